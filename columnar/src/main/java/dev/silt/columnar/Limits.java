@@ -1,0 +1,15 @@
+package dev.silt.columnar;
+
+/** The sizes past which input is refused. */
+public final class Limits {
+    /** Bytes in one string or binary value. */
+    public static final int VALUE_BYTES = 128 << 20;
+
+    /** Levels of structs, arrays and maps inside one another. */
+    public static final int NESTING_DEPTH = 60;
+
+    /** Leaf columns in one schema. */
+    public static final int COLUMNS = 10_000;
+
+    private Limits() {}
+}

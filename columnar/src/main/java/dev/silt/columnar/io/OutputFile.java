@@ -1,0 +1,17 @@
+package dev.silt.columnar.io;
+
+import java.io.IOException;
+
+/** A new file that is written front to back. Closing it before {@link #finish} leaves nothing behind. */
+public interface OutputFile extends AutoCloseable {
+    /** The name to use in messages. */
+    String location();
+
+    void write(byte[] bytes, int offset, int length) throws IOException;
+
+    /** Makes the file complete and durable. */
+    void finish() throws IOException;
+
+    @Override
+    void close();
+}

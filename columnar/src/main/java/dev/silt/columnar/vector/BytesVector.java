@@ -1,0 +1,103 @@
+package dev.silt.columnar.vector;
+
+import io.delta.kernel.types.DataType;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of strings (UTF-8), binary values or wide decimals (unscaled, 16 bytes, big-endian two's complement).
+ *
+ * <p>It is flat, with row {@code i} from {@code offsets[i]} until {@code offsets[i + 1]}, or it holds ids into a flat
+ * dictionary without nulls. {@link #start} and {@link #end} serve both forms. A dictionary may hold unused and repeated
+ * entries; vectors that share one object let its entries be hashed, ranked or tested once. The bytes of a null row are
+ * arbitrary, but its offsets or id are in range.
+ */
+public final class BytesVector extends Vector {
+    private final int[] offsets;
+    private final byte[] data;
+    private final int @Nullable [] ids;
+    private final @Nullable BytesVector dictionary;
+
+    /** A flat vector. */
+    public BytesVector(DataType type, int size, int[] offsets, byte[] data, long @Nullable [] validity) {
+        super(type, size, validity);
+        require(kind().isBytes(), "a string, binary or wide decimal type");
+        require(
+                offsets.length > size && offsets[size] <= data.length,
+                "one more offset than rows, all within the data");
+        this.offsets = offsets;
+        this.data = data;
+        this.ids = null;
+        this.dictionary = null;
+    }
+
+    private BytesVector(BytesVector dictionary, int size, int[] ids, long @Nullable [] validity) {
+        super(dictionary.type(), size, validity);
+        require(dictionary.ids == null && dictionary.validity() == null, "a flat dictionary without nulls");
+        require(ids.length >= size && (size == 0 || dictionary.size() > 0), "an id in the dictionary for each row");
+        this.offsets = dictionary.offsets;
+        this.data = dictionary.data;
+        this.ids = ids;
+        this.dictionary = dictionary;
+    }
+
+    /** A vector that has this one as its dictionary. */
+    public BytesVector select(int size, int[] entryIds, long @Nullable [] validity) {
+        return new BytesVector(this, size, entryIds, validity);
+    }
+
+    /** The offsets of the rows if flat, and otherwise of the dictionary's entries. */
+    public int[] offsets() {
+        return offsets;
+    }
+
+    public byte[] data() {
+        return data;
+    }
+
+    /** Each row's entry in the dictionary, or null if flat. */
+    public int @Nullable [] ids() {
+        return ids;
+    }
+
+    /** The dictionary, or null if flat. */
+    public @Nullable BytesVector dictionary() {
+        return dictionary;
+    }
+
+    public int start(int row) {
+        return offsets[ids == null ? row : ids[row]];
+    }
+
+    public int end(int row) {
+        return offsets[(ids == null ? row : ids[row]) + 1];
+    }
+
+    public String getString(int row) {
+        return new String(data, start(row), end(row) - start(row), StandardCharsets.UTF_8);
+    }
+
+    @Override
+    public long bytes(int from, int to) {
+        long rows = (long) to - from;
+        if (dictionary == null) {
+            return rows * Integer.BYTES + offsets[to] - offsets[from];
+        }
+        return rows == 0
+                ? 0
+                : rows * Integer.BYTES
+                        + dictionary.bytes(0, dictionary.size()) * rows / Math.max(size(), dictionary.size());
+    }
+
+    @Override
+    Object value(int row) {
+        return Values.fromBytes(type(), data, start(row), end(row));
+    }
+
+    @Override
+    Vector withValidity(long @Nullable [] newValidity) {
+        return dictionary != null && ids != null
+                ? dictionary.select(size(), ids, newValidity)
+                : new BytesVector(type(), size(), offsets, data, newValidity);
+    }
+}

@@ -1,0 +1,37 @@
+package dev.silt.columnar.vector;
+
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A top-level column, or a field reached from one through structs. */
+public record ColumnPath(List<String> names) implements Serializable {
+    public ColumnPath {
+        names = List.copyOf(names);
+    }
+
+    public static ColumnPath of(String... names) {
+        return new ColumnPath(List.of(names));
+    }
+
+    public ColumnPath child(String name) {
+        List<String> longer = new ArrayList<>(names);
+        longer.add(name);
+        return new ColumnPath(longer);
+    }
+
+    /** This column of a batch whose schema spells the names the same way. */
+    public Vector in(Batch batch) {
+        Vector vector = batch.asStruct();
+        for (String name : names) {
+            StructVector struct = (StructVector) vector;
+            vector = struct.field(struct.structType().indexOf(name));
+        }
+        return vector;
+    }
+
+    @Override
+    public String toString() {
+        return String.join(".", names);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.silt.columnar.vector;
+
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column of arrays, or of maps, whose elements are structs of {@code key} and {@code value}.
+ *
+ * <p>Row {@code i} has the elements from {@code offsets[i]} until {@code offsets[i + 1]}. The first offset need not be 0,
+ * and a null row may span elements, which then mean nothing.
+ */
+public final class ListVector extends Vector {
+    private final int[] offsets;
+    private final Vector elements;
+
+    public ListVector(DataType type, int size, int[] offsets, Vector elements, long @Nullable [] validity) {
+        super(type, size, validity);
+        require(elements.type().equivalent(elementType(type)), "elements of its element type");
+        require(
+                offsets.length > size && offsets[size] <= elements.size(),
+                "one more offset than rows, all within the elements");
+        this.offsets = offsets;
+        this.elements = elements;
+    }
+
+    /** The type of the elements vector of an array or map type. */
+    public static DataType elementType(DataType type) {
+        if (type instanceof MapType map) {
+            return new StructType(List.of(
+                    new StructField("key", map.getKeyType(), false),
+                    new StructField("value", map.getValueType(), map.isValueContainsNull())));
+        }
+        return ((ArrayType) type).getElementType();
+    }
+
+    public int[] offsets() {
+        return offsets;
+    }
+
+    public Vector elements() {
+        return elements;
+    }
+
+    @Override
+    public long bytes(int from, int to) {
+        return (long) (to - from) * Integer.BYTES + elements.bytes(offsets[from], offsets[to]);
+    }
+
+    @Override
+    Object value(int row) {
+        if (kind() == Kind.MAP) {
+            StructVector entries = (StructVector) elements;
+            Map<@Nullable Object, @Nullable Object> map = new LinkedHashMap<>();
+            for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+                map.put(entries.field(0).get(i), entries.field(1).get(i));
+            }
+            return map;
+        }
+        List<@Nullable Object> list = new ArrayList<>();
+        for (int i = offsets[row]; i < offsets[row + 1]; i++) {
+            list.add(elements.get(i));
+        }
+        return list;
+    }
+
+    @Override
+    Vector withValidity(long @Nullable [] newValidity) {
+        return new ListVector(type(), size(), offsets, elements, newValidity);
+    }
+}

@@ -1,0 +1,63 @@
+package dev.silt.columnar.vector;
+
+import io.delta.kernel.types.StructType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A column of structs. Where a struct is null its fields are too, so that a field can be used on its own. */
+public final class StructVector extends Vector {
+    private final List<Vector> fields;
+
+    public StructVector(StructType type, int size, List<? extends Vector> fields, long @Nullable [] validity) {
+        super(type, size, validity);
+        require(fields.size() == type.length(), "a vector for each field");
+        Vector[] masked = new Vector[fields.size()];
+        for (int i = 0; i < masked.length; i++) {
+            Vector field = fields.get(i);
+            if (field.size() != size || !field.type().equivalent(type.at(i).getDataType())) {
+                throw new IllegalArgumentException("Column \"" + type.at(i).getName() + "\" needs " + size + " rows of "
+                        + type.at(i).getDataType() + ", but its vector has " + field.size() + " of " + field.type()
+                        + ".");
+            }
+            masked[i] = field.masked(validity());
+        }
+        this.fields = List.of(masked);
+    }
+
+    public StructType structType() {
+        return (StructType) type();
+    }
+
+    public List<Vector> fields() {
+        return fields;
+    }
+
+    public Vector field(int index) {
+        return fields.get(index);
+    }
+
+    @Override
+    public long bytes(int from, int to) {
+        long bytes = 0;
+        for (Vector field : fields) {
+            bytes += field.bytes(from, to);
+        }
+        return bytes;
+    }
+
+    @Override
+    Map<String, @Nullable Object> value(int row) {
+        Map<String, @Nullable Object> value = new LinkedHashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            value.put(structType().at(i).getName(), fields.get(i).get(row));
+        }
+        return value;
+    }
+
+    @Override
+    Vector withValidity(long @Nullable [] newValidity) {
+        return new StructVector(structType(), size(), fields, newValidity);
+    }
+}
