@@ -22,6 +22,7 @@
     <module>kernel-writer</module>
     <module>connectors/text</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>
