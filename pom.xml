@@ -22,6 +22,9 @@
     <module>kernel-writer</module>
     <module>connectors/text</module>
     <module>cli</module>
+    <module>interop/link</module>
+    <module>interop/peers</module>
+    <module>interop</module>
     <module>bench</module>
   </modules>
 
@@ -64,6 +67,33 @@
         <version>${project.version}</version>
         <type>test-jar</type>
         <scope>test</scope>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-peer-link</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-peer-spark</artifactId>
+        <version>${project.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-peer-kernel</artifactId>
+        <version>${project.version}</version>
+        <exclusions>
+          <exclusion>
+            <groupId>*</groupId>
+            <artifactId>*</artifactId>
+          </exclusion>
+        </exclusions>
       </dependency>
       <dependency>
         <groupId>org.junit</groupId>

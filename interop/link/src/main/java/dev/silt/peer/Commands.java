@@ -1,0 +1,60 @@
+package dev.silt.peer;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URISyntaxException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The command lines that start the peers. */
+public final class Commands {
+    private Commands() {}
+
+    /** Spark, with settings such as {@code -Dspark.sql.shuffle.partitions=1} among the JVM's options. */
+    public static List<String> spark(List<String> options) {
+        List<String> all = new ArrayList<>(options);
+        for (String opened : List.of("java.lang.invoke", "java.net", "java.nio", "sun.nio.ch", "sun.util.calendar")) {
+            all.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
+        }
+        return peer("silt-peer-spark", "dev.silt.peer.spark.SparkServer", all);
+    }
+
+    /** One of the programs in {@code dev.silt.peer.kernel}. */
+    public static List<String> kernel(String program, List<String> options) {
+        return peer("silt-peer-kernel", "dev.silt.peer.kernel." + program, options);
+    }
+
+    public static List<String> java(String classpath, String mainClass, List<String> options) {
+        List<String> command = new ArrayList<>();
+        command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.addAll(options);
+        command.addAll(List.of("-Duser.timezone=UTC", "-cp", classpath, mainClass));
+        return command;
+    }
+
+    /** A process that stays on the loopback interface. */
+    public static ProcessBuilder process(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        builder.environment().putAll(Map.of("SPARK_LOCAL_IP", "127.0.0.1", "AWS_EC2_METADATA_DISABLED", "true"));
+        return builder;
+    }
+
+    // The build leaves a list of each peer's libraries beside its classes.
+    private static List<String> peer(String artifact, String mainClass, List<String> options) {
+        ClassLoader loader = Commands.class.getClassLoader();
+        try (InputStream libraries = loader.getResourceAsStream(artifact + ".classpath")) {
+            Class<?> main = Class.forName(mainClass, false, loader);
+            Path classes = Path.of(
+                    main.getProtectionDomain().getCodeSource().getLocation().toURI());
+            String classpath =
+                    classes + File.pathSeparator + new String(libraries.readAllBytes(), StandardCharsets.UTF_8);
+            return java(classpath, mainClass, options);
+        } catch (IOException | ClassNotFoundException | URISyntaxException e) {
+            throw new IllegalStateException(artifact + " is not built.", e);
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.silt.peer.spark;
+
+import dev.silt.peer.Server;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.types.StructField;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Takes a SQL statement, and answers with its column names, types and rows. */
+public final class SparkServer {
+    private SparkServer() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Server.serve(request -> answer(session().sql(request.get(0))));
+    }
+
+    private static SparkSession session() {
+        return SparkSession.getActiveSession()
+                .getOrElse(() -> SparkSession.builder()
+                        .master("local[*]")
+                        .config("spark.ui.enabled", false)
+                        .config("spark.driver.host", "127.0.0.1")
+                        .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+                        .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+                        .config("spark.sql.ansi.enabled", true)
+                        .config("spark.sql.session.timeZone", "UTC")
+                        .config("spark.sql.datetime.java8API.enabled", true)
+                        .getOrCreate());
+    }
+
+    private static Object answer(Dataset<Row> result) {
+        StructField[] fields = result.schema().fields();
+        return List.of(
+                Arrays.stream(fields).map(StructField::name).toList(),
+                Arrays.stream(fields).map(field -> field.dataType().sql()).toList(),
+                result.collectAsList().stream().map(SparkServer::values).toList());
+    }
+
+    private static List<Object> values(Row row) {
+        return IntStream.range(0, row.size()).mapToObj(i -> plain(row.get(i))).toList();
+    }
+
+    private static Object plain(Object value) {
+        Map<Object, Object> entries = new LinkedHashMap<>();
+        if (value instanceof Row struct) {
+            for (int i = 0; i < struct.size(); i++) {
+                entries.put(struct.schema().apply(i).name(), plain(struct.get(i)));
+            }
+            return entries;
+        }
+        if (value instanceof scala.collection.Map<?, ?> map) {
+            CollectionConverters.asJava(map).forEach((key, entry) -> entries.put(plain(key), plain(entry)));
+            return entries;
+        }
+        if (value instanceof scala.collection.Seq<?> list) {
+            return CollectionConverters.asJava(list).stream()
+                    .map(SparkServer::plain)
+                    .toList();
+        }
+        return value;
+    }
+}
