@@ -1,0 +1,195 @@
+package dev.silt.columnar.rows;
+
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one column of Java values into a vector, taking nested values apart into further columns. */
+final class Encoder {
+    private Encoder() {}
+
+    /** Encodes the first {@code size} values, and may overwrite them. */
+    static Vector encode(DataType type, @Nullable Object[] values, int size) {
+        long[] validity = null;
+        for (int i = 0; i < size; i++) {
+            if (values[i] instanceof Optional<?> optional) {
+                values[i] = optional.orElse(null);
+            }
+            if (values[i] == null) {
+                validity = validity == null ? Bits.allSet(size) : validity;
+                Bits.clear(validity, i);
+            }
+        }
+        if (type instanceof StructType struct) {
+            Class<?> shared = sharedClass(values, size);
+            List<Vector> fields = shared != null && shared.isRecord()
+                    ? ofRecords(struct, RecordClass.of(shared), values, size)
+                    : ofMaps(struct, values, size);
+            return new StructVector(struct, size, fields, validity);
+        }
+        return Kind.of(type).isNested()
+                ? list(type, values, size, validity)
+                : ScalarEncoder.encode(type, values, size, validity);
+    }
+
+    static String columnName(@Nullable Object key, int index) {
+        if (key instanceof String name) {
+            return name;
+        }
+        throw new BadValueException(index, "the key " + BadValueException.show(key) + " is not a column name");
+    }
+
+    private static @Nullable Class<?> sharedClass(@Nullable Object[] values, int size) {
+        Class<?> shared = null;
+        for (int i = 0; i < size; i++) {
+            Object value = values[i];
+            if (value != null && value.getClass() != shared) {
+                if (shared != null) {
+                    return null;
+                }
+                shared = value.getClass();
+            }
+        }
+        return shared;
+    }
+
+    private static List<Vector> ofRecords(StructType type, RecordClass record, @Nullable Object[] records, int size) {
+        int[] matches = Names.match(record.names, type.fieldNames());
+        Vector[] fields = new Vector[type.length()];
+        @Nullable Object[] column = new Object[size];
+        for (int i = 0; i < matches.length; i++) {
+            if (matches[i] == Names.NONE) {
+                return ofMaps(type, records, size);
+            }
+            RecordClass.Component component = record.components.get(i);
+            StructField field = type.at(matches[i]);
+            fields[matches[i]] = component.hasBitsOf(Kind.of(field.getDataType()))
+                    ? new LongVector(field.getDataType(), size, bits(component, records, size), null)
+                    : field(field, objects(component, records, size, column), size);
+        }
+        for (int i = 0; i < fields.length; i++) {
+            if (fields[i] == null) {
+                fields[i] = Vector.repeat(type.at(i).getDataType(), null, size);
+            }
+        }
+        return Arrays.asList(fields);
+    }
+
+    private static long[] bits(RecordClass.Component component, @Nullable Object[] records, int size) {
+        long[] bits = new long[size];
+        for (int i = 0; i < size; i++) {
+            Object record = records[i];
+            bits[i] = record == null ? 0 : component.getBits(record);
+        }
+        return bits;
+    }
+
+    private static @Nullable Object[] objects(
+            RecordClass.Component component, @Nullable Object[] records, int size, @Nullable Object[] column) {
+        for (int i = 0; i < size; i++) {
+            Object record = records[i];
+            column[i] = record == null ? null : component.get(record);
+        }
+        return column;
+    }
+
+    private static List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
+        @Nullable Object[][] columns = new Object[type.length()][size];
+        int[] rowsFilled = new int[type.length()];
+        Map<String, Integer> indexes = new HashMap<>();
+        for (int i = 0; i < size; i++) {
+            Object value = maps[i] instanceof Record record
+                    ? RecordClass.of(record.getClass()).asMap(record)
+                    : maps[i];
+            if (value == null) {
+                continue;
+            }
+            if (!(value instanceof Map<?, ?> map)) {
+                throw ScalarEncoder.mismatch(i, value, type);
+            }
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                String key = columnName(entry.getKey(), i);
+                Integer index = indexes.get(key);
+                if (index == null) {
+                    index = Names.find(key, type.fieldNames());
+                    indexes.put(key, index);
+                }
+                if (index == Names.NONE) {
+                    throw new BadValueException(i, "there is no such column among " + type.fieldNames()).inField(key);
+                }
+                if (rowsFilled[index] > i) {
+                    throw new BadValueException(i, "two keys name this column")
+                            .inField(type.at(index).getName());
+                }
+                rowsFilled[index] = i + 1;
+                columns[index][i] = entry.getValue();
+            }
+        }
+        List<Vector> fields = new ArrayList<>();
+        for (int i = 0; i < columns.length; i++) {
+            fields.add(field(type.at(i), columns[i], size));
+        }
+        return fields;
+    }
+
+    private static Vector field(StructField field, @Nullable Object[] values, int size) {
+        try {
+            return encode(field.getDataType(), values, size);
+        } catch (BadValueException e) {
+            throw e.inField(field.getName());
+        }
+    }
+
+    private static Vector list(DataType type, @Nullable Object[] values, int size, long @Nullable [] validity) {
+        int[] offsets = new int[size + 1];
+        List<@Nullable Object> keys = new ArrayList<>();
+        List<@Nullable Object> elements = new ArrayList<>();
+        for (int i = 0; i < size; i++) {
+            Object value = values[i];
+            if (type instanceof MapType && value instanceof Map<?, ?> map) {
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    if (JavaTypes.unwrap(entry.getKey()) == null) {
+                        throw new BadValueException(i, "a map has a null key");
+                    }
+                    keys.add(entry.getKey());
+                    elements.add(entry.getValue());
+                }
+            } else if (value != null) {
+                Collection<?> list = type instanceof ArrayType ? JavaTypes.elements(value) : null;
+                if (list == null) {
+                    throw ScalarEncoder.mismatch(i, value, type);
+                }
+                elements.addAll(list);
+            }
+            offsets[i + 1] = elements.size();
+        }
+        DataType elementType = ListVector.elementType(type);
+        int count = elements.size();
+        try {
+            if (type instanceof MapType && elementType instanceof StructType entry) {
+                List<Vector> pair = List.of(
+                        field(entry.at(0), keys.toArray(), count), field(entry.at(1), elements.toArray(), count));
+                return new ListVector(type, size, offsets, new StructVector(entry, count, pair, null), validity);
+            }
+            return new ListVector(type, size, offsets, encode(elementType, elements.toArray(), count), validity);
+        } catch (BadValueException e) {
+            throw e.inList(offsets);
+        }
+    }
+}

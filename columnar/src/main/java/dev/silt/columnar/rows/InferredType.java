@@ -1,0 +1,213 @@
+package dev.silt.columnar.rows;
+
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.vector.Kind;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The type of the Java values seen so far in one column. A type that the table already gives is kept. */
+final class InferredType {
+    private static final Set<Kind> NUMBERS =
+            Set.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.WIDE_DECIMAL);
+
+    private final @Nullable DataType target;
+    private final int depth;
+    private final Map<String, InferredType> fieldsByKey = new HashMap<>();
+    private final Map<String, InferredType> fields = new LinkedHashMap<>();
+    private final List<InferredType> parts = new ArrayList<>();
+    private @Nullable Kind kind;
+    private @Nullable DataType scalar;
+    private @Nullable Class<?> lastClass;
+    private long scale;
+    private long wholeDigits;
+
+    private InferredType(@Nullable DataType target, int depth) {
+        this.target = target;
+        this.depth = depth;
+    }
+
+    static StructType ofRows(Iterable<?> rows, @Nullable StructType target) {
+        InferredType root = new InferredType(target == null ? new StructType() : target, 0);
+        long row = 0;
+        for (Object value : rows) {
+            row++;
+            try {
+                root.add(value);
+            } catch (BadValueException e) {
+                long number = row;
+                throw e.at(index -> "row " + number);
+            }
+        }
+        return root.struct();
+    }
+
+    private void add(@Nullable Object wrapped) {
+        Object value = JavaTypes.unwrap(wrapped);
+        if (value == null || (target != null && !Kind.of(target).isNested())) {
+            return;
+        }
+        if (depth > Limits.NESTING_DEPTH) {
+            throw Weight.tooDeep();
+        }
+        if (value instanceof Record) {
+            RecordClass record = RecordClass.of(value.getClass());
+            become(Kind.STRUCT, value);
+            addFields(record.asMap(value));
+        } else if (value instanceof Map<?, ?> map) {
+            addMap(map);
+        } else {
+            Collection<?> elements = JavaTypes.elements(value);
+            if (elements == null) {
+                addScalar(value);
+            } else {
+                become(Kind.ARRAY, value);
+                elements.forEach(part(0, target instanceof ArrayType array ? array.getElementType() : null)::add);
+            }
+        }
+    }
+
+    // As in JSON, a map with text keys is a struct, unless the table has a map there.
+    private void addMap(Map<?, ?> map) {
+        boolean isMap = target != null
+                ? target instanceof MapType
+                : kind == Kind.MAP
+                        || (!map.isEmpty() && !(map.keySet().iterator().next() instanceof String));
+        if (isMap) {
+            kind = kind == Kind.STRUCT && fields.isEmpty() ? null : kind;
+            become(Kind.MAP, map);
+            MapType known = target instanceof MapType type ? type : null;
+            map.keySet().forEach(part(0, known == null ? null : known.getKeyType())::add);
+            map.values().forEach(part(1, known == null ? null : known.getValueType())::add);
+        } else {
+            become(Kind.STRUCT, map);
+            addFields(map);
+        }
+    }
+
+    private void addFields(Map<?, ?> map) {
+        for (Map.Entry<?, ?> entry : map.entrySet()) {
+            String key = Encoder.columnName(entry.getKey(), 0);
+            try {
+                fieldsByKey.computeIfAbsent(key, this::field).add(entry.getValue());
+            } catch (BadValueException e) {
+                throw e.inField(key);
+            }
+        }
+    }
+
+    private InferredType field(String key) {
+        if (target instanceof StructType struct) {
+            int index = Names.find(key, struct.fieldNames());
+            if (index != Names.NONE) {
+                StructField column = struct.at(index);
+                return fields.computeIfAbsent(
+                        column.getName(), name -> new InferredType(column.getDataType(), depth + 1));
+            }
+        }
+        for (Map.Entry<String, InferredType> field : fields.entrySet()) {
+            if (field.getKey().equalsIgnoreCase(key)) {
+                return field.getValue();
+            }
+        }
+        if (fields.size() == Limits.COLUMNS) {
+            throw new BadValueException(
+                    0, "there are over " + Limits.COLUMNS + " different keys. Declare a MAP column for them");
+        }
+        return fields.computeIfAbsent(key, name -> new InferredType(null, depth + 1));
+    }
+
+    private InferredType part(int index, @Nullable DataType partTarget) {
+        if (index == parts.size()) {
+            parts.add(new InferredType(partTarget, depth + 1));
+        }
+        return parts.get(index);
+    }
+
+    private void addScalar(Object value) {
+        BigDecimal decimal =
+                value instanceof BigInteger whole ? new BigDecimal(whole) : value instanceof BigDecimal d ? d : null;
+        if (decimal != null && decimal.signum() != 0) {
+            scale = decimal.scale() > scale
+                    ? Math.max(scale, decimal.stripTrailingZeros().scale())
+                    : scale;
+            wholeDigits = Math.max(wholeDigits, (long) decimal.precision() - decimal.scale());
+        }
+        if (value.getClass() == lastClass) {
+            return;
+        }
+        DataType type = JavaTypes.scalar(value.getClass());
+        if (type == null) {
+            throw new BadValueException(0, "a " + value.getClass().getName() + " has no Delta type");
+        }
+        Kind next = Kind.of(type);
+        if (kind != null && kind != next && NUMBERS.contains(kind) && NUMBERS.contains(next)) {
+            if (kind.isFloating() || next.isFloating()) {
+                scalar = DoubleType.DOUBLE;
+            } else if (next.compareTo(kind) > 0) {
+                scalar = type;
+            }
+            kind = Kind.of(Objects.requireNonNull(scalar));
+        } else {
+            become(next, value);
+            scalar = type;
+        }
+        lastClass = value.getClass();
+    }
+
+    private void become(Kind next, Object value) {
+        if (target != null && Kind.of(target) != next) {
+            throw ScalarEncoder.mismatch(0, value, target);
+        }
+        if (kind != null && kind != next) {
+            throw new BadValueException(
+                    0, BadValueException.show(value) + " does not fit the earlier rows, in which this is " + type());
+        }
+        kind = next;
+    }
+
+    private DataType type() {
+        if (kind == null) {
+            return target == null ? StringType.STRING : target;
+        }
+        return switch (kind) {
+            case STRUCT ->
+                !fields.isEmpty()
+                        ? struct()
+                        : target != null ? target : new MapType(StringType.STRING, StringType.STRING, true);
+            case ARRAY -> new ArrayType(parts.get(0).type(), true);
+            case MAP -> new MapType(parts.get(0).type(), parts.get(1).type(), true);
+            case WIDE_DECIMAL -> decimal();
+            default -> Objects.requireNonNull(scalar);
+        };
+    }
+
+    // The usual scale leaves room for later writes, so it moves only as far as these values demand.
+    private DecimalType decimal() {
+        long room = Math.max(0, JavaTypes.DECIMAL_DIGITS - wholeDigits);
+        return new DecimalType(JavaTypes.DECIMAL_DIGITS, (int)
+                Math.min(room, Math.max(scale, JavaTypes.DECIMAL.getScale())));
+    }
+
+    private StructType struct() {
+        List<StructField> all = new ArrayList<>();
+        fields.forEach((name, field) -> all.add(new StructField(name, field.type(), true)));
+        return new StructType(all);
+    }
+}

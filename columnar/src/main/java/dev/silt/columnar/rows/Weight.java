@@ -1,0 +1,64 @@
+package dev.silt.columnar.rows;
+
+import dev.silt.columnar.Limits;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Estimates the bytes that a Java value will take in a batch, so that a batch can end before it is converted. */
+final class Weight {
+    private Weight() {}
+
+    static BadValueException tooDeep() {
+        return new BadValueException(
+                0, "values are nested over " + Limits.NESTING_DEPTH + " levels deep, or contain themselves");
+    }
+
+    static long ofRecord(RecordClass type, Object record, int depth) {
+        long bytes = (long) type.components.size() * Long.BYTES;
+        for (RecordClass.Component component : type.unbounded) {
+            Object value = component.get(record);
+            bytes += value instanceof String text ? text.length() : of(value, depth + 1);
+        }
+        return bytes;
+    }
+
+    static long of(@Nullable Object wrapped, int depth) {
+        Object value = JavaTypes.unwrap(wrapped);
+        if (value == null || value instanceof Number) {
+            return Long.BYTES;
+        }
+        if (value instanceof String text) {
+            return Integer.BYTES + (long) text.length();
+        }
+        if (depth > Limits.NESTING_DEPTH) {
+            throw tooDeep();
+        }
+        if (value instanceof Record) {
+            return ofRecord(RecordClass.of(value.getClass()), value, depth);
+        }
+        if (value instanceof Map<?, ?> map) {
+            return ofAll(map.keySet(), depth) + ofAll(map.values(), depth);
+        }
+        if (value instanceof Collection<?> collection) {
+            return ofAll(collection, depth);
+        }
+        if (value instanceof Object[] array) {
+            return ofAll(Arrays.asList(array), depth);
+        }
+        if (value instanceof byte[] bytes) {
+            return bytes.length;
+        }
+        return value.getClass().isArray() ? (long) Array.getLength(value) * Long.BYTES : Long.BYTES;
+    }
+
+    private static long ofAll(Collection<?> values, int depth) {
+        long bytes = Integer.BYTES;
+        for (Object value : values) {
+            bytes += of(value, depth + 1);
+        }
+        return bytes;
+    }
+}
