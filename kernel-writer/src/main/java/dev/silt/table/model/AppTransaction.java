@@ -1,0 +1,11 @@
+package dev.silt.table.model;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far an application has written: a {@code txn} action.
+ *
+ * @param lastUpdated milliseconds since 1970
+ */
+public record AppTransaction(
+        String appId, long version, @Nullable Long lastUpdated) implements Action {}

@@ -1,0 +1,56 @@
+package dev.silt.table.model;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a writer said about its commit. Any JSON is allowed there, so every field may be absent.
+ *
+ * @param fields as parsed: strings, numbers, booleans, lists and maps
+ */
+public record CommitInfo(Map<String, @Nullable Object> fields) implements Action {
+    public CommitInfo {
+        fields = Maps.copy(fields);
+    }
+
+    /** A name such as WRITE, MERGE or OPTIMIZE. */
+    public @Nullable String operation() {
+        return text("operation");
+    }
+
+    /** The operation's parameters. A value that is no string is given as JSON. */
+    public Map<String, String> parameters() {
+        return texts("operationParameters");
+    }
+
+    public Map<String, String> metrics() {
+        return texts("operationMetrics");
+    }
+
+    public @Nullable String engineInfo() {
+        return text("engineInfo");
+    }
+
+    public boolean isBlindAppend() {
+        return Objects.equals(fields.get("isBlindAppend"), true);
+    }
+
+    public @Nullable Long inCommitTimestamp() {
+        return fields.get("inCommitTimestamp") instanceof Long millis ? millis : null;
+    }
+
+    public @Nullable String text(String field) {
+        return fields.get(field) instanceof String text ? text : null;
+    }
+
+    private Map<String, String> texts(String field) {
+        Map<String, String> texts = new LinkedHashMap<>();
+        if (fields.get(field) instanceof Map<?, ?> values) {
+            values.forEach(
+                    (key, value) -> texts.put((String) key, value instanceof String text ? text : Json.write(value)));
+        }
+        return texts;
+    }
+}

@@ -1,0 +1,19 @@
+package dev.silt.table.model;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where the deleted rows of a data file are recorded.
+ *
+ * @param storageType {@code u} for a file in the table's folder, {@code p} for one at an absolute path, {@code i} for inline
+ * @param cardinality the number of deleted rows
+ */
+public record DeletionVector(
+        String storageType, String pathOrInlineDv, @Nullable Integer offset, int sizeInBytes, long cardinality)
+        implements Serializable {
+
+    public String uniqueId() {
+        return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.silt.table.model;
+
+import dev.silt.table.storage.FilePaths;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes two actions concern the same logical file.
+ *
+ * @param path decoded, since writers differ in what they escape
+ */
+public record FileKey(String path, @Nullable String deletionVectorId) implements Serializable {
+    static FileKey of(String encodedPath, @Nullable DeletionVector deletionVector) {
+        return new FileKey(FilePaths.decode(encodedPath), deletionVector == null ? null : deletionVector.uniqueId());
+    }
+}

@@ -1,0 +1,37 @@
+package dev.silt.table.model;
+
+import dev.silt.table.storage.FilePaths;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A tombstone: a {@code remove} action. Old writers leave out the partition values and the size.
+ *
+ * @param path URI-encoded, as in the log; see {@link #storagePath}
+ */
+public record RemovedFile(
+        String path,
+        @Nullable Long deletionTimestamp,
+        boolean dataChange,
+        @Nullable Map<String, @Nullable String> partitionValues,
+        @Nullable Long size,
+        Map<String, @Nullable String> tags,
+        @Nullable DeletionVector deletionVector,
+        @Nullable Long baseRowId,
+        @Nullable Long defaultRowCommitVersion)
+        implements Action {
+
+    public RemovedFile {
+        partitionValues = partitionValues == null ? null : Maps.copy(partitionValues);
+        tags = Maps.copy(tags);
+    }
+
+    /** The path to hand to the table's storage. */
+    public String storagePath() {
+        return FilePaths.decode(path);
+    }
+
+    public FileKey key() {
+        return FileKey.of(path, deletionVector);
+    }
+}

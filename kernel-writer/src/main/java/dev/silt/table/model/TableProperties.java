@@ -1,0 +1,182 @@
+package dev.silt.table.model;
+
+import dev.silt.columnar.SiltException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The table properties that Silt acts on, typed and with their defaults. A value that cannot be read is an error. */
+public record TableProperties(Map<String, String> values) {
+    public static final String SORT_BY = "silt.sortBy";
+    public static final String TARGET_FILE_SIZE = "delta.targetFileSize";
+
+    private static final Pattern SIZE = Pattern.compile("(\\d{1,18}) *(?:([kmgt])(?:i?b)?|b)?");
+    private static final Pattern INTERVAL_PART = Pattern.compile("\\G *(\\d{1,12}(?:\\.\\d{1,9})?) +([a-z]+?)s?\\b");
+
+    /** The order of rows in files, as SQL text. */
+    public @Nullable String sortBy() {
+        return values.get(SORT_BY);
+    }
+
+    public long targetFileSize() {
+        String text = values.get(TARGET_FILE_SIZE);
+        if (text == null) {
+            return 256L << 20;
+        }
+        Matcher size = SIZE.matcher(lowerCase(text));
+        if (size.matches()) {
+            int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
+            long count = Long.parseLong(size.group(1));
+            if (count > 0 && Long.numberOfLeadingZeros(count) > shift) {
+                return count << shift;
+            }
+        }
+        throw invalid(TARGET_FILE_SIZE, "a size such as 268435456 or 256mb");
+    }
+
+    /** How many leading leaf columns get statistics; -1 for all. {@link #statisticsColumns} overrides it. */
+    public int indexedColumns() {
+        return integer("delta.dataSkippingNumIndexedCols", 32, -1);
+    }
+
+    /** The columns that get statistics, as SQL names with commas between them. */
+    public @Nullable String statisticsColumns() {
+        return values.get("delta.dataSkippingStatsColumns");
+    }
+
+    /** {@code none}, {@code name} or {@code id}. */
+    public String columnMappingMode() {
+        String mode = lowerCase(values.getOrDefault("delta.columnMapping.mode", "none"));
+        if (!List.of("none", "name", "id").contains(mode)) {
+            throw invalid("delta.columnMapping.mode", "none, name or id");
+        }
+        return mode;
+    }
+
+    /** Commits between checkpoints. A checkpoint lists every file, so by default a large table gets them less often. */
+    public int checkpointInterval(long files) {
+        return integer("delta.checkpointInterval", files < 1000 ? 10 : 100, 1);
+    }
+
+    public Duration logRetention() {
+        return interval("delta.logRetentionDuration", Duration.ofDays(30));
+    }
+
+    public boolean cleansUpLog() {
+        return flag("delta.enableExpiredLogCleanup", true);
+    }
+
+    /** How long a removed file is kept for older versions. */
+    public Duration deletedFileRetention() {
+        return interval("delta.deletedFileRetentionDuration", Duration.ofDays(7));
+    }
+
+    /** How long an application id is remembered, or null for ever. */
+    public @Nullable Duration transactionRetention() {
+        String key = "delta.setTransactionRetentionDuration";
+        return values.containsKey(key) ? interval(key, Duration.ZERO) : null;
+    }
+
+    public boolean appendOnly() {
+        return flag("delta.appendOnly", false);
+    }
+
+    public boolean changeDataFeed() {
+        return flag("delta.enableChangeDataFeed", false);
+    }
+
+    public boolean deletionVectors() {
+        return flag("delta.enableDeletionVectors", false);
+    }
+
+    public boolean inCommitTimestamps() {
+        return flag("delta.enableInCommitTimestamps", false);
+    }
+
+    /** Reads every property above, so that a bad value is refused when it is set. */
+    public void validate() {
+        targetFileSize();
+        indexedColumns();
+        columnMappingMode();
+        checkpointInterval(0);
+        logRetention();
+        cleansUpLog();
+        deletedFileRetention();
+        transactionRetention();
+        appendOnly();
+        changeDataFeed();
+        deletionVectors();
+        inCommitTimestamps();
+    }
+
+    public boolean flag(String key, boolean absent) {
+        String text = values.get(key);
+        if (text == null) {
+            return absent;
+        }
+        return switch (lowerCase(text)) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw invalid(key, "true or false");
+        };
+    }
+
+    private int integer(String key, int absent, int least) {
+        String text = values.get(key);
+        if (text == null) {
+            return absent;
+        }
+        if (!text.strip().matches("-?\\d{1,10}")
+                || Long.parseLong(text.strip()) < least
+                || Long.parseLong(text.strip()) > Integer.MAX_VALUE) {
+            throw invalid(key, "a whole number of at least " + least);
+        }
+        return Integer.parseInt(text.strip());
+    }
+
+    private Duration interval(String key, Duration absent) {
+        String text = values.get(key);
+        if (text == null) {
+            return absent;
+        }
+        String parts = lowerCase(text).replaceFirst("^interval", "");
+        Matcher part = INTERVAL_PART.matcher(parts);
+        double millis = 0;
+        int end = -1;
+        while (part.find()) {
+            millis += Double.parseDouble(part.group(1)) * unitMillis(part.group(2));
+            end = part.end();
+        }
+        if (end != parts.length() || Double.isNaN(millis)) {
+            throw invalid(key, "an interval such as \"interval 7 days\", in weeks or smaller units");
+        }
+        return Duration.ofMillis((long) millis);
+    }
+
+    private static double unitMillis(String unit) {
+        return switch (unit) {
+            case "week" -> 604_800_000;
+            case "day" -> 86_400_000;
+            case "hour" -> 3_600_000;
+            case "minute" -> 60_000;
+            case "second" -> 1000;
+            case "millisecond" -> 1;
+            case "microsecond" -> 1e-3;
+            case "nanosecond" -> 1e-6;
+            default -> Double.NaN;
+        };
+    }
+
+    private static String lowerCase(String text) {
+        return text.strip().toLowerCase(Locale.ROOT);
+    }
+
+    private SiltException invalid(String key, String expected) {
+        return new SiltException(
+                "The table property " + key + " is \"" + values.get(key) + "\", but must be " + expected + ".");
+    }
+}

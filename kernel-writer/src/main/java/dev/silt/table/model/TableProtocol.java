@@ -1,0 +1,25 @@
+package dev.silt.table.model;
+
+import java.util.List;
+
+/** What readers and writers of a table must support. The lists count only from reader version 3 and writer version 7. */
+public record TableProtocol(
+        int minReaderVersion, int minWriterVersion, List<String> readerFeatures, List<String> writerFeatures)
+        implements Action {
+
+    /** The protocol of a new table that needs no feature. */
+    public static final TableProtocol BASIC = new TableProtocol(1, 2, List.of(), List.of());
+
+    public TableProtocol {
+        readerFeatures = List.copyOf(readerFeatures);
+        writerFeatures = List.copyOf(writerFeatures);
+    }
+
+    public boolean listsReaderFeatures() {
+        return minReaderVersion >= 3;
+    }
+
+    public boolean listsWriterFeatures() {
+        return minWriterVersion >= 7;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.silt.table.storage;
+
+import dev.silt.columnar.Internal;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between the URI-encoded paths in the log and the plain paths of {@link Storage}. */
+@Internal
+public final class FilePaths {
+    private static final String UNRESERVED = "/-_.~=!*'(),$&@";
+    private static final HexFormat HEX = HexFormat.of().withUpperCase();
+
+    private FilePaths() {}
+
+    /** The form that the log takes of a path without a scheme. */
+    public static String encode(String path) {
+        StringBuilder encoded = new StringBuilder(path.length());
+        for (byte next : path.getBytes(StandardCharsets.UTF_8)) {
+            if (next > 0 && (Character.isLetterOrDigit(next) || UNRESERVED.indexOf(next) >= 0)) {
+                encoded.append((char) next);
+            } else {
+                HEX.toHexDigits(encoded.append('%'), next);
+            }
+        }
+        return encoded.toString();
+    }
+
+    /** Decodes a path from the log once. An absolute one stays absolute, and a percent sign that starts no escape stays. */
+    public static String decode(String path) {
+        if (path.indexOf('%') < 0) {
+            return path;
+        }
+        byte[] bytes = path.getBytes(StandardCharsets.UTF_8);
+        int length = 0;
+        int next = 0;
+        while (next < bytes.length) {
+            if (bytes[next] == '%'
+                    && next + 2 < bytes.length
+                    && HexFormat.isHexDigit(bytes[next + 1])
+                    && HexFormat.isHexDigit(bytes[next + 2])) {
+                bytes[length++] =
+                        (byte) (HexFormat.fromHexDigit(bytes[next + 1]) << 4 | HexFormat.fromHexDigit(bytes[next + 2]));
+                next += 3;
+            } else {
+                bytes[length++] = bytes[next++];
+            }
+        }
+        return new String(bytes, 0, length, StandardCharsets.UTF_8);
+    }
+
+    public static boolean isAbsolute(String path) {
+        return path.startsWith("/") || scheme(path) != null;
+    }
+
+    /** The lower-case scheme of a location such as {@code s3://lake}, or null. One letter is a drive, not a scheme. */
+    static @Nullable String scheme(String location) {
+        int end = location.indexOf(":/");
+        if (end < 2 || !location.substring(0, end).matches("[A-Za-z][A-Za-z0-9+.-]*")) {
+            return null;
+        }
+        return location.substring(0, end).toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,253 @@
+package dev.silt.table.storage;
+
+import dev.silt.columnar.io.InputFile;
+import dev.silt.columnar.io.LocalInputFile;
+import dev.silt.columnar.io.LocalOutputFile;
+import dev.silt.columnar.io.OutputFile;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.NotDirectoryException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+
+/** A table on local disk. Put-if-absent is a hard link, which the file system makes atomic between processes. */
+final class LocalStorage implements Storage {
+    private final LocalFolders folders;
+
+    LocalStorage(String location) {
+        folders = new LocalFolders(location);
+    }
+
+    @Override
+    public String location() {
+        return folders.root().toString();
+    }
+
+    @Override
+    public InputFile open(String path, long length) throws IOException {
+        return new LocalInputFile(folders.anywhere(path));
+    }
+
+    @Override
+    public byte[] read(String path) throws IOException {
+        return Files.readAllBytes(folders.anywhere(path));
+    }
+
+    @Override
+    public OutputFile create(String path) throws IOException {
+        Path file = folders.inside(path);
+        return new NewFile(file, file);
+    }
+
+    @Override
+    public OutputFile createAtomically(String path) throws IOException {
+        Path file = folders.inside(path);
+        return new NewFile(temporary(file), file);
+    }
+
+    @Override
+    public @Nullable FileInfo putIfAbsent(String path, byte[] bytes) throws IOException {
+        Path file = folders.inside(path);
+        Path temporary = temporary(file);
+        FileInfo written;
+        try (OutputFile out = folders.create(temporary)) {
+            out.write(bytes, 0, bytes.length);
+            out.finish();
+            written = info(path, Files.readAttributes(temporary, BasicFileAttributes.class));
+            if (!link(file, temporary)) {
+                return null;
+            }
+        } catch (IOException e) {
+            throw new NotWrittenException(e);
+        } finally {
+            discard(temporary);
+        }
+        LocalFolders.sync(LocalFolders.parent(file));
+        return written;
+    }
+
+    @Override
+    public void overwrite(String path, byte[] bytes) throws IOException {
+        Path file = folders.inside(path);
+        Path temporary = temporary(file);
+        try {
+            try {
+                Files.write(temporary, bytes);
+            } catch (NoSuchFileException noFolder) {
+                Files.createDirectories(LocalFolders.parent(file));
+                Files.write(temporary, bytes);
+            }
+            Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            discard(temporary);
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable FileInfo status(String path) throws IOException {
+        try {
+            BasicFileAttributes attributes = Files.readAttributes(folders.anywhere(path), BasicFileAttributes.class);
+            return attributes.isRegularFile() ? info(path, attributes) : null;
+        } catch (NoSuchFileException missing) {
+            return null;
+        }
+    }
+
+    @Override
+    public Iterator<FileInfo> list(String folder, String after) throws IOException {
+        List<String> paths = new ArrayList<>();
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(folders.anywhere(folder))) {
+            for (Path entry : entries) {
+                if (entry.getFileName().toString().compareTo(after) > 0) {
+                    paths.add(folders.relative(entry));
+                }
+            }
+        } catch (NoSuchFileException | NotDirectoryException missing) {
+            return Collections.emptyIterator();
+        }
+        Collections.sort(paths);
+        List<FileInfo> files = new ArrayList<>(paths.size());
+        for (String path : paths) {
+            FileInfo file = status(path);
+            if (file != null) {
+                files.add(file);
+            }
+        }
+        return files.iterator();
+    }
+
+    @Override
+    public boolean listsFromName() {
+        return false;
+    }
+
+    @Override
+    public Iterator<FileInfo> listRecursively(String folder) throws IOException {
+        List<FileInfo> files = new ArrayList<>();
+        // The table's own folder may be a link, and the dot steps through it.
+        Path start = folder.isEmpty() ? folders.root().resolve(".") : folders.inside(folder);
+        Files.walkFileTree(start, new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+                if (attributes.isRegularFile()) {
+                    files.add(info(folders.relative(file.normalize()), attributes));
+                }
+                return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException failure) throws IOException {
+                return failure instanceof NoSuchFileException
+                        ? FileVisitResult.CONTINUE
+                        : super.visitFileFailed(file, failure);
+            }
+        });
+        return files.iterator();
+    }
+
+    @Override
+    public void delete(Collection<String> paths) throws IOException {
+        for (String path : paths) {
+            Path file = folders.inside(path);
+            if (!Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) && Files.deleteIfExists(file)) {
+                folders.removeEmptyAbove(file);
+            }
+        }
+    }
+
+    private static boolean link(Path file, Path existing) throws IOException {
+        try {
+            Files.createLink(file, existing);
+            return true;
+        } catch (FileAlreadyExistsException taken) {
+            // Over NFS, a link that is sent twice finds itself.
+            return Files.isSameFile(file, existing);
+        } catch (FileSystemException e) {
+            if (e.getReason() == null) {
+                throw e;
+            }
+            throw new IOException("the hard link that makes a commit atomic was refused (" + e.getReason() + ")", e);
+        }
+    }
+
+    private void discard(Path temporary) {
+        try {
+            Files.deleteIfExists(temporary);
+        } catch (IOException e) {
+            // Every reader ignores the hidden file, and the outcome of the write matters more than it does.
+            return;
+        }
+        folders.removeEmptyAbove(temporary);
+    }
+
+    private static Path temporary(Path file) {
+        return file.resolveSibling("." + file.getFileName() + "."
+                + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+    }
+
+    private static FileInfo info(String path, BasicFileAttributes attributes) {
+        Instant modified = attributes.lastModifiedTime().toInstant();
+        String tag = attributes.fileKey() + " " + attributes.size() + " " + modified.getEpochSecond() + "."
+                + modified.getNano();
+        return new FileInfo(path, attributes.size(), modified.toEpochMilli(), tag);
+    }
+
+    /** A file that is written at {@code start} and ends up at {@code target}, which may be the same place. */
+    private final class NewFile implements OutputFile {
+        private final Path start;
+        private final Path target;
+        private final LocalOutputFile file;
+        private boolean finished;
+
+        NewFile(Path start, Path target) throws IOException {
+            this.start = start;
+            this.target = target;
+            this.file = folders.create(start);
+        }
+
+        @Override
+        public String location() {
+            return target.toString();
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            file.write(bytes, offset, length);
+        }
+
+        @Override
+        public void finish() throws IOException {
+            file.finish();
+            if (!start.equals(target)) {
+                Files.move(start, target, StandardCopyOption.ATOMIC_MOVE);
+            }
+            folders.syncAbove(target);
+            finished = true;
+        }
+
+        @Override
+        public void close() {
+            if (!finished) {
+                file.close();
+                discard(start);
+            }
+        }
+    }
+}
