@@ -1,0 +1,66 @@
+package dev.silt.columnar.expression;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A function or operator with its arguments. An operator is named by its symbol or word: {@code +}, {@code <=>},
+ * {@code and}, {@code in}, {@code between}, {@code like}, {@code []} for an element and {@code .} for a field.
+ * {@code case} takes pairs of condition and result, then optionally the result for other rows.
+ */
+public final class Call implements Expression {
+    private static final long serialVersionUID = 1L;
+
+    private final String name;
+    private final List<Expression> arguments;
+    private final int depth;
+
+    public Call(String name, List<Expression> arguments) {
+        this.name = name.toLowerCase(Locale.ROOT);
+        this.arguments = List.copyOf(arguments);
+        this.depth = depthAround(this.arguments);
+    }
+
+    /** The name in lower case. */
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public List<Expression> arguments() {
+        return arguments;
+    }
+
+    @Override
+    public int depth() {
+        return depth;
+    }
+
+    /** No deeper tree can be built, so all code may walk trees by recursion. */
+    static int depthAround(List<Expression> arguments) {
+        int deepest = 0;
+        for (Expression argument : arguments) {
+            deepest = Math.max(deepest, argument.depth());
+        }
+        if (deepest >= MAX_DEPTH) {
+            throw Expressions.tooDeep();
+        }
+        return deepest + 1;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Call that && name.equals(that.name) && arguments.equals(that.arguments);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * name.hashCode() + arguments.hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return SqlText.of(this, false);
+    }
+}

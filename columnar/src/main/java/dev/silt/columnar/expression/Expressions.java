@@ -1,0 +1,129 @@
+package dev.silt.columnar.expression;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Days;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Values;
+import io.delta.kernel.types.DateType;
+import java.time.DateTimeException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.Period;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Builds expressions without SQL text, as in {@code column("temperature").greaterThan(30)}, and takes them apart. */
+public final class Expressions {
+    public static final Expression TRUE = literal(true);
+    public static final Expression FALSE = literal(false);
+
+    private Expressions() {}
+
+    /** A column, or with more names a field inside it. A dot in a name is part of that name. */
+    public static Expression column(String... names) {
+        return column(ColumnPath.of(names));
+    }
+
+    public static Expression column(ColumnPath path) {
+        return new Column(path);
+    }
+
+    /** A constant. A {@link Duration} or {@link Period} is an interval. */
+    public static Expression literal(@Nullable Object value) {
+        try {
+            if (value instanceof Duration duration) {
+                return new Interval(0, Values.micros(Instant.EPOCH.plus(duration)), true);
+            }
+            if (value instanceof Period period) {
+                return new Interval(
+                        Math.toIntExact(period.toTotalMonths()),
+                        Math.multiplyExact(Days.MICROS_PER_DAY, period.get(ChronoUnit.DAYS)),
+                        false);
+            }
+        } catch (ArithmeticException | DateTimeException e) {
+            throw new SiltException(value + " is too long for an interval.", e);
+        }
+        return new Literal(value, false);
+    }
+
+    /** A function or operator by its SQL name, as in {@code call("date_trunc", "hour", column("ts"))}. */
+    public static Expression call(String name, @Nullable Object... arguments) {
+        List<Expression> expressions = new ArrayList<>();
+        for (Object argument : arguments) {
+            expressions.add(of(argument));
+        }
+        return new Call(name, expressions);
+    }
+
+    /** True for no conditions. */
+    public static Expression and(List<Expression> conditions) {
+        return chain("and", conditions, TRUE);
+    }
+
+    /** False for no conditions. */
+    public static Expression or(List<Expression> conditions) {
+        return chain("or", conditions, FALSE);
+    }
+
+    public static Expression not(Expression condition) {
+        return call("not", condition);
+    }
+
+    /** The UTC date of a timestamp. */
+    public static Expression date(Expression timestamp) {
+        return timestamp.cast(DateType.DATE);
+    }
+
+    /** The conditions that this one joins with AND, or else itself. */
+    public static List<Expression> conjuncts(Expression condition) {
+        List<Expression> parts = new ArrayList<>();
+        flatten("and", condition, parts);
+        return parts;
+    }
+
+    /** The columns that an expression names, spelled as it does. */
+    public static Set<ColumnPath> columns(Expression expression) {
+        Set<ColumnPath> columns = new LinkedHashSet<>();
+        if (expression instanceof Column column) {
+            columns.add(column.path());
+        }
+        for (Expression argument : expression.arguments()) {
+            columns.addAll(columns(argument));
+        }
+        return columns;
+    }
+
+    /** The error for more than {@link Expression#MAX_DEPTH} levels. */
+    @Internal
+    public static SiltException tooDeep() {
+        return new SiltException("The expression has more than " + Expression.MAX_DEPTH
+                + " levels inside one another. Split it or use fewer brackets.");
+    }
+
+    static Expression of(@Nullable Object value) {
+        return value instanceof Expression expression ? expression : literal(value);
+    }
+
+    private static Expression chain(String name, List<Expression> conditions, Expression empty) {
+        List<Expression> parts = new ArrayList<>();
+        for (Expression condition : conditions) {
+            flatten(name, condition, parts);
+        }
+        return parts.isEmpty() ? empty : parts.size() == 1 ? parts.get(0) : new Call(name, parts);
+    }
+
+    private static void flatten(String name, Expression condition, List<Expression> parts) {
+        if (condition instanceof Call call && call.name().equals(name)) {
+            for (Expression argument : call.arguments()) {
+                flatten(name, argument, parts);
+            }
+        } else {
+            parts.add(condition);
+        }
+    }
+}
