@@ -12,14 +12,13 @@ import java.util.Map;
 /** The one Spark of a test run, with ANSI mode on and the zone at UTC. It starts on first use. */
 final class Spark {
     private static final Peer PEER = new Peer(
-            Commands.spark(List.of(
+            Commands.spark("SparkServer", List.of(
                     "-Xmx3g",
                     "-XX:TieredStopAtLevel=1",
                     "-XX:ReservedCodeCacheSize=256m",
                     "-XX:+UseSerialGC",
                     "-Dspark.sql.warehouse.dir=target/spark-warehouse",
                     "-Dspark.sql.shuffle.partitions=1",
-                    "-Dspark.databricks.delta.snapshotPartitions=1",
                     "-Dspark.sql.adaptive.enabled=false",
                     // Compiling a query takes longer than running it on a few rows.
                     "-Dspark.sql.codegen.wholeStage=false",

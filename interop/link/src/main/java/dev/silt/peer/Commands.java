@@ -14,18 +14,27 @@ import java.util.Map;
 public final class Commands {
     private Commands() {}
 
-    /** Spark, with settings such as {@code -Dspark.sql.shuffle.partitions=1} among the JVM's options. */
-    public static List<String> spark(List<String> options) {
+    /** One of the programs in {@code dev.silt.peer.spark}. Spark's settings go among the options, as {@code -D}. */
+    public static List<String> spark(String program, List<String> options) {
         List<String> all = new ArrayList<>(options);
         for (String opened : List.of("java.lang.invoke", "java.net", "java.nio", "sun.nio.ch", "sun.util.calendar")) {
             all.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
         }
-        return peer("silt-peer-spark", "dev.silt.peer.spark.SparkServer", all);
+        return peer("silt-peer-spark", "dev.silt.peer.spark." + program, all);
     }
 
     /** One of the programs in {@code dev.silt.peer.kernel}. */
     public static List<String> kernel(String program, List<String> options) {
         return peer("silt-peer-kernel", "dev.silt.peer.kernel." + program, options);
+    }
+
+    /** A script, run by the Python that an environment variable names. */
+    public static List<String> python(String variable, Path script) {
+        String python = System.getenv(variable);
+        if (python == null) {
+            throw new IllegalStateException("Set " + variable + " to a Python that has the deltalake package.");
+        }
+        return List.of(python, script.toString());
     }
 
     public static List<String> java(String classpath, String mainClass, List<String> options) {

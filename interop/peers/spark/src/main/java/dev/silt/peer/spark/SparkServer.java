@@ -18,21 +18,8 @@ public final class SparkServer {
     private SparkServer() {}
 
     public static void main(String[] arguments) throws IOException {
-        Server.serve(request -> answer(session().sql(request.get(0))));
-    }
-
-    private static SparkSession session() {
-        return SparkSession.getActiveSession()
-                .getOrElse(() -> SparkSession.builder()
-                        .master("local[*]")
-                        .config("spark.ui.enabled", false)
-                        .config("spark.driver.host", "127.0.0.1")
-                        .config("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
-                        .config("spark.sql.catalog.spark_catalog", "org.apache.spark.sql.delta.catalog.DeltaCatalog")
-                        .config("spark.sql.ansi.enabled", true)
-                        .config("spark.sql.session.timeZone", "UTC")
-                        .config("spark.sql.datetime.java8API.enabled", true)
-                        .getOrCreate());
+        SparkSession spark = Sessions.start();
+        Server.serve(request -> answer(spark.sql(request.get(0))));
     }
 
     private static Object answer(Dataset<Row> result) {

@@ -1,0 +1,50 @@
+package dev.silt.peer.spark;
+
+import dev.silt.peer.Server;
+import java.io.IOException;
+import java.util.List;
+import org.apache.spark.sql.DataFrameWriter;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Spark's side of the benchmarks. */
+public final class SparkWorker {
+    private static final int WARM_UP_ROWS = 20_000;
+
+    private final SparkSession spark = Sessions.start();
+    private Dataset<Row> input;
+
+    private SparkWorker() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Server.serve(new SparkWorker()::handle);
+    }
+
+    private Object handle(List<String> request) {
+        switch (request.get(0)) {
+            case "version" -> {
+                return spark.version() + " with Delta " + io.delta.package$.MODULE$.VERSION();
+            }
+            case "load" -> {
+                input = spark.read().parquet(request.get(1)).cache();
+                input.count();
+            }
+            case "warm-up" -> writer(input.limit(WARM_UP_ROWS)).save(request.get(1));
+            case "append" -> writer(input).save(request.get(1));
+            case "sorted-write" -> {
+                String partition = request.get(2);
+                writer(input.repartition(input.col(partition))
+                                .sortWithinPartitions(partition, request.get(3).split(",")))
+                        .partitionBy(partition)
+                        .save(request.get(1));
+            }
+            default -> throw new IllegalArgumentException("Unknown request " + request);
+        }
+        return true;
+    }
+
+    static DataFrameWriter<Row> writer(Dataset<Row> rows) {
+        return rows.write().format("delta").mode("append");
+    }
+}
