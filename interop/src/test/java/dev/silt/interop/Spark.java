@@ -12,17 +12,19 @@ import java.util.Map;
 /** The one Spark of a test run, with ANSI mode on and the zone at UTC. It starts on first use. */
 final class Spark {
     private static final Peer PEER = new Peer(
-            Commands.spark("SparkServer", List.of(
-                    "-Xmx3g",
-                    "-XX:TieredStopAtLevel=1",
-                    "-XX:ReservedCodeCacheSize=256m",
-                    "-XX:+UseSerialGC",
-                    "-Dspark.sql.warehouse.dir=target/spark-warehouse",
-                    "-Dspark.sql.shuffle.partitions=1",
-                    "-Dspark.sql.adaptive.enabled=false",
-                    // Compiling a query takes longer than running it on a few rows.
-                    "-Dspark.sql.codegen.wholeStage=false",
-                    "-Dspark.sql.codegen.factoryMode=NO_CODEGEN")),
+            Commands.spark(
+                    "SparkServer",
+                    List.of(
+                            "-Xmx3g",
+                            "-XX:TieredStopAtLevel=1",
+                            "-XX:ReservedCodeCacheSize=256m",
+                            "-XX:+UseSerialGC",
+                            "-Dspark.sql.warehouse.dir=target/spark-warehouse",
+                            "-Dspark.sql.shuffle.partitions=1",
+                            "-Dspark.sql.adaptive.enabled=false",
+                            // Compiling a query takes longer than running it on a few rows.
+                            "-Dspark.sql.codegen.wholeStage=false",
+                            "-Dspark.sql.codegen.factoryMode=NO_CODEGEN")),
             Path.of("target", "spark.log"));
 
     private Spark() {}

@@ -10,6 +10,7 @@ public final class KernelReader {
     public static void main(String[] arguments) throws IOException {
         Tables tables = new Tables();
         Server.serve(request -> switch (request.get(0)) {
+            case "ready" -> true;
             case "rows" -> tables.rows(tables.at(request.get(1), Long.parseLong(request.get(2))));
             case "files" -> tables.files(tables.latest(request.get(1)));
             default -> throw new IllegalArgumentException("Unknown request " + request);

@@ -1,0 +1,44 @@
+package dev.silt.bench.job;
+
+import static dev.silt.bench.trial.Engine.DELTA_RS;
+import static dev.silt.bench.trial.Engine.DUCKDB_V1;
+import static dev.silt.bench.trial.Engine.DUCKDB_V2;
+import static dev.silt.bench.trial.Engine.KERNEL;
+import static dev.silt.bench.trial.Engine.SILT;
+import static dev.silt.bench.trial.Engine.SPARK;
+
+import dev.silt.bench.shape.Shape;
+import dev.silt.bench.trial.Engine;
+import java.util.List;
+import java.util.Set;
+
+/** All jobs, in the order in which they run. */
+public final class Jobs {
+    private static final Set<Shape> ALL = Set.of(Shape.values());
+    private static final Set<Shape> IOT = Set.of(Shape.IOT);
+    private static final Job SOAK = new Job("soak", IOT, Set.of(SILT), Writes::soak);
+    private static final List<Job> JOBS = List.of(
+            new Job("append", ALL, Set.of(Engine.values()), Writes::append),
+            new Job("sorted-write", ALL, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS, SPARK), Writes::sorted),
+            new Job("scan", ALL, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS), Scans::everything),
+            new Job("records", IOT, Set.of(SILT, KERNEL), Writes::records),
+            new Job("jsonl", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2), TextWrites::jsonLines),
+            new Job("csv", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2), TextWrites::csv),
+            new Job("commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), Commits::many),
+            new Job("first-commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), FirstCommits::inNewProcess),
+            SOAK);
+
+    private Jobs() {}
+
+    /** The jobs that run unless others are asked for. */
+    public static List<Job> usual() {
+        return JOBS.stream().filter(job -> !job.equals(SOAK)).toList();
+    }
+
+    public static Job named(String name) {
+        return JOBS.stream()
+                .filter(job -> job.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("The jobs are " + JOBS + "."));
+    }
+}

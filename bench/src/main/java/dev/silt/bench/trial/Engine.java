@@ -1,0 +1,65 @@
+package dev.silt.bench.trial;
+
+import dev.silt.peer.Commands;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+
+/** The engines under test, and how their programs are started. */
+public enum Engine {
+    SILT,
+    /** DuckDB with its default Parquet encodings. */
+    DUCKDB_V1,
+    /** DuckDB with the DELTA and BYTE_STREAM_SPLIT encodings too. */
+    DUCKDB_V2,
+    DELTA_RS,
+    SPARK,
+    KERNEL;
+
+    private static final Path DELTA_RS_SCRIPTS = Path.of("interop", "peers", "deltars");
+
+    public boolean isJvm() {
+        return this == SILT || this == SPARK || this == KERNEL;
+    }
+
+    /** DuckDB writes bare Parquet files. */
+    public boolean keepsLog() {
+        return this != DUCKDB_V1 && this != DUCKDB_V2;
+    }
+
+    /** The program that answers the jobs' requests. */
+    List<String> worker(List<String> jvmOptions) {
+        return switch (this) {
+            case SILT -> own("SiltWorker", jvmOptions);
+            case DUCKDB_V1 -> own("DuckDbWorker", List.of("-Dparquet.version=V1"));
+            case DUCKDB_V2 -> own("DuckDbWorker", List.of("-Dparquet.version=V2"));
+            case DELTA_RS -> python("worker.py");
+            case SPARK -> Commands.spark("SparkWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
+            case KERNEL -> Commands.kernel("KernelWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
+        };
+    }
+
+    /** The program that makes one small commit, to the table that its argument names, and prints a line. */
+    public List<String> firstCommit(List<String> jvmOptions) {
+        return switch (this) {
+            case SILT -> own("SiltFirstCommit", jvmOptions);
+            case DELTA_RS -> python("first_commit.py");
+            case SPARK -> Commands.spark("SparkFirstCommit", jvmOptions);
+            case KERNEL -> Commands.kernel("KernelFirstCommit", jvmOptions);
+            case DUCKDB_V1, DUCKDB_V2 -> throw new IllegalStateException("DuckDB makes no commits.");
+        };
+    }
+
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    private static List<String> own(String program, List<String> jvmOptions) {
+        return Commands.java(System.getProperty("java.class.path"), "dev.silt.bench.worker." + program, jvmOptions);
+    }
+
+    private static List<String> python(String script) {
+        return Commands.python("SILT_DELTARS_TIMING", DELTA_RS_SCRIPTS.resolve(script));
+    }
+}

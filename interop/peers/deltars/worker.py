@@ -1,0 +1,54 @@
+"""delta-rs's side of the benchmarks."""
+
+import deltalake
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from server import Wire, serve, string
+
+ZSTD = deltalake.WriterProperties(compression="ZSTD", compression_level=3)
+
+
+class Worker:
+    def __init__(self) -> None:
+        self.input: pa.Table = pa.table({})
+        self.tables: dict[str, deltalake.DeltaTable] = {}
+
+    def load(self, file: str, *_: str) -> None:
+        self.input = unsliced(pq.read_table(file))
+        pa.default_memory_pool().release_unused()
+
+    def append(self, target: str) -> None:
+        # An open table is not replayed from its checkpoint at each commit.
+        deltalake.write_deltalake(
+            self.tables.get(target, target), self.input, mode="append", engine="rust", writer_properties=ZSTD
+        )
+        if target not in self.tables:
+            self.tables[target] = deltalake.DeltaTable(target)
+
+    def sorted_write(self, target: str, partition: str, keys: str) -> None:
+        ordered = self.input.sort_by([(name, "ascending") for name in [partition, *keys.split(",")]])
+        deltalake.write_deltalake(target, ordered, partition_by=[partition], engine="rust", writer_properties=ZSTD)
+
+    def scan(self, table: str) -> Wire:
+        self.input = pa.table({})
+        self.input = deltalake.DeltaTable(table).to_pyarrow_table()
+        return f"long:{self.input.num_rows}"
+
+
+def unsliced(table: pa.Table) -> pa.Table:
+    """Gives each batch buffers of its own: this version of delta-rs misreads slices of nested columns."""
+    return pa.Table.from_batches([batch.take(pa.array(range(len(batch)))) for batch in table.to_batches()])
+
+
+if __name__ == "__main__":
+    worker = Worker()
+    serve(
+        {
+            "version": lambda: string(f"{deltalake.__version__} with PyArrow {pa.__version__}"),
+            "load": worker.load,
+            "append": worker.append,
+            "sorted-write": worker.sorted_write,
+            "scan": worker.scan,
+        }
+    )
