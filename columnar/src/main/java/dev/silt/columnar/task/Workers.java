@@ -87,6 +87,16 @@ public final class Workers implements AutoCloseable {
         return task;
     }
 
+    /** Starts work that mostly waits for storage, on a thread that is not counted. The caller bounds how many run. */
+    public <T extends @Nullable Object> Task<T> offload(Supplier<T> work) {
+        Task<T> task = new Task<>(work);
+        SHARED.execute(task::run);
+        synchronized (lock) {
+            runningTasks++;
+        }
+        return task;
+    }
+
     /** Applies {@code work} to 0 until {@code count} in parallel, and returns the results in that order. */
     public <T> List<T> map(int count, IntFunction<T> work) {
         if (count == 1) {

@@ -83,10 +83,7 @@ public final class BytesVector extends Vector {
         if (dictionary == null) {
             return rows * Integer.BYTES + offsets[to] - offsets[from];
         }
-        return rows == 0
-                ? 0
-                : rows * Integer.BYTES
-                        + dictionary.bytes(0, dictionary.size()) * rows / Math.max(size(), dictionary.size());
+        return rows == 0 ? 0 : rows * dictionary.bytes(0, dictionary.size()) / dictionary.size();
     }
 
     @Override

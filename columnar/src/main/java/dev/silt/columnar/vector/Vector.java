@@ -90,7 +90,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         return isNull(Objects.checkIndex(row, size)) ? null : value(row);
     }
 
-    /** The heap bytes of the rows from {@code from} until {@code to}. A dictionary's entries are counted pro rata. */
+    /** The heap bytes of the rows from {@code from} until {@code to}, taking a dictionary id as an average entry. */
     public abstract long bytes(int from, int to);
 
     /** This vector with null also in the rows whose bit in {@code valid} is clear. */

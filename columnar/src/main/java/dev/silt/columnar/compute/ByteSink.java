@@ -1,0 +1,78 @@
+package dev.silt.columnar.compute;
+
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+
+/** A growing byte array that encoders write into directly. Numbers are little-endian. */
+public final class ByteSink extends OutputStream {
+    /** Spare bytes past every reservation, so that a packer can always store a whole word. */
+    private static final int SLACK = Long.BYTES;
+
+    private byte[] array = new byte[0];
+    private int size;
+
+    public byte[] array() {
+        return array;
+    }
+
+    public int size() {
+        return size;
+    }
+
+    /** Cuts the contents, or extends them over bytes that were written into reserved room. */
+    public void resize(int newSize) {
+        size = newSize;
+    }
+
+    /** Makes room for {@code length} more bytes and returns the array. */
+    public byte[] reserve(int length) {
+        if (array.length - size - SLACK < length) {
+            array = Arrays.copyOf(
+                    array, Math.max(Math.addExact(size + SLACK, length), array.length + (array.length >> 1)));
+        }
+        return array;
+    }
+
+    @Override
+    public void write(int value) {
+        reserve(1)[size++] = (byte) value;
+    }
+
+    @Override
+    public void write(byte[] bytes, int offset, int length) {
+        System.arraycopy(bytes, offset, reserve(length), size, length);
+        size += length;
+    }
+
+    /** Writes the low {@code length} bytes of a value. */
+    public void writeFixed(long value, int length) {
+        Words.set(reserve(length), size, value);
+        size += length;
+    }
+
+    public void writeVarint(long value) {
+        byte[] bytes = reserve(10);
+        long rest = value;
+        for (; (rest & ~0x7fL) != 0; rest >>>= 7) {
+            bytes[size++] = (byte) (rest | 0x80);
+        }
+        bytes[size++] = (byte) rest;
+    }
+
+    public void writeZigzag(long value) {
+        writeVarint((value << 1) ^ (value >> 63));
+    }
+
+    /** Appends {@code length} bytes for the caller to fill through the returned buffer. */
+    public ByteBuffer append(int length) {
+        ByteBuffer buffer = ByteBuffer.wrap(reserve(length), size, length).order(ByteOrder.LITTLE_ENDIAN);
+        size += length;
+        return buffer;
+    }
+
+    public byte[] toByteArray() {
+        return Arrays.copyOf(array, size);
+    }
+}

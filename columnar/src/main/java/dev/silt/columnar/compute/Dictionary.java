@@ -1,0 +1,55 @@
+package dev.silt.columnar.compute;
+
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+
+/** Numbers distinct values from 0, in the order in which they are first seen. An open-addressed hash table. */
+public abstract sealed class Dictionary permits LongDictionary, BytesDictionary {
+    /** Values taken between checks for room, which keeps that check out of the inner loops. */
+    static final int STRIDE = 1024;
+
+    static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
+
+    /** One more than the id of the entry in each slot, or 0. At most a third are taken, so probes rarely collide. */
+    int[] slots = new int[0];
+
+    int shift;
+    int size;
+
+    public final int size() {
+        return size;
+    }
+
+    /** The first {@code count} entries. */
+    public abstract Vector entries(DataType type, int count);
+
+    /** The bytes of all entries. */
+    public abstract long valueBytes();
+
+    abstract long hash(int id);
+
+    abstract void growEntries(int capacity);
+
+    final void makeRoom(int count) {
+        long needed = 3L * (size + count);
+        if (needed <= slots.length) {
+            return;
+        }
+        int length = Math.toIntExact(Long.highestOneBit(needed) << (needed < 1 << 17 ? 2 : 1));
+        slots = new int[length];
+        shift = Long.numberOfLeadingZeros(length) + 1;
+        growEntries(length / 3 + 1);
+        for (int id = 0; id < size; id++) {
+            int slot = (int) (hash(id) >>> shift);
+            while (slots[slot] != 0) {
+                slot = (slot + 1) & (length - 1);
+            }
+            slots[slot] = id + 1;
+        }
+    }
+
+    static long mix(long value) {
+        long mixed = value * GOLDEN_RATIO;
+        return (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.silt.columnar.compute;
+
+import dev.silt.columnar.vector.Kind;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Reads and writes eight bytes of a byte array at a time. */
+public final class Words {
+    private static final VarHandle LITTLE_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long[] LOW_BYTES = {
+        0, 0xffL, 0xffffL, 0xffffffL, 0xffffffffL, 0xffffffffffL, 0xffffffffffffL, 0xffffffffffffffL, -1L
+    };
+
+    private Words() {}
+
+    /** Eight bytes, little-endian. */
+    public static long get(byte[] data, int position) {
+        return (long) LITTLE_ENDIAN.get(data, position);
+    }
+
+    /** Writes eight bytes, little-endian. */
+    public static void set(byte[] data, int position, long value) {
+        LITTLE_ENDIAN.set(data, position, value);
+    }
+
+    /** The first {@code length} bytes, from 0 to 8, little-endian and padded with zeros. */
+    public static long head(byte[] data, int position, int length) {
+        return position <= data.length - Long.BYTES
+                ? get(data, position) & LOW_BYTES[length]
+                : headNearEnd(data, position, length);
+    }
+
+    /** The first eight bytes of a value as a signed number: where two values differ in it, it gives their order. */
+    public static long prefix(Kind kind, byte[] data, int start, int end) {
+        long word = Long.reverseBytes(head(data, start, Math.min(end - start, Long.BYTES)));
+        return kind == Kind.WIDE_DECIMAL ? word : word ^ Long.MIN_VALUE;
+    }
+
+    private static long headNearEnd(byte[] data, int position, int length) {
+        long word = 0;
+        for (int i = 0; i < length; i++) {
+            word |= (data[position + i] & 0xffL) << (8 * i);
+        }
+        return word;
+    }
+}

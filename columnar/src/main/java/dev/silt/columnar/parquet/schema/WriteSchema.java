@@ -1,0 +1,158 @@
+package dev.silt.columnar.parquet.schema;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.schema.LeafColumn.Step;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.Values;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ConvertedType;
+import org.apache.parquet.format.FieldRepetitionType;
+import org.apache.parquet.format.LogicalType;
+import org.apache.parquet.format.MicroSeconds;
+import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.TimeUnit;
+import org.apache.parquet.format.Type;
+
+/** The Parquet schema in which Silt writes a Delta schema. */
+public final class WriteSchema {
+    /** The field metadata key whose value, if present, becomes the Parquet field id. */
+    public static final String FIELD_ID = "parquet.field.id";
+
+    private static final int INT32_DIGITS = 9;
+
+    private final List<SchemaElement> elements = new ArrayList<>();
+    private final List<LeafColumn> leaves = new ArrayList<>();
+    private final List<String> names = new ArrayList<>();
+    private final List<Step> steps = new ArrayList<>();
+
+    public WriteSchema(StructType schema) {
+        addFields(add("schema"), schema);
+    }
+
+    /** The schema as the footer lists it, depth first. */
+    public List<SchemaElement> elements() {
+        return elements;
+    }
+
+    public List<LeafColumn> leaves() {
+        return leaves;
+    }
+
+    private SchemaElement add(String name) {
+        SchemaElement element = new SchemaElement(name);
+        elements.add(element);
+        return element;
+    }
+
+    private void addFields(SchemaElement group, StructType struct) {
+        if (struct.length() == 0) {
+            throw new SiltException((names.isEmpty() ? "The schema" : "Column \"" + String.join(".", names) + "\"")
+                    + " has no fields, which Parquet cannot store.");
+        }
+        group.setNum_children(struct.length());
+        for (int i = 0; i < struct.length(); i++) {
+            StructField field = struct.at(i);
+            SchemaElement element = addField(field.getName(), field.getDataType(), new Step(i, field.isNullable()));
+            if (field.getMetadata().get(FIELD_ID) instanceof Number id) {
+                element.setField_id(id.intValue());
+            }
+        }
+    }
+
+    private SchemaElement addField(String name, DataType type, Step step) {
+        SchemaElement element = add(name)
+                .setRepetition_type(step.optional() ? FieldRepetitionType.OPTIONAL : FieldRepetitionType.REQUIRED);
+        names.add(name);
+        steps.add(step);
+        if (type instanceof StructType struct) {
+            addFields(element, struct);
+        } else if (type instanceof ArrayType array) {
+            element.setConverted_type(ConvertedType.LIST)
+                    .setLogicalType(LogicalType.LIST(new org.apache.parquet.format.ListType()));
+            addRepeated(element, "list").setNum_children(1);
+            addField("element", array.getElementType(), new Step(Step.ELEMENTS, array.containsNull()));
+            removeLast(names);
+        } else if (type instanceof MapType) {
+            element.setConverted_type(ConvertedType.MAP)
+                    .setLogicalType(LogicalType.MAP(new org.apache.parquet.format.MapType()));
+            steps.add(new Step(Step.ELEMENTS, false));
+            addFields(addRepeated(element, "key_value"), (StructType) ListVector.elementType(type));
+            removeLast(steps);
+            removeLast(names);
+        } else {
+            element.setType(physicalType(type));
+            annotate(element, type);
+            leaves.add(new LeafColumn(List.copyOf(names), List.copyOf(steps), type, element.getType()));
+        }
+        removeLast(steps);
+        removeLast(names);
+        return element;
+    }
+
+    private SchemaElement addRepeated(SchemaElement parent, String name) {
+        parent.setNum_children(1);
+        names.add(name);
+        return add(name).setRepetition_type(FieldRepetitionType.REPEATED);
+    }
+
+    private static void removeLast(List<?> list) {
+        list.remove(list.size() - 1);
+    }
+
+    private static Type physicalType(DataType type) {
+        return switch (Kind.of(type)) {
+            case BOOLEAN -> Type.BOOLEAN;
+            case BYTE, SHORT, INT, DATE -> Type.INT32;
+            case LONG, TIMESTAMP, TIMESTAMP_NTZ -> Type.INT64;
+            case DECIMAL -> ((DecimalType) type).getPrecision() <= INT32_DIGITS ? Type.INT32 : Type.INT64;
+            case FLOAT -> Type.FLOAT;
+            case DOUBLE -> Type.DOUBLE;
+            case WIDE_DECIMAL -> Type.FIXED_LEN_BYTE_ARRAY;
+            default -> Type.BYTE_ARRAY;
+        };
+    }
+
+    private static void annotate(SchemaElement element, DataType type) {
+        switch (Kind.of(type)) {
+            case BYTE -> element.setConverted_type(ConvertedType.INT_8).setLogicalType(integer(Byte.SIZE));
+            case SHORT -> element.setConverted_type(ConvertedType.INT_16).setLogicalType(integer(Short.SIZE));
+            case DATE ->
+                element.setConverted_type(ConvertedType.DATE)
+                        .setLogicalType(LogicalType.DATE(new org.apache.parquet.format.DateType()));
+            case TIMESTAMP ->
+                element.setConverted_type(ConvertedType.TIMESTAMP_MICROS).setLogicalType(timestamp(true));
+            case TIMESTAMP_NTZ -> element.setLogicalType(timestamp(false));
+            case STRING ->
+                element.setConverted_type(ConvertedType.UTF8)
+                        .setLogicalType(LogicalType.STRING(new org.apache.parquet.format.StringType()));
+            case DECIMAL -> decimal(element, (DecimalType) type);
+            case WIDE_DECIMAL -> decimal(element.setType_length(Values.WIDE_DECIMAL_BYTES), (DecimalType) type);
+            default -> {}
+        }
+    }
+
+    private static LogicalType integer(int bits) {
+        return LogicalType.INTEGER(new org.apache.parquet.format.IntType((byte) bits, true));
+    }
+
+    private static LogicalType timestamp(boolean utc) {
+        return LogicalType.TIMESTAMP(
+                new org.apache.parquet.format.TimestampType(utc, TimeUnit.MICROS(new MicroSeconds())));
+    }
+
+    private static void decimal(SchemaElement element, DecimalType type) {
+        element.setConverted_type(ConvertedType.DECIMAL)
+                .setPrecision(type.getPrecision())
+                .setScale(type.getScale())
+                .setLogicalType(LogicalType.DECIMAL(
+                        new org.apache.parquet.format.DecimalType(type.getScale(), type.getPrecision())));
+    }
+}

@@ -1,0 +1,138 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Words;
+import dev.silt.columnar.parquet.schema.LeafColumn;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Values;
+import io.delta.kernel.types.DataType;
+import java.util.Arrays;
+
+/** The range of strings, binary values or wide decimals. A long bound is shortened to one that still holds. */
+final class BytesRange implements ValueRange {
+    private static final int MAX_BYTES = 64;
+
+    private final DataType type;
+    private final Kind kind;
+    private byte[] min = new byte[0];
+    private byte[] max = min;
+    private boolean hasValues;
+    private boolean exact = true;
+    private boolean unbounded;
+
+    BytesRange(LeafColumn column) {
+        this.type = column.type();
+        this.kind = Kind.of(type);
+    }
+
+    /** Adds values given as indexes into the source's offsets. Most are dismissed by their first eight bytes. */
+    void add(BytesVector source, int[] entries, int count) {
+        if (count == 0) {
+            return;
+        }
+        int[] offsets = source.offsets();
+        byte[] data = source.data();
+        int low = entries[0];
+        int high = low;
+        long lowPrefix = Words.prefix(kind, data, offsets[low], offsets[low + 1]);
+        long highPrefix = lowPrefix;
+        for (int i = 1; i < count; i++) {
+            int entry = entries[i];
+            long prefix = Words.prefix(kind, data, offsets[entry], offsets[entry + 1]);
+            if (prefix < lowPrefix || (prefix == lowPrefix && compare(data, offsets, entry, low) < 0)) {
+                low = entry;
+                lowPrefix = prefix;
+            }
+            if (prefix > highPrefix || (prefix == highPrefix && compare(data, offsets, entry, high) > 0)) {
+                high = entry;
+                highPrefix = prefix;
+            }
+        }
+        exact &= offsets[low + 1] - offsets[low] <= MAX_BYTES && offsets[high + 1] - offsets[high] <= MAX_BYTES;
+        byte[] upper = head(data, offsets[high], offsets[high + 1]);
+        widen(
+                head(data, offsets[low], offsets[low + 1]),
+                upper.length < offsets[high + 1] - offsets[high] ? roundUp(upper) : upper);
+    }
+
+    private int compare(byte[] data, int[] offsets, int left, int right) {
+        return left == right
+                ? 0
+                : Order.compare(kind, data, offsets[left], offsets[left + 1], data, offsets[right], offsets[right + 1]);
+    }
+
+    private int compare(byte[] left, byte[] right) {
+        return Order.compare(kind, left, 0, left.length, right, 0, right.length);
+    }
+
+    /** At most {@link #MAX_BYTES} of a value, ending between characters. */
+    private byte[] head(byte[] data, int start, int end) {
+        int cut = Math.min(end, start + MAX_BYTES);
+        while (kind == Kind.STRING && cut < end && cut > start && (data[cut] & 0xc0) == 0x80) {
+            cut--;
+        }
+        return Arrays.copyOfRange(data, start, cut);
+    }
+
+    /** A short value above all that start with {@code head}: its last character that can be raised, raised. */
+    private byte[] roundUp(byte[] head) {
+        for (int last = head.length - 1; last >= 0; last--) {
+            // In a string, raising the last byte of a character must leave it a character.
+            int value = head[last] & 0xff;
+            boolean endsCharacter = last + 1 == head.length || (head[last + 1] & 0xc0) != 0x80;
+            if (kind == Kind.STRING
+                    ? endsCharacter && (value < 0x7f || (value >= 0x80 && value < 0xbf))
+                    : value < 0xff) {
+                byte[] raised = Arrays.copyOf(head, last + 1);
+                raised[last]++;
+                return raised;
+            }
+        }
+        unbounded = true;
+        return head;
+    }
+
+    private void widen(byte[] low, byte[] high) {
+        min = hasValues && compare(min, low) <= 0 ? min : low;
+        max = hasValues && compare(max, high) >= 0 ? max : high;
+        hasValues = true;
+    }
+
+    @Override
+    public boolean isBounded() {
+        return hasValues && !unbounded;
+    }
+
+    @Override
+    public boolean isExact() {
+        return exact;
+    }
+
+    @Override
+    public void include(ValueRange other) {
+        BytesRange range = (BytesRange) other;
+        if (range.hasValues) {
+            widen(range.min, range.max);
+            exact &= range.exact;
+            unbounded |= range.unbounded;
+        }
+    }
+
+    @Override
+    public byte[] encoded(boolean upper) {
+        return upper ? max : min;
+    }
+
+    /** A string that is not UTF-8 has no Java value that sorts as it does. */
+    boolean isText() {
+        return kind != Kind.STRING
+                || (Arrays.equals(min, Values.toBytes(type, value(false)))
+                        && Arrays.equals(max, Values.toBytes(type, value(true))));
+    }
+
+    @Override
+    public Object value(boolean upper) {
+        return Values.fromBytes(type, encoded(upper), 0, encoded(upper).length);
+    }
+}

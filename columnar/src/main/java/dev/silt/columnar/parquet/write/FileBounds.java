@@ -1,0 +1,78 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.parquet.schema.LeafColumn;
+import dev.silt.columnar.parquet.schema.LeafColumn.Step;
+import dev.silt.columnar.parquet.schema.WriteSchema;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.ColumnPath;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Sums up a file's row groups into {@link WrittenFile#columns}. */
+final class FileBounds {
+    private final List<LeafColumn> leaves;
+    private final List<ValueRange> ranges = new ArrayList<>();
+    private final long[] nulls;
+
+    FileBounds(WriteSchema schema) {
+        leaves = schema.leaves();
+        for (LeafColumn leaf : leaves) {
+            ranges.add(ValueRange.empty(leaf));
+        }
+        nulls = new long[leaves.size()];
+    }
+
+    void add(RowSpan rows, List<ChunkMetadata> chunks) {
+        for (int i = 0; i < nulls.length; i++) {
+            ranges.get(i).include(chunks.get(i).range());
+            nulls[i] += leaves.get(i).maxRepetition() == 0 ? chunks.get(i).nulls() : nullLists(rows, leaves.get(i));
+        }
+    }
+
+    Map<ColumnPath, Bounds> byColumn(long rows) {
+        Map<ColumnPath, Bounds> columns = new LinkedHashMap<>();
+        for (int i = 0; i < nulls.length; i++) {
+            LeafColumn leaf = leaves.get(i);
+            ValueRange range = ranges.get(i);
+            boolean bounded = leaf.maxRepetition() == 0
+                    && range.isBounded()
+                    && !(range instanceof BytesRange bytes && !bytes.isText());
+            columns.put(
+                    new ColumnPath(leaf.names().subList(0, structSteps(leaf).size())),
+                    new Bounds(
+                            bounded ? range.value(false) : null,
+                            bounded ? range.value(true) : null,
+                            nulls[i],
+                            rows,
+                            false));
+        }
+        return columns;
+    }
+
+    /** A chunk's own count takes empty lists and null elements for nulls too. */
+    private static long nullLists(RowSpan rows, LeafColumn leaf) {
+        long count = 0;
+        for (Slice slice : rows.slices()) {
+            Slice list = slice;
+            for (Step step : structSteps(leaf)) {
+                list = list.field(step.field());
+            }
+            long[] validity = list.vector().validity();
+            count += validity == null ? 0 : list.size() - Bits.count(validity, list.from(), list.to());
+        }
+        return count;
+    }
+
+    private static List<Step> structSteps(LeafColumn leaf) {
+        int count = 0;
+        while (count < leaf.steps().size() && !leaf.steps().get(count).repeated()) {
+            count++;
+        }
+        return leaf.steps().subList(0, count);
+    }
+}

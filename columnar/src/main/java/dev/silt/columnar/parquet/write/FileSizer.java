@@ -1,0 +1,71 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.RowSpan;
+
+/** Decides how large each file should be, and predicts the stored size of rows from those encoded before. */
+final class FileSizer {
+    /** The share by which a file may miss the target. A little under 5%, since the footer's size is an estimate. */
+    private static final double TOLERANCE = 0.047;
+
+    /** The share by which a file may miss its even part of counted rows; the later files make up for it. */
+    private static final double EVEN_TOLERANCE = 0.02;
+
+    private final double target;
+    private double storedPerMemoryByte = 0.25;
+    private double storedPerRow = Double.NaN;
+    private long measuredBytes;
+
+    /** The sizes at which a file is complete. */
+    record Window(double low, double goal, double high) {}
+
+    FileSizer(long target) {
+        this.target = (double) target;
+    }
+
+    /** Learns from an encoded row group. A small one compresses worse, so it counts for less unless it just misled. */
+    void observe(RowSpan rows, long storedBytes, boolean misjudged) {
+        double weight = misjudged || rows.bytes() >= measuredBytes ? 1 : (double) rows.bytes() / measuredBytes;
+        double perRow = (double) storedBytes / rows.rows();
+        storedPerMemoryByte += weight * ((double) storedBytes / Math.max(1, rows.bytes()) - storedPerMemoryByte);
+        storedPerRow = weight == 1 ? perRow : storedPerRow + weight * (perRow - storedPerRow);
+        measuredBytes = Math.max(measuredBytes, rows.bytes());
+    }
+
+    double storedBytes(long memoryBytes) {
+        return memoryBytes * storedPerMemoryByte;
+    }
+
+    long memoryBytes(double storedBytes) {
+        return (long) (storedBytes / storedPerMemoryByte);
+    }
+
+    /** The window of a file in a stream of unknown length. */
+    Window window() {
+        return new Window(target * (1 - TOLERANCE), target, target * (1 + TOLERANCE));
+    }
+
+    /**
+     * The window of a file that has {@code fileBytes} so far, with {@code rowsLeft} rows for it and the files after it.
+     * The rows are spread over the number of equal files that comes closest to the target; the last file takes them all.
+     */
+    Window window(double fileBytes, long rowsLeft, double memoryBytesPerRow) {
+        double total = fileBytes
+                + rowsLeft * (Double.isNaN(storedPerRow) ? memoryBytesPerRow * storedPerMemoryByte : storedPerRow);
+        double fewer = Math.max(1, Math.floor(total / target));
+        double files = total / fewer - target <= target - total / (fewer + 1) ? fewer : fewer + 1;
+        if (files == 1) {
+            return new Window(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
+        }
+        Window near = window();
+        double goal = total / files;
+        if (goal > near.low() && goal < near.high()) {
+            // Keep a margin between the goal and the edge, or every second file would be encoded twice.
+            double inner = Math.max(target * (1 - 0.9 * TOLERANCE), Math.min(target * (1 + 0.9 * TOLERANCE), goal));
+            return new Window(
+                    Math.max(near.low(), inner * (1 - EVEN_TOLERANCE)),
+                    inner,
+                    Math.min(near.high(), inner * (1 + EVEN_TOLERANCE)));
+        }
+        return new Window(goal * (1 - EVEN_TOLERANCE), goal, goal * (1 + EVEN_TOLERANCE));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.vector.ColumnPath;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import org.apache.parquet.format.CompressionCodec;
+
+/**
+ * How files are written.
+ *
+ * @param level the ZSTD level
+ * @param plainEncodings whether to keep to PLAIN and dictionaries, for readers without the DELTA encodings
+ * @param rowGroupRows the rows to aim at in a row group; memory and the file size may allow fewer
+ * @param pageRows the most rows in a page
+ * @param sortedBy the order that the caller vouches for, which the footer then states
+ * @param bloomFilters the columns that get bloom filters
+ */
+public record ParquetOptions(
+        CompressionCodec codec,
+        int level,
+        boolean plainEncodings,
+        int rowGroupRows,
+        int pageRows,
+        List<SortKey> sortedBy,
+        Set<ColumnPath> bloomFilters)
+        implements Serializable {
+    public ParquetOptions {
+        sortedBy = List.copyOf(sortedBy);
+        bloomFilters = Set.copyOf(bloomFilters);
+    }
+
+    public static ParquetOptions defaults() {
+        return new ParquetOptions(CompressionCodec.ZSTD, 3, false, 1 << 20, 1 << 15, List.of(), Set.of());
+    }
+
+    public ParquetOptions withCompression(CompressionCodec newCodec, int newLevel) {
+        return new ParquetOptions(newCodec, newLevel, plainEncodings, rowGroupRows, pageRows, sortedBy, bloomFilters);
+    }
+
+    public ParquetOptions withPlainEncodings(boolean plain) {
+        return new ParquetOptions(codec, level, plain, rowGroupRows, pageRows, sortedBy, bloomFilters);
+    }
+
+    public ParquetOptions withRows(int perRowGroup, int perPage) {
+        return new ParquetOptions(codec, level, plainEncodings, perRowGroup, perPage, sortedBy, bloomFilters);
+    }
+
+    public ParquetOptions withSortedBy(List<SortKey> keys) {
+        return new ParquetOptions(codec, level, plainEncodings, rowGroupRows, pageRows, keys, bloomFilters);
+    }
+
+    public ParquetOptions withBloomFilters(Set<ColumnPath> columns) {
+        return new ParquetOptions(codec, level, plainEncodings, rowGroupRows, pageRows, sortedBy, columns);
+    }
+}

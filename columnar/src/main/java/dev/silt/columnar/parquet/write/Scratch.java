@@ -1,0 +1,55 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.ByteSink;
+import java.lang.ref.SoftReference;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+
+/** The buffers in which one column chunk is encoded, kept for the next chunk. Each grows on demand. */
+final class Scratch implements AutoCloseable {
+    private static final Deque<SoftReference<Scratch>> IDLE = new ConcurrentLinkedDeque<>();
+
+    final ByteSink valueBytes = new ByteSink();
+    final ByteSink page = new ByteSink();
+    final ByteSink compressed = new ByteSink();
+    final Ints repetitions = new Ints();
+    final Ints definitions = new Ints();
+    final Ints ids = new Ints();
+    final Ints rows = new Ints();
+    final Ints entries = new Ints();
+    private long[] longs = new long[0];
+
+    private Scratch() {}
+
+    static Scratch borrow() {
+        SoftReference<Scratch> idle = IDLE.poll();
+        Scratch scratch = idle == null ? null : idle.get();
+        return scratch == null ? new Scratch() : scratch;
+    }
+
+    /** The array of longs, with its contents, at least this long. */
+    long[] longs(int length) {
+        if (longs.length < length) {
+            longs = Arrays.copyOf(longs, Math.max(length, 2 * longs.length));
+        }
+        return longs;
+    }
+
+    @Override
+    public void close() {
+        IDLE.push(new SoftReference<>(this));
+    }
+
+    static final class Ints {
+        private int[] array = new int[0];
+
+        /** The array, with its contents, at least this long. */
+        int[] get(int length) {
+            if (array.length < length) {
+                array = Arrays.copyOf(array, Math.max(length, 2 * array.length));
+            }
+            return array;
+        }
+    }
+}

@@ -1,0 +1,218 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.parquet.encoding.HybridEncoder;
+import dev.silt.columnar.parquet.schema.LeafColumn;
+import dev.silt.columnar.parquet.schema.LeafColumn.Step;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Takes rows apart into one leaf column's repetition levels, definition levels and values, a page at a time. */
+final class Shredder {
+    private static final int ENDED = -1;
+
+    private final LeafColumn column;
+    private final int maxRepetition;
+    private final int maxDefinition;
+    private final Scratch scratch;
+    private int levels;
+    private int values;
+
+    /**
+     * The values, none null, that some rows hold for the leaf.
+     *
+     * @param rows their rows in {@code vector}, or null if they are the {@code count} rows from {@code first}
+     */
+    record Piece(Vector vector, int first, int @Nullable [] rows, int count) {}
+
+    Shredder(LeafColumn column, Scratch scratch) {
+        this.column = column;
+        this.maxRepetition = column.maxRepetition();
+        this.maxDefinition = column.maxDefinition();
+        this.scratch = scratch;
+    }
+
+    void startPage() {
+        levels = 0;
+        values = 0;
+    }
+
+    /** The page's values, nulls and empty lists. */
+    int levels() {
+        return levels;
+    }
+
+    int nulls() {
+        return levels - values;
+    }
+
+    /** Adds the levels of some of a batch's rows to the page. The piece is valid until the next call. */
+    Piece shred(Vector batch, int from, int to) {
+        Piece piece = maxRepetition == 0 ? flat(batch, from, to) : repeated(batch, from, to);
+        values += piece.count();
+        return piece;
+    }
+
+    /** Writes the page's levels, each kind after its length. */
+    void writeLevels(ByteSink out) {
+        if (maxRepetition > 0) {
+            writeLevels(scratch.repetitions.get(levels), maxRepetition, false, out);
+        }
+        if (maxDefinition > 0) {
+            writeLevels(scratch.definitions.get(levels), maxDefinition, nulls() == 0, out);
+        }
+    }
+
+    private void writeLevels(int[] array, int max, boolean allMax, ByteSink out) {
+        int lengthAt = out.size();
+        out.writeFixed(0, Integer.BYTES);
+        if (allMax) {
+            HybridEncoder.run(max, levels, HybridEncoder.width(max), out);
+        } else {
+            HybridEncoder.encode(array, levels, HybridEncoder.width(max), out);
+        }
+        ByteBuffer.wrap(out.array())
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .putInt(lengthAt, out.size() - lengthAt - Integer.BYTES);
+    }
+
+    /** A field is null wherever its struct is, so a level is the maximum less the optional nulls on the way. */
+    private Piece flat(Vector batch, int from, int to) {
+        int[] definitions = scratch.definitions.get(levels + to - from);
+        Arrays.fill(definitions, levels, levels + to - from, maxDefinition);
+        Vector vector = batch;
+        int present = to - from;
+        for (Step step : column.steps()) {
+            vector = ((StructVector) vector).field(step.field());
+            long[] validity = vector.validity();
+            if (validity != null) {
+                int valid = Bits.count(validity, from, to);
+                if (step.optional()) {
+                    lowerAtNulls(validity, from, to, definitions, levels - from);
+                } else if (valid < present) {
+                    throw nullInRequiredField();
+                }
+                present = valid;
+            }
+        }
+        levels += to - from;
+        long[] validity = vector.validity();
+        return new Piece(
+                vector, from, validity == null || present == to - from ? null : validRows(validity, from, to), present);
+    }
+
+    private static void lowerAtNulls(long[] validity, int from, int to, int[] definitions, int shift) {
+        for (int base = from & -64; base < to; base += 64) {
+            for (long nulls = inRange(~validity[base >>> 6], base, from, to); nulls != 0; nulls &= nulls - 1) {
+                definitions[shift + base + Long.numberOfTrailingZeros(nulls)]--;
+            }
+        }
+    }
+
+    private int[] validRows(long[] validity, int from, int to) {
+        int[] rows = scratch.rows.get(to - from);
+        int count = 0;
+        for (int base = from & -64; base < to; base += 64) {
+            for (long valid = inRange(validity[base >>> 6], base, from, to); valid != 0; valid &= valid - 1) {
+                rows[count++] = base + Long.numberOfTrailingZeros(valid);
+            }
+        }
+        return rows;
+    }
+
+    private static long inRange(long word, int base, int from, int to) {
+        return word & (base < from ? -1L << from : -1L) & (to - base < 64 ? -1L >>> -to : -1L);
+    }
+
+    /** Walks down one step at a time, with each level's row in the vector reached, or {@link #ENDED}. */
+    private Piece repeated(Vector batch, int from, int to) {
+        int count = to - from;
+        int[] rows = scratch.rows.get(count);
+        for (int i = 0; i < count; i++) {
+            rows[i] = from + i;
+        }
+        Arrays.fill(scratch.repetitions.get(levels + count), levels, levels + count, 0);
+        Arrays.fill(scratch.definitions.get(levels + count), levels, levels + count, 0);
+        Vector vector = batch;
+        int depth = 0;
+        for (Step step : column.steps()) {
+            if (vector instanceof ListVector list) {
+                count = expand(list.offsets(), count, ++depth);
+                vector = list.elements();
+            } else {
+                vector = ((StructVector) vector).field(step.field());
+            }
+            if (step.optional() || vector.validity() != null) {
+                endAtNulls(vector, count, step.optional());
+            }
+        }
+        levels += count;
+        rows = scratch.rows.get(count);
+        int present = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            rows[present] = row;
+            present += ~row >>> 31;
+        }
+        return new Piece(vector, 0, rows, present);
+    }
+
+    private void endAtNulls(Vector vector, int count, boolean optional) {
+        int[] rows = scratch.rows.get(count);
+        int[] definitions = scratch.definitions.get(levels + count);
+        int gain = optional ? 1 : 0;
+        for (int i = 0; i < count; i++) {
+            if (rows[i] == ENDED) {
+                continue;
+            }
+            if (!vector.isNull(rows[i])) {
+                definitions[levels + i] += gain;
+            } else if (optional) {
+                rows[i] = ENDED;
+            } else {
+                throw nullInRequiredField();
+            }
+        }
+    }
+
+    /** Replaces each list by its elements, in place and so from the back. Returns the new number of levels. */
+    private int expand(int[] offsets, int count, int depth) {
+        int[] rows = scratch.rows.get(count);
+        int expanded = 0;
+        for (int i = 0; i < count; i++) {
+            expanded += rows[i] == ENDED ? 1 : Math.max(1, offsets[rows[i] + 1] - offsets[rows[i]]);
+        }
+        rows = scratch.rows.get(expanded);
+        int[] repetitions = scratch.repetitions.get(levels + expanded);
+        int[] definitions = scratch.definitions.get(levels + expanded);
+        int target = expanded;
+        for (int i = count - 1; i >= 0; i--) {
+            int row = rows[i];
+            int repetition = repetitions[levels + i];
+            int definition = definitions[levels + i];
+            if (row == ENDED || offsets[row] == offsets[row + 1]) {
+                rows[--target] = ENDED;
+                definitions[levels + target] = definition;
+            } else {
+                for (int element = offsets[row + 1] - 1; element >= offsets[row]; element--) {
+                    rows[--target] = element;
+                    repetitions[levels + target] = depth;
+                    definitions[levels + target] = definition + 1;
+                }
+            }
+            repetitions[levels + target] = repetition;
+        }
+        return expanded;
+    }
+
+    private SiltException nullInRequiredField() {
+        return new SiltException("Column \"" + column.path() + "\" has a null where its schema allows none.");
+    }
+}

@@ -1,0 +1,26 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.parquet.schema.LeafColumn;
+import dev.silt.columnar.vector.Kind;
+
+/** The smallest and largest of the values of one column in a page, a chunk or a file. */
+sealed interface ValueRange permits LongRange, BytesRange {
+    /** A range of no values. */
+    static ValueRange empty(LeafColumn column) {
+        return Kind.of(column.type()).isBytes() ? new BytesRange(column) : new LongRange(column);
+    }
+
+    /** Whether there are bounds: there are none without values, or with a NaN. */
+    boolean isBounded();
+
+    /** Whether both bounds are values that occur, rather than shortened ones. */
+    boolean isExact();
+
+    void include(ValueRange other);
+
+    /** A bound as Parquet's statistics store it. */
+    byte[] encoded(boolean upper);
+
+    /** A bound as a Java value. */
+    Object value(boolean upper);
+}
