@@ -1,0 +1,119 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
+import dev.silt.columnar.parquet.encoding.PageBytes;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
+
+/** The pages of one column chunk, fetched through a window so that the chunk's size does not matter. */
+final class ChunkPages {
+    private static final int USUAL_HEADER_BYTES = 256;
+    private static final int SAFE_PAGE_BYTES = 1 << 20;
+    private static final int MOST_PAGE_BYTES = 1 << 30;
+
+    private final ParquetFile file;
+    private final ColumnMetaData chunk;
+    private final long end;
+    private final int windowBytes;
+    private final List<Page> ahead = new ArrayList<>();
+    private Span window;
+    private long position;
+    private long wantedEnd;
+    private byte[] buffer = new byte[0];
+
+    /** @param window bytes of the file that are at hand already */
+    ChunkPages(ParquetFile file, ColumnMetaData chunk, Span window, int windowBytes) {
+        this.file = file;
+        this.chunk = chunk;
+        this.window = window;
+        this.windowBytes = windowBytes;
+        position = start(chunk);
+        end = position + chunk.getTotal_compressed_size();
+        wantedEnd = end;
+    }
+
+    static long start(ColumnMetaData chunk) {
+        // Some writers give 0 for an offset that they do not have.
+        long dictionary = chunk.getDictionary_page_offset();
+        long data = chunk.getData_page_offset();
+        return dictionary > 0 && (dictionary < data || data <= 0) ? dictionary : data;
+    }
+
+    /** Goes on from the page at this offset. */
+    void seek(long offset) {
+        DamagedDataException.check(offset >= start(chunk) && offset < end, "the page index points outside its column");
+        ahead.clear();
+        position = offset;
+    }
+
+    /** Fetches nothing beyond this offset ahead of need. */
+    void wantUntil(long offset) {
+        wantedEnd = Math.min(offset, end);
+    }
+
+    /** The page that follows {@code index} others, or null if the chunk ends first. */
+    @Nullable
+    Page peek(int index) {
+        while (ahead.size() <= index && position < end) {
+            PageHeader header = readHeader();
+            int length = header.getCompressed_page_size();
+            int size = header.getUncompressed_page_size();
+            DamagedDataException.check(length >= 0 && length <= end - position, "a page outruns its column");
+            DamagedDataException.check(
+                    size >= 0 && size <= Math.max(SAFE_PAGE_BYTES, chunk.getTotal_uncompressed_size()),
+                    "a page is larger than its column");
+            if (size > MOST_PAGE_BYTES) {
+                throw new UnsupportedFeatureException("a page is larger than 1 GiB");
+            }
+            if (header.getType() != PageType.INDEX_PAGE) {
+                ahead.add(new Page(header, fetch(length)));
+            }
+            position += length;
+        }
+        return index < ahead.size() ? ahead.get(index) : null;
+    }
+
+    @Nullable
+    Page next() {
+        return peek(0) == null ? null : ahead.remove(0);
+    }
+
+    /** The page's contents, which last until the next call. */
+    PageBytes decompress(Page page) {
+        int needed = page.size() + PageBytes.PADDING;
+        if (buffer.length < needed) {
+            buffer = new byte[needed + Math.min(needed / 8, SAFE_PAGE_BYTES)];
+        }
+        return page.decompress(chunk.getCodec(), buffer);
+    }
+
+    // A header does not give its length, and old ones hold statistics of any size.
+    private PageHeader readHeader() {
+        long most = Math.min(end - position, 2L * Limits.VALUE_BYTES);
+        for (long tried = USUAL_HEADER_BYTES; ; tried *= 16) {
+            PageHeader header = new PageHeader();
+            try {
+                position += Thrift.read(header, fetch((int) Math.min(tried, most)), "a page header");
+                return header;
+            } catch (DamagedDataException e) {
+                if (tried >= Math.min(most, 16 * SAFE_PAGE_BYTES)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private Span fetch(int length) {
+        if (!window.holds(position, length)) {
+            long count = Math.max(length, Math.min(windowBytes, wantedEnd - position)) + USUAL_HEADER_BYTES;
+            window = file.read(position, Math.min(count, end - position), window);
+        }
+        return window.part(position, length);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.parquet.schema.StoredType;
+import dev.silt.columnar.vector.Kind;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.KeyValue;
+import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
+
+/** Spark 2, and later versions on request, count days before October 1582 by the Julian calendar. */
+final class LegacyCalendar {
+    private static final long FIRST_GREGORIAN_DAY = -141_427;
+    private static final long MICROS_PER_DAY = 86_400_000_000L;
+    // Before 1900 the zone rules that Spark 2 used differ from today's.
+    private static final long YEAR_1900_MICROS = -2_208_988_800_000_000L;
+    private static final Set<String> UTC_NAMES = Set.of("UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00");
+
+    private final String zone;
+
+    private LegacyCalendar(String zone) {
+        this.zone = zone;
+    }
+
+    /** The calendar to rebase a column from, or null if it needs none. */
+    static @Nullable LegacyCalendar of(FileMetaData footer, StoredType stored) {
+        Kind kind = Kind.of(stored.type());
+        String version = kind == Kind.DATE || kind == Kind.TIMESTAMP ? sparkProperty(footer, "version") : null;
+        if (version == null) {
+            return null;
+        }
+        boolean int96 = stored.physical() == Type.INT96;
+        boolean legacy = version.compareTo(int96 ? "3.1.0" : "3.0.0") < 0
+                || sparkProperty(footer, int96 ? "legacyINT96" : "legacyDateTime") != null;
+        return legacy ? new LegacyCalendar(Objects.requireNonNullElse(sparkProperty(footer, "timeZone"), "UTC")) : null;
+    }
+
+    void rebaseDays(long[] values, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (values[i] < FIRST_GREGORIAN_DAY) {
+                values[i] = rebaseDay(values[i]);
+            }
+        }
+    }
+
+    void rebaseMicros(long[] values, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (values[i] >= YEAR_1900_MICROS) {
+                continue;
+            }
+            if (!UTC_NAMES.contains(zone)) {
+                throw new UnsupportedFeatureException("it has a timestamp before 1900 in Spark's legacy calendar and"
+                        + " the zone " + zone + ", and Silt rebases those only from UTC");
+            }
+            long day = Math.floorDiv(values[i], MICROS_PER_DAY);
+            if (day < FIRST_GREGORIAN_DAY) {
+                values[i] += (rebaseDay(day) - day) * MICROS_PER_DAY;
+            }
+        }
+    }
+
+    /** The day that has, in today's calendar, the year, month and day that this one has in the Julian. */
+    private static long rebaseDay(long day) {
+        long sinceMarchOfYearZero = day + 719_470;
+        long year = Math.floorDiv(4 * sinceMarchOfYearZero + 3, 1461);
+        // Both calendars agree in the century from March 200, and drift apart at each leap day that only one has.
+        return day + 2 - Math.floorDiv(year, 100) + Math.floorDiv(year, 400);
+    }
+
+    private static @Nullable String sparkProperty(FileMetaData footer, String name) {
+        if (footer.isSetKey_value_metadata()) {
+            for (KeyValue entry : footer.getKey_value_metadata()) {
+                if (entry.getKey().equals("org.apache.spark." + name)) {
+                    return Objects.requireNonNullElse(entry.getValue(), "");
+                }
+            }
+        }
+        return null;
+    }
+}

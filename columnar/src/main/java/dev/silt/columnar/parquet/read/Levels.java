@@ -1,0 +1,139 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
+import dev.silt.columnar.parquet.encoding.HybridDecoder;
+import dev.silt.columnar.parquet.schema.FileField;
+import dev.silt.columnar.vector.Bits;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** The repetition and definition levels of one column in one batch, and the nulls and offsets that they stand for. */
+final class Levels {
+    private final int maxDefinition;
+    private final boolean repeated;
+    private int[] definitions = new int[0];
+    private int[] repetitions = new int[0];
+    // A column with two definition levels has its validity bits ready in its pages.
+    private long @Nullable [] bits;
+    private boolean allDefined;
+    private int rows;
+    private int size;
+
+    Levels(FileField leaf) {
+        maxDefinition = leaf.definition();
+        repeated = leaf.repetition() > 0;
+    }
+
+    void clear(int batchRows) {
+        rows = batchRows;
+        size = 0;
+        bits = null;
+        allDefined = !repeated;
+    }
+
+    int size() {
+        return size;
+    }
+
+    /** Takes the repetition levels of the values that {@link #readDefinitions} is about to add. */
+    void addRepetitions(int[] levels, int from, int count) {
+        repetitions = withRoom(repetitions, size + count);
+        System.arraycopy(levels, from, repetitions, size, count);
+    }
+
+    /** Adds {@code count} levels, and returns how many of them have a value. */
+    int readDefinitions(@Nullable HybridDecoder decoder, int count) {
+        int start = size;
+        size += count;
+        if (decoder == null || (allDefined && decoder.skipIfAll(maxDefinition, count))) {
+            return count;
+        }
+        boolean first = allDefined;
+        allDefined = false;
+        if (maxDefinition == 1 && !repeated) {
+            if (bits == null) {
+                bits = Bits.allocate(rows);
+                Arrays.fill(bits, 0, start >>> 6, -1L);
+                bits[start >>> 6] = (1L << start) - 1;
+            }
+            decoder.readBits(bits, start, count);
+            return Bits.count(bits, start, size);
+        }
+        definitions = withRoom(definitions, size);
+        if (first) {
+            Arrays.fill(definitions, 0, start, maxDefinition);
+        }
+        decoder.read(definitions, start, count);
+        int missing = 0;
+        int outOfRange = 0;
+        for (int i = start; i < size; i++) {
+            missing += (definitions[i] - maxDefinition) >>> 31;
+            outOfRange |= maxDefinition - definitions[i];
+        }
+        DamagedDataException.check(outOfRange >= 0, "a definition level is too high");
+        return count - missing;
+    }
+
+    /** The number of rows in the vector of {@code field}, which is this column or lies around it. */
+    int slots(FileField field) {
+        if (field.repetition() == 0) {
+            return rows;
+        }
+        int slots = 0;
+        for (int i = 0; i < size; i++) {
+            slots += startsSlot(i, field.repetition(), field.slotDefinition());
+        }
+        return slots;
+    }
+
+    long @Nullable [] validity(FileField field, int slots) {
+        if (allDefined || field.definition() == field.slotDefinition()) {
+            return null;
+        }
+        if (bits != null) {
+            return bits;
+        }
+        long[] validity = Bits.allocate(slots + 1);
+        int below = field.definition() - 1;
+        int depth = field.repetition();
+        int slotDefinition = field.slotDefinition();
+        int slot = 0;
+        long word = 0;
+        for (int i = 0; i < size; i++) {
+            int starts = repeated ? startsSlot(i, depth, slotDefinition) : 1;
+            word |= (long) (starts & (below - definitions[i]) >>> 31) << slot;
+            validity[slot >>> 6] = word;
+            slot += starts;
+            if ((slot & 63) == 0) {
+                word = 0;
+            }
+        }
+        return validity;
+    }
+
+    /** Where each row of a list or map starts among its elements. */
+    int[] offsets(FileField list, int slots) {
+        int depth = list.repetition();
+        int slotDefinition = list.slotDefinition();
+        int elementDefinition = list.definition() + 1;
+        int[] offsets = new int[slots + 1];
+        int slot = 0;
+        int elements = 0;
+        for (int i = 0; i < size; i++) {
+            slot += startsSlot(i, depth, slotDefinition);
+            elements += startsSlot(i, depth + 1, elementDefinition);
+            offsets[slot] = elements;
+        }
+        DamagedDataException.check(offsets[0] == 0, "a list has elements before it starts");
+        return offsets;
+    }
+
+    /** 1 or 0, without a branch, since levels are not predictable. */
+    private int startsSlot(int index, int depth, int slotDefinition) {
+        return ~((depth - repetitions[index]) | (definitions[index] - slotDefinition)) >>> 31;
+    }
+
+    private static int[] withRoom(int[] levels, int needed) {
+        return levels.length >= needed ? levels : Arrays.copyOf(levels, Math.max(needed, 2 * levels.length));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.parquet.encoding.HybridDecoder;
+import dev.silt.columnar.parquet.encoding.LongDecoder;
+import dev.silt.columnar.parquet.encoding.PageBytes;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.parquet.format.Encoding;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the values of a column that fits in longs. */
+final class LongReader extends ValueReader {
+    private static final long[] NONE = {};
+
+    // Small enough to stay in the first cache between unpacking and looking up.
+    private final int[] block = new int[1024];
+    private long[] values = NONE;
+    private @Nullable LongDecoder decoder;
+
+    LongReader(Leaf leaf) {
+        super(leaf);
+    }
+
+    @Override
+    void startBatch(int capacity) {
+        values = new long[capacity];
+        size = 0;
+    }
+
+    @Override
+    void startValues(Encoding encoding, PageBytes page, int mostValues) {
+        decoder = leaf.longs(encoding, page, mostValues);
+    }
+
+    @Override
+    void readValues(int count) {
+        Objects.requireNonNull(decoder).read(withRoom(size + count), size, count);
+    }
+
+    @Override
+    void readIds(HybridDecoder ids, Vector dictionary, int count) {
+        long[] entries = ((LongVector) dictionary).values();
+        long[] out = withRoom(size + count);
+        for (int done = 0; done < count; done += block.length) {
+            int step = Math.min(block.length, count - done);
+            ids.read(block, 0, step);
+            checkIds(block, 0, step, entries.length);
+            lookUp(entries, block, step, out, size + done);
+        }
+    }
+
+    private static void lookUp(long[] entries, int[] ids, int count, long[] out, int at) {
+        for (int i = 0; i < count; i++) {
+            out[at + i] = entries[ids[i]];
+        }
+    }
+
+    @Override
+    Vector finish(int slots, long @Nullable [] validity) {
+        long[] out = withRoom(slots);
+        values = NONE;
+        if (validity != null) {
+            spread(out, size, validity, slots);
+        }
+        return new LongVector(leaf.decodedType(), slots, out, validity);
+    }
+
+    /** Moves the first {@code count} values to the valid rows, from the back. A null row repeats its neighbour. */
+    private static void spread(long[] values, int count, long[] validity, int slots) {
+        int source = count - 1;
+        for (int row = slots - 1; source >= 0 && source < row; row--) {
+            values[row] = values[source];
+            source -= (int) (validity[row >>> 6] >>> row) & 1;
+        }
+    }
+
+    private long[] withRoom(int needed) {
+        if (values.length < needed) {
+            values = Arrays.copyOf(values, Math.max(needed, values.length + values.length / 2));
+        }
+        return values;
+    }
+}

@@ -1,0 +1,205 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.io.InputFile;
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
+import dev.silt.columnar.parquet.encoding.PageBytes;
+import dev.silt.columnar.parquet.schema.FileField;
+import dev.silt.columnar.parquet.schema.FileSchema;
+import dev.silt.columnar.parquet.schema.StoredType;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
+
+/** An open Parquet file and its footer. Safe to read from any number of threads. */
+public final class ParquetFile implements AutoCloseable {
+    private static final int WHOLE_FILE_BYTES = 1 << 20;
+    private static final int TAIL_BYTES = 64 << 10;
+    private static final int TRAILER_BYTES = 8;
+
+    private final InputFile input;
+    private final ReadMetrics metrics;
+    private final long length;
+    private final FileMetaData footer = new FileMetaData();
+    private final FileField root;
+    private final Span tail;
+
+    private ParquetFile(InputFile input, ReadMetrics metrics) throws IOException {
+        this.input = input;
+        this.metrics = metrics;
+        length = input.length();
+        // One request brings the footer, and all of a small file.
+        int tailLength = length <= WHOLE_FILE_BYTES ? (int) length : TAIL_BYTES;
+        tail = fetch(length - tailLength, tailLength, Span.EMPTY);
+        int footerLength = footerLength();
+        Thrift.read(footer, read(length - TRAILER_BYTES - footerLength, footerLength), "the footer");
+        root = FileSchema.parse(footer.getSchema());
+        checkRowGroups();
+    }
+
+    /** Reads the footer. The result owns {@code input}, which is closed on failure too. */
+    public static ParquetFile open(InputFile input, ReadMetrics metrics) {
+        try {
+            return new ParquetFile(input, metrics);
+        } catch (IOException e) {
+            input.close();
+            throw SiltException.io("read " + input.location(), e);
+        } catch (RuntimeException e) {
+            input.close();
+            throw ReadErrors.located(e, input.location(), null);
+        }
+    }
+
+    public static ParquetFile open(InputFile input) {
+        return open(input, new ReadMetrics());
+    }
+
+    public String location() {
+        return input.location();
+    }
+
+    /** The file's own columns as Delta types, all nullable. */
+    public StructType schema() {
+        return (StructType) deltaType(root, "");
+    }
+
+    public long rowCount() {
+        long rows = 0;
+        for (RowGroup group : footer.getRow_groups()) {
+            rows += group.getNum_rows();
+        }
+        return rows;
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+
+    FileMetaData footer() {
+        return footer;
+    }
+
+    FileField root() {
+        return root;
+    }
+
+    ReadMetrics metrics() {
+        return metrics;
+    }
+
+    Span read(long position, long count) {
+        return read(position, count, Span.EMPTY);
+    }
+
+    /** Reads a range, taking its first bytes from {@code known} if they are there. */
+    Span read(long position, long count, Span known) {
+        DamagedDataException.check(
+                contains(position, count) && count < Integer.MAX_VALUE - 8, "an offset is outside the file");
+        return tail.holds(position, count) ? tail.part(position, (int) count) : fetch(position, (int) count, known);
+    }
+
+    boolean contains(long position, long count) {
+        return position >= 0 && count >= 0 && count <= length - position;
+    }
+
+    private Span fetch(long position, int count, Span known) {
+        byte[] data = new byte[count];
+        int kept = 0;
+        if (known.holds(position, 1)) {
+            kept = (int) Math.min(count, known.end() - position);
+            System.arraycopy(known.data(), known.part(position, kept).offset(), data, 0, kept);
+        }
+        try {
+            if (kept < count) {
+                input.read(position + kept, data, kept, count - kept);
+            }
+        } catch (IOException e) {
+            throw SiltException.io("read " + location(), e);
+        }
+        metrics.bytesRead.add(count - kept);
+        return new Span(position, data, 0, count);
+    }
+
+    private int footerLength() {
+        int end = tail.length();
+        String magic = end < TRAILER_BYTES + 4 ? "" : new String(tail.data(), end - 4, 4, StandardCharsets.US_ASCII);
+        if (magic.equals("PARE")) {
+            throw encrypted();
+        }
+        if (!magic.equals("PAR1")) {
+            throw new SiltException("Could not read " + location()
+                    + ": it does not end with a Parquet footer, so it is cut short or is not a Parquet file.");
+        }
+        return new PageBytes(tail.data(), end - TRAILER_BYTES, end).readInt();
+    }
+
+    private void checkRowGroups() {
+        List<FileField> leaves = root.leaves();
+        for (RowGroup group : footer.getRow_groups()) {
+            long rows = group.getNum_rows();
+            DamagedDataException.check(
+                    rows >= 0 && group.getColumnsSize() == leaves.size(), "a row group does not fit the schema");
+            for (FileField leaf : leaves) {
+                ColumnChunk chunk = group.getColumns().get(leaf.column());
+                if (chunk.isSetCrypto_metadata()) {
+                    throw encrypted();
+                }
+                DamagedDataException.check(chunk.isSetMeta_data(), "a column chunk has no metadata");
+                long values = chunk.getMeta_data().getNum_values();
+                DamagedDataException.check(
+                        leaf.repetition() == 0 ? values == rows : values >= rows,
+                        "a row group and its columns disagree on the number of rows");
+            }
+        }
+    }
+
+    private DataType deltaType(FileField field, String path) {
+        List<FileField> children = field.children();
+        return switch (field.shape()) {
+            case PRIMITIVE -> storedType(field, path).type();
+            case LIST -> new ArrayType(deltaType(children.get(0), path), true);
+            case MAP -> {
+                List<FileField> entry = children.get(0).children();
+                yield new MapType(deltaType(entry.get(0), path), deltaType(entry.get(1), path), true);
+            }
+            case STRUCT -> {
+                if (field.element().isSetLogicalType()
+                        && field.element().getLogicalType().isSetVARIANT()) {
+                    throw ReadErrors.located(
+                            new UnsupportedFeatureException("Silt does not support the type variant"),
+                            location(),
+                            path);
+                }
+                List<StructField> fields = new ArrayList<>();
+                for (FileField child : children) {
+                    String childPath = path.isEmpty() ? child.name() : path + "." + child.name();
+                    fields.add(new StructField(child.name(), deltaType(child, childPath), true));
+                }
+                yield new StructType(fields);
+            }
+        };
+    }
+
+    StoredType storedType(FileField leaf, String path) {
+        try {
+            return StoredType.of(leaf.element());
+        } catch (RuntimeException e) {
+            throw ReadErrors.located(e, location(), path);
+        }
+    }
+
+    private static UnsupportedFeatureException encrypted() {
+        return new UnsupportedFeatureException("Silt does not read encrypted Parquet files");
+    }
+}

@@ -1,0 +1,165 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
+import dev.silt.columnar.parquet.schema.FileField;
+import dev.silt.columnar.parquet.schema.FileField.Shape;
+import dev.silt.columnar.parquet.schema.StoredType;
+import dev.silt.columnar.parquet.schema.Widening;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that were asked for, matched with those of one file. */
+final class Projection {
+    private final ParquetFile file;
+    private final List<Leaf> leaves = new ArrayList<>();
+    private final Node root;
+
+    /**
+     * One field that was asked for.
+     *
+     * @param field its match in the file, or null if there is none
+     * @param leaf the first leaf at or below it, whose levels give its nulls and offsets
+     */
+    record Node(DataType type, @Nullable FileField field, List<Node> children, int leaf) {}
+
+    Projection(ParquetFile file, ReadRequest request) {
+        this.file = file;
+        root = new Node(request.schema(), file.root(), fields(request.schema(), request.stored(), file.root(), ""), 0);
+    }
+
+    List<Leaf> leaves() {
+        return leaves;
+    }
+
+    /** The field at this path, or the missing struct around it; null if it was not asked for. */
+    @Nullable
+    Node find(ColumnPath path) {
+        Node node = root;
+        for (String name : path.names()) {
+            if (node.field() == null) {
+                return node;
+            }
+            int index = node.type() instanceof StructType struct ? struct.indexOf(name) : -1;
+            if (index < 0) {
+                return null;
+            }
+            node = node.children().get(index);
+        }
+        return node;
+    }
+
+    /** Builds rows from the vectors that the leaves' readers have just returned. */
+    StructVector assemble(int rows, ChunkReader[] readers, Vector[] vectors) {
+        return new StructVector((StructType) root.type(), rows, children(root, rows, readers, vectors), null);
+    }
+
+    private static List<Vector> children(Node node, int size, ChunkReader[] readers, Vector[] vectors) {
+        List<Vector> children = new ArrayList<>(node.children().size());
+        for (Node child : node.children()) {
+            children.add(assemble(child, size, readers, vectors));
+        }
+        return children;
+    }
+
+    private static Vector assemble(Node node, int size, ChunkReader[] readers, Vector[] vectors) {
+        FileField field = node.field();
+        if (field == null) {
+            return Vector.repeat(node.type(), null, size);
+        }
+        Levels levels = readers[node.leaf()].levels();
+        boolean primitive = field.shape() == Shape.PRIMITIVE;
+        DamagedDataException.check(
+                size == (primitive ? vectors[node.leaf()].size() : levels.slots(field)),
+                "the columns of a list or map disagree on its length");
+        if (primitive) {
+            return vectors[node.leaf()];
+        }
+        long[] validity = levels.validity(field, size);
+        if (node.type() instanceof StructType struct) {
+            return new StructVector(struct, size, children(node, size, readers, vectors), validity);
+        }
+        int[] offsets = levels.offsets(field, size);
+        Vector elements = assemble(node.children().get(0), offsets[size], readers, vectors);
+        return new ListVector(node.type(), size, offsets, elements, validity);
+    }
+
+    private List<Node> fields(StructType type, StructType stored, FileField struct, String prefix) {
+        FieldFinder finder = new FieldFinder(struct.children());
+        List<Node> nodes = new ArrayList<>();
+        for (int i = 0; i < type.length(); i++) {
+            String path = prefix + type.at(i).getName();
+            FileField match;
+            try {
+                match = finder.find(stored.at(i));
+            } catch (UnsupportedFeatureException e) {
+                throw ReadErrors.located(e, file.location(), path);
+            }
+            nodes.add(node(type.at(i).getDataType(), stored.at(i).getDataType(), match, path));
+        }
+        return nodes;
+    }
+
+    private Node node(DataType type, DataType stored, @Nullable FileField field, String path) {
+        int first = leaves.size();
+        Kind kind = Kind.of(type);
+        if (field == null || (field.shape() != Shape.PRIMITIVE && field.leaves().isEmpty())) {
+            return new Node(type, null, List.of(), first);
+        }
+        List<Node> children = List.of();
+        if (field.shape() == Shape.PRIMITIVE && !kind.isNested()) {
+            addLeaf(field, type, path);
+        } else if (field.shape() == Shape.STRUCT && kind == Kind.STRUCT) {
+            children = fields((StructType) type, (StructType) stored, field, path + ".");
+        } else if (field.shape() == Shape.LIST && kind == Kind.ARRAY) {
+            children = List.of(node(
+                    ListVector.elementType(type),
+                    ListVector.elementType(stored),
+                    field.children().get(0),
+                    path + ".element"));
+        } else if (field.shape() == Shape.MAP && kind == Kind.MAP) {
+            children = List.of(
+                    entries((MapType) type, (MapType) stored, field.children().get(0), path));
+        } else {
+            throw mismatch(path, field.shape().name().toLowerCase(Locale.ROOT), type);
+        }
+        if (leaves.size() == first) {
+            // None of the fields that were asked for is in the file, so another must tell where the struct is null.
+            FileField witness = field.leaves().get(0);
+            addLeaf(witness, file.storedType(witness, path).type(), path);
+        }
+        return new Node(type, field, children, first);
+    }
+
+    private Node entries(MapType type, MapType stored, FileField entry, String path) {
+        int first = leaves.size();
+        Node key = node(type.getKeyType(), stored.getKeyType(), entry.children().get(0), path + ".key");
+        Node value = node(
+                type.getValueType(), stored.getValueType(), entry.children().get(1), path + ".value");
+        return new Node(ListVector.elementType(type), entry, List.of(key, value), first);
+    }
+
+    private void addLeaf(FileField field, DataType type, String path) {
+        StoredType stored = file.storedType(field, path);
+        if (!Widening.allows(stored.type(), type)) {
+            throw mismatch(path, stored.type().toString(), type);
+        }
+        leaves.add(new Leaf(field, path, stored, type, LegacyCalendar.of(file.footer(), stored)));
+    }
+
+    private SiltException mismatch(String path, String found, DataType wanted) {
+        return new SiltException("Could not read " + file.location() + ", column \"" + path + "\": the file has "
+                + found + " values, which cannot be read as " + wanted + ".");
+    }
+}

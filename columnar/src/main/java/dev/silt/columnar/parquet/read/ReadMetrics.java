@@ -1,0 +1,43 @@
+package dev.silt.columnar.parquet.read;
+
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts what any number of readers read and skip. Pages are counted in the columns that are asked for. */
+public final class ReadMetrics {
+    final LongAdder rowGroupsRead = new LongAdder();
+    final LongAdder rowGroupsSkipped = new LongAdder();
+    final LongAdder pagesRead = new LongAdder();
+    final LongAdder pagesSkipped = new LongAdder();
+    final LongAdder rowsRead = new LongAdder();
+    final LongAdder rowsSkipped = new LongAdder();
+    final LongAdder bytesRead = new LongAdder();
+
+    public long rowGroupsRead() {
+        return rowGroupsRead.sum();
+    }
+
+    public long rowGroupsSkipped() {
+        return rowGroupsSkipped.sum();
+    }
+
+    public long pagesRead() {
+        return pagesRead.sum();
+    }
+
+    /** The pages skipped inside row groups that were read. */
+    public long pagesSkipped() {
+        return pagesSkipped.sum();
+    }
+
+    public long rowsRead() {
+        return rowsRead.sum();
+    }
+
+    public long rowsSkipped() {
+        return rowsSkipped.sum();
+    }
+
+    public long bytesRead() {
+        return bytesRead.sum();
+    }
+}

@@ -1,0 +1,191 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
+import dev.silt.columnar.parquet.read.RowSelection.Range;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Vector;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.RowGroup;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one row group into batches of neighbouring rows, its columns in parallel. It reads nothing until asked. */
+public final class RowGroupReader {
+    // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
+    private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
+    private static final int PARALLEL_BYTES = 256 << 10;
+    private static final int LEAST_WINDOW_BYTES = 32 << 10;
+    private static final int MOST_WINDOW_BYTES = 4 << 20;
+    private static final int USUAL_PAGE_BYTES = 1 << 20;
+    private static final int GAP_BYTES = 64 << 10;
+
+    private final ParquetFile file;
+    private final RowGroup group;
+    private final long firstPosition;
+    private final Projection projection;
+    private final Workers workers;
+    private final int windowBytes;
+    private ChunkReader @Nullable [] readers;
+    private RowSelection selection = RowSelection.NONE;
+    private int nextRange;
+    private long row;
+    private long rangeEnd;
+    private double bytesPerRow;
+
+    /** Rows that follow one another in their file, the first being its row number {@code position}, from 0. */
+    public record Rows(Batch batch, long position) {}
+
+    RowGroupReader(ParquetFile file, RowGroup group, long firstPosition, Projection projection, Resources resources) {
+        this.file = file;
+        this.group = group;
+        this.firstPosition = firstPosition;
+        this.projection = projection;
+        this.workers = resources.workers();
+        long share = resources.budget().total()
+                / 16
+                / Math.max(1, projection.leaves().size());
+        windowBytes = (int) Math.max(LEAST_WINDOW_BYTES, Math.min(share, MOST_WINDOW_BYTES));
+    }
+
+    /** A guess at the heap that reading takes: for each column a window, a page and a dictionary. */
+    public long workingBytes() {
+        long bytes = 0;
+        for (Leaf leaf : projection.leaves()) {
+            ColumnMetaData chunk = chunk(leaf);
+            bytes += Math.max(0, Math.min(chunk.getTotal_compressed_size(), windowBytes))
+                    + Math.max(0, Math.min(chunk.getTotal_uncompressed_size(), 2 * USUAL_PAGE_BYTES));
+        }
+        return bytes;
+    }
+
+    /** The next rows, or null at the end. */
+    public @Nullable Rows next() {
+        try {
+            if (readers == null) {
+                selection = RowSelection.all(group.getNum_rows());
+                readers = selection.ranges().isEmpty() ? new ChunkReader[0] : open();
+            }
+            if (row == rangeEnd && !startRange(readers)) {
+                readers = new ChunkReader[0];
+                return null;
+            }
+            return read(readers);
+        } catch (DamagedDataException e) {
+            throw ReadErrors.located(e, file.location(), null);
+        }
+    }
+
+    private boolean startRange(ChunkReader[] columns) {
+        if (nextRange == selection.ranges().size()) {
+            return false;
+        }
+        Range range = selection.ranges().get(nextRange++);
+        row = range.from();
+        rangeEnd = range.to();
+        forEach(columns, row > 0, index -> {
+            ChunkReader column = columns[index];
+            column.moveTo(
+                    range.from(),
+                    range.to(),
+                    selection.locations().get(column.leaf().field().column()));
+        });
+        return true;
+    }
+
+    private Rows read(ChunkReader[] columns) {
+        workers.checkCancelled();
+        int[] limit = {
+            (int) Math.min(rangeEnd - row, Math.max(1, Math.min(BATCH_ROWS, (long) (Batch.TARGET_BYTES / bytesPerRow))))
+        };
+        forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
+        int rows = limit[0];
+        Vector[] vectors = new Vector[columns.length];
+        forEach(columns, rows * bytesPerRow >= PARALLEL_BYTES, index -> vectors[index] = columns[index].read(rows));
+        long position = firstPosition + row;
+        row += rows;
+        file.metrics().rowsRead.add(rows);
+        String location = file.location();
+        Batch.Origin origin = index -> location + " row " + (position + index + 1);
+        return new Rows(new Batch(projection.assemble(rows, columns, vectors), origin), position);
+    }
+
+    /** Threads take columns as they become free, so that one task each is enough however many columns there are. */
+    private void forEach(ChunkReader[] columns, boolean parallel, IntConsumer work) {
+        AtomicInteger next = new AtomicInteger();
+        workers.forEach(parallel ? Math.max(1, Math.min(workers.threads(), columns.length)) : 1, thread -> {
+            for (int index = next.getAndIncrement(); index < columns.length; index = next.getAndIncrement()) {
+                try {
+                    work.accept(index);
+                } catch (RuntimeException e) {
+                    throw ReadErrors.located(
+                            e, file.location(), columns[index].leaf().path());
+                }
+            }
+        });
+    }
+
+    private ChunkReader[] open() {
+        file.metrics().rowGroupsRead.increment();
+        List<Leaf> leaves = projection.leaves();
+        Map<Integer, Span> fetched = fetchSmallChunks(leaves);
+        ChunkReader[] columns = new ChunkReader[leaves.size()];
+        for (int i = 0; i < columns.length; i++) {
+            Leaf leaf = leaves.get(i);
+            Span window = fetched.getOrDefault(leaf.field().column(), Span.EMPTY);
+            ChunkPages pages = new ChunkPages(file, chunk(leaf), window, windowBytes);
+            columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), pages, file.metrics());
+            bytesPerRow += columns[i].bytesPerRow();
+        }
+        return columns;
+    }
+
+    /** Fetches the chunks that fit their window whole, neighbours in one request. */
+    private Map<Integer, Span> fetchSmallChunks(List<Leaf> leaves) {
+        int most = selection.locations().isEmpty() ? windowBytes : LEAST_WINDOW_BYTES;
+        List<Leaf> small = new ArrayList<>();
+        for (Leaf leaf : leaves) {
+            long size = chunk(leaf).getTotal_compressed_size();
+            if (!file.contains(start(leaf), size)) {
+                throw ReadErrors.located(
+                        new DamagedDataException("the column lies outside the file"), file.location(), leaf.path());
+            }
+            if (size <= most) {
+                small.add(leaf);
+            }
+        }
+        small.sort(Comparator.comparingLong(this::start));
+        Map<Integer, Span> fetched = new HashMap<>();
+        for (int first = 0, last = 0; first < small.size(); first = last) {
+            long start = start(small.get(first));
+            long end = start;
+            for (; last < small.size() && start(small.get(last)) - end <= Math.min(GAP_BYTES, most); last++) {
+                if (end - start >= 2 * MOST_WINDOW_BYTES) {
+                    break;
+                }
+                end = Math.max(
+                        end, start(small.get(last)) + chunk(small.get(last)).getTotal_compressed_size());
+            }
+            Span span = file.read(start, end - start);
+            for (Leaf leaf : small.subList(first, last)) {
+                fetched.put(leaf.field().column(), span);
+            }
+        }
+        return fetched;
+    }
+
+    private long start(Leaf leaf) {
+        return ChunkPages.start(chunk(leaf));
+    }
+
+    private ColumnMetaData chunk(Leaf leaf) {
+        return group.getColumns().get(leaf.field().column()).getMeta_data();
+    }
+}

@@ -1,0 +1,21 @@
+package dev.silt.columnar.parquet.read;
+
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The rows of a row group that are worth reading.
+ *
+ * @param ranges in rising order, and not touching
+ * @param locations the pages of each leaf that has a page index, by column number
+ */
+record RowSelection(List<Range> ranges, Map<Integer, PageLocations> locations) {
+    static final RowSelection NONE = new RowSelection(List.of(), Map.of());
+
+    /** The rows from {@code from} until {@code to}. */
+    record Range(long from, long to) {}
+
+    static RowSelection all(long rows) {
+        return rows == 0 ? NONE : new RowSelection(List.of(new Range(0, rows)), Map.of());
+    }
+}
