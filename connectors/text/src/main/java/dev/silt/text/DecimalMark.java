@@ -1,0 +1,7 @@
+package dev.silt.text;
+
+/** What separates a number's whole part from its fraction. The other mark may then group thousands. */
+public enum DecimalMark {
+    POINT,
+    COMMA
+}

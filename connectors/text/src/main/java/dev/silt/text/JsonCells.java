@@ -1,0 +1,214 @@
+package dev.silt.text;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import com.fasterxml.jackson.core.io.SerializedString;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.TypeNames;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the values that Jackson finds into their columns' cells. */
+final class JsonCells {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(Limits.NESTING_DEPTH + 1)
+                    .maxStringLength(Limits.VALUE_BYTES)
+                    .maxNameLength(Limits.VALUE_BYTES)
+                    .maxNumberLength(Limits.VALUE_BYTES)
+                    .build())
+            .build();
+
+    private JsonCells() {}
+
+    static JsonParser parser(String text) throws IOException {
+        return FACTORY.createParser(text);
+    }
+
+    /** Jackson's message, less its advice to programmers. */
+    static String reason(JsonProcessingException e) {
+        if (e instanceof StreamConstraintsException) {
+            return "it is nested more than " + Limits.NESTING_DEPTH + " levels deep, which is the limit";
+        }
+        String message = e.getOriginalMessage()
+                .replaceAll(
+                        "(?s) \\((for \\w+ starting at|start marker at|not recognized as one).*|: enable .*| in [A-Z_]{5,}$| \\(code \\d+[^)]*\\)",
+                        "");
+        return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
+    }
+
+    /** Adds the fields of the object that has just begun, and whose own cell has been added. */
+    static void addFields(Cells object, JsonParser parser) throws IOException {
+        int index = object.size - 1;
+        Cells previous = null;
+        while (true) {
+            Cells field = previous == null ? object.firstField : previous.nextField;
+            // Matching the likely key against the text spares hashing it and looking it up.
+            if (field == null || !parser.nextFieldName(field.lastKey)) {
+                if ((field == null ? parser.nextToken() : parser.currentToken()) == JsonToken.END_OBJECT) {
+                    return;
+                }
+                field = findField(object, parser.currentName());
+                if (field == null) {
+                    parser.nextToken();
+                    parser.skipChildren();
+                    continue;
+                }
+                if (previous == null) {
+                    object.firstField = field;
+                } else {
+                    previous.nextField = field;
+                }
+            }
+            if (field.size > index) {
+                throw new BadValue(field, "the object has this key twice, in some letter case");
+            }
+            add(field.padTo(index), parser.nextToken(), parser);
+            previous = field;
+        }
+    }
+
+    /** Adds a struct, array or map that is written as JSON inside a CSV field or a map's key. */
+    static void addEmbedded(Cells cells, String text) {
+        if (ValueReader.of(text, Spelling.PLAIN) == Seen.NULL_WORD) {
+            cells.add(Cells.NULL);
+            return;
+        }
+        try (JsonParser parser = parser(text)) {
+            JsonToken first = parser.nextToken();
+            if (first != null && first.isStructStart()) {
+                add(cells, first, parser);
+                if (parser.nextToken() == null) {
+                    return;
+                }
+            }
+            throw notOfType(cells, Cells.quoted(text));
+        } catch (JsonProcessingException e) {
+            throw new BadValue(cells, Cells.quoted(text) + " is broken JSON: " + reason(e));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Null if the object has too many keys to be a struct. */
+    private static @Nullable Cells findField(Cells object, String key) {
+        boolean free = !object.isRoot() && object.declared == null;
+        if (free && (key.isBlank() || object.overflowed || object.fields().size() > Shape.NESTED_FIELDS)) {
+            object.overflowed = true;
+            return null;
+        }
+        if (key.isBlank()) {
+            throw new BadValue(object, "an empty key cannot name a column");
+        }
+        Cells field = object.field(key);
+        if (object.fields().size() > Limits.COLUMNS) {
+            throw new BadValue(field, "there are more than " + Limits.COLUMNS + " columns, which is the limit");
+        }
+        if (!key.equals(field.lastKey.getValue())) {
+            if (free && field.size == object.size) {
+                // Keys that differ only in letter case cannot both be fields.
+                object.overflowed = true;
+                return null;
+            }
+            field.lastKey = new SerializedString(key);
+        }
+        return field;
+    }
+
+    private static void add(Cells cells, JsonToken token, JsonParser parser) throws IOException {
+        if (token == JsonToken.VALUE_NULL) {
+            cells.add(Cells.NULL);
+        } else if (token.isStructStart()) {
+            addNested(cells, token == JsonToken.START_OBJECT, parser);
+        } else if (cells.nested) {
+            addEmbedded(cells, parser.getText());
+        } else {
+            byte tag = token == JsonToken.VALUE_STRING ? Cells.STRING : Cells.BARE;
+            cells.addText(tag, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
+        }
+    }
+
+    private static void addNested(Cells cells, boolean isObject, JsonParser parser) throws IOException {
+        DataType declared = cells.declared;
+        if (isObject && (declared == null || declared instanceof StructType)) {
+            cells.add(Cells.OBJECT);
+            addFields(cells, parser);
+        } else if (!isObject && (declared == null || declared instanceof ArrayType)) {
+            cells.add(Cells.ARRAY);
+            Cells elements = cells.elements();
+            for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
+                add(elements, token, parser);
+            }
+            cells.endElements();
+        } else if (isObject && declared instanceof MapType) {
+            addMap(cells, parser);
+        } else if (declared instanceof StringType) {
+            cells.addText(Cells.STRING, copy(parser));
+        } else {
+            throw notOfType(cells, Cells.quoted(copy(parser)));
+        }
+    }
+
+    private static void addMap(Cells cells, JsonParser parser) throws IOException {
+        cells.add(Cells.ARRAY);
+        Cells entries = cells.elements();
+        Cells keys = entries.field("key");
+        Cells values = entries.field("value");
+        Set<String> used = new HashSet<>();
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            if (!used.add(key)) {
+                throw new BadValue(cells, "the map has the key " + Cells.quoted(key) + " twice");
+            }
+            entries.add(Cells.OBJECT);
+            if (keys.nested) {
+                addEmbedded(keys, key);
+            } else {
+                keys.addText(Cells.STRING, key);
+            }
+            add(values, parser.nextToken(), parser);
+        }
+        cells.endElements();
+    }
+
+    /** The object or array that has just begun, as compact text with its numbers as written. */
+    private static String copy(JsonParser parser) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator out = FACTORY.createGenerator(text)) {
+            int depth = 0;
+            do {
+                JsonToken token = depth == 0 ? parser.currentToken() : parser.nextToken();
+                depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+                if (token.isNumeric()) {
+                    out.writeNumber(parser.getText());
+                } else {
+                    out.copyCurrentEvent(parser);
+                }
+            } while (depth > 0);
+        }
+        return text.toString();
+    }
+
+    private static BadValue notOfType(Cells cells, String value) {
+        return new BadValue(cells, value + " is not " + TypeNames.withArticle(Objects.requireNonNull(cells.declared)));
+    }
+}

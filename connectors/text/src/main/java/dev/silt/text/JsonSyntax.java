@@ -1,0 +1,105 @@
+package dev.silt.text;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.JsonEOFException;
+import dev.silt.columnar.BadRowException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+
+/** JSON objects one after another, or in an array. */
+record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
+    JsonSyntax(String sample, TextOptions options) {
+        this(sample.stripLeading().startsWith("["), new Spelling(null, false, options.dateOrder()));
+    }
+
+    static boolean starts(String sample) {
+        String text = sample.stripLeading();
+        return text.startsWith("{") || text.startsWith("[");
+    }
+
+    @Override
+    public int start() {
+        return 0;
+    }
+
+    @Override
+    public int cut(String text) {
+        if (!isArray) {
+            // Strings hold no line breaks, so only at the top level do a closing brace, a line break and an opening one
+            // meet.
+            for (int at = text.lastIndexOf("\n{"); at > 0; at = text.lastIndexOf("\n{", at - 1)) {
+                int before = at;
+                while (before > 0 && text.charAt(before) <= ' ') {
+                    before--;
+                }
+                if (text.charAt(before) == '}') {
+                    return at + 1;
+                }
+            }
+        }
+        return cutByDepth(text);
+    }
+
+    /** In an array, the last comma between rows; otherwise the end of the last row. */
+    private int cutByDepth(String text) {
+        int cut = 0;
+        int depth = 0;
+        for (int at = 0; at < text.length(); at++) {
+            char c = text.charAt(at);
+            if (c == '"') {
+                for (at++; at < text.length() && text.charAt(at) != '"'; at++) {
+                    at += text.charAt(at) == '\\' ? 1 : 0;
+                }
+            } else if (c == '{' || c == '[') {
+                depth++;
+            } else if (c == '}' || c == ']') {
+                cut = --depth == 0 && !isArray ? at + 1 : cut;
+            } else if (c == ',' && depth == 1 && isArray) {
+                cut = at;
+            }
+        }
+        return cut;
+    }
+
+    @Override
+    public void parse(Chunk chunk, Cells rows) {
+        rows.spelling = spelling;
+        int line = 0;
+        try (JsonParser parser = JsonCells.parser(chunk.text())) {
+            try {
+                for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+                    line = parser.currentTokenLocation().getLineNr() - 1;
+                    if (token == JsonToken.START_OBJECT) {
+                        rows.addRow(line);
+                        JsonCells.addFields(rows, parser);
+                    } else if (!token.isStructEnd()
+                            && !(token.isStructStart()
+                                    && parser.getParsingContext().getNestingDepth() == 1)) {
+                        throw new BadValue(rows, "a row must be a JSON object, not " + Cells.quoted(parser.getText()));
+                    }
+                }
+            } catch (BadValue e) {
+                throw e.at(chunk.place(parser.currentTokenLocation().getLineNr() - 1L));
+            } catch (JsonProcessingException e) {
+                JsonLocation location = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
+                int faultLine = location.getLineNr() - 1;
+                // A line that was cut short is noticed only on the next one.
+                boolean begunAbove =
+                        faultLine > line && parser.getParsingContext().getNestingDepth() > (isArray ? 1 : 0);
+                String where = begunAbove && !(e instanceof JsonEOFException)
+                        ? " at line " + (chunk.firstLine() + faultLine)
+                        : "";
+                throw new BadRowException(
+                        chunk.place(begunAbove ? line : faultLine),
+                        null,
+                        "the JSON is broken" + where + ": " + JsonCells.reason(e));
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.silt.text;
+
+import dev.silt.columnar.task.Workers;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs jobs a few ahead of the thread that takes their results, which come in order. */
+final class Pipeline<T> implements AutoCloseable {
+    private final Workers workers;
+    private final Supplier<@Nullable Supplier<T>> jobs;
+    private final Deque<Workers.Task<T>> running = new ArrayDeque<>();
+    private boolean ended;
+
+    /** {@code jobs} is called on the taking thread, and gives null after the last. */
+    Pipeline(Workers workers, Supplier<@Nullable Supplier<T>> jobs) {
+        this.workers = workers;
+        this.jobs = jobs;
+    }
+
+    @Nullable
+    T next() {
+        while (!ended && running.size() < 2 * workers.threads()) {
+            Supplier<T> job = jobs.get();
+            if (job == null) {
+                ended = true;
+            } else {
+                running.add(workers.submit(job));
+            }
+        }
+        return running.isEmpty() ? null : running.remove().join();
+    }
+
+    @Override
+    public void close() {
+        ended = true;
+        while (!running.isEmpty()) {
+            running.removeLast().discard();
+        }
+    }
+}

@@ -1,0 +1,44 @@
+package dev.silt.text;
+
+/** The sorts of value that text can hold, as flags. */
+final class Seen {
+    /** Nothing, or a word such as NA: null, except in a column of text. */
+    static final int NULL_WORD = 1;
+
+    static final int BOOLEAN = 1 << 1;
+    static final int WHOLE = 1 << 2;
+    /** A whole number that a long holds but a double might not. */
+    static final int LARGE_WHOLE = 1 << 3;
+
+    static final int FRACTION = 1 << 4;
+    /** NaN or an infinity. */
+    static final int NOT_FINITE = 1 << 5;
+    /** A number only if the table says so: 007, a telephone number, or more digits than a long or double holds. */
+    static final int NUMERAL = 1 << 6;
+
+    static final int DATE = 1 << 7;
+    static final int TIMESTAMP = 1 << 8;
+    /** A timestamp only if the table says so, since it is finer than a microsecond. */
+    static final int FINE_TIMESTAMP = 1 << 9;
+    /** A number that depends on the decimal mark, which is unknown. */
+    static final int UNCLEAR_NUMBER = 1 << 10;
+    /** A date or timestamp that depends on the order of day and month, which is unknown. */
+    static final int UNCLEAR_DATE = 1 << 11;
+
+    static final int TEXT = 1 << 12;
+    static final int OBJECT = 1 << 13;
+    static final int ARRAY = 1 << 14;
+
+    static final int NUMBER = WHOLE | LARGE_WHOLE | FRACTION | NUMERAL;
+    static final int UNCLEAR = UNCLEAR_NUMBER | UNCLEAR_DATE;
+
+    private Seen() {}
+
+    /** What to tell the user about an unclear value. */
+    static String doubt(int flag, String text) {
+        return Cells.quoted(text)
+                + (flag == UNCLEAR_DATE
+                        ? " could have the day or the month first. Say which with --date-order dmy or --date-order mdy"
+                        : " depends on the decimal mark. Name it with --decimal-mark point or --decimal-mark comma");
+    }
+}

@@ -1,0 +1,158 @@
+package dev.silt.text;
+
+import dev.silt.columnar.BadRowException;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What has been seen in a column, and the type that fits all of it. */
+final class Shape {
+    /** Objects below the top level that have more keys than this are keyed by data, and are kept as JSON text. */
+    static final int NESTED_FIELDS = 500;
+
+    private final String name;
+    private final Map<String, Shape> fields = new LinkedHashMap<>();
+    private @Nullable Shape elements;
+    /** The {@link Seen} flags of all values. */
+    private int seen;
+    /** What to say about the first ambiguous value, should the column not turn out to be text. */
+    private @Nullable BadRowException doubt;
+
+    Shape(String name) {
+        this.name = name;
+    }
+
+    /** Names are the same if their keys are, since Delta ignores letter case. */
+    static String key(String name) {
+        return name.strip().toLowerCase(Locale.ROOT);
+    }
+
+    static Map<String, StructField> fieldsByKey(StructType struct) {
+        Map<String, StructField> byKey = new LinkedHashMap<>();
+        struct.fields().forEach(field -> byKey.put(key(field.getName()), field));
+        return byKey;
+    }
+
+    Set<String> keys() {
+        return fields.keySet();
+    }
+
+    Shape field(String fieldName) {
+        return fields.computeIfAbsent(key(fieldName), key -> new Shape(fieldName));
+    }
+
+    Shape elements() {
+        if (elements == null) {
+            elements = new Shape("");
+        }
+        return elements;
+    }
+
+    void add(int flags, @Nullable BadRowException newDoubt) {
+        seen |= flags;
+        doubt = doubt == null ? newDoubt : doubt;
+    }
+
+    void merge(Shape other) {
+        add(other.seen, other.doubt);
+        if ((seen & Seen.OBJECT) == 0 || fields.size() <= NESTED_FIELDS) {
+            other.fields.values().forEach(field -> field(field.name).merge(field));
+        }
+        if (other.elements != null) {
+            elements().merge(other.elements);
+        }
+    }
+
+    /** The columns that were seen, with the names and types of those that are in {@code target}. */
+    StructType schema(@Nullable StructType target) {
+        Map<String, StructField> known = target == null ? Map.of() : fieldsByKey(target);
+        List<StructField> columns = new ArrayList<>();
+        for (String key : fields.keySet()) {
+            columns.add(column(key, known.get(key)));
+        }
+        return new StructType(columns);
+    }
+
+    /** The type of a column that is not nested and has only values with these flags, null words aside. */
+    static DataType scalarType(int flags) {
+        int values = flags & ~Seen.NULL_WORD;
+        if (only(values, Seen.BOOLEAN)) {
+            return BooleanType.BOOLEAN;
+        }
+        if (only(values, Seen.WHOLE | Seen.LARGE_WHOLE)) {
+            return LongType.LONG;
+        }
+        if (only(values, Seen.WHOLE | Seen.FRACTION | Seen.NOT_FINITE | Seen.UNCLEAR_NUMBER)
+                && values != Seen.NOT_FINITE) {
+            return DoubleType.DOUBLE;
+        }
+        if (only(values, Seen.DATE)) {
+            return DateType.DATE;
+        }
+        return only(values, Seen.DATE | Seen.TIMESTAMP | Seen.UNCLEAR_DATE)
+                ? TimestampType.TIMESTAMP
+                : StringType.STRING;
+    }
+
+    private static boolean only(int flags, int allowed) {
+        return flags != 0 && (flags & ~allowed) == 0;
+    }
+
+    private StructField column(String key, @Nullable StructField known) {
+        Shape field = fields.getOrDefault(key, new Shape(key));
+        return known == null
+                ? new StructField(field.name, field.inferredType(), true)
+                : new StructField(known.getName(), field.declaredType(known.getDataType()), true);
+    }
+
+    /** The declared type with any new fields. Everything may be null, which is for the table to check. */
+    private DataType declaredType(DataType declared) {
+        if (declared instanceof StructType struct) {
+            Map<String, StructField> known = fieldsByKey(struct);
+            Set<String> keys = new LinkedHashSet<>(known.keySet());
+            keys.addAll(fields.keySet());
+            return new StructType(
+                    keys.stream().map(key -> column(key, known.get(key))).toList());
+        }
+        if (declared instanceof MapType map) {
+            return new MapType(
+                    elements().field("key").declaredType(map.getKeyType()),
+                    elements().field("value").declaredType(map.getValueType()),
+                    true);
+        }
+        return declared instanceof ArrayType array
+                ? new ArrayType(elements().declaredType(array.getElementType()), true)
+                : declared;
+    }
+
+    private DataType inferredType() {
+        int values = seen & ~Seen.NULL_WORD;
+        if (values == Seen.OBJECT && !fields.isEmpty() && fields.size() <= NESTED_FIELDS) {
+            return schema(null);
+        }
+        if (values == Seen.ARRAY) {
+            return new ArrayType(elements().inferredType(), true);
+        }
+        DataType type = scalarType(seen);
+        if (doubt != null && !(type instanceof StringType)) {
+            throw doubt;
+        }
+        return type;
+    }
+}

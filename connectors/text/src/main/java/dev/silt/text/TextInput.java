@@ -1,0 +1,108 @@
+package dev.silt.text;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
+import io.delta.kernel.types.StructType;
+import java.io.InputStream;
+import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV or JSON, plain or gzipped, as rows to write to a table.
+ *
+ * <pre>{@code table.append(TextInput.of(Path.of("events.csv")).dateOrder(DateOrder.DMY));}</pre>
+ *
+ * <p>A column that the table has is parsed as the table's type. Any other gets a type that fits the whole input without
+ * damage. A value that does not fit, or could be read in two ways, is a {@link BadRowException}.
+ */
+public final class TextInput implements Input {
+    private final List<TextFile> files;
+    private @Nullable TextFormat format;
+    private Charset encoding = StandardCharsets.UTF_8;
+    private @Nullable Character delimiter;
+    private @Nullable DecimalMark decimalMark;
+    private @Nullable DateOrder dateOrder;
+    private @Nullable Integer skipLines;
+    private @Nullable List<String> header;
+
+    private TextInput(List<TextFile> files) {
+        this.files = files;
+    }
+
+    public static TextInput of(Path... files) {
+        return of(List.of(files));
+    }
+
+    /** Files of one format, read in this order. CSV files need the same columns, in any order. */
+    public static TextInput of(List<Path> files) {
+        if (files.isEmpty()) {
+            throw new IllegalArgumentException("There must be at least one file to read.");
+        }
+        return new TextInput(files.stream().map(TextFile::of).toList());
+    }
+
+    /** A stream, which is read once and closed. Messages call it {@code name}. */
+    public static TextInput of(InputStream stream, String name) {
+        return new TextInput(List.of(TextFile.of(stream, name)));
+    }
+
+    /** By default the extension decides; without a known one, text that starts with a brace or bracket is JSON. */
+    public TextInput format(TextFormat newFormat) {
+        format = newFormat;
+        return this;
+    }
+
+    /** UTF-8 by default. */
+    public TextInput encoding(Charset newEncoding) {
+        encoding = newEncoding;
+        return this;
+    }
+
+    /** By default a comma, semicolon, tab or bar, whichever splits the first rows of a CSV file evenly. */
+    public TextInput delimiter(char newDelimiter) {
+        if (newDelimiter == '"' || newDelimiter == '\r' || newDelimiter == '\n') {
+            throw new IllegalArgumentException("A quote or a line break cannot be the delimiter.");
+        }
+        delimiter = newDelimiter;
+        return this;
+    }
+
+    /** Needed only where the first rows leave open what a number such as 1,234 means. */
+    public TextInput decimalMark(DecimalMark mark) {
+        decimalMark = mark;
+        return this;
+    }
+
+    /** Needed only where the first rows leave open what a date such as 01/02/2024 means. */
+    public TextInput dateOrder(DateOrder order) {
+        dateOrder = order;
+        return this;
+    }
+
+    /** The lines above a CSV file's header. By default, title rows are recognised and skipped. */
+    public TextInput skipLines(int lines) {
+        if (lines < 0) {
+            throw new IllegalArgumentException("The number of lines to skip cannot be negative.");
+        }
+        skipLines = lines;
+        return this;
+    }
+
+    /** Names the columns of CSV that has no header row. */
+    public TextInput header(List<String> names) {
+        header = List.copyOf(names);
+        return this;
+    }
+
+    @Internal
+    @Override
+    public BatchSource open(@Nullable StructType target, Resources resources) {
+        TextOptions options = new TextOptions(format, encoding, delimiter, decimalMark, dateOrder, skipLines, header);
+        return TextSource.open(files, options, target, resources);
+    }
+}

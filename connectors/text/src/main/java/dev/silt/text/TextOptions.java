@@ -1,0 +1,15 @@
+package dev.silt.text;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the user has said about the text. Null leaves the choice to the text itself. */
+record TextOptions(
+        @Nullable TextFormat format,
+        Charset encoding,
+        @Nullable Character delimiter,
+        @Nullable DecimalMark decimalMark,
+        @Nullable DateOrder dateOrder,
+        @Nullable Integer skipLines,
+        @Nullable List<String> header) {}
