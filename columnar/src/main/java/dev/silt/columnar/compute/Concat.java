@@ -112,7 +112,8 @@ public final class Concat {
         return shared.select(size, ids, validity);
     }
 
-    private static Vector flat(DataType type, List<Slice> slices, int size, long @Nullable [] validity) {
+    /** Joins slices of bytes, which hold {@code size} rows, into a vector without a dictionary. */
+    public static BytesVector flat(DataType type, List<Slice> slices, int size, long @Nullable [] validity) {
         int[] offsets = new int[size + 1];
         int at = 0;
         for (Slice slice : slices) {

@@ -8,10 +8,11 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Copies chosen rows of a vector or batch. A dictionary is shared with the result, not copied. */
+/** Copies chosen rows, which may repeat and come in any order. A dictionary that all sources share is not copied. */
 public final class Gather {
     private Gather() {}
 
@@ -34,93 +35,146 @@ public final class Gather {
                 origin == null ? null : row -> origin.describe(from + row));
     }
 
-    /** The rows {@code rows[from]} until {@code rows[to]}, which may repeat and come in any order. */
+    /** The rows {@code rows[from]} until {@code rows[to]}. */
     public static Vector rows(Vector vector, int[] rows, int from, int to) {
-        int size = to - from;
-        long[] validity = validity(vector.validity(), rows, from, size);
-        if (vector instanceof LongVector longs) {
-            return new LongVector(vector.type(), size, longs(longs.values(), rows, from, size), validity);
-        }
-        if (vector instanceof BytesVector bytes) {
-            return bytes(bytes, rows, from, size, validity);
-        }
-        if (vector instanceof StructVector struct) {
-            List<Vector> fields = new ArrayList<>();
-            for (Vector field : struct.fields()) {
-                fields.add(rows(field, rows, from, to));
-            }
-            return new StructVector(struct.structType(), size, fields, validity);
-        }
-        return list((ListVector) vector, rows, from, size, validity);
+        return rows(List.of(vector), Picks.of(rows, from, to));
     }
 
-    private static long @Nullable [] validity(long @Nullable [] source, int[] rows, int from, int size) {
-        if (source == null) {
+    /** Rows from one or more vectors of the same type. */
+    public static Vector rows(List<Vector> sources, Picks picks) {
+        Vector first = sources.get(0);
+        long[] validity = validity(sources, picks);
+        if (first instanceof LongVector) {
+            return new LongVector(first.type(), picks.size(), longs(sources, picks), validity);
+        }
+        if (first instanceof BytesVector) {
+            return bytes(sources.stream().map(BytesVector.class::cast).toArray(BytesVector[]::new), picks, validity);
+        }
+        if (first instanceof StructVector struct) {
+            List<Vector> fields = new ArrayList<>();
+            for (int i = 0; i < struct.fields().size(); i++) {
+                int field = i;
+                fields.add(rows(
+                        sources.stream()
+                                .map(source -> ((StructVector) source).field(field))
+                                .toList(),
+                        picks));
+            }
+            return new StructVector(struct.structType(), picks.size(), fields, validity);
+        }
+        return lists(sources, picks, validity);
+    }
+
+    /** The validity of the picked rows. */
+    public static long @Nullable [] validity(List<Vector> sources, Picks picks) {
+        long[][] bits = new long[sources.size()][];
+        long[] allValid = null;
+        boolean anyNull = false;
+        int longest = 0;
+        for (Vector source : sources) {
+            anyNull |= source.validity() != null;
+            longest = Math.max(longest, source.size());
+        }
+        if (!anyNull) {
             return null;
         }
-        long[] bits = Bits.allocate(size);
-        for (int word = 0; word < bits.length; word++) {
+        for (int i = 0; i < bits.length; i++) {
+            long[] own = sources.get(i).validity();
+            if (own == null) {
+                allValid = allValid == null ? Bits.allSet(longest) : allValid;
+                own = allValid;
+            }
+            bits[i] = own;
+        }
+        return bits(bits, picks.sources(), picks.rows());
+    }
+
+    private static long[] bits(long[][] bits, int[] sources, int[] rows) {
+        long[] picked = Bits.allocate(rows.length);
+        for (int word = 0; word < picked.length; word++) {
             long packed = 0;
-            for (int i = word << 6, end = Math.min(size, i + 64); i < end; i++) {
-                int row = rows[from + i];
-                packed |= (source[row >>> 6] >>> row & 1) << i;
+            for (int i = word << 6, end = Math.min(rows.length, i + 64); i < end; i++) {
+                packed |= (bits[sources[i]][rows[i] >>> 6] >>> rows[i] & 1) << i;
             }
-            bits[word] = packed;
+            picked[word] = packed;
         }
-        return bits;
+        return picked;
     }
 
-    private static long[] longs(long[] source, int[] rows, int from, int size) {
-        long[] values = new long[size];
-        for (int i = 0; i < size; i++) {
-            values[i] = source[rows[from + i]];
+    private static long[] longs(List<Vector> vectors, Picks picks) {
+        long[][] values = new long[vectors.size()][];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = ((LongVector) vectors.get(i)).values();
         }
-        return values;
+        int[] sources = picks.sources();
+        int[] rows = picks.rows();
+        long[] picked = new long[rows.length];
+        for (int i = 0; i < picked.length; i++) {
+            picked[i] = values[sources[i]][rows[i]];
+        }
+        return picked;
     }
 
-    private static Vector bytes(BytesVector source, int[] rows, int from, int size, long @Nullable [] validity) {
-        BytesVector dictionary = source.dictionary();
-        int[] sourceIds = source.ids();
-        if (dictionary != null && sourceIds != null) {
-            int[] ids = new int[size];
-            for (int i = 0; i < size; i++) {
-                ids[i] = sourceIds[rows[from + i]];
-            }
-            return dictionary.select(size, ids, validity);
+    private static int[] ints(int[][] values, int[] sources, int[] rows) {
+        int[] picked = new int[rows.length];
+        for (int i = 0; i < picked.length; i++) {
+            picked[i] = values[sources[i]][rows[i]];
         }
-        int[] starts = new int[size];
-        int[] offsets = spans(source.offsets(), rows, from, starts);
-        byte[] sourceData = source.data();
-        byte[] data = new byte[offsets[size]];
-        for (int i = 0; i < size; i++) {
-            System.arraycopy(sourceData, starts[i], data, offsets[i], offsets[i + 1] - offsets[i]);
-        }
-        return new BytesVector(source.type(), size, offsets, data, validity);
+        return picked;
     }
 
-    private static Vector list(ListVector source, int[] rows, int from, int size, long @Nullable [] validity) {
-        int[] starts = new int[size];
-        int[] offsets = spans(source.offsets(), rows, from, starts);
-        int[] elements = new int[offsets[size]];
-        for (int i = 0; i < size; i++) {
+    private static Vector bytes(BytesVector[] vectors, Picks picks, long @Nullable [] validity) {
+        int[] sources = picks.sources();
+        int[] rows = picks.rows();
+        BytesVector shared = vectors[0].dictionary();
+        if (shared != null && Arrays.stream(vectors).allMatch(vector -> vector.dictionary() == shared)) {
+            int[][] ids = Arrays.stream(vectors).map(BytesVector::ids).toArray(int[][]::new);
+            return shared.select(rows.length, ints(ids, sources, rows), validity);
+        }
+        int[] starts = new int[rows.length];
+        int[] offsets = new int[rows.length + 1];
+        for (int i = 0; i < rows.length; i++) {
+            BytesVector source = vectors[sources[i]];
+            starts[i] = source.start(rows[i]);
+            offsets[i + 1] = source.end(rows[i]) - starts[i];
+        }
+        byte[] data = new byte[accumulate(offsets)];
+        for (int i = 0; i < rows.length; i++) {
+            System.arraycopy(vectors[sources[i]].data(), starts[i], data, offsets[i], offsets[i + 1] - offsets[i]);
+        }
+        return new BytesVector(vectors[0].type(), rows.length, offsets, data, validity);
+    }
+
+    private static Vector lists(List<Vector> vectors, Picks picks, long @Nullable [] validity) {
+        int[][] sourceOffsets =
+                vectors.stream().map(vector -> ((ListVector) vector).offsets()).toArray(int[][]::new);
+        int[] sources = picks.sources();
+        int[] rows = picks.rows();
+        int[] starts = ints(sourceOffsets, sources, rows);
+        int[] offsets = new int[rows.length + 1];
+        for (int i = 0; i < rows.length; i++) {
+            offsets[i + 1] = sourceOffsets[sources[i]][rows[i] + 1] - starts[i];
+        }
+        int total = accumulate(offsets);
+        Picks elements = new Picks(new int[total], new int[total]);
+        for (int i = 0; i < rows.length; i++) {
             for (int target = offsets[i], element = starts[i]; target < offsets[i + 1]; target++) {
-                elements[target] = element++;
+                elements.sources()[target] = sources[i];
+                elements.rows()[target] = element++;
             }
         }
-        return new ListVector(
-                source.type(), size, offsets, rows(source.elements(), elements, 0, elements.length), validity);
+        Vector picked = rows(
+                vectors.stream().map(vector -> ((ListVector) vector).elements()).toList(), elements);
+        return new ListVector(vectors.get(0).type(), rows.length, offsets, picked, validity);
     }
 
-    /** Fills {@code starts} with where each chosen row begins, and returns the offsets of the rows packed together. */
-    private static int[] spans(int[] sourceOffsets, int[] rows, int from, int[] starts) {
-        int[] offsets = new int[starts.length + 1];
+    /** Turns lengths, which follow a leading zero, into offsets. Returns the last. */
+    public static int accumulate(int[] lengths) {
         int end = 0;
-        for (int i = 0; i < starts.length; i++) {
-            int row = rows[from + i];
-            starts[i] = sourceOffsets[row];
-            end = Math.addExact(end, sourceOffsets[row + 1] - starts[i]);
-            offsets[i + 1] = end;
+        for (int i = 1; i < lengths.length; i++) {
+            end = Math.addExact(end, lengths[i]);
+            lengths[i] = end;
         }
-        return offsets;
+        return end;
     }
 }

@@ -1,0 +1,63 @@
+package dev.silt.columnar.compute;
+
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import java.util.Arrays;
+import java.util.List;
+
+/** Numbers the distinct combinations of some columns' values from 0, across batches. Nulls equal each other. */
+public final class Grouper {
+    private final Dictionary[] values;
+    private final LongDictionary[] combinations;
+
+    /** For columns of these types, none nested. Floating values are equal if their bits are. */
+    public Grouper(List<DataType> types) {
+        values = new Dictionary[types.size()];
+        combinations = new LongDictionary[types.size()];
+        for (int i = 0; i < values.length; i++) {
+            values[i] = Kind.of(types.get(i)).isBytes() ? new BytesDictionary() : new LongDictionary();
+            combinations[i] = new LongDictionary();
+        }
+    }
+
+    /** The group of each row. New groups are numbered in the order of their first rows. */
+    public int[] groups(List<Vector> columns) {
+        int rows = columns.get(0).size();
+        int count = columns.stream().allMatch(Grouper::isConstant) ? Math.min(rows, 1) : rows;
+        int[] groups = new int[rows];
+        int[] ids = new int[count];
+        long[] pairs = new long[count];
+        for (int i = 0; i < values.length; i++) {
+            Vector column = columns.get(i);
+            if (column instanceof LongVector longs) {
+                ((LongDictionary) values[i]).intern(longs.values(), 0, count, ids, 0);
+            } else {
+                ((BytesDictionary) values[i]).intern(new Slice(column, 0, count), ids, 0);
+            }
+            for (int row = 0; row < count; row++) {
+                pairs[row] = (long) groups[row] << Integer.SIZE | (column.isNull(row) ? 0 : ids[row] + 1);
+            }
+            combinations[i].intern(pairs, 0, count, groups, 0);
+        }
+        if (count < rows) {
+            Arrays.fill(groups, groups[0]);
+        }
+        return groups;
+    }
+
+    /** Whole batches often lie in one group, as when rows arrive in order of time and are grouped by day. */
+    private static boolean isConstant(Vector column) {
+        int last = column.size() - 1;
+        if (last < 0 || column.validity() != null) {
+            return false;
+        }
+        if (column instanceof LongVector longs) {
+            return Arrays.equals(longs.values(), 0, last, longs.values(), 1, last + 1);
+        }
+        int[] ids = ((BytesVector) column).ids();
+        return ids != null && Arrays.equals(ids, 0, last, ids, 1, last + 1);
+    }
+}

@@ -1,0 +1,76 @@
+package dev.silt.columnar.memory;
+
+import dev.silt.columnar.SiltException;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+
+/** A temporary file of blocks. The system removes it when it is closed, or if the process dies. */
+public final class SpillFile implements AutoCloseable {
+    private final Path folder;
+    private final FileChannel channel;
+    private long size;
+
+    public SpillFile(Path folder) {
+        this.folder = folder;
+        try {
+            Files.createDirectories(folder);
+            channel = FileChannel.open(
+                    Files.createTempFile(folder, "silt-", ".spill"),
+                    StandardOpenOption.READ,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.DELETE_ON_CLOSE);
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+    }
+
+    /** Appends bytes and returns their position. */
+    public long append(byte[] bytes) {
+        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        try {
+            while (buffer.hasRemaining()) {
+                channel.write(buffer);
+            }
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+        size += bytes.length;
+        return size - bytes.length;
+    }
+
+    /** Reads bytes that were appended. Any thread may call it. */
+    public byte[] read(long position, int length) {
+        ByteBuffer buffer = ByteBuffer.allocate(length);
+        try {
+            while (buffer.hasRemaining()) {
+                if (channel.read(buffer, position + buffer.position()) < 0) {
+                    throw new EOFException("a file there was cut short");
+                }
+            }
+        } catch (IOException e) {
+            throw failure("read", e);
+        }
+        return buffer.array();
+    }
+
+    @Override
+    public void close() {
+        try {
+            channel.close();
+        } catch (IOException e) {
+            throw failure("close", e);
+        }
+    }
+
+    private SiltException failure(String verb, IOException cause) {
+        return SiltException.io(
+                verb + " a temporary file in the spill folder " + folder
+                        + ", which takes the rows that exceed the memory budget",
+                cause);
+    }
+}

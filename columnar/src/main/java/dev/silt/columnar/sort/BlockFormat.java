@@ -1,0 +1,118 @@
+package dev.silt.columnar.sort;
+
+import com.github.luben.zstd.Zstd;
+import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructType;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** Rows as one compressed block of a spill file. Only the process that wrote a block reads it. */
+final class BlockFormat {
+    private static final int LEVEL = -1;
+
+    private BlockFormat() {}
+
+    static byte[] write(RowSpan rows) {
+        ByteSink out = new ByteSink();
+        out.reserve((int) (rows.bytes() + rows.bytes() / 16));
+        write(rows.slices(), out);
+        byte[] block = new byte[Math.toIntExact(Zstd.compressBound(out.size()))];
+        return Arrays.copyOf(
+                block, (int) Zstd.compressByteArray(block, 0, block.length, out.array(), 0, out.size(), LEVEL, true));
+    }
+
+    static Vector read(DataType type, byte[] block) {
+        byte[] bytes = Zstd.decompress(block, (int) Zstd.getFrameContentSize(block));
+        return read(type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
+    }
+
+    private static void write(List<Slice> slices, ByteSink out) {
+        int size = 0;
+        for (Slice slice : slices) {
+            size += slice.size();
+        }
+        long[] validity = Concat.validity(slices, size);
+        out.writeFixed(validity == null ? size : ~size, Integer.BYTES);
+        if (validity != null) {
+            out.append(validity.length * Long.BYTES).asLongBuffer().put(validity);
+        }
+        Vector first = slices.get(0).vector();
+        if (first instanceof StructVector struct) {
+            for (int i = 0; i < struct.fields().size(); i++) {
+                int field = i;
+                write(slices.stream().map(slice -> slice.field(field)).toList(), out);
+            }
+        } else if (first instanceof LongVector) {
+            for (Slice slice : slices) {
+                out.append(slice.size() * Long.BYTES)
+                        .asLongBuffer()
+                        .put(((LongVector) slice.vector()).values(), slice.from(), slice.size());
+            }
+        } else if (first instanceof ListVector) {
+            for (Slice slice : slices) {
+                writeLengths(((ListVector) slice.vector()).offsets(), slice.from(), slice.to(), out);
+            }
+            write(slices.stream().map(Slice::elements).toList(), out);
+        } else {
+            BytesVector flat = Concat.flat(first.type(), slices, size, null);
+            writeLengths(flat.offsets(), 0, size, out);
+            out.write(flat.data(), 0, flat.offsets()[size]);
+        }
+    }
+
+    private static void writeLengths(int[] offsets, int from, int to, ByteSink out) {
+        ByteBuffer lengths = out.append((to - from) * Integer.BYTES);
+        for (int row = from; row < to; row++) {
+            lengths.putInt(offsets[row + 1] - offsets[row]);
+        }
+    }
+
+    private static Vector read(DataType type, ByteBuffer in) {
+        int header = in.getInt();
+        int size = header < 0 ? ~header : header;
+        long[] validity = header < 0 ? readLongs(in, Bits.words(size)) : null;
+        if (type instanceof StructType struct) {
+            List<Vector> fields = new ArrayList<>();
+            for (int i = 0; i < struct.length(); i++) {
+                fields.add(read(struct.at(i).getDataType(), in));
+            }
+            return new StructVector(struct, size, fields, validity);
+        }
+        Kind kind = Kind.of(type);
+        if (!kind.isBytes() && !kind.isNested()) {
+            return new LongVector(type, size, readLongs(in, size), validity);
+        }
+        int[] offsets = new int[size + 1];
+        in.asIntBuffer().get(offsets, 1, size);
+        in.position(in.position() + size * Integer.BYTES);
+        int total = Gather.accumulate(offsets);
+        if (kind.isNested()) {
+            return new ListVector(type, size, offsets, read(ListVector.elementType(type), in), validity);
+        }
+        byte[] data = new byte[total];
+        in.get(data);
+        return new BytesVector(type, size, offsets, data, validity);
+    }
+
+    private static long[] readLongs(ByteBuffer in, int count) {
+        long[] values = new long[count];
+        in.asLongBuffer().get(values);
+        in.position(in.position() + count * Long.BYTES);
+        return values;
+    }
+}

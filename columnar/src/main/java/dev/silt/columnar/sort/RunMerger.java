@@ -1,0 +1,134 @@
+package dev.silt.columnar.sort;
+
+import dev.silt.columnar.compute.RowQueue;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Merges sorted runs in rounds. Each round takes from every run the rows that no unread row can precede, and sorts
+ * those in memory, so that merging works a column at a time like the sort itself.
+ */
+final class RunMerger {
+    private final List<SortKey> keys;
+    private final List<Cursor> cursors = new ArrayList<>();
+
+    private RunMerger(List<SpilledRows> runs, List<SortKey> keys) {
+        this.keys = keys;
+        for (SpilledRows run : runs) {
+            cursors.add(new Cursor(run));
+        }
+    }
+
+    /** Passes on the rows of all runs in order. Of equal rows, those of earlier runs come first. */
+    static void merge(
+            List<SpilledRows> runs, List<SortKey> keys, long partBytes, Workers workers, Consumer<Slice> out) {
+        RunMerger merger = new RunMerger(runs, keys);
+        while (true) {
+            workers.checkCancelled();
+            List<Cursor> low = merger.cursors.stream().filter(Cursor::isLow).toList();
+            workers.forEach(low.size(), i -> low.get(i).refill());
+            RowSpan round = merger.takeRound();
+            if (round.rows() == 0) {
+                return;
+            }
+            MemorySort.sort(round, keys, partBytes, workers, out);
+        }
+    }
+
+    private RowSpan takeRound() {
+        Cursor limit = null;
+        for (Cursor cursor : cursors) {
+            if (cursor.run.hasNext() && (limit == null || cursor.lastRow().compareTo(limit.lastRow()) < 0)) {
+                limit = cursor;
+            }
+        }
+        Row bound = limit == null ? null : limit.lastRow();
+        RowQueue round = new RowQueue();
+        boolean takeEqual = true;
+        for (Cursor cursor : cursors) {
+            cursor.takeUpTo(bound, takeEqual, round);
+            takeEqual &= cursor != limit;
+        }
+        return round.take(Integer.MAX_VALUE, Long.MAX_VALUE);
+    }
+
+    private final class Row implements Comparable<Row> {
+        private final List<Vector> keyVectors = new ArrayList<>();
+        private int row;
+
+        Row(Vector batch, int row) {
+            for (SortKey key : keys) {
+                keyVectors.add(key.column().in(new Batch((StructVector) batch, null)));
+            }
+            this.row = row;
+        }
+
+        @Override
+        public int compareTo(Row other) {
+            return RadixSort.compare(keys, keyVectors, row, other.keyVectors, other.row);
+        }
+    }
+
+    /** The next one or two blocks of a run. With two, every round takes about a block from each run. */
+    private final class Cursor {
+        private final SpilledRows run;
+        private final Deque<Slice> blocks = new ArrayDeque<>();
+
+        Cursor(SpilledRows run) {
+            this.run = run;
+        }
+
+        boolean isLow() {
+            return blocks.size() < 2 && run.hasNext();
+        }
+
+        void refill() {
+            while (isLow()) {
+                blocks.add(run.next());
+            }
+        }
+
+        Row lastRow() {
+            return new Row(blocks.getLast().vector(), blocks.getLast().to() - 1);
+        }
+
+        void takeUpTo(@Nullable Row bound, boolean takeEqual, RowQueue into) {
+            while (!blocks.isEmpty()) {
+                Slice block = blocks.removeFirst();
+                int end = bound == null ? block.to() : firstPast(block, bound, takeEqual);
+                if (end > block.from()) {
+                    into.add(new Slice(block.vector(), block.from(), end));
+                }
+                if (end < block.to()) {
+                    blocks.addFirst(new Slice(block.vector(), end, block.to()));
+                    return;
+                }
+            }
+        }
+
+        private int firstPast(Slice block, Row bound, boolean takeEqual) {
+            Row probe = new Row(block.vector(), 0);
+            int low = block.from();
+            int high = block.to();
+            while (low < high) {
+                probe.row = (low + high) >>> 1;
+                if (probe.compareTo(bound) < (takeEqual ? 1 : 0)) {
+                    low = probe.row + 1;
+                } else {
+                    high = probe.row;
+                }
+            }
+            return low;
+        }
+    }
+}

@@ -1,0 +1,155 @@
+package dev.silt.columnar.sort;
+
+import dev.silt.columnar.compute.BytesDictionary;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Picks;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of the rows being sorted, left in the slices in which it arrived.
+ *
+ * <p>Strings that repeat are first given one dictionary. They then sort by rank and move as ids, and the writer hashes
+ * each distinct value once.
+ */
+final class ScatteredColumn {
+    /** The rows after which a column that has seen hardly any value twice is taken to be unique. */
+    private static final int PROBE_ROWS = 1 << 13;
+
+    private static final int MAX_DICTIONARY_BYTES = 16 << 20;
+
+    private final List<Slice> slices;
+    private final int rows;
+    private final List<ScatteredColumn> fields = new ArrayList<>();
+    private boolean probed;
+    private @Nullable Vector withDictionary;
+
+    ScatteredColumn(List<Slice> slices, int rows) {
+        this.slices = slices;
+        this.rows = rows;
+        if (slices.get(0).vector() instanceof StructVector struct) {
+            for (int i = 0; i < struct.fields().size(); i++) {
+                int field = i;
+                fields.add(new ScatteredColumn(
+                        slices.stream().map(slice -> slice.field(field)).toList(), rows));
+            }
+        }
+    }
+
+    ScatteredColumn field(ColumnPath path) {
+        ScatteredColumn column = this;
+        for (String name : path.names()) {
+            column = column.fields.get(((StructType) column.type()).indexOf(name));
+        }
+        return column;
+    }
+
+    /** Whether the rows are in this key's order as they stand. It stops at the first that is not. */
+    boolean isInOrder(SortKey key) {
+        Slice previous = null;
+        for (Slice slice : slices) {
+            Vector vector = slice.vector();
+            if (previous != null && key.compare(previous.vector(), previous.to() - 1, vector, slice.from()) > 0) {
+                return false;
+            }
+            int row = slice.from() + 1;
+            if (vector instanceof LongVector longs
+                    && vector.validity() == null
+                    && !vector.kind().isFloating()
+                    && !key.descending()) {
+                row = risingUntil(longs.values(), row, slice.to());
+            }
+            for (; row < slice.to(); row++) {
+                if (key.compare(vector, row - 1, vector, row) > 0) {
+                    return false;
+                }
+            }
+            previous = slice;
+        }
+        return true;
+    }
+
+    private static int risingUntil(long[] values, int from, int to) {
+        int row = from;
+        while (row < to && values[row - 1] <= values[row]) {
+            row++;
+        }
+        return row;
+    }
+
+    /** All rows as one vector. */
+    Vector joined() {
+        Vector encoded = encoded();
+        return encoded == null ? Concat.of(type(), slices) : encoded;
+    }
+
+    /**
+     * Gathers rows, the fields of a struct in parallel.
+     *
+     * @param scattered the rows by slice
+     * @param numbered the same rows by their number among all
+     */
+    Vector gather(Picks scattered, Picks numbered, Workers workers) {
+        Vector encoded = encoded();
+        if (encoded != null) {
+            return Gather.rows(List.of(encoded), numbered);
+        }
+        List<Vector> sources = slices.stream().map(Slice::vector).toList();
+        if (type() instanceof StructType struct) {
+            List<Vector> gathered =
+                    workers.map(fields.size(), field -> fields.get(field).gather(scattered, numbered, workers));
+            return new StructVector(struct, scattered.size(), gathered, Gather.validity(sources, scattered));
+        }
+        return Gather.rows(sources, scattered);
+    }
+
+    private DataType type() {
+        return slices.get(0).vector().type();
+    }
+
+    private @Nullable Vector encoded() {
+        if (!probed) {
+            probed = true;
+            withDictionary = Kind.of(type()).isBytes() ? withOneDictionary() : null;
+        }
+        return withDictionary;
+    }
+
+    private @Nullable Vector withOneDictionary() {
+        BytesDictionary dictionary = new BytesDictionary();
+        int[] ids = new int[Math.min(rows, PROBE_ROWS)];
+        int done = 0;
+        for (Slice slice : slices) {
+            for (int from = slice.from(); from < slice.to(); ) {
+                int count = Math.min(slice.to() - from, done < PROBE_ROWS ? PROBE_ROWS - done : PROBE_ROWS);
+                ids = done + count > ids.length ? Arrays.copyOf(ids, rows) : ids;
+                dictionary.intern(new Slice(slice.vector(), from, from + count), ids, done);
+                from += count;
+                done += count;
+                if (dictionary.size() > rows / 4 + 1
+                        || dictionary.valueBytes() > MAX_DICTIONARY_BYTES
+                        || (done == PROBE_ROWS && looksUnique(dictionary))) {
+                    return null;
+                }
+            }
+        }
+        return dictionary.entries(type(), dictionary.size()).select(rows, ids, Concat.validity(slices, rows));
+    }
+
+    /** Among n draws from d values, about n * n / 2d repeat. */
+    private boolean looksUnique(BytesDictionary dictionary) {
+        return (double) (PROBE_ROWS - dictionary.size()) * rows / 2 < (double) PROBE_ROWS * PROBE_ROWS;
+    }
+}

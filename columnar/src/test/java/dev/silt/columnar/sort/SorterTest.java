@@ -1,0 +1,139 @@
+package dev.silt.columnar.sort;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.testing.RandomData;
+import dev.silt.columnar.testing.Rows;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SorterTest {
+    @TempDir
+    Path spillFolder;
+
+    @Test
+    void sortsInMemoryLikeAStableComparisonSort() {
+        for (int seed = 0; seed < 300; seed++) {
+            assertSortsRandomRows(seed, seed % 10 == 0 ? 10_000 : 400, Long.MAX_VALUE);
+        }
+    }
+
+    @Test
+    void sortsTheSameWhenItSpillsAndMergesInSeveralLevels() {
+        for (int seed = 0; seed < 12; seed++) {
+            assertSortsRandomRows(seed, 5_000, seed % 2 == 0 ? 5_000 : 120_000);
+        }
+    }
+
+    @Test
+    void sortsRangesLargeEnoughToBeSplitOverThreads() {
+        long[] values =
+                new Random(1).longs(500_000).map(value -> value >> (value & 63)).toArray();
+        try (Resources resources = Resources.defaults()) {
+            int[] order = RadixSort.order(
+                    List.of(LongVector.of(LongType.LONG, values)),
+                    List.of(SortKey.ascending(ColumnPath.of("v"))),
+                    resources.workers());
+
+            assertThat(Arrays.stream(order).mapToLong(row -> values[row]).toArray())
+                    .isEqualTo(Arrays.stream(values).sorted().toArray());
+        }
+    }
+
+    @Test
+    void sortsStringsThatShareLongPrefixes() {
+        StructType schema = new StructType().add("s", StringType.STRING);
+        List<String> values = new Random(1)
+                .ints(2_000, 0, 3_000)
+                .mapToObj(length -> "a".repeat(length) + length % 3)
+                .toList();
+
+        assertSorts(
+                List.of(Batch.of(schema, Vector.of(StringType.STRING, values))),
+                List.of(SortKey.ascending(ColumnPath.of("s"))),
+                Long.MAX_VALUE);
+    }
+
+    @Test
+    void aSpillFolderThatCannotBeWrittenIsNamed() throws IOException {
+        Path blocked = Files.createFile(spillFolder.resolve("a-file")).resolve("spill");
+        Batch batch =
+                Batch.of(new StructType().add("v", LongType.LONG), LongVector.of(LongType.LONG, new long[10_000]));
+        try (Resources defaults = Resources.defaults();
+                Sorter sorter = new Sorter(
+                        batch.schema(),
+                        List.of(SortKey.ascending(ColumnPath.of("v"))),
+                        1_000,
+                        new Resources(defaults.workers(), defaults.budget(), blocked))) {
+            assertThatThrownBy(() -> sorter.add(Slice.of(batch.asStruct())))
+                    .isInstanceOf(SiltException.class)
+                    .hasMessageContaining("spill folder " + blocked);
+        }
+    }
+
+    private void assertSortsRandomRows(int seed, int rows, long memory) {
+        RandomData data = new RandomData(seed);
+        StructType schema = data.schema(2).add("nested", new StructType().add("key", data.primitiveType()));
+        List<SortKey> keys = new ArrayList<>();
+        for (int i = 0, count = 1 + seed % 3; i < count; i++) {
+            schema = schema.add("k" + i, data.primitiveType(), data.random().nextBoolean());
+            ColumnPath path = data.random().nextInt(5) == 0 ? ColumnPath.of("nested", "key") : ColumnPath.of("k" + i);
+            keys.add(
+                    new SortKey(path, data.random().nextBoolean(), data.random().nextBoolean()));
+        }
+        assertSorts(seed % 4 == 0 ? List.of(data.batch(schema, rows)) : data.batches(schema, rows), keys, memory);
+    }
+
+    private void assertSorts(List<Batch> batches, List<SortKey> keys, long memory) {
+        StructType schema = batches.get(0).schema();
+        Batch all = Concat.batches(schema, batches);
+        Comparator<Integer> order = Comparator.comparing(unused -> 0);
+        for (SortKey key : keys) {
+            Vector column = key.column().in(all);
+            Comparator<Object> values = (left, right) -> Order.compareValues(column.type(), left, right);
+            values = key.descending() ? values.reversed() : values;
+            order = order.thenComparing(
+                    column::get, key.nullsFirst() ? Comparator.nullsFirst(values) : Comparator.nullsLast(values));
+        }
+        List<Object> rows = Rows.of(all);
+        List<Object> sorted = new ArrayList<>();
+        try (Resources defaults = Resources.defaults();
+                Sorter sorter = new Sorter(
+                        schema, keys, memory, new Resources(defaults.workers(), defaults.budget(), spillFolder))) {
+            batches.forEach(batch -> sorter.add(Slice.of(batch.asStruct())));
+            assertThat(sorter.hasSpilled()).isEqualTo(memory < Long.MAX_VALUE);
+            sorter.drain(slice -> sorted.addAll(Rows.of(Concat.of(schema, List.of(slice)))));
+        }
+
+        assertThat(sorted)
+                .as("%s by %s", schema, keys)
+                .isEqualTo(IntStream.range(0, rows.size())
+                        .boxed()
+                        .sorted(order)
+                        .map(rows::get)
+                        .toList());
+        assertThat(spillFolder).isEmptyDirectory();
+    }
+}
