@@ -6,7 +6,6 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -14,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
 
 /** Finds a CSV file's delimiter, header and spellings from its first lines. */
 final class CsvSniffer {
@@ -56,6 +55,13 @@ final class CsvSniffer {
                     Chunk.place(file, skipped + line),
                     null,
                     "the first row holds only numbers and dates, so it is no header. Name the columns with --header");
+        }
+        if (options.skipLines() == null && sniffer.isHeading(index + 1)) {
+            throw new BadRowException(
+                    Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
+                    null,
+                    "the row has words above columns of numbers or dates, like a second header. Remove it, or use --skip-lines with --header; to keep it as data, add --skip-lines "
+                            + (line - 1));
         }
         long lastLine = line
                 + header.getFields().stream()
@@ -137,6 +143,10 @@ final class CsvSniffer {
         while (index < rows.size() - 1 && isTitle(rows.get(index), rows.get(index + 1), width)) {
             index++;
         }
+        if (filled(rows.get(index)) < width && isHeading(index + 1) && filled(rows.get(index + 1)) == width) {
+            // A row that names groups of columns.
+            return index + 1;
+        }
         CsvRecord header = rows.get(index);
         if (index == 0 || width < 2 || header.getFieldCount() != width || values(header) > 0) {
             return 0;
@@ -147,6 +157,25 @@ final class CsvSniffer {
                 || isComment(above)
                 || rows.stream().skip(index + 1L).anyMatch(row -> values(row) > 0);
         return plain ? index : 0;
+    }
+
+    /** Whether the row alone would turn several columns of numbers or dates into text. */
+    private boolean isHeading(int index) {
+        if (index + 2 >= rows.size() || values(rows.get(index)) > 0) {
+            return false;
+        }
+        List<String> words = rows.get(index).getFields();
+        List<CsvRecord> below = rows.subList(index + 1, Math.min(rows.size(), index + LAYOUT_ROWS));
+        int spoiled = 0;
+        for (int i = 0; i < words.size(); i++) {
+            List<String> values = column(below, i);
+            if (ValueReader.of(words.get(i), Spelling.PLAIN) == Seen.TEXT
+                    && !values.isEmpty()
+                    && Spellings.noText(values, Spelling.PLAIN)) {
+                spoiled++;
+            }
+        }
+        return spoiled > 1;
     }
 
     private static boolean isTitle(CsvRecord row, CsvRecord next, int width) {
@@ -175,11 +204,14 @@ final class CsvSniffer {
                 && body.stream()
                         .allMatch(row -> row.getFields().stream().skip(1).anyMatch(value -> value.startsWith(" ")));
         int width = Math.max(header.size(), usualWidth(body));
-        DecimalMark mark = options.decimalMark() == null ? decimalMark(body) : options.decimalMark();
+        List<List<String>> cells =
+                IntStream.range(0, width).mapToObj(i -> column(body, i)).toList();
+        DecimalMark mark =
+                options.decimalMark() == null ? Spellings.decimalMark(cells, delimiter) : options.decimalMark();
         Set<String> keys = new HashSet<>();
         List<CsvSyntax.Column> columns = new ArrayList<>();
         for (int i = 0; i < width; i++) {
-            List<String> values = column(body, i);
+            List<String> values = cells.get(i);
             String name = i < header.size() ? header.get(i).strip() : "";
             if (padded && name.length() > 1 && name.startsWith("\"") && name.endsWith("\"")) {
                 name = name.substring(1, name.length() - 1);
@@ -199,58 +231,11 @@ final class CsvSniffer {
             if (!name.isEmpty() && !keys.add(Shape.key(name))) {
                 throw new BadRowException(place, name, "the header has this name twice");
             }
-            DateOrder order = options.dateOrder() == null ? dateOrder(values) : options.dateOrder();
+            DateOrder order = options.dateOrder() == null ? Spellings.dateOrder(values) : options.dateOrder();
             columns.add(
                     new CsvSyntax.Column(name.isEmpty() ? null : name, new Spelling(mark, delimiter == ';', order)));
         }
         return new CsvSyntax(start, delimiter, padded, columns);
-    }
-
-    /** The mark that the columns of numbers agree on. Between commas, "1,5" may as well be a list. */
-    private @Nullable DecimalMark decimalMark(List<CsvRecord> body) {
-        Set<DecimalMark> marks = EnumSet.noneOf(DecimalMark.class);
-        for (int i = usualWidth(body) - 1; i >= 0; i--) {
-            List<String> values = column(body, i);
-            for (String value : values) {
-                DecimalMark mark = SpelledNumbers.evidence(value);
-                if (mark != null) {
-                    if (!marks.contains(mark) && allNumbers(values, mark)) {
-                        marks.add(mark);
-                    }
-                    break;
-                }
-                if (Character.isLetter(value.charAt(0)) && ValueReader.of(value, Spelling.PLAIN) == Seen.TEXT) {
-                    break;
-                }
-            }
-        }
-        if (marks.contains(DecimalMark.COMMA)) {
-            return marks.size() == 1 && delimiter != ',' ? DecimalMark.COMMA : null;
-        }
-        return marks.isEmpty() ? null : DecimalMark.POINT;
-    }
-
-    private static boolean allNumbers(List<String> values, DecimalMark mark) {
-        Spelling spelling = new Spelling(mark, false, null);
-        return values.stream().limit(LAYOUT_ROWS).allMatch(value -> ValueReader.of(value, spelling) != Seen.TEXT);
-    }
-
-    /** The order that some of the values prove and none contradicts. */
-    private static @Nullable DateOrder dateOrder(List<String> values) {
-        Set<DateOrder> orders = EnumSet.allOf(DateOrder.class);
-        for (String value : values) {
-            if (ValueReader.of(value, Spelling.PLAIN) == Seen.NULL_WORD) {
-                continue;
-            }
-            if (!SpelledTimes.hasYearLast(value)) {
-                return null;
-            }
-            orders.removeIf(order -> ValueReader.of(value, new Spelling(null, false, order)) == Seen.TEXT);
-        }
-        // 31/01/24 may have the year first, but 01/31/24 cannot.
-        boolean proven = orders.size() == 1
-                && (orders.contains(DateOrder.MDY) || values.stream().noneMatch(SpelledTimes::hasShortYear));
-        return proven ? orders.iterator().next() : null;
     }
 
     /** The values of a column that are not blank. */

@@ -87,6 +87,15 @@ final class Inference {
                 case Cells.OBJECT -> Seen.OBJECT;
                 default -> Seen.ARRAY;
             };
+            if (flag == Seen.TEXT && i == cells.size - 1 && isTotal(cells, i, seen)) {
+                shape.add(
+                        0,
+                        cells.error(
+                                i,
+                                Cells.quoted(cells.text(i))
+                                        + " marks a row of totals, which would count every row twice. Remove it, or give the column's type with --schema"));
+                flag = Seen.NULL_WORD;
+            }
             if (flag <= Seen.NULL_WORD) {
                 Bits.clear(validity, i);
             } else {
@@ -113,6 +122,13 @@ final class Inference {
             }
         }
         return new LongVector(type, cells.size, values, validity);
+    }
+
+    /** Whether this is a spreadsheet's label under a column of numbers or dates. */
+    private static boolean isTotal(Cells cells, int index, int seen) {
+        return cells.tags[index] == Cells.BARE
+                && !(Shape.scalarType(seen) instanceof StringType)
+                && Shape.key(cells.text(index)).matches("(grand )?(totals?|sum):?");
     }
 
     private static boolean hasNested(Cells cells) {

@@ -52,7 +52,7 @@ final class JsonCells {
         }
         String message = e.getOriginalMessage()
                 .replaceAll(
-                        "(?s) \\((for \\w+ starting at|start marker at|not recognized as one).*|: enable .*| in [A-Z_]{5,}$| \\(code \\d+[^)]*\\)",
+                        "(?s): (maybe a|expected a valid value) .*| \\((for \\w+ starting at|start marker at|not recognized as one).*|: enable .*| in [A-Z_]{5,}$| \\(code \\d+[^)]*\\)",
                         "");
         return message.substring(0, 1).toLowerCase(Locale.ROOT) + message.substring(1);
     }

@@ -16,6 +16,21 @@ final class SpelledNumbers {
                 + "])\\d{3}(?:\\1\\d{3}){0,11})(?:[" + mark + "]\\d+)?(?:[eE][-+]?\\d+)?");
     }
 
+    /** Respells full-width characters, and the accountant's (1.50) and 1.50-. */
+    static String withPlainSignAndDigits(String text) {
+        char[] chars = text.toCharArray();
+        for (int i = 0; i < chars.length; i++) {
+            if (chars[i] >= '\uFF0B' && chars[i] <= '\uFF19') {
+                chars[i] = (char) (chars[i] - '\uFF10' + '0');
+            }
+        }
+        int last = chars.length - 1;
+        if (last > 1 && chars[0] == '(' && chars[last] == ')') {
+            return "-" + new String(chars, 1, last - 1);
+        }
+        return chars[last] == '-' ? "-" + new String(chars, 0, last) : new String(chars);
+    }
+
     /** The text as a plain number with a point, or null if it is no number under this mark. */
     static @Nullable String plain(String text, DecimalMark mark) {
         if (!(mark == DecimalMark.POINT ? WITH_POINT : WITH_COMMA).matcher(text).matches()) {

@@ -118,7 +118,7 @@ final class ValueReader {
 
     private int readOther(byte[] data, int start, int end, int otherwise) {
         int flag = readWord(data, start, end);
-        if (flag != Seen.TEXT || end - start > LONGEST_SPELLING || !hasDigit(data, start, end)) {
+        if (flag != Seen.TEXT || end - start > LONGEST_SPELLING || !mayHaveDigit(data, start, end)) {
             return flag == Seen.TEXT ? otherwise : flag;
         }
         if (data[start] == '+' || data[start] == '-') {
@@ -155,7 +155,8 @@ final class ValueReader {
         return Seen.TEXT;
     }
 
-    private int readSpelledNumber(String text) {
+    private int readSpelledNumber(String written) {
+        String text = SpelledNumbers.withPlainSignAndDigits(written);
         String point = spelling.mark() == DecimalMark.COMMA ? null : SpelledNumbers.plain(text, DecimalMark.POINT);
         String comma = spelling.mark() == DecimalMark.POINT ? null : SpelledNumbers.plain(text, DecimalMark.COMMA);
         if (spelling.mark() == null && comma != null && !comma.equals(point)) {
@@ -172,8 +173,9 @@ final class ValueReader {
         }
         int flag = number.read(plain.getBytes(StandardCharsets.UTF_8), 0, plain.length(), '.');
         value = number.value();
-        // 555 123 456 may be a telephone number.
-        return flag != Seen.FRACTION && flag != Seen.TEXT && text.indexOf(' ') >= 0 ? Seen.NUMERAL : flag;
+        // 555 123 456 may be a telephone number, (3) a footnote and 10- a range.
+        boolean code = text.indexOf(' ') >= 0 || written.endsWith(")") || written.endsWith("-");
+        return flag != Seen.FRACTION && flag != Seen.TEXT && code ? Seen.NUMERAL : flag;
     }
 
     private int readSpelledTime(String text) {
@@ -193,9 +195,10 @@ final class ValueReader {
         return iso == null ? Seen.TEXT : readIso(iso.getBytes(StandardCharsets.UTF_8), 0, iso.length());
     }
 
-    private static boolean hasDigit(byte[] data, int start, int end) {
+    private static boolean mayHaveDigit(byte[] data, int start, int end) {
         for (int i = start; i < end; i++) {
-            if (data[i] >= '0' && data[i] <= '9') {
+            // A full-width digit starts with the byte 0xef.
+            if ((data[i] >= '0' && data[i] <= '9') || data[i] == (byte) 0xef) {
                 return true;
             }
         }

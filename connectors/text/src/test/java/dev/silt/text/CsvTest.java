@@ -65,6 +65,9 @@ class CsvTest {
             10.357019999999999 | 0.1000000000000000000 | DOUBLE | 10.357019999999999 | 0.1
             1e999 | 1e-999 | STRING | 1e999 | 1e-999
             +4915112345678 | 1 | STRING | +4915112345678 | 1
+            (1.50) | 2.5- | DOUBLE | -1.5 | -2.5
+            (1) | 2 | STRING | (1) | 2
+            １２．５ | 1 | DOUBLE | 12.5 | 1.0
             NA | 3 | BIGINT | null | 3
             NA | ZA | STRING | NA | ZA
             NaN | 3 | DOUBLE | NaN | 3.0
@@ -86,6 +89,12 @@ class CsvTest {
     void quotesHoldDelimitersAndLineBreaksAndInchMarksAreText() {
         assertThat(csv("a,b\n\"x,\"\"y\"\"\nz\",5\" nail\n\"\",\n"))
                 .isEqualTo(table("a: STRING, b: STRING", "[x,\"y\"\nz, 5\" nail]", "[, null]"));
+    }
+
+    @Test
+    void aRowThatNamesGroupsOfColumnsIsSkipped() {
+        assertThat(csv("Who,,Size,\nid,name,kg,cm\n1,a,2,3\n4,b,5,6\n").schema())
+                .isEqualTo("id: BIGINT, name: STRING, kg: BIGINT, cm: BIGINT");
     }
 
     @Test
@@ -129,6 +138,8 @@ class CsvTest {
             a,b~1,"open~2,3 | a.csv line 2: the quote that opens "open" is not closed
             a,b~1,"x"y | a.csv line 2: the quote that opens
             a,A~1,2 | a.csv line 1, column "A": the header has this name twice.
+            a,b~kg,cm~1,2~3,4 | a.csv line 2: the row has words above columns of numbers
+            id,n~1,5~2,6~Total,11 | a.csv line 4, column "id": "Total" marks a row of totals
             1,2~3,4 | a.csv line 1: the first row holds only numbers and dates
             d~01/02/2024 | a.csv line 2, column "d": "01/02/2024" could have the day or the month first.
             a,n~x,"1,234" | a.csv line 2, column "n": "1,234" depends on the decimal mark.
