@@ -83,6 +83,13 @@ public final class RowGroupReader {
         }
     }
 
+    /** Whether {@link #next} is sure to return null. */
+    boolean isFinished() {
+        return readers != null
+                && row == rangeEnd
+                && nextRange == selection.ranges().size();
+    }
+
     private boolean startRange(ChunkReader[] columns) {
         if (nextRange == selection.ranges().size()) {
             return false;

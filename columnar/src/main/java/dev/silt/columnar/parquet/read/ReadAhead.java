@@ -1,0 +1,210 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Batch;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads many files, and the row groups in each, in parallel, and gives the results in order.
+ *
+ * <p>Each task opens one file or makes one batch, and only {@link #next} starts tasks. So the work ahead of the caller is
+ * bounded in bytes and in open files, and a caller that stops costs nothing more.
+ *
+ * @param <T> what is made of each batch, on the thread that decoded it
+ */
+public final class ReadAhead<T> implements AutoCloseable {
+    private static final long BUDGET_PER_LANE = 8 << 20;
+    private static final long READY_BYTES_PER_THREAD = 8 << 20;
+
+    private final Iterator<Supplier<Source<T>>> files;
+    private final ToLongFunction<T> weight;
+    private final Resources resources;
+    private final MemoryBudget.Reservation reservation;
+    private final int width;
+    private final long mostReadyBytes;
+    private final Set<ParquetFile> open = ConcurrentHashMap.newKeySet();
+    private final Deque<Workers.Task<List<Lane>>> opening = new ArrayDeque<>();
+    private final Deque<Lane> waiting = new ArrayDeque<>();
+    private final Deque<Lane> active = new ArrayDeque<>();
+    private long readyBytes;
+    private long workingBytes;
+    private boolean closed;
+
+    /**
+     * A file that has just been opened, and that the reader now owns.
+     *
+     * @param finish makes the result of a batch, or null to drop it; it is called on several threads at once
+     */
+    public record Source<T>(ParquetFile file, ReadRequest request, Function<RowGroupReader.Rows, @Nullable T> finish) {}
+
+    /** @param weight the heap bytes of a result */
+    public ReadAhead(Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, Resources resources) {
+        this.files = files;
+        this.weight = weight;
+        this.resources = resources;
+        int threads = resources.workers().threads();
+        long budget = resources.budget().total();
+        reservation = resources.budget().reserve();
+        width = (int) Math.max(1, Math.min(2L * threads - 1, budget / BUDGET_PER_LANE));
+        mostReadyBytes = Math.min(threads * READY_BYTES_PER_THREAD, budget / 8);
+    }
+
+    /** The next result, or null at the end. */
+    public @Nullable T next() {
+        if (closed) {
+            throw new IllegalStateException("The reader is closed.");
+        }
+        for (advance(); !active.isEmpty(); advance()) {
+            Lane first = active.element();
+            T result = first.ready.poll();
+            if (result != null) {
+                readyBytes -= weight.applyAsLong(result);
+                advance();
+                return result;
+            }
+            if (first.task != null) {
+                first.collect(first.task);
+            } else {
+                active.remove().close();
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        opening.forEach(Workers.Task::discard);
+        for (Lane lane : active) {
+            if (lane.task != null) {
+                lane.task.discard();
+            }
+        }
+        opening.clear();
+        waiting.clear();
+        active.clear();
+        reservation.close();
+        open.forEach(ParquetFile::close);
+        open.clear();
+    }
+
+    private void advance() {
+        admit();
+        long runningBytes = 0;
+        for (Lane lane : active) {
+            if (lane.task != null && lane.task.isDone()) {
+                lane.collect(lane.task);
+            }
+            boolean needed = lane == active.element() && lane.ready.isEmpty();
+            if (lane.task == null && lane.reader != null && (needed || readyBytes + runningBytes < mostReadyBytes)) {
+                lane.start(lane.reader);
+            }
+            runningBytes += lane.task == null ? 0 : Math.min(Batch.TARGET_BYTES, lane.working);
+        }
+        reservation.resize(workingBytes + readyBytes + runningBytes);
+    }
+
+    private void admit() {
+        while (true) {
+            while (opening.size() + waiting.size() < width && files.hasNext()) {
+                Supplier<Source<T>> file = files.next();
+                opening.add(resources.workers().submit(() -> lanes(file.get())));
+            }
+            Lane next = waiting.peek();
+            if (next != null && (active.isEmpty() || hasRoomFor(next))) {
+                workingBytes += next.working;
+                active.add(waiting.remove());
+            } else if (next == null
+                    && !opening.isEmpty()
+                    && (active.isEmpty() || opening.element().isDone())) {
+                waiting.addAll(opening.element().join());
+                opening.remove();
+            } else {
+                return;
+            }
+        }
+    }
+
+    private boolean hasRoomFor(Lane lane) {
+        MemoryBudget budget = resources.budget();
+        return active.size() < width
+                && workingBytes + lane.working <= budget.total() / 4
+                && lane.working <= budget.available();
+    }
+
+    private List<Lane> lanes(Source<T> source) {
+        open.add(source.file());
+        List<RowGroupReader> readers = ParquetReader.rowGroups(source.file(), source.request(), resources);
+        List<Lane> lanes = new ArrayList<>();
+        for (RowGroupReader reader : readers) {
+            lanes.add(new Lane(source, reader, lanes.size() == readers.size() - 1));
+        }
+        if (lanes.isEmpty()) {
+            release(source.file());
+        }
+        return lanes;
+    }
+
+    private void release(ParquetFile file) {
+        open.remove(file);
+        file.close();
+    }
+
+    /** One row group, which has at most one task at a time. */
+    private final class Lane {
+        final Deque<T> ready = new ArrayDeque<>();
+        final long working;
+        private final Source<T> source;
+        private final boolean lastOfFile;
+
+        @Nullable
+        RowGroupReader reader;
+
+        Workers.@Nullable Task<@Nullable T> task;
+
+        Lane(Source<T> source, RowGroupReader reader, boolean lastOfFile) {
+            this.source = source;
+            this.reader = reader;
+            this.lastOfFile = lastOfFile;
+            working = reader.workingBytes();
+        }
+
+        void start(RowGroupReader rowGroup) {
+            task = resources.workers().<@Nullable T>submit(() -> {
+                RowGroupReader.Rows rows = rowGroup.next();
+                return rows == null ? null : source.finish().apply(rows);
+            });
+        }
+
+        void collect(Workers.Task<@Nullable T> finished) {
+            T result = finished.join();
+            task = null;
+            if (result != null) {
+                ready.add(result);
+                readyBytes += weight.applyAsLong(result);
+            }
+            if (reader != null && reader.isFinished()) {
+                reader = null;
+                workingBytes -= working;
+            }
+        }
+
+        void close() {
+            if (lastOfFile) {
+                release(source.file());
+            }
+        }
+    }
+}
