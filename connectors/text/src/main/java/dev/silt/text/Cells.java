@@ -136,11 +136,11 @@ final class Cells {
             all |= c;
             into[at + i] = (byte) c;
         }
-        add(tag, at + (all < 0x80 ? length : encode(new String(text, start, length), at)));
+        add(tag, all < 0x80 ? at + length : encode(text, start, start + length, at));
     }
 
     void addText(byte tag, String text) {
-        add(tag, offsets[size] + encode(text, offsets[size]));
+        addText(tag, text.toCharArray(), 0, text.length());
     }
 
     /** Adds a cell without text: a null, or an object whose fields are yet to be added. */
@@ -235,21 +235,31 @@ final class Cells {
                 data, (int) Math.max(doubled, Math.min(projected, chunk.text().length())));
     }
 
-    private int encode(String text, int at) {
-        for (int i = 0; i < text.length(); i++) {
-            if (Character.isSurrogate(text.charAt(i)) && !Character.isSupplementaryCodePoint(text.codePointAt(i++))) {
-                throw new BadValue(this, quoted(text) + " holds half of a surrogate pair, which is no character");
+    /** Writes UTF-8 at {@code from} and returns its end. The JDK's encoders would take an object per value. */
+    private int encode(char[] text, int start, int end, int from) {
+        int at = from;
+        for (int i = start; i < end; ) {
+            if (data.length - at < 4) {
+                growData(at + 4 + end - i);
+            }
+            int c = Character.codePointAt(text, i, end);
+            i += Character.charCount(c);
+            if (c < 0x80) {
+                data[at++] = (byte) c;
+            } else if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+                throw new BadValue(this, "the text holds half of a surrogate pair, which is no character");
+            } else {
+                int following = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+                data[at++] = (byte) (0xff80 >> following | c >> (6 * following));
+                for (int shift = 6 * following - 6; shift >= 0; shift -= 6) {
+                    data[at++] = (byte) (0x80 | (c >> shift & 0x3f));
+                }
             }
         }
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        if (bytes.length > Limits.VALUE_BYTES) {
+        if (at - from > Limits.VALUE_BYTES) {
             throw new BadValue(
                     this, "the value is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB, which is the limit");
         }
-        if (data.length - at < bytes.length) {
-            growData(at + bytes.length);
-        }
-        System.arraycopy(bytes, 0, data, at, bytes.length);
-        return bytes.length;
+        return at;
     }
 }

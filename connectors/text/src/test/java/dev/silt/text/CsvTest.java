@@ -23,6 +23,7 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -95,6 +96,22 @@ class CsvTest {
     void aRowThatNamesGroupsOfColumnsIsSkipped() {
         assertThat(csv("Who,,Size,\nid,name,kg,cm\n1,a,2,3\n4,b,5,6\n").schema())
                 .isEqualTo("id: BIGINT, name: STRING, kg: BIGINT, cm: BIGINT");
+    }
+
+    @Test
+    void everyCharacterSurvives() {
+        int[] all = IntStream.rangeClosed('0', Character.MAX_CODE_POINT)
+                .filter(c -> Character.getType(c) != Character.SURROGATE)
+                .toArray();
+        String text = new String(all, 0, all.length);
+        assertThat(csv("v\n\"" + text + "\"\n")
+                        .rows()
+                        .get(0)
+                        .codePoints()
+                        .skip(1)
+                        .limit(all.length)
+                        .toArray())
+                .isEqualTo(all);
     }
 
     @Test
