@@ -119,23 +119,29 @@ public final class BytesDictionary extends Dictionary {
         }
     }
 
-    // Keys are made in a loop of their own, which leaves the probes short enough for their cache misses to overlap.
     private void probe(BytesVector source, int[] entries, int from, int count, int[] ids, int at) {
         makeRoom(count);
         makeKeys(source.offsets(), source.data(), entries, from, count);
         int[] table = slots;
-        long[] known = keys;
         long[] wanted = probeKeys;
         int hashShift = shift;
         for (int i = 0; i < count; i++) {
-            long low = wanted[2 * i];
+            ids[at + i] = table[(int) (hash(wanted[2 * i], wanted[2 * i + 1]) >>> hashShift)] - 1;
+        }
+        long[] known = keys;
+        int[] missed = misses;
+        int missCount = 0;
+        for (int i = 0; i < count; i++) {
+            int id = ids[at + i];
+            int key = 2 * (id & ~(id >> 31));
             long high = wanted[2 * i + 1];
-            int slot = (int) (hash(low, high) >>> hashShift);
-            int id = table[slot] - 1;
-            if (id < 0 || high < 0 || known[2 * id] != low || known[2 * id + 1] != high) {
-                id = findOrAdd(source, entries[from + i], low, high, slot);
-            }
-            ids[at + i] = id;
+            missed[missCount] = i;
+            // The key of a long value is negative, and a match of it proves nothing yet.
+            missCount += isMiss(id, (known[key] ^ wanted[2 * i]) | (known[key + 1] ^ high) | (high >> 63));
+        }
+        for (int i = 0; i < missCount; i++) {
+            int miss = missed[i];
+            ids[at + miss] = findOrAdd(source, entries[from + miss], wanted[2 * miss], wanted[2 * miss + 1]);
         }
     }
 
@@ -166,10 +172,10 @@ public final class BytesDictionary extends Dictionary {
         return mix(even) + Long.rotateLeft(mix(odd), 32);
     }
 
-    private int findOrAdd(BytesVector source, int entry, long low, long high, int firstSlot) {
+    private int findOrAdd(BytesVector source, int entry, long low, long high) {
         int start = source.offsets()[entry];
         int end = source.offsets()[entry + 1];
-        for (int slot = firstSlot; ; slot = (slot + 1) & (slots.length - 1)) {
+        for (int slot = (int) (hash(low, high) >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
             int id = slots[slot] - 1;
             if (id < 0) {
                 add(source.data(), start, end - start, low, high);

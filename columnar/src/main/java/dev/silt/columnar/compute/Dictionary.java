@@ -3,7 +3,12 @@ package dev.silt.columnar.compute;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 
-/** Numbers distinct values from 0, in the order in which they are first seen. An open-addressed hash table. */
+/**
+ * Numbers distinct values from 0, in the order in which they are first seen.
+ *
+ * <p>An open-addressed hash table. Values are looked up a stride at a time, in loops without branches so that their cache
+ * misses overlap: one reads each value's first slot, the next checks what it found, and only the misses probe on.
+ */
 public abstract sealed class Dictionary permits LongDictionary, BytesDictionary {
     /** Values taken between checks for room, which keeps that check out of the inner loops. */
     static final int STRIDE = 1024;
@@ -13,6 +18,7 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
     /** One more than the id of the entry in each slot, or 0. At most a third are taken, so probes rarely collide. */
     int[] slots = new int[0];
 
+    final int[] misses = new int[STRIDE];
     int shift;
     int size;
 
@@ -30,12 +36,13 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
 
     abstract void growEntries(int capacity);
 
-    final void makeRoom(int count) {
+    /** Makes room for {@code count} more entries at once. */
+    public final void makeRoom(int count) {
         long needed = 3L * (size + count);
         if (needed <= slots.length) {
             return;
         }
-        int length = Math.toIntExact(Long.highestOneBit(needed) << (needed < 1 << 17 ? 2 : 1));
+        int length = Math.toIntExact(Long.highestOneBit(needed) << 1);
         slots = new int[length];
         shift = Long.numberOfLeadingZeros(length) + 1;
         growEntries(length / 3 + 1);
@@ -46,6 +53,11 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
             }
             slots[slot] = id + 1;
         }
+    }
+
+    /** 1 if a slot was empty or its entry differs from the value wanted, else 0. */
+    static int isMiss(int id, long difference) {
+        return (int) ((difference | -difference | id) >>> 63);
     }
 
     static long mix(long value) {

@@ -39,22 +39,25 @@ public final class LongDictionary extends Dictionary {
 
     private void probe(long[] values, int from, int count, int[] ids, int at) {
         int[] table = slots;
-        long[] known = entries;
-        int mask = table.length - 1;
         int hashShift = shift;
         for (int i = 0; i < count; i++) {
-            long value = values[from + i];
-            int slot = (int) (mix(value) >>> hashShift);
-            int id = table[slot] - 1;
-            if (id < 0 || known[id] != value) {
-                id = findOrAdd(value, slot, mask);
-            }
-            ids[at + i] = id;
+            ids[at + i] = table[(int) (mix(values[from + i]) >>> hashShift)] - 1;
+        }
+        long[] known = entries;
+        int[] missed = misses;
+        int missCount = 0;
+        for (int i = 0; i < count; i++) {
+            int id = ids[at + i];
+            missed[missCount] = i;
+            missCount += isMiss(id, known[id & ~(id >> 31)] ^ values[from + i]);
+        }
+        for (int i = 0; i < missCount; i++) {
+            ids[at + missed[i]] = findOrAdd(values[from + missed[i]]);
         }
     }
 
-    private int findOrAdd(long value, int firstSlot, int mask) {
-        for (int slot = firstSlot; ; slot = (slot + 1) & mask) {
+    private int findOrAdd(long value) {
+        for (int slot = (int) (mix(value) >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
             int id = slots[slot] - 1;
             if (id < 0) {
                 entries[size] = value;

@@ -22,6 +22,7 @@ public final class DeltaEncoder {
         out.writeVarint(count);
         out.writeZigzag(count == 0 ? 0 : values[from]);
         long[] deltas = new long[BLOCK];
+        int[] small = new int[MINIBLOCK];
         for (int done = 1; done < count; done += BLOCK) {
             int size = Math.min(BLOCK, count - done);
             long min = differences(values, from + done, size, narrow ? Integer.SIZE : 0, deltas);
@@ -30,10 +31,12 @@ public final class DeltaEncoder {
             int widthsAt = out.size();
             out.writeFixed(0, MINIBLOCKS);
             for (int start = 0; start < size; start += MINIBLOCK) {
-                int width = width(deltas, start, min);
+                int width = width(deltas, start, min, small);
                 out.array()[widthsAt + start / MINIBLOCK] = (byte) width;
-                if (width > 0) {
+                if (width > BitPackingEncoder.MAX_INT_WIDTH) {
                     BitPackingEncoder.pack(deltas, start, MINIBLOCK, min, width, out);
+                } else if (width > 0) {
+                    BitPackingEncoder.pack(small, 0, MINIBLOCK, width, out);
                 }
             }
         }
@@ -49,10 +52,13 @@ public final class DeltaEncoder {
         return min;
     }
 
-    private static int width(long[] deltas, int start, long min) {
+    /** The bits that a miniblock needs. Its values are also put into {@code small}, in case they fit there. */
+    private static int width(long[] deltas, int start, long min, int[] small) {
         long bits = 0;
-        for (int i = start; i < start + MINIBLOCK; i++) {
-            bits |= deltas[i] - min;
+        for (int i = 0; i < MINIBLOCK; i++) {
+            long value = deltas[start + i] - min;
+            bits |= value;
+            small[i] = (int) value;
         }
         int width = Long.SIZE - Long.numberOfLeadingZeros(bits);
         return width > BitPackingEncoder.MAX_WIDTH ? Long.SIZE : width;

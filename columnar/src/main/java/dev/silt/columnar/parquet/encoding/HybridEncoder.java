@@ -11,7 +11,9 @@ public final class HybridEncoder {
     private static final int MAX_PACKED = 63 * GROUP;
 
     /** A run that would pack into fewer bits is not worth a header and a break in the packed values. */
-    private static final int MIN_RUN_BITS = 48;
+    private static final int MIN_RUN_BITS = 96;
+
+    private static final int SAMPLE = 64;
 
     private HybridEncoder() {}
 
@@ -28,20 +30,17 @@ public final class HybridEncoder {
         while (position + minRun <= count) {
             int value = values[position];
             int end = position + 1;
-            // One test of three values spares most groups a mispredicted scan.
-            if (((value ^ values[position + minRun - 1])
-                            | (value ^ values[position + minRun / 2])
-                            | (value ^ values[end]))
-                    == 0) {
-                while (end < count && values[end] == value) {
-                    end++;
-                }
+            while (end < count && values[end] == value) {
+                end++;
             }
             if (end - position >= minRun) {
                 packed(values, packedFrom, position, width, out);
                 run(value, end - position, width, out);
                 packedFrom = end;
                 position = end;
+            } else if (position + MAX_PACKED <= count && changes(values, position) * minRun > SAMPLE) {
+                // Looking for runs among values that change this often would only mispredict.
+                position += MAX_PACKED;
             } else {
                 position += (end - position + GROUP - 1) & -GROUP;
             }
@@ -57,6 +56,14 @@ public final class HybridEncoder {
     public static void run(int value, int count, int width, ByteSink out) {
         out.writeVarint((long) count << 1);
         out.writeFixed(value, (width + 7) >>> 3);
+    }
+
+    private static int changes(int[] values, int from) {
+        int changes = 0;
+        for (int i = from; i < from + SAMPLE; i++) {
+            changes += -(values[i] ^ values[i + 1]) >>> 31;
+        }
+        return changes;
     }
 
     private static void packed(int[] values, int from, int to, int width, ByteSink out) {

@@ -125,8 +125,12 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         double total = seen / progress;
         double expected = expectedDistinct(entries, seen, total);
         double idBytes = Math.ceil(Math.log(expected) / Math.log(2)) / Byte.SIZE;
-        return dictionary().valueBytes() <= MAX_DICTIONARY_BYTES
-                && expected * entryCost() + total * idBytes < REQUIRED_RATIO * total * directCost();
+        if (dictionary().valueBytes() > MAX_DICTIONARY_BYTES
+                || expected * entryCost() + total * idBytes >= REQUIRED_RATIO * total * directCost()) {
+            return false;
+        }
+        dictionary().makeRoom((int) Math.min(expected, MAX_DICTIONARY_BYTES / Long.BYTES) - entries);
+        return true;
     }
 
     /** The distinct values among {@code total}, if they are drawn evenly from a set that gave {@code distinct} in {@code seen}. */

@@ -24,6 +24,7 @@ final class Shredder {
     private final Scratch scratch;
     private int levels;
     private int values;
+    private int filled;
 
     /**
      * The values, none null, that some rows hold for the leaf.
@@ -42,6 +43,7 @@ final class Shredder {
     void startPage() {
         levels = 0;
         values = 0;
+        filled = 0;
     }
 
     /** The page's values, nulls and empty lists. */
@@ -63,17 +65,18 @@ final class Shredder {
     /** Writes the page's levels, each kind after its length. */
     void writeLevels(ByteSink out) {
         if (maxRepetition > 0) {
-            writeLevels(scratch.repetitions.get(levels), maxRepetition, false, out);
+            writeLevels(scratch.repetitions.get(levels), maxRepetition, out);
         }
         if (maxDefinition > 0) {
-            writeLevels(scratch.definitions.get(levels), maxDefinition, nulls() == 0, out);
+            writeLevels(nulls() == 0 ? null : definitions(levels), maxDefinition, out);
         }
     }
 
-    private void writeLevels(int[] array, int max, boolean allMax, ByteSink out) {
+    /** Without an array, every level is the maximum. */
+    private void writeLevels(int @Nullable [] array, int max, ByteSink out) {
         int lengthAt = out.size();
         out.writeFixed(0, Integer.BYTES);
-        if (allMax) {
+        if (array == null) {
             HybridEncoder.run(max, levels, HybridEncoder.width(max), out);
         } else {
             HybridEncoder.encode(array, levels, HybridEncoder.width(max), out);
@@ -85,8 +88,6 @@ final class Shredder {
 
     /** A field is null wherever its struct is, so a level is the maximum less the optional nulls on the way. */
     private Piece flat(Vector batch, int from, int to) {
-        int[] definitions = scratch.definitions.get(levels + to - from);
-        Arrays.fill(definitions, levels, levels + to - from, maxDefinition);
         Vector vector = batch;
         int present = to - from;
         for (Step step : column.steps()) {
@@ -95,7 +96,7 @@ final class Shredder {
             if (validity != null) {
                 int valid = Bits.count(validity, from, to);
                 if (step.optional()) {
-                    lowerAtNulls(validity, from, to, definitions, levels - from);
+                    lowerAtNulls(validity, from, to, definitions(levels + to - from), levels - from);
                 } else if (valid < present) {
                     throw nullInRequiredField();
                 }
@@ -106,6 +107,16 @@ final class Shredder {
         long[] validity = vector.validity();
         return new Piece(
                 vector, from, validity == null || present == to - from ? null : validRows(validity, from, to), present);
+    }
+
+    /** The first {@code count} definition levels. Those of a flat column are filled in only once it has a null. */
+    private int[] definitions(int count) {
+        int[] definitions = scratch.definitions.get(count);
+        if (maxRepetition == 0) {
+            Arrays.fill(definitions, filled, count, maxDefinition);
+            filled = count;
+        }
+        return definitions;
     }
 
     private static void lowerAtNulls(long[] validity, int from, int to, int[] definitions, int shift) {
