@@ -125,7 +125,7 @@ public record TableProperties(Map<String, String> values) {
         };
     }
 
-    private int integer(String key, int absent, int least) {
+    public int integer(String key, int absent, int least) {
         String text = values.get(key);
         if (text == null) {
             return absent;
