@@ -1,0 +1,36 @@
+package dev.silt.columnar.compute;
+
+import dev.silt.columnar.SiltException;
+
+/** A cast or an expression has no value for one row: an overflow, a division by zero, text that is no number. */
+public final class EvaluationException extends SiltException {
+    private static final long serialVersionUID = 1L;
+
+    private final int row;
+    private final String problem;
+
+    /** {@code problem} is a sentence without its full stop. */
+    public EvaluationException(int row, String problem) {
+        this(row, problem, "");
+    }
+
+    private EvaluationException(int row, String problem, String place) {
+        super(place + problem + ".");
+        this.row = row;
+        this.problem = problem;
+    }
+
+    /** The row's number in its vector or batch, from 0. */
+    public int row() {
+        return row;
+    }
+
+    public String problem() {
+        return problem;
+    }
+
+    /** The same failure, with a message that starts with a place such as {@code events.csv line 4812}. */
+    public EvaluationException at(String place) {
+        return new EvaluationException(row, problem, place + ": ");
+    }
+}

@@ -1,0 +1,144 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A function of whole vectors. */
+final class Apply extends Node {
+    /** Computes the rows. Null rows hold arbitrary values, which must raise no error. */
+    @FunctionalInterface
+    interface Kernel {
+        Vector apply(Vector[] inputs);
+    }
+
+    private enum Shape {
+        /** It sees null arguments. */
+        LENIENT,
+        /** Null for a null argument. The kernel's inputs all have the same nulls. */
+        STRICT,
+        /** Strict, never null otherwise, and never falling as its one argument that is not constant rises. */
+        MONOTONE
+    }
+
+    private final Kernel kernel;
+    private final Shape shape;
+
+    /** The only argument that is not constant, or -1. */
+    private final int varying;
+
+    private Apply(DataType type, List<Node> arguments, Shape shape, Kernel kernel) {
+        super(type, arguments);
+        this.kernel = kernel;
+        this.shape = shape;
+        int count = 0;
+        int last = -1;
+        for (int i = 0; i < arguments.size(); i++) {
+            if (!(arguments.get(i) instanceof Constant)) {
+                count++;
+                last = i;
+            }
+        }
+        this.varying = count == 1 && shape != Shape.LENIENT ? last : -1;
+    }
+
+    static Node lenient(DataType type, List<Node> arguments, Kernel kernel) {
+        return new Apply(type, arguments, Shape.LENIENT, kernel).folded();
+    }
+
+    static Node strict(DataType type, List<Node> arguments, Kernel kernel) {
+        return strict(type, arguments, false, kernel);
+    }
+
+    static Node strict(DataType type, List<Node> arguments, boolean monotone, Kernel kernel) {
+        for (Node argument : arguments) {
+            if (Constant.isNull(argument)) {
+                return Constant.nullOf(type);
+            }
+        }
+        return new Apply(type, arguments, monotone ? Shape.MONOTONE : Shape.STRICT, kernel).folded();
+    }
+
+    /** The argument with which this node never falls, or null. */
+    @Nullable
+    Node monotoneIn() {
+        return shape == Shape.MONOTONE && varying >= 0 ? arguments.get(varying) : null;
+    }
+
+    @Override
+    Vector evaluate(Frame frame, long[] active) {
+        if (varying >= 0) {
+            return applyToVarying(arguments.get(varying).evaluate(frame, active).masked(active));
+        }
+        Vector[] inputs = new Vector[arguments.size()];
+        long[] live = active;
+        for (int i = 0; i < inputs.length; i++) {
+            inputs[i] = arguments.get(i).evaluate(frame, live);
+            live = shape == Shape.LENIENT ? live : Masks.and(live, inputs[i].validity());
+        }
+        for (int i = 0; i < inputs.length; i++) {
+            inputs[i] = inputs[i].masked(live);
+        }
+        return kernel.apply(inputs).masked(live);
+    }
+
+    private Vector applyToVarying(Vector input) {
+        if (input instanceof BytesVector bytes) {
+            BytesVector dictionary = bytes.dictionary();
+            int[] ids = bytes.ids();
+            if (dictionary != null && ids != null && dictionary.size() < input.size()) {
+                Vector entries = applyOrNull(dictionary);
+                if (entries instanceof BytesVector flat && flat.ids() == null && flat.validity() == null) {
+                    return flat.select(input.size(), ids, input.validity());
+                } else if (entries != null) {
+                    return Gather.rows(entries, ids, 0, input.size()).masked(input.validity());
+                }
+            }
+        }
+        return applyWithConstants(input);
+    }
+
+    private Vector applyWithConstants(Vector input) {
+        Vector[] inputs = new Vector[arguments.size()];
+        for (int i = 0; i < inputs.length; i++) {
+            inputs[i] = i == varying
+                    ? input
+                    : ((Constant) arguments.get(i)).repeat(input.size()).masked(input.validity());
+        }
+        return kernel.apply(inputs).masked(input.validity());
+    }
+
+    /** For dictionary entries and bounds, which no row need hold: an error there proves nothing. */
+    private @Nullable Vector applyOrNull(@Nullable Vector input) {
+        try {
+            return input == null ? null : applyWithConstants(input);
+        } catch (EvaluationException e) {
+            return null;
+        }
+    }
+
+    @Override
+    Range estimate(Ranges ranges) {
+        if (varying < 0) {
+            return Range.UNKNOWN;
+        }
+        Range input = arguments.get(varying).range(ranges);
+        if (!input.mayBeValue()) {
+            return Range.NULL;
+        }
+        if (input.isSingle()) {
+            Vector value = applyOrNull(input.min());
+            return value == null
+                    ? Range.UNKNOWN
+                    : value.isNull(0) ? Range.NULL : new Range(value, value, true, input.mayBeNull(), false);
+        }
+        return shape == Shape.MONOTONE
+                ? new Range(
+                        applyOrNull(input.min()), applyOrNull(input.max()), true, input.mayBeNull(), input.mayHideNaN())
+                : Range.UNKNOWN;
+    }
+}

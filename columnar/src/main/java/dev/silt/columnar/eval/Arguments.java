@@ -1,0 +1,74 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.TypeNames;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DoubleType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The bound arguments of one call, with the checks and casts that functions ask for. */
+record Arguments(String name, List<Node> nodes) {
+    Arguments count(int exactly) {
+        return count(exactly, exactly);
+    }
+
+    Arguments count(int fewest, int most) {
+        if (size() < fewest || size() > most) {
+            String expected = fewest == most
+                    ? "" + most
+                    : most == Integer.MAX_VALUE ? fewest + " or more" : fewest + " to " + most;
+            throw new SiltException(
+                    name + " takes " + expected + (most == 1 ? " argument" : " arguments") + ", not " + size() + ".");
+        }
+        return this;
+    }
+
+    int size() {
+        return nodes.size();
+    }
+
+    Node get(int index) {
+        return nodes.get(index);
+    }
+
+    Node as(int index, DataType type) {
+        return Coercion.implicit(get(index), type);
+    }
+
+    /** Exactly these many arguments, as these types. */
+    List<Node> typed(DataType... types) {
+        return typed(types.length, types);
+    }
+
+    /** The arguments as these types, of which those after the first {@code required} are optional. */
+    List<Node> typed(int required, DataType... types) {
+        count(required, types.length);
+        List<Node> typed = new ArrayList<>();
+        for (int i = 0; i < size(); i++) {
+            typed.add(as(i, types[i]));
+        }
+        return typed;
+    }
+
+    /** A number of its own type; text counts as a DOUBLE. */
+    Node number(int index) {
+        return Cast.isNumeric(get(index).kind) ? get(index) : as(index, DoubleType.DOUBLE);
+    }
+
+    /** The value of an argument that must be the same for all rows. */
+    @Nullable
+    Object constant(int index, DataType type) {
+        Node node = as(index, type);
+        if (!node.columns.isEmpty()) {
+            throw new SiltException("Argument " + (index + 1) + " of " + name + " must be a constant.");
+        }
+        return node.evaluateRow(Frame.constant()).get(0);
+    }
+
+    SiltException refuse(int index, String expected) {
+        return new SiltException(name + " takes " + expected + ", not " + TypeNames.withArticle(get(index).type) + ".");
+    }
+}

@@ -1,0 +1,155 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Interval;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.expression.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns an expression into nodes. */
+final class Binder {
+    private static final int LONGEST_QUOTE = 200;
+
+    private final Names names;
+
+    Binder(Names names) {
+        this.names = names;
+    }
+
+    Node value(Expression expression) {
+        return bindWhole(expression, false);
+    }
+
+    Node condition(Expression expression) {
+        return bindWhole(expression, true);
+    }
+
+    private Node bindWhole(Expression expression, boolean isCondition) {
+        try {
+            Node node = bind(expression);
+            raiseConstantErrors(node);
+            return isCondition ? Coercion.condition(node) : node;
+        } catch (UnsupportedFeatureException e) {
+            throw e;
+        } catch (SiltException e) {
+            String text = SqlText.of(expression, true);
+            throw new SiltException(
+                    "In " + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + ": "
+                            + e.getMessage(),
+                    e);
+        }
+    }
+
+    /** A node without columns that did not fold has an error. Outside a CASE branch it need not wait for a row. */
+    private static void raiseConstantErrors(Node node) {
+        if (node.columns.isEmpty()) {
+            node.evaluateRow(Frame.constant());
+        } else {
+            node.unconditionalArguments().forEach(Binder::raiseConstantErrors);
+        }
+    }
+
+    private Node bind(Expression expression) {
+        if (expression instanceof Column column) {
+            return names.resolve(column.path());
+        } else if (expression instanceof Literal literal) {
+            return literal.value() instanceof List<?> values
+                    ? function("array", constants(values))
+                    : Constant.literal(literal.value());
+        } else if (expression instanceof Conversion conversion) {
+            return Coercion.cast(bind(conversion.value()), conversion.type(), conversion.orNull());
+        } else if (expression instanceof Call call) {
+            return bindCall(
+                    call.name(), call.name().equals("or") ? mergeEqualities(call.arguments()) : call.arguments());
+        }
+        throw new SiltException("An interval can only be added to or subtracted from a date or timestamp.");
+    }
+
+    private Node bindCall(String name, List<Expression> arguments) {
+        if (arguments.size() == 2 && (name.equals("+") || name.equals("-"))) {
+            if (arguments.get(1) instanceof Interval interval) {
+                return DateArithmetic.addInterval(bind(arguments.get(0)), interval, name.equals("-"));
+            } else if (arguments.get(0) instanceof Interval interval && name.equals("+")) {
+                return DateArithmetic.addInterval(bind(arguments.get(1)), interval, false);
+            }
+        }
+        List<Node> nodes = new ArrayList<>(arguments.size());
+        for (Expression argument : arguments) {
+            if (name.equals("in")
+                    && !nodes.isEmpty()
+                    && argument instanceof Literal literal
+                    && literal.value() instanceof List<?> values) {
+                nodes.addAll(constants(values));
+            } else {
+                nodes.add(bind(argument));
+            }
+        }
+        return function(name, nodes);
+    }
+
+    private static Node function(String name, List<Node> nodes) {
+        Arguments call = new Arguments(name, nodes);
+        Node node = Comparisons.bind(call);
+        node = node != null ? node : Conditionals.bind(call);
+        node = node != null ? node : Arithmetic.bind(call);
+        node = node != null ? node : DateFunctions.bind(call);
+        node = node != null ? node : DateArithmetic.bind(call);
+        node = node != null ? node : TextMatching.bind(call);
+        node = node != null ? node : TextFunctions.bind(call);
+        node = node != null ? node : BinaryFunctions.bind(call);
+        node = node != null ? node : MathFunctions.bind(call);
+        node = node != null ? node : NestedFunctions.bind(call);
+        if (node == null) {
+            throw new SiltException("Silt has no function \"" + name + "\".");
+        }
+        return node;
+    }
+
+    private static List<Node> constants(List<?> values) {
+        List<Node> nodes = new ArrayList<>(values.size());
+        for (Object value : values) {
+            nodes.add(Constant.literal(value));
+        }
+        return nodes;
+    }
+
+    /** Turns each run such as {@code a = 1 OR a = 2} into an IN, which takes one pass. */
+    private static List<Expression> mergeEqualities(List<Expression> conditions) {
+        List<Expression> merged = new ArrayList<>();
+        int start = 0;
+        while (start < conditions.size()) {
+            Expression first = conditions.get(start);
+            List<Object> key = equalityKey(first);
+            List<Expression> values = new ArrayList<>();
+            for (int i = start;
+                    key != null && i < conditions.size() && key.equals(equalityKey(conditions.get(i)));
+                    i++) {
+                values.add(conditions.get(i).arguments().get(1));
+            }
+            merged.add(values.size() > 1 ? first.arguments().get(0).in(values) : first);
+            start += Math.max(1, values.size());
+        }
+        return merged;
+    }
+
+    /** The column and the literal's type, if the condition is {@code column = literal}. */
+    private static @Nullable List<Object> equalityKey(Expression condition) {
+        List<Expression> sides = condition.arguments();
+        if (condition instanceof Call call
+                && call.name().equals("=")
+                && sides.size() == 2
+                && sides.get(0) instanceof Column column
+                && sides.get(1) instanceof Literal literal) {
+            Object value = literal.value();
+            return value == null || value instanceof List ? null : List.of(column, Literal.typeOf(value));
+        }
+        return null;
+    }
+}

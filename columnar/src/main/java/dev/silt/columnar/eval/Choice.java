@@ -1,0 +1,82 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** CASE and COALESCE: each row takes the first branch that suits it, and evaluates no later one. */
+final class Choice extends Node {
+    private final List<Branch> branches;
+
+    /** Without a condition, a branch suits the rows for which its value is not null. */
+    record Branch(@Nullable Node condition, Node value) {}
+
+    private Choice(List<Branch> branches, List<Node> arguments) {
+        super(branches.get(0).value.type, arguments);
+        this.branches = branches;
+    }
+
+    /** The values must have one type. */
+    static Node of(List<Branch> branches) {
+        List<Node> arguments = new ArrayList<>();
+        for (Branch branch : branches) {
+            if (branch.condition != null) {
+                arguments.add(branch.condition);
+            }
+            arguments.add(branch.value);
+        }
+        return new Choice(branches, arguments).folded();
+    }
+
+    @Override
+    List<Node> unconditionalArguments() {
+        return arguments.subList(0, 1);
+    }
+
+    @Override
+    Vector evaluate(Frame frame, long[] active) {
+        // Position 0 is the null of the rows that no branch takes.
+        List<Slice> pieces = new ArrayList<>(List.of(Slice.of(Vector.repeat(type, null, 1))));
+        int[] positions = new int[frame.size()];
+        int count = 1;
+        long[] open = active;
+        for (Branch branch : branches) {
+            long[] taken = branch.condition == null
+                    ? open
+                    : branch.condition.test(frame, open).yes();
+            if (Masks.isEmpty(taken)) {
+                continue;
+            }
+            Vector values = branch.value.evaluate(frame, taken);
+            taken = branch.condition == null ? Masks.and(taken, values.validity()) : taken;
+            if (Arrays.equals(taken, active)) {
+                return values;
+            }
+            int[] rows = Masks.rows(taken);
+            pieces.add(Slice.of(Gather.rows(values, rows, 0, rows.length)));
+            for (int row : rows) {
+                positions[row] = count++;
+            }
+            open = Masks.andNot(open, taken);
+        }
+        return Gather.rows(Concat.of(type, pieces), positions, 0, positions.length);
+    }
+
+    @Override
+    Range estimate(Ranges ranges) {
+        for (Branch branch : branches) {
+            Range range = (branch.condition == null ? branch.value : branch.condition).range(ranges);
+            boolean someTake = branch.condition == null ? range.mayBeValue() : range.mayBe(true);
+            boolean allTake = !range.mayBeNull() && (branch.condition == null || !range.mayBe(false));
+            if (someTake) {
+                return !allTake ? Range.UNKNOWN : branch.condition == null ? range : branch.value.range(ranges);
+            }
+        }
+        return Range.NULL;
+    }
+}

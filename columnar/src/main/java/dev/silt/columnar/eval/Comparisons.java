@@ -1,0 +1,164 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds comparisons and IN. */
+final class Comparisons {
+    private Comparisons() {}
+
+    static @Nullable Node bind(Arguments call) {
+        return switch (call.name()) {
+            case "=" -> compare(Operator.EQUAL, call);
+            case "!=" -> Negation.of(compare(Operator.EQUAL, call));
+            case "<" -> compare(Operator.LESS, call);
+            case "<=" -> compare(Operator.AT_MOST, call);
+            case ">" -> compare(Operator.GREATER, call);
+            case ">=" -> compare(Operator.AT_LEAST, call);
+            case "<=>", "equal_null" -> nullSafeEqual(call.count(2).get(0), call.get(1));
+            case "between" ->
+                Junction.and(List.of(
+                        compare(Operator.AT_LEAST, call.count(3).get(0), call.get(1)),
+                        compare(Operator.AT_MOST, call.get(0), call.get(2))));
+            case "in" -> in(call.count(1, Integer.MAX_VALUE).nodes());
+            case "isnull" -> NullTest.isNull(call.count(1).get(0));
+            case "isnotnull" -> NullTest.isNotNull(call.count(1).get(0));
+            default -> null;
+        };
+    }
+
+    private static Node compare(Operator operator, Arguments call) {
+        return compare(operator, call.count(2).get(0), call.get(1));
+    }
+
+    static Node compare(Operator operator, Node left, Node right) {
+        if (left instanceof Constant && !(right instanceof Constant)) {
+            return compare(operator.mirrored(), right, left);
+        }
+        List<Node> sides =
+                Coercion.unify(List.of(Coercion.besideDecimal(left, right), Coercion.besideDecimal(right, left)));
+        Node value = sides.get(0);
+        requireOrdered(value.type);
+        if (!(sides.get(1) instanceof Constant limit) || Constant.isNull(limit) || value.kind.isNested()) {
+            return Apply.strict(BooleanType.BOOLEAN, sides, inputs -> compareRows(operator, inputs[0], inputs[1]));
+        }
+        // Moving the constant to the column's own scale spares a cast of every row.
+        if (isScaledLong(left.kind)
+                && limit.value() instanceof Number number
+                && !value.kind.isFloating()
+                && Cast.scale(value.type) >= Cast.scale(left.type)) {
+            return ValueTest.of(
+                    left,
+                    LongRange.of(operator, new BigDecimal(number.toString()).movePointRight(Cast.scale(left.type))));
+        }
+        return ValueTest.of(
+                value,
+                limit.vector instanceof BytesVector bytes
+                        ? new BytesComparison(operator, bytes)
+                        : LongRange.of(operator, BigDecimal.valueOf(LongRange.key(limit.vector, 0))));
+    }
+
+    private static boolean isScaledLong(Kind kind) {
+        return Cast.isIntegral(kind) || kind == Kind.DECIMAL;
+    }
+
+    private static Node nullSafeEqual(Node left, Node right) {
+        Node leftNull = NullTest.isNull(left);
+        Node rightNull = NullTest.isNull(right);
+        Node equal = Junction.and(
+                List.of(Negation.of(leftNull), Negation.of(rightNull), compare(Operator.EQUAL, left, right)));
+        boolean oneHasValue = (left instanceof Constant && !Constant.isNull(left))
+                || (right instanceof Constant && !Constant.isNull(right));
+        return oneHasValue ? equal : Junction.or(List.of(Junction.and(List.of(leftNull, rightNull)), equal));
+    }
+
+    private static Node in(List<Node> operands) {
+        List<Node> unified = Coercion.unify(operands);
+        Node value = unified.get(0);
+        requireOrdered(value.type);
+        List<Slice> members = new ArrayList<>();
+        List<Node> tests = new ArrayList<>();
+        for (Node candidate : unified.subList(1, unified.size())) {
+            if (candidate instanceof Constant constant && !Constant.isNull(constant) && !value.kind.isNested()) {
+                members.add(Slice.of(constant.vector));
+            } else {
+                tests.add(compare(Operator.EQUAL, value, candidate));
+            }
+        }
+        if (!members.isEmpty()) {
+            tests.add(0, ValueTest.of(value, new ValueSet(Concat.of(value.type, members))));
+        }
+        return tests.size() == 1 ? tests.get(0) : Junction.or(tests);
+    }
+
+    static void requireOrdered(DataType type) {
+        if (type instanceof MapType) {
+            throw new SiltException("Maps cannot be compared.");
+        } else if (type instanceof ArrayType array) {
+            requireOrdered(array.getElementType());
+        } else if (type instanceof StructType struct) {
+            struct.fields().forEach(field -> requireOrdered(field.getDataType()));
+        }
+    }
+
+    private static Vector compareRows(Operator operator, Vector left, Vector right) {
+        long[] results = new long[left.size()];
+        if (left instanceof LongVector) {
+            long[] a = LongRange.keys(left);
+            long[] b = LongRange.keys(right);
+            long below = operator.below ? 1 : 0;
+            long equal = operator.equal ? 1 : 0;
+            long above = operator.above ? 1 : 0;
+            for (int row = 0; row < results.length; row++) {
+                results[row] =
+                        (a[row] < b[row] ? below : 0) | (a[row] == b[row] ? equal : 0) | (a[row] > b[row] ? above : 0);
+            }
+        } else {
+            for (int row = 0; row < results.length; row++) {
+                results[row] = operator.holds(order(left, row, right, row)) ? 1 : 0;
+            }
+        }
+        return LongVector.of(BooleanType.BOOLEAN, results);
+    }
+
+    /** Compares rows of any type but maps. Null comes first, as it does inside arrays and structs. */
+    static int order(Vector left, int leftRow, Vector right, int rightRow) {
+        if (left.isNull(leftRow) || right.isNull(rightRow)) {
+            return Boolean.compare(right.isNull(rightRow), left.isNull(leftRow));
+        }
+        int result = 0;
+        if (left instanceof StructVector a && right instanceof StructVector b) {
+            for (int i = 0; result == 0 && i < a.fields().size(); i++) {
+                result = order(a.field(i), leftRow, b.field(i), rightRow);
+            }
+            return result;
+        }
+        if (left instanceof ListVector a && right instanceof ListVector b) {
+            int leftLength = a.offsets()[leftRow + 1] - a.offsets()[leftRow];
+            int rightLength = b.offsets()[rightRow + 1] - b.offsets()[rightRow];
+            for (int i = 0; result == 0 && i < Math.min(leftLength, rightLength); i++) {
+                result = order(a.elements(), a.offsets()[leftRow] + i, b.elements(), b.offsets()[rightRow] + i);
+            }
+            return result != 0 ? result : Integer.compare(leftLength, rightLength);
+        }
+        return Order.compare(left, leftRow, right, rightRow);
+    }
+}

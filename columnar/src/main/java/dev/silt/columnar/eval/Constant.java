@@ -1,0 +1,74 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StringType;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The same value in every row. */
+final class Constant extends Node {
+    /** A bare NULL, which takes whatever type its place needs. */
+    static final Constant UNTYPED_NULL = nullOf(StringType.STRING);
+
+    /** One row. */
+    final Vector vector;
+
+    /** Whether it was written as a literal. Spark gives a whole number fewer digits then, beside a decimal. */
+    final boolean literal;
+
+    private Constant(Vector vector, boolean literal) {
+        super(vector.type(), List.of(), Set.of());
+        this.vector = vector;
+        this.literal = literal;
+    }
+
+    static Constant of(Vector row) {
+        return new Constant(row, false);
+    }
+
+    static Constant nullOf(DataType type) {
+        return of(Vector.repeat(type, null, 1));
+    }
+
+    static Constant literal(@Nullable Object value) {
+        return value == null ? UNTYPED_NULL : new Constant(Vector.of(Literal.typeOf(value), List.of(value)), true);
+    }
+
+    static boolean isNull(Node node) {
+        return node instanceof Constant constant && constant.vector.isNull(0);
+    }
+
+    @Nullable
+    Object value() {
+        return vector.get(0);
+    }
+
+    Vector repeat(int size) {
+        if (size == 1) {
+            return vector;
+        }
+        if (kind.isNested() || vector.isNull(0)) {
+            return Gather.rows(vector, new int[size], 0, size);
+        }
+        if (vector instanceof LongVector longs) {
+            long[] values = new long[size];
+            Arrays.fill(values, longs.getLong(0));
+            return LongVector.of(type, values);
+        }
+        BytesVector bytes = (BytesVector) vector;
+        return new BytesVector(type, 1, new int[] {bytes.start(0), bytes.end(0)}, bytes.data(), null)
+                .select(size, new int[size], null);
+    }
+
+    @Override
+    Vector evaluate(Frame frame, long[] active) {
+        return repeat(frame.size());
+    }
+}

@@ -1,0 +1,123 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.Days;
+import dev.silt.columnar.expression.Interval;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Values;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.TimestampType;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Binds sums and differences of dates and timestamps. */
+final class DateArithmetic {
+    private static final DataType DATE = DateType.DATE;
+    private static final DataType INT = IntegerType.INTEGER;
+    private static final DataType TIMESTAMP = TimestampType.TIMESTAMP;
+
+    private DateArithmetic() {}
+
+    static @Nullable Node bind(Arguments call) {
+        return switch (call.name()) {
+            case "date_add", "dateadd" -> addDays(call.count(2), 0, 1);
+            case "date_sub" -> addDays(call.count(2), 0, -1);
+            case "datediff", "date_diff" ->
+                Rowwise.of(
+                        call.name(),
+                        INT,
+                        call.typed(DATE, DATE),
+                        values ->
+                                Math.toIntExact(ChronoUnit.DAYS.between((LocalDate) values[1], (LocalDate) values[0])));
+            case "add_months" ->
+                Rowwise.monotone(
+                        call.name(),
+                        DATE,
+                        call.typed(DATE, INT),
+                        values -> ((LocalDate) values[0]).plusMonths((int) values[1]));
+            case "months_between" ->
+                Rowwise.of(
+                        call.name(),
+                        DoubleType.DOUBLE,
+                        call.typed(TIMESTAMP, TIMESTAMP),
+                        values ->
+                                monthsBetween(Values.micros((Instant) values[0]), Values.micros((Instant) values[1])));
+            default -> null;
+        };
+    }
+
+    /** The operators + and - where a side is a date or timestamp. */
+    static Node addDays(Arguments call) {
+        boolean subtract = call.name().equals("-");
+        int dateIndex = subtract || call.get(0).kind == Kind.DATE ? 0 : 1;
+        if (call.get(dateIndex).kind != Kind.DATE || !Cast.isIntegral(call.get(1 - dateIndex).kind)) {
+            throw new SiltException(
+                    "Only an INTERVAL, or for a date a number of days, can be added to or subtracted from a date or timestamp. For a difference use datediff or unix_micros.");
+        }
+        return addDays(call, dateIndex, subtract ? -1 : 1);
+    }
+
+    private static Node addDays(Arguments call, int dateIndex, long sign) {
+        Kind days = call.get(1 - dateIndex).kind;
+        if (days == Kind.LONG || !(Cast.isIntegral(days) || days == Kind.STRING)) {
+            throw call.refuse(1 - dateIndex, "an INT number of days");
+        }
+        return Rowwise.monotone(
+                call.name(),
+                DATE,
+                List.of(call.as(dateIndex, DATE), call.as(1 - dateIndex, INT)),
+                values -> ((LocalDate) values[0]).plusDays(sign * (int) values[1]));
+    }
+
+    static Node addInterval(Node value, Interval interval, boolean subtract) {
+        long sign = subtract ? -1 : 1;
+        long months = sign * interval.months();
+        if (value.kind == Kind.DATE && !interval.timed()) {
+            long days = sign * (interval.micros() / Days.MICROS_PER_DAY);
+            return DateFunctions.map(
+                    DATE, List.of(value), true, date -> Math.toIntExact(addMonths(date, months) + days));
+        }
+        Node timestamp = value.kind == Kind.TIMESTAMP_NTZ ? value : Coercion.implicit(value, TIMESTAMP);
+        // Months do not keep order: late on 30 January and early on the 31st both land on 28 February.
+        Node sum = DateFunctions.map(timestamp.type, List.of(timestamp), months == 0, micros -> {
+            long days = Days.ofMicros(micros);
+            long moved = Math.addExact(micros, Math.multiplyExact(addMonths(days, months) - days, Days.MICROS_PER_DAY));
+            return Math.addExact(moved, Math.multiplyExact(sign, interval.micros()));
+        });
+        return value.kind == Kind.STRING && value != Constant.UNTYPED_NULL
+                ? Coercion.cast(sum, StringType.STRING)
+                : sum;
+    }
+
+    private static long addMonths(long days, long months) {
+        return months == 0
+                ? days
+                : LocalDate.ofEpochDay(days).plusMonths(months).toEpochDay();
+    }
+
+    /** Whole where both are the same day of the month or both the last; otherwise a month counts as 31 days. */
+    private static double monthsBetween(long endMicros, long startMicros) {
+        LocalDate end = LocalDate.ofEpochDay(Days.ofMicros(endMicros));
+        LocalDate start = LocalDate.ofEpochDay(Days.ofMicros(startMicros));
+        double months = (end.getYear() - start.getYear()) * 12.0 + end.getMonthValue() - start.getMonthValue();
+        int days = end.getDayOfMonth() - start.getDayOfMonth();
+        if (days == 0
+                || (end.getDayOfMonth() == end.lengthOfMonth() && start.getDayOfMonth() == start.lengthOfMonth())) {
+            return months;
+        }
+        long seconds = days * 86_400L + secondOfDay(endMicros) - secondOfDay(startMicros);
+        return (double) Math.round((months + (double) seconds / (31 * 86_400)) * 1e8) / 1e8;
+    }
+
+    private static long secondOfDay(long micros) {
+        return Math.floorMod(micros, Days.MICROS_PER_DAY) / Days.MICROS_PER_SECOND;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.Vector;
+import java.util.function.Function;
+
+/** The rows on which nodes are evaluated. */
+record Frame(int size, Function<ColumnNode, Vector> columns) {
+    static Frame of(Batch batch) {
+        return new Frame(batch.size(), column -> column.path.in(batch));
+    }
+
+    /** One row, for a node that reads no column. */
+    static Frame constant() {
+        return new Frame(1, column -> {
+            throw new IllegalStateException(column.path + " is not a constant");
+        });
+    }
+
+    /** A mask with a bit for each row and none past the last. */
+    long[] allRows() {
+        long[] rows = Bits.allSet(size);
+        if (size > 0) {
+            rows[rows.length - 1] >>>= -size;
+        }
+        return rows;
+    }
+}

@@ -1,0 +1,231 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Works out what a filter implies for generated columns, so that a filter on {@code ts} prunes by {@code date(ts)}. */
+public final class GeneratedFilters {
+    private static final List<String> CALENDAR_FIELDS = List.of("year", "month", "day", "hour");
+    private static final String SORTABLE_PATTERN = "yyyy(\\W?MM(\\W?dd((\\W?|'T')HH(\\W?mm(\\W?ss)?)?)?)?)?";
+
+    private final Binder binder;
+    private final List<Generated> generated = new ArrayList<>();
+
+    private record Generated(Expression column, Expression formula, Node node) {
+        boolean dependsOnlyOn(ColumnNode source) {
+            return node.columns.equals(source.columns);
+        }
+
+        /** Its values for these values of its one source, or null if that is an error. */
+        @Nullable
+        Vector at(Vector source) {
+            try {
+                Frame frame = new Frame(source.size(), unused -> source);
+                return node.evaluate(frame, frame.allRows());
+            } catch (EvaluationException e) {
+                return null;
+            }
+        }
+
+        /** An empty partition value is stored as null. */
+        Expression orStoredAsNull(Expression condition) {
+            return node.kind == Kind.STRING || node.kind == Kind.BINARY ? condition.or(column.isNull()) : condition;
+        }
+    }
+
+    private GeneratedFilters(Map<String, Expression> formulas, StructType schema) {
+        binder = new Binder(new Names(schema, false));
+        formulas.forEach((name, formula) -> {
+            Expression column = Expressions.column(name);
+            Node node = bindOrNull(formula);
+            if (node != null && node.type.equals(binder.value(column).type) && !node.kind.isNested()) {
+                generated.add(new Generated(column, formula, node));
+            }
+        });
+    }
+
+    /**
+     * A condition on the generated columns alone that is true for every row that the filter matches; TRUE if nothing
+     * follows. A formula that Silt cannot evaluate is passed over.
+     *
+     * @param formulas each generated column's expression, by the column's name
+     */
+    public static Expression implied(Expression filter, Map<String, Expression> formulas, StructType schema) {
+        return new GeneratedFilters(formulas, schema).implied(filter);
+    }
+
+    private @Nullable Node bindOrNull(Expression formula) {
+        try {
+            return binder.value(formula);
+        } catch (SiltException e) {
+            return null;
+        }
+    }
+
+    private Expression implied(Expression filter) {
+        List<Expression> parts = new ArrayList<>(List.of(implied(binder.condition(filter), true)));
+        for (Expression conjunct : Expressions.conjuncts(filter)) {
+            for (Generated target : generated) {
+                Expression rewritten = replace(conjunct, target);
+                if (!rewritten.equals(conjunct)
+                        && binder.value(rewritten).columns.equals(binder.value(target.column).columns)) {
+                    parts.add(target.orStoredAsNull(rewritten));
+                }
+            }
+        }
+        return all(parts);
+    }
+
+    /** Puts the column wherever its formula stands. */
+    private static Expression replace(Expression expression, Generated target) {
+        if (expression.equals(target.formula) && !target.node.columns.isEmpty()) {
+            return target.column;
+        } else if (expression instanceof Call call) {
+            return new Call(
+                    call.name(),
+                    call.arguments().stream()
+                            .map(argument -> replace(argument, target))
+                            .toList());
+        }
+        return expression instanceof Conversion cast
+                ? new Conversion(replace(cast.value(), target), cast.type(), cast.orNull())
+                : expression;
+    }
+
+    /** What follows from the condition having this truth value. */
+    private Expression implied(Node condition, boolean truth) {
+        if (condition instanceof Negation) {
+            return implied(condition.arguments.get(0), !truth);
+        }
+        if (condition instanceof Junction junction) {
+            List<Expression> parts = condition.arguments.stream()
+                    .map(part -> implied(part, truth))
+                    .toList();
+            return junction.isOr != truth
+                    ? all(parts)
+                    : parts.contains(Expressions.TRUE) ? Expressions.TRUE : Expressions.or(parts);
+        }
+        if (!truth
+                || condition.arguments.isEmpty()
+                || !(condition.arguments.get(0) instanceof ColumnNode source)
+                || source.kind.isFloating()) {
+            return Expressions.TRUE;
+        }
+        if (condition instanceof NullTest) {
+            return fromMembers(source, Vector.repeat(source.type, null, 1));
+        }
+        if (condition instanceof ValueTest test) {
+            Vector members = test.matcher.members(source.type);
+            return members != null
+                    ? fromMembers(source, members)
+                    : all(List.of(fromEnd(source, test.matcher, false), fromEnd(source, test.matcher, true)));
+        }
+        return Expressions.TRUE;
+    }
+
+    private Expression fromMembers(ColumnNode source, Vector members) {
+        List<Expression> parts = new ArrayList<>();
+        for (Generated target : generated) {
+            Vector results = target.dependsOnlyOn(source) ? target.at(members) : null;
+            if (results != null) {
+                Expression in = target.column.in(IntStream.range(0, results.size())
+                        .mapToObj(results::get)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .toList());
+                parts.add(results.nullCount() > 0 ? in.or(target.column.isNull()) : target.orStoredAsNull(in));
+            }
+        }
+        return all(parts);
+    }
+
+    private Expression fromEnd(ColumnNode source, Matcher matcher, boolean upper) {
+        Vector end = matcher.end(source.type, upper);
+        if (end == null) {
+            return Expressions.TRUE;
+        }
+        List<Expression> parts = new ArrayList<>(List.of(fromCalendarFields(source, end, upper, 0)));
+        for (Generated target : generated) {
+            Object limit = target.dependsOnlyOn(source) ? valueAt(target, end) : null;
+            if (limit != null && isMonotone(target.node)) {
+                parts.add(target.orStoredAsNull(upper ? target.column.atMost(limit) : target.column.atLeast(limit)));
+            } else if (limit instanceof String text
+                    && isSortableFormat(target, source)
+                    && Character.isDigit(text.charAt(0))) {
+                // Years past 9999 start with a plus sign, which sorts before the digits.
+                parts.add(
+                        upper
+                                ? target.column.atMost(text)
+                                : target.column.atLeast(text).or(target.column.lessThan("0")));
+            }
+        }
+        return all(parts);
+    }
+
+    /** Compares (year, month, day, hour), from this field on and as far as there are columns, like the digits of a number. */
+    private Expression fromCalendarFields(ColumnNode source, Vector end, boolean upper, int field) {
+        for (Generated target : generated) {
+            if (field < CALENDAR_FIELDS.size() && isCalendarField(target, source, CALENDAR_FIELDS.get(field))) {
+                Object limit = valueAt(target, end);
+                if (limit != null) {
+                    Expression beyond = upper ? target.column.lessThan(limit) : target.column.greaterThan(limit);
+                    return beyond.or(all(
+                            List.of(target.column.equalTo(limit), fromCalendarFields(source, end, upper, field + 1))));
+                }
+            }
+        }
+        return Expressions.TRUE;
+    }
+
+    private static @Nullable Object valueAt(Generated target, Vector source) {
+        Vector value = target.at(source);
+        return value == null ? null : value.get(0);
+    }
+
+    private static boolean isMonotone(Node node) {
+        Node argument = node instanceof Apply apply ? apply.monotoneIn() : null;
+        return node instanceof ColumnNode || (argument != null && isMonotone(argument));
+    }
+
+    private boolean isCalendarField(Generated target, ColumnNode source, String field) {
+        return target.formula instanceof Call call
+                && call.name().replace("dayofmonth", "day").equals(field)
+                && isSource(call.arguments().get(0), source);
+    }
+
+    private boolean isSortableFormat(Generated target, ColumnNode source) {
+        return target.formula instanceof Call call
+                && call.name().equals("date_format")
+                && isSource(call.arguments().get(0), source)
+                && call.arguments().get(1) instanceof Literal pattern
+                && String.valueOf(pattern.value()).matches(SORTABLE_PATTERN);
+    }
+
+    /** Whether the expression is the date or timestamp column itself. */
+    private boolean isSource(Expression expression, ColumnNode source) {
+        return Cast.isTemporal(source.kind)
+                && binder.value(expression) instanceof ColumnNode column
+                && column.path.equals(source.path);
+    }
+
+    private static Expression all(List<Expression> conditions) {
+        return Expressions.and(conditions.stream()
+                .filter(condition -> !condition.equals(Expressions.TRUE))
+                .toList());
+    }
+}

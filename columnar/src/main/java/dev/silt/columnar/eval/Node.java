@@ -1,0 +1,95 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/** One step of a bound expression. */
+abstract class Node {
+    // BETWEEN and the like use an operand twice, so nesting them doubles the work at each level.
+    private static final int MAX_STEPS = 2_000_000;
+
+    final DataType type;
+    final Kind kind;
+    final List<Node> arguments;
+    final Set<ColumnPath> columns;
+    private final int steps;
+
+    Node(DataType type, List<Node> arguments) {
+        this(type, arguments, columnsOf(arguments));
+    }
+
+    Node(DataType type, List<Node> arguments, Set<ColumnPath> columns) {
+        this.type = type;
+        this.kind = Kind.of(type);
+        this.arguments = arguments;
+        this.columns = columns;
+        long total = 1;
+        for (Node argument : arguments) {
+            total += argument.steps;
+        }
+        if (total > MAX_STEPS) {
+            throw new SiltException("The expression takes more than " + MAX_STEPS + " steps for each row. Split it.");
+        }
+        this.steps = (int) total;
+    }
+
+    /** A vector with the values of the {@code active} rows. The others are arbitrary and raise no error. */
+    abstract Vector evaluate(Frame frame, long[] active);
+
+    /** {@link #evaluate} for a BOOLEAN node, as bits within the {@code active} rows. */
+    Truth test(Frame frame, long[] active) {
+        LongVector vector = (LongVector) evaluate(frame, active);
+        return Truth.of(LongRange.TRUE.matches(vector), Masks.and(active, vector.validity()));
+    }
+
+    /** The values that it may take where some column has more than one. */
+    Range estimate(Ranges ranges) {
+        return Range.UNKNOWN;
+    }
+
+    /** The arguments that are evaluated whatever the conditions inside this node say. */
+    List<Node> unconditionalArguments() {
+        return arguments;
+    }
+
+    final Range range(Ranges ranges) {
+        if (!ranges.areExact(this)) {
+            return estimate(ranges);
+        }
+        try {
+            return Range.exactly(evaluateRow(ranges.asRow()));
+        } catch (EvaluationException e) {
+            return Range.UNKNOWN;
+        }
+    }
+
+    /** Its value if it reads no column, and otherwise itself. An error waits, since the branch may never be taken. */
+    final Node folded() {
+        try {
+            return columns.isEmpty() && !(this instanceof Constant) ? Constant.of(evaluateRow(Frame.constant())) : this;
+        } catch (EvaluationException e) {
+            return this;
+        }
+    }
+
+    final Vector evaluateRow(Frame row) {
+        return evaluate(row, row.allRows());
+    }
+
+    private static Set<ColumnPath> columnsOf(List<Node> arguments) {
+        Set<ColumnPath> columns = new LinkedHashSet<>();
+        for (Node argument : arguments) {
+            columns.addAll(argument.columns);
+        }
+        return Collections.unmodifiableSet(columns);
+    }
+}

@@ -1,0 +1,87 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.columnar.vector.VectorBuilder;
+import io.delta.kernel.types.DataType;
+import java.time.DateTimeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that are computed one row at a time, on Java values. It is the plain way for those that are seldom hot. */
+final class Rowwise {
+    /**
+     * Computes one row from arguments that are not null. It fails by {@link ArithmeticException}, {@link
+     * IllegalArgumentException} or {@link DateTimeException}.
+     */
+    @FunctionalInterface
+    interface Body {
+        @Nullable
+        Object apply(Object[] values);
+    }
+
+    private Rowwise() {}
+
+    static Node of(String name, DataType type, List<Node> arguments, Body body) {
+        return Apply.strict(type, arguments, kernel(name, type, arguments, body));
+    }
+
+    /** For a body that gives no null and does not fall as its first argument rises. */
+    static Node monotone(String name, DataType type, List<Node> arguments, Body body) {
+        return Apply.strict(
+                type, arguments, !(arguments.get(0) instanceof Constant), kernel(name, type, arguments, body));
+    }
+
+    /** As {@link #of}, but null where the body fails. */
+    static Node orNull(String name, DataType type, List<Node> arguments, Body body) {
+        return of(name, type, arguments, values -> {
+            try {
+                return body.apply(values);
+            } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
+                return null;
+            }
+        });
+    }
+
+    /** The error for a row, which shows the call with that row's values. */
+    static EvaluationException failure(String name, Vector[] inputs, int row, String reason) {
+        List<String> values = new ArrayList<>();
+        for (Vector input : inputs) {
+            values.add(ValueText.quote(input.type(), input.get(row)));
+        }
+        boolean infix = values.size() == 2 && (!TypeNames.isWord(name) || name.equals("div"));
+        return new EvaluationException(
+                row,
+                (infix ? String.join(" " + name + " ", values) : name + "(" + String.join(", ", values) + ")") + " "
+                        + reason);
+    }
+
+    private static Apply.Kernel kernel(String name, DataType type, List<Node> arguments, Body body) {
+        return inputs -> {
+            int size = inputs[0].size();
+            VectorBuilder result = VectorBuilder.of(type, size);
+            Object[] values = new Object[inputs.length];
+            for (int row = 0; row < size; row++) {
+                if (inputs[0].isNull(row)) {
+                    result.appendNull();
+                    continue;
+                }
+                for (int i = 0; i < values.length; i++) {
+                    if (values[i] == null || !(arguments.get(i) instanceof Constant)) {
+                        values[i] = Objects.requireNonNull(inputs[i].get(row));
+                    }
+                }
+                try {
+                    result.appendObject(body.apply(values));
+                } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
+                    throw failure(name, inputs, row, "fails: " + e.getMessage());
+                }
+            }
+            return result.build();
+        };
+    }
+}

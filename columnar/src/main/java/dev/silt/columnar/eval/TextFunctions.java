@@ -1,0 +1,239 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.vector.Kind;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StringType;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Binds the string functions. Positions count characters, from 1. */
+final class TextFunctions {
+    private static final DataType STRING = StringType.STRING;
+    private static final DataType INT = IntegerType.INTEGER;
+
+    private TextFunctions() {}
+
+    static @Nullable Node bind(Arguments call) {
+        String name = call.name();
+        return switch (name) {
+            case "lower", "lcase" -> lower(call.typed(STRING).get(0));
+            case "upper", "ucase" ->
+                Rowwise.of(name, STRING, call.typed(STRING), values -> ((String) values[0]).toUpperCase(Locale.ROOT));
+            case "initcap" -> Rowwise.of(name, STRING, call.typed(STRING), values -> capitalize((String) values[0]));
+            case "length", "len", "char_length", "character_length" ->
+                TextKernels.length(textOrBinary(call.count(1)), true);
+            case "octet_length" -> TextKernels.length(textOrBinary(call.count(1)), false);
+            case "substring", "substr" ->
+                TextKernels.substring(
+                        textOrBinary(call.count(2, 3)),
+                        call.as(1, INT),
+                        call.size() > 2 ? call.as(2, INT) : Constant.literal(Integer.MAX_VALUE));
+            case "left" -> TextKernels.substring(textOrBinary(call.count(2)), Constant.literal(1), call.as(1, INT));
+            case "right" ->
+                TextKernels.substring(
+                        call.count(2).as(0, STRING),
+                        Rowwise.of(name, INT, List.of(call.as(1, INT)), values -> -Math.max(0, (int) values[0])),
+                        rightLength(call.as(1, INT)));
+            case "concat" -> concat(call.count(1, Integer.MAX_VALUE));
+            case "concat_ws" -> TextKernels.join(all(call.count(1, Integer.MAX_VALUE), STRING));
+            case "trim" -> trim(call, 1, true, true);
+            case "btrim" -> trim(call, 0, true, true);
+            case "ltrim" -> trim(call, 1, true, false);
+            case "rtrim" -> trim(call, 1, false, true);
+            case "lpad", "rpad" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(2, STRING, INT, STRING),
+                        values -> pad(
+                                (String) values[0],
+                                (int) values[1],
+                                values.length > 2 ? (String) values[2] : " ",
+                                name.equals("lpad")));
+            case "repeat" ->
+                Rowwise.of(
+                        name, STRING, call.typed(STRING, INT), values -> repeat((String) values[0], (int) values[1]));
+            case "reverse" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(STRING),
+                        values ->
+                                new StringBuilder((String) values[0]).reverse().toString());
+            case "replace" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(2, STRING, STRING, STRING),
+                        values -> values[1].equals("")
+                                ? values[0]
+                                : ((String) values[0])
+                                        .replace((String) values[1], values.length > 2 ? (String) values[2] : ""));
+            case "translate" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(STRING, STRING, STRING),
+                        values -> translate((String) values[0], (String) values[1], (String) values[2]));
+            case "instr" ->
+                Rowwise.of(
+                        name,
+                        INT,
+                        call.typed(STRING, STRING),
+                        values -> locate((String) values[1], (String) values[0], 1));
+            case "locate", "position" ->
+                Rowwise.of(
+                        name,
+                        INT,
+                        call.typed(2, STRING, STRING, INT),
+                        values -> locate(
+                                (String) values[0], (String) values[1], values.length > 2 ? (int) values[2] : 1));
+            case "split_part" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(STRING, STRING, INT),
+                        values -> splitPart((String) values[0], (String) values[1], (int) values[2]));
+            case "substring_index" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(STRING, STRING, INT),
+                        values -> substringIndex((String) values[0], (String) values[1], (int) values[2]));
+            case "ascii" ->
+                Rowwise.of(
+                        name,
+                        INT,
+                        call.typed(STRING),
+                        values -> values[0].equals("") ? 0 : ((String) values[0]).codePointAt(0));
+            case "char", "chr" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(LongType.LONG),
+                        values -> (long) values[0] < 0 ? "" : Character.toString((int) ((long) values[0] & 0xff)));
+            default -> null;
+        };
+    }
+
+    static Node lower(Node text) {
+        return Rowwise.of("lower", STRING, List.of(text), values -> ((String) values[0]).toLowerCase(Locale.ROOT));
+    }
+
+    private static Node textOrBinary(Arguments call) {
+        return call.get(0).kind == Kind.BINARY ? call.get(0) : call.as(0, STRING);
+    }
+
+    private static Node rightLength(Node count) {
+        return Rowwise.of("right", INT, List.of(count), values -> (int) values[0] > 0 ? Integer.MAX_VALUE : 0);
+    }
+
+    private static Node concat(Arguments call) {
+        return TextKernels.concat(
+                call.nodes().stream().allMatch(node -> node.kind == Kind.BINARY) ? call.nodes() : all(call, STRING));
+    }
+
+    private static List<Node> all(Arguments call, DataType type) {
+        return call.nodes().stream().map(node -> Coercion.implicit(node, type)).toList();
+    }
+
+    /** With two arguments the text is at {@code textIndex}, and the other holds the characters to remove. */
+    private static Node trim(Arguments call, int textIndex, boolean leading, boolean trailing) {
+        return Rowwise.of(call.name(), STRING, call.typed(1, STRING, STRING), values -> {
+            String text = (String) values[values.length > 1 ? textIndex : 0];
+            String removed = values.length > 1 ? (String) values[1 - textIndex] : " ";
+            int start = 0;
+            int end = text.length();
+            while (leading && start < end && removed.indexOf(text.codePointAt(start)) >= 0) {
+                start = text.offsetByCodePoints(start, 1);
+            }
+            while (trailing && start < end && removed.indexOf(text.codePointBefore(end)) >= 0) {
+                end = text.offsetByCodePoints(end, -1);
+            }
+            return text.substring(start, end);
+        });
+    }
+
+    private static String capitalize(String text) {
+        StringBuilder result = new StringBuilder();
+        text.toLowerCase(Locale.ROOT).codePoints().forEach(character -> {
+            boolean startsWord = result.isEmpty() || result.charAt(result.length() - 1) == ' ';
+            result.appendCodePoint(startsWord ? Character.toTitleCase(character) : character);
+        });
+        return result.toString();
+    }
+
+    private static String pad(String text, int length, String filler, boolean onLeft) {
+        int missing = Math.max(0, length) - characters(text);
+        if (missing <= 0 || filler.isEmpty()) {
+            return first(text, length);
+        }
+        String padding = first(repeat(filler, (missing - 1) / characters(filler) + 1), missing);
+        return onLeft ? padding + text : text + padding;
+    }
+
+    private static String repeat(String text, int times) {
+        if ((long) text.length() * times > Limits.VALUE_BYTES) {
+            throw new IllegalArgumentException("the result is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB");
+        }
+        return text.repeat(Math.max(0, times));
+    }
+
+    private static String translate(String text, String from, String to) {
+        int[] replacements = to.codePoints().toArray();
+        StringBuilder result = new StringBuilder();
+        text.codePoints().forEach(character -> {
+            int found = from.indexOf(character);
+            if (found < 0) {
+                result.appendCodePoint(character);
+            } else if (from.codePointCount(0, found) < replacements.length) {
+                result.appendCodePoint(replacements[from.codePointCount(0, found)]);
+            }
+        });
+        return result.toString();
+    }
+
+    private static int locate(String part, String text, int from) {
+        if (from < 1 || part.isEmpty()) {
+            return from < 1 ? 0 : 1;
+        }
+        int found = text.indexOf(part, first(text, from - 1).length());
+        return found < 0 ? 0 : text.codePointCount(0, found) + 1;
+    }
+
+    private static String splitPart(String text, String delimiter, int number) {
+        if (number == 0) {
+            throw new IllegalArgumentException("parts are numbered from 1");
+        }
+        String[] parts = delimiter.isEmpty() ? new String[] {text} : text.split(Pattern.quote(delimiter), -1);
+        int index = number > 0 ? number - 1 : parts.length + number;
+        return index >= 0 && index < parts.length ? parts[index] : "";
+    }
+
+    private static String substringIndex(String text, String delimiter, int count) {
+        if (count == 0 || delimiter.isEmpty()) {
+            return "";
+        }
+        int at = count > 0 ? -1 : text.length() - delimiter.length() + 1;
+        for (long left = Math.abs((long) count); left > 0; left--) {
+            at = count > 0 ? text.indexOf(delimiter, at + 1) : text.lastIndexOf(delimiter, at - 1);
+            if (at < 0) {
+                return text;
+            }
+        }
+        return count > 0 ? text.substring(0, at) : text.substring(at + delimiter.length());
+    }
+
+    private static String first(String text, int count) {
+        return text.substring(0, text.offsetByCodePoints(0, Math.max(0, Math.min(count, characters(text)))));
+    }
+
+    private static int characters(String text) {
+        return text.codePointCount(0, text.length());
+    }
+}

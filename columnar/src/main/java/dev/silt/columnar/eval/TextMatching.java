@@ -1,0 +1,145 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.SiltException;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.StringType;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
+
+/** Binds LIKE, regular expressions and their relatives. */
+final class TextMatching {
+    private static final DataType STRING = StringType.STRING;
+    private static final DataType BOOLEAN = BooleanType.BOOLEAN;
+
+    /** A function of the text, its compiled pattern and all the arguments. */
+    @FunctionalInterface
+    private interface RegexBody {
+        Object apply(String text, Pattern pattern, Object[] values);
+    }
+
+    private TextMatching() {}
+
+    static @Nullable Node bind(Arguments call) {
+        return switch (call.name()) {
+            case "like" -> like(call.count(2, 3).as(0, STRING), call.as(1, STRING), escape(call));
+            case "ilike" ->
+                like(
+                        TextFunctions.lower(call.count(2, 3).as(0, STRING)),
+                        TextFunctions.lower(call.as(1, STRING)),
+                        escape(call));
+            case "startswith" -> contains(call, "", "%");
+            case "endswith" -> contains(call, "%", "");
+            case "contains" -> contains(call, "%", "%");
+            case "rlike", "regexp", "regexp_like" ->
+                regex(
+                        call,
+                        BOOLEAN,
+                        call.typed(STRING, STRING),
+                        (text, pattern, values) -> pattern.matcher(text).find());
+            case "regexp_replace" ->
+                regex(
+                        call,
+                        STRING,
+                        call.typed(STRING, STRING, STRING),
+                        (text, pattern, values) -> pattern.matcher(text).replaceAll((String) values[2]));
+            case "regexp_extract" ->
+                regex(call, STRING, call.typed(2, STRING, STRING, IntegerType.INTEGER), TextMatching::extract);
+            case "split" ->
+                regex(
+                        call,
+                        new ArrayType(STRING, false),
+                        call.typed(2, STRING, STRING, IntegerType.INTEGER),
+                        TextMatching::split);
+            default -> null;
+        };
+    }
+
+    private static int escape(Arguments call) {
+        String escape = call.size() == 2 ? "\\" : String.valueOf(call.constant(2, STRING));
+        if (escape.length() != 1) {
+            throw new SiltException("ESCAPE takes one character.");
+        }
+        return escape.charAt(0);
+    }
+
+    private static Node like(Node text, Node pattern, int escape) {
+        if (pattern instanceof Constant constant && constant.value() instanceof String fixed) {
+            try {
+                return ValueTest.of(text, new LikePattern(fixed, escape));
+            } catch (IllegalArgumentException e) {
+                throw new SiltException("\"" + fixed + "\" is not valid: " + e.getMessage() + ".", e);
+            }
+        }
+        return Rowwise.of("like", BOOLEAN, List.of(text, pattern), values -> {
+            byte[] bytes = ((String) values[0]).getBytes(StandardCharsets.UTF_8);
+            return new LikePattern((String) values[1], escape).matches(bytes, 0, bytes.length);
+        });
+    }
+
+    private static Node contains(Arguments call, String before, String after) {
+        List<Node> sides = call.typed(STRING, STRING);
+        return like(
+                sides.get(0),
+                Rowwise.of(
+                        call.name(),
+                        STRING,
+                        sides.subList(1, 2),
+                        values -> before + LikePattern.quote((String) values[0]) + after),
+                '\\');
+    }
+
+    private static Node regex(Arguments call, DataType type, List<Node> arguments, RegexBody body) {
+        Pattern fixed = compile(arguments.get(1));
+        return Rowwise.of(call.name(), type, arguments, values -> {
+            try {
+                return body.apply(
+                        (String) values[0], fixed != null ? fixed : Pattern.compile((String) values[1]), values);
+            } catch (IndexOutOfBoundsException e) {
+                throw new IllegalArgumentException("the pattern has no such group", e);
+            } catch (StackOverflowError e) {
+                // Java's engine recurses for each repetition of a group.
+                throw new IllegalArgumentException("the text is too long for this regular expression", e);
+            }
+        });
+    }
+
+    private static @Nullable Pattern compile(Node pattern) {
+        try {
+            return pattern instanceof Constant constant && constant.value() instanceof String text
+                    ? Pattern.compile(text)
+                    : null;
+        } catch (PatternSyntaxException e) {
+            throw new SiltException(
+                    "\"" + e.getPattern() + "\" is not a regular expression: " + e.getDescription() + ".", e);
+        }
+    }
+
+    private static Object extract(String text, Pattern pattern, Object[] values) {
+        var match = pattern.matcher(text);
+        return match.find() ? Objects.requireNonNullElse(match.group(values.length > 2 ? (int) values[2] : 1), "") : "";
+    }
+
+    private static Object split(String text, Pattern pattern, Object[] values) {
+        int limit = values.length > 2 && (int) values[2] > 0 ? (int) values[2] : -1;
+        if (!pattern.pattern().isEmpty() || text.isEmpty()) {
+            return List.of(pattern.split(text, limit));
+        }
+        int characters = text.codePointCount(0, text.length());
+        List<String> parts = new ArrayList<>();
+        int start = 0;
+        for (int left = limit < 0 ? characters : Math.min(limit, characters); left > 0; left--) {
+            int end = left == 1 ? text.length() : text.offsetByCodePoints(start, 1);
+            parts.add(text.substring(start, end));
+            start = end;
+        }
+        return parts;
+    }
+}
