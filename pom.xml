@@ -96,6 +96,13 @@
         </exclusions>
       </dependency>
       <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-kernel-writer</artifactId>
+        <version>${project.version}</version>
+        <type>test-jar</type>
+        <scope>test</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.4</version>
@@ -301,6 +308,7 @@
                 <palantirJavaFormat>
                   <version>2.103.0</version>
                 </palantirJavaFormat>
+                <toggleOffOn/>
               </java>
             </configuration>
             <executions>

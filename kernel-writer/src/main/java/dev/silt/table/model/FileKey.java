@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record FileKey(String path, @Nullable String deletionVectorId) implements Serializable {
     static FileKey of(String encodedPath, @Nullable DeletionVector deletionVector) {
-        return new FileKey(FilePaths.decode(encodedPath), deletionVector == null ? null : deletionVector.uniqueId());
+        String path = FilePaths.decode(encodedPath);
+        // One local file can be spelled /a, file:/a and file:///a.
+        path = path.startsWith("file:/") ? path.replaceFirst("^file:(//(?=/))?", "") : path;
+        return new FileKey(path, deletionVector == null ? null : deletionVector.uniqueId());
     }
 }

@@ -31,6 +31,19 @@ public record RemovedFile(
         return FilePaths.decode(path);
     }
 
+    public RemovedFile withoutDataChange() {
+        return new RemovedFile(
+                path,
+                deletionTimestamp,
+                false,
+                partitionValues,
+                size,
+                tags,
+                deletionVector,
+                baseRowId,
+                defaultRowCommitVersion);
+    }
+
     public FileKey key() {
         return FileKey.of(path, deletionVector);
     }

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 public record TableProperties(Map<String, String> values) {
     public static final String SORT_BY = "silt.sortBy";
     public static final String TARGET_FILE_SIZE = "delta.targetFileSize";
+    public static final String FIRST_IN_COMMIT_TIMESTAMP_VERSION = "delta.inCommitTimestampEnablementVersion";
 
     private static final Pattern SIZE = Pattern.compile("(\\d{1,18}) *(?:([kmgt])(?:i?b)?|b)?");
     private static final Pattern INTERVAL_PART = Pattern.compile("\\G *(\\d{1,12}(?:\\.\\d{1,9})?) +([a-z]+?)s?\\b");
@@ -95,6 +96,11 @@ public record TableProperties(Map<String, String> values) {
 
     public boolean inCommitTimestamps() {
         return flag("delta.enableInCommitTimestamps", false);
+    }
+
+    /** The version from which a table with in-commit timestamps has them. */
+    public long firstInCommitTimestampVersion() {
+        return integer(FIRST_IN_COMMIT_TIMESTAMP_VERSION, 0, 0);
     }
 
     /** Reads every property above, so that a bad value is refused when it is set. */

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -68,16 +69,19 @@ final class LocalStorage implements Storage {
         FileInfo written;
         try (OutputFile out = folders.create(temporary)) {
             out.write(bytes, 0, bytes.length);
+            // Time travel goes by this time, and the system's own stamp can be milliseconds early.
+            Files.setLastModifiedTime(temporary, FileTime.from(Instant.now()));
             out.finish();
             written = info(path, Files.readAttributes(temporary, BasicFileAttributes.class));
             if (!link(file, temporary)) {
-                return null;
+                written = null;
             }
         } catch (IOException e) {
             throw new NotWrittenException(e);
         } finally {
             discard(temporary);
         }
+        // Also if the path was taken: the file may be this writer's own, from a try whose sync failed.
         LocalFolders.sync(LocalFolders.parent(file));
         return written;
     }

@@ -74,6 +74,6 @@ public interface Storage {
     /** Every file at any depth in a folder ("" for the table's own), in no order. Links are left out, not followed. */
     Iterator<FileInfo> listRecursively(String folder) throws IOException;
 
-    /** Deletes files inside the table's folder. One that is already missing is no error. */
+    /** Deletes files inside the table's folder, in the given order. One that is already missing is no error. */
     void delete(Collection<String> paths) throws IOException;
 }

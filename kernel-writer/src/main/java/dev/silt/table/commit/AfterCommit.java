@@ -1,0 +1,53 @@
+package dev.silt.table.commit;
+
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** The work that follows a commit. The commit stands whatever happens here, so failures are only logged. */
+final class AfterCommit {
+    private static volatile @Nullable List<CommitHook> hooks;
+
+    private AfterCommit() {}
+
+    static void run(TableLog log, LogEntry entry, TableState state) {
+        attempt("write the checksum", log, state, () -> log.writeChecksum(state));
+        attempt("checkpoint and clean up the log", log, state, () -> log.checkpointIfDue(state));
+        attempt("load the commit hooks", log, state, () -> {
+            for (CommitHook hook : hooks()) {
+                attempt("run " + hook.getClass().getName(), log, state, () -> hook.afterCommit(log, entry, state));
+            }
+        });
+    }
+
+    private static List<CommitHook> hooks() {
+        List<CommitHook> loaded = hooks;
+        if (loaded == null) {
+            loaded = new ArrayList<>();
+            for (CommitHook hook : ServiceLoader.load(CommitHook.class, CommitHook.class.getClassLoader())) {
+                loaded.add(hook);
+            }
+            hooks = loaded;
+        }
+        return loaded;
+    }
+
+    private static void attempt(String task, TableLog log, TableState state, Runnable work) {
+        try {
+            work.run();
+        } catch (RuntimeException | Error e) {
+            LoggerFactory.getLogger(AfterCommit.class)
+                    .warn(
+                            "Version {} of {} is committed, but Silt could not {}.",
+                            state.version(),
+                            log.storage().location(),
+                            task,
+                            e);
+        }
+    }
+}

@@ -1,0 +1,13 @@
+package dev.silt.table.commit;
+
+import dev.silt.columnar.Internal;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+
+/** Work that follows a commit in the same call. Found through {@link java.util.ServiceLoader}. */
+@Internal
+public interface CommitHook {
+    /** Called after every commit, also one made by a hook. What it throws is logged and does not fail the commit. */
+    void afterCommit(TableLog log, LogEntry entry, TableState state);
+}

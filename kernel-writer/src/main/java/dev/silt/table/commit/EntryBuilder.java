@@ -1,0 +1,160 @@
+package dev.silt.table.commit;
+
+import dev.silt.table.log.Features;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.Protocols;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.CommitInfo;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProperties;
+import dev.silt.table.model.TableProtocol;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a commit into the actions of one version, and refuses it if the table's features would not be upheld. */
+final class EntryBuilder {
+    private final Commit commit;
+    private final String location;
+    private final String transactionId = UUID.randomUUID().toString();
+
+    EntryBuilder(Commit commit, String location) {
+        this.commit = commit;
+        this.location = location;
+        checkDistinct();
+    }
+
+    /**
+     * The version after {@code state}, which is null for a new table.
+     *
+     * @param requested the metadata to write, or null to keep the table's
+     */
+    LogEntry build(@Nullable TableState state, @Nullable TableMetadata requested, long now) {
+        TableMetadata metadata =
+                requested != null ? requested : Objects.requireNonNull(state).metadata();
+        TableProtocol protocol = state == null ? TableProtocol.BASIC : state.protocol();
+        Set<String> features = features();
+        if (requested != null || !protocol.writerFeatures().containsAll(features)) {
+            protocol = Protocols.raise(protocol, metadata, features);
+        }
+        checkFeatures(state, protocol, metadata, requested != null);
+
+        long version = state == null ? 0 : state.version() + 1;
+        Long inCommitTimestamp = null;
+        if (Features.hasInCommitTimestamps(protocol, metadata)) {
+            inCommitTimestamp = state == null ? now : Math.max(now, state.recordedTime() + 1);
+            if (state != null && !Features.hasInCommitTimestamps(state.protocol(), state.metadata())) {
+                metadata = withFirstTimestamp(metadata, version, inCommitTimestamp);
+            }
+        }
+
+        List<Action> actions = new ArrayList<>();
+        actions.add(info(now, inCommitTimestamp));
+        if (state == null || !protocol.equals(state.protocol())) {
+            actions.add(protocol);
+        }
+        if (state == null || !metadata.equals(state.metadata())) {
+            actions.add(Protocols.withoutRequests(metadata));
+        }
+        for (Map.Entry<String, Commit.Progress> application : commit.applications.entrySet()) {
+            actions.add(new AppTransaction(
+                    application.getKey(), application.getValue().version(), now));
+        }
+        actions.addAll(commit.domains.values());
+        for (DataFile file : commit.removes) {
+            actions.add(file.removed(now, commit.dataChange));
+        }
+        for (DataFile file : commit.adds) {
+            actions.add(file.withDataChange(commit.dataChange));
+        }
+        actions.addAll(commit.changeFiles);
+        return new LogEntry(version, actions);
+    }
+
+    private Set<String> features() {
+        Set<String> features = new TreeSet<>(commit.features);
+        for (DataFile file : commit.adds) {
+            if (file.deletionVector() != null) {
+                features.add("deletionVectors");
+            }
+        }
+        return features;
+    }
+
+    private void checkFeatures(
+            @Nullable TableState state, TableProtocol protocol, TableMetadata metadata, boolean changesMetadata) {
+        if (changesMetadata) {
+            metadata.properties().validate();
+            if (state != null) {
+                state.checkWritable();
+                if (!metadata.id().equals(state.metadata().id())) {
+                    throw new IllegalArgumentException("A commit cannot change the id of a table.");
+                }
+            }
+        }
+        Features.checkWritable(protocol, metadata, location);
+        if (state != null && commit.dataChange && !commit.removes.isEmpty()) {
+            Features.checkRowsRemovable(state.metadata(), !commit.changeFiles.isEmpty(), location);
+            Features.checkRowsRemovable(metadata, !commit.changeFiles.isEmpty(), location);
+        }
+        Set<String> partitionColumns = new HashSet<>(metadata.partitionSchema().fieldNames());
+        Set<String> asDeclared = new HashSet<>(metadata.partitionColumns());
+        for (DataFile file : commit.adds) {
+            Set<String> given = file.partitionValues().keySet();
+            if (!given.equals(partitionColumns) && !given.equals(asDeclared)) {
+                throw new IllegalArgumentException(file.path() + " has values for " + given
+                        + ", but the table is partitioned by " + asDeclared + ".");
+            }
+        }
+    }
+
+    // Engines disagree on which of two actions for one file wins.
+    private void checkDistinct() {
+        if (commit.adds.size() + commit.removes.size() < 2) {
+            return;
+        }
+        Set<FileKey> keys = new HashSet<>();
+        for (List<DataFile> files : List.of(commit.adds, commit.removes)) {
+            for (DataFile file : files) {
+                if (!keys.add(file.key())) {
+                    throw new IllegalArgumentException("A commit names " + file.path() + " twice.");
+                }
+            }
+        }
+    }
+
+    private CommitInfo info(long now, @Nullable Long inCommitTimestamp) {
+        // spotless:off
+        return new CommitInfo(Json.object(
+                "inCommitTimestamp", inCommitTimestamp,
+                "timestamp", now,
+                "operation", commit.operation,
+                "operationParameters", commit.parameters,
+                "readVersion", commit.base == null ? null : commit.base.version(),
+                "isolationLevel", commit.dataChange ? "Serializable" : "SnapshotIsolation",
+                "isBlindAppend", commit.isBlindAppend(),
+                "operationMetrics", commit.metrics,
+                "engineInfo", "Silt",
+                "txnId", transactionId));
+        // spotless:on
+    }
+
+    private static TableMetadata withFirstTimestamp(TableMetadata metadata, long version, long timestamp) {
+        Map<String, String> properties = new LinkedHashMap<>(metadata.configuration());
+        properties.put(TableProperties.FIRST_IN_COMMIT_TIMESTAMP_VERSION, Long.toString(version));
+        properties.put("delta.inCommitTimestampEnablementTimestamp", Long.toString(timestamp));
+        return metadata.withConfiguration(properties);
+    }
+}

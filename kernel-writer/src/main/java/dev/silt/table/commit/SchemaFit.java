@@ -1,0 +1,49 @@
+package dev.silt.table.commit;
+
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.Objects;
+
+/** Whether files that were written for one version of a table's metadata are valid under another. */
+final class SchemaFit {
+    private static final String GENERATION = "delta.generationExpression";
+
+    private SchemaFit() {}
+
+    static boolean fits(TableMetadata written, TableMetadata current) {
+        return written.partitionColumns().equals(current.partitionColumns())
+                && fits(written.schema(), current.schema());
+    }
+
+    private static boolean fits(DataType written, DataType current) {
+        if (written instanceof StructType from && current instanceof StructType to) {
+            return to.fieldNames().containsAll(from.fieldNames())
+                    && to.fields().stream().allMatch(field -> fills(from, field));
+        }
+        if (written instanceof ArrayType from && current instanceof ArrayType to) {
+            return (to.containsNull() || !from.containsNull()) && fits(from.getElementType(), to.getElementType());
+        }
+        if (written instanceof MapType from && current instanceof MapType to) {
+            return (to.isValueContainsNull() || !from.isValueContainsNull())
+                    && fits(from.getKeyType(), to.getKeyType())
+                    && fits(from.getValueType(), to.getValueType());
+        }
+        return written.equals(current);
+    }
+
+    private static boolean fills(StructType written, StructField field) {
+        Object generation = field.getMetadata().get(GENERATION);
+        int index = written.indexOf(field.getName());
+        if (index < 0) {
+            return field.isNullable() && generation == null;
+        }
+        StructField source = written.at(index);
+        return (field.isNullable() || !source.isNullable())
+                && Objects.equals(generation, source.getMetadata().get(GENERATION))
+                && fits(source.getDataType(), field.getDataType());
+    }
+}

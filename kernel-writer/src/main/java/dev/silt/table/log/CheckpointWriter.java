@@ -1,0 +1,107 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.StructBuilder;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Streams the actions in force at a version into a classic checkpoint. */
+final class CheckpointWriter implements BatchSource {
+    private static final int BATCH_ROWS = 4096;
+
+    private final TableState state;
+    private final Replay actions;
+    private final long oldestTombstone;
+    private long rows;
+    private long files;
+
+    private CheckpointWriter(TableState state, Replay actions, long now) {
+        this.state = state;
+        this.actions = actions;
+        this.oldestTombstone =
+                now - state.metadata().properties().deletedFileRetention().toMillis();
+    }
+
+    /** Does nothing if the version has a checkpoint. */
+    static void write(TableLog log, TableState state) {
+        Storage storage = log.storage();
+        Features.checkCheckpointable(state.protocol(), state.metadata(), storage.location());
+        log.ask(kernel -> {
+            KernelLog.Segment segment = state.segment(kernel);
+            if (segment.endsInCheckpoint()) {
+                return false;
+            }
+            try (Replay actions = kernel.replay(segment)) {
+                new CheckpointWriter(state, actions, log.clock().millis()).writeTo(log);
+            } catch (IOException e) {
+                throw SiltException.io("write " + storage.location(LogFolder.checkpoint(state.version())), e);
+            }
+            return true;
+        });
+    }
+
+    @Override
+    public StructType schema() {
+        return ActionSchema.CHECKPOINT;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        StructBuilder batch = new StructBuilder(schema(), 64);
+        for (Action action; (action = actions.next()) != null; ) {
+            Action kept = kept(action);
+            if (kept != null) {
+                batch.appendObject(ActionFormatter.row(kept));
+                files += kept instanceof DataFile ? 1 : 0;
+                if (++rows % BATCH_ROWS == 0 || (rows % 64 == 0 && batch.bytes() >= Batch.TARGET_BYTES)) {
+                    break;
+                }
+            }
+        }
+        return batch.size() == 0 ? null : new Batch(batch.build(), null);
+    }
+
+    private void writeTo(TableLog log) throws IOException {
+        Storage storage = log.storage();
+        // Engines read checkpoints with simpler readers than they have for data.
+        ParquetOptions options =
+                ParquetOptions.defaults().withPlainEncodings(true).withRows(1 << 16, 1 << 13);
+        try (Resources resources = log.resources().get();
+                OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
+            ParquetWriter.writeAll(this, file, options, resources);
+        }
+        String hint = Json.write(Json.object("version", state.version(), "size", rows, "numOfAddFiles", files));
+        storage.overwrite(LogFolder.LAST_CHECKPOINT, (hint + "\n").getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** The action as a checkpoint holds it, or null if it has expired. */
+    private @Nullable Action kept(Action action) {
+        if (action instanceof DataFile file) {
+            return file.withDataChange(false);
+        } else if (action instanceof RemovedFile file) {
+            // Other engines' vacuum deletes a file that has no tombstone.
+            return Objects.requireNonNullElse(file.deletionTimestamp(), 0L) > oldestTombstone
+                    ? file.withoutDataChange()
+                    : null;
+        } else if (action instanceof AppTransaction transaction) {
+            return state.hasExpired(transaction) ? null : action;
+        }
+        return action instanceof DomainMetadata domain && domain.removed() ? null : action;
+    }
+}

@@ -1,0 +1,124 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProtocol;
+import java.util.Set;
+
+/** The one place that says which table features Silt upholds. Any other is refused by name. */
+public final class Features {
+    private static final Set<String> READ = Set.of(
+            "columnMapping",
+            "deletionVectors",
+            "timestampNtz",
+            "typeWidening",
+            "typeWidening-preview",
+            "v2Checkpoint",
+            "vacuumProtocolCheck");
+
+    /** A table may list these as long as no column uses them. */
+    private static final Set<String> READ_WHILE_UNUSED =
+            Set.of("variantType", "variantType-preview", "variantShredding", "variantShredding-preview");
+
+    private static final Set<String> WRITTEN = Set.of(
+            "appendOnly",
+            "changeDataFeed",
+            "deletionVectors",
+            "domainMetadata",
+            "generatedColumns",
+            "inCommitTimestamp",
+            "timestampNtz",
+            "typeWidening",
+            "typeWidening-preview",
+            "v2Checkpoint",
+            "vacuumProtocolCheck");
+
+    /** A table may list these as long as no column or property uses them. */
+    private static final Set<String> WRITTEN_WHILE_UNUSED = Set.of(
+            "allowColumnDefaults",
+            "checkConstraints",
+            "collations",
+            "collations-preview",
+            "columnMapping",
+            "identityColumns",
+            "invariants");
+
+    /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
+    private static final Set<String> CHECKPOINTED =
+            Set.of("clustering", "icebergCompatV1", "icebergCompatV2", "rowTracking");
+
+    private Features() {}
+
+    /** Refuses a table, or one that is about to be created or changed, to which Silt cannot add rows. */
+    public static void checkWritable(TableProtocol protocol, TableMetadata metadata, String location) {
+        checkWriterFeatures(protocol, Set.of(), "write to", location);
+        FeatureUse.of(metadata).forEach((feature, user) -> {
+            if (!WRITTEN.contains(feature)) {
+                throw refusal("write to", location, user + " uses the table feature " + feature);
+            }
+        });
+    }
+
+    /** Refuses a commit that deletes or replaces rows where the table forbids it or would need change files. */
+    public static void checkRowsRemovable(TableMetadata metadata, boolean hasChangeFiles, String location) {
+        if (metadata.properties().appendOnly()) {
+            throw new SiltException(
+                    "Rows of " + location + " cannot be deleted or replaced, because delta.appendOnly is true.");
+        }
+        if (metadata.properties().changeDataFeed() && !hasChangeFiles) {
+            throw refusal("delete or replace rows of", location, "it uses the table feature changeDataFeed");
+        }
+    }
+
+    public static boolean hasInCommitTimestamps(TableProtocol protocol, TableMetadata metadata) {
+        return protocol.writerFeatures().contains("inCommitTimestamp")
+                && metadata.properties().inCommitTimestamps();
+    }
+
+    static void checkReadable(TableProtocol protocol, TableMetadata metadata, String location) {
+        if (protocol.minReaderVersion() > 3) {
+            throw refusal("read", location, "it needs reader version " + protocol.minReaderVersion());
+        }
+        for (String feature : protocol.readerFeatures()) {
+            if (READ_WHILE_UNUSED.contains(feature)) {
+                String user = FeatureUse.of(metadata).get("variantType");
+                if (user != null) {
+                    throw refusal("read", location, user + " uses the table feature variantType");
+                }
+            } else if (!READ.contains(feature)) {
+                throw refusal("read", location, "it has the table feature " + feature);
+            }
+        }
+    }
+
+    static void checkCheckpointable(TableProtocol protocol, TableMetadata metadata, String location) {
+        checkWriterFeatures(protocol, CHECKPOINTED, "checkpoint", location);
+        if (!metadata.properties().flag("delta.checkpoint.writeStatsAsJson", true)) {
+            throw refusal("checkpoint", location, "it has delta.checkpoint.writeStatsAsJson set to false");
+        }
+    }
+
+    static boolean isRead(String feature) {
+        return READ.contains(feature) || READ_WHILE_UNUSED.contains(feature);
+    }
+
+    private static void checkWriterFeatures(TableProtocol protocol, Set<String> also, String action, String location) {
+        if (protocol.minWriterVersion() > 7) {
+            throw refusal(action, location, "it needs writer version " + protocol.minWriterVersion());
+        }
+        for (String feature : protocol.writerFeatures()) {
+            if (!WRITTEN.contains(feature)
+                    && !WRITTEN_WHILE_UNUSED.contains(feature)
+                    && !READ_WHILE_UNUSED.contains(feature)
+                    && !also.contains(feature)) {
+                throw refusal(action, location, "it has the table feature " + feature);
+            }
+        }
+    }
+
+    private static UnsupportedFeatureException refusal(String action, String location, String reason) {
+        return new UnsupportedFeatureException(
+                "Silt cannot " + action + " " + location + ": " + reason + ", which Silt does not support for that.");
+    }
+}

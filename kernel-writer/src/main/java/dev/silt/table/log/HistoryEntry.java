@@ -1,0 +1,11 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.CommitInfo;
+import java.time.Instant;
+
+/**
+ * One version in a table's history.
+ *
+ * @param timestamp the time from which time travel gives this version
+ */
+public record HistoryEntry(long version, Instant timestamp, CommitInfo info) {}

@@ -1,0 +1,111 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.storage.FileInfo;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Deletes the log files that no version inside the retention needs. */
+final class LogCleaner {
+    private final TableLog log;
+    private volatile @Nullable String oldestCommit;
+
+    LogCleaner(TableLog log) {
+        this.log = log;
+    }
+
+    /** Like {@link #clean}, but does not list the whole log while its oldest commit is known to be young. */
+    void cleanIfDue(TableState state) {
+        FileInfo oldest = log.folder().status(Objects.requireNonNullElse(oldestCommit, LogFolder.commit(0)));
+        if (oldest == null || oldest.modificationTime() <= cutoff(state)) {
+            clean(state);
+        }
+    }
+
+    void clean(TableState state) {
+        if (!state.metadata().properties().cleansUpLog()) {
+            return;
+        }
+        long cutoff = cutoff(state);
+        List<FileInfo> files = log.folder().listAfter("");
+        long keepFrom = KernelLog.completeCheckpoint(files, Math.min(state.version(), versionAt(cutoff, files)));
+        List<String> expired = new ArrayList<>();
+        String oldest = null;
+        boolean dropsVersions = false;
+        for (FileInfo file : files) {
+            long version = LogFolder.version(file);
+            if (version >= 0 && version < keepFrom) {
+                expired.add(file.path());
+                dropsVersions = true;
+            } else if (isAbandoned(file, cutoff)) {
+                expired.add(file.path());
+            } else if (oldest == null && LogFolder.isCommit(file)) {
+                oldest = file.path();
+            }
+        }
+        if (dropsVersions) {
+            checkReadable(keepFrom);
+        }
+        // The order, oldest first, is what lets a writer trust the commits after one that is still there.
+        delete(expired);
+        oldestCommit = oldest;
+    }
+
+    void withdrawIfDetached(FileInfo commit) {
+        long version = LogFolder.version(commit);
+        LogFolder folder = log.folder();
+        if (version > 0
+                && folder.status(LogFolder.commit(version - 1)) == null
+                && KernelLog.completeCheckpoint(folder.listAfter(""), version) < version
+                && folder.holds(commit)) {
+            delete(List.of(commit.path()));
+        }
+    }
+
+    private long cutoff(TableState state) {
+        return log.clock().millis()
+                - state.metadata().properties().logRetention().toMillis();
+    }
+
+    // The checkpoint is about to become the only record of everything before it.
+    private void checkReadable(long version) {
+        log.ask(kernel -> {
+            try (Replay actions = kernel.replay(kernel.at(version))) {
+                return Summary.of(actions::next, log.storage().location());
+            }
+        });
+    }
+
+    private void delete(List<String> paths) {
+        try {
+            log.storage().delete(paths);
+        } catch (IOException e) {
+            throw SiltException.io("clean up " + log.storage().location(LogFolder.PATH), e);
+        }
+    }
+
+    /** The version that was the newest at the cutoff, which must stay readable, or -1. */
+    private static long versionAt(long cutoff, List<FileInfo> files) {
+        long version = -1;
+        for (FileInfo file : files) {
+            if (LogFolder.isCommit(file)) {
+                if (file.modificationTime() > cutoff) {
+                    break;
+                }
+                version = LogFolder.version(file);
+            }
+        }
+        return version;
+    }
+
+    /** Whether this is the temporary file of a writer that was killed. */
+    private static boolean isAbandoned(FileInfo file, long cutoff) {
+        return file.name().startsWith(".")
+                && file.name().endsWith(".tmp")
+                && file.modificationTime() < cutoff - Duration.ofDays(1).toMillis();
+    }
+}

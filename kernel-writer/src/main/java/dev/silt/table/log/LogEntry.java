@@ -1,0 +1,48 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.Action;
+import dev.silt.table.model.CommitInfo;
+import dev.silt.table.model.Json;
+import java.io.ByteArrayOutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The actions of one commit, in the order in which they were written. */
+public record LogEntry(long version, List<Action> actions) {
+    public LogEntry {
+        actions = List.copyOf(actions);
+    }
+
+    public <T extends Action> List<T> actions(Class<T> kind) {
+        List<T> found = new ArrayList<>();
+        for (Action action : actions) {
+            if (kind.isInstance(action)) {
+                found.add(kind.cast(action));
+            }
+        }
+        return found;
+    }
+
+    /** What the writer said about the commit, which is empty if it said nothing. */
+    public CommitInfo info() {
+        List<CommitInfo> infos = actions(CommitInfo.class);
+        return infos.isEmpty() ? new CommitInfo(Map.of()) : infos.get(0);
+    }
+
+    /** Where the commit is in the table's storage. */
+    public String path() {
+        return LogFolder.commit(version);
+    }
+
+    /** The bytes of the commit's file. */
+    public byte[] toJson() {
+        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        for (Action action : actions) {
+            json.writeBytes(Json.write(ActionFormatter.row(action)).getBytes(StandardCharsets.UTF_8));
+            json.write('\n');
+        }
+        return json.toByteArray();
+    }
+}

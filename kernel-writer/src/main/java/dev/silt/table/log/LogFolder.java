@@ -1,0 +1,170 @@
+package dev.silt.table.log;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.silt.columnar.SiltException;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.Json;
+import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** The files in {@code _delta_log}: their names, and finding and reading them. */
+record LogFolder(Storage storage) {
+    static final String PATH = "_delta_log";
+    static final String LAST_CHECKPOINT = PATH + "/_last_checkpoint";
+
+    private static final int DIGITS = 20;
+
+    static String commit(long version) {
+        return PATH + "/" + padded(version) + ".json";
+    }
+
+    static String checksum(long version) {
+        return PATH + "/" + padded(version) + ".crc";
+    }
+
+    static String checkpoint(long version) {
+        return PATH + "/" + padded(version) + ".checkpoint.parquet";
+    }
+
+    /** The version with which a file's name starts, or -1. */
+    static long version(FileInfo file) {
+        String name = file.name();
+        if (name.indexOf('.') != DIGITS || !name.startsWith("00")) {
+            return -1;
+        }
+        for (int i = 0; i < DIGITS; i++) {
+            if (name.charAt(i) < '0' || name.charAt(i) > '9') {
+                return -1;
+            }
+        }
+        return Long.parseLong(name, 0, DIGITS, 10);
+    }
+
+    static boolean isCommit(FileInfo file) {
+        return file.name().length() == DIGITS + ".json".length() && file.path().endsWith(".json") && version(file) >= 0;
+    }
+
+    boolean hasTable() {
+        return status(commit(0)) != null
+                || status(LAST_CHECKPOINT) != null
+                || listAfter("").stream().anyMatch(file -> version(file) >= 0);
+    }
+
+    @Nullable
+    FileInfo status(String path) {
+        try {
+            return storage.status(path);
+        } catch (IOException e) {
+            throw SiltException.io("read " + storage.location(path), e);
+        }
+    }
+
+    /** Whether a file is still there and has not been replaced. */
+    boolean holds(FileInfo file) {
+        FileInfo now = status(file.path());
+        return now != null && now.tag().equals(file.tag());
+    }
+
+    /** The files whose names sort after a given one, in that order. */
+    List<FileInfo> listAfter(String name) {
+        TreeMap<String, FileInfo> files = new TreeMap<>();
+        try {
+            storage.list(PATH, name).forEachRemaining(file -> files.put(file.path(), file));
+        } catch (IOException e) {
+            throw SiltException.io("list " + storage.location(PATH), e);
+        } catch (UncheckedIOException e) {
+            throw SiltException.io("list " + storage.location(PATH), Objects.requireNonNull(e.getCause()));
+        }
+        fillGaps(files);
+        return new ArrayList<>(files.values());
+    }
+
+    List<FileInfo> commitsFrom(long version) {
+        return listAfter(padded(version)).stream().filter(LogFolder::isCommit).toList();
+    }
+
+    /** The commits that follow one, or null if that one is gone or replaced, or if more than {@code most} follow. */
+    @Nullable
+    List<FileInfo> commitsAfter(FileInfo base, int most) {
+        long version = version(base);
+        if (storage.listsFromName()) {
+            List<FileInfo> commits = commitsFrom(version);
+            int count = commits.size() - 1;
+            boolean follows = count >= 0
+                    && count <= most
+                    && commits.get(0).tag().equals(base.tag())
+                    && version(commits.get(count)) == version + count;
+            return follows ? commits.subList(1, count + 1) : null;
+        }
+        List<FileInfo> commits = new ArrayList<>();
+        for (FileInfo next; (next = status(commit(version + commits.size() + 1))) != null; ) {
+            commits.add(next);
+            if (commits.size() > most) {
+                return null;
+            }
+        }
+        // Clean-up deletes the oldest first. So if the base is still here, the missing commit was never written.
+        return holds(base) ? commits : null;
+    }
+
+    /** A commit, or null if its file is missing. */
+    @Nullable
+    LogEntry read(long version) {
+        String path = commit(version);
+        List<Action> actions = new ArrayList<>();
+        try {
+            Json.readEach(
+                    storage.read(path),
+                    line -> Fields.of(line).values().forEach((kind, body) -> {
+                        Action action = ActionParser.parse((String) kind, body);
+                        if (action != null) {
+                            actions.add(action);
+                        }
+                    }));
+        } catch (NoSuchFileException missing) {
+            return null;
+        } catch (IOException | IllegalArgumentException e) {
+            throw unreadable(path, e);
+        }
+        return new LogEntry(version, actions);
+    }
+
+    SiltException unreadable(String path, Exception cause) {
+        if (cause instanceof IOException failure && !(cause instanceof JsonProcessingException)) {
+            return SiltException.io("read " + storage.location(path), failure);
+        }
+        String problem = cause instanceof JsonProcessingException json && json.getLocation() != null
+                ? "line " + json.getLocation().getLineNr() + " is not valid JSON"
+                : cause.getMessage();
+        return new SiltException("The log file " + storage.location(path) + " is damaged: " + problem + ".", cause);
+    }
+
+    // A folder that is listed while it grows may show a commit but not the one before.
+    private void fillGaps(TreeMap<String, FileInfo> files) {
+        long next = -1;
+        for (FileInfo file : List.copyOf(files.values())) {
+            long version = version(file);
+            for (; next >= 0 && next <= version; next++) {
+                if (files.computeIfAbsent(commit(next), this::status) == null) {
+                    return;
+                }
+            }
+            if (isCommit(file)) {
+                next = version + 1;
+            }
+        }
+    }
+
+    private static String padded(long version) {
+        String digits = Long.toString(version);
+        return "0".repeat(DIGITS - digits.length()) + digits;
+    }
+}

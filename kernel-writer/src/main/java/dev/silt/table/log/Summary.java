@@ -1,0 +1,130 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProtocol;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a commit needs to know about a version: everything but the list of files.
+ *
+ * @param totals null if they must be counted afresh
+ */
+record Summary(
+        TableProtocol protocol,
+        TableMetadata metadata,
+        Map<String, AppTransaction> transactions,
+        Map<String, DomainMetadata> domains,
+        @Nullable Totals totals) {
+
+    // These add only files that are not in the table and remove only files that are, so their counts add up.
+    private static final Set<String> COUNTABLE_OPERATIONS = Set.of(
+            "WRITE",
+            "STREAMING UPDATE",
+            "MERGE",
+            "UPDATE",
+            "DELETE",
+            "OPTIMIZE",
+            "CREATE TABLE",
+            "CREATE TABLE AS SELECT");
+
+    /** The number and the bytes of the live files. */
+    record Totals(long files, long bytes) {}
+
+    /** Sums up actions that are all in force. */
+    static Summary of(Supplier<@Nullable Action> actions, String location) {
+        Builder builder = new Builder();
+        for (Action action; (action = actions.get()) != null; ) {
+            if (!(action instanceof RemovedFile)) {
+                builder.apply(action);
+            }
+        }
+        return builder.build(location);
+    }
+
+    Summary after(LogEntry entry, String location) {
+        Builder builder = new Builder();
+        builder.protocol = protocol;
+        builder.metadata = metadata;
+        builder.transactions.putAll(transactions);
+        builder.domains.putAll(domains);
+        for (Action action : entry.actions()) {
+            builder.apply(action);
+        }
+        if (totals == null
+                || (builder.touchesFiles
+                        && !COUNTABLE_OPERATIONS.contains(
+                                String.valueOf(entry.info().operation())))) {
+            builder.countable = false;
+        } else {
+            builder.files += totals.files();
+            builder.bytes += totals.bytes();
+        }
+        return builder.build(location);
+    }
+
+    private static final class Builder {
+        final Map<String, AppTransaction> transactions = new LinkedHashMap<>();
+        final Map<String, DomainMetadata> domains = new LinkedHashMap<>();
+
+        @Nullable
+        TableProtocol protocol;
+
+        @Nullable
+        TableMetadata metadata;
+
+        long files;
+        long bytes;
+        boolean touchesFiles;
+        boolean countable = true;
+
+        void apply(Action action) {
+            if (action instanceof DataFile file) {
+                count(1, file.size());
+            } else if (action instanceof RemovedFile file) {
+                count(-1, file.size());
+            } else if (action instanceof TableProtocol newProtocol) {
+                protocol = newProtocol;
+            } else if (action instanceof TableMetadata newMetadata) {
+                metadata = newMetadata;
+            } else if (action instanceof AppTransaction transaction) {
+                transactions.put(transaction.appId(), transaction);
+            } else if (action instanceof DomainMetadata domain) {
+                domains.compute(domain.domain(), (name, old) -> domain.removed() ? null : domain);
+            }
+        }
+
+        Summary build(String location) {
+            if (protocol == null || metadata == null) {
+                throw new SiltException("The log of " + location + " is damaged: it has no "
+                        + (protocol == null ? "protocol" : "metaData") + " action.");
+            }
+            return new Summary(
+                    protocol,
+                    metadata,
+                    Collections.unmodifiableMap(transactions),
+                    Collections.unmodifiableMap(domains),
+                    countable ? new Totals(files, bytes) : null);
+        }
+
+        private void count(int sign, @Nullable Long size) {
+            touchesFiles = true;
+            files += sign;
+            if (size == null) {
+                countable = false;
+            } else {
+                bytes += sign * size;
+            }
+        }
+    }
+}

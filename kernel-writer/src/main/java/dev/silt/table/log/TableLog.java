@@ -1,0 +1,236 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.internal.DeltaHistoryManager;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.time.Clock;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** The log of one table, which need not exist yet. Safe for many threads. Keep it: it reads only what is new. */
+public final class TableLog {
+    // Past this many new commits, starting again from a checksum or checkpoint is cheaper.
+    private static final int MOST_COMMITS_TO_FOLLOW = 100;
+    private static final int READ_ATTEMPTS = 4;
+
+    private final LogFolder folder;
+    private final Clock clock;
+    private final Supplier<Resources> resources;
+    private final LogCleaner cleaner;
+    private final AtomicReference<@Nullable TableState> recent = new AtomicReference<>();
+    private final Lock commitLock = new ReentrantLock(true);
+
+    /** Makes no request. {@code resources} is called for each checkpoint read or written, and its result is closed. */
+    public TableLog(Storage storage, Clock clock, Supplier<Resources> resources) {
+        this.folder = new LogFolder(storage);
+        this.clock = clock;
+        this.resources = resources;
+        this.cleaner = new LogCleaner(this);
+    }
+
+    public TableLog(Storage storage) {
+        this(storage, Clock.systemUTC(), Resources::defaults);
+    }
+
+    public Storage storage() {
+        return folder.storage();
+    }
+
+    public Clock clock() {
+        return clock;
+    }
+
+    public Supplier<Resources> resources() {
+        return resources;
+    }
+
+    /** The newest version. Throws {@link TableNotFoundException} if there is no table. */
+    public TableState latest() {
+        TableState latest = findLatest();
+        if (latest == null) {
+            throw new TableNotFoundException(storage().location());
+        }
+        return latest;
+    }
+
+    /** The newest version, or null if there is no table. */
+    public @Nullable TableState findLatest() {
+        TableState known = recent.get();
+        TableState latest = known == null ? null : follow(known);
+        if (latest == null && folder.hasTable()) {
+            latest = ask(kernel -> load(kernel, kernel.latest()));
+        }
+        // If another thread got here first, what it saw is as good.
+        recent.compareAndSet(known, latest);
+        return latest;
+    }
+
+    /** The newest version that this object has seen, at no request. It may be stale, which a commit notices. */
+    public @Nullable TableState recent() {
+        return recent.get();
+    }
+
+    public TableState at(long version) {
+        if (version < 0) {
+            throw new SiltException("There is no version " + version + ": versions start at 0.");
+        }
+        return ask(kernel -> load(kernel, kernel.at(version)));
+    }
+
+    /** The version that was the newest at a time. A time before the earliest version, or in the future, is an error. */
+    public TableState at(Instant time) {
+        TableState latest = latest();
+        long millis =
+                Math.max(-1L << 52, Math.min(1L << 52, time.getEpochSecond())) * 1000 + time.getNano() / 1_000_000;
+        DeltaHistoryManager.Commit found = ask(kernel -> kernel.versionAt(millis));
+        Instant committed = Instant.ofEpochMilli(found.getTimestamp());
+        if (found.getTimestamp() > millis) {
+            throw new SiltException(storage().location() + " has no version at " + time + ". The earliest that can be"
+                    + " read is version " + found.getVersion() + ", from " + committed + ".");
+        }
+        if (found.getVersion() >= latest.version() && millis > Math.max(found.getTimestamp(), clock.millis())) {
+            throw new SiltException(time + " is in the future. The latest version of "
+                    + storage().location() + " is " + found.getVersion() + ", from " + committed + ".");
+        }
+        return found.getVersion() == latest.version() ? latest : at(found.getVersion());
+    }
+
+    /** At most {@code limit} of the versions that are still in the log, newest first. */
+    public List<HistoryEntry> history(int limit) {
+        return new History(folder, latest()).entries(limit);
+    }
+
+    /** The commits from one version to another, both included. */
+    public List<LogEntry> changes(long from, long to) {
+        return LongStream.rangeClosed(from, to).mapToObj(this::entry).toList();
+    }
+
+    /** One commit, or null if it is not in the log. */
+    public @Nullable LogEntry findEntry(long version) {
+        return version < 0 ? null : folder.read(version);
+    }
+
+    /** Writes a checkpoint of the newest version unless it has one, cleans up the log, and returns that version. */
+    public long checkpoint() {
+        TableState state = latest();
+        CheckpointWriter.write(this, state);
+        cleaner.clean(state);
+        return state.version();
+    }
+
+    /** Held around an attempt to commit, so that the threads of one process take turns instead of racing. */
+    public Lock commitLock() {
+        return commitLock;
+    }
+
+    /** Takes note of a commit that this process has put on top of {@code base}, which is null for a new table. */
+    public TableState committed(@Nullable TableState base, LogEntry entry, FileInfo file) {
+        TableState state = base == null ? TableState.first(this, entry, file) : base.after(entry, file);
+        recent.updateAndGet(known -> known == null || known.version() <= state.version() ? state : known);
+        return state;
+    }
+
+    public void writeChecksum(TableState state) {
+        try {
+            ChecksumFile.write(state, storage());
+        } catch (IOException e) {
+            throw SiltException.io("write " + storage().location(LogFolder.checksum(state.version())), e);
+        }
+    }
+
+    /** Writes a checkpoint and cleans up the log, if the table's interval ends at this version. */
+    public void checkpointIfDue(TableState state) {
+        int interval = state.metadata().properties().checkpointInterval(state.fileCount());
+        if (state.version() > 0 && state.version() % interval == 0) {
+            CheckpointWriter.write(this, state);
+            cleaner.cleanIfDue(state);
+        }
+    }
+
+    /** Deletes a commit of this process that no version leads to, which would otherwise break a new table's log. */
+    public void withdrawIfDetached(FileInfo commit) {
+        cleaner.withdrawIfDetached(commit);
+    }
+
+    LogFolder folder() {
+        return folder;
+    }
+
+    boolean isRecent(TableState state) {
+        TableState known = recent.get();
+        return known != null && known.version() == state.version();
+    }
+
+    LogEntry entry(long version) {
+        LogEntry entry = findEntry(version);
+        if (entry == null) {
+            throw commitIsGone(version, storage());
+        }
+        return entry;
+    }
+
+    /** Runs a task with Kernel, and again if a clean-up takes away a file that it has listed. */
+    <T> T ask(Function<KernelLog, T> task) {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return task.apply(new KernelLog(folder, resources));
+            } catch (SiltException e) {
+                boolean raced = e.getCause() instanceof FileNotFoundException
+                        || e.getCause() instanceof NoSuchFileException
+                        || e.getCause() instanceof io.delta.kernel.exceptions.InvalidTableException;
+                if (!raced || attempt == READ_ATTEMPTS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    static SiltException commitIsGone(long version, Storage storage) {
+        return new SiltException("Version " + version + " of " + storage.location()
+                + " is not in the log: it does not exist yet, or log clean-up has removed it.");
+    }
+
+    private @Nullable TableState follow(TableState known) {
+        List<FileInfo> commits = folder.commitsAfter(known.commit(), MOST_COMMITS_TO_FOLLOW);
+        if (commits == null) {
+            return null;
+        }
+        TableState state = known;
+        for (FileInfo commit : commits) {
+            LogEntry entry = folder.read(state.version() + 1);
+            if (entry == null) {
+                return null;
+            }
+            try {
+                state = state.after(entry, commit);
+            } catch (UnsupportedFeatureException e) {
+                // A later version may have dropped the feature again.
+                return null;
+            }
+        }
+        return state;
+    }
+
+    private TableState load(KernelLog kernel, KernelLog.Segment segment) {
+        Summary summary = ChecksumFile.read(segment.version(), storage());
+        if (summary == null) {
+            try (Replay actions = kernel.replay(segment)) {
+                summary = Summary.of(actions::next, storage().location());
+            }
+        }
+        return new TableState(this, segment.commit(), summary);
+    }
+}

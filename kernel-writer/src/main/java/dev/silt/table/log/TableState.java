@@ -1,0 +1,214 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProtocol;
+import dev.silt.table.storage.FileInfo;
+import io.delta.kernel.types.StructType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a table. It never changes, and is safe for many threads. Its files are read when first asked for. */
+public final class TableState {
+    private final TableLog log;
+    private final FileInfo commit;
+    private final long version;
+    private final Summary summary;
+    private volatile Summary.@Nullable Totals totals;
+    private volatile @Nullable FileTrail trail;
+    private volatile @Nullable Long inCommitTimestamp;
+
+    TableState(TableLog log, FileInfo commit, Summary summary) {
+        Features.checkReadable(
+                summary.protocol(), summary.metadata(), log.storage().location());
+        this.log = log;
+        this.commit = commit;
+        this.version = LogFolder.version(commit);
+        this.summary = summary;
+        this.totals = summary.totals();
+    }
+
+    public long version() {
+        return version;
+    }
+
+    public TableMetadata metadata() {
+        return summary.metadata();
+    }
+
+    public TableProtocol protocol() {
+        return summary.protocol();
+    }
+
+    public StructType schema() {
+        return metadata().schema();
+    }
+
+    /** The time from which time travel gives this version. It lists the log. */
+    public Instant timestamp() {
+        return new History(log.folder(), this).entries(1).get(0).timestamp();
+    }
+
+    /** The live files with their statistics; those that Silt committed are oldest first. */
+    public List<DataFile> files() {
+        FileTrail known = trail;
+        List<DataFile> files = known == null ? null : known.files();
+        if (files == null) {
+            List<DataFile> replayed = inForce(DataFile.class);
+            Collections.reverse(replayed);
+            files = Collections.unmodifiableList(replayed);
+        }
+        trail = new FileTrail(files);
+        return files;
+    }
+
+    /** The removed files that the log still names, however old. */
+    public List<RemovedFile> tombstones() {
+        return inForce(RemovedFile.class);
+    }
+
+    public long fileCount() {
+        return totals().files();
+    }
+
+    public long sizeInBytes() {
+        return totals().bytes();
+    }
+
+    /** The last version that an application recorded. */
+    public OptionalLong appVersion(String appId) {
+        AppTransaction transaction = summary.transactions().get(appId);
+        return transaction == null || hasExpired(transaction)
+                ? OptionalLong.empty()
+                : OptionalLong.of(transaction.version());
+    }
+
+    public Map<String, DomainMetadata> domains() {
+        return summary.domains();
+    }
+
+    /** Refuses a table to which Silt cannot add rows. Call it before writing a file. */
+    public void checkWritable() {
+        Features.checkWritable(protocol(), metadata(), log.storage().location());
+    }
+
+    /** Refuses a table in which Silt cannot delete or replace rows. Call it before writing a file. */
+    public void checkRowsRemovable() {
+        checkWritable();
+        Features.checkRowsRemovable(metadata(), false, log.storage().location());
+    }
+
+    /** The in-commit timestamp if the table has them, and otherwise the time of the commit's file. */
+    public long recordedTime() {
+        if (!Features.hasInCommitTimestamps(protocol(), metadata())) {
+            return commit.modificationTime();
+        }
+        Long time = inCommitTimestamp;
+        if (time == null) {
+            time = log.entry(version).info().inCommitTimestamp();
+            inCommitTimestamp = time;
+        }
+        return time == null ? commit.modificationTime() : time;
+    }
+
+    /** Whether this version's commit is still in the log, and is the same file. It takes one request. */
+    public boolean isInLog() {
+        return log.folder().holds(commit);
+    }
+
+    FileInfo commit() {
+        return commit;
+    }
+
+    Summary summary() {
+        return summary;
+    }
+
+    boolean hasExpired(AppTransaction transaction) {
+        Duration retention = metadata().properties().transactionRetention();
+        Long updated = transaction.lastUpdated();
+        return retention != null && (updated == null || updated <= log.clock().millis() - retention.toMillis());
+    }
+
+    TableState after(LogEntry entry, FileInfo file) {
+        Summary counted = new Summary(protocol(), metadata(), summary.transactions(), summary.domains(), totals);
+        TableState next =
+                new TableState(log, file, counted.after(entry, log.storage().location()));
+        FileTrail known = trail;
+        next.trail = known == null ? null : known.after(entry);
+        next.inCommitTimestamp = entry.info().inCommitTimestamp();
+        return next;
+    }
+
+    /** The state of a table that has just been created. */
+    static TableState first(TableLog log, LogEntry entry, FileInfo file) {
+        Iterator<Action> actions = entry.actions().iterator();
+        Summary summary = Summary.of(
+                () -> actions.hasNext() ? actions.next() : null, log.storage().location());
+        TableState state = new TableState(log, file, summary);
+        state.trail = new FileTrail(List.of()).after(entry);
+        state.inCommitTimestamp = entry.info().inCommitTimestamp();
+        return state;
+    }
+
+    /** Finds this version's files in the log. */
+    KernelLog.Segment segment(KernelLog kernel) {
+        // For the newest version, _last_checkpoint spares Kernel a search.
+        KernelLog.Segment segment = log.isRecent(this) ? kernel.latest() : null;
+        if (segment == null || segment.version() != version) {
+            segment = kernel.at(version);
+        }
+        if (!segment.commit().tag().equals(commit.tag())
+                && !log.at(version).metadata().id().equals(metadata().id())) {
+            throw new SiltException(
+                    "Version " + version + " of " + log.storage().location()
+                            + " is gone: the table was deleted, and another was created in its place.");
+        }
+        return segment;
+    }
+
+    private Summary.Totals totals() {
+        Summary.Totals known = totals;
+        if (known == null) {
+            known = Objects.requireNonNull(
+                    replay(actions -> Summary.of(actions::next, log.storage().location()))
+                            .totals());
+            totals = known;
+        }
+        return known;
+    }
+
+    private <T extends Action> List<T> inForce(Class<T> kind) {
+        return replay(actions -> {
+            List<T> found = new ArrayList<>();
+            for (Action action; (action = actions.next()) != null; ) {
+                if (kind.isInstance(action)) {
+                    found.add(kind.cast(action));
+                }
+            }
+            return found;
+        });
+    }
+
+    private <T> T replay(Function<Replay, T> reader) {
+        return log.ask(kernel -> {
+            try (Replay actions = kernel.replay(segment(kernel))) {
+                return reader.apply(actions);
+            }
+        });
+    }
+}
