@@ -53,9 +53,10 @@ public final class SqlText {
     private static final int AND = 2;
     private static final int NOT = 3;
     private static final int PREDICATE = 4;
-    private static final int SUM = 5;
-    private static final int PRODUCT = 6;
-    private static final int PRIMARY = 7;
+    private static final int BITS = 5;
+    private static final int SUM = 6;
+    private static final int PRODUCT = 7;
+    private static final int PRIMARY = 8;
 
     private final StringBuilder text = new StringBuilder();
     private final boolean hideParameters;
@@ -117,6 +118,7 @@ public final class SqlText {
             case "isnull", "isnotnull" -> count == 1 ? PREDICATE : PRIMARY;
             case "between" -> count == 3 ? PREDICATE : PRIMARY;
             case "in" -> count > 0 ? PREDICATE : PRIMARY;
+            case "&", "|", "^" -> count == 2 ? BITS : PRIMARY;
             case "+", "-" -> count == 2 ? SUM : PRIMARY;
             case "*", "/", "%", "div" -> count == 2 ? PRODUCT : PRIMARY;
             default -> PRIMARY;
@@ -128,7 +130,7 @@ public final class SqlText {
         String operator = " " + call.name().toUpperCase(Locale.ROOT) + " ";
         int precedence = precedence(call);
         switch (precedence) {
-            case OR, AND -> join(arguments, operator, precedence + 1);
+            case OR, AND, BITS -> join(arguments, operator, precedence + 1);
             case NOT -> {
                 text.append("NOT ");
                 print(arguments.get(0), NOT);

@@ -1,0 +1,285 @@
+package dev.silt.table.sql;
+
+import static dev.silt.columnar.expression.Expressions.call;
+
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Interval;
+import dev.silt.table.sql.SqlGrammarParser.BetweenContext;
+import dev.silt.table.sql.SqlGrammarParser.BracketsContext;
+import dev.silt.table.sql.SqlGrammarParser.CaseContext;
+import dev.silt.table.sql.SqlGrammarParser.CastContext;
+import dev.silt.table.sql.SqlGrammarParser.ColumnContext;
+import dev.silt.table.sql.SqlGrammarParser.ConjunctionContext;
+import dev.silt.table.sql.SqlGrammarParser.DistinctFromContext;
+import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
+import dev.silt.table.sql.SqlGrammarParser.ExtractContext;
+import dev.silt.table.sql.SqlGrammarParser.FunctionContext;
+import dev.silt.table.sql.SqlGrammarParser.InContext;
+import dev.silt.table.sql.SqlGrammarParser.IntervalContext;
+import dev.silt.table.sql.SqlGrammarParser.IsContext;
+import dev.silt.table.sql.SqlGrammarParser.KeywordContext;
+import dev.silt.table.sql.SqlGrammarParser.LikeContext;
+import dev.silt.table.sql.SqlGrammarParser.NegationContext;
+import dev.silt.table.sql.SqlGrammarParser.NumberContext;
+import dev.silt.table.sql.SqlGrammarParser.OperandContext;
+import dev.silt.table.sql.SqlGrammarParser.ParameterContext;
+import dev.silt.table.sql.SqlGrammarParser.PredicateContext;
+import dev.silt.table.sql.SqlGrammarParser.StringContext;
+import dev.silt.table.sql.SqlGrammarParser.SuffixContext;
+import dev.silt.table.sql.SqlGrammarParser.TypedLiteralContext;
+import dev.silt.table.sql.SqlGrammarParser.ValueContext;
+import dev.silt.table.sql.SqlGrammarParser.WhenContext;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a parse tree into an expression. */
+final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
+    private final Map<Token, Expression> parameters;
+
+    /** Fixed here, so that pruning and filtering agree on it. Null where the expression is to be stored. */
+    private final @Nullable Instant now;
+
+    ExpressionBuilder(Map<Token, Expression> parameters, @Nullable Instant now) {
+        this.parameters = parameters;
+        this.now = now;
+    }
+
+    @Override
+    public Expression visitExpression(ExpressionContext context) {
+        return Expressions.or(all(context.conjunction()));
+    }
+
+    @Override
+    public Expression visitConjunction(ConjunctionContext context) {
+        return Expressions.and(all(context.negation()));
+    }
+
+    @Override
+    public Expression visitNegation(NegationContext context) {
+        Expression result = visit(context.value());
+        PredicateContext predicate = context.predicate();
+        if (predicate != null) {
+            result = predicate(result, predicate, predicate.getToken(SqlGrammarLexer.NOT, 0) != null);
+        }
+        for (int i = 0; i < context.nots.size(); i++) {
+            result = Expressions.not(result);
+        }
+        return result;
+    }
+
+    private Expression predicate(Expression value, PredicateContext context, boolean negated) {
+        Expression test;
+        if (context instanceof BetweenContext between) {
+            test = value.between(visit(between.value(0)), visit(between.value(1)));
+        } else if (context instanceof InContext in) {
+            test = value.in(all(in.expression()));
+        } else if (context instanceof LikeContext like) {
+            String name = like.RLIKE() != null ? "rlike" : like.kind.getText();
+            test = like.ESCAPE() == null
+                    ? call(name, value, visit(like.value()))
+                    : call(
+                            name,
+                            value,
+                            visit(like.value()),
+                            Literals.string(like.STRING().getSymbol()));
+        } else if (context instanceof IsContext is) {
+            if (is.TRUE() == null && is.FALSE() == null) {
+                return negated ? value.isNotNull() : value.isNull();
+            }
+            test = value.nullSafeEqualTo(is.TRUE() != null);
+        } else {
+            Expression same = value.nullSafeEqualTo(visit(((DistinctFromContext) context).value()));
+            return negated ? same : Expressions.not(same);
+        }
+        return negated ? Expressions.not(test) : test;
+    }
+
+    @Override
+    public Expression visitValue(ValueContext context) {
+        Iterator<OperandContext> operands = context.operand().iterator();
+        return climb(visit(operands.next()), operands, new ArrayDeque<>(context.operators), 0);
+    }
+
+    /** Takes the operators that bind at least as tightly as {@code loosest}, from left to right. */
+    private Expression climb(Expression first, Iterator<OperandContext> operands, Deque<Token> operators, int loosest) {
+        Expression left = first;
+        while (!operators.isEmpty() && precedence(operators.getFirst()) >= loosest) {
+            Token operator = operators.removeFirst();
+            Expression right = climb(visit(operands.next()), operands, operators, precedence(operator) + 1);
+            String name = switch (operator.getText()) {
+                case "==" -> "=";
+                case "<>" -> "!=";
+                case "||" -> "concat";
+                default -> operator.getText();
+            };
+            left = call(name, left, right);
+        }
+        return left;
+    }
+
+    private static int precedence(Token operator) {
+        return switch (operator.getText().toLowerCase(Locale.ROOT)) {
+            case "*", "/", "%", "div" -> 5;
+            case "+", "-", "||" -> 4;
+            case "&" -> 3;
+            case "^" -> 2;
+            case "|" -> 1;
+            default -> 0;
+        };
+    }
+
+    @Override
+    public Expression visitOperand(OperandContext context) {
+        int signs = context.signs.size();
+        Expression result;
+        // The sign is part of a number, or the smallest BIGINT could not be written.
+        if (signs > 0
+                && context.signs.get(signs - 1).getText().equals("-")
+                && context.primary() instanceof NumberContext number) {
+            result = Literals.number(number.getStart(), true);
+            signs--;
+        } else {
+            result = visit(context.primary());
+        }
+        for (SuffixContext suffix : context.suffix()) {
+            result = suffixed(result, suffix);
+        }
+        for (int i = signs - 1; i >= 0; i--) {
+            boolean minus = context.signs.get(i).getText().equals("-");
+            result = result instanceof Interval interval
+                    ? minus ? interval.negated() : interval
+                    : call(minus ? "negative" : "positive", result);
+        }
+        return result;
+    }
+
+    private Expression suffixed(Expression value, SuffixContext suffix) {
+        if (suffix.type() != null) {
+            return value.cast(TypeBuilder.castTarget(suffix.type()));
+        } else if (suffix.expression() != null) {
+            return call("[]", value, visit(suffix.expression()));
+        }
+        String name = Literals.name(suffix.anyName());
+        return value instanceof Column column && column.path().names().size() < Expression.MAX_DEPTH
+                ? Expressions.column(column.path().child(name))
+                : call(".", value, name);
+    }
+
+    @Override
+    public Expression visitNumber(NumberContext context) {
+        return Literals.number(context.getStart(), false);
+    }
+
+    @Override
+    public Expression visitString(StringContext context) {
+        return Expressions.literal(context.STRING().stream()
+                .map(part -> Literals.string(part.getSymbol()))
+                .collect(Collectors.joining()));
+    }
+
+    @Override
+    public Expression visitKeyword(KeywordContext context) {
+        return Expressions.literal(context.NULL() != null ? null : context.TRUE() != null);
+    }
+
+    @Override
+    public Expression visitParameter(ParameterContext context) {
+        return Objects.requireNonNull(parameters.get(context.getStart()));
+    }
+
+    @Override
+    public Expression visitInterval(IntervalContext context) {
+        return Intervals.read(context);
+    }
+
+    @Override
+    public Expression visitTypedLiteral(TypedLiteralContext context) {
+        return Literals.typed(context.WORD().getSymbol(), context.STRING().getSymbol());
+    }
+
+    @Override
+    public Expression visitCase(CaseContext context) {
+        Expression subject = context.subject == null ? null : visit(context.subject);
+        List<Expression> arguments = new ArrayList<>();
+        for (WhenContext when : context.when()) {
+            Expression condition = visit(when.expression(0));
+            arguments.add(subject == null ? condition : subject.equalTo(condition));
+            arguments.add(visit(when.expression(1)));
+        }
+        if (context.otherwise != null) {
+            arguments.add(visit(context.otherwise));
+        }
+        return new Call("case", arguments);
+    }
+
+    @Override
+    public Expression visitCast(CastContext context) {
+        return new Conversion(
+                visit(context.expression()), TypeBuilder.castTarget(context.type()), context.TRY_CAST() != null);
+    }
+
+    @Override
+    public Expression visitExtract(ExtractContext context) {
+        return call("date_part", context.WORD().getText(), visit(context.value()));
+    }
+
+    @Override
+    public Expression visitFunction(FunctionContext context) {
+        Call call = new Call(Literals.name(context.name()), all(context.expression()));
+        // As a cast, Spark prunes by a generated date too.
+        if (call.arguments().size() == 1
+                && (call.name().equals("date") || call.name().equals("to_date"))) {
+            return Expressions.date(call.arguments().get(0));
+        }
+        return call.arguments().isEmpty()
+                        && Set.of("now", "current_timestamp", "current_date").contains(call.name())
+                ? currentTime(call.name(), context)
+                : call;
+    }
+
+    @Override
+    public Expression visitColumn(ColumnContext context) {
+        String word = context.getText().toLowerCase(Locale.ROOT);
+        return word.equals("current_timestamp") || word.equals("current_date")
+                ? currentTime(word, context)
+                : Expressions.column(Literals.name(context.name()));
+    }
+
+    @Override
+    public Expression visitBrackets(BracketsContext context) {
+        return visit(context.expression());
+    }
+
+    private Expression currentTime(String name, ParserRuleContext place) {
+        if (now == null) {
+            throw SqlErrors.at(place.getStart(), "a generated column cannot depend on the time");
+        }
+        return Expressions.literal(name.equals("current_date") ? LocalDate.ofInstant(now, ZoneOffset.UTC) : now);
+    }
+
+    private List<Expression> all(List<? extends ParserRuleContext> contexts) {
+        List<Expression> expressions = new ArrayList<>(contexts.size());
+        for (ParserRuleContext context : contexts) {
+            expressions.add(visit(context));
+        }
+        return expressions;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.vector.ColumnPath;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and prints SQL. Text that is only plain column names does not load the parser. */
+public final class Sql {
+    /** The key, in a field's metadata, of the formula of a generated column. */
+    public static final String GENERATION_EXPRESSION = "delta.generationExpression";
+
+    private Sql() {}
+
+    /**
+     * An expression with a value for each {@code ?}. A collection may stand for the list of an IN, as in {@code id IN
+     * (?)}. {@code now()} and {@code current_date()} become the time of this call.
+     */
+    public static Expression expression(String text, @Nullable Object... parameters) {
+        ColumnPath column = parameters.length == 0 ? PlainNames.path(text) : null;
+        return column != null ? Expressions.column(column) : new SqlReader(text, parameters).expression();
+    }
+
+    /** Columns such as {@code id BIGINT NOT NULL, tags ARRAY<STRING> COMMENT 'free text'}. */
+    public static StructType schema(String ddl) {
+        return new SqlReader(ddl).schema();
+    }
+
+    public static DataType type(String text) {
+        return new SqlReader(text).type();
+    }
+
+    /** A list such as {@code id, location.x}. Blank text is an empty list. */
+    public static List<ColumnPath> columns(String text) {
+        List<ColumnPath> plain = PlainNames.paths(text);
+        return plain != null ? plain : new SqlReader(text).columns();
+    }
+
+    /** A list such as {@code device, ts DESC NULLS FIRST}. Nulls count as smallest unless it says otherwise. */
+    public static List<SortKey> sortKeys(String text) {
+        List<SortKey> plain = PlainNames.sortKeys(text);
+        return plain != null ? plain : new SqlReader(text).sortKeys();
+    }
+
+    /** A list such as {@code region, dt = date(ts)}. Blank text is an empty list. */
+    public static List<Assignment> assignments(String text, @Nullable Object... parameters) {
+        List<ColumnPath> plain = parameters.length == 0 ? PlainNames.paths(text) : null;
+        if (plain == null) {
+            return new SqlReader(text, parameters).assignments();
+        }
+        List<Assignment> assignments = new ArrayList<>();
+        for (ColumnPath column : plain) {
+            assignments.add(new Assignment(column, null));
+        }
+        return assignments;
+    }
+
+    /** SQL that Silt and Spark read back with the same meaning. Parameters appear as literals. */
+    public static String text(Expression expression) {
+        return SqlText.of(expression, false);
+    }
+
+    /** As {@link #text(Expression)}, with {@code ?} for each parameter: for a table's history. */
+    public static String textWithoutParameters(Expression expression) {
+        return SqlText.of(expression, true);
+    }
+
+    /** The text that {@link #sortKeys} reads. */
+    public static String text(List<SortKey> keys) {
+        List<String> parts = new ArrayList<>();
+        for (SortKey key : keys) {
+            String nulls =
+                    key.nullsFirst() != key.descending() ? "" : key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST";
+            parts.add(SqlText.path(key.column()) + (key.descending() ? " DESC" : "") + nulls);
+        }
+        return String.join(", ", parts);
+    }
+}

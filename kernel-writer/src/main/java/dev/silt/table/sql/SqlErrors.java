@@ -1,0 +1,38 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.SiltException;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+
+/** Errors that point at their place in the text. */
+final class SqlErrors {
+    private static final int CONTEXT = 60;
+
+    private SqlErrors() {}
+
+    static SiltException unexpected(Token token) {
+        if (token.getType() == Token.EOF) {
+            return at(token, "it ends too early");
+        }
+        String text = token.getText();
+        boolean quote = text.equals("'") || text.equals("\"") || text.equals("`");
+        return at(
+                token,
+                quote
+                        ? "this " + text + " is never closed"
+                        : "unexpected " + (text.length() > CONTEXT ? text.substring(0, CONTEXT) + "..." : text));
+    }
+
+    static SiltException at(Token token, String problem) {
+        CharStream text = token.getInputStream();
+        int from = Math.max(0, token.getStartIndex() - CONTEXT);
+        int to = Math.min(text.size(), token.getStartIndex() + CONTEXT);
+        String excerpt = (from > 0 ? "..." : "")
+                + text.getText(Interval.of(from, to - 1)).replaceAll("\\s+", " ")
+                + (to < text.size() ? "..." : "");
+        String place = (token.getLine() > 1 ? "line " + token.getLine() + ", " : "") + "character "
+                + (token.getCharPositionInLine() + 1);
+        return new SiltException("Cannot read the SQL \"" + excerpt + "\" at " + place + ": " + problem + ".");
+    }
+}
