@@ -12,6 +12,8 @@ public enum Engine {
     DUCKDB_V1,
     /** DuckDB with the DELTA and BYTE_STREAM_SPLIT encodings too. */
     DUCKDB_V2,
+    /** The same in row groups of a million rows, which is slower and gives smaller files. */
+    DUCKDB_V2_1M,
     DELTA_RS,
     SPARK,
     KERNEL;
@@ -24,15 +26,16 @@ public enum Engine {
 
     /** DuckDB writes bare Parquet files. */
     public boolean keepsLog() {
-        return this != DUCKDB_V1 && this != DUCKDB_V2;
+        return this == DELTA_RS || isJvm();
     }
 
     /** The program that answers the jobs' requests. */
     List<String> worker(List<String> jvmOptions) {
         return switch (this) {
             case SILT -> own("SiltWorker", jvmOptions);
-            case DUCKDB_V1 -> own("DuckDbWorker", List.of("-Dparquet.version=V1"));
-            case DUCKDB_V2 -> own("DuckDbWorker", List.of("-Dparquet.version=V2"));
+            case DUCKDB_V1 -> duckDb("PARQUET_VERSION V1");
+            case DUCKDB_V2 -> duckDb("PARQUET_VERSION V2");
+            case DUCKDB_V2_1M -> duckDb("PARQUET_VERSION V2, ROW_GROUP_SIZE 1000000");
             case DELTA_RS -> python("worker.py");
             case SPARK -> Commands.spark("SparkWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
             case KERNEL -> Commands.kernel("KernelWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
@@ -46,7 +49,7 @@ public enum Engine {
             case DELTA_RS -> python("first_commit.py");
             case SPARK -> Commands.spark("SparkFirstCommit", jvmOptions);
             case KERNEL -> Commands.kernel("KernelFirstCommit", jvmOptions);
-            case DUCKDB_V1, DUCKDB_V2 -> throw new IllegalStateException("DuckDB makes no commits.");
+            case DUCKDB_V1, DUCKDB_V2, DUCKDB_V2_1M -> throw new IllegalStateException("DuckDB makes no commits.");
         };
     }
 
@@ -57,6 +60,10 @@ public enum Engine {
 
     private static List<String> own(String program, List<String> jvmOptions) {
         return Commands.java(System.getProperty("java.class.path"), "dev.silt.bench.worker." + program, jvmOptions);
+    }
+
+    private static List<String> duckDb(String copyOptions) {
+        return own("DuckDbWorker", List.of("-Dcopy.options=" + copyOptions));
     }
 
     private static List<String> python(String script) {

@@ -2,13 +2,15 @@ package dev.silt.bench.worker;
 
 import dev.silt.peer.Server;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Collectors;
 
 /** DuckDB's side of the benchmarks. It writes folders of Parquet files, with no log. */
 public final class DuckDbWorker {
-    private static final String PARQUET = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 3, PARQUET_VERSION "
-            + System.getProperty("parquet.version");
+    private static final String PARQUET =
+            "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 3, " + System.getProperty("copy.options");
 
     private final DuckDb duckDb = new DuckDb();
 
@@ -18,7 +20,7 @@ public final class DuckDbWorker {
         Server.serve(new DuckDbWorker()::handle);
     }
 
-    private Object handle(List<String> request) {
+    private Object handle(List<String> request) throws IOException {
         switch (request.get(0)) {
             case "version" -> {
                 return duckDb.query("SELECT version()").get(0).get(0);
@@ -43,15 +45,18 @@ public final class DuckDbWorker {
     }
 
     private void write(String query, String folder) {
-        copy(query, folder, "PER_THREAD_OUTPUT");
+        duckDb.execute("COPY (" + query + ") TO " + DuckDb.quote(folder) + " (" + PARQUET + ", PER_THREAD_OUTPUT)");
     }
 
-    private void sortedWrite(String folder, String partition, String keys) {
-        copy("FROM input", folder, "PARTITION_BY (" + partition + "), ORDER_BY (" + keys + ")");
-    }
-
-    private void copy(String query, String folder, String options) {
-        duckDb.execute("COPY (" + query + ") TO " + DuckDb.quote(folder) + " (" + PARQUET + ", " + options + ")");
+    // PARTITION_BY loses a query's order, and with ORDER_BY it writes sorted files that overlap.
+    private void sortedWrite(String folder, String partition, String keys) throws IOException {
+        for (List<String> row : duckDb.query("SELECT DISTINCT " + partition + " FROM input")) {
+            Path file = Files.createDirectories(Path.of(folder, partition + "=" + row.get(0)))
+                    .resolve("data.parquet");
+            duckDb.execute("COPY (SELECT * EXCLUDE (" + partition + ") FROM input WHERE " + partition + " = "
+                    + DuckDb.quote(row.get(0)) + " ORDER BY " + keys + ") TO " + DuckDb.quote(file) + " (" + PARQUET
+                    + ")");
+        }
     }
 
     private String text(String function, String file, String queryWithSameColumns) {

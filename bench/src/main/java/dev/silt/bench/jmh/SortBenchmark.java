@@ -1,0 +1,39 @@
+package dev.silt.bench.jmh;
+
+import dev.silt.bench.shape.Shape;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.sort.Sorter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import java.util.List;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.infra.Blackhole;
+
+/** Puts whole rows in the order of a shape's sorted write, in memory. */
+public class SortBenchmark extends InnerLoop {
+    @Param({"IOT", "LINEITEM", "LOGS"})
+    public Shape shape = Shape.IOT;
+
+    private List<Batch> batches = List.of();
+
+    @Setup
+    public void setUp() {
+        batches = shape.batches(ROWS);
+    }
+
+    @Benchmark
+    public void sort(Blackhole blackhole) {
+        List<SortKey> keys = shape.sortColumns().stream()
+                .map(name -> SortKey.ascending(ColumnPath.of(name)))
+                .toList();
+        try (Resources resources = Resources.defaults();
+                Sorter sorter = new Sorter(batches.get(0).schema(), keys, 1L << 30, resources)) {
+            batches.forEach(batch -> sorter.add(Slice.of(batch.asStruct())));
+            sorter.drain(blackhole::consume);
+        }
+    }
+}
