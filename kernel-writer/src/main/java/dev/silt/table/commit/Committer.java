@@ -111,18 +111,19 @@ public final class Committer {
         if (file == null) {
             return null;
         }
-        if (paused) {
-            confirmAgain(base, entry, file);
+        // A version that clean-up has overtaken needs no checksum or checkpoint.
+        if (!paused || confirmAgain(base, entry, file)) {
+            written = entry;
         }
-        written = entry;
         return new CommitResult(log.committed(base, entry, file), false);
     }
 
-    private void confirmAgain(@Nullable TableState base, LogEntry entry, FileInfo file) {
+    /** Throws unless the commit took effect, and returns whether its file is still in the log. */
+    private boolean confirmAgain(@Nullable TableState base, LogEntry entry, FileInfo file) {
         RuntimeException failure = null;
         try {
             if (base != null && base.isInLog()) {
-                return;
+                return true;
             }
             log.withdrawIfDetached(file);
             TableMetadata metadata =
@@ -131,7 +132,7 @@ public final class Committer {
             if (latest != null
                     && latest.metadata().id().equals(metadata.id())
                     && (base == null || shows(latest, entry))) {
-                return;
+                return log.findEntry(entry.version()) != null;
             }
         } catch (RuntimeException e) {
             failure = e;

@@ -25,6 +25,9 @@ final class ConflictCheck {
     private final List<LogEntry> winners = new ArrayList<>();
     private final Set<String> pathsReliedOn = new HashSet<>();
 
+    /** How many of the winners are known not to conflict. */
+    private int cleared;
+
     ConflictCheck(TableLog log, Commit commit) {
         this.log = log;
         this.commit = commit;
@@ -101,8 +104,7 @@ final class ConflictCheck {
     }
 
     private void checkFiles(TableState base, TableState state) {
-        int checked = winners.size();
-        for (long version = base.version() + checked + 1; version <= state.version(); version++) {
+        for (long version = base.version() + winners.size() + 1; version <= state.version(); version++) {
             LogEntry entry = log.findEntry(version);
             if (entry == null) {
                 throw logCleaned(base, state);
@@ -113,7 +115,7 @@ final class ConflictCheck {
             throw logCleaned(base, state);
         }
         List<DataFile> added = new ArrayList<>();
-        for (LogEntry winner : winners.subList(checked, winners.size())) {
+        for (LogEntry winner : winners.subList(cleared, winners.size())) {
             for (Action action : winner.actions()) {
                 if (action instanceof RemovedFile file) {
                     checkUntouched(file.key(), winner, state);
@@ -129,6 +131,7 @@ final class ConflictCheck {
             String what = "rows added after version " + base.version() + " may match what this operation read";
             throw new ConflictException(Kind.FILES_ADDED, log.storage().location(), what, state, winners);
         }
+        cleared = winners.size();
     }
 
     // By path alone: a file with a new deletion vector no longer has the rows that were read.

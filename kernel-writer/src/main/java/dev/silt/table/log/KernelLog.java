@@ -49,19 +49,15 @@ final class KernelLog {
     }
 
     Segment at(long version) {
+        // Kernel would search back from a version that is far too high, a thousand at a time.
+        if (folder.status(LogFolder.commit(version)) == null) {
+            checkInRange(version);
+        }
         try {
             return call(() -> segment(Optional.of(version)));
         } catch (SiltException e) {
-            long latest = latest().version();
-            long earliest = earliestVersion();
-            if (version >= earliest && version <= latest) {
-                throw e;
-            }
-            throw new SiltException(
-                    "Version " + version + " of " + folder.storage().location()
-                            + (version > latest ? " does not exist yet" : " is gone: log clean-up has removed it")
-                            + ". Versions " + earliest + " to " + latest + " can be read.",
-                    e);
+            checkInRange(version);
+            throw e;
         }
     }
 
@@ -116,8 +112,15 @@ final class KernelLog {
         return new Segment(files, engine.listed(files.getDeltaFileAtEndVersion()));
     }
 
-    private long earliestVersion() {
-        return call(() -> DeltaHistoryManager.getEarliestRecreatableCommit(engine, LOG, Optional.empty()));
+    private void checkInRange(long version) {
+        long latest = latest().version();
+        long earliest = call(() -> DeltaHistoryManager.getEarliestRecreatableCommit(engine, LOG, Optional.empty()));
+        if (version < earliest || version > latest) {
+            throw new SiltException(
+                    "Version " + version + " of " + folder.storage().location()
+                            + (version > latest ? " does not exist yet" : " is gone: log clean-up has removed it")
+                            + ". Versions " + earliest + " to " + latest + " can be read.");
+        }
     }
 
     private RuntimeException translate(RuntimeException failure) {

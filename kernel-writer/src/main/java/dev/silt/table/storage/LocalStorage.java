@@ -109,8 +109,11 @@ final class LocalStorage implements Storage {
         try {
             BasicFileAttributes attributes = Files.readAttributes(folders.anywhere(path), BasicFileAttributes.class);
             return attributes.isRegularFile() ? info(path, attributes) : null;
-        } catch (NoSuchFileException missing) {
-            return null;
+        } catch (FileSystemException e) {
+            if (e instanceof NoSuchFileException || Files.isRegularFile(folders.root())) {
+                return null;
+            }
+            throw e;
         }
     }
 
