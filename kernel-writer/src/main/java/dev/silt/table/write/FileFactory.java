@@ -1,0 +1,52 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.parquet.schema.WriteSchema;
+import dev.silt.columnar.task.Workers;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Opens writers for the partitions of one operation, and takes their files back if it fails. Thread-safe. */
+public final class FileFactory {
+    private static final Logger LOG = LoggerFactory.getLogger(FileFactory.class);
+
+    final WriteSpec spec;
+    final WriteSchema schema;
+    final FileStatistics statistics;
+    final Storage storage;
+
+    public FileFactory(WriteSpec spec, Storage storage) {
+        this.spec = spec;
+        this.schema = new WriteSchema(spec.dataSchema());
+        this.statistics = new FileStatistics(spec);
+        this.storage = storage;
+    }
+
+    /**
+     * Starts writing rows that are already in the spec's order.
+     *
+     * @param memory the most bytes of rows to hold
+     */
+    public PartitionWriter open(Map<String, @Nullable String> partitionValues, long memory, Workers workers) {
+        return new PartitionWriter(this, partitionValues, memory, workers);
+    }
+
+    /** Deletes files that no commit names. It never throws, since the failure that led here matters more. */
+    public static void discard(Storage storage, Collection<String> paths) {
+        // An interrupt would close the channels that the clean-up needs.
+        boolean interrupted = Thread.interrupted();
+        try {
+            storage.delete(paths);
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Could not delete {} uncommitted files in {}; vacuum will.", paths.size(), storage.location(), e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,117 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.compute.DateTimeText;
+import dev.silt.columnar.parquet.write.WrittenFile;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Values;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableProperties;
+import dev.silt.table.sql.Sql;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Makes the statistics JSON of an {@code add} action. A bound that JSON or other engines cannot carry is left out. */
+final class FileStatistics {
+    private static final long MICROS_PER_MILLI = 1000;
+    private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
+    private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
+    private static final long MILLIS_PER_DAY = 86_400_000;
+
+    private final int leadingColumns;
+    private final List<ColumnPath> namedColumns;
+
+    FileStatistics(WriteSpec spec) {
+        TableProperties properties = spec.metadata().properties();
+        String listed = properties.statisticsColumns();
+        namedColumns = new ArrayList<>(spec.statisticsColumns());
+        if (listed != null) {
+            namedColumns.addAll(Sql.columns(listed));
+        }
+        int indexed = listed == null ? properties.indexedColumns() : 0;
+        leadingColumns = indexed < 0 ? Integer.MAX_VALUE : indexed;
+    }
+
+    String json(WrittenFile file) {
+        Map<String, Object> min = new LinkedHashMap<>();
+        Map<String, Object> max = new LinkedHashMap<>();
+        Map<String, Object> nulls = new LinkedHashMap<>();
+        int position = 0;
+        for (Map.Entry<ColumnPath, Bounds> column : file.columns().entrySet()) {
+            if (position++ >= leadingColumns && !isNamed(column.getKey())) {
+                continue;
+            }
+            List<String> names = column.getKey().names();
+            put(nulls, names, column.getValue().nulls());
+            Object lower = bound(column.getValue().min(), false);
+            Object upper = bound(column.getValue().max(), true);
+            if (lower != null && upper != null) {
+                put(min, names, lower);
+                put(max, names, upper);
+            }
+        }
+        return Json.write(
+                Json.object("numRecords", file.rows(), "minValues", min, "maxValues", max, "nullCount", nulls));
+    }
+
+    /** Naming a struct names all its fields. */
+    private boolean isNamed(ColumnPath column) {
+        for (ColumnPath named : namedColumns) {
+            int depth = named.names().size();
+            if (depth <= column.names().size()
+                    && IntStream.range(0, depth)
+                            .allMatch(i -> named.names()
+                                    .get(i)
+                                    .equalsIgnoreCase(column.names().get(i)))) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @SuppressWarnings("unchecked") // Only this method puts values under the names of structs.
+    private static void put(Map<String, Object> root, List<String> names, Object value) {
+        Map<String, Object> parent = root;
+        for (String name : names.subList(0, names.size() - 1)) {
+            parent = (Map<String, Object>) parent.computeIfAbsent(name, unused -> new LinkedHashMap<>());
+        }
+        parent.put(names.get(names.size() - 1), value);
+    }
+
+    private static @Nullable Object bound(@Nullable Object value, boolean upper) {
+        if (value instanceof Double || value instanceof Float) {
+            return Double.isFinite(((Number) value).doubleValue()) ? value : null;
+        }
+        if (value instanceof LocalDate date) {
+            return date.toEpochDay() < FIRST_DAY || date.toEpochDay() > LAST_DAY ? null : date.toString();
+        }
+        if (value instanceof Instant instant) {
+            return timestamp(instant, upper, "Z");
+        }
+        if (value instanceof LocalDateTime local) {
+            return timestamp(local.toInstant(ZoneOffset.UTC), upper, "");
+        }
+        return value instanceof Number || value instanceof String ? value : null;
+    }
+
+    /** Delta keeps whole milliseconds, so the bound is widened to them. */
+    private static @Nullable String timestamp(Instant instant, boolean upper, String zone) {
+        long micros = Values.micros(instant);
+        long millis = Math.floorDiv(micros, MICROS_PER_MILLI) + (upper && micros % MICROS_PER_MILLI != 0 ? 1 : 0);
+        long day = Math.floorDiv(millis, MILLIS_PER_DAY);
+        if (day < FIRST_DAY || day > LAST_DAY) {
+            return null;
+        }
+        long fraction = Math.floorMod(millis, 1000L);
+        return DateTimeText.formatTimestamp((millis - fraction) * MICROS_PER_MILLI, 'T') + "."
+                + Long.toString(1000 + fraction).substring(1) + zone;
+    }
+}

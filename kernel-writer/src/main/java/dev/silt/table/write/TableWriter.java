@@ -1,0 +1,230 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.storage.Storage;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes batches into new files of a table.
+ *
+ * <p>The first partitions to appear each get a lane of their own, as many as memory allows. All later ones share a lane
+ * that sorts by partition, so few files are ever open.
+ */
+public final class TableWriter implements AutoCloseable {
+    private static final int MAX_OWN_LANES = 64;
+    private static final long BYTES_PER_LANE = 12 << 20;
+
+    /** The share of the budget for rows that wait; a sorted write needs the rest for the row groups that it makes. */
+    private static final double STREAMING_SHARE = 0.8;
+
+    private static final double SORTING_SHARE = 0.65;
+
+    /** The share that a write may hold however much other operations on the same budget do. */
+    private static final double GUARANTEED_SHARE = 0.1;
+
+    /** Writers that may be encoding or syncing while the next partition is sorted. */
+    private static final int MAX_ENDING = 8;
+
+    private final WriteSpec spec;
+    private final Resources resources;
+    private final FileFactory factory;
+    private final Storage storage;
+    private final Partitioner partitioner;
+    private final MemoryBudget.Reservation reservation;
+    private final long budget;
+    private final int ownLanes;
+    private final List<Lane> lanes = new ArrayList<>();
+    private final long[] lastUse;
+    private final Deque<PartitionWriter> ending = new ArrayDeque<>();
+    private final List<DataFile> files = new ArrayList<>();
+    private long batches;
+
+    public TableWriter(WriteSpec spec, Storage storage, Resources resources) {
+        this.spec = spec;
+        this.resources = resources;
+        this.storage = storage;
+        this.factory = new FileFactory(spec, storage);
+        this.partitioner = new Partitioner(spec);
+        this.reservation = resources.budget().reserve();
+        this.budget = resources.budget().total();
+        this.ownLanes = (int) Math.max(1, Math.min(MAX_OWN_LANES, budget / BYTES_PER_LANE));
+        this.lastUse = new long[ownLanes + 1];
+    }
+
+    /** Writes all of a source, which it does not close. On failure no file is left. */
+    public static List<DataFile> write(BatchSource source, WriteSpec spec, Storage storage, Resources resources) {
+        try (TableWriter writer = new TableWriter(spec, storage, resources)) {
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                writer.write(batch);
+            }
+            return writer.finish();
+        }
+    }
+
+    /** Adds rows that have exactly the table's columns. */
+    public void write(Batch batch) {
+        resources.workers().checkCancelled();
+        if (batch.size() == 0) {
+            return;
+        }
+        batches++;
+        int[] partitions = partitioner.partitions(batch);
+        while (lanes.size() < Math.min(partitioner.count(), ownLanes + 1)) {
+            lanes.add(newLane(lanes.size()));
+        }
+        StructVector data = partitioner.data(batch);
+        int last = batch.size() - 1;
+        if (partitions == null || Arrays.equals(partitions, 0, last, partitions, 1, last + 1)) {
+            add(partitions == null ? 0 : Math.min(partitions[0], ownLanes), data, partitions);
+            keepToBudget();
+            return;
+        }
+        for (int from = 0; from < batch.size(); from += Batch.TARGET_ROWS) {
+            split(data, partitions, from, Math.min(batch.size(), from + Batch.TARGET_ROWS));
+            keepToBudget();
+        }
+    }
+
+    /** Stores the remaining rows, and hands the durable files to the caller. */
+    public List<DataFile> finish() {
+        for (int i = 0; i < lanes.size(); i++) {
+            if (lanes.get(i).hasSpilled()) {
+                lanes.subList(i, lanes.size()).forEach(Lane::release);
+            }
+            lanes.get(i).finish(this::end);
+        }
+        finishEnding(0);
+        List<DataFile> written = List.copyOf(files);
+        files.clear();
+        return written;
+    }
+
+    /** Frees memory and spill files, and deletes the files that were not handed over. */
+    @Override
+    public void close() {
+        try (reservation) {
+            lanes.forEach(Lane::close);
+            ending.forEach(PartitionWriter::close);
+        } finally {
+            if (!files.isEmpty()) {
+                FileFactory.discard(
+                        storage, files.stream().map(DataFile::storagePath).toList());
+            }
+        }
+    }
+
+    private Lane newLane(int partition) {
+        boolean shared = partition == ownLanes;
+        if (spec.order().isEmpty() && !shared) {
+            return new StreamingLane(open(partition, STREAMING_SHARE));
+        }
+        return new SortingLane(
+                partitioner.dataSchema(),
+                spec.order(),
+                partition,
+                shared,
+                next -> open(next, 1 - SORTING_SHARE),
+                (long) (budget * SORTING_SHARE),
+                resources);
+    }
+
+    private PartitionWriter open(int partition, double share) {
+        return factory.open(partitioner.values(partition), (long) (budget * share), resources.workers());
+    }
+
+    private void add(int lane, StructVector rows, int @Nullable [] partitions) {
+        lastUse[lane] = batches;
+        lanes.get(lane).add(rows, lane == ownLanes ? partitions : null);
+    }
+
+    /** Sends rows to their lanes, by a counting sort. */
+    private void split(StructVector data, int[] partitions, int from, int to) {
+        int[] starts = new int[lanes.size() + 1];
+        for (int row = from; row < to; row++) {
+            starts[Math.min(partitions[row], ownLanes) + 1]++;
+        }
+        Gather.accumulate(starts);
+        int[] next = starts.clone();
+        int[] rows = new int[to - from];
+        for (int row = from; row < to; row++) {
+            rows[next[Math.min(partitions[row], ownLanes)]++] = row;
+        }
+        int[] used = IntStream.range(0, lanes.size())
+                .filter(lane -> starts[lane + 1] > starts[lane])
+                .toArray();
+        List<Vector> parts = resources
+                .workers()
+                .map(used.length, i -> Gather.rows(data, rows, starts[used[i]], starts[used[i] + 1]));
+        for (int i = 0; i < used.length; i++) {
+            int lane = used[i];
+            add(
+                    lane,
+                    (StructVector) parts.get(i),
+                    lane < ownLanes
+                            ? null
+                            : Arrays.stream(rows, starts[lane], starts[lane + 1])
+                                    .map(row -> partitions[row])
+                                    .toArray());
+        }
+    }
+
+    /** Releases lanes until the rest fit: first those that the input has moved on from, then the fullest. */
+    private void keepToBudget() {
+        double share = spec.order().isEmpty() && lanes.size() <= ownLanes ? STREAMING_SHARE : SORTING_SHARE;
+        while (true) {
+            long held = 0;
+            int victim = 0;
+            long highest = 0;
+            for (int lane = 0; lane < lanes.size(); lane++) {
+                long bytes = lanes.get(lane).heldBytes();
+                long score = lastUse[lane] < batches - 1 ? 4 * bytes : bytes;
+                held += bytes;
+                if (score > highest) {
+                    highest = score;
+                    victim = lane;
+                }
+            }
+            if (reservation.resize((long) (held / share)) || held <= budget * GUARANTEED_SHARE) {
+                return;
+            }
+            lanes.get(victim).release();
+        }
+    }
+
+    /** Lets a writer that has all its rows work on in the background, as far as memory allows. */
+    private void end(PartitionWriter writer) {
+        PartitionWriter previous = ending.peekLast();
+        ending.addLast(writer);
+        if (previous != null) {
+            previous.rows().endFile();
+        }
+        if (writer.rows().heldBytes() > resources.budget().available() / 2) {
+            writer.rows().endFile();
+        }
+        finishEnding(MAX_ENDING);
+    }
+
+    private void finishEnding(int keep) {
+        if (keep == 0 && ending.size() > 1) {
+            ending.getLast().rows().endFile();
+        }
+        while (ending.size() > keep) {
+            try (PartitionWriter writer = ending.removeFirst()) {
+                files.addAll(writer.finish());
+            }
+        }
+    }
+}

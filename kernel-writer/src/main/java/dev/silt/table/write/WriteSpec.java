@@ -1,0 +1,132 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProperties;
+import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.apache.parquet.format.CompressionCodec;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table's files are written.
+ *
+ * @param order the order of rows within each partition; empty to keep that of the input
+ * @param parquet the options for rows in that order
+ * @param statisticsColumns columns that get statistics besides those that the table's properties choose
+ */
+public record WriteSpec(
+        TableMetadata metadata,
+        List<SortKey> order,
+        long targetFileSize,
+        ParquetOptions parquet,
+        Set<ColumnPath> statisticsColumns)
+        implements Serializable {
+    static final String MAX_PARTITIONS = "silt.maxPartitionsPerWrite";
+    private static final String CODEC = "delta.parquet.compression.codec";
+
+    public WriteSpec {
+        order = List.copyOf(order);
+        statisticsColumns = Set.copyOf(statisticsColumns);
+    }
+
+    /** What the table's properties ask for. Throws if one of them cannot be followed. */
+    public static WriteSpec of(TableMetadata metadata) {
+        TableProperties properties = metadata.properties();
+        StructType schema = metadata.schema();
+        Set<ColumnPath> bloomFilters = new HashSet<>();
+        for (SortKey key : resolve(properties.values().get("silt.bloomFilterColumns"), schema, "have a bloom filter")) {
+            bloomFilters.add(key.column());
+        }
+        ParquetOptions parquet = ParquetOptions.defaults()
+                .withCompression(
+                        codec(properties),
+                        properties.integer(
+                                "silt.zstdLevel", ParquetOptions.defaults().level(), 1))
+                .withPlainEncodings(properties.flag("silt.plainEncodings", false))
+                .withBloomFilters(bloomFilters);
+        WriteSpec spec = new WriteSpec(metadata, List.of(), properties.targetFileSize(), parquet, Set.of());
+        spec.maxPartitions();
+        return spec.withOrder(resolve(properties.sortBy(), schema, "be sorted by"));
+    }
+
+    /** This spec with another order, whose columns are spelled as in the schema. They all get statistics. */
+    public WriteSpec withOrder(List<SortKey> keys) {
+        StructType partitions = metadata.partitionSchema();
+        List<SortKey> stored = new ArrayList<>();
+        Set<ColumnPath> indexed = new HashSet<>(statisticsColumns);
+        for (SortKey key : keys) {
+            if (partitions.indexOf(key.column().names().get(0)) < 0) {
+                stored.add(key);
+                indexed.add(key.column());
+            }
+        }
+        return new WriteSpec(metadata, stored, targetFileSize, parquet.withSortedBy(stored), indexed);
+    }
+
+    public WriteSpec withTargetFileSize(long bytes) {
+        return new WriteSpec(metadata, order, bytes, parquet, statisticsColumns);
+    }
+
+    /** The columns that files hold: all but the partition columns. */
+    public StructType dataSchema() {
+        StructType partitions = metadata.partitionSchema();
+        return new StructType(metadata.schema().fields().stream()
+                .filter(field -> partitions.indexOf(field.getName()) < 0)
+                .toList());
+    }
+
+    int maxPartitions() {
+        return metadata.properties().integer(MAX_PARTITIONS, 10_000, 1);
+    }
+
+    private static List<SortKey> resolve(@Nullable String text, StructType schema, String purpose) {
+        List<SortKey> keys = new ArrayList<>();
+        for (SortKey key : text == null ? List.<SortKey>of() : Sql.sortKeys(text)) {
+            DataType type = schema;
+            List<String> names = new ArrayList<>();
+            for (String name : key.column().names()) {
+                List<StructField> fields = type instanceof StructType struct ? struct.fields() : List.of();
+                StructField field = fields.stream()
+                        .filter(candidate -> candidate.getName().equalsIgnoreCase(name))
+                        .findFirst()
+                        .orElseThrow(() -> new SiltException("The table has no column \"" + key.column() + "\" to "
+                                + purpose + ". It has " + schema.fieldNames() + "."));
+                names.add(field.getName());
+                type = field.getDataType();
+            }
+            if (Kind.of(type).isNested()) {
+                throw new SiltException(
+                        "Column \"" + key.column() + "\" is a " + Kind.of(type) + ", so it cannot " + purpose + ".");
+            }
+            keys.add(new SortKey(new ColumnPath(names), key.descending(), key.nullsFirst()));
+        }
+        return keys;
+    }
+
+    private static CompressionCodec codec(TableProperties properties) {
+        String name = properties.values().getOrDefault(CODEC, "zstd");
+        return switch (name.strip().toLowerCase(Locale.ROOT)) {
+            case "zstd" -> CompressionCodec.ZSTD;
+            case "snappy" -> CompressionCodec.SNAPPY;
+            case "gzip" -> CompressionCodec.GZIP;
+            case "lz4", "lz4_raw" -> CompressionCodec.LZ4_RAW;
+            case "none", "uncompressed" -> CompressionCodec.UNCOMPRESSED;
+            default ->
+                throw new SiltException("The table property " + CODEC + " is \"" + name
+                        + "\", but must be zstd, snappy, gzip, lz4_raw or uncompressed.");
+        };
+    }
+}
