@@ -1,0 +1,110 @@
+package dev.silt.columnar.parquet.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import com.sun.management.ThreadMXBean;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.testing.RandomData;
+import dev.silt.columnar.vector.Batch;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DamagedFileTest {
+    private final Resources resources =
+            new Resources(new Workers(Runnable::run, 1, () -> false), new MemoryBudget(64 << 20), Path.of("unused"));
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void damageGivesAClearErrorOrNoneAndNeverAHugeAllocation() throws IOException {
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        int refused = 0;
+        for (int seed = 0; seed < 60; seed++) {
+            RandomData data = new RandomData(seed);
+            Random random = data.random();
+            StructType schema = data.schema(seed % 3);
+            byte[] whole = Files.readAllBytes(
+                    ParquetJavaWriter.writeRandomly(folder.resolve("f"), schema, data.batches(schema, 120), random));
+            for (int trial = 0; trial < 150; trial++) {
+                byte[] bytes = whole.clone();
+                int at = random.nextInt(bytes.length);
+                int end = Math.min(bytes.length, at + 1 + random.nextInt(trial % 2 == 0 ? 1 : 6));
+                for (; at < end; at++) {
+                    bytes[at] = (byte) (trial % 3 == 0 ? 0xff : random.nextInt());
+                }
+                long before = threads.getCurrentThreadAllocatedBytes();
+
+                Throwable failure = catchThrowable(() -> drain(bytes));
+
+                String place = "seed " + seed + ", trial " + trial;
+                assertThat(threads.getCurrentThreadAllocatedBytes() - before)
+                        .as(place)
+                        .isLessThan(64 << 20);
+                if (failure != null) {
+                    assertThat(failure)
+                            .as(place)
+                            .isInstanceOf(SiltException.class)
+                            .hasMessageContaining("data.parquet");
+                    refused++;
+                }
+            }
+        }
+        assertThat(refused).isGreaterThan(2000);
+    }
+
+    @Test
+    void aCutFileIsRefusedAndClosed() throws IOException {
+        byte[] whole = oneColumn();
+        for (int length = 0; length < whole.length; length++) {
+            BytesFile file = new BytesFile(Arrays.copyOf(whole, length));
+
+            assertThatThrownBy(() -> ParquetReader.open(file, resources))
+                    .hasMessage("Could not read data.parquet: it does not end with a Parquet footer, so it is cut short"
+                            + " or is not a Parquet file.");
+            assertThat(file.closed).isTrue();
+        }
+    }
+
+    @Test
+    void aChangedValueFailsItsChecksum() throws IOException {
+        byte[] bytes = oneColumn();
+        bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("needle")] ^= 1;
+
+        assertThatThrownBy(() -> drain(bytes))
+                .hasMessage("Could not read data.parquet, column \"name\": the file is damaged (a page fails its"
+                        + " checksum).");
+    }
+
+    private byte[] oneColumn() throws IOException {
+        return Files.readAllBytes(ParquetJavaWriter.write(
+                folder.resolve("f"),
+                "required binary name (STRING);",
+                builder -> {},
+                List.of(row -> row.add(0, "needle"))));
+    }
+
+    private void drain(byte[] bytes) {
+        try (ParquetReader reader = ParquetReader.open(new BytesFile(bytes), resources)) {
+            for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+                for (int row = 0; row < batch.size(); row++) {
+                    assertThat(batch.row(row)).hasSize(reader.schema().length());
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package dev.silt.columnar.parquet.read;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.columnar.io.LocalOutputFile;
+import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.testing.RandomData;
+import dev.silt.columnar.testing.Rows;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class RoundTripTest {
+    private final Resources resources = Resources.defaults();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void readsWhatParquetJavaWritesWithAnySettings() throws IOException {
+        for (int seed = 0; seed < 250; seed++) {
+            RandomData data = new RandomData(seed);
+            StructType schema = data.schema(seed % 4);
+            List<Batch> batches = data.batches(schema, data.random().nextInt(seed % 10 == 0 ? 3000 : 400));
+            Path path = ParquetJavaWriter.writeRandomly(folder.resolve("f"), schema, batches, data.random());
+
+            assertThat(Rows.of(ParquetReader.open(BytesFile.of(path), schema, resources)))
+                    .as("seed " + seed)
+                    .isEqualTo(Rows.of(batches));
+        }
+    }
+
+    @Test
+    void bothReadersReadWhatSiltWrites() throws IOException {
+        for (int seed = 0; seed < 200; seed++) {
+            RandomData data = new RandomData(seed);
+            StructType schema = data.schema(seed % 4);
+            List<Batch> batches = data.batches(schema, data.random().nextInt(seed % 10 == 0 ? 3000 : 400));
+            ParquetOptions options = ParquetOptions.defaults()
+                    .withPlainEncodings(seed % 5 == 0)
+                    .withRows(
+                            100 << data.random().nextInt(6), 8 << data.random().nextInt(8));
+            Path path = write(folder.resolve("f" + seed), schema, batches, options);
+
+            List<Object> expected = Rows.of(batches);
+            assertThat(ParquetJava.read(path, schema)).as("seed " + seed).isEqualTo(expected);
+            assertThat(Rows.of(ParquetReader.open(BytesFile.of(path), resources)))
+                    .as("seed " + seed)
+                    .isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void batchesMayEndInsidePagesAndWindows() throws IOException {
+        for (int seed = 0; seed < 6; seed++) {
+            RandomData data = new RandomData(seed);
+            StructType schema = data.schema(seed % 3);
+            List<Batch> batches = data.batches(schema, 40_000);
+            Path path = write(
+                    folder.resolve("f" + seed),
+                    schema,
+                    batches,
+                    ParquetOptions.defaults().withRows(1 << 20, 7001));
+
+            assertThat(Rows.of(ParquetInput.of(List.of(path)).open(null, resources.withBudget(1 << 18))))
+                    .as("seed " + seed)
+                    .isEqualTo(Rows.of(batches));
+        }
+    }
+
+    static Path write(Path path, StructType schema, List<Batch> batches, ParquetOptions options) throws IOException {
+        try (Resources resources = Resources.defaults();
+                OutputFile file = new LocalOutputFile(path)) {
+            ParquetWriter.writeAll(BatchSource.of(schema, batches), file, options, resources);
+        }
+        return path;
+    }
+}
