@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.parquet.encoding.BytesDecoder;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.DecimalDecoders;
@@ -51,10 +52,7 @@ record Leaf(
     }
 
     Vector widen(Vector decoded) {
-        if (!decoded.type().equivalent(type)) {
-            throw new UnsupportedFeatureException("Silt does not read " + decoded.type() + " as " + type);
-        }
-        return decoded;
+        return decoded.type().equivalent(type) ? decoded : Cast.to(decoded, type);
     }
 
     /** Decodes plain values, none of them null, as a dictionary page has them. */

@@ -38,6 +38,7 @@ public final class ParquetFile implements AutoCloseable {
         this.input = input;
         this.metrics = metrics;
         length = input.length();
+        metrics.filesRead.increment();
         // One request brings the footer, and all of a small file.
         int tailLength = length <= WHOLE_FILE_BYTES ? (int) length : TAIL_BYTES;
         tail = fetch(length - tailLength, tailLength, Span.EMPTY);

@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class Projection {
     private final ParquetFile file;
     private final List<Leaf> leaves = new ArrayList<>();
+    private final ReadRequest request;
     private final Node root;
 
     /**
@@ -36,7 +37,12 @@ final class Projection {
 
     Projection(ParquetFile file, ReadRequest request) {
         this.file = file;
+        this.request = request;
         root = new Node(request.schema(), file.root(), fields(request.schema(), request.stored(), file.root(), ""), 0);
+    }
+
+    ReadRequest request() {
+        return request;
     }
 
     List<Leaf> leaves() {

@@ -40,6 +40,7 @@ public final class ReadAhead<T> implements AutoCloseable {
     private final Deque<Lane> active = new ArrayDeque<>();
     private long readyBytes;
     private long workingBytes;
+    private double filesDone;
     private boolean closed;
 
     /**
@@ -81,6 +82,11 @@ public final class ReadAhead<T> implements AutoCloseable {
             }
         }
         return null;
+    }
+
+    /** How many files have been returned, counting a part for each row group. */
+    public double filesDone() {
+        return filesDone;
     }
 
     @Override
@@ -149,7 +155,7 @@ public final class ReadAhead<T> implements AutoCloseable {
         List<RowGroupReader> readers = ParquetReader.rowGroups(source.file(), source.request(), resources);
         List<Lane> lanes = new ArrayList<>();
         for (RowGroupReader reader : readers) {
-            lanes.add(new Lane(source, reader, lanes.size() == readers.size() - 1));
+            lanes.add(new Lane(source, reader, 1.0 / readers.size(), lanes.size() == readers.size() - 1));
         }
         if (lanes.isEmpty()) {
             release(source.file());
@@ -167,6 +173,7 @@ public final class ReadAhead<T> implements AutoCloseable {
         final Deque<T> ready = new ArrayDeque<>();
         final long working;
         private final Source<T> source;
+        private final double shareOfFile;
         private final boolean lastOfFile;
 
         @Nullable
@@ -174,7 +181,8 @@ public final class ReadAhead<T> implements AutoCloseable {
 
         Workers.@Nullable Task<@Nullable T> task;
 
-        Lane(Source<T> source, RowGroupReader reader, boolean lastOfFile) {
+        Lane(Source<T> source, RowGroupReader reader, double shareOfFile, boolean lastOfFile) {
+            this.shareOfFile = shareOfFile;
             this.source = source;
             this.reader = reader;
             this.lastOfFile = lastOfFile;
@@ -202,6 +210,7 @@ public final class ReadAhead<T> implements AutoCloseable {
         }
 
         void close() {
+            filesDone += shareOfFile;
             if (lastOfFile) {
                 release(source.file());
             }

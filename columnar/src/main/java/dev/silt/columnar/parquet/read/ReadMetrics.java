@@ -4,6 +4,7 @@ import java.util.concurrent.atomic.LongAdder;
 
 /** Counts what any number of readers read and skip. Pages are counted in the columns that are asked for. */
 public final class ReadMetrics {
+    final LongAdder filesRead = new LongAdder();
     final LongAdder rowGroupsRead = new LongAdder();
     final LongAdder rowGroupsSkipped = new LongAdder();
     final LongAdder pagesRead = new LongAdder();
@@ -11,6 +12,10 @@ public final class ReadMetrics {
     final LongAdder rowsRead = new LongAdder();
     final LongAdder rowsSkipped = new LongAdder();
     final LongAdder bytesRead = new LongAdder();
+
+    public long filesRead() {
+        return filesRead.sum();
+    }
 
     public long rowGroupsRead() {
         return rowGroupsRead.sum();

@@ -1,6 +1,10 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructType;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What to read from a file.
@@ -8,12 +12,15 @@ import io.delta.kernel.types.StructType;
  * @param schema the columns to return. One that the file lacks is null, and one of a narrower type is widened.
  * @param stored the same columns under the names that they have in the file, matched exactly or else ignoring case. A
  *     field with {@link #FIELD_ID} in its metadata is matched by that, where the file has ids.
+ * @param filter tells which row groups and pages may be skipped; the rows of the others are not filtered
+ * @param otherColumns what is known of the filter's columns that are not in {@code schema}
  */
-public record ReadRequest(StructType schema, StructType stored) {
+public record ReadRequest(
+        StructType schema, StructType stored, @Nullable ReadFilter filter, Function<ColumnPath, Bounds> otherColumns) {
     /** The metadata key of a field's id, a long. */
     public static final String FIELD_ID = "parquet.field.id";
 
     public static ReadRequest of(StructType schema) {
-        return new ReadRequest(schema, schema);
+        return new ReadRequest(schema, schema, null, path -> Bounds.UNKNOWN);
     }
 }

@@ -70,7 +70,8 @@ public final class RowGroupReader {
     public @Nullable Rows next() {
         try {
             if (readers == null) {
-                selection = RowSelection.all(group.getNum_rows());
+                selection = RowGroupPruner.select(file, group, projection);
+                countSkipped();
                 readers = selection.ranges().isEmpty() ? new ChunkReader[0] : open();
             }
             if (row == rangeEnd && !startRange(readers)) {
@@ -88,6 +89,17 @@ public final class RowGroupReader {
         return readers != null
                 && row == rangeEnd
                 && nextRange == selection.ranges().size();
+    }
+
+    private void countSkipped() {
+        ReadMetrics metrics = file.metrics();
+        metrics.rowsSkipped.add(group.getNum_rows() - selection.rows());
+        if (selection.ranges().isEmpty()) {
+            metrics.rowGroupsSkipped.increment();
+        } else {
+            metrics.rowGroupsRead.increment();
+            metrics.pagesSkipped.add(selection.skippedPages());
+        }
     }
 
     private boolean startRange(ChunkReader[] columns) {
@@ -140,7 +152,6 @@ public final class RowGroupReader {
     }
 
     private ChunkReader[] open() {
-        file.metrics().rowGroupsRead.increment();
         List<Leaf> leaves = projection.leaves();
         Map<Integer, Span> fetched = fetchSmallChunks(leaves);
         ChunkReader[] columns = new ChunkReader[leaves.size()];

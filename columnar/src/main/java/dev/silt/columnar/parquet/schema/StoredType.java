@@ -147,7 +147,7 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
         return new StoredType(type, physical, width, unit);
     }
 
-    static UnsupportedFeatureException noDeltaType(String parquetType) {
+    private static UnsupportedFeatureException noDeltaType(String parquetType) {
         return new UnsupportedFeatureException("Delta has no type for Parquet's " + parquetType);
     }
 }

@@ -42,7 +42,7 @@ public final class Widening {
     }
 
     /** The digits of an integer kind, and 0 for any other. */
-    static int digits(Kind kind) {
+    private static int digits(Kind kind) {
         return switch (kind) {
             case BYTE -> 3;
             case SHORT -> 5;

@@ -1,0 +1,71 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.parquet.schema.StoredType.Unit;
+import dev.silt.columnar.parquet.schema.Widening;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import java.util.Arrays;
+import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
+import org.apache.parquet.format.BloomFilterHeader;
+import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.Type;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
+
+/** Asks a column chunk's bloom filter for values. */
+final class BloomFilters {
+    private static final int HEADER_BYTES = 64;
+    private static final int BLOCK_BYTES = 32;
+    private static final int MOST_BYTES = 16 << 20;
+
+    private BloomFilters() {}
+
+    /** False only if the chunk has none of the values. */
+    static boolean mightHoldAny(ParquetFile file, ColumnMetaData chunk, Leaf leaf, Vector values) {
+        Type physical = leaf.stored().physical();
+        boolean storedAsGiven = leaf.stored().unit() == Unit.AS_IS
+                && leaf.calendar() == null
+                && Widening.keepsBits(leaf.stored().type(), leaf.type())
+                && (values instanceof BytesVector || physical == Type.INT32 || physical == Type.INT64);
+        BlockSplitBloomFilter filter = storedAsGiven && chunk.isSetBloom_filter_offset() ? read(file, chunk) : null;
+        if (filter == null) {
+            return true;
+        }
+        for (int i = 0; i < values.size(); i++) {
+            long hash;
+            if (values instanceof BytesVector bytes) {
+                hash = filter.hash(
+                        Binary.fromConstantByteArray(bytes.data(), bytes.start(i), bytes.end(i) - bytes.start(i)));
+            } else {
+                long value = ((LongVector) values).getLong(i);
+                hash = physical == Type.INT32 ? filter.hash((int) value) : filter.hash(value);
+            }
+            if (filter.findHash(hash)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private static @Nullable BlockSplitBloomFilter read(ParquetFile file, ColumnMetaData chunk) {
+        long offset = chunk.getBloom_filter_offset();
+        int length = chunk.getBloom_filter_length();
+        if (length > MOST_BYTES) {
+            return null;
+        }
+        // The footer follows, so there is always this much to read.
+        Span start = file.read(offset, Math.max(length, HEADER_BYTES));
+        BloomFilterHeader header = new BloomFilterHeader();
+        int headerBytes = Thrift.read(header, start, "a bloom filter");
+        int size = header.getNumBytes();
+        boolean known = header.getAlgorithm().isSetBLOCK()
+                && header.getHash().isSetXXHASH()
+                && header.getCompression().isSetUNCOMPRESSED();
+        if (!known || size <= 0 || size > MOST_BYTES || size % BLOCK_BYTES != 0) {
+            return null;
+        }
+        Span bits = file.read(offset + headerBytes, size, start);
+        return new BlockSplitBloomFilter(Arrays.copyOfRange(bits.data(), bits.offset(), bits.offset() + size));
+    }
+}

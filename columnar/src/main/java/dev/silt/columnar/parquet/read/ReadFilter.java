@@ -1,0 +1,84 @@
+package dev.silt.columnar.parquet.read;
+
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.eval.Pruner;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A condition in the forms by which row groups and pages are skipped. Threads may share it. */
+public final class ReadFilter {
+    private final Pruner pruner;
+    private final Map<ColumnPath, Vector> lookups = new HashMap<>();
+
+    public ReadFilter(Expression condition, StructType schema) {
+        pruner = Pruner.bind(condition, schema);
+        for (Expression conjunct : Expressions.conjuncts(condition)) {
+            if (conjunct instanceof Call call && call.name().equals("in")) {
+                addLookup(
+                        call.arguments().get(0),
+                        call.arguments().subList(1, call.arguments().size()),
+                        schema);
+            } else if (conjunct instanceof Call call && call.name().equals("=")) {
+                addLookup(call.arguments().get(0), call.arguments().subList(1, 2), schema);
+                addLookup(call.arguments().get(1), call.arguments().subList(0, 1), schema);
+            }
+        }
+    }
+
+    public Pruner pruner() {
+        return pruner;
+    }
+
+    /** The values of which a matching row must have one in this column, or null if there is no such list. */
+    @Nullable
+    Vector lookup(ColumnPath column) {
+        return lookups.get(column);
+    }
+
+    private void addLookup(Expression subject, List<Expression> candidates, StructType schema) {
+        if (!(subject instanceof Column)) {
+            return;
+        }
+        Evaluator column = Evaluator.bind(subject, schema);
+        Kind kind = Kind.of(column.type());
+        List<Object> values = new ArrayList<>();
+        for (Expression candidate : candidates) {
+            if (!(candidate instanceof Literal literal)) {
+                return;
+            }
+            for (Object value :
+                    literal.value() instanceof List<?> list ? list : Collections.singleton(literal.value())) {
+                Kind given = value == null ? null : Kind.of(Literal.typeOf(value));
+                if (value instanceof Number number
+                        && given != null
+                        && Cast.isIntegral(given)
+                        && Cast.isIntegral(kind)) {
+                    values.add(number.longValue());
+                } else if (value != null && given == kind && !Cast.isNumeric(kind)) {
+                    values.add(value);
+                } else {
+                    // Under any other coercion, equal values need not have equal bytes.
+                    return;
+                }
+            }
+        }
+        lookups.put(
+                column.columns().iterator().next(),
+                Vector.of(Cast.isIntegral(kind) ? LongType.LONG : column.type(), values));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.silt.table;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.parquet.read.ReadMetrics;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.scan.ScanPlan;
+import dev.silt.table.scan.TableScan;
+import io.delta.kernel.types.StructType;
+import org.jspecify.annotations.Nullable;
+
+/** A running scan. Close it to free its files and memory; it also does so by itself at the end or on failure. */
+public final class ScanResult implements BatchSource {
+    private final long version;
+    private final TableScan scan;
+    private final ScanPlan plan;
+    private final Resources resources;
+    private final BatchSource batches;
+    private final long limit;
+    private long returned;
+    private boolean ended;
+    private boolean closed;
+
+    ScanResult(long version, TableScan scan, ScanPlan plan, long limit, Resources resources) {
+        this.version = version;
+        this.scan = scan;
+        this.plan = plan;
+        this.limit = limit;
+        this.resources = resources;
+        batches = scan.batches(plan.files(), resources);
+    }
+
+    @Override
+    public StructType schema() {
+        return scan.schema();
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (ended) {
+            return null;
+        }
+        if (closed) {
+            throw new IllegalStateException("The scan was closed, or has failed.");
+        }
+        Batch batch;
+        try {
+            batch = limit == 0 ? null : batches.next();
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+        if (batch != null) {
+            batch = Gather.range(batch, 0, (int) Math.min(batch.size(), limit - returned));
+            returned += batch.size();
+        }
+        if (batch == null || returned == limit) {
+            ended = true;
+            close();
+        }
+        return batch;
+    }
+
+    @Override
+    public double progress() {
+        return ended ? 1 : Math.max(batches.progress(), (double) returned / limit);
+    }
+
+    /** What has been read so far. */
+    public ScanMetrics metrics() {
+        ReadMetrics read = scan.metrics();
+        return new ScanMetrics(
+                version,
+                plan.partitions(),
+                plan.allPartitions() - plan.partitions(),
+                read.filesRead(),
+                plan.allFiles() - read.filesRead(),
+                read.rowGroupsRead(),
+                read.rowGroupsSkipped(),
+                read.pagesRead(),
+                read.pagesSkipped(),
+                read.rowsRead(),
+                read.rowsSkipped(),
+                returned,
+                read.bytesRead(),
+                Math.max(0, plan.allBytes() - read.bytesRead()));
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            try (resources) {
+                batches.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.eval.GeneratedFilters;
+import dev.silt.columnar.eval.Pruner;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.DataFile;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Tells from the log alone which files may hold rows that match a filter. Safe for many threads. */
+final class FilePruner {
+    private final TableColumns columns;
+    private final Evaluator partitionFilter;
+    private final StructType partitionColumns;
+    private final Pruner generatedFilter;
+    private final @Nullable Pruner pruner;
+
+    /**
+     * @param partitionFilter a condition on partition columns alone, which is decided exactly
+     * @param rowFilter the rest of the filter
+     */
+    FilePruner(TableColumns columns, Expression partitionFilter, Expression rowFilter) {
+        this.columns = columns;
+        StructType schema = columns.schema();
+        this.partitionFilter = Evaluator.bindCondition(partitionFilter, schema);
+        partitionColumns = columns.narrowed(this.partitionFilter.columns());
+        boolean filtersRows = !rowFilter.equals(Expressions.TRUE);
+        pruner = filtersRows ? Pruner.bind(rowFilter, schema) : null;
+        generatedFilter = Pruner.bind(
+                filtersRows
+                        ? GeneratedFilters.implied(rowFilter, columns.partitionFormulas(), schema)
+                        : Expressions.TRUE,
+                schema);
+    }
+
+    ScanPlan plan(List<DataFile> files) {
+        Map<Map<String, @Nullable String>, Boolean> partitions = new HashMap<>();
+        Set<Map<String, @Nullable String>> partitionsKept = new HashSet<>();
+        List<DataFile> kept = new ArrayList<>();
+        long bytes = 0;
+        for (DataFile file : files) {
+            bytes += file.size();
+            if (partitions.computeIfAbsent(
+                            file.partitionValues(),
+                            values -> partitionMatches(file)
+                                    && generatedFilter.mightMatch(path -> partitionBounds(file, path)))
+                    && mightMatch(file)) {
+                kept.add(file);
+                partitionsKept.add(file.partitionValues());
+            }
+        }
+        return new ScanPlan(kept, partitionsKept.size(), partitions.size(), files.size(), bytes);
+    }
+
+    boolean partitionMatches(DataFile file) {
+        List<Vector> values = new ArrayList<>();
+        for (StructField column : partitionColumns.fields()) {
+            values.add(Vector.repeat(column.getDataType(), columns.partitionValue(file, column), 1));
+        }
+        return partitionFilter.matches(new Batch(partitionColumns, 1, values)).length > 0;
+    }
+
+    /** What a file's partition values tell of a column. */
+    Bounds partitionBounds(DataFile file, ColumnPath path) {
+        return columns.isPartition(path)
+                ? Bounds.exactly(
+                        columns.partitionValue(file, columns.fields(path).get(0)))
+                : Bounds.UNKNOWN;
+    }
+
+    private boolean mightMatch(DataFile file) {
+        if (pruner == null) {
+            return true;
+        }
+        LogStatistics statistics = new LogStatistics(file);
+        return pruner.mightMatch(path -> {
+            if (columns.isPartition(path)) {
+                return partitionBounds(file, path);
+            }
+            List<StructField> fields = columns.fields(path);
+            return statistics.bounds(fields.stream().map(columns::storedName).toList(), fields.get(fields.size() - 1));
+        });
+    }
+}

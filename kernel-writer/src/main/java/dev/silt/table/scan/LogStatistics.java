@@ -1,0 +1,139 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.compute.DateTimeText;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Values;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.Json;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.StructField;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The statistics of one file in the log, as bounds that hold whichever writer made them. */
+final class LogStatistics {
+    private static final int DOUBLE_DIGITS = 15;
+
+    private final Map<?, ?> json;
+    private final boolean bySilt;
+
+    LogStatistics(DataFile file) {
+        json = parse(file.statistics());
+        bySilt = file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1);
+    }
+
+    /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */
+    long rows() {
+        return count(json.get("numRecords"));
+    }
+
+    /** @param names the path of {@code field} in the file */
+    Bounds bounds(List<String> names, StructField field) {
+        DataType type = field.getDataType();
+        // Writers disagree on whether an empty list, or one that holds a null, counts as null.
+        if (Kind.of(type).isNested()) {
+            return Bounds.UNKNOWN;
+        }
+        long nulls = count(find("nullCount", names));
+        return new Bounds(
+                bound(field, find("minValues", names), false),
+                bound(field, find("maxValues", names), true),
+                rows() >= 0 && nulls > rows() ? Bounds.UNKNOWN_COUNT : nulls,
+                rows(),
+                Kind.of(type).isFloating() && !bySilt);
+    }
+
+    private @Nullable Object find(String section, List<String> names) {
+        Object value = json.get(section);
+        for (String name : names) {
+            value = value instanceof Map<?, ?> struct ? struct.get(name) : null;
+        }
+        return value;
+    }
+
+    private @Nullable Object bound(StructField field, @Nullable Object stored, boolean upper) {
+        DataType type = field.getDataType();
+        if (stored == null || stored instanceof Map || stored instanceof List) {
+            return null;
+        }
+        String text = stored.toString();
+        return switch (Kind.of(type)) {
+            case BINARY -> null;
+            case STRING -> !(stored instanceof String) ? null : upper && !bySilt ? aboveExtensions(text) : text;
+            case FLOAT, DOUBLE -> floating(field, text, upper);
+            case DECIMAL, WIDE_DECIMAL -> decimal((DecimalType) type, text, upper);
+            case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(type, text, upper);
+            default -> ValueText.parse(type, text);
+        };
+    }
+
+    /** A maximum may have been cut without rounding up, or rounded up with U+FFFD, which is not the last character. */
+    private static @Nullable String aboveExtensions(String prefix) {
+        for (int end = prefix.length(); end > 0; ) {
+            int last = prefix.codePointBefore(end);
+            end -= Character.charCount(last);
+            boolean nearSurrogates = last >= Character.MIN_SURROGATE - 1 && last <= Character.MAX_SURROGATE;
+            if (!nearSurrogates && last != 0xfffd && last != Character.MAX_CODE_POINT) {
+                return prefix.substring(0, end) + Character.toString(last + 1);
+            }
+        }
+        return null;
+    }
+
+    private static @Nullable Object floating(StructField field, String text, boolean upper) {
+        if (!(ValueText.parse(field.getDataType(), text) instanceof Number number)
+                || Double.isNaN(number.doubleValue())) {
+            return null;
+        }
+        if (number instanceof Double value && field.getMetadata().contains("delta.typeChanges")) {
+            // While the column was a FLOAT, its 0.1 stood for 0.10000000149.
+            double asFloat = Float.parseFloat(value.toString());
+            return upper ? Math.max(value, asFloat) : Math.min(value, asFloat);
+        }
+        return number;
+    }
+
+    private @Nullable Object decimal(DecimalType type, String text, boolean upper) {
+        RoundingMode outwards = upper ? RoundingMode.CEILING : RoundingMode.FLOOR;
+        BigDecimal value = ValueText.parseDecimal(type, text, outwards);
+        if (value == null || bySilt || value.precision() <= DOUBLE_DIGITS) {
+            return value;
+        }
+        // Some writers pass decimals through a double.
+        BigDecimal error = value.abs().movePointLeft(DOUBLE_DIGITS);
+        return ValueText.parseDecimal(type, (upper ? value.add(error) : value.subtract(error)).toString(), outwards);
+    }
+
+    private static @Nullable Object timestamp(DataType type, String text, boolean upper) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        long micros = DateTimeText.parseTimestamp(bytes, 0, bytes.length);
+        if (micros == DateTimeText.INVALID || micros > Long.MAX_VALUE - 1000) {
+            return null;
+        }
+        // Writers floor timestamps to milliseconds.
+        return Values.fromLong(type, upper ? micros + 999 : micros);
+    }
+
+    private static long count(@Nullable Object value) {
+        return value instanceof Long count && count >= 0 ? count : Bounds.UNKNOWN_COUNT;
+    }
+
+    private static Map<?, ?> parse(@Nullable String text) {
+        try {
+            return text != null && Json.read(text.getBytes(StandardCharsets.UTF_8)) instanceof Map<?, ?> object
+                    ? object
+                    : Map.of();
+        } catch (IOException | NumberFormatException notJson) {
+            // Statistics only ever save work, so a file with unreadable ones is read.
+            return Map.of();
+        }
+    }
+}

@@ -1,0 +1,138 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.parquet.read.ReadRequest;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.PartitionValues;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.FieldMetadata;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A table's columns by their names in the schema, and by those in its files, statistics and partition values. */
+final class TableColumns {
+    private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+    private static final String FORMULA = "delta.generationExpression";
+    private static final String ID = "delta.columnMapping.id";
+
+    private final StructType schema;
+    private final Map<String, StructField> partitions = new LinkedHashMap<>();
+    private final String mapping;
+
+    TableColumns(TableMetadata metadata) {
+        schema = metadata.schema();
+        metadata.partitionSchema().fields().forEach(field -> partitions.put(field.getName(), field));
+        mapping = metadata.properties().columnMappingMode();
+    }
+
+    StructType schema() {
+        return schema;
+    }
+
+    boolean isPartition(ColumnPath path) {
+        return partitions.containsKey(path.names().get(0));
+    }
+
+    /** The fields along a path that is spelled as in the schema. */
+    List<StructField> fields(ColumnPath path) {
+        List<StructField> fields = new ArrayList<>();
+        DataType type = schema;
+        for (String name : path.names()) {
+            StructField field = ((StructType) type).get(name);
+            fields.add(field);
+            type = field.getDataType();
+        }
+        return fields;
+    }
+
+    @Nullable
+    Object partitionValue(DataFile file, StructField column) {
+        String name = storedName(column);
+        for (Map.Entry<String, @Nullable String> entry : file.partitionValues().entrySet()) {
+            if (entry.getKey().equalsIgnoreCase(name)) {
+                return PartitionValues.fromText(column.getDataType(), entry.getValue());
+            }
+        }
+        return null;
+    }
+
+    /** The formulas of the generated partition columns, by name. */
+    Map<String, Expression> partitionFormulas() {
+        Map<String, Expression> formulas = new LinkedHashMap<>();
+        for (StructField column : partitions.values()) {
+            try {
+                if (column.getMetadata().get(FORMULA) instanceof String formula) {
+                    formulas.put(column.getName(), Sql.expression(formula));
+                }
+            } catch (SiltException notUnderstood) {
+                // A formula only ever saves work, so a table whose formula Silt cannot parse is still read.
+            }
+        }
+        return formulas;
+    }
+
+    /** The schema with only these columns, and the structs around them. */
+    StructType narrowed(Collection<ColumnPath> paths) {
+        return narrow(schema, paths, 0);
+    }
+
+    String storedName(StructField field) {
+        return !mapping.equals("none") && field.getMetadata().get(PHYSICAL_NAME) instanceof String name
+                ? name
+                : field.getName();
+    }
+
+    /** These columns as a file has them. */
+    StructType stored(StructType columns) {
+        List<StructField> fields = new ArrayList<>();
+        for (StructField field : columns.fields()) {
+            FieldMetadata.Builder metadata = FieldMetadata.builder();
+            if (mapping.equals("id") && field.getMetadata().get(ID) instanceof Number id) {
+                metadata.putLong(ReadRequest.FIELD_ID, id.longValue());
+            }
+            fields.add(new StructField(storedName(field), storedType(field.getDataType()), true, metadata.build()));
+        }
+        return new StructType(fields);
+    }
+
+    private DataType storedType(DataType type) {
+        if (type instanceof ArrayType array) {
+            return new ArrayType(storedType(array.getElementType()), true);
+        }
+        if (type instanceof MapType map) {
+            return new MapType(storedType(map.getKeyType()), storedType(map.getValueType()), true);
+        }
+        return type instanceof StructType struct ? stored(struct) : type;
+    }
+
+    private static StructType narrow(StructType struct, Collection<ColumnPath> paths, int depth) {
+        Map<String, List<ColumnPath>> byField = new HashMap<>();
+        for (ColumnPath path : paths) {
+            byField.computeIfAbsent(path.names().get(depth), name -> new ArrayList<>())
+                    .add(path);
+        }
+        List<StructField> fields = new ArrayList<>();
+        for (StructField field : struct.fields()) {
+            List<ColumnPath> inside = byField.get(field.getName());
+            if (inside == null) {
+                continue;
+            }
+            boolean whole = inside.stream().anyMatch(path -> path.names().size() == depth + 1);
+            fields.add(whole ? field : field.withDataType(narrow((StructType) field.getDataType(), inside, depth + 1)));
+        }
+        return new StructType(fields);
+    }
+}

@@ -1,0 +1,238 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.parquet.read.ParquetFile;
+import dev.silt.columnar.parquet.read.ReadAhead;
+import dev.silt.columnar.parquet.read.ReadFilter;
+import dev.silt.columnar.parquet.read.ReadMetrics;
+import dev.silt.columnar.parquet.read.ReadRequest;
+import dev.silt.columnar.parquet.read.RowGroupReader;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.deletes.DeletedRows;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A filter and a choice of columns, bound to a table's schema and ready to be run on any of its files. */
+public final class TableScan {
+    private final Storage storage;
+    private final TableColumns columns;
+    private final List<ColumnPath> selected;
+    private final StructType schema;
+    private final StructType dataColumns;
+    private final StructType storedColumns;
+    private final StructType partitionColumns;
+    private final StructType rowSchema;
+    private final @Nullable Evaluator rowFilter;
+    private final @Nullable ReadFilter readFilter;
+    private final FilePruner filePruner;
+    private final ReadMetrics metrics = new ReadMetrics();
+
+    /** All rows and columns. */
+    public TableScan(TableMetadata metadata, Storage storage) {
+        this(metadata, storage, null, Expressions.TRUE);
+    }
+
+    /** @param select the columns to return, in any letter case, or null for all. A nested one is named by its path. */
+    public TableScan(TableMetadata metadata, Storage storage, @Nullable List<ColumnPath> select, Expression filter) {
+        this.storage = storage;
+        columns = new TableColumns(metadata);
+        selected = select == null
+                ? columns.schema().fieldNames().stream().map(ColumnPath::of).toList()
+                : select.stream().map(this::resolve).distinct().toList();
+        schema = new StructType(selected.stream().map(this::outputField).toList());
+
+        List<Expression> onPartitions = new ArrayList<>();
+        List<Expression> onRows = new ArrayList<>();
+        Set<ColumnPath> needed = new LinkedHashSet<>(selected);
+        for (Expression condition : Expressions.conjuncts(filter)) {
+            Collection<ColumnPath> used =
+                    Evaluator.bindCondition(condition, columns.schema()).columns();
+            if (used.stream().allMatch(columns::isPartition)) {
+                onPartitions.add(condition);
+            } else {
+                onRows.add(condition);
+                needed.addAll(used);
+            }
+        }
+        dataColumns = columns.narrowed(
+                needed.stream().filter(path -> !columns.isPartition(path)).toList());
+        partitionColumns =
+                columns.narrowed(needed.stream().filter(columns::isPartition).toList());
+        storedColumns = columns.stored(dataColumns);
+        rowSchema = new StructType(Stream.concat(dataColumns.fields().stream(), partitionColumns.fields().stream())
+                .toList());
+        rowFilter = onRows.isEmpty() ? null : Evaluator.bindCondition(Expressions.and(onRows), rowSchema);
+        readFilter = onRows.isEmpty() ? null : new ReadFilter(Expressions.and(onRows), columns.schema());
+        filePruner = new FilePruner(columns, Expressions.and(onPartitions), Expressions.and(onRows));
+    }
+
+    public StructType schema() {
+        return schema;
+    }
+
+    /** What all reads through this object have come to so far. */
+    public ReadMetrics metrics() {
+        return metrics;
+    }
+
+    /** Picks the files that may hold matching rows, opening none. */
+    public ScanPlan plan(List<DataFile> files) {
+        return filePruner.plan(files);
+    }
+
+    /** The matching live rows of these files, in order. Files, row groups and columns are read in parallel. */
+    public ReadAhead<FileRows> read(List<DataFile> files, Resources resources) {
+        Iterator<Supplier<ReadAhead.Source<FileRows>>> sources = files.stream()
+                .filter(filePruner::partitionMatches)
+                .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file))
+                .iterator();
+        return new ReadAhead<>(sources, rows -> rows.batch().bytes(), resources);
+    }
+
+    /** {@link #read} without the rows' places. With a budget under 16 MiB it has one row group in memory at a time. */
+    public BatchSource batches(List<DataFile> files, Resources resources) {
+        ReadAhead<FileRows> reader = read(files, resources);
+        return new BatchSource() {
+            @Override
+            public StructType schema() {
+                return schema;
+            }
+
+            @Override
+            public @Nullable Batch next() {
+                FileRows rows = reader.next();
+                return rows == null ? null : rows.batch();
+            }
+
+            @Override
+            public double progress() {
+                return files.isEmpty() ? 1 : reader.filesDone() / files.size();
+            }
+
+            @Override
+            public void close() {
+                reader.close();
+            }
+        };
+    }
+
+    /** The number of matching live rows. It opens only the files for which the log cannot tell. */
+    public long count(List<DataFile> files, Resources resources) {
+        long count = 0;
+        List<DataFile> uncounted = new ArrayList<>();
+        for (DataFile file : files) {
+            long rows = rowFilter == null ? new LogStatistics(file).rows() : Bounds.UNKNOWN_COUNT;
+            if (rows == Bounds.UNKNOWN_COUNT) {
+                uncounted.add(file);
+            } else if (filePruner.partitionMatches(file)) {
+                count += rows
+                        - (file.deletionVector() == null
+                                ? 0
+                                : file.deletionVector().cardinality());
+            }
+        }
+        try (ReadAhead<FileRows> reader = read(uncounted, resources)) {
+            for (FileRows rows = reader.next(); rows != null; rows = reader.next()) {
+                count += rows.batch().size();
+            }
+        }
+        return count;
+    }
+
+    private ReadAhead.Source<FileRows> open(DataFile file) {
+        DeletedRows deleted = DeletedRows.of(file, storage);
+        List<@Nullable Object> partition = new ArrayList<>();
+        partitionColumns.fields().forEach(column -> partition.add(columns.partitionValue(file, column)));
+        ReadRequest request =
+                new ReadRequest(dataColumns, storedColumns, readFilter, path -> filePruner.partitionBounds(file, path));
+        try {
+            return new ReadAhead.Source<>(
+                    ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics),
+                    request,
+                    rows -> finish(file, rows, partition, deleted));
+        } catch (IOException e) {
+            throw SiltException.io("read " + storage.location(file.storagePath()), e);
+        }
+    }
+
+    private @Nullable FileRows finish(
+            DataFile file, RowGroupReader.Rows read, List<@Nullable Object> partition, @Nullable DeletedRows deleted) {
+        int size = read.batch().size();
+        List<Vector> vectors = new ArrayList<>(read.batch().columns());
+        for (int i = 0; i < partition.size(); i++) {
+            vectors.add(Vector.repeat(partitionColumns.at(i).getDataType(), partition.get(i), size));
+        }
+        Batch rows = new Batch(
+                new StructVector(rowSchema, size, vectors, null), read.batch().origin());
+        int[] offsets = deleted == null ? null : deleted.liveRows(read.position(), size);
+        if (rowFilter == null) {
+            rows = keep(project(rows), offsets);
+        } else {
+            // A deleted row must not reach the filter, where it could fail a cast or a division.
+            Batch live = keep(rows, offsets);
+            int[] matches = rowFilter.matches(live);
+            rows = keep(project(live), matches);
+            offsets = offsets == null ? matches : pick(offsets, matches);
+        }
+        return rows.size() == 0 ? null : new FileRows(file, rows, read.position(), offsets);
+    }
+
+    private Batch project(Batch rows) {
+        List<Vector> vectors = new ArrayList<>(selected.size());
+        for (ColumnPath path : selected) {
+            vectors.add(path.in(rows));
+        }
+        return new Batch(new StructVector(schema, rows.size(), vectors, null), rows.origin());
+    }
+
+    private static Batch keep(Batch batch, int @Nullable [] rows) {
+        return rows == null || rows.length == batch.size() ? batch : Gather.rows(batch, rows, 0, rows.length);
+    }
+
+    private static int[] pick(int[] values, int[] indexes) {
+        int[] picked = new int[indexes.length];
+        for (int i = 0; i < picked.length; i++) {
+            picked[i] = values[indexes[i]];
+        }
+        return picked;
+    }
+
+    private ColumnPath resolve(ColumnPath path) {
+        return Evaluator.bind(Expressions.column(path), columns.schema())
+                .columns()
+                .iterator()
+                .next();
+    }
+
+    private StructField outputField(ColumnPath path) {
+        List<StructField> fields = columns.fields(path);
+        StructField last = fields.get(fields.size() - 1);
+        return fields.size() == 1
+                ? last
+                : new StructField(
+                        path.toString(), last.getDataType(), fields.stream().anyMatch(StructField::isNullable));
+    }
+}
