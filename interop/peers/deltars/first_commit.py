@@ -5,5 +5,7 @@ import sys
 import deltalake
 import pyarrow as pa
 
-deltalake.write_deltalake(sys.argv[1], pa.table({"id": [1, 2], "name": ["one", "two"]}), engine="rust")
+rows = pa.table({"id": [1, 2], "name": ["one", "two"]})
+zstd = deltalake.WriterProperties(compression="ZSTD", compression_level=3)
+deltalake.write_deltalake(sys.argv[1], rows, engine="rust", writer_properties=zstd)
 print("committed", flush=True)

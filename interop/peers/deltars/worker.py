@@ -1,6 +1,7 @@
 """delta-rs's side of the benchmarks."""
 
 import deltalake
+import duckdb
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -12,6 +13,7 @@ ZSTD = deltalake.WriterProperties(compression="ZSTD", compression_level=3)
 class Worker:
     def __init__(self) -> None:
         self.input: pa.Table = pa.table({})
+        self.database = duckdb.connect(config={"autoinstall_known_extensions": False})
         self.tables: dict[str, deltalake.DeltaTable] = {}
 
     def load(self, file: str, *_: str) -> None:
@@ -27,7 +29,9 @@ class Worker:
             self.tables[target] = deltalake.DeltaTable(target)
 
     def sorted_write(self, target: str, partition: str, keys: str) -> None:
-        ordered = self.input.sort_by([(name, "ascending") for name in [partition, *keys.split(",")]])
+        # delta-rs cannot sort, and DuckDB does it several times as fast as PyArrow.
+        rows = self.database.from_arrow(self.input).order(f"{partition}, {keys}")
+        ordered = pa.RecordBatchReader.from_stream(rows).cast(self.input.schema)
         deltalake.write_deltalake(target, ordered, partition_by=[partition], engine="rust", writer_properties=ZSTD)
 
     def scan(self, table: str) -> Wire:
@@ -37,7 +41,7 @@ class Worker:
 
 
 def unsliced(table: pa.Table) -> pa.Table:
-    """Gives each batch buffers of its own: this version of delta-rs misreads slices of nested columns."""
+    """Gives each batch buffers of its own, which this version of delta-rs needs."""
     return pa.Table.from_batches([batch.take(pa.array(range(len(batch)))) for batch in table.to_batches()])
 
 
@@ -45,7 +49,7 @@ if __name__ == "__main__":
     worker = Worker()
     serve(
         {
-            "version": lambda: string(f"{deltalake.__version__} with PyArrow {pa.__version__}"),
+            "version": lambda: string(f"{deltalake.__version__} with PyArrow {pa.__version__} and DuckDB {duckdb.__version__}"),
             "load": worker.load,
             "append": worker.append,
             "sorted-write": worker.sorted_write,
