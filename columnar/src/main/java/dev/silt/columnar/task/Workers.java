@@ -55,6 +55,13 @@ public final class Workers implements AutoCloseable {
         return threads;
     }
 
+    /** Whether a thread has nothing to do, so that splitting a task further would pay. */
+    public boolean hasIdleThread() {
+        synchronized (lock) {
+            return queue.size() + runningTasks < threads;
+        }
+    }
+
     /** Throws {@link CancellationException} if the operation was cancelled or this thread interrupted. */
     public void checkCancelled() {
         if (closed || cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {

@@ -1,12 +1,15 @@
 package dev.silt.columnar.parquet.write;
 
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.parquet.encoding.Compressor;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.EncodedChunk.DataPage;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
+import dev.silt.columnar.task.Workers;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DictionaryPageHeader;
@@ -20,13 +23,17 @@ import org.jspecify.annotations.Nullable;
 final class ChunkEncoder {
     private static final int PIECE_ROWS = 4096;
     private static final int PIECE_BYTES = 256 << 10;
-    private static final int PAGE_BYTES = 1 << 20;
+
+    /** Twice the window of ZSTD at level 3; text in smaller pages comes out several percent larger. */
+    private static final int PAGE_BYTES = 4 << 20;
+
     private static final int PAGE_LEVELS = 1 << 18;
 
     private final LeafColumn column;
     private final List<Slice> slices;
     private final int rows;
     private final ParquetOptions options;
+    private final Workers workers;
     private final Scratch scratch;
     private final Shredder shredder;
     private final PageValues values;
@@ -35,7 +42,9 @@ final class ChunkEncoder {
     private int rowInSlice;
     private int row;
 
-    private ChunkEncoder(LeafColumn column, List<Slice> slices, int rows, ParquetOptions options, Scratch scratch) {
+    private ChunkEncoder(
+            LeafColumn column, List<Slice> slices, int rows, ParquetOptions options, Workers workers, Scratch scratch) {
+        this.workers = workers;
         this.column = column;
         this.slices = slices;
         this.rows = rows;
@@ -47,14 +56,15 @@ final class ChunkEncoder {
     }
 
     /** Encodes the column from slices of whole batches, none empty, which have {@code rows} rows in all. */
-    static EncodedChunk encode(LeafColumn column, List<Slice> slices, int rows, ParquetOptions options) {
+    static EncodedChunk encode(
+            LeafColumn column, List<Slice> slices, int rows, ParquetOptions options, Workers workers) {
         try (Scratch scratch = Scratch.borrow()) {
-            return new ChunkEncoder(column, slices, rows, options, scratch).encode();
+            return new ChunkEncoder(column, slices, rows, options, workers, scratch).encode();
         }
     }
 
     private EncodedChunk encode() {
-        List<DataPage> pages = new ArrayList<>();
+        List<Supplier<DataPage>> pages = new ArrayList<>();
         while (row < rows) {
             int firstSlice = sliceIndex;
             int firstRowInSlice = rowInSlice;
@@ -67,7 +77,12 @@ final class ChunkEncoder {
                 row = firstRow;
             }
         }
-        return new EncodedChunk(column, dictionaryPage(), pages, bloomFilter == null ? null : bloomFilter.build());
+        Page dictionary = dictionaryPage();
+        List<DataPage> compressed = new ArrayList<>();
+        for (Supplier<DataPage> page : pages) {
+            compressed.add(page.get());
+        }
+        return new EncodedChunk(column, dictionary, compressed, bloomFilter == null ? null : bloomFilter.build());
     }
 
     /** Returns false if the page must be filled again, because the dictionary was given up. */
@@ -101,14 +116,29 @@ final class ChunkEncoder {
         return most > 1 && leaf.bytes() > PIECE_BYTES ? pieceRows(slice, from, most / 2) : most;
     }
 
-    private DataPage dataPage(int firstRow) {
+    /** A large page is compressed by another thread if one is idle, as at the end of a write with one heavy column. */
+    private Supplier<DataPage> dataPage(int firstRow) {
         scratch.page.resize(0);
         shredder.writeLevels(scratch.page);
         Encoding encoding = values.write(scratch.page);
         PageHeader header = new PageHeader()
                 .setType(PageType.DATA_PAGE)
                 .setData_page_header(new DataPageHeader(shredder.levels(), encoding, Encoding.RLE, Encoding.RLE));
-        return new DataPage(compress(header), encoding, firstRow, shredder.levels(), shredder.nulls(), values.range());
+        int levels = shredder.levels();
+        int nulls = shredder.nulls();
+        ValueRange range = values.range();
+        if (scratch.page.size() < PIECE_BYTES || !workers.hasIdleThread()) {
+            DataPage page = new DataPage(
+                    compress(header, scratch.page, scratch.compressed), encoding, firstRow, levels, nulls, range);
+            return () -> page;
+        }
+        ByteSink copy = new ByteSink();
+        copy.write(scratch.page.array(), 0, scratch.page.size());
+        return workers.submit(() -> {
+            try (Scratch own = Scratch.borrow()) {
+                return new DataPage(compress(header, copy, own.compressed), encoding, firstRow, levels, nulls, range);
+            }
+        })::join;
     }
 
     private @Nullable Page dictionaryPage() {
@@ -116,21 +146,25 @@ final class ChunkEncoder {
         int entries = values.writeDictionary(scratch.page);
         return entries == 0
                 ? null
-                : compress(new PageHeader()
-                        .setType(PageType.DICTIONARY_PAGE)
-                        .setDictionary_page_header(new DictionaryPageHeader(entries, Encoding.PLAIN_DICTIONARY)));
+                : compress(
+                        new PageHeader()
+                                .setType(PageType.DICTIONARY_PAGE)
+                                .setDictionary_page_header(
+                                        new DictionaryPageHeader(entries, Encoding.PLAIN_DICTIONARY)),
+                        scratch.page,
+                        scratch.compressed);
     }
 
-    private Page compress(PageHeader header) {
-        scratch.compressed.resize(0);
-        Compressor.compress(options.codec(), options.level(), scratch.page, scratch.compressed);
-        byte[] body = scratch.compressed.toByteArray();
+    private Page compress(PageHeader header, ByteSink page, ByteSink compressed) {
+        compressed.resize(0);
+        Compressor.compress(options.codec(), options.level(), page, compressed);
+        byte[] body = compressed.toByteArray();
         CRC32 checksum = new CRC32();
         checksum.update(body);
-        header.setUncompressed_page_size(scratch.page.size())
+        header.setUncompressed_page_size(page.size())
                 .setCompressed_page_size(body.length)
                 .setCrc((int) checksum.getValue());
         byte[] headerBytes = Thrift.bytes(header, Util::writePageHeader);
-        return new Page(headerBytes, body, headerBytes.length + scratch.page.size());
+        return new Page(headerBytes, body, headerBytes.length + page.size());
     }
 }

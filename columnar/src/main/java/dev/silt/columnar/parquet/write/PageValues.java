@@ -18,8 +18,8 @@ import org.apache.parquet.format.Encoding;
 abstract sealed class PageValues permits LongPageValues, BytesPageValues {
     private static final int MAX_DICTIONARY_BYTES = 4 << 20;
 
-    /** A dictionary costs time, so it must save at least a tenth. */
-    private static final double REQUIRED_RATIO = 0.9;
+    /** A dictionary costs time, so it must save something. */
+    private static final double REQUIRED_RATIO = 0.97;
 
     final LeafColumn column;
     final ParquetOptions options;
@@ -112,8 +112,10 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         return usedEntries;
     }
 
+    /** Narrow ids are widened to divide a byte, so that the codec's entropy coding can see which are common. */
     private int idWidth() {
-        return HybridEncoder.width(Math.max(1, dictionary().size() - 1));
+        int width = HybridEncoder.width(Math.max(1, dictionary().size() - 1));
+        return width < Byte.SIZE ? Integer.highestOneBit(2 * width - 1) : width;
     }
 
     private boolean dictionaryPays(double progress) {

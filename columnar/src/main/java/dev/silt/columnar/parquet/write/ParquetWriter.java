@@ -28,8 +28,8 @@ public final class ParquetWriter implements AutoCloseable {
     public static final long UNLIMITED = Long.MAX_VALUE;
 
     private static final long ROW_GROUP_BYTES = 128 << 20;
-    private static final long EXTRA_BYTES_PER_COLUMN = 512 << 10;
-    private static final long MAX_ROW_GROUP_BYTES = 512 << 20;
+    private static final long EXTRA_BYTES_PER_COLUMN = 2 << 20;
+    private static final long MAX_ROW_GROUP_BYTES = 768 << 20;
     private static final int MAX_ENLARGEMENTS = 2;
     private static final int MAX_FINISHING_FILES = 8;
     private static final long UNCOUNTED = -1;

@@ -32,7 +32,7 @@ final class PendingRowGroup {
         long[] bySize = new long[leaves.size()];
         for (int i = 0; i < bySize.length; i++) {
             LeafColumn leaf = leaves.get(i);
-            chunks.add(() -> ChunkEncoder.encode(leaf, rows.slices(), rows.rows(), options));
+            chunks.add(() -> ChunkEncoder.encode(leaf, rows.slices(), rows.rows(), options, workers));
             bySize[i] = -leaf.in(rows.slices().get(0)).bytes() << Integer.SIZE | i;
         }
         if (rows.bytes() >= PARALLEL_BYTES) {
