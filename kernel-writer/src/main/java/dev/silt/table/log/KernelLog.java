@@ -24,6 +24,7 @@ import java.util.function.Supplier;
 final class KernelLog {
     private static final Path TABLE = new Path(KernelEngine.ROOT);
     private static final Path LOG = new Path(TABLE, LogFolder.PATH);
+    private static final long FILE_TIME_SLACK_MILLIS = 1000;
 
     private final LogFolder folder;
     private final KernelEngine engine;
@@ -32,6 +33,14 @@ final class KernelLog {
     record Segment(LogSegment files, FileInfo commit) {
         long version() {
             return files.getVersion();
+        }
+
+        /** One that is older than the commit belongs to an earlier commit of that number, which somebody deleted. */
+        boolean hasChecksum() {
+            return files.getLastSeenChecksum()
+                    .filter(file -> FileNames.checksumVersion(new Path(file.getPath())) == version()
+                            && file.getModificationTime() >= commit.modificationTime() - FILE_TIME_SLACK_MILLIS)
+                    .isPresent();
         }
 
         boolean endsInCheckpoint() {

@@ -55,7 +55,8 @@ record LogFolder(Storage storage) {
     boolean hasTable() {
         return status(commit(0)) != null
                 || status(LAST_CHECKPOINT) != null
-                || listAfter("").stream().anyMatch(file -> version(file) >= 0);
+                || listAfter("").stream()
+                        .anyMatch(file -> version(file) >= 0 && !file.path().endsWith(".crc"));
     }
 
     @Nullable

@@ -225,7 +225,7 @@ public final class TableLog {
     }
 
     private TableState load(KernelLog kernel, KernelLog.Segment segment) {
-        Summary summary = ChecksumFile.read(segment.version(), storage());
+        Summary summary = segment.hasChecksum() ? ChecksumFile.read(segment.version(), storage()) : null;
         if (summary == null) {
             try (Replay actions = kernel.replay(segment)) {
                 summary = Summary.of(actions::next, storage().location());

@@ -2,18 +2,15 @@ package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.DecimalType;
-import java.math.BigDecimal;
+import io.delta.kernel.types.StringType;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
-import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.HexFormat;
@@ -39,13 +36,13 @@ public final class PartitionValues {
             return null;
         }
         String text = switch (Kind.of(type)) {
-            case DECIMAL, WIDE_DECIMAL -> ((BigDecimal) value).toPlainString();
             case TIMESTAMP ->
                 MICROS.format(((Instant) value).atOffset(ZoneOffset.UTC)).replace(' ', 'T') + "Z";
             case TIMESTAMP_NTZ -> MICROS.format((LocalDateTime) value);
             case BINARY -> utf8((byte[]) value);
-            case STRUCT, ARRAY, MAP -> throw nested(type);
-            default -> value.toString();
+            case STRUCT, ARRAY, MAP ->
+                throw new SiltException("A table cannot be partitioned by a column of type " + type + ".");
+            default -> ValueText.format(type, value);
         };
         return text.isEmpty() ? null : text;
     }
@@ -55,26 +52,12 @@ public final class PartitionValues {
         if (text == null || text.isEmpty()) {
             return null;
         }
-        try {
-            return switch (Kind.of(type)) {
-                case STRING -> text;
-                case BINARY -> text.getBytes(StandardCharsets.UTF_8);
-                case BOOLEAN -> bool(text);
-                case BYTE -> Byte.valueOf(text);
-                case SHORT -> Short.valueOf(text);
-                case INT -> Integer.valueOf(text);
-                case LONG -> Long.valueOf(text);
-                case FLOAT -> Float.valueOf(javaFloat(text));
-                case DOUBLE -> Double.valueOf(javaFloat(text));
-                case DECIMAL, WIDE_DECIMAL -> new BigDecimal(text).setScale(((DecimalType) type).getScale());
-                case DATE -> LocalDate.parse(text);
-                case TIMESTAMP -> timestamp(text).toInstant();
-                case TIMESTAMP_NTZ -> timestamp(text).toLocalDateTime();
-                case STRUCT, ARRAY, MAP -> throw nested(type);
-            };
-        } catch (IllegalArgumentException | ArithmeticException | DateTimeException e) {
-            throw new SiltException("The partition value \"" + text + "\" in the log is not a valid " + type + ".", e);
+        Object value = ValueText.parse(type, text);
+        if (value == null) {
+            throw new SiltException("The partition value " + ValueText.quote(StringType.STRING, text)
+                    + " in the log is not a valid " + type + ".");
         }
+        return value;
     }
 
     /**
@@ -128,30 +111,5 @@ public final class PartitionValues {
             throw new SiltException(
                     "A BINARY partition value must be valid UTF-8, because Delta keeps partition values as text.", e);
         }
-    }
-
-    private static Boolean bool(String text) {
-        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
-            throw new IllegalArgumentException(text);
-        }
-        return Boolean.valueOf(text);
-    }
-
-    // Writers outside the JVM spell infinity "inf".
-    private static String javaFloat(String text) {
-        return text.endsWith("inf") ? text.replace("inf", "Infinity") : text;
-    }
-
-    private static OffsetDateTime timestamp(String text) {
-        // A column that was widened from DATE keeps its old partition values.
-        String iso = text.indexOf(':') < 0 ? text + "T00:00" : text.replace(' ', 'T');
-        return DateTimeFormatter.ISO_DATE_TIME.parseBest(iso, OffsetDateTime::from, LocalDateTime::from)
-                        instanceof OffsetDateTime zoned
-                ? zoned
-                : LocalDateTime.parse(iso).atOffset(ZoneOffset.UTC);
-    }
-
-    private static SiltException nested(DataType type) {
-        return new SiltException("A table cannot be partitioned by a column of type " + type + ".");
     }
 }

@@ -185,6 +185,18 @@ class TableLogTest {
     }
 
     @Test
+    void aChecksumThatOutlivedItsCommitIsIgnored() throws IOException {
+        append(createTable(folder), "a");
+        Files.setLastModifiedTime(logFile(folder, 1, "crc"), FileTime.from(START));
+        writeCommit(folder, 1, "{'txn':{'appId':'job','version':1}}");
+        assertThat(open(folder).latest().fileCount()).isZero();
+
+        Files.delete(logFile(folder, 0, "json"));
+        Files.delete(logFile(folder, 1, "json"));
+        assertThat(open(folder).findLatest()).isNull();
+    }
+
+    @Test
     void aFileThatIsAddedAgainIsCountedOnce() throws IOException {
         TableLog log = createTable(folder);
         append(log, "a");

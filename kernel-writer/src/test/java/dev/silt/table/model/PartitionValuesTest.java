@@ -73,6 +73,13 @@ class PartitionValuesTest {
     }
 
     @Test
+    void aColumnThatWasWidenedKeepsItsOldText() {
+        assertThat(PartitionValues.fromText(TimestampNTZType.TIMESTAMP_NTZ, "2021-09-08"))
+                .isEqualTo(LocalDateTime.of(2021, 9, 8, 0, 0));
+        assertThat(PartitionValues.fromText(new DecimalType(12, 2), "7")).isEqualTo(new BigDecimal("7.00"));
+    }
+
+    @Test
     void valuesThatTextWouldDamageAreRefused() {
         assertThatThrownBy(() -> PartitionValues.toText(BinaryType.BINARY, new byte[] {-1}))
                 .hasMessageContaining("UTF-8");
