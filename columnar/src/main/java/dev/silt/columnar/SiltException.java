@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 public class SiltException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
+    private String ending = "";
+
     public SiltException(String message) {
         super(message);
     }
@@ -23,6 +25,20 @@ public class SiltException extends RuntimeException {
     @Internal
     public static SiltException io(String action, IOException cause) {
         return new SiltException("Could not " + action + ": " + reason(cause) + ".", cause);
+    }
+
+    /** Adds a last sentence that only the whole operation can vouch for, and keeps the exception's type. */
+    @Internal
+    public final SiltException endWith(String sentence) {
+        if (!getMessage().endsWith(sentence)) {
+            ending += " " + sentence;
+        }
+        return this;
+    }
+
+    @Override
+    public String getMessage() {
+        return super.getMessage() + ending;
     }
 
     // NIO puts only the path in these messages and leaves the cause to the class name.

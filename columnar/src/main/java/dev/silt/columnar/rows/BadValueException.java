@@ -3,7 +3,9 @@ package dev.silt.columnar.rows;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Batch;
+import io.delta.kernel.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +36,12 @@ public final class BadValueException extends RuntimeException {
         return new BadValueException(index, "the value is over the limit of " + (Limits.VALUE_BYTES >> 20) + " MiB");
     }
 
+    public static BadValueException inexact(int index, @Nullable Object value, DataType type) {
+        return new BadValueException(index, show(value) + " does not fit " + TypeNames.withArticle(type) + " exactly");
+    }
+
     /** A value as a message shows it: cut short, and in quotes if it is text. */
-    public static String show(@Nullable Object value) {
+    static String show(@Nullable Object value) {
         String text = value instanceof byte[] bytes ? bytes.length + " bytes" : String.valueOf(value);
         if (text.codePointCount(0, text.length()) > SHOWN_CHARACTERS) {
             text = text.substring(0, text.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "...";

@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -21,11 +22,12 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one column of Java values into a vector, taking nested values apart into further columns. */
-final class Encoder {
+@Internal
+public final class Encoder {
     private Encoder() {}
 
     /** Encodes the first {@code size} values, and may overwrite them. */
-    static Vector encode(DataType type, @Nullable Object[] values, int size) {
+    public static Vector encode(DataType type, @Nullable Object[] values, int size) {
         long[] validity = null;
         for (int i = 0; i < size; i++) {
             if (values[i] instanceof Optional<?> optional) {
@@ -131,7 +133,11 @@ final class Encoder {
                     indexes.put(key, index);
                 }
                 if (index == Names.NONE) {
-                    throw new BadValueException(i, "there is no such column among " + type.fieldNames()).inField(key);
+                    throw new BadValueException(
+                                    i,
+                                    "there is no such column among " + type.fieldNames()
+                                            + ". Leave it out, or add it with mergeSchema")
+                            .inField(key);
                 }
                 if (rowsFilled[index] > i) {
                     throw new BadValueException(i, "two keys name this column")

@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -177,7 +178,9 @@ final class InferredType {
         }
         if (kind != null && kind != next) {
             throw new BadValueException(
-                    0, BadValueException.show(value) + " does not fit the earlier rows, in which this is " + type());
+                    0,
+                    BadValueException.show(value) + " does not fit the earlier rows, in which this is "
+                            + TypeNames.withArticle(type()));
         }
         kind = next;
     }

@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
@@ -158,8 +159,8 @@ public final class RecordReader<T extends Record> {
         }
         UnaryOperator<Object> conversion = ScalarConversion.find(type, raw);
         if (conversion == null) {
-            throw new SiltException("A column of " + type + " cannot be read as the " + declared.getTypeName() + " of "
-                    + component + ".");
+            throw new SiltException("A column of " + TypeNames.sql(type) + " cannot be read as the "
+                    + declared.getTypeName() + " of " + component + ".");
         }
         return (vector, row) -> {
             Object value = Objects.requireNonNull(vector.get(row));

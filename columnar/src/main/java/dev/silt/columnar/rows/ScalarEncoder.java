@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -43,7 +44,7 @@ final class ScalarEncoder {
                     longs[i] = toLong(kind, type, value, i);
                 }
             } catch (ArithmeticException | NumberFormatException e) {
-                throw new BadValueException(i, BadValueException.show(value) + " does not fit " + type + " exactly");
+                throw BadValueException.inexact(i, value, type);
             }
         }
         return bytes == null ? new LongVector(type, size, longs, validity) : bytes.build();
@@ -53,7 +54,7 @@ final class ScalarEncoder {
         return new BadValueException(
                 index,
                 "the " + value.getClass().getSimpleName() + " " + BadValueException.show(value)
-                        + " cannot be stored as " + type);
+                        + " cannot be stored as " + TypeNames.withArticle(type));
     }
 
     private static Object forBytes(DataType type, Object value, int index) {

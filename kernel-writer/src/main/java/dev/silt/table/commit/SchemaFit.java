@@ -1,5 +1,6 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.Internal;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -9,12 +10,13 @@ import io.delta.kernel.types.StructType;
 import java.util.Objects;
 
 /** Whether files that were written for one version of a table's metadata are valid under another. */
-final class SchemaFit {
+@Internal
+public final class SchemaFit {
     private static final String GENERATION = "delta.generationExpression";
 
     private SchemaFit() {}
 
-    static boolean fits(TableMetadata written, TableMetadata current) {
+    public static boolean fits(TableMetadata written, TableMetadata current) {
         return written.partitionColumns().equals(current.partitionColumns())
                 && fits(written.schema(), current.schema());
     }

@@ -1,0 +1,89 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.StructType;
+import java.util.List;
+
+/** Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. */
+public final class CreateBuilder {
+    private final String location;
+    private final StructType schema;
+    private final TableDefinition definition = new TableDefinition();
+    private SiltContext context = SiltContext.defaults();
+    private boolean ifNotExists;
+
+    CreateBuilder(String location, StructType schema) {
+        this.location = location;
+        this.schema = schema;
+        definition.partitionBy(List.of());
+    }
+
+    /** Each is a column, or a generated one such as {@code dt = date(ts)}, which a filter on {@code ts} then prunes. */
+    public CreateBuilder partitionBy(String... columns) {
+        definition.partitionBy(List.of(columns));
+        return this;
+    }
+
+    /** The order of rows within each write and partition. Each is a column, or SQL such as {@code ts DESC NULLS LAST}. */
+    public CreateBuilder sortBy(String... keys) {
+        definition.sortBy(List.of(keys));
+        return this;
+    }
+
+    public CreateBuilder property(String key, String value) {
+        definition.property(key, value);
+        return this;
+    }
+
+    public CreateBuilder context(SiltContext newContext) {
+        context = newContext;
+        return this;
+    }
+
+    /** Opens a table that is already there, unchanged. It is still an error if that one is partitioned otherwise. */
+    public CreateBuilder ifNotExists() {
+        ifNotExists = true;
+        return this;
+    }
+
+    public DeltaTable run() {
+        try {
+            DeltaTable table = new DeltaTable(context.storage(location), context, false);
+            if (table.exists() || !create(table.log())) {
+                if (!ifNotExists) {
+                    throw new SiltException(
+                            table.location() + " is a table already. Open it, or create it with ifNotExists.");
+                }
+                definition.requirePartitioning(table.log().latest().metadata(), table.location());
+            }
+            return table;
+        } catch (SiltException e) {
+            throw StagedFiles.explain(e);
+        }
+    }
+
+    /** Returns false if another writer was first. */
+    private boolean create(TableLog log) {
+        TableMetadata metadata = definition.create(schema, log.clock().millis());
+        TableDefinition.validate(metadata, null, log.storage().location());
+        NewTableFolder.requireUnused(log.storage());
+        try {
+            Committer.commit(
+                    log,
+                    Commit.create(metadata, "CREATE TABLE")
+                            .parameter("isManaged", "false")
+                            .parameter("partitionBy", Json.write(metadata.partitionColumns()))
+                            .parameter("properties", Json.write(metadata.configuration())));
+            return true;
+        } catch (ConflictException e) {
+            return false;
+        }
+    }
+}

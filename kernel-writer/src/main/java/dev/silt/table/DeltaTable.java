@@ -1,0 +1,204 @@
+package dev.silt.table;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.rows.RecordSchema;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.HistoryEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.sql.Sql;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructType;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Delta table. It is safe for many threads and cheap to keep, and each operation sees the latest version.
+ *
+ * <p>The rows of a write are records, maps from column name to value, or {@link Batch}es. They are pulled as the write
+ * goes, and must not change until it returns.
+ */
+public final class DeltaTable {
+    private final TableLog log;
+    private final SiltContext context;
+    private final boolean createsOnWrite;
+
+    DeltaTable(Storage storage, SiltContext context, boolean createsOnWrite) {
+        this.log = context.log(storage);
+        this.context = context;
+        this.createsOnWrite = createsOnWrite;
+    }
+
+    /** Starts to create a table with one column for each component of a record. */
+    public static CreateBuilder create(String location, Class<? extends Record> rowType) {
+        return create(location, RecordSchema.of(rowType));
+    }
+
+    /** Starts to create a table from a schema such as {@code id BIGINT NOT NULL, ts TIMESTAMP}. */
+    public static CreateBuilder create(String location, String ddl) {
+        return create(location, Sql.schema(ddl));
+    }
+
+    public static CreateBuilder create(String location, StructType schema) {
+        return new CreateBuilder(location, schema);
+    }
+
+    /** Opens the table at a local path or a URI. Throws {@link TableNotFoundException} if there is none. */
+    public static DeltaTable open(String location) {
+        return open(location, SiltContext.defaults());
+    }
+
+    public static DeltaTable open(Path folder) {
+        return open(folder, SiltContext.defaults());
+    }
+
+    public static DeltaTable open(Path folder, SiltContext context) {
+        return open(folder.toAbsolutePath().toString(), context);
+    }
+
+    public static DeltaTable open(String location, SiltContext context) {
+        DeltaTable table = new DeltaTable(context.storage(location), context, false);
+        table.log.latest();
+        return table;
+    }
+
+    /** A table that need not exist. A write creates it if it is missing, in the same commit as the rows. */
+    public static DeltaTable at(String location) {
+        return at(location, SiltContext.defaults());
+    }
+
+    public static DeltaTable at(String location, SiltContext context) {
+        return at(context.storage(location), context);
+    }
+
+    @Internal
+    public static DeltaTable at(Storage storage, SiltContext context) {
+        return new DeltaTable(storage, context, true);
+    }
+
+    /** An absolute local path, or a URI. */
+    public String location() {
+        return log.storage().location();
+    }
+
+    public boolean exists() {
+        return log.findLatest() != null;
+    }
+
+    /** Adds rows in one commit. It conflicts only with a change of schema or partitioning that its files do not fit. */
+    public WriteResult append(Iterable<?> rows) {
+        return write(rows).run();
+    }
+
+    /** The caller closes the stream. */
+    public WriteResult append(Stream<?> rows) {
+        return write(rows).run();
+    }
+
+    public WriteResult append(Batch rows) {
+        return write(rows).run();
+    }
+
+    public WriteResult append(Input rows) {
+        return write(rows).run();
+    }
+
+    /** Starts a write with options. It appends unless told otherwise. */
+    public WriteBuilder write(Iterable<?> rows) {
+        return new WriteBuilder(this, addsColumns -> new JavaRows(rows, addsColumns));
+    }
+
+    /** The caller closes the stream. */
+    public WriteBuilder write(Stream<?> rows) {
+        Iterator<Object> iterator = rows.map(Object.class::cast).iterator();
+        Iterable<Object> once = () -> iterator;
+        return write(once);
+    }
+
+    public WriteBuilder write(Batch rows) {
+        return write(List.of(rows));
+    }
+
+    public WriteBuilder write(Input rows) {
+        return new WriteBuilder(this, addsColumns -> rows);
+    }
+
+    /** The latest version. */
+    public Snapshot snapshot() {
+        return new Snapshot(log, log.latest());
+    }
+
+    public Snapshot snapshotAt(long version) {
+        return new Snapshot(log, log.at(version));
+    }
+
+    /** The version that was the latest at a time. */
+    public Snapshot snapshotAt(Instant time) {
+        return new Snapshot(log, log.at(time));
+    }
+
+    /** At most {@code limit} of the versions that are still in the log, newest first. */
+    public List<HistoryEntry> history(int limit) {
+        return log.history(limit);
+    }
+
+    /** Writes a checkpoint of the latest version, cleans up the log, and returns that version. Commits also do this by themselves. */
+    public long checkpoint() {
+        return log.checkpoint();
+    }
+
+    /**
+     * Sets these properties, keeps the others, and returns the version that has them. It conflicts with another writer's
+     * change of schema or properties.
+     */
+    public long setProperties(Map<String, String> properties) {
+        try {
+            TableState state = log.latest();
+            TableDefinition definition = new TableDefinition();
+            properties.forEach(definition::property);
+            TableMetadata metadata = definition.amend(state.metadata());
+            if (metadata.equals(state.metadata())) {
+                return state.version();
+            }
+            TableDefinition.validate(metadata, state, location());
+            Commit commit = Commit.on(state, "SET TBLPROPERTIES")
+                    .metadata(metadata)
+                    .parameter("properties", Json.write(properties));
+            return Committer.commit(log, commit).version();
+        } catch (SiltException e) {
+            throw StagedFiles.explain(e);
+        }
+    }
+
+    /** The way in for Silt's other modules: the log, with its storage and clock, to hand to {@link Committer}. */
+    @Internal
+    public TableLog log() {
+        return log;
+    }
+
+    public SiltContext context() {
+        return context;
+    }
+
+    @Override
+    public String toString() {
+        return location();
+    }
+
+    @Nullable
+    TableState stateToWriteOn() {
+        return createsOnWrite ? log.findLatest() : log.latest();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.silt.table;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.rows.MapInput;
+import dev.silt.columnar.rows.RecordInput;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.schema.GeneratedColumns;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Records, maps or batches as an input. Java cannot overload on the element type, so the first element decides. */
+final class JavaRows implements Input {
+    private final Iterable<?> rows;
+    private final boolean addsColumns;
+
+    JavaRows(Iterable<?> rows, boolean addsColumns) {
+        this.rows = rows;
+        this.addsColumns = addsColumns;
+    }
+
+    @Override
+    @SuppressWarnings("unchecked") // The inputs check each element themselves.
+    public BatchSource open(@Nullable StructType target, Resources resources) {
+        Iterator<?> iterator = rows.iterator();
+        if (!iterator.hasNext()) {
+            if (target == null) {
+                throw new SiltException(
+                        "There are no rows from which to take the table's schema. Give the write a schema.");
+            }
+            return BatchSource.of(target, List.of());
+        }
+        Object first = iterator.next();
+        Iterable<?> all = rows instanceof Collection<?> ? rows : rejoined(first, iterator);
+        if (first instanceof Record record) {
+            return RecordInput.of(record.getClass(), (Iterable<Record>) all).open(target, resources);
+        }
+        if (first instanceof Batch batch) {
+            return BatchSource.of(batch.schema(), (Iterable<Batch>) all);
+        }
+        if (first instanceof Map<?, ?> map) {
+            return maps((Iterable<Map<String, ?>>) all, map, target).open(target, resources);
+        }
+        throw new BadRowException(
+                "row 1",
+                null,
+                (first == null ? "null" : "a " + first.getClass().getName()) + " is not a record, a map or a batch");
+    }
+
+    private Input maps(Iterable<Map<String, ?>> maps, Map<?, ?> first, @Nullable StructType target) {
+        if (maps instanceof Collection<Map<String, ?>> collection) {
+            return MapInput.of(collection);
+        }
+        if (target != null && !addsColumns) {
+            // A generated column that is left out is computed, where a null in it would be checked.
+            List<StructField> fields = new ArrayList<>(target.fields());
+            fields.removeIf(field -> GeneratedColumns.isGenerated(field)
+                    && first.keySet().stream()
+                            .noneMatch(key -> key instanceof String name && name.equalsIgnoreCase(field.getName())));
+            return MapInput.of(new StructType(fields), maps.iterator());
+        }
+        List<Map<String, ?>> held = new ArrayList<>();
+        maps.forEach(map -> held.add(map == null ? null : new LinkedHashMap<>(map)));
+        return MapInput.of(held);
+    }
+
+    private static Iterable<Object> rejoined(Object first, Iterator<?> rest) {
+        Iterator<Object> all = new Iterator<>() {
+            private boolean started;
+
+            @Override
+            public boolean hasNext() {
+                return !started || rest.hasNext();
+            }
+
+            @Override
+            public Object next() {
+                Object next = started ? rest.next() : first;
+                started = true;
+                return next;
+            }
+        };
+        return () -> all;
+    }
+}

@@ -1,0 +1,31 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.regex.Pattern;
+
+/** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
+final class NewTableFolder {
+    /** What a writer that is creating the same table, or was killed doing so, leaves behind. */
+    private static final Pattern OWN_FILE = Pattern.compile("part-[0-9a-f-]{36}(\\.\\w+)?\\.parquet");
+
+    private NewTableFolder() {}
+
+    static void requireUnused(Storage storage) {
+        try {
+            for (Iterator<FileInfo> files = storage.listRecursively(""); files.hasNext(); ) {
+                FileInfo file = files.next();
+                boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
+                if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {
+                    throw new SiltException(storage.location() + " is not a Delta table, and holds other files such as "
+                            + file.path() + ". Create the table in a new or empty folder.");
+                }
+            }
+        } catch (IOException e) {
+            throw SiltException.io("list " + storage.location(), e);
+        }
+    }
+}

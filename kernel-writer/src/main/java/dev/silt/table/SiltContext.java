@@ -1,0 +1,97 @@
+package dev.silt.table;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.storage.Storage;
+import java.nio.file.Path;
+import java.time.Clock;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
+
+/** What tables may use, and how they reach their storage. Immutable; tables that share one share its memory budget. */
+public final class SiltContext {
+    private final Map<String, String> storageOptions;
+    private final Executor executor;
+    private final int threads;
+    private final MemoryBudget budget;
+    private final Path spillFolder;
+    private final Clock clock;
+
+    private SiltContext(
+            Map<String, String> storageOptions,
+            Executor executor,
+            int threads,
+            MemoryBudget budget,
+            Path spillFolder,
+            Clock clock) {
+        this.storageOptions = storageOptions;
+        this.executor = executor;
+        this.threads = threads;
+        this.budget = budget;
+        this.spillFolder = spillFolder;
+        this.clock = clock;
+    }
+
+    /** All cores, a share of the heap that the whole process has in common, and the system's temporary folder. */
+    public static SiltContext defaults() {
+        try (Resources defaults = Resources.defaults()) {
+            return new SiltContext(
+                    Map.of(),
+                    Workers.sharedExecutor(),
+                    defaults.workers().threads(),
+                    defaults.budget(),
+                    defaults.spillFolder(),
+                    Clock.systemUTC());
+        }
+    }
+
+    /** Settings for the storage that a table's URI scheme selects. */
+    public SiltContext withStorageOptions(Map<String, String> options) {
+        return new SiltContext(Map.copyOf(options), executor, threads, budget, spillFolder, clock);
+    }
+
+    /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
+    public SiltContext withExecutor(Executor newExecutor) {
+        return new SiltContext(storageOptions, newExecutor, threads, budget, spillFolder, clock);
+    }
+
+    /** The most threads that one operation uses, the caller's included. */
+    public SiltContext withThreads(int count) {
+        if (count < 1) {
+            throw new SiltException("The number of threads must be at least 1, not " + count + ".");
+        }
+        return new SiltContext(storageOptions, executor, count, budget, spillFolder, clock);
+    }
+
+    /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
+    public SiltContext withMemoryBudget(long bytes) {
+        return new SiltContext(storageOptions, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
+    }
+
+    public SiltContext withSpillFolder(Path folder) {
+        return new SiltContext(storageOptions, executor, threads, budget, folder, clock);
+    }
+
+    public SiltContext withClock(Clock newClock) {
+        return new SiltContext(storageOptions, executor, threads, budget, spillFolder, newClock);
+    }
+
+    /** The resources of one operation, which closes them. */
+    @Internal
+    public Resources resources(BooleanSupplier cancelled) {
+        return new Resources(new Workers(executor, threads, cancelled), budget, spillFolder);
+    }
+
+    Storage storage(String location) {
+        return Storage.at(location, storageOptions);
+    }
+
+    TableLog log(Storage storage) {
+        return new TableLog(storage, clock, () -> resources(() -> false));
+    }
+}

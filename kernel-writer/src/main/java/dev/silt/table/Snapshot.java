@@ -1,0 +1,63 @@
+package dev.silt.table;
+
+import dev.silt.columnar.Internal;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import io.delta.kernel.types.StructType;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+
+/** One version of a table. It never changes, and is safe for many threads. */
+public final class Snapshot {
+    private final TableLog log;
+    private final TableState state;
+
+    Snapshot(TableLog log, TableState state) {
+        this.log = log;
+        this.state = state;
+    }
+
+    public long version() {
+        return state.version();
+    }
+
+    /** The time from which time travel gives this version. */
+    public Instant timestamp() {
+        return state.timestamp();
+    }
+
+    /** All columns, the partition columns among them. */
+    public StructType schema() {
+        return state.schema();
+    }
+
+    public List<String> partitionColumns() {
+        return state.metadata().partitionColumns();
+    }
+
+    public Map<String, String> properties() {
+        return state.metadata().configuration();
+    }
+
+    public List<DataFile> files() {
+        return state.files();
+    }
+
+    /** The last version that an application gave to {@link WriteBuilder#transaction}. */
+    public OptionalLong applicationVersion(String applicationId) {
+        return state.appVersion(applicationId);
+    }
+
+    /** Starts to read this version's rows. */
+    public Scan scan() {
+        return new Scan(state, log.storage(), log.resources());
+    }
+
+    @Internal
+    public TableState state() {
+        return state;
+    }
+}

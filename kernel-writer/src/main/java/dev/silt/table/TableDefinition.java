@@ -1,0 +1,113 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.table.log.Features;
+import dev.silt.table.log.Protocols;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProperties;
+import dev.silt.table.model.TableProtocol;
+import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.sql.Sql;
+import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The partitioning, order and properties that a caller asked for, and the metadata that follows from them. */
+final class TableDefinition {
+    private final Map<String, String> properties = new LinkedHashMap<>();
+    private @Nullable List<String> partitionBy;
+    private @Nullable List<String> sortBy;
+
+    void partitionBy(List<String> columns) {
+        partitionBy = columns;
+    }
+
+    void sortBy(List<String> keys) {
+        sortBy = keys;
+    }
+
+    void property(String key, String value) {
+        properties.put(PropertyRules.check(key, value), value);
+    }
+
+    /** Refuses metadata that Silt cannot write under, before any file exists. {@code base} is null for a new table. */
+    static void validate(TableMetadata metadata, @Nullable TableState base, String location) {
+        SchemaRules.validate(metadata.schema(), metadata.partitionColumns());
+        metadata.properties().validate();
+        WriteSpec.of(metadata);
+        String indexed = metadata.properties().statisticsColumns();
+        if (indexed != null) {
+            Sql.columns(indexed)
+                    .forEach(path ->
+                            SchemaRules.column(metadata.schema(), path.names().get(0)));
+        }
+        TableProtocol protocol =
+                Protocols.raise(base == null ? TableProtocol.BASIC : base.protocol(), metadata, Set.of());
+        Features.checkWritable(protocol, metadata, location);
+    }
+
+    TableMetadata create(StructType columns, long now) {
+        return replace(TableMetadata.create(new StructType(), List.of(), Map.of(), now), columns);
+    }
+
+    /** The same table with other columns, and with no partitioning but the one asked for. */
+    TableMetadata replace(TableMetadata table, StructType columns) {
+        SchemaRules.validate(columns, List.of());
+        StructType schema = columns;
+        List<String> partitions = new ArrayList<>();
+        for (PartitionSpec spec : PartitionSpec.parse(partitionBy == null ? List.of() : partitionBy, columns)) {
+            if (spec.formula() != null) {
+                schema = GeneratedColumns.define(schema, spec.name(), spec.formula());
+            }
+            partitions.add(SchemaRules.column(schema, spec.name()).getName());
+        }
+        return amend(table.withSchema(schema).withPartitionColumns(partitions));
+    }
+
+    /** The table with the order and properties asked for. */
+    TableMetadata amend(TableMetadata table) {
+        Map<String, String> all = new LinkedHashMap<>(table.configuration());
+        all.putAll(properties);
+        if (sortBy != null && sortBy.isEmpty()) {
+            all.remove(TableProperties.SORT_BY);
+        } else if (sortBy != null) {
+            List<String> keys = new ArrayList<>();
+            for (String key : sortBy) {
+                keys.add(SchemaRules.indexOf(table.schema(), key) < 0 ? key : SqlText.name(key));
+            }
+            all.put(TableProperties.SORT_BY, String.join(", ", keys));
+        }
+        return table.withConfiguration(all);
+    }
+
+    /** Refuses a table that is partitioned otherwise than asked for, if anything was. */
+    void requirePartitioning(TableMetadata table, String location) {
+        if (partitionBy == null) {
+            return;
+        }
+        StructType columns = table.partitionSchema();
+        List<PartitionSpec> wanted = PartitionSpec.parse(partitionBy, table.schema());
+        boolean same = columns.length() == wanted.size();
+        for (int i = 0; same && i < columns.length(); i++) {
+            same = wanted.get(i).describes(columns.at(i));
+        }
+        if (!same) {
+            List<String> actual = new ArrayList<>();
+            for (StructField column : columns.fields()) {
+                String formula = GeneratedColumns.formula(column);
+                actual.add(column.getName() + (formula == null ? "" : " = " + formula));
+            }
+            throw new SiltException(location + " is partitioned by " + actual + ", not by " + partitionBy
+                    + ". Only an overwrite with overwriteSchema (--overwrite-schema) can change that.");
+        }
+    }
+}

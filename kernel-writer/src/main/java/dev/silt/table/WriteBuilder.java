@@ -1,0 +1,166 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.StructType;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One write, which is one commit. If it fails, the table is as it was.
+ *
+ * <p>An append conflicts only with a change of schema or partitioning that its files do not fit. An overwrite that loses
+ * a race keeps its files and works out again what it replaces, so it acts as if it had come second.
+ */
+public final class WriteBuilder {
+    final DeltaTable table;
+    final TableDefinition definition = new TableDefinition();
+    private final Function<Boolean, Input> input;
+    Mode mode = Mode.APPEND;
+    Expression replaced = Expressions.TRUE;
+
+    @Nullable
+    StructType schema;
+
+    boolean mergeSchema;
+    boolean overwriteSchema;
+    long targetFileSize;
+
+    @Nullable
+    AppTransaction transaction;
+
+    Consumer<WriteProgress> listener = progress -> {};
+    BooleanSupplier cancelled = () -> false;
+
+    enum Mode {
+        APPEND,
+        OVERWRITE,
+        REPLACE_WHERE,
+        OVERWRITE_PARTITIONS
+    }
+
+    /** {@code input} is told whether the write may add columns. */
+    WriteBuilder(DeltaTable table, Function<Boolean, Input> input) {
+        this.table = table;
+        this.input = input;
+    }
+
+    /** Replaces all rows. */
+    public WriteBuilder overwrite() {
+        return mode(Mode.OVERWRITE);
+    }
+
+    /** Replaces the rows of the partitions that the input has rows for. An unpartitioned table is one partition. */
+    public WriteBuilder overwritePartitions() {
+        return mode(Mode.OVERWRITE_PARTITIONS);
+    }
+
+    /** Replaces the rows that meet a condition, with a parameter for each {@code ?}. Every new row must meet it too. */
+    public WriteBuilder replaceWhere(String condition, @Nullable Object... parameters) {
+        return replaceWhere(Sql.expression(condition, parameters));
+    }
+
+    public WriteBuilder replaceWhere(Expression condition) {
+        replaced = condition;
+        return mode(Mode.REPLACE_WHERE);
+    }
+
+    /** Adds the input's new columns to the table, nested ones too. */
+    public WriteBuilder mergeSchema() {
+        mergeSchema = true;
+        return this;
+    }
+
+    /** With {@link #overwrite}, replaces the schema and the partitioning too. */
+    public WriteBuilder overwriteSchema() {
+        overwriteSchema = true;
+        return this;
+    }
+
+    /**
+     * The schema of the table, in place of the input's, if this write creates it or overwrites its schema. Otherwise the
+     * table must have these columns, or gain them by {@link #mergeSchema}.
+     */
+    public WriteBuilder schema(StructType columns) {
+        schema = columns;
+        return this;
+    }
+
+    public WriteBuilder schema(String ddl) {
+        return schema(Sql.schema(ddl));
+    }
+
+    /** As {@link CreateBuilder#partitionBy}. A table that keeps its schema must be partitioned like this already. */
+    public WriteBuilder partitionBy(String... columns) {
+        definition.partitionBy(List.of(columns));
+        return this;
+    }
+
+    /** As {@link CreateBuilder#sortBy}. It becomes the table's order, for this write and later ones. */
+    public WriteBuilder sortBy(String... keys) {
+        definition.sortBy(List.of(keys));
+        return this;
+    }
+
+    /** Sets a table property in the same commit. */
+    public WriteBuilder property(String key, String value) {
+        definition.property(key, value);
+        return this;
+    }
+
+    /** The size of this write's files, in place of the table's {@code delta.targetFileSize}. */
+    public WriteBuilder targetFileSize(long bytes) {
+        if (bytes <= 0) {
+            throw new SiltException("The target file size must be positive, not " + bytes + ".");
+        }
+        targetFileSize = bytes;
+        return this;
+    }
+
+    /** Makes the write safe to repeat: it is skipped if the application has committed this version or a later one. */
+    public WriteBuilder transaction(String applicationId, long version) {
+        if (applicationId.isEmpty()) {
+            throw new SiltException("An application id cannot be empty.");
+        }
+        transaction = new AppTransaction(applicationId, version, null);
+        return this;
+    }
+
+    /** Called on the thread that runs the write, after each batch. */
+    public WriteBuilder onProgress(Consumer<WriteProgress> newListener) {
+        listener = newListener;
+        return this;
+    }
+
+    /** Ends the write with a {@link CancellationException} once this is true, as an interrupt does. Any thread may ask it. */
+    public WriteBuilder cancelWhen(BooleanSupplier condition) {
+        cancelled = condition;
+        return this;
+    }
+
+    /** Writes and commits. All work is finished when it returns. */
+    public WriteResult run() {
+        if (overwriteSchema && mode != Mode.OVERWRITE) {
+            throw new SiltException(
+                    "The schema can be overwritten only together with all rows. Use overwrite (--mode overwrite).");
+        }
+        return WriteOperation.run(this, input.apply(mergeSchema));
+    }
+
+    // An overwrite narrowed by a condition is how Spark spells replace-where.
+    private WriteBuilder mode(Mode next) {
+        if (mode != Mode.APPEND && mode != Mode.OVERWRITE && next != Mode.OVERWRITE) {
+            throw new SiltException(
+                    "A write takes only one condition for the rows that it replaces: the partitions written, or one replace-where.");
+        }
+        mode = next == Mode.OVERWRITE && mode != Mode.APPEND ? mode : next;
+        return this;
+    }
+}

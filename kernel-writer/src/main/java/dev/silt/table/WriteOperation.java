@@ -1,0 +1,250 @@
+package dev.silt.table;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.dml.Replacement;
+import dev.silt.table.dml.ReplacementWhere;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.FittedSource;
+import dev.silt.table.sql.Sql;
+import dev.silt.table.write.TableWriter;
+import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a write: settle the metadata, write the files, and commit them until it holds. */
+final class WriteOperation {
+    private static final int MOST_PLANS = 100;
+
+    private final WriteBuilder options;
+    private final TableLog log;
+    private final String location;
+    private final Resources resources;
+    private final StagedFiles staged;
+    private long rows;
+
+    private WriteOperation(WriteBuilder options, Resources resources, StagedFiles staged) {
+        this.options = options;
+        this.log = options.table.log();
+        this.location = options.table.location();
+        this.resources = resources;
+        this.staged = staged;
+    }
+
+    static WriteResult run(WriteBuilder options, Input input) {
+        try (StagedFiles staged = new StagedFiles(options.table.log());
+                Resources resources = options.table.context().resources(options.cancelled)) {
+            return new WriteOperation(options, resources, staged).write(input);
+        } catch (SiltException e) {
+            throw StagedFiles.explain(e);
+        }
+    }
+
+    private WriteResult write(Input input) {
+        TableState base = options.table.stateToWriteOn();
+        if (base == null) {
+            NewTableFolder.requireUnused(log.storage());
+        } else if (isRepeat(base)) {
+            return WriteResult.unchanged(base.version(), true);
+        } else if (options.mode == WriteBuilder.Mode.APPEND) {
+            base.checkWritable();
+        } else {
+            base.checkRowsRemovable();
+        }
+        TableMetadata declared = declaredMetadata(base);
+        WriteSpec spec;
+        List<DataFile> files;
+        try (BatchSource source = input.open(declared == null ? null : declared.schema(), resources)) {
+            TableMetadata metadata = declared == null
+                    ? define(base, Evolution.fromInput(source.schema()))
+                    : merged(declared, source.schema());
+            validate(metadata, base);
+            spec = WriteSpec.of(metadata);
+            spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
+            files = writeFiles(new FittedSource(source, metadata), spec);
+        }
+        return commit(base, spec, files);
+    }
+
+    private boolean isRepeat(TableState state) {
+        AppTransaction transaction = options.transaction;
+        OptionalLong reached = transaction == null ? OptionalLong.empty() : state.appVersion(transaction.appId());
+        return transaction != null && reached.isPresent() && reached.getAsLong() >= transaction.version();
+    }
+
+    /** The metadata as far as it is known without the input, or null if the input defines the schema. */
+    private @Nullable TableMetadata declaredMetadata(@Nullable TableState base) {
+        StructType schema = options.schema;
+        if (base == null || options.overwriteSchema) {
+            return schema == null ? null : define(base, schema);
+        }
+        options.definition.requirePartitioning(base.metadata(), location);
+        TableMetadata metadata = schema == null ? base.metadata() : merged(base.metadata(), schema);
+        if (schema != null) {
+            Evolution.requireColumns(metadata.schema(), schema);
+        }
+        return metadata;
+    }
+
+    private TableMetadata define(@Nullable TableState base, StructType schema) {
+        return base == null
+                ? options.definition.create(schema, log.clock().millis())
+                : options.definition.replace(base.metadata(), schema);
+    }
+
+    /** The metadata with the new columns, order and properties that were asked for. */
+    private TableMetadata merged(TableMetadata metadata, StructType columns) {
+        StructType schema = options.mergeSchema ? Evolution.merge(metadata.schema(), columns) : metadata.schema();
+        return options.definition.amend(schema.equals(metadata.schema()) ? metadata : metadata.withSchema(schema));
+    }
+
+    private void validate(TableMetadata metadata, @Nullable TableState base) {
+        if (base == null || !metadata.equals(base.metadata())) {
+            TableDefinition.validate(metadata, base, location);
+        }
+    }
+
+    private List<DataFile> writeFiles(BatchSource source, WriteSpec spec) {
+        Evaluator condition = options.mode == WriteBuilder.Mode.REPLACE_WHERE
+                ? Evaluator.bindCondition(options.replaced, source.schema())
+                : null;
+
+        try (TableWriter writer = new TableWriter(spec, log.storage(), resources)) {
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                if (condition != null) {
+                    requireInside(condition, batch);
+                }
+                writer.write(batch);
+                rows += batch.size();
+                options.listener.accept(new WriteProgress(rows, source.progress()));
+            }
+            return staged.add(writer.finish());
+        }
+    }
+
+    private void requireInside(Evaluator condition, Batch batch) {
+        int[] matches = condition.matches(batch);
+        if (matches.length == batch.size()) {
+            return;
+        }
+        int row = 0;
+        while (row < matches.length && matches[row] == row) {
+            row++;
+        }
+        List<String> values = new ArrayList<>();
+        for (ColumnPath column : condition.columns()) {
+            Vector vector = column.in(batch);
+            values.add(column + " is " + ValueText.quote(vector.type(), vector.get(row)));
+        }
+        throw new BadRowException(
+                batch.describe(row),
+                null,
+                "the row does not meet the replace-where condition " + options.replaced
+                        + (values.isEmpty() ? "" : ": " + String.join(", ", values)));
+    }
+
+    private WriteResult commit(@Nullable TableState planned, WriteSpec spec, List<DataFile> files) {
+        Replacement replacement = switch (options.mode) {
+            case APPEND -> Replacement.nothing();
+            case OVERWRITE -> Replacement.everything();
+            case OVERWRITE_PARTITIONS -> Replacement.partitionsOf(files, spec.metadata());
+            case REPLACE_WHERE ->
+                new ReplacementWhere(options.replaced, spec.targetFileSize(), log.storage(), staged, resources);
+        };
+        TableState base = planned;
+        TableMetadata metadata = spec.metadata();
+        for (int plans = 1; ; plans++) {
+            try {
+                return attempt(base, metadata, files, replacement);
+            } catch (ConflictException conflict) {
+                base = conflict.latest();
+                if (base == null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
+                    throw conflict;
+                }
+                metadata = options.overwriteSchema
+                        ? options.definition.replace(
+                                base.metadata(), spec.metadata().schema())
+                        : merged(base.metadata(), spec.metadata().schema());
+                if (!SchemaFit.fits(spec.metadata(), metadata)) {
+                    throw conflict;
+                }
+                validate(metadata, base);
+            }
+        }
+    }
+
+    private WriteResult attempt(
+            @Nullable TableState base, TableMetadata metadata, List<DataFile> files, Replacement replacement) {
+        Commit commit = (base == null
+                ? Commit.create(metadata, "WRITE")
+                : Commit.on(base, "WRITE").metadata(metadata));
+        Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
+        List<DataFile> added = new ArrayList<>(files);
+        added.addAll(plan.rewritten());
+        AppTransaction transaction = options.transaction;
+        if (transaction != null) {
+            commit.transaction(transaction.appId(), transaction.version());
+        } else if (base != null && added.isEmpty() && plan.removed().isEmpty() && metadata.equals(base.metadata())) {
+            return WriteResult.unchanged(base.version(), false);
+        }
+        long bytesAdded = bytes(added);
+        long bytesRemoved = bytes(plan.removed());
+        commit.add(added)
+                .remove(plan.removed())
+                .parameter("mode", options.mode == WriteBuilder.Mode.APPEND ? "Append" : "Overwrite")
+                .parameter("partitionBy", Json.write(metadata.partitionColumns()))
+                .metric("numFiles", added.size())
+                .metric("numOutputRows", rows + plan.rowsCopied())
+                .metric("numOutputBytes", bytesAdded);
+        if (options.mode != WriteBuilder.Mode.APPEND) {
+            commit.metric("numRemovedFiles", plan.removed().size()).metric("numRemovedBytes", bytesRemoved);
+        }
+        if (options.mode == WriteBuilder.Mode.REPLACE_WHERE) {
+            commit.parameter("predicate", Sql.textWithoutParameters(options.replaced))
+                    .metric("numCopiedRows", plan.rowsCopied());
+        }
+        resources.workers().checkCancelled();
+        CommitResult result = staged.commit(commit, added);
+        return result.skipped()
+                ? WriteResult.unchanged(result.version(), true)
+                : new WriteResult(
+                        result.version(),
+                        false,
+                        rows,
+                        plan.rowsCopied(),
+                        added.size(),
+                        bytesAdded,
+                        plan.removed().size(),
+                        bytesRemoved);
+    }
+
+    private static long bytes(List<DataFile> files) {
+        long bytes = 0;
+        for (DataFile file : files) {
+            bytes += file.size();
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,70 @@
+package dev.silt.table.dml;
+
+import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.PartitionValues;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out which rows of a version an operation takes away. It is asked again after each lost race. */
+public interface Replacement {
+    /**
+     * The files to remove, and the new files that hold the rows of theirs that stay.
+     */
+    record Plan(List<DataFile> removed, List<DataFile> rewritten, long rowsCopied) {
+        public static final Plan NOTHING = removing(List.of());
+
+        static Plan removing(List<DataFile> files) {
+            return new Plan(files, List.of(), 0);
+        }
+    }
+
+    /** Plans for a version, and tells the commit what the plan relies on. */
+    Plan plan(TableState state, Commit commit);
+
+    static Replacement nothing() {
+        return (state, commit) -> Plan.NOTHING;
+    }
+
+    static Replacement everything() {
+        return files(file -> true);
+    }
+
+    /** The partitions that these files are in. */
+    static Replacement partitionsOf(List<DataFile> files, TableMetadata metadata) {
+        StructType columns = metadata.partitionSchema();
+        Set<List<@Nullable String>> partitions = new HashSet<>();
+        files.forEach(file -> partitions.add(partition(file, columns)));
+        return files(file -> partitions.contains(partition(file, columns)));
+    }
+
+    private static Replacement files(Predicate<DataFile> replaced) {
+        return (state, commit) -> {
+            commit.conflictIfAdded(added -> added.stream().anyMatch(replaced));
+            return Plan.removing(state.files().stream().filter(replaced).toList());
+        };
+    }
+
+    // Writers spell one value in several ways, so each is parsed and spelled again.
+    private static List<@Nullable String> partition(DataFile file, StructType columns) {
+        Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        texts.putAll(file.partitionValues());
+        List<@Nullable String> values = new ArrayList<>();
+        for (StructField column : columns.fields()) {
+            DataType type = column.getDataType();
+            values.add(PartitionValues.toText(type, PartitionValues.fromText(type, texts.get(column.getName()))));
+        }
+        return values;
+    }
+}

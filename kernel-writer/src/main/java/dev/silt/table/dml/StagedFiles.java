@@ -1,0 +1,63 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.write.FileFactory;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+
+/** The files that an operation has written. Closing deletes those that certainly are in no commit. */
+public final class StagedFiles implements AutoCloseable {
+    private final TableLog log;
+    private final Set<String> uncommitted = new HashSet<>();
+
+    public StagedFiles(TableLog log) {
+        this.log = log;
+    }
+
+    /** Ends the message of an operation's failure with "Nothing was committed." where that is true. */
+    public static SiltException explain(SiltException failure) {
+        return failure instanceof UnknownOutcomeException ? failure : failure.endWith("Nothing was committed.");
+    }
+
+    public List<DataFile> add(List<DataFile> files) {
+        for (DataFile file : files) {
+            uncommitted.add(file.storagePath());
+        }
+        return files;
+    }
+
+    /** Commits, and keeps {@code added} unless it is certain that the table does not name them. */
+    public CommitResult commit(Commit commit, List<DataFile> added) {
+        // They are given up first, so that no unforeseen failure can delete files that a version needs.
+        for (DataFile file : added) {
+            uncommitted.remove(file.storagePath());
+        }
+        try {
+            CommitResult result = Committer.commit(log, commit);
+            if (result.skipped()) {
+                add(added);
+            }
+            return result;
+        } catch (UnknownOutcomeException e) {
+            throw e;
+        } catch (SiltException | CancellationException e) {
+            add(added);
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!uncommitted.isEmpty()) {
+            FileFactory.discard(log.storage(), uncommitted);
+        }
+    }
+}

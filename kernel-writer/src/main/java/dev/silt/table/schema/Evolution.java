@@ -1,0 +1,83 @@
+package dev.silt.table.schema;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.TypeNames;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Grows a table's schema by the columns that an input brings. */
+public final class Evolution {
+    private Evolution() {}
+
+    /** The schema of a table that the input defines. As in Spark, every column is nullable. */
+    public static StructType fromInput(StructType input) {
+        SchemaRules.validate(input, List.of());
+        return merge(new StructType(), input);
+    }
+
+    /** The table's schema with the input's new columns, nullable, at the end of their structs; itself if there is none. */
+    public static StructType merge(StructType table, StructType input) {
+        SchemaRules.requireDistinctNames(input, "");
+        List<StructField> fields = new ArrayList<>(table.fields());
+        boolean changed = false;
+        for (StructField field : input.fields()) {
+            int index = SchemaRules.indexOf(table, field.getName());
+            if (index < 0) {
+                fields.add(new StructField(field.getName(), nullable(field.getDataType()), true));
+                changed = true;
+            } else {
+                fields.set(index, merge(table.at(index), field.getDataType()));
+                changed |= !fields.get(index).equals(table.at(index));
+            }
+        }
+        return changed ? new StructType(fields) : table;
+    }
+
+    /** Refuses a table that lacks one of these columns, or has it with another type. */
+    public static void requireColumns(StructType table, StructType columns) {
+        for (StructField wanted : columns.fields()) {
+            int index = SchemaRules.indexOf(table, wanted.getName());
+            String type = TypeNames.sql(wanted.getDataType());
+            String actual =
+                    index < 0 ? "no such column" : TypeNames.sql(table.at(index).getDataType());
+            if (!type.equalsIgnoreCase(actual)) {
+                throw new SiltException(
+                        "The given schema has \"" + wanted.getName() + "\" as " + type + ", but the table has " + actual
+                                + ". Use mergeSchema (--merge-schema) to add a column, or overwriteSchema (--overwrite-schema) to change one.");
+            }
+        }
+    }
+
+    // Types that differ stay the table's, and the fit then decides value by value.
+    private static StructField merge(StructField field, DataType input) {
+        DataType table = field.getDataType();
+        if (table instanceof StructType to && input instanceof StructType from) {
+            return field.withDataType(merge(to, from));
+        }
+        if (table instanceof ArrayType to && input instanceof ArrayType from) {
+            return field.withDataType(new ArrayType(merge(to.getElementField(), from.getElementType())));
+        }
+        if (table instanceof MapType to && input instanceof MapType from) {
+            return field.withDataType(new MapType(
+                    merge(to.getKeyField(), from.getKeyType()), merge(to.getValueField(), from.getValueType())));
+        }
+        return field;
+    }
+
+    private static DataType nullable(DataType type) {
+        if (type instanceof StructType struct) {
+            return merge(new StructType(), struct);
+        }
+        if (type instanceof ArrayType array) {
+            return new ArrayType(nullable(array.getElementType()), true);
+        }
+        return type instanceof MapType map
+                ? new MapType(nullable(map.getKeyType()), nullable(map.getValueType()), true)
+                : type;
+    }
+}

@@ -1,0 +1,154 @@
+package dev.silt.table.schema;
+
+import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.BinaryType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** An input's batches with exactly a table's schema, checked, and with their generated columns. */
+public final class FittedSource implements BatchSource {
+    private final BatchSource input;
+    private final StructType schema;
+    private final List<Integer> textPartitions = new ArrayList<>();
+    private final List<Generated> generated = new ArrayList<>();
+    private final Set<String> generatedNames = new HashSet<>();
+    private StructType inputSchema;
+    private StructFitter fitter;
+    private long rows;
+
+    private record Generated(int index, Evaluator formula, Fitter fitter) {}
+
+    /** Fails at once if the input has a column too many or lacks a NOT NULL one. Closing this closes the input. */
+    public FittedSource(BatchSource input, TableMetadata table) {
+        this.input = input;
+        schema = table.schema();
+        for (String name : table.partitionColumns()) {
+            int index = SchemaRules.indexOf(schema, name);
+            DataType type = schema.at(index).getDataType();
+            if (type instanceof StringType || type instanceof BinaryType) {
+                textPartitions.add(index);
+            }
+        }
+        for (int i = 0; i < schema.length(); i++) {
+            StructField field = schema.at(i);
+            if (GeneratedColumns.isGenerated(field)) {
+                Evaluator formula = GeneratedColumns.bind(field, schema);
+                generated.add(new Generated(i, formula, Fitter.of(formula.type(), field, field.getName())));
+                generatedNames.add(field.getName());
+            }
+        }
+        inputSchema = input.schema();
+        fitter = new StructFitter(inputSchema, schema, "", generatedNames);
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        Batch batch = input.next();
+        if (batch == null) {
+            return null;
+        }
+        if (!batch.schema().equals(inputSchema)) {
+            inputSchema = batch.schema();
+            fitter = new StructFitter(inputSchema, schema, "", generatedNames);
+        }
+        long first = rows + 1;
+        rows += batch.size();
+        Batch.Origin origin = Objects.requireNonNullElse(batch.origin(), row -> "row " + (first + row));
+        try {
+            StructVector fitted = fitter.fit(withoutEmptyPartitionValues(batch), null);
+            return generated.isEmpty() ? new Batch(fitted, origin) : generate(new Batch(fitted, origin));
+        } catch (BadValueException e) {
+            throw e.at(origin);
+        }
+    }
+
+    @Override
+    public double progress() {
+        return input.progress();
+    }
+
+    @Override
+    public void close() {
+        input.close();
+    }
+
+    private StructVector withoutEmptyPartitionValues(Batch batch) {
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        for (int partition : textPartitions) {
+            int index = SchemaRules.indexOf(inputSchema, schema.at(partition).getName());
+            if (index >= 0) {
+                columns.set(index, emptyAsNull(columns.get(index)));
+            }
+        }
+        return textPartitions.isEmpty() ? batch.asStruct() : new StructVector(inputSchema, batch.size(), columns, null);
+    }
+
+    private static Vector emptyAsNull(Vector vector) {
+        if (!(vector instanceof BytesVector text)) {
+            return vector;
+        }
+        long[] filled = Bits.allSet(text.size());
+        for (int row = 0; row < text.size(); row++) {
+            if (text.start(row) == text.end(row)) {
+                Bits.clear(filled, row);
+            }
+        }
+        return text.masked(filled);
+    }
+
+    private Batch generate(Batch batch) {
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        for (Generated column : generated) {
+            StructField field = schema.at(column.index);
+            try {
+                Vector computed = column.formula.evaluate(batch);
+                computed = column.fitter.fit(
+                        textPartitions.contains(column.index) ? emptyAsNull(computed) : computed, null);
+                if (fitter.isSupplied(column.index)) {
+                    requireSame(field, batch.column(column.index), computed);
+                }
+                columns.set(column.index, computed);
+            } catch (BadValueException e) {
+                throw e.inField(field.getName());
+            }
+        }
+        return new Batch(new StructVector(schema, batch.size(), columns, null), batch.origin());
+    }
+
+    private static void requireSame(StructField field, Vector given, Vector computed) {
+        for (int row = 0; row < given.size(); row++) {
+            if (given.isNull(row) != computed.isNull(row)
+                    || (!given.isNull(row) && Order.compare(given, row, computed, row) != 0)) {
+                DataType type = field.getDataType();
+                throw new BadValueException(
+                        row,
+                        "the input has " + ValueText.quote(type, given.get(row)) + ", but "
+                                + GeneratedColumns.formula(field) + " gives " + ValueText.quote(type, computed.get(row))
+                                + ". Leave the column out to have it computed");
+            }
+        }
+    }
+}

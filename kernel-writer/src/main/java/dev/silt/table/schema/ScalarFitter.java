@@ -1,0 +1,112 @@
+package dev.silt.table.schema;
+
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.rows.Encoder;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between types where each value stays the same, and refuses the first value for which there is no such way. */
+final class ScalarFitter implements Fitter {
+    private final DataType type;
+    private final Kind kind;
+    private final ValueChecks checks = new ValueChecks();
+
+    ScalarFitter(DataType type) {
+        this.type = type;
+        kind = Kind.of(type);
+    }
+
+    @Override
+    public Vector fit(Vector unmasked, long @Nullable [] live) {
+        Vector vector = unmasked.masked(live);
+        Vector converted = vector.type().equals(type) ? vector : convert(vector);
+        if (!kind.isNested()) {
+            checks.check(converted);
+        }
+        return converted;
+    }
+
+    private Vector convert(Vector vector) {
+        Kind from = vector.kind();
+        if (vector instanceof LongVector longs && sharesBits(vector)) {
+            return new LongVector(type, longs.size(), longs.values(), longs.validity());
+        }
+        if (vector instanceof BytesVector bytes && isText(from) && isText(kind)) {
+            return retyped(bytes);
+        }
+        if (vector instanceof LongVector longs && isWhole(from) && kind.isFloating()) {
+            return floating(longs);
+        }
+        if (isNumber(from) && isNumber(kind)) {
+            @Nullable Object[] values = new Object[vector.size()];
+            Arrays.setAll(values, vector::get);
+            return Encoder.encode(type, values, values.length);
+        }
+        for (int row = 0; row < vector.size(); row++) {
+            if (!vector.isNull(row)) {
+                throw new BadValueException(
+                        row,
+                        ValueText.quote(vector.type(), vector.get(row)) + " is " + TypeNames.withArticle(vector.type())
+                                + ", but the table has " + TypeNames.withArticle(type));
+            }
+        }
+        return Vector.repeat(type, null, vector.size());
+    }
+
+    // The check of the result refuses whatever the narrower type cannot hold.
+    private boolean sharesBits(Vector vector) {
+        Kind from = vector.kind();
+        if (from == Kind.DECIMAL && kind == Kind.DECIMAL) {
+            return ((DecimalType) vector.type()).getScale() == ((DecimalType) type).getScale();
+        }
+        return (isWhole(from) && isWhole(kind))
+                || (from.isFloating() && kind.isFloating())
+                || (isTime(from) && isTime(kind));
+    }
+
+    private BytesVector retyped(BytesVector bytes) {
+        BytesVector dictionary = bytes.dictionary();
+        int[] ids = bytes.ids();
+        return dictionary == null || ids == null
+                ? new BytesVector(type, bytes.size(), bytes.offsets(), bytes.data(), bytes.validity())
+                : retyped(dictionary).select(bytes.size(), ids, bytes.validity());
+    }
+
+    private Vector floating(LongVector wholes) {
+        long[] values = wholes.values();
+        long[] bits = new long[wholes.size()];
+        for (int row = 0; row < bits.length; row++) {
+            double value = (double) values[row];
+            // The largest long rounds up to a double that converts back to it.
+            if (((long) value != values[row] || values[row] == Long.MAX_VALUE) && !wholes.isNull(row)) {
+                throw BadValueException.inexact(row, values[row], type);
+            }
+            bits[row] = Double.doubleToRawLongBits(value);
+        }
+        return new LongVector(type, bits.length, bits, wholes.validity());
+    }
+
+    private static boolean isWhole(Kind kind) {
+        return kind == Kind.BYTE || kind == Kind.SHORT || kind == Kind.INT || kind == Kind.LONG;
+    }
+
+    static boolean isNumber(Kind kind) {
+        return isWhole(kind) || kind.isFloating() || kind == Kind.DECIMAL || kind == Kind.WIDE_DECIMAL;
+    }
+
+    private static boolean isText(Kind kind) {
+        return kind == Kind.STRING || kind == Kind.BINARY;
+    }
+
+    private static boolean isTime(Kind kind) {
+        return kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
+    }
+}

@@ -1,0 +1,65 @@
+package dev.silt.table.schema;
+
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
+
+/** Validates UTF-8 without decoding it. */
+final class Utf8 {
+    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+    private static final long HIGH_BITS = 0x8080808080808080L;
+
+    private Utf8() {}
+
+    /** Whether all values are valid: they are if their bytes are as one text, and none starts inside a character. */
+    static boolean areValid(byte[] data, int[] offsets, int size) {
+        int end = offsets[size];
+        int firstWide = skipAscii(data, offsets[0], end);
+        for (int i = 0; firstWide < end && i < size; i++) {
+            if (offsets[i] < end && isContinuation(data[offsets[i]])) {
+                return false;
+            }
+        }
+        return isValid(data, firstWide, end);
+    }
+
+    static boolean isValid(byte[] data, int start, int end) {
+        int at = start;
+        while (at < end) {
+            int lead = data[at] & 0xFF;
+            if (lead < 0x80) {
+                at = skipAscii(data, at, end);
+                continue;
+            }
+            int length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+            if (lead < 0xC2 || lead > 0xF4 || length > end - at) {
+                return false;
+            }
+            // The second byte's range rules out overlong forms, surrogates and values past U+10FFFF.
+            int second = data[at + 1] & 0xFF;
+            if (second < (lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80)
+                    || second > (lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF)
+                    || (length > 2 && !isContinuation(data[at + 2]))
+                    || (length > 3 && !isContinuation(data[at + 3]))) {
+                return false;
+            }
+            at += length;
+        }
+        return true;
+    }
+
+    private static int skipAscii(byte[] data, int start, int end) {
+        int at = start;
+        while (at <= end - Long.BYTES && ((long) LONGS.get(data, at) & HIGH_BITS) == 0) {
+            at += Long.BYTES;
+        }
+        while (at < end && data[at] >= 0) {
+            at++;
+        }
+        return at;
+    }
+
+    private static boolean isContinuation(byte value) {
+        return (value & 0xC0) == 0x80;
+    }
+}
