@@ -22,6 +22,7 @@
     <module>kernel-writer</module>
     <module>connectors/text</module>
     <module>cli</module>
+    <module>examples</module>
     <module>interop/link</module>
     <module>interop/peers</module>
     <module>interop</module>

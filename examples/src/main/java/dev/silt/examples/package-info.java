@@ -1,0 +1,5 @@
+/** Small programs that use the library. */
+@NullMarked
+package dev.silt.examples;
+
+import org.jspecify.annotations.NullMarked;
