@@ -20,6 +20,8 @@
   <modules>
     <module>columnar</module>
     <module>kernel-writer</module>
+    <module>compaction</module>
+    <module>zorder</module>
     <module>connectors/text</module>
     <module>cli</module>
     <module>examples</module>
@@ -50,6 +52,16 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-kernel-writer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-compaction</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-zorder</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

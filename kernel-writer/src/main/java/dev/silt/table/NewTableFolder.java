@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
 final class NewTableFolder {
     /** What a writer that is creating the same table, or was killed doing so, leaves behind. */
-    private static final Pattern OWN_FILE = Pattern.compile("part-[0-9a-f-]{36}(\\.\\w+)?\\.parquet");
+    private static final Pattern OWN_FILE = Pattern.compile("silt-[0-9a-f-]{36}(\\.\\w+)?\\.parquet");
 
     private NewTableFolder() {}
 

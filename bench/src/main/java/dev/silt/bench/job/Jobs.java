@@ -20,7 +20,11 @@ public final class Jobs {
     private static final Job SOAK = new Job("soak", IOT, Set.of(SILT), Writes::soak);
     private static final List<Job> JOBS = List.of(
             new Job("append", ALL, Set.of(Engine.values()), Writes::append),
-            new Job("sorted-write", ALL, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DUCKDB_V2_1M, DELTA_RS, SPARK), Writes::sorted),
+            new Job(
+                    "sorted-write",
+                    ALL,
+                    Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DUCKDB_V2_1M, DELTA_RS, SPARK),
+                    Writes::sorted),
             new Job("scan", ALL, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS), Scans::everything),
             new Job("records", IOT, Set.of(SILT, KERNEL), Writes::records),
             new Job("jsonl", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2), TextWrites::jsonLines),

@@ -19,24 +19,24 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The statistics of one file in the log, as bounds that hold whichever writer made them. */
-final class LogStatistics {
+public final class LogStatistics {
     private static final int DOUBLE_DIGITS = 15;
 
     private final Map<?, ?> json;
     private final boolean bySilt;
 
-    LogStatistics(DataFile file) {
+    public LogStatistics(DataFile file) {
         json = parse(file.statistics());
         bySilt = file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1);
     }
 
     /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */
-    long rows() {
+    public long rows() {
         return count(json.get("numRecords"));
     }
 
     /** @param names the path of {@code field} in the file */
-    Bounds bounds(List<String> names, StructField field) {
+    public Bounds bounds(List<String> names, StructField field) {
         DataType type = field.getDataType();
         // Writers disagree on whether an empty list, or one that holds a null, counts as null.
         if (Kind.of(type).isNested()) {

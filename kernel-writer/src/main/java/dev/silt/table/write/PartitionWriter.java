@@ -66,7 +66,7 @@ public final class PartitionWriter implements AutoCloseable {
         CompressionCodec codec = factory.spec.parquet().codec();
         String extension =
                 codec == CompressionCodec.UNCOMPRESSED ? "" : "." + codec.name().toLowerCase(Locale.ROOT);
-        String path = PartitionValues.folder(factory.spec.metadata().partitionColumns(), partitionValues) + "part-"
+        String path = PartitionValues.folder(factory.spec.metadata().partitionColumns(), partitionValues) + "silt-"
                 + UUID.randomUUID() + extension + ".parquet";
         paths.add(path);
         try {
