@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -101,49 +102,53 @@ public final class Committer {
         }
         Publication publication = new Publication(log.storage(), entry);
         long confirmedAt = log.clock().millis();
-        long longPause = longPause(base);
         // The next version may be free only because it was cleaned up, or because the table was dropped.
         if (base != null && !base.isInLog()) {
             return null;
         }
         FileInfo file = publication.put();
-        boolean paused = publication.wasUnclear() || log.clock().millis() - confirmedAt >= longPause;
         if (file == null) {
             return null;
         }
-        // A version that clean-up has overtaken needs no checksum or checkpoint.
-        if (!paused || confirmAgain(base, entry, file)) {
-            written = entry;
+        try {
+            boolean inDoubt = publication.wasUnclear() || mayHaveLostBase(base, confirmedAt);
+            // A version that clean-up has overtaken needs no checksum or checkpoint.
+            if (!inDoubt || confirmAgain(base, entry, file)) {
+                written = entry;
+            }
+            return new CommitResult(log.committed(base, entry, file), false);
+        } catch (UnknownOutcomeException e) {
+            throw e;
+        } catch (RuntimeException | Error e) {
+            // Any other exception would tell the caller that it may delete the commit's files.
+            throw new UnknownOutcomeException(
+                    log.storage().location(), entry.version(), "it could not be confirmed (" + e + ")", e);
         }
-        return new CommitResult(log.committed(base, entry, file), false);
+    }
+
+    /** Whether the base may have left the log between its confirmation and the put. */
+    private boolean mayHaveLostBase(@Nullable TableState base, long confirmedAt) {
+        long now = log.clock().millis();
+        return now - confirmedAt >= LONG_PAUSE_MILLIS || (base != null && base.isWorthConfirmingTwice(now));
     }
 
     /** Throws unless the commit took effect, and returns whether its file is still in the log. */
     private boolean confirmAgain(@Nullable TableState base, LogEntry entry, FileInfo file) {
-        RuntimeException failure = null;
-        try {
-            if (base != null && base.isInLog()) {
-                return true;
-            }
-            log.withdrawIfDetached(file);
-            TableMetadata metadata =
-                    base == null ? entry.actions(TableMetadata.class).get(0) : base.metadata();
-            TableState latest = log.findLatest();
-            if (latest != null
-                    && latest.metadata().id().equals(metadata.id())
-                    && (base == null || shows(latest, entry))) {
-                return log.findEntry(entry.version()) != null;
-            }
-        } catch (RuntimeException e) {
-            failure = e;
+        if (base != null && base.isInLog()) {
+            return true;
+        }
+        log.withdrawIfDetached(file);
+        TableMetadata metadata =
+                base == null ? entry.actions(TableMetadata.class).get(0) : base.metadata();
+        TableState latest = log.findLatest();
+        if (latest != null && latest.metadata().id().equals(metadata.id()) && (base == null || shows(latest, entry))) {
+            return log.findEntry(entry.version()) != null;
         }
         throw new UnknownOutcomeException(
                 log.storage().location(),
                 entry.version(),
-                failure == null
-                        ? "the log was cleaned up or replaced while the commit was on its way"
-                        : "the log could not be read afterwards",
-                failure);
+                "the log was cleaned up or replaced while the commit was on its way",
+                null);
     }
 
     /** Whether a version proves that the entry took effect: it follows from the entry, or names a file that was new in it. */
@@ -170,18 +175,10 @@ public final class Committer {
         return state == null ? -1 : state.version();
     }
 
-    private static long longPause(@Nullable TableState base) {
-        return base == null
-                ? LONG_PAUSE_MILLIS
-                : Math.min(
-                        LONG_PAUSE_MILLIS,
-                        base.metadata().properties().logRetention().toMillis() / 2);
-    }
-
     // The wait is short and capped, so that a writer that keeps losing is not left ever further behind.
     private static void backOff(int losses) {
         if (losses > 2) {
-            java.util.concurrent.locks.LockSupport.parkNanos(
+            LockSupport.parkNanos(
                     ThreadLocalRandom.current().nextLong(Math.min(losses, MOST_BACKOFF_MILLIS) * 1_000_000L));
         }
         if (Thread.currentThread().isInterrupted()) {

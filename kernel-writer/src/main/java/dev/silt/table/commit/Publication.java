@@ -30,7 +30,7 @@ final class Publication {
     /** The commit's file, or null if the version is another writer's. */
     @Nullable
     FileInfo put() {
-        Exception failure = null;
+        Throwable failure = null;
         try {
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 if (attempt > 0) {
@@ -40,7 +40,7 @@ final class Publication {
                     return send();
                 } catch (NotWrittenException e) {
                     throw SiltException.io("commit to " + storage.location(), e.reason());
-                } catch (IOException | RuntimeException e) {
+                } catch (IOException | RuntimeException | Error e) {
                     // A missing file would prove nothing, since the request may still be on its way.
                     mayBeWritten = true;
                     failure = e;

@@ -130,6 +130,13 @@ public final class TableState {
         return log.folder().holds(commit);
     }
 
+    /** True where a look-up is nearly free, and where this version is so old that a clean-up may be deleting it now. */
+    public boolean isWorthConfirmingTwice(long now) {
+        return !log.storage().listsFromName()
+                || now - commit.modificationTime()
+                        >= metadata().properties().logRetention().toMillis() / 2;
+    }
+
     FileInfo commit() {
         return commit;
     }

@@ -20,13 +20,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A schema to and from the JSON that the log holds. Field metadata is carried along untouched. */
 @Internal
 public final class SchemaJson {
     private static final int CACHED_SCHEMAS = 64;
-    private static final Map<String, StructType> CACHE = new java.util.concurrent.ConcurrentHashMap<>();
+    private static final Map<String, StructType> CACHE = new ConcurrentHashMap<>();
 
     private SchemaJson() {}
 

@@ -41,6 +41,8 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DurabilityTest {
     private static final FaultyStorage.Fault NO_REPLY = failWith(new IOException("connection reset"));
@@ -167,6 +169,17 @@ class DurabilityTest {
         });
         assertThatThrownBy(() -> Committer.commit(log, commit)).isInstanceOf(UnknownOutcomeException.class);
         assertThat(logFile(folder, 1, "json")).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aCleanUpBetweenTheCheckAndThePutIsNoticedWithoutAnyPause(boolean objectStore) {
+        storage = new FaultyStorage(other.storage(), objectStore).before(Verb.PUT, ".json", 1, this::moveOnAndCleanUp);
+        log = new TableLog(storage, clock, Resources::defaults);
+        Commit stale = Commit.on(log.latest(), "WRITE").add(files("mine"));
+        clock.advance(Duration.ofDays(objectStore ? 40 : 0));
+        assertThatThrownBy(() -> Committer.commit(log, stale)).isInstanceOf(UnknownOutcomeException.class);
+        assertThat(paths(open(folder).latest())).containsExactly("x", "y", "z");
     }
 
     @Test
