@@ -35,7 +35,7 @@ public final class LogStatistics {
         return count(json.get("numRecords"));
     }
 
-    /** @param names the path of {@code field} in the file */
+    /** The bounds of {@code field}, whose path in the file is {@code names}. */
     public Bounds bounds(List<String> names, StructField field) {
         DataType type = field.getDataType();
         // Writers disagree on whether an empty list, or one that holds a null, counts as null.
