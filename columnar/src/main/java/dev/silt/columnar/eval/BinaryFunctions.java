@@ -24,6 +24,7 @@ final class BinaryFunctions {
     static @Nullable Node bind(Arguments call) {
         String name = call.name();
         return switch (name) {
+            case "hash" -> SparkHash.bind(call);
             case "md5" -> Rowwise.of(name, STRING, call.typed(BINARY), values -> digest("MD5", values[0]));
             case "sha", "sha1" -> Rowwise.of(name, STRING, call.typed(BINARY), values -> digest("SHA-1", values[0]));
             case "sha2" ->

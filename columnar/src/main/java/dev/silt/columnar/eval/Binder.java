@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Conversion;
@@ -9,6 +10,18 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Interval;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.SqlText;
+import io.delta.kernel.types.BinaryType;
+import io.delta.kernel.types.BooleanType;
+import io.delta.kernel.types.ByteType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FloatType;
+import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.ShortType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.TimestampType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +29,18 @@ import org.jspecify.annotations.Nullable;
 /** Turns an expression into nodes. */
 final class Binder {
     private static final int LONGEST_QUOTE = 200;
+    private static final List<DataType> NAMED_CASTS = List.of(
+            BooleanType.BOOLEAN,
+            ByteType.BYTE,
+            ShortType.SHORT,
+            IntegerType.INTEGER,
+            LongType.LONG,
+            FloatType.FLOAT,
+            DoubleType.DOUBLE,
+            DateType.DATE,
+            TimestampType.TIMESTAMP,
+            StringType.STRING,
+            BinaryType.BINARY);
 
     private final Names names;
 
@@ -99,6 +124,7 @@ final class Binder {
         Node node = Comparisons.bind(call);
         node = node != null ? node : Conditionals.bind(call);
         node = node != null ? node : Arithmetic.bind(call);
+        node = node != null ? node : castByName(call);
         node = node != null ? node : DateFunctions.bind(call);
         node = node != null ? node : DateArithmetic.bind(call);
         node = node != null ? node : TextMatching.bind(call);
@@ -110,6 +136,16 @@ final class Binder {
             throw new SiltException("Silt has no function \"" + name + "\".");
         }
         return node;
+    }
+
+    /** A type's name is also a function, as in {@code date(ts)}. */
+    private static @Nullable Node castByName(Arguments call) {
+        for (DataType type : NAMED_CASTS) {
+            if (TypeNames.sql(type).equalsIgnoreCase(call.name())) {
+                return Coercion.cast(call.count(1).get(0), type);
+            }
+        }
+        return null;
     }
 
     private static List<Node> constants(List<?> values) {

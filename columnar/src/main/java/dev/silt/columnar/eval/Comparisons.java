@@ -90,7 +90,8 @@ final class Comparisons {
         return oneHasValue ? equal : Junction.or(List.of(Junction.and(List.of(leftNull, rightNull)), equal));
     }
 
-    private static Node in(List<Node> operands) {
+    /** The first operand is the value, and the others are the list. */
+    static Node in(List<Node> operands) {
         List<Node> unified = Coercion.unify(operands);
         Node value = unified.get(0);
         requireOrdered(value.type);

@@ -5,6 +5,7 @@ import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.expression.Interval;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DateType;
@@ -14,8 +15,8 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampType;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Binds sums and differences of dates and timestamps. */
@@ -28,21 +29,17 @@ final class DateArithmetic {
 
     static @Nullable Node bind(Arguments call) {
         return switch (call.name()) {
-            case "date_add", "dateadd" -> addDays(call.count(2), 0, 1);
-            case "date_sub" -> addDays(call.count(2), 0, -1);
-            case "datediff", "date_diff" ->
-                Rowwise.of(
-                        call.name(),
-                        INT,
-                        call.typed(DATE, DATE),
-                        values ->
-                                Math.toIntExact(ChronoUnit.DAYS.between((LocalDate) values[1], (LocalDate) values[0])));
+            case "date_add", "dateadd" -> addDays(call.count(2), 0, "+");
+            case "date_sub" -> addDays(call.count(2), 0, "-");
+            case "datediff", "date_diff" -> sum("-", call.count(2).as(0, DATE), retyped(call.as(1, DATE), INT));
             case "add_months" ->
                 Rowwise.monotone(
                         call.name(),
                         DATE,
                         call.typed(DATE, INT),
                         values -> ((LocalDate) values[0]).plusMonths((int) values[1]));
+            case "unix_date" -> retyped(call.count(1).as(0, DATE), INT);
+            case "date_from_unix_date" -> retyped(call.count(1).as(0, INT), DATE);
             case "months_between" ->
                 Rowwise.of(
                         call.name(),
@@ -62,19 +59,28 @@ final class DateArithmetic {
             throw new SiltException(
                     "Only an INTERVAL, or for a date a number of days, can be added to or subtracted from a date or timestamp. For a difference use datediff or unix_micros.");
         }
-        return addDays(call, dateIndex, subtract ? -1 : 1);
+        return addDays(call, dateIndex, call.name());
     }
 
-    private static Node addDays(Arguments call, int dateIndex, long sign) {
+    private static Node addDays(Arguments call, int dateIndex, String operator) {
         Kind days = call.get(1 - dateIndex).kind;
         if (days == Kind.LONG || !(Cast.isIntegral(days) || days == Kind.STRING)) {
             throw call.refuse(1 - dateIndex, "an INT number of days");
         }
-        return Rowwise.monotone(
-                call.name(),
-                DATE,
-                List.of(call.as(dateIndex, DATE), call.as(1 - dateIndex, INT)),
-                values -> ((LocalDate) values[0]).plusDays(sign * (int) values[1]));
+        return retyped(sum(operator, call.as(dateIndex, DATE), call.as(1 - dateIndex, INT)), DATE);
+    }
+
+    private static Node sum(String operator, Node date, Node days) {
+        return Objects.requireNonNull(Arithmetic.bind(new Arguments(operator, List.of(retyped(date, INT), days))));
+    }
+
+    /** A date as its number of days since 1970, or the reverse. */
+    private static Node retyped(Node value, DataType type) {
+        return Apply.strict(
+                type,
+                List.of(value),
+                true,
+                inputs -> new LongVector(type, inputs[0].size(), ((LongVector) inputs[0]).values(), null));
     }
 
     static Node addInterval(Node value, Interval interval, boolean subtract) {

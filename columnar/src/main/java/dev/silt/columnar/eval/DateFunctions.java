@@ -65,8 +65,7 @@ final class DateFunctions {
             case "date_part", "datepart" -> part(call.count(2));
             case "trunc" -> truncate(call.count(2).as(0, DATE), call, 1);
             case "date_trunc" -> truncate(call.count(2).as(1, TIMESTAMP), call, 0);
-            case "date" -> Coercion.cast(call.count(1).get(0), DATE);
-            case "timestamp" -> Coercion.cast(call.count(1).get(0), TIMESTAMP);
+
             case "to_date" -> convert(call, DATE, false);
             case "to_timestamp" -> convert(call, TIMESTAMP, false);
             case "try_to_timestamp" -> convert(call, TIMESTAMP, true);
@@ -77,17 +76,11 @@ final class DateFunctions {
                 DatePatterns.format(
                         fromEpoch(call.count(1, 2).as(0, LongType.LONG), Days.MICROS_PER_SECOND),
                         patternOrDefault(call));
-            case "unix_timestamp", "to_unix_timestamp" ->
-                toEpoch(
-                        call.count(1, 2).get(0).kind == Kind.STRING
-                                ? DatePatterns.parse(call.name(), call.get(0), patternOrDefault(call), TIMESTAMP, false)
-                                : call.as(0, TIMESTAMP),
-                        Days.MICROS_PER_SECOND);
+            case "unix_timestamp", "to_unix_timestamp" -> unixTimestamp(call.count(1, 2));
             case "unix_seconds" -> toEpoch(call.typed(TIMESTAMP).get(0), Days.MICROS_PER_SECOND);
             case "unix_millis" -> toEpoch(call.typed(TIMESTAMP).get(0), 1000);
             case "unix_micros" -> toEpoch(call.typed(TIMESTAMP).get(0), 1);
-            case "unix_date" -> map(INT, call.typed(DATE), true, days -> days);
-            case "date_from_unix_date" -> map(DATE, call.typed(INT), true, days -> days);
+
             case "timestamp_seconds" ->
                 Cast.isIntegral(call.count(1).get(0).kind)
                         ? fromEpoch(call.get(0), Days.MICROS_PER_SECOND)
@@ -201,11 +194,19 @@ final class DateFunctions {
                 : DatePatterns.parse(call.name(), call.as(0, STRING), (String) call.constant(1, STRING), type, orNull);
     }
 
+    /** Unlike unix_seconds, it rounds towards 1970. */
+    private static Node unixTimestamp(Arguments call) {
+        Node timestamp = call.get(0).kind == Kind.STRING
+                ? DatePatterns.parse(call.name(), call.get(0), patternOrDefault(call), TIMESTAMP, false)
+                : call.as(0, TIMESTAMP);
+        return map(LongType.LONG, List.of(timestamp), true, micros -> micros / Days.MICROS_PER_SECOND);
+    }
+
     private static @Nullable String patternOrDefault(Arguments call) {
         return call.size() == 1 ? "yyyy-MM-dd HH:mm:ss" : (String) call.constant(1, STRING);
     }
 
-    static Node toEpoch(Node timestamp, long unit) {
+    private static Node toEpoch(Node timestamp, long unit) {
         return Apply.strict(LongType.LONG, List.of(timestamp), true, inputs -> {
             long[] micros = ((LongVector) inputs[0]).values();
             long[] units = new long[inputs[0].size()];

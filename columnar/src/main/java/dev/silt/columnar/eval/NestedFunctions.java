@@ -7,18 +7,14 @@ import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
-import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
-import dev.silt.columnar.vector.LongBuilder;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
-import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.IntegerType;
-import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
@@ -32,7 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Binds what builds structs, arrays and maps or reaches into them. */
 final class NestedFunctions {
-    private static final int ABSENT = -1;
 
     private NestedFunctions() {}
 
@@ -42,12 +37,12 @@ final class NestedFunctions {
             case "[]" ->
                 call.count(2).get(0).kind == Kind.STRUCT
                         ? field(call.get(0), String.valueOf(call.constant(1, StringType.STRING)))
-                        : element(call, false, false);
-            case "get" -> element(call, false, true);
-            case "element_at" -> element(call, true, false);
-            case "try_element_at" -> element(call, true, true);
+                        : ElementAccess.element(call, false, false);
+            case "get" -> ElementAccess.element(call, false, true);
+            case "element_at" -> ElementAccess.element(call, true, false);
+            case "try_element_at" -> ElementAccess.element(call, true, true);
             case "size", "cardinality", "array_size" -> size(call.count(1));
-            case "array_contains" -> contains(call.count(2));
+            case "array_contains" -> ElementAccess.contains(call.count(2));
             case "map_keys" -> mapSide(call.count(1), 0);
             case "map_values" -> mapSide(call.count(1), 1);
             case "array" -> array(call.count(1, Integer.MAX_VALUE).nodes());
@@ -72,7 +67,7 @@ final class NestedFunctions {
             return elementField(parent, Names.field(struct, name));
         }
         if (parent.kind == Kind.MAP) {
-            return lookUp(parent, Constant.literal(name));
+            return ElementAccess.lookUp(parent, Constant.literal(name));
         }
         throw new SiltException("There is no field \"" + name + "\" in " + TypeNames.withArticle(parent.type) + ".");
     }
@@ -98,98 +93,6 @@ final class NestedFunctions {
             throw call.refuse(0, "a map");
         }
         return elementField(call.get(0), index);
-    }
-
-    private static Node element(Arguments call, boolean fromOne, boolean orNull) {
-        if (call.count(2).get(0).kind == Kind.MAP) {
-            return lookUp(call.get(0), call.get(1));
-        }
-        if (!(call.get(0).type instanceof ArrayType array)) {
-            throw call.refuse(0, "an array or a map");
-        }
-        return Apply.strict(array.getElementType(), List.of(call.get(0), call.as(1, LongType.LONG)), inputs -> {
-            ListVector list = (ListVector) inputs[0];
-            int[] positions = new int[list.size()];
-            for (int row = 0; row < positions.length; row++) {
-                long asked = ((LongVector) inputs[1]).getLong(row);
-                int length = list.offsets()[row + 1] - list.offsets()[row];
-                long index = !fromOne ? asked : asked < 0 ? length + asked : asked - 1;
-                boolean found = index >= 0 && index < length;
-                if (!found && !list.isNull(row) && (!orNull || (fromOne && asked == 0))) {
-                    throw new EvaluationException(
-                            row,
-                            "There is no index " + asked + " in an array of " + length + " that counts from "
-                                    + (fromOne ? 1 : 0));
-                }
-                positions[row] = found ? list.offsets()[row] + (int) index : ABSENT;
-            }
-            return pick(list.elements(), positions);
-        });
-    }
-
-    private static Node lookUp(Node map, Node key) {
-        MapType type = (MapType) map.type;
-        Comparisons.requireOrdered(type.getKeyType());
-        return Apply.strict(type.getValueType(), List.of(map, Coercion.implicit(key, type.getKeyType())), inputs -> {
-            ListVector list = (ListVector) inputs[0];
-            StructVector entries = (StructVector) list.elements();
-            int[] positions = new int[list.size()];
-            for (int row = 0; row < positions.length; row++) {
-                positions[row] = find(entries.field(0), list.offsets()[row], list.offsets()[row + 1], inputs[1], row);
-            }
-            return pick(entries.field(1), positions);
-        });
-    }
-
-    private static Node contains(Arguments call) {
-        if (!(call.get(0).type instanceof ArrayType array)) {
-            throw call.refuse(0, "an array");
-        }
-        Node wanted = Coercion.unify(List.of(Constant.nullOf(array.getElementType()), call.get(1)))
-                .get(1);
-        Comparisons.requireOrdered(wanted.type);
-        Vector nothing = Vector.repeat(wanted.type, null, 1);
-        return Apply.strict(
-                BooleanType.BOOLEAN,
-                List.of(Coercion.cast(call.get(0), new ArrayType(wanted.type, true)), wanted),
-                inputs -> {
-                    ListVector list = (ListVector) inputs[0];
-                    LongBuilder results = new LongBuilder(BooleanType.BOOLEAN, list.size());
-                    for (int row = 0; row < list.size(); row++) {
-                        int from = list.offsets()[row];
-                        int to = list.offsets()[row + 1];
-                        boolean found = find(list.elements(), from, to, inputs[1], row) != ABSENT;
-                        if (!found && find(list.elements(), from, to, nothing, 0) != ABSENT) {
-                            results.appendNull();
-                        } else {
-                            results.append(found ? 1 : 0);
-                        }
-                    }
-                    return results.build();
-                });
-    }
-
-    private static int find(Vector elements, int from, int to, Vector wanted, int row) {
-        for (int element = from; element < to; element++) {
-            if (Comparisons.order(elements, element, wanted, row) == 0) {
-                return element;
-            }
-        }
-        return ABSENT;
-    }
-
-    private static Vector pick(Vector elements, int[] positions) {
-        if (elements.size() == 0) {
-            return Vector.repeat(elements.type(), null, positions.length);
-        }
-        long[] present = Bits.allSet(positions.length);
-        for (int row = 0; row < positions.length; row++) {
-            if (positions[row] == ABSENT) {
-                positions[row] = 0;
-                Bits.clear(present, row);
-            }
-        }
-        return Gather.rows(elements, positions, 0, positions.length).masked(present);
     }
 
     private static Node size(Arguments call) {
@@ -229,7 +132,7 @@ final class NestedFunctions {
             Vector allKeys = lists.elements();
             for (int row = 0; row < lists.size(); row++) {
                 for (int key = offsets[row]; key < offsets[row + 1] && !lists.isNull(row); key++) {
-                    if (allKeys.isNull(key) || find(allKeys, offsets[row], key, allKeys, key) != ABSENT) {
+                    if (allKeys.isNull(key) || ElementAccess.has(allKeys, offsets[row], key, allKeys, key)) {
                         throw new EvaluationException(
                                 row,
                                 "A map's key is null or repeated: "

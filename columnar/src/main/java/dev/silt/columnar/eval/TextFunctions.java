@@ -86,13 +86,7 @@ final class TextFunctions {
                         INT,
                         call.typed(STRING, STRING),
                         values -> locate((String) values[1], (String) values[0], 1));
-            case "locate", "position" ->
-                Rowwise.of(
-                        name,
-                        INT,
-                        call.typed(2, STRING, STRING, INT),
-                        values -> locate(
-                                (String) values[0], (String) values[1], values.length > 2 ? (int) values[2] : 1));
+            case "locate", "position" -> locate(call.typed(2, STRING, STRING, INT));
             case "split_part" ->
                 Rowwise.of(
                         name,
@@ -196,6 +190,18 @@ final class TextFunctions {
             }
         });
         return result.toString();
+    }
+
+    /** A null start gives 0, whatever the texts are. */
+    private static Node locate(List<Node> arguments) {
+        Node position = Rowwise.of(
+                "locate",
+                INT,
+                arguments,
+                values -> locate((String) values[0], (String) values[1], values.length > 2 ? (int) values[2] : 1));
+        return arguments.size() == 2
+                ? position
+                : Conditionals.choose(List.of(NullTest.isNull(arguments.get(2)), Constant.literal(0), position));
     }
 
     private static int locate(String part, String text, int from) {

@@ -71,6 +71,11 @@ public final class Sql {
         return SqlText.of(expression, true);
     }
 
+    /** The text to store under {@link #GENERATION_EXPRESSION}. Refuses a function that Spark does not allow there. */
+    public static String generationText(Expression formula) {
+        return text(StoredFormulas.portable(formula));
+    }
+
     /** The text that {@link #sortKeys} reads. */
     public static String text(List<SortKey> keys) {
         List<String> parts = new ArrayList<>();

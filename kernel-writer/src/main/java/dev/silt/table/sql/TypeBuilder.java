@@ -84,7 +84,7 @@ final class TypeBuilder {
             } else if (topLevel) {
                 metadata.putString(
                         Sql.GENERATION_EXPRESSION,
-                        Sql.text(new ExpressionBuilder(Map.of(), null).visit(option.expression())));
+                        Sql.generationText(new ExpressionBuilder(Map.of(), null).visit(option.expression())));
             } else {
                 throw SqlErrors.at(option.getStart(), "only a top-level column can be generated");
             }

@@ -1,0 +1,50 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import java.util.List;
+import java.util.Set;
+
+/** Keeps the formula of a generated column to what Delta on Spark allows there, so that Spark can still write the table. */
+final class StoredFormulas {
+    private static final Set<String> NOT_ALLOWED = Set.of(
+            "btrim",
+            "date_from_unix_date",
+            "equal_null",
+            "get",
+            "split_part",
+            "timestamp_micros",
+            "timestamp_millis",
+            "timestamp_seconds",
+            "try_element_at",
+            "try_mod",
+            "unix_date",
+            "unix_micros",
+            "unix_millis",
+            "unix_seconds");
+
+    private StoredFormulas() {}
+
+    static Expression portable(Expression formula) {
+        if (formula instanceof Conversion cast) {
+            return new Conversion(portable(cast.value()), cast.type(), cast.orNull());
+        }
+        if (!(formula instanceof Call call)) {
+            return formula;
+        }
+        if (NOT_ALLOWED.contains(call.name())) {
+            throw new SiltException(
+                    "A generated column cannot use " + call.name() + ", which Spark does not allow there.");
+        }
+        List<Expression> arguments =
+                call.arguments().stream().map(StoredFormulas::portable).toList();
+        return call.name().equals("between") && arguments.size() == 3
+                ? arguments
+                        .get(0)
+                        .atLeast(arguments.get(1))
+                        .and(arguments.get(0).atMost(arguments.get(2)))
+                : new Call(call.name(), arguments);
+    }
+}
