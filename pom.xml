@@ -261,6 +261,13 @@
 
   <profiles>
     <profile>
+      <!-- The build that ./silt makes. It has its own folders, so that no checked build takes its classes as done. -->
+      <id>launcher</id>
+      <build>
+        <directory>${project.basedir}/target/launcher</directory>
+      </build>
+    </profile>
+    <profile>
       <!-- Spotless, Error Prone and NullAway. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>

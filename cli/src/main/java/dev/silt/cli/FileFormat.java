@@ -1,0 +1,21 @@
+package dev.silt.cli;
+
+import dev.silt.text.TextFormat;
+import java.util.Locale;
+import java.util.Optional;
+
+/** The forms in which rows come in and go out. */
+enum FileFormat {
+    TABLE,
+    CSV,
+    JSON,
+    JSONL,
+    PARQUET;
+
+    static Optional<FileFormat> ofFileName(String name) {
+        if (name.toLowerCase(Locale.ROOT).matches("(?s).*\\.(parquet|parq|pq)")) {
+            return Optional.of(PARQUET);
+        }
+        return TextFormat.ofFileName(name).map(format -> format == TextFormat.CSV ? CSV : JSONL);
+    }
+}

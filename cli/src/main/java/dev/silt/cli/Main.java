@@ -1,0 +1,160 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.commit.UnknownOutcomeException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import picocli.CommandLine;
+import picocli.CommandLine.Help.Ansi;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** Picks the command, runs it, and turns its outcome into a message and an exit status. */
+public final class Main {
+    private static final int FAILURE = 1;
+    private static final int WRONG_USE = 2;
+    private static final int UNKNOWN_OUTCOME = 3;
+    private static final int CLEAN_UP_SECONDS = 10;
+    private static final List<String> COMMANDS = List.of("demo", "write", "read", "history", "checkpoint");
+
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Thread main = Thread.currentThread();
+        CountDownLatch ended = new CountDownLatch(1);
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> cancel(main, ended)));
+        int status;
+        try {
+            status = run(List.of(arguments), Terminal.system());
+        } finally {
+            ended.countDown();
+        }
+        System.exit(status);
+    }
+
+    static int run(List<String> arguments, Terminal terminal) {
+        try {
+            return dispatch(arguments, terminal);
+        } catch (Terminal.ClosedPipeException e) {
+            return 0;
+        } catch (RuntimeException | Error e) {
+            terminal.note(describe(e));
+            if (arguments.contains("--debug")) {
+                StringWriter trace = new StringWriter();
+                e.printStackTrace(new PrintWriter(trace));
+                trace.toString().lines().forEach(line -> terminal.note(line.replace("\t", "    ")));
+            }
+            return e instanceof UsageException
+                    ? WRONG_USE
+                    : e instanceof UnknownOutcomeException ? UNKNOWN_OUTCOME : FAILURE;
+        }
+    }
+
+    // Only the command in use is loaded and inspected, which keeps the start quick.
+    private static Subcommand command(String name) {
+        return switch (name) {
+            case "demo" -> new DemoCommand();
+            case "write" -> new WriteCommand();
+            case "read" -> new ReadCommand();
+            case "history" -> new HistoryCommand();
+            case "checkpoint" -> new CheckpointCommand();
+            default ->
+                throw new UsageException(
+                        "\"" + name + "\" is not a command. The commands are " + String.join(", ", COMMANDS) + ".");
+        };
+    }
+
+    private static int dispatch(List<String> arguments, Terminal terminal) {
+        if (arguments.isEmpty()) {
+            terminal.printError(overview());
+            return WRONG_USE;
+        }
+        String name = arguments.get(0);
+        List<String> rest = arguments.subList(1, arguments.size());
+        if (List.of("help", "--help", "-h").contains(name)) {
+            terminal.print(
+                    rest.isEmpty() ? overview() : parser(command(rest.get(0))).getUsageMessage(Ansi.OFF));
+            return 0;
+        }
+        if (name.equals("--version")) {
+            terminal.println("silt "
+                    + Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "(unreleased)"));
+            return 0;
+        }
+        Subcommand command = command(name);
+        CommandLine parser = parser(command);
+        try {
+            if (parser.parseArgs(rest.toArray(new String[0])).isUsageHelpRequested()) {
+                terminal.print(parser.getUsageMessage(Ansi.OFF));
+                return 0;
+            }
+        } catch (ParameterException e) {
+            List<String> similar = e instanceof UnmatchedArgumentException unknown && unknown.isUnknownOption()
+                    ? unknown.getSuggestions()
+                    : List.of();
+            throw new UsageException(e.getMessage()
+                    + (similar.isEmpty()
+                            ? ". See: silt " + name + " --help"
+                            : ". Did you mean " + String.join(" or ", similar) + "?"));
+        }
+        command.run(terminal);
+        return 0;
+    }
+
+    static CommandLine parser(Subcommand command) {
+        return new CommandLine(command)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setExpandAtFiles(false)
+                .setUsageHelpLongOptionsMaxWidth(28)
+                .setUsageHelpWidth(100);
+    }
+
+    private static String overview() {
+        StringBuilder text =
+                new StringBuilder("Usage: silt COMMAND [ARGUMENTS]\nWrites and reads Delta Lake tables.\n\n");
+        for (String name : COMMANDS) {
+            String purpose = command(name)
+                    .getClass()
+                    .getAnnotation(CommandLine.Command.class)
+                    .description()[0];
+            text.append("  ")
+                    .append(name)
+                    .append(" ".repeat(12 - name.length()))
+                    .append(purpose)
+                    .append('\n');
+        }
+        return text.append("\nsilt COMMAND --help lists a command's options.\n").toString();
+    }
+
+    private static String describe(Throwable failure) {
+        if (failure instanceof UnknownOutcomeException || failure instanceof UsageException) {
+            return String.valueOf(failure.getMessage());
+        }
+        if (failure instanceof CancellationException || Thread.currentThread().isInterrupted()) {
+            return "Cancelled.";
+        }
+        if (failure instanceof OutOfMemoryError) {
+            return "Java ran out of memory. Lower --memory, or raise the heap, as in JAVA_OPTS=-Xmx4g.";
+        }
+        return failure instanceof SiltException
+                ? String.valueOf(failure.getMessage())
+                : "Unexpected error: " + failure + ". Add --debug to see where it arose.";
+    }
+
+    /** On Ctrl-C or a kill, lets the command remove its unfinished files. */
+    private static void cancel(Thread main, CountDownLatch ended) {
+        try {
+            if (ended.getCount() > 0) {
+                main.interrupt();
+                ended.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS);
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

@@ -1,0 +1,93 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import io.delta.kernel.types.StructType;
+import me.tongfei.progressbar.DelegatingProgressBarConsumer;
+import me.tongfei.progressbar.ProgressBar;
+import me.tongfei.progressbar.ProgressBarBuilder;
+import me.tongfei.progressbar.ProgressBarStyle;
+import org.jspecify.annotations.Nullable;
+
+/** A bar on standard error, if that is a terminal and the work is not over at once. Closing it wipes it. */
+final class Progress implements AutoCloseable {
+    private static final long QUIET_NANOS = 300_000_000;
+    private static final int NARROWEST = 60;
+    private static final int WIDEST = 100;
+    private static final int STEPS = 100;
+    private static final String WIPE = "\r\u001b[K";
+
+    private final Terminal terminal;
+    private final long started = System.nanoTime();
+    private final @Nullable ProgressBar bar;
+    private boolean shown;
+    private boolean closed;
+
+    Progress(Terminal terminal, String task) {
+        this.terminal = terminal;
+        bar = terminal.progressWidth() < NARROWEST
+                ? null
+                : new ProgressBarBuilder()
+                        .setTaskName(task)
+                        .setInitialMax(STEPS)
+                        .setStyle(ProgressBarStyle.ASCII)
+                        .setUpdateIntervalMillis(100)
+                        .continuousUpdate()
+                        .hideEta()
+                        .setConsumer(new DelegatingProgressBarConsumer(
+                                this::draw, Math.min(WIDEST, terminal.progressWidth() - 1)))
+                        .build();
+    }
+
+    /** {@code share} is from 0 to 1, or NaN if unknown. */
+    void update(long rows, double share) {
+        if (bar == null) {
+            return;
+        }
+        if (Double.isNaN(share)) {
+            bar.maxHint(-1).stepTo(rows).setExtraMessage("rows");
+        } else {
+            bar.stepTo((long) (share * STEPS)).setExtraMessage(Amounts.count(rows, "row"));
+        }
+    }
+
+    /** The same batches, counted as they are taken. The caller still closes {@code source}. */
+    BatchSource watch(BatchSource source) {
+        return new BatchSource() {
+            private long rows;
+
+            @Override
+            public StructType schema() {
+                return source.schema();
+            }
+
+            @Override
+            public @Nullable Batch next() {
+                Batch batch = source.next();
+                rows += batch == null ? 0 : batch.size();
+                update(rows, source.progress());
+                return batch;
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        synchronized (this) {
+            closed = true;
+            if (shown) {
+                terminal.printError(WIPE);
+            }
+        }
+        if (bar != null) {
+            bar.close();
+        }
+    }
+
+    private synchronized void draw(String line) {
+        if (!closed && System.nanoTime() - started > QUIET_NANOS) {
+            shown = true;
+            terminal.printError("\r" + line + "\u001b[K");
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.text.TextOutput;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.zip.GZIPOutputStream;
+
+/** Writes a source's rows in one of the output formats. */
+final class RowPrinter {
+    private RowPrinter() {}
+
+    static void print(
+            BatchSource source, FileFormat format, boolean escapeFormulas, Destination out, Resources resources)
+            throws IOException {
+        if (format == FileFormat.PARQUET) {
+            ParquetWriter.writeAll(source, out, ParquetOptions.defaults(), resources);
+            return;
+        }
+        GZIPOutputStream gzip = out.location().endsWith(".gz") ? new GZIPOutputStream(out, 1 << 16) : null;
+        OutputStream text = gzip == null ? out : gzip;
+        switch (format) {
+            case TABLE -> table(source, text);
+            case CSV -> TextOutput.writeCsv(source, escapeFormulas, text, resources);
+            default -> TextOutput.writeJsonLines(source, text, resources);
+        }
+        if (gzip != null) {
+            gzip.finish();
+        }
+        out.finish();
+    }
+
+    private static void table(BatchSource source, OutputStream out) {
+        StructType schema = source.schema();
+        boolean[] numeric = new boolean[schema.length()];
+        for (int i = 0; i < numeric.length; i++) {
+            numeric[i] = switch (Kind.of(schema.at(i).getDataType())) {
+                case BYTE, SHORT, INT, LONG, FLOAT, DOUBLE, DECIMAL, WIDE_DECIMAL -> true;
+                default -> false;
+            };
+        }
+        Grid grid = new Grid(schema.fieldNames(), numeric, text -> {
+            try {
+                out.write(text.getBytes(StandardCharsets.UTF_8));
+            } catch (IOException e) {
+                throw SiltException.io("write the rows", e);
+            }
+        });
+        for (Batch batch = source.next(); batch != null; batch = source.next()) {
+            for (int row = 0; row < batch.size(); row++) {
+                List<String> cells = new ArrayList<>(numeric.length);
+                for (Vector column : batch.columns()) {
+                    cells.add(column.isNull(row) ? "NULL" : TextOutput.text(column, row));
+                }
+                grid.add(cells);
+            }
+        }
+        grid.flush();
+    }
+}

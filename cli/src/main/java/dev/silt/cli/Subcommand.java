@@ -1,0 +1,86 @@
+package dev.silt.cli;
+
+import dev.silt.table.SiltContext;
+import dev.silt.table.model.Json;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** A command, with the options that all of them take. {@link Main} lists them. */
+@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", optionListHeading = "%n")
+abstract class Subcommand {
+    private static final int LAST = 100;
+    private static final long LEAST_MEMORY = 1 << 20;
+
+    @Option(names = "--json", order = LAST, description = "Print one JSON object of metrics.")
+    boolean json;
+
+    @Option(
+            names = "--memory",
+            order = LAST + 1,
+            paramLabel = "SIZE",
+            converter = Amounts.Size.class,
+            description = "The memory budget, past which work spills to disk. Default: two fifths of the heap.")
+    @Nullable
+    Long memory;
+
+    @Option(names = "--threads", order = LAST + 2, paramLabel = "N", description = "Default: one for each core.")
+    @Nullable
+    Integer threads;
+
+    @Option(names = "--debug", order = LAST + 3, description = "Print a stack trace with an error.")
+    boolean debug;
+
+    @Option(
+            names = {"-h", "--help"},
+            order = LAST + 4,
+            usageHelp = true,
+            description = "Print this help.")
+    boolean help;
+
+    private final long started = System.nanoTime();
+
+    abstract void run(Terminal terminal);
+
+    static void require(boolean condition, String otherwise) {
+        if (!condition) {
+            throw new UsageException(otherwise);
+        }
+    }
+
+    final SiltContext context() {
+        SiltContext context = SiltContext.defaults();
+        if (threads != null) {
+            require(threads >= 1, "--threads must be at least 1.");
+            context = context.withThreads(threads);
+        }
+        if (memory != null) {
+            long heap = Runtime.getRuntime().maxMemory();
+            require(memory >= LEAST_MEMORY, "--memory must be at least 1MiB. Give it a unit, as in 512MiB.");
+            require(
+                    memory <= heap / 3 * 2,
+                    "--memory can be at most two thirds of Java's heap, which is " + Amounts.size(heap)
+                            + ". Raise that with -Xmx in JAVA_OPTS.");
+            context = context.withMemoryBudget(memory);
+        }
+        return context;
+    }
+
+    final Duration elapsed() {
+        return Duration.ofNanos(System.nanoTime() - started);
+    }
+
+    /** Prints the metrics with {@code --json}, and otherwise the sentence. */
+    final void report(Terminal terminal, String sentence, Map<String, @Nullable Object> metrics) {
+        terminal.println(json ? json(metrics) : sentence);
+    }
+
+    final String json(Map<String, @Nullable Object> metrics) {
+        Map<String, @Nullable Object> all = new LinkedHashMap<>(metrics);
+        all.put("millis", elapsed().toMillis());
+        return Json.write(all);
+    }
+}

@@ -1,0 +1,90 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.SiltException;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.charset.StandardCharsets;
+import java.util.Locale;
+
+/**
+ * The standard streams. All text on them is UTF-8.
+ *
+ * @param interactive whether a person sees standard output
+ * @param progressWidth the columns of the terminal that standard error goes to, or 0 if it goes to none
+ */
+record Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive, int progressWidth) {
+
+    /** Java cannot tell which single stream is a terminal, so the launcher says. */
+    static Terminal system() {
+
+        return new Terminal(
+                // Unlike System.in, a channel stops waiting when Ctrl-C interrupts the command.
+                Channels.newInputStream(new FileInputStream(FileDescriptor.in).getChannel()),
+                new FileOutputStream(FileDescriptor.out),
+                System.err,
+                Boolean.getBoolean("silt.interactive"),
+                Integer.getInteger("silt.progressWidth", 0));
+    }
+
+    Terminal withoutOutput() {
+        return new Terminal(in, OutputStream.nullOutputStream(), err, false, progressWidth);
+    }
+
+    Terminal withoutProgress() {
+        return new Terminal(in, out, err, interactive, 0);
+    }
+
+    /** Writes data. Throws {@link ClosedPipeException} if its reader has gone. */
+    void write(byte[] bytes, int offset, int length) {
+        try {
+            out.write(bytes, offset, length);
+        } catch (IOException e) {
+            // Java gives no error number, only the system's words for it.
+            if (String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")) {
+                throw new ClosedPipeException(e);
+            }
+            throw SiltException.io("write to standard output", e);
+        }
+    }
+
+    /** Prints a line on standard output. Its control characters are spelled out. */
+    void println(String line) {
+        print(Printable.line(line) + "\n");
+    }
+
+    /** Prints text that is known to be safe. */
+    void print(String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        write(bytes, 0, bytes.length);
+    }
+
+    /** Prints a line on standard error. Its control characters are spelled out. */
+    void note(String line) {
+        printError(Printable.line(line) + "\n");
+    }
+
+    /** Prints text that is known to be safe on standard error. */
+    void printError(String text) {
+        try {
+            err.write(text.getBytes(StandardCharsets.UTF_8));
+            err.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The program that read standard output has ended, as {@code head} does. */
+    static final class ClosedPipeException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        ClosedPipeException(IOException cause) {
+            super(cause);
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.silt.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs each command on a few rows, so that the launcher can archive the classes that they load. */
+final class TrialRun {
+    private TrialRun() {}
+
+    public static void main(String[] arguments) throws IOException {
+        Path folder = Files.createTempDirectory("silt-trial");
+        try {
+            run(folder);
+        } finally {
+            try (Stream<Path> files = Files.walk(folder)) {
+                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
+                    Files.delete(file);
+                }
+            }
+        }
+    }
+
+    static void run(Path folder) throws IOException {
+        String table = folder.resolve("table").toString();
+        String parquet = folder.resolve("a.parquet").toString();
+        Path csv = Files.writeString(
+                folder.resolve("a.csv"), "id,ts,name,price\n1,2024-01-31T09:30:00Z,a 1,1.5\n2,2024-02-01 09:30,b,NA\n");
+        Path json = Files.writeString(
+                folder.resolve("a.json"),
+                "{\"id\":3,\"ts\":\"2024-02-02\",\"name\":\"c\",\"price\":2,\"at\":{\"x\":[1]}}");
+        silt(
+                "write",
+                table,
+                csv.toString(),
+                "--partition-by",
+                "dt=date(ts)",
+                "--sort-by",
+                "name,id",
+                "--memory",
+                "32MiB");
+        silt("write", table, json.toString(), "--merge-schema", "--json");
+        silt("checkpoint", table);
+        silt("read", table, "--where", "id > 1 AND name <> 'x'", "--output", parquet);
+        silt("write", table, parquet, "--mode", "overwrite");
+        silt("read", table, "--version", "1", "--limit", "2");
+        silt("read", table, "--format", "csv");
+        silt("read", table, "--format", "jsonl");
+        silt("history", table);
+    }
+
+    private static void silt(String... arguments) {
+        Terminal terminal =
+                new Terminal(InputStream.nullInputStream(), OutputStream.nullOutputStream(), System.err, false, 80);
+        if (Main.run(List.of(arguments), terminal) != 0) {
+            throw new IllegalStateException("The trial of silt " + arguments[0] + " failed.");
+        }
+    }
+}

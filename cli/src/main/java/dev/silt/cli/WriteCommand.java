@@ -1,0 +1,180 @@
+package dev.silt.cli;
+
+import dev.silt.table.DeltaTable;
+import dev.silt.table.WriteBuilder;
+import dev.silt.table.WriteResult;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "silt write",
+        description = "Writes CSV, JSON or Parquet to a table, and creates the table if it is missing.")
+final class WriteCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
+    String location = "";
+
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Files, gzipped or not, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+            names = "--mode",
+            order = 1,
+            paramLabel = "MODE",
+            description = "append (the default), overwrite or overwrite-partitions.")
+    @Nullable
+    String mode;
+
+    @Option(
+            names = "--replace-where",
+            order = 2,
+            paramLabel = "SQL",
+            description = "Replace the rows that meet this condition.")
+    @Nullable
+    String replaceWhere;
+
+    @Option(
+            names = "--partition-by",
+            order = 3,
+            paramLabel = "A,B=SQL",
+            description = "Columns, or generated ones such as dt=date(ts).")
+    @Nullable
+    String partitionBy;
+
+    @Option(
+            names = "--sort-by",
+            order = 4,
+            paramLabel = "A,B",
+            description = "The table's sort order, from this write on.")
+    @Nullable
+    String sortBy;
+
+    @Option(
+            names = "--schema",
+            order = 5,
+            paramLabel = "DDL",
+            description = "The columns, such as 'id BIGINT NOT NULL, ts TIMESTAMP'.")
+    @Nullable
+    String schema;
+
+    @Option(names = "--merge-schema", order = 6, description = "Add the input's new columns to the table.")
+    boolean mergeSchema;
+
+    @Option(
+            names = "--overwrite-schema",
+            order = 7,
+            description = "With --mode overwrite, replace the schema and partitioning too.")
+    boolean overwriteSchema;
+
+    @Option(
+            names = "--target-file-size",
+            order = 8,
+            paramLabel = "SIZE",
+            converter = Amounts.Size.class,
+            description = "Default: the table's, or 256MiB.")
+    @Nullable
+    Long targetFileSize;
+
+    @Option(
+            names = "--txn",
+            order = 9,
+            paramLabel = "APP:VERSION",
+            description = "Skip the write if the application has committed this version.")
+    @Nullable
+    String transaction;
+
+    @Option(
+            names = "--property",
+            order = 10,
+            paramLabel = "K=V",
+            description = "Set a table property. It can be repeated.")
+    Map<String, String> properties = new LinkedHashMap<>();
+
+    @Mixin
+    InputOptions inputOptions = new InputOptions();
+
+    @Override
+    void run(Terminal terminal) {
+        DeltaTable table = DeltaTable.at(location, context());
+        WriteBuilder write = table.write(inputOptions.input(files, terminal));
+        setMode(write);
+        setDefinition(write);
+        setTransaction(write);
+        WriteResult result;
+        try (Progress progress = new Progress(terminal, "Writing")) {
+            result = write.onProgress(step -> progress.update(step.rows(), step.share()))
+                    .run();
+        }
+        report(terminal, describe(result, elapsed()), Metrics.of(result));
+    }
+
+    static String describe(WriteResult result, Duration time) {
+        if (result.skipped()) {
+            return "Skipped: the table has this application version already. It is at version " + result.version()
+                    + ".";
+        }
+        return "Version " + result.version() + ": wrote " + Amounts.count(result.rows(), "row") + " to "
+                + Amounts.count(result.filesAdded(), "file") + " (" + Amounts.size(result.bytesAdded()) + ")"
+                + (result.filesRemoved() == 0
+                        ? ""
+                        : ", replacing " + Amounts.count(result.filesRemoved(), "file") + ",")
+                + " in " + Amounts.seconds(time) + ".";
+    }
+
+    private void setMode(WriteBuilder write) {
+        require(
+                !overwriteSchema || ("overwrite".equals(mode) && replaceWhere == null),
+                "--overwrite-schema needs --mode overwrite, without --replace-where.");
+        if (replaceWhere != null) {
+            require(mode == null || mode.equals("overwrite"), "--replace-where goes only with --mode overwrite.");
+            write.replaceWhere(replaceWhere);
+        } else if ("overwrite".equals(mode)) {
+            write.overwrite();
+        } else if ("overwrite-partitions".equals(mode)) {
+            write.overwritePartitions();
+        } else {
+            require(mode == null || mode.equals("append"), "--mode is append, overwrite or overwrite-partitions.");
+        }
+    }
+
+    private void setDefinition(WriteBuilder write) {
+        if (schema != null) {
+            write.schema(schema);
+        }
+        if (mergeSchema) {
+            write.mergeSchema();
+        }
+        if (overwriteSchema) {
+            write.overwriteSchema();
+        }
+        if (partitionBy != null) {
+            write.partitionBy(CommaList.split(partitionBy).toArray(new String[0]));
+        }
+        if (sortBy != null) {
+            write.sortBy(CommaList.split(sortBy).toArray(new String[0]));
+        }
+        if (targetFileSize != null) {
+            write.targetFileSize(targetFileSize);
+        }
+        properties.forEach(write::property);
+    }
+
+    private void setTransaction(WriteBuilder write) {
+        if (transaction != null) {
+            require(transaction.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
+            int colon = transaction.lastIndexOf(':');
+            write.transaction(transaction.substring(0, colon), Long.parseLong(transaction.substring(colon + 1)));
+        }
+    }
+}

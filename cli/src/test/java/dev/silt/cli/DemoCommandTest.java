@@ -1,0 +1,49 @@
+package dev.silt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class DemoCommandTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void runsTwiceBesideOtherFiles() throws IOException {
+        Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
+        assertThat(Silt.ok("demo", folder))
+                .contains("has 1,500,000 rows now, and had 500,000 at version 0.", "dev_42  ");
+        assertThat(Silt.ok("demo", folder, "--json"))
+                .hasLineCount(1)
+                .contains("\"version\":5,\"rows\":1500000,\"firstVersion\":3");
+        assertThat(notes).hasContent("mine");
+    }
+
+    @Test
+    void leavesAnotherTableAlone() {
+        Silt.write(folder.resolve("readings"), "a\n1\n");
+        Silt.run("demo", folder).failed(1, "a table that the demo did not make");
+        assertThat(Silt.rows(folder.resolve("readings"))).containsExactly("1");
+    }
+
+    @Test
+    void theLaunchersTrialRunWorks() throws IOException {
+        TrialRun.run(folder);
+        assertThat(Silt.rows(folder.resolve("table"))).hasSize(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"demo", "write", "read", "history", "checkpoint"})
+    void everyCommandHasHelp(String name) {
+        assertThat(Silt.ok("--help")).contains("  " + name + " ");
+        assertThat(Silt.ok(name, "--help"))
+                .startsWith("Usage: silt " + name)
+                .contains("--json", "--memory", "--threads");
+    }
+}
