@@ -2,6 +2,7 @@ package dev.silt.table;
 
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
@@ -18,7 +19,6 @@ import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -122,9 +122,7 @@ public final class DeltaTable {
 
     /** The caller closes the stream. */
     public WriteBuilder write(Stream<?> rows) {
-        Iterator<Object> iterator = rows.map(Object.class::cast).iterator();
-        Iterable<Object> once = () -> iterator;
-        return write(once);
+        return write(new Once<>(rows.iterator()));
     }
 
     public WriteBuilder write(Batch rows) {

@@ -3,6 +3,7 @@ package dev.silt.table;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.MapInput;
+import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordInput;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -46,7 +47,7 @@ final class JavaRows implements Input {
             return RecordInput.of(record.getClass(), (Iterable<Record>) all).open(target, resources);
         }
         if (first instanceof Batch batch) {
-            return BatchSource.of(batch.schema(), (Iterable<Batch>) all);
+            return BatchSource.of(batch.schema(), batches(all.iterator()));
         }
         if (first instanceof Map<?, ?> map) {
             return maps((Iterable<Map<String, ?>>) all, map, target).open(target, resources);
@@ -74,8 +75,27 @@ final class JavaRows implements Input {
         return MapInput.of(held);
     }
 
+    // A null would otherwise pass for the end of the input.
+    private static Iterable<Batch> batches(Iterator<?> elements) {
+        return new Once<>(new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return elements.hasNext();
+            }
+
+            @Override
+            public Batch next() {
+                if (elements.next() instanceof Batch batch) {
+                    return batch;
+                }
+                throw new SiltException(
+                        "The input starts with a batch, but later has a null or another kind of value.");
+            }
+        });
+    }
+
     private static Iterable<Object> rejoined(Object first, Iterator<?> rest) {
-        Iterator<Object> all = new Iterator<>() {
+        return new Once<>(new Iterator<>() {
             private boolean started;
 
             @Override
@@ -89,7 +109,6 @@ final class JavaRows implements Input {
                 started = true;
                 return next;
             }
-        };
-        return () -> all;
+        });
     }
 }

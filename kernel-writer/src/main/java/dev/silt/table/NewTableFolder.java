@@ -4,7 +4,9 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Iterator;
+import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
@@ -24,6 +26,8 @@ final class NewTableFolder {
                             + file.path() + ". Create the table in a new or empty folder.");
                 }
             }
+        } catch (UncheckedIOException e) {
+            throw SiltException.io("list " + storage.location(), Objects.requireNonNull(e.getCause()));
         } catch (IOException e) {
             throw SiltException.io("list " + storage.location(), e);
         }

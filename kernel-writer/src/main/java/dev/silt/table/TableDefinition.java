@@ -2,6 +2,7 @@ package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.sort.SortKey;
 import dev.silt.table.log.Features;
 import dev.silt.table.log.Protocols;
 import dev.silt.table.log.TableState;
@@ -70,7 +71,17 @@ final class TableDefinition {
             }
             partitions.add(SchemaRules.column(schema, spec.name()).getName());
         }
-        return amend(table.withSchema(schema).withPartitionColumns(partitions));
+        return amend(withoutLostOrder(table.withSchema(schema).withPartitionColumns(partitions)));
+    }
+
+    private static TableMetadata withoutLostOrder(TableMetadata table) {
+        Map<String, String> kept = new LinkedHashMap<>(table.configuration());
+        for (SortKey key : Sql.sortKeys(kept.getOrDefault(TableProperties.SORT_BY, ""))) {
+            if (SchemaRules.indexOf(table.schema(), key.column().names().get(0)) < 0) {
+                kept.remove(TableProperties.SORT_BY);
+            }
+        }
+        return table.withConfiguration(kept);
     }
 
     /** The table with the order and properties asked for. */

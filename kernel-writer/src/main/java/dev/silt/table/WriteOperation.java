@@ -32,6 +32,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a write: settle the metadata, write the files, and commit them until it holds. */
@@ -59,6 +60,9 @@ final class WriteOperation {
             return new WriteOperation(options, resources, staged).write(input);
         } catch (SiltException e) {
             throw StagedFiles.explain(e);
+        } catch (CancellationException e) {
+            throw (CancellationException)
+                    new CancellationException("The write was cancelled. Nothing was committed.").initCause(e);
         }
     }
 

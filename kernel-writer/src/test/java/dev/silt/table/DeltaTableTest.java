@@ -169,12 +169,15 @@ class DeltaTableTest {
     @Test
     void overwriteSchemaKeepsTheTableAndItsOlderVersions() {
         DeltaTable table = Tables.items(folder);
-        table.write(List.of(item(1, "a"))).property("owner", "me").run();
+        table.write(List.of(item(1, "a")))
+                .property("owner", "me")
+                .sortBy("value")
+                .run();
 
         table.write(List.of(Map.of("id", "text"))).overwrite().overwriteSchema().run();
 
         assertThat(Tables.rows(table.snapshot().scan())).containsExactly(Map.of("id", "text"));
-        assertThat(table.snapshot().properties()).containsEntry("owner", "me");
+        assertThat(table.snapshot().properties()).isEqualTo(Map.of("owner", "me"));
         assertThat(Tables.items(table.snapshotAt(1))).containsExactly(item(1, "a"));
     }
 

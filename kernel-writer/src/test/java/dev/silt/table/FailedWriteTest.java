@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.testing.Rows;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableNotFoundException;
@@ -14,6 +16,7 @@ import dev.silt.table.storage.NotWrittenException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -129,7 +132,22 @@ class FailedWriteTest {
                 .targetFileSize(50_000)
                 .onProgress(progress -> cancelled.set(progress.rows() == 100_000))
                 .cancelWhen(cancelled::get);
-        assertThatThrownBy(write::run).isInstanceOf(CancellationException.class);
+        assertThatThrownBy(write::run)
+                .isInstanceOf(CancellationException.class)
+                .hasMessageEndingWith("Nothing was committed.");
+    }
+
+    @Test
+    void aSecondRunOverAStreamThatTheFirstHasUsedUp() {
+        WriteBuilder write = table.write(Stream.of(new Item(3, "a", "\uD800"))).overwrite();
+        assertRefused(write::run, "surrogate");
+        assertRefused(write::run, "an earlier write has read");
+    }
+
+    @Test
+    void aNullAmongBatches() {
+        Batch batch = Rows.batch(table.snapshot().schema(), Rows.row(3L, "a", "v"));
+        assertRefused(() -> table.append(Arrays.asList(batch, null, batch)), "a null");
     }
 
     @Test
@@ -151,6 +169,8 @@ class FailedWriteTest {
         assertRefused(
                 () -> DeltaTable.at(other.resolve("new").toString()).append(List.of(new Item(1, "a", "\uD800"))),
                 "surrogate");
+        assertRefused(
+                () -> DeltaTable.at(other.resolve("notes.txt").toString()).append(List.of(item(1, "a"))), "notes.txt");
         assertThat(other.toFile().list()).containsExactly("notes.txt");
         assertThatThrownBy(() -> table.snapshotAt(2)).isInstanceOf(SiltException.class);
     }

@@ -25,9 +25,8 @@ public final class MapInput implements Input {
     }
 
     /** Pulls the maps as the write goes. A key that {@code schema} lacks is an error. It can be written once. */
-    public static MapInput of(StructType schema, Iterator<Map<String, ?>> maps) {
-        Iterable<Map<String, ?>> once = () -> maps;
-        return new MapInput(once, schema);
+    public static MapInput of(StructType schema, Iterator<? extends Map<String, ?>> maps) {
+        return new MapInput(new Once<>(maps), schema);
     }
 
     @Override

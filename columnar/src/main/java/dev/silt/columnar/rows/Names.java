@@ -23,6 +23,10 @@ final class Names {
     /** For each name, the index of its column or {@link #NONE}. No column is given twice. */
     static int[] match(List<String> names, List<String> columns) {
         int[] matches = new int[names.size()];
+        if (names.equals(columns)) {
+            Arrays.setAll(matches, i -> i);
+            return matches;
+        }
         Arrays.fill(matches, NONE);
         boolean[] taken = new boolean[columns.size()];
         int left = Math.min(names.size(), columns.size());

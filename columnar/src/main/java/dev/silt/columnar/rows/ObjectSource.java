@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 final class ObjectSource implements BatchSource {
     // Few enough that the objects stay in the cache while one column after another is taken from them.
     private static final int CHUNK_ROWS = 1 << 13;
+    private static final int FIRST_CHUNK_ROWS = 1 << 11;
     private static final long ROW_BYTES = 1 << 30;
     private static final long BUDGET_PER_CHUNK = 8L * Batch.TARGET_BYTES;
 
@@ -73,11 +74,12 @@ final class ObjectSource implements BatchSource {
     private Supplier<Batch> pull() {
         long first = pulledRows + 1;
         Batch.Origin origin = row -> "row " + (first + row);
-        Object[] chunk = new Object[CHUNK_ROWS];
+        // The first chunks are smaller, so that a small input also keeps several threads busy.
+        Object[] chunk = new Object[pulledRows < 2L * CHUNK_ROWS ? FIRST_CHUNK_ROWS : CHUNK_ROWS];
         RecordClass record = null;
         int size = 0;
         long bytes = 0;
-        while (size < CHUNK_ROWS && bytes < Batch.TARGET_BYTES && objects.hasNext()) {
+        while (size < chunk.length && bytes < Batch.TARGET_BYTES && objects.hasNext()) {
             Object object = objects.next();
             try {
                 if (object instanceof Record) {

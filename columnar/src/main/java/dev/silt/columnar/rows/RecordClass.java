@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
 import java.lang.invoke.MethodHandle;
@@ -28,7 +29,10 @@ final class RecordClass {
         }
     };
 
+    private static final long UNBOUNDED = -1;
+
     final Class<?> type;
+    final long leastBytes;
     final List<String> names;
     final List<Component> components;
 
@@ -43,18 +47,19 @@ final class RecordClass {
         List<String> allNames = new ArrayList<>();
         List<Component> all = new ArrayList<>();
         List<Component> sized = new ArrayList<>();
+        long bytes = 0;
         for (RecordComponent declared : type.getRecordComponents()) {
             Component component = new Component(declared);
             allNames.add(component.name);
             all.add(component);
-            if (component.raw == String.class
-                    || component.raw == byte[].class
-                    || JavaTypes.scalar(component.raw) == null) {
+            if (fixedBytes(component.raw, 0) == UNBOUNDED) {
                 sized.add(component);
             }
+            bytes += Math.max(Long.BYTES, fixedBytes(component.raw, 0));
         }
         names = List.copyOf(allNames);
         components = List.copyOf(all);
+        leastBytes = bytes;
         unbounded = sized.toArray(new Component[0]);
     }
 
@@ -79,6 +84,24 @@ final class RecordClass {
         } catch (NoSuchMethodException | InaccessibleObjectException e) {
             throw closed(type, e);
         }
+    }
+
+    /** The bytes of every value of a class, known without looking at one. */
+    private static long fixedBytes(Class<?> type, int depth) {
+        if (!type.isRecord() || depth > Limits.NESTING_DEPTH) {
+            return type == String.class || type == byte[].class || JavaTypes.scalar(type) == null
+                    ? UNBOUNDED
+                    : Long.BYTES;
+        }
+        long bytes = 0;
+        for (RecordComponent component : type.getRecordComponents()) {
+            long part = fixedBytes(component.getType(), depth + 1);
+            if (part == UNBOUNDED) {
+                return UNBOUNDED;
+            }
+            bytes += part;
+        }
+        return bytes;
     }
 
     private static SiltException closed(Class<?> type, Exception cause) {

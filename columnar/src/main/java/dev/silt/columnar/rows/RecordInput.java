@@ -25,8 +25,7 @@ public final class RecordInput implements Input {
 
     /** An input that can be written once. */
     public static <T extends Record> RecordInput of(Class<? extends T> type, Iterator<T> records) {
-        Iterable<T> once = () -> records;
-        return new RecordInput(type, once);
+        return new RecordInput(type, new Once<>(records));
     }
 
     /** An input that can be written once. The caller closes the stream. */

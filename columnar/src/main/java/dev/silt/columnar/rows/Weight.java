@@ -17,7 +17,7 @@ final class Weight {
     }
 
     static long ofRecord(RecordClass type, Object record, int depth) {
-        long bytes = (long) type.components.size() * Long.BYTES;
+        long bytes = type.leastBytes;
         for (RecordClass.Component component : type.unbounded) {
             Object value = component.get(record);
             bytes += value instanceof String text ? text.length() : of(value, depth + 1);

@@ -16,7 +16,7 @@ public final class Evolution {
 
     /** The schema of a table that the input defines. As in Spark, every column is nullable. */
     public static StructType fromInput(StructType input) {
-        SchemaRules.validate(input, List.of());
+
         return merge(new StructType(), input);
     }
 

@@ -1,0 +1,26 @@
+package dev.silt.columnar.rows;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import java.util.Iterator;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Hands out an iterator once. A second write would get only the rows that the first one left, and commit those. */
+@Internal
+public final class Once<T> implements Iterable<T> {
+    private final Iterator<T> iterator;
+    private final AtomicBoolean used = new AtomicBoolean();
+
+    public Once(Iterator<T> iterator) {
+        this.iterator = iterator;
+    }
+
+    @Override
+    public Iterator<T> iterator() {
+        if (used.getAndSet(true)) {
+            throw new SiltException(
+                    "The rows come from a stream or iterator that an earlier write has read. Start a new write with a new one.");
+        }
+        return iterator;
+    }
+}
