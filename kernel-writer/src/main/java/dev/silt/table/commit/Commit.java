@@ -39,6 +39,7 @@ public final class Commit {
     TableMetadata metadata;
 
     boolean dataChange = true;
+    long stagedSince = Long.MAX_VALUE;
 
     /** The version that an application reaches, and for compare-and-set the one that it must be at. */
     record Progress(
@@ -67,6 +68,15 @@ public final class Commit {
     /** Adds files that are already durable. */
     public Commit add(Collection<DataFile> files) {
         adds.addAll(files);
+        return this;
+    }
+
+    /**
+     * From when vacuum has had no reason to keep the files that the commit adds. Once half of the table's retention has
+     * passed since then, the commit is refused unless they are all still there.
+     */
+    public Commit stagedSince(long millis) {
+        stagedSince = Math.min(stagedSince, millis);
         return this;
     }
 

@@ -28,6 +28,7 @@ public final class Committer {
     private final TableLog log;
     private final ConflictCheck conflicts;
     private final EntryBuilder entries;
+    private final StagingCheck staging;
     private @Nullable TableState state;
     private boolean refreshed;
     private @Nullable LogEntry written;
@@ -36,6 +37,7 @@ public final class Committer {
         this.log = log;
         this.conflicts = new ConflictCheck(log, commit);
         this.entries = new EntryBuilder(commit, log.storage().location());
+        this.staging = new StagingCheck(log, commit);
         this.state = commit.base;
     }
 
@@ -100,6 +102,7 @@ public final class Committer {
             }
             return null;
         }
+        staging.check(base);
         Publication publication = new Publication(log.storage(), entry);
         long confirmedAt = log.clock().millis();
         // The next version may be free only because it was cleaned up, or because the table was dropped.

@@ -16,10 +16,12 @@ import java.util.concurrent.CancellationException;
 /** The files that an operation has written. Closing deletes those that certainly are in no commit. */
 public final class StagedFiles implements AutoCloseable {
     private final TableLog log;
+    private final long started;
     private final Set<String> uncommitted = new HashSet<>();
 
     public StagedFiles(TableLog log) {
         this.log = log;
+        this.started = log.clock().millis();
     }
 
     /** Ends the message of an operation's failure with "Nothing was committed." where that is true. */
@@ -41,7 +43,7 @@ public final class StagedFiles implements AutoCloseable {
             uncommitted.remove(file.storagePath());
         }
         try {
-            CommitResult result = Committer.commit(log, commit);
+            CommitResult result = Committer.commit(log, commit.stagedSince(started));
             if (result.skipped()) {
                 add(added);
             }

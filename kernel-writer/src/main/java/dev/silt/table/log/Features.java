@@ -99,6 +99,10 @@ public final class Features {
         }
     }
 
+    static void checkVacuumable(TableProtocol protocol, String location) {
+        checkWriterFeatures(protocol, CHECKPOINTED, "vacuum", location);
+    }
+
     static boolean isRead(String feature) {
         return READ.contains(feature) || READ_WHILE_UNUSED.contains(feature);
     }

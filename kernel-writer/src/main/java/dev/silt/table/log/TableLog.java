@@ -12,6 +12,8 @@ import java.nio.file.NoSuchFileException;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
@@ -111,6 +113,13 @@ public final class TableLog {
     /** At most {@code limit} of the versions that are still in the log, newest first. */
     public List<HistoryEntry> history(int limit) {
         return new History(folder, latest()).entries(limit);
+    }
+
+    /** When the store wrote each commit that is still in the log, by version. It lists the log and reads nothing. */
+    public NavigableMap<Long, Long> commitFileTimes() {
+        NavigableMap<Long, Long> times = new TreeMap<>();
+        folder.commitsFrom(0).forEach(commit -> times.put(LogFolder.version(commit), commit.modificationTime()));
+        return times;
     }
 
     /** The commits from one version to another, both included. */

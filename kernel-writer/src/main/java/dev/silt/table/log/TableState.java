@@ -112,6 +112,11 @@ public final class TableState {
         Features.checkRowsRemovable(metadata(), false, log.storage().location());
     }
 
+    /** Refuses a table with a feature that may need files of which Silt does not know. */
+    public void checkVacuumable() {
+        Features.checkVacuumable(protocol(), log.storage().location());
+    }
+
     /** The in-commit timestamp if the table has them, and otherwise the time of the commit's file. */
     public long recordedTime() {
         if (!Features.hasInCommitTimestamps(protocol(), metadata())) {

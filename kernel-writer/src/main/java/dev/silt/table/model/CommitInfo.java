@@ -41,6 +41,12 @@ public record CommitInfo(Map<String, @Nullable Object> fields) implements Action
         return fields.get("inCommitTimestamp") instanceof Long millis ? millis : null;
     }
 
+    /** When the commit was made, by its writer's clock. */
+    public @Nullable Long timestamp() {
+        Long recorded = inCommitTimestamp();
+        return recorded == null && fields.get("timestamp") instanceof Long millis ? millis : recorded;
+    }
+
     public @Nullable String text(String field) {
         return fields.get(field) instanceof String text ? text : null;
     }

@@ -5,15 +5,19 @@ import dev.silt.columnar.io.LocalOutputFile;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryNotEmptyException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiPredicate;
 
 /** The folders of a local table: their names, and making, syncing and removing them. */
 final class LocalFolders {
@@ -87,6 +91,24 @@ final class LocalFolders {
                 }
             } catch (IOException inUse) {
                 return;
+            }
+        }
+    }
+
+    /** Removes the empty folders below one, deepest first. It does not enter a link, or a folder that fails the test. */
+    void removeEmpty(Path parent, BiPredicate<String, BasicFileAttributes> removable) throws IOException {
+        try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
+            for (Path entry : entries) {
+                try {
+                    BasicFileAttributes attributes =
+                            Files.readAttributes(entry, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                    if (attributes.isDirectory() && removable.test(relative(entry), attributes)) {
+                        removeEmpty(entry, removable);
+                        Files.delete(entry);
+                    }
+                } catch (DirectoryNotEmptyException | NoSuchFileException inUseOrGone) {
+                    // Either way there is nothing to remove.
+                }
             }
         }
     }

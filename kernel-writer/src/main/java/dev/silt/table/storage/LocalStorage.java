@@ -25,6 +25,7 @@ import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** A table on local disk. Put-if-absent is a hard link, which the file system makes atomic between processes. */
@@ -177,6 +178,11 @@ final class LocalStorage implements Storage {
                 folders.removeEmptyAbove(file);
             }
         }
+    }
+
+    @Override
+    public void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {
+        folders.removeEmpty(folders.root(), (folder, attributes) -> removable.test(info(folder, attributes)));
     }
 
     private static boolean link(Path file, Path existing) throws IOException {

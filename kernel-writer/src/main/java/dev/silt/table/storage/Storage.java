@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,4 +77,7 @@ public interface Storage {
 
     /** Deletes files inside the table's folder, in the given order. One that is already missing is no error. */
     void delete(Collection<String> paths) throws IOException;
+
+    /** Removes the empty folders inside the table's that pass a test, on a store that has folders. */
+    default void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {}
 }

@@ -1,0 +1,34 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.StructField;
+import java.util.List;
+import java.util.function.Function;
+
+/** What the log says of each column in each file, by the names in the schema. Safe for many threads. */
+public final class ColumnBounds {
+    private final TableColumns columns;
+
+    public ColumnBounds(TableMetadata metadata) {
+        columns = new TableColumns(metadata);
+    }
+
+    public boolean isPartition(ColumnPath path) {
+        return columns.isPartition(path);
+    }
+
+    /** The bounds of a file's columns, from its partition values and its statistics. */
+    public Function<ColumnPath, Bounds> of(DataFile file) {
+        LogStatistics statistics = new LogStatistics(file);
+        return path -> {
+            List<StructField> fields = columns.fields(path);
+            StructField field = fields.get(fields.size() - 1);
+            return columns.isPartition(path)
+                    ? Bounds.exactly(columns.partitionValue(file, field))
+                    : statistics.bounds(fields.stream().map(columns::storedName).toList(), field);
+        };
+    }
+}
