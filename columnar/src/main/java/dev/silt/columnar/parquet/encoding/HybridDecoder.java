@@ -30,7 +30,16 @@ public final class HybridDecoder {
         }
     }
 
-    /** Moves past the next {@code count} values if one repeated run shows that they all equal {@code value}. */
+    /** Whether values that were just read are all below {@code limit}. Often their width alone shows it. */
+public boolean areBelow(int limit, int[] values, int from, int to) {
+int outside = 0;
+if (1L << width > limit) {
+for (int i = from; i < to; i++) { outside |= values[i] | (limit - 1 - values[i]); }
+}
+return outside >= 0;
+}
+
+/** Moves past the next {@code count} values if one repeated run shows that they all equal {@code value}. */
     public boolean skipIfAll(int value, int count) {
         if (left == 0) {
             startRun();
@@ -80,7 +89,7 @@ public final class HybridDecoder {
             left = (int) Math.min(width == 0 ? length * 8 : bytes * 8 / width, Integer.MAX_VALUE);
         } else {
             int bytes = (width + 7) / 8;
-            repeated = (int) (PageBytes.longAt(page.data, page.take(bytes)) & ((1L << (8 * bytes)) - 1));
+            repeated = (int) (PageBytes.longAt(page.data, page.take(bytes)) & ((1L << width) - 1));
             left = (int) length;
         }
     }
@@ -98,7 +107,14 @@ public final class HybridDecoder {
                 out[at + 2] = (int) (bits >>>= width) & mask;
                 out[at + 3] = (int) (bits >>> width) & mask;
             }
-        } else if (width <= 28) {
+        } else if (width <= 19) {
+for (; at < to - 2; at += 3, bit += 3L * width) {
+long bits = PageBytes.bitsAt(data, bit);
+out[at] = (int) bits & mask;
+out[at + 1] = (int) (bits >>>= width) & mask;
+out[at + 2] = (int) (bits >>> width) & mask;
+}
+} else if (width <= 28) {
             for (; at < to - 1; at += 2, bit += 2L * width) {
                 long bits = PageBytes.bitsAt(data, bit);
                 out[at] = (int) bits & mask;

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.BytesDecoder;
 import dev.silt.columnar.parquet.encoding.DecodedBytes;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
@@ -54,7 +55,7 @@ final class BytesReader extends ValueReader {
     void readIds(HybridDecoder idDecoder, Vector entries, int count) {
         dictionary = (BytesVector) entries;
         idDecoder.read(idsWithRoom(size + count), size, count);
-        checkIds(ids, size, size + count, entries.size());
+        DamagedDataException.check(idDecoder.areBelow(entries.size(), ids, size, size + count), BAD_ID);
         if (flat != null) {
             appendEntries(flatten(size + count), size, size + count);
         }

@@ -15,13 +15,17 @@ final class Levels {
     private int[] repetitions = new int[0];
     // A column with two definition levels has its validity bits ready in its pages.
     private long @Nullable [] bits;
-    private boolean allDefined;
+    private final int[] slotsByDepth;
+// Bit n % 64 is set if the batch has the definition level n.
+private long seen;
+private boolean allDefined;
     private int rows;
     private int size;
 
     Levels(FileField leaf) {
         maxDefinition = leaf.definition();
         repeated = leaf.repetition() > 0;
+slotsByDepth = new int[leaf.repetition() + 1];
     }
 
     void clear(int batchRows) {
@@ -29,6 +33,9 @@ final class Levels {
         size = 0;
         bits = null;
         allDefined = !repeated;
+seen = 0;
+Arrays.fill(slotsByDepth, -1);
+slotsByDepth[0] = rows;
     }
 
     int size() {
@@ -65,34 +72,27 @@ final class Levels {
         }
         decoder.read(definitions, start, count);
         int missing = 0;
-        int outOfRange = 0;
-        for (int i = start; i < size; i++) {
-            missing += (definitions[i] - maxDefinition) >>> 31;
-            outOfRange |= maxDefinition - definitions[i];
-        }
-        DamagedDataException.check(outOfRange >= 0, "a definition level is too high");
+        long levels = 0;
+for (int i = start; i < size; i++) { missing += (definitions[i] - maxDefinition) >>> 31; levels |= 1L << definitions[i]; }
+seen |= levels;
         return count - missing;
     }
 
     /** The number of rows in the vector of {@code field}, which is this column or lies around it. */
     int slots(FileField field) {
-        if (field.repetition() == 0) {
-            return rows;
-        }
-        int slots = 0;
-        for (int i = 0; i < size; i++) {
-            slots += startsSlot(i, field.repetition(), field.slotDefinition());
-        }
-        return slots;
+        int depth = field.repetition();
+if (slotsByDepth[depth] < 0) {
+int slotDefinition = field.slotDefinition();
+int slots = 0;
+for (int i = 0; i < size; i++) { slots += startsSlot(i, depth, slotDefinition); }
+slotsByDepth[depth] = slots;
+}
+return slotsByDepth[depth];
     }
 
     long @Nullable [] validity(FileField field, int slots) {
-        if (allDefined || field.definition() == field.slotDefinition()) {
-            return null;
-        }
-        if (bits != null) {
-            return bits;
-        }
+        if (bits != null) { return field.definition() == field.slotDefinition() ? null : bits; }
+if (!mayHaveNulls(field)) { return null; }
         long[] validity = Bits.allocate(slots + 1);
         int below = field.definition() - 1;
         int depth = field.repetition();
@@ -128,7 +128,13 @@ final class Levels {
         return offsets;
     }
 
-    /** 1 or 0, without a branch, since levels are not predictable. */
+    private boolean mayHaveNulls(FileField field) {
+long nulls = 0;
+for (int level = field.slotDefinition(); level < field.definition(); level++) { nulls |= 1L << level; }
+return (seen & nulls) != 0;
+}
+
+/** 1 or 0, without a branch, since levels are not predictable. */
     private int startsSlot(int index, int depth, int slotDefinition) {
         return ~((depth - repetitions[index]) | (definitions[index] - slotDefinition)) >>> 31;
     }

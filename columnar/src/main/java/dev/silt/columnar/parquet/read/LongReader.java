@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
 import dev.silt.columnar.parquet.encoding.LongDecoder;
 import dev.silt.columnar.parquet.encoding.PageBytes;
@@ -16,7 +17,8 @@ final class LongReader extends ValueReader {
 
     // Small enough to stay in the first cache between unpacking and looking up.
     private final int[] block = new int[1024];
-    private long[] values = NONE;
+    private final long[] packed = new long[Long.SIZE];
+private long[] values = NONE;
     private @Nullable LongDecoder decoder;
 
     LongReader(Leaf leaf) {
@@ -46,15 +48,17 @@ final class LongReader extends ValueReader {
         for (int done = 0; done < count; done += block.length) {
             int step = Math.min(block.length, count - done);
             ids.read(block, 0, step);
-            checkIds(block, 0, step, entries.length);
             lookUp(entries, block, step, out, size + done);
         }
     }
 
     private static void lookUp(long[] entries, int[] ids, int count, long[] out, int at) {
-        for (int i = 0; i < count; i++) {
-            out[at + i] = entries[ids[i]];
-        }
+        try {
+for (int i = 0; i < count; i++) { out[at + i] = entries[ids[i]]; }
+} catch (ArrayIndexOutOfBoundsException e) {
+// The array's own check is enough, and a second one would cost as much as the lookup.
+throw new DamagedDataException(BAD_ID, e);
+}
     }
 
     @Override
@@ -67,13 +71,18 @@ final class LongReader extends ValueReader {
         return new LongVector(leaf.decodedType(), slots, out, validity);
     }
 
-    /** Moves the first {@code count} values to the valid rows, from the back. A null row repeats its neighbour. */
-    private static void spread(long[] values, int count, long[] validity, int slots) {
-        int source = count - 1;
-        for (int row = slots - 1; source >= 0 && source < row; row--) {
-            values[row] = values[source];
-            source -= (int) (validity[row >>> 6] >>> row) & 1;
-        }
+    /** Moves the first {@code count} values to the valid rows, from the back.  */
+    private void spread(long[] values, int count, long[] validity, int slots) {
+        int left = count;
+for (int start = (slots - 1) & -64, end = slots; left > 0 && left < end; end = start, start -= 64) {
+long word = validity[start >>> 6] & (-1L >>> -end);
+int present = Long.bitCount(word);
+left -= present;
+System.arraycopy(values, left, packed, 0, present);
+for (int i = 0; i < present; i++, word &= word - 1) {
+values[start + Long.numberOfTrailingZeros(word)] = packed[i];
+}
+}
     }
 
     private long[] withRoom(int needed) {

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import java.util.stream.IntStream;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.read.RowSelection.Range;
 import dev.silt.columnar.task.Resources;
@@ -35,7 +36,8 @@ public final class RowGroupReader {
     private final int windowBytes;
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
-    private int nextRange;
+    private int[] largestFirst = {};
+private int nextRange;
     private long row;
     private long rangeEnd;
     private double bytesPerRow;
@@ -140,7 +142,8 @@ public final class RowGroupReader {
     private void forEach(ChunkReader[] columns, boolean parallel, IntConsumer work) {
         AtomicInteger next = new AtomicInteger();
         workers.forEach(parallel ? Math.max(1, Math.min(workers.threads(), columns.length)) : 1, thread -> {
-            for (int index = next.getAndIncrement(); index < columns.length; index = next.getAndIncrement()) {
+            for (int turn = next.getAndIncrement(); turn < columns.length; turn = next.getAndIncrement()) {
+int index = largestFirst[turn];
                 try {
                     work.accept(index);
                 } catch (RuntimeException e) {
@@ -162,7 +165,9 @@ public final class RowGroupReader {
             columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), pages, file.metrics());
             bytesPerRow += columns[i].bytesPerRow();
         }
-        return columns;
+        // A large column that started last would leave the other threads waiting.
+largestFirst = IntStream.range(0, columns.length).boxed().sorted(Comparator.comparingLong(i -> -chunk(leaves.get(i)).getTotal_uncompressed_size())).mapToInt(Integer::intValue).toArray();
+return columns;
     }
 
     /** Fetches the chunks that fit their window whole, neighbours in one request. */
@@ -179,12 +184,16 @@ public final class RowGroupReader {
                 small.add(leaf);
             }
         }
-        small.sort(Comparator.comparingLong(this::start));
+        return fetchTogether(small, Math.min(GAP_BYTES, most));
+}
+
+private Map<Integer, Span> fetchTogether(List<Leaf> small, int gapBytes) {
+small.sort(Comparator.comparingLong(this::start));
         Map<Integer, Span> fetched = new HashMap<>();
         for (int first = 0, last = 0; first < small.size(); first = last) {
             long start = start(small.get(first));
             long end = start;
-            for (; last < small.size() && start(small.get(last)) - end <= Math.min(GAP_BYTES, most); last++) {
+            for (; last < small.size() && start(small.get(last)) - end <= gapBytes; last++) {
                 if (end - start >= 2 * MOST_WINDOW_BYTES) {
                     break;
                 }

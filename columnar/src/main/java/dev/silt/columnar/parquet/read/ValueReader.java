@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Collects one column's values, batch by batch, and then spreads them among its nulls. */
 abstract class ValueReader {
-    final Leaf leaf;
+    static final String BAD_ID = "an id is not in the dictionary";
+
+final Leaf leaf;
     /** The values in the batch so far. */
     int size;
 
@@ -70,11 +72,4 @@ abstract class ValueReader {
 
     abstract void readIds(HybridDecoder decoder, Vector entries, int count);
 
-    static void checkIds(int[] entryIds, int from, int to, int entries) {
-        int outOfRange = 0;
-        for (int i = from; i < to; i++) {
-            outOfRange |= entryIds[i] | (entries - 1 - entryIds[i]);
-        }
-        DamagedDataException.check(outOfRange >= 0, "an id is not in the dictionary");
-    }
 }
