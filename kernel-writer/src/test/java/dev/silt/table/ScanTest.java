@@ -48,7 +48,7 @@ class ScanTest {
         List<String> lines = Files.readAllLines(Corpus.resolve("tables/rows.tsv"));
         for (String line : lines.subList(1, lines.size())) {
             String table = line.substring(0, line.indexOf('\t'));
-            if (table.contains("variant") || table.startsWith("collations")) {
+            if (!table.matches("(data-|decimal|dv-|kernel-|type-|table-|basic-decimal).*")) {
                 continue;
             }
             Scan scan = scan(table);

@@ -7,6 +7,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -25,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** A table's columns by their names in the schema, and by those in its files, statistics and partition values. */
 final class TableColumns {
     private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
-    private static final String FORMULA = "delta.generationExpression";
+
     private static final String ID = "delta.columnMapping.id";
 
     private final StructType schema;
@@ -73,8 +74,9 @@ final class TableColumns {
     Map<String, Expression> partitionFormulas() {
         Map<String, Expression> formulas = new LinkedHashMap<>();
         for (StructField column : partitions.values()) {
+            String formula = GeneratedColumns.formula(column);
             try {
-                if (column.getMetadata().get(FORMULA) instanceof String formula) {
+                if (formula != null) {
                     formulas.put(column.getName(), Sql.expression(formula));
                 }
             } catch (SiltException notUnderstood) {

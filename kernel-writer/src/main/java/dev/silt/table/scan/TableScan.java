@@ -112,7 +112,10 @@ public final class TableScan {
         return new ReadAhead<>(sources, rows -> rows.batch().bytes(), resources);
     }
 
-    /** {@link #read} without the rows' places. With a budget under 16 MiB it has one row group in memory at a time. */
+    /**
+     * {@link #read} without the rows' places. Batches and buffers shrink with the budget, so a merge of many sorted files
+     * opens each on its own, with a share of the budget.
+     */
     public BatchSource batches(List<DataFile> files, Resources resources) {
         ReadAhead<FileRows> reader = read(files, resources);
         return new BatchSource() {

@@ -35,6 +35,21 @@ public final class DeltaPrefixDecoder implements BytesDecoder {
     }
 
     @Override
+    public int valuesWithin(int bytes) {
+        if (expansion <= bytes) {
+            return Integer.MAX_VALUE;
+        }
+        long left = bytes;
+        for (int i = next; i < prefixes.length; i++) {
+            left -= prefixes[i] + suffixes[i];
+            if (left < 0) {
+                return i - next;
+            }
+        }
+        return Integer.MAX_VALUE;
+    }
+
+    @Override
     public void read(DecodedBytes out, int count) {
         DamagedDataException.check(count <= prefixes.length - next, "a page has too few values");
         long shared = 0;

@@ -31,15 +31,17 @@ public final class HybridDecoder {
     }
 
     /** Whether values that were just read are all below {@code limit}. Often their width alone shows it. */
-public boolean areBelow(int limit, int[] values, int from, int to) {
-int outside = 0;
-if (1L << width > limit) {
-for (int i = from; i < to; i++) { outside |= values[i] | (limit - 1 - values[i]); }
-}
-return outside >= 0;
-}
+    public boolean areBelow(int limit, int[] values, int from, int to) {
+        int outside = 0;
+        if (1L << width > limit) {
+            for (int i = from; i < to; i++) {
+                outside |= values[i] | (limit - 1 - values[i]);
+            }
+        }
+        return outside >= 0;
+    }
 
-/** Moves past the next {@code count} values if one repeated run shows that they all equal {@code value}. */
+    /** Moves past the next {@code count} values if one repeated run shows that they all equal {@code value}. */
     public boolean skipIfAll(int value, int count) {
         if (left == 0) {
             startRun();
@@ -108,13 +110,13 @@ return outside >= 0;
                 out[at + 3] = (int) (bits >>> width) & mask;
             }
         } else if (width <= 19) {
-for (; at < to - 2; at += 3, bit += 3L * width) {
-long bits = PageBytes.bitsAt(data, bit);
-out[at] = (int) bits & mask;
-out[at + 1] = (int) (bits >>>= width) & mask;
-out[at + 2] = (int) (bits >>> width) & mask;
-}
-} else if (width <= 28) {
+            for (; at < to - 2; at += 3, bit += 3L * width) {
+                long bits = PageBytes.bitsAt(data, bit);
+                out[at] = (int) bits & mask;
+                out[at + 1] = (int) (bits >>>= width) & mask;
+                out[at + 2] = (int) (bits >>> width) & mask;
+            }
+        } else if (width <= 28) {
             for (; at < to - 1; at += 2, bit += 2L * width) {
                 long bits = PageBytes.bitsAt(data, bit);
                 out[at] = (int) bits & mask;

@@ -1,7 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.BytesDecoder;
+import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.DecodedBytes;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
 import dev.silt.columnar.parquet.encoding.PageBytes;
@@ -42,8 +42,8 @@ final class BytesReader extends ValueReader {
     }
 
     @Override
-    long expansion() {
-        return decoder == null ? 0 : decoder.expansion();
+    int valuesWithin(int bytes) {
+        return decoder == null ? Integer.MAX_VALUE : decoder.valuesWithin(bytes);
     }
 
     @Override

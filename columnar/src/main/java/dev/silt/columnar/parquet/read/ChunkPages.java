@@ -111,7 +111,8 @@ final class ChunkPages {
 
     private Span fetch(int length) {
         if (!window.holds(position, length)) {
-            long count = Math.max(length, Math.min(windowBytes, wantedEnd - position)) + USUAL_HEADER_BYTES;
+            long count =
+                    Math.max(length, Math.min((long) length + windowBytes, wantedEnd - position)) + USUAL_HEADER_BYTES;
             window = file.read(position, Math.min(count, end - position), window);
         }
         return window.part(position, length);

@@ -102,8 +102,8 @@ final class ChunkReader {
         if (leftInPage == 0 && current.encoding() == Encoding.DELTA_BYTE_ARRAY) {
             nextPage();
         }
-        double expansion = page == null ? 0 : (double) values.expansion() / Math.max(1, page.values());
-        double wanted = Math.min(rows * valuesPerRow, Batch.TARGET_BYTES / Math.max(1, expansion));
+
+        double wanted = Math.min(rows * valuesPerRow, values.valuesWithin(Batch.TARGET_BYTES));
         long seen = leftInPage;
         long bytes = leftInPage == 0 ? 0 : (long) current.size() * leftInPage / current.values();
         for (int i = 0; seen < wanted; i++) {
@@ -113,7 +113,8 @@ final class ChunkReader {
             }
             bytes += ahead.size();
             boolean losesIds = repetitions.length == 0 && ahead.holdsIds() != current.holdsIds();
-            if (seen > 0 && (bytes > Batch.TARGET_BYTES || losesIds)) {
+            boolean sizeUnknown = ahead.encoding() == Encoding.DELTA_BYTE_ARRAY;
+            if (seen > 0 && (bytes > Batch.TARGET_BYTES || sizeUnknown || losesIds)) {
                 wanted = (double) seen;
             }
             seen += ahead.values();

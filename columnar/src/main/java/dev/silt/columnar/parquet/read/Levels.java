@@ -16,16 +16,16 @@ final class Levels {
     // A column with two definition levels has its validity bits ready in its pages.
     private long @Nullable [] bits;
     private final int[] slotsByDepth;
-// Bit n % 64 is set if the batch has the definition level n.
-private long seen;
-private boolean allDefined;
+    // Bit n % 64 is set if the batch has the definition level n.
+    private long seen;
+    private boolean allDefined;
     private int rows;
     private int size;
 
     Levels(FileField leaf) {
         maxDefinition = leaf.definition();
         repeated = leaf.repetition() > 0;
-slotsByDepth = new int[leaf.repetition() + 1];
+        slotsByDepth = new int[leaf.repetition() + 1];
     }
 
     void clear(int batchRows) {
@@ -33,9 +33,9 @@ slotsByDepth = new int[leaf.repetition() + 1];
         size = 0;
         bits = null;
         allDefined = !repeated;
-seen = 0;
-Arrays.fill(slotsByDepth, -1);
-slotsByDepth[0] = rows;
+        seen = 0;
+        Arrays.fill(slotsByDepth, -1);
+        slotsByDepth[0] = rows;
     }
 
     int size() {
@@ -73,26 +73,35 @@ slotsByDepth[0] = rows;
         decoder.read(definitions, start, count);
         int missing = 0;
         long levels = 0;
-for (int i = start; i < size; i++) { missing += (definitions[i] - maxDefinition) >>> 31; levels |= 1L << definitions[i]; }
-seen |= levels;
+        for (int i = start; i < size; i++) {
+            missing += (definitions[i] - maxDefinition) >>> 31;
+            levels |= 1L << definitions[i];
+        }
+        seen |= levels;
         return count - missing;
     }
 
     /** The number of rows in the vector of {@code field}, which is this column or lies around it. */
     int slots(FileField field) {
         int depth = field.repetition();
-if (slotsByDepth[depth] < 0) {
-int slotDefinition = field.slotDefinition();
-int slots = 0;
-for (int i = 0; i < size; i++) { slots += startsSlot(i, depth, slotDefinition); }
-slotsByDepth[depth] = slots;
-}
-return slotsByDepth[depth];
+        if (slotsByDepth[depth] < 0) {
+            int slotDefinition = field.slotDefinition();
+            int slots = 0;
+            for (int i = 0; i < size; i++) {
+                slots += startsSlot(i, depth, slotDefinition);
+            }
+            slotsByDepth[depth] = slots;
+        }
+        return slotsByDepth[depth];
     }
 
     long @Nullable [] validity(FileField field, int slots) {
-        if (bits != null) { return field.definition() == field.slotDefinition() ? null : bits; }
-if (!mayHaveNulls(field)) { return null; }
+        if (bits != null) {
+            return field.definition() == field.slotDefinition() ? null : bits;
+        }
+        if (!mayHaveNulls(field)) {
+            return null;
+        }
         long[] validity = Bits.allocate(slots + 1);
         int below = field.definition() - 1;
         int depth = field.repetition();
@@ -129,12 +138,14 @@ if (!mayHaveNulls(field)) { return null; }
     }
 
     private boolean mayHaveNulls(FileField field) {
-long nulls = 0;
-for (int level = field.slotDefinition(); level < field.definition(); level++) { nulls |= 1L << level; }
-return (seen & nulls) != 0;
-}
+        long nulls = 0;
+        for (int level = field.slotDefinition(); level < field.definition(); level++) {
+            nulls |= 1L << level;
+        }
+        return (seen & nulls) != 0;
+    }
 
-/** 1 or 0, without a branch, since levels are not predictable. */
+    /** 1 or 0, without a branch, since levels are not predictable. */
     private int startsSlot(int index, int depth, int slotDefinition) {
         return ~((depth - repetitions[index]) | (definitions[index] - slotDefinition)) >>> 31;
     }

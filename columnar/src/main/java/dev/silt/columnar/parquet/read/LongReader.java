@@ -18,7 +18,7 @@ final class LongReader extends ValueReader {
     // Small enough to stay in the first cache between unpacking and looking up.
     private final int[] block = new int[1024];
     private final long[] packed = new long[Long.SIZE];
-private long[] values = NONE;
+    private long[] values = NONE;
     private @Nullable LongDecoder decoder;
 
     LongReader(Leaf leaf) {
@@ -54,11 +54,13 @@ private long[] values = NONE;
 
     private static void lookUp(long[] entries, int[] ids, int count, long[] out, int at) {
         try {
-for (int i = 0; i < count; i++) { out[at + i] = entries[ids[i]]; }
-} catch (ArrayIndexOutOfBoundsException e) {
-// The array's own check is enough, and a second one would cost as much as the lookup.
-throw new DamagedDataException(BAD_ID, e);
-}
+            for (int i = 0; i < count; i++) {
+                out[at + i] = entries[ids[i]];
+            }
+        } catch (ArrayIndexOutOfBoundsException e) {
+            // The array's own check is enough, and a second one would cost as much as the lookup.
+            throw new DamagedDataException(BAD_ID, e);
+        }
     }
 
     @Override
@@ -74,15 +76,15 @@ throw new DamagedDataException(BAD_ID, e);
     /** Moves the first {@code count} values to the valid rows, from the back.  */
     private void spread(long[] values, int count, long[] validity, int slots) {
         int left = count;
-for (int start = (slots - 1) & -64, end = slots; left > 0 && left < end; end = start, start -= 64) {
-long word = validity[start >>> 6] & (-1L >>> -end);
-int present = Long.bitCount(word);
-left -= present;
-System.arraycopy(values, left, packed, 0, present);
-for (int i = 0; i < present; i++, word &= word - 1) {
-values[start + Long.numberOfTrailingZeros(word)] = packed[i];
-}
-}
+        for (int start = (slots - 1) & -64, end = slots; left > 0 && left < end; end = start, start -= 64) {
+            long word = validity[start >>> 6] & (-1L >>> -end);
+            int present = Long.bitCount(word);
+            left -= present;
+            System.arraycopy(values, left, packed, 0, present);
+            for (int i = 0; i < present; i++, word &= word - 1) {
+                values[start + Long.numberOfTrailingZeros(word)] = packed[i];
+            }
+        }
     }
 
     private long[] withRoom(int needed) {

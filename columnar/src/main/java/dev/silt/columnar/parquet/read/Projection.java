@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.schema.FileField;
 import dev.silt.columnar.parquet.schema.FileField.Shape;
@@ -159,13 +160,13 @@ final class Projection {
     private void addLeaf(FileField field, DataType type, String path) {
         StoredType stored = file.storedType(field, path);
         if (!Widening.allows(stored.type(), type)) {
-            throw mismatch(path, stored.type().toString(), type);
+            throw mismatch(path, TypeNames.sql(stored.type()), type);
         }
         leaves.add(new Leaf(field, path, stored, type, LegacyCalendar.of(file.footer(), stored)));
     }
 
     private SiltException mismatch(String path, String found, DataType wanted) {
         return new SiltException("Could not read " + file.location() + ", column \"" + path + "\": the file has "
-                + found + " values, which cannot be read as " + wanted + ".");
+                + found + " values, which cannot be read as " + TypeNames.sql(wanted) + ".");
     }
 }

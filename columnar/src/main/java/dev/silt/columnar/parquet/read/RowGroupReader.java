@@ -1,6 +1,5 @@
 package dev.silt.columnar.parquet.read;
 
-import java.util.stream.IntStream;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.read.RowSelection.Range;
 import dev.silt.columnar.task.Resources;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +34,11 @@ public final class RowGroupReader {
     private final Projection projection;
     private final Workers workers;
     private final int windowBytes;
+    private final long batchBytes;
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
     private int[] largestFirst = {};
-private int nextRange;
+    private int nextRange;
     private long row;
     private long rangeEnd;
     private double bytesPerRow;
@@ -51,6 +52,9 @@ private int nextRange;
         this.firstPosition = firstPosition;
         this.projection = projection;
         this.workers = resources.workers();
+        batchBytes = Math.max(
+                LEAST_WINDOW_BYTES,
+                Math.min(Batch.TARGET_BYTES, resources.budget().total() / 8));
         long share = resources.budget().total()
                 / 16
                 / Math.max(1, projection.leaves().size());
@@ -123,9 +127,8 @@ private int nextRange;
 
     private Rows read(ChunkReader[] columns) {
         workers.checkCancelled();
-        int[] limit = {
-            (int) Math.min(rangeEnd - row, Math.max(1, Math.min(BATCH_ROWS, (long) (Batch.TARGET_BYTES / bytesPerRow))))
-        };
+        long fitting = Math.max(1, Math.min(BATCH_ROWS, (long) (batchBytes / bytesPerRow)));
+        int[] limit = {(int) Math.min(rangeEnd - row, fitting)};
         forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
         int rows = limit[0];
         Vector[] vectors = new Vector[columns.length];
@@ -143,7 +146,7 @@ private int nextRange;
         AtomicInteger next = new AtomicInteger();
         workers.forEach(parallel ? Math.max(1, Math.min(workers.threads(), columns.length)) : 1, thread -> {
             for (int turn = next.getAndIncrement(); turn < columns.length; turn = next.getAndIncrement()) {
-int index = largestFirst[turn];
+                int index = largestFirst[turn];
                 try {
                     work.accept(index);
                 } catch (RuntimeException e) {
@@ -166,8 +169,12 @@ int index = largestFirst[turn];
             bytesPerRow += columns[i].bytesPerRow();
         }
         // A large column that started last would leave the other threads waiting.
-largestFirst = IntStream.range(0, columns.length).boxed().sorted(Comparator.comparingLong(i -> -chunk(leaves.get(i)).getTotal_uncompressed_size())).mapToInt(Integer::intValue).toArray();
-return columns;
+        largestFirst = IntStream.range(0, columns.length)
+                .boxed()
+                .sorted(Comparator.comparingLong(i -> -chunk(leaves.get(i)).getTotal_uncompressed_size()))
+                .mapToInt(Integer::intValue)
+                .toArray();
+        return columns;
     }
 
     /** Fetches the chunks that fit their window whole, neighbours in one request. */
@@ -185,10 +192,10 @@ return columns;
             }
         }
         return fetchTogether(small, Math.min(GAP_BYTES, most));
-}
+    }
 
-private Map<Integer, Span> fetchTogether(List<Leaf> small, int gapBytes) {
-small.sort(Comparator.comparingLong(this::start));
+    private Map<Integer, Span> fetchTogether(List<Leaf> small, int gapBytes) {
+        small.sort(Comparator.comparingLong(this::start));
         Map<Integer, Span> fetched = new HashMap<>();
         for (int first = 0, last = 0; first < small.size(); first = last) {
             long start = start(small.get(first));

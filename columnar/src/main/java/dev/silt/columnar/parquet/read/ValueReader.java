@@ -4,6 +4,7 @@ import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
 import dev.silt.columnar.parquet.encoding.PageBytes;
 import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.BooleanType;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 abstract class ValueReader {
     static final String BAD_ID = "an id is not in the dictionary";
 
-final Leaf leaf;
+    final Leaf leaf;
     /** The values in the batch so far. */
     int size;
 
@@ -28,7 +29,11 @@ final Leaf leaf;
 
     final void readDictionary(PageBytes page, int count) {
         DamagedDataException.check(dictionary == null, "a column has two dictionaries");
-        DamagedDataException.check(count >= 0 && count <= 8L * page.remaining(), "a dictionary outruns its page");
+        long leastBits = leaf.stored().type() instanceof BooleanType
+                ? 1
+                : 8L * Math.max(1, leaf.stored().width());
+        DamagedDataException.check(
+                count >= 0 && count <= 8L * page.remaining() / leastBits, "a dictionary outruns its page");
         dictionary = leaf.plain(page, count);
     }
 
@@ -55,9 +60,9 @@ final Leaf leaf;
         size += count;
     }
 
-    /** The bytes by which the current page's values outgrow it. */
-    long expansion() {
-        return 0;
+    /** How many more values the current page's encoding allows in a batch of this many bytes. */
+    int valuesWithin(int bytes) {
+        return Integer.MAX_VALUE;
     }
 
     /** Starts a batch of about this many rows. */
@@ -71,5 +76,4 @@ final Leaf leaf;
     abstract void readValues(int count);
 
     abstract void readIds(HybridDecoder decoder, Vector entries, int count);
-
 }

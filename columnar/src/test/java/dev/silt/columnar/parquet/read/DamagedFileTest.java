@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.management.ThreadMXBean;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.testing.RandomData;
+import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
@@ -37,9 +40,15 @@ class DamagedFileTest {
         for (int seed = 0; seed < 60; seed++) {
             RandomData data = new RandomData(seed);
             Random random = data.random();
-            StructType schema = data.schema(seed % 3);
-            byte[] whole = Files.readAllBytes(
-                    ParquetJavaWriter.writeRandomly(folder.resolve("f"), schema, data.batches(schema, 120), random));
+            StructType schema = data.schema(seed % 3).add("key", data.primitiveType());
+            List<Batch> batches = data.batches(schema, 120);
+            ReadFilter filter = new ReadFilter(
+                    Expressions.column("key")
+                            .equalTo(batches.get(0).column("key").get(0)),
+                    schema);
+            ReadRequest pruned = new ReadRequest(schema, schema, filter, column -> Bounds.UNKNOWN);
+            byte[] whole =
+                    Files.readAllBytes(ParquetJavaWriter.writeRandomly(folder.resolve("f"), schema, batches, random));
             for (int trial = 0; trial < 150; trial++) {
                 byte[] bytes = whole.clone();
                 int at = random.nextInt(bytes.length);
@@ -49,7 +58,7 @@ class DamagedFileTest {
                 }
                 long before = threads.getCurrentThreadAllocatedBytes();
 
-                Throwable failure = catchThrowable(() -> drain(bytes));
+                Throwable failure = catchThrowable(trial % 5 < 3 ? () -> drain(bytes) : () -> drain(bytes, pruned));
 
                 String place = "seed " + seed + ", trial " + trial;
                 assertThat(threads.getCurrentThreadAllocatedBytes() - before)
@@ -64,7 +73,7 @@ class DamagedFileTest {
                 }
             }
         }
-        assertThat(refused).isGreaterThan(2000);
+        assertThat(refused).isGreaterThan(1500);
     }
 
     @Test
@@ -96,6 +105,16 @@ class DamagedFileTest {
                 "required binary name (STRING);",
                 builder -> {},
                 List.of(row -> row.add(0, "needle"))));
+    }
+
+    private void drain(byte[] bytes, ReadRequest request) {
+        try (ParquetFile file = ParquetFile.open(new BytesFile(bytes))) {
+            for (RowGroupReader reader : ParquetReader.rowGroups(file, request, resources)) {
+                for (RowGroupReader.Rows rows = reader.next(); rows != null; rows = reader.next()) {
+                    assertThat(Rows.of(rows.batch())).isNotEmpty();
+                }
+            }
+        }
     }
 
     private void drain(byte[] bytes) {

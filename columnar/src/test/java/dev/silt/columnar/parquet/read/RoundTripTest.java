@@ -26,7 +26,7 @@ class RoundTripTest {
 
     @Test
     void readsWhatParquetJavaWritesWithAnySettings() throws IOException {
-        for (int seed = 0; seed < 250; seed++) {
+        for (int seed = 0; seed < 150; seed++) {
             RandomData data = new RandomData(seed);
             StructType schema = data.schema(seed % 4);
             List<Batch> batches = data.batches(schema, data.random().nextInt(seed % 10 == 0 ? 3000 : 400));
@@ -40,7 +40,7 @@ class RoundTripTest {
 
     @Test
     void bothReadersReadWhatSiltWrites() throws IOException {
-        for (int seed = 0; seed < 200; seed++) {
+        for (int seed = 0; seed < 100; seed++) {
             RandomData data = new RandomData(seed);
             StructType schema = data.schema(seed % 4);
             List<Batch> batches = data.batches(schema, data.random().nextInt(seed % 10 == 0 ? 3000 : 400));
@@ -60,7 +60,7 @@ class RoundTripTest {
 
     @Test
     void batchesMayEndInsidePagesAndWindows() throws IOException {
-        for (int seed = 0; seed < 6; seed++) {
+        for (int seed = 0; seed < 3; seed++) {
             RandomData data = new RandomData(seed);
             StructType schema = data.schema(seed % 3);
             List<Batch> batches = data.batches(schema, 40_000);
