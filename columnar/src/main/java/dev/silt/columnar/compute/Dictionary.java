@@ -60,7 +60,8 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
         return (int) ((difference | -difference | id) >>> 63);
     }
 
-    static long mix(long value) {
+    /** Scrambles a value, so that the high bits of the result depend on all of its bits. */
+    public static long mix(long value) {
         long mixed = value * GOLDEN_RATIO;
         return (mixed ^ (mixed >>> 32)) * GOLDEN_RATIO;
     }

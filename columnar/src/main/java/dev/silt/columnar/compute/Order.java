@@ -42,7 +42,11 @@ public final class Order {
     /** Compares two values as a {@link BytesVector} of this kind holds them. */
     public static int compare(
             Kind kind, byte[] left, int leftStart, int leftEnd, byte[] right, int rightStart, int rightEnd) {
-        if (kind == Kind.WIDE_DECIMAL && left[leftStart] != right[rightStart]) {
+        // A null row, and so a dictionary, may hold an empty value even of a decimal.
+        if (kind == Kind.WIDE_DECIMAL
+                && leftStart < leftEnd
+                && rightStart < rightEnd
+                && left[leftStart] != right[rightStart]) {
             return Byte.compare(left[leftStart], right[rightStart]);
         }
         return Arrays.compareUnsigned(left, leftStart, leftEnd, right, rightStart, rightEnd);

@@ -1,6 +1,8 @@
 package dev.silt.table.write;
 
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.parquet.write.CountedRuns;
+import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
@@ -13,6 +15,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +30,6 @@ final class SortingLane implements Lane {
     private final IntFunction<PartitionWriter> open;
     private final Sorter sorter;
     private long[] rowCounts = new long[1];
-    private int current = -1;
     private @Nullable PartitionWriter writer;
 
     SortingLane(
@@ -86,26 +88,16 @@ final class SortingLane implements Lane {
 
     @Override
     public void finish(Consumer<PartitionWriter> done) {
-        sorter.drain(rows -> {
-            for (int from = rows.from(); from < rows.to(); ) {
-                PartitionWriter target = writer == null ? openNext() : writer;
-                int count = (int) Math.min((long) rows.to() - from, rowCounts[current]);
-                target.rows().write(new Slice(rows.vector(), from, from + count));
-                from += count;
-                rowCounts[current] -= count;
-                if (rowCounts[current] == 0) {
-                    writer = null;
-                    done.accept(target);
-                }
-            }
-        });
+        sorter.drain(new CountedRuns(rowCounts, this::openRun, unused -> {
+            PartitionWriter full = Objects.requireNonNull(writer);
+            writer = null;
+            done.accept(full);
+        }));
     }
 
-    private PartitionWriter openNext() {
-        PartitionWriter next = open.apply(firstPartition + ++current);
-        next.rows().expectRows(rowCounts[current]);
-        writer = next;
-        return next;
+    private ParquetWriter openRun(int run) {
+        writer = open.apply(firstPartition + run);
+        return writer.rows();
     }
 
     @Override

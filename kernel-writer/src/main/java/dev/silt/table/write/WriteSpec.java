@@ -13,12 +13,13 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.io.Serializable;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.parquet.format.CompressionCodec;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How a table's files are written.
@@ -47,8 +48,12 @@ public record WriteSpec(
         TableProperties properties = metadata.properties();
         StructType schema = metadata.schema();
         Set<ColumnPath> bloomFilters = new HashSet<>();
-        for (SortKey key : resolve(properties.values().get("silt.bloomFilterColumns"), schema, "have a bloom filter")) {
-            bloomFilters.add(key.column());
+        for (ColumnPath column : Sql.columns(properties.values().getOrDefault("silt.bloomFilterColumns", ""))) {
+            bloomFilters.add(resolve(column, schema, "have a bloom filter"));
+        }
+        List<SortKey> order = new ArrayList<>();
+        for (SortKey key : Sql.sortKeys(Objects.requireNonNullElse(properties.sortBy(), ""))) {
+            order.add(new SortKey(resolve(key.column(), schema, "be sorted by"), key.descending(), key.nullsFirst()));
         }
         ParquetOptions parquet = ParquetOptions.defaults()
                 .withCompression(
@@ -59,21 +64,29 @@ public record WriteSpec(
                 .withBloomFilters(bloomFilters);
         WriteSpec spec = new WriteSpec(metadata, List.of(), properties.targetFileSize(), parquet, Set.of());
         spec.maxPartitions();
-        return spec.withOrder(resolve(properties.sortBy(), schema, "be sorted by"));
+        return spec.withOrder(order);
     }
 
     /** This spec with another order, whose columns are spelled as in the schema. They all get statistics. */
     public WriteSpec withOrder(List<SortKey> keys) {
         StructType partitions = metadata.partitionSchema();
         List<SortKey> stored = new ArrayList<>();
-        Set<ColumnPath> indexed = new HashSet<>(statisticsColumns);
+        List<ColumnPath> indexed = new ArrayList<>();
         for (SortKey key : keys) {
             if (partitions.indexOf(key.column().names().get(0)) < 0) {
                 stored.add(key);
                 indexed.add(key.column());
             }
         }
-        return new WriteSpec(metadata, stored, targetFileSize, parquet.withSortedBy(stored), indexed);
+        return new WriteSpec(metadata, stored, targetFileSize, parquet.withSortedBy(stored), statisticsColumns)
+                .withStatistics(indexed);
+    }
+
+    /** This spec with statistics for more columns, spelled as in the schema. */
+    public WriteSpec withStatistics(Collection<ColumnPath> columns) {
+        Set<ColumnPath> indexed = new HashSet<>(statisticsColumns);
+        indexed.addAll(columns);
+        return new WriteSpec(metadata, order, targetFileSize, parquet, indexed);
     }
 
     public WriteSpec withTargetFileSize(long bytes) {
@@ -92,28 +105,29 @@ public record WriteSpec(
         return metadata.properties().integer(MAX_PARTITIONS, 10_000, 1);
     }
 
-    private static List<SortKey> resolve(@Nullable String text, StructType schema, String purpose) {
-        List<SortKey> keys = new ArrayList<>();
-        for (SortKey key : text == null ? List.<SortKey>of() : Sql.sortKeys(text)) {
-            DataType type = schema;
-            List<String> names = new ArrayList<>();
-            for (String name : key.column().names()) {
-                List<StructField> fields = type instanceof StructType struct ? struct.fields() : List.of();
-                StructField field = fields.stream()
-                        .filter(candidate -> candidate.getName().equalsIgnoreCase(name))
-                        .findFirst()
-                        .orElseThrow(() -> new SiltException("The table has no column \"" + key.column() + "\" to "
-                                + purpose + ". It has " + schema.fieldNames() + "."));
-                names.add(field.getName());
-                type = field.getDataType();
-            }
-            if (Kind.of(type).isNested()) {
-                throw new SiltException(
-                        "Column \"" + key.column() + "\" is a " + Kind.of(type) + ", so it cannot " + purpose + ".");
-            }
-            keys.add(new SortKey(new ColumnPath(names), key.descending(), key.nullsFirst()));
+    /**
+     * Spells a column that is not nested as the schema does.
+     *
+     * @param purpose completes "it cannot ..." in messages, as in "be sorted by"
+     */
+    public static ColumnPath resolve(ColumnPath column, StructType schema, String purpose) {
+        DataType type = schema;
+        List<String> names = new ArrayList<>();
+        for (String name : column.names()) {
+            List<StructField> fields = type instanceof StructType struct ? struct.fields() : List.of();
+            StructField field = fields.stream()
+                    .filter(candidate -> candidate.getName().equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElseThrow(() -> new SiltException("The table has no column \"" + column + "\" to " + purpose
+                            + ". It has " + schema.fieldNames() + "."));
+            names.add(field.getName());
+            type = field.getDataType();
         }
-        return keys;
+        if (Kind.of(type).isNested()) {
+            throw new SiltException("Column \"" + column + "\" is of the nested type " + Kind.of(type)
+                    + ", so it cannot " + purpose + ".");
+        }
+        return new ColumnPath(names);
     }
 
     private static CompressionCodec codec(TableProperties properties) {

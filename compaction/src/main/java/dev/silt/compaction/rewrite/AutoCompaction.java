@@ -1,0 +1,51 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.commit.CommitHook;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.write.WriteSpec;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Compacts the partitions that a commit added rows to, in tables that have {@value #PROPERTY} on. */
+public final class AutoCompaction implements CommitHook {
+    private static final String PROPERTY = "delta.autoOptimize.autoCompact";
+
+    @Override
+    public void afterCommit(TableLog log, LogEntry entry, TableState state) {
+        String setting = state.metadata().configuration().get(PROPERTY);
+        if (setting == null
+                || !Set.of("true", "auto", "legacy").contains(setting.strip().toLowerCase(Locale.ROOT))) {
+            return;
+        }
+        Set<Map<String, @Nullable String>> touched = new HashSet<>();
+        for (DataFile file : entry.actions(DataFile.class)) {
+            if (file.dataChange()) {
+                touched.add(file.partitionValues());
+            }
+        }
+        if (touched.isEmpty()) {
+            return;
+        }
+        Layout layout = new SizeTiers(new BinPacking(new Goal(WriteSpec.of(state.metadata()), false, null)));
+        Plan plan = Plan.of(
+                state,
+                layout,
+                Expressions.TRUE,
+                state.files().stream()
+                        .filter(file -> touched.contains(file.partitionValues()))
+                        .toList());
+        if (!plan.bins().isEmpty()) {
+            try (Resources resources = log.resources().get()) {
+                new PlanRunner(log, resources, () -> false, unused -> {}).run(plan);
+            }
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.compaction.OptimizeResult;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.Json;
+import dev.silt.table.sql.Sql;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Commits rewritten bins with {@code dataChange=false}, giving up only those whose files another writer has changed. */
+public final class BinCommitter {
+    private final TableLog log;
+    private final Plan plan;
+    private final Tally tally = new Tally();
+    private TableState base;
+    private long version;
+
+    public BinCommitter(TableLog log, Plan plan) {
+        this.log = log;
+        this.plan = plan;
+        this.base = plan.state();
+        this.version = base.version();
+    }
+
+    /** Returns the bins that were committed. The new files of the others are deleted, unless the outcome is unknown. */
+    public List<Rewritten> commit(List<Rewritten> finished) {
+        try (StagedFiles staged = new StagedFiles(log)) {
+            staged.add(added(finished));
+            List<Rewritten> bins = finished;
+            while (true) {
+                bins = stillValid(bins);
+                if (bins.isEmpty()) {
+                    return bins;
+                }
+                try {
+                    base = staged.commit(commitOf(bins), added(bins)).state();
+                    version = base.version();
+                    tally.commit(bins);
+                    return bins;
+                } catch (ConflictException lost) {
+                    TableState latest = lost.latest();
+                    if (latest == null
+                            || lost.kind() == ConflictException.Kind.TABLE_REPLACED
+                            || latest.version() <= base.version()) {
+                        throw lost;
+                    }
+                    base = latest;
+                }
+            }
+        }
+    }
+
+    public OptimizeResult result(boolean finished) {
+        return tally.result(version, finished);
+    }
+
+    /** A commit is checked against the versions after its base, so the bins are checked here against those before. */
+    private List<Rewritten> stillValid(List<Rewritten> bins) {
+        if (base == plan.state()) {
+            return bins;
+        }
+        Set<FileKey> live = new HashSet<>();
+        if (SchemaFit.fits(plan.state().metadata(), base.metadata())) {
+            base.files().forEach(file -> live.add(file.key()));
+        }
+        List<Rewritten> valid = bins.stream()
+                .filter(done -> done.bin().files().stream().allMatch(file -> live.contains(file.key())))
+                .toList();
+        tally.lose(bins.size() - valid.size());
+        return valid;
+    }
+
+    private Commit commitOf(List<Rewritten> bins) {
+        List<String> predicates =
+                plan.filter().equals(Expressions.TRUE) ? List.of() : List.of(Sql.textWithoutParameters(plan.filter()));
+        Commit commit = Commit.on(base, "OPTIMIZE")
+                .dataChange(false)
+                .add(added(bins))
+                .parameter("predicate", Json.write(predicates));
+        bins.forEach(done -> commit.remove(done.bin().files()));
+        new TreeMap<>(plan.layout().parameters()).forEach(commit::parameter);
+        Tally own = new Tally();
+        own.commit(bins);
+        return own.describe(commit);
+    }
+
+    private static List<DataFile> added(List<Rewritten> bins) {
+        return bins.stream().flatMap(done -> done.files().stream()).toList();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.sort.Sorter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.storage.Storage;
+import dev.silt.table.write.FileFactory;
+import dev.silt.table.write.PartitionWriter;
+import dev.silt.table.write.WriteSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The layout that aims only at the size of files, and keeps the table's sort order. */
+public record BinPacking(Goal goal) implements Layout {
+    /** The tags of Z-ordered files start with this. */
+    public static final String ZORDER_TAGS = "silt.zorder.";
+
+    /** A bin's rows are spread over equal files, which come within 5% of the target from ten on. Merging shrinks files. */
+    private static final int TARGETS_PER_BIN = 24;
+
+    /** The shares of the memory budget for sorting and for writing. The rest is for reading ahead. */
+    public static final double SORTER_SHARE = 0.55;
+
+    public static final double WRITER_SHARE = 0.3;
+
+    @Override
+    public List<Bin> plan(List<DataFile> partition) {
+        List<Bin> bins = new ArrayList<>();
+        List<DataFile> picked = new ArrayList<>();
+        for (DataFile file : partition) {
+            if (!isClustered(file)) {
+                if (goal.isSmall(file) || goal.isOversized(file) || goal.needsPurge(file)) {
+                    picked.add(file);
+                }
+            } else if (goal.needsPurge(file)) {
+                bins.add(new Bin(List.of(file)));
+            }
+        }
+        for (List<DataFile> files : goal.bins(picked, (double) TARGETS_PER_BIN * goal.target())) {
+            if (files.size() > 1 || goal.isOversized(files.get(0)) || goal.needsPurge(files.get(0))) {
+                bins.add(new Bin(files));
+            }
+        }
+        return bins;
+    }
+
+    /** Tiny files can shrink so much that several bins each leave one small file. */
+    @Override
+    public List<Bin> replan(List<DataFile> made) {
+        return plan(made.stream().filter(goal::isSmall).toList());
+    }
+
+    @Override
+    public List<DataFile> rewrite(Bin bin, Storage storage, Resources resources) {
+        DataFile first = bin.files().get(0);
+        if (!isClustered(first)) {
+            return pack(bin, goal.spec(), storage, resources);
+        }
+        // A clustered file is only ever purged, on its own, and keeps its rows' order and its place among its
+        // neighbours.
+        WriteSpec spec = goal.spec().withOrder(List.of()).withTargetFileSize(ParquetWriter.UNLIMITED);
+        return pack(bin, spec, storage, resources).stream()
+                .map(file -> file.withTags(first.tags()))
+                .toList();
+    }
+
+    /** Writes a bin's rows, in the spec's order, into equal files of about its target size. */
+    public static List<DataFile> pack(Bin bin, WriteSpec spec, Storage storage, Resources resources) {
+        BinReader reader = new BinReader(bin, spec, storage, resources);
+        long budget = resources.budget().total();
+        double share = spec.order().isEmpty() ? SORTER_SHARE + WRITER_SHARE : WRITER_SHARE;
+        try (PartitionWriter writer = new FileFactory(spec, storage)
+                .open(bin.partitionValues(), (long) (budget * share), resources.workers())) {
+            writer.rows().expectRows(reader.rows());
+            if (spec.order().isEmpty()) {
+                reader.forEach(batch -> writer.rows().write(Slice.of(batch.asStruct())));
+            } else {
+                try (Sorter sorter =
+                        new Sorter(spec.dataSchema(), spec.order(), (long) (budget * SORTER_SHARE), resources)) {
+                    reader.forEach(batch -> sorter.add(Slice.of(batch.asStruct())));
+                    sorter.drain(writer.rows()::write);
+                }
+            }
+            return writer.finish();
+        }
+    }
+
+    @Override
+    public Map<String, String> parameters() {
+        return Map.of("zOrderBy", "[]", "auto", "false");
+    }
+
+    /** Whether a file's rows were chosen by a Z-order or by clustering, Silt's or Spark's. */
+    static boolean isClustered(DataFile file) {
+        return file.clusteringProvider() != null
+                || file.tags().keySet().stream().anyMatch(tag -> tag.startsWith(ZORDER_TAGS) || tag.equals("ZCUBE_ID"));
+    }
+}

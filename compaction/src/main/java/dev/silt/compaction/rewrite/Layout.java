@@ -1,0 +1,23 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.storage.Storage;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+
+/** A way to arrange a partition's rows in files: which files to take, and the order and cuts of the new ones. */
+public interface Layout extends Serializable {
+    /** The work to do on the live files of one partition, which come oldest first. */
+    List<Bin> plan(List<DataFile> partition);
+
+    /** The work still to do on the files that one run has just made in a partition. */
+    List<Bin> replan(List<DataFile> made);
+
+    /** Writes a bin's rows into new files. It commits nothing, and on failure leaves no file. */
+    List<DataFile> rewrite(Bin bin, Storage storage, Resources resources);
+
+    /** Parameters for the table's history, under Spark's names. */
+    Map<String, String> parameters();
+}

@@ -1,0 +1,59 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The bins that a layout wants rewritten in one version of a table. */
+public record Plan(TableState state, Layout layout, Expression filter, List<Bin> bins) {
+    /** Plans each partition that has one of these files, which must then all be given. */
+    public static Plan of(TableState state, Layout layout, Expression filter, List<DataFile> files) {
+        List<Bin> bins = new ArrayList<>();
+        for (List<DataFile> partition : byPartition(files)) {
+            bins.addAll(layout.plan(partition));
+        }
+        return new Plan(state, layout, filter, bins);
+    }
+
+    /** The live files of the partitions that meet a condition. */
+    public static List<DataFile> filesWhere(TableState state, Expression filter, Storage storage) {
+        TableMetadata metadata = state.metadata();
+        StructType partitions = metadata.partitionSchema();
+        for (ColumnPath column :
+                Evaluator.bindCondition(filter, metadata.schema()).columns()) {
+            if (partitions.indexOf(column.names().get(0)) < 0) {
+                throw new SiltException(
+                        "Files are rewritten by whole partitions, so the condition cannot use \"" + column + "\". "
+                                + (partitions.length() == 0
+                                        ? "The table has no partition columns."
+                                        : "It can use " + partitions.fieldNames() + "."));
+            }
+        }
+        return new TableScan(metadata, storage, List.of(), filter)
+                .plan(state.files())
+                .files();
+    }
+
+    static Collection<List<DataFile>> byPartition(List<DataFile> files) {
+        Map<Map<String, @Nullable String>, List<DataFile>> partitions = new LinkedHashMap<>();
+        for (DataFile file : files) {
+            partitions
+                    .computeIfAbsent(file.partitionValues(), unused -> new ArrayList<>())
+                    .add(file);
+        }
+        return partitions.values();
+    }
+}

@@ -1,0 +1,145 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.compaction.OptimizeProgress;
+import dev.silt.compaction.OptimizeResult;
+import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.DataFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** Rewrites a plan's bins in this process, committing as it goes. */
+public final class PlanRunner {
+    private static final long COMMIT_EVERY_MILLIS = 30_000;
+
+    /** Keeps a commit's file to a size that every reader takes in easily. */
+    private static final int MOST_FILES_PER_COMMIT = 50_000;
+
+    /** Bins are rewritten side by side while their files take less than this share of the budget. */
+    private static final double SMALL_BINS_SHARE = 0.01;
+
+    private final TableLog log;
+    private final Resources resources;
+    private final BooleanSupplier timeIsUp;
+    private final Consumer<OptimizeProgress> listener;
+    private final List<Rewritten> uncommitted = Collections.synchronizedList(new ArrayList<>());
+    private final List<DataFile> made = new ArrayList<>();
+    private long bytesDone;
+    private long bytesPlanned;
+    private long committedAt;
+    private int lastRoundFiles = Integer.MAX_VALUE;
+
+    /** Prepares one run. {@code resources} must count as cancelled once {@code timeIsUp}. */
+    public PlanRunner(
+            TableLog log, Resources resources, BooleanSupplier timeIsUp, Consumer<OptimizeProgress> listener) {
+        this.log = log;
+        this.resources = resources;
+        this.timeIsUp = timeIsUp;
+        this.listener = listener;
+        this.committedAt = log.clock().millis();
+    }
+
+    public OptimizeResult run(Plan plan) {
+        BinCommitter committer = new BinCommitter(log, plan);
+        try {
+            for (List<Bin> bins = plan.bins(); !bins.isEmpty(); bins = leftOver(plan.layout())) {
+                rewrite(bins, plan.layout(), committer);
+                commit(committer);
+            }
+            return committer.result(true);
+        } catch (CancellationException stopped) {
+            keepFinishedWork(committer, stopped);
+            if (timeIsUp.getAsBoolean()) {
+                return committer.result(false);
+            }
+            throw stopped;
+        } catch (RuntimeException | Error failure) {
+            keepFinishedWork(committer, failure);
+            throw failure;
+        }
+    }
+
+    private void rewrite(List<Bin> bins, Layout layout, BinCommitter committer) {
+        bytesPlanned += bins.stream().mapToLong(Bin::bytes).sum();
+        for (int next = 0; next < bins.size(); ) {
+            resources.workers().checkCancelled();
+            List<Bin> wave = wave(bins.subList(next, bins.size()));
+            next += wave.size();
+            Resources share = wave.size() == 1
+                    ? resources
+                    : resources.withBudget(Math.max(1, resources.budget().total() / wave.size()));
+            resources
+                    .workers()
+                    .forEach(
+                            wave.size(),
+                            i -> uncommitted.add(
+                                    new Rewritten(wave.get(i), layout.rewrite(wave.get(i), log.storage(), share))));
+            bytesDone += wave.stream().mapToLong(Bin::bytes).sum();
+            listener.accept(new OptimizeProgress(bytesDone, bytesPlanned));
+            if (log.clock().millis() - committedAt >= COMMIT_EVERY_MILLIS
+                    || uncommitted.stream()
+                                    .mapToInt(done -> done.bin().files().size())
+                                    .sum()
+                            >= MOST_FILES_PER_COMMIT) {
+                commit(committer);
+            }
+        }
+    }
+
+    /** One large bin keeps all threads busy by itself; small ones need company. */
+    private List<Bin> wave(List<Bin> bins) {
+        int count = 1;
+        long bytes = bins.get(0).bytes();
+        while (count < Math.min(bins.size(), 4 * resources.workers().threads())) {
+            bytes += bins.get(count).bytes();
+            if (bytes > resources.budget().total() * SMALL_BINS_SHARE) {
+                break;
+            }
+            count++;
+        }
+        return bins.subList(0, count);
+    }
+
+    private void commit(BinCommitter committer) {
+        List<Rewritten> bins = List.copyOf(uncommitted);
+        uncommitted.clear();
+        committer.commit(bins).forEach(done -> made.addAll(done.files()));
+        committedAt = log.clock().millis();
+    }
+
+    /** Every round merges files, and one that leaves as many as it took is the last. */
+    private List<Bin> leftOver(Layout layout) {
+        List<Bin> bins = new ArrayList<>();
+        if (made.size() < lastRoundFiles) {
+            Plan.byPartition(made).forEach(partition -> bins.addAll(layout.replan(partition)));
+        }
+        lastRoundFiles = bins.stream().mapToInt(bin -> bin.files().size()).sum();
+        made.clear();
+        return bins;
+    }
+
+    private void keepFinishedWork(BinCommitter committer, Throwable cause) {
+        // An interrupt would close the channels that the commit needs.
+        boolean interrupted = Thread.interrupted();
+        try {
+            commit(committer);
+        } catch (UnknownOutcomeException unknown) {
+            unknown.addSuppressed(cause);
+            throw unknown;
+        } catch (RuntimeException e) {
+            if (cause instanceof CancellationException) {
+                throw e;
+            }
+            cause.addSuppressed(e);
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+}

@@ -1,0 +1,63 @@
+package dev.silt.compaction.rewrite;
+
+import dev.silt.compaction.OptimizeResult;
+import dev.silt.table.commit.Commit;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up what a run has committed. */
+public final class Tally {
+    private final Set<Map<String, @Nullable String>> partitions = new HashSet<>();
+    private long filesRemoved;
+    private long bytesRemoved;
+    private long filesAdded;
+    private long bytesAdded;
+    private int commits;
+    private int binsLost;
+
+    public OptimizeResult ofDryRun(Plan plan) {
+        plan.bins().forEach(bin -> add(new Rewritten(bin, List.of())));
+        return result(plan.state().version(), true);
+    }
+
+    void commit(List<Rewritten> bins) {
+        bins.forEach(this::add);
+        commits++;
+    }
+
+    void lose(int bins) {
+        binsLost += bins;
+    }
+
+    /** Puts the sums into a commit's metrics, under Spark's names. */
+    Commit describe(Commit commit) {
+        return commit.metric("numRemovedFiles", filesRemoved)
+                .metric("numRemovedBytes", bytesRemoved)
+                .metric("numAddedFiles", filesAdded)
+                .metric("numAddedBytes", bytesAdded);
+    }
+
+    OptimizeResult result(long version, boolean finished) {
+        return new OptimizeResult(
+                version,
+                commits,
+                partitions.size(),
+                filesRemoved,
+                bytesRemoved,
+                filesAdded,
+                bytesAdded,
+                binsLost,
+                finished);
+    }
+
+    private void add(Rewritten done) {
+        partitions.add(done.bin().partitionValues());
+        filesRemoved += done.bin().files().size();
+        bytesRemoved += done.bin().bytes();
+        filesAdded += done.files().size();
+        bytesAdded += Bin.bytes(done.files());
+    }
+}

@@ -1,0 +1,196 @@
+package dev.silt.zorder;
+
+import static dev.silt.compaction.rewrite.BinPacking.SORTER_SHARE;
+import static dev.silt.compaction.rewrite.BinPacking.WRITER_SHARE;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.parquet.schema.WriteSchema;
+import dev.silt.columnar.parquet.write.CountedRuns;
+import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.parquet.write.WrittenFile;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.sort.Sorter;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.compaction.rewrite.Bin;
+import dev.silt.compaction.rewrite.BinPacking;
+import dev.silt.compaction.rewrite.BinReader;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.storage.Storage;
+import dev.silt.table.write.FileFactory;
+import dev.silt.table.write.PartitionWriter;
+import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Rewrites one bin in Z-order: fits a curve to a sample, sorts the rows along it, and ends a file with each cell. */
+final class CubeWriter {
+    /** No column of a table has this name, since it is empty. */
+    private static final String PLACE = "";
+
+    /** With this many sampled rows in a cell, its real number of rows is within a few percent of its share. */
+    private static final int SAMPLE_PER_CELL = 2048;
+
+    private static final int MIN_SAMPLE = 1 << 16;
+    private static final int MAX_CELLS = 1 << 14;
+    private static final int MOST_TRIAL_CELLS = 3;
+
+    private final Bin bin;
+    private final WriteSpec spec;
+    private final List<ColumnPath> columns;
+    private final Storage storage;
+    private final Resources resources;
+    private final BinReader reader;
+    private final long rows;
+    private final long budget;
+
+    CubeWriter(Bin bin, WriteSpec spec, List<ColumnPath> columns, Storage storage, Resources resources) {
+        this.bin = bin;
+        this.spec = spec;
+        this.columns = columns;
+        this.storage = storage;
+        this.resources = resources;
+        this.reader = new BinReader(bin, spec, storage, resources);
+        this.rows = reader.rows();
+        this.budget = resources.budget().total();
+    }
+
+    List<DataFile> write() {
+        // With one column the curve is a line, and a plain sort follows it exactly.
+        if (columns.size() == 1 || rows == 0) {
+            WriteSpec sorted = spec.withOrder(List.of(SortKey.ascending(columns.get(0))));
+            return BinPacking.pack(bin, sorted, storage, resources);
+        }
+        int guess = files((double) bin.bytes());
+        // Enough ranks to tell rows apart along the curve, and to cut files evenly even if all columns rise together.
+        int bounds = (int) Math.min(
+                Ranker.MAX_BOUNDS, Math.max(Math.pow((double) rows, 1.0 / columns.size()), 64.0 * guess + 256));
+        RankedRows ranked = new RankedRows(
+                bin, reader, columns, rows, Math.max(MIN_SAMPLE, (long) guess * SAMPLE_PER_CELL), bounds, resources);
+        int files = bin.bytes() < spec.targetFileSize() / 2 ? 1 : measureFiles(ranked, guess);
+        return write(ranked, new Curve(ranked.sample(), Math.min(files, ranked.sample()[0].length)));
+    }
+
+    /** The new order changes how well rows compress, and cells cannot be cut again, so a few are encoded on trial first. */
+    private int measureFiles(RankedRows ranked, int guess) {
+        int measured = files(trialBytesPerRow(ranked, guess) * rows);
+        boolean near = measured * 2 < guess * 3 && guess * 2 < measured * 3;
+        return near || measured == 1 ? measured : files(trialBytesPerRow(ranked, measured) * rows);
+    }
+
+    private double trialBytesPerRow(RankedRows ranked, int files) {
+        // Compression goes by row groups, so a cell of the trial need be no larger than one.
+        double rowGroups =
+                Math.max((double) rows / spec.parquet().rowGroupRows(), bin.bytes() * 8 / (budget * WRITER_SHARE / 2));
+        Curve curve = new Curve(ranked.sample(), (int)
+                Math.min(Math.min(MAX_CELLS, ranked.sample()[0].length), Math.max(files, rowGroups)));
+        int tried = Math.max(1, Math.min(MOST_TRIAL_CELLS, curve.cells() / 8));
+        boolean[] isTried = new boolean[curve.cells()];
+        for (int i = 0; i < tried; i++) {
+            isTried[(2 * i + 1) * curve.cells() / (2 * tried)] = true;
+        }
+        try (ParquetWriter writer = new ParquetWriter(
+                new WriteSchema(spec.dataSchema()),
+                spec.parquet(),
+                ParquetWriter.UNLIMITED,
+                (long) (budget * WRITER_SHARE),
+                resources.workers(),
+                Discarded::new)) {
+            writeCells(ranked, curve, isTried, writer);
+            List<WrittenFile> written = writer.finish();
+            long triedRows = written.stream().mapToLong(WrittenFile::rows).sum();
+            return triedRows == 0
+                    ? (double) bin.bytes() / rows
+                    : (double) written.stream().mapToLong(WrittenFile::bytes).sum() / triedRows;
+        }
+    }
+
+    private List<DataFile> write(RankedRows ranked, Curve curve) {
+        try (PartitionWriter writer = new FileFactory(spec, storage)
+                .open(bin.partitionValues(), (long) (budget * WRITER_SHARE), resources.workers())) {
+            writeCells(ranked, curve, null, writer.rows());
+            return writer.finish();
+        }
+    }
+
+    /** Writes the cells that are {@code wanted}, or all if that is null. */
+    private void writeCells(RankedRows ranked, Curve curve, boolean @Nullable [] wanted, ParquetWriter writer) {
+        StructType schema = spec.dataSchema().add(PLACE, LongType.LONG, false);
+        long[] cellRows = new long[curve.cells()];
+        try (Sorter sorter = new Sorter(
+                schema, List.of(SortKey.ascending(ColumnPath.of(PLACE))), (long) (budget * SORTER_SHARE), resources)) {
+            ranked.forEach(
+                    part -> place(part, curve, wanted, schema),
+                    placed -> {
+                        for (int cell : placed.cells()) {
+                            cellRows[cell]++;
+                        }
+                        sorter.add(Slice.of(placed.rows()));
+                    },
+                    wanted == null);
+            sorter.drain(new CountedRuns(
+                    Arrays.stream(cellRows).filter(count -> count > 0).toArray(),
+                    unused -> writer,
+                    ParquetWriter::endFile));
+        }
+    }
+
+    private record Placed(StructVector rows, int[] cells) {}
+
+    private static Placed place(RankedRows.Part part, Curve curve, boolean @Nullable [] wanted, StructType schema) {
+        int[] cells = curve.cells(part.ranks());
+        int[][] ranks = part.ranks();
+        Batch batch = part.batch();
+        if (wanted != null) {
+            int[] rows = rowsIn(cells, wanted);
+            batch = Gather.rows(batch, rows, 0, rows.length);
+            ranks = Arrays.stream(ranks).map(column -> pick(column, rows)).toArray(int[][]::new);
+            cells = pick(cells, rows);
+        }
+        List<Vector> vectors = new ArrayList<>(batch.columns());
+        vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, cells)));
+        return new Placed(new StructVector(schema, batch.size(), vectors, null), cells);
+    }
+
+    private static int[] rowsIn(int[] cells, boolean[] wanted) {
+        return IntStream.range(0, cells.length)
+                .filter(row -> wanted[cells[row]])
+                .toArray();
+    }
+
+    private static int[] pick(int[] values, int[] rows) {
+        return Arrays.stream(rows).map(row -> values[row]).toArray();
+    }
+
+    private int files(double bytes) {
+        return (int) Math.max(1, Math.min(MAX_CELLS, Math.round(bytes / spec.targetFileSize() + 0.1)));
+    }
+
+    /** Where the files of a trial go. */
+    private static final class Discarded implements OutputFile {
+        @Override
+        public String location() {
+            return "a trial file";
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {}
+
+        @Override
+        public void finish() {}
+
+        @Override
+        public void close() {}
+    }
+}
