@@ -48,9 +48,7 @@ final class Commits {
     private static Result last(Trial trial, String name, List<Double> seconds, int window) throws IOException {
         int commits = seconds.size();
         return trial.result(
-                name + "last " + window + " of " + commits,
-                List.copyOf(seconds.subList(commits - window, commits)),
-                List.of());
+                name + "last " + window + " of " + commits, seconds.subList(commits - window, commits), List.of());
     }
 
     private static List<Double> append(Peer worker, Path table, int commits) {

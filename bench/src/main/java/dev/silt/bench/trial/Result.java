@@ -9,6 +9,10 @@ import java.util.List;
  * @param peakBytes the process's largest resident size, with the input that it holds
  */
 public record Result(String name, List<Double> seconds, long bytes, long peakBytes, String note) {
+    public Result {
+        seconds = List.copyOf(seconds);
+    }
+
     public double median() {
         List<Double> sorted = seconds.stream().sorted().toList();
         return (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;

@@ -10,16 +10,24 @@ import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.types.StructField;
 import scala.jdk.javaapi.CollectionConverters;
 
-/** Takes a SQL statement, and answers with its column names, types and rows. */
+/** Answers {@code sql STATEMENT} with column names, types and rows. {@code forget} drops the logs it has read. */
 public final class SparkServer {
     private SparkServer() {}
 
     public static void main(String[] arguments) throws IOException {
         SparkSession spark = Sessions.start();
-        Server.serve(request -> answer(spark.sql(request.get(0))));
+        Server.serve(request -> switch (request.get(0)) {
+            case "sql" -> answer(spark.sql(request.get(1)));
+            case "forget" -> {
+                DeltaLog.clearCache();
+                yield true;
+            }
+            default -> throw new IllegalArgumentException("Unknown request " + request);
+        });
     }
 
     private static Object answer(Dataset<Row> result) {
