@@ -161,7 +161,7 @@ final class LocalFolders {
         return Path.of(URI.create("file://" + (prefix + FilePaths.encode(path)).replace("//", "/")));
     }
 
-    private static boolean isAscii(String text) {
+    static boolean isAscii(String text) {
         for (int i = 0; i < text.length(); i++) {
             if (text.charAt(i) > 127) {
                 return false;

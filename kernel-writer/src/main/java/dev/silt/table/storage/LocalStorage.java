@@ -30,6 +30,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table on local disk. Put-if-absent is a hard link, which the file system makes atomic between processes. */
 final class LocalStorage implements Storage {
+    private static final int LONGEST_NAME = 255;
+
     private final LocalFolders folders;
 
     LocalStorage(String location) {
@@ -98,6 +100,7 @@ final class LocalStorage implements Storage {
                 Files.createDirectories(LocalFolders.parent(file));
                 Files.write(temporary, bytes);
             }
+            deleteHadoopChecksum(file);
             Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             discard(temporary);
@@ -175,6 +178,7 @@ final class LocalStorage implements Storage {
         for (String path : paths) {
             Path file = folders.inside(path);
             if (!Files.isDirectory(file, LinkOption.NOFOLLOW_LINKS) && Files.deleteIfExists(file)) {
+                deleteHadoopChecksum(file);
                 folders.removeEmptyAbove(file);
             }
         }
@@ -183,6 +187,14 @@ final class LocalStorage implements Storage {
     @Override
     public void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {
         folders.removeEmpty(folders.root(), (folder, attributes) -> removable.test(info(folder, attributes)));
+    }
+
+    // Spark leaves one beside each local file that it writes, and refuses a file that no longer matches it.
+    private static void deleteHadoopChecksum(Path file) throws IOException {
+        String name = "." + file.getFileName() + ".crc";
+        if (LocalFolders.isAscii(name) && name.length() <= LONGEST_NAME) {
+            Files.deleteIfExists(file.resolveSibling(name));
+        }
     }
 
     private static boolean link(Path file, Path existing) throws IOException {

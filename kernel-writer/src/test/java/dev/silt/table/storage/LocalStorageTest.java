@@ -63,6 +63,17 @@ class LocalStorageTest extends StorageContract {
     }
 
     @Test
+    void sparksHiddenChecksumGoesWithItsFile() throws IOException {
+        for (String name : List.of("hint", ".hint.crc", "old", ".old.crc")) {
+            Files.writeString(folder.resolve(name), "spark");
+        }
+        Storage storage = Storage.at(folder.toString());
+        storage.overwrite("hint", new byte[1]);
+        storage.delete(List.of("old"));
+        assertThat(folder.toFile().list()).containsExactly("hint");
+    }
+
+    @Test
     void changesNothingOutsideTheTable() throws IOException {
         Path theirs = Files.writeString(folder.resolve("theirs"), "");
         for (String path :
