@@ -25,6 +25,7 @@ final class ChunkPages {
     private Span window;
     private long position;
     private long wantedEnd;
+    private byte[] windowBuffer = new byte[0];
     private byte[] buffer = new byte[0];
 
     /** @param window bytes of the file that are at hand already */
@@ -79,6 +80,7 @@ final class ChunkPages {
         return index < ahead.size() ? ahead.get(index) : null;
     }
 
+    /** The next page, which must be decompressed before another is asked for. */
     @Nullable
     Page next() {
         return peek(0) == null ? null : ahead.remove(0);
@@ -109,11 +111,19 @@ final class ChunkPages {
         }
     }
 
+    /** Pages that were looked at ahead still lie in the last buffer. Without any it is used again. */
+    private byte[] windowBuffer(int size) {
+        if (!ahead.isEmpty() || windowBuffer.length < size) {
+            windowBuffer = new byte[size + Math.min(size / 16, SAFE_PAGE_BYTES)];
+        }
+        return windowBuffer;
+    }
+
     private Span fetch(int length) {
         if (!window.holds(position, length)) {
             long count =
                     Math.max(length, Math.min((long) length + windowBytes, wantedEnd - position)) + USUAL_HEADER_BYTES;
-            window = file.read(position, Math.min(count, end - position), window);
+            window = file.read(position, Math.min(count, end - position), window, this::windowBuffer);
         }
         return window.part(position, length);
     }

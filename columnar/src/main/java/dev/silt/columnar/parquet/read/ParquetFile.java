@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -41,7 +42,7 @@ public final class ParquetFile implements AutoCloseable {
         metrics.filesRead.increment();
         // One request brings the footer, and all of a small file.
         int tailLength = length <= WHOLE_FILE_BYTES ? (int) length : TAIL_BYTES;
-        tail = fetch(length - tailLength, tailLength, Span.EMPTY);
+        tail = fetch(length - tailLength, tailLength, Span.EMPTY, new byte[tailLength]);
         int footerLength = footerLength();
         Thrift.read(footer, read(length - TRAILER_BYTES - footerLength, footerLength), "the footer");
         root = FileSchema.parse(footer.getSchema());
@@ -105,17 +106,23 @@ public final class ParquetFile implements AutoCloseable {
 
     /** Reads a range, taking its first bytes from {@code known} if they are there. */
     Span read(long position, long count, Span known) {
+        return read(position, count, known, byte[]::new);
+    }
+
+    /** @param buffers gives an array of at least the size asked for, which may be that of {@code known} */
+    Span read(long position, long count, Span known, IntFunction<byte[]> buffers) {
         DamagedDataException.check(
                 contains(position, count) && count < Integer.MAX_VALUE - 8, "an offset is outside the file");
-        return tail.holds(position, count) ? tail.part(position, (int) count) : fetch(position, (int) count, known);
+        return tail.holds(position, count)
+                ? tail.part(position, (int) count)
+                : fetch(position, (int) count, known, buffers.apply((int) count));
     }
 
     boolean contains(long position, long count) {
         return position >= 0 && count >= 0 && count <= length - position;
     }
 
-    private Span fetch(long position, int count, Span known) {
-        byte[] data = new byte[count];
+    private Span fetch(long position, int count, Span known, byte[] data) {
         int kept = 0;
         if (known.holds(position, 1)) {
             kept = (int) Math.min(count, known.end() - position);

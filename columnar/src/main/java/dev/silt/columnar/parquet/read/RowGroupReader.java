@@ -24,7 +24,8 @@ public final class RowGroupReader {
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
     private static final int PARALLEL_BYTES = 256 << 10;
     private static final int LEAST_WINDOW_BYTES = 32 << 10;
-    private static final int MOST_WINDOW_BYTES = 4 << 20;
+    private static final int MOST_WINDOW_BYTES = 1 << 20;
+    private static final int MOST_REQUEST_BYTES = 8 << 20;
     private static final int USUAL_PAGE_BYTES = 1 << 20;
     private static final int GAP_BYTES = 64 << 10;
 
@@ -201,7 +202,7 @@ public final class RowGroupReader {
             long start = start(small.get(first));
             long end = start;
             for (; last < small.size() && start(small.get(last)) - end <= gapBytes; last++) {
-                if (end - start >= 2 * MOST_WINDOW_BYTES) {
+                if (end - start >= MOST_REQUEST_BYTES) {
                     break;
                 }
                 end = Math.max(
