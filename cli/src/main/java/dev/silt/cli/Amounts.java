@@ -1,7 +1,9 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,31 +18,35 @@ final class Amounts {
 
     /** {@code 1 row}, {@code 26,115 rows}. */
     static String count(long count, String noun) {
-        return number(count) + " " + noun + (count == 1 ? "" : "s");
+        return Figures.count(count, noun);
     }
 
     static String number(long count) {
-        StringBuilder digits = new StringBuilder(Long.toString(count));
-        for (int at = digits.length() - 3; at > 0; at -= 3) {
-            digits.insert(at, ',');
-        }
-        return digits.toString();
+        return Figures.number(count);
     }
 
     /** {@code 512 B}, {@code 1.5 MiB}. */
     static String size(long bytes) {
-        int unit = Math.min(UNITS.length(), (63 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
-        return unit == 0
-                ? bytes + " B"
-                : tenths((double) bytes / (1L << (10 * unit))) + " " + UNITS.charAt(unit - 1) + "iB";
+        return Figures.size(bytes);
     }
 
     static String seconds(Duration time) {
         return BigDecimal.valueOf(time.toMillis() / 10, 2) + " s";
     }
 
-    private static String tenths(double value) {
-        return BigDecimal.valueOf(Math.round(value * 10), 1).toString();
+    /** Reads a length of time, which must have its unit. */
+    static final class Time implements ITypeConverter<Duration> {
+        @Override
+        public Duration convert(String text) {
+            Matcher time = Pattern.compile("(\\d{1,9}(?:\\.\\d+)?) *(s|m|h|d|w|(?:second|minute|hour|day|week)s?)")
+                    .matcher(text.toLowerCase(Locale.ROOT));
+            if (!time.matches()) {
+                throw new TypeConversionException("\"" + text + "\" is not a time such as 90s, 10m, 168h or 7d");
+            }
+            int seconds = List.of(1, 60, 3600, 86_400, 604_800)
+                    .get("smhdw".indexOf(time.group(2).charAt(0)));
+            return Duration.ofMillis(Math.round(Double.parseDouble(time.group(1)) * seconds * 1000));
+        }
     }
 
     /** Reads a size. As in Spark, MB and MiB are the same. */

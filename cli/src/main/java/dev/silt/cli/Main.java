@@ -20,7 +20,8 @@ public final class Main {
     private static final int WRONG_USE = 2;
     private static final int UNKNOWN_OUTCOME = 3;
     private static final int CLEAN_UP_SECONDS = 10;
-    private static final List<String> COMMANDS = List.of("demo", "write", "read", "history", "checkpoint");
+    private static final List<String> COMMANDS =
+            List.of("demo", "write", "read", "vacuum", "restore", "history", "inspect", "checkpoint");
 
     private Main() {}
 
@@ -61,6 +62,9 @@ public final class Main {
             case "demo" -> new DemoCommand();
             case "write" -> new WriteCommand();
             case "read" -> new ReadCommand();
+            case "vacuum" -> new VacuumCommand();
+            case "restore" -> new RestoreCommand();
+            case "inspect" -> new InspectCommand();
             case "history" -> new HistoryCommand();
             case "checkpoint" -> new CheckpointCommand();
             default ->

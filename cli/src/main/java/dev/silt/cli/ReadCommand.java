@@ -1,14 +1,12 @@
 package dev.silt.cli;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Scan;
 import dev.silt.table.ScanMetrics;
 import dev.silt.table.ScanResult;
 import dev.silt.table.SiltContext;
-import io.delta.kernel.types.TimestampType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -127,8 +125,7 @@ final class ReadCommand extends Subcommand {
     }
 
     private Scan scan(SiltContext context) {
-        Instant time = timestamp == null ? null : (Instant) ValueText.parse(TimestampType.TIMESTAMP, timestamp);
-        require(timestamp == null || time != null, "--timestamp is a time such as 2024-01-31T09:30:00Z.");
+        Instant time = timestamp == null ? null : instant(timestamp);
         DeltaTable table = DeltaTable.open(location, context);
         Scan scan = (version != null
                         ? table.snapshotAt(version)

@@ -1,8 +1,11 @@
 package dev.silt.cli;
 
+import dev.silt.columnar.compute.ValueText;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
+import io.delta.kernel.types.TimestampType;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +52,14 @@ abstract class Subcommand {
         if (!condition) {
             throw new UsageException(otherwise);
         }
+    }
+
+    /** The value of a {@code --timestamp} option. */
+    static Instant instant(String timestamp) {
+        if (ValueText.parse(TimestampType.TIMESTAMP, timestamp) instanceof Instant time) {
+            return time;
+        }
+        throw new UsageException("--timestamp is a time such as 2024-01-31T09:30:00Z.");
     }
 
     final SiltContext context() {

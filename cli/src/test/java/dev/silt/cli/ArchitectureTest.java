@@ -50,6 +50,7 @@ class ArchitectureTest {
                             ".commit",
                             ".dml",
                             ""),
+                    packages("dev.silt.compaction", ".vacuum", ".restore", ".health"),
                     packages("dev.silt", ".text", ".cli"))
             .flatMap(List::stream)
             .toList();

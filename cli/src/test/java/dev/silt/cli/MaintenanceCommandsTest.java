@@ -1,0 +1,66 @@
+package dev.silt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.table.DeltaTable;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class MaintenanceCommandsTest {
+    @TempDir
+    Path folder;
+
+    private Path overwritten() {
+        Path table = folder.resolve("t");
+        Silt.write(table, "a,b\n1,x\n");
+        Silt.write(table, "a,b\n2,y\n", "--mode", "overwrite");
+        return table;
+    }
+
+    @Test
+    void vacuumListsThenDeletesAndRestoreNamesWhatItTook() {
+        Path table = overwritten();
+        assertThat(Silt.ok("vacuum", table)).isEqualTo("Deleted 0 files (0 B).\n");
+        assertThat(Silt.ok("vacuum", table, "--retain", "1.5 weeks", "--json")).contains("\"retentionSeconds\":907200");
+        Silt.run("vacuum", table, "--retain", "0h").failed(1, "--force", "Nothing was deleted.");
+        Silt.run("vacuum", table, "--retain", "168").failed(2, "168h");
+
+        List<String> listed = Silt.ok("vacuum", table, "--retain", "0h", "--force", "--dry-run")
+                .lines()
+                .toList();
+        assertThat(listed).hasSize(2).last().asString().startsWith("Would delete 1 file");
+        assertThat(table.resolve(listed.get(0))).exists();
+        assertThat(Silt.ok("vacuum", table, "--retain", "0h", "--force")).startsWith("Deleted 1 file");
+        Silt.run("restore", table, "--version", 0).failed(1, listed.get(0));
+        assertThat(Silt.rows(table)).containsExactly("2,y");
+    }
+
+    @Test
+    void restoreTakesOneVersionOrTime() {
+        Path table = overwritten();
+        Silt.run("restore", table).failed(2, "--version or --timestamp");
+        Silt.run("restore", table, "--timestamp", "yesterday").failed(2, "--timestamp is a time");
+        assertThat(Silt.ok("restore", table, "--version", 0)).startsWith("Version 2 equals version 0");
+        assertThat(Silt.rows(table)).containsExactly("1,x");
+        Instant second = DeltaTable.open(table).snapshotAt(1).timestamp();
+        assertThat(Silt.ok("restore", table, "--timestamp", second, "--json"))
+                .contains("\"version\":3,\"restoredVersion\":1");
+    }
+
+    @Test
+    void inspectPrintsAdviceJsonAndAPage() {
+        Path table = folder.resolve("my table");
+        Silt.write(table, "a,unit price,p\n1,5,\u001b[2J\n", "--partition-by", "p");
+        Silt.write(table, "a,unit price,p\n2,5,\u001b[2J\n");
+        Path page = folder.resolve("page.html");
+        assertThat(Silt.ok("inspect", table, "--columns", "a,unit price", "--html", page))
+                .contains("2 rows in 2 files", "50.0%", "p=\\u001b[2J", "  silt optimize '" + table + "'\n");
+        assertThat(page).content().contains("<rect", "`unit price`");
+        assertThat(Silt.ok("inspect", table, "--json")).hasLineCount(1).contains("\"files\":2", "\"shareRead\":0.5");
+        Silt.run("inspect", table, "--columns", "a").failed(2, "two names");
+        Silt.run("inspect", table, "--html", folder.resolve("no/page.html")).failed(1, "page.html");
+    }
+}

@@ -1,0 +1,167 @@
+package dev.silt.compaction.health;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.scan.ColumnBounds;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The ranges of one column in some files, as positions on a line. */
+final class ColumnRanges {
+    private static final int MOST_TILES = 2000;
+
+    private final Leaf column;
+    private final List<Bounds> bounds;
+    private final double[] from;
+    private final double[] to;
+    /** The files that have a range. */
+    private final int[] placed;
+
+    private final long allNull;
+
+    private ColumnRanges(Leaf column, List<Bounds> bounds) {
+        this.column = column;
+        this.bounds = bounds;
+        Scale scale = new Scale(bounds.stream()
+                .flatMap(file -> Stream.concat(Stream.ofNullable(file.min()), Stream.ofNullable(file.max())))
+                .toList());
+        from = bounds.stream().mapToDouble(file -> scale.position(file.min())).toArray();
+        to = bounds.stream().mapToDouble(file -> scale.position(file.max())).toArray();
+        placed = IntStream.range(0, from.length).filter(this::isPlaced).toArray();
+        allNull = IntStream.range(0, from.length)
+                .filter(file -> !isPlaced(file))
+                .mapToObj(bounds::get)
+                .filter(file -> file.rows() >= 0 && file.nulls() == file.rows())
+                .count();
+    }
+
+    static List<ColumnRanges> of(List<Leaf> columns, List<DataFile> files, ColumnBounds source) {
+        List<List<Bounds>> byFile = new ArrayList<>();
+        for (DataFile file : files) {
+            byFile.add(columns.stream().map(Leaf::path).map(source.of(file)).toList());
+        }
+        return IntStream.range(0, columns.size())
+                .mapToObj(i -> new ColumnRanges(
+                        columns.get(i), byFile.stream().map(file -> file.get(i)).toList()))
+                .toList();
+    }
+
+    /** At most so many files, the same ones each time. */
+    static List<DataFile> sample(List<DataFile> files, int most) {
+        if (files.size() <= most) {
+            return files;
+        }
+        return new Random(0)
+                .ints(0, files.size())
+                .distinct()
+                .limit(most)
+                .mapToObj(files::get)
+                .toList();
+    }
+
+    /** Null if no file has a range on both columns. */
+    static @Nullable RangeMap map(String partition, List<DataFile> files, List<Leaf> axes, ColumnBounds source) {
+        List<DataFile> drawn = sample(files, MOST_TILES);
+        List<ColumnRanges> ranges = of(axes, drawn, source);
+        ColumnRanges x = ranges.get(0);
+        ColumnRanges y = ranges.get(1);
+        int[] both = Arrays.stream(x.placed).filter(y::isPlaced).toArray();
+        if (both.length == 0) {
+            return null;
+        }
+        Extent across = x.extent(both);
+        Extent up = y.extent(both);
+        List<RangeMap.Tile> tiles = Arrays.stream(both)
+                .mapToObj(i -> new RangeMap.Tile(
+                        drawn.get(i).storagePath(), drawn.get(i).size(), x.span(i, across), y.span(i, up)))
+                .toList();
+        return new RangeMap(
+                partition, x.axis(across, files.size()), y.axis(up, files.size()), tiles, files.size() - both.length);
+    }
+
+    double shareWithBounds() {
+        return from.length == 0 ? 0 : (placed.length + allNull) / (double) from.length;
+    }
+
+    /**
+     * The share of all files that a filter on one value reads, averaged over the middles of the files' ranges. Unlike
+     * evenly spaced values, those follow the data's skew.
+     *
+     * @param total the number of files of which these are a sample
+     */
+    double shareRead(long total) {
+        long alwaysRead = from.length - placed.length - allNull;
+        if (placed.length == 0) {
+            return from.length == 0 ? 0 : alwaysRead / (double) from.length;
+        }
+        double[] starts =
+                Arrays.stream(placed).mapToDouble(file -> from[file]).sorted().toArray();
+        double[] ends =
+                Arrays.stream(placed).mapToDouble(file -> to[file]).sorted().toArray();
+        double[] middles = Arrays.stream(placed)
+                .mapToDouble(file -> from[file] / 2 + to[file] / 2)
+                .sorted()
+                .toArray();
+        long hits = 0;
+        int started = 0;
+        int ended = 0;
+        for (double middle : middles) {
+            while (started < starts.length && starts[started] <= middle) {
+                started++;
+            }
+            while (ended < ends.length && ends[ended] < middle) {
+                ended++;
+            }
+            hits += started - ended;
+        }
+        // A value is always in its own file; only the others stand for files outside the sample.
+        double others = (hits / (double) placed.length - 1 + alwaysRead) / Math.max(1, from.length - 1);
+        return (1 + others * (total - 1)) / total;
+    }
+
+    /** The files with the least and the greatest value. */
+    private record Extent(int first, int last) {}
+
+    private Extent extent(int[] files) {
+        int first = files[0];
+        int last = files[0];
+        for (int file : files) {
+            first = from[file] < from[first] ? file : first;
+            last = to[file] > to[last] ? file : last;
+        }
+        return new Extent(first, last);
+    }
+
+    private RangeMap.Axis axis(Extent extent, long total) {
+        return new RangeMap.Axis(
+                column.name(),
+                text(bounds.get(extent.first()).min()),
+                text(bounds.get(extent.last()).max()),
+                shareRead(total));
+    }
+
+    private RangeMap.Span span(int file, Extent extent) {
+        // Halved, so that the distance between any two doubles is finite.
+        double origin = from[extent.first()] / 2;
+        double length = to[extent.last()] / 2 - origin;
+        return new RangeMap.Span(
+                length == 0 ? 0 : (from[file] / 2 - origin) / length,
+                length == 0 ? 1 : (to[file] / 2 - origin) / length,
+                text(bounds.get(file).min()),
+                text(bounds.get(file).max()));
+    }
+
+    private String text(@Nullable Object value) {
+        return ValueText.quote(column.type(), value);
+    }
+
+    private boolean isPlaced(int file) {
+        return Double.isFinite(from[file]) && Double.isFinite(to[file]) && from[file] <= to[file];
+    }
+}

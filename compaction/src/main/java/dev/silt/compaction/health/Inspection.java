@@ -1,0 +1,172 @@
+package dev.silt.compaction.health;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.compaction.health.TableHealth.Column;
+import dev.silt.compaction.health.TableHealth.Partition;
+import dev.silt.compaction.health.TableHealth.SizeClass;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DeletionVector;
+import dev.silt.table.scan.ColumnBounds;
+import dev.silt.table.scan.LogStatistics;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reports how the latest version of a table is laid out. It reads the log and no data file. */
+public final class Inspection {
+    private static final long SMALLEST_CLASS = 16 << 10;
+    private static final int MOST_FILES_MEASURED = 4000;
+    private static final int MOST_BOUNDS_MEASURED = 200_000;
+    private static final int FEWEST_FILES_MEASURED = 100;
+
+    private final DeltaTable table;
+    private List<String> chosen = List.of();
+
+    private Inspection(DeltaTable table) {
+        this.table = table;
+    }
+
+    public static Inspection of(DeltaTable table) {
+        return new Inspection(table);
+    }
+
+    /** Two columns that queries filter on, for the map and the advice. The default is the two that prune best. */
+    public Inspection columns(String... names) {
+        chosen = List.of(names);
+        if (chosen.size() != 2) {
+            throw new SiltException("The map needs two columns, not " + chosen.size() + ".");
+        }
+        return this;
+    }
+
+    public TableHealth run() {
+        TableState state = table.log().latest();
+        List<DataFile> files = state.files();
+        ColumnBounds bounds = new ColumnBounds(state.metadata());
+        List<Leaf> leaves = Leaf.of(state.schema());
+        List<Leaf> named = chosen.stream().map(name -> Leaf.find(leaves, name)).toList();
+        List<Column> columns = measure(leaves, files, bounds);
+        Map<String, List<DataFile>> groups = byPartition(files);
+        List<Partition> partitions = groups.entrySet().stream()
+                .map(group -> new Partition(group.getKey(), group.getValue().size(), bytes(group.getValue())))
+                .sorted(Comparator.comparingLong(Partition::bytes).reversed().thenComparing(Partition::name))
+                .toList();
+        List<Leaf> axes = named.isEmpty() ? bestTwo(leaves, columns) : named;
+        RangeMap map = null;
+        if (axes.size() == 2 && !partitions.isEmpty()) {
+            String largest = partitions.get(0).name();
+            map = ColumnRanges.map(largest, Objects.requireNonNull(groups.get(largest)), axes, bounds);
+        }
+        long deleted = files.stream().mapToLong(Inspection::deletedRows).sum();
+        Long rows = physicalRows(files);
+        Advisor advisor = new Advisor(table.location(), state.metadata(), groups.values());
+        return new TableHealth(
+                table.location(),
+                state.version(),
+                files.size(),
+                bytes(files),
+                rows == null ? null : rows - deleted,
+                deleted,
+                state.metadata().properties().targetFileSize(),
+                histogram(files),
+                partitions,
+                columns,
+                advisor.advise(rows, deleted, named.isEmpty() ? null : map),
+                map);
+    }
+
+    static long bytes(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::size).sum();
+    }
+
+    private static long deletedRows(DataFile file) {
+        DeletionVector vector = file.deletionVector();
+        return vector == null ? 0 : vector.cardinality();
+    }
+
+    private static @Nullable Long physicalRows(List<DataFile> files) {
+        long total = 0;
+        for (DataFile file : files) {
+            long rows = new LogStatistics(file).rows();
+            if (rows < 0) {
+                return null;
+            }
+            total += rows;
+        }
+        return total;
+    }
+
+    private static List<Column> measure(List<Leaf> leaves, List<DataFile> files, ColumnBounds bounds) {
+        int affordable = Math.max(FEWEST_FILES_MEASURED, MOST_BOUNDS_MEASURED / Math.max(1, leaves.size()));
+        List<DataFile> sample = ColumnRanges.sample(files, Math.min(MOST_FILES_MEASURED, affordable));
+        List<ColumnRanges> ranges = ColumnRanges.of(leaves, sample, bounds);
+        List<Column> columns = new ArrayList<>();
+        for (int i = 0; i < leaves.size(); i++) {
+            Leaf leaf = leaves.get(i);
+            columns.add(new Column(
+                    leaf.name(),
+                    TypeNames.sql(leaf.type()),
+                    bounds.isPartition(leaf.path()),
+                    ranges.get(i).shareRead(files.size()),
+                    ranges.get(i).shareWithBounds()));
+        }
+        return columns;
+    }
+
+    private static List<Leaf> bestTwo(List<Leaf> leaves, List<Column> columns) {
+        return IntStream.range(0, leaves.size())
+                .filter(i -> !columns.get(i).partition()
+                        && columns.get(i).shareWithBounds() > 0
+                        && columns.get(i).shareRead() > 0)
+                .boxed()
+                .sorted(Comparator.comparingDouble(i -> columns.get(i).shareRead()))
+                .limit(2)
+                .sorted()
+                .map(leaves::get)
+                .toList();
+    }
+
+    private static Map<String, List<DataFile>> byPartition(List<DataFile> files) {
+        Map<Map<String, @Nullable String>, String> names = new HashMap<>();
+        Map<String, List<DataFile>> groups = new HashMap<>();
+        for (DataFile file : files) {
+            String name = names.computeIfAbsent(
+                    file.partitionValues(),
+                    values -> new TreeSet<>(values.keySet())
+                            .stream()
+                                    .map(column ->
+                                            column + "=" + Objects.requireNonNullElse(values.get(column), "NULL"))
+                                    .collect(Collectors.joining("/")));
+            groups.computeIfAbsent(name, absent -> new ArrayList<>()).add(file);
+        }
+        return groups;
+    }
+
+    /** Classes that grow fourfold, from the smallest file's to the largest's. */
+    private static List<SizeClass> histogram(List<DataFile> files) {
+        long[] sizes = files.stream().mapToLong(DataFile::size).sorted().toArray();
+        List<SizeClass> classes = new ArrayList<>();
+        int next = 0;
+        for (long from = 0, below = SMALLEST_CLASS; next < sizes.length && below > 0; from = below, below *= 4) {
+            int first = next;
+            long bytes = 0;
+            while (next < sizes.length && sizes[next] < below) {
+                bytes += sizes[next++];
+            }
+            if (next > 0) {
+                classes.add(new SizeClass(from, below, next - first, bytes));
+            }
+        }
+        return classes;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.silt.compaction.health;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/** A column, or a field of a struct, that can have a range. */
+record Leaf(ColumnPath path, DataType type) {
+
+    static List<Leaf> of(StructType schema) {
+        List<Leaf> leaves = new ArrayList<>();
+        collect(schema, ColumnPath.of(), leaves);
+        return leaves;
+    }
+
+    /** The name may be spelled plainly, or as SQL. */
+    static Leaf find(List<Leaf> leaves, String wanted) {
+        return leaves.stream()
+                .filter(leaf -> leaf.name().equalsIgnoreCase(wanted)
+                        || leaf.path().toString().equalsIgnoreCase(wanted))
+                .findFirst()
+                .orElseThrow(() -> new SiltException("The table has no column \"" + wanted + "\" with a range. It has "
+                        + leaves.stream().map(Leaf::name).collect(Collectors.joining(", ")) + "."));
+    }
+
+    /** The name as SQL. */
+    String name() {
+        return path.names().stream().map(TypeNames::identifier).collect(Collectors.joining("."));
+    }
+
+    private static void collect(StructType struct, ColumnPath parent, List<Leaf> leaves) {
+        for (StructField field : struct.fields()) {
+            ColumnPath path = parent.child(field.getName());
+            if (field.getDataType() instanceof StructType inner) {
+                collect(inner, path, leaves);
+            } else if (!Kind.of(field.getDataType()).isNested()) {
+                leaves.add(new Leaf(path, field.getDataType()));
+            }
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package dev.silt.compaction.health;
+
+import dev.silt.columnar.Internal;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A {@code silt} command as it is typed into a POSIX shell. */
+@Internal
+public final class ShellLine {
+    private ShellLine() {}
+
+    public static String of(String... arguments) {
+        return Stream.of(arguments).map(ShellLine::quoted).collect(Collectors.joining(" ", "silt ", ""));
+    }
+
+    private static String quoted(String word) {
+        if (word.matches("[\\w/.,:@+-][\\w/.,:@+=-]*")) {
+            return word;
+        }
+        // SQL's own quotes read better inside double ones, where nothing else in it is special.
+        return word.matches("[^\"$`\\\\!]*'[^\"$`\\\\!]*") ? '"' + word + '"' : "'" + word.replace("'", "'\\''") + "'";
+    }
+}

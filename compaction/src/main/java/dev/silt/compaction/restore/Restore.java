@@ -1,0 +1,61 @@
+package dev.silt.compaction.restore;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes a new version with the rows, schema, partitioning and properties of an earlier one. It copies no data, keeps
+ * the history, and never lowers the protocol.
+ *
+ * <p>If another writer commits first, the restore plans again, and so undoes that commit too.
+ */
+public final class Restore {
+    private final DeltaTable table;
+    private @Nullable Long version;
+    private @Nullable Instant timestamp;
+    private boolean force;
+
+    private Restore(DeltaTable table) {
+        this.table = table;
+    }
+
+    public static Restore of(DeltaTable table) {
+        return new Restore(table);
+    }
+
+    public Restore toVersion(long earlier) {
+        version = earlier;
+        return this;
+    }
+
+    /** Restores the version that was the latest at a time. */
+    public Restore toTimestamp(Instant time) {
+        timestamp = time;
+        return this;
+    }
+
+    /** Allows a version from before the retention, whose files a vacuum that runs meanwhile may delete. */
+    public Restore force() {
+        force = true;
+        return this;
+    }
+
+    public RestoreResult run() {
+        try {
+            TableLog log = table.log();
+            if (version != null && timestamp == null) {
+                return new RestoreOperation(log, log.at(version), force).run("version", version.toString());
+            }
+            if (timestamp != null && version == null) {
+                return new RestoreOperation(log, log.at(timestamp), force).run("timestamp", timestamp.toString());
+            }
+            throw new SiltException("A restore needs either a version or a timestamp.");
+        } catch (SiltException e) {
+            throw StagedFiles.explain(e);
+        }
+    }
+}

@@ -1,0 +1,55 @@
+package dev.silt.compaction.vacuum;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.DeltaTable;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Deletes the files in a table's folder that no version inside the retention needs: those that were removed from the
+ * table before it began, and those that no commit ever named. It commits nothing.
+ *
+ * <p>Other writers may work meanwhile, provided that none takes longer than the retention.
+ */
+public final class Vacuum {
+    private final DeltaTable table;
+    private @Nullable Duration retention;
+    private boolean dryRun;
+    private boolean force;
+
+    private Vacuum(DeltaTable table) {
+        this.table = table;
+    }
+
+    public static Vacuum of(DeltaTable table) {
+        return new Vacuum(table);
+    }
+
+    /** How far back versions stay readable. The default is the table's {@code delta.deletedFileRetentionDuration}. */
+    public Vacuum retain(Duration time) {
+        if (time.isNegative()) {
+            throw new SiltException("The retention cannot be negative.");
+        }
+        retention = time;
+        return this;
+    }
+
+    /** Reports the files and deletes none. */
+    public Vacuum dryRun() {
+        dryRun = true;
+        return this;
+    }
+
+    /** Allows a retention under the table's own, which can delete the files of a read or write that is under way. */
+    public Vacuum force() {
+        force = true;
+        return this;
+    }
+
+    public VacuumResult run() {
+        try (Resources resources = table.context().resources(() -> false)) {
+            return new VacuumOperation(table.log(), retention, force, resources.workers()).run(dryRun);
+        }
+    }
+}

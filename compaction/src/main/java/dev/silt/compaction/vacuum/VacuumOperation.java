@@ -1,0 +1,159 @@
+package dev.silt.compaction.vacuum;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Workers;
+import dev.silt.table.commit.MissingFiles;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** One vacuum: list the folder, strike out what the log needs, and delete the rest with an eye on the log. */
+final class VacuumOperation {
+    // What an object store deletes in one request.
+    private static final int FILES_PER_BATCH = 1000;
+    private static final Duration FOREVER = Duration.ofDays(365_000);
+
+    private final TableLog log;
+    private final Storage storage;
+    private final Duration retention;
+    private final boolean force;
+    private final Workers workers;
+    private final long cutoff;
+    private final List<String> deleted = new ArrayList<>();
+    private TableState state;
+
+    VacuumOperation(TableLog log, @Nullable Duration requested, boolean force, Workers workers) {
+        this.log = log;
+        this.storage = log.storage();
+        this.state = log.latest();
+        this.retention = requested != null ? requested : ownRetention(state.metadata());
+        this.force = force;
+        this.workers = workers;
+        this.cutoff = log.clock().millis()
+                - Collections.min(List.of(retention, FOREVER)).toMillis();
+    }
+
+    VacuumResult run(boolean dryRun) {
+        try {
+            return vacuum(dryRun);
+        } catch (IOException e) {
+            throw SiltException.io("vacuum " + storage.location(), e);
+        } catch (UncheckedIOException e) {
+            throw SiltException.io("vacuum " + storage.location(), Objects.requireNonNull(e.getCause()));
+        } catch (SiltException e) {
+            throw deleted.isEmpty() ? e.endWith("Nothing was deleted.") : e;
+        }
+    }
+
+    static Duration ownRetention(TableMetadata metadata) {
+        return metadata.properties().deletedFileRetention();
+    }
+
+    private VacuumResult vacuum(boolean dryRun) throws IOException {
+        checkAllowed(state);
+        // The folder is listed before the log is read, so that the log speaks for every file that was seen.
+        Candidates candidates = new Candidates(storage, cutoff);
+        RetainedVersions retained = new RetainedVersions(log, retention, cutoff, workers);
+        state = checkAllowed(log.latest());
+        List<RemovedFile> tombstones = state.tombstones();
+        Territory territory = new Territory(state.metadata(), tombstones, candidates.nestedTables());
+        candidates.keepOutside(territory);
+        long inDoubt = retained.protect(state, tombstones, candidates);
+        if (inDoubt > 0) {
+            LoggerFactory.getLogger(Vacuum.class)
+                    .warn(
+                            "Vacuum keeps {} files in {}: the log is too short to show that they are unneeded.",
+                            inDoubt,
+                            storage.location());
+        }
+        List<String> paths = candidates.remaining();
+        if (!dryRun) {
+            delete(paths, candidates);
+            storage.removeEmptyFolders(
+                    folder -> folder.modificationTime() <= cutoff && territory.includes(folder.path() + "/"));
+            paths = deleted;
+        }
+        long bytes = paths.stream().mapToLong(candidates::size).sum();
+        return new VacuumResult(state.version(), retention, dryRun, paths, bytes, inDoubt);
+    }
+
+    private void delete(List<String> paths, Candidates candidates) throws IOException {
+        for (int from = 0; from < paths.size(); from += FILES_PER_BATCH) {
+            workers.checkCancelled();
+            catchUp(candidates);
+            List<String> batch = paths.subList(from, Math.min(paths.size(), from + FILES_PER_BATCH)).stream()
+                    .filter(candidates::contains)
+                    .toList();
+            deleted.addAll(batch);
+            storage.delete(batch);
+        }
+        catchUp(candidates);
+    }
+
+    /** Protects what has been committed since the last look, such as the files that a restore has brought back. */
+    private void catchUp(Candidates candidates) {
+        TableState latest = checkAllowed(log.latest());
+        // Reading takes time, so the look that counts is one that finds little to read.
+        for (long behind = Long.MAX_VALUE; latest.version() > state.version(); latest = checkAllowed(log.latest())) {
+            long count = latest.version() - state.version();
+            for (long version = state.version() + 1; version <= latest.version(); version++) {
+                LogEntry entry = log.changes(version, version).get(0);
+                entry.actions().forEach(candidates::keep);
+                checkNotDeleted(entry);
+            }
+            state = latest;
+            if (count >= behind) {
+                return;
+            }
+            behind = count;
+        }
+    }
+
+    private void checkNotDeleted(LogEntry entry) {
+        List<String> lost = MissingFiles.pathsOf(entry.actions(DataFile.class)).stream()
+                .filter(path -> Collections.binarySearch(deleted, path) >= 0)
+                .toList();
+        if (!lost.isEmpty()) {
+            throw new SiltException("Version " + entry.version() + " of " + storage.location()
+                    + " was committed while vacuum deleted files from before the retention that it names: "
+                    + MissingFiles.describe(lost) + ". Restore version " + (entry.version() - 1) + ".");
+        }
+    }
+
+    private TableState checkAllowed(TableState latest) {
+        if (!latest.metadata().id().equals(state.metadata().id()) || latest.version() < state.version()) {
+            throw new SiltException("Vacuum stopped, because " + storage.location() + " was replaced meanwhile.");
+        }
+        latest.checkVacuumable();
+        Duration own = ownRetention(latest.metadata());
+        if (!force && retention.compareTo(own) < 0) {
+            throw new SiltException("A retention of " + hours(retention) + " is under the " + hours(own) + " of "
+                    + storage.location() + ", so it could delete files that a reader or writer is using. If none is at"
+                    + " work, force it (--force); or lower delta.deletedFileRetentionDuration.");
+        }
+        return latest;
+    }
+
+    private static String hours(Duration time) {
+        return BigDecimal.valueOf(time.toSeconds())
+                        .divide(BigDecimal.valueOf(3600), 4, RoundingMode.DOWN)
+                        .stripTrailingZeros()
+                        .toPlainString()
+                + " h";
+    }
+}
