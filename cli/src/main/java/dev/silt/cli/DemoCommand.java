@@ -1,25 +1,31 @@
 package dev.silt.cli;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.health.ShellLine;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.ScanMetrics;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
 import dev.silt.table.model.Json;
+import dev.silt.table.model.TableProperties;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "silt demo", description = "Writes generated IoT readings to a table, and reads an older version.")
+@Command(name = "silt demo", description = "Writes generated IoT readings to a table, queries it, and Z-orders it.")
 final class DemoCommand extends Subcommand {
     private static final String MARK = "silt.demo";
     private static final int DAYS = 3;
     private static final int ROWS_PER_DAY = 500_000;
     private static final String CONDITION = "device_id = 'dev_42' AND ts >= '2025-06-01 18:00:00'";
+
+    private static final String AREA = "location.lat BETWEEN 48 AND 49 AND location.lon BETWEEN 11 AND 13";
+    private static final String AREA_COLUMNS = "location.lat,location.lon";
 
     @Parameters(paramLabel = "DIR", arity = "0..1", description = "The table goes in DIR/readings. Default: silt-demo.")
     String folder = "silt-demo";
@@ -63,18 +69,21 @@ final class DemoCommand extends Subcommand {
                 "--where",
                 "device_id = 'dev_42' AND ts >= '2025-06-03'",
                 "--explain");
+        Map<String, @Nullable Object> pruning = zOrder(table, location, story);
         if (json) {
             terminal.println(json(Json.object(
                     "table",
                     table.location(),
                     "version",
-                    latest,
+                    table.snapshot().version(),
                     "rows",
                     rowsNow,
                     "firstVersion",
                     first,
                     "firstVersionRows",
-                    rowsThen)));
+                    rowsThen,
+                    "query",
+                    pruning)));
         }
     }
 
@@ -86,6 +95,8 @@ final class DemoCommand extends Subcommand {
             write.overwrite()
                     .partitionBy("dt = date(ts)")
                     .sortBy("device_id", "ts")
+                    // Far smaller than in earnest, so that a small table has files to skip.
+                    .property(TableProperties.TARGET_FILE_SIZE, "512kb")
                     .property(MARK, "true");
         }
         WriteResult result = write.run();
@@ -93,15 +104,33 @@ final class DemoCommand extends Subcommand {
         return result;
     }
 
+    private static Map<String, @Nullable Object> zOrder(DeltaTable table, String location, Terminal story) {
+        story.print("\n");
+        story.println("The sort order does nothing for a query by place: " + AREA);
+        Map<String, @Nullable Object> before = query(table, story);
+        show(story, new OptimizeCommand(), "optimize", location, "--zorder-by", AREA_COLUMNS);
+        story.print("\n");
+        story.println("The same query after the Z-order:");
+        Map<String, @Nullable Object> after = query(table, story);
+        story.print("\n");
+        story.println("To see the files as tiles on a map, open the page that this writes:");
+        story.println("  " + ShellLine.of("inspect", location, "--columns", AREA_COLUMNS, "--html", "readings.html"));
+        return Json.object("before", before, "after", after);
+    }
+
+    private static Map<String, @Nullable Object> query(DeltaTable table, Terminal story) {
+        ScanMetrics scan = table.snapshot().scan().where(AREA).explain();
+        story.println("  " + Amounts.count(scan.rowsReturned(), "row") + " from " + scan.filesRead() + " of "
+                + Amounts.count(scan.filesRead() + scan.filesSkipped(), "file") + ", reading "
+                + Amounts.size(scan.bytesRead()) + " of " + Amounts.size(scan.bytesRead() + scan.bytesSkipped()) + ".");
+        return Metrics.of(scan);
+    }
+
     /** Runs a command that the reader could type. */
     private static void show(Terminal story, Subcommand command, String... arguments) {
         story.print("\n");
-        story.println(Stream.of(arguments).map(DemoCommand::quoted).collect(Collectors.joining(" ", "$ silt ", "")));
+        story.println("$ " + ShellLine.of(arguments));
         Main.parser(command).parseArgs(Arrays.copyOfRange(arguments, 1, arguments.length));
         command.run(story);
-    }
-
-    private static String quoted(String argument) {
-        return argument.matches("[\\w./:=-]+") ? argument : '"' + argument.replaceAll("[\"$`\\\\]", "\\\\$0") + '"';
     }
 }

@@ -21,7 +21,7 @@ public final class Main {
     private static final int UNKNOWN_OUTCOME = 3;
     private static final int CLEAN_UP_SECONDS = 10;
     private static final List<String> COMMANDS =
-            List.of("demo", "write", "read", "vacuum", "restore", "history", "inspect", "checkpoint");
+            List.of("demo", "write", "read", "optimize", "vacuum", "restore", "history", "inspect", "checkpoint");
 
     private Main() {}
 
@@ -62,6 +62,7 @@ public final class Main {
             case "demo" -> new DemoCommand();
             case "write" -> new WriteCommand();
             case "read" -> new ReadCommand();
+            case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();
             case "restore" -> new RestoreCommand();
             case "inspect" -> new InspectCommand();

@@ -51,6 +51,12 @@ final class Progress implements AutoCloseable {
         }
     }
 
+    void updateBytes(long done, long total) {
+        if (bar != null) {
+            bar.stepTo(done * STEPS / Math.max(1, total)).setExtraMessage(Amounts.size(done));
+        }
+    }
+
     /** The same batches, counted as they are taken. The caller still closes {@code source}. */
     BatchSource watch(BatchSource source) {
         return new BatchSource() {

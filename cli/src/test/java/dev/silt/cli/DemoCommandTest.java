@@ -19,10 +19,18 @@ class DemoCommandTest {
         Path notes = Files.writeString(folder.resolve("notes.txt"), "mine");
         assertThat(Silt.ok("demo", folder))
                 .contains("has 1,500,000 rows now, and had 500,000 at version 0.", "dev_42  ");
-        assertThat(Silt.ok("demo", folder, "--json"))
-                .hasLineCount(1)
-                .contains("\"version\":5,\"rows\":1500000,\"firstVersion\":3");
+        String json = Silt.ok("demo", folder, "--json");
+        assertThat(metric(json, "after", "rowsReturned"))
+                .isPositive()
+                .isEqualTo(metric(json, "before", "rowsReturned"));
+        assertThat(metric(json, "after", "filesRead")).isLessThan(metric(json, "before", "filesRead") / 2);
+        assertThat(metric(json, "after", "bytesRead")).isLessThan(metric(json, "before", "bytesRead") / 2);
+        assertThat(json).hasLineCount(1).contains("\"version\":7,\"rows\":1500000,\"firstVersion\":4");
         assertThat(notes).hasContent("mine");
+    }
+
+    private static long metric(String json, String when, String name) {
+        return Long.parseLong(json.replaceFirst("(?s).*\"" + when + "\":.*?\"" + name + "\":(\\d+).*", "$1"));
     }
 
     @Test
@@ -39,7 +47,8 @@ class DemoCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"demo", "write", "read", "history", "checkpoint"})
+    @ValueSource(
+            strings = {"demo", "write", "read", "optimize", "vacuum", "restore", "inspect", "history", "checkpoint"})
     void everyCommandHasHelp(String name) {
         assertThat(Silt.ok("--help")).contains("  " + name + " ");
         assertThat(Silt.ok(name, "--help"))

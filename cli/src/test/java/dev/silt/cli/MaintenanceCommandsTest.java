@@ -21,6 +21,24 @@ class MaintenanceCommandsTest {
     }
 
     @Test
+    void optimizePlansPacksAndOrders() {
+        Path table = folder.resolve("t");
+        Silt.write(table, "a,unit price,p\n1,5,x\n2,6,y\n", "--partition-by", "p");
+        Silt.write(table, "a,unit price,p\n3,7,x\n4,8,y\n");
+        assertThat(Silt.ok("optimize", table, "--dry-run")).startsWith("Would rewrite 4 files");
+        assertThat(Silt.ok("optimize", table, "--where", "p = 'x'", "--time-limit", "10m", "--purge"))
+                .startsWith("Version 2: rewrote 2 files");
+        assertThat(Silt.ok("optimize", table, "--zorder-by", "a,unit price", "--json"))
+                .contains("\"version\":3", "\"filesRemoved\":3", "\"filesAdded\":2");
+        assertThat(Silt.ok("optimize", table, "--zorder-by", "a,unit price")).startsWith("Nothing to rewrite");
+        assertThat(Silt.ok("optimize", table, "--zorder-by", "a,unit price", "--full"))
+                .startsWith("Version 4");
+        assertThat(Silt.rows(table)).containsExactlyInAnyOrder("1,5,x", "2,6,y", "3,7,x", "4,8,y");
+        Silt.run("optimize", table, "--full").failed(2, "--zorder-by");
+        Silt.run("optimize", table, "--zorder-by", "p").failed(1, "partition column");
+    }
+
+    @Test
     void vacuumListsThenDeletesAndRestoreNamesWhatItTook() {
         Path table = overwritten();
         assertThat(Silt.ok("vacuum", table)).isEqualTo("Deleted 0 files (0 B).\n");

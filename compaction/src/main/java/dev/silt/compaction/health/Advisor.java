@@ -2,6 +2,7 @@ package dev.silt.compaction.health;
 
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Advice;
+import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import java.util.ArrayList;
@@ -51,7 +52,7 @@ final class Advisor {
         long large = 0;
         for (List<DataFile> files : partitions) {
             long[] sizes = files.stream()
-                    .filter(file -> !isZOrdered(file))
+                    .filter(file -> !BinPacking.isClustered(file))
                     .mapToLong(DataFile::size)
                     .toArray();
             long mergeable =
@@ -102,9 +103,5 @@ final class Advisor {
                             "--zorder-by",
                             map.x().column() + "," + map.y().column())));
         }
-    }
-
-    private static boolean isZOrdered(DataFile file) {
-        return file.tags().keySet().stream().anyMatch(tag -> tag.startsWith("silt.zorder."));
     }
 }

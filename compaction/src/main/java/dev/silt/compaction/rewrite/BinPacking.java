@@ -94,7 +94,7 @@ public record BinPacking(Goal goal) implements Layout {
     }
 
     /** Whether a file's rows were chosen by a Z-order or by clustering, Silt's or Spark's. */
-    static boolean isClustered(DataFile file) {
+    public static boolean isClustered(DataFile file) {
         return file.clusteringProvider() != null
                 || file.tags().keySet().stream().anyMatch(tag -> tag.startsWith(ZORDER_TAGS) || tag.equals("ZCUBE_ID"));
     }

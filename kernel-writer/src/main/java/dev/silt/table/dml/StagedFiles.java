@@ -41,6 +41,7 @@ public final class StagedFiles implements AutoCloseable {
         // They are given up first, so that no unforeseen failure can delete files that a version needs.
         for (DataFile file : added) {
             uncommitted.remove(file.storagePath());
+            commit.stagedSince(file.modificationTime());
         }
         try {
             CommitResult result = Committer.commit(log, commit.stagedSince(started));
