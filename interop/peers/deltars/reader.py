@@ -39,7 +39,7 @@ def rows(table: str, version: str) -> Wire:
     query = deltalake.QueryBuilder().register("t", deltalake.DeltaTable(table, version=int(version)))
     return [
         encode(row)
-        for batch in pa.table(query.execute("FROM t").read_all()).to_batches()
+        for batch in pa.table(query.execute("SELECT * FROM t").read_all()).to_batches()
         for row in batch.to_struct_array()
     ]
 

@@ -49,7 +49,9 @@ if __name__ == "__main__":
     worker = Worker()
     serve(
         {
-            "version": lambda: string(f"{deltalake.__version__} with PyArrow {pa.__version__} and DuckDB {duckdb.__version__}"),
+            "version": lambda: string(
+                f"{deltalake.__version__} with PyArrow {pa.__version__} and DuckDB {duckdb.__version__}"
+            ),
             "load": worker.load,
             "append": worker.append,
             "sorted-write": worker.sorted_write,

@@ -57,8 +57,15 @@ final class Spark {
     /** A failure is a {@link dev.silt.peer.PeerException} that names Spark's condition: {@code [DIVIDE_BY_ZERO]}. */
     @SuppressWarnings("unchecked")
     static Result sql(String statement) {
-        List<?> reply = (List<?>) Rows.comparable(PEER.call(statement).value());
+        List<?> reply = (List<?>) Rows.comparable(PEER.call("sql", statement).value());
         return new Result((List<String>) reply.get(0), (List<String>) reply.get(1), (List<List<Object>>) reply.get(2));
+    }
+
+    /** A table's rows, with nothing kept from an earlier read of its log. */
+    static List<Object> read(Path folder, long version) {
+        PEER.call("forget");
+        return sql("SELECT * FROM " + table(folder) + " VERSION AS OF " + version)
+                .rows();
     }
 
     /** The name of a table in a statement. */
