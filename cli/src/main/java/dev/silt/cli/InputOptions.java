@@ -79,18 +79,18 @@ final class InputOptions {
     String header;
 
     /** The rows of files, or of standard input for {@code -}. */
-    Input input(List<String> files, Terminal terminal) {
+    Input input(List<String> files, Terminal terminal, Progress progress) {
         Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl or parquet.");
         if (files.contains("-")) {
             Subcommand.require(files.size() == 1, "Standard input (-) cannot be combined with other files.");
             Subcommand.require(
                     format != FileFormat.PARQUET, "Parquet cannot be read from standard input. Name the file.");
-            return text(TextInput.of(terminal.in(), "standard input"));
+            return text(TextInput.of(terminal.in(), "standard input").onInference(progress::inferring));
         }
         List<Path> paths = files.stream().map(Path::of).toList();
         long parquet = paths.stream().filter(this::isParquet).count();
         Subcommand.require(parquet == 0 || parquet == paths.size(), "Parquet and text files cannot be read together.");
-        return parquet > 0 ? ParquetInput.of(paths) : text(TextInput.of(paths));
+        return parquet > 0 ? ParquetInput.of(paths) : text(TextInput.of(paths).onInference(progress::inferring));
     }
 
     private boolean isParquet(Path path) {

@@ -20,6 +20,7 @@ final class Progress implements AutoCloseable {
     private final Terminal terminal;
     private final long started = System.nanoTime();
     private final @Nullable ProgressBar bar;
+    private int firstStep;
     private boolean shown;
     private boolean closed;
 
@@ -39,6 +40,14 @@ final class Progress implements AutoCloseable {
                         .build();
     }
 
+    /** Reports a first pass over the input, which takes the first half of the bar. */
+    void inferring(double share) {
+        firstStep = STEPS / 2;
+        if (bar != null) {
+            bar.stepTo((long) (share * firstStep)).setExtraMessage("inferring types");
+        }
+    }
+
     /** {@code share} is from 0 to 1, or NaN if unknown. */
     void update(long rows, double share) {
         if (bar == null) {
@@ -47,7 +56,7 @@ final class Progress implements AutoCloseable {
         if (Double.isNaN(share)) {
             bar.maxHint(-1).stepTo(rows).setExtraMessage("rows");
         } else {
-            bar.stepTo((long) (share * STEPS)).setExtraMessage(Amounts.count(rows, "row"));
+            bar.stepTo(firstStep + (long) (share * (STEPS - firstStep))).setExtraMessage(Amounts.count(rows, "row"));
         }
     }
 

@@ -107,12 +107,12 @@ final class WriteCommand extends Subcommand {
     @Override
     void run(Terminal terminal) {
         DeltaTable table = DeltaTable.at(location, context());
-        WriteBuilder write = table.write(inputOptions.input(files, terminal));
-        setMode(write);
-        setDefinition(write);
-        setTransaction(write);
         WriteResult result;
         try (Progress progress = new Progress(terminal, "Writing")) {
+            WriteBuilder write = table.write(inputOptions.input(files, terminal, progress));
+            setMode(write);
+            setDefinition(write);
+            setTransaction(write);
             result = write.onProgress(step -> progress.update(step.rows(), step.share()))
                     .run();
         }

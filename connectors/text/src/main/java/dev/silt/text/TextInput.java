@@ -10,6 +10,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,6 +30,8 @@ public final class TextInput implements Input {
     private @Nullable DateOrder dateOrder;
     private @Nullable Integer skipLines;
     private @Nullable List<String> header;
+
+    private DoubleConsumer surveyListener = share -> {};
 
     private TextInput(List<TextFile> files) {
         this.files = files;
@@ -99,10 +102,16 @@ public final class TextInput implements Input {
         return this;
     }
 
+    /** Is told the share that has been read (NaN if unknown) while types are inferred, before any row is written. */
+    public TextInput onInference(DoubleConsumer listener) {
+        surveyListener = listener;
+        return this;
+    }
+
     @Internal
     @Override
     public BatchSource open(@Nullable StructType target, Resources resources) {
         TextOptions options = new TextOptions(format, encoding, delimiter, decimalMark, dateOrder, skipLines, header);
-        return TextSource.open(files, options, target, resources);
+        return TextSource.open(files, options, target, resources, surveyListener);
     }
 }

@@ -12,6 +12,7 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.DoubleConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -54,10 +55,14 @@ final class TextSource implements BatchSource {
     }
 
     static TextSource open(
-            List<TextFile> files, TextOptions options, @Nullable StructType target, Resources resources) {
+            List<TextFile> files,
+            TextOptions options,
+            @Nullable StructType target,
+            Resources resources,
+            DoubleConsumer listener) {
         TextSource source = new TextSource(files, options, resources);
         try {
-            source.findSchema(target);
+            source.findSchema(target, listener);
             return source;
         } catch (RuntimeException | Error e) {
             source.close();
@@ -98,7 +103,7 @@ final class TextSource implements BatchSource {
         chunks.close();
     }
 
-    private void findSchema(@Nullable StructType target) {
+    private void findSchema(@Nullable StructType target, DoubleConsumer listener) {
         Shape shape = new Shape("");
         if (chunks.firstSyntax() instanceof CsvSyntax csv) {
             csv.names().forEach(shape::field);
@@ -107,7 +112,7 @@ final class TextSource implements BatchSource {
                 return;
             }
         }
-        survey(shape, target);
+        survey(shape, target, listener);
         if (shape.keys().isEmpty()) {
             if (target == null) {
                 throw new SiltException(files.get(0).name() + " is empty, so it names no columns for a new table.");
@@ -117,7 +122,7 @@ final class TextSource implements BatchSource {
         schema = shape.schema(target);
     }
 
-    private void survey(Shape shape, @Nullable StructType target) {
+    private void survey(Shape shape, @Nullable StructType target, DoubleConsumer listener) {
         spool = totalBytes < 0 ? new ChunkSpool(resources) : null;
         // The other half is for the writer, which starts while these batches are still held.
         long room = resources.budget().available() / 2;
@@ -129,6 +134,7 @@ final class TextSource implements BatchSource {
             return chunk == null ? null : () -> survey(chunk, target);
         })) {
             for (Survey survey = surveys.next(); survey != null; survey = surveys.next()) {
+                listener.accept(progress());
                 shape.merge(survey.shape());
                 if (shape.keys().size() > Limits.COLUMNS) {
                     throw new SiltException(

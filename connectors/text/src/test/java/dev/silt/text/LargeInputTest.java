@@ -61,6 +61,14 @@ class LargeInputTest {
     }
 
     @Test
+    void inferenceReportsItsProgress() throws IOException {
+        List<Double> shares = new ArrayList<>();
+        Path file = Files.writeString(folder.resolve("a.json"), lines("", i -> "{\"a\":" + i + "}\n"));
+        read(TextInput.of(file).onInference(shares::add), null, 1 << 20);
+        assertThat(shares).isSorted().endsWith(1.0).anyMatch(share -> share < 1);
+    }
+
+    @Test
     void rowsKnowTheirFileAndLine() throws IOException {
         Path first = Files.writeString(folder.resolve("first.csv"), "a,b\n1,x\n");
         Path second = Files.writeString(
