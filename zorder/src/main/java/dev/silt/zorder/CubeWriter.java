@@ -3,6 +3,7 @@ package dev.silt.zorder;
 import static dev.silt.compaction.rewrite.BinPacking.SORTER_SHARE;
 import static dev.silt.compaction.rewrite.BinPacking.WRITER_SHARE;
 
+import dev.silt.columnar.compute.Buckets;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.io.OutputFile;
@@ -13,7 +14,6 @@ import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
@@ -31,7 +31,6 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Rewrites one bin in Z-order: fits a curve to a sample, sorts the rows along it, and ends a file with each cell. */
@@ -85,7 +84,7 @@ final class CubeWriter {
     /** The new order changes how well rows compress, and cells cannot be cut again, so a few are encoded on trial first. */
     private int measureFiles(RankedRows ranked, int guess) {
         int measured = files(trialBytesPerRow(ranked, guess) * rows);
-        boolean near = measured * 2 < guess * 3 && guess * 2 < measured * 3;
+        boolean near = measured < 2 * guess && guess < 2 * measured;
         return near || measured == 1 ? measured : files(trialBytesPerRow(ranked, measured) * rows);
     }
 
@@ -133,9 +132,9 @@ final class CubeWriter {
             ranked.forEach(
                     part -> place(part, curve, wanted, schema),
                     placed -> {
-                        for (int cell : placed.cells()) {
-                            cellRows[cell]++;
-                        }
+                        Arrays.setAll(
+                                cellRows,
+                                cell -> cellRows[cell] + placed.buckets().size(cell));
                         sorter.add(Slice.of(placed.rows()));
                     },
                     wanted == null);
@@ -146,31 +145,33 @@ final class CubeWriter {
         }
     }
 
-    private record Placed(StructVector rows, int[] cells) {}
+    private record Placed(StructVector rows, Buckets buckets) {}
 
+    /** Puts a batch's rows of each cell side by side, so that the sort later finds a cell's rows in few cache lines. */
     private static Placed place(RankedRows.Part part, Curve curve, boolean @Nullable [] wanted, StructType schema) {
         int[] cells = curve.cells(part.ranks());
-        int[][] ranks = part.ranks();
-        Batch batch = part.batch();
         if (wanted != null) {
-            int[] rows = rowsIn(cells, wanted);
-            batch = Gather.rows(batch, rows, 0, rows.length);
-            ranks = Arrays.stream(ranks).map(column -> pick(column, rows)).toArray(int[][]::new);
-            cells = pick(cells, rows);
+            for (int row = 0; row < cells.length; row++) {
+                cells[row] = wanted[cells[row]] ? cells[row] : curve.cells();
+            }
         }
-        List<Vector> vectors = new ArrayList<>(batch.columns());
-        vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, cells)));
-        return new Placed(new StructVector(schema, batch.size(), vectors, null), cells);
+        Buckets buckets = Buckets.of(cells, 0, cells.length, curve.cells());
+        int count = buckets.start(curve.cells());
+        int[][] ranks = Arrays.stream(part.ranks())
+                .map(column -> pick(column, buckets.rows(), count))
+                .toArray(int[][]::new);
+        List<Vector> vectors = new ArrayList<>(
+                Gather.rows(part.batch(), buckets.rows(), 0, count).columns());
+        vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, pick(cells, buckets.rows(), count))));
+        return new Placed(new StructVector(schema, count, vectors, null), buckets);
     }
 
-    private static int[] rowsIn(int[] cells, boolean[] wanted) {
-        return IntStream.range(0, cells.length)
-                .filter(row -> wanted[cells[row]])
-                .toArray();
-    }
-
-    private static int[] pick(int[] values, int[] rows) {
-        return Arrays.stream(rows).map(row -> values[row]).toArray();
+    private static int[] pick(int[] values, int[] rows, int count) {
+        int[] picked = new int[count];
+        for (int i = 0; i < count; i++) {
+            picked[i] = values[rows[i]];
+        }
+        return picked;
     }
 
     private int files(double bytes) {

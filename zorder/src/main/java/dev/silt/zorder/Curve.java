@@ -59,33 +59,35 @@ final class Curve {
     /** The cell of each row, given the ranks by column and row. */
     int[] cells(int[][] ranks) {
         int rows = ranks[0].length;
-        int dimensions = ranks.length;
-        int[] byRow = new int[rows * dimensions];
-        for (int column = 0; column < dimensions; column++) {
-            for (int row = 0; row < rows; row++) {
-                byRow[row * dimensions + column] = ranks[column][row];
-            }
-        }
         int[] nodes = new int[rows];
         Arrays.fill(nodes, 1);
-        int salt = rows == 0 ? 0 : ranks[0][0] * 31 + ranks[0][rows - 1];
         for (int level = 0; level < depth; level++) {
-            for (int row = 0, at = 0; row < rows; row++, at += dimensions) {
-                int node = nodes[row];
-                int chance =
-                        (int) (Dictionary.mix((long) (row + salt) << Byte.SIZE | level) >>> (Long.SIZE - CHANCE_BITS));
-                long key = key(
-                        byRow[at + splitColumns[3 * node]],
-                        byRow[at + splitColumns[3 * node + 1]],
-                        byRow[at + splitColumns[3 * node + 2]],
-                        chance);
-                nodes[row] = 2 * node + (int) ((thresholds[node] - key) >>> 63);
-            }
+            descend(ranks, nodes);
         }
         for (int row = 0; row < rows; row++) {
             nodes[row] = leafCells[nodes[row] - (1 << depth)];
         }
         return nodes;
+    }
+
+    /** Moves every row one level down. The first column of a split decides nearly all of them. */
+    private void descend(int[][] ranks, int[] nodes) {
+        for (int row = 0; row < nodes.length; row++) {
+            int node = nodes[row];
+            long margin = (thresholds[node] >>> (2 * RANK_BITS + CHANCE_BITS)) - ranks[splitColumns[3 * node]][row];
+            nodes[row] = 2 * node + (int) ((margin == 0 ? tieMargin(ranks, row, node) : margin) >>> 63);
+        }
+    }
+
+    private long tieMargin(int[][] ranks, int row, int node) {
+        int salt = ranks[0][0] * 31 + ranks[0][ranks[0].length - 1];
+        int chance = (int) (Dictionary.mix((long) (row + salt) << Short.SIZE | node) >>> (Long.SIZE - CHANCE_BITS));
+        return thresholds[node]
+                - key(
+                        ranks[splitColumns[3 * node]][row],
+                        ranks[splitColumns[3 * node + 1]][row],
+                        ranks[splitColumns[3 * node + 2]][row],
+                        chance);
     }
 
     /** Each row's place on the curve: its cell, then its Morton code there. */

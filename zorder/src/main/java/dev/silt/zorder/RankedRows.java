@@ -14,8 +14,11 @@ import dev.silt.compaction.rewrite.BinReader;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Queue;
 import java.util.SplittableRandom;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,7 +43,7 @@ final class RankedRows {
     private final List<List<Slice>> sampleParts = new ArrayList<>();
     private final double sampleShare;
     private @Nullable List<Batch> batches;
-    private @Nullable List<Part> cache;
+    private @Nullable Queue<Part> cache;
     private long cachedBytes;
     private double sampledBytesPerRow;
 
@@ -80,7 +83,9 @@ final class RankedRows {
                 .map(sample.size(), i -> rankers.get(i).ranks(sample.get(i)))
                 .toArray(int[][]::new);
         List<Batch> kept = batches;
-        cache = kept == null ? null : resources.workers().map(kept.size(), i -> rank(kept.get(i)));
+        cache = kept == null
+                ? null
+                : new ConcurrentLinkedQueue<>(resources.workers().map(kept.size(), i -> rank(kept.get(i))));
         batches = null;
     }
 
@@ -102,13 +107,19 @@ final class RankedRows {
                 out.accept(running.removeFirst().join());
             }
         };
-        List<Part> kept = cache;
+        Queue<Part> kept = cache;
         try {
             if (kept == null) {
                 reader.forEach(batch -> start.accept(() -> rank(batch)));
             } else {
                 cache = last ? null : kept;
-                kept.forEach(part -> start.accept(() -> part));
+                for (Iterator<Part> parts = kept.iterator(); parts.hasNext(); ) {
+                    Part part = parts.next();
+                    start.accept(() -> part);
+                    if (last) {
+                        parts.remove();
+                    }
+                }
             }
             while (!running.isEmpty()) {
                 out.accept(running.removeFirst().join());

@@ -2,6 +2,7 @@ package dev.silt.columnar.vector;
 
 import io.delta.kernel.types.StructType;
 import java.util.Iterator;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A stream of batches that all have one schema. It is read by one thread at a time. */
@@ -30,7 +31,7 @@ public interface BatchSource extends AutoCloseable {
 
             @Override
             public @Nullable Batch next() {
-                return iterator.hasNext() ? iterator.next() : null;
+                return iterator.hasNext() ? Objects.requireNonNull(iterator.next(), "a batch") : null;
             }
         };
     }

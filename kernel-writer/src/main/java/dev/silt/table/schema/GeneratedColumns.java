@@ -33,7 +33,7 @@ public final class GeneratedColumns {
         StructField plain = index < 0 ? new StructField(name, type, true) : schema.at(index);
         StructField generated = plain.withNewMetadata(FieldMetadata.builder()
                 .fromMetadata(plain.getMetadata())
-                .putString(Sql.GENERATION_EXPRESSION, Sql.text(formula))
+                .putString(Sql.GENERATION_EXPRESSION, Sql.generationText(formula))
                 .build());
         if (index < 0) {
             return schema.add(generated);

@@ -1,5 +1,6 @@
 package dev.silt.table.write;
 
+import dev.silt.columnar.compute.Buckets;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
@@ -150,24 +151,17 @@ public final class TableWriter implements AutoCloseable {
         lanes.get(lane).add(rows, lane == ownLanes ? partitions : null);
     }
 
-    /** Sends rows to their lanes, by a counting sort. */
+    /** Sends rows to their lanes. */
     private void split(StructVector data, int[] partitions, int from, int to) {
-        int[] starts = new int[lanes.size() + 1];
-        for (int row = from; row < to; row++) {
-            starts[Math.min(partitions[row], ownLanes) + 1]++;
-        }
-        Gather.accumulate(starts);
-        int[] next = starts.clone();
-        int[] rows = new int[to - from];
-        for (int row = from; row < to; row++) {
-            rows[next[Math.min(partitions[row], ownLanes)]++] = row;
-        }
+        Buckets buckets = Buckets.of(partitions, from, to, ownLanes);
         int[] used = IntStream.range(0, lanes.size())
-                .filter(lane -> starts[lane + 1] > starts[lane])
+                .filter(lane -> buckets.size(lane) > 0)
                 .toArray();
         List<Vector> parts = resources
                 .workers()
-                .map(used.length, i -> Gather.rows(data, rows, starts[used[i]], starts[used[i] + 1]));
+                .map(
+                        used.length,
+                        i -> Gather.rows(data, buckets.rows(), buckets.start(used[i]), buckets.start(used[i] + 1)));
         for (int i = 0; i < used.length; i++) {
             int lane = used[i];
             add(
@@ -175,7 +169,7 @@ public final class TableWriter implements AutoCloseable {
                     (StructVector) parts.get(i),
                     lane < ownLanes
                             ? null
-                            : Arrays.stream(rows, starts[lane], starts[lane + 1])
+                            : Arrays.stream(buckets.rows(), buckets.start(lane), to - from)
                                     .map(row -> partitions[row])
                                     .toArray());
         }
