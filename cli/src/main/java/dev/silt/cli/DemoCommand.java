@@ -96,7 +96,7 @@ final class DemoCommand extends Subcommand {
                     .partitionBy("dt = date(ts)")
                     .sortBy("device_id", "ts")
                     // Far smaller than in earnest, so that a small table has files to skip.
-                    .property(TableProperties.TARGET_FILE_SIZE, "512kb")
+                    .property(TableProperties.TARGET_FILE_SIZE, "256kb")
                     .property(MARK, "true");
         }
         WriteResult result = write.run();

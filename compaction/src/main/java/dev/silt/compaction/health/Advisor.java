@@ -17,7 +17,6 @@ final class Advisor {
     private static final int MANY_PARTITIONS = 100;
     private static final long SMALL_PARTITION = 16 << 20;
     private static final double MANY_DELETED = 0.1;
-    private static final int FEWEST_FILES_TO_ORDER = 9;
 
     private final String location;
     private final TableMetadata metadata;
@@ -93,7 +92,7 @@ final class Advisor {
         int files = map.tiles().size();
         RangeMap.Axis worst = map.x().shareRead() > map.y().shareRead() ? map.x() : map.y();
         // A Z-order on two columns reads about the square root of the files.
-        if (files >= FEWEST_FILES_TO_ORDER && worst.shareRead() > 2 / Math.sqrt(files)) {
+        if (worst.shareRead() > 2 / Math.sqrt(files)) {
             advice.add(new Advice(
                     "A filter on one value of " + worst.column() + " reads " + Figures.percent(worst.shareRead())
                             + (map.partition().isEmpty() ? " of the files." : " of the largest partition's files."),

@@ -123,12 +123,14 @@ final class HealthPage {
         return Html.of(
                 """
                 <figure>%s<svg viewBox="-2 -2 1004 1004" role="img" aria-label="File ranges" fill-opacity="%.3f">
-                %s</svg><span></span>%s</figure>
+                %s%s</svg><span></span>%s</figure>
                 <p class="note">%s%s%s. Each rectangle is one file; point at it for its ranges. A filter reads the files that
                 its line crosses: stripes are a sort, tiles a Z-order, and a pile no order.</p>""",
                 axis("up", map.y()),
                 Math.max(0.01, 0.5 / Math.max(1, depth)),
                 Html.join(IntStream.range(0, tiles.size()).mapToObj(i -> tile(map, tiles.get(i), i))),
+                // Files that lie exactly on each other would look like one.
+                depth < 2 ? "" : Html.of("<text x=\"500\" y=\"510\">%,.0f files deep, on average</text>", depth),
                 axis("across", map.x()),
                 Figures.count(tiles.size(), "file"),
                 map.partition().isEmpty() ? "" : " of the largest partition, " + map.partition(),

@@ -30,7 +30,7 @@ public record TableHealth(
     /** The files of at least {@code from} bytes and fewer than {@code below}. */
     public record SizeClass(long from, long below, long files, long bytes) {
         public String label() {
-            return from == 0 ? "under " + Figures.size(below) : Figures.size(from) + " to " + Figures.size(below);
+            return ((from == 0 ? "under " : Figures.size(from) + " to ") + Figures.size(below)).replace(".0", "");
         }
     }
 

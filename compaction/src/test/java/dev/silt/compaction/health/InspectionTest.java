@@ -64,9 +64,18 @@ class InspectionTest {
         assertThat(sharesRead(health)).containsExactly(1 / 16.0, 1.0, 1.0);
         assertThat(health.columns()).extracting(Column::shareWithBounds).containsExactly(1.0, 1.0, 0.0);
         assertThat(health.rows()).isEqualTo(160);
+        assertThat(health.html()).doesNotContain("files deep");
         assertThat(health.advice())
                 .extracting(Advice::command)
                 .containsExactly("silt optimize " + table.location() + " --zorder-by x,y");
+    }
+
+    @Test
+    void aPileSaysHowDeepItIs() {
+        assertThat(Inspection.of(table(12, i -> file(i, RIGHT_SIZE, 0, 9, 0, 9)))
+                        .run()
+                        .html())
+                .contains("12 files deep");
     }
 
     @Test
