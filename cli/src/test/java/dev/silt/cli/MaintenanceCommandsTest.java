@@ -6,6 +6,8 @@ import dev.silt.table.DeltaTable;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +56,20 @@ class MaintenanceCommandsTest {
         assertThat(Silt.ok("vacuum", table, "--retain", "0h", "--force")).startsWith("Deleted 1 file");
         Silt.run("restore", table, "--version", 0).failed(1, listed.get(0));
         assertThat(Silt.rows(table)).containsExactly("2,y");
+    }
+
+    @Test
+    void followingTheAdviceEndsIt() {
+        Path table = folder.resolve("t");
+        String rows = new Random(1)
+                .ints(20_000)
+                .mapToObj(i -> i + ",same,1\n")
+                .collect(Collectors.joining("", "a,b,p\n", ""));
+        Silt.write(table, rows, "--partition-by", "p", "--property", "delta.targetFileSize=4kb");
+        assertThat(Silt.ok("inspect", table, "--columns", "a,p")).doesNotContain("--zorder-by");
+        assertThat(Silt.ok("inspect", table, "--columns", "a,b")).contains("--zorder-by a,b");
+        Silt.ok("optimize", table, "--zorder-by", "a,b");
+        assertThat(Silt.ok("inspect", table, "--columns", "a,b")).endsWith("Nothing to do.\n");
     }
 
     @Test

@@ -9,6 +9,7 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
+import dev.silt.table.model.Json;
 import dev.silt.table.scan.ColumnBounds;
 import dev.silt.table.scan.LogStatistics;
 import java.util.ArrayList;
@@ -81,12 +82,24 @@ public final class Inspection {
                 histogram(files),
                 partitions,
                 columns,
-                advisor.advise(rows, deleted, named.isEmpty() ? null : map),
+                advisor.advise(rows, deleted, canZOrder(named, files, bounds) ? map : null),
                 map);
     }
 
     static long bytes(List<DataFile> files) {
         return files.stream().mapToLong(DataFile::size).sum();
+    }
+
+    /** Whether a Z-order would accept the columns, and has not already done what it can for them. */
+    private static boolean canZOrder(List<Leaf> columns, List<DataFile> files, ColumnBounds bounds) {
+        String tag =
+                Json.write(columns.stream().map(leaf -> leaf.path().names()).toList());
+        return columns.stream()
+                                .filter(leaf -> !bounds.isPartition(leaf.path()))
+                                .distinct()
+                                .count()
+                        == 2
+                && !files.stream().allMatch(file -> file.tags().containsValue(tag));
     }
 
     private static long deletedRows(DataFile file) {
