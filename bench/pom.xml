@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-kernel-writer</artifactId>
+      <artifactId>silt-zorder</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>

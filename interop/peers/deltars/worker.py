@@ -34,6 +34,13 @@ class Worker:
         ordered = pa.RecordBatchReader.from_stream(rows).cast(self.input.schema)
         deltalake.write_deltalake(target, ordered, partition_by=[partition], engine="rust", writer_properties=ZSTD)
 
+    def optimize(self, table: str, size: str, columns: str) -> None:
+        optimizer = deltalake.DeltaTable(table).optimize
+        if columns:
+            optimizer.z_order(columns.split(","), target_size=int(size), writer_properties=ZSTD)
+        else:
+            optimizer.compact(target_size=int(size), writer_properties=ZSTD)
+
     def scan(self, table: str) -> Wire:
         self.input = pa.table({})
         self.input = deltalake.DeltaTable(table).to_pyarrow_table()
@@ -56,5 +63,6 @@ if __name__ == "__main__":
             "append": worker.append,
             "sorted-write": worker.sorted_write,
             "scan": worker.scan,
+            "optimize": worker.optimize,
         }
     )

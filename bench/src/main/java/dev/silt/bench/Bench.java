@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** Runs each chosen job on each shape and engine that it applies to. */
 @Command(name = "bench/run", showDefaultValues = true, sortOptions = false)
 public final class Bench implements Callable<Integer> {
-    @Option(names = "--job", split = ",", description = "Also soak, which runs only when named.")
+    @Option(names = "--job", split = ",", description = "Soaks run only when named.")
     private List<Job> jobs = Jobs.usual();
 
     @Option(names = "--shape", split = ",")

@@ -17,7 +17,6 @@ import java.util.Set;
 public final class Jobs {
     private static final Set<Shape> ALL = Set.of(Shape.values());
     private static final Set<Shape> IOT = Set.of(Shape.IOT);
-    private static final Job SOAK = new Job("soak", IOT, Set.of(SILT), Writes::soak);
     private static final List<Job> JOBS = List.of(
             new Job("append", ALL, Set.of(Engine.values()), Writes::append),
             new Job(
@@ -31,13 +30,16 @@ public final class Jobs {
             new Job("csv", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2), TextWrites::csv),
             new Job("commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), Commits::many),
             new Job("first-commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), FirstCommits::inNewProcess),
-            SOAK);
+            new Job("compact", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS, SPARK), Maintenance::compact),
+            new Job("zorder", IOT, Set.of(SILT, DELTA_RS, SPARK), Maintenance::zOrder),
+            new Job("soak", IOT, Set.of(SILT), Writes::soak),
+            new Job("maintenance-soak", IOT, Set.of(SILT), Maintenance::soak));
 
     private Jobs() {}
 
     /** The jobs that run unless others are asked for. */
     public static List<Job> usual() {
-        return JOBS.stream().filter(job -> !job.equals(SOAK)).toList();
+        return JOBS.stream().filter(job -> !job.name().endsWith("soak")).toList();
     }
 
     public static Job named(String name) {

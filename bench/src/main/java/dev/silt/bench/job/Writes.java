@@ -13,7 +13,7 @@ final class Writes {
     /** The table that {@link #append} leaves. */
     static final String APPENDED = "appended";
 
-    private static final int SOAK_TIMES = 10;
+    static final int SOAK_TIMES = 10;
 
     private Writes() {}
 

@@ -62,6 +62,18 @@ public final class Checker implements AutoCloseable {
         }
     }
 
+    /** The mean share of all rows that lie in the files whose range of a column holds a random value of it. */
+    public double shareOpened(List<Path> files, String column) {
+        String ranges = "SELECT min(" + column + ") AS low, max(" + column + ") AS high, count(*) AS n FROM "
+                + read(files) + " GROUP BY filename";
+        String probes =
+                "SELECT " + column + " AS v FROM " + read(files) + " USING SAMPLE reservoir(2000 ROWS) REPEATABLE (1)";
+        return Double.parseDouble(duckDb.query("SELECT sum(n) FILTER (v BETWEEN low AND high) / sum(n) FROM (" + ranges
+                        + "), (" + probes + ")")
+                .get(0)
+                .get(0));
+    }
+
     void execute(String statement) {
         duckDb.execute(statement);
     }

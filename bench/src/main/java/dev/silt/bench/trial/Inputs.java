@@ -29,6 +29,11 @@ public final class Inputs {
         });
     }
 
+    /** The rows as a table of many small files. Silt writes it, and what an engine makes of it is checked as usual. */
+    public Path smallFiles(long rows) throws IOException {
+        return cached(rows, "table", table -> SmallFiles.write(shape, rows, table));
+    }
+
     /** The rows as a DuckDB query. */
     public String query(long rows) throws IOException {
         return "FROM read_parquet(" + DuckDb.quote(parquet(rows)) + ")";
@@ -47,7 +52,7 @@ public final class Inputs {
         Path file = folder.resolve(shape + "-" + rows + "." + extension);
         if (!Files.exists(file)) {
             Path partial = folder.resolve("partial");
-            Files.deleteIfExists(partial);
+            Trial.delete(partial);
             maker.accept(partial);
             Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         }

@@ -112,7 +112,7 @@ public final class Trial implements AutoCloseable {
         resetPeak();
         List<Double> times = new ArrayList<>();
         double total = 0;
-        int warmUps = engine == Engine.SILT ? SILT_WARM_UP_RUNS : 0;
+        int warmUps = engine == Engine.SILT ? SILT_WARM_UP_RUNS : engine.isJvm() ? 0 : 1;
         for (int i = -warmUps; i < settings.runs() && (engine == Engine.SILT || total < PEER_SECONDS); i++) {
             // Each run has a new name, because engines remember the tables they have seen.
             Path attempt = path(UUID.randomUUID().toString());
@@ -148,10 +148,11 @@ public final class Trial implements AutoCloseable {
                 ? ""
                 : String.format(
                         Locale.ROOT,
-                        "%d files of %.1f to %.1f MiB",
+                        "%d files of %.1f to %.1f MiB, median %.1f",
                         sizes.length,
                         sizes[0] / 0x1p20,
-                        sizes[sizes.length - 1] / 0x1p20);
+                        sizes[sizes.length - 1] / 0x1p20,
+                        sizes[sizes.length / 2] / 0x1p20);
         return new Result(name, seconds, Arrays.stream(sizes).sum(), peakBytes(), note);
     }
 
@@ -193,7 +194,7 @@ public final class Trial implements AutoCloseable {
                 .filter(Files::exists);
     }
 
-    private static void delete(Path tree) throws IOException {
+    static void delete(Path tree) throws IOException {
         if (Files.exists(tree)) {
             try (Stream<Path> paths = Files.walk(tree)) {
                 for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {

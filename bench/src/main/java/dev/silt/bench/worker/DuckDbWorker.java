@@ -33,6 +33,10 @@ public final class DuckDbWorker {
             case "sorted-write" -> sortedWrite(request.get(1), request.get(2), request.get(3));
             case "jsonl" -> write(text("read_json", request.get(2), request.get(4)), request.get(1));
             case "csv" -> write(text("read_csv", request.get(2), request.get(4)), request.get(1));
+            case "optimize" ->
+                write(
+                        "FROM read_parquet(" + DuckDb.quote(request.get(1) + "/*.parquet") + ")",
+                        request.get(1) + "/compacted");
             default -> throw new IllegalArgumentException("Unknown request " + request);
         }
         return true;

@@ -5,10 +5,12 @@ import dev.silt.bench.shape.Shape;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
+import dev.silt.compaction.Compaction;
 import dev.silt.peer.Server;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.model.SchemaJson;
 import dev.silt.text.TextInput;
+import dev.silt.zorder.ZOrder;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,6 +62,12 @@ public final class SiltWorker {
                         .write(TextInput.of(Path.of(request.get(2))))
                         .schema(SchemaJson.read(request.get(3)))
                         .run();
+            case "optimize" -> {
+                DeltaTable table = DeltaTable.open(request.get(1));
+                (request.get(3).isEmpty() ? Compaction.of(table) : ZOrder.of(table, request.get(3)))
+                        .targetFileSize(Long.parseLong(request.get(2)))
+                        .run();
+            }
             default -> throw new IllegalArgumentException("Unknown request " + request);
         }
         return true;

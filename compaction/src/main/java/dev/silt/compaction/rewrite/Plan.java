@@ -21,11 +21,15 @@ import org.jspecify.annotations.Nullable;
 public record Plan(TableState state, Layout layout, Expression filter, List<Bin> bins) {
     /** Plans each partition that has one of these files, which must then all be given. */
     public static Plan of(TableState state, Layout layout, Expression filter, List<DataFile> files) {
+        return new Plan(state, layout, filter, bins(layout, files));
+    }
+
+    public static List<Bin> bins(Layout layout, List<DataFile> files) {
         List<Bin> bins = new ArrayList<>();
         for (List<DataFile> partition : byPartition(files)) {
             bins.addAll(layout.plan(partition));
         }
-        return new Plan(state, layout, filter, bins);
+        return bins;
     }
 
     /** The live files of the partitions that meet a condition. */

@@ -39,6 +39,12 @@ public final class SparkWorker {
                         .partitionBy(partition)
                         .save(request.get(1));
             }
+            case "optimize" -> {
+                spark.conf().set("spark.databricks.delta.optimize.maxFileSize", request.get(2));
+                spark.sql("OPTIMIZE delta.`" + request.get(1) + "`"
+                                + (request.get(3).isEmpty() ? "" : " ZORDER BY (" + request.get(3) + ")"))
+                        .collect();
+            }
             default -> throw new IllegalArgumentException("Unknown request " + request);
         }
         return true;
