@@ -15,9 +15,21 @@ final class AfterCommit {
 
     private AfterCommit() {}
 
-    static void run(TableLog log, LogEntry entry, TableState state) {
+    static void run(TableLog log, LogEntry entry, TableState state, @Nullable BackgroundUpkeep background) {
         attempt("write the checksum", log, state, () -> log.writeChecksum(state));
+        if (background == null) {
+            checkpoint(log, state);
+            runHooks(log, entry, state);
+        } else {
+            attempt("hand over its upkeep", log, state, () -> background.add(entry, state));
+        }
+    }
+
+    static void checkpoint(TableLog log, TableState state) {
         attempt("checkpoint and clean up the log", log, state, () -> log.checkpointIfDue(state));
+    }
+
+    static void runHooks(TableLog log, LogEntry entry, TableState state) {
         attempt("load the commit hooks", log, state, () -> {
             for (CommitHook hook : hooks()) {
                 attempt("run " + hook.getClass().getName(), log, state, () -> hook.afterCommit(log, entry, state));

@@ -38,6 +38,9 @@ public final class Commit {
     @Nullable
     TableMetadata metadata;
 
+    @Nullable
+    BackgroundUpkeep upkeep;
+
     boolean dataChange = true;
     long stagedSince = Long.MAX_VALUE;
 
@@ -133,6 +136,12 @@ public final class Commit {
     /** Conflicts if the test holds for the files with new rows that other commits have added since the base. */
     public Commit conflictIfAdded(Predicate<List<DataFile>> test) {
         addedFilesMatter = test;
+        return this;
+    }
+
+    /** Leaves the checkpoint and the hooks to another thread, so that the commit returns as soon as it is durable. */
+    public Commit upkeep(BackgroundUpkeep background) {
+        upkeep = background;
         return this;
     }
 

@@ -51,7 +51,7 @@ public final class Committer {
         Committer committer = new Committer(log, commit);
         CommitResult result = committer.loop();
         if (committer.written != null) {
-            AfterCommit.run(log, committer.written, result.state());
+            AfterCommit.run(log, committer.written, result.state(), commit.upkeep);
         }
         return result;
     }
@@ -61,6 +61,7 @@ public final class Committer {
         for (int losses = 0; ; losses++) {
             backOff(losses);
             long before = version();
+            conflicts.readAhead(log.recent());
             log.commitLock().lock();
             try {
                 TableState recent = log.recent();

@@ -74,6 +74,29 @@ final class ConflictCheck {
         return metadata;
     }
 
+    /** Reads the commits that {@link #check} will need, so that no other thread has to wait for that. */
+    void readAhead(@Nullable TableState state) {
+        TableState base = commit.base;
+        if (base != null
+                && state != null
+                && !commit.isBlindAppend()
+                && state.metadata().id().equals(base.metadata().id())) {
+            readWinners(base, state);
+        }
+    }
+
+    /** Returns false if one has left the log. */
+    private boolean readWinners(TableState base, TableState state) {
+        for (long version = base.version() + winners.size() + 1; version <= state.version(); version++) {
+            LogEntry entry = log.findEntry(version);
+            if (entry == null) {
+                return false;
+            }
+            winners.add(entry);
+        }
+        return true;
+    }
+
     private void checkApplications(@Nullable TableState state) {
         commit.applications.forEach((appId, progress) -> {
             OptionalLong found = state == null ? OptionalLong.empty() : state.appVersion(appId);
@@ -104,14 +127,7 @@ final class ConflictCheck {
     }
 
     private void checkFiles(TableState base, TableState state) {
-        for (long version = base.version() + winners.size() + 1; version <= state.version(); version++) {
-            LogEntry entry = log.findEntry(version);
-            if (entry == null) {
-                throw logCleaned(base, state);
-            }
-            winners.add(entry);
-        }
-        if (state.version() < base.version() + winners.size() || !base.isInLog()) {
+        if (!readWinners(base, state) || state.version() < base.version() + winners.size() || !base.isInLog()) {
             throw logCleaned(base, state);
         }
         List<DataFile> added = new ArrayList<>();

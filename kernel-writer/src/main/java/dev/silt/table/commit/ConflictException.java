@@ -43,6 +43,18 @@ public final class ConflictException extends SiltException {
         this.winners = List.copyOf(winners);
     }
 
+    /** Rows were to continue an application from a version at which it is not. */
+    @Internal
+    public static ConflictException ofApplication(String location, String what, TableState latest) {
+        return new ConflictException(Kind.APPLICATION, location, what, latest, List.of());
+    }
+
+    /** The table is no longer the one that a long-lived writer opened. */
+    @Internal
+    public static ConflictException ofReplacement(String location, TableState latest) {
+        return new ConflictException(Kind.TABLE_REPLACED, location, "it replaced the table", latest, List.of());
+    }
+
     public Kind kind() {
         return kind;
     }

@@ -1,5 +1,6 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import org.jspecify.annotations.Nullable;
 
@@ -21,5 +22,16 @@ public final class UnknownOutcomeException extends SiltException {
     /** The version that the commit has, if it took effect. */
     public long version() {
         return version;
+    }
+
+    private UnknownOutcomeException(UnknownOutcomeException first) {
+        super(first.getMessage(), first);
+        this.version = first.version;
+    }
+
+    /** The same failure for a later call. One object thrown twice would break a try-with-resources. */
+    @Internal
+    public UnknownOutcomeException again() {
+        return new UnknownOutcomeException(this);
     }
 }

@@ -9,50 +9,63 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A list of live files and the commits made since, from which a newer list is made without reading the log. */
+/**
+ * The way back from one version to a list of live files, from which its own list is made without reading the log. A list
+ * that is found for a version also serves the versions that were made from it meanwhile.
+ */
 final class FileTrail {
     private static final int MOST_ACTIONS = 5000;
 
-    private final SoftReference<List<DataFile>> start;
-    private final @Nullable FileTrail previous;
-    private final List<Action> actions;
-    private final int length;
+    private volatile @Nullable SoftReference<List<DataFile>> files;
+    private volatile @Nullable Step step;
 
-    FileTrail(List<DataFile> files) {
-        this(new SoftReference<>(files), null, List.of(), 0);
+    /** One commit. {@code length} is at least the number of actions back to the start of the trail. */
+    private record Step(FileTrail previous, List<Action> actions, int length) {
+        int weight() {
+            return actions.size() + 1;
+        }
     }
 
-    private FileTrail(
-            SoftReference<List<DataFile>> start, @Nullable FileTrail previous, List<Action> actions, int length) {
-        this.start = start;
-        this.previous = previous;
-        this.actions = actions;
-        this.length = length;
-    }
-
-    /** The trail with one more commit, or null once it is too long to be worth its memory. */
-    @Nullable
+    /** The trail with one more commit. It starts afresh once it is too long to be worth its memory. */
     FileTrail after(LogEntry entry) {
-        int newLength = length + entry.actions().size() + 1;
-        return newLength > MOST_ACTIONS ? null : new FileTrail(start, this, entry.actions(), newLength);
+        Step last = step;
+        int added = entry.actions().size() + 1;
+        int length = added + (last == null ? 0 : last.length());
+        if (length > MOST_ACTIONS) {
+            length = added;
+            for (; last != null; last = last.previous().step) {
+                length += last.weight();
+            }
+        }
+        FileTrail next = new FileTrail();
+        next.step = length > MOST_ACTIONS ? null : new Step(this, entry.actions(), length);
+        return next;
     }
 
-    /** The live files, oldest first, or null if the heap had no room to keep the list. */
+    /** Makes this version the start of the trail. */
+    void settle(List<DataFile> live) {
+        files = new SoftReference<>(live);
+        step = null;
+    }
+
+    /** The live files, oldest first, or null if the trail starts at no list or the heap had no room to keep it. */
     @Nullable
     List<DataFile> files() {
-        List<DataFile> older = start.get();
-        if (older == null || previous == null) {
-            return older;
-        }
         Reconciler reconciler = new Reconciler();
         Deque<DataFile> newer = new ArrayDeque<>();
-        for (FileTrail commit = this; commit != null; commit = commit.previous) {
-            for (int i = commit.actions.size() - 1; i >= 0; i--) {
-                Action action = commit.actions.get(i);
+        FileTrail start = this;
+        for (Step commit; (commit = start.step) != null; start = commit.previous()) {
+            for (int i = commit.actions().size() - 1; i >= 0; i--) {
+                Action action = commit.actions().get(i);
                 if (reconciler.isNewest(action, false) && action instanceof DataFile file) {
                     newer.addFirst(file);
                 }
             }
+        }
+        SoftReference<List<DataFile>> kept = start.files;
+        List<DataFile> older = kept == null ? null : kept.get();
+        if (older == null || start == this) {
+            return older;
         }
         return Stream.concat(older.stream().filter(file -> reconciler.isNewest(file, true)), newer.stream())
                 .toList();

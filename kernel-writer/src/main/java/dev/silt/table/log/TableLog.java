@@ -160,10 +160,15 @@ public final class TableLog {
         }
     }
 
-    /** Writes a checkpoint and cleans up the log, if the table's interval ends at this version. */
+    /** Whether the table's checkpoint interval ends at this version. */
+    public boolean endsInterval(TableState state) {
+        return state.version() > 0
+                && state.version() % state.metadata().properties().checkpointInterval(state.fileCount()) == 0;
+    }
+
+    /** Writes a checkpoint and cleans up the log, if an interval ends here and the last checkpoint has paid for itself. */
     public void checkpointIfDue(TableState state) {
-        int interval = state.metadata().properties().checkpointInterval(state.fileCount());
-        if (state.version() > 0 && state.version() % interval == 0) {
+        if (endsInterval(state) && !CheckpointSpacing.isTooSoon(state, storage())) {
             CheckpointWriter.write(this, state);
             cleaner.cleanIfDue(state);
         }

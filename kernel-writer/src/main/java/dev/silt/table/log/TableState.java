@@ -29,16 +29,21 @@ public final class TableState {
     private final long version;
     private final Summary summary;
     private volatile Summary.@Nullable Totals totals;
-    private volatile @Nullable FileTrail trail;
+    private final FileTrail trail;
     private volatile @Nullable Long inCommitTimestamp;
 
     TableState(TableLog log, FileInfo commit, Summary summary) {
+        this(log, commit, summary, new FileTrail());
+    }
+
+    private TableState(TableLog log, FileInfo commit, Summary summary, FileTrail trail) {
         Features.checkReadable(
                 summary.protocol(), summary.metadata(), log.storage().location());
         this.log = log;
         this.commit = commit;
         this.version = LogFolder.version(commit);
         this.summary = summary;
+        this.trail = trail;
         this.totals = summary.totals();
     }
 
@@ -65,14 +70,13 @@ public final class TableState {
 
     /** The live files with their statistics; those that Silt committed are oldest first. */
     public List<DataFile> files() {
-        FileTrail known = trail;
-        List<DataFile> files = known == null ? null : known.files();
+        List<DataFile> files = trail.files();
         if (files == null) {
             List<DataFile> replayed = inForce(DataFile.class);
             Collections.reverse(replayed);
             files = Collections.unmodifiableList(replayed);
         }
-        trail = new FileTrail(files);
+        trail.settle(files);
         return files;
     }
 
@@ -159,9 +163,7 @@ public final class TableState {
     TableState after(LogEntry entry, FileInfo file) {
         Summary counted = new Summary(protocol(), metadata(), summary.transactions(), summary.domains(), totals);
         TableState next =
-                new TableState(log, file, counted.after(entry, log.storage().location()));
-        FileTrail known = trail;
-        next.trail = known == null ? null : known.after(entry);
+                new TableState(log, file, counted.after(entry, log.storage().location()), trail.after(entry));
         next.inCommitTimestamp = entry.info().inCommitTimestamp();
         return next;
     }
@@ -171,8 +173,9 @@ public final class TableState {
         Iterator<Action> actions = entry.actions().iterator();
         Summary summary = Summary.of(
                 () -> actions.hasNext() ? actions.next() : null, log.storage().location());
-        TableState state = new TableState(log, file, summary);
-        state.trail = new FileTrail(List.of()).after(entry);
+        FileTrail empty = new FileTrail();
+        empty.settle(List.of());
+        TableState state = new TableState(log, file, summary, empty.after(entry));
         state.inCommitTimestamp = entry.info().inCommitTimestamp();
         return state;
     }

@@ -63,6 +63,10 @@ public record TableProperties(Map<String, String> values) {
         return integer("delta.checkpointInterval", files < 1000 ? 10 : 100, 1);
     }
 
+    public boolean fixesCheckpointInterval() {
+        return values.containsKey("delta.checkpointInterval");
+    }
+
     public Duration logRetention() {
         return interval("delta.logRetentionDuration", Duration.ofDays(30));
     }

@@ -1,0 +1,30 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.Json;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+
+/**
+ * Spaces checkpoints out as they grow, so that a commit's share of their cost stays level. Their size is not known from
+ * the live files: in a table that is fed and compacted all day, nearly all rows are tombstones.
+ */
+final class CheckpointSpacing {
+    private static final int ROWS_PER_COMMIT = 50;
+    /** Readers replay the commits since the last checkpoint. */
+    private static final int MOST_COMMITS = 1000;
+
+    private CheckpointSpacing() {}
+
+    static boolean isTooSoon(TableState state, Storage storage) {
+        if (state.metadata().properties().fixesCheckpointInterval()) {
+            return false;
+        }
+        try {
+            Fields last = Fields.of(Json.read(storage.read(LogFolder.LAST_CHECKPOINT)));
+            long commits = state.version() - last.number("version");
+            return Math.abs(commits) < Math.min(MOST_COMMITS, last.number("size") / ROWS_PER_COMMIT);
+        } catch (IOException | IllegalArgumentException noHint) {
+            return false;
+        }
+    }
+}
