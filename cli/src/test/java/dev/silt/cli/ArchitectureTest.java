@@ -49,6 +49,7 @@ class ArchitectureTest {
                             ".write",
                             ".commit",
                             ".dml",
+                            ".ingest",
                             ""),
                     packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health"),
                     packages("dev.silt", ".zorder", ".text", ".cli"))

@@ -133,6 +133,11 @@ public final class DeltaTable {
         return new WriteBuilder(this, addsColumns -> rows);
     }
 
+    /** Starts to open an appender, which takes rows from many threads and commits them in the background. */
+    public AppenderBuilder appender() {
+        return new AppenderBuilder(this);
+    }
+
     /** The latest version. */
     public Snapshot snapshot() {
         return new Snapshot(log, log.latest());

@@ -1,0 +1,183 @@
+package dev.silt.table.ingest;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.BackgroundUpkeep;
+import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.write.WriteSpec;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes rows from many threads, and commits them in the background by size or age.
+ *
+ * <p>A call converts and checks its rows on the caller's thread, so a bad row throws there and fails nothing else. It
+ * then waits while the appender is full. The rows of one call go into one commit. Its future gives that commit's version
+ * once the rows are durable and visible; what is chained to it runs on the appender's thread, and must be quick.
+ *
+ * <p>A failure of the table or its store stops the appender: every open future fails, and so does every later call.
+ */
+public final class Appender implements AutoCloseable {
+    private final TableLog log;
+    private final Function<Iterable<?>, Input> javaRows;
+    private final Backlog backlog;
+    private final BackgroundUpkeep upkeep;
+    private final ParcelCommitter committer;
+    private final Thread thread = new Thread(this::run, "silt-appender");
+    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+
+    /** Use {@code DeltaTable.appender()}. */
+    @Internal
+    public Appender(
+            TableLog log, Sink sink, Function<Iterable<?>, Input> javaRows, Duration maxDelay, long commitBytes) {
+        TableState state = log.latest();
+        state.checkWritable();
+        WriteSpec.of(state.metadata());
+        this.log = log;
+        this.javaRows = javaRows;
+        try (Resources resources = log.resources().get()) {
+            long bytes = Math.min(commitBytes, resources.budget().total() / 8 + 1);
+            backlog = new Backlog(log.clock(), maxDelay, bytes, resources.budget(), state.version());
+        }
+        upkeep = new BackgroundUpkeep(log);
+        committer = new ParcelCommitter(log, state.metadata().id(), sink, upkeep);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    public CompletableFuture<Long> append(Record row) {
+        return append(List.of(row));
+    }
+
+    /** Takes records, maps or batches. Records and maps may be changed once it returns. */
+    public CompletableFuture<Long> append(Iterable<?> rows) {
+        return add(javaRows.apply(rows), null);
+    }
+
+    public CompletableFuture<Long> append(Input rows) {
+        return add(rows, null);
+    }
+
+    /**
+     * Stores the end of the range in the same commit as the rows, of which there may be none. If the table then does not
+     * have the source at the start of the range, nothing of this call is stored and its future fails with a {@link
+     * ConflictException}: go on reading from {@link #offset}.
+     */
+    public CompletableFuture<Long> append(Iterable<?> rows, OffsetRange range) {
+        return add(javaRows.apply(rows), range);
+    }
+
+    public CompletableFuture<Long> append(Input rows, OffsetRange range) {
+        return add(rows, range);
+    }
+
+    /** Where to go on reading a source, by the table's latest version: the end of its last stored range, or else 0. */
+    public long offset(String source) {
+        TableState state = log.latest();
+        requireLastingOffsets(state.metadata());
+        return state.appVersion(source).orElse(0);
+    }
+
+    /** Commits now, and waits until the future of every earlier call is complete. Throws if the appender has stopped. */
+    public void flush() {
+        requireOtherThread();
+        backlog.flush();
+    }
+
+    public AppenderCounters counters() {
+        return backlog.counters();
+    }
+
+    /** Commits what is left and finishes all background work, also if interrupted. Throws if the appender has stopped. */
+    @Override
+    public void close() {
+        requireOtherThread();
+        backlog.close();
+        ended.join();
+        backlog.checkSound();
+    }
+
+    private CompletableFuture<Long> add(Input rows, @Nullable OffsetRange range) {
+        TableMetadata metadata =
+                Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
+        if (range != null) {
+            requireLastingOffsets(metadata);
+        }
+        Parcel parcel;
+        try (Resources resources = log.resources().get()) {
+            parcel = Parcel.of(rows, range, metadata, resources);
+        }
+        backlog.add(parcel, Thread.currentThread() != thread);
+        return parcel.durable();
+    }
+
+    private void run() {
+        Set<Parcel> open = Collections.newSetFromMap(new IdentityHashMap<>());
+        try (upkeep) {
+            try {
+                while (commitNext(open)) {
+                    // A callback may have left an interrupt behind.
+                    Thread.interrupted();
+                }
+            } catch (InterruptedException | RuntimeException | Error failure) {
+                stop(failure, open);
+            }
+        } finally {
+            ended.complete(null);
+        }
+    }
+
+    private boolean commitNext(Set<Parcel> open) throws InterruptedException {
+        List<Parcel> due = backlog.take();
+        if (due.isEmpty()) {
+            return false;
+        }
+        open.addAll(due);
+        committer.commit(due, outcomes -> {
+            outcomes.forEach(outcome -> open.remove(outcome.parcel()));
+            settle(outcomes);
+        });
+        return true;
+    }
+
+    private void stop(Throwable failure, Set<Parcel> open) {
+        SiltException stopped = Backlog.stopped(failure);
+        Throwable ofOpen = failure instanceof UnknownOutcomeException ? failure : stopped;
+        List<Outcome> outcomes = new ArrayList<>();
+        open.forEach(parcel -> outcomes.add(Outcome.failed(parcel, ofOpen)));
+        backlog.fail(failure).forEach(parcel -> outcomes.add(Outcome.failed(parcel, stopped)));
+        settle(outcomes);
+    }
+
+    private void settle(List<Outcome> outcomes) {
+        backlog.settle(outcomes);
+        outcomes.forEach(Outcome::announce);
+    }
+
+    private void requireLastingOffsets(TableMetadata metadata) {
+        if (metadata.properties().transactionRetention() != null) {
+            throw new SiltException(log.storage().location()
+                    + " has delta.setTransactionRetentionDuration set, so it would forget the offset of a quiet source"
+                    + " and store its rows again. Unset that property.");
+        }
+    }
+
+    private void requireOtherThread() {
+        if (Thread.currentThread() == thread) {
+            throw new IllegalStateException("A future's callback cannot flush or close the appender that runs it.");
+        }
+    }
+}
