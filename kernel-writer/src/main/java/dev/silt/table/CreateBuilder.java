@@ -37,6 +37,12 @@ public final class CreateBuilder {
         return this;
     }
 
+    /** Up to four columns by which compaction clusters the rows. A clustered table has no partitions. */
+    public CreateBuilder clusterBy(String... columns) {
+        definition.clusterBy(List.of(columns));
+        return this;
+    }
+
     public CreateBuilder property(String key, String value) {
         definition.property(key, value);
         return this;
@@ -72,12 +78,13 @@ public final class CreateBuilder {
     /** Returns false if another writer was first. */
     private boolean create(TableLog log) {
         TableMetadata metadata = definition.create(schema, log.clock().millis());
-        TableDefinition.validate(metadata, null, log.storage().location());
+        definition.validate(metadata, null, log.storage().location());
         NewTableFolder.requireUnused(log.storage());
         try {
             Committer.commit(
                     log,
-                    Commit.create(metadata, "CREATE TABLE")
+                    definition
+                            .cluster(Commit.create(metadata, "CREATE TABLE"), metadata, null)
                             .parameter("isManaged", "false")
                             .parameter("partitionBy", Json.write(metadata.partitionColumns()))
                             .parameter("properties", Json.write(metadata.configuration())));

@@ -1,19 +1,14 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
-import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
-import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.HistoryEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.Json;
-import dev.silt.table.model.TableMetadata;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
@@ -167,22 +162,12 @@ public final class DeltaTable {
      * change of schema or properties.
      */
     public long setProperties(Map<String, String> properties) {
-        try {
-            TableState state = log.latest();
-            TableDefinition definition = new TableDefinition();
-            properties.forEach(definition::property);
-            TableMetadata metadata = definition.amend(state.metadata());
-            if (metadata.equals(state.metadata())) {
-                return state.version();
-            }
-            TableDefinition.validate(metadata, state, location());
-            Commit commit = Commit.on(state, "SET TBLPROPERTIES")
-                    .metadata(metadata)
-                    .parameter("properties", Json.write(properties));
-            return Committer.commit(log, commit).version();
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        }
+        return alter().setProperties(properties).run();
+    }
+
+    /** Starts to change the table's columns, constraints, properties or clustering. */
+    public AlterBuilder alter() {
+        return new AlterBuilder(log);
     }
 
     /** The way in for Silt's other modules: the log, with its storage and clock, to hand to {@link Committer}. */

@@ -2,6 +2,8 @@ package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.table.model.TableProperties;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.Constraints;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -56,7 +58,7 @@ final class PropertyRules {
         if (key.isBlank()) {
             throw new SiltException("A table property needs a name.");
         }
-        if (!key.toLowerCase(Locale.ROOT).startsWith(PREFIX) || key.startsWith("delta.constraints.")) {
+        if (!key.toLowerCase(Locale.ROOT).startsWith(PREFIX) || Constraints.isConstraint(key)) {
             return key;
         }
         if (key.startsWith("delta.feature.")) {
@@ -80,6 +82,17 @@ final class PropertyRules {
             requireOneOf(spelled, value, CHOICES.get(name));
         }
         return spelled;
+    }
+
+    /** Whether unsetting {@code key} removes a property. Refuses one on which the table's files or log rely. */
+    static boolean isUnsetBy(String property, String key) {
+        boolean matches = property.startsWith(PREFIX) ? property.equalsIgnoreCase(key) : property.equals(key);
+        if (matches
+                && Stream.of(ColumnMapping.MAX_ID, "delta.rowTracking.", "delta.inCommitTimestampEnablement")
+                        .anyMatch(property::startsWith)) {
+            throw new SiltException("The table needs the property " + property + ", so it cannot be unset.");
+        }
+        return matches;
     }
 
     private static void requireOneOf(String key, String value, List<String> choices) {

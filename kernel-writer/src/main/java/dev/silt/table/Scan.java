@@ -1,7 +1,6 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.RecordReader;
@@ -76,7 +75,11 @@ public final class Scan {
     /** As {@link #select(String...)}. */
     public Scan select(List<String> names) {
         StructType schema = state.schema();
-        return new Scan(this, names.stream().map(name -> path(name, schema)).toList(), filter, limit);
+        return new Scan(
+                this,
+                names.stream().map(name -> TableDefinition.path(name, schema)).toList(),
+                filter,
+                limit);
     }
 
     /** Returns at most this many of the matching rows. */
@@ -152,15 +155,5 @@ public final class Scan {
             }
         };
         return StreamSupport.stream(rows, false).onClose(result::close);
-    }
-
-    /** A name that is a whole column's needs no quoting, even with spaces or dots in it. */
-    private static ColumnPath path(String name, StructType schema) {
-        if (schema.fieldNames().stream().anyMatch(name::equalsIgnoreCase)) {
-            return ColumnPath.of(name);
-        }
-        return name.contains("`") && Sql.expression(name) instanceof Column column
-                ? column.path()
-                : ColumnPath.of(name.split("\\.", -1));
     }
 }

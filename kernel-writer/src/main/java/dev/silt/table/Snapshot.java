@@ -1,9 +1,11 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.expression.SqlText;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.write.Clustering;
 import io.delta.kernel.types.StructType;
 import java.time.Instant;
 import java.util.List;
@@ -36,6 +38,11 @@ public final class Snapshot {
 
     public List<String> partitionColumns() {
         return state.metadata().partitionColumns();
+    }
+
+    /** The columns by which compaction clusters the table, if any. */
+    public List<String> clusteringColumns() {
+        return Clustering.columns(state).stream().map(SqlText::path).toList();
     }
 
     public Map<String, String> properties() {

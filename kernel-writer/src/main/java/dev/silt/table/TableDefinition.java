@@ -1,17 +1,25 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.commit.Commit;
 import dev.silt.table.log.Features;
 import dev.silt.table.log.Protocols;
 import dev.silt.table.log.TableState;
+import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
+import dev.silt.table.write.Clustering;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -27,6 +35,7 @@ final class TableDefinition {
     private final Map<String, String> properties = new LinkedHashMap<>();
     private @Nullable List<String> partitionBy;
     private @Nullable List<String> sortBy;
+    private @Nullable List<String> clusterBy;
 
     void partitionBy(List<String> columns) {
         partitionBy = columns;
@@ -36,15 +45,28 @@ final class TableDefinition {
         sortBy = keys;
     }
 
+    void clusterBy(List<String> columns) {
+        clusterBy = columns;
+    }
+
     void property(String key, String value) {
         properties.put(PropertyRules.check(key, value), value);
     }
 
     /** Refuses metadata that Silt cannot write under, before any file exists. {@code base} is null for a new table. */
-    static void validate(TableMetadata metadata, @Nullable TableState base, String location) {
+    void validate(TableMetadata metadata, @Nullable TableState base, String location) {
+        validate(metadata, clustering(metadata, base), base, location);
+    }
+
+    static void validate(
+            TableMetadata metadata, @Nullable DomainMetadata clustering, @Nullable TableState base, String location) {
         SchemaRules.validate(metadata.schema(), metadata.partitionColumns());
         metadata.properties().validate();
         WriteSpec.of(metadata);
+        new Constraints(metadata);
+        if (clustering != null) {
+            Clustering.validate(clustering, metadata);
+        }
         String indexed = metadata.properties().statisticsColumns();
         if (indexed != null) {
             Sql.columns(indexed)
@@ -56,8 +78,48 @@ final class TableDefinition {
         Features.checkWritable(protocol, metadata, location);
     }
 
+    /** Adds the clustering that was asked for to a commit, unless the table has it. */
+    Commit cluster(Commit commit, TableMetadata metadata, @Nullable TableState base) {
+        DomainMetadata domain = clustering(metadata, base);
+        return domain == null || (base != null && domain.equals(base.domains().get(Clustering.DOMAIN)))
+                ? commit
+                : commit.domain(domain).feature(Clustering.FEATURE);
+    }
+
+    boolean setsClustering() {
+        return clusterBy != null;
+    }
+
+    private @Nullable DomainMetadata clustering(TableMetadata metadata, @Nullable TableState base) {
+        DomainMetadata current = base == null ? null : base.domains().get(Clustering.DOMAIN);
+        return clusterBy == null || (clusterBy.isEmpty() && current == null)
+                ? current
+                : clustering(clusterBy, metadata);
+    }
+
+    static DomainMetadata clustering(List<String> columns, TableMetadata metadata) {
+        return Clustering.domain(
+                columns.stream().map(name -> path(name, metadata.schema())).toList(), metadata);
+    }
+
+    /** A name that is a whole column's needs no quoting, even with spaces or dots in it. */
+    static ColumnPath path(String name, StructType schema) {
+        if (SchemaRules.indexOf(schema, name) >= 0) {
+            return ColumnPath.of(name);
+        }
+        return name.contains("`") && Sql.expression(name) instanceof Column column
+                ? column.path()
+                : ColumnPath.of(name.split("\\.", -1));
+    }
+
+    /** The metadata {@code after} a change, with the names and ids that its features call for. */
+    static TableMetadata settle(TableMetadata before, TableMetadata after) {
+        return HiddenColumns.named(ColumnMapping.assign(before, after));
+    }
+
     TableMetadata create(StructType columns, long now) {
-        return replace(TableMetadata.create(new StructType(), List.of(), Map.of(), now), columns);
+        return replace(
+                TableMetadata.create(new StructType(), List.of(), Map.of(), now), ColumnMapping.stripped(columns));
     }
 
     /** The same table with other columns, and with no partitioning but the one asked for. */
@@ -71,7 +133,7 @@ final class TableDefinition {
             }
             partitions.add(SchemaRules.column(schema, spec.name()).getName());
         }
-        return amend(withoutLostOrder(table.withSchema(schema).withPartitionColumns(partitions)));
+        return amend(table, withoutLostOrder(table.withSchema(schema).withPartitionColumns(partitions)));
     }
 
     private static TableMetadata withoutLostOrder(TableMetadata table) {
@@ -84,8 +146,17 @@ final class TableDefinition {
         return table.withConfiguration(kept);
     }
 
-    /** The table with the order and properties asked for. */
-    TableMetadata amend(TableMetadata table) {
+    /** The table, which was {@code before} until this operation, with the order and properties asked for. */
+    TableMetadata amend(TableMetadata before, TableMetadata table) {
+        properties.forEach((key, value) -> {
+            if (Constraints.isConstraint(key)
+                    && before.schema().length() > 0
+                    && !value.equals(before.configuration().get(key))) {
+                throw new SiltException(
+                        key
+                                + " cannot be set as a property, since the rows so far must be checked. Add it as a constraint.");
+            }
+        });
         Map<String, String> all = new LinkedHashMap<>(table.configuration());
         all.putAll(properties);
         if (sortBy != null && sortBy.isEmpty()) {
@@ -97,7 +168,7 @@ final class TableDefinition {
             }
             all.put(TableProperties.SORT_BY, String.join(", ", keys));
         }
-        return table.withConfiguration(all);
+        return settle(before, table.withConfiguration(all));
     }
 
     /** Refuses a table that is partitioned otherwise than asked for, if anything was. */

@@ -109,6 +109,12 @@ public final class WriteBuilder {
         return this;
     }
 
+    /** As {@link CreateBuilder#clusterBy}. It becomes the table's clustering. */
+    public WriteBuilder clusterBy(String... columns) {
+        definition.clusterBy(List.of(columns));
+        return this;
+    }
+
     /** Sets a table property in the same commit. */
     public WriteBuilder property(String key, String value) {
         definition.property(key, value);

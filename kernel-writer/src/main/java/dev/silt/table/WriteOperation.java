@@ -1,15 +1,12 @@
 package dev.silt.table;
 
-import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
-import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.ConflictException;
@@ -20,12 +17,15 @@ import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.ChangeType;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.sql.Sql;
+import dev.silt.table.write.ChangeWriter;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
@@ -120,13 +120,12 @@ final class WriteOperation {
 
     /** The metadata with the new columns, order and properties that were asked for. */
     private TableMetadata merged(TableMetadata metadata, StructType columns) {
-        StructType schema = options.mergeSchema ? Evolution.merge(metadata.schema(), columns) : metadata.schema();
-        return options.definition.amend(schema.equals(metadata.schema()) ? metadata : metadata.withSchema(schema));
+        return options.definition.amend(metadata, options.mergeSchema ? Evolution.merge(metadata, columns) : metadata);
     }
 
     private void validate(TableMetadata metadata, @Nullable TableState base) {
-        if (base == null || !metadata.equals(base.metadata())) {
-            TableDefinition.validate(metadata, base, location);
+        if (base == null || !metadata.equals(base.metadata()) || options.definition.setsClustering()) {
+            options.definition.validate(metadata, base, location);
         }
     }
 
@@ -135,10 +134,11 @@ final class WriteOperation {
                 ? Evaluator.bindCondition(options.replaced, source.schema())
                 : null;
 
+        String described = condition == null ? "" : "the replace-where condition " + options.replaced;
         try (TableWriter writer = new TableWriter(spec, log.storage(), resources)) {
             for (Batch batch = source.next(); batch != null; batch = source.next()) {
                 if (condition != null) {
-                    requireInside(condition, batch);
+                    Constraints.require(condition, batch, described);
                 }
                 writer.write(batch);
                 rows += batch.size();
@@ -146,27 +146,6 @@ final class WriteOperation {
             }
             return staged.add(writer.finish());
         }
-    }
-
-    private void requireInside(Evaluator condition, Batch batch) {
-        int[] matches = condition.matches(batch);
-        if (matches.length == batch.size()) {
-            return;
-        }
-        int row = 0;
-        while (row < matches.length && matches[row] == row) {
-            row++;
-        }
-        List<String> values = new ArrayList<>();
-        for (ColumnPath column : condition.columns()) {
-            Vector vector = column.in(batch);
-            values.add(column + " is " + ValueText.quote(vector.type(), vector.get(row)));
-        }
-        throw new BadRowException(
-                batch.describe(row),
-                null,
-                "the row does not meet the replace-where condition " + options.replaced
-                        + (values.isEmpty() ? "" : ": " + String.join(", ", values)));
     }
 
     private WriteResult commit(@Nullable TableState planned, WriteSpec spec, List<DataFile> files) {
@@ -204,13 +183,18 @@ final class WriteOperation {
         Commit commit = (base == null
                 ? Commit.create(metadata, "WRITE")
                 : Commit.on(base, "WRITE").metadata(metadata));
+        options.definition.cluster(commit, metadata, base);
         Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
         List<DataFile> added = new ArrayList<>(files);
         added.addAll(plan.rewritten());
         AppTransaction transaction = options.transaction;
         if (transaction != null) {
             commit.transaction(transaction.appId(), transaction.version());
-        } else if (base != null && added.isEmpty() && plan.removed().isEmpty() && metadata.equals(base.metadata())) {
+        } else if (base != null
+                && added.isEmpty()
+                && plan.removed().isEmpty()
+                && metadata.equals(base.metadata())
+                && !options.definition.setsClustering()) {
             return WriteResult.unchanged(base.version(), false);
         }
         long bytesAdded = bytes(added);
@@ -230,7 +214,16 @@ final class WriteOperation {
                     .metric("numCopiedRows", plan.rowsCopied());
         }
         resources.workers().checkCancelled();
-        CommitResult result = staged.commit(commit, added);
+        List<DataFile> written = new ArrayList<>(added);
+        if (plan.rowsCopied() == 0) {
+            commit.changesWholeFiles();
+        } else if (metadata.properties().changeDataFeed()) {
+            List<DataFile> changes = staged.add(writeChanges(metadata, plan.removed(), files));
+            commit.changeFiles(ChangeWriter.actions(changes));
+            written.addAll(changes);
+        }
+        CommitResult result = staged.commit(
+                commit.keepsRowIds(base != null && base.metadata().properties().rowTracking()), written);
         return result.skipped()
                 ? WriteResult.unchanged(result.version(), true)
                 : new WriteResult(
@@ -242,6 +235,15 @@ final class WriteOperation {
                         bytesAdded,
                         plan.removed().size(),
                         bytesRemoved);
+    }
+
+    /** Readers take a commit with change files from those alone, so they hold the new rows too. */
+    private List<DataFile> writeChanges(TableMetadata metadata, List<DataFile> removed, List<DataFile> inserted) {
+        try (ChangeWriter changes = new ChangeWriter(metadata, log.storage(), resources)) {
+            changes.copy(removed, options.replaced, ChangeType.DELETE);
+            changes.copy(inserted, Expressions.TRUE, ChangeType.INSERT);
+            return changes.finish();
+        }
     }
 
     private static long bytes(List<DataFile> files) {

@@ -8,14 +8,18 @@ import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.write.Clustering;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
@@ -64,7 +68,8 @@ final class RestoreOperation {
         long replacedAt = replacedAt();
         checkRetained(latest, replacedAt);
         Commit commit = Commit.on(latest, "RESTORE")
-                .metadata(metadataOn(latest.metadata()))
+                .metadata(keepingColumnIds(metadataOn(latest.metadata()), latest.metadata()))
+                .changesWholeFiles()
                 .add(restored)
                 .stagedSince(replacedAt)
                 .remove(removed)
@@ -77,6 +82,7 @@ final class RestoreOperation {
                 .metric("numRestoredFiles", restored.size())
                 .metric("removedFilesSize", bytes(removed))
                 .metric("restoredFilesSize", bytes(restored));
+        restoreClustering(commit, latest);
         return new RestoreResult(
                 Committer.commit(log, commit).version(),
                 target.version(),
@@ -127,6 +133,26 @@ final class RestoreOperation {
             }
         });
         return earlier.withConfiguration(properties);
+    }
+
+    /** An id that a later column had is not given out again. */
+    private static TableMetadata keepingColumnIds(TableMetadata restored, TableMetadata current) {
+        int latest = current.properties().integer(ColumnMapping.MAX_ID, 0, 0);
+        return new ColumnMapping(restored).isOn()
+                        && latest > restored.properties().integer(ColumnMapping.MAX_ID, 0, 0)
+                ? restored.withProperty(ColumnMapping.MAX_ID, Integer.toString(latest))
+                : restored;
+    }
+
+    private void restoreClustering(Commit commit, TableState latest) {
+        DomainMetadata earlier = target.domains().get(Clustering.DOMAIN);
+        DomainMetadata current = latest.domains().get(Clustering.DOMAIN);
+        if (current != null && !target.metadata().partitionColumns().isEmpty()) {
+            throw refusal("it is partitioned, and the table has been clustered since.");
+        }
+        if (!Objects.equals(earlier, current)) {
+            commit.domain(earlier != null ? earlier : Clustering.domain(List.of(), target.metadata()));
+        }
     }
 
     private SiltException refusal(String reason) {

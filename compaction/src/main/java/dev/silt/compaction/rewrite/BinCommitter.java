@@ -85,6 +85,7 @@ public final class BinCommitter {
                 plan.filter().equals(Expressions.TRUE) ? List.of() : List.of(Sql.textWithoutParameters(plan.filter()));
         Commit commit = Commit.on(base, "OPTIMIZE")
                 .dataChange(false)
+                .keepsRowIds(plan.state().metadata().properties().rowTracking())
                 .add(added(bins))
                 .parameter("predicate", Json.write(predicates));
         bins.forEach(done -> commit.remove(done.bin().files()));

@@ -63,7 +63,7 @@ public record BinPacking(Goal goal) implements Layout {
         // neighbours.
         WriteSpec spec = goal.spec().withOrder(List.of()).withTargetFileSize(ParquetWriter.UNLIMITED);
         return pack(bin, spec, storage, resources).stream()
-                .map(file -> file.withTags(first.tags()))
+                .map(file -> file.withTags(first.tags()).withClusteringProvider(first.clusteringProvider()))
                 .toList();
     }
 

@@ -25,6 +25,10 @@ public record Goal(WriteSpec spec, boolean purge, @Nullable Duration timeLimit) 
     /** A low guess at the speed of a rewrite, from which bins are sized to fit a time limit several times. */
     private static final long BYTES_PER_SECOND = 4 << 20;
 
+    public Goal {
+        spec = spec.withRowIds();
+    }
+
     public long target() {
         return spec.targetFileSize();
     }

@@ -42,6 +42,8 @@ public final class Commit {
     BackgroundUpkeep upkeep;
 
     boolean dataChange = true;
+    boolean changesWholeFiles;
+    boolean keepsRowIds;
     long stagedSince = Long.MAX_VALUE;
 
     /** The version that an application reaches, and for compare-and-set the one that it must be at. */
@@ -91,6 +93,18 @@ public final class Commit {
 
     public Commit changeFiles(Collection<ChangeFile> files) {
         changeFiles.addAll(files);
+        return this;
+    }
+
+    /** Says that every row that the commit adds is new and every row that it removes is deleted, so it needs no change files. */
+    public Commit changesWholeFiles() {
+        changesWholeFiles = true;
+        return this;
+    }
+
+    /** Whether the rows that the commit copies or updates were written with their row ids. */
+    public Commit keepsRowIds(boolean kept) {
+        keepsRowIds = kept;
         return this;
     }
 

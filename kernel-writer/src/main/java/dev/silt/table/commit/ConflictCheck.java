@@ -9,6 +9,7 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -119,7 +120,9 @@ final class ConflictCheck {
         boolean holds = commit.isBlindAppend()
                 // An append that only adds columns has nothing left to change if the winner added them too.
                 ? wanted.equals(planned) || (!commit.adds.isEmpty() && onlyAddsColumns(planned, wanted))
-                : wanted.equals(planned) && current.schemaJson().equals(planned.schemaJson());
+                : wanted.equals(planned)
+                        && current.schemaJson().equals(planned.schemaJson())
+                        && (!commit.dataChange || recordsRowsAlike(planned, current));
         if (!wanted.equals(current) && !(holds && SchemaFit.fits(wanted, current))) {
             throw conflict(Kind.METADATA, "it changed the schema, partitioning or properties", state);
         }
@@ -178,6 +181,14 @@ final class ConflictCheck {
     }
 
     private static boolean onlyAddsColumns(TableMetadata planned, TableMetadata wanted) {
-        return wanted.configuration().equals(planned.configuration()) && SchemaFit.fits(planned, wanted);
+        return wanted.withProperty(ColumnMapping.MAX_ID, null)
+                        .configuration()
+                        .equals(planned.withProperty(ColumnMapping.MAX_ID, null).configuration())
+                && SchemaFit.fits(planned, wanted);
+    }
+
+    private static boolean recordsRowsAlike(TableMetadata planned, TableMetadata current) {
+        return planned.properties().changeDataFeed() == current.properties().changeDataFeed()
+                && planned.properties().rowTracking() == current.properties().rowTracking();
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.log.Features;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.Protocols;
@@ -13,6 +14,7 @@ import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
+import dev.silt.table.schema.ColumnMapping;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -61,7 +63,7 @@ final class EntryBuilder {
         }
 
         List<Action> actions = new ArrayList<>();
-        actions.add(info(now, inCommitTimestamp));
+        actions.add(info(now, inCommitTimestamp, metadata));
         if (state == null || !protocol.equals(state.protocol())) {
             actions.add(protocol);
         }
@@ -76,11 +78,24 @@ final class EntryBuilder {
         for (DataFile file : commit.removes) {
             actions.add(file.removed(now, commit.dataChange));
         }
+        RowIds ids = RowIds.areAssigned(protocol, metadata) ? new RowIds(state) : null;
         for (DataFile file : commit.adds) {
-            actions.add(file.withDataChange(commit.dataChange));
+            actions.add((ids == null ? file : ids.assign(file)).withDataChange(commit.dataChange));
+        }
+        if (ids != null) {
+            if (state != null
+                    && metadata.properties().rowTracking()
+                    && !state.metadata().properties().rowTracking()) {
+                actions.addAll(ids.backfill(state, commit.removes));
+            }
+            actions.addAll(ids.taken());
         }
         actions.addAll(commit.changeFiles);
         return new LogEntry(version, actions);
+    }
+
+    private boolean copiesRows() {
+        return !commit.removes.isEmpty() && !commit.adds.isEmpty() && !commit.changesWholeFiles;
     }
 
     private Set<String> features() {
@@ -106,11 +121,17 @@ final class EntryBuilder {
         }
         Features.checkWritable(protocol, metadata, location);
         if (state != null && commit.dataChange && !commit.removes.isEmpty()) {
-            Features.checkRowsRemovable(state.metadata(), !commit.changeFiles.isEmpty(), location);
-            Features.checkRowsRemovable(metadata, !commit.changeFiles.isEmpty(), location);
+            Features.checkRowsRemovable(state.metadata(), location);
+            Features.checkRowsRemovable(metadata, location);
+            if (metadata.properties().changeDataFeed() && commit.changeFiles.isEmpty() && copiesRows()) {
+                throw new UnsupportedFeatureException("Silt cannot commit this " + commit.operation + " to " + location
+                        + ": the table feature changeDataFeed needs change files for it.");
+            }
         }
-        Set<String> partitionColumns = new HashSet<>(metadata.partitionSchema().fieldNames());
-        Set<String> asDeclared = new HashSet<>(metadata.partitionColumns());
+        Set<String> partitionColumns = new HashSet<>(new ColumnMapping(metadata)
+                .forWriting(metadata.partitionSchema())
+                .fieldNames());
+        Set<String> asDeclared = new HashSet<>(new ColumnMapping(metadata).partitionKeys());
         for (DataFile file : commit.adds) {
             Set<String> given = file.partitionValues().keySet();
             if (!given.equals(partitionColumns) && !given.equals(asDeclared)) {
@@ -135,7 +156,8 @@ final class EntryBuilder {
         }
     }
 
-    private CommitInfo info(long now, @Nullable Long inCommitTimestamp) {
+    private CommitInfo info(long now, @Nullable Long inCommitTimestamp, TableMetadata metadata) {
+        boolean keepsRowIds = commit.keepsRowIds || !copiesRows();
         // spotless:off
         return new CommitInfo(Json.object(
                 "inCommitTimestamp", inCommitTimestamp,
@@ -146,6 +168,7 @@ final class EntryBuilder {
                 "isolationLevel", commit.dataChange ? "Serializable" : "SnapshotIsolation",
                 "isBlindAppend", commit.isBlindAppend(),
                 "operationMetrics", commit.metrics,
+                "tags", metadata.properties().rowTracking() ? Map.of("delta.rowTracking.preserved", String.valueOf(keepsRowIds)) : null,
                 "engineInfo", "Silt",
                 "txnId", transactionId));
         // spotless:on

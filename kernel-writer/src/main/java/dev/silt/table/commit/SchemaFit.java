@@ -2,6 +2,9 @@ package dev.silt.table.commit;
 
 import dev.silt.columnar.Internal;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.TextLengths;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -18,7 +21,10 @@ public final class SchemaFit {
 
     public static boolean fits(TableMetadata written, TableMetadata current) {
         return written.partitionColumns().equals(current.partitionColumns())
-                && fits(written.schema(), current.schema());
+                && fits(written.schema(), current.schema())
+                && Constraints.texts(written)
+                        .values()
+                        .containsAll(Constraints.texts(current).values());
     }
 
     private static boolean fits(DataType written, DataType current) {
@@ -45,6 +51,10 @@ public final class SchemaFit {
         }
         StructField source = written.at(index);
         return (field.isNullable() || !source.isNullable())
+                && ColumnMapping.isSameColumn(source, field)
+                && Objects.equals(
+                        field.getMetadata().get(TextLengths.DECLARED_TYPE),
+                        source.getMetadata().get(TextLengths.DECLARED_TYPE))
                 && Objects.equals(generation, source.getMetadata().get(GENERATION))
                 && fits(source.getDataType(), field.getDataType());
     }

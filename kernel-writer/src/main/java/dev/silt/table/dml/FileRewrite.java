@@ -27,9 +27,9 @@ public final class FileRewrite {
      * @param keep the condition on the rows that are copied
      */
     public FileRewrite(WriteSpec spec, Expression keep, Storage storage) {
-        this.spec = spec;
+        this.spec = spec.withRowIds();
         this.storage = storage;
-        this.scan = new TableScan(spec.metadata(), storage, null, keep);
+        this.scan = new TableScan(this.spec.metadata(), storage, null, keep);
     }
 
     /** Rewrites files together. On failure no new file is left. */

@@ -5,6 +5,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -43,7 +44,7 @@ public interface Replacement {
 
     /** The partitions that these files are in. */
     static Replacement partitionsOf(List<DataFile> files, TableMetadata metadata) {
-        StructType columns = metadata.partitionSchema();
+        StructType columns = new ColumnMapping(metadata).forReading(metadata.partitionSchema());
         Set<List<@Nullable String>> partitions = new HashSet<>();
         files.forEach(file -> partitions.add(partition(file, columns)));
         return files(file -> partitions.contains(partition(file, columns)));

@@ -24,10 +24,15 @@ public final class Features {
     private static final Set<String> WRITTEN = Set.of(
             "appendOnly",
             "changeDataFeed",
+            "checkConstraints",
+            "clustering",
+            "columnMapping",
             "deletionVectors",
             "domainMetadata",
             "generatedColumns",
             "inCommitTimestamp",
+            "invariants",
+            "rowTracking",
             "timestampNtz",
             "typeWidening",
             "typeWidening-preview",
@@ -35,18 +40,11 @@ public final class Features {
             "vacuumProtocolCheck");
 
     /** A table may list these as long as no column or property uses them. */
-    private static final Set<String> WRITTEN_WHILE_UNUSED = Set.of(
-            "allowColumnDefaults",
-            "checkConstraints",
-            "collations",
-            "collations-preview",
-            "columnMapping",
-            "identityColumns",
-            "invariants");
+    private static final Set<String> WRITTEN_WHILE_UNUSED =
+            Set.of("allowColumnDefaults", "collations", "collations-preview", "identityColumns");
 
     /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
-    private static final Set<String> CHECKPOINTED =
-            Set.of("clustering", "icebergCompatV1", "icebergCompatV2", "rowTracking");
+    private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1", "icebergCompatV2");
 
     private Features() {}
 
@@ -60,14 +58,11 @@ public final class Features {
         });
     }
 
-    /** Refuses a commit that deletes or replaces rows where the table forbids it or would need change files. */
-    public static void checkRowsRemovable(TableMetadata metadata, boolean hasChangeFiles, String location) {
+    /** Refuses a commit that deletes or replaces rows where the table forbids it. */
+    public static void checkRowsRemovable(TableMetadata metadata, String location) {
         if (metadata.properties().appendOnly()) {
             throw new SiltException(
                     "Rows of " + location + " cannot be deleted or replaced, because delta.appendOnly is true.");
-        }
-        if (metadata.properties().changeDataFeed() && !hasChangeFiles) {
-            throw refusal("delete or replace rows of", location, "it uses the table feature changeDataFeed");
         }
     }
 

@@ -40,6 +40,9 @@ public final class Protocols {
                 needed.add(key.substring(FEATURE_PREFIX.length()));
             }
         }
+        if (needed.contains("rowTracking") || needed.contains("clustering")) {
+            needed.add("domainMetadata");
+        }
         // Spark checks NOT NULL under this feature.
         if (metadata.schema().fields().stream().anyMatch(field -> !field.isNullable())) {
             needed.add("invariants");

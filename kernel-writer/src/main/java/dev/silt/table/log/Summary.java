@@ -61,7 +61,11 @@ record Summary(
         for (Action action : entry.actions()) {
             builder.apply(action);
         }
+        // Turning on row tracking adds live files again.
+        boolean mayAddAgain = !entry.actions(TableMetadata.class).isEmpty()
+                && entry.actions(DataFile.class).stream().anyMatch(file -> !file.dataChange());
         if (totals == null
+                || mayAddAgain
                 || (builder.touchesFiles
                         && !COUNTABLE_OPERATIONS.contains(
                                 String.valueOf(entry.info().operation())))) {

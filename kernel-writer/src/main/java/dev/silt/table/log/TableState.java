@@ -113,7 +113,7 @@ public final class TableState {
     /** Refuses a table in which Silt cannot delete or replace rows. Call it before writing a file. */
     public void checkRowsRemovable() {
         checkWritable();
-        Features.checkRowsRemovable(metadata(), false, log.storage().location());
+        Features.checkRowsRemovable(metadata(), log.storage().location());
     }
 
     /** Refuses a table with a feature that may need files of which Silt does not know. */

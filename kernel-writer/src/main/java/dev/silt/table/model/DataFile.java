@@ -59,6 +59,36 @@ public record DataFile(
         return with(dataChange, statistics, newTags, deletionVector);
     }
 
+    public DataFile withRowIds(long firstRowId, long commitVersion) {
+        return new DataFile(
+                path,
+                partitionValues,
+                size,
+                modificationTime,
+                dataChange,
+                statistics,
+                tags,
+                deletionVector,
+                firstRowId,
+                commitVersion,
+                clusteringProvider);
+    }
+
+    public DataFile withClusteringProvider(@Nullable String provider) {
+        return new DataFile(
+                path,
+                partitionValues,
+                size,
+                modificationTime,
+                dataChange,
+                statistics,
+                tags,
+                deletionVector,
+                baseRowId,
+                defaultRowCommitVersion,
+                provider);
+    }
+
     /** The action that takes this file out of the table. */
     public RemovedFile removed(long deletionTimestamp, boolean changesData) {
         return new RemovedFile(

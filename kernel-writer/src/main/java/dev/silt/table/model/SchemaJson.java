@@ -73,6 +73,11 @@ public final class SchemaJson {
             json.put("valueContainsNull", map.isValueContainsNull());
             return json;
         }
+        return name(type);
+    }
+
+    /** The name of a type that is not nested. */
+    public static String name(DataType type) {
         if (type instanceof DecimalType decimal) {
             return "decimal(" + decimal.getPrecision() + "," + decimal.getScale() + ")";
         }

@@ -4,6 +4,7 @@ import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -72,5 +73,12 @@ public record TableMetadata(
     /** This metadata with exactly these properties. */
     public TableMetadata withConfiguration(Map<String, String> properties) {
         return new TableMetadata(id, name, description, schemaJson, partitionColumns, properties, createdTime);
+    }
+
+    /** This metadata with one property set, or removed if the value is null. */
+    public TableMetadata withProperty(String key, @Nullable String value) {
+        Map<String, String> properties = new LinkedHashMap<>(configuration);
+        properties.compute(key, (unused, old) -> value);
+        return withConfiguration(properties);
     }
 }

@@ -98,6 +98,10 @@ public record TableProperties(Map<String, String> values) {
         return flag("delta.enableDeletionVectors", false);
     }
 
+    public boolean rowTracking() {
+        return flag("delta.enableRowTracking", false);
+    }
+
     public boolean inCommitTimestamps() {
         return flag("delta.enableInCommitTimestamps", false);
     }
@@ -121,6 +125,7 @@ public record TableProperties(Map<String, String> values) {
         changeDataFeed();
         deletionVectors();
         inCommitTimestamps();
+        rowTracking();
     }
 
     public boolean flag(String key, boolean absent) {

@@ -2,17 +2,14 @@ package dev.silt.table.scan;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.parquet.read.ReadRequest;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.sql.Sql;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.FieldMetadata;
-import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -25,18 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's columns by their names in the schema, and by those in its files, statistics and partition values. */
 final class TableColumns {
-    private static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
-
-    private static final String ID = "delta.columnMapping.id";
 
     private final StructType schema;
     private final Map<String, StructField> partitions = new LinkedHashMap<>();
-    private final String mapping;
+    private final ColumnMapping mapping;
 
     TableColumns(TableMetadata metadata) {
         schema = metadata.schema();
         metadata.partitionSchema().fields().forEach(field -> partitions.put(field.getName(), field));
-        mapping = metadata.properties().columnMappingMode();
+        mapping = new ColumnMapping(metadata);
     }
 
     StructType schema() {
@@ -92,32 +86,12 @@ final class TableColumns {
     }
 
     String storedName(StructField field) {
-        return !mapping.equals("none") && field.getMetadata().get(PHYSICAL_NAME) instanceof String name
-                ? name
-                : field.getName();
+        return mapping.storedName(field);
     }
 
     /** These columns as a file has them. */
     StructType stored(StructType columns) {
-        List<StructField> fields = new ArrayList<>();
-        for (StructField field : columns.fields()) {
-            FieldMetadata.Builder metadata = FieldMetadata.builder();
-            if (mapping.equals("id") && field.getMetadata().get(ID) instanceof Number id) {
-                metadata.putLong(ReadRequest.FIELD_ID, id.longValue());
-            }
-            fields.add(new StructField(storedName(field), storedType(field.getDataType()), true, metadata.build()));
-        }
-        return new StructType(fields);
-    }
-
-    private DataType storedType(DataType type) {
-        if (type instanceof ArrayType array) {
-            return new ArrayType(storedType(array.getElementType()), true);
-        }
-        if (type instanceof MapType map) {
-            return new MapType(storedType(map.getKeyType()), storedType(map.getValueType()), true);
-        }
-        return type instanceof StructType struct ? stored(struct) : type;
+        return mapping.forReading(columns);
     }
 
     private static StructType narrow(StructType struct, Collection<ColumnPath> paths, int depth) {

@@ -21,6 +21,7 @@ import dev.silt.columnar.vector.Vector;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -48,6 +49,7 @@ public final class TableScan {
     private final @Nullable Evaluator rowFilter;
     private final @Nullable ReadFilter readFilter;
     private final FilePruner filePruner;
+    private final boolean hasRowIds;
     private final ReadMetrics metrics = new ReadMetrics();
 
     /** All rows and columns. */
@@ -82,6 +84,7 @@ public final class TableScan {
         partitionColumns =
                 columns.narrowed(needed.stream().filter(columns::isPartition).toList());
         storedColumns = columns.stored(dataColumns);
+        hasRowIds = HiddenColumns.has(columns.schema(), HiddenColumns.Role.ROW_ID);
         rowSchema = new StructType(Stream.concat(dataColumns.fields().stream(), partitionColumns.fields().stream())
                 .toList());
         rowFilter = onRows.isEmpty() ? null : Evaluator.bindCondition(Expressions.and(onRows), rowSchema);
@@ -185,6 +188,9 @@ public final class TableScan {
             DataFile file, RowGroupReader.Rows read, List<@Nullable Object> partition, @Nullable DeletedRows deleted) {
         int size = read.batch().size();
         List<Vector> vectors = new ArrayList<>(read.batch().columns());
+        if (hasRowIds) {
+            TrackedRows.fill(vectors, dataColumns, file, read.position());
+        }
         for (int i = 0; i < partition.size(); i++) {
             vectors.add(Vector.repeat(partitionColumns.at(i).getDataType(), partition.get(i), size));
         }

@@ -2,6 +2,7 @@ package dev.silt.table.schema;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -36,6 +37,14 @@ public final class Evolution {
             }
         }
         return changed ? new StructType(fields) : table;
+    }
+
+    /** The table with the input's new columns, which column mapping gives their stored names; itself if there is none. */
+    public static TableMetadata merge(TableMetadata table, StructType input) {
+        StructType schema = merge(table.schema(), input);
+        return schema.equals(table.schema())
+                ? table
+                : HiddenColumns.named(ColumnMapping.assign(table, table.withSchema(schema)));
     }
 
     /** Refuses a table that lacks one of these columns, or has it with another type. */

@@ -30,6 +30,7 @@ public final class FittedSource implements BatchSource {
     private final List<Integer> textPartitions = new ArrayList<>();
     private final List<Generated> generated = new ArrayList<>();
     private final Set<String> generatedNames = new HashSet<>();
+    private final Constraints constraints;
     private StructType inputSchema;
     private StructFitter fitter;
     private long rows;
@@ -40,6 +41,7 @@ public final class FittedSource implements BatchSource {
     public FittedSource(BatchSource input, TableMetadata table) {
         this.input = input;
         schema = table.schema();
+        constraints = new Constraints(table);
         for (String name : table.partitionColumns()) {
             int index = SchemaRules.indexOf(schema, name);
             DataType type = schema.at(index).getDataType();
@@ -79,7 +81,9 @@ public final class FittedSource implements BatchSource {
         Batch.Origin origin = Objects.requireNonNullElse(batch.origin(), row -> "row " + (first + row));
         try {
             StructVector fitted = fitter.fit(withoutEmptyPartitionValues(batch), null);
-            return generated.isEmpty() ? new Batch(fitted, origin) : generate(new Batch(fitted, origin));
+            Batch complete = generated.isEmpty() ? new Batch(fitted, origin) : generate(new Batch(fitted, origin));
+            constraints.check(complete);
+            return complete;
         } catch (BadValueException e) {
             throw e.at(origin);
         }
@@ -140,8 +144,7 @@ public final class FittedSource implements BatchSource {
 
     private static void requireSame(StructField field, Vector given, Vector computed) {
         for (int row = 0; row < given.size(); row++) {
-            if (given.isNull(row) != computed.isNull(row)
-                    || (!given.isNull(row) && Order.compare(given, row, computed, row) != 0)) {
+            if (given.isNull(row) != computed.isNull(row) || (!given.isNull(row) && !isSame(given, computed, row))) {
                 DataType type = field.getDataType();
                 throw new BadValueException(
                         row,
@@ -150,5 +153,12 @@ public final class FittedSource implements BatchSource {
                                 + ". Leave the column out to have it computed");
             }
         }
+    }
+
+    private static boolean isSame(Vector given, Vector computed, int row) {
+        return given.kind().isNested()
+                ? ValueText.format(given.type(), given.get(row))
+                        .equals(ValueText.format(given.type(), computed.get(row)))
+                : Order.compare(given, row, computed, row) == 0;
     }
 }

@@ -30,18 +30,19 @@ interface Fitter {
             return list(to, of(source.getElementType(), target.getElementField(), path));
         }
         if (from instanceof MapType && to instanceof MapType) {
-            return list(
+            Fitter entries = list(
                     to,
                     of(
                             ListVector.elementType(from),
                             new StructField("entry", ListVector.elementType(to), false),
                             path));
+            return (vector, live) -> MapKeys.requireDistinct((ListVector) entries.fit(vector, live), live);
         }
         return new ScalarFitter(to);
     }
 
     static Fitter of(DataType from, StructField to, String path) {
-        Fitter values = of(from, to.getDataType(), path);
+        Fitter values = TextLengths.checked(of(from, to.getDataType(), path), to);
         return to.isNullable() ? values : (vector, live) -> values.fit(requireNoNull(vector, live), live);
     }
 
@@ -72,7 +73,7 @@ interface Fitter {
         };
     }
 
-    private static long @Nullable [] liveElements(ListVector list, long @Nullable [] liveRows) {
+    static long @Nullable [] liveElements(ListVector list, long @Nullable [] liveRows) {
         int[] offsets = list.offsets();
         boolean all = offsets[0] == 0 && offsets[list.size()] == list.elements().size();
         for (int row = 0; all && liveRows != null && row < list.size(); row++) {

@@ -1,6 +1,7 @@
 package dev.silt.table.schema;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -49,7 +50,16 @@ public final class GeneratedColumns {
     }
 
     static Evaluator bind(StructField field, StructType schema) {
-        Expression formula = Sql.expression(Objects.requireNonNull(formula(field)));
+        String text = Objects.requireNonNull(formula(field));
+        try {
+            return bind(field, Sql.expression(text), schema);
+        } catch (SiltException e) {
+            throw new UnsupportedFeatureException("Silt cannot compute the generated column \"" + field.getName()
+                    + "\" (" + text + "). " + e.getMessage());
+        }
+    }
+
+    private static Evaluator bind(StructField field, Expression formula, StructType schema) {
         for (ColumnPath path : Expressions.columns(formula)) {
             StructField source = SchemaRules.column(schema, path.names().get(0));
             if (isGenerated(source)) {

@@ -59,7 +59,7 @@ final class Utf8 {
         return at;
     }
 
-    private static boolean isContinuation(byte value) {
+    static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 }

@@ -1,11 +1,17 @@
 package dev.silt.table.write;
 
 import dev.silt.columnar.parquet.schema.WriteSchema;
+import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -18,11 +24,19 @@ public final class FileFactory {
     final WriteSchema schema;
     final FileStatistics statistics;
     final Storage storage;
+    final ParquetOptions parquet;
+    final List<String> partitionKeys;
+    final String folder;
 
     public FileFactory(WriteSpec spec, Storage storage) {
         this.spec = spec;
-        this.schema = new WriteSchema(spec.dataSchema());
-        this.statistics = new FileStatistics(spec);
+        ColumnMapping mapping = new ColumnMapping(spec.metadata());
+        this.schema = new WriteSchema(mapping.forWriting(spec.dataSchema()));
+        this.statistics = new FileStatistics(spec.metadata(), spec.statisticsColumns());
+        this.parquet = mapping.isOn() ? stored(spec.parquet(), mapping) : spec.parquet();
+        this.partitionKeys = mapping.partitionKeys();
+        this.folder =
+                HiddenColumns.has(spec.metadata().schema(), HiddenColumns.Role.CHANGE_TYPE) ? "_change_data/" : "";
         this.storage = storage;
     }
 
@@ -48,5 +62,13 @@ public final class FileFactory {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private static ParquetOptions stored(ParquetOptions options, ColumnMapping mapping) {
+        return options.withSortedBy(options.sortedBy().stream()
+                        .map(key -> new SortKey(mapping.storedPath(key.column()), key.descending(), key.nullsFirst()))
+                        .toList())
+                .withBloomFilters(
+                        options.bloomFilters().stream().map(mapping::storedPath).collect(Collectors.toSet()));
     }
 }

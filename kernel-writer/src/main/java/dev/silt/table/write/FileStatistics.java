@@ -4,23 +4,31 @@ import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.DateTimeText;
 import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
 import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Makes the statistics JSON of an {@code add} action. A bound that JSON or other engines cannot carry is left out. */
-final class FileStatistics {
+public final class FileStatistics {
     private static final long MICROS_PER_MILLI = 1000;
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
     private static final long LAST_DAY = LocalDate.of(9999, 12, 31).toEpochDay();
@@ -29,24 +37,68 @@ final class FileStatistics {
     private final int leadingColumns;
     private final List<ColumnPath> namedColumns;
 
-    FileStatistics(WriteSpec spec) {
-        TableProperties properties = spec.metadata().properties();
+    private final ColumnMapping mapping;
+    private final Set<String> hidden = new HashSet<>();
+
+    /** For the columns that the table's properties choose, and these too. */
+    public FileStatistics(TableMetadata table, Set<ColumnPath> also) {
+        TableProperties properties = table.properties();
         String listed = properties.statisticsColumns();
-        namedColumns = new ArrayList<>(spec.statisticsColumns());
+        mapping = new ColumnMapping(table);
+        namedColumns = new ArrayList<>(also);
         if (listed != null) {
             namedColumns.addAll(Sql.columns(listed));
+        }
+        namedColumns.replaceAll(mapping::storedPath);
+        for (StructField field : table.schema().fields()) {
+            if (HiddenColumns.role(field) != null) {
+                hidden.add(field.getName());
+            }
         }
         int indexed = listed == null ? properties.indexedColumns() : 0;
         leadingColumns = indexed < 0 ? Integer.MAX_VALUE : indexed;
     }
 
-    String json(WrittenFile file) {
+    /** The columns that get a minimum and a maximum, in a table without partitions. */
+    Set<ColumnPath> boundedColumns(StructType schema) {
+        Map<ColumnPath, Kind> leaves = new LinkedHashMap<>();
+        addLeaves(schema, ColumnPath.of(), leaves);
+        Set<ColumnPath> bounded = new HashSet<>();
+        int position = 0;
+        for (Map.Entry<ColumnPath, Kind> leaf : leaves.entrySet()) {
+            Kind kind = leaf.getValue();
+            if (isIndexed(position++, mapping.storedPath(leaf.getKey()))
+                    && !kind.isNested()
+                    && kind != Kind.BOOLEAN
+                    && kind != Kind.BINARY) {
+                bounded.add(leaf.getKey());
+            }
+        }
+        return bounded;
+    }
+
+    private static void addLeaves(StructType struct, ColumnPath path, Map<ColumnPath, Kind> leaves) {
+        for (StructField field : struct.fields()) {
+            if (field.getDataType() instanceof StructType inner) {
+                addLeaves(inner, path.child(field.getName()), leaves);
+            } else {
+                leaves.put(path.child(field.getName()), Kind.of(field.getDataType()));
+            }
+        }
+    }
+
+    private boolean isIndexed(int position, ColumnPath stored) {
+        return (position < leadingColumns || isNamed(stored))
+                && !hidden.contains(stored.names().get(0));
+    }
+
+    public String json(WrittenFile file) {
         Map<String, Object> min = new LinkedHashMap<>();
         Map<String, Object> max = new LinkedHashMap<>();
         Map<String, Object> nulls = new LinkedHashMap<>();
         int position = 0;
         for (Map.Entry<ColumnPath, Bounds> column : file.columns().entrySet()) {
-            if (position++ >= leadingColumns && !isNamed(column.getKey())) {
+            if (!isIndexed(position++, column.getKey())) {
                 continue;
             }
             List<String> names = column.getKey().names();

@@ -28,7 +28,7 @@ public final class PartitionWriter implements AutoCloseable {
         this.factory = factory;
         this.partitionValues = partitionValues;
         this.writer = new ParquetWriter(
-                factory.schema, factory.spec.parquet(), factory.spec.targetFileSize(), memory, workers, this::newFile);
+                factory.schema, factory.parquet, factory.spec.targetFileSize(), memory, workers, this::newFile);
     }
 
     /** Takes the rows, as structs that start with the spec's data columns, and any cut points. */
@@ -63,10 +63,10 @@ public final class PartitionWriter implements AutoCloseable {
     }
 
     private OutputFile newFile() {
-        CompressionCodec codec = factory.spec.parquet().codec();
+        CompressionCodec codec = factory.parquet.codec();
         String extension =
                 codec == CompressionCodec.UNCOMPRESSED ? "" : "." + codec.name().toLowerCase(Locale.ROOT);
-        String path = PartitionValues.folder(factory.spec.metadata().partitionColumns(), partitionValues) + "silt-"
+        String path = factory.folder + PartitionValues.folder(factory.partitionKeys, partitionValues) + "silt-"
                 + UUID.randomUUID() + extension + ".parquet";
         paths.add(path);
         try {

@@ -7,6 +7,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.PartitionValues;
+import dev.silt.table.schema.ColumnMapping;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the partition of each row, numbering partitions as they appear, and strips the partition columns. */
 final class Partitioner {
     private final List<String> names;
+    private final List<String> keys;
     private final int[] partitionColumns;
     private final int[] dataColumns;
     private final StructType dataSchema;
@@ -30,6 +32,7 @@ final class Partitioner {
         StructType schema = spec.metadata().schema();
         StructType partitions = spec.metadata().partitionSchema();
         names = spec.metadata().partitionColumns();
+        keys = new ColumnMapping(spec.metadata()).partitionKeys();
         dataSchema = spec.dataSchema();
         partitionColumns = positions(partitions, schema);
         dataColumns = positions(dataSchema, schema);
@@ -90,7 +93,7 @@ final class Partitioner {
         for (int i = 0; i < names.size(); i++) {
             try {
                 texts.put(
-                        names.get(i),
+                        keys.get(i),
                         PartitionValues.toText(
                                 columns.get(i).type(), columns.get(i).get(row)));
             } catch (SiltException e) {

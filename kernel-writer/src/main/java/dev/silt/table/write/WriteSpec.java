@@ -7,6 +7,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
@@ -91,6 +92,11 @@ public record WriteSpec(
 
     public WriteSpec withTargetFileSize(long bytes) {
         return new WriteSpec(metadata, order, bytes, parquet, statisticsColumns);
+    }
+
+    /** This spec for rows that are copied: in a table that tracks rows, they end in their id and commit version. */
+    public WriteSpec withRowIds() {
+        return new WriteSpec(HiddenColumns.withRowIds(metadata), order, targetFileSize, parquet, statisticsColumns);
     }
 
     /** The columns that files hold: all but the partition columns. */

@@ -68,9 +68,7 @@ class FeaturesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "delta.constraints.positive,id > 0,checkConstraints",
-        "delta.columnMapping.mode,name,columnMapping",
-        "delta.enableRowTracking,true,rowTracking",
+        "delta.enableIcebergCompatV1,true,icebergCompatV1",
         "delta.feature.catalogManaged,supported,catalogManaged",
         "delta.checkpointInterval,0,delta.checkpointInterval",
         "delta.minWriterVersion,8,writer version 8"
@@ -103,10 +101,10 @@ class FeaturesTest {
                 .hasMessageContaining("feature x");
     }
 
-    @ParameterizedTest
-    @CsvSource({"delta.appendOnly,appendOnly", "delta.enableChangeDataFeed,changeDataFeed"})
-    void rowsCanBeAddedAndMovedButNotRemoved(String key, String named) {
-        TableLog log = createTable(folder, key, "true");
+    @Test
+    void rowsCanBeAddedAndMovedButNotRemoved() {
+        String named = "appendOnly";
+        TableLog log = createTable(folder, "delta.appendOnly", "true");
         TableState state = append(log, "a");
         assertThatThrownBy(state::checkRowsRemovable).hasMessageContaining(named);
         assertThatThrownBy(() -> Committer.commit(log, overwrite(state, "b"))).hasMessageContaining(named);

@@ -1,0 +1,279 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.SchemaEdits;
+import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.schema.TextLengths;
+import dev.silt.table.schema.TypeWidening;
+import dev.silt.table.sql.Sql;
+import dev.silt.table.write.Clustering;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** A table's metadata on its way through the steps of an {@link AlterBuilder}. */
+final class Alteration {
+    private static final int MOST_PLANS = 100;
+
+    private final TableLog log;
+    private final TableState base;
+    private final List<Expression> newConstraints = new ArrayList<>();
+    private TableMetadata metadata;
+    private @Nullable DomainMetadata clustering;
+
+    private Alteration(TableLog log, TableState base) {
+        this.log = log;
+        this.base = base;
+        this.metadata = base.metadata();
+        this.clustering = base.domains().get(Clustering.DOMAIN);
+    }
+
+    static long run(TableLog log, List<Consumer<Alteration>> steps, String operation, Map<String, String> parameters) {
+        Set<FileKey> checked = new HashSet<>();
+        TableMetadata planned = null;
+        for (int plans = 1; ; plans++) {
+            Alteration alteration = new Alteration(log, log.latest());
+            if (!alteration.metadata.equals(planned)) {
+                checked.clear();
+            }
+            planned = alteration.metadata;
+            steps.forEach(step -> step.accept(alteration));
+            Commit commit = Commit.on(alteration.base, operation);
+            parameters.forEach(commit::parameter);
+            try {
+                return alteration.commit(commit, checked);
+            } catch (ConflictException e) {
+                boolean onlyRowsChanged = e.kind() == ConflictException.Kind.FILES_ADDED
+                        || e.kind() == ConflictException.Kind.FILES_REMOVED;
+                if (!onlyRowsChanged || plans == MOST_PLANS) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    List<String> path(String column) {
+        return TableDefinition.path(column, metadata.schema()).names();
+    }
+
+    void setProperties(Map<String, String> properties) {
+        TableDefinition definition = new TableDefinition();
+        properties.forEach(definition::property);
+        metadata = definition.amend(metadata, metadata);
+    }
+
+    void unsetProperty(String key) {
+        Map<String, String> kept = new LinkedHashMap<>(metadata.configuration());
+        kept.keySet().removeIf(name -> PropertyRules.isUnsetBy(name, key));
+        change(metadata.withConfiguration(kept));
+    }
+
+    void addFields(List<String> struct, StructType columns) {
+        for (StructField field : columns.fields()) {
+            if (!field.isNullable()
+                    || GeneratedColumns.isGenerated(field)
+                    || field.getMetadata().contains(Constraints.INVARIANT)) {
+                throw new SiltException("The new column \"" + field.getName()
+                        + "\" is null in the rows so far, so it cannot be NOT NULL, generated or checked.");
+            }
+        }
+        changeFields(
+                struct, fields -> fields.addAll(ColumnMapping.stripped(columns).fields()));
+    }
+
+    void rename(List<String> column, String newName) {
+        requireNoLengthInside(column);
+        requireMapping("renamed");
+        ColumnUses.requireNoFormula(metadata, column, "renamed");
+        List<String> partitions = metadata.partitionColumns().stream()
+                .map(name -> column.size() == 1 && name.equalsIgnoreCase(column.get(0)) ? newName : name)
+                .toList();
+        changeField(
+                column,
+                field -> new StructField(newName, field.getDataType(), field.isNullable(), field.getMetadata()));
+        metadata = ColumnUses.renamed(metadata.withPartitionColumns(partitions), column, newName);
+    }
+
+    void drop(List<String> column) {
+        requireMapping("dropped");
+        ColumnUses.requireNoFormula(metadata, column, "dropped");
+        if (column.size() == 1 && SchemaRules.indexOf(metadata.partitionSchema(), column.get(0)) >= 0) {
+            throw new SiltException(
+                    "Column \"" + column.get(0) + "\" cannot be dropped, since the table is partitioned by it.");
+        }
+        requireNoLengthInside(column);
+        changeFields(parent(column), fields -> fields.remove(SchemaEdits.position(fields, last(column))));
+        metadata = ColumnUses.renamed(metadata, column, null);
+    }
+
+    void changeType(List<String> column, DataType type) {
+        String name = String.join(".", column);
+        StructType before = metadata.schema();
+        StructType after = SchemaEdits.changeType(before, column, old -> {
+            if (type.isNested()) {
+                throw new SiltException("Change the types inside \"" + name
+                        + "\" one at a time: name a field, or element, key or value.");
+            }
+            return type;
+        });
+        if (after.equals(before)) {
+            return;
+        }
+        after = TypeWidening.noted(before, after);
+        if (!metadata.properties().flag("delta.enableTypeWidening", false)) {
+            throw new SiltException(
+                    "Column \"" + name + "\" can be widened only once delta.enableTypeWidening is true.");
+        }
+        ColumnUses.requireNoFormula(metadata, column, "widened");
+        requireNoLengthInside(column);
+        change(metadata.withSchema(after));
+    }
+
+    void move(List<String> column, @Nullable String after) {
+        requireNoLengthInside(column);
+        changeFields(parent(column), fields -> {
+            StructField field = fields.remove(SchemaEdits.position(fields, last(column)));
+            fields.add(after == null ? 0 : SchemaEdits.position(fields, after) + 1, field);
+        });
+    }
+
+    void changeField(List<String> column, UnaryOperator<StructField> change) {
+        changeFields(parent(column), fields -> {
+            int index = SchemaEdits.position(fields, last(column));
+            fields.set(index, change.apply(fields.get(index)));
+        });
+    }
+
+    void addConstraint(String name, Expression condition) {
+        if (name.isBlank() || constraintKey(name) != null) {
+            throw new SiltException(
+                    name.isBlank()
+                            ? "A constraint needs a name."
+                            : "The table has a constraint " + name + " already. Drop it first.");
+        }
+        Evaluator.bindCondition(condition, metadata.schema());
+        newConstraints.add(condition);
+        metadata = metadata.withProperty(
+                Constraints.PREFIX + name.toLowerCase(Locale.ROOT), Sql.generationText(condition));
+    }
+
+    void dropConstraint(String name, boolean ifExists) {
+        String key = constraintKey(name);
+        if (key != null) {
+            metadata = metadata.withProperty(key, null);
+        } else if (!ifExists) {
+            throw new SiltException("The table has no constraint " + name + ".");
+        }
+    }
+
+    void clusterBy(List<String> columns) {
+        if (clustering != null || !columns.isEmpty()) {
+            clustering = TableDefinition.clustering(columns, metadata);
+        }
+    }
+
+    private long commit(Commit commit, Set<FileKey> checked) {
+        boolean reclusters = !Objects.equals(clustering, base.domains().get(Clustering.DOMAIN));
+        if (metadata.equals(base.metadata()) && !reclusters) {
+            return base.version();
+        }
+        TableDefinition.validate(metadata, clustering, base, log.storage().location());
+        if (reclusters && clustering != null) {
+            commit.domain(clustering).feature(Clustering.FEATURE);
+        }
+        if (!newConstraints.isEmpty()) {
+            checkRows(checked);
+            commit.conflictIfAdded(added -> true);
+        }
+        return Committer.commit(log, commit.metadata(metadata)).version();
+    }
+
+    /** Reads only the rows that may break a new constraint, in the files that an earlier plan has not checked. */
+    private void checkRows(Set<FileKey> checked) {
+        Expression broken = Expressions.not(Expressions.and(newConstraints).nullSafeEqualTo(true));
+        TableScan scan = new TableScan(metadata, log.storage(), null, broken);
+        List<DataFile> files =
+                base.files().stream().filter(file -> checked.add(file.key())).toList();
+        try (Resources resources = log.resources().get();
+                BatchSource rows = scan.batches(scan.plan(files).files(), resources)) {
+            Batch batch = rows.next();
+            if (batch != null) {
+                new Constraints(metadata)
+                        .check(batch.withOrigin(
+                                row -> "A row of " + log.storage().location()));
+            }
+        }
+    }
+
+    private void changeFields(List<String> struct, Consumer<List<StructField>> change) {
+        change(metadata.withSchema(SchemaEdits.changeFields(metadata.schema(), struct, change)));
+    }
+
+    private void change(TableMetadata changed) {
+        metadata = TableDefinition.settle(metadata, changed);
+    }
+
+    private void requireMapping(String action) {
+        if (!new ColumnMapping(metadata).isOn()) {
+            throw new SiltException("A column can be " + action
+                    + " only with column mapping. Set delta.columnMapping.mode to name first.");
+        }
+    }
+
+    // Spark takes such a column's type from the text that declares the lengths, which would no longer fit.
+    private void requireNoLengthInside(List<String> field) {
+        if (field.size() > 1
+                && SchemaRules.column(metadata.schema(), field.get(0))
+                        .getMetadata()
+                        .contains(TextLengths.DECLARED_TYPE)) {
+            throw new UnsupportedFeatureException(
+                    "Silt cannot alter the fields of \"" + field.get(0) + "\", which holds a CHAR or VARCHAR.");
+        }
+    }
+
+    private @Nullable String constraintKey(String name) {
+        return metadata.configuration().keySet().stream()
+                .filter((Constraints.PREFIX + name)::equalsIgnoreCase)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private static List<String> parent(List<String> path) {
+        return path.subList(0, path.size() - 1);
+    }
+
+    private static String last(List<String> path) {
+        return path.get(path.size() - 1);
+    }
+}

@@ -1,0 +1,16 @@
+package dev.silt.table.model;
+
+import java.util.Locale;
+
+/** What happened to a row of the change data feed. */
+public enum ChangeType {
+    INSERT,
+    DELETE,
+    UPDATE_PREIMAGE,
+    UPDATE_POSTIMAGE;
+
+    /** The value of the column {@code _change_type}. */
+    public String text() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,160 @@
+package dev.silt.table.schema;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.schema.WriteSchema;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.FieldMetadata;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** The names and ids that columns have in files, statistics and partition values, which a rename does not change. */
+public final class ColumnMapping {
+    public static final String MAX_ID = "delta.columnMapping.maxColumnId";
+    static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
+    static final String ID = "delta.columnMapping.id";
+
+    private final TableMetadata table;
+    private final String mode;
+
+    public ColumnMapping(TableMetadata table) {
+        this.table = table;
+        this.mode = table.properties().columnMappingMode();
+    }
+
+    public boolean isOn() {
+        return !mode.equals("none");
+    }
+
+    public String storedName(StructField field) {
+        return isOn() && field.getMetadata().get(PHYSICAL_NAME) instanceof String name ? name : field.getName();
+    }
+
+    /** The stored names along a path in any case. A path that the schema lacks stays as it is. */
+    public ColumnPath storedPath(ColumnPath path) {
+        if (!isOn()) {
+            return path;
+        }
+        List<String> names = new ArrayList<>();
+        DataType type = table.schema();
+        for (String name : path.names()) {
+            if (!(type instanceof StructType struct) || SchemaRules.indexOf(struct, name) < 0) {
+                return path;
+            }
+            StructField field = SchemaRules.column(struct, name);
+            names.add(storedName(field));
+            type = field.getDataType();
+        }
+        return new ColumnPath(names);
+    }
+
+    /** The column that is stored under these names, or null if the schema has none. */
+    public @Nullable ColumnPath columnAt(List<String> storedNames) {
+        List<String> names = new ArrayList<>();
+        DataType type = table.schema();
+        for (String name : storedNames) {
+            List<StructField> fields = type instanceof StructType struct ? struct.fields() : List.of();
+            StructField field = fields.stream()
+                    .filter(each -> storedName(each).equalsIgnoreCase(name))
+                    .findFirst()
+                    .orElse(null);
+            if (field == null) {
+                return null;
+            }
+            names.add(field.getName());
+            type = field.getDataType();
+        }
+        return new ColumnPath(names);
+    }
+
+    /** The keys of a file's partition values, in the order of partitioning. */
+    public List<String> partitionKeys() {
+        return isOn()
+                ? table.partitionSchema().fields().stream()
+                        .map(this::storedName)
+                        .toList()
+                : table.partitionColumns();
+    }
+
+    /** These columns as they are looked for in a file. */
+    public StructType forReading(StructType columns) {
+        return stored(columns, mode.equals("id"));
+    }
+
+    /** These columns as a new file has them. */
+    public StructType forWriting(StructType columns) {
+        return isOn() ? stored(columns, true) : columns;
+    }
+
+    private StructType stored(StructType columns, boolean withIds) {
+        return SchemaEdits.mapFields(columns, field -> {
+            FieldMetadata.Builder metadata = FieldMetadata.builder();
+            if (withIds && field.getMetadata().get(ID) instanceof Number id) {
+                metadata.putLong(WriteSchema.FIELD_ID, id.longValue());
+            }
+            return new StructField(storedName(field), field.getDataType(), field.isNullable(), metadata.build());
+        });
+    }
+
+    /** The metadata {@code after} a change, with a name and an id for each new column. Refuses a change of mode that files would not survive. */
+    public static TableMetadata assign(TableMetadata before, TableMetadata after) {
+        String from = before.properties().columnMappingMode();
+        String to = after.properties().columnMappingMode();
+        boolean isNew = before.schema().length() == 0;
+        boolean turnsOn = !isNew && from.equals("none") && to.equals("name");
+        if (!isNew && !turnsOn && !from.equals(to)) {
+            throw new SiltException("delta.columnMapping.mode cannot change from " + from + " to " + to
+                    + ". In a table that exists, it can only change from none to name.");
+        }
+        if (to.equals("none")) {
+            return after;
+        }
+        AtomicLong lastId = new AtomicLong(after.properties().integer(MAX_ID, 0, 0));
+        StructType given = turnsOn ? stripped(after.schema()) : after.schema();
+        SchemaEdits.mapFields(given, field -> {
+            if (field.getMetadata().get(ID) instanceof Number id) {
+                lastId.accumulateAndGet(id.longValue(), Math::max);
+            }
+            return field;
+        });
+        StructType schema = SchemaEdits.mapFields(
+                given,
+                field -> field.getMetadata().contains(ID)
+                        ? field
+                        : field.withNewMetadata(FieldMetadata.builder()
+                                .fromMetadata(field.getMetadata())
+                                .putLong(ID, lastId.incrementAndGet())
+                                .putString(PHYSICAL_NAME, turnsOn ? field.getName() : "col-" + UUID.randomUUID())
+                                .build()));
+        return (schema.equals(after.schema()) ? after : after.withSchema(schema))
+                .withProperty(MAX_ID, lastId.toString());
+    }
+
+    /** Columns that may come from another table, without what tied them to its files. */
+    public static StructType stripped(StructType columns) {
+        return SchemaEdits.mapFields(
+                columns,
+                field -> field.withNewMetadata(FieldMetadata.builder()
+                        .fromMetadata(field.getMetadata())
+                        .remove(ID)
+                        .remove(PHYSICAL_NAME)
+                        .remove(TypeWidening.CHANGES)
+                        .build()));
+    }
+
+    /** Whether values that were written for one field are found under the other. */
+    public static boolean isSameColumn(StructField written, StructField current) {
+        Object id = written.getMetadata().get(ID);
+        return (id == null || id.equals(current.getMetadata().get(ID)))
+                && Objects.requireNonNullElse(written.getMetadata().get(PHYSICAL_NAME), written.getName())
+                        .equals(Objects.requireNonNullElse(
+                                current.getMetadata().get(PHYSICAL_NAME), current.getName()));
+    }
+}

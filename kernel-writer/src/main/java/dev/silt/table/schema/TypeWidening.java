@@ -1,0 +1,84 @@
+package dev.silt.table.schema;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.parquet.schema.Widening;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.table.model.SchemaJson;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.FieldMetadata;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The changes of type that leave a table's files as they are. */
+public final class TypeWidening {
+    static final String CHANGES = "delta.typeChanges";
+
+    private static final int INT_DIGITS = 10;
+    private static final int LONG_DIGITS = 20;
+
+    private TypeWidening() {}
+
+    /** Whether Delta allows this change of a type that is not nested. */
+    public static boolean allows(DataType from, DataType to) {
+        Kind source = Kind.of(from);
+        if (Cast.isIntegral(source) && to instanceof DecimalType decimal) {
+            return decimal.getPrecision() - decimal.getScale() >= (source == Kind.LONG ? LONG_DIGITS : INT_DIGITS);
+        }
+        return (Cast.isNumeric(source) || source == Kind.DATE) && !to.isNested() && Widening.allows(from, to);
+    }
+
+    /** The schema {@code after} a change of types alone, with each change noted as Delta asks. Refuses any other than a widening. */
+    public static StructType noted(StructType before, StructType after) {
+        List<StructField> fields = new ArrayList<>();
+        for (int i = 0; i < after.length(); i++) {
+            StructField field = after.at(i);
+            List<FieldMetadata> changes = new ArrayList<>();
+            if (field.getMetadata().get(CHANGES) instanceof FieldMetadata[] earlier) {
+                changes.addAll(List.of(earlier));
+            }
+            field = field.withDataType(
+                    noted(before.at(i).getDataType(), field.getDataType(), field.getName(), "", changes));
+            fields.add(
+                    changes.isEmpty()
+                            ? field
+                            : field.withNewMetadata(FieldMetadata.builder()
+                                    .fromMetadata(field.getMetadata())
+                                    .putFieldMetadataArray(CHANGES, changes.toArray(FieldMetadata[]::new))
+                                    .build()));
+        }
+        return new StructType(fields);
+    }
+
+    private static DataType noted(DataType from, DataType to, String column, String path, List<FieldMetadata> changes) {
+        if (from.equals(to)) {
+            return from;
+        } else if (from instanceof StructType old && to instanceof StructType wide) {
+            return noted(old, wide);
+        } else if (from instanceof ArrayType old && to instanceof ArrayType wide) {
+            return new ArrayType(
+                    noted(old.getElementType(), wide.getElementType(), column, path + ".element", changes),
+                    old.containsNull());
+        } else if (from instanceof MapType old && to instanceof MapType wide) {
+            return new MapType(
+                    noted(old.getKeyType(), wide.getKeyType(), column, path + ".key", changes),
+                    noted(old.getValueType(), wide.getValueType(), column, path + ".value", changes),
+                    old.isValueContainsNull());
+        } else if (!allows(from, to)) {
+            throw new SiltException("Column \"" + column + path + "\" cannot change from " + TypeNames.sql(from)
+                    + " to " + TypeNames.sql(to)
+                    + ", which is not a widening. Overwrite the table with overwriteSchema (--overwrite-schema).");
+        }
+        FieldMetadata.Builder change = FieldMetadata.builder()
+                .putString("fromType", SchemaJson.name(from))
+                .putString("toType", SchemaJson.name(to));
+        changes.add((path.isEmpty() ? change : change.putString("fieldPath", path.substring(1))).build());
+        return to;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The clustering columns of a table, which its log keeps in a domain under their stored names. */
+public final class Clustering {
+    public static final String DOMAIN = "delta.clustering";
+    public static final String FEATURE = "clustering";
+
+    private static final int MOST_COLUMNS = 4;
+
+    private Clustering() {}
+
+    /** None if the table is not clustered. */
+    public static List<ColumnPath> columns(TableState state) {
+        return columns(state.domains().get(DOMAIN), state.metadata());
+    }
+
+    /** The columns of a domain, spelled as in this metadata, which must have them all. */
+    public static List<ColumnPath> columns(@Nullable DomainMetadata domain, TableMetadata table) {
+        List<ColumnPath> columns = new ArrayList<>();
+        for (Object stored : domain == null ? List.of() : storedColumns(domain)) {
+            List<String> names = stored instanceof List<?> path
+                    ? path.stream().map(String::valueOf).toList()
+                    : List.of(String.valueOf(stored));
+            ColumnPath column = new ColumnMapping(table).columnAt(names);
+            if (column == null) {
+                throw new SiltException("The table is clustered by \"" + String.join(".", names)
+                        + "\", so it must keep that column. Change the clustering first.");
+            }
+            columns.add(column);
+        }
+        return columns;
+    }
+
+    /** The domain for these columns, in any case. */
+    public static DomainMetadata domain(List<ColumnPath> columns, TableMetadata table) {
+        ColumnMapping mapping = new ColumnMapping(table);
+        List<List<String>> stored = columns.stream()
+                .map(column -> mapping.storedPath(WriteSpec.resolve(column, table.schema(), "be clustered by"))
+                        .names())
+                .toList();
+        if (stored.size() > MOST_COLUMNS || Set.copyOf(stored).size() < stored.size()) {
+            throw new SiltException("A table can be clustered by up to " + MOST_COLUMNS + " different columns, not by "
+                    + columns + ".");
+        }
+        return new DomainMetadata(
+                DOMAIN, Json.write(Json.object("clusteringColumns", stored, "domainName", DOMAIN)), false);
+    }
+
+    /** Refuses metadata under which a table cannot be clustered like this. */
+    public static void validate(DomainMetadata domain, TableMetadata table) {
+        if (!table.partitionColumns().isEmpty()) {
+            throw new SiltException("A table cannot be both partitioned and clustered.");
+        }
+        // Spark goes by the properties alone, whatever Silt adds for a sort order.
+        Set<ColumnPath> indexed = new FileStatistics(table, Set.of()).boundedColumns(table.schema());
+        for (ColumnPath column : columns(domain, table)) {
+            if (!indexed.contains(column)) {
+                throw new SiltException(
+                        "The table cannot be clustered by \"" + column
+                                + "\", which has no minimum and maximum in its statistics."
+                                + " BOOLEAN and BINARY never have them; list any other column in delta.dataSkippingStatsColumns.");
+            }
+        }
+    }
+
+    private static List<?> storedColumns(DomainMetadata domain) {
+        try {
+            return Json.read(domain.configuration().getBytes(StandardCharsets.UTF_8)) instanceof Map<?, ?> json
+                            && json.get("clusteringColumns") instanceof List<?> columns
+                    ? columns
+                    : List.of();
+        } catch (IOException e) {
+            throw new SiltException("The table's domain " + DOMAIN + " is not valid JSON.", e);
+        }
+    }
+}
