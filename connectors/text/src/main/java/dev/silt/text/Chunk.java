@@ -3,7 +3,7 @@ package dev.silt.text;
 import dev.silt.columnar.vector.Batch;
 
 /** Whole records from one file. */
-record Chunk(String file, Syntax syntax, String text, long firstLine, int lineBreaks) {
+record Chunk(String file, RowParser syntax, String text, long firstLine, int lineBreaks) {
     /** The place of a line of this chunk, counted from 0. */
     String place(long line) {
         return place(file, firstLine + line);

@@ -1,13 +1,10 @@
 package dev.silt.text;
 
 /** How the records of one file are written. It is used by many threads at once. */
-sealed interface Syntax permits CsvSyntax, JsonSyntax {
+sealed interface Syntax extends RowParser permits CsvSyntax, JsonSyntax {
     /** Where the first record starts in the file's text. */
     int start();
 
     /** Where the last whole record ends in text that starts with a record and has more to follow; 0 if none does. */
     int cut(String text);
-
-    /** Splits a chunk into the cells of {@code rows}, the root of a tree of columns. */
-    void parse(Chunk chunk, Cells rows);
 }
