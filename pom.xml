@@ -23,6 +23,7 @@
     <module>compaction</module>
     <module>zorder</module>
     <module>connectors/text</module>
+    <module>connectors/kafka</module>
     <module>cli</module>
     <module>examples</module>
     <module>interop/link</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

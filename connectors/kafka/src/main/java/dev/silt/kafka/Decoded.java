@@ -1,0 +1,73 @@
+package dev.silt.kafka;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.FittedSource;
+import dev.silt.text.JsonMessages;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Messages as rows that fit a table, and those of them that do not. */
+final class Decoded {
+    final List<Batch> rows = new ArrayList<>();
+    final List<Rejected> rejected = new ArrayList<>();
+
+    private final TableMetadata table;
+    private final boolean stopsAtFirstBad;
+
+    /** A bad message, and a sentence without its full stop that says why. */
+    record Rejected(Message message, @Nullable String column, String problem) {
+        String reason() {
+            return column == null ? problem : "column \"" + column + "\": " + problem;
+        }
+    }
+
+    Decoded(List<Message> messages, TableMetadata table, boolean stopsAtFirstBad) {
+        this.table = table;
+        this.stopsAtFirstBad = stopsAtFirstBad;
+        if (!messages.isEmpty()) {
+            decode(messages);
+        }
+    }
+
+    // Halving finds a bad message at about three times the cost of parsing them all once.
+    private void decode(List<Message> messages) {
+        if (stopsAtFirstBad && !rejected.isEmpty()) {
+            return;
+        }
+        try {
+            rows.add(fit(messages));
+        } catch (UnsupportedFeatureException ofTheTable) {
+            throw ofTheTable;
+        } catch (SiltException e) {
+            int half = messages.size() / 2;
+            if (half > 0) {
+                decode(messages.subList(0, half));
+                decode(messages.subList(half, messages.size()));
+            } else if (e instanceof BadRowException bad) {
+                rejected.add(new Rejected(messages.get(0), bad.column(), bad.problem()));
+            } else {
+                rejected.add(new Rejected(messages.get(0), null, e.getMessage().replaceFirst("\\.$", "")));
+            }
+        }
+    }
+
+    private Batch fit(List<Message> messages) {
+        List<byte[]> values = new ArrayList<>(messages.size());
+        for (Message message : messages) {
+            byte[] value = message.value();
+            if (value == null) {
+                throw new BadRowException("message", null, "the message has no value");
+            }
+            values.add(value);
+        }
+        Batch parsed = JsonMessages.parse(values, table.schema());
+        return Objects.requireNonNull(new FittedSource(BatchSource.of(parsed.schema(), List.of(parsed)), table).next());
+    }
+}

@@ -1,0 +1,34 @@
+package dev.silt.kafka;
+
+import dev.silt.columnar.Internal;
+import dev.silt.table.commit.ConflictException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** Reads an appender's futures. */
+@Internal
+public final class Outcomes {
+    private Outcomes() {}
+
+    /** Waits for the version, and throws the appender's own exception. */
+    public static long version(CompletableFuture<Long> durable) {
+        try {
+            return durable.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+
+    /** False if another writer has moved the source's offset. */
+    static boolean isStored(CompletableFuture<Long> durable) {
+        try {
+            version(durable);
+            return true;
+        } catch (ConflictException e) {
+            if (e.kind() != ConflictException.Kind.APPLICATION) {
+                throw e;
+            }
+            return false;
+        }
+    }
+}

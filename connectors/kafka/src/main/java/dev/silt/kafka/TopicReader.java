@@ -1,0 +1,192 @@
+package dev.silt.kafka;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.ingest.OffsetRange;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The poll loop. The group only shares out the work: whoever owns a partition, the table takes its messages only from
+ * the offset that it has stored, and a consumer that is refused goes back to that offset.
+ */
+final class TopicReader implements ConsumerRebalanceListener {
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final MessageWriter writer;
+    private final Supplier<String> topicId;
+    private final boolean skipsLost;
+    private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
+    private boolean joined;
+
+    private record Sent(long to, CompletableFuture<Long> durable) {}
+
+    private static final class Cursor {
+        final Feed feed;
+        final Deque<Sent> sent = new ArrayDeque<>();
+        /** The offset that the table will have once all that was sent is stored. */
+        long offset;
+
+        Cursor(Feed feed) {
+            this.feed = feed;
+        }
+    }
+
+    TopicReader(Consumer<byte[], byte[]> consumer, MessageWriter writer, Supplier<String> topicId, boolean skipsLost) {
+        this.consumer = consumer;
+        this.writer = writer;
+        this.topicId = topicId;
+        this.skipsLost = skipsLost;
+    }
+
+    void run(String topic, BooleanSupplier stop, boolean untilCaughtUp) {
+        consumer.subscribe(List.of(topic), this);
+        Map<TopicPartition, Long> ends = new HashMap<>();
+        while (!stop.getAsBoolean()) {
+            try {
+                send(consumer.poll(POLL));
+            } catch (OffsetOutOfRangeException e) {
+                e.offsetOutOfRangePartitions().forEach(this::recover);
+            }
+            settle();
+            if (untilCaughtUp && hasRead(ends)) {
+                writer.appender().flush();
+                settle();
+                if (hasRead(ends)) {
+                    return;
+                }
+            }
+        }
+        writer.appender().flush();
+        settle();
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        joined = true;
+        String id = partitions.isEmpty() ? "" : topicId.get();
+        for (TopicPartition partition : partitions) {
+            Cursor cursor = new Cursor(Feed.ofPartition(partition.topic(), id, partition.partition()));
+            cursors.put(partition, cursor);
+            resume(partition, cursor);
+        }
+    }
+
+    // Committing now spares the next owner from reading the same messages in vain.
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        joined = false;
+        boolean pending = false;
+        for (TopicPartition partition : partitions) {
+            Cursor cursor = cursors.remove(partition);
+            pending |= cursor != null && !cursor.sent.isEmpty();
+        }
+        if (pending) {
+            writer.appender().flush();
+        }
+    }
+
+    /** Forgets the partitions, so that closing the consumer has nothing left to wait for. */
+    void leave() {
+        cursors.clear();
+    }
+
+    private void resume(TopicPartition partition, Cursor cursor) {
+        cursor.sent.clear();
+        cursor.offset = writer.appender().offset(cursor.feed.source());
+        if (cursor.offset == 0) {
+            consumer.seekToBeginning(List.of(partition));
+        } else {
+            consumer.seek(partition, cursor.offset);
+        }
+    }
+
+    private void send(ConsumerRecords<byte[], byte[]> records) {
+        cursors.forEach((partition, cursor) -> {
+            List<Message> messages = new ArrayList<>();
+            long to = cursor.offset;
+            for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
+                messages.add(new Message(record.offset(), record.key(), record.value()));
+                to = record.offset() + 1;
+            }
+            // Transaction markers take offsets too. Left behind, they would later look like lost messages.
+            OffsetAndMetadata next = records.nextOffsets().get(partition);
+            to = next == null ? to : Math.max(to, next.offset());
+            if (to != cursor.offset) {
+                OffsetRange range = new OffsetRange(cursor.feed.source(), cursor.offset, to);
+                cursor.sent.add(new Sent(to, writer.write(cursor.feed, messages, range)));
+                cursor.offset = to;
+            }
+        });
+    }
+
+    private void settle() {
+        Map<TopicPartition, OffsetAndMetadata> stored = new HashMap<>();
+        cursors.forEach((partition, cursor) -> {
+            while (!cursor.sent.isEmpty() && cursor.sent.getFirst().durable().isDone()) {
+                Sent sent = cursor.sent.removeFirst();
+                if (Outcomes.isStored(sent.durable())) {
+                    stored.put(partition, new OffsetAndMetadata(sent.to()));
+                } else {
+                    writer.appender().flush();
+                    resume(partition, cursor);
+                }
+            }
+        });
+        if (!stored.isEmpty()) {
+            // Only for tools that watch the group's lag, so a failure does not matter.
+            consumer.commitAsync(stored, (offsets, failure) -> {});
+        }
+    }
+
+    private void recover(TopicPartition partition, long wanted) {
+        Cursor cursor = Objects.requireNonNull(cursors.get(partition));
+        long expected = cursor.offset;
+        writer.appender().flush();
+        resume(partition, cursor);
+        if (cursor.offset != expected || cursor.offset == 0) {
+            return;
+        }
+        long earliest = Objects.requireNonNull(
+                consumer.beginningOffsets(List.of(partition)).get(partition));
+        String place = cursor.feed.placePrefix() + wanted;
+        if (wanted >= earliest) {
+            throw new SiltException(place + ": the table has stored messages up to here, but the partition ends"
+                    + " earlier. It was truncated, or the topic was deleted and made anew.");
+        }
+        String loss = place + ": Kafka has deleted the messages before offset " + earliest + ", which the table lacks.";
+        if (!skipsLost) {
+            throw new SiltException(loss + " To go on without them, use skipLostMessages (--skip-lost).");
+        }
+        LoggerFactory.getLogger(KafkaIngest.class).warn("{} Going on without them.", loss);
+        consumer.seek(partition, earliest);
+    }
+
+    /** Whether each partition is read up to where it ended when this was first asked of it. */
+    private boolean hasRead(Map<TopicPartition, Long> ends) {
+        if (!ends.keySet().containsAll(cursors.keySet())) {
+            consumer.endOffsets(cursors.keySet()).forEach(ends::putIfAbsent);
+        }
+        return joined
+                && cursors.keySet().stream()
+                        .allMatch(partition -> consumer.position(partition) >= ends.getOrDefault(partition, 0L));
+    }
+}
