@@ -22,6 +22,10 @@
       <artifactId>silt-text</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-kafka</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

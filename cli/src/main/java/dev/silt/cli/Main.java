@@ -20,8 +20,8 @@ public final class Main {
     private static final int WRONG_USE = 2;
     private static final int UNKNOWN_OUTCOME = 3;
     private static final int CLEAN_UP_SECONDS = 10;
-    private static final List<String> COMMANDS =
-            List.of("demo", "write", "read", "optimize", "vacuum", "restore", "history", "inspect", "checkpoint");
+    private static final List<String> COMMANDS = List.of(
+            "demo", "write", "ingest", "read", "optimize", "vacuum", "restore", "history", "inspect", "checkpoint");
 
     private Main() {}
 
@@ -61,6 +61,7 @@ public final class Main {
         return switch (name) {
             case "demo" -> new DemoCommand();
             case "write" -> new WriteCommand();
+            case "ingest" -> new IngestCommand();
             case "read" -> new ReadCommand();
             case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();

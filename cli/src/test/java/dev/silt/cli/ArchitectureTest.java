@@ -52,7 +52,7 @@ class ArchitectureTest {
                             ".ingest",
                             ""),
                     packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health"),
-                    packages("dev.silt", ".zorder", ".text", ".cli"))
+                    packages("dev.silt", ".zorder", ".text", ".kafka", ".cli"))
             .flatMap(List::stream)
             .toList();
 

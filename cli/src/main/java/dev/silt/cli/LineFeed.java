@@ -1,0 +1,117 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.SiltException;
+import dev.silt.kafka.Feed;
+import dev.silt.kafka.Message;
+import dev.silt.kafka.MessageWriter;
+import dev.silt.kafka.Outcomes;
+import dev.silt.table.ingest.OffsetRange;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Hands on the lines of a stream as they come, each as a message whose offset is its number. */
+final class LineFeed {
+    private final InputStream in;
+    private final MessageWriter writer;
+    private final Feed feed;
+    private final boolean resumes;
+    private final Deque<CompletableFuture<Long>> sent = new ArrayDeque<>();
+
+    private byte[] buffer = new byte[1 << 20];
+    private int filled;
+    private long nextLine = 1;
+    /** The line at which the table goes on, once all that was sent is stored. */
+    private long offset;
+
+    /** With a {@code name}, the stream is taken to be the same on every run, or a longer one. */
+    LineFeed(InputStream in, @Nullable String name, MessageWriter writer) {
+        this.in = in;
+        this.writer = writer;
+        this.resumes = name != null;
+        // The form is stored in tables, and must never change.
+        this.feed = new Feed("silt.lines:" + (resumes ? name : UUID.randomUUID()), "standard input line ", null, null);
+        this.offset = resumes ? writer.appender().offset(feed.source()) : 0;
+    }
+
+    void run() {
+        try {
+            for (int count; (count = in.read(buffer, filled, buffer.length - filled)) >= 0; ) {
+                take(count);
+            }
+            if (filled > 0) {
+                buffer[filled] = '\n';
+                take(1);
+            }
+            if (nextLine < offset) {
+                throw new SiltException("The table has " + Amounts.count(offset - 1, "line") + " of this source, but"
+                        + " standard input has only " + (nextLine - 1) + ". Give other input another --source.");
+            }
+        } catch (ClosedByInterruptException | CancellationException stopped) {
+            // Ctrl-C is how an endless stream ends. What was read is committed.
+        } catch (IOException e) {
+            throw SiltException.io("read standard input", e);
+        }
+        writer.close();
+        sent.forEach(Outcomes::version);
+    }
+
+    /** Sends the lines that {@code count} new bytes complete, and leaves room for at least one more byte. */
+    private void take(int count) {
+        List<Message> messages = new ArrayList<>();
+        int start = 0;
+        int end = filled + count;
+        for (int at = filled; at < end; at++) {
+            if (buffer[at] == '\n') {
+                if (nextLine >= offset && !isBlank(start, at)) {
+                    messages.add(new Message(nextLine, null, Arrays.copyOfRange(buffer, start, at)));
+                }
+                nextLine++;
+                start = at + 1;
+            }
+        }
+        filled = end - start;
+        if (start > 0) {
+            System.arraycopy(buffer, start, buffer, 0, filled);
+        }
+        send(messages);
+        if (filled > Limits.VALUE_BYTES) {
+            throw new BadRowException(
+                    feed.placePrefix() + nextLine,
+                    null,
+                    "the line is longer than " + Amounts.size(Limits.VALUE_BYTES) + ", which is the limit");
+        }
+        if (filled == buffer.length) {
+            buffer = Arrays.copyOf(buffer, Math.min(2 * filled, Limits.VALUE_BYTES + 1));
+        }
+    }
+
+    private void send(List<Message> messages) {
+        if (!messages.isEmpty()) {
+            sent.add(writer.write(feed, messages, resumes ? new OffsetRange(feed.source(), offset, nextLine) : null));
+            offset = nextLine;
+        }
+        while (!sent.isEmpty() && sent.getFirst().isDone()) {
+            Outcomes.version(sent.removeFirst());
+        }
+    }
+
+    private boolean isBlank(int from, int to) {
+        int at = from;
+        while (at < to && (buffer[at] == ' ' || buffer[at] == '\t' || buffer[at] == '\r')) {
+            at++;
+        }
+        return at == to;
+    }
+}

@@ -1,0 +1,71 @@
+package dev.silt.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.table.DeltaTable;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IngestCommandTest {
+    @TempDir
+    Path folder;
+
+    private Path table() {
+        return folder.resolve("table");
+    }
+
+    private Silt ingest(String lines, Object... options) {
+        return Silt.run(
+                lines,
+                false,
+                Stream.concat(
+                                Stream.of("ingest", table(), "-", "--schema", "id BIGINT NOT NULL, v STRING"),
+                                Stream.of(options))
+                        .toArray());
+    }
+
+    @Test
+    void aRerunOfANamedSourceStoresOnlyTheNewLines() {
+        String first = "\ufeff{\"id\":1}\r\n\r\n{\"id\":2,\"v\":\"é\"}";
+        assertThat(ingest(first, "--source", "app").succeeded()).contains("stored 2 rows");
+        assertThat(ingest(first + "\n{\"id\":3}\n", "--source", "app", "--json").succeeded())
+                .contains("\"rows\":1,");
+
+        assertThat(Silt.rows(table())).containsExactlyInAnyOrder("1,", "2,é", "3,");
+        assertThat(DeltaTable.open(table()).snapshot().applicationVersion("silt.lines:app"))
+                .hasValue(5);
+        ingest("{\"id\":4}\n", "--source", "app").failed(1, "has 4 lines", "only 1");
+    }
+
+    @Test
+    void aBadLineStopsTheRunThereUntilADeadLetterTableIsNamed() {
+        String lines = "{\"id\":1}\n{\"id\":\"x\"}\n{\"id\":3}\n";
+        ingest(lines, "--source", "app").failed(1, "standard input line 2, column \"id\"", "--dead-letters");
+        assertThat(Silt.rows(table())).containsExactly("1,");
+
+        Path dead = folder.resolve("dead");
+        assertThat(ingest(lines, "--source", "app", "--dead-letters", dead).succeeded())
+                .contains("1 row", "1 dead letter");
+        assertThat(Silt.rows(table())).containsExactlyInAnyOrder("1,", "3,");
+        assertThat(Silt.rows(dead, "--columns", "source,offset")).containsExactly("silt.lines:app,2");
+    }
+
+    @Test
+    void takesALineThatIsLongerThanItsBuffer() {
+        String value = "x".repeat(3 << 20);
+        ingest("{\"id\":1}\n{\"id\":2,\"v\":\"" + value + "\"}\n{\"id\":3}").succeeded();
+
+        assertThat(Silt.rows(table())).map(String::length).containsExactlyInAnyOrder(2, value.length() + 2, 2);
+    }
+
+    @Test
+    void wrongUseIsRefusedBeforeAnythingIsCreated() {
+        Silt.run("ingest", table(), "events", "--schema", "id INT").failed(2, "--brokers");
+        ingest("", "--until-caught-up").failed(2, "only with a topic");
+        Silt.run("ingest", table(), "-").failed(1, "--schema");
+
+        assertThat(table()).doesNotExist();
+    }
+}
