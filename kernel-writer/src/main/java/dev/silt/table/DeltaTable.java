@@ -1,6 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
@@ -131,6 +132,48 @@ public final class DeltaTable {
     /** Starts to open an appender, which takes rows from many threads and commits them in the background. */
     public AppenderBuilder appender() {
         return new AppenderBuilder(this);
+    }
+
+    /** Starts to merge rows into the table. */
+    public MergeBuilder merge(Iterable<?> rows) {
+        // The rows may have columns that the table lacks, such as a marker for deletes.
+        return merge(new JavaRows(rows, true));
+    }
+
+    /** The caller closes the stream. */
+    public MergeBuilder merge(Stream<?> rows) {
+        return merge(new Once<>(rows.iterator()));
+    }
+
+    public MergeBuilder merge(Batch rows) {
+        return merge(List.of(rows));
+    }
+
+    public MergeBuilder merge(Input rows) {
+        return new MergeBuilder(this, rows);
+    }
+
+    /** Starts to change rows, as in {@code update().set("price = price * ?", 1.1).where("country = 'NL'").run()}. */
+    public UpdateBuilder update() {
+        return new UpdateBuilder(this);
+    }
+
+    /** Deletes the rows that meet a condition, with a parameter for each {@code ?}. */
+    public ChangeResult delete(String condition, @Nullable Object... parameters) {
+        return deleteWhere(condition, parameters).run();
+    }
+
+    public ChangeResult delete(Expression condition) {
+        return deleteWhere(condition).run();
+    }
+
+    /** Starts a delete with options. */
+    public DeleteBuilder deleteWhere(String condition, @Nullable Object... parameters) {
+        return deleteWhere(Sql.expression(condition, parameters));
+    }
+
+    public DeleteBuilder deleteWhere(Expression condition) {
+        return new DeleteBuilder(this, condition);
     }
 
     /** The latest version. */

@@ -132,11 +132,15 @@ public final class WriteBuilder {
 
     /** Makes the write safe to repeat: it is skipped if the application has committed this version or a later one. */
     public WriteBuilder transaction(String applicationId, long version) {
+        transaction = appTransaction(applicationId, version);
+        return this;
+    }
+
+    static AppTransaction appTransaction(String applicationId, long version) {
         if (applicationId.isEmpty()) {
             throw new SiltException("An application id cannot be empty.");
         }
-        transaction = new AppTransaction(applicationId, version, null);
-        return this;
+        return new AppTransaction(applicationId, version, null);
     }
 
     /** Called on the thread that runs the write, after each batch. */

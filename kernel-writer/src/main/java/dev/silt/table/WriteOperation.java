@@ -12,7 +12,6 @@ import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.dml.Replacement;
-import dev.silt.table.dml.ReplacementWhere;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -70,7 +69,7 @@ final class WriteOperation {
         TableState base = options.table.stateToWriteOn();
         if (base == null) {
             NewTableFolder.requireUnused(log.storage());
-        } else if (isRepeat(base)) {
+        } else if (isRepeat(base, options.transaction)) {
             return WriteResult.unchanged(base.version(), true);
         } else if (options.mode == WriteBuilder.Mode.APPEND) {
             base.checkWritable();
@@ -92,8 +91,7 @@ final class WriteOperation {
         return commit(base, spec, files);
     }
 
-    private boolean isRepeat(TableState state) {
-        AppTransaction transaction = options.transaction;
+    static boolean isRepeat(TableState state, @Nullable AppTransaction transaction) {
         OptionalLong reached = transaction == null ? OptionalLong.empty() : state.appVersion(transaction.appId());
         return transaction != null && reached.isPresent() && reached.getAsLong() >= transaction.version();
     }
@@ -153,8 +151,7 @@ final class WriteOperation {
             case APPEND -> Replacement.nothing();
             case OVERWRITE -> Replacement.everything();
             case OVERWRITE_PARTITIONS -> Replacement.partitionsOf(files, spec.metadata());
-            case REPLACE_WHERE ->
-                new ReplacementWhere(options.replaced, spec.targetFileSize(), log.storage(), staged, resources);
+            case REPLACE_WHERE -> Replacement.where(options.replaced, log.storage(), staged, resources);
         };
         TableState base = planned;
         TableMetadata metadata = spec.metadata();
@@ -186,7 +183,7 @@ final class WriteOperation {
         options.definition.cluster(commit, metadata, base);
         Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
         List<DataFile> added = new ArrayList<>(files);
-        added.addAll(plan.rewritten());
+        added.addAll(plan.written());
         AppTransaction transaction = options.transaction;
         if (transaction != null) {
             commit.transaction(transaction.appId(), transaction.version());
@@ -198,24 +195,26 @@ final class WriteOperation {
             return WriteResult.unchanged(base.version(), false);
         }
         long bytesAdded = bytes(added);
-        long bytesRemoved = bytes(plan.removed());
+        long bytesRemoved = bytes(plan.dropped());
         commit.add(added)
+                .add(plan.marked())
                 .remove(plan.removed())
                 .parameter("mode", options.mode == WriteBuilder.Mode.APPEND ? "Append" : "Overwrite")
                 .parameter("partitionBy", Json.write(metadata.partitionColumns()))
                 .metric("numFiles", added.size())
-                .metric("numOutputRows", rows + plan.rowsCopied())
+                .metric("numOutputRows", rows + plan.rows().copied())
                 .metric("numOutputBytes", bytesAdded);
         if (options.mode != WriteBuilder.Mode.APPEND) {
-            commit.metric("numRemovedFiles", plan.removed().size()).metric("numRemovedBytes", bytesRemoved);
+            commit.metric("numRemovedFiles", plan.dropped().size()).metric("numRemovedBytes", bytesRemoved);
         }
         if (options.mode == WriteBuilder.Mode.REPLACE_WHERE) {
             commit.parameter("predicate", Sql.textWithoutParameters(options.replaced))
-                    .metric("numCopiedRows", plan.rowsCopied());
+                    .metric("numCopiedRows", plan.rows().copied());
         }
         resources.workers().checkCancelled();
         List<DataFile> written = new ArrayList<>(added);
-        if (plan.rowsCopied() == 0) {
+        written.addAll(plan.marked());
+        if (plan.rows().copied() == 0 && plan.marked().isEmpty()) {
             commit.changesWholeFiles();
         } else if (metadata.properties().changeDataFeed()) {
             List<DataFile> changes = staged.add(writeChanges(metadata, plan.removed(), files));
@@ -230,10 +229,10 @@ final class WriteOperation {
                         result.version(),
                         false,
                         rows,
-                        plan.rowsCopied(),
+                        plan.rows().copied(),
                         added.size(),
                         bytesAdded,
-                        plan.removed().size(),
+                        plan.dropped().size(),
                         bytesRemoved);
     }
 
@@ -246,7 +245,7 @@ final class WriteOperation {
         }
     }
 
-    private static long bytes(List<DataFile> files) {
+    static long bytes(List<DataFile> files) {
         long bytes = 0;
         for (DataFile file : files) {
             bytes += file.size();

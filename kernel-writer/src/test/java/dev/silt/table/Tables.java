@@ -3,6 +3,7 @@ package dev.silt.table;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.columnar.testing.Rows;
+import dev.silt.table.commit.MissingFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -59,7 +60,7 @@ final class Tables {
     static void assertNoStrayFiles(DeltaTable table) {
         Set<String> named = new HashSet<>();
         for (long version = table.snapshot().version(); version >= 0; version--) {
-            table.snapshotAt(version).files().forEach(file -> named.add(file.storagePath()));
+            named.addAll(MissingFiles.pathsOf(table.snapshotAt(version).files()));
         }
         assertThat(dataFiles(Path.of(table.location()))).containsExactlyInAnyOrderElementsOf(named);
     }

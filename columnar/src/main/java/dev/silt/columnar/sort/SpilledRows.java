@@ -9,6 +9,8 @@ import dev.silt.columnar.task.Workers;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Rows in a spill file, which are written and then read back once, in order, a block at a time. */
 public final class SpilledRows implements AutoCloseable {
@@ -43,7 +45,15 @@ public final class SpilledRows implements AutoCloseable {
     }
 
     public Slice next() {
-        Block block = blocks.removeFirst();
+        return read(blocks.removeFirst());
+    }
+
+    /** The blocks that are left, each of which can be read any number of times. */
+    public List<Supplier<Slice>> blocks() {
+        return blocks.stream().<Supplier<Slice>>map(block -> () -> read(block)).toList();
+    }
+
+    private Slice read(Block block) {
         return Slice.of(BlockFormat.read(schema, file.read(block.position(), block.length())));
     }
 

@@ -19,9 +19,9 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** The positions of the deleted rows of one data file. Safe for many threads. */
 public final class DeletedRows {
-    private static final int MAGIC = 1_681_511_377;
+    static final int MAGIC = 1_681_511_377;
     private static final int UUID_CHARACTERS = 20;
-    private static final int FRAME_BYTES = 2 * Integer.BYTES;
+    static final int FRAME_BYTES = 2 * Integer.BYTES;
 
     private final RoaringBitmap positions;
 
@@ -66,6 +66,11 @@ public final class DeletedRows {
             default ->
                 throw new IllegalArgumentException("its storage type \"" + vector.storageType() + "\" is unknown");
         };
+    }
+
+    /** These positions together with more. */
+    public RoaringBitmap plus(RoaringBitmap more) {
+        return RoaringBitmap.or(positions, more);
     }
 
     /** Which of the {@code count} rows from position {@code first} are live, counted from there; null if all are. */

@@ -9,6 +9,18 @@ final class Z85 {
 
     private Z85() {}
 
+    /** Five characters for each four bytes. */
+    static String encode(ByteBuffer bytes) {
+        char[] text = new char[bytes.remaining() / 4 * 5];
+        for (int start = 0; start < text.length; start += 5) {
+            long word = Integer.toUnsignedLong(bytes.getInt());
+            for (int i = start + 4; i >= start; i--, word /= 85) {
+                text[i] = DIGITS.charAt((int) (word % 85));
+            }
+        }
+        return new String(text);
+    }
+
     /** Four bytes for each five characters. Throws {@link IllegalArgumentException} for other text. */
     static ByteBuffer decode(String text) {
         if (text.length() % 5 != 0) {

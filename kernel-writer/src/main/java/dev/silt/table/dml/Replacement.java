@@ -1,15 +1,19 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,13 +25,24 @@ import org.jspecify.annotations.Nullable;
 /** Works out which rows of a version an operation takes away. It is asked again after each lost race. */
 public interface Replacement {
     /**
-     * The files to remove, and the new files that hold the rows of theirs that stay.
+     * The change to a version's files.
+     *
+     * @param removed the files that leave the table, or that are replaced by one of {@code marked}
+     * @param written the new files, with the rows that were copied, updated or inserted
+     * @param marked files of the table, each with a new deletion vector
      */
-    record Plan(List<DataFile> removed, List<DataFile> rewritten, long rowsCopied) {
+    record Plan(List<DataFile> removed, List<DataFile> written, List<DataFile> marked, RowCounts rows) {
         public static final Plan NOTHING = removing(List.of());
 
         static Plan removing(List<DataFile> files) {
-            return new Plan(files, List.of(), 0);
+            return new Plan(files, List.of(), List.of(), RowCounts.NONE);
+        }
+
+        /** The files that leave the table for good. */
+        public List<DataFile> dropped() {
+            Set<String> kept = new HashSet<>();
+            marked.forEach(file -> kept.add(file.path()));
+            return removed.stream().filter(file -> !kept.contains(file.path())).toList();
         }
     }
 
@@ -40,6 +55,21 @@ public interface Replacement {
 
     static Replacement everything() {
         return files(file -> true);
+    }
+
+    /** The rows that meet a condition. */
+    static Replacement where(Expression condition, Storage storage, StagedFiles staged, Resources resources) {
+        // Rows that were copied under one schema would lose a column that a later one has.
+        Map<TableMetadata, RowEditor> editors = new HashMap<>();
+        return (state, commit) -> editors.computeIfAbsent(
+                        state.metadata(),
+                        metadata -> new RowEditor(
+                                FilteredChange.delete(condition, metadata, storage),
+                                metadata,
+                                storage,
+                                staged,
+                                resources))
+                .plan(state, commit);
     }
 
     /** The partitions that these files are in. */

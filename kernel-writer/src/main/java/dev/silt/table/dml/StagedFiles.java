@@ -4,6 +4,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.DataFile;
@@ -29,30 +30,39 @@ public final class StagedFiles implements AutoCloseable {
         return failure instanceof UnknownOutcomeException ? failure : failure.endWith("Nothing was committed.");
     }
 
-    public List<DataFile> add(List<DataFile> files) {
+    public synchronized List<DataFile> add(List<DataFile> files) {
         for (DataFile file : files) {
             uncommitted.add(file.storagePath());
         }
         return files;
     }
 
+    synchronized void add(String path) {
+        uncommitted.add(path);
+    }
+
     /** Commits, and keeps {@code added} unless it is certain that the table does not name them. */
     public CommitResult commit(Commit commit, List<DataFile> added) {
         // They are given up first, so that no unforeseen failure can delete files that a version needs.
+        List<String> own = MissingFiles.pathsOf(added);
+        // A file that only gets a deletion vector is the table's already.
+        own.retainAll(uncommitted);
+        own.forEach(uncommitted::remove);
         for (DataFile file : added) {
-            uncommitted.remove(file.storagePath());
-            commit.stagedSince(file.modificationTime());
+            if (file.deletionVector() == null) {
+                commit.stagedSince(file.modificationTime());
+            }
         }
         try {
             CommitResult result = Committer.commit(log, commit.stagedSince(started));
             if (result.skipped()) {
-                add(added);
+                uncommitted.addAll(own);
             }
             return result;
         } catch (UnknownOutcomeException e) {
             throw e;
         } catch (SiltException | CancellationException e) {
-            add(added);
+            uncommitted.addAll(own);
             throw e;
         }
     }

@@ -89,6 +89,10 @@ public record DataFile(
                 provider);
     }
 
+    public DataFile withDeletionVector(DeletionVector vector, String newStatistics) {
+        return with(dataChange, newStatistics, tags, vector);
+    }
+
     /** The action that takes this file out of the table. */
     public RemovedFile removed(long deletionTimestamp, boolean changesData) {
         return new RemovedFile(

@@ -69,9 +69,11 @@ public final class FittedSource implements BatchSource {
     @Override
     public @Nullable Batch next() {
         Batch batch = input.next();
-        if (batch == null) {
-            return null;
-        }
+        return batch == null ? null : fit(batch);
+    }
+
+    /** Fits one batch. Threads may share this where all batches have the input's schema and an origin. */
+    public Batch fit(Batch batch) {
         if (!batch.schema().equals(inputSchema)) {
             inputSchema = batch.schema();
             fitter = new StructFitter(inputSchema, schema, "", generatedNames);
@@ -110,7 +112,8 @@ public final class FittedSource implements BatchSource {
         return textPartitions.isEmpty() ? batch.asStruct() : new StructVector(inputSchema, batch.size(), columns, null);
     }
 
-    private static Vector emptyAsNull(Vector vector) {
+    /** Text and bytes with null for each empty value. */
+    public static Vector emptyAsNull(Vector vector) {
         if (!(vector instanceof BytesVector text)) {
             return vector;
         }

@@ -62,7 +62,7 @@ public final class SchemaRules {
         return index;
     }
 
-    static void requireDistinctNames(StructType struct, String prefix) {
+    public static void requireDistinctNames(StructType struct, String prefix) {
         Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : struct.fieldNames()) {
             String earlier = names.put(name, name);

@@ -8,6 +8,8 @@ import dev.silt.columnar.parquet.encoding.PageBytes;
 import dev.silt.columnar.parquet.schema.FileField;
 import dev.silt.columnar.parquet.schema.FileSchema;
 import dev.silt.columnar.parquet.schema.StoredType;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -21,6 +23,7 @@ import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SortingColumn;
 
 /** An open Parquet file and its footer. Safe to read from any number of threads. */
 public final class ParquetFile implements AutoCloseable {
@@ -81,6 +84,28 @@ public final class ParquetFile implements AutoCloseable {
             rows += group.getNum_rows();
         }
         return rows;
+    }
+
+    /** Whether every row group states that it is in this order. Columns are named as in the file. */
+    public boolean isSortedBy(List<SortKey> keys) {
+        for (RowGroup group : footer.getRow_groups()) {
+            List<SortKey> stated = new ArrayList<>();
+            for (int i = 0; i < group.getSorting_columnsSize(); i++) {
+                SortingColumn key = group.getSorting_columns().get(i);
+                if (key.getColumn_idx() < 0 || key.getColumn_idx() >= group.getColumnsSize()) {
+                    return false;
+                }
+                List<String> names = group.getColumns()
+                        .get(key.getColumn_idx())
+                        .getMeta_data()
+                        .getPath_in_schema();
+                stated.add(new SortKey(new ColumnPath(names), key.isDescending(), key.isNulls_first()));
+            }
+            if (!stated.equals(keys)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     @Override

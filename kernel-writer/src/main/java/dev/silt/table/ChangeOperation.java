@@ -1,0 +1,161 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.dml.MergeInput;
+import dev.silt.table.dml.MergeSpec;
+import dev.silt.table.dml.Replacement;
+import dev.silt.table.dml.RowChange;
+import dev.silt.table.dml.RowCounts;
+import dev.silt.table.dml.RowEditor;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CancellationException;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Runs a merge, update or delete: plan against the latest version, and commit until it holds. */
+final class ChangeOperation {
+    private static final int MOST_PLANS = 1000;
+
+    private final ChangeBuilder<?> options;
+    private final ChangeHistory history;
+    private final TableLog log;
+    private final Resources resources;
+    private final StagedFiles staged;
+    private final long started = System.nanoTime();
+    private TableState base;
+
+    private ChangeOperation(ChangeBuilder<?> options, ChangeHistory history, Resources resources, StagedFiles staged) {
+        this.options = options;
+        this.history = history;
+        this.log = options.table.log();
+        this.resources = resources;
+        this.staged = staged;
+        this.base = log.latest();
+    }
+
+    static ChangeResult run(
+            ChangeBuilder<?> options, ChangeHistory history, Function<ChangeOperation, ChangeResult> work) {
+        try (StagedFiles staged = new StagedFiles(options.table.log());
+                Resources resources = options.table.context().resources(options.cancelled)) {
+            ChangeOperation operation = new ChangeOperation(options, history, resources, staged);
+            if (operation.isRepeat()) {
+                return ChangeResult.skipped(operation.base.version());
+            }
+            if (history.removesRows()) {
+                operation.base.checkRowsRemovable();
+            } else {
+                operation.base.checkWritable();
+            }
+            return work.apply(operation);
+        } catch (SiltException e) {
+            throw StagedFiles.explain(e);
+        } catch (CancellationException e) {
+            String name = history.operation().toLowerCase(Locale.ROOT);
+            throw (CancellationException)
+                    new CancellationException("The " + name + " was cancelled. Nothing was committed.").initCause(e);
+        }
+    }
+
+    ChangeResult merge(MergeSpec spec, Input input) {
+        try (MergeInput source = new MergeInput(spec, input, base.metadata(), this::validate, resources)) {
+            return change(source::evolve, metadata -> source.bind(metadata, log.storage()), source.rows());
+        }
+    }
+
+    /**
+     * Carries out a change.
+     *
+     * @param evolution gives the metadata to commit for the table's
+     * @param binder gives the change for that metadata
+     */
+    ChangeResult change(
+            UnaryOperator<TableMetadata> evolution, Function<TableMetadata, RowChange> binder, long sourceRows) {
+        TableMetadata metadata = evolution.apply(base.metadata());
+        RowEditor editor = new RowEditor(binder.apply(metadata), metadata, log.storage(), staged, resources);
+        for (int plans = 1; ; plans++) {
+            try {
+                return attempt(editor, metadata, sourceRows);
+            } catch (ConflictException conflict) {
+                TableState latest = conflict.latest();
+                if (latest == null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
+                    throw conflict;
+                }
+                base = latest;
+                if (isRepeat()) {
+                    return ChangeResult.skipped(base.version());
+                }
+                TableMetadata next = evolution.apply(base.metadata());
+                if (!next.equals(metadata)) {
+                    if (!SchemaFit.fits(metadata, next)) {
+                        throw conflict;
+                    }
+                    validate(next);
+                    metadata = next;
+                    editor = new RowEditor(binder.apply(metadata), metadata, log.storage(), staged, resources);
+                }
+            }
+        }
+    }
+
+    private ChangeResult attempt(RowEditor editor, TableMetadata metadata, long sourceRows) {
+        Commit commit = Commit.on(base, history.operation()).metadata(metadata);
+        Replacement.Plan plan = editor.plan(base, commit);
+        List<DataFile> added = new ArrayList<>(plan.written());
+        added.addAll(plan.marked());
+        ChangeResult planned = result(base.version(), plan, sourceRows);
+        AppTransaction transaction = options.transaction;
+        if (transaction != null) {
+            commit.transaction(transaction.appId(), transaction.version());
+        } else if (added.isEmpty() && plan.removed().isEmpty() && metadata.equals(base.metadata())) {
+            return planned;
+        }
+        history.describe(
+                commit.add(added).remove(plan.removed()), plan, planned, (System.nanoTime() - started) / 1_000_000);
+        resources.workers().checkCancelled();
+        CommitResult result = staged.commit(commit, added);
+        return result.skipped() ? ChangeResult.skipped(result.version()) : result(result.version(), plan, sourceRows);
+    }
+
+    private static ChangeResult result(long version, Replacement.Plan plan, long sourceRows) {
+        RowCounts rows = plan.rows();
+        List<DataFile> dropped = plan.dropped();
+        return new ChangeResult(
+                version,
+                false,
+                sourceRows,
+                rows.inserted(),
+                rows.updated(),
+                rows.deleted(),
+                rows.copied(),
+                rows.filesRead(),
+                plan.written().size(),
+                WriteOperation.bytes(plan.written()),
+                dropped.size(),
+                WriteOperation.bytes(dropped),
+                plan.marked().size());
+    }
+
+    private void validate(TableMetadata metadata) {
+        if (!metadata.equals(base.metadata())) {
+            new TableDefinition().validate(metadata, base, options.table.location());
+        }
+    }
+
+    private boolean isRepeat() {
+        return WriteOperation.isRepeat(base, options.transaction);
+    }
+}

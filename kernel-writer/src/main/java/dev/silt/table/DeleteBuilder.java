@@ -1,0 +1,33 @@
+package dev.silt.table;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.table.dml.FilteredChange;
+import java.util.function.UnaryOperator;
+
+/** Deletes the rows that meet a condition. A file of which the log shows that all rows do is not read. */
+public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
+    private final Expression condition;
+
+    DeleteBuilder(DeltaTable table, Expression condition) {
+        super(table);
+        this.condition = condition;
+    }
+
+    @Override
+    public ChangeResult run() {
+        Expression where = withoutAlias(condition);
+        return ChangeOperation.run(
+                this,
+                ChangeHistory.delete(condition),
+                operation -> operation.change(
+                        UnaryOperator.identity(),
+                        metadata -> FilteredChange.delete(
+                                where, metadata, table.log().storage()),
+                        0));
+    }
+
+    @Override
+    DeleteBuilder self() {
+        return this;
+    }
+}

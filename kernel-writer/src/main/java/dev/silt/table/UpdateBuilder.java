@@ -1,0 +1,76 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.dml.FilteredChange;
+import dev.silt.table.dml.Relations;
+import dev.silt.table.sql.Assignment;
+import dev.silt.table.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Gives columns new values, in all rows or in those that meet a condition. Every expression sees the old values. */
+public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
+    private final List<Assignment> assignments = new ArrayList<>();
+    private final List<Expression> conditions = new ArrayList<>();
+
+    UpdateBuilder(DeltaTable table) {
+        super(table);
+    }
+
+    /** Assignments such as {@code price = price * ?, location.x = 0}, with a parameter for each {@code ?}. */
+    public UpdateBuilder set(String text, @Nullable Object... parameters) {
+        assignments.addAll(Sql.assignments(text, parameters));
+        return this;
+    }
+
+    public UpdateBuilder set(ColumnPath column, Expression value) {
+        assignments.add(new Assignment(column, value));
+        return this;
+    }
+
+    /** Rows must meet all conditions that are given. */
+    public UpdateBuilder where(String condition, @Nullable Object... parameters) {
+        return where(Sql.expression(condition, parameters));
+    }
+
+    public UpdateBuilder where(Expression condition) {
+        conditions.add(condition);
+        return this;
+    }
+
+    @Override
+    public ChangeResult run() {
+        if (assignments.isEmpty()) {
+            throw new SiltException("An update needs a column to set, as in set(\"price = 0\").");
+        }
+        List<Assignment> plain = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            Expression value = assignment.value();
+            plain.add(new Assignment(
+                    alias == null ? assignment.column() : Relations.withoutAlias(assignment.column(), alias),
+                    value == null ? null : withoutAlias(value)));
+        }
+        Expression condition = Expressions.and(conditions);
+        return ChangeOperation.run(
+                this,
+                ChangeHistory.update(condition),
+                operation -> operation.change(
+                        UnaryOperator.identity(),
+                        metadata -> FilteredChange.update(
+                                plain,
+                                withoutAlias(condition),
+                                metadata,
+                                table.log().storage()),
+                        0));
+    }
+
+    @Override
+    UpdateBuilder self() {
+        return this;
+    }
+}

@@ -1,0 +1,136 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.table.dml.MergeSpec.Action;
+import dev.silt.table.dml.MergeSpec.Clause;
+import dev.silt.table.dml.MergeSpec.When;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.sql.Assignment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** A merge's clauses of one kind, bound. For each row the first whose condition holds applies. Safe for many threads. */
+final class Clauses {
+    /** The choice for a row to which no clause applies. */
+    static final int NONE = -1;
+
+    private final Relations relations;
+    private final List<Expression> conditions = new ArrayList<>();
+    private final List<@Nullable RowMaker> makers = new ArrayList<>();
+    private final Evaluator chooser;
+
+    Clauses(When when, MergeSpec spec, Relations relations, TableMetadata metadata) {
+        this.relations = relations;
+        Expression marker = spec.deleteWhen() == null ? null : condition(spec.deleteWhen(), Relations.Scope.SOURCE);
+        List<Expression> guards = new ArrayList<>();
+        if (when == When.MATCHED && spec.sequence() != null) {
+            Expression stored = Expressions.column(relations.inTarget(spec.sequence()));
+            guards.add(stored.isNull()
+                    .or(Expressions.column(relations.inSource(spec.sequence())).greaterThan(stored)));
+        }
+        if (marker != null && when == When.MATCHED) {
+            add(guards, marker, null);
+        } else if (marker != null && when == When.NOT_MATCHED) {
+            guards.add(Expressions.not(marker.nullSafeEqualTo(true)));
+        }
+        for (Clause clause : spec.clauses()) {
+            if (clause.when() == when) {
+                add(guards, condition(clause.condition(), MergeColumns.scope(when)), maker(clause, spec, metadata));
+            }
+        }
+        List<Expression> cases = new ArrayList<>();
+        for (int i = 0; i < conditions.size(); i++) {
+            cases.addAll(List.of(conditions.get(i), Expressions.literal(i)));
+        }
+        cases.add(Expressions.literal(NONE));
+        chooser = relations.bind(isEmpty() ? cases.get(0) : new Call("case", cases));
+    }
+
+    boolean isEmpty() {
+        return conditions.isEmpty();
+    }
+
+    boolean deletes(int clause) {
+        return makers.get(clause) == null;
+    }
+
+    boolean deletesUnconditionally() {
+        return conditions.equals(List.of(Expressions.TRUE)) && deletes(0);
+    }
+
+    /** True for the rows to which some clause applies. */
+    Expression anyCondition() {
+        return Expressions.or(conditions);
+    }
+
+    /** The target's columns that the conditions read. */
+    List<ColumnPath> conditionColumns() {
+        return Relations.columnsOf(relations.target(), chooser.columns());
+    }
+
+    /** The target's columns that new rows are made from. */
+    List<ColumnPath> valueColumns() {
+        List<ColumnPath> columns = new ArrayList<>();
+        for (RowMaker maker : makers) {
+            columns.addAll(maker == null ? List.of() : maker.targetColumns());
+        }
+        return columns;
+    }
+
+    /** The clause that applies to each pair, or {@link #NONE}. */
+    int[] choose(Pairs pairs) {
+        long[] values = ((LongVector) chooser.evaluate(pairs.joined(relations, chooser.columns()))).values();
+        int[] choices = new int[pairs.size()];
+        Arrays.setAll(choices, pair -> (int) values[pair]);
+        return choices;
+    }
+
+    /** Makes the new rows of each clause, and passes them on with the pairs that they are for. */
+    void make(Pairs pairs, BiConsumer<Pairs, Batch> out) {
+        int[] choices = choose(pairs);
+        for (int i = 0; i < makers.size(); i++) {
+            int clause = i;
+            RowMaker maker = makers.get(clause);
+            Pairs chosen = pairs.select(RowNumbers.where(choices.length, pair -> choices[pair] == clause));
+            if (maker != null && chosen.size() > 0) {
+                out.accept(chosen, maker.make(chosen));
+            }
+        }
+    }
+
+    private void add(List<Expression> guards, Expression condition, @Nullable RowMaker maker) {
+        conditions.add(guards.isEmpty() ? condition : Expressions.and(guards).and(condition));
+        makers.add(maker);
+    }
+
+    private Expression condition(Expression condition, Relations.Scope scope) {
+        Expression qualified = relations.qualify(condition, scope);
+        Evaluator.bindCondition(qualified, relations.schema(scope));
+        return qualified;
+    }
+
+    private @Nullable RowMaker maker(Clause clause, MergeSpec spec, TableMetadata metadata) {
+        if (clause.action() == Action.DELETE) {
+            return null;
+        }
+        List<String> copied = clause.action() == Action.SET_ALL ? MergeColumns.copied(spec, relations) : List.of();
+        List<Assignment> assignments = new ArrayList<>();
+        for (Assignment assignment : clause.assignments()) {
+            assignments.add(new Assignment(
+                    MergeColumns.target(spec, assignment),
+                    relations.qualify(RowMaker.value(assignment), MergeColumns.scope(clause.when()))));
+        }
+        return clause.when() == When.NOT_MATCHED
+                ? RowMaker.insert(assignments, copied, relations, metadata)
+                : RowMaker.update(assignments, copied, relations, metadata);
+    }
+}

@@ -1,0 +1,55 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.parquet.read.ParquetFile;
+import dev.silt.table.deletes.DeletedRows;
+import dev.silt.table.deletes.DeletionVectorWriter;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.scan.LogStatistics;
+import dev.silt.table.storage.Storage;
+import java.util.List;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Takes rows out of files by giving them deletion vectors. Safe for many threads. */
+final class FileMarker {
+    private final Storage storage;
+    private final DeletionVectorWriter vectors;
+
+    FileMarker(Storage storage, StagedFiles staged) {
+        this.storage = storage;
+        this.vectors = new DeletionVectorWriter(storage, staged::add);
+    }
+
+    /** The file without these rows, or nothing if it has no others. */
+    List<DataFile> mark(DataFile file, RoaringBitmap positions) {
+        DeletedRows before = DeletedRows.of(file, storage);
+        RoaringBitmap all = before == null ? positions : before.plus(positions);
+        long rows = new LogStatistics(file).rows();
+        String statistics = file.statistics();
+        if (statistics == null || rows == Bounds.UNKNOWN_COUNT) {
+            try (ParquetFile parquet = FileRewriter.footer(file, storage)) {
+                rows = parquet.rowCount();
+            }
+            statistics = "{\"numRecords\":" + rows + "}";
+        }
+        return all.getLongCardinality() >= rows
+                ? List.of()
+                : List.of(file.withDeletionVector(vectors.add(all), widened(statistics)));
+    }
+
+    /** Makes the vectors durable. */
+    void finish() {
+        vectors.flush();
+    }
+
+    // The text is edited, not parsed and written again, which would turn a bound of -0.0 into 0.0.
+    private static String widened(String statistics) {
+        String flag = "\"tightBounds\":false";
+        String rest = statistics.contains("\"tightBounds\"")
+                ? statistics.replaceAll(
+                        ",\\s*\"tightBounds\"\\s*:\\s*(true|false|null)|\"tightBounds\"\\s*:\\s*(true|false|null)\\s*,",
+                        "")
+                : statistics;
+        return rest.substring(0, rest.lastIndexOf('}')) + "," + flag + "}";
+    }
+}

@@ -1,0 +1,97 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.eval.Pruner;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.ColumnBounds;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.sql.Assignment;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** A DELETE or an UPDATE: it changes the rows that meet a condition. */
+public final class FilteredChange extends RowChange {
+    private final TableScan scan;
+    private final TableScan everything;
+    private final ColumnBounds bounds;
+    private final Pruner pruner;
+    private final boolean onPartitionsOnly;
+    private final @Nullable RowMaker maker;
+
+    private FilteredChange(Expression condition, @Nullable RowMaker maker, TableMetadata metadata, Storage storage) {
+        this.maker = maker;
+        scan = new TableScan(metadata, storage, List.of(), condition);
+        everything = new TableScan(metadata, storage, List.of(), Expressions.TRUE);
+        bounds = new ColumnBounds(metadata);
+        pruner = Pruner.bind(condition, metadata.schema());
+        onPartitionsOnly = pruner.columns().stream().allMatch(bounds::isPartition);
+    }
+
+    public static FilteredChange delete(Expression condition, TableMetadata metadata, Storage storage) {
+        return new FilteredChange(condition, null, metadata, storage);
+    }
+
+    public static FilteredChange update(
+            List<Assignment> assignments, Expression condition, TableMetadata metadata, Storage storage) {
+        Relations relations = new Relations("t", metadata.schema(), "s", new StructType());
+        List<Assignment> qualified = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            Expression value = RowMaker.value(assignment);
+            // Bound as written first, so that an error quotes the user's own text.
+            Evaluator.bind(value, metadata.schema());
+            qualified.add(new Assignment(assignment.column(), Relations.mapColumns(value, relations::inTarget)));
+        }
+        return new FilteredChange(
+                condition, RowMaker.update(qualified, List.of(), relations, metadata), metadata, storage);
+    }
+
+    @Override
+    List<DataFile> candidates(List<DataFile> files) {
+        return scan.plan(files).files();
+    }
+
+    @Override
+    List<Hits> find(List<DataFile> files, FileLanes lanes) {
+        List<Hits> all = files.stream().map(Hits::new).toList();
+        lanes.forEach(all, (hits, resources) -> {
+            if (maker == null && (onPartitionsOnly || pruner.mustMatch(bounds.of(hits.file)))) {
+                hits.wholeFileRows = everything.count(List.of(hits.file), resources);
+                return;
+            }
+            FileLanes.read(scan, hits.file, resources, rows -> {
+                for (int row = 0; row < rows.batch().size(); row++) {
+                    hits.delete(rows.position(row));
+                }
+            });
+            if (maker != null && hits.changesRows()) {
+                hits.updated.put(0, hits.changed);
+            }
+        });
+        return all;
+    }
+
+    @Override
+    Updater updater(int part) {
+        RowMaker values = Objects.requireNonNull(maker);
+        return new Updater() {
+            @Override
+            public List<ColumnPath> columns() {
+                return values.targetColumns();
+            }
+
+            @Override
+            public Batch update(Batch rows) {
+                return values.make(Pairs.ofTarget(rows, RowNumbers.all(rows.size())));
+            }
+        };
+    }
+}

@@ -1,0 +1,88 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.scan.FileRows;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.roaringbitmap.PeekableIntIterator;
+import org.roaringbitmap.RoaringBitmap;
+
+/** What an operation does to the rows of one file, by their positions. One thread at a time fills it in. */
+final class Hits {
+    final DataFile file;
+
+    /** The rows that are deleted or updated. */
+    final RoaringBitmap changed = new RoaringBitmap();
+
+    /** The rows that are updated, by the part of the change that has their new values. */
+    final Map<Integer, RoaringBitmap> updated = new HashMap<>();
+
+    /** The source rows of a merge that match a row here. */
+    final RoaringBitmap sourceRows = new RoaringBitmap();
+
+    /** The number of live rows if all are deleted, in which case their positions are not recorded; otherwise -1. */
+    long wholeFileRows = -1;
+
+    long updatedWithoutSource;
+    long deletedWithoutSource;
+
+    Hits(DataFile file) {
+        this.file = file;
+    }
+
+    /** Returns false if the row is changed already. */
+    boolean delete(long position) {
+        return changed.checkedAdd(narrow(position));
+    }
+
+    /** Returns false if the row is changed already. */
+    boolean update(long position, int part) {
+        updated.computeIfAbsent(part, unused -> new RoaringBitmap()).add(narrow(position));
+        return delete(position);
+    }
+
+    boolean changesRows() {
+        return wholeFileRows >= 0 || !changed.isEmpty();
+    }
+
+    long rowsUpdated() {
+        return updated.values().stream()
+                .mapToLong(RoaringBitmap::getLongCardinality)
+                .sum();
+    }
+
+    long rowsDeleted() {
+        return wholeFileRows >= 0 ? wholeFileRows : changed.getLongCardinality() - rowsUpdated();
+    }
+
+    /** The numbers of the batch's rows whose positions are in a set. */
+    static int[] rowsAt(RoaringBitmap positions, FileRows rows) {
+        int size = rows.batch().size();
+        long last = rows.position(size - 1);
+        int[] found = new int[(int) Math.min(size, positions.rangeCardinality(rows.position(0), last + 1))];
+        int[] offsets = rows.offsets();
+        int count = 0;
+        PeekableIntIterator next = positions.getIntIterator();
+        next.advanceIfNeeded((int) rows.position(0));
+        for (int row = 0; next.hasNext() && Integer.toUnsignedLong(next.peekNext()) <= last; ) {
+            int offset = next.next() - (int) rows.firstPosition();
+            while (offsets != null && offsets[row] < offset) {
+                row++;
+            }
+            if (offsets == null || offsets[row] == offset) {
+                found[count++] = offsets == null ? offset : row;
+            }
+        }
+        return count == found.length ? found : Arrays.copyOf(found, count);
+    }
+
+    private int narrow(long position) {
+        if (position >>> Integer.SIZE != 0) {
+            throw new UnsupportedFeatureException(
+                    file.path() + " has more than 4,294,967,296 rows, which is more than Silt can change in one file.");
+        }
+        return (int) position;
+    }
+}

@@ -1,0 +1,129 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.storage.Storage;
+import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the input of a merge, and binds the merge to versions of the table. */
+public final class MergeInput implements AutoCloseable {
+    private final MergeSpec spec;
+    private final StructType schema;
+    private final MergeSource source;
+
+    /**
+     * Reads all of the input, but only after the merge has proved to make sense.
+     *
+     * @param validator refuses the metadata that schema evolution leads to
+     */
+    public MergeInput(
+            MergeSpec asked, Input input, TableMetadata table, Consumer<TableMetadata> validator, Resources resources) {
+        try (BatchSource batches = input.open(table.schema(), resources)) {
+            Batch first = next(batches);
+            spec = first == null ? asked.withoutSource() : asked;
+            schema = first == null ? batches.schema() : first.schema();
+            SchemaRules.requireDistinctNames(schema, "");
+            TableMetadata metadata = evolve(table);
+            validator.accept(metadata);
+            Relations relations = spec.relations(metadata.schema(), schema);
+            JoinCondition join = new JoinCondition(spec.condition(), relations);
+            Evaluator sequence = spec.sequence() == null ? null : sequence(spec.sequence(), join, metadata);
+            for (MergeSpec.When when : MergeSpec.When.values()) {
+                new Clauses(when, spec, relations, metadata);
+            }
+            source = new MergeSource(schema, join, sequence, metadata.schema(), resources);
+            try {
+                Deque<Batch> peeked = new ArrayDeque<>(first == null ? List.of() : List.of(first));
+                source.read(() -> {
+                    Batch batch = !peeked.isEmpty() ? peeked.remove() : first == null ? null : next(batches);
+                    return batch == null ? null : normalised(batch, metadata);
+                });
+            } catch (RuntimeException | Error e) {
+                source.close();
+                throw e;
+            }
+        }
+    }
+
+    public long rows() {
+        return source.rowsRead();
+    }
+
+    /** The table's metadata with the columns that the merge adds. */
+    public TableMetadata evolve(TableMetadata table) {
+        StructType evolved = MergeColumns.evolve(spec, table.schema(), schema);
+        return evolved.equals(table.schema()) ? table : table.withSchema(evolved);
+    }
+
+    /** The merge into a table whose metadata is {@linkplain #evolve evolved} already. */
+    public RowChange bind(TableMetadata metadata, Storage storage) {
+        return new Merge(spec, spec.relations(metadata.schema(), schema), source, metadata, storage);
+    }
+
+    @Override
+    public void close() {
+        source.close();
+    }
+
+    private Evaluator sequence(ColumnPath column, JoinCondition join, TableMetadata metadata) {
+        if (join.keys.isEmpty() || !join.keys.stream().allMatch(JoinCondition.Key::exact)) {
+            throw new SiltException("A merge that is sequenced by \"" + column
+                    + "\" needs keys that are not nested: the ON condition must equate columns of both sides.");
+        }
+        WriteSpec.resolve(column, metadata.schema(), "sequence a merge");
+        Evaluator values = Evaluator.bind(Expressions.column(column), schema);
+        // Text that holds numbers or times must be put in their order, not in the alphabet's.
+        DataType stored =
+                Evaluator.bind(Expressions.column(column), metadata.schema()).type();
+        return Cast.isNumeric(Kind.of(values.type()))
+                ? values
+                : Evaluator.bind(Expressions.column(column).cast(stored), schema);
+    }
+
+    /** The batch with null for an empty partition value, as the table will have it. */
+    private Batch normalised(Batch batch, TableMetadata metadata) {
+        if (!batch.schema().fieldNames().equals(schema.fieldNames())
+                || !batch.schema().equivalent(schema)) {
+            throw new SiltException("The batches of a merge must have one schema, but the first has "
+                    + TypeNames.sql(schema) + " and a later one " + TypeNames.sql(batch.schema()) + ".");
+        }
+        List<Vector> columns = new ArrayList<>(batch.columns());
+        for (String partition : metadata.partitionColumns()) {
+            int index = SchemaRules.indexOf(schema, partition);
+            if (index >= 0) {
+                columns.set(index, FittedSource.emptyAsNull(columns.get(index)));
+            }
+        }
+        return new Batch(new StructVector(schema, batch.size(), columns, null), batch.origin());
+    }
+
+    private static @Nullable Batch next(BatchSource batches) {
+        Batch batch = batches.next();
+        while (batch != null && batch.size() == 0) {
+            batch = batches.next();
+        }
+        return batch;
+    }
+}

@@ -1,0 +1,280 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.sort.Sorter;
+import dev.silt.columnar.sort.SpilledRows;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The source of a merge, read once and kept for as long as the merge may have to plan again. What exceeds its share of
+ * the memory is sorted by key and spilled, and comes back a part at a time.
+ */
+final class MergeSource implements AutoCloseable {
+    private static final int BUDGET_SHARES = 5;
+    private static final long MOST_PART_BYTES = 1 << 30;
+    private static final int INDEX_BYTES_PER_ROW = 24;
+    private static final int BLOCKS_PER_PART = 16;
+
+    // The fields of a held row. Its keys follow, and then any sequence value.
+    private static final int ROW = 0;
+    private static final int NUMBER = 1;
+    private static final int FIRST_KEY = 2;
+
+    private final JoinCondition join;
+    private final @Nullable Evaluator sequence;
+    private final StructType table;
+    private final Resources resources;
+    private final StructType held;
+    private final long partBytes;
+    private final MemoryBudget.Reservation reservation;
+    private final TreeMap<Long, Batch.Origin> origins = new TreeMap<>();
+    private final List<Part> parts = new ArrayList<>();
+    private final List<Slice> waiting = new ArrayList<>();
+    private long waitingBytes;
+    private @Nullable SpilledRows spilled;
+    private int spilledBlocks;
+    private @Nullable Slice undecided;
+    private @Nullable SourcePart loaded;
+    private long rowsRead;
+    private int rowsKept;
+
+    private record Part(List<Supplier<Slice>> blocks, int first, KeyRanges ranges) {}
+
+    MergeSource(
+            StructType schema,
+            JoinCondition join,
+            @Nullable Evaluator sequence,
+            StructType table,
+            Resources resources) {
+        this.join = join;
+        this.sequence = sequence;
+        this.table = table;
+        this.resources = resources;
+        StructType fields = new StructType().add("row", schema).add("number", LongType.LONG);
+        for (DataType type : join.keyTypes()) {
+            fields = fields.add("key" + fields.length(), type);
+        }
+        held = sequence == null ? fields : fields.add("sequence", sequence.type());
+        partBytes = Math.min(MOST_PART_BYTES, resources.budget().total() / BUDGET_SHARES);
+        reservation = resources.budget().reserve();
+    }
+
+    /** Reads batches until there is none. With a sequence, only the latest row of each key is kept. */
+    void read(Supplier<@Nullable Batch> input) {
+        List<SortKey> order = held.fieldNames().stream()
+                .skip(FIRST_KEY)
+                .map(name -> SortKey.ascending(ColumnPath.of(name)))
+                .toList();
+        try (Sorter sorter = new Sorter(held, order, resources.budget().total() / 2, resources)) {
+            boolean sorting = sequence != null;
+            for (Batch batch = input.get(); batch != null; batch = input.get()) {
+                resources.workers().checkCancelled();
+                Slice rows = withKeys(batch);
+                if (!sorting && !order.isEmpty() && waitingBytes + weight(rows) > partBytes) {
+                    sorting = true;
+                    waiting.forEach(sorter::add);
+                    waiting.clear();
+                    waitingBytes = 0;
+                }
+                if (sorting) {
+                    sorter.add(rows);
+                } else {
+                    keep(rows);
+                }
+                if (!reservation.resize(waitingBytes + sorter.heldBytes()) && sorter.heldBytes() > partBytes) {
+                    sorter.spill();
+                }
+                if (sorter.hasSpilled() || spilled != null) {
+                    origins.clear();
+                }
+            }
+            if (sorting) {
+                sorter.drain(sequence == null ? this::keep : this::keepLatest);
+            }
+        }
+        if (undecided != null) {
+            keep(undecided);
+        }
+        reservation.resize(spilled == null ? waitingBytes : partBytes);
+        endPart(spilled != null);
+    }
+
+    long rowsRead() {
+        return rowsRead;
+    }
+
+    /** At least one. */
+    int parts() {
+        return parts.size();
+    }
+
+    KeyRanges ranges(int part) {
+        return parts.get(part).ranges;
+    }
+
+    /** The number in the whole source of a part's first row. For one part past the last, the number of rows. */
+    int first(int part) {
+        return part == parts.size() ? rowsKept : parts.get(part).first;
+    }
+
+    SourcePart load(int number) {
+        Part part = parts.get(number);
+        if (loaded == null || loaded.first() != part.first) {
+            loaded = null;
+            StructVector all = joined(resources
+                    .workers()
+                    .map(part.blocks.size(), i -> part.blocks.get(i).get()));
+            LongVector numbers = (LongVector) all.field(NUMBER);
+            Batch rows = new Batch((StructVector) all.field(ROW), row -> describe(numbers.getLong(row)));
+            loaded = new SourcePart(rows, new KeyIndex(keys(all), all.size(), matchable(all)), part.first);
+        }
+        return loaded;
+    }
+
+    @Override
+    public void close() {
+        reservation.close();
+        if (spilled != null) {
+            spilled.close();
+        }
+    }
+
+    private Slice withKeys(Batch batch) {
+        long first = rowsRead;
+        rowsRead += batch.size();
+        if (batch.origin() != null) {
+            origins.put(first, batch.origin());
+        }
+        Batch placed = batch.withOrigin(row -> batch.origin() == null ? describe(first + row) : batch.describe(row));
+        long[] numbers = new long[batch.size()];
+        Arrays.setAll(numbers, row -> first + row);
+        List<Vector> fields = new ArrayList<>(List.of(batch.asStruct(), LongVector.of(LongType.LONG, numbers)));
+        fields.addAll(join.sourceKeys(placed));
+        if (sequence != null) {
+            Vector values = sequence.evaluate(placed);
+            if (values.validity() != null) {
+                throw new BadRowException(
+                        placed.describe(RowNumbers.where(values.size(), values::isNull)[0]),
+                        sequence.columns().iterator().next().toString(),
+                        "it is null, but the merge is sequenced by it");
+            }
+            fields.add(values);
+        }
+        return Slice.of(new StructVector(held, batch.size(), fields, null));
+    }
+
+    private String describe(long number) {
+        Map.Entry<Long, Batch.Origin> origin =
+                spilled == null && origins.containsKey(0L) ? origins.floorEntry(number) : null;
+        return origin == null
+                ? "source row " + (number + 1)
+                : origin.getValue().describe((int) (number - origin.getKey()));
+    }
+
+    /** Takes sorted rows, and keeps the last of each key. The very last waits for the row after it. */
+    private void keepLatest(Slice sorted) {
+        StructVector rows = joined(undecided == null ? List.of(sorted) : List.of(undecided, sorted));
+        List<Vector> keys = keys(rows);
+        long[] matchable = matchable(rows);
+        int[] latest = RowNumbers.where(
+                rows.size() - 1,
+                row -> (matchable != null && !Bits.get(matchable, row)) || !KeyIndex.equal(keys, row, keys, row + 1));
+        keep(Slice.of(Gather.rows(rows, latest, 0, latest.length)));
+        undecided = Slice.of(joined(List.of(new Slice(rows, rows.size() - 1, rows.size()))));
+    }
+
+    private void keep(Slice rows) {
+        if (rows.size() > 1 && weight(rows) > partBytes / 4) {
+            int middle = rows.from() + rows.size() / 2;
+            keep(new Slice(rows.vector(), rows.from(), middle));
+            keep(new Slice(rows.vector(), middle, rows.to()));
+        } else if (rows.size() > 0) {
+            if (waitingBytes > 0 && waitingBytes + weight(rows) > partBytes) {
+                endPart(true);
+            }
+            waiting.add(rows);
+            waitingBytes += weight(rows);
+        }
+    }
+
+    private void endPart(boolean spills) {
+        List<Vector> keys = new ArrayList<>();
+        for (int i = 0; i < join.keys.size(); i++) {
+            int field = FIRST_KEY + i;
+            keys.add(Concat.of(
+                    held.at(field).getDataType(),
+                    waiting.stream().map(rows -> rows.field(field)).toList()));
+        }
+        List<Supplier<Slice>> blocks;
+        if (spills) {
+            spilled = spilled == null
+                    ? new SpilledRows(held, Math.max(1, partBytes / BLOCKS_PER_PART), resources)
+                    : spilled;
+            waiting.forEach(spilled::write);
+            spilled.flush();
+            List<Supplier<Slice>> all = spilled.blocks();
+            blocks = List.copyOf(all.subList(spilledBlocks, all.size()));
+            spilledBlocks = all.size();
+        } else {
+            Slice all = Slice.of(joined(waiting));
+            blocks = List.of(() -> all);
+        }
+        parts.add(new Part(blocks, rowsKept, new KeyRanges(join, keys, table, resources)));
+        long rows = rowsKept + waiting.stream().mapToLong(Slice::size).sum();
+        if (rows > Integer.MAX_VALUE) {
+            throw new SiltException(
+                    "The source has more than 2,147,483,647 rows, which is more than one merge takes. Split it.");
+        }
+        rowsKept = (int) rows;
+        waiting.clear();
+        waitingBytes = 0;
+    }
+
+    private StructVector joined(List<Slice> slices) {
+        boolean whole = slices.size() == 1
+                && slices.get(0).size() == slices.get(0).vector().size();
+        return (StructVector) (whole ? slices.get(0).vector() : Concat.of(held, slices));
+    }
+
+    private List<Vector> keys(StructVector rows) {
+        return rows.fields().subList(FIRST_KEY, FIRST_KEY + join.keys.size());
+    }
+
+    /** The rows without a null in a key that is compared by {@code =}, or null for all. */
+    private long @Nullable [] matchable(StructVector rows) {
+        long[] bits = null;
+        for (int i = 0; i < join.keys.size(); i++) {
+            bits = join.keys.get(i).nullSafe()
+                    ? bits
+                    : Bits.and(bits, rows.field(FIRST_KEY + i).validity(), rows.size());
+        }
+        return bits;
+    }
+
+    private static long weight(Slice rows) {
+        return rows.bytes() + (long) rows.size() * INDEX_BYTES_PER_ROW;
+    }
+}

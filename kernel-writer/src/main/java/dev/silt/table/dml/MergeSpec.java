@@ -1,0 +1,75 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.Assignment;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A MERGE as it was asked for.
+ *
+ * @param keys columns that are equal on both sides, besides what {@code on} says
+ * @param sequence the column by which the latest row of a key wins, if any
+ * @param deleteWhen the condition that marks a source row as a delete, if any
+ */
+public record MergeSpec(
+        String targetAlias,
+        String sourceAlias,
+        List<ColumnPath> keys,
+        Expression on,
+        List<Clause> clauses,
+        @Nullable ColumnPath sequence,
+        @Nullable Expression deleteWhen,
+        boolean mergeSchema,
+        boolean ignoreExtraColumns) {
+
+    /** Which rows a clause is for. */
+    public enum When {
+        MATCHED,
+        NOT_MATCHED,
+        NOT_MATCHED_BY_SOURCE
+    }
+
+    /** What a clause does. For rows that are not matched, to set is to insert. */
+    public enum Action {
+        SET_ALL,
+        SET,
+        DELETE
+    }
+
+    /** One WHEN clause. */
+    public record Clause(When when, Expression condition, Action action, List<Assignment> assignments) {}
+
+    public boolean onlyInserts() {
+        return deleteWhen == null && clauses.stream().allMatch(clause -> clause.when == When.NOT_MATCHED);
+    }
+
+    /** The whole ON condition. */
+    public Expression condition() {
+        Relations names = relations(new StructType(), new StructType());
+        List<Expression> parts = new ArrayList<>();
+        for (ColumnPath key : keys) {
+            parts.add(Expressions.column(names.inTarget(key)).equalTo(Expressions.column(names.inSource(key))));
+        }
+        if (!on.equals(Expressions.TRUE)) {
+            parts.add(on);
+        }
+        return Expressions.and(parts);
+    }
+
+    /** This merge for a source without rows, whose columns may be unknown. */
+    MergeSpec withoutSource() {
+        List<Clause> left = clauses.stream()
+                .filter(clause -> clause.when == When.NOT_MATCHED_BY_SOURCE)
+                .toList();
+        return new MergeSpec(targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true);
+    }
+
+    Relations relations(StructType target, StructType source) {
+        return new Relations(targetAlias, target, sourceAlias, source);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Picks;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+
+/** Target rows beside source rows, by their numbers in two batches. One side may be missing, and then has no numbers. */
+record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
+    private static final Batch NO_ROWS = new Batch(new StructType(), 0, List.of());
+
+    static Pairs ofTarget(Batch target, int[] rows) {
+        return new Pairs(target, rows, NO_ROWS, new int[0]);
+    }
+
+    static Pairs ofSource(Batch source, int[] rows) {
+        return new Pairs(NO_ROWS, new int[0], source, rows);
+    }
+
+    int size() {
+        return Math.max(targetRows.length, sourceRows.length);
+    }
+
+    Pairs select(int[] pairs) {
+        return pairs.length == size()
+                ? this
+                : new Pairs(
+                        target,
+                        targetRows.length == 0 ? targetRows : RowNumbers.pick(targetRows, pairs),
+                        source,
+                        sourceRows.length == 0 ? sourceRows : RowNumbers.pick(sourceRows, pairs));
+    }
+
+    /** A struct for each side, with only the columns that some expressions read. */
+    Batch joined(Relations relations, Collection<ColumnPath> columns) {
+        StructVector left = side(target, targetRows, Relations.columnsOf(relations.target(), columns));
+        StructVector right = side(source, sourceRows, Relations.columnsOf(relations.source(), columns));
+        StructType schema =
+                new StructType().add(relations.target(), left.type()).add(relations.source(), right.type());
+        return new Batch(new StructVector(schema, size(), List.of(left, right), null), this::describe);
+    }
+
+    private String describe(int pair) {
+        return sourceRows.length > 0 ? source.describe(sourceRows[pair]) : target.describe(targetRows[pair]);
+    }
+
+    private StructVector side(Batch batch, int[] rows, List<ColumnPath> columns) {
+        List<StructField> fields = new ArrayList<>();
+        List<Vector> vectors = new ArrayList<>();
+        Picks picks = new Picks(new int[rows.length], rows);
+        for (ColumnPath column : columns) {
+            int index = batch.schema().indexOf(column.names().get(0));
+            fields.add(batch.schema().at(index));
+            vectors.add(Gather.rows(List.of(batch.column(index)), picks));
+        }
+        return new StructVector(new StructType(fields), size(), vectors, null);
+    }
+}

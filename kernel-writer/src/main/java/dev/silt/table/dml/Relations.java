@@ -1,0 +1,112 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/** The two tables of a merge by their aliases. It qualifies the columns of expressions, so that each names its side. */
+public record Relations(String target, StructType targetSchema, String source, StructType sourceSchema) {
+    /** The sides that an expression may use. */
+    enum Scope {
+        TARGET,
+        SOURCE,
+        BOTH
+    }
+
+    /** The path without the alias that it may start with. */
+    public static ColumnPath withoutAlias(ColumnPath path, String alias) {
+        List<String> names = path.names();
+        return names.size() > 1 && names.get(0).equalsIgnoreCase(alias)
+                ? new ColumnPath(names.subList(1, names.size()))
+                : path;
+    }
+
+    public static Expression withoutAlias(Expression expression, String alias) {
+        return mapColumns(expression, path -> withoutAlias(path, alias));
+    }
+
+    static Expression mapColumns(Expression expression, UnaryOperator<ColumnPath> mapping) {
+        if (expression instanceof Column column) {
+            return new Column(mapping.apply(column.path()));
+        } else if (expression instanceof Conversion cast) {
+            return new Conversion(mapColumns(cast.value(), mapping), cast.type(), cast.orNull());
+        } else if (expression instanceof Call call) {
+            return new Call(
+                    call.name(),
+                    call.arguments().stream()
+                            .map(argument -> mapColumns(argument, mapping))
+                            .toList());
+        }
+        return expression;
+    }
+
+    /** The top-level columns of one side that are among qualified ones. */
+    static List<ColumnPath> columnsOf(String alias, Collection<ColumnPath> qualified) {
+        Set<ColumnPath> columns = new LinkedHashSet<>();
+        for (ColumnPath path : qualified) {
+            if (path.names().get(0).equals(alias)) {
+                columns.add(ColumnPath.of(path.names().get(1)));
+            }
+        }
+        return List.copyOf(columns);
+    }
+
+    ColumnPath inTarget(ColumnPath path) {
+        return prefixed(target, path);
+    }
+
+    ColumnPath inSource(ColumnPath path) {
+        return prefixed(source, path);
+    }
+
+    /** The expression with an alias before each column. */
+    Expression qualify(Expression expression, Scope scope) {
+        StructType schema = schema(scope);
+        return mapColumns(expression, path -> {
+            ColumnPath resolved = Evaluator.bindQualified(new Column(path), schema)
+                    .columns()
+                    .iterator()
+                    .next();
+            if (resolved.names().size() == 1) {
+                throw new SiltException("\"" + path + "\" is a table, not a column.");
+            }
+            String alias = resolved.names().get(0);
+            return prefixed(alias, withoutAlias(path, alias));
+        });
+    }
+
+    /** Binds a qualified expression. */
+    Evaluator bind(Expression expression) {
+        return Evaluator.bind(expression, schema(Scope.BOTH));
+    }
+
+    /** Whether a qualified expression reads this side and no other. */
+    static boolean usesOnly(String alias, Expression expression) {
+        Set<ColumnPath> columns = Expressions.columns(expression);
+        return !columns.isEmpty()
+                && columns.stream().allMatch(path -> path.names().get(0).equals(alias));
+    }
+
+    StructType schema(Scope scope) {
+        StructType schema = scope == Scope.SOURCE ? new StructType() : new StructType().add(target, targetSchema);
+        return scope == Scope.TARGET ? schema : schema.add(source, sourceSchema);
+    }
+
+    private static ColumnPath prefixed(String alias, ColumnPath path) {
+        List<String> names = new ArrayList<>(path.names());
+        names.add(0, alias);
+        return new ColumnPath(names);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.storage.Storage;
+import dev.silt.table.write.TableWriter;
+import dev.silt.table.write.WriteSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Plans a change of rows against a version. After a lost race it keeps what it did for the files that are still there,
+ * and reads only those that are new.
+ */
+public final class RowEditor implements Replacement {
+    private final RowChange change;
+    private final TableMetadata metadata;
+    private final Storage storage;
+    private final StagedFiles staged;
+    private final Resources resources;
+    private final FileLanes lanes;
+    private final Map<FileKey, Hits> found = new HashMap<>();
+    private final Map<FileKey, FileEdits.Remainder> remainders = new HashMap<>();
+    private final List<Output> outputs = new ArrayList<>();
+    private @Nullable RoaringBitmap insertedFor;
+    private long inserted;
+
+    /** Files of new rows, which are right as long as the files that they came from stay, and any inserts do. */
+    private record Output(List<DataFile> files, Set<FileKey> from, boolean hasInserts) {}
+
+    public RowEditor(
+            RowChange change, TableMetadata metadata, Storage storage, StagedFiles staged, Resources resources) {
+        this.change = change;
+        this.metadata = metadata;
+        this.storage = storage;
+        this.staged = staged;
+        this.resources = resources;
+        this.lanes = new FileLanes(resources);
+    }
+
+    @Override
+    public Plan plan(TableState state, Commit commit) {
+        List<Hits> hits = find(state.files());
+        // A file without a match matters only through the rows that take its place, and those are looked at.
+        commit.read(hits.stream()
+                        .filter(RowEditor::matters)
+                        .map(hit -> hit.file)
+                        .toList())
+                .conflictIfAdded(added -> find(added).stream().anyMatch(RowEditor::matters));
+        List<Hits> touched = hits.stream().filter(Hits::changesRows).toList();
+        RoaringBitmap matched = new RoaringBitmap();
+        hits.forEach(hit -> matched.or(hit.sourceRows));
+
+        boolean first = insertedFor == null;
+        forgetStale(touched, matched);
+        List<Hits> undone = touched.stream()
+                .filter(hit -> !remainders.containsKey(hit.file.key()))
+                .toList();
+        boolean inserts = insertedFor == null;
+        // Once a race is lost, inserts get files of their own, so that redoing them is quick.
+        write(undone, first ? matched : null);
+        if (inserts && !first) {
+            write(List.of(), matched);
+        }
+        return summary(touched, hits.size());
+    }
+
+    private static boolean matters(Hits hits) {
+        return hits.changesRows() || !hits.sourceRows.isEmpty();
+    }
+
+    private List<Hits> find(List<DataFile> files) {
+        List<DataFile> unseen = new ArrayList<>();
+        List<Hits> hits = new ArrayList<>();
+        for (DataFile file : files) {
+            Hits known = found.get(file.key());
+            if (known == null) {
+                unseen.add(file);
+            } else {
+                hits.add(known);
+            }
+        }
+        for (Hits hit : change.find(change.candidates(unseen), lanes)) {
+            found.put(hit.file.key(), hit);
+            hits.add(hit);
+        }
+        return hits;
+    }
+
+    private void forgetStale(List<Hits> touched, RoaringBitmap matched) {
+        Set<FileKey> live = new HashSet<>();
+        touched.forEach(hit -> live.add(hit.file.key()));
+        for (Output output : List.copyOf(outputs)) {
+            if (!live.containsAll(output.from) || (output.hasInserts && !matched.equals(insertedFor))) {
+                outputs.remove(output);
+                remainders.keySet().removeAll(output.from);
+                insertedFor = output.hasInserts ? null : insertedFor;
+            }
+        }
+    }
+
+    /** Edits files, and unless {@code matched} is null writes the inserts too. */
+    private void write(List<Hits> files, @Nullable RoaringBitmap matched) {
+        WriteSpec spec = WriteSpec.of(metadata);
+        try (TableWriter writer = new TableWriter(spec, storage, resources);
+                FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
+            remainders.putAll(edits.apply(files, lanes));
+            if (matched != null) {
+                inserted = 0;
+                change.insert(matched, rows -> {
+                    inserted += rows.size();
+                    edits.insert(rows);
+                });
+                insertedFor = matched;
+            }
+            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), matched != null));
+        }
+    }
+
+    private Plan summary(List<Hits> touched, int filesRead) {
+        List<DataFile> written = new ArrayList<>();
+        List<DataFile> marked = new ArrayList<>();
+        long copied = 0;
+        for (Hits hit : touched) {
+            FileEdits.Remainder remainder = Objects.requireNonNull(remainders.get(hit.file.key()));
+            for (DataFile file : remainder.files()) {
+                (file.deletionVector() == null ? written : marked).add(file);
+            }
+            copied += remainder.rowsCopied();
+        }
+        outputs.forEach(output -> written.addAll(output.files));
+        RowCounts rows = new RowCounts(
+                inserted,
+                touched.stream().mapToLong(Hits::rowsUpdated).sum(),
+                touched.stream().mapToLong(Hits::rowsDeleted).sum(),
+                copied,
+                touched.stream().mapToLong(hit -> hit.updatedWithoutSource).sum(),
+                touched.stream().mapToLong(hit -> hit.deletedWithoutSource).sum(),
+                filesRead
+                        - (int) touched.stream()
+                                .filter(hit -> hit.wholeFileRows >= 0)
+                                .count());
+        return new Plan(touched.stream().map(hit -> hit.file).toList(), written, marked, rows);
+    }
+}
