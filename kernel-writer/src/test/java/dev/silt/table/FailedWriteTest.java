@@ -91,9 +91,9 @@ class FailedWriteTest {
         assertRefused(() -> table.write(rows).sortBy("colour").run(), "colour");
         assertRefused(
                 () -> table.write(rows)
-                        .property("delta.enableRowTracking", "true")
+                        .property("delta.enableIcebergCompatV1", "true")
                         .run(),
-                "rowTracking");
+                "icebergCompatV1");
         assertThatThrownBy(() -> table.write(rows).overwriteSchema().run())
                 .hasMessageContaining("only together with all rows");
     }
