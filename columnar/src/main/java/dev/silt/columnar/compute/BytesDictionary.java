@@ -71,6 +71,12 @@ public final class BytesDictionary extends Dictionary {
     }
 
     @Override
+    public void clear() {
+        super.clear();
+        translated = null;
+    }
+
+    @Override
     public BytesVector entries(DataType type, int count) {
         return new BytesVector(type, count, offsets, data, null);
     }
@@ -175,7 +181,7 @@ public final class BytesDictionary extends Dictionary {
     private int findOrAdd(BytesVector source, int entry, long low, long high) {
         int start = source.offsets()[entry];
         int end = source.offsets()[entry + 1];
-        for (int slot = (int) (hash(low, high) >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
+        for (int slot = (int) (hash(low, high) >>> shift); ; slot = (slot + 1) & (length - 1)) {
             int id = slots[slot] - 1;
             if (id < 0) {
                 add(source.data(), start, end - start, low, high);

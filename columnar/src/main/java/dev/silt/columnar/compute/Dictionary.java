@@ -2,6 +2,7 @@ package dev.silt.columnar.compute;
 
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
+import java.util.Arrays;
 
 /**
  * Numbers distinct values from 0, in the order in which they are first seen.
@@ -19,11 +20,21 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
     int[] slots = new int[0];
 
     final int[] misses = new int[STRIDE];
+
+    /** The number of slots in use, a power of two. */
+    int length;
+
     int shift;
     int size;
 
     public final int size() {
         return size;
+    }
+
+    /** Forgets all entries and keeps the memory, which vectors from {@link #entries} must no longer use. */
+    public void clear() {
+        size = 0;
+        length = 0;
     }
 
     /** The first {@code count} entries. */
@@ -39,13 +50,17 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
     /** Makes room for {@code count} more entries at once. */
     public final void makeRoom(int count) {
         long needed = 3L * (size + count);
-        if (needed <= slots.length) {
+        if (needed <= length) {
             return;
         }
-        int length = Math.toIntExact(Long.highestOneBit(needed) << 1);
-        slots = new int[length];
+        length = Math.toIntExact(Long.highestOneBit(needed) << 1);
         shift = Long.numberOfLeadingZeros(length) + 1;
-        growEntries(length / 3 + 1);
+        if (length > slots.length) {
+            slots = new int[length];
+            growEntries(length / 3 + 1);
+        } else {
+            Arrays.fill(slots, 0, length, 0);
+        }
         for (int id = 0; id < size; id++) {
             int slot = (int) (hash(id) >>> shift);
             while (slots[slot] != 0) {

@@ -57,7 +57,7 @@ public final class LongDictionary extends Dictionary {
     }
 
     private int findOrAdd(long value) {
-        for (int slot = (int) (mix(value) >>> shift); ; slot = (slot + 1) & (slots.length - 1)) {
+        for (int slot = (int) (mix(value) >>> shift); ; slot = (slot + 1) & (length - 1)) {
             int id = slots[slot] - 1;
             if (id < 0) {
                 entries[size] = value;

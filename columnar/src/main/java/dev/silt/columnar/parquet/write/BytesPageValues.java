@@ -22,11 +22,12 @@ final class BytesPageValues extends PageValues {
     /** Up to this size, a page's bounds come from the dictionary entries that it uses rather than from every value. */
     private static final int SMALL_DICTIONARY = 1 << 13;
 
-    private final BytesDictionary dictionary = new BytesDictionary();
+    private final BytesDictionary dictionary;
     private BytesRange range;
 
     BytesPageValues(LeafColumn column, ParquetOptions options, Scratch scratch) {
         super(column, options, scratch);
+        dictionary = scratch.bytesDictionary;
         range = new BytesRange(column);
     }
 

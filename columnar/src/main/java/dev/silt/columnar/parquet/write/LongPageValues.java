@@ -16,7 +16,7 @@ import org.apache.parquet.format.Type;
 final class LongPageValues extends PageValues {
     private static final int SAMPLE = 1025;
 
-    private final LongDictionary dictionary = new LongDictionary();
+    private final LongDictionary dictionary;
     private final Type type;
     private final int width;
     private LongRange range;
@@ -24,6 +24,7 @@ final class LongPageValues extends PageValues {
 
     LongPageValues(LeafColumn column, ParquetOptions options, Scratch scratch) {
         super(column, options, scratch);
+        dictionary = scratch.longDictionary;
         type = column.physicalType();
         width = type == Type.INT64 || type == Type.DOUBLE ? Long.BYTES : Integer.BYTES;
         range = new LongRange(column);

@@ -150,17 +150,19 @@ public final class ParquetWriter implements AutoCloseable {
 
     private void advance(boolean drain) {
         while (true) {
-            boolean started = encoding.size() <= workers.threads() && startRowGroup(drain);
-            if (!started
-                    && (encoding.isEmpty()
-                            || !(drain
-                                    || encoding.size() > workers.threads()
-                                    || heldBytes() > memory - rowGroupBytes))) {
+            boolean full = encoding.size() > workers.threads();
+            if (!full && startRowGroup(drain)) {
+                continue;
+            }
+            // Rows that are let go early die young, which spares the collector copying them.
+            if (encoding.isEmpty()
+                    || !(drain
+                            || full
+                            || heldBytes() > memory - rowGroupBytes
+                            || encoding.getFirst().isEncoded())) {
                 return;
             }
-            if (!started) {
-                settle(encoding.removeFirst(), drain);
-            }
+            settle(encoding.removeFirst(), drain);
         }
     }
 

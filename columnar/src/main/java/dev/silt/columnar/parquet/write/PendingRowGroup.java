@@ -53,6 +53,11 @@ final class PendingRowGroup {
         return endsFile;
     }
 
+    /** Whether other threads have encoded all of it. */
+    boolean isEncoded() {
+        return !tasks.isEmpty() && tasks.stream().allMatch(Workers.Task::isDone);
+    }
+
     /** Waits for the chunks, in schema order. */
     List<EncodedChunk> join() {
         tasks.forEach(Workers.Task::join);

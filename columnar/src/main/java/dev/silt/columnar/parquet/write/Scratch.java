@@ -1,6 +1,8 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.compute.BytesDictionary;
+import dev.silt.columnar.compute.LongDictionary;
 import java.lang.ref.SoftReference;
 import java.util.Arrays;
 import java.util.Deque;
@@ -18,6 +20,8 @@ final class Scratch implements AutoCloseable {
     final Ints ids = new Ints();
     final Ints rows = new Ints();
     final Ints entries = new Ints();
+    final LongDictionary longDictionary = new LongDictionary();
+    final BytesDictionary bytesDictionary = new BytesDictionary();
     private long[] longs = new long[0];
 
     private Scratch() {}
@@ -38,6 +42,8 @@ final class Scratch implements AutoCloseable {
 
     @Override
     public void close() {
+        longDictionary.clear();
+        bytesDictionary.clear();
         IDLE.push(new SoftReference<>(this));
     }
 
