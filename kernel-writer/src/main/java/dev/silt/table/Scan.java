@@ -12,6 +12,7 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -97,8 +98,23 @@ public final class Scan {
 
     /** The rows as column batches, which is the fastest form. Close the result. */
     public ScanResult batches() {
+        return batches(false);
+    }
+
+    /** All rows at once, in few large batches. They must fit in the heap. */
+    public List<Batch> toBatches() {
+        List<Batch> all = new ArrayList<>();
+        try (ScanResult result = batches(limit == Long.MAX_VALUE)) {
+            for (Batch batch = result.next(); batch != null; batch = result.next()) {
+                all.add(batch);
+            }
+        }
+        return all;
+    }
+
+    private ScanResult batches(boolean kept) {
         TableScan scan = bind(columns);
-        return new ScanResult(state.version(), scan, scan.plan(state.files()), limit, resources.get());
+        return new ScanResult(state.version(), scan, scan.plan(state.files()), limit, kept, resources.get());
     }
 
     /** The rows as records. Only the columns that the record has are read. Close the stream. */

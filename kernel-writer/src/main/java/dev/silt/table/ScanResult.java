@@ -22,13 +22,13 @@ public final class ScanResult implements BatchSource {
     private boolean ended;
     private boolean closed;
 
-    ScanResult(long version, TableScan scan, ScanPlan plan, long limit, Resources resources) {
+    ScanResult(long version, TableScan scan, ScanPlan plan, long limit, boolean kept, Resources resources) {
         this.version = version;
         this.scan = scan;
         this.plan = plan;
         this.limit = limit;
         this.resources = resources;
-        batches = scan.batches(plan.files(), resources);
+        batches = scan.batches(plan.files(), kept, resources);
     }
 
     @Override

@@ -99,6 +99,8 @@ class ScanTest {
         List<Object> all = Rows.of(scan.batches());
 
         assertThat(Rows.of(scan.limit(7).batches())).isEqualTo(all.subList(0, 7));
+        assertThat(Rows.of(scan.toBatches())).isEqualTo(all);
+        assertThat(Rows.of(scan.limit(7).toBatches())).isEqualTo(all.subList(0, 7));
         assertThat(scan.limit(7).count()).isEqualTo(7);
         assertThat(scan.limit(0).explain().filesRead()).isZero();
         assertThat(Rows.of(scan.limit(1000).batches())).isEqualTo(all);

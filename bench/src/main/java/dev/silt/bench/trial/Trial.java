@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine's turn at one shape. It has one process at a time, and a folder that is emptied at the end. */
 public final class Trial implements AutoCloseable {
-    private static final int SILT_WARM_UP_RUNS = 2;
+    private static final int SILT_WARM_UP_RUNS = 6;
     private static final double PEER_SECONDS = 4;
 
     private final Engine engine;

@@ -13,7 +13,6 @@ import dev.silt.text.TextInput;
 import dev.silt.zorder.ZOrder;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -83,12 +82,7 @@ public final class SiltWorker {
 
     private long scan(String table) {
         input = null;
-        List<Batch> batches = new ArrayList<>();
-        try (BatchSource source = DeltaTable.open(table).snapshot().scan().batches()) {
-            for (Batch batch = source.next(); batch != null; batch = source.next()) {
-                batches.add(batch);
-            }
-        }
+        List<Batch> batches = DeltaTable.open(table).snapshot().scan().toBatches();
         hold(batches);
         return batches.stream().mapToLong(Batch::size).sum();
     }

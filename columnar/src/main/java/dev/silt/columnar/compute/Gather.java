@@ -132,13 +132,9 @@ public final class Gather {
             return shared.select(rows.length, ints(ids, sources, rows), validity);
         }
         int[] starts = new int[rows.length];
-        int[] offsets = new int[rows.length + 1];
-        for (int i = 0; i < rows.length; i++) {
-            BytesVector source = vectors[sources[i]];
-            starts[i] = source.start(rows[i]);
-            offsets[i + 1] = source.end(rows[i]) - starts[i];
-        }
-        byte[] data = new byte[accumulate(offsets)];
+        int[][] sourceOffsets = Arrays.stream(vectors).map(BytesVector::offsets).toArray(int[][]::new);
+        int[] offsets = spans(sourceOffsets, sources, entries(vectors, picks), starts);
+        byte[] data = new byte[offsets[rows.length]];
         for (int i = 0; i < rows.length; i++) {
             System.arraycopy(vectors[sources[i]].data(), starts[i], data, offsets[i], offsets[i + 1] - offsets[i]);
         }
@@ -150,12 +146,9 @@ public final class Gather {
                 vectors.stream().map(vector -> ((ListVector) vector).offsets()).toArray(int[][]::new);
         int[] sources = picks.sources();
         int[] rows = picks.rows();
-        int[] starts = ints(sourceOffsets, sources, rows);
-        int[] offsets = new int[rows.length + 1];
-        for (int i = 0; i < rows.length; i++) {
-            offsets[i + 1] = sourceOffsets[sources[i]][rows[i] + 1] - starts[i];
-        }
-        int total = accumulate(offsets);
+        int[] starts = new int[rows.length];
+        int[] offsets = spans(sourceOffsets, sources, rows, starts);
+        int total = offsets[rows.length];
         Picks elements = new Picks(new int[total], new int[total]);
         for (int i = 0; i < rows.length; i++) {
             for (int target = offsets[i], element = starts[i]; target < offsets[i + 1]; target++) {
@@ -166,6 +159,31 @@ public final class Gather {
         Vector picked = rows(
                 vectors.stream().map(vector -> ((ListVector) vector).elements()).toList(), elements);
         return new ListVector(vectors.get(0).type(), rows.length, offsets, picked, validity);
+    }
+
+    /** Each pick's index into its source's offsets. */
+    private static int[] entries(BytesVector[] vectors, Picks picks) {
+        if (Arrays.stream(vectors).allMatch(vector -> vector.ids() == null)) {
+            return picks.rows();
+        }
+        int[] entries = picks.rows().clone();
+        for (int i = 0; i < entries.length; i++) {
+            int[] ids = vectors[picks.sources()[i]].ids();
+            entries[i] = ids == null ? entries[i] : ids[entries[i]];
+        }
+        return entries;
+    }
+
+    /** Fills {@code starts} with where each pick begins in its source, and returns their offsets once packed together. */
+    private static int[] spans(int[][] sourceOffsets, int[] sources, int[] entries, int[] starts) {
+        int[] offsets = new int[entries.length + 1];
+        for (int i = 0; i < entries.length; i++) {
+            int[] source = sourceOffsets[sources[i]];
+            starts[i] = source[entries[i]];
+            offsets[i + 1] = source[entries[i] + 1] - starts[i];
+        }
+        accumulate(offsets);
+        return offsets;
     }
 
     /** Turns lengths, which follow a leading zero, into offsets. Returns the last. */

@@ -33,6 +33,11 @@ public final class LocalOutputFile implements OutputFile {
     }
 
     @Override
+    public void sync() throws IOException {
+        channel.force(false);
+    }
+
+    @Override
     public void finish() throws IOException {
         channel.force(true);
         channel.close();

@@ -9,6 +9,9 @@ public interface OutputFile extends AutoCloseable {
 
     void write(byte[] bytes, int offset, int length) throws IOException;
 
+    /** Sends what was written so far to the disk, so that {@link #finish} has less to wait for. Any thread may call it. */
+    default void sync() throws IOException {}
+
     /** Makes the file complete and durable. */
     void finish() throws IOException;
 

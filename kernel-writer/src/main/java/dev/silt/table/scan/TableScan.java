@@ -108,9 +108,13 @@ public final class TableScan {
 
     /** The matching live rows of these files, in order. Files, row groups and columns are read in parallel. */
     public ReadAhead<FileRows> read(List<DataFile> files, Resources resources) {
+        return read(files, false, resources);
+    }
+
+    private ReadAhead<FileRows> read(List<DataFile> files, boolean kept, Resources resources) {
         Iterator<Supplier<ReadAhead.Source<FileRows>>> sources = files.stream()
                 .filter(filePruner::partitionMatches)
-                .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file))
+                .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file, kept))
                 .iterator();
         return new ReadAhead<>(sources, rows -> rows.batch().bytes(), resources);
     }
@@ -120,7 +124,12 @@ public final class TableScan {
      * opens each on its own, with a share of the budget.
      */
     public BatchSource batches(List<DataFile> files, Resources resources) {
-        ReadAhead<FileRows> reader = read(files, resources);
+        return batches(files, false, resources);
+    }
+
+    /** {@link #batches(List, Resources)}, in batches as large as row groups if they are all to be {@code kept}. */
+    public BatchSource batches(List<DataFile> files, boolean kept, Resources resources) {
+        ReadAhead<FileRows> reader = read(files, kept, resources);
         return new BatchSource() {
             @Override
             public StructType schema() {
@@ -168,12 +177,12 @@ public final class TableScan {
         return count;
     }
 
-    private ReadAhead.Source<FileRows> open(DataFile file) {
+    private ReadAhead.Source<FileRows> open(DataFile file, boolean kept) {
         DeletedRows deleted = DeletedRows.of(file, storage);
         List<@Nullable Object> partition = new ArrayList<>();
         partitionColumns.fields().forEach(column -> partition.add(columns.partitionValue(file, column)));
-        ReadRequest request =
-                new ReadRequest(dataColumns, storedColumns, readFilter, path -> filePruner.partitionBounds(file, path));
+        ReadRequest request = new ReadRequest(
+                dataColumns, storedColumns, readFilter, path -> filePruner.partitionBounds(file, path), kept);
         try {
             return new ReadAhead.Source<>(
                     ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics),

@@ -258,6 +258,11 @@ final class LocalStorage implements Storage {
         }
 
         @Override
+        public void sync() throws IOException {
+            file.sync();
+        }
+
+        @Override
         public void finish() throws IOException {
             file.finish();
             if (!start.equals(target)) {

@@ -52,7 +52,7 @@ public final class ParquetReader implements BatchSource {
         List<RowGroupReader> readers = new ArrayList<>();
         long position = 0;
         for (RowGroup group : file.footer().getRow_groups()) {
-            readers.add(new RowGroupReader(file, group, position, projection, resources));
+            readers.add(new RowGroupReader(file, group, position, projection, request.kept(), resources));
             position += group.getNum_rows();
         }
         return readers;

@@ -14,13 +14,19 @@ import org.jspecify.annotations.Nullable;
  *     field with {@link #FIELD_ID} in its metadata is matched by that, where the file has ids.
  * @param filter tells which row groups and pages may be skipped; the rows of the others are not filtered
  * @param otherColumns what is known of the filter's columns that are not in {@code schema}
+ * @param kept whether the caller keeps all batches. They are then as large as row groups, since the garbage collector
+ *     leaves large arrays where they are and copies small ones.
  */
 public record ReadRequest(
-        StructType schema, StructType stored, @Nullable ReadFilter filter, Function<ColumnPath, Bounds> otherColumns) {
+        StructType schema,
+        StructType stored,
+        @Nullable ReadFilter filter,
+        Function<ColumnPath, Bounds> otherColumns,
+        boolean kept) {
     /** The metadata key of a field's id, a long. */
     public static final String FIELD_ID = "parquet.field.id";
 
     public static ReadRequest of(StructType schema) {
-        return new ReadRequest(schema, schema, null, path -> Bounds.UNKNOWN);
+        return new ReadRequest(schema, schema, null, path -> Bounds.UNKNOWN, false);
     }
 }

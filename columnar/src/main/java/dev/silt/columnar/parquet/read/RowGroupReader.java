@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowGroupReader {
     // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
+    private static final int KEPT_BATCH_BYTES = 256 << 20;
     private static final int PARALLEL_BYTES = 256 << 10;
     private static final int LEAST_WINDOW_BYTES = 32 << 10;
     private static final int MOST_WINDOW_BYTES = 1 << 20;
@@ -35,6 +36,7 @@ public final class RowGroupReader {
     private final Projection projection;
     private final Workers workers;
     private final int windowBytes;
+    private final int batchRows;
     private final long batchBytes;
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
@@ -47,7 +49,14 @@ public final class RowGroupReader {
     /** Rows that follow one another in their file, the first being its row number {@code position}, from 0. */
     public record Rows(Batch batch, long position) {}
 
-    RowGroupReader(ParquetFile file, RowGroup group, long firstPosition, Projection projection, Resources resources) {
+    RowGroupReader(
+            ParquetFile file,
+            RowGroup group,
+            long firstPosition,
+            Projection projection,
+            boolean kept,
+            Resources resources) {
+        batchRows = kept ? Integer.MAX_VALUE : BATCH_ROWS;
         this.file = file;
         this.group = group;
         this.firstPosition = firstPosition;
@@ -55,7 +64,9 @@ public final class RowGroupReader {
         this.workers = resources.workers();
         batchBytes = Math.max(
                 LEAST_WINDOW_BYTES,
-                Math.min(Batch.TARGET_BYTES, resources.budget().total() / 8));
+                Math.min(
+                        kept ? KEPT_BATCH_BYTES : Batch.TARGET_BYTES,
+                        resources.budget().total() / 8));
         long share = resources.budget().total()
                 / 16
                 / Math.max(1, projection.leaves().size());
@@ -128,7 +139,7 @@ public final class RowGroupReader {
 
     private Rows read(ChunkReader[] columns) {
         workers.checkCancelled();
-        long fitting = Math.max(1, Math.min(BATCH_ROWS, (long) (batchBytes / bytesPerRow)));
+        long fitting = Math.max(1, Math.min(batchRows, (long) (batchBytes / bytesPerRow)));
         int[] limit = {(int) Math.min(rangeEnd - row, fitting)};
         forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
         int rows = limit[0];

@@ -7,6 +7,7 @@ import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
 import dev.silt.columnar.sort.SortKey;
+import dev.silt.columnar.task.Workers;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -28,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class FileAssembler {
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
     private static final int BUFFER_BYTES = 128 << 10;
+    private static final int SYNC_BYTES = 8 << 20;
 
     /** In the form that parquet-java parses; it distrusts the statistics of a writer whose name it cannot. */
     private static final String CREATED_BY = "silt version 0.1.0 (build release)";
@@ -45,6 +47,8 @@ final class FileAssembler {
     private final List<RowGroup> rowGroups = new ArrayList<>();
     private final List<ChunkMetadata> chunks = new ArrayList<>();
     private final FileBounds bounds;
+    private Workers.@Nullable Task<Long> syncing;
+    private long syncedBytes;
     private long position;
     private long rows;
 
@@ -90,6 +94,29 @@ final class FileAssembler {
         rows += source.rows();
     }
 
+    /** Has the disk work on the row groups so far while the next are encoded. */
+    void syncInBackground(Workers workers) {
+        if (position - syncedBytes >= SYNC_BYTES && (syncing == null || syncing.isDone())) {
+            awaitSync();
+            long bytes = position;
+            syncing = workers.offload(() -> {
+                try {
+                    file.sync();
+                } catch (IOException e) {
+                    throw failure(e);
+                }
+                return bytes;
+            });
+        }
+    }
+
+    /** The system reports a failed write to only one sync, so no outcome may be dropped. */
+    private void awaitSync() {
+        if (syncing != null) {
+            syncedBytes = syncing.join();
+        }
+    }
+
     /** Writes the end of the file and makes it durable. */
     WrittenFile finish() {
         for (ChunkMetadata chunk : chunks) {
@@ -116,6 +143,7 @@ final class FileAssembler {
                 .putInt(footerBytes.length)
                 .array());
         write(MAGIC);
+        awaitSync();
         try {
             flush();
             file.finish();
@@ -127,6 +155,9 @@ final class FileAssembler {
 
     /** Releases the file, which removes it unless it was finished. */
     void close() {
+        if (syncing != null) {
+            syncing.discard();
+        }
         file.close();
     }
 

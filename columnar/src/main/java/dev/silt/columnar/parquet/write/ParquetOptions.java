@@ -32,7 +32,7 @@ public record ParquetOptions(
     }
 
     public static ParquetOptions defaults() {
-        return new ParquetOptions(CompressionCodec.ZSTD, 3, false, 1 << 20, 1 << 15, List.of(), Set.of());
+        return new ParquetOptions(CompressionCodec.ZSTD, 3, false, 1 << 21, 1 << 15, List.of(), Set.of());
     }
 
     public ParquetOptions withCompression(CompressionCodec newCodec, int newLevel) {

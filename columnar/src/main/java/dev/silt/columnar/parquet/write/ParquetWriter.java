@@ -244,6 +244,8 @@ public final class ParquetWriter implements AutoCloseable {
         }
         if (size >= window.low()) {
             finishFile();
+        } else {
+            file.syncInBackground(workers);
         }
     }
 

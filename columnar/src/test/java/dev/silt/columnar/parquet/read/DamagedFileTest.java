@@ -46,7 +46,7 @@ class DamagedFileTest {
                     Expressions.column("key")
                             .equalTo(batches.get(0).column("key").get(0)),
                     schema);
-            ReadRequest pruned = new ReadRequest(schema, schema, filter, column -> Bounds.UNKNOWN);
+            ReadRequest pruned = new ReadRequest(schema, schema, filter, column -> Bounds.UNKNOWN, false);
             byte[] whole =
                     Files.readAllBytes(ParquetJavaWriter.writeRandomly(folder.resolve("f"), schema, batches, random));
             for (int trial = 0; trial < 150; trial++) {

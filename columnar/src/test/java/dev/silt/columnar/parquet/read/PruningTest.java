@@ -131,7 +131,8 @@ class PruningTest {
     }
 
     private Map<Long, Object> read(Path path, StructType schema, Expression filter) throws IOException {
-        ReadRequest request = new ReadRequest(schema, schema, new ReadFilter(filter, schema), column -> Bounds.UNKNOWN);
+        ReadRequest request =
+                new ReadRequest(schema, schema, new ReadFilter(filter, schema), column -> Bounds.UNKNOWN, false);
         Map<Long, Object> read = new HashMap<>();
         try (ParquetFile file = ParquetFile.open(BytesFile.of(path), metrics)) {
             for (RowGroupReader reader : ParquetReader.rowGroups(file, request, resources)) {
