@@ -50,7 +50,13 @@ final class ObjectSource implements BatchSource {
     public @Nullable Batch next() {
         while (converting.size() < chunksAhead && objects.hasNext()) {
             workers.checkCancelled();
-            converting.add(workers.submit(pull()));
+            Supplier<Batch> conversion = pull();
+            if (converting.isEmpty() && !objects.hasNext()) {
+                // Waking another thread for the only chunk would cost more than a small one takes.
+                returnedRows = pulledRows;
+                return conversion.get();
+            }
+            converting.add(workers.submit(conversion));
         }
         if (converting.isEmpty()) {
             return null;
@@ -75,7 +81,8 @@ final class ObjectSource implements BatchSource {
         long first = pulledRows + 1;
         Batch.Origin origin = row -> "row " + (first + row);
         // The first chunks are smaller, so that a small input also keeps several threads busy.
-        Object[] chunk = new Object[pulledRows < 2L * CHUNK_ROWS ? FIRST_CHUNK_ROWS : CHUNK_ROWS];
+        int most = pulledRows < 2L * CHUNK_ROWS ? FIRST_CHUNK_ROWS : CHUNK_ROWS;
+        Object[] chunk = new Object[expectedRows > 0 ? (int) Math.min(most, expectedRows) : most];
         RecordClass record = null;
         int size = 0;
         long bytes = 0;

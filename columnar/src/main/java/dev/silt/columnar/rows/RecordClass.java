@@ -39,6 +39,8 @@ final class RecordClass {
     /** The components whose values have no fixed size. */
     final Component[] unbounded;
 
+    volatile RecordSchema.@Nullable Match lastMatch;
+
     private RecordClass(Class<?> type) {
         if (!type.isRecord()) {
             throw new SiltException(type.getName() + " is not a record class.");

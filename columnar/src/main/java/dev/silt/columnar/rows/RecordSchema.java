@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,17 @@ public final class RecordSchema {
 
     /** The same, but with the name and type of {@code target}'s column wherever one matches. */
     static StructType of(Class<?> type, @Nullable StructType target) {
-        return new RecordSchema().struct(type, target);
+        RecordClass record = RecordClass.of(type);
+        Match last = record.lastMatch;
+        if (last == null || !Objects.equals(last.target(), target)) {
+            last = new Match(target, new RecordSchema().struct(type, target));
+            record.lastMatch = last;
+        }
+        return last.schema();
     }
+
+    /** The schema for one target. A service asks for the same one with every few records. */
+    record Match(@Nullable StructType target, StructType schema) {}
 
     private StructType struct(Class<?> type, @Nullable StructType target) {
         if (enclosing.contains(type)) {
