@@ -77,6 +77,26 @@ final class IngestCommand extends Subcommand {
     @Nullable
     Duration maxDelay;
 
+    @Option(names = "--upsert-on", order = 9, paramLabel = "A,B", description = "Replace the row with the same key.")
+    @Nullable
+    String upsertOn;
+
+    @Option(
+            names = "--sequence-by",
+            order = 10,
+            paramLabel = "C",
+            description = "Let the highest value win, not the last row.")
+    @Nullable
+    String sequenceBy;
+
+    @Option(
+            names = "--delete-when",
+            order = 11,
+            paramLabel = "SQL",
+            description = "Rows that meet this delete their key.")
+    @Nullable
+    String deleteWhen;
+
     @Option(
             names = "--schema",
             order = 12,
@@ -157,7 +177,19 @@ final class IngestCommand extends Subcommand {
     }
 
     private AppenderBuilder appender() {
+        require(
+                upsertOn != null || (sequenceBy == null && deleteWhen == null),
+                "--sequence-by and --delete-when go only with --upsert-on.");
         AppenderBuilder appender = table().appender();
+        if (upsertOn != null) {
+            appender.upsertOn(CommaList.split(upsertOn).toArray(new String[0]));
+        }
+        if (sequenceBy != null) {
+            appender.sequenceBy(sequenceBy);
+        }
+        if (deleteWhen != null) {
+            appender.deleteWhen(deleteWhen);
+        }
         if (maxDelay != null) {
             appender.maxDelay(maxDelay);
         }

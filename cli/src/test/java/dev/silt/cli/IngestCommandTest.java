@@ -53,6 +53,14 @@ class IngestCommandTest {
     }
 
     @Test
+    void upsertsAndDeletesByKey() {
+        String lines = "{\"id\":1,\"v\":\"a\"}\n{\"id\":2}\n{\"id\":1,\"v\":\"b\"}\n{\"id\":2,\"v\":\"gone\"}";
+        ingest(lines, "--upsert-on", "id", "--delete-when", "v = 'gone'").succeeded();
+
+        assertThat(Silt.rows(table())).containsExactly("1,b");
+    }
+
+    @Test
     void takesALineThatIsLongerThanItsBuffer() {
         String value = "x".repeat(3 << 20);
         ingest("{\"id\":1}\n{\"id\":2,\"v\":\"" + value + "\"}\n{\"id\":3}").succeeded();

@@ -1,15 +1,26 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.AppendSink;
 import dev.silt.table.ingest.Appender;
+import dev.silt.table.ingest.Sink;
+import dev.silt.table.sql.Sql;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Opens an {@link Appender} on a table that exists. */
 public final class AppenderBuilder {
     private final DeltaTable table;
     private Duration maxDelay = Duration.ofMillis(500);
     private long commitBytes = 64 << 20;
+    private final List<ColumnPath> keys = new ArrayList<>();
+    private @Nullable ColumnPath sequence;
+    private @Nullable Expression deleteWhen;
 
     AppenderBuilder(DeltaTable table) {
         this.table = table;
@@ -36,13 +47,44 @@ public final class AppenderBuilder {
         return this;
     }
 
+    /** Makes each row replace the table's row with the same values in these columns, none of which may be null. */
+    public AppenderBuilder upsertOn(String... columns) {
+        for (String column : columns) {
+            keys.add(column(column));
+        }
+        return this;
+    }
+
+    /** Lets the highest value in a column win, as in {@link MergeBuilder#sequenceBy}. By default the last row wins. */
+    public AppenderBuilder sequenceBy(String column) {
+        sequence = column(column);
+        return this;
+    }
+
+    /** Makes a row that meets this condition on the table's columns delete its key. */
+    public AppenderBuilder deleteWhen(String condition, @Nullable Object... parameters) {
+        deleteWhen = Sql.expression(condition, parameters);
+        return this;
+    }
+
     public DeltaTable table() {
         return table;
     }
 
     /** The caller closes the appender. Rows that it holds when the process ends are not stored. */
     public Appender open() {
-        return new Appender(
-                table.log(), new AppendSink(table.log()), rows -> new JavaRows(rows, false), maxDelay, commitBytes);
+        if (keys.isEmpty() && (sequence != null || deleteWhen != null)) {
+            throw new SiltException(
+                    "A sequence column or a delete condition needs keys. Name them with upsertOn (--upsert-on).");
+        }
+        Sink sink = keys.isEmpty() ? new AppendSink(table.log()) : new UpsertSink(table, keys, sequence, deleteWhen);
+        return new Appender(table.log(), sink, rows -> new JavaRows(rows, false), maxDelay, commitBytes);
+    }
+
+    private static ColumnPath column(String name) {
+        if (Sql.expression(name) instanceof Column column) {
+            return column.path();
+        }
+        throw new SiltException("\"" + name + "\" is not the name of a column.");
     }
 }

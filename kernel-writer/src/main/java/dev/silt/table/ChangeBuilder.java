@@ -2,12 +2,14 @@ package dev.silt.table;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.Relations;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Assignment;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +29,9 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     AppTransaction transaction;
 
     BooleanSupplier cancelled = () -> false;
+
+    /** How an appender adds its offsets and its upkeep. */
+    Consumer<Commit> amendment = commit -> {};
 
     @Nullable
     String alias;

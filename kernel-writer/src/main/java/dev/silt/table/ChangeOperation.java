@@ -98,6 +98,9 @@ final class ChangeOperation {
                 if (isRepeat()) {
                     return ChangeResult.skipped(base.version());
                 }
+                if (conflict.kind() == ConflictException.Kind.APPLICATION) {
+                    throw conflict;
+                }
                 TableMetadata next = evolution.apply(base.metadata());
                 if (!next.equals(metadata)) {
                     if (!SchemaFit.fits(metadata, next)) {
@@ -120,7 +123,12 @@ final class ChangeOperation {
         AppTransaction transaction = options.transaction;
         if (transaction != null) {
             commit.transaction(transaction.appId(), transaction.version());
-        } else if (added.isEmpty() && plan.removed().isEmpty() && metadata.equals(base.metadata())) {
+        }
+        options.amendment.accept(commit);
+        if (!commit.movesApplications()
+                && added.isEmpty()
+                && plan.removed().isEmpty()
+                && metadata.equals(base.metadata())) {
             return planned;
         }
         history.describe(

@@ -5,8 +5,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.table.model.TableMetadata;
-import dev.silt.table.schema.FittedSource;
+import dev.silt.table.ingest.Appender;
 import dev.silt.text.JsonMessages;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,7 +17,7 @@ final class Decoded {
     final List<Batch> rows = new ArrayList<>();
     final List<Rejected> rejected = new ArrayList<>();
 
-    private final TableMetadata table;
+    private final Appender appender;
     private final boolean stopsAtFirstBad;
 
     /** A bad message, and a sentence without its full stop that says why. */
@@ -28,8 +27,8 @@ final class Decoded {
         }
     }
 
-    Decoded(List<Message> messages, TableMetadata table, boolean stopsAtFirstBad) {
-        this.table = table;
+    Decoded(List<Message> messages, Appender appender, boolean stopsAtFirstBad) {
+        this.appender = appender;
         this.stopsAtFirstBad = stopsAtFirstBad;
         if (!messages.isEmpty()) {
             decode(messages);
@@ -42,7 +41,7 @@ final class Decoded {
             return;
         }
         try {
-            rows.add(fit(messages));
+            rows.addAll(fit(messages));
         } catch (UnsupportedFeatureException ofTheTable) {
             throw ofTheTable;
         } catch (SiltException e) {
@@ -58,7 +57,7 @@ final class Decoded {
         }
     }
 
-    private Batch fit(List<Message> messages) {
+    private List<Batch> fit(List<Message> messages) {
         List<byte[]> values = new ArrayList<>(messages.size());
         for (Message message : messages) {
             byte[] value = message.value();
@@ -67,7 +66,9 @@ final class Decoded {
             }
             values.add(value);
         }
-        Batch parsed = JsonMessages.parse(values, table.schema());
-        return Objects.requireNonNull(new FittedSource(BatchSource.of(parsed.schema(), List.of(parsed)), table).next());
+        return appender.check((table, resources) -> {
+            Batch parsed = JsonMessages.parse(values, Objects.requireNonNull(table));
+            return BatchSource.of(parsed.schema(), List.of(parsed));
+        });
     }
 }

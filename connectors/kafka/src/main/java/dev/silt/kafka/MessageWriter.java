@@ -84,10 +84,10 @@ public final class MessageWriter implements AutoCloseable {
         TableLog log = table.log();
         TableMetadata known =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
-        Decoded decoded = new Decoded(messages, known, deadLetters == null);
+        Decoded decoded = new Decoded(messages, appender, deadLetters == null);
         // A column may just have been added for these messages.
         TableMetadata latest = decoded.rejected.isEmpty() ? known : log.latest().metadata();
-        return latest.equals(known) ? decoded : new Decoded(messages, latest, deadLetters == null);
+        return latest.equals(known) ? decoded : new Decoded(messages, appender, deadLetters == null);
     }
 
     private CompletableFuture<Long> append(Decoded decoded, @Nullable OffsetRange range) {

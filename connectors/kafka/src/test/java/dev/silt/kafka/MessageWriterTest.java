@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -120,8 +121,10 @@ class MessageWriterTest {
                     i -> random.nextInt(values.length) < 3
                             ? parts.get(random.nextInt(parts.size()))
                             : "{\"id\":" + i + "}");
-            Decoded decoded =
-                    new Decoded(messages(0, values), table.log().latest().metadata(), false);
+            Decoded decoded;
+            try (Appender appender = table.appender().open()) {
+                decoded = new Decoded(messages(0, values), appender, false);
+            }
 
             assertThat(decoded.rejected)
                     .map(bad -> bad.message().offset())
@@ -165,6 +168,17 @@ class MessageWriterTest {
             write(writer, messages(0, "{\"id\":0,\"extra\":\"b\"}"));
         }
         assertThat(Tables.column(table, "extra")).containsExactlyInAnyOrder("a", "b");
+    }
+
+    @Test
+    void anUpsertsMessageWithoutItsSequenceIsADeadLetter() {
+        try (MessageWriter writer =
+                new MessageWriter(table.appender().upsertOn("id").sequenceBy("ts"), dead)) {
+            write(writer, messages(0, "{\"id\":1,\"ts\":\"2026-01-02\"}", "{\"id\":1}"));
+            write(writer, messages(2, "{\"id\":1,\"ts\":\"2026-01-03\"}"));
+        }
+        assertThat(Tables.column(table, "dt")).map(String::valueOf).containsExactly("2026-01-03");
+        assertThat(Tables.column(DeltaTable.open(dead), "offset")).containsExactly(1L);
     }
 
     @Test

@@ -141,6 +141,10 @@ public final class Commit {
         return progress(appId, new Progress(version, true, expected));
     }
 
+    public boolean movesApplications() {
+        return !applications.isEmpty();
+    }
+
     /** Files whose rows the operation relied on. It conflicts with a commit that removes or changes one. */
     public Commit read(Collection<DataFile> files) {
         filesRead.addAll(files);

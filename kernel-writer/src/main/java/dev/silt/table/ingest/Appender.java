@@ -3,6 +3,7 @@ package dev.silt.table.ingest;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.UnknownOutcomeException;
@@ -33,21 +34,25 @@ import org.jspecify.annotations.Nullable;
 public final class Appender implements AutoCloseable {
     private final TableLog log;
     private final Function<Iterable<?>, Input> javaRows;
+    private final Sink sink;
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
     private final ParcelCommitter committer;
     private final Thread thread = new Thread(this::run, "silt-appender");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
+    private volatile Fitting fitting;
 
     /** Use {@code DeltaTable.appender()}. */
     @Internal
     public Appender(
             TableLog log, Sink sink, Function<Iterable<?>, Input> javaRows, Duration maxDelay, long commitBytes) {
         TableState state = log.latest();
-        state.checkWritable();
+        sink.checkTable(state);
         WriteSpec.of(state.metadata());
         this.log = log;
         this.javaRows = javaRows;
+        this.sink = sink;
+        fitting = new Fitting(state.metadata(), sink);
         try (Resources resources = log.resources().get()) {
             long bytes = Math.min(commitBytes, resources.budget().total() / 8 + 1);
             backlog = new Backlog(log.clock(), maxDelay, bytes, resources.budget(), state.version());
@@ -110,16 +115,30 @@ public final class Appender implements AutoCloseable {
         backlog.checkSound();
     }
 
-    private CompletableFuture<Long> add(Input rows, @Nullable OffsetRange range) {
+    /** Converts and checks rows as {@link #append} would, without taking them. */
+    @Internal
+    public List<Batch> check(Input rows) {
+        return parcel(rows, null).batches();
+    }
+
+    private Parcel parcel(Input rows, @Nullable OffsetRange range) {
         TableMetadata metadata =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
         if (range != null) {
             requireLastingOffsets(metadata);
         }
-        Parcel parcel;
-        try (Resources resources = log.resources().get()) {
-            parcel = Parcel.of(rows, range, metadata, resources);
+        Fitting current = fitting;
+        if (!current.metadata().equals(metadata)) {
+            current = new Fitting(metadata, sink);
+            fitting = current;
         }
+        try (Resources resources = log.resources().get()) {
+            return Parcel.of(rows, range, current, resources);
+        }
+    }
+
+    private CompletableFuture<Long> add(Input rows, @Nullable OffsetRange range) {
+        Parcel parcel = parcel(rows, range);
         backlog.add(parcel, Thread.currentThread() != thread);
         return parcel.durable();
     }

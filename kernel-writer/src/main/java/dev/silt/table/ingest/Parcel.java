@@ -33,14 +33,16 @@ record Parcel(
     private static final int BYTES_PER_VECTOR = 128;
 
     /** Reads, fits and checks all of an input. */
-    static Parcel of(Input input, @Nullable OffsetRange range, TableMetadata metadata, Resources resources) {
+    static Parcel of(Input input, @Nullable OffsetRange range, Fitting fitting, Resources resources) {
         List<Batch> batches = new ArrayList<>();
         long limit = resources.budget().total() / 2;
         long rows = 0;
         long bytes = BYTES_PER_VECTOR;
-        try (BatchSource source = input.open(metadata.schema(), resources)) {
-            BatchSource fitted = new FittedSource(source, metadata);
-            for (Batch batch = fitted.next(); batch != null; batch = fitted.next()) {
+        try (BatchSource source = input.open(fitting.metadata().schema(), resources)) {
+            for (Batch given = source.next(); given != null; given = source.next()) {
+                long first = rows + 1;
+                Batch batch =
+                        fitting.fit(given.origin() != null ? given : given.withOrigin(row -> "row " + (first + row)));
                 batches.add(batch.withOrigin(null));
                 rows += batch.size();
                 bytes += batch.bytes() + (long) BYTES_PER_VECTOR * vectors(batch.asStruct());
@@ -50,7 +52,7 @@ record Parcel(
                 }
             }
         }
-        return new Parcel(batches, metadata, range, rows, bytes, new CompletableFuture<>());
+        return new Parcel(batches, fitting.metadata(), range, rows, bytes, new CompletableFuture<>());
     }
 
     /** The batches for a table whose schema or rules may have changed while they waited. */

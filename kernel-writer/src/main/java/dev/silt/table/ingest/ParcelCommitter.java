@@ -83,7 +83,7 @@ final class ParcelCommitter {
         if (!base.metadata().id().equals(tableId)) {
             throw ConflictException.ofReplacement(log.storage().location(), base);
         }
-        base.checkWritable();
+        sink.checkTable(base);
         List<Batch> rows = joined(admission.admitted, base.metadata());
         long version = rows.isEmpty() && !admission.movesOffsets()
                 ? base.version()

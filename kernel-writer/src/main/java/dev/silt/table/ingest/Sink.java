@@ -10,6 +10,14 @@ import java.util.function.Consumer;
 /** What an appender does with the rows of one commit. */
 @Internal
 public interface Sink {
+    /** Refuses a table that it cannot store rows in. */
+    default void checkTable(TableState state) {
+        state.checkWritable();
+    }
+
+    /** Refuses rows that fit the table but not this sink. Many threads call it. */
+    default void checkRows(Batch rows) {}
+
     /**
      * Makes one commit, and returns its version.
      *
