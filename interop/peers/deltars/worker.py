@@ -34,6 +34,13 @@ class Worker:
         ordered = pa.RecordBatchReader.from_stream(rows).cast(self.input.schema)
         deltalake.write_deltalake(target, ordered, partition_by=[partition], engine="rust", writer_properties=ZSTD)
 
+    def upsert(self, table: str, key: str) -> None:
+        merge = deltalake.DeltaTable(table).merge(self.input, f"t.{key} = s.{key}", "s", "t", writer_properties=ZSTD)
+        merge.when_matched_update_all().when_not_matched_insert_all().execute()
+
+    def delete(self, table: str, condition: str) -> None:
+        deltalake.DeltaTable(table).delete(condition, writer_properties=ZSTD)
+
     def optimize(self, table: str, size: str, columns: str) -> None:
         optimizer = deltalake.DeltaTable(table).optimize
         if columns:
@@ -63,6 +70,8 @@ if __name__ == "__main__":
             "append": worker.append,
             "sorted-write": worker.sorted_write,
             "scan": worker.scan,
+            "upsert": worker.upsert,
+            "delete": worker.delete,
             "optimize": worker.optimize,
         }
     )

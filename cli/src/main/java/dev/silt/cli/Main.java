@@ -21,7 +21,19 @@ public final class Main {
     private static final int UNKNOWN_OUTCOME = 3;
     private static final int CLEAN_UP_SECONDS = 10;
     private static final List<String> COMMANDS = List.of(
-            "demo", "write", "ingest", "read", "optimize", "vacuum", "restore", "history", "inspect", "checkpoint");
+            "demo",
+            "write",
+            "ingest",
+            "read",
+            "merge",
+            "update",
+            "delete",
+            "optimize",
+            "vacuum",
+            "restore",
+            "history",
+            "inspect",
+            "checkpoint");
 
     private Main() {}
 
@@ -63,6 +75,9 @@ public final class Main {
             case "write" -> new WriteCommand();
             case "ingest" -> new IngestCommand();
             case "read" -> new ReadCommand();
+            case "merge" -> new MergeCommand();
+            case "update" -> new UpdateCommand();
+            case "delete" -> new DeleteCommand();
             case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();
             case "restore" -> new RestoreCommand();

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -112,7 +113,7 @@ final class WriteCommand extends Subcommand {
             WriteBuilder write = table.write(inputOptions.input(files, terminal, progress));
             setMode(write);
             setDefinition(write);
-            setTransaction(write);
+            parseTransaction(transaction, write::transaction);
             result = write.onProgress(step -> progress.update(step.rows(), step.share()))
                     .run();
         }
@@ -121,8 +122,7 @@ final class WriteCommand extends Subcommand {
 
     static String describe(WriteResult result, Duration time) {
         if (result.skipped()) {
-            return "Skipped: the table has this application version already. It is at version " + result.version()
-                    + ".";
+            return skipped(result.version());
         }
         return "Version " + result.version() + ": wrote " + Amounts.count(result.rows(), "row") + " to "
                 + Amounts.count(result.filesAdded(), "file") + " (" + Amounts.size(result.bytesAdded()) + ")"
@@ -130,6 +130,10 @@ final class WriteCommand extends Subcommand {
                         ? ""
                         : ", replacing " + Amounts.count(result.filesRemoved(), "file") + ",")
                 + " in " + Amounts.seconds(time) + ".";
+    }
+
+    static String skipped(long version) {
+        return "Skipped: the table has this application version already. It is at version " + version + ".";
     }
 
     private void setMode(WriteBuilder write) {
@@ -170,11 +174,12 @@ final class WriteCommand extends Subcommand {
         properties.forEach(write::property);
     }
 
-    private void setTransaction(WriteBuilder write) {
+    /** Passes on the application id and version of a {@code --txn} option, if there is one. */
+    static void parseTransaction(@Nullable String transaction, ObjLongConsumer<String> out) {
         if (transaction != null) {
             require(transaction.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
             int colon = transaction.lastIndexOf(':');
-            write.transaction(transaction.substring(0, colon), Long.parseLong(transaction.substring(colon + 1)));
+            out.accept(transaction.substring(0, colon), Long.parseLong(transaction.substring(colon + 1)));
         }
     }
 }

@@ -32,6 +32,9 @@ public final class Jobs {
             new Job("first-commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), FirstCommits::inNewProcess),
             new Job("compact", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS, SPARK), Maintenance::compact),
             new Job("zorder", IOT, Set.of(SILT, DELTA_RS, SPARK), Maintenance::zOrder),
+            new Job("upsert", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::upsert),
+            new Job("delete", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::delete),
+            new Job("merge-soak", IOT, Set.of(SILT), Changes::soak),
             new Job("soak", IOT, Set.of(SILT), Writes::soak),
             new Job("maintenance-soak", IOT, Set.of(SILT), Maintenance::soak));
 

@@ -34,6 +34,19 @@ public final class Inputs {
         return cached(rows, "table", table -> SmallFiles.write(shape, rows, table));
     }
 
+    /** One iot row in a hundred, scattered, with a new temperature. A tenth of them have new keys. */
+    public Path changes(long rows) throws IOException {
+        long count = Math.max(1, rows / 100);
+        String changes =
+                "SELECT * REPLACE (temperature + 1 AS temperature, event_id + if(row_number() OVER (ORDER BY hash(event_id)) % 10 = 0, "
+                        + rows + ", 0) AS event_id) FROM (" + query(rows) + " ORDER BY hash(event_id) LIMIT " + count
+                        + ")";
+        return cached(
+                rows,
+                "changes.parquet",
+                file -> checker.execute("COPY (" + changes + ") TO " + DuckDb.quote(file) + " (FORMAT parquet)"));
+    }
+
     /** The rows as a DuckDB query. */
     public String query(long rows) throws IOException {
         return "FROM read_parquet(" + DuckDb.quote(parquet(rows)) + ")";

@@ -2,6 +2,8 @@ package dev.silt.bench.worker;
 
 import dev.silt.bench.shape.Reading;
 import dev.silt.bench.shape.Shape;
+import dev.silt.columnar.parquet.read.ParquetInput;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
@@ -13,6 +15,7 @@ import dev.silt.text.TextInput;
 import dev.silt.zorder.ZOrder;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +64,17 @@ public final class SiltWorker {
                         .write(TextInput.of(Path.of(request.get(2))))
                         .schema(SchemaJson.read(request.get(3)))
                         .run();
+            case "load-parquet" -> loadParquet(Path.of(request.get(1)));
+            case "upsert" -> {
+                return DeltaTable.open(request.get(1))
+                        .merge(input())
+                        .on(request.get(2))
+                        .whenMatchedUpdateAll()
+                        .whenNotMatchedInsertAll()
+                        .run()
+                        .rowsUpdated();
+            }
+            case "delete" -> DeltaTable.open(request.get(1)).delete(request.get(2));
             case "optimize" -> {
                 DeltaTable table = DeltaTable.open(request.get(1));
                 (request.get(3).isEmpty() ? Compaction.of(table) : ZOrder.of(table, request.get(3)))
@@ -78,6 +92,17 @@ public final class SiltWorker {
 
     private void hold(List<Batch> batches) {
         input = (target, resources) -> BatchSource.of(batches.get(0).schema(), batches);
+    }
+
+    private void loadParquet(Path file) {
+        List<Batch> batches = new ArrayList<>();
+        try (Resources resources = Resources.defaults();
+                BatchSource source = ParquetInput.of(List.of(file)).open(null, resources)) {
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                batches.add(batch);
+            }
+        }
+        hold(batches);
     }
 
     private long scan(String table) {

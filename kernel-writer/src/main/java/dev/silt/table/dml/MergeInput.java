@@ -14,6 +14,7 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.Storage;
@@ -73,8 +74,7 @@ public final class MergeInput implements AutoCloseable {
 
     /** The table's metadata with the columns that the merge adds. */
     public TableMetadata evolve(TableMetadata table) {
-        StructType evolved = MergeColumns.evolve(spec, table.schema(), schema);
-        return evolved.equals(table.schema()) ? table : table.withSchema(evolved);
+        return Evolution.merge(table, MergeColumns.evolve(spec, table.schema(), schema));
     }
 
     /** The merge into a table whose metadata is {@linkplain #evolve evolved} already. */

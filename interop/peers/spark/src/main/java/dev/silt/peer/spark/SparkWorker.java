@@ -39,6 +39,15 @@ public final class SparkWorker {
                         .partitionBy(partition)
                         .save(request.get(1));
             }
+            case "upsert" -> {
+                input.createOrReplaceTempView("s");
+                spark.sql("MERGE INTO delta.`" + request.get(1) + "` t USING s ON t." + request.get(2) + " = s."
+                                + request.get(2) + " WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *")
+                        .collect();
+            }
+            case "delete" ->
+                spark.sql("DELETE FROM delta.`" + request.get(1) + "` WHERE " + request.get(2))
+                        .collect();
             case "optimize" -> {
                 spark.conf().set("spark.databricks.delta.optimize.maxFileSize", request.get(2));
                 spark.sql("OPTIMIZE delta.`" + request.get(1) + "`"

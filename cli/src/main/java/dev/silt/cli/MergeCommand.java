@@ -1,0 +1,73 @@
+package dev.silt.cli;
+
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.MergeBuilder;
+import dev.silt.table.schema.SchemaRules;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "silt merge", description = "Updates the rows whose keys are in the input, and inserts the others.")
+final class MergeCommand extends ChangeCommand {
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Files, gzipped or not, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
+    @Option(
+            names = "--on",
+            order = 1,
+            required = true,
+            paramLabel = "A,B",
+            description = "The key columns, or conditions on the table t and the input s.")
+    String keys = "";
+
+    @Option(
+            names = "--sequence-by",
+            order = 2,
+            paramLabel = "C",
+            description = "For each key, the row with the highest value here wins.")
+    @Nullable
+    String sequenceBy;
+
+    @Option(
+            names = "--delete-when",
+            order = 3,
+            paramLabel = "SQL",
+            description = "An input row that meets this deletes its match.")
+    @Nullable
+    String deleteWhen;
+
+    @Option(names = "--merge-schema", order = 4, description = "Add the input's new columns to the table.")
+    boolean mergeSchema;
+
+    @Mixin
+    InputOptions inputOptions = new InputOptions();
+
+    @Override
+    MergeBuilder change(DeltaTable table, Terminal terminal, Progress progress) {
+        MergeBuilder merge = table.merge(inputOptions.input(files, terminal, progress))
+                .whenMatchedUpdateAll()
+                .whenNotMatchedInsertAll();
+        CommaList.split(keys).forEach(key -> merge.on(quotedIfColumn(key, table)));
+        if (sequenceBy != null) {
+            merge.sequenceBy(quotedIfColumn(sequenceBy, table));
+        }
+        if (deleteWhen != null) {
+            merge.deleteWhen(deleteWhen);
+        }
+        return mergeSchema ? merge.mergeSchema() : merge;
+    }
+
+    /** Lets a name with spaces go without backticks, which a shell would run. */
+    private static String quotedIfColumn(String text, DeltaTable table) {
+        return SchemaRules.indexOf(table.snapshot().schema(), text) < 0 ? text : SqlText.name(text);
+    }
+}
