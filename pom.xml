@@ -24,9 +24,12 @@
     <module>zorder</module>
     <module>connectors/text</module>
     <module>connectors/kafka</module>
+    <module>connectors/aws</module>
+    <module>connectors/hadoop</module>
     <module>cli</module>
     <module>examples</module>
     <module>interop/link</module>
+    <module>interop/services</module>
     <module>interop/peers</module>
     <module>interop</module>
     <module>bench</module>
@@ -40,6 +43,7 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Folder of public test data. Tests that need it are skipped while this is empty. -->
     <silt.corpus/>
+    <excludedGroups>services</excludedGroups>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.args>
   </properties>
 
@@ -73,6 +77,16 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-services</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -132,6 +146,13 @@
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>
@@ -254,6 +275,9 @@
           <systemPropertyVariables>
             <silt.corpus>${silt.corpus}</silt.corpus>
           </systemPropertyVariables>
+          <environmentVariables>
+            <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
+          </environmentVariables>
           <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
         </configuration>
       </plugin>
@@ -266,6 +290,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Also runs the tests that need programs from conda-forge, which .ci/run installs. They start MinIO and moto. -->
+      <id>services</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <profile>
       <!-- The build that ./silt makes. It has its own folders, so that no checked build takes its classes as done. -->
       <id>launcher</id>

@@ -12,10 +12,6 @@
   <artifactId>silt-interop</artifactId>
   <description>Tests in which other engines read Silt's tables and Silt reads theirs.</description>
 
-  <properties>
-    <excludedGroups>services</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -49,14 +45,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Also runs the tests that need programs from conda-forge, which .ci/run installs. -->
-      <id>services</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

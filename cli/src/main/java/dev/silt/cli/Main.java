@@ -33,7 +33,8 @@ public final class Main {
             "restore",
             "history",
             "inspect",
-            "checkpoint");
+            "checkpoint",
+            "glue");
 
     private Main() {}
 
@@ -84,6 +85,7 @@ public final class Main {
             case "inspect" -> new InspectCommand();
             case "history" -> new HistoryCommand();
             case "checkpoint" -> new CheckpointCommand();
+            case "glue" -> new GlueCommand();
             default ->
                 throw new UsageException(
                         "\"" + name + "\" is not a command. The commands are " + String.join(", ", COMMANDS) + ".");

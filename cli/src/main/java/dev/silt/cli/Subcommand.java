@@ -34,12 +34,19 @@ abstract class Subcommand {
     @Nullable
     Integer threads;
 
-    @Option(names = "--debug", order = LAST + 3, description = "Print a stack trace with an error.")
+    @Option(
+            names = "--storage-option",
+            order = LAST + 3,
+            paramLabel = "K=V",
+            description = "A setting of the store, such as s3.storageClass=INTELLIGENT_TIERING.")
+    Map<String, String> storageOptions = new LinkedHashMap<>();
+
+    @Option(names = "--debug", order = LAST + 4, description = "Print a stack trace with an error.")
     boolean debug;
 
     @Option(
             names = {"-h", "--help"},
-            order = LAST + 4,
+            order = LAST + 5,
             usageHelp = true,
             description = "Print this help.")
     boolean help;
@@ -63,7 +70,7 @@ abstract class Subcommand {
     }
 
     final SiltContext context() {
-        SiltContext context = SiltContext.defaults();
+        SiltContext context = SiltContext.defaults().withStorageOptions(storageOptions);
         if (threads != null) {
             require(threads >= 1, "--threads must be at least 1.");
             context = context.withThreads(threads);

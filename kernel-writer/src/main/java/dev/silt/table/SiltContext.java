@@ -81,6 +81,12 @@ public final class SiltContext {
         return new SiltContext(storageOptions, executor, threads, budget, spillFolder, newClock);
     }
 
+    /** The way in for connectors whose other clients share the storage's settings. */
+    @Internal
+    public Map<String, String> storageOptions() {
+        return storageOptions;
+    }
+
     /** The resources of one operation, which closes them. */
     @Internal
     public Resources resources(BooleanSupplier cancelled) {

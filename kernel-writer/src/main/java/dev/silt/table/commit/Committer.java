@@ -107,7 +107,7 @@ public final class Committer {
         Publication publication = new Publication(log.storage(), entry);
         long confirmedAt = log.clock().millis();
         // The next version may be free only because it was cleaned up, or because the table was dropped.
-        if (base != null && !base.isInLog()) {
+        if (base != null && !base.canBeFollowed(confirmedAt)) {
             return null;
         }
         FileInfo file = publication.put();

@@ -44,10 +44,12 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
     private final LogFolder folder;
     private final Supplier<Resources> resources;
     private final Map<String, FileInfo> listed = new HashMap<>();
+    private LogReadAhead readAhead;
 
     KernelEngine(LogFolder folder, Supplier<Resources> resources) {
         this.folder = folder;
         this.resources = resources;
+        this.readAhead = new LogReadAhead(folder.storage(), List.of());
     }
 
     static String storagePath(String kernelPath) {
@@ -56,7 +58,19 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
 
     /** The storage's own description of a file that Kernel found by listing. */
     FileInfo listed(FileStatus file) {
-        return Objects.requireNonNull(listed.get(storagePath(file.getPath())));
+        return Objects.requireNonNull(findListed(storagePath(file.getPath())));
+    }
+
+    @Nullable
+    FileInfo findListed(String path) {
+        return listed.get(path);
+    }
+
+    /** Announces the files that Kernel will ask for, one at a time, in this order. */
+    void expect(List<FileStatus> files) {
+        readAhead = new LogReadAhead(
+                folder.storage(),
+                files.stream().filter(file -> file.getPath().endsWith(".json")).map(this::listed).toList());
     }
 
     @Override
@@ -78,7 +92,7 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
             String path = storagePath(file.getPath());
             List<@Nullable Object> lines = new ArrayList<>();
             try {
-                Json.readEach(folder.storage().read(path), lines::add);
+                Json.readEach(readAhead.read(path), lines::add);
             } catch (NoSuchFileException missing) {
                 throw new FileNotFoundException(folder.storage().location(path) + " is missing");
             } catch (IOException e) {

@@ -15,6 +15,7 @@ import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.util.FileNames;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
@@ -33,14 +34,6 @@ final class KernelLog {
     record Segment(LogSegment files, FileInfo commit) {
         long version() {
             return files.getVersion();
-        }
-
-        /** One that is older than the commit belongs to an earlier commit of that number, which somebody deleted. */
-        boolean hasChecksum() {
-            return files.getLastSeenChecksum()
-                    .filter(file -> FileNames.checksumVersion(new Path(file.getPath())) == version()
-                            && file.getModificationTime() >= commit.modificationTime() - FILE_TIME_SLACK_MILLIS)
-                    .isPresent();
         }
 
         boolean endsInCheckpoint() {
@@ -79,8 +72,29 @@ final class KernelLog {
         });
     }
 
+    /** The commits from the newest that has a checksum to the end of a segment, or none if no checksum can be trusted. */
+    List<FileInfo> commitsFromChecksum(Segment segment) {
+        FileStatus checksum = segment.files().getLastSeenChecksum().orElse(null);
+        if (checksum == null) {
+            return List.of();
+        }
+        List<FileInfo> commits = new ArrayList<>();
+        for (long version = FileNames.checksumVersion(new Path(checksum.getPath())); version <= segment.version(); version++) {
+            FileInfo commit = engine.findListed(LogFolder.commit(version));
+            if (commit == null) {
+                return List.of();
+            }
+            commits.add(commit);
+        }
+        // One that is older than its commit belongs to an earlier commit of that number, which somebody deleted.
+        boolean trusted = !commits.isEmpty()
+                && checksum.getModificationTime() >= commits.get(0).modificationTime() - FILE_TIME_SLACK_MILLIS;
+        return trusted ? commits : List.of();
+    }
+
     /** The actions that make up a version. */
     Replay replay(Segment segment) {
+        engine.expect(segment.files().allFilesWithCompactionsReversed());
         return new Replay(
                 this,
                 new ActionsIterator(

@@ -119,11 +119,16 @@ record LogFolder(Storage storage) {
     /** A commit, or null if its file is missing. */
     @Nullable
     LogEntry read(long version) {
+        return read(version, new LogReadAhead(storage, List.of()));
+    }
+
+    @Nullable
+    LogEntry read(long version, LogReadAhead files) {
         String path = commit(version);
         List<Action> actions = new ArrayList<>();
         try {
             Json.readEach(
-                    storage.read(path),
+                    files.read(path),
                     line -> Fields.of(line).values().forEach((kind, body) -> {
                         Action action = ActionParser.parse((String) kind, body);
                         if (action != null) {

@@ -152,7 +152,11 @@ public final class TableLog {
         return state;
     }
 
+    /** Where each file costs a request, only the first version and those that end an interval get one. */
     public void writeChecksum(TableState state) {
+        if (storage().requestsAtOnce() > 1 && state.version() > 0 && !endsInterval(state)) {
+            return;
+        }
         try {
             ChecksumFile.write(state, storage());
         } catch (IOException e) {
@@ -219,12 +223,14 @@ public final class TableLog {
 
     private @Nullable TableState follow(TableState known) {
         List<FileInfo> commits = folder.commitsAfter(known.commit(), MOST_COMMITS_TO_FOLLOW);
-        if (commits == null) {
-            return null;
-        }
+        return commits == null ? null : follow(known, commits);
+    }
+
+    private @Nullable TableState follow(TableState known, List<FileInfo> commits) {
+        LogReadAhead files = new LogReadAhead(storage(), commits);
         TableState state = known;
         for (FileInfo commit : commits) {
-            LogEntry entry = folder.read(state.version() + 1);
+            LogEntry entry = folder.read(state.version() + 1, files);
             if (entry == null) {
                 return null;
             }
@@ -239,12 +245,24 @@ public final class TableLog {
     }
 
     private TableState load(KernelLog kernel, KernelLog.Segment segment) {
-        Summary summary = segment.hasChecksum() ? ChecksumFile.read(segment.version(), storage()) : null;
-        if (summary == null) {
-            try (Replay actions = kernel.replay(segment)) {
-                summary = Summary.of(actions::next, storage().location());
-            }
+        TableState state = fromChecksum(kernel.commitsFromChecksum(segment));
+        if (state != null) {
+            return state;
         }
-        return new TableState(this, segment.commit(), summary);
+        try (Replay actions = kernel.replay(segment)) {
+            return new TableState(this, segment.commit(), Summary.of(actions::next, storage().location()));
+        }
+    }
+
+    private @Nullable TableState fromChecksum(List<FileInfo> commits) {
+        Summary summary = commits.isEmpty() ? null : ChecksumFile.read(LogFolder.version(commits.get(0)), storage());
+        try {
+            return summary == null
+                    ? null
+                    : follow(new TableState(this, commits.get(0), summary), commits.subList(1, commits.size()));
+        } catch (UnsupportedFeatureException e) {
+            // The replay has the last word, since a later version may have dropped the feature.
+            return null;
+        }
     }
 }

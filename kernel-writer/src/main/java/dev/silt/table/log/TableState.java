@@ -139,6 +139,14 @@ public final class TableState {
         return log.folder().holds(commit);
     }
 
+    /** Whether a commit may be put on this version. It takes one request. */
+    public boolean canBeFollowed(long now) {
+        // A clean-up in batches may have deleted the next commit and not yet this one, but it never deletes the newest.
+        return log.storage().listsFromName() && isWorthConfirmingTwice(now)
+                ? log.folder().commitsAfter(commit, 0) != null
+                : isInLog();
+    }
+
     /** True where a look-up is nearly free, and where this version is so old that a clean-up may be deleting it now. */
     public boolean isWorthConfirmingTwice(long now) {
         return !log.storage().listsFromName()

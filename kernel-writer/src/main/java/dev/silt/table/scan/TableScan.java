@@ -116,7 +116,7 @@ public final class TableScan {
                 .filter(filePruner::partitionMatches)
                 .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file, kept))
                 .iterator();
-        return new ReadAhead<>(sources, rows -> rows.batch().bytes(), resources);
+        return new ReadAhead<>(sources, rows -> rows.batch().bytes(), storage.requestsAtOnce(), resources);
     }
 
     /**

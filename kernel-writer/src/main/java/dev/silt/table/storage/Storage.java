@@ -72,10 +72,18 @@ public interface Storage {
     /** Whether {@link #list} costs nothing for the names that it skips. */
     boolean listsFromName();
 
+    /** How many requests are worth overlapping. Above 1, a request mostly waits for a network and needs no core. */
+    default int requestsAtOnce() {
+        return 1;
+    }
+
     /** Every file at any depth in a folder ("" for the table's own), in no order. Links are left out, not followed. */
     Iterator<FileInfo> listRecursively(String folder) throws IOException;
 
-    /** Deletes files inside the table's folder, in the given order. One that is already missing is no error. */
+    /**
+     * Deletes files inside the table's folder, in the given order. One that is already missing is no error. A store that
+     * {@link #listsFromName} may delete in batches, and keep the order only between them.
+     */
     void delete(Collection<String> paths) throws IOException;
 
     /** Removes the empty folders inside the table's that pass a test, on a store that has folders. */

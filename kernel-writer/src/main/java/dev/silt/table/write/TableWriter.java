@@ -208,7 +208,9 @@ public final class TableWriter implements AutoCloseable {
         if (writer.rows().heldBytes() > resources.budget().available() / 2) {
             writer.rows().endFile();
         }
-        finishEnding(MAX_ENDING);
+        // Small files cost little memory, so as many may be on their way as the store likes.
+        boolean small = writer.rows().storedBytes() + writer.rows().heldBytes() < budget / 4 / storage.requestsAtOnce();
+        finishEnding(small ? Math.max(MAX_ENDING, storage.requestsAtOnce()) : MAX_ENDING);
     }
 
     private void finishEnding(int keep) {

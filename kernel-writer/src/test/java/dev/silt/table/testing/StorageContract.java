@@ -109,7 +109,11 @@ public abstract class StorageContract {
             storage.overwrite(path, new byte[1]);
         }
         assertThat(paths(storage.list("log", "a"))).containsExactly("log/b", "log/c");
-        assertThat(storage.list("log", "b").next()).isEqualTo(storage.status("log/c"));
+        FileInfo listed = storage.list("log", "b").next();
+        FileInfo found = storage.status("log/c");
+        assertThat(found).isEqualTo(new FileInfo("log/c", listed.size(), found.modificationTime(), listed.tag()));
+        // HTTP gives whole seconds.
+        assertThat(found.modificationTime() / 1000).isEqualTo(listed.modificationTime() / 1000);
         assertThat(paths(storage.listRecursively("log")))
                 .containsExactlyInAnyOrder("log/a", "log/b", "log/c", "log/d/deeper");
     }

@@ -27,7 +27,7 @@ import org.apache.parquet.format.SortingColumn;
 
 /** An open Parquet file and its footer. Safe to read from any number of threads. */
 public final class ParquetFile implements AutoCloseable {
-    private static final int WHOLE_FILE_BYTES = 1 << 20;
+    static final int WHOLE_FILE_BYTES = 1 << 20;
     private static final int TAIL_BYTES = 64 << 10;
     private static final int TRAILER_BYTES = 8;
 
@@ -111,6 +111,10 @@ public final class ParquetFile implements AutoCloseable {
     @Override
     public void close() {
         input.close();
+    }
+
+    boolean isHeldWhole() {
+        return tail.length() == length;
     }
 
     FileMetaData footer() {

@@ -116,7 +116,7 @@ public final class ParquetInput implements Input {
                 files.add(() ->
                         new ReadAhead.Source<>(openFile(path), ReadRequest.of(schema), RowGroupReader.Rows::batch));
             }
-            batches = new ReadAhead<>(files.iterator(), Batch::bytes, resources);
+            batches = new ReadAhead<>(files.iterator(), Batch::bytes, 1, resources);
         }
 
         @Override

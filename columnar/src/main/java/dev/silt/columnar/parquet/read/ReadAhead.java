@@ -32,7 +32,9 @@ public final class ReadAhead<T> implements AutoCloseable {
     private final ToLongFunction<T> weight;
     private final Resources resources;
     private final MemoryBudget.Reservation reservation;
+    private final boolean remote;
     private final int width;
+    private final int filesAhead;
     private final long mostReadyBytes;
     private final Set<ParquetFile> open = ConcurrentHashMap.newKeySet();
     private final Deque<Workers.Task<List<Lane>>> opening = new ArrayDeque<>();
@@ -50,16 +52,23 @@ public final class ReadAhead<T> implements AutoCloseable {
      */
     public record Source<T>(ParquetFile file, ReadRequest request, Function<RowGroupReader.Rows, @Nullable T> finish) {}
 
-    /** @param weight the heap bytes of a result */
-    public ReadAhead(Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, Resources resources) {
+    /**
+     * Starts nothing yet.
+     *
+     * @param weight the heap bytes of a result
+     * @param requestsAtOnce above 1, tasks that wait for the store run on threads of their own, as memory allows
+     */
+    public ReadAhead(Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, int requestsAtOnce, Resources resources) {
         this.files = files;
         this.weight = weight;
         this.resources = resources;
         int threads = resources.workers().threads();
         long budget = resources.budget().total();
         reservation = resources.budget().reserve();
-        width = (int) Math.max(1, Math.min(2L * threads - 1, budget / BUDGET_PER_LANE));
-        mostReadyBytes = Math.min(threads * READY_BYTES_PER_THREAD, budget / 8);
+        remote = requestsAtOnce > 1;
+        width = (int) Math.max(1, Math.min(Math.max(2L * threads - 1, requestsAtOnce / 4), budget / BUDGET_PER_LANE));
+        filesAhead = (int) Math.max(width, Math.min(requestsAtOnce, budget / 4 / ParquetFile.WHOLE_FILE_BYTES));
+        mostReadyBytes = Math.min((remote ? Math.max(threads, width) : threads) * READY_BYTES_PER_THREAD, budget / 8);
     }
 
     /** The next result, or null at the end. */
@@ -124,9 +133,9 @@ public final class ReadAhead<T> implements AutoCloseable {
 
     private void admit() {
         while (true) {
-            while (opening.size() + waiting.size() < width && files.hasNext()) {
+            while (opening.size() + waiting.size() < filesAhead && files.hasNext()) {
                 Supplier<Source<T>> file = files.next();
-                opening.add(resources.workers().submit(() -> lanes(file.get())));
+                opening.add(submit(remote, () -> lanes(file.get())));
             }
             Lane next = waiting.peek();
             if (next != null && (active.isEmpty() || hasRoomFor(next))) {
@@ -141,6 +150,10 @@ public final class ReadAhead<T> implements AutoCloseable {
                 return;
             }
         }
+    }
+
+    private <R extends @Nullable Object> Workers.Task<R> submit(boolean waitsForStore, Supplier<R> work) {
+        return waitsForStore ? resources.workers().offload(work) : resources.workers().submit(work);
     }
 
     private boolean hasRoomFor(Lane lane) {
@@ -190,7 +203,7 @@ public final class ReadAhead<T> implements AutoCloseable {
         }
 
         void start(RowGroupReader rowGroup) {
-            task = resources.workers().<@Nullable T>submit(() -> {
+            task = ReadAhead.this.<@Nullable T>submit(remote && !source.file().isHeldWhole(), () -> {
                 RowGroupReader.Rows rows = rowGroup.next();
                 return rows == null ? null : source.finish().apply(rows);
             });

@@ -49,6 +49,7 @@ public final class ParquetWriter implements AutoCloseable {
     private @Nullable FileAssembler file;
     private long fileBytes;
     private long encodingBytes;
+    private long storedBytes;
     private long unwrittenRows = UNCOUNTED;
     private int misses;
 
@@ -109,6 +110,11 @@ public final class ParquetWriter implements AutoCloseable {
     /** The bytes of the rows that are not yet in a file. */
     public long heldBytes() {
         return queue.bytes() + encodingBytes;
+    }
+
+    /** The bytes that have gone into files. */
+    public long storedBytes() {
+        return storedBytes;
     }
 
     /** Writes the rows that are held, though their row group is not full. */
@@ -239,6 +245,7 @@ public final class ParquetWriter implements AutoCloseable {
         }
         file.add(rows, chunks);
         fileBytes = size;
+        storedBytes += stored;
         if (unwrittenRows != UNCOUNTED) {
             unwrittenRows -= rows.rows();
         }

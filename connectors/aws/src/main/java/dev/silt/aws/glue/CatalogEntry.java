@@ -1,0 +1,109 @@
+package dev.silt.aws.glue;
+
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampNTZType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import software.amazon.awssdk.services.glue.model.Column;
+import software.amazon.awssdk.services.glue.model.SerDeInfo;
+import software.amazon.awssdk.services.glue.model.StorageDescriptor;
+import software.amazon.awssdk.services.glue.model.Table;
+import software.amazon.awssdk.services.glue.model.TableInput;
+
+/** A Delta table as Glue describes it for Athena. */
+final class CatalogEntry {
+    private static final String PROVIDER = "spark.sql.sources.provider";
+    private static final String SCHEMA = "spark.sql.sources.schema";
+    private static final int SCHEMA_PART_LENGTH = 4000;
+
+    private CatalogEntry() {}
+
+    /** The entry to store. It keeps the old one's description, owner, column comments and other tools' parameters. */
+    static TableInput of(String name, String location, TableMetadata metadata, Table old) {
+        Map<String, String> parameters = new HashMap<>(old.parameters());
+        parameters.keySet().removeIf(key -> key.startsWith(SCHEMA));
+        parameters.putAll(Map.of(
+                "EXTERNAL", "TRUE", "table_type", "delta", PROVIDER, "delta", "spark.sql.partitionProvider", "catalog"));
+        int[] json = metadata.schemaJson().codePoints().toArray();
+        int parts = 0;
+        for (int start = 0; start < json.length; start += SCHEMA_PART_LENGTH) {
+            parameters.put(SCHEMA + ".part." + parts++, new String(json, start, Math.min(SCHEMA_PART_LENGTH, json.length - start)));
+        }
+        parameters.put(SCHEMA + ".numParts", Integer.toString(parts));
+        List<StructField> partitions = metadata.partitionSchema().fields();
+        List<StructField> data = metadata.schema().fields().stream().filter(field -> !partitions.contains(field)).toList();
+        return TableInput.builder()
+                .name(name)
+                .description(old.description())
+                .owner(old.owner())
+                .retention(old.retention())
+                .tableType("EXTERNAL_TABLE")
+                .parameters(parameters)
+                .partitionKeys(columns(partitions, old))
+                .storageDescriptor(StorageDescriptor.builder()
+                        .location(location)
+                        .columns(columns(data, old))
+                        .inputFormat("org.apache.hadoop.mapred.SequenceFileInputFormat")
+                        .outputFormat("org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat")
+                        .serdeInfo(SerDeInfo.builder()
+                                .serializationLibrary("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe")
+                                .parameters(Map.of("serialization.format", "1", "path", location))
+                                .build())
+                        .build())
+                .build();
+    }
+
+    /** Whether an entry is for the Delta table at this location, so that replacing it takes nothing from anyone. */
+    static boolean describes(Table entry, String location) {
+        StorageDescriptor storage = entry.storageDescriptor();
+        boolean delta = "delta".equalsIgnoreCase(entry.parameters().get(PROVIDER))
+                || "delta".equalsIgnoreCase(entry.parameters().get("table_type"));
+        return delta && storage != null && String.valueOf(storage.location()).replaceFirst("/$", "").equals(location);
+    }
+
+    static boolean isInStep(Table entry, TableInput wanted) {
+        return entry.parameters().equals(wanted.parameters())
+                && entry.partitionKeys().equals(wanted.partitionKeys())
+                && entry.storageDescriptor().columns().equals(wanted.storageDescriptor().columns());
+    }
+
+    private static List<Column> columns(List<StructField> fields, Table old) {
+        Map<String, Column> known = new HashMap<>();
+        old.partitionKeys().forEach(column -> known.put(column.name(), column));
+        if (old.storageDescriptor() != null) {
+            old.storageDescriptor().columns().forEach(column -> known.put(column.name(), column));
+        }
+        return fields.stream()
+                .map(field -> {
+                    String name = field.getName().toLowerCase(Locale.ROOT);
+                    return known.getOrDefault(name, Column.builder().name(name).build())
+                            .copy(column -> column.type(hiveType(field.getDataType())));
+                })
+                .toList();
+    }
+
+    private static String hiveType(DataType type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream()
+                    .map(field -> (field.getName().matches("\\w+") ? field.getName() : "`" + field.getName().replace("`", "``") + "`")
+                            + ":" + hiveType(field.getDataType()))
+                    .collect(Collectors.joining(",", "struct<", ">"));
+        }
+        if (type instanceof ArrayType array) {
+            return "array<" + hiveType(array.getElementType()) + ">";
+        }
+        if (type instanceof MapType map) {
+            return "map<" + hiveType(map.getKeyType()) + "," + hiveType(map.getValueType()) + ">";
+        }
+        return type instanceof TimestampNTZType ? "timestamp" : TypeNames.sql(type).toLowerCase(Locale.ROOT);
+    }
+}

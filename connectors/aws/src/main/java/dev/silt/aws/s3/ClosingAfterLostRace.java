@@ -1,0 +1,36 @@
+package dev.silt.aws.s3;
+
+import java.io.IOException;
+import software.amazon.awssdk.http.ExecutableHttpRequest;
+import software.amazon.awssdk.http.HttpExecuteRequest;
+import software.amazon.awssdk.http.HttpExecuteResponse;
+import software.amazon.awssdk.http.SdkHttpClient;
+
+/** MinIO hangs up after a 412 without saying so. Left in the pool, such connections would use up later requests' retries. */
+record ClosingAfterLostRace(SdkHttpClient client) implements SdkHttpClient {
+    @Override
+    public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {
+        ExecutableHttpRequest prepared = client.prepareRequest(request);
+        return new ExecutableHttpRequest() {
+            @Override
+            public HttpExecuteResponse call() throws IOException {
+                HttpExecuteResponse reply = prepared.call();
+                if (reply.httpResponse().statusCode() != S3Storage.PRECONDITION_FAILED) {
+                    return reply;
+                }
+                prepared.abort();
+                return HttpExecuteResponse.builder().response(reply.httpResponse()).build();
+            }
+
+            @Override
+            public void abort() {
+                prepared.abort();
+            }
+        };
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+}

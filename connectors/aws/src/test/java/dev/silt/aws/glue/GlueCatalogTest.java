@@ -1,0 +1,111 @@
+package dev.silt.aws.glue;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.silt.aws.AwsOptions;
+import dev.silt.aws.glue.SyncResult.Change;
+import dev.silt.services.Minio;
+import dev.silt.services.Moto;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.log.TableState;
+import dev.silt.table.sql.Sql;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import software.amazon.awssdk.services.glue.GlueClient;
+import software.amazon.awssdk.services.glue.GlueClientBuilder;
+import software.amazon.awssdk.services.glue.model.Column;
+import software.amazon.awssdk.services.glue.model.Crawler;
+import software.amazon.awssdk.services.glue.model.Table;
+
+@Tag("services")
+@Timeout(180)
+class GlueCatalogTest {
+    private final Map<String, String> options = Minio.endpoint().options("glue.endpoint", Moto.endpoint().url());
+    private final SiltContext context = SiltContext.defaults().withStorageOptions(options);
+    private final GlueCatalog catalog = GlueCatalog.open(context);
+    private final GlueClient glue = client();
+    private final String database = "db" + UUID.randomUUID();
+
+    @AfterEach
+    void close() {
+        catalog.close();
+        glue.close();
+    }
+
+    @Test
+    void theEntryFollowsTheSchema() {
+        DeltaTable table = table("Id BIGINT, price DECIMAL(9,2), at STRUCT<x: INT, tags: ARRAY<STRING>>, dt DATE");
+        assertThat(catalog.sync(table, database, "Events").change()).isEqualTo(Change.CREATED);
+        assertThat(columns(entry().storageDescriptor().columns()))
+                .containsExactly("id bigint", "price decimal(9,2)", "at struct<x:int,tags:array<string>>");
+        assertThat(columns(entry().partitionKeys())).containsExactly("dt date");
+        assertThat(entry().storageDescriptor().location()).isEqualTo(table.location());
+        assertThat(entry().storageDescriptor().serdeInfo().parameters()).containsEntry("path", table.location());
+        assertThat(entry().parameters())
+                .containsEntry("spark.sql.sources.provider", "delta")
+                .containsEntry("spark.sql.sources.schema.part.0", table.snapshot().state().metadata().schemaJson());
+        assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UNCHANGED);
+
+        TableState state = table.snapshot().state();
+        Committer.commit(table.log(), Commit.on(state, "REPLACE COLUMNS").metadata(
+                state.metadata().withSchema(Sql.schema("Id BIGINT, note STRING, dt DATE"))));
+        assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UPDATED);
+        assertThat(columns(entry().storageDescriptor().columns())).containsExactly("id bigint", "note string");
+    }
+
+    @Test
+    void anotherTablesEntryIsLeftAlone() {
+        DeltaTable first = table("a INT, dt DATE");
+        catalog.sync(first, database, "events");
+        assertThatThrownBy(() -> catalog.sync(table("b INT, dt DATE"), database, "events")).hasMessageContaining("is in Glue already");
+        assertThat(entry().storageDescriptor().location()).isEqualTo(first.location());
+    }
+
+    @Test
+    void warnsOfWhatAthenaIsNotKnownToRead() {
+        assertThat(catalog.sync(table("at TIMESTAMP_NTZ, dt DATE"), database, "events").warnings())
+                .anyMatch(warning -> warning.contains("timestampNtz"));
+    }
+
+    @Test
+    void createsANativeDeltaCrawler() {
+        DeltaTable table = table("a INT, dt DATE");
+        assertThat(catalog.createCrawler(table, database, database, "crawling", null)).isEqualTo(Change.CREATED);
+        Crawler crawler = glue.getCrawler(get -> get.name(database)).crawler();
+        assertThat(crawler.databaseName()).isEqualTo(database);
+        assertThat(crawler.targets().deltaTargets()).singleElement().satisfies(target -> {
+            assertThat(target.deltaTables()).containsExactly(table.location() + "/");
+            assertThat(target.createNativeDeltaTable()).isTrue();
+            assertThat(target.writeManifest()).isFalse();
+        });
+        assertThatThrownBy(() -> catalog.createCrawler(table("b INT, dt DATE"), database, database, "crawling", null))
+                .hasMessageContaining("for other data");
+    }
+
+    private DeltaTable table(String ddl) {
+        return DeltaTable.create(Minio.newLocation("s3"), ddl).context(context).partitionBy("dt").run();
+    }
+
+    private Table entry() {
+        return glue.getTable(get -> get.databaseName(database).name("events")).table();
+    }
+
+    private GlueClient client() {
+        GlueClientBuilder builder = GlueClient.builder();
+        AwsOptions.of(options).configure(builder, "glue.endpoint");
+        return builder.build();
+    }
+
+    private static List<String> columns(List<Column> columns) {
+        return columns.stream().map(column -> column.name() + " " + column.type()).toList();
+    }
+}

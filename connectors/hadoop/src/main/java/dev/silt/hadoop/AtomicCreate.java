@@ -1,0 +1,78 @@
+package dev.silt.hadoop;
+
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.storage.ConditionalPutCheck;
+import dev.silt.table.storage.NotWrittenException;
+import java.io.IOException;
+import java.util.Set;
+import java.util.UUID;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileAlreadyExistsException;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** Put-if-absent on the file systems that have one. Hadoop's plain {@code create} may check first and write afterwards. */
+final class AtomicCreate {
+    private static final String CONDITIONAL = "fs.option.create.conditional.overwrite";
+
+    /** Their rename is atomic, and fails if the target exists. */
+    private static final Set<String> RENAMING = Set.of("hdfs", "webhdfs", "swebhdfs");
+
+    final ConditionalPutCheck check = new ConditionalPutCheck();
+
+    private final FileSystem files;
+
+    AtomicCreate(FileSystem files) {
+        this.files = files;
+    }
+
+    boolean renames() {
+        return RENAMING.contains(files.getUri().getScheme());
+    }
+
+    /** Refuses a file system on which Silt could not commit. */
+    void require(Path path) throws IOException {
+        if (!renames() && !files.hasPathCapability(path, CONDITIONAL)) {
+            throw new UnsupportedFeatureException("Silt only reads tables on this " + files.getUri().getScheme()
+                    + ":// file system, because it cannot commit atomically there. It writes to HDFS, and to s3a:// from"
+                    + " hadoop-aws 3.4.2 on, with fs.s3a.create.conditional.enabled.");
+        }
+    }
+
+    /** Returns false if the path is taken. */
+    boolean put(Path path, byte[] bytes) throws IOException {
+        if (renames()) {
+            return putByRename(path, bytes);
+        }
+        try (FSDataOutputStream out = files.createFile(path).recursive().must(CONDITIONAL, true).build()) {
+            out.write(bytes);
+        } catch (IOException e) {
+            // hadoop-aws need not be on the class path, so its 412 is known by name.
+            if (e.getClass().getSimpleName().equals("RemoteFileChangedException")
+                    || e instanceof FileAlreadyExistsException) {
+                return false;
+            }
+            throw e;
+        }
+        return true;
+    }
+
+    static Path temporary(Path path) {
+        return new Path(path.getParent(), "." + UUID.randomUUID() + ".tmp");
+    }
+
+    private boolean putByRename(Path path, byte[] bytes) throws IOException {
+        Path temporary = temporary(path);
+        try (FSDataOutputStream out = files.create(temporary, false)) {
+            out.write(bytes);
+            out.hsync();
+        } catch (IOException e) {
+            throw new NotWrittenException(e);
+        }
+        if (files.rename(temporary, path)) {
+            return true;
+        }
+        files.delete(temporary, false);
+        return false;
+    }
+}

@@ -1,0 +1,7 @@
+/** Storage on Hadoop's file systems, such as {@code s3a://} and {@code hdfs://}. */
+@Internal
+@NullMarked
+package dev.silt.hadoop;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;
