@@ -28,6 +28,7 @@
     <module>connectors/hadoop</module>
     <module>cli</module>
     <module>examples</module>
+    <module>examples/lambda</module>
     <module>interop/link</module>
     <module>interop/services</module>
     <module>interop/peers</module>

@@ -30,6 +30,12 @@
       <version>3.4.2</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.17.0</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The SDK's modules stand in for its bundle, which is hundreds of megabytes. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>

@@ -17,16 +17,28 @@ final class GlueCommand extends Subcommand {
         CRAWLER
     }
 
-    @Parameters(index = "0", paramLabel = "sync|crawler", description = "sync creates or updates the entry. crawler creates a crawler that does.")
+    @Parameters(
+            index = "0",
+            paramLabel = "sync|crawler",
+            description = "sync creates or updates the entry. crawler creates a crawler that does.")
     Action action = Action.SYNC;
 
     @Parameters(index = "1", paramLabel = "TABLE", description = "An s3:// URI.")
     String location = "";
 
-    @Option(names = "--database", order = 1, required = true, paramLabel = "NAME", description = "Created if it is missing.")
+    @Option(
+            names = "--database",
+            order = 1,
+            required = true,
+            paramLabel = "NAME",
+            description = "Created if it is missing.")
     String database = "";
 
-    @Option(names = "--name", order = 2, paramLabel = "NAME", description = "The entry's or crawler's name. Default: the folder's.")
+    @Option(
+            names = "--name",
+            order = 2,
+            paramLabel = "NAME",
+            description = "The entry's or crawler's name. Default: the folder's.")
     @Nullable
     String name;
 
@@ -34,21 +46,30 @@ final class GlueCommand extends Subcommand {
     @Nullable
     String role;
 
-    @Option(names = "--schedule", order = 4, paramLabel = "CRON", description = "When the crawler runs, as in \"cron(0 * * * ? *)\".")
+    @Option(
+            names = "--schedule",
+            order = 4,
+            paramLabel = "CRON",
+            description = "When the crawler runs, as in \"cron(0 * * * ? *)\".")
     @Nullable
     String schedule;
 
     @Override
     void run(Terminal terminal) {
         require(action == Action.SYNC || role != null, "A crawler needs --role.");
-        require(action == Action.CRAWLER || (role == null && schedule == null), "--role and --schedule are for a crawler.");
+        require(
+                action == Action.CRAWLER || (role == null && schedule == null),
+                "--role and --schedule are for a crawler.");
         DeltaTable table = DeltaTable.open(location, context());
         String folder = table.location().substring(table.location().lastIndexOf('/') + 1);
         String chosen = name == null ? folder.replaceAll("\\W", "_") : name;
         try (GlueCatalog catalog = GlueCatalog.open(table.context())) {
             if (role != null) {
                 String change = word(catalog.createCrawler(table, database, chosen, role, schedule));
-                report(terminal, "The crawler " + chosen + " is " + change + ".", Json.object("crawler", chosen, "change", change));
+                report(
+                        terminal,
+                        "The crawler " + chosen + " is " + change + ".",
+                        Json.object("crawler", chosen, "change", change));
                 return;
             }
             SyncResult result = catalog.sync(table, database, chosen);
@@ -57,7 +78,15 @@ final class GlueCommand extends Subcommand {
             report(
                     terminal,
                     result.table() + " is " + change + ", with the schema of version " + result.version() + ".",
-                    Json.object("table", result.table(), "change", change, "version", result.version(), "warnings", result.warnings()));
+                    Json.object(
+                            "table",
+                            result.table(),
+                            "change",
+                            change,
+                            "version",
+                            result.version(),
+                            "warnings",
+                            result.warnings()));
         }
     }
 

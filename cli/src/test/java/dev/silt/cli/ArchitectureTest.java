@@ -52,7 +52,16 @@ class ArchitectureTest {
                             ".ingest",
                             ""),
                     packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health"),
-                    packages("dev.silt", ".zorder", ".text", ".aws", ".aws.s3", ".aws.glue", ".services", ".kafka", ".cli"))
+                    packages(
+                            "dev.silt",
+                            ".zorder",
+                            ".text",
+                            ".aws",
+                            ".aws.s3",
+                            ".aws.glue",
+                            ".services",
+                            ".kafka",
+                            ".cli"))
             .flatMap(List::stream)
             .toList();
 

@@ -21,12 +21,15 @@ class GlueCommandTest {
         assertThat(sync.err()).contains("silt.plainEncodings");
         assertThat(Silt.ok(onLoopback("glue", "crawler", table, "--database", "lake", "--role", "crawling", "--json")))
                 .contains("\"change\":\"created\"");
-        assertThat(Silt.run(onLoopback("glue", "crawler", table, "--database", "lake")).status()).isEqualTo(2);
+        assertThat(Silt.run(onLoopback("glue", "crawler", table, "--database", "lake"))
+                        .status())
+                .isEqualTo(2);
     }
 
     private static Object[] onLoopback(String... words) {
         List<String> all = new ArrayList<>(List.of(words));
-        Minio.endpoint().options("glue.endpoint", Moto.endpoint().url())
+        Minio.endpoint()
+                .options("glue.endpoint", Moto.endpoint().url())
                 .forEach((key, value) -> all.addAll(List.of("--storage-option", key + "=" + value)));
         return all.toArray();
     }

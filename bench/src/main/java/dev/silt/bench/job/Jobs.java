@@ -31,6 +31,7 @@ public final class Jobs {
             new Job("commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), Commits::many),
             new Job("first-commit", IOT, Set.of(SILT, DELTA_RS, SPARK, KERNEL), FirstCommits::inNewProcess),
             new Job("compact", IOT, Set.of(SILT, DUCKDB_V1, DUCKDB_V2, DELTA_RS, SPARK), Maintenance::compact),
+            new Job("s3-compact", IOT, Set.of(SILT, DELTA_RS), RemoteCompaction::run),
             new Job("zorder", IOT, Set.of(SILT, DELTA_RS, SPARK), Maintenance::zOrder),
             new Job("upsert", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::upsert),
             new Job("delete", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::delete),

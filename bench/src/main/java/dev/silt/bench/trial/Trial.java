@@ -1,6 +1,7 @@
 package dev.silt.bench.trial;
 
 import dev.silt.bench.shape.Shape;
+import dev.silt.peer.Commands;
 import dev.silt.peer.Peer;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,10 +83,17 @@ public final class Trial implements AutoCloseable {
 
     /** The engine in a new process that holds no rows. The options are for Silt's JVM. */
     public Peer start(String... jvmOptions) throws IOException {
+        return start(process -> process, jvmOptions);
+    }
+
+    /** The same, with changes to the process's environment. */
+    public Peer start(UnaryOperator<ProcessBuilder> changes, String... jvmOptions) throws IOException {
         stop();
         List<String> options = new ArrayList<>(List.of(jvmOptions));
         options.addAll(settings.siltOptions());
-        worker = new Peer(engine.worker(options), settings.folder().resolve(engine + ".log"));
+        worker = new Peer(
+                changes.apply(Commands.process(engine.worker(options))),
+                settings.folder().resolve(engine + ".log"));
         version = worker.call("version").value().toString();
         return worker;
     }

@@ -26,7 +26,8 @@ public final class AwsErrors {
         String reason = failure instanceof AwsServiceException reply && reply.awsErrorDetails() != null
                 ? refusal(reply, permission)
                 : silence(failure);
-        return new IOException(attempts(failure) > 1 ? reason + ", after " + attempts(failure) + " attempts" : reason, failure);
+        return new IOException(
+                attempts(failure) > 1 ? reason + ", after " + attempts(failure) + " attempts" : reason, failure);
     }
 
     /** How often the SDK sent the request, or 0 if it does not say. */
@@ -60,8 +61,10 @@ public final class AwsErrors {
             case "AccessDenied", "AccessDeniedException" -> "access was denied to " + permission + " (" + said + ")";
             case "NoSuchBucket" -> "the bucket does not exist (" + code + ")";
             case "PermanentRedirect", "AuthorizationHeaderMalformed" ->
-                "the bucket is in " + details.sdkHttpResponse().firstMatchingHeader("x-amz-bucket-region").orElse("another region")
-                        + "; set AWS_REGION or the storage option aws.region to that";
+                "the bucket is in "
+                        + details.sdkHttpResponse()
+                                .firstMatchingHeader("x-amz-bucket-region")
+                                .orElse("another region") + "; set AWS_REGION or the storage option aws.region to that";
             default -> "the service answered " + said;
         };
     }

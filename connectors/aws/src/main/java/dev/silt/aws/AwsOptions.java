@@ -22,8 +22,18 @@ import software.amazon.awssdk.regions.Region;
 /** The storage options that concern AWS. What they leave open, the SDK settles by its own conventions. */
 public record AwsOptions(Map<String, String> values) {
     private static final List<String> KEYS = List.of(
-            "aws.accessKeyId", "aws.attempts", "aws.profile", "aws.region", "aws.secretAccessKey", "aws.sessionToken",
-            "aws.timeoutMillis", "glue.endpoint", "s3.endpoint", "s3.kmsKeyId", "s3.pathStyle", "s3.storageClass");
+            "aws.accessKeyId",
+            "aws.attempts",
+            "aws.profile",
+            "aws.region",
+            "aws.secretAccessKey",
+            "aws.sessionToken",
+            "aws.timeoutMillis",
+            "glue.endpoint",
+            "s3.endpoint",
+            "s3.kmsKeyId",
+            "s3.pathStyle",
+            "s3.storageClass");
     private static final int MOST_CONNECTIONS = 256;
     private static final int CONFLICT = 409;
 
@@ -125,7 +135,9 @@ public record AwsOptions(Map<String, String> values) {
         SiltException invalid = invalid(key, "a URL such as https://store.example:9000, with no password in it");
         try {
             URI uri = new URI(values.getOrDefault(key, ""));
-            if (uri.getHost() == null || uri.getUserInfo() != null || !String.valueOf(uri.getScheme()).matches("https?")) {
+            if (uri.getHost() == null
+                    || uri.getUserInfo() != null
+                    || !String.valueOf(uri.getScheme()).matches("https?")) {
                 throw invalid;
             }
             return uri;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.util.Set;
 import java.util.UUID;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -33,9 +34,10 @@ final class AtomicCreate {
     /** Refuses a file system on which Silt could not commit. */
     void require(Path path) throws IOException {
         if (!renames() && !files.hasPathCapability(path, CONDITIONAL)) {
-            throw new UnsupportedFeatureException("Silt only reads tables on this " + files.getUri().getScheme()
-                    + ":// file system, because it cannot commit atomically there. It writes to HDFS, and to s3a:// from"
-                    + " hadoop-aws 3.4.2 on, with fs.s3a.create.conditional.enabled.");
+            throw new UnsupportedFeatureException(
+                    "Silt only reads tables on this " + files.getUri().getScheme()
+                            + ":// file system, because it cannot commit atomically there. It writes to HDFS, and to s3a:// from"
+                            + " hadoop-aws 3.4.2 on, with fs.s3a.create.conditional.enabled.");
         }
     }
 
@@ -44,7 +46,8 @@ final class AtomicCreate {
         if (renames()) {
             return putByRename(path, bytes);
         }
-        try (FSDataOutputStream out = files.createFile(path).recursive().must(CONDITIONAL, true).build()) {
+        FSDataOutputStreamBuilder<?, ?> file = files.createFile(path);
+        try (FSDataOutputStream out = file.recursive().must(CONDITIONAL, true).build()) {
             out.write(bytes);
         } catch (IOException e) {
             // hadoop-aws need not be on the class path, so its 412 is known by name.

@@ -3,6 +3,7 @@ package dev.silt.hadoop;
 import dev.silt.columnar.io.OutputFile;
 import java.io.IOException;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FSDataOutputStreamBuilder;
 import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Options;
@@ -22,7 +23,11 @@ final class HadoopOutputFile implements OutputFile {
         this.files = files;
         this.start = start;
         this.target = target;
-        out = files.createFile(start).recursive().overwrite(true).opt("fs.s3a.create.performance", true).build();
+        FSDataOutputStreamBuilder<?, ?> file = files.createFile(start);
+        out = file.recursive()
+                .overwrite(true)
+                .opt("fs.s3a.create.performance", true)
+                .build();
     }
 
     @Override

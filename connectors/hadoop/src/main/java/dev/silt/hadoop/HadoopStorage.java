@@ -39,7 +39,8 @@ final class HadoopStorage implements Storage {
     }
 
     static Path path(BucketLocation location) {
-        return new Path(location.scheme(), location.bucket().isEmpty() ? null : location.bucket(), "/" + location.key());
+        return new Path(
+                location.scheme(), location.bucket().isEmpty() ? null : location.bucket(), "/" + location.key());
     }
 
     @Override

@@ -27,7 +27,8 @@ public final class HadoopStorageProvider implements StorageProvider {
     public Storage open(String location, Map<String, String> options) {
         BucketLocation root = BucketLocation.parse(location);
         synchronized (MOUNTS) {
-            Mount mount = MOUNTS.computeIfAbsent(List.of(root.scheme(), root.bucket(), Map.copyOf(options)), key -> mount(root, options));
+            Mount mount = MOUNTS.computeIfAbsent(
+                    List.of(root.scheme(), root.bucket(), Map.copyOf(options)), key -> mount(root, options));
             return new HadoopStorage(mount.files(), mount.atomicCreate(), root);
         }
     }

@@ -41,8 +41,13 @@ class S3aStorageTest extends StorageContract {
             BooleanSupplier happened = proxy.injectOnce(Head::isCommit, fault);
             assertThat(table.append(List.of(new Event(2))).version()).isEqualTo(1);
             assertThat(happened.getAsBoolean()).isTrue();
-            assertThat(proxy.takeRequests()).filteredOn(Head::isCommit).map(put -> put.header("If-None-Match")).containsOnly("*");
-            assertThat(table.snapshot().scan().stream(Event.class)).map(Event::id).containsExactlyInAnyOrder(1L, 2L);
+            assertThat(proxy.takeRequests())
+                    .filteredOn(Head::isCommit)
+                    .map(put -> put.header("If-None-Match"))
+                    .containsOnly("*");
+            assertThat(table.snapshot().scan().stream(Event.class))
+                    .map(Event::id)
+                    .containsExactlyInAnyOrder(1L, 2L);
         }
     }
 
@@ -59,13 +64,21 @@ class S3aStorageTest extends StorageContract {
 
     private static Map<String, String> options(Endpoint store, boolean conditional) {
         return Map.of(
-                "fs.s3a.endpoint", store.url(),
-                "fs.s3a.endpoint.region", Endpoint.REGION,
-                "fs.s3a.access.key", Endpoint.ACCESS_KEY,
-                "fs.s3a.secret.key", Endpoint.SECRET_KEY,
-                "fs.s3a.aws.credentials.provider", "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-                "fs.s3a.path.style.access", "true",
-                "fs.s3a.fast.upload.buffer", "array",
-                "fs.s3a.create.conditional.enabled", Boolean.toString(conditional));
+                "fs.s3a.endpoint",
+                store.url(),
+                "fs.s3a.endpoint.region",
+                Endpoint.REGION,
+                "fs.s3a.access.key",
+                Endpoint.ACCESS_KEY,
+                "fs.s3a.secret.key",
+                Endpoint.SECRET_KEY,
+                "fs.s3a.aws.credentials.provider",
+                "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+                "fs.s3a.path.style.access",
+                "true",
+                "fs.s3a.fast.upload.buffer",
+                "array",
+                "fs.s3a.create.conditional.enabled",
+                Boolean.toString(conditional));
     }
 }

@@ -23,9 +23,13 @@ public final class Peer implements AutoCloseable {
 
     /** Starts a command that runs a {@link Server}, with its standard error going to {@code log}. */
     public Peer(List<String> command, Path log) {
+        this(Commands.process(command), log);
+    }
+
+    public Peer(ProcessBuilder command, Path log) {
         this.log = log;
         try {
-            process = Commands.process(command).redirectError(log.toFile()).start();
+            process = command.redirectError(log.toFile()).start();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

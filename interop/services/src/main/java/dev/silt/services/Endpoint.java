@@ -32,13 +32,20 @@ public record Endpoint(int port) {
         Map<String, String> environment = process.environment();
         environment.keySet().removeIf(name -> name.startsWith("AWS_"));
         environment.putAll(Map.of(
-                "AWS_ENDPOINT_URL", url(),
-                "AWS_REGION", REGION,
-                "AWS_ACCESS_KEY_ID", ACCESS_KEY,
-                "AWS_SECRET_ACCESS_KEY", SECRET_KEY,
-                "AWS_EC2_METADATA_DISABLED", "true",
-                "AWS_ALLOW_HTTP", "true",
-                "AWS_CONDITIONAL_PUT", "etag"));
+                "AWS_ENDPOINT_URL",
+                url(),
+                "AWS_REGION",
+                REGION,
+                "AWS_ACCESS_KEY_ID",
+                ACCESS_KEY,
+                "AWS_SECRET_ACCESS_KEY",
+                SECRET_KEY,
+                "AWS_EC2_METADATA_DISABLED",
+                "true",
+                "AWS_ALLOW_HTTP",
+                "true",
+                "AWS_CONDITIONAL_PUT",
+                "etag"));
         return process;
     }
 }

@@ -40,7 +40,7 @@ public final class FaultyProxy implements AutoCloseable {
 
     public FaultyProxy(Endpoint store) throws IOException {
         this.store = store;
-        listener = new ServerSocket(0, BACKLOG, InetAddress.getByName(LocalServer.HOST));
+        listener = new ServerSocket(0, BACKLOG, InetAddress.getLoopbackAddress());
         threads.execute(this::accept);
     }
 
@@ -101,7 +101,7 @@ public final class FaultyProxy implements AutoCloseable {
 
     private void serve(Socket client) {
         try (client;
-                Socket server = new Socket(LocalServer.HOST, store.port())) {
+                Socket server = new Socket(InetAddress.getLoopbackAddress(), store.port())) {
             client.setTcpNoDelay(true);
             server.setTcpNoDelay(true);
             InputStream fromClient = new BufferedInputStream(client.getInputStream());
@@ -117,7 +117,8 @@ public final class FaultyProxy implements AutoCloseable {
     }
 
     /** Serves one request, and tells whether the connection stays open. */
-    private boolean exchange(InputStream fromClient, OutputStream toClient, InputStream fromServer, OutputStream toServer)
+    private boolean exchange(
+            InputStream fromClient, OutputStream toClient, InputStream fromServer, OutputStream toServer)
             throws IOException, InterruptedException {
         Head request = Head.read(fromClient);
         if (request == null) {
@@ -147,7 +148,8 @@ public final class FaultyProxy implements AutoCloseable {
             return refuse(request, fault, toClient);
         }
         if (fault == Fault.IGNORE_CONDITION && response.toString().contains(" 412 ")) {
-            toClient.write(new Head(List.of("HTTP/1.1 200 OK", "ETag: \"0\"", "Connection: close", "Content-Length: 0")).bytes());
+            toClient.write(new Head(List.of("HTTP/1.1 200 OK", "ETag: \"0\"", "Connection: close", "Content-Length: 0"))
+                    .bytes());
             return false;
         }
         boolean cut = reply.length > 0 && (fault == Fault.CUT_BODY || fault == Fault.STALL_BODY);

@@ -26,7 +26,7 @@ final class LocalServer {
     final Path folder;
 
     LocalServer() throws IOException {
-        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName(HOST))) {
+        try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         folder = Files.createTempDirectory("silt-service");
@@ -42,7 +42,8 @@ final class LocalServer {
         ProcessBuilder builder = new ProcessBuilder(Path.of(programs, program).toString());
         builder.command().addAll(arguments);
         builder.environment().putAll(environment);
-        Process process = builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
+        Process process =
+                builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
         Instant deadline = Instant.now().plus(START_TIME);
         while (!isListening()) {
@@ -59,7 +60,7 @@ final class LocalServer {
 
     private boolean isListening() throws IOException {
         try {
-            new Socket(HOST, port).close();
+            new Socket(InetAddress.getLoopbackAddress(), port).close();
             return true;
         } catch (ConnectException notYet) {
             return false;
@@ -69,7 +70,8 @@ final class LocalServer {
     private void stop(Process process) {
         process.destroyForcibly().onExit().join();
         try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

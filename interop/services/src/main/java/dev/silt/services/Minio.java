@@ -44,14 +44,24 @@ public final class Minio {
         Files.createDirectories(data.resolve(BUCKET));
         server.start(
                 "minio",
-                List.of("server", data.toString(), "--address", LocalServer.HOST + ":" + server.port,
-                        "--certs-dir", server.folder.resolve("certs").toString()),
+                List.of(
+                        "server",
+                        data.toString(),
+                        "--address",
+                        LocalServer.HOST + ":" + server.port,
+                        "--certs-dir",
+                        server.folder.resolve("certs").toString()),
                 Map.of(
-                        "MINIO_ROOT_USER", Endpoint.ACCESS_KEY,
-                        "MINIO_ROOT_PASSWORD", Endpoint.SECRET_KEY,
-                        "MINIO_KMS_SECRET_KEY", KMS_KEY + ":" + "A".repeat(43) + "=",
-                        "MINIO_BROWSER", "off",
-                        "MINIO_UPDATE", "off"));
+                        "MINIO_ROOT_USER",
+                        Endpoint.ACCESS_KEY,
+                        "MINIO_ROOT_PASSWORD",
+                        Endpoint.SECRET_KEY,
+                        "MINIO_KMS_SECRET_KEY",
+                        KMS_KEY + ":" + "A".repeat(43) + "=",
+                        "MINIO_BROWSER",
+                        "off",
+                        "MINIO_UPDATE",
+                        "off"));
         Endpoint started = new Endpoint(server.port);
         for (int check = 0; check < READY_CHECKS; check++) {
             URI health = URI.create(started.url() + "/minio/health/cluster");

@@ -70,7 +70,10 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
     void expect(List<FileStatus> files) {
         readAhead = new LogReadAhead(
                 folder.storage(),
-                files.stream().filter(file -> file.getPath().endsWith(".json")).map(this::listed).toList());
+                files.stream()
+                        .filter(file -> file.getPath().endsWith(".json"))
+                        .map(this::listed)
+                        .toList());
     }
 
     @Override

@@ -14,6 +14,7 @@ import io.delta.kernel.internal.replay.ActionsIterator;
 import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.util.FileNames;
+import io.delta.kernel.utils.FileStatus;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -79,7 +80,9 @@ final class KernelLog {
             return List.of();
         }
         List<FileInfo> commits = new ArrayList<>();
-        for (long version = FileNames.checksumVersion(new Path(checksum.getPath())); version <= segment.version(); version++) {
+        for (long version = FileNames.checksumVersion(new Path(checksum.getPath()));
+                version <= segment.version();
+                version++) {
             FileInfo commit = engine.findListed(LogFolder.commit(version));
             if (commit == null) {
                 return List.of();

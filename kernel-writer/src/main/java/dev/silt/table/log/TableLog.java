@@ -250,7 +250,8 @@ public final class TableLog {
             return state;
         }
         try (Replay actions = kernel.replay(segment)) {
-            return new TableState(this, segment.commit(), Summary.of(actions::next, storage().location()));
+            return new TableState(
+                    this, segment.commit(), Summary.of(actions::next, storage().location()));
         }
     }
 

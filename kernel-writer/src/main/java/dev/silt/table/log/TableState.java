@@ -142,7 +142,7 @@ public final class TableState {
     /** Whether a commit may be put on this version. It takes one request. */
     public boolean canBeFollowed(long now) {
         // A clean-up in batches may have deleted the next commit and not yet this one, but it never deletes the newest.
-        return log.storage().listsFromName() && isWorthConfirmingTwice(now)
+        return (log.storage().listsFromName() && isWorthConfirmingTwice(now))
                 ? log.folder().commitsAfter(commit, 0) != null
                 : isInLog();
     }

@@ -19,8 +19,9 @@ public record BucketLocation(String scheme, String bucket, String key) {
         String rest = location.substring(scheme.length() + 1);
         // A secret key may hold slashes, so its end is not the first of them.
         if (rest.matches("//[^/:@]*:(?!\\d*/)[^@]*@.*")) {
-            throw new SiltException("A " + scheme + ":// location cannot hold a key or a password, which would end up in"
-                    + " logs. Give it in the environment or as a storage option.");
+            throw new SiltException(
+                    "A " + scheme + ":// location cannot hold a key or a password, which would end up in"
+                            + " logs. Give it in the environment or as a storage option.");
         }
         if (!rest.startsWith("//")) {
             return new BucketLocation(scheme, "", rest.substring(1));

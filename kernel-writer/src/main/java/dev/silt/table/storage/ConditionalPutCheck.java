@@ -33,7 +33,8 @@ public final class ConditionalPutCheck {
         try {
             put.put(path, new byte[] {1});
             if (put.put(path, new byte[] {2}) != null) {
-                throw new IOException("the store ignores If-None-Match, so one writer could overwrite another's commit");
+                throw new IOException(
+                        "the store ignores If-None-Match, so one writer could overwrite another's commit");
             }
             passed = true;
         } catch (IOException e) {

@@ -58,7 +58,8 @@ public final class ReadAhead<T> implements AutoCloseable {
      * @param weight the heap bytes of a result
      * @param requestsAtOnce above 1, tasks that wait for the store run on threads of their own, as memory allows
      */
-    public ReadAhead(Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, int requestsAtOnce, Resources resources) {
+    public ReadAhead(
+            Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, int requestsAtOnce, Resources resources) {
         this.files = files;
         this.weight = weight;
         this.resources = resources;
@@ -153,7 +154,9 @@ public final class ReadAhead<T> implements AutoCloseable {
     }
 
     private <R extends @Nullable Object> Workers.Task<R> submit(boolean waitsForStore, Supplier<R> work) {
-        return waitsForStore ? resources.workers().offload(work) : resources.workers().submit(work);
+        return waitsForStore
+                ? resources.workers().offload(work)
+                : resources.workers().submit(work);
     }
 
     private boolean hasRoomFor(Lane lane) {

@@ -20,8 +20,9 @@ final class AthenaWarnings {
             warnings.add("Athena is not known to read tables with the feature " + feature + ".");
         }
         if (!state.metadata().properties().flag("silt.plainEncodings", false)) {
-            warnings.add("Athena is not known to read Parquet's DELTA encodings. To do without them in new files, set the"
-                    + " table property silt.plainEncodings=true.");
+            warnings.add(
+                    "Athena is not known to read Parquet's DELTA encodings. To do without them in new files, set the"
+                            + " table property silt.plainEncodings=true.");
         }
         return List.copyOf(warnings);
     }

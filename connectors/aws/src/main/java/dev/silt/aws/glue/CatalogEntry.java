@@ -32,15 +32,26 @@ final class CatalogEntry {
         Map<String, String> parameters = new HashMap<>(old.parameters());
         parameters.keySet().removeIf(key -> key.startsWith(SCHEMA));
         parameters.putAll(Map.of(
-                "EXTERNAL", "TRUE", "table_type", "delta", PROVIDER, "delta", "spark.sql.partitionProvider", "catalog"));
+                "EXTERNAL",
+                "TRUE",
+                "table_type",
+                "delta",
+                PROVIDER,
+                "delta",
+                "spark.sql.partitionProvider",
+                "catalog"));
         int[] json = metadata.schemaJson().codePoints().toArray();
         int parts = 0;
         for (int start = 0; start < json.length; start += SCHEMA_PART_LENGTH) {
-            parameters.put(SCHEMA + ".part." + parts++, new String(json, start, Math.min(SCHEMA_PART_LENGTH, json.length - start)));
+            parameters.put(
+                    SCHEMA + ".part." + parts++,
+                    new String(json, start, Math.min(SCHEMA_PART_LENGTH, json.length - start)));
         }
         parameters.put(SCHEMA + ".numParts", Integer.toString(parts));
         List<StructField> partitions = metadata.partitionSchema().fields();
-        List<StructField> data = metadata.schema().fields().stream().filter(field -> !partitions.contains(field)).toList();
+        List<StructField> data = metadata.schema().fields().stream()
+                .filter(field -> !partitions.contains(field))
+                .toList();
         return TableInput.builder()
                 .name(name)
                 .description(old.description())
@@ -67,13 +78,17 @@ final class CatalogEntry {
         StorageDescriptor storage = entry.storageDescriptor();
         boolean delta = "delta".equalsIgnoreCase(entry.parameters().get(PROVIDER))
                 || "delta".equalsIgnoreCase(entry.parameters().get("table_type"));
-        return delta && storage != null && String.valueOf(storage.location()).replaceFirst("/$", "").equals(location);
+        return delta
+                && storage != null
+                && String.valueOf(storage.location()).replaceFirst("/$", "").equals(location);
     }
 
     static boolean isInStep(Table entry, TableInput wanted) {
         return entry.parameters().equals(wanted.parameters())
                 && entry.partitionKeys().equals(wanted.partitionKeys())
-                && entry.storageDescriptor().columns().equals(wanted.storageDescriptor().columns());
+                && entry.storageDescriptor()
+                        .columns()
+                        .equals(wanted.storageDescriptor().columns());
     }
 
     private static List<Column> columns(List<StructField> fields, Table old) {
@@ -94,7 +109,9 @@ final class CatalogEntry {
     private static String hiveType(DataType type) {
         if (type instanceof StructType struct) {
             return struct.fields().stream()
-                    .map(field -> (field.getName().matches("\\w+") ? field.getName() : "`" + field.getName().replace("`", "``") + "`")
+                    .map(field -> (field.getName().matches("\\w+")
+                                    ? field.getName()
+                                    : "`" + field.getName().replace("`", "``") + "`")
                             + ":" + hiveType(field.getDataType()))
                     .collect(Collectors.joining(",", "struct<", ">"));
         }
@@ -104,6 +121,8 @@ final class CatalogEntry {
         if (type instanceof MapType map) {
             return "map<" + hiveType(map.getKeyType()) + "," + hiveType(map.getValueType()) + ">";
         }
-        return type instanceof TimestampNTZType ? "timestamp" : TypeNames.sql(type).toLowerCase(Locale.ROOT);
+        return type instanceof TimestampNTZType
+                ? "timestamp"
+                : TypeNames.sql(type).toLowerCase(Locale.ROOT);
     }
 }

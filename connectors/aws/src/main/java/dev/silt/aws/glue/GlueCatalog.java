@@ -55,13 +55,21 @@ public final class GlueCatalog implements AutoCloseable {
         String parent = fold(database);
         for (int round = 0; round < ROUNDS; round++) {
             // The entry is read first, so that a writer with an older schema loses the update.
-            Optional<Table> old = call("GetTable", MISSING, () -> glue.getTable(get -> get.databaseName(parent).name(folded)).table());
+            Optional<Table> old = call(
+                    "GetTable",
+                    MISSING,
+                    () -> glue.getTable(get -> get.databaseName(parent).name(folded))
+                            .table());
             if (old.isPresent() && !CatalogEntry.describes(old.get(), location)) {
                 throw new SiltException(parent + "." + folded + " is in Glue already, and is not the Delta table at "
                         + location + ". Choose another name, or drop that entry.");
             }
             TableState state = table.snapshot().state();
-            TableInput wanted = CatalogEntry.of(folded, location, state.metadata(), old.orElse(Table.builder().build()));
+            TableInput wanted = CatalogEntry.of(
+                    folded,
+                    location,
+                    state.metadata(),
+                    old.orElse(Table.builder().build()));
             Optional<Change> change = old.isEmpty() ? create(parent, wanted) : update(parent, old.get(), wanted);
             if (change.isPresent()) {
                 return new SyncResult(parent + "." + folded, change.get(), state.version(), AthenaWarnings.of(state));
@@ -77,26 +85,45 @@ public final class GlueCatalog implements AutoCloseable {
      * @param role the IAM role in which the crawler runs
      * @param schedule such as {@code cron(0 * * * ? *)}, or null to run it on demand
      */
-    public Change createCrawler(DeltaTable table, String database, String name, String role, @Nullable String schedule) {
+    public Change createCrawler(
+            DeltaTable table, String database, String name, String role, @Nullable String schedule) {
         String location = location(table) + "/";
         String parent = fold(database);
         CrawlerTargets targets = CrawlerTargets.builder()
-                .deltaTargets(DeltaTarget.builder().deltaTables(location).createNativeDeltaTable(true).writeManifest(false).build())
+                .deltaTargets(DeltaTarget.builder()
+                        .deltaTables(location)
+                        .createNativeDeltaTable(true)
+                        .writeManifest(false)
+                        .build())
                 .build();
         requireDatabase(parent);
-        if (call("CreateCrawler", EXISTS, () -> glue.createCrawler(
-                        create -> create.name(name).role(role).databaseName(parent).schedule(schedule).targets(targets)))
+        if (call(
+                        "CreateCrawler",
+                        EXISTS,
+                        () -> glue.createCrawler(create -> create.name(name)
+                                .role(role)
+                                .databaseName(parent)
+                                .schedule(schedule)
+                                .targets(targets)))
                 .isPresent()) {
             return Change.CREATED;
         }
-        boolean own = call("GetCrawler", null, () -> glue.getCrawler(get -> get.name(name)).crawler().targets())
-                .filter(old -> old.deltaTargets().size() == 1 && old.deltaTargets().get(0).deltaTables().equals(List.of(location)))
+        boolean own = call(
+                        "GetCrawler",
+                        null,
+                        () -> glue.getCrawler(get -> get.name(name)).crawler().targets())
+                .filter(old -> old.deltaTargets().size() == 1
+                        && old.deltaTargets().get(0).deltaTables().equals(List.of(location)))
                 .filter(old -> old.s3Targets().isEmpty())
                 .isPresent();
         if (!own) {
             throw new SiltException("The crawler " + name + " exists already, for other data. Choose another name.");
         }
-        call("UpdateCrawler", null, () -> glue.updateCrawler(update -> update.name(name).role(role).databaseName(parent).schedule(schedule)));
+        call(
+                "UpdateCrawler",
+                null,
+                () -> glue.updateCrawler(update ->
+                        update.name(name).role(role).databaseName(parent).schedule(schedule)));
         return Change.UPDATED;
     }
 
@@ -108,7 +135,11 @@ public final class GlueCatalog implements AutoCloseable {
 
     private Optional<Change> create(String database, TableInput entry) {
         requireDatabase(database);
-        return call("CreateTable", EXISTS, () -> glue.createTable(create -> create.databaseName(database).tableInput(entry)))
+        return call(
+                        "CreateTable",
+                        EXISTS,
+                        () -> glue.createTable(
+                                create -> create.databaseName(database).tableInput(entry)))
                 .map(done -> Change.CREATED);
     }
 
@@ -116,14 +147,23 @@ public final class GlueCatalog implements AutoCloseable {
         if (CatalogEntry.isInStep(old, entry)) {
             return Optional.of(Change.UNCHANGED);
         }
-        return call("UpdateTable", "ConcurrentModificationException", () -> glue.updateTable(
-                        update -> update.databaseName(database).tableInput(entry).versionId(old.versionId()).skipArchive(true)))
+        return call(
+                        "UpdateTable",
+                        "ConcurrentModificationException",
+                        () -> glue.updateTable(update -> update.databaseName(database)
+                                .tableInput(entry)
+                                .versionId(old.versionId())
+                                .skipArchive(true)))
                 .map(done -> Change.UPDATED);
     }
 
     private void requireDatabase(String name) {
-        if (call("GetDatabase", MISSING, () -> glue.getDatabase(get -> get.name(name))).isEmpty()) {
-            call("CreateDatabase", EXISTS, () -> glue.createDatabase(create -> create.databaseInput(input -> input.name(name))));
+        if (call("GetDatabase", MISSING, () -> glue.getDatabase(get -> get.name(name)))
+                .isEmpty()) {
+            call(
+                    "CreateDatabase",
+                    EXISTS,
+                    () -> glue.createDatabase(create -> create.databaseInput(input -> input.name(name))));
         }
     }
 

@@ -33,7 +33,7 @@ final class Body {
     }
 
     private InputStream stream() {
-        return new SequenceInputStream(
-                Collections.enumeration(pieces.stream().map(ByteArrayInputStream::new).toList()));
+        return new SequenceInputStream(Collections.enumeration(
+                pieces.stream().map(ByteArrayInputStream::new).toList()));
     }
 }

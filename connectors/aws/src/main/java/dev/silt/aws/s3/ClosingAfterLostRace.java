@@ -19,7 +19,9 @@ record ClosingAfterLostRace(SdkHttpClient client) implements SdkHttpClient {
                     return reply;
                 }
                 prepared.abort();
-                return HttpExecuteResponse.builder().response(reply.httpResponse()).build();
+                return HttpExecuteResponse.builder()
+                        .response(reply.httpResponse())
+                        .build();
             }
 
             @Override

@@ -28,8 +28,8 @@ import software.amazon.awssdk.services.s3.model.ServerSideEncryption;
 final class Connection {
     private static final int MOST_KEPT = 16;
     private static final long SLOWEST_BYTES_PER_TIMEOUT = 1 << 20;
-    private static final List<String> STORAGE_CLASSES = List.of(
-            "STANDARD", "INTELLIGENT_TIERING", "STANDARD_IA", "ONEZONE_IA", "GLACIER_IR", "REDUCED_REDUNDANCY");
+    private static final List<String> STORAGE_CLASSES =
+            List.of("STANDARD", "INTELLIGENT_TIERING", "STANDARD_IA", "ONEZONE_IA", "GLACIER_IR", "REDUCED_REDUNDANCY");
     private static final Map<AwsOptions, Connection> SHARED = new LinkedHashMap<>(MOST_KEPT, 0.75f, true);
 
     /** For data files. The log is small and often read, so it stays in the default class. */
@@ -54,7 +54,11 @@ final class Connection {
         SdkHttpClient http = options.newHttpClient();
         // Only a built client knows the endpoint that the environment or a profile gives.
         S3Client forAmazon = builder(options, http, false).build();
-        amazon = forAmazon.serviceClientConfiguration().endpointOverride().map(Connection::isAmazon).orElse(true);
+        amazon = forAmazon
+                .serviceClientConfiguration()
+                .endpointOverride()
+                .map(Connection::isAmazon)
+                .orElse(true);
         if (amazon) {
             client = forAmazon;
         } else {
@@ -102,7 +106,8 @@ final class Connection {
     }
 
     private static S3ClientBuilder builder(AwsOptions options, SdkHttpClient http, boolean pathStyle) {
-        S3ClientBuilder builder = S3Client.builder().httpClient(http).forcePathStyle(options.flag("s3.pathStyle", pathStyle));
+        S3ClientBuilder builder =
+                S3Client.builder().httpClient(http).forcePathStyle(options.flag("s3.pathStyle", pathStyle));
         options.configure(builder, "s3.endpoint");
         return builder;
     }

@@ -56,11 +56,16 @@ final class Listing implements Iterator<FileInfo> {
                 // Hadoop and the console mark folders with empty objects.
                 if (!object.key().endsWith("/")) {
                     page.add(new FileInfo(
-                            object.key().substring(prefix), object.size(), object.lastModified().toEpochMilli(), object.eTag()));
+                            object.key().substring(prefix),
+                            object.size(),
+                            object.lastModified().toEpochMilli(),
+                            object.eTag()));
                 }
             }
             String token = reply.nextContinuationToken();
-            request = token == null || token.isEmpty() ? null : current.toBuilder().continuationToken(token).build();
+            request = token == null || token.isEmpty()
+                    ? null
+                    : current.toBuilder().continuationToken(token).build();
         }
     }
 }

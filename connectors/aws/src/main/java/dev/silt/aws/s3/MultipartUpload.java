@@ -22,8 +22,9 @@ final class MultipartUpload {
     private static final int PARTS_PER_DOUBLING = 1250;
 
     /** The bytes that all uploads of this process may have on their way. A writer that would pass it waits. */
-    private static final int MOST_BYTES_IN_FLIGHT =
-            (int) Math.max(2L * FIRST_PART_BYTES, Math.min(32L * FIRST_PART_BYTES, Runtime.getRuntime().maxMemory() / 12));
+    private static final int MOST_BYTES_IN_FLIGHT = (int) Math.max(
+            2L * FIRST_PART_BYTES,
+            Math.min(32L * FIRST_PART_BYTES, Runtime.getRuntime().maxMemory() / 12));
 
     private static final Semaphore IN_FLIGHT = new Semaphore(MOST_BYTES_IN_FLIGHT, true);
 
@@ -38,11 +39,15 @@ final class MultipartUpload {
         this.object = object;
         connection = object.connection();
         location = object.location();
-        id = connection.call("s3:PutObject", location, s3 -> s3.createMultipartUpload(start -> start.bucket(location.bucket())
-                        .key(location.key())
-                        .storageClass(storageClass)
-                        .serverSideEncryption(connection.encryption)
-                        .ssekmsKeyId(connection.kmsKey)))
+        id = connection
+                .call(
+                        "s3:PutObject",
+                        location,
+                        s3 -> s3.createMultipartUpload(start -> start.bucket(location.bucket())
+                                .key(location.key())
+                                .storageClass(storageClass)
+                                .serverSideEncryption(connection.encryption)
+                                .ssekmsKeyId(connection.kmsKey)))
                 .uploadId();
     }
 
@@ -85,10 +90,13 @@ final class MultipartUpload {
             sent.add(join(part));
         }
         try {
-            connection.call("s3:PutObject", location, s3 -> s3.completeMultipartUpload(end -> end.bucket(location.bucket())
-                    .key(location.key())
-                    .uploadId(id)
-                    .multipartUpload(upload -> upload.parts(sent))));
+            connection.call(
+                    "s3:PutObject",
+                    location,
+                    s3 -> s3.completeMultipartUpload(end -> end.bucket(location.bucket())
+                            .key(location.key())
+                            .uploadId(id)
+                            .multipartUpload(upload -> upload.parts(sent))));
         } catch (IOException e) {
             // An attempt whose reply was lost may have completed it.
             FileInfo file = AwsErrors.code(e.getCause()).equals("NoSuchUpload") ? object.status(location.key()) : null;
@@ -104,10 +112,14 @@ final class MultipartUpload {
         parts.forEach(part -> part.exceptionally(failure -> null).join());
         boolean interrupted = Thread.interrupted();
         try {
-            connection.call("s3:AbortMultipartUpload", location, s3 -> s3.abortMultipartUpload(
-                    abort -> abort.bucket(location.bucket()).key(location.key()).uploadId(id)));
+            connection.call(
+                    "s3:AbortMultipartUpload",
+                    location,
+                    s3 -> s3.abortMultipartUpload(abort ->
+                            abort.bucket(location.bucket()).key(location.key()).uploadId(id)));
         } catch (IOException | CancellationException e) {
-            LoggerFactory.getLogger(MultipartUpload.class).warn("Could not abort the upload of {}: {}.", location, e.getMessage());
+            LoggerFactory.getLogger(MultipartUpload.class)
+                    .warn("Could not abort the upload of {}: {}.", location, e.getMessage());
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
@@ -123,7 +135,9 @@ final class MultipartUpload {
                 .partNumber(number)
                 .overrideConfiguration(connection.uploadDeadline(body.size()))
                 .build();
-        String tag = connection.call("s3:PutObject", location, s3 -> s3.uploadPart(request, body.request())).eTag();
+        String tag = connection
+                .call("s3:PutObject", location, s3 -> s3.uploadPart(request, body.request()))
+                .eTag();
         return CompletedPart.builder().partNumber(number).eTag(tag).build();
     }
 

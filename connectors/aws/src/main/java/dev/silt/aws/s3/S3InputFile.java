@@ -30,7 +30,8 @@ record S3InputFile(S3Object object, long length) implements InputFile {
             workers.forEach(pieces, piece -> {
                 int start = piece * PIECE_BYTES;
                 try {
-                    object.read(position + start, into, offset + start, piece == pieces - 1 ? count - start : PIECE_BYTES);
+                    object.read(
+                            position + start, into, offset + start, piece == pieces - 1 ? count - start : PIECE_BYTES);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

@@ -19,27 +19,34 @@ record S3Object(Connection connection, BucketLocation location) {
     private static final int SERVER_ERROR = 500;
 
     byte[] read() throws IOException {
-        return connection.call("s3:GetObject", location, s3 -> s3.getObjectAsBytes(get().build()).asByteArrayUnsafe());
+        return connection.call(
+                "s3:GetObject",
+                location,
+                s3 -> s3.getObjectAsBytes(get().build()).asByteArrayUnsafe());
     }
 
     void read(long position, byte[] into, int offset, int length) throws IOException {
-        GetObjectRequest request = get().range("bytes=" + position + "-" + (position + length - 1)).build();
+        GetObjectRequest request =
+                get().range("bytes=" + position + "-" + (position + length - 1)).build();
         long found;
         try {
-            found = connection.call("s3:GetObject", location, s3 -> s3.getObject(request, (reply, body) -> {
-                if (reply.contentLength() != length) {
-                    body.abort();
-                    return reply.contentLength();
-                }
-                try {
-                    if (body.readNBytes(into, offset, length) < length) {
-                        throw new EOFException("the reply was cut short");
-                    }
-                } catch (IOException e) {
-                    throw RetryableException.create(String.valueOf(e.getMessage()), e);
-                }
-                return reply.contentLength();
-            }));
+            found = connection.call(
+                    "s3:GetObject",
+                    location,
+                    s3 -> s3.getObject(request, (reply, body) -> {
+                        if (reply.contentLength() != length) {
+                            body.abort();
+                            return reply.contentLength();
+                        }
+                        try {
+                            if (body.readNBytes(into, offset, length) < length) {
+                                throw new EOFException("the reply was cut short");
+                            }
+                        } catch (IOException e) {
+                            throw RetryableException.create(String.valueOf(e.getMessage()), e);
+                        }
+                        return reply.contentLength();
+                    }));
         } catch (IOException e) {
             if (AwsErrors.status(e.getCause()) != OUT_OF_RANGE) {
                 throw e;
@@ -47,7 +54,8 @@ record S3Object(Connection connection, BucketLocation location) {
             found = 0;
         }
         if (found != length) {
-            throw new EOFException("the store has " + found + " bytes at " + position + " where " + length + " should be");
+            throw new EOFException(
+                    "the store has " + found + " bytes at " + position + " where " + length + " should be");
         }
     }
 
@@ -55,8 +63,11 @@ record S3Object(Connection connection, BucketLocation location) {
     FileInfo status(String path) throws IOException {
         try {
             HeadObjectResponse found = connection.call(
-                    "s3:GetObject", location, s3 -> s3.headObject(head -> head.bucket(location.bucket()).key(location.key())));
-            return new FileInfo(path, found.contentLength(), found.lastModified().toEpochMilli(), found.eTag());
+                    "s3:GetObject",
+                    location,
+                    s3 -> s3.headObject(head -> head.bucket(location.bucket()).key(location.key())));
+            return new FileInfo(
+                    path, found.contentLength(), found.lastModified().toEpochMilli(), found.eTag());
         } catch (IOException e) {
             int status = AwsErrors.status(e.getCause());
             if (status == NOT_FOUND) {
@@ -79,7 +90,9 @@ record S3Object(Connection connection, BucketLocation location) {
                 .ssekmsKeyId(connection.kmsKey)
                 .overrideConfiguration(connection.uploadDeadline(body.size()))
                 .build();
-        return connection.call("s3:PutObject", location, s3 -> s3.putObject(request, body.request())).eTag();
+        return connection
+                .call("s3:PutObject", location, s3 -> s3.putObject(request, body.request()))
+                .eTag();
     }
 
     private GetObjectRequest.Builder get() {

@@ -45,8 +45,9 @@ final class S3Storage implements Storage {
             throw new SiltException(location + " is not of the form s3://bucket/folder.");
         }
         if (root.bucket().endsWith("--x-s3")) {
-            throw new UnsupportedFeatureException(location + " is in a directory bucket, which cannot list a log in order."
-                    + " Use a general purpose bucket.");
+            throw new UnsupportedFeatureException(
+                    location + " is in a directory bucket, which cannot list a log in order."
+                            + " Use a general purpose bucket.");
         }
         try {
             return new S3Storage(Connection.of(AwsOptions.of(options)), root);
@@ -105,7 +106,10 @@ final class S3Storage implements Storage {
         return new Listing(
                 connection,
                 root,
-                ListObjectsV2Request.builder().prefix(prefix).delimiter("/").startAfter(after.isEmpty() ? null : prefix + after));
+                ListObjectsV2Request.builder()
+                        .prefix(prefix)
+                        .delimiter("/")
+                        .startAfter(after.isEmpty() ? null : prefix + after));
     }
 
     @Override
@@ -120,7 +124,10 @@ final class S3Storage implements Storage {
 
     @Override
     public Iterator<FileInfo> listRecursively(String folder) throws IOException {
-        return new Listing(connection, root, ListObjectsV2Request.builder().prefix(root.inside(folder).prefix()));
+        return new Listing(
+                connection,
+                root,
+                ListObjectsV2Request.builder().prefix(root.inside(folder).prefix()));
     }
 
     @Override
@@ -141,25 +148,37 @@ final class S3Storage implements Storage {
                 return null;
             }
             // After a retry, a refusal says nothing of what became of the earlier attempt.
-            boolean certain = REFUSALS.contains(status) && e.getCause() instanceof SdkException cause && AwsErrors.attempts(cause) == 1;
+            boolean certain = REFUSALS.contains(status)
+                    && e.getCause() instanceof SdkException cause
+                    && AwsErrors.attempts(cause) == 1;
             throw certain ? new NotWrittenException(e) : e;
         }
     }
 
     // The reply is 200 even if keys failed, so the SDK does not try those again.
     private void deleteBatch(List<String> keys, int round) throws IOException {
-        List<ObjectIdentifier> objects = keys.stream().map(key -> ObjectIdentifier.builder().key(key).build()).toList();
-        List<S3Error> errors = connection.call("s3:DeleteObject", root, s3 -> s3.deleteObjects(
-                        request -> request.bucket(root.bucket()).delete(delete -> delete.objects(objects).quiet(true))))
-                .errors().stream().filter(error -> !"NoSuchKey".equals(error.code())).toList();
+        List<ObjectIdentifier> objects = keys.stream()
+                .map(key -> ObjectIdentifier.builder().key(key).build())
+                .toList();
+        List<S3Error> errors = connection
+                .call(
+                        "s3:DeleteObject",
+                        root,
+                        s3 -> s3.deleteObjects(request -> request.bucket(root.bucket())
+                                .delete(delete -> delete.objects(objects).quiet(true))))
+                .errors()
+                .stream()
+                .filter(error -> !"NoSuchKey".equals(error.code()))
+                .toList();
         if (errors.isEmpty()) {
             return;
         }
         S3Error first = errors.get(0);
         boolean denied = "AccessDenied".equals(first.code());
         if (denied || round == DELETE_ROUNDS) {
-            throw new IOException((denied ? "access was denied to s3:DeleteObject" : "the store answered " + first.code())
-                    + " for " + errors.size() + " of the files, such as " + first.key());
+            throw new IOException(
+                    (denied ? "access was denied to s3:DeleteObject" : "the store answered " + first.code()) + " for "
+                            + errors.size() + " of the files, such as " + first.key());
         }
         deleteBatch(errors.stream().map(S3Error::key).toList(), round + 1);
     }

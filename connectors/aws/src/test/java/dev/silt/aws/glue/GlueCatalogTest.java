@@ -29,7 +29,8 @@ import software.amazon.awssdk.services.glue.model.Table;
 @Tag("services")
 @Timeout(180)
 class GlueCatalogTest {
-    private final Map<String, String> options = Minio.endpoint().options("glue.endpoint", Moto.endpoint().url());
+    private final Map<String, String> options =
+            Minio.endpoint().options("glue.endpoint", Moto.endpoint().url());
     private final SiltContext context = SiltContext.defaults().withStorageOptions(options);
     private final GlueCatalog catalog = GlueCatalog.open(context);
     private final GlueClient glue = client();
@@ -52,12 +53,16 @@ class GlueCatalogTest {
         assertThat(entry().storageDescriptor().serdeInfo().parameters()).containsEntry("path", table.location());
         assertThat(entry().parameters())
                 .containsEntry("spark.sql.sources.provider", "delta")
-                .containsEntry("spark.sql.sources.schema.part.0", table.snapshot().state().metadata().schemaJson());
+                .containsEntry(
+                        "spark.sql.sources.schema.part.0",
+                        table.snapshot().state().metadata().schemaJson());
         assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UNCHANGED);
 
         TableState state = table.snapshot().state();
-        Committer.commit(table.log(), Commit.on(state, "REPLACE COLUMNS").metadata(
-                state.metadata().withSchema(Sql.schema("Id BIGINT, note STRING, dt DATE"))));
+        Committer.commit(
+                table.log(),
+                Commit.on(state, "REPLACE COLUMNS")
+                        .metadata(state.metadata().withSchema(Sql.schema("Id BIGINT, note STRING, dt DATE"))));
         assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UPDATED);
         assertThat(columns(entry().storageDescriptor().columns())).containsExactly("id bigint", "note string");
     }
@@ -66,20 +71,23 @@ class GlueCatalogTest {
     void anotherTablesEntryIsLeftAlone() {
         DeltaTable first = table("a INT, dt DATE");
         catalog.sync(first, database, "events");
-        assertThatThrownBy(() -> catalog.sync(table("b INT, dt DATE"), database, "events")).hasMessageContaining("is in Glue already");
+        assertThatThrownBy(() -> catalog.sync(table("b INT, dt DATE"), database, "events"))
+                .hasMessageContaining("is in Glue already");
         assertThat(entry().storageDescriptor().location()).isEqualTo(first.location());
     }
 
     @Test
     void warnsOfWhatAthenaIsNotKnownToRead() {
-        assertThat(catalog.sync(table("at TIMESTAMP_NTZ, dt DATE"), database, "events").warnings())
+        assertThat(catalog.sync(table("at TIMESTAMP_NTZ, dt DATE"), database, "events")
+                        .warnings())
                 .anyMatch(warning -> warning.contains("timestampNtz"));
     }
 
     @Test
     void createsANativeDeltaCrawler() {
         DeltaTable table = table("a INT, dt DATE");
-        assertThat(catalog.createCrawler(table, database, database, "crawling", null)).isEqualTo(Change.CREATED);
+        assertThat(catalog.createCrawler(table, database, database, "crawling", null))
+                .isEqualTo(Change.CREATED);
         Crawler crawler = glue.getCrawler(get -> get.name(database)).crawler();
         assertThat(crawler.databaseName()).isEqualTo(database);
         assertThat(crawler.targets().deltaTargets()).singleElement().satisfies(target -> {
@@ -92,7 +100,10 @@ class GlueCatalogTest {
     }
 
     private DeltaTable table(String ddl) {
-        return DeltaTable.create(Minio.newLocation("s3"), ddl).context(context).partitionBy("dt").run();
+        return DeltaTable.create(Minio.newLocation("s3"), ddl)
+                .context(context)
+                .partitionBy("dt")
+                .run();
     }
 
     private Table entry() {
@@ -106,6 +117,8 @@ class GlueCatalogTest {
     }
 
     private static List<String> columns(List<Column> columns) {
-        return columns.stream().map(column -> column.name() + " " + column.type()).toList();
+        return columns.stream()
+                .map(column -> column.name() + " " + column.type())
+                .toList();
     }
 }

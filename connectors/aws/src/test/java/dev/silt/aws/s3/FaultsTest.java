@@ -25,8 +25,14 @@ import org.junit.jupiter.params.provider.EnumSource;
 class FaultsTest extends ProxiedTest {
     private static final String[] IMPATIENT = {"aws.timeoutMillis", "700", "aws.attempts", "10"};
     private static final List<Fault> PASSING = List.of(
-            Fault.DROP_REPLY, Fault.CUT_BODY, Fault.FAIL_AFTERWARDS, Fault.CONFLICT, Fault.INTERNAL_ERROR, Fault.SLOW_DOWN,
-            Fault.STALL, Fault.STALL_BODY);
+            Fault.DROP_REPLY,
+            Fault.CUT_BODY,
+            Fault.FAIL_AFTERWARDS,
+            Fault.CONFLICT,
+            Fault.INTERNAL_ERROR,
+            Fault.SLOW_DOWN,
+            Fault.STALL,
+            Fault.STALL_BODY);
 
     @ParameterizedTest
     @EnumSource(names = {"DROP_REPLY", "FAIL_AFTERWARDS", "CONFLICT", "INTERNAL_ERROR", "SLOW_DOWN", "STALL"})
@@ -54,7 +60,8 @@ class FaultsTest extends ProxiedTest {
         DeltaTable table = table();
         proxy.injectOnce(Head::isCommit, Fault.DROP_REPLY);
         assertThat(table.write(event(1)).transaction("app", 7).run().skipped()).isFalse();
-        assertThat(direct().write(event(1)).transaction("app", 7).run().skipped()).isTrue();
+        assertThat(direct().write(event(1)).transaction("app", 7).run().skipped())
+                .isTrue();
         assertThat(ids(direct())).containsExactly(0L, 1L);
     }
 
@@ -62,7 +69,8 @@ class FaultsTest extends ProxiedTest {
     void aDenialAfterALostReplyDeletesNothing() {
         DeltaTable table = table();
         AtomicInteger puts = new AtomicInteger();
-        proxy.inject(request -> !request.isCommit() ? Fault.NONE : puts.getAndIncrement() == 0 ? Fault.DROP_REPLY : Fault.DENY);
+        proxy.inject(request ->
+                !request.isCommit() ? Fault.NONE : puts.getAndIncrement() == 0 ? Fault.DROP_REPLY : Fault.DENY);
         assertThat(table.append(event(1)).version()).isEqualTo(1);
         assertThat(ids(direct())).containsExactly(0L, 1L);
     }

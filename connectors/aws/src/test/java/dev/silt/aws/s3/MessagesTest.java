@@ -62,7 +62,8 @@ class MessagesTest extends ProxiedTest {
     }
 
     private static void assertRefused(String location, SiltContext context, String message) {
-        Throwable failure = catchThrowable(() -> DeltaTable.at(location, context).append(event(0)));
+        Throwable failure =
+                catchThrowable(() -> DeltaTable.at(location, context).append(event(0)));
         assertThat(failure).isInstanceOf(SiltException.class).hasMessageContaining(message);
         StringWriter trace = new StringWriter();
         failure.printStackTrace(new PrintWriter(trace));

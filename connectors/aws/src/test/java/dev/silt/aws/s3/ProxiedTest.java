@@ -37,7 +37,9 @@ abstract class ProxiedTest {
     }
 
     DeltaTable direct() {
-        return DeltaTable.at(location, SiltContext.defaults().withStorageOptions(Minio.endpoint().options()));
+        return DeltaTable.at(
+                location,
+                SiltContext.defaults().withStorageOptions(Minio.endpoint().options()));
     }
 
     /** A table that holds the event 0. */

@@ -45,19 +45,25 @@ class RequestCountTest extends ProxiedTest {
 
     @Test
     void smallFilesAreSentAndFetchedTogetherInOneRequestEach() {
-        DeltaTable table = DeltaTable.create(location, Event.class).context(proxied().withThreads(2)).partitionBy("id").run();
+        DeltaTable table = DeltaTable.create(location, Event.class)
+                .context(proxied().withThreads(2))
+                .partitionBy("id")
+                .run();
         proxy.delayEachRequest(Duration.ofMillis(500));
         table.append(LongStream.range(0, 60).mapToObj(id -> event(id).get(0)));
         assertThat(proxy.takeOverlap()).isGreaterThan(10);
         assertThat(ids(table)).hasSize(60);
         assertThat(proxy.takeOverlap()).isGreaterThan(10);
-        assertThat(proxy.takeRequests()).filteredOn(request -> request.target().contains("/silt-")).hasSize(120);
+        assertThat(proxy.takeRequests())
+                .filteredOn(request -> request.target().contains("/silt-"))
+                .hasSize(120);
     }
 
     @Test
     void aCommitThatCleanUpRemovedOutOfOrderIsNotWrittenAgain() throws IOException {
         DeltaTable table = table();
-        table.setProperties(Map.of("delta.logRetentionDuration", "interval 0 seconds", "delta.enableExpiredLogCleanup", "false"));
+        table.setProperties(
+                Map.of("delta.logRetentionDuration", "interval 0 seconds", "delta.enableExpiredLogCleanup", "false"));
         TableState stale = table.snapshot().state();
         DeltaTable other = direct();
         other.append(event(1));

@@ -30,7 +30,8 @@ class S3StorageTest extends StorageContract {
     @Test
     void listsAndDeletesMoreThanAPage() throws IOException {
         Storage storage = newStorage();
-        List<String> paths = IntStream.range(10_000, 11_010).mapToObj(i -> "log/" + i).toList();
+        List<String> paths =
+                IntStream.range(10_000, 11_010).mapToObj(i -> "log/" + i).toList();
         paths.parallelStream().forEach(path -> {
             try {
                 storage.overwrite(path, new byte[0]);
@@ -38,7 +39,10 @@ class S3StorageTest extends StorageContract {
                 throw new UncheckedIOException(e);
             }
         });
-        assertThat(storage.list("log", "10004")).toIterable().map(FileInfo::path).isEqualTo(paths.subList(5, 1010));
+        assertThat(storage.list("log", "10004"))
+                .toIterable()
+                .map(FileInfo::path)
+                .isEqualTo(paths.subList(5, 1010));
         storage.delete(paths);
         assertThat(storage.listRecursively("")).isExhausted();
     }
@@ -46,13 +50,15 @@ class S3StorageTest extends StorageContract {
     @Test
     void changesNothingOutsideTheTable() throws IOException {
         Storage storage = newStorage();
-        Storage neighbour = Storage.at(storage.location() + "2", Minio.endpoint().options());
+        Storage neighbour =
+                Storage.at(storage.location() + "2", Minio.endpoint().options());
         neighbour.overwrite("file", new byte[1]);
         for (String path : List.of(neighbour.location("file"), "../file", "/file", "s3://other/file", "file:/tmp/x")) {
             assertThatThrownBy(() -> storage.delete(List.of(path))).hasMessageContaining("is outside the table");
         }
         assertThat(storage.listRecursively("")).isExhausted();
-        assertThat(storage.read(neighbour.location("file").replace("s3:", "s3a:"))).hasSize(1);
+        assertThat(storage.read(neighbour.location("file").replace("s3:", "s3a:")))
+                .hasSize(1);
     }
 
     @Test

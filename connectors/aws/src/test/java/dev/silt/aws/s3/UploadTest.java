@@ -38,7 +38,8 @@ class UploadTest extends ProxiedTest {
     @ParameterizedTest
     @ValueSource(strings = {"POST .*uploads.*", "PUT .*partNumber=2.*", "POST .*uploadId.*"})
     void aLargeFileSurvivesALostReplyAtEachStep(String step) throws IOException {
-        BooleanSupplier happened = proxy.injectOnce(request -> request.toString().matches(step), Fault.DROP_REPLY);
+        BooleanSupplier happened =
+                proxy.injectOnce(request -> request.toString().matches(step), Fault.DROP_REPLY);
         byte[] back = new byte[BYTES.length];
         upload().open("big", BYTES.length).read(0, back, 0, back.length);
         assertThat(happened.getAsBoolean()).isTrue();
@@ -58,7 +59,11 @@ class UploadTest extends ProxiedTest {
         assertThatThrownBy(this::upload).hasMessageContaining("access was denied to s3:PutObject");
         BucketLocation file = BucketLocation.parse(location + "/big");
         var open = Connection.of(AwsOptions.of(Minio.endpoint().options()))
-                        .call("", file, s3 -> s3.listMultipartUploads(list -> list.bucket(file.bucket()).prefix(file.key())));
+                .call(
+                        "",
+                        file,
+                        s3 -> s3.listMultipartUploads(
+                                list -> list.bucket(file.bucket()).prefix(file.key())));
         assertThat(open.uploads()).isEmpty();
         assertThat(direct().log().storage().status("big")).isNull();
     }
@@ -74,7 +79,8 @@ class UploadTest extends ProxiedTest {
                 .filteredOn(request -> request.toString().matches("PUT [^?]*|POST .*uploads.*"))
                 .hasSizeGreaterThan(4)
                 .allSatisfy(request -> {
-                    assertThat(request.header("x-amz-server-side-encryption-aws-kms-key-id")).isEqualTo(Minio.KMS_KEY);
+                    assertThat(request.header("x-amz-server-side-encryption-aws-kms-key-id"))
+                            .isEqualTo(Minio.KMS_KEY);
                     assertThat(request.header("x-amz-storage-class"))
                             .isEqualTo(request.target().contains("_delta_log") ? "" : "REDUCED_REDUNDANCY");
                 });
