@@ -15,6 +15,9 @@ import java.util.function.BooleanSupplier;
 
 /** What tables may use, and how they reach their storage. Immutable; tables that share one share its memory budget. */
 public final class SiltContext {
+    /** Each thread has pages and dictionaries of its own, which the budget does not count. */
+    private static final long BUDGET_PER_THREAD = 24 << 20;
+
     private final Map<String, String> storageOptions;
     private final Executor executor;
     private final int threads;
@@ -90,7 +93,8 @@ public final class SiltContext {
     /** The resources of one operation, which closes them. */
     @Internal
     public Resources resources(BooleanSupplier cancelled) {
-        return new Resources(new Workers(executor, threads, cancelled), budget, spillFolder);
+        int affordable = (int) Math.min(threads, Math.max(2, budget.total() / BUDGET_PER_THREAD));
+        return new Resources(new Workers(executor, affordable, cancelled), budget, spillFolder);
     }
 
     Storage storage(String location) {
