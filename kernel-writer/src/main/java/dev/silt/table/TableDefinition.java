@@ -36,6 +36,11 @@ final class TableDefinition {
     private @Nullable List<String> partitionBy;
     private @Nullable List<String> sortBy;
     private @Nullable List<String> clusterBy;
+    private @Nullable String description;
+
+    void description(@Nullable String text) {
+        description = text;
+    }
 
     void partitionBy(List<String> columns) {
         partitionBy = columns;
@@ -168,7 +173,8 @@ final class TableDefinition {
             }
             all.put(TableProperties.SORT_BY, String.join(", ", keys));
         }
-        return settle(before, table.withConfiguration(all));
+        return settle(
+                before, (description == null ? table : table.withDescription(description)).withConfiguration(all));
     }
 
     /** Refuses a table that is partitioned otherwise than asked for, if anything was. */

@@ -1,9 +1,11 @@
 package dev.silt.table;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Input;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
@@ -32,6 +34,11 @@ public final class WriteBuilder {
     boolean mergeSchema;
     boolean overwriteSchema;
     long targetFileSize;
+    String operation = "WRITE";
+    boolean onlyCreates;
+
+    @Nullable
+    TableState source;
 
     @Nullable
     AppTransaction transaction;
@@ -152,6 +159,25 @@ public final class WriteBuilder {
     /** Ends the write with a {@link CancellationException} once this is true, as an interrupt does. Any thread may ask it. */
     public WriteBuilder cancelWhen(BooleanSupplier condition) {
         cancelled = condition;
+        return this;
+    }
+
+    /**
+     * Makes the write a CREATE TABLE, which the history calls {@code name}. Unless it may {@code replace} a table's rows,
+     * schema and partitioning, it fails if there is one.
+     */
+    @Internal
+    public WriteBuilder define(String name, boolean replace, @Nullable String description) {
+        operation = name;
+        onlyCreates = !replace;
+        definition.description(description);
+        return replace ? overwrite().overwriteSchema() : this;
+    }
+
+    /** Says that the rows are computed from this version of the same table. A later change of its rows is a conflict. */
+    @Internal
+    public WriteBuilder derivedFrom(Snapshot version) {
+        source = version.state();
         return this;
     }
 

@@ -66,9 +66,11 @@ final class WriteOperation {
     }
 
     private WriteResult write(Input input) {
-        TableState base = options.table.stateToWriteOn();
+        TableState base = options.source != null ? options.source : options.table.stateToWriteOn();
         if (base == null) {
             NewTableFolder.requireUnused(log.storage());
+        } else if (options.onlyCreates) {
+            throw new SiltException(location + " is a table already.");
         } else if (isRepeat(base, options.transaction)) {
             return WriteResult.unchanged(base.version(), true);
         } else if (options.mode == WriteBuilder.Mode.APPEND) {
@@ -160,7 +162,11 @@ final class WriteOperation {
                 return attempt(base, metadata, files, replacement);
             } catch (ConflictException conflict) {
                 base = conflict.latest();
-                if (base == null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
+                if (base == null
+                        || options.onlyCreates
+                        || options.source != null
+                        || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
+                        || plans == MOST_PLANS) {
                     throw conflict;
                 }
                 metadata = options.overwriteSchema
@@ -178,8 +184,11 @@ final class WriteOperation {
     private WriteResult attempt(
             @Nullable TableState base, TableMetadata metadata, List<DataFile> files, Replacement replacement) {
         Commit commit = (base == null
-                ? Commit.create(metadata, "WRITE")
-                : Commit.on(base, "WRITE").metadata(metadata));
+                ? Commit.create(metadata, options.operation)
+                : Commit.on(base, options.operation).metadata(metadata));
+        if (options.source != null) {
+            commit.read(options.source.files()).conflictIfAdded(others -> !others.isEmpty());
+        }
         options.definition.cluster(commit, metadata, base);
         Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
         List<DataFile> added = new ArrayList<>(files);

@@ -70,6 +70,10 @@ public record TableMetadata(
         return new TableMetadata(id, name, description, schemaJson, columns, configuration, createdTime);
     }
 
+    public TableMetadata withDescription(String text) {
+        return new TableMetadata(id, name, text, schemaJson, partitionColumns, configuration, createdTime);
+    }
+
     /** This metadata with exactly these properties. */
     public TableMetadata withConfiguration(Map<String, String> properties) {
         return new TableMetadata(id, name, description, schemaJson, partitionColumns, properties, createdTime);
