@@ -3,6 +3,18 @@ grammar SqlGrammar;
 
 options { caseInsensitive = true; }
 
+// The lexer reads these as a WORD, and Keywords tells them apart in statements only. So they cost a lone expression
+// nothing to lex, and are plain names there. AS_OF_KIND is the word VERSION or TIMESTAMP before AS OF.
+tokens {
+    ADD, AFTER, ALL, ALTER, APPLY, AS_OF_KIND, BY, CHANGE, CHECK, CLUSTER, COLUMN, COLUMNS, CONSTRAINT, CONVERT, CREATE,
+    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, FILTER, FOR, FULL, GROUP, HAVING,
+    HISTORY, IF, INSERT, INTERSECT, INTO, JOIN, LIMIT, LOCATION, MATCHED, MERGE, NAME, NONE, OF, OFFSET, ON,
+    OPTIMIZE, ORDER, OVERWRITE, PARTITION, PARTITIONED, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN, RUN, SCHEMA,
+    SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TYPE, UNION, UNSET, UPDATE, USING,
+    VACUUM, VALUES, VIEW, WHERE, WITH, ZORDER
+}
+
+wholeStatement  : statement EOF ;
 wholeExpression : expression EOF ;
 wholeType       : type EOF ;
 wholeSchema     : field (',' field)* EOF ;
@@ -10,7 +22,94 @@ wholeColumns    : path (',' path)* EOF ;
 wholeSortKeys   : sortKey (',' sortKey)* EOF ;
 wholeAssignments: assignment (',' assignment)* EOF ;
 
-sortKey    : path (ASC | DESC)? (NULLS (FIRST | LAST))? ;
+statement
+    : EXPLAIN? query                                                                        # queryStatement
+    | (CREATE (OR REPLACE)? | REPLACE) TABLE (IF NOT EXISTS)? table ('(' field (',' field)* ')')?
+        tableOption* (AS query)?                                                            # createTable
+    | CREATE (OR REPLACE)? (TEMP | TEMPORARY) VIEW anyName names? AS query                  # createView
+    | DROP (TABLE | VIEW) (IF EXISTS)? table                                                # drop
+    | ALTER TABLE table change                                                              # alter
+    | INSERT (INTO | OVERWRITE) TABLE? table (PARTITION '(' assignment (',' assignment)* ')')?
+        (names | BY NAME)? (REPLACE where)? query                                           # insert
+    | MERGE (WITH SCHEMA EVOLUTION)? INTO table alias? USING relation ON expression mergeClause+ # merge
+    | UPDATE table alias? SET setting (',' setting)* where?                                 # update
+    | DELETE FROM table alias? where?                                                       # delete
+    | OPTIMIZE table FULL? where? (ZORDER BY (paths | '(' paths ')'))?                      # optimize
+    | REORG TABLE table where? APPLY '(' PURGE ')'                                          # reorg
+    | VACUUM table FULL? (RETAIN NUMBER WORD)? (DRY RUN)?                                   # vacuum
+    | RESTORE TABLE? table TO? asOf                                                         # restore
+    | (DESCRIBE | DESC) (HISTORY table (LIMIT expression)? | (DETAIL | TABLE)? table)       # describe
+    | SHOW TBLPROPERTIES table                                                              # showProperties
+    | CONVERT TO WORD table (PARTITIONED BY '(' field (',' field)* ')')?                    # convert
+    ;
+
+tableOption
+    : USING WORD
+    | PARTITIONED BY '(' partitionColumn (',' partitionColumn)* ')'
+    | CLUSTER BY '(' paths ')'
+    | LOCATION STRING
+    | COMMENT STRING
+    | TBLPROPERTIES properties
+    ;
+
+partitionColumn : anyName type? ;
+properties      : '(' property (',' property)* ')' ;
+property        : propertyKey '='? content=(STRING | NUMBER | TRUE | FALSE) ;
+propertyKey     : STRING | path ;
+
+change
+    : SET TBLPROPERTIES properties                                                          # setProperties
+    | UNSET TBLPROPERTIES (IF EXISTS)? '(' propertyKey (',' propertyKey)* ')'               # unsetProperties
+    | ADD CONSTRAINT anyName CHECK '(' expression ')'                                       # addConstraint
+    | DROP CONSTRAINT (IF EXISTS)? anyName                                                  # dropConstraint
+    | ADD (COLUMN | COLUMNS) ('(' newColumn (',' newColumn)* ')' | newColumn (',' newColumn)*) # addColumns
+    | DROP (COLUMN | COLUMNS) (paths | '(' paths ')')                                       # dropColumns
+    | RENAME COLUMN path TO anyName                                                         # renameColumn
+    | (ALTER | CHANGE) COLUMN? path (TYPE type | COMMENT STRING | DROP NOT NULL | position) # alterColumn
+    | CLUSTER BY (NONE | '(' paths ')')                                                     # clusterBy
+    ;
+
+newColumn : (anyName '.')* field position? ;
+position  : FIRST | AFTER anyName ;
+
+mergeClause : WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction ;
+mergeAction
+    : DELETE
+    | UPDATE SET ('*' | setting (',' setting)*)
+    | INSERT ('*' | '(' paths ')' VALUES '(' expression (',' expression)* ')')
+    ;
+setting : path '=' expression ;
+
+query
+    : (WITH namedQuery (',' namedQuery)*)? queryTerm union*
+        (ORDER BY ordering (',' ordering)*)? (LIMIT (ALL | limit=expression))? (OFFSET offset=expression)?
+    ;
+namedQuery : anyName names? AS '(' query ')' ;
+union      : UNION (ALL | DISTINCT)? queryTerm ;
+queryTerm  : select | values | '(' query ')' ;
+ordering   : expression direction ;
+
+select
+    : SELECT (DISTINCT | ALL)? selectItem (',' selectItem)* (FROM relation (',' relation)*)? where?
+        (GROUP BY keys+=expression (',' keys+=expression)*)? (HAVING having=expression)?
+    ;
+selectItem : (anyName '.')* '*' | expression alias? ;
+where      : WHERE expression ;
+
+relation
+    : values
+    | ('(' query ')' | WORD '(' expression (',' expression)* ')' | table asOf?) (alias names?)?
+    ;
+values : VALUES row (',' row)* (alias names?)? ;
+row    : '(' expression (',' expression)* ')' | minus='-'? NUMBER | STRING ;
+table  : path | STRING ;
+asOf   : FOR? AS_OF_KIND AS OF value ;
+alias  : AS anyName | bareAlias ;
+names  : '(' anyName (',' anyName)* ')' ;
+paths  : path (',' path)* ;
+
+sortKey    : path direction ;
+direction  : (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 assignment : path ('=' expression)? ;
 path       : anyName ('.' anyName)* ;
 
@@ -55,7 +154,8 @@ primary
     | CASE subject=expression? when+ (ELSE otherwise=expression)? END # case
     | (CAST | TRY_CAST) '(' expression AS type ')'              # cast
     | EXTRACT '(' WORD FROM value ')'                           # extract
-    | name '(' (expression (',' expression)*)? ')'              # function
+    | name '(' (star='*' | DISTINCT? expression (',' expression)*)? ')'
+        (FILTER '(' where ')')?                                 # function
     | name                                                      # column
     | '(' expression ')'                                        # brackets
     ;
@@ -66,9 +166,21 @@ intervalPart : (minus='-' | '+')? NUMBER WORD ;
 name
     : WORD | QUOTED_NAME | ALWAYS | ARRAY | AS | ASC | BETWEEN | COMMENT | DESC | DISTINCT | DIV | END | ESCAPE | EXTRACT
     | FIRST | FROM | GENERATED | ILIKE | IN | INTERVAL | IS | LAST | LIKE | MAP | NULLS | RLIKE | STRUCT | TO | UNKNOWN
+    | EXCEPT | FOR | GROUP | HAVING | INTERSECT | JOIN | LIMIT | OFFSET | ON | ORDER | SET | UNION | USING | WHERE
+    | plainKeyword
     ;
 
-anyName : name | AND | CASE | CAST | ELSE | FALSE | NOT | NULL | OR | THEN | TRUE | TRY_CAST | WHEN ;
+bareAlias : WORD | QUOTED_NAME | COMMENT | FIRST | LAST | plainKeyword ;
+
+plainKeyword
+    : ADD | AFTER | ALL | ALTER | APPLY | BY | CHANGE | CHECK | CLUSTER | COLUMN | COLUMNS | CONSTRAINT | CONVERT | CREATE
+    | DELETE | DESCRIBE | DETAIL | DROP | DRY | EVOLUTION | EXISTS | EXPLAIN | FILTER | FULL | HISTORY | IF | INSERT
+    | INTO | LOCATION | MATCHED | MERGE | NAME | NONE | OF | OPTIMIZE | OVERWRITE | PARTITION | PARTITIONED | PURGE
+    | RENAME | REORG | REPLACE | RESTORE | RETAIN | RUN | SCHEMA | SHOW | SOURCE | TABLE | TARGET | TBLPROPERTIES
+    | TEMP | TEMPORARY | TYPE | UNSET | UPDATE | VACUUM | VALUES | VIEW | WITH | ZORDER
+    ;
+
+anyName : name | AND | CASE | CAST | ELSE | FALSE | NOT | NULL | OR | SELECT | THEN | TRUE | TRY_CAST | WHEN ;
 
 ALWAYS: 'always';
 AND: 'and';
@@ -118,7 +230,7 @@ STRING      : '\'' (~['\\] | '\\' . | '\'\'')* '\''
             | 'r"' ~'"'* '"' ;
 WORD options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
 QUOTED_NAME : '`' (~'`' | '``')+ '`' ;
-SKIPPED     : ([ \t\r\n\f\u00a0]+ | '--' ~[\r\n]* | '/*' .*? '*/') -> skip ;
+SKIPPED     : ([ \t\r\n\f\u00a0\ufeff]+ | '--' ~[\r\n]* | '/*' .*? '*/') -> skip ;
 
 // Left to the parser, whose error names the place.
 OTHER : . ;

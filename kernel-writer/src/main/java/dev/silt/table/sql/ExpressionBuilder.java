@@ -43,7 +43,6 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -202,7 +201,11 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
 
     @Override
     public Expression visitParameter(ParameterContext context) {
-        return Objects.requireNonNull(parameters.get(context.getStart()));
+        Expression value = parameters.get(context.getStart());
+        if (value == null) {
+            throw SqlErrors.at(context.getStart(), "a formula that the table stores cannot have a parameter");
+        }
+        return value;
     }
 
     @Override
@@ -243,7 +246,16 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
 
     @Override
     public Expression visitFunction(FunctionContext context) {
-        Call call = new Call(Literals.name(context.name()), all(context.expression()));
+        String name = Literals.name(context.name());
+        if (context.star != null && !name.equalsIgnoreCase("count")) {
+            throw SqlErrors.unexpected(context.star);
+        }
+        List<Expression> arguments = context.star != null ? List.of(Expressions.literal(1)) : all(context.expression());
+        Call call =
+                new Call(name, context.DISTINCT() != null ? List.of(new Call(Query.DISTINCT, arguments)) : arguments);
+        if (context.where() != null) {
+            return call(Query.FILTER, call, visit(context.where().expression()));
+        }
         // As a cast, Spark prunes by a generated date too.
         if (call.arguments().size() == 1
                 && (call.name().equals("date") || call.name().equals("to_date"))) {
@@ -270,7 +282,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
 
     private Expression currentTime(String name, ParserRuleContext place) {
         if (now == null) {
-            throw SqlErrors.at(place.getStart(), "a generated column cannot depend on the time");
+            throw SqlErrors.at(place.getStart(), "a formula that the table stores cannot depend on the time");
         }
         return Expressions.literal(name.equals("current_date") ? LocalDate.ofInstant(now, ZoneOffset.UTC) : now);
     }

@@ -1,6 +1,7 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -24,6 +25,11 @@ final class SqlErrors {
                         : "unexpected " + (text.length() > CONTEXT ? text.substring(0, CONTEXT) + "..." : text));
     }
 
+    static SiltException leftToOthers(Token token, String feature) {
+        return new UnsupportedFeatureException("Silt does not run " + feature + " (at " + place(token)
+                + "). Query the table with an engine such as Spark, DuckDB, Trino or Athena.");
+    }
+
     static SiltException at(Token token, String problem) {
         CharStream text = token.getInputStream();
         int from = Math.max(0, token.getStartIndex() - CONTEXT);
@@ -31,8 +37,11 @@ final class SqlErrors {
         String excerpt = (from > 0 ? "..." : "")
                 + text.getText(Interval.of(from, to - 1)).replaceAll("\\s+", " ")
                 + (to < text.size() ? "..." : "");
-        String place = (token.getLine() > 1 ? "line " + token.getLine() + ", " : "") + "character "
+        return new SiltException("Cannot read the SQL \"" + excerpt + "\" at " + place(token) + ": " + problem + ".");
+    }
+
+    private static String place(Token token) {
+        return (token.getLine() > 1 ? "line " + token.getLine() + ", " : "") + "character "
                 + (token.getCharPositionInLine() + 1);
-        return new SiltException("Cannot read the SQL \"" + excerpt + "\" at " + place + ": " + problem + ".");
     }
 }

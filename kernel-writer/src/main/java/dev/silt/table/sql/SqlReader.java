@@ -6,6 +6,7 @@ import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.sql.SqlGrammarParser.AssignmentContext;
+import dev.silt.table.sql.SqlGrammarParser.DirectionContext;
 import dev.silt.table.sql.SqlGrammarParser.PathContext;
 import dev.silt.table.sql.SqlGrammarParser.SortKeyContext;
 import io.delta.kernel.types.DataType;
@@ -22,6 +23,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Recognizer;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenSource;
 import org.antlr.v4.runtime.atn.PredictionMode;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +33,11 @@ final class SqlReader {
     private final ExpressionBuilder expressions;
 
     SqlReader(String text, @Nullable Object... parameters) {
-        CommonTokenStream tokens = new CommonTokenStream(new SqlGrammarLexer(CharStreams.fromString(text)));
+        this(new SqlGrammarLexer(CharStreams.fromString(text)), parameters);
+    }
+
+    SqlReader(TokenSource source, @Nullable Object[] parameters) {
+        CommonTokenStream tokens = new CommonTokenStream(source);
         tokens.fill();
         Map<Token, Expression> bound = new HashMap<>();
         List<Token> marks = tokens.getTokens().stream()
@@ -57,6 +63,10 @@ final class SqlReader {
         return expressions.visit(parser.wholeExpression().expression());
     }
 
+    Statement statement() {
+        return new StatementBuilder(expressions).visit(parser.wholeStatement().statement());
+    }
+
     DataType type() {
         return TypeBuilder.type(parser.wholeType().type());
     }
@@ -72,9 +82,7 @@ final class SqlReader {
     List<SortKey> sortKeys() {
         List<SortKey> keys = new ArrayList<>();
         for (SortKeyContext key : parser.wholeSortKeys().sortKey()) {
-            boolean descending = key.DESC() != null;
-            keys.add(
-                    new SortKey(path(key.path()), descending, key.NULLS() == null ? !descending : key.FIRST() != null));
+            keys.add(new SortKey(path(key.path()), key.direction().DESC() != null, nullsFirst(key.direction())));
         }
         return keys;
     }
@@ -88,7 +96,11 @@ final class SqlReader {
         return assignments;
     }
 
-    private static ColumnPath path(PathContext path) {
+    static boolean nullsFirst(DirectionContext direction) {
+        return direction.NULLS() == null ? direction.DESC() == null : direction.FIRST() != null;
+    }
+
+    static ColumnPath path(PathContext path) {
         return new ColumnPath(path.anyName().stream().map(Literals::name).toList());
     }
 
@@ -115,7 +127,7 @@ final class SqlReader {
         }
 
         private static boolean nests(int rule) {
-            return rule == RULE_operand || rule == RULE_predicate || rule == RULE_type;
+            return rule == RULE_operand || rule == RULE_predicate || rule == RULE_type || rule == RULE_query;
         }
     }
 
@@ -128,6 +140,7 @@ final class SqlReader {
                 int column,
                 String message,
                 RecognitionException cause) {
+            Keywords.refuseByName(((SqlGrammarParser) recognizer).getTokenStream(), (Token) symbol);
             throw SqlErrors.unexpected((Token) symbol);
         }
     }

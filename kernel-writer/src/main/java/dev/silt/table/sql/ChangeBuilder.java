@@ -1,0 +1,115 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.SqlGrammarParser.AddColumnsContext;
+import dev.silt.table.sql.SqlGrammarParser.AddConstraintContext;
+import dev.silt.table.sql.SqlGrammarParser.AlterColumnContext;
+import dev.silt.table.sql.SqlGrammarParser.ClusterByContext;
+import dev.silt.table.sql.SqlGrammarParser.DropColumnsContext;
+import dev.silt.table.sql.SqlGrammarParser.DropConstraintContext;
+import dev.silt.table.sql.SqlGrammarParser.NewColumnContext;
+import dev.silt.table.sql.SqlGrammarParser.PositionContext;
+import dev.silt.table.sql.SqlGrammarParser.PropertiesContext;
+import dev.silt.table.sql.SqlGrammarParser.PropertyContext;
+import dev.silt.table.sql.SqlGrammarParser.PropertyKeyContext;
+import dev.silt.table.sql.SqlGrammarParser.RenameColumnContext;
+import dev.silt.table.sql.SqlGrammarParser.SetPropertiesContext;
+import dev.silt.table.sql.SqlGrammarParser.UnsetPropertiesContext;
+import io.delta.kernel.types.StructField;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** Turns the parse tree of an ALTER TABLE's change into a {@link TableChange}. */
+final class ChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
+    static Map<String, String> properties(PropertiesContext context) {
+        Map<String, String> properties = new LinkedHashMap<>();
+        for (PropertyContext property : context.property()) {
+            String value = property.content.getType() == SqlGrammarParser.STRING
+                    ? Literals.string(property.content)
+                    : property.content.getText().toLowerCase(Locale.ROOT);
+            if (properties.put(key(property.propertyKey()), value) != null) {
+                throw SqlErrors.at(property.getStart(), "this property is set twice");
+            }
+        }
+        return properties;
+    }
+
+    @Override
+    public TableChange visitSetProperties(SetPropertiesContext context) {
+        return new TableChange.SetProperties(properties(context.properties()));
+    }
+
+    @Override
+    public TableChange visitUnsetProperties(UnsetPropertiesContext context) {
+        return new TableChange.UnsetProperties(
+                context.propertyKey().stream().map(ChangeBuilder::key).toList());
+    }
+
+    @Override
+    public TableChange visitAddConstraint(AddConstraintContext context) {
+        return new TableChange.AddConstraint(
+                Literals.name(context.anyName()), new ExpressionBuilder(Map.of(), null).visit(context.expression()));
+    }
+
+    @Override
+    public TableChange visitDropConstraint(DropConstraintContext context) {
+        return new TableChange.DropConstraint(Literals.name(context.anyName()), context.EXISTS() != null);
+    }
+
+    @Override
+    public TableChange visitAddColumns(AddColumnsContext context) {
+        return new TableChange.AddColumns(
+                context.newColumn().stream().map(ChangeBuilder::newColumn).toList());
+    }
+
+    @Override
+    public TableChange visitDropColumns(DropColumnsContext context) {
+        return new TableChange.DropColumns(QueryBuilder.paths(context.paths()));
+    }
+
+    @Override
+    public TableChange visitRenameColumn(RenameColumnContext context) {
+        return new TableChange.RenameColumn(SqlReader.path(context.path()), Literals.name(context.anyName()));
+    }
+
+    @Override
+    public TableChange visitAlterColumn(AlterColumnContext context) {
+        ColumnPath column = SqlReader.path(context.path());
+        if (context.position() != null) {
+            return move(column, context.position());
+        } else if (context.type() != null) {
+            return new TableChange.ChangeType(column, TypeBuilder.type(context.type()));
+        }
+        return context.STRING() != null
+                ? new TableChange.ChangeComment(
+                        column, Literals.string(context.STRING().getSymbol()))
+                : new TableChange.DropNotNull(column);
+    }
+
+    @Override
+    public TableChange visitClusterBy(ClusterByContext context) {
+        return new TableChange.ClusterBy(QueryBuilder.paths(context.paths()));
+    }
+
+    private static TableChange.NewColumn newColumn(NewColumnContext context) {
+        ColumnPath parent =
+                new ColumnPath(context.anyName().stream().map(Literals::name).toList());
+        StructField field = TypeBuilder.schema(List.of(context.field())).at(0);
+        return new TableChange.NewColumn(
+                parent,
+                field,
+                context.position() == null ? null : move(parent.child(field.getName()), context.position()));
+    }
+
+    private static TableChange.MoveColumn move(ColumnPath column, PositionContext position) {
+        return new TableChange.MoveColumn(column, position.AFTER() == null ? null : Literals.name(position.anyName()));
+    }
+
+    private static String key(PropertyKeyContext key) {
+        return key.STRING() != null
+                ? Literals.string(key.getStart())
+                : SqlReader.path(key.path()).toString();
+    }
+}

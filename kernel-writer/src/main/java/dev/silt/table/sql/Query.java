@@ -1,0 +1,69 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Expression;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Something that gives rows, as written: no name in it has been looked up. */
+public sealed interface Query {
+    /** {@code f(DISTINCT x)} is the call {@code f(distinct(x))}. */
+    String DISTINCT = "distinct";
+
+    /** {@code f(x) FILTER (WHERE c)} is the call {@code filtered(f(x), c)}. */
+    String FILTER = "filtered";
+
+    /** A SELECT. Without FROM, {@code from} is one row of no columns. */
+    record Select(
+            boolean distinct,
+            List<Item> items,
+            Relation from,
+            @Nullable Expression where,
+            List<Expression> groupBy,
+            @Nullable Expression having,
+            Tail tail)
+            implements Query {
+        /** All columns of a query. */
+        public static Select all(Relation from, boolean distinct, Tail tail) {
+            return new Select(distinct, List.of(new Star(List.of())), from, null, List.of(), null, tail);
+        }
+    }
+
+    record UnionAll(List<Query> parts) implements Query {}
+
+    record Rows(List<List<Expression>> rows) implements Query {}
+
+    /** {@code range(start, end, step)}, with one to three arguments. */
+    record Range(List<Expression> arguments) implements Query {}
+
+    record Table(TableName name, @Nullable AsOf asOf) implements Query {}
+
+    /** A query in which each definition, by its alias, is known to the later ones and to the body. */
+    record With(List<Relation> definitions, Query body) implements Query {}
+
+    /** A query under a name, which may be empty, and with new names for all of its columns or none. */
+    record Relation(Query query, String alias, List<String> columns) {
+        public static Relation of(Query query) {
+            return new Relation(query, "", List.of());
+        }
+    }
+
+    /** An entry of a select list. */
+    sealed interface Item {}
+
+    record Star(List<String> qualifier) implements Item {}
+
+    record Named(Expression value, String name) implements Item {}
+
+    /** ORDER BY, LIMIT and OFFSET. */
+    record Tail(
+            List<Ordering> order,
+            @Nullable Expression limit,
+            @Nullable Expression offset) {
+        public static final Tail NONE = new Tail(List.of(), null, null);
+    }
+
+    record Ordering(Expression value, boolean descending, boolean nullsFirst) {}
+
+    /** A version, or else a timestamp. */
+    record AsOf(boolean isVersion, Expression value) {}
+}

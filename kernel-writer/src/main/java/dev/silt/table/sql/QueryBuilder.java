@@ -1,0 +1,215 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.SqlGrammarParser.AliasContext;
+import dev.silt.table.sql.SqlGrammarParser.AsOfContext;
+import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
+import dev.silt.table.sql.SqlGrammarParser.NamesContext;
+import dev.silt.table.sql.SqlGrammarParser.PathsContext;
+import dev.silt.table.sql.SqlGrammarParser.QueryContext;
+import dev.silt.table.sql.SqlGrammarParser.QueryTermContext;
+import dev.silt.table.sql.SqlGrammarParser.RelationContext;
+import dev.silt.table.sql.SqlGrammarParser.RowContext;
+import dev.silt.table.sql.SqlGrammarParser.SelectContext;
+import dev.silt.table.sql.SqlGrammarParser.SelectItemContext;
+import dev.silt.table.sql.SqlGrammarParser.TableContext;
+import dev.silt.table.sql.SqlGrammarParser.UnionContext;
+import dev.silt.table.sql.SqlGrammarParser.ValuesContext;
+import dev.silt.table.sql.SqlGrammarParser.WhereContext;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a query into a {@link Query}. */
+final class QueryBuilder {
+    private static final Set<String> FORMATS = Set.of(TableName.DELTA, "csv", "json", "parquet");
+
+    private final ExpressionBuilder expressions;
+
+    QueryBuilder(ExpressionBuilder expressions) {
+        this.expressions = expressions;
+    }
+
+    Query query(QueryContext context) {
+        List<Query.Ordering> order = context.ordering().stream()
+                .map(key -> new Query.Ordering(
+                        expressions.visit(key.expression()),
+                        key.direction().DESC() != null,
+                        SqlReader.nullsFirst(key.direction())))
+                .toList();
+        Query.Tail tail = new Query.Tail(order, optional(context.limit), optional(context.offset));
+        Query body;
+        if (context.union().isEmpty() && context.queryTerm().select() != null) {
+            body = select(context.queryTerm().select(), tail);
+        } else {
+            body = union(context);
+            body = tail.equals(Query.Tail.NONE) ? body : Query.Select.all(Query.Relation.of(body), false, tail);
+        }
+        List<Query.Relation> definitions = context.namedQuery().stream()
+                .map(named ->
+                        new Query.Relation(query(named.query()), Literals.name(named.anyName()), names(named.names())))
+                .toList();
+        return definitions.isEmpty() ? body : new Query.With(definitions, body);
+    }
+
+    Query.Relation relation(RelationContext context) {
+        if (context.values() != null) {
+            return values(context.values());
+        }
+        Query query;
+        String alias = "";
+        if (context.query() != null) {
+            query = query(context.query());
+        } else if (context.table() != null) {
+            TableName name = table(context.table());
+            query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()));
+            alias = name.qualifier();
+        } else if (context.WORD().getText().equalsIgnoreCase("range")
+                && context.expression().size() <= 3) {
+            query = new Query.Range(
+                    context.expression().stream().map(expressions::visit).toList());
+        } else {
+            throw SqlErrors.at(context.getStart(), "the only function that gives rows is range(start, end, step)");
+        }
+        return new Query.Relation(query, alias(context.alias(), alias), names(context.names()));
+    }
+
+    Query.AsOf asOf(AsOfContext context) {
+        return new Query.AsOf(
+                context.AS_OF_KIND().getText().equalsIgnoreCase("version"), expressions.visit(context.value()));
+    }
+
+    @Nullable
+    Expression optional(@Nullable ExpressionContext context) {
+        return context == null ? null : expressions.visit(context);
+    }
+
+    @Nullable
+    Expression where(@Nullable WhereContext context) {
+        return context == null ? null : expressions.visit(context.expression());
+    }
+
+    static TableName table(TableContext context) {
+        if (context.STRING() != null) {
+            return new TableName(TableName.DELTA, Literals.string(context.getStart()));
+        }
+        ColumnPath path = SqlReader.path(context.path());
+        String format = path.names().get(0).toLowerCase(Locale.ROOT);
+        return path.names().size() == 2 && FORMATS.contains(format)
+                ? new TableName(format, path.names().get(1))
+                : new TableName(null, path.toString());
+    }
+
+    static String alias(@Nullable AliasContext context, String otherwise) {
+        return context == null
+                ? otherwise
+                : Literals.name(context.AS() != null ? context.anyName() : context.bareAlias());
+    }
+
+    static List<String> names(@Nullable NamesContext context) {
+        return context == null
+                ? List.of()
+                : context.anyName().stream().map(Literals::name).toList();
+    }
+
+    static List<ColumnPath> paths(@Nullable PathsContext context) {
+        return context == null
+                ? List.of()
+                : context.path().stream().map(SqlReader::path).toList();
+    }
+
+    /** The last UNION without ALL makes all that precedes it distinct, so a chain needs only two levels. */
+    private Query union(QueryContext context) {
+        List<UnionContext> unions = context.union();
+        int lastDistinct = unions.size() - 1;
+        while (lastDistinct >= 0 && unions.get(lastDistinct).ALL() != null) {
+            lastDistinct--;
+        }
+        List<Query> parts = new ArrayList<>(List.of(term(context.queryTerm())));
+        for (int i = 0; i < unions.size(); i++) {
+            parts.add(term(unions.get(i).queryTerm()));
+            if (i == lastDistinct) {
+                Query distinct = Query.Select.all(Query.Relation.of(new Query.UnionAll(parts)), true, Query.Tail.NONE);
+                parts = new ArrayList<>(List.of(distinct));
+            }
+        }
+        return parts.size() == 1 ? parts.get(0) : new Query.UnionAll(parts);
+    }
+
+    private Query term(QueryTermContext context) {
+        if (context.values() != null) {
+            return Query.Select.all(values(context.values()), false, Query.Tail.NONE);
+        }
+        return context.select() != null ? select(context.select(), Query.Tail.NONE) : query(context.query());
+    }
+
+    private Query select(SelectContext context, Query.Tail tail) {
+        if (context.relation().size() > 1) {
+            throw SqlErrors.leftToOthers(context.relation(1).getStart(), "joins");
+        }
+        return new Query.Select(
+                context.DISTINCT() != null,
+                context.selectItem().stream().map(this::item).toList(),
+                context.FROM() == null
+                        ? Query.Relation.of(new Query.Rows(List.of(List.of())))
+                        : relation(context.relation(0)),
+                where(context.where()),
+                context.keys.stream().map(expressions::visit).toList(),
+                optional(context.having),
+                tail);
+    }
+
+    private Query.Item item(SelectItemContext context) {
+        if (context.expression() == null) {
+            return new Query.Star(context.anyName().stream().map(Literals::name).toList());
+        }
+        Token first = context.getStart();
+        // FROM may be a name elsewhere. Here it follows a comma too many.
+        if (first.getType() == SqlGrammarParser.FROM) {
+            throw SqlErrors.unexpected(first);
+        }
+        Expression value = expressions.visit(context.expression());
+        Expression named = value instanceof Conversion cast ? cast.value() : value;
+        String name = named instanceof Column column
+                ? column.path().names().get(column.path().names().size() - 1)
+                : written(context.expression());
+        return new Query.Named(value, alias(context.alias(), name));
+    }
+
+    private Query.Relation values(ValuesContext context) {
+        List<List<Expression>> rows = new ArrayList<>();
+        for (RowContext row : context.row()) {
+            if (row.NUMBER() != null) {
+                rows.add(List.of(Literals.number(row.getStop(), row.minus != null)));
+            } else if (row.STRING() != null) {
+                rows.add(List.of(Expressions.literal(Literals.string(row.getStart()))));
+            } else {
+                rows.add(row.expression().stream().map(expressions::visit).toList());
+            }
+            int width = rows.get(rows.size() - 1).size();
+            if (width != rows.get(0).size()) {
+                throw SqlErrors.at(
+                        row.getStart(),
+                        "this row has " + width + " values, but the first has "
+                                + rows.get(0).size());
+            }
+        }
+        return new Query.Relation(new Query.Rows(rows), alias(context.alias(), ""), names(context.names()));
+    }
+
+    private static String written(ParserRuleContext context) {
+        Token first = context.getStart();
+        return first.getInputStream()
+                .getText(Interval.of(first.getStartIndex(), context.getStop().getStopIndex()))
+                .replaceAll("\\s+", " ");
+    }
+}

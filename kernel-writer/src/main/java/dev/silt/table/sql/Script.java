@@ -1,0 +1,83 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.SiltException;
+import java.util.ArrayList;
+import java.util.List;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.jspecify.annotations.Nullable;
+
+/** Statements with semicolons between them. Each is parsed in its turn, so its {@code now()} is the time when it runs. */
+public final class Script {
+    private final SqlGrammarLexer lexer;
+    private Token next;
+    private int start;
+    private String written = "";
+
+    public Script(String text) {
+        lexer = new SqlGrammarLexer(CharStreams.fromString(text));
+        next = lexer.nextToken();
+    }
+
+    /** The one statement of a text, with a value for each {@code ?}. */
+    public static Statement single(String text, @Nullable Object... parameters) {
+        Script script = new Script(text);
+        if (!script.hasNext()) {
+            throw new SiltException("There is no statement to run.");
+        }
+        Statement statement = script.next(parameters);
+        if (script.hasNext()) {
+            throw SqlErrors.at(script.next, "only one statement can be run here");
+        }
+        return statement;
+    }
+
+    /** Whether the text is blank or ends with a semicolon, outside any quotes and comments. */
+    public static boolean isFinished(String text) {
+        boolean finished = true;
+        for (Token token : new SqlGrammarLexer(CharStreams.fromString(text)).getAllTokens()) {
+            if (List.of("'", "\"", "`").contains(token.getText())) {
+                return false;
+            }
+            finished = isSemicolon(token);
+        }
+        return finished;
+    }
+
+    public boolean hasNext() {
+        while (isSemicolon(next)) {
+            start = next.getStopIndex() + 1;
+            next = lexer.nextToken();
+        }
+        return next.getType() != Token.EOF;
+    }
+
+    /** The line, from 1, on which the statement that {@link #hasNext} found starts. */
+    public int line() {
+        return next.getLine();
+    }
+
+    /** The statement that {@link #hasNext} found. */
+    public Statement next(@Nullable Object... parameters) {
+        List<Token> tokens = new ArrayList<>();
+        for (; next.getType() != Token.EOF && !isSemicolon(next); next = lexer.nextToken()) {
+            tokens.add(next);
+        }
+        written = next.getInputStream()
+                .getText(Interval.of(start, next.getStopIndex()))
+                .strip();
+        Keywords.mark(tokens);
+        return new SqlReader(new ListTokenSource(tokens), parameters).statement();
+    }
+
+    /** The text of the last statement, with the comments before it. */
+    public String written() {
+        return written;
+    }
+
+    private static boolean isSemicolon(Token token) {
+        return token.getType() == SqlGrammarLexer.OTHER && token.getText().equals(";");
+    }
+}

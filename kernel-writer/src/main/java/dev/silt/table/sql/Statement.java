@@ -1,0 +1,96 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.ColumnPath;
+import io.delta.kernel.types.StructType;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** A statement as written: no name in it has been looked up. */
+public sealed interface Statement {
+    record Read(Query query, boolean explain) implements Statement {}
+
+    /** CREATE TABLE. {@code columns} is empty if none are listed. */
+    record CreateTable(
+            TableName table,
+            IfPresent ifPresent,
+            StructType columns,
+            @Nullable String location,
+            List<String> partitionBy,
+            List<ColumnPath> clusterBy,
+            @Nullable String comment,
+            Map<String, String> properties,
+            @Nullable Query query)
+            implements Statement {}
+
+    /** What to do if the thing to create is there already. */
+    enum IfPresent {
+        FAIL,
+        KEEP,
+        REPLACE
+    }
+
+    record CreateView(Query.Relation view, boolean replace) implements Statement {}
+
+    record Drop(TableName name, boolean ifExists) implements Statement {}
+
+    record Alter(TableName table, TableChange change) implements Statement {}
+
+    /** INSERT. {@code columns} is empty if none are listed. */
+    record Insert(
+            TableName table,
+            boolean overwrite,
+            List<Assignment> partition,
+            List<String> columns,
+            boolean byName,
+            @Nullable Expression replaceWhere,
+            Query query)
+            implements Statement {}
+
+    record Merge(
+            TableName table,
+            String alias,
+            boolean evolveSchema,
+            Query.Relation source,
+            Expression on,
+            List<Clause> clauses)
+            implements Statement {}
+
+    /** A WHEN of a MERGE. One that neither deletes nor has values takes all columns from the source. */
+    record Clause(Match match, @Nullable Expression condition, boolean delete, Map<ColumnPath, Expression> values) {}
+
+    /** The rows that a clause is about. */
+    enum Match {
+        MATCHED,
+        NOT_MATCHED,
+        NOT_MATCHED_BY_SOURCE
+    }
+
+    record Update(TableName table, String alias, Map<ColumnPath, Expression> values, Expression where)
+            implements Statement {}
+
+    record Delete(TableName table, String alias, Expression where) implements Statement {}
+
+    /** OPTIMIZE, or with {@code purge} REORG. */
+    record Optimize(TableName table, @Nullable Expression where, List<ColumnPath> zOrderBy, boolean full, boolean purge)
+            implements Statement {}
+
+    record Vacuum(TableName table, @Nullable Duration retention, boolean dryRun) implements Statement {}
+
+    record Restore(TableName table, Query.AsOf asOf) implements Statement {}
+
+    record Describe(
+            TableName table, Aspect aspect, @Nullable Expression limit) implements Statement {}
+
+    /** What DESCRIBE or SHOW tells about a table. */
+    enum Aspect {
+        COLUMNS,
+        DETAIL,
+        HISTORY,
+        PROPERTIES
+    }
+
+    record Convert(String location, StructType partitionColumns) implements Statement {}
+}

@@ -1,0 +1,282 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.SqlGrammarParser.AlterContext;
+import dev.silt.table.sql.SqlGrammarParser.ConvertContext;
+import dev.silt.table.sql.SqlGrammarParser.CreateTableContext;
+import dev.silt.table.sql.SqlGrammarParser.CreateViewContext;
+import dev.silt.table.sql.SqlGrammarParser.DeleteContext;
+import dev.silt.table.sql.SqlGrammarParser.DescribeContext;
+import dev.silt.table.sql.SqlGrammarParser.DropContext;
+import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
+import dev.silt.table.sql.SqlGrammarParser.InsertContext;
+import dev.silt.table.sql.SqlGrammarParser.MergeActionContext;
+import dev.silt.table.sql.SqlGrammarParser.MergeClauseContext;
+import dev.silt.table.sql.SqlGrammarParser.MergeContext;
+import dev.silt.table.sql.SqlGrammarParser.OptimizeContext;
+import dev.silt.table.sql.SqlGrammarParser.PartitionColumnContext;
+import dev.silt.table.sql.SqlGrammarParser.PathContext;
+import dev.silt.table.sql.SqlGrammarParser.QueryStatementContext;
+import dev.silt.table.sql.SqlGrammarParser.ReorgContext;
+import dev.silt.table.sql.SqlGrammarParser.RestoreContext;
+import dev.silt.table.sql.SqlGrammarParser.SettingContext;
+import dev.silt.table.sql.SqlGrammarParser.ShowPropertiesContext;
+import dev.silt.table.sql.SqlGrammarParser.TableOptionContext;
+import dev.silt.table.sql.SqlGrammarParser.UpdateContext;
+import dev.silt.table.sql.SqlGrammarParser.VacuumContext;
+import dev.silt.table.sql.SqlGrammarParser.WhereContext;
+import io.delta.kernel.types.StructType;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.tree.TerminalNode;
+import org.jspecify.annotations.Nullable;
+
+/** Turns the parse tree of a statement into a {@link Statement}. */
+final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
+    private static final double MILLIS_PER_HOUR = 3_600_000;
+
+    private final ExpressionBuilder expressions;
+    private final QueryBuilder queries;
+
+    StatementBuilder(ExpressionBuilder expressions) {
+        this.expressions = expressions;
+        queries = new QueryBuilder(expressions);
+    }
+
+    @Override
+    public Statement visitQueryStatement(QueryStatementContext context) {
+        return new Statement.Read(queries.query(context.query()), context.EXPLAIN() != null);
+    }
+
+    @Override
+    public Statement visitCreateTable(CreateTableContext context) {
+        Map<Integer, TableOptionContext> options = new HashMap<>();
+        for (TableOptionContext option : context.tableOption()) {
+            if (options.put(option.getStart().getType(), option) != null) {
+                throw SqlErrors.at(option.getStart(), "this clause is given twice");
+            }
+            if (option.USING() != null) {
+                expect(option.WORD(), "DELTA");
+            }
+        }
+        if (context.REPLACE() != null && context.EXISTS() != null) {
+            throw SqlErrors.at(context.IF().getSymbol(), "IF NOT EXISTS does not go with REPLACE");
+        }
+        StructType columns = TypeBuilder.schema(context.field());
+        List<String> partitionBy = new ArrayList<>();
+        TableOptionContext partitioned = options.get(SqlGrammarParser.PARTITIONED);
+        for (PartitionColumnContext column :
+                partitioned == null ? List.<PartitionColumnContext>of() : partitioned.partitionColumn()) {
+            String name = Literals.name(column.anyName());
+            partitionBy.add(name);
+            columns = column.type() == null ? columns : columns.add(name, TypeBuilder.type(column.type()));
+        }
+        if (columns.length() > 0 && context.query() != null) {
+            throw SqlErrors.at(
+                    context.AS().getSymbol(), "a table takes its columns from a list or from a query, not both");
+        }
+        TableOptionContext clustered = options.get(SqlGrammarParser.CLUSTER);
+        TableOptionContext properties = options.get(SqlGrammarParser.TBLPROPERTIES);
+        return new Statement.CreateTable(
+                QueryBuilder.table(context.table()),
+                context.REPLACE() != null
+                        ? Statement.IfPresent.REPLACE
+                        : context.EXISTS() != null ? Statement.IfPresent.KEEP : Statement.IfPresent.FAIL,
+                columns,
+                text(options.get(SqlGrammarParser.LOCATION)),
+                partitionBy,
+                clustered == null ? List.of() : QueryBuilder.paths(clustered.paths()),
+                text(options.get(SqlGrammarParser.COMMENT)),
+                properties == null ? Map.of() : ChangeBuilder.properties(properties.properties()),
+                context.query() == null ? null : queries.query(context.query()));
+    }
+
+    @Override
+    public Statement visitCreateView(CreateViewContext context) {
+        return new Statement.CreateView(
+                new Query.Relation(
+                        queries.query(context.query()),
+                        Literals.name(context.anyName()),
+                        QueryBuilder.names(context.names())),
+                context.REPLACE() != null);
+    }
+
+    @Override
+    public Statement visitDrop(DropContext context) {
+        return new Statement.Drop(QueryBuilder.table(context.table()), context.EXISTS() != null);
+    }
+
+    @Override
+    public Statement visitAlter(AlterContext context) {
+        return new Statement.Alter(QueryBuilder.table(context.table()), new ChangeBuilder().visit(context.change()));
+    }
+
+    @Override
+    public Statement visitInsert(InsertContext context) {
+        if (context.REPLACE() != null && (context.OVERWRITE() != null || context.PARTITION() != null)) {
+            throw SqlErrors.at(
+                    context.REPLACE().getSymbol(), "REPLACE WHERE goes with neither OVERWRITE nor PARTITION");
+        }
+        return new Statement.Insert(
+                QueryBuilder.table(context.table()),
+                context.OVERWRITE() != null,
+                context.assignment().stream()
+                        .map(item -> new Assignment(SqlReader.path(item.path()), queries.optional(item.expression())))
+                        .toList(),
+                QueryBuilder.names(context.names()),
+                context.NAME() != null,
+                queries.where(context.where()),
+                queries.query(context.query()));
+    }
+
+    @Override
+    public Statement visitMerge(MergeContext context) {
+        TableName table = QueryBuilder.table(context.table());
+        return new Statement.Merge(
+                table,
+                QueryBuilder.alias(context.alias(), table.qualifier()),
+                context.EVOLUTION() != null,
+                queries.relation(context.relation()),
+                expressions.visit(context.expression()),
+                context.mergeClause().stream().map(this::clause).toList());
+    }
+
+    @Override
+    public Statement visitUpdate(UpdateContext context) {
+        TableName table = QueryBuilder.table(context.table());
+        return new Statement.Update(
+                table,
+                QueryBuilder.alias(context.alias(), table.qualifier()),
+                settings(context.setting()),
+                orTrue(context.where()));
+    }
+
+    @Override
+    public Statement visitDelete(DeleteContext context) {
+        TableName table = QueryBuilder.table(context.table());
+        return new Statement.Delete(
+                table, QueryBuilder.alias(context.alias(), table.qualifier()), orTrue(context.where()));
+    }
+
+    @Override
+    public Statement visitOptimize(OptimizeContext context) {
+        return new Statement.Optimize(
+                QueryBuilder.table(context.table()),
+                queries.where(context.where()),
+                QueryBuilder.paths(context.paths()),
+                context.FULL() != null,
+                false);
+    }
+
+    @Override
+    public Statement visitReorg(ReorgContext context) {
+        return new Statement.Optimize(
+                QueryBuilder.table(context.table()), queries.where(context.where()), List.of(), false, true);
+    }
+
+    @Override
+    public Statement visitVacuum(VacuumContext context) {
+        Duration retention = null;
+        if (context.RETAIN() != null) {
+            expect(context.WORD(), "HOURS");
+            Number hours = (Number) ((Literal) Literals.number(context.NUMBER().getSymbol(), false)).value();
+            retention = Duration.ofMillis(
+                    (long) Math.ceil(Objects.requireNonNull(hours).doubleValue() * MILLIS_PER_HOUR));
+        }
+        return new Statement.Vacuum(QueryBuilder.table(context.table()), retention, context.DRY() != null);
+    }
+
+    @Override
+    public Statement visitRestore(RestoreContext context) {
+        return new Statement.Restore(QueryBuilder.table(context.table()), queries.asOf(context.asOf()));
+    }
+
+    @Override
+    public Statement visitDescribe(DescribeContext context) {
+        Statement.Aspect aspect = context.HISTORY() != null
+                ? Statement.Aspect.HISTORY
+                : context.DETAIL() != null ? Statement.Aspect.DETAIL : Statement.Aspect.COLUMNS;
+        return new Statement.Describe(
+                QueryBuilder.table(context.table()), aspect, queries.optional(context.expression()));
+    }
+
+    @Override
+    public Statement visitShowProperties(ShowPropertiesContext context) {
+        return new Statement.Describe(QueryBuilder.table(context.table()), Statement.Aspect.PROPERTIES, null);
+    }
+
+    @Override
+    public Statement visitConvert(ConvertContext context) {
+        expect(context.WORD(), "DELTA");
+        TableName folder = QueryBuilder.table(context.table());
+        if (!"parquet".equals(folder.format())) {
+            throw SqlErrors.at(context.table().getStart(), "name the folder as parquet.`path`");
+        }
+        return new Statement.Convert(folder.text(), TypeBuilder.schema(context.field()));
+    }
+
+    private Statement.Clause clause(MergeClauseContext context) {
+        if (context.NOT() == null && context.BY() != null) {
+            throw SqlErrors.unexpected(context.BY().getSymbol());
+        }
+        Statement.Match match = context.NOT() == null
+                ? Statement.Match.MATCHED
+                : context.SOURCE() == null ? Statement.Match.NOT_MATCHED : Statement.Match.NOT_MATCHED_BY_SOURCE;
+        MergeActionContext action = context.mergeAction();
+        if ((action.INSERT() != null) != (match == Statement.Match.NOT_MATCHED)) {
+            throw SqlErrors.at(
+                    action.getStart(),
+                    action.INSERT() != null ? "this clause can only UPDATE or DELETE" : "this clause can only INSERT");
+        }
+        Map<ColumnPath, Expression> values = settings(action.setting());
+        List<ColumnPath> inserted = QueryBuilder.paths(action.paths());
+        if (inserted.size() != action.expression().size()) {
+            throw SqlErrors.at(
+                    action.VALUES().getSymbol(),
+                    "there are " + action.expression().size() + " values for " + inserted.size() + " columns");
+        }
+        for (int i = 0; i < inserted.size(); i++) {
+            set(values, action.paths().path(i), action.expression(i));
+        }
+        if (match == Statement.Match.NOT_MATCHED_BY_SOURCE && action.UPDATE() != null && values.isEmpty()) {
+            throw SqlErrors.at(action.getStop(), "this clause has no source row to take the columns from");
+        }
+        return new Statement.Clause(match, queries.optional(context.expression()), action.DELETE() != null, values);
+    }
+
+    private Map<ColumnPath, Expression> settings(List<SettingContext> settings) {
+        Map<ColumnPath, Expression> values = new LinkedHashMap<>();
+        settings.forEach(setting -> set(values, setting.path(), setting.expression()));
+        return values;
+    }
+
+    private void set(Map<ColumnPath, Expression> values, PathContext column, ExpressionContext value) {
+        if (values.put(SqlReader.path(column), expressions.visit(value)) != null) {
+            throw SqlErrors.at(column.getStart(), "this column is set twice");
+        }
+    }
+
+    private Expression orTrue(@Nullable WhereContext where) {
+        return Objects.requireNonNullElse(queries.where(where), Expressions.TRUE);
+    }
+
+    private static @Nullable String text(@Nullable TableOptionContext option) {
+        return option == null ? null : Literals.string(option.STRING().getSymbol());
+    }
+
+    private static void expect(TerminalNode word, String expected) {
+        Token token = word.getSymbol();
+        if (!token.getText().equalsIgnoreCase(expected)) {
+            throw SqlErrors.at(token, "only " + expected + " can stand here");
+        }
+    }
+}
