@@ -26,6 +26,7 @@
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
     <module>connectors/hadoop</module>
+    <module>sql</module>
     <module>cli</module>
     <module>examples</module>
     <module>examples/lambda</module>
@@ -88,6 +89,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-services</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

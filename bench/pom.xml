@@ -19,7 +19,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-zorder</artifactId>
+      <artifactId>silt-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>

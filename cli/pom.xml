@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-zorder</artifactId>
+      <artifactId>silt-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -51,7 +51,7 @@
     </dependency>
     <dependency>
       <groupId>org.jline</groupId>
-      <artifactId>jline-terminal</artifactId>
+      <artifactId>jline-reader</artifactId>
       <version>3.29.0</version>
     </dependency>
     <dependency>

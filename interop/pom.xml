@@ -15,7 +15,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-zorder</artifactId>
+      <artifactId>silt-sql</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

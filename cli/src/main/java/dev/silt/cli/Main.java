@@ -31,6 +31,7 @@ public final class Main {
             "optimize",
             "vacuum",
             "restore",
+            "sql",
             "history",
             "inspect",
             "checkpoint",
@@ -83,6 +84,7 @@ public final class Main {
             case "vacuum" -> new VacuumCommand();
             case "restore" -> new RestoreCommand();
             case "inspect" -> new InspectCommand();
+            case "sql" -> new SqlCommand();
             case "history" -> new HistoryCommand();
             case "checkpoint" -> new CheckpointCommand();
             case "glue" -> new GlueCommand();
@@ -154,7 +156,7 @@ public final class Main {
         return text.append("\nsilt COMMAND --help lists a command's options.\n").toString();
     }
 
-    private static String describe(Throwable failure) {
+    static String describe(Throwable failure) {
         if (failure instanceof UnknownOutcomeException || failure instanceof UsageException) {
             return String.valueOf(failure.getMessage());
         }

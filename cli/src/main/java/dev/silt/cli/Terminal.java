@@ -32,8 +32,17 @@ record Terminal(InputStream in, OutputStream out, OutputStream err, boolean inte
                 Integer.getInteger("silt.progressWidth", 0));
     }
 
+    /** Whether a person both types standard input and sees standard output. */
+    boolean hasKeyboard() {
+        return interactive && Boolean.getBoolean("silt.keyboard");
+    }
+
     Terminal withoutOutput() {
         return new Terminal(in, OutputStream.nullOutputStream(), err, false, progressWidth);
+    }
+
+    Terminal toStandardError() {
+        return new Terminal(in, err, err, true, progressWidth);
     }
 
     Terminal withoutProgress() {

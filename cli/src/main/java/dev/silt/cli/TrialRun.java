@@ -51,6 +51,11 @@ final class TrialRun {
         silt("read", table, "--version", "1", "--limit", "2");
         silt("read", table, "--format", "csv");
         silt("read", table, "--format", "jsonl");
+        silt(
+                "sql",
+                "--table",
+                "t=" + table,
+                "SELECT name, count(*), avg(price) FROM t WHERE id > 0 GROUP BY name ORDER BY 2 DESC LIMIT 2");
         silt("history", table);
     }
 

@@ -13,7 +13,7 @@ public record SortKey(ColumnPath column, boolean descending, boolean nullsFirst)
     }
 
     /** Compares two rows of this key's column. */
-    int compare(Vector left, int leftRow, Vector right, int rightRow) {
+    public int compare(Vector left, int leftRow, Vector right, int rightRow) {
         boolean leftNull = left.isNull(leftRow);
         boolean rightNull = right.isNull(rightRow);
         if (leftNull || rightNull) {

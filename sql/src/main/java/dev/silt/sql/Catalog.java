@@ -1,0 +1,96 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.TableName;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** What a session's names stand for. Names ignore case. */
+final class Catalog {
+    private final SiltContext context;
+    private final Map<String, DeltaTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Query.Relation> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+
+    /** Kept open, since a table that is opened anew reads its log anew. */
+    private final Map<String, DeltaTable> byPath = new HashMap<>();
+
+    Catalog(SiltContext context) {
+        this.context = context;
+    }
+
+    SiltContext context() {
+        return context;
+    }
+
+    Query.@Nullable Relation view(TableName name) {
+        return name.format() == null ? views.get(name.text()) : null;
+    }
+
+    /** The table that a name was given to, if it was. */
+    @Nullable
+    DeltaTable named(TableName name) {
+        return name.format() == null ? tables.get(name.text()) : null;
+    }
+
+    DeltaTable table(TableName name) {
+        if (TableName.DELTA.equals(name.format())) {
+            return byPath.computeIfAbsent(name.text(), location -> DeltaTable.open(location, context));
+        }
+        DeltaTable table = named(name);
+        if (table != null) {
+            return table;
+        }
+        if (name.format() != null || views.containsKey(name.text())) {
+            throw new SiltException(name + " is not a Delta table, so it can only be read, and only as it is now.");
+        }
+        throw unknown(name);
+    }
+
+    void name(String name, DeltaTable table) {
+        requireNoView(name);
+        tables.put(name, table);
+    }
+
+    void requireNoView(String name) {
+        if (views.containsKey(name)) {
+            throw new SiltException("There is a view called " + name + " already.");
+        }
+    }
+
+    void define(Query.Relation view, boolean replace) {
+        if (tables.containsKey(view.alias())) {
+            throw new SiltException("There is a table called " + view.alias() + " already.");
+        }
+        if (!replace) {
+            requireNoView(view.alias());
+        }
+        views.put(view.alias(), view);
+    }
+
+    /** Frees a name. No file is deleted. */
+    void drop(TableName name, boolean ifExists) {
+        if (name.format() != null) {
+            throw new SiltException(
+                    "DROP only frees a name and deletes no file, so it has nothing to do for " + name + ".");
+        }
+        if (views.remove(name.text()) == null && tables.remove(name.text()) == null && !ifExists) {
+            throw unknown(name);
+        }
+    }
+
+    private SiltException unknown(TableName name) {
+        Set<String> known = new TreeSet<>(tables.keySet());
+        known.addAll(views.keySet());
+        return new SiltException("There is no table or view called " + name
+                + (known.isEmpty() ? "" : ", only " + String.join(", ", known))
+                + ". Name a table by its path, as in delta.`/lake/events`, or give it a name with CREATE TABLE " + name
+                + " LOCATION '/lake/events'.");
+    }
+}

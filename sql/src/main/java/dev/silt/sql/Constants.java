@@ -1,0 +1,58 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.sql.Query;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampType;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Expressions that must do without a row. */
+final class Constants {
+    static final Batch ONE_ROW = new Batch(new StructType(), 1, List.of());
+
+    private Constants() {}
+
+    static Vector evaluate(Expression expression) {
+        return Evaluator.bind(expression, ONE_ROW.schema()).evaluate(ONE_ROW);
+    }
+
+    static long whole(String what, Expression expression) {
+        if (evaluate(expression) instanceof LongVector number && Cast.isIntegral(number.kind()) && !number.isNull(0)) {
+            return number.getLong(0);
+        }
+        throw new SiltException(what + " must be a whole number, not " + expression + ".");
+    }
+
+    static long count(String what, @Nullable Expression expression, long otherwise) {
+        long count = expression == null ? otherwise : whole(what, expression);
+        if (count < 0) {
+            throw new SiltException(what + " cannot be negative, as " + count + " is.");
+        }
+        return count;
+    }
+
+    static long version(Query.AsOf asOf) {
+        Expression value = asOf.value();
+        return count("A version", evaluate(value).kind() == Kind.STRING ? value.cast(LongType.LONG) : value, 0);
+    }
+
+    static Instant time(Query.AsOf asOf) {
+        Vector value = evaluate(asOf.value());
+        if ((value.kind() == Kind.STRING || Cast.isTemporal(value.kind()))
+                && Cast.to(value, TimestampType.TIMESTAMP).get(0) instanceof Instant time) {
+            return time;
+        }
+        throw new SiltException(
+                "TIMESTAMP AS OF needs a time such as '2024-01-31 09:30:00', not " + asOf.value() + ".");
+    }
+}

@@ -1,0 +1,125 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.sql.plan.Project;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Snapshot;
+import dev.silt.table.WriteBuilder;
+import dev.silt.table.WriteResult;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Statement;
+import dev.silt.table.sql.TableName;
+import dev.silt.table.write.Clustering;
+import io.delta.kernel.types.StructType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a CREATE TABLE. */
+final class Creation {
+    private final Statement.CreateTable statement;
+    private final Catalog catalog;
+    private final TableName name;
+
+    Creation(Statement.CreateTable statement, Catalog catalog) {
+        this.statement = statement;
+        this.catalog = catalog;
+        name = statement.table();
+    }
+
+    SqlResult run() {
+        DeltaTable named = catalog.named(name);
+        if (named != null && statement.ifPresent() == Statement.IfPresent.KEEP) {
+            return SqlResult.metrics();
+        } else if (named != null && statement.ifPresent() == Statement.IfPresent.FAIL) {
+            throw new SiltException("There is a table called " + name + " already, at " + named.location() + ".");
+        }
+        if (name.format() == null) {
+            catalog.requireNoView(name.text());
+        }
+        String location = location(named);
+        DeltaTable table = DeltaTable.at(location, catalog.context());
+        SqlResult result =
+                table.exists() && statement.ifPresent() != Statement.IfPresent.REPLACE ? adopt(table) : create(table);
+        if (name.format() == null) {
+            catalog.name(name.text(), DeltaTable.open(location, catalog.context()));
+        }
+        return result;
+    }
+
+    private String location(@Nullable DeltaTable named) {
+        String given = statement.location();
+        if (name.format() == null && given != null) {
+            return given;
+        } else if (named != null) {
+            return named.location();
+        } else if (TableName.DELTA.equals(name.format()) && (given == null || given.equals(name.text()))) {
+            return name.text();
+        }
+        throw new SiltException(
+                "Say in one place where the table is: CREATE TABLE name ... LOCATION 'path', or CREATE TABLE delta.`path`.");
+    }
+
+    /** As in Spark, a new name for a table that exists is fine if all that the statement says about it is true. */
+    private SqlResult adopt(DeltaTable table) {
+        if (statement.ifPresent() == Statement.IfPresent.KEEP) {
+            return SqlResult.metrics();
+        }
+        Snapshot snapshot = table.snapshot();
+        boolean agrees = (statement.columns().length() == 0
+                        || TypeNames.sql(statement.columns()).equalsIgnoreCase(TypeNames.sql(snapshot.schema())))
+                && ((statement.columns().length() == 0
+                                && statement.partitionBy().isEmpty())
+                        || statement
+                                .partitionBy()
+                                .toString()
+                                .equalsIgnoreCase(snapshot.partitionColumns().toString()))
+                && (statement.clusterBy().isEmpty()
+                        || statement.clusterBy().equals(Clustering.columns(snapshot.state())))
+                && snapshot.properties()
+                        .entrySet()
+                        .containsAll(statement.properties().entrySet());
+        if (name.format() != null || statement.query() != null || !agrees) {
+            throw new SiltException(
+                    table.location() + " is a table already" + (agrees ? "" : ", with another definition")
+                            + ". Add IF NOT EXISTS to keep it, or OR REPLACE to replace it.");
+        }
+        return SqlResult.metrics();
+    }
+
+    private SqlResult create(DeltaTable table) {
+        Query query = statement.query();
+        StructType columns = statement.columns();
+        WriteBuilder write;
+        if (query != null) {
+            Planner planner = new Planner(catalog);
+            Project rows = planner.plan(Query.Relation.of(query));
+            for (Query.Named output : rows.outputs()) {
+                if (Project.isUntyped(output.value())) {
+                    throw new SiltException(
+                            "Column \"" + output.name() + "\" is a bare NULL. Give it a type with CAST.");
+                }
+            }
+            write = planner.write(rows, table);
+        } else if (columns.length() > 0) {
+            write = table.write((target, resources) -> BatchSource.of(columns, List.of()))
+                    .schema(columns);
+        } else {
+            throw new SiltException(
+                    "There is no table at " + table.location() + ". To create one, list its columns or add AS SELECT.");
+        }
+        write.partitionBy(statement.partitionBy().toArray(String[]::new));
+        if (!statement.clusterBy().isEmpty()) {
+            write.clusterBy(Alterations.texts(statement.clusterBy()));
+        }
+        statement.properties().forEach(write::property);
+        boolean replace = statement.ifPresent() == Statement.IfPresent.REPLACE;
+        WriteResult result = write.define(
+                        (replace ? "CREATE OR REPLACE TABLE" : "CREATE TABLE") + (query == null ? "" : " AS SELECT"),
+                        replace,
+                        statement.comment())
+                .run();
+        return query == null ? SqlResult.metrics("version", result.version()) : Insertion.metrics(result);
+    }
+}

@@ -1,0 +1,112 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.log.HistoryEntry;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.CommitInfo;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProtocol;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Statement;
+import dev.silt.table.sql.TableName;
+import dev.silt.table.write.Clustering;
+import io.delta.kernel.types.StructType;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Runs DESCRIBE and SHOW TBLPROPERTIES. The columns have Spark's names. */
+final class Descriptions {
+    private Descriptions() {}
+
+    static SqlResult of(Statement.Describe statement, Catalog catalog) {
+        TableName name = statement.table();
+        return switch (statement.aspect()) {
+            case COLUMNS ->
+                columns(
+                        catalog.view(name) == null
+                                        && (name.format() == null
+                                                || name.format().equals(TableName.DELTA))
+                                ? catalog.table(name).snapshot().schema()
+                                : new Planner(catalog)
+                                        .plan(new Query.Table(name, null))
+                                        .schema());
+            case DETAIL -> detail(catalog.table(name));
+            case HISTORY ->
+                history(catalog.table(name), Constants.count("LIMIT", statement.limit(), Integer.MAX_VALUE));
+            case PROPERTIES ->
+                SqlResult.of(
+                        "key STRING, value STRING",
+                        new TreeMap<>(catalog.table(name).snapshot().properties())
+                                .entrySet().stream()
+                                        .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
+                                        .toList());
+        };
+    }
+
+    private static SqlResult columns(StructType schema) {
+        return SqlResult.of(
+                "col_name STRING, data_type STRING, comment STRING",
+                schema.fields().stream()
+                        .map(field -> Arrays.asList(
+                                field.getName(),
+                                TypeNames.sql(field.getDataType()),
+                                field.getMetadata().getString("comment")))
+                        .toList());
+    }
+
+    private static SqlResult history(DeltaTable table, long limit) {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (HistoryEntry entry : table.history((int) Math.min(limit, Integer.MAX_VALUE))) {
+            CommitInfo info = entry.info();
+            rows.add(Arrays.asList(
+                    entry.version(),
+                    entry.timestamp(),
+                    info.operation(),
+                    info.parameters(),
+                    info.fields().get("readVersion") instanceof Long read ? read : null,
+                    info.text("isolationLevel"),
+                    info.isBlindAppend(),
+                    info.metrics(),
+                    info.text("userMetadata"),
+                    info.engineInfo()));
+        }
+        return SqlResult.of(
+                "version BIGINT, timestamp TIMESTAMP, operation STRING, operationParameters MAP<STRING, STRING>, readVersion BIGINT,"
+                        + " isolationLevel STRING, isBlindAppend BOOLEAN, operationMetrics MAP<STRING, STRING>, userMetadata STRING, engineInfo STRING",
+                rows);
+    }
+
+    private static SqlResult detail(DeltaTable table) {
+        TableState state = table.snapshot().state();
+        TableMetadata metadata = state.metadata();
+        TableProtocol protocol = state.protocol();
+        List<@Nullable Object> row = Arrays.asList(
+                "delta",
+                metadata.id(),
+                metadata.name(),
+                metadata.description(),
+                table.location(),
+                metadata.createdTime() == null ? null : Instant.ofEpochMilli(metadata.createdTime()),
+                state.timestamp(),
+                metadata.partitionColumns(),
+                Clustering.columns(state).stream().map(ColumnPath::toString).toList(),
+                state.fileCount(),
+                state.sizeInBytes(),
+                metadata.configuration(),
+                protocol.minReaderVersion(),
+                protocol.minWriterVersion(),
+                protocol.writerFeatures());
+        return SqlResult.of(
+                "format STRING, id STRING, name STRING, description STRING, location STRING, createdAt TIMESTAMP, lastModified TIMESTAMP,"
+                        + " partitionColumns ARRAY<STRING>, clusteringColumns ARRAY<STRING>,"
+                        + " numFiles BIGINT, sizeInBytes BIGINT, properties MAP<STRING, STRING>,"
+                        + " minReaderVersion INT, minWriterVersion INT, tableFeatures ARRAY<STRING>",
+                List.of(row));
+    }
+}

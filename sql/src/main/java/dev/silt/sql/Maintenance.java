@@ -1,0 +1,72 @@
+package dev.silt.sql;
+
+import dev.silt.compaction.Compaction;
+import dev.silt.compaction.OptimizeBuilder;
+import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.restore.Restore;
+import dev.silt.compaction.restore.RestoreResult;
+import dev.silt.compaction.vacuum.Vacuum;
+import dev.silt.compaction.vacuum.VacuumResult;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Statement;
+import dev.silt.zorder.ZOrder;
+import java.util.List;
+
+/** Runs OPTIMIZE, REORG, VACUUM and RESTORE. */
+final class Maintenance {
+    private Maintenance() {}
+
+    static SqlResult optimize(DeltaTable table, Statement.Optimize statement) {
+        OptimizeBuilder<?> optimize;
+        if (statement.zOrderBy().isEmpty()) {
+            optimize = Compaction.of(table);
+        } else {
+            ZOrder order = ZOrder.of(table, Alterations.texts(statement.zOrderBy()));
+            optimize = statement.full() ? order.full() : order;
+        }
+        if (statement.where() != null) {
+            optimize.where(statement.where());
+        }
+        if (statement.purge()) {
+            optimize.purge();
+        }
+        OptimizeResult result = optimize.run();
+        return SqlResult.metrics(
+                "version", result.version(),
+                "num_removed_files", result.filesRemoved(),
+                "num_added_files", result.filesAdded(),
+                "removed_files_size", result.bytesRemoved(),
+                "added_files_size", result.bytesAdded());
+    }
+
+    static SqlResult vacuum(DeltaTable table, Statement.Vacuum statement) {
+        Vacuum vacuum = Vacuum.of(table);
+        if (statement.retention() != null) {
+            vacuum.retain(statement.retention());
+        }
+        if (statement.dryRun()) {
+            return SqlResult.of(
+                    "path STRING",
+                    vacuum.dryRun().run().files().stream()
+                            .map(file -> List.of(table.log().storage().location(file)))
+                            .toList());
+        }
+        VacuumResult result = vacuum.run();
+        return SqlResult.metrics("num_deleted_files", result.files().size(), "deleted_files_size", result.bytes());
+    }
+
+    static SqlResult restore(DeltaTable table, Query.AsOf asOf) {
+        Restore restore = Restore.of(table);
+        RestoreResult result = (asOf.isVersion()
+                        ? restore.toVersion(Constants.version(asOf))
+                        : restore.toTimestamp(Constants.time(asOf)))
+                .run();
+        return SqlResult.metrics(
+                "version", result.version(),
+                "num_removed_files", result.filesRemoved(),
+                "num_restored_files", result.filesRestored(),
+                "num_of_files_after_restore", result.files(),
+                "table_size_after_restore", result.bytes());
+    }
+}

@@ -1,0 +1,153 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.task.Resources;
+import dev.silt.sql.plan.FileInput;
+import dev.silt.sql.plan.Project;
+import dev.silt.sql.plan.RangeRows;
+import dev.silt.sql.plan.Step;
+import dev.silt.sql.plan.TableRows;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Snapshot;
+import dev.silt.table.WriteBuilder;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.TableName;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Looks up the relations of one statement and plans its queries. The statement sees one version of each table. */
+final class Planner {
+    private static final int MAX_DEPTH = 100;
+    private static final int MAX_RELATIONS = 100_000;
+
+    private final Catalog catalog;
+    private final Map<String, Snapshot> latest = new HashMap<>();
+    private final Map<TableName, Step> files = new HashMap<>();
+    private int depth;
+    private int relations;
+
+    /** What one WITH defines, and what was defined before it. */
+    private record Definition(
+            Query.Relation relation, @Nullable Definition earlier) {}
+
+    Planner(Catalog catalog) {
+        this.catalog = catalog;
+    }
+
+    Project plan(Query query) {
+        return project(plan(query, null));
+    }
+
+    /** The relation's rows, under names that differ from each other. */
+    Project plan(Query.Relation relation) {
+        return project(relation(relation, null));
+    }
+
+    /** Starts to write a query's rows. If they come from the table itself, no other writer's rows are lost. */
+    WriteBuilder write(Step rows, DeltaTable table) {
+        WriteBuilder write = table.write((target, resources) -> rows.openAll(resources));
+        Snapshot read = latest.get(table.location());
+        return read == null ? write : write.derivedFrom(read);
+    }
+
+    static void requireDistinct(List<String> names, String owner) {
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : names) {
+            if (!seen.add(name)) {
+                throw new SiltException(owner + " has two columns called \"" + name + "\". Give them different names.");
+            }
+        }
+    }
+
+    private Step plan(Query query, @Nullable Definition known) {
+        if (++depth > MAX_DEPTH || ++relations > MAX_RELATIONS) {
+            throw new SiltException("The query has more than " + MAX_DEPTH + " levels or " + MAX_RELATIONS
+                    + " parts, those of its views included. Does a view refer to itself?");
+        }
+        Step plan;
+        if (query instanceof Query.Select select) {
+            plan = new SelectPlanner(select, relation(select.from(), known)).plan();
+        } else if (query instanceof Query.Table table) {
+            plan = table(table, known);
+        } else if (query instanceof Query.UnionAll union) {
+            plan = CommonTypes.union(union.parts().stream()
+                    .map(part -> project(plan(part, known)))
+                    .toList());
+        } else if (query instanceof Query.Rows rows) {
+            plan = CommonTypes.values(rows.rows());
+        } else if (query instanceof Query.With with) {
+            Definition all = known;
+            for (Query.Relation definition : with.definitions()) {
+                all = new Definition(definition, all);
+            }
+            plan = plan(with.body(), all);
+        } else {
+            plan = range(((Query.Range) query).arguments());
+        }
+        depth--;
+        return plan;
+    }
+
+    private Step relation(Query.Relation relation, @Nullable Definition known) {
+        Step plan = plan(relation.query(), known);
+        List<String> names = relation.columns();
+        if (!names.isEmpty()) {
+            Project project = project(plan);
+            if (names.size() != project.outputs().size()) {
+                throw new SiltException(relation.alias() + " lists " + names.size() + " names for "
+                        + project.outputs().size() + " columns.");
+            }
+            plan = project.with(IntStream.range(0, names.size())
+                    .mapToObj(i -> new Query.Named(project.outputs().get(i).value(), names.get(i)))
+                    .toList());
+        }
+        requireDistinct(plan.schema().fieldNames(), relation.alias().isEmpty() ? "A subquery" : relation.alias());
+        return plan;
+    }
+
+    private Step table(Query.Table query, @Nullable Definition known) {
+        TableName name = query.name();
+        Query.AsOf asOf = query.asOf();
+        for (Definition next = known; next != null && name.format() == null; next = next.earlier()) {
+            if (next.relation().alias().equalsIgnoreCase(name.text())) {
+                if (asOf != null) {
+                    throw new SiltException(name + " is a query here, and has no versions.");
+                }
+                return relation(next.relation(), next.earlier());
+            }
+        }
+        Query.Relation view = catalog.view(name);
+        if (asOf == null && view != null) {
+            return relation(view, null);
+        }
+        if (asOf == null && name.format() != null && !name.format().equals(TableName.DELTA)) {
+            try (Resources resources = catalog.context().resources(() -> false)) {
+                return files.computeIfAbsent(name, unused -> new FileInput(name, resources));
+            }
+        }
+        DeltaTable table = catalog.table(name);
+        Snapshot snapshot = asOf == null
+                ? latest.computeIfAbsent(table.location(), unused -> table.snapshot())
+                : asOf.isVersion() ? table.snapshotAt(Constants.version(asOf)) : table.snapshotAt(Constants.time(asOf));
+        return new TableRows(snapshot.state(), table.log().storage());
+    }
+
+    private static Step range(List<Expression> arguments) {
+        long[] numbers = arguments.stream()
+                .mapToLong(argument -> Constants.whole("An argument of range", argument))
+                .toArray();
+        return numbers.length == 1
+                ? new RangeRows(0, numbers[0], 1)
+                : new RangeRows(numbers[0], numbers[1], numbers.length == 2 ? 1 : numbers[2]);
+    }
+
+    private static Project project(Step plan) {
+        return plan instanceof Project project ? project : Project.of(plan);
+    }
+}

@@ -1,0 +1,131 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.columnar.vector.VectorBuilder;
+import dev.silt.sql.plan.Step;
+import dev.silt.table.SiltContext;
+import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a query, or the one row of metrics of a statement that changes a table. Close it. */
+public final class SqlResult implements BatchSource {
+    private final BatchSource source;
+    private final @Nullable Resources resources;
+    private final boolean query;
+    private boolean ended;
+    private boolean closed;
+
+    private SqlResult(BatchSource source, @Nullable Resources resources, boolean query) {
+        this.source = source;
+        this.resources = resources;
+        this.query = query;
+    }
+
+    static SqlResult of(Step plan, SiltContext context) {
+        Resources resources = context.resources(() -> false);
+        try {
+            return new SqlResult(plan.openAll(resources), resources, true);
+        } catch (RuntimeException | Error e) {
+            resources.close();
+            throw e;
+        }
+    }
+
+    /** Rows of Java values, as {@link Vector#get} gives them. */
+    static SqlResult of(String ddl, List<? extends List<? extends @Nullable Object>> rows) {
+        return of(Sql.schema(ddl), rows, true);
+    }
+
+    /** Counts, each after its name. */
+    static SqlResult metrics(Object... namesAndCounts) {
+        StructType schema = new StructType();
+        List<Long> counts = new ArrayList<>();
+        for (int i = 0; i < namesAndCounts.length; i += 2) {
+            schema = schema.add((String) namesAndCounts[i], LongType.LONG);
+            counts.add(((Number) namesAndCounts[i + 1]).longValue());
+        }
+        return of(schema, counts.isEmpty() ? List.of() : List.of(counts), false);
+    }
+
+    private static SqlResult of(
+            StructType schema, List<? extends List<? extends @Nullable Object>> rows, boolean query) {
+        List<Vector> columns = new ArrayList<>();
+        for (StructField field : schema.fields()) {
+            VectorBuilder column = VectorBuilder.of(field.getDataType(), rows.size());
+            rows.forEach(row -> column.appendObject(row.get(columns.size())));
+            columns.add(column.build());
+        }
+        List<Batch> batches = rows.isEmpty() ? List.of() : List.of(new Batch(schema, rows.size(), columns));
+        return new SqlResult(BatchSource.of(schema, batches), null, query);
+    }
+
+    /** Whether the rows are what the statement asked for, rather than metrics. */
+    public boolean isQuery() {
+        return query;
+    }
+
+    /** The columns. Two may have one name, and a statement with nothing to tell has none. */
+    @Override
+    public StructType schema() {
+        return source.schema();
+    }
+
+    /** The next rows. At the end, and on a failure, the result closes itself. */
+    @Override
+    public @Nullable Batch next() {
+        if (ended) {
+            return null;
+        }
+        if (closed) {
+            throw new IllegalStateException("The result was closed, or has failed.");
+        }
+        Batch batch = null;
+        try {
+            batch = source.next();
+            ended = batch == null;
+            return batch;
+        } finally {
+            if (batch == null) {
+                close();
+            }
+        }
+    }
+
+    /** All remaining rows in memory, with the Java values of {@link Vector#get}. It closes the result. */
+    public List<List<@Nullable Object>> rows() {
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Batch batch = next(); batch != null; batch = next()) {
+            for (int row = 0; row < batch.size(); row++) {
+                List<@Nullable Object> values = new ArrayList<>();
+                for (Vector column : batch.columns()) {
+                    values.add(column.get(row));
+                }
+                rows.add(values);
+            }
+        }
+        return rows;
+    }
+
+    @Override
+    public double progress() {
+        return source.progress();
+    }
+
+    @Override
+    public void close() {
+        if (!closed) {
+            closed = true;
+            try (resources) {
+                source.close();
+            }
+        }
+    }
+}

@@ -1,0 +1,30 @@
+package dev.silt.sql.operator;
+
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import java.util.List;
+
+/** Copies for rows that outlive their batch. */
+final class Copies {
+    private Copies() {}
+
+    /** The same values without dictionaries, since a few rows would keep a whole dictionary alive and uncounted. */
+    static Vector detached(Vector vector) {
+        if (vector instanceof BytesVector bytes && bytes.dictionary() != null) {
+            return Concat.flat(vector.type(), List.of(Slice.of(vector)), vector.size(), vector.validity());
+        } else if (vector instanceof StructVector struct) {
+            return new StructVector(
+                    struct.structType(),
+                    struct.size(),
+                    struct.fields().stream().map(Copies::detached).toList(),
+                    struct.validity());
+        } else if (vector instanceof ListVector list) {
+            return new ListVector(list.type(), list.size(), list.offsets(), detached(list.elements()), list.validity());
+        }
+        return vector;
+    }
+}

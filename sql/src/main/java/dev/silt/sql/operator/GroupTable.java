@@ -1,0 +1,173 @@
+package dev.silt.sql.operator;
+
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Grouper;
+import dev.silt.columnar.compute.RowQueue;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Groups in memory, with their keys and the running values of the aggregates. One thread uses it at a time. */
+final class GroupTable {
+    /** What the grouper's hash tables take for one column of one group, on average. */
+    private static final int TABLE_BYTES = 96;
+
+    private final List<Evaluator> keys;
+    private final List<Aggregate> aggregates;
+    private final List<Accumulator> accumulators;
+    private final StructType keyType;
+    private final Grouper grouper;
+    private final RowQueue keyRows = new RowQueue();
+    private int size;
+    private int capacity;
+    private int taken;
+
+    GroupTable(List<Evaluator> keys, List<Aggregate> aggregates) {
+        this.keys = keys;
+        this.aggregates = aggregates;
+        accumulators = aggregates.stream()
+                .map(aggregate -> aggregate.accumulator().get())
+                .toList();
+        keyType = positional(keys.stream().map(Evaluator::type).toList());
+        grouper =
+                new Grouper(keys.stream().map(key -> Keys.flatType(key.type())).toList());
+        // Without keys there is one group, even of no rows.
+        resize(keys.isEmpty() ? 1 : 0);
+    }
+
+    int size() {
+        return size;
+    }
+
+    long bytes() {
+        long bytes = (long) TABLE_BYTES * size * keys.size() + 3 * keyRows.bytes();
+        for (Accumulator accumulator : accumulators) {
+            bytes += accumulator.bytes();
+        }
+        return bytes;
+    }
+
+    /** Takes input rows. */
+    void add(Batch rows) {
+        int[] groups = groups(
+                keys.stream().map(key -> Keys.normalized(key.evaluate(rows))).toList(), rows.size());
+        for (int i = 0; i < accumulators.size(); i++) {
+            List<Vector> arguments = aggregates.get(i).arguments().stream()
+                    .map(argument -> argument.evaluate(rows))
+                    .toList();
+            withoutNulls(groups, arguments, accumulators.get(i)::add);
+        }
+    }
+
+    /** Takes what {@link #nextStates} gave in another table. */
+    void merge(Batch states) {
+        int[] groups = groups(states.columns().subList(0, keys.size()), states.size());
+        for (int i = 0; i < accumulators.size(); i++) {
+            Accumulator accumulator = accumulators.get(i);
+            withoutNulls(
+                    groups,
+                    List.of(states.column(keys.size() + i)),
+                    (kept, state) -> accumulator.merge(kept, state.get(0)));
+        }
+    }
+
+    /** The keys and unfinished values of the next groups, or null after the last. No more rows may be added. */
+    @Nullable
+    Batch nextStates() {
+        return next(false);
+    }
+
+    /** As {@link #nextStates}, with the aggregates' results. */
+    @Nullable
+    Batch nextResults() {
+        return next(true);
+    }
+
+    private @Nullable Batch next(boolean finished) {
+        if (taken == size) {
+            return null;
+        }
+        List<Vector> columns = new ArrayList<>();
+        int count = 1;
+        if (!keys.isEmpty()) {
+            long bytesPerGroup =
+                    1 + accumulators.stream().mapToLong(Accumulator::bytes).sum() / size;
+            RowSpan span =
+                    keyRows.take(Math.min(Batch.TARGET_ROWS, Batch.TARGET_BYTES / bytesPerGroup), Batch.TARGET_BYTES);
+            columns.addAll(((StructVector) Concat.of(keyType, span.slices())).fields());
+            count = span.rows();
+        }
+        for (Accumulator accumulator : accumulators) {
+            columns.add(finished ? accumulator.result(taken, taken + count) : accumulator.state(taken, taken + count));
+        }
+        taken += count;
+        return new Batch(positional(columns.stream().map(Vector::type).toList()), count, columns);
+    }
+
+    private int[] groups(List<Vector> keyColumns, int rows) {
+        if (keyColumns.isEmpty()) {
+            return new int[rows];
+        }
+        int[] groups = grouper.groups(keyColumns.stream().map(Keys::flat).toList());
+        int[] firstRows = new int[rows];
+        int known = size;
+        for (int row = 0; row < rows; row++) {
+            if (groups[row] == known) {
+                firstRows[known++ - size] = row;
+            }
+        }
+        if (known > size) {
+            Vector all = new StructVector(keyType, rows, keyColumns, null);
+            keyRows.add(Slice.of(Copies.detached(Gather.rows(all, firstRows, 0, known - size))));
+            resize(known);
+        }
+        return groups;
+    }
+
+    private void resize(int groups) {
+        size = groups;
+        if (size > capacity) {
+            capacity = Math.max(size, capacity + capacity / 2);
+            accumulators.forEach(accumulator -> accumulator.grow(capacity));
+        }
+    }
+
+    /** Leaving out the nulls here keeps them out of every accumulator's loops. */
+    private static void withoutNulls(int[] groups, List<Vector> arguments, BiConsumer<int[], List<Vector>> use) {
+        Vector first = arguments.get(0);
+        if (first.validity() == null) {
+            use.accept(groups, arguments);
+            return;
+        }
+        int[] rows = new int[groups.length - first.nullCount()];
+        int[] kept = new int[rows.length];
+        for (int row = 0, count = 0; count < rows.length; row++) {
+            rows[count] = row;
+            kept[count] = groups[row];
+            count += first.isNull(row) ? 0 : 1;
+        }
+        use.accept(
+                kept,
+                arguments.stream()
+                        .map(argument -> Gather.rows(argument, rows, 0, rows.length))
+                        .toList());
+    }
+
+    private static StructType positional(List<DataType> types) {
+        return new StructType(IntStream.range(0, types.size())
+                .mapToObj(i -> new StructField("c" + i, types.get(i), true))
+                .toList());
+    }
+}

@@ -1,0 +1,177 @@
+package dev.silt.sql.operator;
+
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.sort.SpilledRows;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.StructVector;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The keys and aggregates of each group of a source's rows.
+ *
+ * <p>Batches go in turn to one table for each thread, and the tables are merged at the end. A table that outgrows its
+ * memory is spilled by the hash of its keys. Each partition is then merged on its own, and spilled again if need be.
+ */
+public final class GroupedRows implements BatchSource {
+    private static final long LEAST_TABLE_BYTES = 8 << 20;
+
+    /** Fewer groups than this are not made smaller by partitioning them again. */
+    private static final int LEAST_SPILLED_GROUPS = 16;
+
+    private final BatchSource input;
+    private final List<Evaluator> keys;
+    private final List<Aggregate> aggregates;
+    private final StructType schema;
+    private final Resources resources;
+    private final MemoryBudget.Reservation reservation;
+
+    /** The partitions that wait, the most finely split last. */
+    private final Deque<SpilledGroups> spilled = new ArrayDeque<>();
+
+    private long memory;
+    private @Nullable GroupTable finished;
+
+    /** {@code schema} has the keys and then the aggregates. */
+    public GroupedRows(
+            BatchSource input,
+            List<Evaluator> keys,
+            List<Aggregate> aggregates,
+            StructType schema,
+            Resources resources) {
+        this.input = input;
+        this.keys = keys;
+        this.aggregates = aggregates;
+        this.schema = schema;
+        this.resources = resources;
+        reservation = resources.budget().reserve();
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        if (finished == null) {
+            finished = readInput();
+        }
+        while (true) {
+            Batch results = finished.nextResults();
+            if (results != null) {
+                return new Batch(schema, results.size(), results.columns());
+            }
+            while (!spilled.isEmpty() && spilled.getLast().isEmpty()) {
+                spilled.removeLast();
+            }
+            if (spilled.isEmpty()) {
+                reservation.close();
+                return null;
+            }
+            // Frees the groups that were handed out before the next ones are read.
+            finished = newTable();
+            finished = readPartition();
+        }
+    }
+
+    @Override
+    public void close() {
+        try (input) {
+            spilled.forEach(SpilledGroups::close);
+            reservation.close();
+        }
+    }
+
+    private GroupTable readInput() {
+        // A grouping or sort below this one has done its work, and holds its share, once it gives a batch.
+        Batch batch = input.next();
+        memory = Shares.of(resources.budget());
+        int lanes = (int) Math.max(1, Math.min(resources.workers().threads(), memory / LEAST_TABLE_BYTES));
+        SpilledGroups spill = newSpill();
+        Deque<Workers.Task<GroupTable>> busy = new ArrayDeque<>();
+        List<GroupTable> tables = new ArrayList<>();
+        try {
+            for (; batch != null; batch = input.next()) {
+                GroupTable table = busy.size() < lanes
+                        ? newTable()
+                        : within(busy.removeFirst().join(), memory / lanes, spill);
+                reservation.resize(lanes * table.bytes());
+                Batch rows = batch;
+                busy.addLast(resources.workers().submit(() -> {
+                    table.add(rows);
+                    return table;
+                }));
+            }
+            while (!busy.isEmpty()) {
+                tables.add(busy.removeFirst().join());
+            }
+        } finally {
+            busy.forEach(Workers.Task::discard);
+        }
+        input.close();
+        GroupTable all = tables.isEmpty() ? newTable() : tables.remove(0);
+        while (!tables.isEmpty()) {
+            GroupTable other = tables.remove(0);
+            if (spill.isEmpty()) {
+                for (Batch states = other.nextStates(); states != null; states = other.nextStates()) {
+                    all.merge(states);
+                }
+            } else {
+                spill.add(other);
+            }
+        }
+        return finish(all, spill);
+    }
+
+    private GroupTable readPartition() {
+        try (SpilledRows partition = spilled.getLast().take()) {
+            SpilledGroups spill = newSpill();
+            GroupTable table = newTable();
+            while (partition.hasNext()) {
+                resources.workers().checkCancelled();
+                table = within(table, memory, spill);
+                table.merge(new Batch((StructVector) partition.next().vector(), null));
+                reservation.resize(table.bytes());
+            }
+            return finish(table, spill);
+        }
+    }
+
+    private GroupTable within(GroupTable table, long limit, SpilledGroups spill) {
+        if (table.size() < LEAST_SPILLED_GROUPS || table.bytes() <= limit) {
+            return table;
+        }
+        spill.add(table);
+        return newTable();
+    }
+
+    /** The table if it has all groups. Otherwise its groups join the others on disk, and the result is empty. */
+    private GroupTable finish(GroupTable table, SpilledGroups spill) {
+        if (spill.isEmpty()) {
+            reservation.resize(table.bytes());
+            return table;
+        }
+        spill.add(table);
+        spill.flush();
+        reservation.resize(memory);
+        return newTable();
+    }
+
+    private SpilledGroups newSpill() {
+        spilled.addLast(new SpilledGroups(keys.size(), spilled.size(), memory, resources));
+        return spilled.getLast();
+    }
+
+    private GroupTable newTable() {
+        return new GroupTable(keys, aggregates);
+    }
+}

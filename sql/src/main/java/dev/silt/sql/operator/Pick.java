@@ -1,0 +1,94 @@
+package dev.silt.sql.operator;
+
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.BinaryType;
+import io.delta.kernel.types.DataType;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The last argument's value, of any type, in the row whose first argument is smallest or largest. */
+public final class Pick extends Accumulator {
+    private static final int BYTES_PER_GROUP = 28;
+    private static final int OBJECT_BYTES = 64;
+
+    private final DataType type;
+    private final int direction;
+    private byte[][] keys = new byte[0][];
+    private @Nullable Object[] picked = new Object[0];
+    private int[] sizes = new int[0];
+
+    /** One more than the row of this batch that leads its group, or 0. Only those rows become objects. */
+    private int[] leaders = new int[0];
+
+    private long heldBytes;
+
+    public Pick(DataType type, boolean largest) {
+        this.type = type;
+        direction = largest ? 1 : -1;
+    }
+
+    @Override
+    void add(int[] groups, List<Vector> arguments) {
+        take(groups, Keys.bytes(arguments.get(0)), arguments.get(arguments.size() - 1));
+    }
+
+    @Override
+    void merge(int[] groups, Vector state) {
+        take(groups, (BytesVector) part(state, 0), part(state, 1));
+    }
+
+    @Override
+    Vector state(int from, int to) {
+        return struct(from, to, Vector.of(BinaryType.BINARY, Arrays.asList(keys).subList(from, to)), result(from, to));
+    }
+
+    @Override
+    Vector result(int from, int to) {
+        return Vector.of(type, Arrays.asList(picked).subList(from, to));
+    }
+
+    @Override
+    void grow(int capacity) {
+        super.grow(capacity);
+        keys = Arrays.copyOf(keys, capacity);
+        picked = Arrays.copyOf(picked, capacity);
+        sizes = Arrays.copyOf(sizes, capacity);
+        leaders = new int[capacity];
+    }
+
+    @Override
+    long bytes() {
+        return (long) BYTES_PER_GROUP * counts.length + heldBytes;
+    }
+
+    private void take(int[] groups, BytesVector order, Vector values) {
+        byte[] data = order.data();
+        for (int i = 0; i < groups.length; i++) {
+            int leader = leaders[groups[i]] - 1;
+            byte[] kept = keys[groups[i]];
+            int comparison = leader >= 0
+                    ? Arrays.compareUnsigned(
+                            data, order.start(i), order.end(i), data, order.start(leader), order.end(leader))
+                    : kept == null
+                            ? direction
+                            : Arrays.compareUnsigned(data, order.start(i), order.end(i), kept, 0, kept.length);
+            if (comparison * direction > 0) {
+                leaders[groups[i]] = i + 1;
+            }
+        }
+        for (int i = 0; i < groups.length; i++) {
+            int group = groups[i];
+            if (leaders[group] == i + 1) {
+                leaders[group] = 0;
+                counts[group] = 1;
+                keys[group] = Arrays.copyOfRange(data, order.start(i), order.end(i));
+                picked[group] = values.get(i);
+                int size = Math.toIntExact(OBJECT_BYTES + keys[group].length + 2 * values.bytes(i, i + 1));
+                heldBytes += size - sizes[group];
+                sizes[group] = size;
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.read.ParquetInput;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
+import dev.silt.sql.operator.MappedRows;
+import dev.silt.table.sql.TableName;
+import dev.silt.text.TextFormat;
+import dev.silt.text.TextInput;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The rows of a local CSV, JSON or Parquet file, or of a folder of them. */
+public final class FileInput implements Step {
+    private final TableName name;
+    private final Input input;
+    private final StructType schema;
+
+    /** Reads as much as it takes to know the columns. */
+    public FileInput(TableName name, Resources resources) {
+        this.name = name;
+        List<Path> files = files(name.text());
+        input = "parquet".equals(name.format())
+                ? ParquetInput.of(files)
+                : TextInput.of(files).format("csv".equals(name.format()) ? TextFormat.CSV : TextFormat.JSON);
+        try (BatchSource source = input.open(null, resources)) {
+            schema = source.schema();
+        }
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public BatchSource open(Set<String> columns, Resources resources) {
+        StructType wanted = Steps.only(schema, columns);
+        UnaryOperator<Batch> select = batch -> new Batch(
+                        wanted,
+                        batch.size(),
+                        wanted.fieldNames().stream().map(batch::column).toList())
+                .withOrigin(batch.origin());
+        return new MappedRows(input.open(schema, resources), wanted, select, false, resources);
+    }
+
+    @Override
+    public String describe() {
+        return "Read " + name;
+    }
+
+    private static List<Path> files(String location) {
+        if (location.contains("://")) {
+            throw new SiltException(
+                    "Silt reads CSV, JSON and Parquet files from local disk only, not from " + location + ".");
+        }
+        try {
+            Path path = Path.of(location);
+            List<Path> files = List.of(path);
+            if (Files.isDirectory(path)) {
+                if (Files.exists(path.resolve("_delta_log"))) {
+                    throw new SiltException(location + " is a Delta table. Name it as delta.`" + location + "`.");
+                }
+                try (Stream<Path> listed = Files.list(path)) {
+                    files = listed.filter(file -> !file.getFileName().toString().matches("(?s)[._].*"))
+                            .sorted()
+                            .toList();
+                }
+            }
+            if (files.isEmpty()) {
+                throw new SiltException("The folder " + location + " has no files.");
+            }
+            for (Path file : files) {
+                if (Files.exists(file) && !Files.isRegularFile(file)) {
+                    throw new SiltException(
+                            file + " is not a plain file. Name a file, or a folder that has only files.");
+                }
+            }
+            return files;
+        } catch (IOException e) {
+            throw SiltException.io("list " + location, e);
+        } catch (InvalidPathException e) {
+            throw new SiltException("\"" + location + "\" is not a path: " + e.getReason() + ".", e);
+        }
+    }
+}

@@ -1,0 +1,125 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.Query;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Collects the aggregates of a query, and restates its expressions in terms of the groups. */
+public final class Grouping {
+    private final Step input;
+    private final String rule;
+
+    // A grouped column is named by its SQL text, which reads well in errors and in EXPLAIN.
+    private final Map<String, Expression> keys = new LinkedHashMap<>();
+    private final Map<String, AggregateCall> calls = new LinkedHashMap<>();
+    private final Set<Expression> keyValues;
+
+    /** {@code rule} ends the error about a column that the groups do not have. */
+    public Grouping(Step input, List<Expression> keys, String rule) {
+        this.input = input;
+        this.rule = rule;
+        keys.forEach(key -> this.keys.put(key.toString(), key));
+        keyValues = new HashSet<>(keys);
+    }
+
+    /** An expression over the input as one over the groups. */
+    public Expression lift(Expression expression) {
+        if (AggregateFunctions.isAggregate(expression)) {
+            Call call = (Call) expression;
+            calls.computeIfAbsent(call.toString(), name -> AggregateFunctions.bind(call, input.schema()));
+            return AggregateFunctions.finish(call, Expressions.column(call.toString()));
+        }
+        return restate(expression);
+    }
+
+    /** The groups, with all aggregates that have been lifted. */
+    public Step plan() {
+        boolean positional = calls.values().stream()
+                .flatMap(call -> Expressions.columns(call.arguments().get(0)).stream())
+                .anyMatch(ColumnPath.of(Numbered.COLUMN)::equals);
+        Step rows = positional ? new Numbered(input) : input;
+        return calls.values().stream().allMatch(call -> call.distinct().isEmpty())
+                ? new Group(rows, keys, calls)
+                : withDistinct(rows);
+    }
+
+    private Expression restate(Expression expression) {
+        if (!(expression instanceof Literal) && keyValues.contains(expression)) {
+            return Expressions.column(expression.toString());
+        }
+        if (!(expression instanceof Column column)) {
+            return Rewrite.arguments(expression, this::lift);
+        }
+        List<String> names = column.path().names();
+        for (int length = names.size() - 1; length > 0; length--) {
+            Expression struct = Expressions.column(new ColumnPath(names.subList(0, length)));
+            if (keyValues.contains(struct)) {
+                return Rewrite.fields(Expressions.column(struct.toString()), column.path(), length);
+            }
+        }
+        throw new SiltException("Column \"" + column.path() + "\" " + rule);
+    }
+
+    /**
+     * Reads the input once for each set of DISTINCT values, and once for the other aggregates. Each reading has nulls
+     * for the arguments of the others, which their accumulators skip.
+     */
+    private Step withDistinct(Step rows) {
+        List<Step> readings = new ArrayList<>();
+        for (List<Expression> distinct :
+                calls.values().stream().map(AggregateCall::distinct).distinct().toList()) {
+            List<Query.Named> outputs = new ArrayList<>();
+            keys.forEach((name, key) -> outputs.add(new Query.Named(key, name)));
+            calls.forEach((name, call) -> {
+                for (int i = 0; i < call.arguments().size(); i++) {
+                    Expression argument = call.arguments().get(i);
+                    Expression absent = Expressions.literal(null)
+                            .cast(Evaluator.bind(argument, rows.schema()).type());
+                    outputs.add(new Query.Named(call.distinct().equals(distinct) ? argument : absent, name + "#" + i));
+                }
+            });
+            readings.add(distinct.isEmpty() ? new Project(rows, outputs) : unique(rows, distinct, outputs));
+        }
+        Map<String, AggregateCall> plain = new LinkedHashMap<>();
+        calls.forEach((name, call) -> plain.put(
+                name,
+                new AggregateCall(
+                        call.accumulator(),
+                        IntStream.range(0, call.arguments().size())
+                                .mapToObj(i -> Expressions.column(name + "#" + i))
+                                .toList(),
+                        List.of())));
+        return new Group(readings.size() == 1 ? readings.get(0) : new Union(readings), columns(keys.keySet()), plain);
+    }
+
+    /** The outputs for each distinct combination of the keys and {@code values}, on which alone they depend. */
+    private Step unique(Step rows, List<Expression> values, List<Query.Named> outputs) {
+        Grouping unique = new Grouping(
+                rows, Stream.concat(keys.values().stream(), values.stream()).toList(), rule);
+        List<Query.Named> lifted = outputs.stream()
+                .map(output -> new Query.Named(unique.lift(output.value()), output.name()))
+                .toList();
+        return new Project(unique.plan(), lifted);
+    }
+
+    private static Map<String, Expression> columns(Collection<String> names) {
+        Map<String, Expression> columns = new LinkedHashMap<>();
+        names.forEach(name -> columns.put(name, Expressions.column(name)));
+        return columns;
+    }
+}

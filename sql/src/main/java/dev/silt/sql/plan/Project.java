@@ -1,0 +1,146 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.sql.operator.MappedRows;
+import dev.silt.table.sql.Query;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A value for each output column. Unlike any other step's, its columns may share a name, if it is the last step. */
+public final class Project implements Step {
+    private final Step input;
+    private final List<Query.Named> outputs;
+    private final List<Evaluator> evaluators;
+    private final StructType schema;
+
+    public Project(Step input, List<Query.Named> outputs) {
+        this.input = input;
+        this.outputs = List.copyOf(outputs);
+        StructType available = input.schema();
+        evaluators = outputs.stream()
+                .map(output -> Evaluator.bind(output.value(), available))
+                .toList();
+        schema = new StructType(IntStream.range(0, outputs.size())
+                .mapToObj(i ->
+                        new StructField(outputs.get(i).name(), evaluators.get(i).type(), true))
+                .toList());
+    }
+
+    /** All columns of a plan, as they are. */
+    public static Project of(Step plan) {
+        return new Project(
+                plan,
+                plan.schema().fieldNames().stream()
+                        .map(name -> new Query.Named(Expressions.column(name), name))
+                        .toList());
+    }
+
+    /** Whether the value is a bare NULL, which takes the type of whatever it meets. */
+    public static boolean isUntyped(Expression value) {
+        return value instanceof Literal literal && literal.value() == null;
+    }
+
+    public List<Query.Named> outputs() {
+        return outputs;
+    }
+
+    /** The value of an output, cast unless it has that type already. */
+    public Expression as(int output, DataType type) {
+        Expression value = outputs.get(output).value();
+        return evaluators.get(output).type().equals(type) && !isUntyped(value) ? value : value.cast(type);
+    }
+
+    /** Other outputs from the same input. */
+    public Project with(List<Query.Named> others) {
+        return new Project(input, others);
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public BatchSource open(Set<String> columns, Resources resources) {
+        List<Evaluator> wanted = new ArrayList<>();
+        boolean costly = false;
+        for (int i = 0; i < outputs.size(); i++) {
+            if (columns.contains(outputs.get(i).name())) {
+                wanted.add(evaluators.get(i));
+                costly |= !(outputs.get(i).value() instanceof Column);
+            }
+        }
+        StructType result = Steps.only(schema, columns);
+        UnaryOperator<Batch> project = batch -> new Batch(
+                        result,
+                        batch.size(),
+                        wanted.stream()
+                                .map(evaluator -> evaluator.evaluate(batch))
+                                .toList())
+                .withOrigin(batch.origin());
+        return new MappedRows(
+                input.open(Steps.columnsOf(wanted, Set.of()), resources), result, project, costly, resources);
+    }
+
+    /** A condition on columns that are only passed through goes below this step. */
+    @Override
+    public Step where(Expression condition) {
+        Map<String, ColumnPath> passed = new HashMap<>();
+        for (Query.Named output : outputs) {
+            if (output.value() instanceof Column column) {
+                passed.put(output.name(), column.path());
+            }
+        }
+        Map<Boolean, List<Expression>> parts = Expressions.conjuncts(condition).stream()
+                .collect(Collectors.partitioningBy(part -> Expressions.columns(part).stream()
+                        .allMatch(path -> passed.containsKey(path.names().get(0)))));
+        List<Expression> below = parts.getOrDefault(true, List.of());
+        List<Expression> above = parts.getOrDefault(false, List.of());
+        Step result = this;
+        if (!below.isEmpty()) {
+            Expression moved = Rewrite.columns(
+                    Expressions.and(below),
+                    path -> Rewrite.fields(
+                            Expressions.column(Objects.requireNonNull(
+                                    passed.get(path.names().get(0)))),
+                            path,
+                            1));
+            result = new Project(input.where(moved), outputs);
+        }
+        return above.isEmpty() ? result : new Filter(result, Expressions.and(above));
+    }
+
+    @Override
+    public String describe() {
+        return "Select " + String.join(", ", schema.fieldNames());
+    }
+
+    @Override
+    public List<Step> inputs() {
+        return List.of(input);
+    }
+
+    /** Whether it only passes on its input's columns, and so is not worth a line in EXPLAIN. */
+    boolean isIdentity() {
+        return schema.fieldNames().equals(input.schema().fieldNames())
+                && outputs.stream().allMatch(output -> output.value().equals(Expressions.column(output.name())));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Conversion;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/** Makes expressions from others. */
+public final class Rewrite {
+    private Rewrite() {}
+
+    /** The expression with each of its direct arguments replaced. */
+    public static Expression arguments(Expression expression, UnaryOperator<Expression> replace) {
+        if (expression instanceof Conversion cast) {
+            return new Conversion(replace.apply(cast.value()), cast.type(), cast.orNull());
+        }
+        if (!(expression instanceof Call call)) {
+            return expression;
+        }
+        // The fields of struct(a, b) are named after its columns, which are about to be replaced.
+        boolean struct = call.name().equals("struct") && !call.arguments().isEmpty();
+        List<Expression> arguments = new ArrayList<>();
+        for (Expression argument : call.arguments()) {
+            if (struct) {
+                arguments.add(Expressions.literal(
+                        argument instanceof Column column
+                                ? column.path()
+                                        .names()
+                                        .get(column.path().names().size() - 1)
+                                : "col" + (arguments.size() / 2 + 1)));
+            }
+            arguments.add(replace.apply(argument));
+        }
+        return new Call(struct ? "named_struct" : call.name(), arguments);
+    }
+
+    /** The expression with each of its columns replaced. */
+    public static Expression columns(Expression expression, Function<ColumnPath, Expression> replace) {
+        return expression instanceof Column column
+                ? replace.apply(column.path())
+                : arguments(expression, argument -> columns(argument, replace));
+    }
+
+    /** What the names of a path, from the one at {@code from}, reach inside a value. */
+    public static Expression fields(Expression value, ColumnPath path, int from) {
+        Expression result = value;
+        for (String name : path.names().subList(from, path.names().size())) {
+            result = result instanceof Column column
+                    ? Expressions.column(column.path().child(name))
+                    : Expressions.call(".", result, name);
+        }
+        return result;
+    }
+}

@@ -1,0 +1,39 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.sql.operator.Keys;
+import io.delta.kernel.types.StructType;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+
+/** What several steps need. */
+final class Steps {
+    private Steps() {}
+
+    /** The top-level columns that the evaluators read, added to those {@code given}. */
+    static Set<String> columnsOf(Collection<Evaluator> evaluators, Set<String> given) {
+        Set<String> columns = new HashSet<>(given);
+        for (Evaluator evaluator : evaluators) {
+            evaluator.columns().forEach(path -> columns.add(path.names().get(0)));
+        }
+        return columns;
+    }
+
+    static StructType only(StructType schema, Set<String> columns) {
+        return new StructType(schema.fields().stream()
+                .filter(field -> columns.contains(field.getName()))
+                .toList());
+    }
+
+    /** Binds an expression whose values must have an order, for the sake of {@code purpose}. */
+    static Evaluator bindKey(Expression key, StructType schema, String purpose) {
+        Evaluator evaluator = Evaluator.bind(key, schema);
+        if (!Keys.canOrder(evaluator.type())) {
+            throw new SiltException("Silt cannot " + purpose + " " + key + ", because maps have no order.");
+        }
+        return evaluator;
+    }
+}

@@ -1,0 +1,88 @@
+package dev.silt.sql.plan;
+
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.scan.ScanPlan;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructType;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The rows of one version of a table that meet a condition. */
+public final class TableRows implements Step {
+    private final TableState state;
+    private final Storage storage;
+    private final List<Expression> conditions;
+
+    public TableRows(TableState state, Storage storage) {
+        this(state, storage, List.of());
+    }
+
+    private TableRows(TableState state, Storage storage, List<Expression> conditions) {
+        this.state = state;
+        this.storage = storage;
+        this.conditions = conditions;
+    }
+
+    @Override
+    public StructType schema() {
+        return state.schema();
+    }
+
+    @Override
+    public BatchSource open(Set<String> columns, Resources resources) {
+        TableScan scan = scan(columns);
+        return scan.batches(scan.plan(state.files()).files(), resources);
+    }
+
+    @Override
+    public Step where(Expression condition) {
+        Evaluator.bindCondition(condition, schema());
+        return new TableRows(
+                state,
+                storage,
+                Stream.concat(conditions.stream(), Stream.of(condition)).toList());
+    }
+
+    @Override
+    public String describe() {
+        return "Scan " + storage.location() + ", version " + state.version()
+                + (conditions.isEmpty() ? "" : ", where " + Expressions.and(conditions));
+    }
+
+    /** What the log alone lets it skip. */
+    List<String> skipping() {
+        ScanPlan plan = scan(Set.of()).plan(state.files());
+        return List.of(
+                share("partitions", plan.partitions(), plan.allPartitions()),
+                share("files", plan.files().size(), plan.allFiles()),
+                share("bytes", plan.files().stream().mapToLong(DataFile::size).sum(), plan.allBytes()));
+    }
+
+    /** The number of rows, from the log where that can tell. */
+    long count(Resources resources) {
+        TableScan scan = scan(Set.of());
+        return scan.count(scan.plan(state.files()).files(), resources);
+    }
+
+    private TableScan scan(Set<String> columns) {
+        List<ColumnPath> paths = schema().fieldNames().stream()
+                .filter(columns::contains)
+                .map(ColumnPath::of)
+                .toList();
+        return new TableScan(state.metadata(), storage, paths, Expressions.and(conditions));
+    }
+
+    private static String share(String what, long read, long all) {
+        return String.format(Locale.ROOT, "%s: %,d of %,d read, %,d skipped", what, read, all, all - read);
+    }
+}
