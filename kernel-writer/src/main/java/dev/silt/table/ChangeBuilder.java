@@ -1,5 +1,7 @@
 package dev.silt.table;
 
+import dev.silt.columnar.Internal;
+import dev.silt.table.log.TableState;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
@@ -36,6 +38,9 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     @Nullable
     String alias;
 
+    @Nullable
+    TableState source;
+
     ChangeBuilder(DeltaTable table) {
         this.table = table;
     }
@@ -55,6 +60,13 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     /** Ends the change with a {@link CancellationException} once this is true, as an interrupt does. Any thread may ask it. */
     public B cancelWhen(BooleanSupplier condition) {
         cancelled = condition;
+        return self();
+    }
+
+    /** As {@link WriteBuilder#derivedFrom}. */
+    @Internal
+    public B derivedFrom(Snapshot version) {
+        source = version.state();
         return self();
     }
 

@@ -44,7 +44,7 @@ final class ChangeOperation {
         this.log = options.table.log();
         this.resources = resources;
         this.staged = staged;
-        this.base = log.latest();
+        this.base = options.source != null ? options.source : log.latest();
     }
 
     static ChangeResult run(
@@ -91,7 +91,7 @@ final class ChangeOperation {
                 return attempt(editor, metadata, sourceRows);
             } catch (ConflictException conflict) {
                 TableState latest = conflict.latest();
-                if (latest == null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
+                if (latest == null || options.source != null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
                     throw conflict;
                 }
                 base = latest;
@@ -117,6 +117,9 @@ final class ChangeOperation {
     private ChangeResult attempt(RowEditor editor, TableMetadata metadata, long sourceRows) {
         Commit commit = Commit.on(base, history.operation()).metadata(metadata);
         Replacement.Plan plan = editor.plan(base, commit);
+        if (options.source != null) {
+ commit.readAll(options.source);
+ }
         List<DataFile> added = new ArrayList<>(plan.written());
         added.addAll(plan.marked());
         ChangeResult planned = result(base.version(), plan, sourceRows);

@@ -186,11 +186,11 @@ final class WriteOperation {
         Commit commit = (base == null
                 ? Commit.create(metadata, options.operation)
                 : Commit.on(base, options.operation).metadata(metadata));
-        if (options.source != null) {
-            commit.read(options.source.files()).conflictIfAdded(others -> !others.isEmpty());
-        }
         options.definition.cluster(commit, metadata, base);
         Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
+        if (options.source != null) {
+            commit.readAll(options.source);
+        }
         List<DataFile> added = new ArrayList<>(files);
         added.addAll(plan.written());
         AppTransaction transaction = options.transaction;

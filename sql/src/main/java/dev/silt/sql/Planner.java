@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import java.util.Optional;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
@@ -52,8 +53,12 @@ final class Planner {
     /** Starts to write a query's rows. If they come from the table itself, no other writer's rows are lost. */
     WriteBuilder write(Step rows, DeltaTable table) {
         WriteBuilder write = table.write((target, resources) -> rows.openAll(resources));
-        Snapshot read = latest.get(table.location());
-        return read == null ? write : write.derivedFrom(read);
+        return versionRead(table).map(write::derivedFrom).orElse(write);
+    }
+
+    /** What the planned queries take as the latest version of a table, if they read that. */
+    Optional<Snapshot> versionRead(DeltaTable table) {
+        return Optional.ofNullable(latest.get(table.location()));
     }
 
     static void requireDistinct(List<String> names, String owner) {

@@ -78,6 +78,12 @@ public final class SqlSession {
             return Alterations.run(catalog.table(alter.table()), alter.change());
         } else if (statement instanceof Statement.Insert insert) {
             return new Insertion(insert, catalog).run();
+        } else if (statement instanceof Statement.Merge merge) {
+            return RowChanges.merge(merge, catalog);
+        } else if (statement instanceof Statement.Update update) {
+            return RowChanges.update(catalog.table(update.table()), update);
+        } else if (statement instanceof Statement.Delete delete) {
+            return RowChanges.delete(catalog.table(delete.table()), delete);
         } else if (statement instanceof Statement.Optimize optimize) {
             return Maintenance.optimize(catalog.table(optimize.table()), optimize);
         } else if (statement instanceof Statement.Vacuum vacuum) {

@@ -1,5 +1,7 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.task.Workers;
+import java.util.concurrent.atomic.AtomicBoolean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -13,9 +15,13 @@ import java.util.stream.Collectors;
 /** A session whose statements may say LAKE for a folder. */
 final class Lake {
     final SqlSession session;
-    private final Path folder;
+    private final String folder;
 
     Lake(Path folder, SiltContext context) {
+ this(folder.toString(), context);
+}
+
+    Lake(String folder, SiltContext context) {
         this.folder = folder;
         session = new SqlSession(context);
     }
@@ -24,10 +30,21 @@ final class Lake {
         this(folder, SiltContext.defaults());
     }
 
+    /** A session in which another writer does its work when a statement first starts to read rows. */
+    static Lake racing(Path folder, Runnable otherWriter) {
+        AtomicBoolean raced = new AtomicBoolean();
+        return new Lake(folder, SiltContext.defaults().withThreads(2).withExecutor(task -> {
+            if (!raced.getAndSet(true)) {
+                otherWriter.run();
+            }
+            Workers.sharedExecutor().execute(task);
+        }));
+    }
+
     /** The rows of the last statement, as text. */
     List<String> run(String statements) {
         List<String> last = new ArrayList<>();
-        session.executeScript(statements.replace("LAKE", folder.toString()), (text, result) -> {
+        session.executeScript(statements.replace("LAKE", folder), (text, result) -> {
             last.clear();
             result.rows()
                     .forEach(row -> last.add(row.stream().map(String::valueOf).collect(Collectors.joining(", "))));

@@ -89,14 +89,7 @@ class WriteStatementsTest {
     @Test
     void anOverwriteFromTheTableItselfLosesNoRowOfAnotherWriter() {
         DeltaTable table = DeltaTable.open(folder.resolve("t"));
-        AtomicBoolean raced = new AtomicBoolean();
-        Executor racing = task -> {
-            if (!raced.getAndSet(true)) {
-                table.append(List.of(Map.of("id", 9L)));
-            }
-            Workers.sharedExecutor().execute(task);
-        };
-        Lake slow = new Lake(folder, SiltContext.defaults().withThreads(2).withExecutor(racing));
+Lake slow = Lake.racing(folder, () -> table.append(List.of(Map.of("id", 9L))));
 
         assertThatThrownBy(() -> slow.run("INSERT OVERWRITE delta.`LAKE/t` SELECT id + 1, x, p FROM delta.`LAKE/t`"))
                 .isInstanceOf(ConflictException.class);

@@ -151,6 +151,11 @@ public final class Commit {
         return this;
     }
 
+    /** Conflicts with any commit that changes the rows of this version, or adds to them. */
+    public Commit readAll(TableState version) {
+        return read(version.files()).conflictIfAdded(added -> !added.isEmpty());
+    }
+
     /** Conflicts if the test holds for the files with new rows that other commits have added since the base. */
     public Commit conflictIfAdded(Predicate<List<DataFile>> test) {
         addedFilesMatter = test;

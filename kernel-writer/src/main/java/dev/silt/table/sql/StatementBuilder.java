@@ -96,7 +96,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
                 partitionBy,
                 clustered == null ? List.of() : QueryBuilder.paths(clustered.paths()),
                 text(options.get(SqlGrammarParser.COMMENT)),
-                properties == null ? Map.of() : ChangeBuilder.properties(properties.properties()),
+                properties == null ? Map.of() : TableChangeBuilder.properties(properties.properties()),
                 context.query() == null ? null : queries.query(context.query()));
     }
 
@@ -117,7 +117,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlter(AlterContext context) {
-        return new Statement.Alter(QueryBuilder.table(context.table()), new ChangeBuilder().visit(context.change()));
+        return new Statement.Alter(QueryBuilder.table(context.table()), new TableChangeBuilder().visit(context.change()));
     }
 
     @Override

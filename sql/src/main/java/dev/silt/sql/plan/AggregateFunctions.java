@@ -106,6 +106,9 @@ public final class AggregateFunctions {
         Expression filter = call.equals(aggregate)
                 ? null
                 : refuseIn("a FILTER", aggregate.arguments().get(1));
+        if (filter != null) {
+            Evaluator.bindCondition(filter, input);
+        }
         call.arguments().forEach(argument -> refuseIn("another aggregate", argument));
         return new AggregateFunctions(call, filter, input).bind();
     }

@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Turns the parse tree of an ALTER TABLE's change into a {@link TableChange}. */
-final class ChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
+final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     static Map<String, String> properties(PropertiesContext context) {
         Map<String, String> properties = new LinkedHashMap<>();
         for (PropertyContext property : context.property()) {
@@ -44,7 +44,7 @@ final class ChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     @Override
     public TableChange visitUnsetProperties(UnsetPropertiesContext context) {
         return new TableChange.UnsetProperties(
-                context.propertyKey().stream().map(ChangeBuilder::key).toList());
+                context.propertyKey().stream().map(TableChangeBuilder::key).toList());
     }
 
     @Override
@@ -61,7 +61,7 @@ final class ChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     @Override
     public TableChange visitAddColumns(AddColumnsContext context) {
         return new TableChange.AddColumns(
-                context.newColumn().stream().map(ChangeBuilder::newColumn).toList());
+                context.newColumn().stream().map(TableChangeBuilder::newColumn).toList());
     }
 
     @Override

@@ -1,0 +1,98 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.sql.plan.Project;
+import dev.silt.table.ChangeResult;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.MergeBuilder;
+import dev.silt.table.UpdateBuilder;
+import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Sql;
+import dev.silt.table.sql.Statement;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.Map;
+import java.util.Objects;
+
+/** Runs MERGE, UPDATE and DELETE. */
+final class RowChanges {
+    private RowChanges() {}
+
+    static SqlResult merge(Statement.Merge statement, Catalog catalog) {
+        DeltaTable table = catalog.table(statement.table());
+        StructType schema = table.snapshot().schema();
+        Planner planner = new Planner(catalog);
+        Project source = typed(planner.plan(statement.source()), schema);
+        String alias = statement.source().alias();
+        MergeBuilder merge = table.merge((target, resources) -> source.openAll(resources))
+                .targetAlias(statement.alias())
+                .sourceAlias(alias.isEmpty() ? "the source" : alias)
+                .on(statement.on())
+                .ignoreExtraColumns();
+        planner.versionRead(table).ifPresent(merge::derivedFrom);
+        if (statement.evolveSchema()) {
+            merge.mergeSchema();
+        } else if (statement.clauses().stream().anyMatch(clause -> !clause.delete() && clause.values().isEmpty())) {
+            requireAllColumns(schema, source.schema());
+        }
+        statement.clauses().forEach(clause -> add(merge, clause));
+        ChangeResult result = merge.run();
+        return SqlResult.metrics(
+                "version", result.version(),
+                "num_affected_rows", result.rowsUpdated() + result.rowsDeleted() + result.rowsInserted(),
+                "num_updated_rows", result.rowsUpdated(),
+                "num_deleted_rows", result.rowsDeleted(),
+                "num_inserted_rows", result.rowsInserted());
+    }
+
+    static SqlResult update(DeltaTable table, Statement.Update statement) {
+        UpdateBuilder update = table.update().targetAlias(statement.alias()).where(statement.where());
+        statement.values().forEach(update::set);
+        ChangeResult result = update.run();
+        return SqlResult.metrics("version", result.version(), "num_affected_rows", result.rowsUpdated());
+    }
+
+    static SqlResult delete(DeltaTable table, Statement.Delete statement) {
+        ChangeResult result = table.deleteWhere(statement.where()).targetAlias(statement.alias()).run();
+        return SqlResult.metrics("version", result.version(), "num_affected_rows", result.rowsDeleted());
+    }
+
+    private static MergeBuilder add(MergeBuilder merge, Statement.Clause clause) {
+        Expression condition = Objects.requireNonNullElse(clause.condition(), Expressions.TRUE);
+        Map<ColumnPath, Expression> values = clause.values();
+        if (clause.match() == Statement.Match.NOT_MATCHED) {
+            MergeBuilder.NotMatched rows = merge.whenNotMatched(condition);
+            return values.isEmpty() ? rows.insertAll() : rows.insert(values);
+        } else if (values.isEmpty() && !clause.delete()) {
+            return merge.whenMatched(condition).updateAll();
+        }
+        MergeBuilder.Existing rows = clause.match() == Statement.Match.MATCHED ? merge.whenMatched(condition) : merge.whenNotMatchedBySource(condition);
+        return clause.delete() ? rows.delete() : rows.update(values);
+    }
+
+    /** Gives a bare NULL the type of the table's column of its name. */
+    private static Project typed(Project source, StructType table) {
+        return source.with(source.outputs().stream()
+                .map(output -> {
+                    int column = SchemaRules.indexOf(table, output.name());
+                    return Project.isUntyped(output.value()) && column >= 0
+                            ? new Query.Named(output.value().cast(table.at(column).getDataType()), output.name())
+                            : output;
+                })
+                .toList());
+    }
+
+    /** In SQL, unlike in the library, a star promises every column. */
+    private static void requireAllColumns(StructType table, StructType source) {
+        for (StructField column : table.fields()) {
+            if (SchemaRules.indexOf(source, column.getName()) < 0 && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
+                throw new SiltException("UPDATE SET * and INSERT * need every column, but the source has no \"" + column.getName()
+                        + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
+            }
+        }
+    }
+}
