@@ -19,28 +19,43 @@ import org.junit.jupiter.api.io.TempDir;
 class QueriesAgreeWithSparkTest {
     private static final int STATEMENTS = Integer.getInteger("silt.queryStatements", 4);
     private static final int QUERIES_EACH = 10;
-    private static final List<String> KEYS = List.of("k", "b", "d", "f", "day", "small", "i % 3", "s", "a", "s.x", "year(day)", "money", "wide");
+    private static final List<String> KEYS =
+            List.of("k", "b", "d", "f", "day", "small", "i % 3", "s", "a", "s.x", "year(day)", "money", "wide");
     private static final List<String> EXACT = List.of("small", "i", "money", "wide", "i % 7", "s.x", "money * small");
-    private static final List<String> FILTERS = List.of("true", "i > 0", "k LIKE 'a%' OR b", "d >= 0", "day < DATE '2024-01-03'", "s IS NULL", "id < 0", "small IN (1, 2, NULL)");
+    private static final List<String> FILTERS = List.of(
+            "true",
+            "i > 0",
+            "k LIKE 'a%' OR b",
+            "d >= 0",
+            "day < DATE '2024-01-03'",
+            "s IS NULL",
+            "id < 0",
+            "small IN (1, 2, NULL)");
 
     private final Random random = new Random(8);
 
     @Test
     void randomQueriesGiveSparksRowsAndTypes(@TempDir Path folder) {
         SqlSession silt = new SqlSession();
-        silt.execute("CREATE TABLE t PARTITIONED BY (b) LOCATION '" + folder + "' AS " + rows()).close();
+        silt.execute("CREATE TABLE t PARTITIONED BY (b) LOCATION '" + folder + "' AS " + rows())
+                .close();
         Spark.sql("CACHE TABLE t AS SELECT * FROM " + Spark.table(folder));
         int compared = 0;
         for (int statement = 0; statement < STATEMENTS; statement++) {
-            List<String> queries = Stream.generate(this::query).limit(QUERIES_EACH).toList();
+            List<String> queries =
+                    Stream.generate(this::query).limit(QUERIES_EACH).toList();
             Spark.Result spark = Spark.sql(queries.stream()
                     .map(query -> "(SELECT collect_list(struct(*)) FROM (" + query + "))")
                     .collect(Collectors.joining(", ", "SELECT ", "")));
             for (int i = 0; i < queries.size(); i++) {
                 try (SqlResult result = silt.execute(queries.get(i))) {
-                    assertThat("ARRAY<" + TypeNames.sql(result.schema()) + ">").as(queries.get(i)).isEqualTo(spark.types().get(i).replace(" NOT NULL", ""));
+                    assertThat("ARRAY<" + TypeNames.sql(result.schema()) + ">")
+                            .as(queries.get(i))
+                            .isEqualTo(spark.types().get(i).replace(" NOT NULL", ""));
                     List<Object> rows = Rows.of(result);
-                    assertThat(rows).as(queries.get(i)).containsExactlyInAnyOrderElementsOf(List.<Object>copyOf((List<?>) spark.values().get(0).get(i)));
+                    assertThat(rows).as(queries.get(i)).containsExactlyInAnyOrderElementsOf(List.<Object>copyOf((List<
+                                    ?>)
+                            spark.values().get(0).get(i)));
                     compared += rows.size();
                 }
             }
@@ -69,12 +84,18 @@ class QueriesAgreeWithSparkTest {
 
     private String query() {
         String from = switch (random.nextInt(5)) {
-            case 0 -> "(SELECT * FROM t WHERE " + any(FILTERS) + " UNION ALL SELECT * FROM t WHERE " + any(FILTERS) + ") u";
-            case 1 -> "(SELECT * FROM t ORDER BY " + any(KEYS) + direction() + ", id LIMIT 150) u";
-            default -> "t";
-        } + " WHERE " + any(FILTERS);
+                    case 0 ->
+                        "(SELECT * FROM t WHERE " + any(FILTERS) + " UNION ALL SELECT * FROM t WHERE " + any(FILTERS)
+                                + ") u";
+                    case 1 -> "(SELECT * FROM t ORDER BY " + any(KEYS) + direction() + ", id LIMIT 150) u";
+                    default -> "t";
+                }
+                + " WHERE " + any(FILTERS);
         int shape = random.nextInt(6);
-        List<String> keys = Stream.generate(() -> any(KEYS)).distinct().limit(shape == 0 ? 2 : random.nextInt(3)).toList();
+        List<String> keys = Stream.generate(() -> any(KEYS))
+                .distinct()
+                .limit(shape == 0 ? 2 : random.nextInt(3))
+                .toList();
         List<String> values = new ArrayList<>(keys);
         if (shape == 1) {
             values.add("id");
@@ -86,11 +107,15 @@ class QueriesAgreeWithSparkTest {
         List<String> items = new ArrayList<>();
         List<String> order = new ArrayList<>();
         for (String value : values) {
-            order.add(random.nextInt(order.size() + 1), (random.nextBoolean() ? "c" + items.size() : items.size() + 1) + direction());
+            order.add(
+                    random.nextInt(order.size() + 1),
+                    (random.nextBoolean() ? "c" + items.size() : items.size() + 1) + direction());
             items.add(value + " AS c" + items.size());
         }
         return "SELECT " + (shape == 0 ? "DISTINCT " : "") + String.join(", ", items) + " FROM " + from
-                + (random.nextBoolean() ? "" : " ORDER BY " + String.join(", ", order) + " LIMIT " + (1 + random.nextInt(20)));
+                + (random.nextBoolean()
+                        ? ""
+                        : " ORDER BY " + String.join(", ", order) + " LIMIT " + (1 + random.nextInt(20)));
     }
 
     private String aggregate() {

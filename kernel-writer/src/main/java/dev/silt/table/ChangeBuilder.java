@@ -1,11 +1,11 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.table.log.TableState;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.Relations;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Assignment;
 import java.util.List;

@@ -91,7 +91,10 @@ final class ChangeOperation {
                 return attempt(editor, metadata, sourceRows);
             } catch (ConflictException conflict) {
                 TableState latest = conflict.latest();
-                if (latest == null || options.source != null || conflict.kind() == ConflictException.Kind.TABLE_REPLACED || plans == MOST_PLANS) {
+                if (latest == null
+                        || options.source != null
+                        || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
+                        || plans == MOST_PLANS) {
                     throw conflict;
                 }
                 base = latest;
@@ -118,8 +121,8 @@ final class ChangeOperation {
         Commit commit = Commit.on(base, history.operation()).metadata(metadata);
         Replacement.Plan plan = editor.plan(base, commit);
         if (options.source != null) {
- commit.readAll(options.source);
- }
+            commit.readAll(options.source);
+        }
         List<DataFile> added = new ArrayList<>(plan.written());
         added.addAll(plan.marked());
         ChangeResult planned = result(base.version(), plan, sourceRows);

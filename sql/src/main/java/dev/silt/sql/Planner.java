@@ -1,6 +1,5 @@
 package dev.silt.sql;
 
-import java.util.Optional;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
@@ -17,6 +16,7 @@ import dev.silt.table.sql.TableName;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;

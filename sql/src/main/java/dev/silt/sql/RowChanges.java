@@ -36,7 +36,8 @@ final class RowChanges {
         planner.versionRead(table).ifPresent(merge::derivedFrom);
         if (statement.evolveSchema()) {
             merge.mergeSchema();
-        } else if (statement.clauses().stream().anyMatch(clause -> !clause.delete() && clause.values().isEmpty())) {
+        } else if (statement.clauses().stream()
+                .anyMatch(clause -> !clause.delete() && clause.values().isEmpty())) {
             requireAllColumns(schema, source.schema());
         }
         statement.clauses().forEach(clause -> add(merge, clause));
@@ -57,7 +58,9 @@ final class RowChanges {
     }
 
     static SqlResult delete(DeltaTable table, Statement.Delete statement) {
-        ChangeResult result = table.deleteWhere(statement.where()).targetAlias(statement.alias()).run();
+        ChangeResult result = table.deleteWhere(statement.where())
+                .targetAlias(statement.alias())
+                .run();
         return SqlResult.metrics("version", result.version(), "num_affected_rows", result.rowsDeleted());
     }
 
@@ -70,7 +73,9 @@ final class RowChanges {
         } else if (values.isEmpty() && !clause.delete()) {
             return merge.whenMatched(condition).updateAll();
         }
-        MergeBuilder.Existing rows = clause.match() == Statement.Match.MATCHED ? merge.whenMatched(condition) : merge.whenNotMatchedBySource(condition);
+        MergeBuilder.Existing rows = clause.match() == Statement.Match.MATCHED
+                ? merge.whenMatched(condition)
+                : merge.whenNotMatchedBySource(condition);
         return clause.delete() ? rows.delete() : rows.update(values);
     }
 
@@ -80,7 +85,8 @@ final class RowChanges {
                 .map(output -> {
                     int column = SchemaRules.indexOf(table, output.name());
                     return Project.isUntyped(output.value()) && column >= 0
-                            ? new Query.Named(output.value().cast(table.at(column).getDataType()), output.name())
+                            ? new Query.Named(
+                                    output.value().cast(table.at(column).getDataType()), output.name())
                             : output;
                 })
                 .toList());
@@ -89,9 +95,10 @@ final class RowChanges {
     /** In SQL, unlike in the library, a star promises every column. */
     private static void requireAllColumns(StructType table, StructType source) {
         for (StructField column : table.fields()) {
-            if (SchemaRules.indexOf(source, column.getName()) < 0 && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
-                throw new SiltException("UPDATE SET * and INSERT * need every column, but the source has no \"" + column.getName()
-                        + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
+            if (SchemaRules.indexOf(source, column.getName()) < 0
+                    && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
+                throw new SiltException("UPDATE SET * and INSERT * need every column, but the source has no \""
+                        + column.getName() + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
             }
         }
     }

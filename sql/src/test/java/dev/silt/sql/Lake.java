@@ -1,15 +1,15 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.task.Workers;
-import java.util.concurrent.atomic.AtomicBoolean;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Workers;
 import dev.silt.table.SiltContext;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 
 /** A session whose statements may say LAKE for a folder. */
@@ -18,8 +18,8 @@ final class Lake {
     private final String folder;
 
     Lake(Path folder, SiltContext context) {
- this(folder.toString(), context);
-}
+        this(folder.toString(), context);
+    }
 
     Lake(String folder, SiltContext context) {
         this.folder = folder;

@@ -42,7 +42,11 @@ public final class Tutorial {
             script.next();
             String statement = script.written();
             checkBefore(statement);
-            List<String> expected = statement.lines().filter(line -> line.startsWith(EXPECTED)).map(line -> line.substring(EXPECTED.length())).toList();
+            List<String> expected = statement
+                    .lines()
+                    .filter(line -> line.startsWith(EXPECTED))
+                    .map(line -> line.substring(EXPECTED.length()))
+                    .toList();
             List<String> rows = statements.run(statement);
             if (!expected.isEmpty()) {
                 assertThat(rows).as(statement).isEqualTo(expected);
@@ -53,13 +57,17 @@ public final class Tutorial {
         assertThat(table("iot").snapshot().schema().fieldNames()).doesNotContain("alert");
         checkDaily();
         statements.refuses(
-                "CREATE TABLE devices PARTITIONED BY (device_id) LOCATION 'LAKE/devices' AS SELECT * FROM readings", "partitions", "Z-order", "sort");
+                "CREATE TABLE devices PARTITIONED BY (device_id) LOCATION 'LAKE/devices' AS SELECT * FROM readings",
+                "partitions",
+                "Z-order",
+                "sort");
         assertThat(DeltaTable.at(lake + "/devices", context).exists()).isFalse();
     }
 
     private void checkBefore(String statement) {
         if (statement.startsWith("-- 2.")) {
-            statements.run("CREATE TEMP VIEW repeats AS SELECT id, timestamp, 'dev_' || (id % 100) AS device_id, temperature, humidity FROM fixes");
+            statements.run(
+                    "CREATE TEMP VIEW repeats AS SELECT id, timestamp, 'dev_' || (id % 100) AS device_id, temperature, humidity FROM fixes");
             statements.refuses(statement.replace("USING fixes", "USING repeats"), "More than one source row");
             assertThat(table("iot").snapshot().version()).isEqualTo(1);
         } else if (statement.startsWith("-- 5.")) {
@@ -79,16 +87,21 @@ public final class Tutorial {
 
     private void checkDaily() {
         DeltaTable daily = table("daily");
-        assertThat(daily.snapshot().version()).as("the second OPTIMIZE commits nothing").isEqualTo(5);
+        assertThat(daily.snapshot().version())
+                .as("the second OPTIMIZE commits nothing")
+                .isEqualTo(5);
         assertThat(daily.snapshot().files()).hasSize(36);
         Snapshot sorted = daily.snapshotAt(1);
         assertThat(sorted.files()).hasSize(35).allMatch(file -> file.path().endsWith(".zstd.parquet"));
         // A scan gives each file's rows in their order, and each day is one file.
         Map<Object, List<String>> days = new HashMap<>();
-        for (List<Object> row : session.execute("SELECT dt, device_id || ' ' || timestamp FROM daily VERSION AS OF 1").rows()) {
+        for (List<Object> row : session.execute("SELECT dt, device_id || ' ' || timestamp FROM daily VERSION AS OF 1")
+                .rows()) {
             days.computeIfAbsent(row.get(0), day -> new ArrayList<>()).add((String) row.get(1));
         }
-        assertThat(days.values()).hasSize(35).allSatisfy(rows -> assertThat(rows).isSorted());
+        assertThat(days.values())
+                .hasSize(35)
+                .allSatisfy(rows -> assertThat(rows).isSorted());
     }
 
     private DeltaTable table(String name) {

@@ -3,9 +3,7 @@ package dev.silt.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.silt.columnar.task.Workers;
 import dev.silt.table.DeltaTable;
-import dev.silt.table.SiltContext;
 import dev.silt.table.commit.ConflictException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,8 +12,6 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Executor;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -89,7 +85,7 @@ class WriteStatementsTest {
     @Test
     void anOverwriteFromTheTableItselfLosesNoRowOfAnotherWriter() {
         DeltaTable table = DeltaTable.open(folder.resolve("t"));
-Lake slow = Lake.racing(folder, () -> table.append(List.of(Map.of("id", 9L))));
+        Lake slow = Lake.racing(folder, () -> table.append(List.of(Map.of("id", 9L))));
 
         assertThatThrownBy(() -> slow.run("INSERT OVERWRITE delta.`LAKE/t` SELECT id + 1, x, p FROM delta.`LAKE/t`"))
                 .isInstanceOf(ConflictException.class);

@@ -36,6 +36,8 @@ public final class Jobs {
             new Job("upsert", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::upsert),
             new Job("delete", IOT, Set.of(SILT, DELTA_RS, SPARK), Changes::delete),
             new Job("merge-soak", IOT, Set.of(SILT), Changes::soak),
+            new Job("reports", IOT, Set.of(SILT, SPARK), Statements::reports),
+            new Job("tutorial", IOT, Set.of(SILT, SPARK), Statements::tutorial),
             new Job("soak", IOT, Set.of(SILT), Writes::soak),
             new Job("maintenance-soak", IOT, Set.of(SILT), Maintenance::soak));
 

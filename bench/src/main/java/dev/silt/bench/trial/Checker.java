@@ -74,6 +74,11 @@ public final class Checker implements AutoCloseable {
                 .get(0));
     }
 
+    /** DuckDB's answer to a query in which {@code table} stands for the files. */
+    public List<List<String>> query(String query, String table, List<Path> files) {
+        return duckDb.query("WITH " + table + " AS (FROM " + read(files) + ")\n" + query);
+    }
+
     void execute(String statement) {
         duckDb.execute(statement);
     }

@@ -9,6 +9,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.compaction.Compaction;
 import dev.silt.peer.Server;
+import dev.silt.sql.SqlSession;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.model.SchemaJson;
 import dev.silt.text.TextInput;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /** Silt's side of the benchmarks, through its public API and with its defaults. */
 public final class SiltWorker {
     private final Map<String, DeltaTable> tables = new HashMap<>();
+    private final SqlSession session = new SqlSession();
     private @Nullable Input input;
     private List<Reading> readings = List.of();
 
@@ -75,6 +77,9 @@ public final class SiltWorker {
                         .rowsUpdated();
             }
             case "delete" -> DeltaTable.open(request.get(1)).delete(request.get(2));
+            case "sql" -> {
+                return session.execute(request.get(1)).rows();
+            }
             case "optimize" -> {
                 DeltaTable table = DeltaTable.open(request.get(1));
                 (request.get(3).isEmpty() ? Compaction.of(table) : ZOrder.of(table, request.get(3)))

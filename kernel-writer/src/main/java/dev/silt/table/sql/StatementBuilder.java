@@ -117,7 +117,8 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlter(AlterContext context) {
-        return new Statement.Alter(QueryBuilder.table(context.table()), new TableChangeBuilder().visit(context.change()));
+        return new Statement.Alter(
+                QueryBuilder.table(context.table()), new TableChangeBuilder().visit(context.change()));
     }
 
     @Override

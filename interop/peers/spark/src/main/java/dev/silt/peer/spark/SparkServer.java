@@ -38,7 +38,7 @@ public final class SparkServer {
                 result.collectAsList().stream().map(SparkServer::values).toList());
     }
 
-    private static List<Object> values(Row row) {
+    static List<Object> values(Row row) {
         return IntStream.range(0, row.size()).mapToObj(i -> plain(row.get(i))).toList();
     }
 

@@ -48,6 +48,11 @@ public final class SparkWorker {
             case "delete" ->
                 spark.sql("DELETE FROM delta.`" + request.get(1) + "` WHERE " + request.get(2))
                         .collect();
+            case "sql" -> {
+                return spark.sql(request.get(1)).collectAsList().stream()
+                        .map(SparkServer::values)
+                        .toList();
+            }
             case "optimize" -> {
                 spark.conf().set("spark.databricks.delta.optimize.maxFileSize", request.get(2));
                 spark.sql("OPTIMIZE delta.`" + request.get(1) + "`"
