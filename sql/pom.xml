@@ -23,15 +23,24 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-columnar</artifactId>
-      <type>test-jar</type>
+      <artifactId>silt-aws</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-kernel-writer</artifactId>
-      <type>test-jar</type>
+      <artifactId>silt-services</artifactId>
       <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>software.amazon.awssdk</groupId>
+      <artifactId>glue</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>netty-nio-client</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

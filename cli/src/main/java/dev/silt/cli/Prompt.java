@@ -4,7 +4,9 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.sql.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jline.reader.EOFError;
@@ -17,6 +19,7 @@ import org.jline.reader.UserInterruptException;
 import org.jline.reader.impl.DefaultParser;
 import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.TerminalBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads statements from a person, with line editing and a history that is kept between runs. */
 final class Prompt {
@@ -31,7 +34,7 @@ final class Prompt {
             LineReader reader = LineReaderBuilder.builder()
                     .terminal(console)
                     .parser(Prompt::parse)
-                    .variable(LineReader.HISTORY_FILE, Path.of(System.getProperty("user.home"), ".silt_history"))
+                    .variable(LineReader.HISTORY_FILE, history())
                     .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   -> ")
                     .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
                     .option(LineReader.Option.INSERT_TAB, true)
@@ -48,6 +51,20 @@ final class Prompt {
             }
         } catch (IOException e) {
             throw SiltException.io("use the terminal", e);
+        }
+    }
+
+    /** Statements hold data, so only their author may read the file. */
+    private static @Nullable Path history() {
+        Path file = Path.of(System.getProperty("user.home"), ".silt_history");
+        try {
+            return Files.exists(file)
+                    ? file
+                    : Files.createFile(
+                            file, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
+        } catch (IOException | UnsupportedOperationException e) {
+            // The history then lasts for this prompt only.
+            return null;
         }
     }
 

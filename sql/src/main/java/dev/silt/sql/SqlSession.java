@@ -90,8 +90,9 @@ public final class SqlSession {
             return Maintenance.vacuum(catalog.table(vacuum.table()), vacuum);
         } else if (statement instanceof Statement.Restore restore) {
             return Maintenance.restore(catalog.table(restore.table()), restore.asOf());
+        } else if (statement instanceof Statement.Describe describe) {
+            return Descriptions.of(describe, catalog);
         }
-        Statement.Describe describe = (Statement.Describe) statement;
-        return Descriptions.of(describe, catalog);
+        throw new SiltException("Silt does not run CONVERT TO DELTA.");
     }
 }

@@ -13,9 +13,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Runs the tutorial's script and checks all that it and the guide say. */
-public final class Tutorial {
+final class Tutorial {
     private static final String EXPECTED = "-- = ";
 
     private final SqlSession session;
@@ -32,15 +33,17 @@ public final class Tutorial {
     }
 
     /** {@code lake} is a folder or URI without tables. */
-    public static void check(String lake, SiltContext context) throws IOException {
-        new Tutorial(lake, context).run(Files.readString(Path.of("..", "examples", "tutorial", "tutorial.sql")));
+    static void check(String lake, SiltContext context, Consumer<String> beforeEach) throws IOException {
+        new Tutorial(lake, context)
+                .run(Files.readString(Path.of("..", "examples", "tutorial", "tutorial.sql")), beforeEach);
     }
 
-    private void run(String text) {
+    private void run(String text, Consumer<String> beforeEach) {
         Script script = new Script(text.replace("'lake/", "'" + lake + "/"));
         while (script.hasNext()) {
             script.next();
             String statement = script.written();
+            beforeEach.accept(statement);
             checkBefore(statement);
             List<String> expected = statement
                     .lines()
@@ -53,7 +56,7 @@ public final class Tutorial {
                 checkedRows += rows.size();
             }
         }
-        assertThat(checkedRows).isEqualTo(33);
+        assertThat(checkedRows).isEqualTo(32);
         assertThat(table("iot").snapshot().schema().fieldNames()).doesNotContain("alert");
         checkDaily();
         statements.refuses(

@@ -9,6 +9,6 @@ import org.junit.jupiter.api.io.TempDir;
 class TutorialTest {
     @Test
     void everyStepGivesItsResultOnALocalFolder(@TempDir Path folder) throws IOException {
-        Tutorial.check(folder.toString(), SiltContext.defaults());
+        Tutorial.check(folder.toString(), SiltContext.defaults(), statement -> {});
     }
 }

@@ -15,12 +15,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what a filter implies for generated columns, so that a filter on {@code ts} prunes by {@code date(ts)}. */
 public final class GeneratedFilters {
     private static final List<String> CALENDAR_FIELDS = List.of("year", "month", "day", "hour");
+    private static final Set<String> OF_THE_DATE =
+            Set.of("year", "quarter", "month", "day", "dayofmonth", "dayofyear", "dayofweek", "weekday", "weekofyear");
     private static final String SORTABLE_PATTERN = "yyyy(\\W?MM(\\W?dd((\\W?|'T')HH(\\W?mm(\\W?ss)?)?)?)?)?";
 
     private final Binder binder;
@@ -91,11 +94,18 @@ public final class GeneratedFilters {
         return all(parts);
     }
 
-    /** Puts the column wherever its formula stands. */
-    private static Expression replace(Expression expression, Generated target) {
+    /** Puts the column wherever its formula stands, and a generated date where only its source's date matters. */
+    private Expression replace(Expression expression, Generated target) {
         if (expression.equals(target.formula) && !target.node.columns.isEmpty()) {
             return target.column;
         } else if (expression instanceof Call call) {
+            if (OF_THE_DATE.contains(call.name())
+                    && target.formula instanceof Conversion cast
+                    && target.node.kind == Kind.DATE
+                    && binder.value(cast.value()) instanceof ColumnNode source
+                    && isSource(call.arguments().get(0), source)) {
+                return Expressions.call(call.name(), target.column);
+            }
             return new Call(
                     call.name(),
                     call.arguments().stream()
