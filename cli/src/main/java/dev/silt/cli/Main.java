@@ -33,8 +33,10 @@ public final class Main {
             "restore",
             "sql",
             "history",
+            "changes",
             "inspect",
             "checkpoint",
+            "convert",
             "glue");
 
     private Main() {}
@@ -83,6 +85,8 @@ public final class Main {
             case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();
             case "restore" -> new RestoreCommand();
+            case "changes" -> new ChangesCommand();
+            case "convert" -> new ConvertCommand();
             case "inspect" -> new InspectCommand();
             case "sql" -> new SqlCommand();
             case "history" -> new HistoryCommand();

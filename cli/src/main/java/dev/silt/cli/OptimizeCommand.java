@@ -11,7 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "silt optimize", description = "Packs small files into large ones, or Z-orders them.")
+@Command(name = "silt optimize", description = "Packs small files into large ones, or Z-orders or clusters them.")
 final class OptimizeCommand extends Subcommand {
     @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
     String location = "";
@@ -20,7 +20,10 @@ final class OptimizeCommand extends Subcommand {
     @Nullable
     String zOrderBy;
 
-    @Option(names = "--full", order = 2, description = "With --zorder-by, rewrite the files that are in order too.")
+    @Option(
+            names = "--full",
+            order = 2,
+            description = "With --zorder-by or clustering, rewrite the files that are in order too.")
     boolean full;
 
     @Option(
@@ -57,7 +60,7 @@ final class OptimizeCommand extends Subcommand {
 
     @Override
     void run(Terminal terminal) {
-        require(!full || zOrderBy != null, "--full needs --zorder-by.");
+
         require(timeLimit == null || !timeLimit.isZero(), "--time-limit must be more than zero.");
         OptimizeBuilder<?> optimize = builder(DeltaTable.open(location, context()));
         if (where != null) {
@@ -85,7 +88,10 @@ final class OptimizeCommand extends Subcommand {
 
     private OptimizeBuilder<?> builder(DeltaTable table) {
         if (zOrderBy == null) {
-            return Compaction.of(table);
+            require(
+                    !full || !table.snapshot().clusteringColumns().isEmpty(),
+                    "--full needs --zorder-by, or a clustered table.");
+            return full ? Compaction.of(table).full() : Compaction.of(table);
         }
         ZOrder order = ZOrder.of(table, CommaList.split(zOrderBy));
         return full ? order.full() : order;

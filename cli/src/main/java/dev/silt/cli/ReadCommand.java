@@ -11,7 +11,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -86,10 +85,7 @@ final class ReadCommand extends Subcommand {
         require(version == null || timestamp == null, "Give --version or --timestamp, not both.");
         require(limit == null || limit >= 0, "--limit cannot be negative.");
         require(!explain || output == null, "--explain prints no rows, so it takes no --output.");
-        FileFormat chosen = chosenFormat();
-        require(
-                chosen != FileFormat.PARQUET || output != null || !terminal.interactive(),
-                "Parquet is not for a terminal. Add --output FILE.");
+        FileFormat chosen = RowPrinter.format(format, output, terminal);
         SiltContext context = context();
         Scan scan = scan(context);
         if (explain || (json && format == null && output == null)) {
@@ -114,14 +110,6 @@ final class ReadCommand extends Subcommand {
         } else if (screenful && metrics.rowsReturned() == SCREEN_ROWS) {
             terminal.note("Stopped at " + SCREEN_ROWS + " rows. Add --limit N for more.");
         }
-    }
-
-    private FileFormat chosenFormat() {
-        if (format != null || output == null) {
-            return Objects.requireNonNullElse(format, FileFormat.TABLE);
-        }
-        return FileFormat.ofFileName(output.toString())
-                .orElseThrow(() -> new UsageException("The name " + output + " does not tell a format. Add --format."));
     }
 
     private Scan scan(SiltContext context) {

@@ -121,13 +121,13 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
         Expression filter = Expressions.and(filters);
         return Plan.of(
                 state,
-                layout(new Goal(spec, purge, timeLimit)),
+                layout(state, new Goal(spec, purge, timeLimit)),
                 filter,
                 Plan.filesWhere(state, filter, table.log().storage()));
     }
 
     @Internal
-    protected abstract Layout layout(Goal goal);
+    protected abstract Layout layout(TableState state, Goal goal);
 
     @Internal
     protected abstract B self();

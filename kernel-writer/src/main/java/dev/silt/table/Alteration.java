@@ -20,6 +20,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.schema.SchemaEdits;
 import dev.silt.table.schema.SchemaRules;
@@ -241,7 +242,7 @@ final class Alteration {
     }
 
     private void change(TableMetadata changed) {
-        metadata = TableDefinition.settle(metadata, changed);
+        metadata = Evolution.settle(metadata, changed);
     }
 
     private void requireMapping(String action) {

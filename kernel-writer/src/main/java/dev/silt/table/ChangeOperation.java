@@ -19,6 +19,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.write.ChangeWriter;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -97,6 +98,7 @@ final class ChangeOperation {
                         || plans == MOST_PLANS) {
                     throw conflict;
                 }
+                boolean sameMetadata = latest.metadata().equals(base.metadata());
                 base = latest;
                 if (isRepeat()) {
                     return ChangeResult.skipped(base.version());
@@ -104,7 +106,8 @@ final class ChangeOperation {
                 if (conflict.kind() == ConflictException.Kind.APPLICATION) {
                     throw conflict;
                 }
-                TableMetadata next = evolution.apply(base.metadata());
+                // Column mapping would give a new column another stored name each time.
+                TableMetadata next = sameMetadata ? metadata : evolution.apply(base.metadata());
                 if (!next.equals(metadata)) {
                     if (!SchemaFit.fits(metadata, next)) {
                         throw conflict;
@@ -139,6 +142,14 @@ final class ChangeOperation {
         }
         history.describe(
                 commit.add(added).remove(plan.removed()), plan, planned, (System.nanoTime() - started) / 1_000_000);
+        commit.keepsRowIds(metadata.properties().rowTracking());
+        if (plan.rows().updated() == 0 && plan.rows().copied() == 0) {
+            commit.copiesNoRows();
+        } else if (metadata.properties().changeDataFeed()) {
+            List<DataFile> changes = editor.recordChanges();
+            commit.changeFiles(ChangeWriter.actions(changes));
+            added.addAll(changes);
+        }
         resources.workers().checkCancelled();
         CommitResult result = staged.commit(commit, added);
         return result.skipped() ? ChangeResult.skipped(result.version()) : result(result.version(), plan, sourceRows);

@@ -51,6 +51,11 @@ public final class DeltaTable {
         return new CreateBuilder(location, schema);
     }
 
+    /** Starts to make a folder of Parquet files a table, in place. */
+    public static ConvertBuilder convert(String location) {
+        return new ConvertBuilder(location);
+    }
+
     /** Opens the table at a local path or a URI. Throws {@link TableNotFoundException} if there is none. */
     public static DeltaTable open(String location) {
         return open(location, SiltContext.defaults());
@@ -188,6 +193,16 @@ public final class DeltaTable {
     /** The version that was the latest at a time. */
     public Snapshot snapshotAt(Instant time) {
         return new Snapshot(log, log.at(time));
+    }
+
+    /** Starts to read the change data feed from this version on. The version after the latest has no changes yet. */
+    public Changes changesFrom(long version) {
+        return new Changes(log, version);
+    }
+
+    /** Starts to read the change data feed from the first commit at or after a time. */
+    public Changes changesFrom(Instant time) {
+        return Changes.since(log, time);
     }
 
     /** At most {@code limit} of the versions that are still in the log, newest first. */

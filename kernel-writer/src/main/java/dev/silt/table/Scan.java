@@ -6,6 +6,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.log.TableState;
 import dev.silt.table.scan.TableScan;
@@ -120,13 +121,12 @@ public final class Scan {
     /** The rows as records. Only the columns that the record has are read. Close the stream. */
     public <T extends Record> Stream<T> stream(Class<T> type) {
         RecordReader<T> reader = RecordReader.of(type, schema());
-        return select(reader.columns()).rows(reader::read);
+        return rows(select(reader.columns()).batches(), reader::read);
     }
 
     /** The rows as maps by column name, with the Java values of {@link Vector#get}. Close the stream. */
     public Stream<Map<String, @Nullable Object>> maps() {
-        return rows(
-                batch -> IntStream.range(0, batch.size()).mapToObj(batch::row).toList());
+        return rows(batches(), Scan::toMaps);
     }
 
     /** The number of rows. Without a filter, or with one on partition columns alone, the log usually has the answer. */
@@ -152,8 +152,11 @@ public final class Scan {
         return new TableScan(state.metadata(), storage, paths, filter);
     }
 
-    private <T> Stream<T> rows(Function<Batch, List<T>> convert) {
-        ScanResult result = batches();
+    static List<Map<String, @Nullable Object>> toMaps(Batch batch) {
+        return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();
+    }
+
+    static <T> Stream<T> rows(BatchSource result, Function<Batch, List<T>> convert) {
         Spliterator<T> rows = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
             private Iterator<T> current = Collections.emptyIterator();
 

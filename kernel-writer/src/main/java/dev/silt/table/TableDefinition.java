@@ -15,8 +15,8 @@ import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
-import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.Clustering;
@@ -81,6 +81,7 @@ final class TableDefinition {
         TableProtocol protocol =
                 Protocols.raise(base == null ? TableProtocol.BASIC : base.protocol(), metadata, Set.of());
         Features.checkWritable(protocol, metadata, location);
+        Features.checkChange(base == null ? null : base.metadata(), metadata, location);
     }
 
     /** Adds the clustering that was asked for to a commit, unless the table has it. */
@@ -115,11 +116,6 @@ final class TableDefinition {
         return name.contains("`") && Sql.expression(name) instanceof Column column
                 ? column.path()
                 : ColumnPath.of(name.split("\\.", -1));
-    }
-
-    /** The metadata {@code after} a change, with the names and ids that its features call for. */
-    static TableMetadata settle(TableMetadata before, TableMetadata after) {
-        return HiddenColumns.named(ColumnMapping.assign(before, after));
     }
 
     TableMetadata create(StructType columns, long now) {
@@ -173,7 +169,7 @@ final class TableDefinition {
             }
             all.put(TableProperties.SORT_BY, String.join(", ", keys));
         }
-        return settle(
+        return Evolution.settle(
                 before, (description == null ? table : table.withDescription(description)).withConfiguration(all));
     }
 

@@ -161,6 +161,7 @@ final class WriteOperation {
             try {
                 return attempt(base, metadata, files, replacement);
             } catch (ConflictException conflict) {
+                TableMetadata before = base == null ? null : base.metadata();
                 base = conflict.latest();
                 if (base == null
                         || options.onlyCreates
@@ -168,6 +169,10 @@ final class WriteOperation {
                         || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
                         || plans == MOST_PLANS) {
                     throw conflict;
+                }
+                // Column mapping would give a new column another stored name each time.
+                if (base.metadata().equals(before)) {
+                    continue;
                 }
                 metadata = options.overwriteSchema
                         ? options.definition.replace(
@@ -224,7 +229,7 @@ final class WriteOperation {
         List<DataFile> written = new ArrayList<>(added);
         written.addAll(plan.marked());
         if (plan.rows().copied() == 0 && plan.marked().isEmpty()) {
-            commit.changesWholeFiles();
+            commit.copiesNoRows();
         } else if (metadata.properties().changeDataFeed()) {
             List<DataFile> changes = staged.add(writeChanges(metadata, plan.removed(), files));
             commit.changeFiles(ChangeWriter.actions(changes));

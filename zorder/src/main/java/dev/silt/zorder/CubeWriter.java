@@ -6,7 +6,7 @@ import static dev.silt.compaction.rewrite.BinPacking.WRITER_SHARE;
 import dev.silt.columnar.compute.Buckets;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
-import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.io.DiscardedFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.CountedRuns;
 import dev.silt.columnar.parquet.write.ParquetWriter;
@@ -105,7 +105,7 @@ final class CubeWriter {
                 ParquetWriter.UNLIMITED,
                 (long) (budget * WRITER_SHARE),
                 resources.workers(),
-                Discarded::new)) {
+                DiscardedFile::new)) {
             writeCells(ranked, curve, isTried, writer);
             List<WrittenFile> written = writer.finish();
             long triedRows = written.stream().mapToLong(WrittenFile::rows).sum();
@@ -176,22 +176,5 @@ final class CubeWriter {
 
     private int files(double bytes) {
         return (int) Math.max(1, Math.min(MAX_CELLS, Math.round(bytes / spec.targetFileSize() + 0.1)));
-    }
-
-    /** Where the files of a trial go. */
-    private static final class Discarded implements OutputFile {
-        @Override
-        public String location() {
-            return "a trial file";
-        }
-
-        @Override
-        public void write(byte[] bytes, int offset, int length) {}
-
-        @Override
-        public void finish() {}
-
-        @Override
-        public void close() {}
     }
 }

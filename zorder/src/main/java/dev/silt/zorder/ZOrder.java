@@ -6,9 +6,11 @@ import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
+import dev.silt.table.write.Clustering;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -47,8 +49,12 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
     }
 
     @Override
-    protected Layout layout(Goal goal) {
-        TableMetadata metadata = goal.spec().metadata();
+    protected Layout layout(TableState state, Goal goal) {
+        if (!Clustering.columns(state).isEmpty()) {
+            throw new SiltException("The table is clustered by " + Clustering.columns(state)
+                    + ", so it takes no Z-order. Compact it (silt optimize), or change its clustering.");
+        }
+        TableMetadata metadata = state.metadata();
         StructType schema = metadata.schema();
         List<ColumnPath> columns = new ArrayList<>();
         for (String name : names) {
@@ -68,7 +74,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
         if (columns.isEmpty() || columns.size() > MAX_COLUMNS) {
             throw new SiltException("A Z-order takes 1 to " + MAX_COLUMNS + " columns, not " + columns.size() + ".");
         }
-        return new ZOrderLayout(goal, columns, full);
+        return new ZOrderLayout(goal, columns, full, CubeMarks.ZORDER);
     }
 
     @Override

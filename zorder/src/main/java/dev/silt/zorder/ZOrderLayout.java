@@ -3,7 +3,6 @@ package dev.silt.zorder;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.Bin;
-import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.table.model.DataFile;
@@ -17,16 +16,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the files to Z-order. The files that one rewrite makes form a cube, and carry its id and columns as tags.
  *
  * @param columns spelled as in the schema
  */
-record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full) implements Layout {
-    private static final String COLUMNS_TAG = BinPacking.ZORDER_TAGS + "columns";
-    private static final String CUBE_TAG = BinPacking.ZORDER_TAGS + "cube";
+record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks marks) implements Layout {
 
     /** Larger cubes prune better, but each is one unit of work and of loss in a race. */
     private static final double CUBE_BYTES = 32.0 * (1 << 30);
@@ -35,12 +31,15 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full) implement
 
     @Override
     public List<Bin> plan(List<DataFile> partition) {
-        String wanted = columnsText();
+        String wanted = marks.text(columns);
         List<DataFile> picked = new ArrayList<>();
         Map<String, List<DataFile>> cubes = new LinkedHashMap<>();
         for (DataFile file : partition) {
-            String cube = file.tags().get(CUBE_TAG);
-            if (full || cube == null || !wanted.equals(file.tags().get(COLUMNS_TAG)) || goal.needsPurge(file)) {
+            if (!marks.mayRewrite(file, wanted, full || goal.needsPurge(file))) {
+                continue;
+            }
+            String cube = marks.cube(file, wanted);
+            if (full || cube == null || goal.needsPurge(file)) {
                 picked.add(file);
             } else {
                 cubes.computeIfAbsent(cube, unused -> new ArrayList<>()).add(file);
@@ -75,23 +74,19 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full) implement
     @Override
     public List<DataFile> rewrite(Bin bin, Storage storage, Resources resources) {
         WriteSpec spec = goal.spec().withOrder(List.of()).withStatistics(columns);
-        Map<String, @Nullable String> tags =
-                Map.of(COLUMNS_TAG, columnsText(), CUBE_TAG, UUID.randomUUID().toString());
+        String cube = UUID.randomUUID().toString();
         return new CubeWriter(bin, spec, columns, storage, resources)
-                .write().stream().map(file -> file.withTags(tags)).toList();
+                .write().stream()
+                        .map(file -> marks.mark(file, cube, marks.text(columns)))
+                        .toList();
     }
 
     @Override
     public Map<String, String> parameters() {
-        return Map.of(
-                "zOrderBy",
-                Json.write(columns.stream().map(ColumnPath::toString).toList()),
-                "auto",
-                "false");
-    }
-
-    private String columnsText() {
-        return Json.write(columns.stream().map(ColumnPath::names).toList());
+        String names = Json.write(columns.stream().map(ColumnPath::toString).toList());
+        return marks == CubeMarks.ZORDER
+                ? Map.of("zOrderBy", names, "auto", "false")
+                : Map.of("zOrderBy", "[]", "clusterBy", names, "isFull", String.valueOf(full), "auto", "false");
     }
 
     private static List<DataFile> concat(List<DataFile> first, List<DataFile> second) {

@@ -38,6 +38,7 @@ public final class Jobs {
             new Job("merge-soak", IOT, Set.of(SILT), Changes::soak),
             new Job("reports", IOT, Set.of(SILT, SPARK), Statements::reports),
             new Job("tutorial", IOT, Set.of(SILT, SPARK), Statements::tutorial),
+            new Job("features", IOT, Set.of(SILT), Writes::withFeatures),
             new Job("soak", IOT, Set.of(SILT), Writes::soak),
             new Job("maintenance-soak", IOT, Set.of(SILT), Maintenance::soak));
 

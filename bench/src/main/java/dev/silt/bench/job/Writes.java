@@ -4,8 +4,10 @@ import dev.silt.bench.shape.Shape;
 import dev.silt.bench.trial.Result;
 import dev.silt.bench.trial.Trial;
 import dev.silt.peer.Peer;
+import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /** Writes of rows that the engine holds or makes, each to a new table. */
@@ -23,6 +25,30 @@ final class Writes {
         List<Double> seconds =
                 trial.time(table, target -> worker.call("append", target).seconds());
         return List.of(trial.result("Append", seconds, checkedFiles(trial, table, trial.rows())));
+    }
+
+    /** The append again, with each feature that might slow it. */
+    static List<Result> withFeatures(Trial trial) throws IOException {
+        Peer worker = trial.holding("load", trial.rows());
+        Path table = trial.path("features");
+        List<Result> results = new ArrayList<>();
+        for (List<String> feature : List.of(
+                List.of("column mapping", "delta.columnMapping.mode=name"),
+                List.of(
+                        "constraints",
+                        "delta.constraints.warm=temperature > -100;delta.constraints.known=status IN ('ok', 'warning', 'error', 'offline')"),
+                List.of("the change data feed", "delta.enableChangeDataFeed=true"),
+                List.of("no feature", "delta.appendOnly=false"))) {
+            List<Double> seconds = trial.time(
+                    table,
+                    target -> worker.call("append-with", target, feature.get(1)).seconds());
+            results.add(trial.result("Append with " + feature.get(0), seconds, trial.dataFiles(table)));
+            long rows = DeltaTable.open(table).snapshot().scan().count();
+            if (rows != trial.rows()) {
+                throw new IllegalStateException("The table has " + rows + " rows, not " + trial.rows() + ".");
+            }
+        }
+        return results;
     }
 
     static List<Result> records(Trial trial) throws IOException {

@@ -11,6 +11,7 @@ import dev.silt.compaction.Compaction;
 import dev.silt.peer.Server;
 import dev.silt.sql.SqlSession;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.WriteBuilder;
 import dev.silt.table.model.SchemaJson;
 import dev.silt.text.TextInput;
 import dev.silt.zorder.ZOrder;
@@ -50,6 +51,15 @@ public final class SiltWorker {
             }
             case "append" ->
                 tables.computeIfAbsent(request.get(1), DeltaTable::at).append(input());
+            case "append-with" -> {
+                WriteBuilder write = DeltaTable.at(request.get(1)).write(input());
+                for (String property : request.get(2).split(";", -1)) {
+                    write.property(
+                            property.substring(0, property.indexOf('=')),
+                            property.substring(property.indexOf('=') + 1));
+                }
+                write.run();
+            }
             case "append-records" ->
                 DeltaTable.at(request.get(1))
                         .write(readings)

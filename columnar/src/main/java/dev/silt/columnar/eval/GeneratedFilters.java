@@ -9,8 +9,10 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,19 +21,33 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a filter implies for generated columns, so that a filter on {@code ts} prunes by {@code date(ts)}. */
+/** Works out what a filter implies for generated columns, so that a filter on {@code ts} prunes by {@code date(ts)}.
+ *
+ * <p>Spark computes such a column in its session's zone, which no table records. What is implied holds for every zone.
+ */
 public final class GeneratedFilters {
     private static final List<String> CALENDAR_FIELDS = List.of("year", "month", "day", "hour");
     private static final Set<String> OF_THE_DATE =
             Set.of("year", "quarter", "month", "day", "dayofmonth", "dayofyear", "dayofweek", "weekday", "weekofyear");
     private static final String SORTABLE_PATTERN = "yyyy(\\W?MM(\\W?dd((\\W?|'T')HH(\\W?mm(\\W?ss)?)?)?)?)?";
 
+    /** No zone's clocks are further from UTC. */
+    private static final long MOST_OFFSET_MICROS = Duration.ofHours(14).toNanos() / 1000;
+
     private final Binder binder;
     private final List<Generated> generated = new ArrayList<>();
 
     private record Generated(Expression column, Expression formula, Node node) {
         boolean dependsOnlyOn(ColumnNode source) {
-            return node.columns.equals(source.columns);
+            return node.columns.equals(source.columns) && (source.kind == Kind.TIMESTAMP || !dependsOnZone());
+        }
+
+        boolean dependsOnZone() {
+            return usesTimestamp(node) || formula.toString().contains("unix");
+        }
+
+        private static boolean usesTimestamp(Node node) {
+            return node.kind == Kind.TIMESTAMP || node.arguments.stream().anyMatch(Generated::usesTimestamp);
         }
 
         /** Its values for these values of its one source, or null if that is an error. */
@@ -85,7 +101,8 @@ public final class GeneratedFilters {
         for (Expression conjunct : Expressions.conjuncts(filter)) {
             for (Generated target : generated) {
                 Expression rewritten = replace(conjunct, target);
-                if (!rewritten.equals(conjunct)
+                if (!target.dependsOnZone()
+                        && !rewritten.equals(conjunct)
                         && binder.value(rewritten).columns.equals(binder.value(target.column).columns)) {
                     parts.add(target.orStoredAsNull(rewritten));
                 }
@@ -140,7 +157,7 @@ public final class GeneratedFilters {
             return fromMembers(source, Vector.repeat(source.type, null, 1));
         }
         if (condition instanceof ValueTest test) {
-            Vector members = test.matcher.members(source.type);
+            Vector members = source.kind == Kind.TIMESTAMP ? null : test.matcher.members(source.type);
             return members != null
                     ? fromMembers(source, members)
                     : all(List.of(fromEnd(source, test.matcher, false), fromEnd(source, test.matcher, true)));
@@ -165,13 +182,14 @@ public final class GeneratedFilters {
     }
 
     private Expression fromEnd(ColumnNode source, Matcher matcher, boolean upper) {
-        Vector end = matcher.end(source.type, upper);
+        Vector end = inAnyZone(matcher.end(source.type, upper), upper);
         if (end == null) {
             return Expressions.TRUE;
         }
         List<Expression> parts = new ArrayList<>(List.of(fromCalendarFields(source, end, upper, 0)));
         for (Generated target : generated) {
-            Object limit = target.dependsOnlyOn(source) ? valueAt(target, end) : null;
+            Vector bound = target.dependsOnlyOn(source) ? inAnyZone(target.at(end), upper) : null;
+            Object limit = bound == null ? null : bound.get(0);
             if (limit != null && isMonotone(target.node)) {
                 parts.add(target.orStoredAsNull(upper ? target.column.atMost(limit) : target.column.atLeast(limit)));
             } else if (limit instanceof String text
@@ -200,6 +218,16 @@ public final class GeneratedFilters {
             }
         }
         return Expressions.TRUE;
+    }
+
+    /** Moves a timestamp outwards by as much as a zone can; null if it has no room. */
+    private static @Nullable Vector inAnyZone(@Nullable Vector end, boolean upper) {
+        if (end == null || end.kind() != Kind.TIMESTAMP || end.isNull(0)) {
+            return end;
+        }
+        long micros = ((LongVector) end).getLong(0);
+        long moved = upper ? micros + MOST_OFFSET_MICROS : micros - MOST_OFFSET_MICROS;
+        return (moved > micros) == upper ? LongVector.of(end.type(), new long[] {moved}) : null;
     }
 
     private static @Nullable Object valueAt(Generated target, Vector source) {

@@ -87,7 +87,7 @@ class GeneratedFiltersTest {
     @Test
     void boundsOnTheSourceBoundTheGeneratedColumns() {
         assertThat(implied(TS.atLeast("2024-03-01").and(TS.lessThan("2024-03-03")), "dt"))
-                .isEqualTo("dt >= DATE '2024-03-01' AND dt <= DATE '2024-03-02'");
+                .isEqualTo("dt >= DATE '2024-02-29' AND dt <= DATE '2024-03-03'");
         assertThat(implied(TS.atMost("2024-03-01"), "label")).isEqualTo("label <= '2024-03'");
         assertThat(implied(TS.atLeast("2024-03-05"), "y", "m"))
                 .isEqualTo("(y > 2024 OR y = 2024 AND (m > 3 OR m = 3)) AND y >= 2024");
@@ -98,6 +98,13 @@ class GeneratedFiltersTest {
     @Test
     void equalityCarriesThroughAnyFormula() {
         assertThat(implied(column("n").in(List.of(3, 11, 4)), "bucket")).isEqualTo("bucket IN (3, 4)");
-        assertThat(implied(Expressions.date(TS).equalTo("2024-03-01"), "dt")).isEqualTo("dt = '2024-03-01'");
+        assertThat(implied(call("pmod", column("n"), 8).equalTo(3), "bucket")).isEqualTo("bucket = 3");
+    }
+
+    @Test
+    void nothingIsImpliedThatHoldsOnlyInUtc() {
+        assertThat(implied(Expressions.date(TS).equalTo("2024-03-01"), "dt")).doesNotContain("dt = ");
+        assertThat(implied(TS.equalTo("2024-03-01 12:00:00"), "dt"))
+                .isEqualTo("dt >= DATE '2024-02-29' AND dt <= DATE '2024-03-02'");
     }
 }

@@ -69,7 +69,7 @@ final class RestoreOperation {
         checkRetained(latest, replacedAt);
         Commit commit = Commit.on(latest, "RESTORE")
                 .metadata(keepingColumnIds(metadataOn(latest.metadata()), latest.metadata()))
-                .changesWholeFiles()
+                .copiesNoRows()
                 .add(restored)
                 .stagedSince(replacedAt)
                 .remove(removed)

@@ -2,6 +2,7 @@ package dev.silt.compaction.vacuum;
 
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.storage.FilePaths;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,7 @@ final class Territory {
     /** @param nestedTables folders, each with a final slash */
     Territory(TableMetadata metadata, List<RemovedFile> tombstones, Set<String> nestedTables) {
         this.nestedTables = nestedTables;
-        partitionColumns.addAll(metadata.partitionColumns());
+        partitionColumns.addAll(new ColumnMapping(metadata).partitionKeys());
         // The table may have been partitioned otherwise before.
         for (RemovedFile file : tombstones) {
             Map<String, @Nullable String> values = file.partitionValues();

@@ -42,7 +42,7 @@ public final class Commit {
     BackgroundUpkeep upkeep;
 
     boolean dataChange = true;
-    boolean changesWholeFiles;
+    boolean copiesNoRows;
     boolean keepsRowIds;
     long stagedSince = Long.MAX_VALUE;
 
@@ -96,9 +96,9 @@ public final class Commit {
         return this;
     }
 
-    /** Says that every row that the commit adds is new and every row that it removes is deleted, so it needs no change files. */
-    public Commit changesWholeFiles() {
-        changesWholeFiles = true;
+    /** Says that the commit copies and updates no row, so that its files and deletion vectors alone tell what changed. */
+    public Commit copiesNoRows() {
+        copiesNoRows = true;
         return this;
     }
 

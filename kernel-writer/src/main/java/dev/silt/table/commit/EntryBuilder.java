@@ -95,7 +95,7 @@ final class EntryBuilder {
     }
 
     private boolean copiesRows() {
-        return !commit.removes.isEmpty() && !commit.adds.isEmpty() && !commit.changesWholeFiles;
+        return !commit.removes.isEmpty() && !commit.adds.isEmpty() && !commit.copiesNoRows;
     }
 
     private Set<String> features() {
@@ -112,6 +112,7 @@ final class EntryBuilder {
             @Nullable TableState state, TableProtocol protocol, TableMetadata metadata, boolean changesMetadata) {
         if (changesMetadata) {
             metadata.properties().validate();
+            Features.checkChange(state == null ? null : state.metadata(), metadata, location);
             if (state != null) {
                 state.checkWritable();
                 if (!metadata.id().equals(state.metadata().id())) {

@@ -1,10 +1,13 @@
 package dev.silt.table.commit;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.ListVector;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.TextLengths;
+import dev.silt.table.schema.TypeWidening;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -25,6 +28,26 @@ public final class SchemaFit {
                 && Constraints.texts(written)
                         .values()
                         .containsAll(Constraints.texts(current).values());
+    }
+
+    /** Whether all that files hold under one version of the metadata can be read under another. */
+    public static boolean isReadable(TableMetadata written, TableMetadata current) {
+        ColumnMapping from = new ColumnMapping(written);
+        ColumnMapping to = new ColumnMapping(current);
+        return from.partitionKeys().equals(to.partitionKeys())
+                && isReadable(from.forReading(written.schema()), to.forReading(current.schema()));
+    }
+
+    private static boolean isReadable(DataType written, DataType current) {
+        if (written instanceof StructType from && current instanceof StructType to) {
+            return from.fields().stream()
+                    .allMatch(field -> to.indexOf(field.getName()) >= 0
+                            && isReadable(
+                                    field.getDataType(), to.get(field.getName()).getDataType()));
+        }
+        return (written.isNested() && Kind.of(written) == Kind.of(current))
+                ? isReadable(ListVector.elementType(written), ListVector.elementType(current))
+                : written.equals(current) || TypeWidening.allows(written, current);
     }
 
     private static boolean fits(DataType written, DataType current) {

@@ -73,6 +73,10 @@ public final class DeletedRows {
         return RoaringBitmap.or(positions, more);
     }
 
+    public boolean contains(long position) {
+        return position >>> Integer.SIZE == 0 && positions.contains((int) position);
+    }
+
     /** Which of the {@code count} rows from position {@code first} are live, counted from there; null if all are. */
     public int @Nullable [] liveRows(long first, int count) {
         long end = Math.min(first + count, 1L << Integer.SIZE);

@@ -3,12 +3,19 @@ package dev.silt.table.dml;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -69,7 +76,7 @@ final class FileEdits implements AutoCloseable {
     }
 
     synchronized void insert(Batch rows) {
-        newRows.write(rows);
+        newRows.write(withRowIds(rows, null));
     }
 
     /** The files whose updated rows went to the writer of new rows. */
@@ -89,13 +96,20 @@ final class FileEdits implements AutoCloseable {
             return;
         }
         RowChange.Updater updater = change.updater(part);
-        TableScan scan = new TableScan(spec.metadata(), storage, updater.columns(), Expressions.TRUE);
+        List<ColumnPath> columns = new ArrayList<>(updater.columns());
+        for (StructField field : spec.metadata().schema().fields()) {
+            if (HiddenColumns.role(field) == HiddenColumns.Role.ROW_ID) {
+                columns.add(ColumnPath.of(field.getName()));
+            }
+        }
+        TableScan scan = new TableScan(spec.metadata(), storage, columns, Expressions.TRUE);
         lanes.forEach(
                 withUpdates,
                 (hits, resources) -> FileLanes.read(scan, hits.file, resources, rows -> {
                     int[] updated = Hits.rowsAt(Objects.requireNonNull(hits.updated.get(part)), rows);
                     if (updated.length > 0) {
-                        move(hits.file, updater.update(RowNumbers.gather(rows.batch(), updated)));
+                        Batch before = RowNumbers.gather(rows.batch(), updated);
+                        move(hits.file, withRowIds(updater.update(before), before));
                     }
                 }));
     }
@@ -110,7 +124,7 @@ final class FileEdits implements AutoCloseable {
                 return;
             }
             Batch before = RowNumbers.gather(rows.batch(), updated);
-            Batch after = updater.update(before);
+            Batch after = withRowIds(updater.update(before), before);
             int[] moved = out.displaced(before, after);
             if (moved.length > 0) {
                 move(hits.file, RowNumbers.gather(after, moved));
@@ -125,5 +139,20 @@ final class FileEdits implements AutoCloseable {
     private synchronized void move(DataFile from, Batch rows) {
         withMovedRows.add(from.key());
         newRows.write(rows);
+    }
+
+    /** In a table that tracks rows, an updated row keeps its id. Its version, and all of a new row, follow from its file. */
+    private Batch withRowIds(Batch rows, @Nullable Batch before) {
+        StructType schema = spec.metadata().schema();
+        List<Vector> columns = new ArrayList<>(rows.columns());
+        for (StructField field : schema.fields().subList(columns.size(), schema.length())) {
+            columns.add(
+                    before != null && HiddenColumns.role(field) == HiddenColumns.Role.ROW_ID
+                            ? before.column(field.getName())
+                            : Vector.repeat(field.getDataType(), null, rows.size()));
+        }
+        return columns.size() == rows.columns().size()
+                ? rows
+                : new Batch(new StructVector(schema, rows.size(), columns, null), rows.origin());
     }
 }

@@ -1,7 +1,6 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.parquet.read.ParquetFile;
@@ -15,19 +14,16 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
-import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.FileFactory;
 import dev.silt.table.write.PartitionWriter;
 import dev.silt.table.write.WriteSpec;
-import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +44,7 @@ final class FileRewriter implements AutoCloseable {
 
     /** {@code done} is told of each copy once it is durable. */
     FileRewriter(WriteSpec spec, Storage storage, StagedFiles staged, BiConsumer<FileKey, FileEdits.Remainder> done) {
-        this.spec = spec.withRowIds().withTargetFileSize(ParquetWriter.UNLIMITED);
+        this.spec = spec.withTargetFileSize(ParquetWriter.UNLIMITED);
         this.storage = storage;
         this.staged = staged;
         this.done = done;
@@ -102,9 +98,9 @@ final class FileRewriter implements AutoCloseable {
     private void finishAllBut(int count) {
         for (Copy copy = oldest(count); copy != null; copy = oldest(count)) {
             try (PartitionWriter writer = copy.writer) {
-                Map<String, @Nullable String> tags = copy.file.tags();
+                DataFile old = copy.file;
                 List<DataFile> files = staged.add(writer.finish()).stream()
-                        .map(file -> file.withTags(tags))
+                        .map(file -> file.withTags(old.tags()).withClusteringProvider(old.clusteringProvider()))
                         .toList();
                 done.accept(copy.file.key(), new FileEdits.Remainder(files, copy.rowsCopied));
             }
@@ -124,7 +120,7 @@ final class FileRewriter implements AutoCloseable {
             return false;
         }
         try (ParquetFile parquet = footer(file, storage)) {
-            return parquet.isSortedBy(spec.order());
+            return parquet.isSortedBy(sorted.storedOrder());
         }
     }
 
@@ -164,24 +160,8 @@ final class FileRewriter implements AutoCloseable {
          */
         void write(Batch rows, int[] changed, @Nullable Batch updates, int[] updated) {
             rowsCopied += rows.size() - changed.length;
-            Vector kept = Splice.of(
-                    data(rows), changed, updates == null ? null : withRowIds(updates, rows, updated), updated);
+            Vector kept = Splice.of(data(rows), changed, updates == null ? null : data(updates), updated);
             writer.rows().write(Slice.of(kept));
-        }
-
-        /** An updated row keeps its id, and gets its version from the new file. */
-        private StructVector withRowIds(Batch updates, Batch rows, int[] updated) {
-            List<Vector> columns = new ArrayList<>();
-            for (StructField field : dataSchema.fields()) {
-                HiddenColumns.Role role = HiddenColumns.role(field);
-                columns.add(
-                        role == null
-                                ? updates.column(field.getName())
-                                : role == HiddenColumns.Role.ROW_ID
-                                        ? Gather.rows(rows.column(field.getName()), updated, 0, updated.length)
-                                        : Vector.repeat(field.getDataType(), null, updated.length));
-            }
-            return new StructVector(dataSchema, updated.length, columns, null);
         }
 
         private StructVector data(Batch rows) {

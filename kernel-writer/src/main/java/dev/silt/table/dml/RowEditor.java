@@ -35,6 +35,7 @@ public final class RowEditor implements Replacement {
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
+    private List<Hits> planned = List.of();
 
     /** Files of new rows, which are right as long as the files that they came from stay, and any inserts do. */
     private record Output(List<DataFile> files, Set<FileKey> from, boolean hasInserts) {}
@@ -73,7 +74,15 @@ public final class RowEditor implements Replacement {
         if (inserts && !first) {
             write(List.of(), matched);
         }
+        planned = touched;
         return summary(touched, hits.size());
+    }
+
+    /** Writes the change files of the last plan. */
+    public List<DataFile> recordChanges() {
+        try (ChangeRecorder recorder = new ChangeRecorder(change, metadata, storage, resources)) {
+            return staged.add(recorder.record(planned, Objects.requireNonNull(insertedFor), lanes));
+        }
     }
 
     private static boolean matters(Hits hits) {
@@ -112,7 +121,7 @@ public final class RowEditor implements Replacement {
 
     /** Edits files, and unless {@code matched} is null writes the inserts too. */
     private void write(List<Hits> files, @Nullable RoaringBitmap matched) {
-        WriteSpec spec = WriteSpec.of(metadata);
+        WriteSpec spec = WriteSpec.of(metadata).withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
             remainders.putAll(edits.apply(files, lanes));

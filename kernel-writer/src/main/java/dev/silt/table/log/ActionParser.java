@@ -78,7 +78,10 @@ final class ActionParser {
                 fields.number("size"),
                 fields.number("modificationTime"),
                 fields.flag("dataChange", true),
-                fields.optionalText("stats"),
+                fields.has(ParsedStatistics.FIELD)
+                        ? ParsedStatistics.toJson(
+                                fields.object(ParsedStatistics.FIELD).values())
+                        : fields.optionalText("stats"),
                 fields.textMap("tags"),
                 deletionVector(fields),
                 fields.optionalNumber("baseRowId"),

@@ -79,5 +79,16 @@ final class ActionSchema {
             .add("protocol", PROTOCOL)
             .add("domainMetadata", DOMAIN);
 
+    /** A v2 checkpoint that holds its file actions itself, and so names no sidecar. */
+    static final StructType V2_CHECKPOINT = CHECKPOINT
+            .add("checkpointMetadata", new StructType().add("version", LONG).add("tags", TEXT_MAP))
+            .add(
+                    "sidecar",
+                    new StructType()
+                            .add("path", TEXT)
+                            .add("sizeInBytes", LONG)
+                            .add("modificationTime", LONG)
+                            .add("tags", TEXT_MAP));
+
     private ActionSchema() {}
 }

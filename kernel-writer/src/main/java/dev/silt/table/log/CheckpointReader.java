@@ -1,6 +1,7 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.parquet.read.ParquetReader;
+import dev.silt.columnar.parquet.read.ReadRequest;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import io.delta.kernel.engine.FileReadResult;
@@ -69,7 +70,10 @@ final class CheckpointReader implements CloseableIterator<FileReadResult> {
     private ParquetReader open(FileStatus file) {
         String path = KernelEngine.storagePath(file.getPath());
         try {
-            return ParquetReader.open(folder.storage().open(path, file.getSize()), schema, resources);
+            return ParquetReader.open(
+                    folder.storage().open(path, file.getSize()),
+                    parquet -> ReadRequest.of(ParsedStatistics.added(schema, parquet)),
+                    resources);
         } catch (IOException e) {
             throw folder.unreadable(path, e);
         }

@@ -18,22 +18,26 @@ import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the actions in force at a version into a classic checkpoint. */
+/** Streams the actions in force at a version into a checkpoint of one file, classic or v2 as the table asks. */
 final class CheckpointWriter implements BatchSource {
     private static final int BATCH_ROWS = 4096;
 
     private final TableState state;
     private final Replay actions;
     private final long oldestTombstone;
+    private final boolean isV2;
     private long rows;
     private long files;
 
     private CheckpointWriter(TableState state, Replay actions, long now) {
         this.state = state;
         this.actions = actions;
+        this.isV2 = state.protocol().writerFeatures().contains("v2Checkpoint")
+                && "v2".equalsIgnoreCase(state.metadata().configuration().get("delta.checkpointPolicy"));
         this.oldestTombstone =
                 now - state.metadata().properties().deletedFileRetention().toMillis();
     }
@@ -41,7 +45,7 @@ final class CheckpointWriter implements BatchSource {
     /** Does nothing if the version has a checkpoint. */
     static void write(TableLog log, TableState state) {
         Storage storage = log.storage();
-        Features.checkCheckpointable(state.protocol(), state.metadata(), storage.location());
+        Features.checkCheckpointable(state.protocol(), storage.location());
         log.ask(kernel -> {
             KernelLog.Segment segment = state.segment(kernel);
             if (segment.endsInCheckpoint()) {
@@ -58,12 +62,16 @@ final class CheckpointWriter implements BatchSource {
 
     @Override
     public StructType schema() {
-        return ActionSchema.CHECKPOINT;
+        return isV2 ? ActionSchema.V2_CHECKPOINT : ActionSchema.CHECKPOINT;
     }
 
     @Override
     public @Nullable Batch next() {
         StructBuilder batch = new StructBuilder(schema(), 64);
+        if (isV2 && rows == 0) {
+            batch.appendObject(Map.of("checkpointMetadata", Map.of("version", state.version())));
+            rows++;
+        }
         for (Action action; (action = actions.next()) != null; ) {
             Action kept = kept(action);
             if (kept != null) {

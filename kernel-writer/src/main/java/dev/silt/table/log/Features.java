@@ -5,6 +5,7 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The one place that says which table features Silt upholds. Any other is refused by name. */
 public final class Features {
@@ -30,6 +31,7 @@ public final class Features {
             "deletionVectors",
             "domainMetadata",
             "generatedColumns",
+            IcebergCompatibility.FEATURE,
             "inCommitTimestamp",
             "invariants",
             "rowTracking",
@@ -44,18 +46,32 @@ public final class Features {
             Set.of("allowColumnDefaults", "collations", "collations-preview", "identityColumns");
 
     /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
-    private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1", "icebergCompatV2");
+    private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1");
 
     private Features() {}
 
     /** Refuses a table, or one that is about to be created or changed, to which Silt cannot add rows. */
     public static void checkWritable(TableProtocol protocol, TableMetadata metadata, String location) {
         checkWriterFeatures(protocol, Set.of(), "write to", location);
+        String obstacle = IcebergCompatibility.obstacle(metadata);
+        if (obstacle != null) {
+            throw refusal("write to", location, obstacle);
+        }
         FeatureUse.of(metadata).forEach((feature, user) -> {
             if (!WRITTEN.contains(feature)) {
                 throw refusal("write to", location, user + " uses the table feature " + feature);
             }
         });
+    }
+
+    /** Refuses a change of metadata that Silt cannot make under the table's features. {@code before} is null for a new table. */
+    public static void checkChange(@Nullable TableMetadata before, TableMetadata after, String location) {
+        if (!IcebergCompatibility.allows(before, after)) {
+            throw refusal(
+                    "define the columns of",
+                    location,
+                    "they would be for the table feature " + IcebergCompatibility.FEATURE);
+        }
     }
 
     /** Refuses a commit that deletes or replaces rows where the table forbids it. */
@@ -87,11 +103,8 @@ public final class Features {
         }
     }
 
-    static void checkCheckpointable(TableProtocol protocol, TableMetadata metadata, String location) {
+    static void checkCheckpointable(TableProtocol protocol, String location) {
         checkWriterFeatures(protocol, CHECKPOINTED, "checkpoint", location);
-        if (!metadata.properties().flag("delta.checkpoint.writeStatsAsJson", true)) {
-            throw refusal("checkpoint", location, "it has delta.checkpoint.writeStatsAsJson set to false");
-        }
     }
 
     static void checkVacuumable(TableProtocol protocol, String location) {

@@ -53,6 +53,9 @@ final class LogCleaner {
         // The order, oldest first, is what lets a writer trust the commits after one that is still there.
         delete(expired);
         oldestCommit = oldest;
+        if (dropsVersions && state.protocol().writerFeatures().contains("v2Checkpoint")) {
+            deleteSidecars(cutoff);
+        }
     }
 
     void withdrawIfDetached(FileInfo commit) {
@@ -63,6 +66,16 @@ final class LogCleaner {
                 && KernelLog.completeCheckpoint(folder.listAfter(""), version) < version
                 && folder.holds(commit)) {
             delete(List.of(commit.path()));
+        }
+    }
+
+    // A sidecar is written before the checkpoint that names it, so a young one is left alone.
+    private void deleteSidecars(long cutoff) {
+        try {
+            delete(Sidecars.unused(
+                    log, log.folder().listAfter(""), cutoff - Duration.ofDays(1).toMillis()));
+        } catch (IOException e) {
+            throw SiltException.io("clean up " + log.storage().location(LogFolder.PATH), e);
         }
     }
 

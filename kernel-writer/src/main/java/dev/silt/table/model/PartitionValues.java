@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Partition values, as the Java values of {@code Vector.get}, to and from the log's text; and their folders. */
 @Internal
 public final class PartitionValues {
-    private static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+    public static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^<>|\u007f";
     private static final int FOLDER_NAME_BYTES = 240;
     private static final DateTimeFormatter MICROS =

@@ -21,6 +21,8 @@ public final class ColumnMapping {
     static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
     static final String ID = "delta.columnMapping.id";
 
+    private static final String NESTED_IDS = "delta.columnMapping.nested.ids";
+
     private final TableMetadata table;
     private final String mode;
 
@@ -99,6 +101,9 @@ public final class ColumnMapping {
             if (withIds && field.getMetadata().get(ID) instanceof Number id) {
                 metadata.putLong(WriteSchema.FIELD_ID, id.longValue());
             }
+            if (withIds && field.getMetadata().get(NESTED_IDS) instanceof FieldMetadata ids) {
+                metadata.putFieldMetadata(WriteSchema.NESTED_IDS, ids);
+            }
             return new StructField(storedName(field), field.getDataType(), field.isNullable(), metadata.build());
         });
     }
@@ -144,6 +149,7 @@ public final class ColumnMapping {
                 field -> field.withNewMetadata(FieldMetadata.builder()
                         .fromMetadata(field.getMetadata())
                         .remove(ID)
+                        .remove(NESTED_IDS)
                         .remove(PHYSICAL_NAME)
                         .remove(TypeWidening.CHANGES)
                         .build()));

@@ -49,6 +49,11 @@ public final class FileFactory {
         return new PartitionWriter(this, partitionValues, memory, workers);
     }
 
+    /** The order of rows by the names that the columns have in files. */
+    public List<SortKey> storedOrder() {
+        return parquet.sortedBy();
+    }
+
     /** Deletes files that no commit names. It never throws, since the failure that led here matters more. */
     public static void discard(Storage storage, Collection<String> paths) {
         // An interrupt would close the channels that the clean-up needs.

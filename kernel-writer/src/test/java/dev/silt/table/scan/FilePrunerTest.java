@@ -91,8 +91,10 @@ class FilePrunerTest {
         DataFile first = DataFile.of("a", Map.of("dt", "2024-01-01"), 1, 0, null);
         DataFile second = DataFile.of("b", Map.of("dt", "2024-01-02"), 1, 0, null);
 
-        assertThat(plan(metadata, "ts > '2024-01-02 10:00:00'", first, second)).containsExactly(second);
-        assertThat(plan(metadata, "ts > '2024-01-01 10:00:00'", first, second)).containsExactly(first, second);
+        assertThat(plan(metadata, "ts > '2024-01-02 15:00:00'", first, second)).containsExactly(second);
+        assertThat(plan(metadata, "ts > '2024-01-02 05:00:00'", first, second))
+                .as("which is still the first in America")
+                .containsExactly(first, second);
     }
 
     private static DataFile file(String path, String min, String max) {

@@ -23,6 +23,7 @@ import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
+import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
 
 /** An open Parquet file and its footer. Safe to read from any number of threads. */
@@ -115,6 +116,11 @@ public final class ParquetFile implements AutoCloseable {
 
     boolean isHeldWhole() {
         return tail.length() == length;
+    }
+
+    /** The schema as the footer lists it, depth first. */
+    public List<SchemaElement> elements() {
+        return footer().getSchema();
     }
 
     FileMetaData footer() {

@@ -35,8 +35,8 @@ public final class ParquetReader implements BatchSource {
         return open(input, file -> ReadRequest.of(schema), resources);
     }
 
-    private static ParquetReader open(
-            InputFile input, Function<ParquetFile, ReadRequest> request, Resources resources) {
+    /** Reads what is asked for in view of the file's footer. Closing the reader closes {@code input}. */
+    public static ParquetReader open(InputFile input, Function<ParquetFile, ReadRequest> request, Resources resources) {
         ParquetFile file = ParquetFile.open(input);
         try {
             return new ParquetReader(file, request.apply(file), resources);

@@ -8,6 +8,7 @@ import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -25,6 +26,9 @@ import org.apache.parquet.format.Type;
 public final class WriteSchema {
     /** The field metadata key whose value, if present, becomes the Parquet field id. */
     public static final String FIELD_ID = "parquet.field.id";
+
+    /** The key of the ids of a field's elements, keys and values, by paths such as {@code tags.element}. */
+    public static final String NESTED_IDS = "parquet.field.nested.ids";
 
     private static final int INT32_DIGITS = 9;
 
@@ -60,7 +64,11 @@ public final class WriteSchema {
         group.setNum_children(struct.length());
         for (int i = 0; i < struct.length(); i++) {
             StructField field = struct.at(i);
+            int position = elements.size();
             SchemaElement element = addField(field.getName(), field.getDataType(), new Step(i, field.isNullable()));
+            if (field.getMetadata().get(NESTED_IDS) instanceof FieldMetadata ids) {
+                setNestedIds(position, field.getName(), field.getDataType(), ids);
+            }
             if (field.getMetadata().get(FIELD_ID) instanceof Number id) {
                 element.setField_id(id.intValue());
             }
@@ -95,6 +103,29 @@ public final class WriteSchema {
         removeLast(steps);
         removeLast(names);
         return element;
+    }
+
+    /** Gives ids to the elements, keys and values below the element at a position. */
+    private void setNestedIds(int position, String path, DataType type, FieldMetadata ids) {
+        if (ids.get(path) instanceof Number id) {
+            elements.get(position).setField_id(id.intValue());
+        }
+        int first = position + 2;
+        if (type instanceof ArrayType array) {
+            setNestedIds(first, path + ".element", array.getElementType(), ids);
+        } else if (type instanceof MapType map) {
+            setNestedIds(first, path + ".key", map.getKeyType(), ids);
+            setNestedIds(after(first), path + ".value", map.getValueType(), ids);
+        }
+    }
+
+    /** The position that follows an element and all below it. */
+    private int after(int position) {
+        int next = position + 1;
+        for (int child = 0; child < elements.get(position).getNum_children(); child++) {
+            next = after(next);
+        }
+        return next;
     }
 
     private SchemaElement addRepeated(SchemaElement parent, String name) {

@@ -1,0 +1,108 @@
+package dev.silt.table;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.rows.RecordReader;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.log.HistoryEntry;
+import dev.silt.table.log.TableLog;
+import io.delta.kernel.types.StructType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The change data feed of a table that has {@code delta.enableChangeDataFeed} on: the rows that its commits inserted,
+ * deleted and updated, version by version. Each has the table's columns, {@code _change_type}, {@code _commit_version}
+ * and {@code _commit_timestamp}.
+ */
+public final class Changes {
+    private final TableLog log;
+    private final long first;
+    private @Nullable Long last;
+    private @Nullable Duration pollInterval;
+
+    Changes(TableLog log, long first) {
+        if (first < 0) {
+            throw new SiltException("There is no version " + first + ": versions start at 0.");
+        }
+        this.log = log;
+        this.first = first;
+    }
+
+    /** Starts with the first commit at or after a time. */
+    static Changes since(TableLog log, Instant time) {
+        List<HistoryEntry> newestFirst = log.history(Integer.MAX_VALUE);
+        long first = newestFirst.get(0).version() + 1;
+        for (HistoryEntry entry : newestFirst) {
+            if (entry.timestamp().isBefore(time)) {
+                return new Changes(log, first);
+            }
+            first = entry.version();
+        }
+        if (first > 0 && newestFirst.get(newestFirst.size() - 1).timestamp().isAfter(time)) {
+            throw new SiltException("The changes of " + log.storage().location() + " since " + time
+                    + " may be gone: its log starts at version " + first + ".");
+        }
+        return new Changes(log, first);
+    }
+
+    /** Ends with this version, in place of the latest. */
+    public Changes toVersion(long version) {
+        if (version < first) {
+            throw new SiltException(
+                    "The changes cannot end at version " + version + ", since they start at " + first + ".");
+        }
+        last = version;
+        return this;
+    }
+
+    /** Ends with the last commit at or before a time. */
+    public Changes toTimestamp(Instant time) {
+        return toVersion((time.isAfter(log.clock().instant()) ? log.latest() : log.at(time)).version());
+    }
+
+    /**
+     * Waits for new commits after the latest, looking for them at this interval, until the last version if one is given.
+     * An interrupt ends the wait with a {@link CancellationException}.
+     */
+    public Changes follow(Duration interval) {
+        if (interval.isNegative() || interval.isZero()) {
+            throw new SiltException("The interval at which to look for commits must be more than zero.");
+        }
+        pollInterval = interval;
+        return this;
+    }
+
+    /** The changes as column batches, each of one version. Close the result. */
+    public BatchSource batches() {
+        return new ChangeFeed(log, first, last, pollInterval);
+    }
+
+    /** The changes as records, which may have the components {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */
+    public <T extends Record> Stream<T> stream(Class<T> type) {
+        BatchSource source = batches();
+        try {
+            RecordReader<T> reader = RecordReader.of(type, source.schema());
+            StructType wanted = new StructType(
+                    reader.columns().stream().map(source.schema()::get).toList());
+            return Scan.rows(
+                    source,
+                    batch -> reader.read(new Batch(
+                            wanted,
+                            batch.size(),
+                            reader.columns().stream().map(batch::column).toList())));
+        } catch (RuntimeException e) {
+            source.close();
+            throw e;
+        }
+    }
+
+    /** The changes as maps by column name. Close the stream. */
+    public Stream<Map<String, @Nullable Object>> maps() {
+        return Scan.rows(batches(), Scan::toMaps);
+    }
+}

@@ -1,0 +1,74 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.table.model.ChangeType;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.storage.Storage;
+import dev.silt.table.write.ChangeWriter;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Writes the change files for a plan. It reads the changed files once more, so that a plan which was pieced together over
+ * lost races needs no piecing together here.
+ */
+final class ChangeRecorder implements AutoCloseable {
+    private final RowChange change;
+    private final TableScan scan;
+    private final ChangeWriter writer;
+
+    ChangeRecorder(RowChange change, TableMetadata metadata, Storage storage, Resources resources) {
+        this.change = change;
+        this.scan = new TableScan(metadata, storage);
+        this.writer = new ChangeWriter(metadata, storage, resources);
+    }
+
+    /** {@code matched} are the source rows of a merge that are not inserted. */
+    List<DataFile> record(List<Hits> files, RoaringBitmap matched, FileLanes lanes) {
+        for (int i = 0; i < change.parts(); i++) {
+            int part = i;
+            boolean updates = files.stream().anyMatch(hits -> hits.updated.containsKey(part));
+            RowChange.Updater updater = updates ? change.updater(part) : null;
+            lanes.forEach(
+                    files.stream()
+                            .filter(hits -> hits.updated.containsKey(part) || (part == 0 && hits.rowsDeleted() > 0))
+                            .toList(),
+                    (hits, resources) -> record(hits, part, updater, resources));
+        }
+        change.insert(matched, rows -> write(rows, ChangeType.INSERT));
+        return writer.finish();
+    }
+
+    @Override
+    public void close() {
+        writer.close();
+    }
+
+    /** The first part also has the deleted rows. */
+    private void record(Hits hits, int part, RowChange.@Nullable Updater updater, Resources resources) {
+        RoaringBitmap deleted = part == 0 ? hits.changed.clone() : new RoaringBitmap();
+        hits.updated.values().forEach(deleted::andNot);
+        RoaringBitmap updated = hits.updated.getOrDefault(part, new RoaringBitmap());
+        FileLanes.read(scan, hits.file, resources, rows -> {
+            write(
+                    hits.wholeFileRows >= 0
+                            ? rows.batch()
+                            : RowNumbers.gather(rows.batch(), Hits.rowsAt(deleted, rows)),
+                    ChangeType.DELETE);
+            Batch before = RowNumbers.gather(rows.batch(), Hits.rowsAt(updated, rows));
+            if (updater != null && before.size() > 0) {
+                Batch after = updater.update(before);
+                write(before, ChangeType.UPDATE_PREIMAGE);
+                write(after, ChangeType.UPDATE_POSTIMAGE);
+            }
+        });
+    }
+
+    private synchronized void write(Batch rows, ChangeType type) {
+        writer.write(rows, type);
+    }
+}

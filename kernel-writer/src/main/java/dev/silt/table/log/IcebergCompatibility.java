@@ -1,0 +1,33 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.TableMetadata;
+import org.jspecify.annotations.Nullable;
+
+/** How far Silt upholds {@code icebergCompatV2}: it changes the rows of an unpartitioned table, but not its schema. */
+final class IcebergCompatibility {
+    static final String FEATURE = "icebergCompatV2";
+
+    private IcebergCompatibility() {}
+
+    static boolean isOn(TableMetadata metadata) {
+        return metadata.properties().flag("delta.enableIcebergCompatV2", false);
+    }
+
+    /** What keeps Silt from writing to a table, or null. */
+    static @Nullable String obstacle(TableMetadata metadata) {
+        if (!metadata.configuration()
+                .getOrDefault("delta.universalFormat.enabledFormats", "")
+                .isBlank()) {
+            return "it has delta.universalFormat.enabledFormats (UniForm)";
+        }
+        boolean upheld = !isOn(metadata)
+                || (metadata.partitionColumns().isEmpty()
+                        && !metadata.properties().deletionVectors());
+        return upheld ? null : "it uses the table feature " + FEATURE + " with partitions or deletion vectors";
+    }
+
+    static boolean allows(@Nullable TableMetadata before, TableMetadata after) {
+        return !isOn(after)
+                || (before != null && isOn(before) && before.schema().equals(after.schema()));
+    }
+}
