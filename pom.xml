@@ -175,17 +175,6 @@
         </exclusions>
       </dependency>
       <dependency>
-        <groupId>io.delta</groupId>
-        <artifactId>delta-kernel-defaults</artifactId>
-        <version>${delta.version}</version>
-        <exclusions>
-          <exclusion>
-            <groupId>*</groupId>
-            <artifactId>*</artifactId>
-          </exclusion>
-        </exclusions>
-      </dependency>
-      <dependency>
         <groupId>org.apache.parquet</groupId>
         <artifactId>parquet-hadoop</artifactId>
         <version>1.18.2</version>
