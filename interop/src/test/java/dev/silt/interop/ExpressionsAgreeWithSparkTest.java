@@ -76,6 +76,8 @@ class ExpressionsAgreeWithSparkTest {
                     x = #n; x < #t; #b AND #b; #b OR #b; NOT #b; #b = #b; #n IS NULL; #s IS NOT NULL; #b IS NOT TRUE; #s IS DISTINCT FROM #s
                     #s LIKE 'a%'; #s LIKE '%_z%'; #s NOT LIKE '%!%2_' ESCAPE '!'; #s ILIKE '%É%'; #s RLIKE '^[a-z]+ ?'; startswith(#s, #s)
                     contains(#s, '%'); endswith(#s, 'é'); isnan(#n); CAST(#n AS BOOLEAN); TRY_CAST(x AS BOOLEAN); array_contains(array(#i, #i), #i)
+                    (k, u) IN ((1, 'a'), (k, 'b'), (2, u)); (k, h) = (k, h); dt - date(ts) > INTERVAL 30 DAYS; ts - ntz <= INTERVAL '1' HOUR
+                    timestampdiff(MONTH, #t, #t) > k; timestampdiff(HOUR, #t, #t) % 5 = 0; timestampadd(QUARTER, k, #t) > #t
                     array_contains(array(1, 2, NULL), #i); array(#i, #i) < array(#i, k); named_struct('a', #i, 'b', #s) = named_struct('a', #i, 'b', u)""",
             "c",
                     "0; 3; -2; 200; 1.5; -0.25; 3000000000; 1e1; 2.5F; 7Y; 0.0000001; 1234567890123456.789; CAST('NaN' AS DOUBLE)",
@@ -108,7 +110,8 @@ class ExpressionsAgreeWithSparkTest {
                     CAST(#i AS TIMESTAMP); CAST(p AS TIMESTAMP); date_trunc('hour', #t); date_trunc('week', #t); date_trunc('QUARTER', #t); trunc(#t, 'MM'); trunc(#t, 'year')
                     #t + INTERVAL 1 MONTH; #t - INTERVAL 3 DAYS; #t + INTERVAL '1 02:30' DAY TO MINUTE; #t - INTERVAL '90' MINUTE; #t + INTERVAL '1 year 2 months'
                     dt + k; date_sub(#t, k); add_months(#t, k); last_day(#t); make_date(2024, k, 30); timestamp_millis(#i); to_date(x, 'yyyy-MM-dd')
-                    try_to_timestamp(x, 'yyyy-M'); from_utc_timestamp(ts, '+05:30'); coalesce(#t, #t); greatest(#t, #t)""");
+                    try_to_timestamp(x, 'yyyy-M'); from_utc_timestamp(ts, '+05:30'); coalesce(#t, #t); greatest(#t, #t)
+                    timestampadd(MONTH, k, #t); dateadd(minute, k, #t)""");
 
     private static Batch rows;
 

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns an expression into nodes. */
 final class Binder {
     private static final int LONGEST_QUOTE = 200;
+    private static final List<String> COMPARISONS = List.of("=", "!=", "<", "<=", ">", ">=", "<=>", "between");
     private static final List<DataType> NAMED_CASTS = List.of(
             BooleanType.BOOLEAN,
             ByteType.BYTE,
@@ -105,6 +106,9 @@ final class Binder {
                 return DateArithmetic.addInterval(bind(arguments.get(1)), interval, false);
             }
         }
+        if (COMPARISONS.contains(name) && arguments.stream().anyMatch(Interval.class::isInstance)) {
+            return function(name, arguments.stream().map(this::duration).toList());
+        }
         List<Node> nodes = new ArrayList<>(arguments.size());
         for (Expression argument : arguments) {
             if (name.equals("in")
@@ -117,6 +121,21 @@ final class Binder {
             }
         }
         return function(name, nodes);
+    }
+
+    /** An interval without months, or the difference of two times, in microseconds. */
+    private Node duration(Expression expression) {
+        if (expression instanceof Interval interval && interval.months() == 0) {
+            return Constant.literal(interval.micros());
+        }
+        if (expression instanceof Call call
+                && call.name().equals("-")
+                && call.arguments().size() == 2) {
+            return DateArithmetic.microsBetween(
+                    bind(call.arguments().get(0)), bind(call.arguments().get(1)));
+        }
+        throw new SiltException(
+                "An interval can be compared only with the difference of two dates or timestamps, and only in weeks or smaller units.");
     }
 
     private static Node function(String name, List<Node> nodes) {

@@ -11,10 +11,14 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.DoubleType;
 import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampType;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +42,7 @@ final class DateArithmetic {
                         DATE,
                         call.typed(DATE, INT),
                         values -> ((LocalDate) values[0]).plusMonths((int) values[1]));
+            case "timestampadd", "timestampdiff" -> inUnits(call.count(3));
             case "unix_date" -> retyped(call.count(1).as(0, DATE), INT);
             case "date_from_unix_date" -> retyped(call.count(1).as(0, INT), DATE);
             case "months_between" ->
@@ -51,13 +56,51 @@ final class DateArithmetic {
         };
     }
 
+    private static Node inUnits(Arguments call) {
+        String name = String.valueOf(call.constant(0, StringType.STRING));
+        CalendarUnit unit = CalendarUnit.named(name);
+        if (unit == null) {
+            throw new SiltException(call.name() + " takes a unit from MICROSECOND to YEAR, not " + name + ".");
+        }
+        if (call.name().equals("timestampdiff")) {
+            return Rowwise.of(
+                    call.name(), LongType.LONG, List.of(call.as(1, TIMESTAMP), call.as(2, TIMESTAMP)), values -> {
+                        LocalDateTime start = LocalDateTime.ofInstant((Instant) values[0], ZoneOffset.UTC);
+                        LocalDateTime end = LocalDateTime.ofInstant((Instant) values[1], ZoneOffset.UTC);
+                        return unit.months > 0
+                                ? ChronoUnit.MONTHS.between(start, end) / unit.months
+                                : ChronoUnit.MICROS.between(start, end) / unit.micros;
+                    });
+        }
+        Node time = call.get(2).kind == Kind.TIMESTAMP_NTZ ? call.get(2) : call.as(2, TIMESTAMP);
+        return Rowwise.of(call.name(), time.type, List.of(call.as(1, LongType.LONG), time), values -> {
+            long count = (long) values[0];
+            long moved = plusMonths(Values.toLong(time.type, values[1]), Math.multiplyExact(count, unit.months));
+            return Values.fromLong(time.type, Math.addExact(moved, Math.multiplyExact(count, unit.micros)));
+        });
+    }
+
+    /** The microseconds from one date or timestamp to another, which is all that Silt has of Spark's interval between them. */
+    static Node microsBetween(Node end, Node start) {
+        return Objects.requireNonNull(Arithmetic.bind(new Arguments(
+                "-",
+                List.of(
+                        retyped(Coercion.implicit(end, TIMESTAMP), LongType.LONG),
+                        retyped(Coercion.implicit(start, TIMESTAMP), LongType.LONG)))));
+    }
+
+    private static long plusMonths(long micros, long months) {
+        long days = Days.ofMicros(micros);
+        return Math.addExact(micros, Math.multiplyExact(addMonths(days, months) - days, Days.MICROS_PER_DAY));
+    }
+
     /** The operators + and - where a side is a date or timestamp. */
     static Node addDays(Arguments call) {
         boolean subtract = call.name().equals("-");
         int dateIndex = subtract || call.get(0).kind == Kind.DATE ? 0 : 1;
         if (call.get(dateIndex).kind != Kind.DATE || !Cast.isIntegral(call.get(1 - dateIndex).kind)) {
             throw new SiltException(
-                    "Only an INTERVAL, or for a date a number of days, can be added to or subtracted from a date or timestamp. For a difference use datediff or unix_micros.");
+                    "Only an INTERVAL, or for a date a number of days, can be added to or subtracted from a date or timestamp. A difference can be compared with an INTERVAL; for a number use datediff or timestampdiff.");
         }
         return addDays(call, dateIndex, call.name());
     }
@@ -93,11 +136,11 @@ final class DateArithmetic {
         }
         Node timestamp = value.kind == Kind.TIMESTAMP_NTZ ? value : Coercion.implicit(value, TIMESTAMP);
         // Months do not keep order: late on 30 January and early on the 31st both land on 28 February.
-        Node sum = DateFunctions.map(timestamp.type, List.of(timestamp), months == 0, micros -> {
-            long days = Days.ofMicros(micros);
-            long moved = Math.addExact(micros, Math.multiplyExact(addMonths(days, months) - days, Days.MICROS_PER_DAY));
-            return Math.addExact(moved, Math.multiplyExact(sign, interval.micros()));
-        });
+        Node sum = DateFunctions.map(
+                timestamp.type,
+                List.of(timestamp),
+                months == 0,
+                micros -> Math.addExact(plusMonths(micros, months), Math.multiplyExact(sign, interval.micros())));
         return value.kind == Kind.STRING && value != Constant.UNTYPED_NULL
                 ? Coercion.cast(sum, StringType.STRING)
                 : sum;

@@ -141,7 +141,7 @@ public final class SqlText {
                 text.append(operator);
                 print(arguments.get(1), precedence + 1);
             }
-            default -> printPrimary(call.name(), arguments);
+            default -> printPrimary(call.name(), withBareUnit(call));
         }
     }
 
@@ -256,5 +256,17 @@ public final class SqlText {
                                 .toPlainString() + " SECOND"
                 : interval.micros() != 0 || !hasMonths ? " " + interval.micros() / Days.MICROS_PER_DAY + " DAY" : "";
         return "INTERVAL" + (hasMonths ? " " + interval.months() + " MONTH" : "") + rest;
+    }
+
+    /** Spark takes the unit of these functions only as a word. */
+    private static List<Expression> withBareUnit(Call call) {
+        if (!List.of("timestampadd", "timestampdiff").contains(call.name())
+                || call.arguments().isEmpty()
+                || !(call.arguments().get(0) instanceof Literal unit)) {
+            return call.arguments();
+        }
+        List<Expression> arguments = new ArrayList<>(call.arguments());
+        arguments.set(0, unit.parameter() ? unit : Expressions.column(String.valueOf(unit.value())));
+        return arguments;
     }
 }

@@ -157,7 +157,7 @@ primary
     | name '(' (star='*' | DISTINCT? expression (',' expression)*)? ')'
         (FILTER '(' where ')')?                                 # function
     | name                                                      # column
-    | '(' expression ')'                                        # brackets
+    | '(' expression (',' expression)* ')'                      # brackets
     ;
 
 when         : WHEN expression THEN expression ;

@@ -256,6 +256,15 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
         if (context.where() != null) {
             return call(Query.FILTER, call, visit(context.where().expression()));
         }
+        if (call.arguments().size() == 3
+                && call.name().matches("(timestamp|date_?)(add|diff)")
+                && call.arguments().get(0) instanceof Column unit) {
+            return call(
+                    call.name().endsWith("add") ? "timestampadd" : "timestampdiff",
+                    unit.path().toString(),
+                    call.arguments().get(1),
+                    call.arguments().get(2));
+        }
         // As a cast, Spark prunes by a generated date too.
         if (call.arguments().size() == 1
                 && (call.name().equals("date") || call.name().equals("to_date"))) {
@@ -277,7 +286,13 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
 
     @Override
     public Expression visitBrackets(BracketsContext context) {
-        return visit(context.expression());
+        List<Expression> values = all(context.expression());
+        List<Expression> fields = new ArrayList<>();
+        for (Expression value : values) {
+            fields.add(Expressions.literal("col" + (fields.size() / 2 + 1)));
+            fields.add(value);
+        }
+        return values.size() == 1 ? values.get(0) : new Call("named_struct", fields);
     }
 
     private Expression currentTime(String name, ParserRuleContext place) {
