@@ -7,20 +7,23 @@ import dev.silt.compaction.restore.Restore;
 import dev.silt.compaction.restore.RestoreResult;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.compaction.vacuum.VacuumResult;
+import dev.silt.table.ConvertBuilder;
+import dev.silt.table.ConvertResult;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.Statement;
 import dev.silt.zorder.ZOrder;
 import java.util.List;
 
-/** Runs OPTIMIZE, REORG, VACUUM and RESTORE. */
+/** Runs OPTIMIZE, REORG, VACUUM, RESTORE and CONVERT TO DELTA. */
 final class Maintenance {
     private Maintenance() {}
 
     static SqlResult optimize(DeltaTable table, Statement.Optimize statement) {
         OptimizeBuilder<?> optimize;
         if (statement.zOrderBy().isEmpty()) {
-            optimize = Compaction.of(table);
+            optimize = statement.full() ? Compaction.of(table).full() : Compaction.of(table);
         } else {
             ZOrder order = ZOrder.of(table, Alterations.texts(statement.zOrderBy()));
             optimize = statement.full() ? order.full() : order;
@@ -54,6 +57,15 @@ final class Maintenance {
         }
         VacuumResult result = vacuum.run();
         return SqlResult.metrics("num_deleted_files", result.files().size(), "deleted_files_size", result.bytes());
+    }
+
+    static SqlResult convert(Statement.Convert statement, SiltContext context) {
+        ConvertBuilder convert = DeltaTable.convert(statement.location()).context(context);
+        if (statement.partitionColumns().length() > 0) {
+            convert.partitionedBy(statement.partitionColumns());
+        }
+        ConvertResult result = convert.run();
+        return SqlResult.metrics("version", result.version(), "num_converted_files", result.files());
     }
 
     static SqlResult restore(DeltaTable table, Query.AsOf asOf) {

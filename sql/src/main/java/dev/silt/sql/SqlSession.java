@@ -93,6 +93,6 @@ public final class SqlSession {
         } else if (statement instanceof Statement.Describe describe) {
             return Descriptions.of(describe, catalog);
         }
-        throw new SiltException("Silt does not run CONVERT TO DELTA.");
+        return Maintenance.convert((Statement.Convert) statement, catalog.context());
     }
 }

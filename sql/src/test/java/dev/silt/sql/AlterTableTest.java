@@ -56,6 +56,9 @@ class AlterTableTest {
         assertThat(lake.run("ALTER TABLE c CLUSTER BY (at.x); DESCRIBE DETAIL c")
                         .get(0))
                 .contains("[at.x]");
+        assertThat(lake.run("INSERT INTO c VALUES (3, struct(4)); OPTIMIZE c; OPTIMIZE c FULL")
+                        .get(0))
+                .startsWith("4, 1, 1, ");
         assertThat(lake.run("ALTER TABLE c CLUSTER BY NONE; DESCRIBE DETAIL c").get(0))
                 .doesNotContain("at.x");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.table.DeltaTable;
 import dev.silt.table.commit.ConflictException;
+import dev.silt.table.model.DataFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -116,6 +117,29 @@ class WriteStatementsTest {
         lake.gives("VACUUM t DRY RUN");
         lake.refuses("VACUUM t RETAIN 0 HOURS", "retention");
         lake.refuses("VACUUM t RETAIN 7 DAYS", "only HOURS");
+    }
+
+    @Test
+    void convertsAFolderOfParquetFiles() throws IOException {
+        for (DataFile file : DeltaTable.open(folder.resolve("t")).snapshot().files()) {
+            Path copy = folder.resolve("plain").resolve(file.storagePath());
+            Files.createDirectories(copy.getParent());
+            Files.copy(folder.resolve("t").resolve(file.storagePath()), copy);
+        }
+        lake.gives("CONVERT TO DELTA parquet.`LAKE/plain` PARTITIONED BY (p STRING)", "0, 2");
+        lake.gives("SELECT * FROM delta.`LAKE/plain` ORDER BY id", "1, 1.5, a", "2, null, b");
+    }
+
+    @Test
+    void aMonthPrunesAFileOnlyIfItsDatesLieInOneYear() {
+        lake.run("""
+                CREATE TABLE d (day DATE) LOCATION 'LAKE/d';
+                INSERT INTO d VALUES ('2025-02-01'), ('2026-01-15'), ('2026-03-01');
+                INSERT INTO d VALUES ('2026-02-01'), ('2026-12-31')""");
+        lake.gives("SELECT day FROM d WHERE month(day) = 1", "2026-01-15");
+        assertThat(lake.run("EXPLAIN SELECT day FROM d WHERE month(day) = 1"))
+                .map(String::strip)
+                .contains("files: 1 of 2 read, 1 skipped");
     }
 
     @Test

@@ -41,9 +41,9 @@ final class DateFunctions {
     static @Nullable Node bind(Arguments call) {
         return switch (call.name()) {
             case "year" -> map(INT, call.typed(DATE), true, Days::year);
-            case "quarter" -> map(INT, call.typed(DATE), false, days -> (Days.month(days) + 2) / 3);
-            case "month" -> map(INT, call.typed(DATE), false, Days::month);
-            case "day", "dayofmonth" -> map(INT, call.typed(DATE), false, Days::dayOfMonth);
+            case "quarter" -> CalendarField.of(call.typed(DATE), CalendarUnit.YEAR, days -> (Days.month(days) + 2) / 3);
+            case "month" -> CalendarField.of(call.typed(DATE), CalendarUnit.YEAR, Days::month);
+            case "day", "dayofmonth" -> CalendarField.of(call.typed(DATE), CalendarUnit.MONTH, Days::dayOfMonth);
             case "dayofyear" -> map(INT, call.typed(DATE), false, days -> days - CalendarUnit.YEAR.floorDays(days) + 1);
             case "dayofweek" -> map(INT, call.typed(DATE), false, days -> Math.floorMod(days + 4, 7) + 1);
             case "weekday" -> map(INT, call.typed(DATE), false, days -> Math.floorMod(days + 3, 7));

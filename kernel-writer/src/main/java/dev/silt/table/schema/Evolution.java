@@ -42,7 +42,8 @@ public final class Evolution {
     /** The table with the input's new columns, which column mapping gives their stored names; itself if there is none. */
     public static TableMetadata merge(TableMetadata table, StructType input) {
         StructType schema = merge(table.schema(), input);
-        return schema.equals(table.schema()) ? table : settle(table, table.withSchema(schema)); }
+        return schema.equals(table.schema()) ? table : settle(table, table.withSchema(schema));
+    }
 
     /** The metadata {@code after} a change, with the names and ids that its features call for. */
     public static TableMetadata settle(TableMetadata before, TableMetadata after) {
