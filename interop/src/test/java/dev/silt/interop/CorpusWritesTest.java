@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Spark gives the right rows after Silt has appended to, deleted from and compacted a copy of one of Delta's golden tables.
- * It takes those with features; {@code -Dsilt.everyTable=true} takes all.
+ * It takes those with features; {@code -Dsilt.tables=PATTERN} takes those whose names match, and {@code .*} all.
  */
 class CorpusWritesTest {
     private static final Set<String> USUAL = Set.of(
@@ -50,8 +50,8 @@ class CorpusWritesTest {
         return Files.readAllLines(Corpus.resolve("tables/rows.tsv")).stream()
                 .skip(1)
                 .map(line -> line.substring(0, line.indexOf('\t')))
-                .filter(name ->
-                        Boolean.getBoolean("silt.everyTable") || USUAL.contains(name) || REFUSED.containsKey(name))
+                .filter(name -> name.matches(System.getProperty("silt.tables", String.join("|", USUAL)))
+                        || REFUSED.containsKey(name))
                 .map(name -> DynamicTest.dynamicTest(name, () -> check(name, copy(name))));
     }
 
@@ -99,6 +99,7 @@ class CorpusWritesTest {
 
     private Path copy(String name) throws IOException {
         Path source = Corpus.resolve("tables/" + name);
+        Files.createDirectories(copies.resolve(name).getParent());
         try (Stream<Path> paths = Files.walk(source)) {
             for (Path path : paths.toList()) {
                 Files.copy(path, copies.resolve(name).resolve(source.relativize(path)));

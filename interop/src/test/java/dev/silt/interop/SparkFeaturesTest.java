@@ -174,22 +174,28 @@ class SparkFeaturesTest {
         assertSameTable();
     }
 
-    @Test
-    void statisticsSurviveACheckpointThatHasThemOnlyAsAStructAndItsSidecarIsCleanedUp() throws IOException {
+    @ParameterizedTest
+    @ValueSource(strings = {"json", "parquet"})
+    void statisticsInASidecarsStructOutliveTheSidecar(String format) throws IOException {
         String columns = "id INT, ts TIMESTAMP, local TIMESTAMP_NTZ, price DECIMAL(20,2)";
         DeltaTable table = DeltaTable.create(folder.toString(), columns)
                 .property("delta.checkpointPolicy", "v2")
                 .property("delta.checkpointInterval", "1")
                 .property("delta.checkpoint.writeStatsAsJson", "false")
+                .property("delta.logRetentionDuration", "interval 1 hours")
                 .run();
+        Spark.sql("SET spark.databricks.delta.checkpointV2.topLevelFileFormat = " + format);
         spark("INSERT INTO $T VALUES (1, TIMESTAMP '2026-01-02 03:04:00', TIMESTAMP_NTZ '2026-01-02 03:04:00', 1.25)");
         assertThat(logFiles("_sidecars/")).hasSize(1);
 
-        DeltaTable.open(folder).setProperties(Map.of("delta.logRetentionDuration", "interval 1 hours"));
         Path sidecar = folder.resolve(logFiles("_sidecars/").get(0));
         Files.setLastModifiedTime(sidecar, FileTime.from(Instant.now().minus(Duration.ofDays(3))));
-        DeltaTable.open(folder, SiltContext.defaults().withClock(Clock.offset(Clock.systemUTC(), Duration.ofDays(1))))
-                .checkpoint();
+        DeltaTable tomorrow = DeltaTable.open(
+                folder, SiltContext.defaults().withClock(Clock.offset(Clock.systemUTC(), Duration.ofDays(1))));
+        tomorrow.checkpoint();
+        assertThat(logFiles("00000000000000000000.")).isEmpty();
+        assertThat(sidecar).as("while a checkpoint names it").exists();
+        tomorrow.setProperties(Map.of("note", "for another version"));
 
         assertThat(logFiles("_sidecars/")).isEmpty();
         for (String filter : List.of("id > 1", "ts < '2026-01-02 03:04:00'", "local > '2026-01-03'", "price > 1.25")) {

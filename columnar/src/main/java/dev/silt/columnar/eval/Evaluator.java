@@ -54,11 +54,20 @@ public final class Evaluator {
 
     /** The numbers, ascending, of the rows for which the condition is true: not false and not null. */
     public int[] matches(Batch batch) {
+        return rows(batch, true);
+    }
+
+    /** The numbers, ascending, of the rows for which the condition is false or null. */
+    public int[] mismatches(Batch batch) {
+        return rows(batch, false);
+    }
+
+    private int[] rows(Batch batch, boolean matching) {
         try {
             Frame frame = Frame.of(batch);
             long[] all = frame.allRows();
-            return Masks.rows(
-                    Masks.and(Coercion.condition(root).test(frame, all).yes(), all));
+            long[] yes = Coercion.condition(root).test(frame, all).yes();
+            return Masks.rows(matching ? Masks.and(yes, all) : Masks.andNot(all, yes));
         } catch (EvaluationException e) {
             throw placed(e, batch);
         }

@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.LongVector;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The list of an IN: hashed to test rows, and sorted to test bounds. */
 final class ValueSet implements Matcher {
     private static final long SPREAD = 0x9e3779b97f4a7c15L;
+    private static final int LAST_BYTE = Long.SIZE - Byte.SIZE;
 
     private final Vector sorted;
     private final long[] keys;
@@ -48,7 +50,7 @@ final class ValueSet implements Matcher {
         }
     }
 
-    /** Equal values have equal keys. Only for bytes can others share a key. */
+    /** Equal values have equal keys. Only values of eight bytes or more, whose keys are negative, can share one. */
     private static long[] keys(Vector values) {
         if (!(values instanceof BytesVector bytes)) {
             return LongRange.keys(values);
@@ -56,13 +58,22 @@ final class ValueSet implements Matcher {
         long[] hashes = new long[values.size()];
         byte[] data = bytes.data();
         for (int row = 0; row < hashes.length; row++) {
-            long hash = 1;
-            for (int at = bytes.start(row), end = bytes.end(row); at < end; at++) {
-                hash = hash * 257 + data[at];
-            }
-            hashes[row] = hash;
+            int at = bytes.start(row);
+            int end = bytes.end(row);
+            hashes[row] = end - at < Long.BYTES
+                    ? Words.head(data, at, end - at) | (long) (end - at) << LAST_BYTE
+                    : hash(data, at, end) | Long.MIN_VALUE;
         }
         return hashes;
+    }
+
+    private static long hash(byte[] data, int start, int end) {
+        long hash = (long) end - start;
+        for (int at = start; at < end; at += Long.BYTES) {
+            hash = Long.rotateLeft(
+                    (hash ^ Words.head(data, at, Math.min(end - at, Long.BYTES))) * SPREAD, Integer.SIZE);
+        }
+        return hash;
     }
 
     private int firstSlot(long key) {
@@ -79,7 +90,9 @@ final class ValueSet implements Matcher {
             for (int slot = firstSlot(key); slots[slot] != 0; slot = (slot + 1) & (slots.length - 1)) {
                 int member = slots[slot] - 1;
                 if (keys[member] == key
-                        && (keyDecides || (!values.isNull(row) && Order.compare(values, row, sorted, member) == 0))) {
+                        && (keyDecides
+                                || key >= 0
+                                || (!values.isNull(row) && Order.compare(values, row, sorted, member) == 0))) {
                     Bits.set(bits, row);
                     break;
                 }

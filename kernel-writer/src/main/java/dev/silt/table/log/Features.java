@@ -53,6 +53,10 @@ public final class Features {
     /** Refuses a table, or one that is about to be created or changed, to which Silt cannot add rows. */
     public static void checkWritable(TableProtocol protocol, TableMetadata metadata, String location) {
         checkWriterFeatures(protocol, Set.of(), "write to", location);
+        if (protocol.writerFeatures().contains("clustering")
+                && !metadata.partitionColumns().isEmpty()) {
+            throw refusal("write to", location, "it has partitions and the table feature clustering");
+        }
         String obstacle = IcebergCompatibility.obstacle(metadata);
         if (obstacle != null) {
             throw refusal("write to", location, obstacle);

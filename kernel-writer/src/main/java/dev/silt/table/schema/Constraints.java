@@ -62,14 +62,11 @@ public final class Constraints {
 
     /** Throws for the first row that does not meet a condition, which messages call {@code name}. */
     public static void require(Evaluator condition, Batch batch, String name) {
-        int[] matches = condition.matches(batch);
-        if (matches.length == batch.size()) {
+        int[] broken = condition.mismatches(batch);
+        if (broken.length == 0) {
             return;
         }
-        int row = 0;
-        while (row < matches.length && matches[row] == row) {
-            row++;
-        }
+        int row = broken[0];
         List<String> values = new ArrayList<>();
         for (ColumnPath column : condition.columns()) {
             Vector vector = column.in(batch);

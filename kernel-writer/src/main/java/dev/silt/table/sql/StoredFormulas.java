@@ -35,8 +35,8 @@ final class StoredFormulas {
             return formula;
         }
         if (NOT_ALLOWED.contains(call.name())) {
-            throw new SiltException(
-                    "A generated column cannot use " + call.name() + ", which Spark does not allow there.");
+            throw new SiltException("A generated column or a constraint cannot use " + call.name()
+                    + ", which Spark does not allow there.");
         }
         List<Expression> arguments =
                 call.arguments().stream().map(StoredFormulas::portable).toList();

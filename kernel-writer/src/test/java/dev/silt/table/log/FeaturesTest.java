@@ -69,6 +69,8 @@ class FeaturesTest {
     @ParameterizedTest
     @CsvSource({
         "delta.enableIcebergCompatV1,true,icebergCompatV1",
+        "delta.enableIcebergCompatV2,true,icebergCompatV2",
+        "delta.universalFormat.enabledFormats,iceberg,UniForm",
         "delta.feature.catalogManaged,supported,catalogManaged",
         "delta.checkpointInterval,0,delta.checkpointInterval",
         "delta.minWriterVersion,8,writer version 8"
