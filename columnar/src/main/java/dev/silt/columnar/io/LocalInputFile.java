@@ -43,6 +43,11 @@ public final class LocalInputFile implements InputFile {
     }
 
     @Override
+    public boolean isLocal() {
+        return true;
+    }
+
+    @Override
     public void close() {
         try {
             channel.close();

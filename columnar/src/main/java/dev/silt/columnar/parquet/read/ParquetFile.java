@@ -30,6 +30,7 @@ import org.apache.parquet.format.SortingColumn;
 public final class ParquetFile implements AutoCloseable {
     static final int WHOLE_FILE_BYTES = 1 << 20;
     private static final int TAIL_BYTES = 64 << 10;
+    private static final int LOCAL_TAIL_BYTES = 16 << 10;
     private static final int TRAILER_BYTES = 8;
 
     private final InputFile input;
@@ -44,8 +45,9 @@ public final class ParquetFile implements AutoCloseable {
         this.metrics = metrics;
         length = input.length();
         metrics.filesRead.increment();
-        // One request brings the footer, and all of a small file.
-        int tailLength = length <= WHOLE_FILE_BYTES ? (int) length : TAIL_BYTES;
+        // One request brings the footer, and all of a small file that is far away.
+        int tailLength = (int)
+                Math.min(length, input.isLocal() ? LOCAL_TAIL_BYTES : length <= WHOLE_FILE_BYTES ? length : TAIL_BYTES);
         tail = fetch(length - tailLength, tailLength, Span.EMPTY, new byte[tailLength]);
         int footerLength = footerLength();
         Thrift.read(footer, read(length - TRAILER_BYTES - footerLength, footerLength), "the footer");

@@ -10,7 +10,11 @@ final class FileSizer {
     /** The share by which a file may miss its even part of counted rows; the later files make up for it. */
     private static final double EVEN_TOLERANCE = 0.02;
 
+    private static final int FEW_FILES = 10;
+    private static final double MOST_OF_TARGET = 1.38;
+
     private final double target;
+    private double previousFileBytes;
     private double storedPerMemoryByte = 0.25;
     private double storedPerRow = Double.NaN;
     private long measuredBytes;
@@ -29,6 +33,11 @@ final class FileSizer {
         storedPerMemoryByte += weight * ((double) storedBytes / Math.max(1, rows.bytes()) - storedPerMemoryByte);
         storedPerRow = weight == 1 ? perRow : storedPerRow + weight * (perRow - storedPerRow);
         measuredBytes = Math.max(measuredBytes, rows.bytes());
+    }
+
+    /** Notes the size of the file before the next, or 0 where a new run of rows starts. */
+    void follow(long fileBytes) {
+        previousFileBytes = fileBytes == 0 ? 0 : Math.max(target * 2 / 3, Math.min(target * 4 / 3, (double) fileBytes));
     }
 
     double storedBytes(long memoryBytes) {
@@ -51,8 +60,12 @@ final class FileSizer {
     Window window(double fileBytes, long rowsLeft, double memoryBytesPerRow) {
         double total = fileBytes
                 + rowsLeft * (Double.isNaN(storedPerRow) ? memoryBytesPerRow * storedPerMemoryByte : storedPerRow);
-        double fewer = Math.max(1, Math.floor(total / target));
-        double files = total / fewer - target <= target - total / (fewer + 1) ? fewer : fewer + 1;
+        // Among the last few files, noise in the estimate must not change their number, or they would differ by a
+        // tenth.
+        double wanted = previousFileBytes > 0 && total < FEW_FILES * target ? previousFileBytes : target;
+        double fewer = Math.max(1, Math.floor(total / wanted));
+        boolean fewerIsCloser = total / fewer - wanted <= wanted - total / (fewer + 1);
+        double files = fewerIsCloser && total / fewer <= MOST_OF_TARGET * target ? fewer : fewer + 1;
         if (files == 1) {
             return new Window(Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY, Double.POSITIVE_INFINITY);
         }

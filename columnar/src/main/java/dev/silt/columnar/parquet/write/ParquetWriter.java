@@ -96,6 +96,7 @@ public final class ParquetWriter implements AutoCloseable {
     /** Announces how many rows will come before {@link #endFile}, so that they are spread over files of equal size. */
     public void expectRows(long rows) {
         unwrittenRows = rows;
+        sizer.follow(0);
     }
 
     /** Adds rows: a slice of a struct whose first fields are the schema's. Any further fields are not stored. */
@@ -250,6 +251,7 @@ public final class ParquetWriter implements AutoCloseable {
             unwrittenRows -= rows.rows();
         }
         if (size >= window.low()) {
+            sizer.follow(size);
             finishFile();
         } else {
             file.syncInBackground(workers);

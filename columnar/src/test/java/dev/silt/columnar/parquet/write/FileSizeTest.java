@@ -66,6 +66,18 @@ class FileSizeTest {
     }
 
     @Test
+    void filesStayEqualWhenTheirNumberIsACloseCall() {
+        for (int rows = 690_000; rows < 760_000; rows += 4_000) {
+            List<Long> sizes = write(rows, true, 9_000, batch -> 29 + batch % 3);
+
+            assertThat(Collections.max(sizes))
+                    .as("%d rows: %s", rows, sizes)
+                    .isLessThan(Collections.min(sizes) * 108 / 100);
+            assertThat(sizes).hasSizeBetween(9, 10);
+        }
+    }
+
+    @Test
     void aRowLargerThanTheTargetGetsAFileOfItsOwn() {
         StructType schema = new StructType().add("blob", BinaryType.BINARY);
         byte[] blob = new byte[5_000];
