@@ -85,10 +85,6 @@ class ArchitectureTest {
                         .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
                         .filter(use -> ORDER.indexOf(use.getTargetClass().getPackageName())
                                 > ORDER.indexOf(use.getOriginClass().getPackageName()))
-                        // The rewrite fills in the records that users get back.
-                        .filter(use -> !use.getTargetClass()
-                                .getName()
-                                .matches("dev\\.silt\\.compaction\\.Optimize(Result|Progress)"))
                         .map(Dependency::getDescription))
                 .isEmpty();
     }

@@ -8,8 +8,6 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
-import dev.silt.compaction.rewrite.PlanRunner;
-import dev.silt.compaction.rewrite.Tally;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.sql.Sql;

@@ -51,7 +51,7 @@ public record Plan(TableState state, Layout layout, Expression filter, List<Bin>
                 .files();
     }
 
-    static Collection<List<DataFile>> byPartition(List<DataFile> files) {
+    public static Collection<List<DataFile>> byPartition(List<DataFile> files) {
         Map<Map<String, @Nullable String>, List<DataFile>> partitions = new LinkedHashMap<>();
         for (DataFile file : files) {
             partitions

@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * <p>Tiers go by rows, since merging tiny files hardly makes them larger in bytes. Each merge takes its rows up a tier, so a
  * row is rewritten at most once for each factor of {@value #FILES_PER_MERGE} between a commit and a full file.
  */
-record SizeTiers(BinPacking packing) implements Layout {
+public record SizeTiers(BinPacking packing) implements Layout {
     private static final int TIER_BITS = 4;
     private static final int FILES_PER_MERGE = 1 << TIER_BITS;
 

@@ -1,4 +1,4 @@
-/** Rewriting files as plan, execute, commit. A {@link dev.silt.compaction.rewrite.Layout} picks the files and their new shape. */
+/** Planning and executing the rewrite of files. A {@link dev.silt.compaction.rewrite.Layout} picks the files and their new shape. */
 @Internal
 @NullMarked
 package dev.silt.compaction.rewrite;

@@ -65,6 +65,15 @@ public final class ConflictException extends SiltException {
         return latest;
     }
 
+    /** The version on which to plan again. Throws this exception if the table has none after {@code base}. */
+    @Internal
+    public TableState retryFrom(TableState base) {
+        if (latest == null || kind == Kind.TABLE_REPLACED || latest.version() <= base.version()) {
+            throw this;
+        }
+        return latest;
+    }
+
     /** For a conflict over files, every commit after the operation's version up to {@link #latest}. Otherwise empty. */
     @Internal
     public List<LogEntry> winners() {

@@ -8,6 +8,7 @@ import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.TextLengths;
 import dev.silt.table.schema.TypeWidening;
+import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -18,8 +19,6 @@ import java.util.Objects;
 /** Whether files that were written for one version of a table's metadata are valid under another. */
 @Internal
 public final class SchemaFit {
-    private static final String GENERATION = "delta.generationExpression";
-
     private SchemaFit() {}
 
     public static boolean fits(TableMetadata written, TableMetadata current) {
@@ -67,7 +66,7 @@ public final class SchemaFit {
     }
 
     private static boolean fills(StructType written, StructField field) {
-        Object generation = field.getMetadata().get(GENERATION);
+        Object generation = field.getMetadata().get(Sql.GENERATION_EXPRESSION);
         int index = written.indexOf(field.getName());
         if (index < 0) {
             return field.isNullable() && generation == null;
@@ -78,7 +77,7 @@ public final class SchemaFit {
                 && Objects.equals(
                         field.getMetadata().get(TextLengths.DECLARED_TYPE),
                         source.getMetadata().get(TextLengths.DECLARED_TYPE))
-                && Objects.equals(generation, source.getMetadata().get(GENERATION))
+                && Objects.equals(generation, source.getMetadata().get(Sql.GENERATION_EXPRESSION))
                 && fits(source.getDataType(), field.getDataType());
     }
 }

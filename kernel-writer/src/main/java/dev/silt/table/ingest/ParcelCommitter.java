@@ -68,13 +68,7 @@ final class ParcelCommitter {
             try {
                 return store(admission, base);
             } catch (ConflictException lost) {
-                TableState latest = lost.latest();
-                if (latest == null
-                        || lost.kind() == ConflictException.Kind.TABLE_REPLACED
-                        || latest.version() <= base.version()) {
-                    throw lost;
-                }
-                base = latest;
+                base = lost.retryFrom(base);
             }
         }
     }

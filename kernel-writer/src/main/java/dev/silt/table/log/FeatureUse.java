@@ -2,6 +2,7 @@ package dev.silt.table.log;
 
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
+import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -28,11 +29,16 @@ final class FeatureUse {
             "delta.enableIcebergCompatV3", "icebergCompatV3");
 
     private static final Map<String, String> BY_COLUMN_METADATA = Map.of(
-            "delta.invariants", "invariants",
-            "delta.generationExpression", "generatedColumns",
-            "delta.identity.start", "identityColumns",
-            "CURRENT_DEFAULT", "allowColumnDefaults",
-            "__COLLATIONS", "collations");
+            "delta.invariants",
+            "invariants",
+            Sql.GENERATION_EXPRESSION,
+            "generatedColumns",
+            "delta.identity.start",
+            "identityColumns",
+            "CURRENT_DEFAULT",
+            "allowColumnDefaults",
+            "__COLLATIONS",
+            "collations");
 
     private final Map<String, String> uses = new TreeMap<>();
 

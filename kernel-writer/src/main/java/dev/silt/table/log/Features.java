@@ -134,7 +134,6 @@ public final class Features {
     }
 
     private static UnsupportedFeatureException refusal(String action, String location, String reason) {
-        return new UnsupportedFeatureException(
-                "Silt cannot " + action + " " + location + ": " + reason + ", which Silt does not support for that.");
+        return new UnsupportedFeatureException("Silt cannot " + action + " " + location + ": " + reason + ".");
     }
 }

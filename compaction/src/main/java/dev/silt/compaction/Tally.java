@@ -1,6 +1,8 @@
-package dev.silt.compaction.rewrite;
+package dev.silt.compaction;
 
-import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.rewrite.Bin;
+import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
 import java.util.HashSet;
 import java.util.List;
@@ -9,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Adds up what a run has committed. */
-public final class Tally {
+final class Tally {
     private final Set<Map<String, @Nullable String>> partitions = new HashSet<>();
     private long filesRemoved;
     private long bytesRemoved;
@@ -18,7 +20,7 @@ public final class Tally {
     private int commits;
     private int binsLost;
 
-    public OptimizeResult ofDryRun(Plan plan) {
+    OptimizeResult ofDryRun(Plan plan) {
         plan.bins().forEach(bin -> add(new Rewritten(bin, List.of())));
         return result(plan.state().version(), true);
     }

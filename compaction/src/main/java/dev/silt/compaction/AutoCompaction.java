@@ -1,7 +1,13 @@
-package dev.silt.compaction.rewrite;
+package dev.silt.compaction;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
+import dev.silt.compaction.rewrite.BinPacking;
+import dev.silt.compaction.rewrite.Goal;
+import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.SizeTiers;
 import dev.silt.table.commit.CommitHook;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
@@ -15,6 +21,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Compacts the partitions that a commit added rows to, in tables that have {@value #PROPERTY} on. */
+@Internal
 public final class AutoCompaction implements CommitHook {
     private static final String PROPERTY = "delta.autoOptimize.autoCompact";
 

@@ -1,7 +1,8 @@
-package dev.silt.compaction.rewrite;
+package dev.silt.compaction;
 
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
@@ -18,14 +19,14 @@ import java.util.Set;
 import java.util.TreeMap;
 
 /** Commits rewritten bins with {@code dataChange=false}, giving up only those whose files another writer has changed. */
-public final class BinCommitter {
+final class BinCommitter {
     private final TableLog log;
     private final Plan plan;
     private final Tally tally = new Tally();
     private TableState base;
     private long version;
 
-    public BinCommitter(TableLog log, Plan plan) {
+    BinCommitter(TableLog log, Plan plan) {
         this.log = log;
         this.plan = plan;
         this.base = plan.state();
@@ -33,7 +34,7 @@ public final class BinCommitter {
     }
 
     /** Returns the bins that were committed. The new files of the others are deleted, unless the outcome is unknown. */
-    public List<Rewritten> commit(List<Rewritten> finished) {
+    List<Rewritten> commit(List<Rewritten> finished) {
         try (StagedFiles staged = new StagedFiles(log)) {
             staged.add(added(finished));
             List<Rewritten> bins = finished;
@@ -48,19 +49,13 @@ public final class BinCommitter {
                     tally.commit(bins);
                     return bins;
                 } catch (ConflictException lost) {
-                    TableState latest = lost.latest();
-                    if (latest == null
-                            || lost.kind() == ConflictException.Kind.TABLE_REPLACED
-                            || latest.version() <= base.version()) {
-                        throw lost;
-                    }
-                    base = latest;
+                    base = lost.retryFrom(base);
                 }
             }
         }
     }
 
-    public OptimizeResult result(boolean finished) {
+    OptimizeResult result(boolean finished) {
         return tally.result(version, finished);
     }
 

@@ -1,8 +1,10 @@
-package dev.silt.compaction.rewrite;
+package dev.silt.compaction;
 
 import dev.silt.columnar.task.Resources;
-import dev.silt.compaction.OptimizeProgress;
-import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.rewrite.Bin;
+import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.DataFile;
@@ -14,7 +16,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Rewrites a plan's bins in this process, committing as it goes. */
-public final class PlanRunner {
+final class PlanRunner {
     private static final long COMMIT_EVERY_MILLIS = 30_000;
 
     /** Keeps a commit's file to a size that every reader takes in easily. */
@@ -35,8 +37,7 @@ public final class PlanRunner {
     private int lastRoundFiles = Integer.MAX_VALUE;
 
     /** Prepares one run. {@code resources} must count as cancelled once {@code timeIsUp}. */
-    public PlanRunner(
-            TableLog log, Resources resources, BooleanSupplier timeIsUp, Consumer<OptimizeProgress> listener) {
+    PlanRunner(TableLog log, Resources resources, BooleanSupplier timeIsUp, Consumer<OptimizeProgress> listener) {
         this.log = log;
         this.resources = resources;
         this.timeIsUp = timeIsUp;
@@ -44,7 +45,7 @@ public final class PlanRunner {
         this.committedAt = log.clock().millis();
     }
 
-    public OptimizeResult run(Plan plan) {
+    OptimizeResult run(Plan plan) {
         BinCommitter committer = new BinCommitter(log, plan);
         try {
             for (List<Bin> bins = plan.bins(); !bins.isEmpty(); bins = leftOver(plan.layout())) {
