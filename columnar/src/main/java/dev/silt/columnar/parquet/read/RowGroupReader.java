@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class RowGroupReader {
     // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
-    private static final int KEPT_BATCH_BYTES = 256 << 20;
+    private static final int KEPT_BATCH_BYTES = 1 << 30;
     private static final int PARALLEL_BYTES = 256 << 10;
     private static final int LEAST_WINDOW_BYTES = 32 << 10;
     private static final int MOST_WINDOW_BYTES = 1 << 20;
@@ -62,11 +62,11 @@ public final class RowGroupReader {
         this.firstPosition = firstPosition;
         this.projection = projection;
         this.workers = resources.workers();
-        batchBytes = Math.max(
-                LEAST_WINDOW_BYTES,
-                Math.min(
-                        kept ? KEPT_BATCH_BYTES : Batch.TARGET_BYTES,
-                        resources.budget().total() / 8));
+        batchBytes = kept
+                ? KEPT_BATCH_BYTES
+                : Math.max(
+                        LEAST_WINDOW_BYTES,
+                        Math.min(Batch.TARGET_BYTES, resources.budget().total() / 8));
         long share = resources.budget().total()
                 / 16
                 / Math.max(1, projection.leaves().size());
