@@ -15,18 +15,24 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class ZOrderTest {
@@ -78,6 +84,40 @@ class ZOrderTest {
         assertThat(opened * Math.sqrt(table.snapshot().files().size())).isLessThan(1.15);
         assertThat(sortedRows(table)).isEqualTo(before);
         assertThat(spillFolder).isEmptyDirectory();
+    }
+
+    @Test
+    @EnabledOnOs(OS.LINUX)
+    void theSpillIsNoLargerThanTheDataUncompressed() {
+        DeltaTable table =
+                filled(SiltContext.defaults().withMemoryBudget(2 << 20).withSpillFolder(spillFolder), 170_000);
+        long uncompressed = table.snapshot().scan().toBatches().stream()
+                .mapToLong(Batch::bytes)
+                .sum();
+        AtomicLong peak = new AtomicLong();
+        AtomicLong checks = new AtomicLong();
+
+        ZOrder.of(table, "place.x", "device")
+                .cancelWhen(() ->
+                        checks.incrementAndGet() % 20 == 0 && peak.accumulateAndGet(spilledBytes(), Math::max) < 0)
+                .run();
+
+        assertThat(uncompressed).isGreaterThan(5 * (2 << 20));
+        assertThat(peak.get()).isPositive().isLessThan(uncompressed);
+        assertThat(spilledBytes()).isZero();
+    }
+
+    /** Spill files have no names while they are open, so they are found among the process's descriptors. */
+    private long spilledBytes() {
+        long bytes = 0;
+        for (File descriptor : new File("/proc/self/fd").listFiles()) {
+            try {
+                bytes += Files.readSymbolicLink(descriptor.toPath()).startsWith(spillFolder) ? descriptor.length() : 0;
+            } catch (IOException closedMeanwhile) {
+                // It holds nothing any more.
+            }
+        }
+        return bytes;
     }
 
     @Test
