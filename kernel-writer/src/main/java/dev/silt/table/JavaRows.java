@@ -1,6 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.MapInput;
 import dev.silt.columnar.rows.Once;
@@ -21,11 +22,12 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Records, maps or batches as an input. Java cannot overload on the element type, so the first element decides. */
-final class JavaRows implements Input {
+@Internal
+public final class JavaRows implements Input {
     private final Iterable<?> rows;
     private final boolean addsColumns;
 
-    JavaRows(Iterable<?> rows, boolean addsColumns) {
+    public JavaRows(Iterable<?> rows, boolean addsColumns) {
         this.rows = rows;
         this.addsColumns = addsColumns;
     }

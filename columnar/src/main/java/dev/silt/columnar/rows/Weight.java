@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
 import java.lang.reflect.Array;
 import java.util.Arrays;
@@ -8,8 +9,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the bytes that a Java value will take in a batch, so that a batch can end before it is converted. */
-final class Weight {
+@Internal
+public final class Weight {
     private Weight() {}
+
+    public static long of(@Nullable Object value) {
+        return of(value, 0);
+    }
 
     static BadValueException tooDeep() {
         return new BadValueException(

@@ -21,11 +21,15 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Rows as one compressed block of a spill file. Only the process that wrote a block reads it. */
-final class BlockFormat {
+/** Rows as one compressed block of a spill file or a shuffle. Only the release that wrote a block reads it. */
+public final class BlockFormat {
     private static final int LEVEL = -1;
 
     private BlockFormat() {}
+
+    public static byte[] write(Slice rows) {
+        return write(new RowSpan(List.of(rows), rows.size(), rows.bytes()));
+    }
 
     static byte[] write(RowSpan rows) {
         ByteSink out = new ByteSink();
@@ -36,7 +40,7 @@ final class BlockFormat {
                 block, (int) Zstd.compressByteArray(block, 0, block.length, out.array(), 0, out.size(), LEVEL, true));
     }
 
-    static Vector read(DataType type, byte[] block) {
+    public static Vector read(DataType type, byte[] block) {
         byte[] bytes = Zstd.decompress(block, (int) Zstd.getFrameContentSize(block));
         return read(type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
     }

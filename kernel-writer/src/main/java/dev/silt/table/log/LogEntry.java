@@ -4,6 +4,7 @@ import dev.silt.table.model.Action;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.Json;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +14,20 @@ import java.util.Map;
 public record LogEntry(long version, List<Action> actions) {
     public LogEntry {
         actions = List.copyOf(actions);
+    }
+
+    /** Parses the bytes of a commit's file. Throws {@link IllegalArgumentException} if an action lacks a field. */
+    public static LogEntry fromJson(long version, byte[] json) throws IOException {
+        List<Action> actions = new ArrayList<>();
+        Json.readEach(
+                json,
+                line -> Fields.of(line).values().forEach((kind, body) -> {
+                    Action action = ActionParser.parse((String) kind, body);
+                    if (action != null) {
+                        actions.add(action);
+                    }
+                }));
+        return new LogEntry(version, actions);
     }
 
     public <T extends Action> List<T> actions(Class<T> kind) {

@@ -2,8 +2,6 @@ package dev.silt.table.log;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.silt.columnar.SiltException;
-import dev.silt.table.model.Action;
-import dev.silt.table.model.Json;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
@@ -125,22 +123,13 @@ record LogFolder(Storage storage) {
     @Nullable
     LogEntry read(long version, LogReadAhead files) {
         String path = commit(version);
-        List<Action> actions = new ArrayList<>();
         try {
-            Json.readEach(
-                    files.read(path),
-                    line -> Fields.of(line).values().forEach((kind, body) -> {
-                        Action action = ActionParser.parse((String) kind, body);
-                        if (action != null) {
-                            actions.add(action);
-                        }
-                    }));
+            return LogEntry.fromJson(version, files.read(path));
         } catch (NoSuchFileException missing) {
             return null;
         } catch (IOException | IllegalArgumentException e) {
             throw unreadable(path, e);
         }
-        return new LogEntry(version, actions);
     }
 
     SiltException unreadable(String path, Exception cause) {

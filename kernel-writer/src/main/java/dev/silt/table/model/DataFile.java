@@ -59,6 +59,10 @@ public record DataFile(
         return with(dataChange, statistics, newTags, deletionVector);
     }
 
+    public DataFile withStatistics(@Nullable String newStatistics) {
+        return with(dataChange, newStatistics, tags, deletionVector);
+    }
+
     public DataFile withRowIds(long firstRowId, long commitVersion) {
         return new DataFile(
                 path,
