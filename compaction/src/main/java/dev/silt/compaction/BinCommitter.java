@@ -22,36 +22,43 @@ import java.util.TreeMap;
 final class BinCommitter {
     private final TableLog log;
     private final Plan plan;
+    private final long startedAt;
     private final Tally tally = new Tally();
     private TableState base;
     private long version;
 
-    BinCommitter(TableLog log, Plan plan) {
+    BinCommitter(TableLog log, Plan plan, long startedAt) {
         this.log = log;
+        this.startedAt = startedAt;
         this.plan = plan;
         this.base = plan.state();
         this.version = base.version();
     }
 
-    /** Returns the bins that were committed. The new files of the others are deleted, unless the outcome is unknown. */
-    List<Rewritten> commit(List<Rewritten> finished) {
+    /** Returns the new files that were committed. The others are deleted, unless the outcome is unknown. */
+    List<DataFile> commit(List<Rewritten> finished) {
+        return commit(finished, added(finished));
+    }
+
+    /** The same for files that an earlier attempt may have committed, or a later one may need. None is deleted. */
+    List<DataFile> commitShared(List<Rewritten> finished) {
+        return commit(finished, List.of());
+    }
+
+    private List<DataFile> commit(List<Rewritten> finished, List<DataFile> owned) {
         try (StagedFiles staged = new StagedFiles(log)) {
-            staged.add(added(finished));
-            List<Rewritten> bins = finished;
-            while (true) {
-                bins = stillValid(bins);
-                if (bins.isEmpty()) {
-                    return bins;
-                }
+            staged.add(owned);
+            for (List<Rewritten> bins = stillValid(finished); !bins.isEmpty(); bins = stillValid(bins)) {
                 try {
                     base = staged.commit(commitOf(bins), added(bins)).state();
                     version = base.version();
                     tally.commit(bins);
-                    return bins;
+                    return added(bins);
                 } catch (ConflictException lost) {
                     base = lost.retryFrom(base);
                 }
             }
+            return List.of();
         }
     }
 
@@ -80,6 +87,7 @@ final class BinCommitter {
                 plan.filter().equals(Expressions.TRUE) ? List.of() : List.of(Sql.textWithoutParameters(plan.filter()));
         Commit commit = Commit.on(base, "OPTIMIZE")
                 .dataChange(false)
+                .stagedSince(startedAt)
                 .keepsRowIds(plan.state().metadata().properties().rowTracking())
                 .add(added(bins))
                 .parameter("predicate", Json.write(predicates));

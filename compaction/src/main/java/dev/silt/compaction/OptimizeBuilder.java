@@ -109,9 +109,26 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
         }
     }
 
-    /** The work on the latest version, for a caller that runs the bins elsewhere. */
     @Internal
-    public Plan plan() {
+    public DeltaTable table() {
+        return table;
+    }
+
+    @Internal
+    public boolean isDryRun() {
+        return dryRun;
+    }
+
+    /** The work on the latest version, for a caller that rewrites the bins elsewhere and then calls {@link PlanRunner#finish}. */
+    @Internal
+    public Plan planForCluster() {
+        if (timeLimit != null) {
+            throw new SiltException("A run on a cluster takes no time limit. Keep it to some partitions instead.");
+        }
+        return plan();
+    }
+
+    private Plan plan() {
         TableState state = table.log().latest();
         state.checkWritable();
         WriteSpec spec = WriteSpec.of(state.metadata());

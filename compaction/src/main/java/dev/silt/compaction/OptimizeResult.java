@@ -1,5 +1,7 @@
 package dev.silt.compaction;
 
+import java.io.Serializable;
+
 /**
  * What a compaction or a Z-order did. After a dry run, it tells what would be removed.
  *
@@ -17,4 +19,5 @@ public record OptimizeResult(
         long filesAdded,
         long bytesAdded,
         int binsLost,
-        boolean finished) {}
+        boolean finished)
+        implements Serializable {}

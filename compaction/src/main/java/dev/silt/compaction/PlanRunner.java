@@ -1,5 +1,6 @@
 package dev.silt.compaction;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Layout;
@@ -16,7 +17,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Rewrites a plan's bins in this process, committing as it goes. */
-final class PlanRunner {
+@Internal
+public final class PlanRunner {
     private static final long COMMIT_EVERY_MILLIS = 30_000;
 
     /** Keeps a commit's file to a size that every reader takes in easily. */
@@ -45,11 +47,40 @@ final class PlanRunner {
         this.committedAt = log.clock().millis();
     }
 
+    /**
+     * Commits bins that were rewritten elsewhere, and merges here the small files that they leave. It may be called again
+     * with the same bins after a failure, so it deletes none of their files: vacuum takes those that no commit names.
+     *
+     * @param startedAt when the rewriting began, in milliseconds since 1970
+     */
+    public static OptimizeResult finish(
+            TableLog log, Resources resources, Plan plan, List<Rewritten> rewritten, long startedAt) {
+        PlanRunner runner = new PlanRunner(log, resources, () -> false, unused -> {});
+        BinCommitter committer = new BinCommitter(log, plan, startedAt);
+        int first = 0;
+        int files = 0;
+        for (int next = 1; next <= rewritten.size(); next++) {
+            files += rewritten.get(next - 1).bin().files().size();
+            if (next == rewritten.size() || files >= MOST_FILES_PER_COMMIT) {
+                runner.made.addAll(committer.commitShared(rewritten.subList(first, next)));
+                first = next;
+                files = 0;
+            }
+        }
+        return runner.run(runner.leftOver(plan.layout()), plan.layout(), committer);
+    }
+
     OptimizeResult run(Plan plan) {
-        BinCommitter committer = new BinCommitter(log, plan);
+        return run(
+                plan.bins(),
+                plan.layout(),
+                new BinCommitter(log, plan, log.clock().millis()));
+    }
+
+    private OptimizeResult run(List<Bin> planned, Layout layout, BinCommitter committer) {
         try {
-            for (List<Bin> bins = plan.bins(); !bins.isEmpty(); bins = leftOver(plan.layout())) {
-                rewrite(bins, plan.layout(), committer);
+            for (List<Bin> bins = planned; !bins.isEmpty(); bins = leftOver(layout)) {
+                rewrite(bins, layout, committer);
                 commit(committer);
             }
             return committer.result(true);
@@ -109,7 +140,7 @@ final class PlanRunner {
     private void commit(BinCommitter committer) {
         List<Rewritten> bins = List.copyOf(uncommitted);
         uncommitted.clear();
-        committer.commit(bins).forEach(done -> made.addAll(done.files()));
+        made.addAll(committer.commit(bins));
         committedAt = log.clock().millis();
     }
 

@@ -18,9 +18,8 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinPacking;
-import dev.silt.compaction.rewrite.BinReader;
+import dev.silt.compaction.rewrite.RowSource;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.FileFactory;
@@ -33,7 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites one bin in Z-order: fits a curve to a sample, sorts the rows along it, and ends a file with each cell. */
+/** Writes rows in Z-order: fits a curve to a sample, sorts the rows along it, and ends a file with each cell. */
 final class CubeWriter {
     /** No column of a table has this name, since it is empty. */
     private static final String PLACE = "";
@@ -45,40 +44,45 @@ final class CubeWriter {
     private static final int MAX_CELLS = 1 << 14;
     private static final int MOST_TRIAL_CELLS = 3;
 
-    private final Bin bin;
+    private final RowSource source;
     private final WriteSpec spec;
     private final List<ColumnPath> columns;
     private final Storage storage;
     private final Resources resources;
-    private final BinReader reader;
     private final long rows;
     private final long budget;
 
-    CubeWriter(Bin bin, WriteSpec spec, List<ColumnPath> columns, Storage storage, Resources resources) {
-        this.bin = bin;
+    CubeWriter(RowSource source, WriteSpec spec, List<ColumnPath> columns, Storage storage, Resources resources) {
+        this.source = source;
         this.spec = spec;
         this.columns = columns;
         this.storage = storage;
         this.resources = resources;
-        this.reader = new BinReader(bin, spec, storage, resources);
-        this.rows = reader.rows();
+        this.rows = source.rows();
         this.budget = resources.budget().total();
+    }
+
+    /** Draws enough of so many rows to fit a curve of so many cells. */
+    static Sampler sampler(long rows, int cells, Resources resources) {
+        return new Sampler(
+                rows,
+                Math.max(MIN_SAMPLE, (long) cells * SAMPLE_PER_CELL),
+                resources.budget().total());
     }
 
     List<DataFile> write() {
         // With one column the curve is a line, and a plain sort follows it exactly.
         if (columns.size() == 1 || rows == 0) {
             WriteSpec sorted = spec.withOrder(List.of(SortKey.ascending(columns.get(0))));
-            return BinPacking.pack(bin, sorted, storage, resources);
+            return BinPacking.pack(source, sorted, storage, resources);
         }
-        int guess = files((double) bin.bytes());
+        int guess = files((double) source.bytes());
         // Enough ranks to tell rows apart along the curve, and to cut files evenly even if all columns rise together.
         int bounds = (int) Math.min(
                 Ranker.MAX_BOUNDS, Math.max(Math.pow((double) rows, 1.0 / columns.size()), 64.0 * guess + 256));
-        RankedRows ranked = new RankedRows(
-                bin, reader, columns, rows, Math.max(MIN_SAMPLE, (long) guess * SAMPLE_PER_CELL), bounds, resources);
-        int files = bin.bytes() < spec.targetFileSize() / 2 ? 1 : measureFiles(ranked, guess);
-        return write(ranked, new Curve(ranked.sample(), Math.min(files, ranked.sample()[0].length)));
+        RankedRows ranked = new RankedRows(source, columns, sampler(rows, guess, resources), bounds, resources);
+        int files = source.bytes() < spec.targetFileSize() / 2 ? 1 : measureFiles(ranked, guess);
+        return write(ranked, ranked.ranking().curve(files));
     }
 
     /** The new order changes how well rows compress, and cells cannot be cut again, so a few are encoded on trial first. */
@@ -90,10 +94,9 @@ final class CubeWriter {
 
     private double trialBytesPerRow(RankedRows ranked, int files) {
         // Compression goes by row groups, so a cell of the trial need be no larger than one.
-        double rowGroups =
-                Math.max((double) rows / spec.parquet().rowGroupRows(), bin.bytes() * 8 / (budget * WRITER_SHARE / 2));
-        Curve curve = new Curve(ranked.sample(), (int)
-                Math.min(Math.min(MAX_CELLS, ranked.sample()[0].length), Math.max(files, rowGroups)));
+        double rowGroups = Math.max(
+                (double) rows / spec.parquet().rowGroupRows(), source.bytes() * 8 / (budget * WRITER_SHARE / 2));
+        Curve curve = ranked.ranking().curve((int) Math.min(MAX_CELLS, Math.max(files, rowGroups)));
         int tried = Math.max(1, Math.min(MOST_TRIAL_CELLS, curve.cells() / 8));
         boolean[] isTried = new boolean[curve.cells()];
         for (int i = 0; i < tried; i++) {
@@ -110,14 +113,14 @@ final class CubeWriter {
             List<WrittenFile> written = writer.finish();
             long triedRows = written.stream().mapToLong(WrittenFile::rows).sum();
             return triedRows == 0
-                    ? (double) bin.bytes() / rows
+                    ? (double) source.bytes() / rows
                     : (double) written.stream().mapToLong(WrittenFile::bytes).sum() / triedRows;
         }
     }
 
     private List<DataFile> write(RankedRows ranked, Curve curve) {
         try (PartitionWriter writer = new FileFactory(spec, storage)
-                .open(bin.partitionValues(), (long) (budget * WRITER_SHARE), resources.workers())) {
+                .open(source.partitionValues(), (long) (budget * WRITER_SHARE), resources.workers())) {
             writeCells(ranked, curve, null, writer.rows());
             return writer.finish();
         }

@@ -1,87 +1,52 @@
 package dev.silt.zorder;
 
-import dev.silt.columnar.compute.Concat;
-import dev.silt.columnar.compute.Gather;
-import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.columnar.vector.Vector;
-import dev.silt.compaction.rewrite.Bin;
-import dev.silt.compaction.rewrite.BinReader;
+import dev.silt.compaction.rewrite.RowSource;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Queue;
-import java.util.SplittableRandom;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A bin's rows with their ranks. They can be gone through several times, and stay in memory if they fit. */
+/** Rows with their ranks. They can be gone through several times, and stay in memory if they fit. */
 final class RankedRows {
     private static final double CACHE_SHARE = 0.4;
-    private static final double SAMPLE_SHARE = 0.1;
-
-    /** Rows in memory are rarely under this many times their size on disk, so a larger bin is not tried. */
+    /** Rows in memory are rarely under this many times their size on disk, so a larger source is not tried. */
     private static final int EXPANSION = 4;
 
-    private static final int SAMPLE_WORKING_BYTES = 48;
-
-    private final BinReader reader;
-    private final List<ColumnPath> columns;
+    private final RowSource source;
     private final Resources resources;
-    private final List<Ranker> rankers;
-    private final int[][] sampleRanks;
-    private final SplittableRandom random = new SplittableRandom(0);
-    private final List<List<Slice>> sampleParts = new ArrayList<>();
-    private final double sampleShare;
+    private final Ranking ranking;
     private @Nullable List<Batch> batches;
     private @Nullable Queue<Part> cache;
     private long cachedBytes;
-    private double sampledBytesPerRow;
 
     /** A batch, and its rows' ranks by column. */
     record Part(Batch batch, int[][] ranks) {}
 
     /** Reads the rows once, to sample them. There must be at least one. */
-    RankedRows(
-            Bin bin,
-            BinReader reader,
-            List<ColumnPath> columns,
-            long rows,
-            long sampleRows,
-            int bounds,
-            Resources resources) {
-        this.reader = reader;
-        this.columns = columns;
+    RankedRows(RowSource source, List<ColumnPath> columns, Sampler sampler, int bounds, Resources resources) {
+        this.source = source;
         this.resources = resources;
-        this.sampleShare = Math.min(1, (double) sampleRows / rows);
-        columns.forEach(unused -> sampleParts.add(new ArrayList<>()));
-        if (bin.bytes() * EXPANSION < resources.budget().total() * CACHE_SHARE) {
+        if (source.bytes() * EXPANSION < resources.budget().total() * CACHE_SHARE) {
             batches = new ArrayList<>();
-            reader.forEach(batch -> {
-                sample(columns.stream().map(column -> column.in(batch)).toList(), rows);
-                keep(batch);
+            source.forEach(batch -> {
+                sampler.add(columns.stream().map(column -> column.in(batch)).toList());
+                keep(batch, columns.size());
             });
         } else {
-            reader.forEach(columns, batch -> sample(batch.columns(), rows));
+            source.forEach(columns, sampler::add);
         }
-        List<Vector> sample = sampleParts.stream()
-                .map(parts -> Concat.of(parts.get(0).vector().type(), parts))
-                .toList();
-        sampleParts.clear();
-        rankers = resources.workers().map(sample.size(), i -> new Ranker(sample.get(i), bounds, resources.workers()));
-        sampleRanks = resources
-                .workers()
-                .map(sample.size(), i -> rankers.get(i).ranks(sample.get(i)))
-                .toArray(int[][]::new);
+        ranking = new Ranking(columns, sampler.sample(), bounds, resources.workers());
         List<Batch> kept = batches;
         cache = kept == null
                 ? null
@@ -89,9 +54,8 @@ final class RankedRows {
         batches = null;
     }
 
-    /** The ranks of a random sample, by column and row. */
-    int[][] sample() {
-        return sampleRanks;
+    Ranking ranking() {
+        return ranking;
     }
 
     /**
@@ -110,7 +74,7 @@ final class RankedRows {
         Queue<Part> kept = cache;
         try {
             if (kept == null) {
-                reader.forEach(batch -> start.accept(() -> rank(batch)));
+                source.forEach(batch -> start.accept(() -> rank(batch)));
             } else {
                 cache = last ? null : kept;
                 for (Iterator<Part> parts = kept.iterator(); parts.hasNext(); ) {
@@ -130,51 +94,15 @@ final class RankedRows {
     }
 
     private Part rank(Batch batch) {
-        int[][] ranks = new int[columns.size()][];
-        for (int i = 0; i < ranks.length; i++) {
-            ranks[i] = rankers.get(i).ranks(columns.get(i).in(batch));
-        }
-        return new Part(batch, ranks);
+        return new Part(batch, ranking.ranks(batch));
     }
 
-    private void keep(Batch batch) {
-        cachedBytes += batch.bytes() + (long) batch.size() * columns.size() * Integer.BYTES;
+    private void keep(Batch batch, int rankedColumns) {
+        cachedBytes += batch.bytes() + (long) batch.size() * rankedColumns * Integer.BYTES;
         if (cachedBytes > resources.budget().total() * CACHE_SHARE) {
             batches = null;
         } else if (batches != null) {
             batches.add(batch);
-        }
-    }
-
-    /** Takes one row at random from each stretch of the batch, and the first row of all so that there is one. */
-    private void sample(List<Vector> vectors, long allRows) {
-        int size = vectors.get(0).size();
-        boolean first = sampleParts.get(0).isEmpty();
-        sampledBytesPerRow = Math.max(
-                sampledBytesPerRow,
-                (double) vectors.stream()
-                                .mapToLong(vector -> vector.bytes(0, size))
-                                .sum()
-                        / size);
-        double affordable = resources.budget().total() * SAMPLE_SHARE / (2 * sampledBytesPerRow + SAMPLE_WORKING_BYTES);
-        int count = Math.min(size, Math.max(first ? 1 : 0, (int)
-                (size * Math.min(sampleShare, affordable / allRows) + random.nextDouble())));
-        if (count == 0) {
-            return;
-        }
-        int[] rows = new int[count];
-        for (int i = 0; i < count; i++) {
-            rows[i] = count == size ? i : (int) ((i + random.nextDouble()) * size / count);
-        }
-        for (int i = 0; i < vectors.size(); i++) {
-            Vector picked = Gather.rows(vectors.get(i), rows, 0, count);
-            // Without its dictionary, which would otherwise stay in memory for a few rows' sake.
-            sampleParts
-                    .get(i)
-                    .add(Slice.of(
-                            picked instanceof BytesVector
-                                    ? Concat.flat(picked.type(), List.of(Slice.of(picked)), count, picked.validity())
-                                    : picked));
         }
     }
 }

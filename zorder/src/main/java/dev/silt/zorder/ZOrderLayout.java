@@ -3,8 +3,11 @@ package dev.silt.zorder;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.Bin;
+import dev.silt.compaction.rewrite.BinReader;
+import dev.silt.compaction.rewrite.Division;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.RowSource;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
 import dev.silt.table.storage.Storage;
@@ -15,7 +18,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Picks the files to Z-order. The files that one rewrite makes form a cube, and carry its id and columns as tags.
@@ -28,6 +31,8 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
     private static final double CUBE_BYTES = 32.0 * (1 << 30);
 
     private static final int CUBE_FILES = 2048;
+    /** A cell of a divided cube is cut into a whole number of files, so with fewer they would stray from the target size. */
+    private static final int FILES_PER_CELL = 4;
 
     @Override
     public List<Bin> plan(List<DataFile> partition) {
@@ -57,13 +62,13 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
             long size = Bin.bytes(cube);
             if (size > Math.max(2 * bytes, goal.target() / 2)
                     || bytes + size > cubeBytes
-                    || goal.bins(concat(picked, cube), cubeBytes).size() > 1) {
+                    || goal.binCount(bytes + size, cubeBytes) > 1) {
                 break;
             }
             picked.addAll(cube);
             bytes += size;
         }
-        return goal.bins(picked, cubeBytes).stream().map(Bin::new).toList();
+        return goal.bins(picked, cubeBytes);
     }
 
     @Override
@@ -73,12 +78,28 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
 
     @Override
     public List<DataFile> rewrite(Bin bin, Storage storage, Resources resources) {
-        WriteSpec spec = goal.spec().withOrder(List.of()).withStatistics(columns);
-        String cube = UUID.randomUUID().toString();
-        return new CubeWriter(bin, spec, columns, storage, resources)
-                .write().stream()
-                        .map(file -> marks.mark(file, cube, marks.text(columns)))
-                        .toList();
+        return write(
+                new BinReader(bin, spec(), storage, resources),
+                columns,
+                UUID.randomUUID().toString(),
+                storage,
+                resources);
+    }
+
+    @Override
+    public @Nullable Division divide(Bin bin, long rows, int tasks) {
+        // Cells come in powers of two, so any other number of tasks needs several each to get equal shares.
+        long wanted = Integer.bitCount(tasks) == 1 ? tasks : 8L * Integer.highestOneBit(tasks);
+        int cells = (int) Long.highestOneBit(Math.min(wanted, bin.bytes() / goal.target() / FILES_PER_CELL));
+        return cells < 2 || rows == 0
+                ? null
+                : new CubeDivision(
+                        this,
+                        bin.partitionValues(),
+                        cells,
+                        rows,
+                        bin.bytes(),
+                        UUID.randomUUID().toString());
     }
 
     @Override
@@ -89,7 +110,14 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
                 : Map.of("zOrderBy", "[]", "clusterBy", names, "isFull", String.valueOf(full), "auto", "false");
     }
 
-    private static List<DataFile> concat(List<DataFile> first, List<DataFile> second) {
-        return Stream.concat(first.stream(), second.stream()).toList();
+    WriteSpec spec() {
+        return goal.spec().withOrder(List.of()).withStatistics(columns);
+    }
+
+    /** Writes files of a cube. {@code turns} has the columns in the order in which the curve takes them. */
+    List<DataFile> write(RowSource rows, List<ColumnPath> turns, String cube, Storage storage, Resources resources) {
+        String spelled = marks.text(columns);
+        List<DataFile> files = new CubeWriter(rows, spec(), turns, storage, resources).write();
+        return files.stream().map(file -> marks.mark(file, cube, spelled)).toList();
     }
 }

@@ -2,6 +2,7 @@ package dev.silt.compaction.rewrite;
 
 import dev.silt.table.model.DataFile;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,22 @@ public record Bin(List<DataFile> files) implements Serializable {
 
     public long bytes() {
         return bytes(files);
+    }
+
+    /** At most this many bins of about equal size, with the files in order. */
+    public List<Bin> split(int count) {
+        double each = (double) bytes() / count;
+        List<Bin> bins = new ArrayList<>();
+        int first = 0;
+        long before = 0;
+        for (int next = 1; next <= files.size(); next++) {
+            before += files.get(next - 1).size();
+            if (next == files.size() || (bins.size() < count - 1 && before >= each * (bins.size() + 1))) {
+                bins.add(new Bin(files.subList(first, next)));
+                first = next;
+            }
+        }
+        return bins;
     }
 
     public static long bytes(Collection<DataFile> files) {

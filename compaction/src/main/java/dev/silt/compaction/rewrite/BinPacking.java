@@ -39,9 +39,10 @@ public record BinPacking(Goal goal) implements Layout {
                 bins.add(new Bin(List.of(file)));
             }
         }
-        for (List<DataFile> files : goal.bins(picked, (double) TARGETS_PER_BIN * goal.target())) {
-            if (files.size() > 1 || goal.isOversized(files.get(0)) || goal.needsPurge(files.get(0))) {
-                bins.add(new Bin(files));
+        for (Bin bin : goal.bins(picked, (double) TARGETS_PER_BIN * goal.target())) {
+            DataFile first = bin.files().get(0);
+            if (bin.files().size() > 1 || goal.isOversized(first) || goal.needsPurge(first)) {
+                bins.add(bin);
             }
         }
         return bins;
@@ -56,31 +57,30 @@ public record BinPacking(Goal goal) implements Layout {
     @Override
     public List<DataFile> rewrite(Bin bin, Storage storage, Resources resources) {
         DataFile first = bin.files().get(0);
+        RowSource rows = new BinReader(bin, goal.spec(), storage, resources);
         if (!isClustered(first)) {
-            return pack(bin, goal.spec(), storage, resources);
+            return pack(rows, goal.spec(), storage, resources);
         }
-        // A clustered file is only ever purged, on its own, and keeps its rows' order and its place among its
-        // neighbours.
+        // A clustered file is only ever purged, on its own. It keeps its order and its place among its neighbours.
         WriteSpec spec = goal.spec().withOrder(List.of()).withTargetFileSize(ParquetWriter.UNLIMITED);
-        return pack(bin, spec, storage, resources).stream()
+        return pack(rows, spec, storage, resources).stream()
                 .map(file -> file.withTags(first.tags()).withClusteringProvider(first.clusteringProvider()))
                 .toList();
     }
 
-    /** Writes a bin's rows, in the spec's order, into equal files of about its target size. */
-    public static List<DataFile> pack(Bin bin, WriteSpec spec, Storage storage, Resources resources) {
-        BinReader reader = new BinReader(bin, spec, storage, resources);
+    /** Writes rows, in the spec's order, into equal files of about its target size. */
+    public static List<DataFile> pack(RowSource rows, WriteSpec spec, Storage storage, Resources resources) {
         long budget = resources.budget().total();
         double share = spec.order().isEmpty() ? SORTER_SHARE + WRITER_SHARE : WRITER_SHARE;
         try (PartitionWriter writer = new FileFactory(spec, storage)
-                .open(bin.partitionValues(), (long) (budget * share), resources.workers())) {
-            writer.rows().expectRows(reader.rows());
+                .open(rows.partitionValues(), (long) (budget * share), resources.workers())) {
+            writer.rows().expectRows(rows.rows());
             if (spec.order().isEmpty()) {
-                reader.forEach(batch -> writer.rows().write(Slice.of(batch.asStruct())));
+                rows.forEach(batch -> writer.rows().write(Slice.of(batch.asStruct())));
             } else {
                 try (Sorter sorter =
                         new Sorter(spec.dataSchema(), spec.order(), (long) (budget * SORTER_SHARE), resources)) {
-                    reader.forEach(batch -> sorter.add(Slice.of(batch.asStruct())));
+                    rows.forEach(batch -> sorter.add(Slice.of(batch.asStruct())));
                     sorter.drain(writer.rows()::write);
                 }
             }

@@ -5,37 +5,44 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Vector;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.WriteSpec;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Reads the live rows of a bin, without the partition columns. */
-public final class BinReader {
-    private final Bin bin;
-    private final WriteSpec spec;
-    private final Storage storage;
-    private final Resources resources;
-
-    public BinReader(Bin bin, WriteSpec spec, Storage storage, Resources resources) {
-        this.bin = bin;
-        this.spec = spec;
-        this.storage = storage;
-        this.resources = resources;
+/** Reads the live rows of a bin, in the order of its files. */
+public record BinReader(Bin bin, WriteSpec spec, Storage storage, Resources resources) implements RowSource {
+    @Override
+    public Map<String, @Nullable String> partitionValues() {
+        return bin.partitionValues();
     }
 
-    /** The number of rows, from the log where it knows. */
+    /** From the log, where it knows. */
+    @Override
     public long rows() {
         return scan(List.of()).count(bin.files(), resources);
     }
 
-    /** Passes on all columns, in the order of the files. */
-    public void forEach(Consumer<Batch> out) {
-        forEach(spec.dataSchema().fieldNames().stream().map(ColumnPath::of).toList(), out);
+    @Override
+    public long bytes() {
+        return bin.bytes();
     }
 
-    public void forEach(List<ColumnPath> columns, Consumer<Batch> out) {
+    @Override
+    public void forEach(Consumer<Batch> out) {
+        read(spec.dataSchema().fieldNames().stream().map(ColumnPath::of).toList(), out);
+    }
+
+    @Override
+    public void forEach(List<ColumnPath> columns, Consumer<List<Vector>> out) {
+        read(columns, batch -> out.accept(batch.columns()));
+    }
+
+    private void read(List<ColumnPath> columns, Consumer<Batch> out) {
         try (BatchSource source = scan(columns).batches(bin.files(), resources)) {
             for (Batch batch = source.next(); batch != null; batch = source.next()) {
                 out.accept(batch);

@@ -6,7 +6,6 @@ import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.write.WriteSpec;
 import java.io.Serializable;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,21 +50,15 @@ public record Goal(WriteSpec spec, boolean purge, @Nullable Duration timeLimit) 
      *
      * @param wantedBytes the least input for a bin, if there is that much and time allows
      */
-    public List<List<DataFile>> bins(List<DataFile> files, double wantedBytes) {
+    public List<Bin> bins(List<DataFile> files, double wantedBytes) {
+        return new Bin(files).split(binCount(Bin.bytes(files), wantedBytes));
+    }
+
+    /** The number of bins that {@link #bins} aims at for this much input. */
+    public int binCount(long bytes, double wantedBytes) {
         double least = timeLimit == null
                 ? wantedBytes
                 : Math.min(wantedBytes, Math.max(2.0 * target(), (double) timeLimit.toSeconds() * BYTES_PER_SECOND));
-        long total = Bin.bytes(files);
-        double each = total / Math.max(1, Math.floor(total / least));
-        List<List<DataFile>> bins = new ArrayList<>();
-        long before = 0;
-        for (DataFile file : files) {
-            if (bins.isEmpty() || (before > 0 && before >= each * bins.size())) {
-                bins.add(new ArrayList<>());
-            }
-            bins.get(bins.size() - 1).add(file);
-            before += file.size();
-        }
-        return bins;
+        return (int) Math.max(1, bytes / least);
     }
 }

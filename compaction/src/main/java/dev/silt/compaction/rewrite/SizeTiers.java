@@ -39,8 +39,8 @@ public record SizeTiers(BinPacking packing) implements Layout {
         for (List<DataFile> tier : tiers.values()) {
             if (isWorthMerging(tier)) {
                 // One bin at most, so that the commit that set this off does not wait for a whole backlog.
-                bins.add(new Bin(
-                        packing.goal().bins(tier, 2.0 * packing.goal().target()).get(0)));
+                bins.add(
+                        packing.goal().bins(tier, 2.0 * packing.goal().target()).get(0));
             }
         }
         return bins;
