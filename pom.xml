@@ -26,6 +26,7 @@
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
     <module>connectors/hadoop</module>
+    <module>connectors/flink</module>
     <module>sql</module>
     <module>cli</module>
     <module>examples</module>

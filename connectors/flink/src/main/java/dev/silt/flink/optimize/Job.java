@@ -1,0 +1,32 @@
+package dev.silt.flink.optimize;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.Layout;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What every task knows of the plan. Bins go by their number in it, and their files travel as messages.
+ *
+ * @param version the table's version that was planned
+ * @param plannedAt in milliseconds since 1970
+ * @param rows the live rows of each bin
+ */
+record Job(
+        String tableId,
+        long version,
+        long plannedAt,
+        Layout layout,
+        Expression filter,
+        long[] rows,
+        Map<Integer, Divided> divided)
+        implements Serializable {
+    /** A bin that several tasks share, and the task that writes each of its cells. */
+    record Divided(Division division, int[] writers) implements Serializable {}
+
+    Divided divided(int bin) {
+        return Objects.requireNonNull(divided.get(bin));
+    }
+}

@@ -1,0 +1,55 @@
+package dev.silt.flink.runtime;
+
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import org.apache.flink.configuration.ConfigOption;
+import org.apache.flink.configuration.ConfigOptions;
+import org.apache.flink.configuration.MemorySize;
+import org.apache.flink.configuration.ReadableConfig;
+import org.apache.flink.configuration.TaskManagerOptions;
+import org.apache.flink.runtime.execution.Environment;
+import org.apache.flink.runtime.memory.MemoryManager;
+import org.apache.flink.runtime.taskmanager.TaskManagerRuntimeInfo;
+
+/** All that a task needs to open a table. It travels in the job graph, and never in a checkpoint. */
+public record TableAccess(String location, Map<String, String> storageOptions) implements Serializable {
+    private static final ConfigOption<MemorySize> MEMORY =
+            ConfigOptions.key("silt.slot.memory").memoryType().noDefaultValue();
+    private static final ConfigOption<Integer> THREADS =
+            ConfigOptions.key("silt.slot.threads").intType().noDefaultValue();
+
+    /** Each slot has one memory manager, so the operators in a slot find the same context and share its budget. */
+    private static final Map<MemoryManager, SiltContext> SLOTS = Collections.synchronizedMap(new WeakHashMap<>());
+
+    public static TableAccess of(DeltaTable table) {
+        return new TableAccess(table.location(), table.context().storageOptions());
+    }
+
+    public DeltaTable open(Environment task) {
+        SiltContext slot = SLOTS.computeIfAbsent(
+                task.getMemoryManager(), unused -> slotContext(task.getTaskManagerInfo(), task.getJobConfiguration()));
+        return DeltaTable.open(location, slot.withStorageOptions(storageOptions));
+    }
+
+    /** Leaves out the options, which may hold credentials. */
+    @Override
+    public String toString() {
+        return location;
+    }
+
+    private static SiltContext slotContext(TaskManagerRuntimeInfo manager, ReadableConfig job) {
+        int slots = Math.max(1, manager.getConfiguration().get(TaskManagerOptions.NUM_TASK_SLOTS));
+        return SiltContext.defaults()
+                .withMemoryBudget(job.getOptional(MEMORY)
+                        .map(MemorySize::getBytes)
+                        .orElse(MemoryBudget.shareOfHeap().total() / slots))
+                .withThreads(job.getOptional(THREADS)
+                        .orElse(Math.max(1, Runtime.getRuntime().availableProcessors() / slots)))
+                .withSpillFolder(manager.getTmpWorkingDirectory().toPath());
+    }
+}

@@ -1,0 +1,95 @@
+package dev.silt.flink.sink;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.rows.Weight;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.flink.runtime.Step;
+import dev.silt.table.JavaRows;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.FittedSource;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Turns elements into batches that fit the table, as it is at the first element after each checkpoint. */
+final class Batcher<T> implements Step<T> {
+    /** Few enough that the elements are still in the cache when their columns are taken. */
+    private static final int CHUNK_ROWS = 1 << 11;
+
+    private final Elements<T> elements;
+    private final TableLog log;
+    private final Resources resources;
+    private final Step<FittedRows> next;
+    private final List<Object> chunk = new ArrayList<>();
+    private long chunkBytes;
+    private @Nullable Target target;
+
+    private record Target(TableMetadata metadata, FittedSource fitter) {}
+
+    Batcher(Elements<T> elements, TableLog log, Resources resources, Step<FittedRows> next) {
+        this.elements = elements;
+        this.log = log;
+        this.resources = resources;
+        this.next = next;
+    }
+
+    @Override
+    public void accept(T element) throws IOException {
+        try {
+            Object row = elements.held(element);
+            chunk.add(row);
+            chunkBytes += Weight.of(row);
+        } catch (BadRowException e) {
+            throw placed(e);
+        }
+        if (chunk.size() == CHUNK_ROWS || chunkBytes >= Batch.TARGET_BYTES) {
+            convert();
+        }
+    }
+
+    @Override
+    public void flush() throws IOException {
+        if (!chunk.isEmpty()) {
+            convert();
+        }
+        target = null;
+        next.flush();
+    }
+
+    @Override
+    public void close() {
+        next.close();
+    }
+
+    private void convert() throws IOException {
+        TableMetadata metadata = target == null ? latestMetadata() : target.metadata();
+        try (BatchSource source = new JavaRows(chunk, false).open(metadata.schema(), resources)) {
+            if (target == null) {
+                target = new Target(metadata, new FittedSource(BatchSource.of(source.schema(), List.of()), metadata));
+            }
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                next.accept(new FittedRows(metadata, target.fitter().fit(batch)));
+            }
+        } catch (BadRowException e) {
+            throw placed(e);
+        }
+        chunk.clear();
+        chunkBytes = 0;
+    }
+
+    private TableMetadata latestMetadata() {
+        TableState state = log.latest();
+        state.checkWritable();
+        return state.metadata();
+    }
+
+    /** A row's number in its chunk would mean nothing to the user. */
+    private BadRowException placed(BadRowException e) {
+        return new BadRowException("An element for " + log.storage().location(), e.column(), e.problem());
+    }
+}

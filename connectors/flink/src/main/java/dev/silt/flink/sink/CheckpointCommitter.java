@@ -1,0 +1,220 @@
+package dev.silt.flink.sink;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.compaction.rewrite.Bin;
+import dev.silt.table.commit.BackgroundUpkeep;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.MissingFiles;
+import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.LogStatistics;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.FittedSource;
+import dev.silt.table.write.TableWriter;
+import dev.silt.table.write.WriteSpec;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes one commit for each completed checkpoint, each a compare-and-set of the sink's application version.
+ *
+ * <p>A version is the commit's number followed by a mark of nine digits. The mark is random, so two jobs restored from one
+ * savepoint never take each other's commits for their own. No staged file is ever deleted here, since an earlier attempt
+ * may have committed it.
+ */
+final class CheckpointCommitter implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(CheckpointCommitter.class);
+    private static final long MARKS = 1_000_000_000;
+    private static final long NO_CHECKPOINT = -1;
+
+    private final TableLog log;
+    private final Refusals refusals;
+    private final BackgroundUpkeep upkeep;
+    /** Marks the commit at the end of input, which no checkpoint records. It is odd, and the others are even. */
+    private final long endMark;
+
+    private final List<Staged> received = new ArrayList<>();
+    private Ledger ledger;
+    private long lastRestored = Ledger.NONE;
+
+    /** {@code run} is the same for all attempts of one job, and differs for any other. */
+    CheckpointCommitter(TableLog log, String name, UUID run) {
+        this.log = log;
+        this.refusals = new Refusals(name, log.storage().location());
+        this.endMark = Math.floorMod(run.getLeastSignificantBits(), MARKS) | 1;
+        this.ledger =
+                new Ledger("flink/" + name + "/" + run, log.latest().metadata().id(), Ledger.NONE, List.of());
+        this.upkeep = new BackgroundUpkeep(log);
+    }
+
+    /** Continues from a checkpoint, and commits those of its files that the table does not have. */
+    void restore(Ledger restored) {
+        ledger = restored;
+        lastRestored = restored.lastVersion();
+        commitUpTo(Long.MAX_VALUE, log.latest());
+    }
+
+    void add(Staged files) {
+        received.add(files);
+    }
+
+    /** Assigns the files that have come to a checkpoint, and returns what that must store. */
+    Ledger seal(long checkpointId) {
+        seal(checkpointId, 2 * ThreadLocalRandom.current().nextLong(MARKS / 2));
+        return ledger;
+    }
+
+    /** Commits the files of a completed checkpoint, after those of earlier ones that were aborted or not reported. */
+    void commitUpTo(long checkpointId) {
+        if (isDue(checkpointId)) {
+            commitUpTo(checkpointId, log.latest());
+        }
+    }
+
+    /** Commits all files at once, for a job that takes no last checkpoint. A later attempt of the job adds nothing. */
+    void commitAtEnd() {
+        ledger.pending().forEach(pending -> received.addAll(pending.staged()));
+        ledger = new Ledger(ledger.appId(), ledger.tableId(), ledger.committed(), List.of());
+        seal(NO_CHECKPOINT, endMark);
+        commitUpTo(NO_CHECKPOINT);
+    }
+
+    /** Waits for the table's checkpoints and auto-compaction, which run beside the commits. */
+    @Override
+    public void close() {
+        upkeep.close();
+    }
+
+    private void seal(long checkpointId, long mark) {
+        if (!received.isEmpty()) {
+            long version = (ledger.lastVersion() / MARKS + 1) * MARKS + mark;
+            ledger = ledger.with(new Ledger.Pending(version, checkpointId, Staged.joined(received)));
+            received.clear();
+        }
+    }
+
+    private boolean isDue(long checkpointId) {
+        return !ledger.pending().isEmpty() && ledger.pending().get(0).checkpointId() <= checkpointId;
+    }
+
+    private void commitUpTo(long checkpointId, TableState latest) {
+        TableState base = latest;
+        for (catchUp(base); isDue(checkpointId); catchUp(base)) {
+            Ledger.Pending next = ledger.pending().get(0);
+            try {
+                base = commit(next, base);
+                ledger = ledger.at(next.version());
+            } catch (ConflictException lost) {
+                base = lost.retryFrom(base);
+            }
+        }
+    }
+
+    /** Drops what the table has already. Those files are not looked for: they may have been compacted and vacuumed. */
+    private void catchUp(TableState table) {
+        if (!table.metadata().id().equals(ledger.tableId())) {
+            throw refusals.replaced();
+        }
+        OptionalLong found = table.appVersion(ledger.appId());
+        if (found.isEmpty()) {
+            requireUncommitted(table.metadata().properties().transactionRetention());
+        } else if (found.getAsLong() % MARKS == endMark) {
+            ledger = new Ledger(ledger.appId(), ledger.tableId(), found.getAsLong(), List.of());
+        } else if (ledger.knows(found.getAsLong())) {
+            ledger = ledger.at(found.getAsLong());
+        } else {
+            throw refusals.diverged(ledger, Long.toString(found.getAsLong()));
+        }
+    }
+
+    /** The table has no version of the application: it has had no commit, or its last one has expired. */
+    private void requireUncommitted(@Nullable Duration retention) {
+        if (retention == null) {
+            if (ledger.committed() != Ledger.NONE) {
+                throw refusals.diverged(ledger, "none");
+            }
+            return;
+        }
+        for (Ledger.Pending pending : ledger.pending()) {
+            if (isRestored(pending)
+                    && Staged.since(pending.staged()) <= log.clock().millis() - retention.toMillis()) {
+                throw refusals.expired(pending);
+            }
+        }
+    }
+
+    private boolean isRestored(Ledger.Pending pending) {
+        return pending.version() <= lastRestored;
+    }
+
+    private TableState commit(Ledger.Pending pending, TableState base) {
+        if (isRestored(pending)) {
+            List<String> missing =
+                    MissingFiles.among(MissingFiles.pathsOf(Staged.files(pending.staged())), log.storage());
+            if (!missing.isEmpty()) {
+                throw refusals.missing(pending, missing);
+            }
+        }
+        try (StagedFiles refitted = new StagedFiles(log)) {
+            List<DataFile> files = new ArrayList<>();
+            for (Staged staged : pending.staged()) {
+                files.addAll(
+                        SchemaFit.fits(staged.metadata(), base.metadata())
+                                ? staged.files()
+                                : refitted.add(refit(staged, base.metadata())));
+            }
+            TableState made =
+                    refitted.commit(describe(pending, files, base), files).state();
+            LOG.info(
+                    "Committed {} files as version {} of {}.",
+                    files.size(),
+                    made.version(),
+                    log.storage().location());
+            return made;
+        }
+    }
+
+    private Commit describe(Ledger.Pending pending, List<DataFile> files, TableState base) {
+        OptionalLong current = base.appVersion(ledger.appId());
+        return Commit.on(base, "STREAMING UPDATE")
+                .add(files)
+                .compareAndSet(ledger.appId(), current.isPresent() ? current.getAsLong() : null, pending.version())
+                .stagedSince(Staged.since(pending.staged()))
+                .upkeep(upkeep)
+                .parameter("outputMode", "Append")
+                .parameter("queryId", ledger.appId())
+                .parameter("epochId", Long.toString(pending.checkpointId()))
+                .metric("numAddedFiles", files.size())
+                .metric(
+                        "numOutputRows",
+                        files.stream()
+                                .mapToLong(file -> new LogStatistics(file).rows())
+                                .sum())
+                .metric("numOutputBytes", Bin.bytes(files));
+    }
+
+    /** The source will not send these rows again, so they are read back and written as the table now wants them. */
+    private List<DataFile> refit(Staged staged, TableMetadata current) {
+        try (Resources resources = log.resources().get();
+                BatchSource rows = new TableScan(staged.metadata(), log.storage()).batches(staged.files(), resources)) {
+            return TableWriter.write(new FittedSource(rows, current), WriteSpec.of(current), log.storage(), resources);
+        } catch (SiltException e) {
+            throw e.getCause() instanceof IOException ? e : refusals.unfit(e);
+        }
+    }
+}

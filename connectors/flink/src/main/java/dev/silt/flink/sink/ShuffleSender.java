@@ -1,0 +1,93 @@
+package dev.silt.flink.sink;
+
+import dev.silt.columnar.compute.Buckets;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Dictionary;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Grouper;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.sort.BlockFormat;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.flink.runtime.Step;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.model.TableMetadata;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Splits batches by table partition, and sends each part as a block of columns to one of that partition's writers. */
+final class ShuffleSender implements Step<FittedRows> {
+    private final int writersPerPartition;
+    private final Outbox out;
+    private final List<FittedRows> held = new ArrayList<>();
+    private long heldBytes;
+    private int turn;
+
+    ShuffleSender(int writersPerPartition, Outbox out) {
+        this.writersPerPartition = writersPerPartition;
+        this.out = out;
+        this.turn = ThreadLocalRandom.current().nextInt(writersPerPartition);
+    }
+
+    /** Takes rows of one version of the metadata between two flushes. */
+    @Override
+    public void accept(FittedRows rows) {
+        held.add(rows);
+        heldBytes += rows.batch().bytes();
+        if (heldBytes >= Batch.TARGET_BYTES) {
+            flush();
+        }
+    }
+
+    @Override
+    public void flush() {
+        if (held.isEmpty()) {
+            return;
+        }
+        TableMetadata metadata = held.get(0).metadata();
+        Batch batch = Concat.batches(
+                metadata.schema(), held.stream().map(FittedRows::batch).toList());
+        held.clear();
+        heldBytes = 0;
+        List<Vector> keys = metadata.partitionSchema().fieldNames().stream()
+                .map(batch::column)
+                .toList();
+        // An overwrite may have taken the table's partitioning away since the job started.
+        int[] partitions = keys.isEmpty()
+                ? new int[batch.size()]
+                : new Grouper(keys.stream().map(Vector::type).toList()).groups(keys);
+        int last = Arrays.stream(partitions).max().orElse(0);
+        Buckets buckets = Buckets.of(partitions, 0, partitions.length, last);
+        byte[] header = new LogEntry(0, List.of(metadata)).toJson();
+        for (int partition = 0; partition <= last; partition++) {
+            int from = buckets.start(partition);
+            Vector rows = last == 0
+                    ? batch.asStruct()
+                    : Gather.rows(batch.asStruct(), buckets.rows(), from, buckets.start(partition + 1));
+            out.send(
+                    firstWriter(keys, buckets.rows()[from]) + turn,
+                    ShuffleReceiver.message(header, BlockFormat.write(Slice.of(rows))));
+        }
+        turn = (turn + 1) % writersPerPartition;
+    }
+
+    /** The same in every process. Consecutive days and numbers take the writers in turn, where a hash would collide. */
+    private int firstWriter(List<Vector> keys, int row) {
+        int hash = 0;
+        for (Vector key : keys) {
+            Object value = key.get(row);
+            int own = value instanceof LocalDate day
+                    ? (int) day.toEpochDay()
+                    : value instanceof Integer || value instanceof Long
+                            ? value.hashCode()
+                            : (int) Dictionary.mix(
+                                    ValueText.format(key.type(), value).hashCode());
+            hash = 31 * hash + own;
+        }
+        return hash * writersPerPartition;
+    }
+}

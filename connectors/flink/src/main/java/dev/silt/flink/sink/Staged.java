@@ -1,0 +1,58 @@
+package dev.silt.flink.sink;
+
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.stream.Collectors;
+
+/**
+ * Durable files that wait for their commit.
+ *
+ * @param metadata the version that they were written for
+ * @param since when the first was started, in milliseconds since 1970
+ */
+record Staged(TableMetadata metadata, List<DataFile> files, long since) {
+    /** The time, then the lines of a Delta commit: a form that the protocol keeps stable. Checkpoints hold it. */
+    byte[] toBytes() {
+        List<Action> actions = new ArrayList<>(List.of(metadata));
+        actions.addAll(files);
+        byte[] json = new LogEntry(0, actions).toJson();
+        return ByteBuffer.allocate(Long.BYTES + json.length)
+                .putLong(since)
+                .put(json)
+                .array();
+    }
+
+    static Staged fromBytes(byte[] bytes) throws IOException {
+        LogEntry entry = LogEntry.fromJson(0, Arrays.copyOfRange(bytes, Long.BYTES, bytes.length));
+        return new Staged(
+                entry.actions(TableMetadata.class).get(0),
+                entry.actions(DataFile.class),
+                ByteBuffer.wrap(bytes).getLong());
+    }
+
+    /** One for each version of the metadata, so that the state does not repeat it for every writer. */
+    static List<Staged> joined(List<Staged> parts) {
+        return parts.stream()
+                .collect(Collectors.groupingBy(Staged::metadata, LinkedHashMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(alike -> new Staged(alike.get(0).metadata, files(alike), since(alike)))
+                .toList();
+    }
+
+    static List<DataFile> files(List<Staged> parts) {
+        return parts.stream().flatMap(part -> part.files.stream()).toList();
+    }
+
+    static long since(List<Staged> parts) {
+        return parts.stream().mapToLong(Staged::since).min().orElseThrow();
+    }
+}

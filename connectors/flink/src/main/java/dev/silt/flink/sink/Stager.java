@@ -1,0 +1,49 @@
+package dev.silt.flink.sink;
+
+import dev.silt.columnar.task.Resources;
+import dev.silt.flink.runtime.Step;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.write.TableWriter;
+import dev.silt.table.write.WriteSpec;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Writes the rows between two checkpoints into files, and tells the committer of them. */
+final class Stager implements Step<FittedRows> {
+    private final TableLog log;
+    private final Resources resources;
+    private final Outbox out;
+    /** More than one only while the senders of a shuffle see different versions of the metadata. */
+    private final Map<TableMetadata, TableWriter> writers = new LinkedHashMap<>();
+
+    private long since;
+
+    Stager(TableLog log, Resources resources, Outbox out) {
+        this.log = log;
+        this.resources = resources;
+        this.out = out;
+    }
+
+    @Override
+    public void accept(FittedRows rows) {
+        if (writers.isEmpty()) {
+            since = log.clock().millis();
+        }
+        writers.computeIfAbsent(
+                        rows.metadata(), metadata -> new TableWriter(WriteSpec.of(metadata), log.storage(), resources))
+                .write(rows.batch());
+    }
+
+    @Override
+    public void flush() {
+        writers.forEach((metadata, writer) -> out.send(0, new Staged(metadata, writer.finish(), since).toBytes()));
+        close();
+    }
+
+    @Override
+    public void close() {
+        writers.values().forEach(TableWriter::close);
+        writers.clear();
+    }
+}
