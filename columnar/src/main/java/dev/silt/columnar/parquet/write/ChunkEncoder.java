@@ -58,7 +58,7 @@ final class ChunkEncoder {
     /** Encodes the column from slices of whole batches, none empty, which have {@code rows} rows in all. */
     static EncodedChunk encode(
             LeafColumn column, List<Slice> slices, int rows, ParquetOptions options, Workers workers) {
-        try (Scratch scratch = Scratch.borrow()) {
+        try (Scratch scratch = Scratch.borrow(rows)) {
             return new ChunkEncoder(column, slices, rows, options, workers, scratch).encode();
         }
     }
