@@ -18,7 +18,11 @@ final class AfterCommit {
     static void run(TableLog log, LogEntry entry, TableState state, @Nullable BackgroundUpkeep background) {
         attempt("write the checksum", log, state, () -> log.writeChecksum(state));
         if (background == null) {
-            checkpoint(log, state);
+            attempt("checkpoint and clean up the log", log, state, () -> {
+                if (!BackgroundUpkeep.takesCheckpoint(log, state)) {
+                    log.checkpointIfDue(state);
+                }
+            });
             runHooks(log, entry, state);
         } else {
             attempt("hand over its upkeep", log, state, () -> background.add(entry, state));

@@ -4,6 +4,7 @@ import dev.silt.columnar.Internal;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -11,55 +12,80 @@ import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Writes checkpoints and runs hooks for one writer's commits, on a thread of its own. */
+/**
+ * Writes checkpoints and runs hooks for one writer's commits. Each has a thread of its own, since checkpoints take ever
+ * longer as tombstones gather, and small files would pile up behind them.
+ */
 @Internal
 public final class BackgroundUpkeep implements AutoCloseable {
-    /** A writer that is this far ahead waits, or small files and this queue would grow without end. */
-    private static final int MOST_COMMITS_BEHIND = 500;
+    /** A writer that is this far ahead of the hooks waits, or small files and their queue would grow without end. */
+    private static final int MOST_COMMITS_BEHIND = 100;
+
+    private static final ThreadLocal<BackgroundUpkeep> RUNNING_HOOKS = new ThreadLocal<>();
 
     private final TableLog log;
-    private final ExecutorService thread;
+    private final ExecutorService hooks = thread("silt-upkeep");
+    private final ExecutorService checkpoints = thread("silt-checkpoint");
     private final Semaphore room = new Semaphore(MOST_COMMITS_BEHIND);
     private final AtomicReference<@Nullable TableState> toCheckpoint = new AtomicReference<>();
 
     public BackgroundUpkeep(TableLog log) {
         this.log = log;
-        this.thread = Executors.newSingleThreadExecutor(work -> {
-            Thread worker = new Thread(work, "silt-upkeep");
-            worker.setDaemon(true);
-            return worker;
-        });
     }
 
     void add(LogEntry entry, TableState state) {
-        if (log.endsInterval(state)) {
-            toCheckpoint.set(state);
-        }
+        checkpointIfDue(state);
         room.acquireUninterruptibly();
-        thread.execute(() -> {
-            try {
-                catchUp(entry);
-            } finally {
-                room.release();
-            }
-        });
+        hooks.execute(() -> runHooks(entry));
     }
 
-    // Both go by the newest version, so what has piled up is done once.
-    private void catchUp(LogEntry entry) {
-        TableState due = toCheckpoint.getAndSet(null);
-        if (due != null) {
-            AfterCommit.checkpoint(log, due);
+    /** Takes over the checkpoint of a commit that a hook made in the background. Returns false for any other. */
+    static boolean takesCheckpoint(TableLog log, TableState state) {
+        BackgroundUpkeep upkeep = RUNNING_HOOKS.get();
+        if (upkeep == null || upkeep.log != log) {
+            return false;
         }
-        TableState recent = log.recent();
-        if (recent != null) {
-            AfterCommit.runHooks(log, entry, recent);
-        }
+        upkeep.checkpointIfDue(state);
+        return true;
     }
 
     /** Waits for the work that is left, also if interrupted. */
     @Override
     public void close() {
+        finish(hooks);
+        finish(checkpoints);
+    }
+
+    // Checkpoints and hooks both go by the newest version, so what has piled up is done once.
+    private void checkpointIfDue(TableState state) {
+        if (log.endsInterval(state) && toCheckpoint.getAndSet(state) == null) {
+            checkpoints.execute(
+                    () -> AfterCommit.checkpoint(log, Objects.requireNonNull(toCheckpoint.getAndSet(null))));
+        }
+    }
+
+    private void runHooks(LogEntry entry) {
+        RUNNING_HOOKS.set(this);
+        try {
+            TableState recent = log.recent();
+            if (recent != null) {
+                AfterCommit.runHooks(log, entry, recent);
+            }
+        } finally {
+            RUNNING_HOOKS.remove();
+            room.release();
+        }
+    }
+
+    private static ExecutorService thread(String name) {
+        return Executors.newSingleThreadExecutor(work -> {
+            Thread worker = new Thread(work, name);
+            worker.setDaemon(true);
+            return worker;
+        });
+    }
+
+    private static void finish(ExecutorService thread) {
         if (!thread.isShutdown()) {
             CompletableFuture<Void> done = CompletableFuture.runAsync(() -> {}, thread);
             thread.shutdown();

@@ -89,7 +89,7 @@ final class CheckpointWriter implements BatchSource {
         Storage storage = log.storage();
         // Engines read checkpoints with simpler readers than they have for data.
         ParquetOptions options =
-                ParquetOptions.defaults().withPlainEncodings(true).withRows(1 << 16, 1 << 13);
+                ParquetOptions.defaults().withPlainEncodings(true).withRows(1 << 14, 1 << 13);
         try (Resources resources = log.resources().get();
                 OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
             ParquetWriter.writeAll(this, file, options, resources);
