@@ -6,9 +6,8 @@ import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
-import java.time.Clock;
 import java.time.Instant;
-import java.time.ZoneId;
+import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
@@ -51,10 +50,11 @@ public final class Soak {
     }
 
     static Snapshot run(String location, int commits, Consumer<Window> listener) {
-        SimulatedClock clock = new SimulatedClock();
+        AtomicLong millis = new AtomicLong(System.currentTimeMillis());
+        InstantSource clock = () -> Instant.ofEpochMilli(millis.get());
         DeltaTable table = DeltaTable.create(location, Reading.class)
                 .property("delta.autoOptimize.autoCompact", "true")
-                .context(SiltContext.defaults().withClock(clock))
+                .context(SiltContext.defaults().withClock(clock.withZone(ZoneOffset.UTC)))
                 .run();
         List<Reading> readings = Reading.list(100 * ROWS_PER_COMMIT);
         long[] nanos = new long[Math.max(1, commits / WINDOWS)];
@@ -68,7 +68,7 @@ public final class Soak {
                 appender.flush();
                 durable.join();
                 nanos[commit % nanos.length] = System.nanoTime() - started;
-                clock.millis.addAndGet(100);
+                millis.addAndGet(100);
                 mostFiles = Math.max(mostFiles, table.snapshot().state().fileCount());
                 if ((commit + 1) % nanos.length == 0) {
                     listener.accept(window(commit + 1L, nanos, mostFiles));
@@ -85,24 +85,5 @@ public final class Soak {
         long heap = Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
         return new Window(
                 commits, nanos[nanos.length / 2] / 1e6, nanos[nanos.length * 99 / 100] / 1e6, mostFiles, heap);
-    }
-
-    private static final class SimulatedClock extends Clock {
-        final AtomicLong millis = new AtomicLong(System.currentTimeMillis());
-
-        @Override
-        public Instant instant() {
-            return Instant.ofEpochMilli(millis.get());
-        }
-
-        @Override
-        public ZoneId getZone() {
-            return ZoneOffset.UTC;
-        }
-
-        @Override
-        public Clock withZone(ZoneId zone) {
-            throw new UnsupportedOperationException();
-        }
     }
 }

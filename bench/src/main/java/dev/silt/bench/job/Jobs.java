@@ -39,7 +39,7 @@ public final class Jobs {
             new Job("reports", IOT, Set.of(SILT, SPARK), Statements::reports),
             new Job("tutorial", IOT, Set.of(SILT, SPARK), Statements::tutorial),
             new Job("features", IOT, Set.of(SILT), Writes::withFeatures),
-            new Job("soak", IOT, Set.of(SILT), Writes::soak),
+            new Job("sort-soak", IOT, Set.of(SILT), Writes::soak),
             new Job("maintenance-soak", IOT, Set.of(SILT), Maintenance::soak));
 
     private Jobs() {}

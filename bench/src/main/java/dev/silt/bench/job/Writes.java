@@ -71,7 +71,7 @@ final class Writes {
         long rows = SOAK_TIMES * trial.rows();
         Peer worker = trial.start("-Xmx256m");
         worker.call("stream", trial.shape().name(), rows);
-        Path table = trial.path("soak");
+        Path table = trial.path("sort-soak");
         List<Double> seconds = List.of(sortedWrite(worker, trial.shape(), table));
         String name = "Sorted write of " + rows + " streamed rows in a 256 MiB heap";
         return List.of(trial.result(name, seconds, sortedFiles(trial, table, rows)));

@@ -17,13 +17,18 @@ abstract class Generator implements BatchSource {
     static final long FIRST_DAY = LocalDate.of(2026, 3, 2).toEpochDay();
     private static final int DAYS = 4;
 
-    final SplittableRandom random = new SplittableRandom(42);
+    final SplittableRandom random;
     private final StructType schema;
     private final long rows;
     private long made;
     private int capacity = 1024;
 
     Generator(StructType schema, long rows) {
+        this(schema, rows, 42);
+    }
+
+    Generator(StructType schema, long rows, long seed) {
+        this.random = new SplittableRandom(seed);
         this.schema = schema;
         this.rows = rows;
     }
