@@ -29,13 +29,8 @@
     <module>connectors/flink</module>
     <module>sql</module>
     <module>cli</module>
-    <module>examples</module>
-    <module>examples/lambda</module>
-    <module>interop/link</module>
+    <module>bom</module>
     <module>interop/services</module>
-    <module>interop/peers</module>
-    <module>interop</module>
-    <module>bench</module>
   </modules>
 
   <properties>
@@ -47,6 +42,10 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Folder of public test data. Tests that need it are skipped while this is empty. -->
     <silt.corpus/>
+    <!-- Each library sets its Automatic-Module-Name. -->
+    <module.name>dev.silt</module.name>
+    <!-- An application may bring a logging back end, and has no Javadoc. -->
+    <application>false</application>
     <excludedGroups>services</excludedGroups>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.args>
   </properties>
@@ -269,7 +268,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- An odd zone and locale, so that nothing can lean on the JVM's defaults. -->
-          <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR</argLine>
+          <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
           <systemPropertyVariables>
             <silt.corpus>${silt.corpus}</silt.corpus>
           </systemPropertyVariables>
@@ -284,10 +283,136 @@
         <artifactId>maven-jar-plugin</artifactId>
         <version>3.5.1</version>
       </plugin>
+      <plugin>
+        <groupId>org.apache.maven.plugins</groupId>
+        <artifactId>maven-install-plugin</artifactId>
+        <version>3.1.4</version>
+      </plugin>
     </plugins>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-jar-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>default-jar</id>
+              <configuration>
+                <archive>
+                  <manifest>
+                    <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+                  </manifest>
+                  <manifestEntries>
+                    <Automatic-Module-Name>${module.name}</Automatic-Module-Name>
+                  </manifestEntries>
+                </archive>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <version>3.7.1</version>
+        </plugin>
+      </plugins>
+    </pluginManagement>
   </build>
 
   <profiles>
+    <profile>
+      <!-- What is not shipped. -Drelease leaves it out, and with it the download of Spark. -->
+      <id>development</id>
+      <activation>
+        <property>
+          <name>!release</name>
+        </property>
+      </activation>
+      <modules>
+        <module>examples</module>
+        <module>examples/lambda</module>
+        <module>interop/link</module>
+        <module>interop/peers</module>
+        <module>interop</module>
+        <module>bench</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- -Drelease adds each library's sources and Javadoc, and the command's archive. -->
+      <id>release</id>
+      <activation>
+        <property>
+          <name>release</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${application}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <!-- Javadoc cannot leave out by annotation, so it gets a copy of the sources without the @Internal packages and types. -->
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.1.0</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>run</goal>
+                </goals>
+                <configuration>
+                  <skip>${application}</skip>
+                  <target>
+                    <pathconvert property="internal" pathsep="," dirsep="/">
+                      <fileset dir="${project.build.sourceDirectory}" erroronmissingdir="false">
+                        <containsregexp expression="^@Internal"/>
+                      </fileset>
+                      <filtermapper>
+                        <replaceregex pattern=".*src.main.java." replace=""/>
+                        <replacestring from="package-info" to="*"/>
+                      </filtermapper>
+                    </pathconvert>
+                    <sync todir="${project.build.directory}/api">
+                      <fileset dir="${project.build.sourceDirectory}" excludes="${internal}" erroronmissingdir="false"/>
+                    </sync>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+                <configuration>
+                  <skip>${application}</skip>
+                  <sourcepath>${project.build.directory}/api</sourcepath>
+                  <legacyMode>true</legacyMode>
+                  <doclint>all,-missing</doclint>
+                  <failOnWarnings>true</failOnWarnings>
+                  <detectOfflineLinks>false</detectOfflineLinks>
+                  <quiet>true</quiet>
+                  <additionalJOption>-J-XX:TieredStopAtLevel=1</additionalJOption>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
     <profile>
       <!-- Also runs the tests that need programs from conda-forge, which .ci/run installs. They start MinIO and moto. -->
       <id>services</id>
@@ -303,7 +428,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Spotless, Error Prone and NullAway. -Dquick leaves them out. -->
+      <!-- Spotless, Error Prone, NullAway, doclint and the ban on logging back ends. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>
         <property>
@@ -341,6 +466,7 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.args} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.silt -XepOpt:NullAway:TreatGeneratedAsUnannotated=true</arg>
+                    <arg>-Xdoclint:all/protected,-missing/protected</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
@@ -350,6 +476,37 @@
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.args} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=dev.silt</arg>
                   </compilerArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-enforcer-plugin</artifactId>
+            <version>3.6.3</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>enforce</goal>
+                </goals>
+                <configuration>
+                  <skip>${application}</skip>
+                  <rules>
+                    <bannedDependencies>
+                      <message>A library logs through slf4j-api, and leaves the back end to its user.</message>
+                      <excludes>
+                        <exclude>org.slf4j</exclude>
+                        <exclude>ch.qos.*</exclude>
+                        <exclude>log4j</exclude>
+                        <exclude>org.apache.logging.log4j</exclude>
+                        <exclude>org.tinylog</exclude>
+                      </excludes>
+                      <includes>
+                        <include>org.slf4j:slf4j-api</include>
+                        <include>*:*:*:*:test</include>
+                        <include>*:*:*:*:provided</include>
+                      </includes>
+                    </bannedDependencies>
+                  </rules>
                 </configuration>
               </execution>
             </executions>

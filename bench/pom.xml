@@ -13,6 +13,7 @@
   <description>Runs Silt beside other engines, and times its inner loops.</description>
 
   <properties>
+    <application>true</application>
     <jmh.version>1.37</jmh.version>
   </properties>
 

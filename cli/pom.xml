@@ -12,6 +12,10 @@
   <artifactId>silt-cli</artifactId>
   <description>The silt command.</description>
 
+  <properties>
+    <application>true</application>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -76,40 +80,80 @@
     </dependency>
   </dependencies>
 
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addClasspath>true</addClasspath>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+    </plugins>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <artifactId>maven-assembly-plugin</artifactId>
+          <executions>
+            <execution>
+              <phase>package</phase>
+              <goals>
+                <goal>single</goal>
+              </goals>
+              <configuration>
+                <descriptors>
+                  <descriptor>src/main/assembly.xml</descriptor>
+                </descriptors>
+                <formats>${command.format}</formats>
+                <finalName>${command.name}</finalName>
+                <appendAssemblyId>false</appendAssemblyId>
+                <attach>false</attach>
+                <tarLongFileMode>posix</tarLongFileMode>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+
   <profiles>
     <profile>
+      <!-- The folder that ./silt runs. -->
       <id>launcher</id>
+      <properties>
+        <command.folder>.</command.folder>
+        <command.name>silt</command.name>
+        <command.format>dir</command.format>
+      </properties>
       <build>
-        <finalName>silt</finalName>
         <plugins>
           <plugin>
-            <artifactId>maven-jar-plugin</artifactId>
-            <configuration>
-              <archive>
-                <manifest>
-                  <mainClass>dev.silt.cli.Main</mainClass>
-                  <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-                  <addClasspath>true</addClasspath>
-                  <classpathPrefix>lib/</classpathPrefix>
-                </manifest>
-              </archive>
-            </configuration>
+            <artifactId>maven-assembly-plugin</artifactId>
           </plugin>
+        </plugins>
+      </build>
+    </profile>
+    <profile>
+      <!-- The same folder as an archive. -->
+      <id>release</id>
+      <activation>
+        <property>
+          <name>release</name>
+        </property>
+      </activation>
+      <properties>
+        <command.folder>silt-${project.version}</command.folder>
+        <command.name>silt-${project.version}</command.name>
+        <command.format>tar.gz</command.format>
+      </properties>
+      <build>
+        <plugins>
           <plugin>
-            <artifactId>maven-dependency-plugin</artifactId>
-            <version>3.11.0</version>
-            <executions>
-              <execution>
-                <phase>package</phase>
-                <goals>
-                  <goal>copy-dependencies</goal>
-                </goals>
-                <configuration>
-                  <includeScope>runtime</includeScope>
-                  <outputDirectory>${project.build.directory}/lib</outputDirectory>
-                </configuration>
-              </execution>
-            </executions>
+            <artifactId>maven-assembly-plugin</artifactId>
           </plugin>
         </plugins>
       </build>

@@ -12,6 +12,10 @@
   <artifactId>silt-columnar</artifactId>
   <description>Column batches, expressions, sorting and Parquet.</description>
 
+  <properties>
+    <module.name>dev.silt.columnar</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.delta</groupId>

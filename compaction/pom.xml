@@ -12,6 +12,10 @@
   <artifactId>silt-compaction</artifactId>
   <description>Table maintenance: bin-packing, auto-compaction, vacuum, restore and table health.</description>
 
+  <properties>
+    <module.name>dev.silt.compaction</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

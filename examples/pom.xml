@@ -12,6 +12,10 @@
   <artifactId>silt-examples</artifactId>
   <description>Small programs that use the library. The build runs them.</description>
 
+  <properties>
+    <application>true</application>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -12,6 +12,10 @@
   <artifactId>silt-kernel-writer</artifactId>
   <description>Delta tables: the log, commits, writes and scans.</description>
 
+  <properties>
+    <module.name>dev.silt.table</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -12,6 +12,10 @@
   <artifactId>silt-sql</artifactId>
   <description>Runs Spark's SQL statements on Delta tables.</description>
 
+  <properties>
+    <module.name>dev.silt.sql</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

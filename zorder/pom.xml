@@ -12,6 +12,10 @@
   <artifactId>silt-zorder</artifactId>
   <description>Morton codes and Z-order compaction.</description>
 
+  <properties>
+    <module.name>dev.silt.zorder</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -13,6 +13,10 @@
   <artifactId>silt-aws</artifactId>
   <description>Tables on S3, and their entries in the Glue catalog.</description>
 
+  <properties>
+    <module.name>dev.silt.aws</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

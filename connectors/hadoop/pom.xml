@@ -13,6 +13,10 @@
   <artifactId>silt-hadoop</artifactId>
   <description>Tables on Hadoop's file systems, for those who have them configured.</description>
 
+  <properties>
+    <module.name>dev.silt.hadoop</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -14,6 +14,7 @@
   <description>A Kafka topic into a table, exactly once.</description>
 
   <properties>
+    <module.name>dev.silt.kafka</module.name>
     <kafka.version>4.4.0</kafka.version>
     <excludedGroups>services</excludedGroups>
   </properties>

@@ -13,6 +13,10 @@
   <artifactId>silt-text</artifactId>
   <description>CSV and JSON to column batches and back.</description>
 
+  <properties>
+    <module.name>dev.silt.text</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

@@ -13,6 +13,10 @@
   <artifactId>silt-lambda-example</artifactId>
   <description>Two Lambda handlers, one that stores events and one that compacts, packaged as a zip.</description>
 
+  <properties>
+    <application>true</application>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -50,7 +54,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
-        <version>3.7.1</version>
         <executions>
           <execution>
             <phase>package</phase>

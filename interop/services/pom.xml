@@ -12,4 +12,8 @@
 
   <artifactId>silt-services</artifactId>
   <description>Starts MinIO, moto and a faulty proxy on loopback, for tests and benchmarks.</description>
+
+  <properties>
+    <application>true</application>
+  </properties>
 </project>

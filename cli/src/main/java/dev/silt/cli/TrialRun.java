@@ -5,25 +5,15 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs each command on a few rows, so that the launcher can archive the classes that they load. */
 final class TrialRun {
     private TrialRun() {}
 
+    /** Takes a new folder to work in, which the launcher removes. */
     public static void main(String[] arguments) throws IOException {
-        Path folder = Files.createTempDirectory("silt-trial");
-        try {
-            run(folder);
-        } finally {
-            try (Stream<Path> files = Files.walk(folder)) {
-                for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                    Files.delete(file);
-                }
-            }
-        }
+        run(Files.createDirectory(Path.of(arguments[0])));
     }
 
     static void run(Path folder) throws IOException {
