@@ -10,25 +10,11 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Sizes and counts, as people type and read them. */
+/** Sizes and lengths of time, as people type and read them. */
 final class Amounts {
     private static final String UNITS = "KMGT";
 
     private Amounts() {}
-
-    /** {@code 1 row}, {@code 26,115 rows}. */
-    static String count(long count, String noun) {
-        return Figures.count(count, noun);
-    }
-
-    static String number(long count) {
-        return Figures.number(count);
-    }
-
-    /** {@code 512 B}, {@code 1.5 MiB}. */
-    static String size(long bytes) {
-        return Figures.size(bytes);
-    }
 
     static String seconds(Duration time) {
         return BigDecimal.valueOf(time.toMillis() / 10, 2) + " s";

@@ -1,5 +1,7 @@
 package dev.silt.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.ChangeBuilder;
 import dev.silt.table.ChangeResult;
 import dev.silt.table.DeltaTable;
@@ -10,17 +12,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** A command that changes rows of a table. */
-abstract class ChangeCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
-    @Option(
-            names = "--txn",
-            order = 10,
-            paramLabel = "APP:VERSION",
-            description = "Do nothing if the application has committed this version.")
-    @Nullable
-    String transaction;
+abstract class ChangeCommand extends TableCommand {
+    @Mixin
+    TransactionOption transaction = new TransactionOption();
 
     abstract ChangeBuilder<?> change(DeltaTable table, Terminal terminal, Progress progress);
 
@@ -28,8 +22,8 @@ abstract class ChangeCommand extends Subcommand {
     final void run(Terminal terminal) {
         ChangeResult result;
         try (Progress progress = new Progress(terminal, "Changing")) {
-            ChangeBuilder<?> change = change(DeltaTable.open(location, context()), terminal, progress);
-            WriteCommand.parseTransaction(transaction, change::transaction);
+            ChangeBuilder<?> change = change(open(), terminal, progress);
+            transaction.applyTo(change::transaction);
             result = change.run();
         }
         report(terminal, describe(result), Metrics.of(result));
@@ -37,7 +31,7 @@ abstract class ChangeCommand extends Subcommand {
 
     private String describe(ChangeResult result) {
         if (result.skipped()) {
-            return WriteCommand.skipped(result.version());
+            return TransactionOption.skipped(result.version());
         }
         List<String> parts = new ArrayList<>();
         addPart(parts, "inserted", result.rowsInserted());
@@ -51,7 +45,7 @@ abstract class ChangeCommand extends Subcommand {
 
     private static void addPart(List<String> parts, String verb, long rows) {
         if (rows > 0) {
-            parts.add(verb + " " + Amounts.count(rows, "row"));
+            parts.add(verb + " " + Figures.count(rows, "row"));
         }
     }
 }

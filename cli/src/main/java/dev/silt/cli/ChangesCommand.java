@@ -1,5 +1,7 @@
 package dev.silt.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.task.Resources;
@@ -23,11 +25,8 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "silt changes", description = "Prints the rows that commits inserted, deleted and updated.")
-final class ChangesCommand extends Subcommand {
+final class ChangesCommand extends TableCommand {
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
-
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
 
     @Option(
             names = "--from",
@@ -48,59 +47,36 @@ final class ChangesCommand extends Subcommand {
     @Option(names = "--follow", order = 3, description = "Keep printing new changes, as JSON lines.")
     boolean follow;
 
-    @Option(
-            names = "--format",
-            order = 4,
-            paramLabel = "F",
-            description = "table, jsonl, csv or parquet. Default: by the output's extension, or table.")
-    @Nullable
-    FileFormat format;
-
-    @Option(
-            names = "--output",
-            order = 5,
-            paramLabel = "FILE",
-            description = "Write to this file, which appears only once it is whole.")
-    @Nullable
-    Path output;
-
-    @Option(
-            names = "--escape-formulas",
-            order = 6,
-            description = "In CSV, put ' before text that a spreadsheet would run.")
-    boolean escapeFormulas;
+    @Mixin
+    OutputOptions output = new OutputOptions();
 
     @Override
     void run(Terminal terminal) {
         require(
-                !follow || (output == null && (format == null || format == FileFormat.JSONL)),
+                !follow || (output.file == null && (output.format == null || output.format == FileFormat.JSONL)),
                 "--follow prints JSON lines, and takes no --output or other --format.");
-        FileFormat chosen = follow ? FileFormat.JSONL : RowPrinter.format(format, output, terminal);
-        SiltContext context = context();
-        try (Counted rows =
-                        new Counted(changes(DeltaTable.open(location, context)).batches());
-                Destination destination = new Destination(terminal, output);
-                Resources resources = context.resources(() -> false)) {
-            boolean onlyCounts = json && format == null && output == null && !follow;
+        FileFormat chosen = follow ? FileFormat.JSONL : output.format(terminal);
+        boolean onlyCounts = json && !output.isGiven() && !follow;
+        DeltaTable table = open();
+        long count = 0;
+        try (BatchSource rows = changes(table).batches()) {
             if (follow || onlyCounts) {
                 // Each batch is printed on its own, since a printer reads ahead and the next may be long in coming.
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+                    count += batch.size();
                     if (follow) {
-                        RowPrinter.print(
-                                BatchSource.of(rows.schema(), List.of(batch)), chosen, false, destination, resources);
+                        output.print(BatchSource.of(rows.schema(), List.of(batch)), chosen, table.context(), terminal);
                     }
                 }
             } else {
-                RowPrinter.print(rows, chosen, escapeFormulas, destination, resources);
+                count = output.print(rows, chosen, table.context(), terminal);
             }
-            Map<String, @Nullable Object> metrics = Json.object("rows", rows.count);
-            if (output != null || onlyCounts) {
-                report(terminal, "Wrote " + Amounts.count(rows.count, "change") + " to " + output + ".", metrics);
-            } else if (json) {
-                terminal.note(json(metrics));
-            }
-        } catch (IOException e) {
-            throw SiltException.io("write " + output, e);
+        }
+        Map<String, @Nullable Object> metrics = Json.object("rows", count);
+        if (output.file != null || onlyCounts) {
+            report(terminal, "Wrote " + Figures.count(count, "change") + " to " + output.file + ".", metrics);
+        } else if (json) {
+            terminal.note(json(metrics));
         }
     }
 
@@ -119,35 +95,6 @@ final class ChangesCommand extends Subcommand {
     }
 
     private static Instant time(String option, String text) {
-        if (ValueText.parse(TimestampType.TIMESTAMP, text) instanceof Instant time) {
-            return time;
-        }
-        throw new UsageException(option + " is a version, or a time such as 2024-01-31T09:30:00Z.");
-    }
-
-    private static final class Counted implements BatchSource {
-        private final BatchSource source;
-        private long count;
-
-        Counted(BatchSource source) {
-            this.source = source;
-        }
-
-        @Override
-        public StructType schema() {
-            return source.schema();
-        }
-
-        @Override
-        public @Nullable Batch next() {
-            Batch batch = source.next();
-            count += batch == null ? 0 : batch.size();
-            return batch;
-        }
-
-        @Override
-        public void close() {
-            source.close();
-        }
+        return instant(text, option + " is a version, or");
     }
 }

@@ -8,13 +8,10 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "silt checkpoint",
         description = "Writes a checkpoint of the latest version, and removes expired log files.")
-final class CheckpointCommand extends Subcommand {
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
+final class CheckpointCommand extends TableCommand {
     @Override
     void run(Terminal terminal) {
-        long version = DeltaTable.open(location, context()).checkpoint();
+        long version = open().checkpoint();
         report(terminal, "Version " + version + " has a checkpoint.", Json.object("version", version));
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.ConvertBuilder;
 import dev.silt.table.ConvertResult;
 import dev.silt.table.DeltaTable;
@@ -42,8 +43,8 @@ final class ConvertCommand extends Subcommand {
                 terminal,
                 result.skipped()
                         ? location + " is a Delta table already. Nothing was committed."
-                        : "Version 0: converted " + Amounts.count(result.files(), "file") + " ("
-                                + Amounts.size(result.bytes()) + ") with " + Amounts.count(result.rows(), "row")
+                        : "Version 0: converted " + Figures.count(result.files(), "file") + " ("
+                                + Figures.size(result.bytes()) + ") with " + Figures.count(result.rows(), "row")
                                 + " in " + Amounts.seconds(elapsed()) + ".",
                 Metrics.of(result));
     }

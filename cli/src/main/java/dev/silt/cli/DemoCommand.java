@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
 import dev.silt.compaction.health.ShellLine;
 import dev.silt.table.DeltaTable;
@@ -48,7 +49,7 @@ final class DemoCommand extends Subcommand {
         long rowsNow = table.snapshotAt(latest).scan().count();
         long rowsThen = table.snapshotAt(first).scan().count();
         story.print("\n");
-        story.println("The table has " + Amounts.count(rowsNow, "row") + " now, and had " + Amounts.number(rowsThen)
+        story.println("The table has " + Figures.count(rowsNow, "row") + " now, and had " + Figures.number(rowsThen)
                 + " at version " + first + ".");
         show(
                 story,
@@ -120,9 +121,9 @@ final class DemoCommand extends Subcommand {
 
     private static Map<String, @Nullable Object> query(DeltaTable table, Terminal story) {
         ScanMetrics scan = table.snapshot().scan().where(AREA).explain();
-        story.println("  " + Amounts.count(scan.rowsReturned(), "row") + " from " + scan.filesRead() + " of "
-                + Amounts.count(scan.filesRead() + scan.filesSkipped(), "file") + ", reading "
-                + Amounts.size(scan.bytesRead()) + " of " + Amounts.size(scan.bytesRead() + scan.bytesSkipped()) + ".");
+        story.println("  " + Figures.count(scan.rowsReturned(), "row") + " from " + scan.filesRead() + " of "
+                + Figures.count(scan.filesRead() + scan.filesSkipped(), "file") + ", reading "
+                + Figures.size(scan.bytesRead()) + " of " + Figures.size(scan.bytesRead() + scan.bytesSkipped()) + ".");
         return Metrics.of(scan);
     }
 

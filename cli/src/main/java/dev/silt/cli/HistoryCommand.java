@@ -14,10 +14,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "silt history", description = "Lists a table's versions, newest first.")
-final class HistoryCommand extends Subcommand {
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
+final class HistoryCommand extends TableCommand {
     @Option(
             names = "--limit",
             order = 1,
@@ -28,7 +25,7 @@ final class HistoryCommand extends Subcommand {
     @Override
     void run(Terminal terminal) {
         require(limit >= 1, "--limit must be at least 1.");
-        List<HistoryEntry> history = DeltaTable.open(location, context()).history(limit);
+        List<HistoryEntry> history = open().history(limit);
         if (json) {
             terminal.println(json(Json.object(
                     "history", history.stream().map(HistoryCommand::fields).toList())));

@@ -1,5 +1,7 @@
 package dev.silt.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
 import dev.silt.kafka.IngestResult;
 import dev.silt.kafka.KafkaIngest;
@@ -24,10 +26,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "silt ingest",
         description = "Streams JSON messages from a Kafka topic, or lines of standard input, into a table.")
-final class IngestCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
+final class IngestCommand extends TableCommand {
     @Parameters(index = "1", paramLabel = "TOPIC", description = "A topic, or - for standard input.")
     String topic = "";
 
@@ -81,21 +80,8 @@ final class IngestCommand extends Subcommand {
     @Nullable
     String upsertOn;
 
-    @Option(
-            names = "--sequence-by",
-            order = 10,
-            paramLabel = "C",
-            description = "Let the highest value win, not the last row.")
-    @Nullable
-    String sequenceBy;
-
-    @Option(
-            names = "--delete-when",
-            order = 11,
-            paramLabel = "SQL",
-            description = "Rows that meet this delete their key.")
-    @Nullable
-    String deleteWhen;
+    @Mixin
+    UpsertOptions upsert = new UpsertOptions();
 
     @Option(
             names = "--schema",
@@ -118,11 +104,11 @@ final class IngestCommand extends Subcommand {
         IngestResult result = topic.equals("-") ? readLines(terminal) : readTopic();
         report(
                 terminal,
-                "Version " + result.version() + ": stored " + Amounts.count(result.rows(), "row") + " in "
-                        + Amounts.count(result.commits(), "commit")
+                "Version " + result.version() + ": stored " + Figures.count(result.rows(), "row") + " in "
+                        + Figures.count(result.commits(), "commit")
                         + (result.deadLetters() == 0
                                 ? ""
-                                : ", and " + Amounts.count(result.deadLetters(), "dead letter") + ",")
+                                : ", and " + Figures.count(result.deadLetters(), "dead letter") + ",")
                         + " in " + Amounts.seconds(elapsed()) + ".",
                 Metrics.of(result));
     }
@@ -178,17 +164,17 @@ final class IngestCommand extends Subcommand {
 
     private AppenderBuilder appender() {
         require(
-                upsertOn != null || (sequenceBy == null && deleteWhen == null),
+                upsertOn != null || (upsert.sequenceBy == null && upsert.deleteWhen == null),
                 "--sequence-by and --delete-when go only with --upsert-on.");
         AppenderBuilder appender = table().appender();
         if (upsertOn != null) {
             appender.upsertOn(CommaList.split(upsertOn).toArray(new String[0]));
         }
-        if (sequenceBy != null) {
-            appender.sequenceBy(sequenceBy);
+        if (upsert.sequenceBy != null) {
+            appender.sequenceBy(upsert.sequenceBy);
         }
-        if (deleteWhen != null) {
-            appender.deleteWhen(deleteWhen);
+        if (upsert.deleteWhen != null) {
+            appender.deleteWhen(upsert.deleteWhen);
         }
         if (maxDelay != null) {
             appender.maxDelay(maxDelay);

@@ -18,12 +18,9 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "silt inspect",
         description = "Shows a table's files, partitions and pruning, and what would improve them.")
-final class InspectCommand extends Subcommand {
+final class InspectCommand extends TableCommand {
     private static final int MOST_PARTITIONS = 5;
     private static final int BAR_WIDTH = 30;
-
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
 
     @Option(
             names = "--columns",
@@ -46,7 +43,7 @@ final class InspectCommand extends Subcommand {
     void run(Terminal terminal) {
         List<String> names = columns == null ? null : CommaList.split(columns);
         require(names == null || names.size() == 2, "--columns takes two names, as in device_id,ts.");
-        Inspection inspection = Inspection.of(DeltaTable.open(location, context()));
+        Inspection inspection = Inspection.of(open());
         if (names != null) {
             inspection.columns(names.toArray(String[]::new));
         }
@@ -60,8 +57,8 @@ final class InspectCommand extends Subcommand {
         }
         Long rows = health.rows();
         terminal.println("Version " + health.version() + " of " + health.location() + " has "
-                + (rows == null ? "" : Amounts.count(rows, "row") + " in ") + Amounts.count(health.files(), "file")
-                + " (" + Amounts.size(health.bytes()) + ").");
+                + (rows == null ? "" : Figures.count(rows, "row") + " in ") + Figures.count(health.files(), "file")
+                + " (" + Figures.size(health.bytes()) + ").");
         if (health.files() > 0) {
             printSizes(health, terminal);
             printPartitions(health.partitions(), terminal);
@@ -98,8 +95,8 @@ final class InspectCommand extends Subcommand {
         for (TableHealth.SizeClass size : health.sizes()) {
             grid.add(List.of(
                     size.label(),
-                    Amounts.number(size.files()),
-                    Amounts.size(size.bytes()),
+                    Figures.number(size.files()),
+                    Figures.size(size.bytes()),
                     bar(size.files() / (double) health.files())));
         }
         grid.flush();
@@ -113,10 +110,10 @@ final class InspectCommand extends Subcommand {
         partitions.stream()
                 .limit(MOST_PARTITIONS)
                 .forEach(partition -> grid.add(
-                        List.of(partition.name(), Amounts.number(partition.files()), Amounts.size(partition.bytes()))));
+                        List.of(partition.name(), Figures.number(partition.files()), Figures.size(partition.bytes()))));
         grid.flush();
         if (partitions.size() > MOST_PARTITIONS) {
-            terminal.println("and " + Amounts.count(partitions.size() - (long) MOST_PARTITIONS, "smaller partition"));
+            terminal.println("and " + Figures.count(partitions.size() - (long) MOST_PARTITIONS, "smaller partition"));
         }
     }
 

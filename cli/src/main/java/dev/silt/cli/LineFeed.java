@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
@@ -55,7 +56,7 @@ final class LineFeed {
                 take(1);
             }
             if (nextLine < offset) {
-                throw new SiltException("The table has " + Amounts.count(offset - 1, "line") + " of this source, but"
+                throw new SiltException("The table has " + Figures.count(offset - 1, "line") + " of this source, but"
                         + " standard input has only " + (nextLine - 1) + ". Give other input another --source.");
             }
         } catch (ClosedByInterruptException | CancellationException stopped) {
@@ -90,7 +91,7 @@ final class LineFeed {
             throw new BadRowException(
                     feed.placePrefix() + nextLine,
                     null,
-                    "the line is longer than " + Amounts.size(Limits.VALUE_BYTES) + ", which is the limit");
+                    "the line is longer than " + Figures.size(Limits.VALUE_BYTES) + ", which is the limit");
         }
         if (filled == buffer.length) {
             buffer = Arrays.copyOf(buffer, Math.min(2 * filled, Limits.VALUE_BYTES + 1));

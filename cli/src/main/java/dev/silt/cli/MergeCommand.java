@@ -14,13 +14,6 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "silt merge", description = "Updates the rows whose keys are in the input, and inserts the others.")
 final class MergeCommand extends ChangeCommand {
-    @Parameters(
-            index = "1..*",
-            arity = "1..*",
-            paramLabel = "FILE",
-            description = "Files, gzipped or not, or - for standard input.")
-    List<String> files = new ArrayList<>();
-
     @Option(
             names = "--on",
             order = 1,
@@ -29,21 +22,8 @@ final class MergeCommand extends ChangeCommand {
             description = "The key columns, or conditions on the table t and the input s.")
     String keys = "";
 
-    @Option(
-            names = "--sequence-by",
-            order = 2,
-            paramLabel = "C",
-            description = "For each key, the row with the highest value here wins.")
-    @Nullable
-    String sequenceBy;
-
-    @Option(
-            names = "--delete-when",
-            order = 3,
-            paramLabel = "SQL",
-            description = "An input row that meets this deletes its match.")
-    @Nullable
-    String deleteWhen;
+    @Mixin
+    UpsertOptions upsert = new UpsertOptions();
 
     @Option(names = "--merge-schema", order = 4, description = "Add the input's new columns to the table.")
     boolean mergeSchema;
@@ -53,15 +33,15 @@ final class MergeCommand extends ChangeCommand {
 
     @Override
     MergeBuilder change(DeltaTable table, Terminal terminal, Progress progress) {
-        MergeBuilder merge = table.merge(inputOptions.input(files, terminal, progress))
+        MergeBuilder merge = table.merge(inputOptions.input(terminal, progress))
                 .whenMatchedUpdateAll()
                 .whenNotMatchedInsertAll();
         CommaList.split(keys).forEach(key -> merge.on(quotedIfColumn(key, table)));
-        if (sequenceBy != null) {
-            merge.sequenceBy(quotedIfColumn(sequenceBy, table));
+        if (upsert.sequenceBy != null) {
+            merge.sequenceBy(quotedIfColumn(upsert.sequenceBy, table));
         }
-        if (deleteWhen != null) {
-            merge.deleteWhen(deleteWhen);
+        if (upsert.deleteWhen != null) {
+            merge.deleteWhen(upsert.deleteWhen);
         }
         return mergeSchema ? merge.mergeSchema() : merge;
     }

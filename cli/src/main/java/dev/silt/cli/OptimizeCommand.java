@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.Compaction;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.OptimizeResult;
@@ -12,10 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "silt optimize", description = "Packs small files into large ones, or Z-orders or clusters them.")
-final class OptimizeCommand extends Subcommand {
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
+final class OptimizeCommand extends TableCommand {
     @Option(names = "--zorder-by", order = 1, paramLabel = "A,B", description = "Z-order by 1 to 8 columns or fields.")
     @Nullable
     String zOrderBy;
@@ -62,7 +60,7 @@ final class OptimizeCommand extends Subcommand {
     void run(Terminal terminal) {
 
         require(timeLimit == null || !timeLimit.isZero(), "--time-limit must be more than zero.");
-        OptimizeBuilder<?> optimize = builder(DeltaTable.open(location, context()));
+        OptimizeBuilder<?> optimize = builder(open());
         if (where != null) {
             optimize.where(where);
         }
@@ -101,7 +99,7 @@ final class OptimizeCommand extends Subcommand {
         String removed = files(result.filesRemoved(), result.bytesRemoved());
         String rest = (result.binsLost() == 0
                         ? ""
-                        : " Another writer changed " + Amounts.count(result.binsLost(), "group") + " of files first.")
+                        : " Another writer changed " + Figures.count(result.binsLost(), "group") + " of files first.")
                 + (result.finished() ? "" : " The time limit ended the run.");
         if (result.filesRemoved() == 0) {
             return rest.isEmpty()
@@ -109,7 +107,7 @@ final class OptimizeCommand extends Subcommand {
                     : "Nothing was committed." + rest;
         }
         if (dryRun) {
-            return "Would rewrite " + removed + " in " + Amounts.count(result.partitions(), "partition") + ".";
+            return "Would rewrite " + removed + " in " + Figures.count(result.partitions(), "partition") + ".";
         }
         return "Version " + result.version() + ": rewrote " + removed + " as "
                 + files(result.filesAdded(), result.bytesAdded()) + " in " + Amounts.seconds(elapsed()) + "." + rest
@@ -117,6 +115,6 @@ final class OptimizeCommand extends Subcommand {
     }
 
     private static String files(long count, long bytes) {
-        return Amounts.count(count, "file") + " (" + Amounts.size(bytes) + ")";
+        return Figures.count(count, "file") + " (" + Figures.size(bytes) + ")";
     }
 }

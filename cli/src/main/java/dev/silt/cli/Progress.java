@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import io.delta.kernel.types.StructType;
@@ -21,6 +22,7 @@ final class Progress implements AutoCloseable {
     private final long started = System.nanoTime();
     private final @Nullable ProgressBar bar;
     private int firstStep;
+    private long rowsWatched;
     private boolean shown;
     private boolean closed;
 
@@ -56,21 +58,19 @@ final class Progress implements AutoCloseable {
         if (Double.isNaN(share)) {
             bar.maxHint(-1).stepTo(rows).setExtraMessage("rows");
         } else {
-            bar.stepTo(firstStep + (long) (share * (STEPS - firstStep))).setExtraMessage(Amounts.count(rows, "row"));
+            bar.stepTo(firstStep + (long) (share * (STEPS - firstStep))).setExtraMessage(Figures.count(rows, "row"));
         }
     }
 
     void updateBytes(long done, long total) {
         if (bar != null) {
-            bar.stepTo(done * STEPS / Math.max(1, total)).setExtraMessage(Amounts.size(done));
+            bar.stepTo(done * STEPS / Math.max(1, total)).setExtraMessage(Figures.size(done));
         }
     }
 
     /** The same batches, counted as they are taken. The caller still closes {@code source}. */
     BatchSource watch(BatchSource source) {
         return new BatchSource() {
-            private long rows;
-
             @Override
             public StructType schema() {
                 return source.schema();
@@ -79,11 +79,15 @@ final class Progress implements AutoCloseable {
             @Override
             public @Nullable Batch next() {
                 Batch batch = source.next();
-                rows += batch == null ? 0 : batch.size();
-                update(rows, source.progress());
+                rowsWatched += batch == null ? 0 : batch.size();
+                update(rowsWatched, source.progress());
                 return batch;
             }
         };
+    }
+
+    long rowsWatched() {
+        return rowsWatched;
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.silt.cli;
 
+import picocli.CommandLine.Mixin;
+import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.restore.Restore;
 import dev.silt.compaction.restore.RestoreResult;
 import dev.silt.table.DeltaTable;
@@ -10,21 +12,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "silt restore", description = "Takes a table back to an earlier version, in a new commit.")
-final class RestoreCommand extends Subcommand {
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
-    @Option(names = "--version", order = 1, paramLabel = "N", description = "The version to go back to.")
-    @Nullable
-    Long version;
-
-    @Option(
-            names = "--timestamp",
-            order = 2,
-            paramLabel = "T",
-            description = "Go back to the table as it was then. Without a zone, UTC.")
-    @Nullable
-    String timestamp;
+final class RestoreCommand extends TableCommand {
+    @Mixin
+    VersionOptions past = new VersionOptions();
 
     @Option(
             names = "--force",
@@ -34,9 +24,10 @@ final class RestoreCommand extends Subcommand {
 
     @Override
     void run(Terminal terminal) {
-        require((version == null) != (timestamp == null), "Give either --version or --timestamp.");
-        Instant time = timestamp == null ? null : instant(timestamp);
-        Restore restore = Restore.of(DeltaTable.open(location, context()));
+        require((past.version == null) != (past.timestamp == null), "Give either --version or --timestamp.");
+        Instant time = past.time();
+        Long version = past.version;
+        Restore restore = Restore.of(open());
         if (version != null) {
             restore.toVersion(version);
         }
@@ -52,8 +43,8 @@ final class RestoreCommand extends Subcommand {
                 result.version() == result.restoredVersion()
                         ? "Version " + result.version() + " is the latest already. Nothing was committed."
                         : "Version " + result.version() + " equals version " + result.restoredVersion() + ": restored "
-                                + Amounts.count(result.filesRestored(), "file") + " and removed "
-                                + Amounts.number(result.filesRemoved()) + ".",
+                                + Figures.count(result.filesRestored(), "file") + " and removed "
+                                + Figures.number(result.filesRemoved()) + ".",
                 Metrics.of(result));
     }
 }

@@ -24,18 +24,6 @@ import org.jspecify.annotations.Nullable;
 final class RowPrinter {
     private RowPrinter() {}
 
-    /** The format that was asked for, or else that of the output's name. */
-    static FileFormat format(@Nullable FileFormat asked, @Nullable Path output, Terminal terminal) {
-        Subcommand.require(
-                asked != FileFormat.PARQUET || output != null || !terminal.interactive(),
-                "Parquet is not for a terminal. Add --output FILE.");
-        if (asked != null || output == null) {
-            return Objects.requireNonNullElse(asked, FileFormat.TABLE);
-        }
-        return FileFormat.ofFileName(output.toString())
-                .orElseThrow(() -> new UsageException("The name " + output + " does not tell a format. Add --format."));
-    }
-
     static void print(
             BatchSource source, FileFormat format, boolean escapeFormulas, Destination out, Resources resources)
             throws IOException {

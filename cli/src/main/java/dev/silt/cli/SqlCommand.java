@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.sql.SqlResult;
@@ -55,7 +56,7 @@ final class SqlCommand extends Subcommand {
     @Option(
             names = "--escape-formulas",
             order = 4,
-            description = "In CSV, put ' before text that a spreadsheet would run.")
+            description = OutputOptions.ESCAPE_FORMULAS)
     boolean escapeFormulas;
 
     @Option(names = "--echo", order = 5, description = "Print each statement before its result.")
@@ -122,7 +123,7 @@ final class SqlCommand extends Subcommand {
             throw SiltException.io("write the rows", e);
         }
         if (rows.reachedLimit()) {
-            terminal.note("Stopped at " + Amounts.count(SCREEN_ROWS, "row")
+            terminal.note("Stopped at " + Figures.count(SCREEN_ROWS, "row")
                     + ". For more, use OFFSET, a pipe or --format csv.");
         }
     }

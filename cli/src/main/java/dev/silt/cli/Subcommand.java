@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
@@ -61,12 +62,12 @@ abstract class Subcommand {
         }
     }
 
-    /** The value of a {@code --timestamp} option. */
-    static Instant instant(String timestamp) {
+    /** The value of an option. {@code expected} starts the sentence that refuses it. */
+    static Instant instant(String timestamp, String expected) {
         if (ValueText.parse(TimestampType.TIMESTAMP, timestamp) instanceof Instant time) {
             return time;
         }
-        throw new UsageException("--timestamp is a time such as 2024-01-31T09:30:00Z.");
+        throw new UsageException(expected + " a time such as 2024-01-31T09:30:00Z.");
     }
 
     final SiltContext context() {
@@ -80,7 +81,7 @@ abstract class Subcommand {
             require(memory >= LEAST_MEMORY, "--memory must be at least 1MiB. Give it a unit, as in 512MiB.");
             require(
                     memory <= heap / 3 * 2,
-                    "--memory can be at most two thirds of Java's heap, which is " + Amounts.size(heap)
+                    "--memory can be at most two thirds of Java's heap, which is " + Figures.size(heap)
                             + ". Raise that with -Xmx in JAVA_OPTS.");
             context = context.withMemoryBudget(memory);
         }

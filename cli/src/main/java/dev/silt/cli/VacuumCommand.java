@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.compaction.vacuum.VacuumResult;
 import dev.silt.table.DeltaTable;
@@ -11,10 +12,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "silt vacuum", description = "Deletes the files that no version inside the retention needs.")
-final class VacuumCommand extends Subcommand {
-    @Parameters(paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
+final class VacuumCommand extends TableCommand {
     @Option(
             names = "--retain",
             order = 1,
@@ -35,7 +33,7 @@ final class VacuumCommand extends Subcommand {
 
     @Override
     void run(Terminal terminal) {
-        Vacuum vacuum = Vacuum.of(DeltaTable.open(location, context()));
+        Vacuum vacuum = Vacuum.of(open());
         if (retention != null) {
             vacuum.retain(retention);
         }
@@ -54,12 +52,12 @@ final class VacuumCommand extends Subcommand {
         }
         String doubt = result.filesInDoubt() == 0
                 ? ""
-                : " The log is too short to tell whether " + Amounts.count(result.filesInDoubt(), "other file")
+                : " The log is too short to tell whether " + Figures.count(result.filesInDoubt(), "other file")
                         + " can go.";
         report(
                 terminal,
                 (dryRun ? "Would delete " : "Deleted ")
-                        + Amounts.count(result.files().size(), "file") + " (" + Amounts.size(result.bytes()) + ")."
+                        + Figures.count(result.files().size(), "file") + " (" + Figures.size(result.bytes()) + ")."
                         + doubt,
                 metrics);
     }

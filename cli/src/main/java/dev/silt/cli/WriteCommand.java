@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
@@ -18,17 +19,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "silt write",
         description = "Writes CSV, JSON or Parquet to a table, and creates the table if it is missing.")
-final class WriteCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
-    String location = "";
-
-    @Parameters(
-            index = "1..*",
-            arity = "1..*",
-            paramLabel = "FILE",
-            description = "Files, gzipped or not, or - for standard input.")
-    List<String> files = new ArrayList<>();
-
+final class WriteCommand extends TableCommand {
     @Option(
             names = "--mode",
             order = 1,
@@ -87,13 +78,8 @@ final class WriteCommand extends Subcommand {
     @Nullable
     Long targetFileSize;
 
-    @Option(
-            names = "--txn",
-            order = 9,
-            paramLabel = "APP:VERSION",
-            description = "Skip the write if the application has committed this version.")
-    @Nullable
-    String transaction;
+    @Mixin
+    TransactionOption transaction = new TransactionOption();
 
     @Option(
             names = "--property",
@@ -110,10 +96,10 @@ final class WriteCommand extends Subcommand {
         DeltaTable table = DeltaTable.at(location, context());
         WriteResult result;
         try (Progress progress = new Progress(terminal, "Writing")) {
-            WriteBuilder write = table.write(inputOptions.input(files, terminal, progress));
+            WriteBuilder write = table.write(inputOptions.input(terminal, progress));
             setMode(write);
             setDefinition(write);
-            parseTransaction(transaction, write::transaction);
+            transaction.applyTo(write::transaction);
             result = write.onProgress(step -> progress.update(step.rows(), step.share()))
                     .run();
         }
@@ -122,18 +108,14 @@ final class WriteCommand extends Subcommand {
 
     static String describe(WriteResult result, Duration time) {
         if (result.skipped()) {
-            return skipped(result.version());
+            return TransactionOption.skipped(result.version());
         }
-        return "Version " + result.version() + ": wrote " + Amounts.count(result.rows(), "row") + " to "
-                + Amounts.count(result.filesAdded(), "file") + " (" + Amounts.size(result.bytesAdded()) + ")"
+        return "Version " + result.version() + ": wrote " + Figures.count(result.rows(), "row") + " to "
+                + Figures.count(result.filesAdded(), "file") + " (" + Figures.size(result.bytesAdded()) + ")"
                 + (result.filesRemoved() == 0
                         ? ""
-                        : ", replacing " + Amounts.count(result.filesRemoved(), "file") + ",")
+                        : ", replacing " + Figures.count(result.filesRemoved(), "file") + ",")
                 + " in " + Amounts.seconds(time) + ".";
-    }
-
-    static String skipped(long version) {
-        return "Skipped: the table has this application version already. It is at version " + version + ".";
     }
 
     private void setMode(WriteBuilder write) {
@@ -174,12 +156,4 @@ final class WriteCommand extends Subcommand {
         properties.forEach(write::property);
     }
 
-    /** Passes on the application id and version of a {@code --txn} option, if there is one. */
-    static void parseTransaction(@Nullable String transaction, ObjLongConsumer<String> out) {
-        if (transaction != null) {
-            require(transaction.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
-            int colon = transaction.lastIndexOf(':');
-            out.accept(transaction.substring(0, colon), Long.parseLong(transaction.substring(colon + 1)));
-        }
-    }
 }

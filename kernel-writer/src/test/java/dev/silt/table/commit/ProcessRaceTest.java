@@ -42,6 +42,7 @@ class ProcessRaceTest {
                                 java,
                                 "-XX:TieredStopAtLevel=1",
                                 "-Xmx128m",
+                                "--enable-native-access=ALL-UNNAMED",
                                 "-cp",
                                 System.getProperty("java.class.path"),
                                 Appender.class.getName(),

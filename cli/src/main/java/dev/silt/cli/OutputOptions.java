@@ -1,0 +1,54 @@
+package dev.silt.cli;
+
+import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.io.IOException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.SiltContext;
+import dev.silt.columnar.task.Resources;
+
+/** Where a command puts a table's rows, and in which form. */
+final class OutputOptions {
+    static final String ESCAPE_FORMULAS = "In CSV, put ' before text that a spreadsheet would run.";
+
+    @Option(names = "--format", order = 20, paramLabel = "F", description = "table, jsonl, csv or parquet. Default: by the output's extension, or table.")
+    @Nullable
+    FileFormat format;
+
+    @Option(names = "--output", order = 21, paramLabel = "FILE", description = "Write to this file, which appears only once it is whole.")
+    @Nullable
+    Path file;
+
+    @Option(names = "--escape-formulas", order = 22, description = ESCAPE_FORMULAS)
+    boolean escapeFormulas;
+
+    boolean isGiven() {
+        return format != null || file != null;
+    }
+
+    /** The format that was asked for, or else that of the file's name. */
+    FileFormat format(Terminal terminal) {
+        Subcommand.require(format != FileFormat.PARQUET || file != null || !terminal.interactive(), "Parquet is not for a terminal. Add --output FILE.");
+        if (format != null || file == null) {
+            return Objects.requireNonNullElse(format, FileFormat.TABLE);
+        }
+        return FileFormat.ofFileName(file.toString())
+                .orElseThrow(() -> new UsageException("The name " + file + " does not tell a format. Add --format."));
+    }
+
+    /** Returns the number of rows. The caller closes them. */
+    long print(BatchSource rows, FileFormat chosen, SiltContext context, Terminal terminal) {
+        // Rows that go to a terminal or a pager would be mixed up with the bar.
+        try (Progress progress = new Progress(file == null ? terminal.withoutProgress() : terminal, "Reading");
+                Destination destination = new Destination(terminal, file);
+                Resources resources = context.resources(() -> false)) {
+            RowPrinter.print(progress.watch(rows), chosen, escapeFormulas, destination, resources);
+            return progress.rowsWatched();
+        } catch (IOException e) {
+            throw SiltException.io("write " + file, e);
+        }
+    }
+}

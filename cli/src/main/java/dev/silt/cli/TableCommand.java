@@ -1,0 +1,14 @@
+package dev.silt.cli;
+
+import dev.silt.table.DeltaTable;
+import picocli.CommandLine.Parameters;
+
+/** A command whose first argument is a table. */
+abstract class TableCommand extends Subcommand {
+    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
+    String location = "";
+
+    final DeltaTable open() {
+        return DeltaTable.open(location, context());
+    }
+}

@@ -1,0 +1,25 @@
+package dev.silt.cli;
+
+import picocli.CommandLine.Option;
+import org.jspecify.annotations.Nullable;
+import java.util.function.ObjLongConsumer;
+
+/** Makes a command that commits safe to repeat. */
+final class TransactionOption {
+    @Option(names = "--txn", order = 40, paramLabel = "APP:VERSION", description = "Do nothing if the application has committed this version.")
+    @Nullable
+    String text;
+
+    static String skipped(long version) {
+        return "Skipped: the table has this application version already. It is at version " + version + ".";
+    }
+
+    /** Passes on the application id and version, if they were given. */
+    void applyTo(ObjLongConsumer<String> builder) {
+        if (text != null) {
+            Subcommand.require(text.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
+            int colon = text.lastIndexOf(':');
+            builder.accept(text.substring(0, colon), Long.parseLong(text.substring(colon + 1)));
+        }
+    }
+}
