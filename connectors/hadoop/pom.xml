@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>dev.silt.hadoop</module.name>
+    <!-- 3.4.2 and older do not run on Java 25. -->
+    <hadoop.version>3.5.0</hadoop.version>
   </properties>
 
   <dependencies>
@@ -25,13 +27,19 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-minicluster</artifactId>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -44,7 +52,7 @@
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-aws</artifactId>
-      <version>3.4.2</version>
+      <version>${hadoop.version}</version>
       <scope>test</scope>
       <exclusions>
         <exclusion>
