@@ -1,8 +1,10 @@
 package dev.silt.table.storage;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
@@ -35,15 +37,18 @@ public interface Storage {
     }
 
     /** Opens a file of known length for ranged reads. It makes no request, so a missing file may fail only when read. */
+    @Internal
     InputFile open(String path, long length) throws IOException;
 
     /** Reads a whole file in one request. */
     byte[] read(String path) throws IOException;
 
     /** Starts a file under a name that nobody else uses. Once finished it is durable, and so are its folders. */
+    @Internal
     OutputFile create(String path) throws IOException;
 
     /** Like {@link #create}, but nobody sees the file until it is finished. It may then replace one of that name. */
+    @Internal
     OutputFile createAtomically(String path) throws IOException;
 
     /**
@@ -75,6 +80,11 @@ public interface Storage {
     /** How many requests are worth overlapping. Above 1, a request mostly waits for a network and needs no core. */
     default int requestsAtOnce() {
         return 1;
+    }
+
+    /** The heap bytes in which an unfinished file may gather what is written to it. */
+    default int writeBufferBytes() {
+        return 0;
     }
 
     /** Every file at any depth in a folder ("" for the table's own), in no order. Links are left out, not followed. */

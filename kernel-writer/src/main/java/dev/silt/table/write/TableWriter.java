@@ -178,6 +178,8 @@ public final class TableWriter implements AutoCloseable {
     /** Releases lanes until the rest fit: first those that the input has moved on from, then the fullest. */
     private void keepToBudget() {
         double share = spec.order().isEmpty() && lanes.size() <= ownLanes ? STREAMING_SHARE : SORTING_SHARE;
+        // A sorted write opens its files only as it ends.
+        long buffers = spec.order().isEmpty() ? (long) lanes.size() * storage.writeBufferBytes() : 0;
         while (true) {
             long held = 0;
             int victim = 0;
@@ -191,7 +193,7 @@ public final class TableWriter implements AutoCloseable {
                     victim = lane;
                 }
             }
-            if (reservation.resize((long) (held / share)) || held <= budget * GUARANTEED_SHARE) {
+            if (reservation.resize((long) (held / share) + buffers) || held <= budget * GUARANTEED_SHARE) {
                 return;
             }
             lanes.get(victim).release();

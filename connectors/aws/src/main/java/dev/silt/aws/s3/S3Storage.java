@@ -123,6 +123,11 @@ final class S3Storage implements Storage {
     }
 
     @Override
+    public int writeBufferBytes() {
+        return MultipartUpload.partBytes(0);
+    }
+
+    @Override
     public Iterator<FileInfo> listRecursively(String folder) throws IOException {
         return new Listing(
                 connection,

@@ -5,15 +5,20 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.aws.AwsOptions;
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.columnar.task.Resources;
 import dev.silt.services.Fault;
 import dev.silt.services.Minio;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
 import dev.silt.table.storage.BucketLocation;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -44,6 +49,22 @@ class UploadTest extends ProxiedTest {
         upload().open("big", BYTES.length).read(0, back, 0, back.length);
         assertThat(happened.getAsBoolean()).isTrue();
         assertThat(Arrays.mismatch(back, BYTES)).isEqualTo(-1);
+    }
+
+    @Test
+    void eachOpenFilesPartCountsAgainstTheBudget() {
+        SiltContext context = proxied().withMemoryBudget(128 << 20);
+        AtomicLong taken = new AtomicLong();
+        try (Resources resources = context.resources(() -> false)) {
+            MemoryBudget budget = resources.budget();
+            DeltaTable.at(location, context)
+                    .write(LongStream.range(0, 100_000).mapToObj(id -> new Event(id, "partition " + id % 8)))
+                    .partitionBy("text")
+                    .onProgress(step -> taken.accumulateAndGet(budget.total() - budget.available(), Math::max))
+                    .run();
+            assertThat(taken.get()).isGreaterThan(8L * MultipartUpload.partBytes(0));
+            assertThat(budget.available()).isEqualTo(budget.total());
+        }
     }
 
     @Test
