@@ -9,6 +9,7 @@ import dev.silt.table.ChangeResult;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.MergeBuilder;
 import dev.silt.table.UpdateBuilder;
+import dev.silt.table.dml.RepeatedKeyException;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.Sql;
@@ -41,7 +42,15 @@ final class RowChanges {
             requireAllColumns(schema, source.schema());
         }
         statement.clauses().forEach(clause -> add(merge, clause));
-        ChangeResult result = merge.run();
+        ChangeResult result;
+        try {
+            result = merge.run();
+        } catch (RepeatedKeyException e) {
+            throw new SiltException(
+                    e.problem()
+                            + " Give each key once, as with GROUP BY and max_by in the source. Nothing was committed.",
+                    e);
+        }
         return SqlResult.metrics(
                 "version", result.version(),
                 "num_affected_rows", result.rowsUpdated() + result.rowsDeleted() + result.rowsInserted(),

@@ -27,6 +27,15 @@ class RowChangesTest {
     }
 
     @Test
+    void aRepeatedKeyIsRefusedWithARemedyInSql() {
+        assertThatThrownBy(
+                        () -> lake.run(
+                                "MERGE INTO items t USING (VALUES (1, 5), (1, 6)) s(id, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = s.n"))
+                .hasMessageContainingAll("More than one source row", "max_by")
+                .hasMessageNotContaining("sequence");
+    }
+
+    @Test
     void mergesWithEveryKindOfClause() {
         lake.gives("""
                 MERGE INTO items USING VALUES (1, 0), (2, 5), (8, 8), (9, -1) AS source(id, n) ON items.id = source.id

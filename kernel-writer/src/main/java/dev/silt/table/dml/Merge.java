@@ -1,6 +1,5 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.eval.Evaluator;
@@ -186,10 +185,9 @@ final class Merge extends RowChange {
             boolean once = choices[pair] == Clauses.NONE
                     || (matched.deletes(choices[pair]) ? hits.delete(position) : hits.update(position, part));
             if (!once && !matched.deletesUnconditionally()) {
-                throw new SiltException(
+                throw new RepeatedKeyException(
                         "More than one source row would change the table's row " + join.describeKey(target.batch(), row)
-                                + "; one of them is " + pairs.source().describe(pairs.sourceRows()[pair])
-                                + ". Give each key once, or name the column by which the latest wins with sequenceBy (--sequence-by).");
+                                + "; one of them is " + pairs.source().describe(pairs.sourceRows()[pair]) + ".");
             }
         }
     }

@@ -1,0 +1,21 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.SiltException;
+
+/** Several source rows of a merge would change one row. The remedy depends on how the merge was asked for. */
+public final class RepeatedKeyException extends SiltException {
+    private static final long serialVersionUID = 1L;
+
+    private final String problem;
+
+    RepeatedKeyException(String problem) {
+        super(problem
+                + " Give each key once, or name the column by which the latest wins with sequenceBy (--sequence-by).");
+        this.problem = problem;
+    }
+
+    /** The message without its remedy. */
+    public String problem() {
+        return problem;
+    }
+}
