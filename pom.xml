@@ -360,7 +360,7 @@
             </executions>
           </plugin>
           <plugin>
-            <!-- Javadoc cannot leave out by annotation, so it gets a copy of the sources without the @Internal packages and types. -->
+            <!-- Javadoc cannot leave out by annotation, so this lists the files of the @Internal packages and types. -->
             <artifactId>maven-antrun-plugin</artifactId>
             <version>3.1.0</version>
             <executions>
@@ -371,6 +371,7 @@
                 </goals>
                 <configuration>
                   <skip>${application}</skip>
+                  <exportAntProperties>true</exportAntProperties>
                   <target>
                     <pathconvert property="internal" pathsep="," dirsep="/">
                       <fileset dir="${project.build.sourceDirectory}" erroronmissingdir="false">
@@ -381,9 +382,6 @@
                         <replacestring from="package-info" to="*"/>
                       </filtermapper>
                     </pathconvert>
-                    <sync todir="${project.build.directory}/api">
-                      <fileset dir="${project.build.sourceDirectory}" excludes="${internal}" erroronmissingdir="false"/>
-                    </sync>
                   </target>
                 </configuration>
               </execution>
@@ -399,7 +397,9 @@
                 </goals>
                 <configuration>
                   <skip>${application}</skip>
-                  <sourcepath>${project.build.directory}/api</sourcepath>
+                  <sourceFileExcludes>
+                    <sourceFileExclude>${internal}</sourceFileExclude>
+                  </sourceFileExcludes>
                   <legacyMode>true</legacyMode>
                   <doclint>all,-missing</doclint>
                   <failOnWarnings>true</failOnWarnings>
@@ -466,7 +466,10 @@
                 <configuration>
                   <compilerArgs combine.children="append">
                     <arg>${errorprone.args} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.silt -XepOpt:NullAway:TreatGeneratedAsUnannotated=true</arg>
-                    <arg>-Xdoclint:all/protected,-missing/protected</arg>
+                    <arg>-Xdoclint:all/protected</arg>
+                    <arg>-Xdoclint:-missing</arg>
+                    <!-- ANTLR generates broken links. -->
+                    <arg>-Xdoclint/package:-dev.silt.table.sql</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -13,6 +13,10 @@
   <artifactId>silt-flink</artifactId>
   <description>The writer, compaction and Z-order on Apache Flink.</description>
 
+  <properties>
+    <module.name>dev.silt.flink</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>

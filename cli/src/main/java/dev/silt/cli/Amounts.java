@@ -1,6 +1,5 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;

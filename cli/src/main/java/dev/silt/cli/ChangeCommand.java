@@ -1,15 +1,12 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.silt.compaction.health.Figures;
 import dev.silt.table.ChangeBuilder;
 import dev.silt.table.ChangeResult;
 import dev.silt.table.DeltaTable;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Mixin;
 
 /** A command that changes rows of a table. */
 abstract class ChangeCommand extends TableCommand {

@@ -1,28 +1,19 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Mixin;
-import dev.silt.compaction.health.Figures;
-import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.ValueText;
-import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.Changes;
 import dev.silt.table.DeltaTable;
-import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
-import io.delta.kernel.types.StructType;
-import io.delta.kernel.types.TimestampType;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt changes", description = "Prints the rows that commits inserted, deleted and updated.")
 final class ChangesCommand extends TableCommand {

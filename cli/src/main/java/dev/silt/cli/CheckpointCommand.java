@@ -1,9 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.table.DeltaTable;
 import dev.silt.table.model.Json;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "silt checkpoint",

@@ -1,7 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.health.ShellLine;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ScanMetrics;

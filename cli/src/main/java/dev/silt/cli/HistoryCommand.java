@@ -1,8 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.table.DeltaTable;
-import dev.silt.table.log.HistoryEntry;
 import dev.silt.table.model.CommitInfo;
+import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.Json;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +10,6 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt history", description = "Lists a table's versions, newest first.")
 final class HistoryCommand extends TableCommand {

@@ -1,8 +1,7 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Mixin;
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.IngestResult;
 import dev.silt.kafka.KafkaIngest;
 import dev.silt.kafka.MessageWriter;
@@ -20,6 +19,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 

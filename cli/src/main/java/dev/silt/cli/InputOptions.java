@@ -1,7 +1,5 @@
 package dev.silt.cli;
 
-import java.util.ArrayList;
-import picocli.CommandLine.Parameters;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.vector.Input;
@@ -20,16 +18,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The files that a command takes rows from, and how to read them. */
+/** How to read the files that a command takes rows from. */
 final class InputOptions {
     private static final int ORDER = 50;
-
-    @Parameters(
-            index = "1..*",
-            arity = "1..*",
-            paramLabel = "FILE",
-            description = "Files, gzipped or not, or - for standard input.")
-    List<String> files = new ArrayList<>();
 
     @Option(
             names = "--format",
@@ -88,7 +79,7 @@ final class InputOptions {
     String header;
 
     /** The rows of files, or of standard input for {@code -}. */
-    Input input(Terminal terminal, Progress progress) {
+    Input input(List<String> files, Terminal terminal, Progress progress) {
         Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl or parquet.");
         if (files.contains("-")) {
             Subcommand.require(files.size() == 1, "Standard input (-) cannot be combined with other files.");

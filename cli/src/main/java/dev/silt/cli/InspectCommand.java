@@ -4,7 +4,6 @@ import dev.silt.columnar.SiltException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.health.Inspection;
 import dev.silt.compaction.health.TableHealth;
-import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -13,7 +12,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(
         name = "silt inspect",

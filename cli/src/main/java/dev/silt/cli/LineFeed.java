@@ -1,9 +1,9 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.Feed;
 import dev.silt.kafka.Message;
 import dev.silt.kafka.MessageWriter;

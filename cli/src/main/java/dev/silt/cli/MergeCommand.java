@@ -6,7 +6,6 @@ import dev.silt.table.MergeBuilder;
 import dev.silt.table.schema.SchemaRules;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -14,6 +13,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "silt merge", description = "Updates the rows whose keys are in the input, and inserts the others.")
 final class MergeCommand extends ChangeCommand {
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Files, gzipped or not, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
     @Option(
             names = "--on",
             order = 1,
@@ -33,7 +39,7 @@ final class MergeCommand extends ChangeCommand {
 
     @Override
     MergeBuilder change(DeltaTable table, Terminal terminal, Progress progress) {
-        MergeBuilder merge = table.merge(inputOptions.input(terminal, progress))
+        MergeBuilder merge = table.merge(inputOptions.input(files, terminal, progress))
                 .whenMatchedUpdateAll()
                 .whenNotMatchedInsertAll();
         CommaList.split(keys).forEach(key -> merge.on(quotedIfColumn(key, table)));

@@ -1,16 +1,15 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.Compaction;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.DeltaTable;
 import dev.silt.zorder.ZOrder;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt optimize", description = "Packs small files into large ones, or Z-orders or clusters them.")
 final class OptimizeCommand extends TableCommand {

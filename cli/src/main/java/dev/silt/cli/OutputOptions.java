@@ -1,24 +1,32 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
-import java.util.Objects;
-import java.io.IOException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.SiltContext;
-import dev.silt.columnar.task.Resources;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** Where a command puts a table's rows, and in which form. */
 final class OutputOptions {
     static final String ESCAPE_FORMULAS = "In CSV, put ' before text that a spreadsheet would run.";
 
-    @Option(names = "--format", order = 20, paramLabel = "F", description = "table, jsonl, csv or parquet. Default: by the output's extension, or table.")
+    @Option(
+            names = "--format",
+            order = 20,
+            paramLabel = "F",
+            description = "table, jsonl, csv or parquet. Default: by the output's extension, or table.")
     @Nullable
     FileFormat format;
 
-    @Option(names = "--output", order = 21, paramLabel = "FILE", description = "Write to this file, which appears only once it is whole.")
+    @Option(
+            names = "--output",
+            order = 21,
+            paramLabel = "FILE",
+            description = "Write to this file, which appears only once it is whole.")
     @Nullable
     Path file;
 
@@ -31,7 +39,9 @@ final class OutputOptions {
 
     /** The format that was asked for, or else that of the file's name. */
     FileFormat format(Terminal terminal) {
-        Subcommand.require(format != FileFormat.PARQUET || file != null || !terminal.interactive(), "Parquet is not for a terminal. Add --output FILE.");
+        Subcommand.require(
+                format != FileFormat.PARQUET || file != null || !terminal.interactive(),
+                "Parquet is not for a terminal. Add --output FILE.");
         if (format != null || file == null) {
             return Objects.requireNonNullElse(format, FileFormat.TABLE);
         }

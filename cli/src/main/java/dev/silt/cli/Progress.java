@@ -1,8 +1,8 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.compaction.health.Figures;
 import io.delta.kernel.types.StructType;
 import me.tongfei.progressbar.DelegatingProgressBarConsumer;
 import me.tongfei.progressbar.ProgressBar;

@@ -1,22 +1,17 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.silt.compaction.health.Figures;
-import dev.silt.columnar.SiltException;
-import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Scan;
 import dev.silt.table.ScanMetrics;
 import dev.silt.table.ScanResult;
 import dev.silt.table.SiltContext;
-import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt read", description = "Prints or exports a table's rows, at any version.")
 final class ReadCommand extends TableCommand {
@@ -67,7 +62,8 @@ final class ReadCommand extends TableCommand {
             }
             return;
         }
-        boolean screenful = limit == null && chosen == FileFormat.TABLE && output.file == null && terminal.interactive();
+        boolean screenful =
+                limit == null && chosen == FileFormat.TABLE && output.file == null && terminal.interactive();
         ScanMetrics metrics;
         try (ScanResult rows = (screenful ? scan.limit(SCREEN_ROWS) : scan).batches()) {
             output.print(rows, chosen, context, terminal);

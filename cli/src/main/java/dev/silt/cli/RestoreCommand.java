@@ -1,15 +1,12 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Mixin;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.restore.Restore;
 import dev.silt.compaction.restore.RestoreResult;
-import dev.silt.table.DeltaTable;
 import java.time.Instant;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt restore", description = "Takes a table back to an earlier version, in a new commit.")
 final class RestoreCommand extends TableCommand {

@@ -1,8 +1,8 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.compaction.health.Figures;
 import dev.silt.sql.SqlResult;
 import dev.silt.sql.SqlSession;
 import dev.silt.sql.operator.LimitedRows;
@@ -53,10 +53,7 @@ final class SqlCommand extends Subcommand {
     @Nullable
     FileFormat format;
 
-    @Option(
-            names = "--escape-formulas",
-            order = 4,
-            description = OutputOptions.ESCAPE_FORMULAS)
+    @Option(names = "--escape-formulas", order = 4, description = OutputOptions.ESCAPE_FORMULAS)
     boolean escapeFormulas;
 
     @Option(names = "--echo", order = 5, description = "Print each statement before its result.")

@@ -1,7 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.compaction.health.Figures;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.compaction.health.Figures;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
 import io.delta.kernel.types.TimestampType;

@@ -1,12 +1,16 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
 import java.util.function.ObjLongConsumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** Makes a command that commits safe to repeat. */
 final class TransactionOption {
-    @Option(names = "--txn", order = 40, paramLabel = "APP:VERSION", description = "Do nothing if the application has committed this version.")
+    @Option(
+            names = "--txn",
+            order = 40,
+            paramLabel = "APP:VERSION",
+            description = "Do nothing if the application has committed this version.")
     @Nullable
     String text;
 
@@ -17,7 +21,8 @@ final class TransactionOption {
     /** Passes on the application id and version, if they were given. */
     void applyTo(ObjLongConsumer<String> builder) {
         if (text != null) {
-            Subcommand.require(text.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
+            Subcommand.require(
+                    text.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
             int colon = text.lastIndexOf(':');
             builder.accept(text.substring(0, colon), Long.parseLong(text.substring(colon + 1)));
         }

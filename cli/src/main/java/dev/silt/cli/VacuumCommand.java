@@ -3,13 +3,11 @@ package dev.silt.cli;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.compaction.vacuum.VacuumResult;
-import dev.silt.table.DeltaTable;
 import java.time.Duration;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 @Command(name = "silt vacuum", description = "Deletes the files that no version inside the retention needs.")
 final class VacuumCommand extends TableCommand {

@@ -1,8 +1,8 @@
 package dev.silt.cli;
 
-import picocli.CommandLine.Option;
-import org.jspecify.annotations.Nullable;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
 
 /** An earlier state of a table, by its version or its time. */
 final class VersionOptions {
@@ -10,7 +10,11 @@ final class VersionOptions {
     @Nullable
     Long version;
 
-    @Option(names = "--timestamp", order = 2, paramLabel = "T", description = "The table as it was then. Without a zone, UTC.")
+    @Option(
+            names = "--timestamp",
+            order = 2,
+            paramLabel = "T",
+            description = "The table as it was then. Without a zone, UTC.")
     @Nullable
     String timestamp;
 

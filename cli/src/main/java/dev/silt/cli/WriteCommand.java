@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -20,6 +19,13 @@ import picocli.CommandLine.Parameters;
         name = "silt write",
         description = "Writes CSV, JSON or Parquet to a table, and creates the table if it is missing.")
 final class WriteCommand extends TableCommand {
+    @Parameters(
+            index = "1..*",
+            arity = "1..*",
+            paramLabel = "FILE",
+            description = "Files, gzipped or not, or - for standard input.")
+    List<String> files = new ArrayList<>();
+
     @Option(
             names = "--mode",
             order = 1,
@@ -96,7 +102,7 @@ final class WriteCommand extends TableCommand {
         DeltaTable table = DeltaTable.at(location, context());
         WriteResult result;
         try (Progress progress = new Progress(terminal, "Writing")) {
-            WriteBuilder write = table.write(inputOptions.input(terminal, progress));
+            WriteBuilder write = table.write(inputOptions.input(files, terminal, progress));
             setMode(write);
             setDefinition(write);
             transaction.applyTo(write::transaction);
@@ -155,5 +161,4 @@ final class WriteCommand extends TableCommand {
         }
         properties.forEach(write::property);
     }
-
 }

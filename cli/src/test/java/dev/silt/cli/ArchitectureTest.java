@@ -7,8 +7,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.tngtech.archunit.core.domain.Dependency;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.silt.columnar.Internal;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -98,6 +102,59 @@ class ArchitectureTest {
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.delta.kernel.internal..", "io.delta.kernel.defaults.internal..")
                 .check(SILT);
+    }
+
+    @Test
+    void theUsersApiNamesNoInternalType() {
+        Set<String> leaks = new TreeSet<>();
+        for (JavaClass type : SILT) {
+            if (isForUsers(type)) {
+                Stream.concat(type.getInterfaces().stream(), type.getSuperclass().stream())
+                        .flatMap(parent -> parent.getAllInvolvedRawTypes().stream())
+                        .filter(ArchitectureTest::isInternal)
+                        .forEach(used -> leaks.add(type.getName() + " extends " + used.getSimpleName()));
+                type.getMembers().stream()
+                        .filter(member -> isVisible(member) && !isMarked(member))
+                        .forEach(member -> member.getAllInvolvedRawTypes().stream()
+                                .filter(ArchitectureTest::isInternal)
+                                .forEach(used -> leaks.add(
+                                        type.getName() + "." + member.getName() + " names " + used.getSimpleName())));
+            }
+        }
+        assertThat(leaks).isEmpty();
+    }
+
+    private static boolean isForUsers(JavaClass type) {
+        return isVisible(type)
+                && !isInternal(type)
+                && type.getEnclosingClass().map(ArchitectureTest::isForUsers).orElse(true);
+    }
+
+    private static boolean isVisible(HasModifiers part) {
+        Set<JavaModifier> modifiers = part.getModifiers();
+        return !modifiers.contains(JavaModifier.SYNTHETIC)
+                && (modifiers.contains(JavaModifier.PUBLIC) || modifiers.contains(JavaModifier.PROTECTED));
+    }
+
+    /** A method that implements an internal one is internal too. */
+    private static boolean isMarked(JavaMember member) {
+        return Stream.concat(
+                                member.getOwner().getAllRawInterfaces().stream(),
+                                member.getOwner().getAllRawSuperclasses().stream())
+                        .flatMap(parent -> parent.getMethods().stream())
+                        .anyMatch(method -> method.getName().equals(member.getName())
+                                && method.getDescriptor().equals(member.getDescriptor())
+                                && method.isAnnotatedWith(Internal.class))
+                || member.isAnnotatedWith(Internal.class);
+    }
+
+    private static boolean isInternal(JavaClass type) {
+        return type.getPackageName().startsWith("dev.silt")
+                && (type.isAnnotatedWith(Internal.class)
+                        || type.getPackage().isAnnotatedWith(Internal.class)
+                        || type.getEnclosingClass()
+                                .map(ArchitectureTest::isInternal)
+                                .orElse(false));
     }
 
     @Test

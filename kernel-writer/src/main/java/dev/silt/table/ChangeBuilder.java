@@ -10,6 +10,7 @@ import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Assignment;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

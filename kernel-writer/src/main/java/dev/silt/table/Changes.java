@@ -4,13 +4,14 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.table.log.HistoryEntry;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.model.HistoryEntry;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 

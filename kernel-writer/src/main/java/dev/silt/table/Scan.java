@@ -8,6 +8,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Vector;
 import dev.silt.table.log.TableState;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;

@@ -10,6 +10,7 @@ import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -10,7 +10,7 @@ import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.Tables.Item;
-import dev.silt.table.log.HistoryEntry;
+import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;

@@ -2,6 +2,7 @@ package dev.silt.columnar.compute;
 
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DateType;

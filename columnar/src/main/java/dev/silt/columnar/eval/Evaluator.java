@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.Batch;

@@ -1,5 +1,6 @@
 package dev.silt.text;
 
+import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;

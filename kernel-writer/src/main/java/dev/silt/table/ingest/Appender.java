@@ -6,6 +6,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.BackgroundUpkeep;
+import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;

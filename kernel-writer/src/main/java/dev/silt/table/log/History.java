@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.storage.FileInfo;
 import java.time.Instant;
 import java.util.ArrayList;

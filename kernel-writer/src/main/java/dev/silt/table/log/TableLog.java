@@ -3,6 +3,7 @@ package dev.silt.table.log;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.internal.DeltaHistoryManager;

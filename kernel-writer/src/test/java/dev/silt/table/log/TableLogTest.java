@@ -18,6 +18,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.storage.Storage;

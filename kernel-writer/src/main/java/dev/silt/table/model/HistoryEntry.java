@@ -1,6 +1,5 @@
-package dev.silt.table.log;
+package dev.silt.table.model;
 
-import dev.silt.table.model.CommitInfo;
 import java.time.Instant;
 
 /**
