@@ -22,6 +22,7 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
         super(table);
     }
 
+    /** Starts a compaction of the whole table. Nothing happens before {@link #run}. */
     public static Compaction of(DeltaTable table) {
         return new Compaction(table);
     }

@@ -48,6 +48,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
         return where(Sql.expression(condition, parameters));
     }
 
+    /** Keeps to the partitions that meet a condition. Several conditions must all hold. */
     public B where(Expression condition) {
         filters.add(condition);
         return self();

@@ -38,6 +38,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
         return of(table, List.of(columns));
     }
 
+    /** The same for a list. The columns are checked by {@link #run}. */
     public static ZOrder of(DeltaTable table, List<String> columns) {
         return new ZOrder(table, columns);
     }

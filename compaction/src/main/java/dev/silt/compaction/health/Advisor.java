@@ -2,12 +2,12 @@ package dev.silt.compaction.health;
 
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Advice;
+import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +20,10 @@ final class Advisor {
 
     private final String location;
     private final TableMetadata metadata;
-    private final Collection<List<DataFile>> partitions;
+    private final List<Bin> partitions;
     private final List<Advice> advice = new ArrayList<>();
 
-    Advisor(String location, TableMetadata metadata, Collection<List<DataFile>> partitions) {
+    Advisor(String location, TableMetadata metadata, List<Bin> partitions) {
         this.location = location;
         this.metadata = metadata;
         this.partitions = partitions;
@@ -49,8 +49,8 @@ final class Advisor {
         long target = metadata.properties().targetFileSize();
         long small = 0;
         long large = 0;
-        for (List<DataFile> files : partitions) {
-            long[] sizes = files.stream()
+        for (Bin partition : partitions) {
+            long[] sizes = partition.files().stream()
                     .filter(file -> !BinPacking.isClustered(file))
                     .mapToLong(DataFile::size)
                     .toArray();
@@ -73,7 +73,7 @@ final class Advisor {
     }
 
     private void partitionSizes() {
-        long[] sizes = partitions.stream().mapToLong(Inspection::bytes).sorted().toArray();
+        long[] sizes = partitions.stream().mapToLong(Bin::bytes).sorted().toArray();
         if (sizes.length < MANY_PARTITIONS || sizes[sizes.length / 2] >= SMALL_PARTITION) {
             return;
         }

@@ -5,6 +5,8 @@ import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Column;
 import dev.silt.compaction.health.TableHealth.Partition;
 import dev.silt.compaction.health.TableHealth.SizeClass;
+import dev.silt.compaction.rewrite.Bin;
+import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -12,13 +14,12 @@ import dev.silt.table.model.DeletionVector;
 import dev.silt.table.model.Json;
 import dev.silt.table.scan.ColumnBounds;
 import dev.silt.table.scan.LogStatistics;
+import dev.silt.table.write.Clustering;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,7 @@ public final class Inspection {
         this.table = table;
     }
 
+    /** Starts an inspection. */
     public static Inspection of(DeltaTable table) {
         return new Inspection(table);
     }
@@ -50,6 +52,7 @@ public final class Inspection {
         return this;
     }
 
+    /** Measures the latest version. In a large table, how well columns prune comes from a sample of the files. */
     public TableHealth run() {
         TableState state = table.log().latest();
         List<DataFile> files = state.files();
@@ -57,37 +60,38 @@ public final class Inspection {
         List<Leaf> leaves = Leaf.of(state.schema());
         List<Leaf> named = chosen.stream().map(name -> Leaf.find(leaves, name)).toList();
         List<Column> columns = measure(leaves, files, bounds);
-        Map<String, List<DataFile>> groups = byPartition(files);
-        List<Partition> partitions = groups.entrySet().stream()
-                .map(group -> new Partition(group.getKey(), group.getValue().size(), bytes(group.getValue())))
-                .sorted(Comparator.comparingLong(Partition::bytes).reversed().thenComparing(Partition::name))
+        List<Bin> groups = Plan.byPartition(files).stream()
+                .map(Bin::new)
+                .sorted(Comparator.<Bin>comparingLong(Bin::bytes).reversed().thenComparing(Inspection::name))
                 .toList();
+        List<Partition> partitions = groups.stream()
+                .map(group -> new Partition(name(group), group.files().size(), group.bytes()))
+                .toList();
+
         List<Leaf> axes = named.isEmpty() ? bestTwo(leaves, columns) : named;
         RangeMap map = null;
         if (axes.size() == 2 && !partitions.isEmpty()) {
-            String largest = partitions.get(0).name();
-            map = ColumnRanges.map(largest, Objects.requireNonNull(groups.get(largest)), axes, bounds);
+            map = ColumnRanges.map(partitions.get(0).name(), groups.get(0).files(), axes, bounds);
         }
         long deleted = files.stream().mapToLong(Inspection::deletedRows).sum();
         Long rows = physicalRows(files);
-        Advisor advisor = new Advisor(table.location(), state.metadata(), groups.values());
+        Advisor advisor = new Advisor(table.location(), state.metadata(), groups);
         return new TableHealth(
                 table.location(),
                 state.version(),
                 files.size(),
-                bytes(files),
+                Bin.bytes(files),
                 rows == null ? null : rows - deleted,
                 deleted,
                 state.metadata().properties().targetFileSize(),
                 histogram(files),
                 partitions,
                 columns,
-                advisor.advise(rows, deleted, canZOrder(named, files, bounds) ? map : null),
+                advisor.advise(
+                        rows,
+                        deleted,
+                        Clustering.columns(state).isEmpty() && canZOrder(named, files, bounds) ? map : null),
                 map);
-    }
-
-    static long bytes(List<DataFile> files) {
-        return files.stream().mapToLong(DataFile::size).sum();
     }
 
     /** Whether a Z-order would accept the columns, and has not already done what it can for them. */
@@ -149,20 +153,11 @@ public final class Inspection {
                 .toList();
     }
 
-    private static Map<String, List<DataFile>> byPartition(List<DataFile> files) {
-        Map<Map<String, @Nullable String>, String> names = new HashMap<>();
-        Map<String, List<DataFile>> groups = new HashMap<>();
-        for (DataFile file : files) {
-            String name = names.computeIfAbsent(
-                    file.partitionValues(),
-                    values -> new TreeSet<>(values.keySet())
-                            .stream()
-                                    .map(column ->
-                                            column + "=" + Objects.requireNonNullElse(values.get(column), "NULL"))
-                                    .collect(Collectors.joining("/")));
-            groups.computeIfAbsent(name, absent -> new ArrayList<>()).add(file);
-        }
-        return groups;
+    private static String name(Bin partition) {
+        return new TreeMap<>(partition.partitionValues())
+                .entrySet().stream()
+                        .map(column -> column.getKey() + "=" + Objects.requireNonNullElse(column.getValue(), "NULL"))
+                        .collect(Collectors.joining("/"));
     }
 
     /** Classes that grow fourfold, from the smallest file's to the largest's. */

@@ -15,5 +15,6 @@ public record RangeMap(String partition, Axis x, Axis y, List<Tile> tiles, long 
     /** A file's range: from 0 to 1 along its axis, and as text. */
     public record Span(double from, double to, String least, String greatest) {}
 
+    /** One file, with its ranges on both axes. */
     public record Tile(String path, long bytes, Span x, Span y) {}
 }

@@ -29,6 +29,7 @@ public record TableHealth(
 
     /** The files of at least {@code from} bytes and fewer than {@code below}. */
     public record SizeClass(long from, long below, long files, long bytes) {
+        /** The bounds as text, such as {@code 1 MiB to 4 MiB}. */
         public String label() {
             return ((from == 0 ? "under " : Figures.size(from) + " to ") + Figures.size(below)).replace(".0", "");
         }

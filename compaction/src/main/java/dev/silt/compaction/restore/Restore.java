@@ -23,10 +23,12 @@ public final class Restore {
         this.table = table;
     }
 
+    /** Starts a restore, which needs either a version or a timestamp. */
     public static Restore of(DeltaTable table) {
         return new Restore(table);
     }
 
+    /** Restores a version, as the history numbers it. */
     public Restore toVersion(long earlier) {
         version = earlier;
         return this;
@@ -44,6 +46,7 @@ public final class Restore {
         return this;
     }
 
+    /** Commits the restore. It throws, and commits nothing, if one of the files that it needs is gone. */
     public RestoreResult run() {
         try {
             TableLog log = table.log();

@@ -1,6 +1,7 @@
 package dev.silt.compaction.restore;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.rewrite.Bin;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
@@ -58,7 +59,7 @@ final class RestoreOperation {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            return new RestoreResult(latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), bytes(wanted));
+            return new RestoreResult(latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), Bin.bytes(wanted));
         }
         latest.checkWritable();
         List<DataFile> live = latest.files();
@@ -76,22 +77,22 @@ final class RestoreOperation {
                 .read(live)
                 .conflictIfAdded(added -> true)
                 .parameter(parameter, value)
-                .metric("tableSizeAfterRestore", bytes(wanted))
+                .metric("tableSizeAfterRestore", Bin.bytes(wanted))
                 .metric("numOfFilesAfterRestore", wanted.size())
                 .metric("numRemovedFiles", removed.size())
                 .metric("numRestoredFiles", restored.size())
-                .metric("removedFilesSize", bytes(removed))
-                .metric("restoredFilesSize", bytes(restored));
+                .metric("removedFilesSize", Bin.bytes(removed))
+                .metric("restoredFilesSize", Bin.bytes(restored));
         restoreClustering(commit, latest);
         return new RestoreResult(
                 Committer.commit(log, commit).version(),
                 target.version(),
                 restored.size(),
-                bytes(restored),
+                Bin.bytes(restored),
                 removed.size(),
-                bytes(removed),
+                Bin.bytes(removed),
                 wanted.size(),
-                bytes(wanted));
+                Bin.bytes(wanted));
     }
 
     private void checkPresent(List<DataFile> restored) {
@@ -163,9 +164,5 @@ final class RestoreOperation {
     private static List<DataFile> without(List<DataFile> files, List<DataFile> others) {
         Set<FileKey> keys = others.stream().map(DataFile::key).collect(Collectors.toSet());
         return files.stream().filter(file -> !keys.contains(file.key())).toList();
-    }
-
-    private static long bytes(List<DataFile> files) {
-        return files.stream().mapToLong(DataFile::size).sum();
     }
 }

@@ -150,7 +150,7 @@ final class Candidates {
             return vector == null ? null : DeletedRows.storagePath(vector);
         } catch (IllegalArgumentException e) {
             throw new SiltException(
-                    "The log of " + storage.location() + " names a deletion vector that Silt cannot" + " find: "
+                    "The log of " + storage.location() + " names a deletion vector that Silt cannot find: "
                             + e.getMessage() + ".",
                     e);
         }

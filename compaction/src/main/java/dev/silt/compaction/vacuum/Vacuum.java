@@ -22,6 +22,7 @@ public final class Vacuum {
         this.table = table;
     }
 
+    /** Starts a vacuum. Nothing happens before {@link #run}. */
     public static Vacuum of(DeltaTable table) {
         return new Vacuum(table);
     }
@@ -47,6 +48,7 @@ public final class Vacuum {
         return this;
     }
 
+    /** Deletes the files. It throws, and deletes nothing, for a retention under the table's own that is not forced. */
     public VacuumResult run() {
         try (Resources resources = table.context().resources(() -> false)) {
             return new VacuumOperation(table.log(), retention, force, resources.workers()).run(dryRun);

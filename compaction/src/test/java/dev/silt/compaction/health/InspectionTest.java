@@ -71,6 +71,24 @@ class InspectionTest {
     }
 
     @Test
+    void aClusteredTableIsNotToldToZOrder() {
+        DeltaTable table = table(16, i -> file(i, RIGHT_SIZE, 0, 9, 0, 9));
+        table.alter().clusterBy("x", "y").run();
+        assertThat(Inspection.of(table).columns("x", "y").run().advice()).isEmpty();
+    }
+
+    @Test
+    void nullAndItsNameAreTwoPartitions() {
+        DeltaTable table = DeltaTable.create(folder.toString(), "id BIGINT, p STRING")
+                .partitionBy("p")
+                .run();
+        table.append(List.of(Map.of("id", 1), Map.of("id", 2, "p", "NULL")));
+        TableHealth health = Inspection.of(table).run();
+        assertThat(health.partitions()).hasSize(2);
+        assertThat(health.advice()).isEmpty();
+    }
+
+    @Test
     void aPileSaysHowDeepItIs() {
         assertThat(Inspection.of(table(12, i -> file(i, RIGHT_SIZE, 0, 9, 0, 9)))
                         .run()
