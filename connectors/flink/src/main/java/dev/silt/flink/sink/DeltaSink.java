@@ -79,7 +79,7 @@ public final class DeltaSink {
     private <T> SingleOutputStreamOperator<Tuple2<Integer, byte[]>> written(DataStream<T> rows, TableAccess access) {
         Elements<T> elements = new Elements<>(rows);
         return Steps.add(
-                rows,
+                UncopiedType.of(rows),
                 name + " writer",
                 access,
                 (opened, resources, out) ->
@@ -91,7 +91,7 @@ public final class DeltaSink {
         Elements<T> elements = new Elements<>(rows);
         int spread = writersPerPartition;
         SingleOutputStreamOperator<Tuple2<Integer, byte[]>> blocks = Steps.add(
-                rows,
+                UncopiedType.of(rows),
                 name + " shuffle",
                 access,
                 (opened, resources, out) ->

@@ -45,7 +45,7 @@ final class Elements<T> implements Serializable {
                 stream.getType().createSerializer(stream.getExecutionConfig().getSerializerConfig());
     }
 
-    /** With object reuse the sender may change an element later, so all but immutable ones are copied. */
+    /** The sender may change an element later, so all but immutable ones are copied. */
     Object held(@Nullable T element) {
         if (element == null) {
             throw new BadRowException("row 1", null, "it is null");

@@ -134,6 +134,19 @@ class DeltaSinkTest {
     }
 
     @Test
+    void theStreamsOwnPartitioningIsKept() throws Exception {
+        DeltaTable table = Event.daily(folder.toString());
+        StreamExecutionEnvironment flink = Cluster.environment(3);
+
+        DeltaSink.of(table, "events")
+                .append(events(flink, 0, 3000).keyBy(event -> event.ts().getEpochSecond() / 86_400, Types.LONG));
+        flink.execute();
+
+        assertThat(table.snapshot().files()).hasSize(Event.DAYS);
+        assertThat(Event.in(table)).isEqualTo(Event.range(0, 3000));
+    }
+
+    @Test
     void twoSinksShareATable() throws Exception {
         DeltaTable table = Event.daily(folder.toString());
         StreamExecutionEnvironment flink = Cluster.environment(2, Cluster.checkpointing());
