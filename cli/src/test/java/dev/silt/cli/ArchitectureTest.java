@@ -169,6 +169,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void flinkReachesNoModuleButItsConnector() {
+        noClasses()
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("org.apache.flink..", "dev.silt.flink..")
+                .check(SILT);
+        assertThatThrownBy(() -> Class.forName("org.apache.flink.configuration.Configuration"))
+                .isInstanceOf(ClassNotFoundException.class);
+    }
+
+    @Test
     void noPackageSpansTwoJars() {
         Map<String, Set<String>> homes = new TreeMap<>();
         for (JavaClass type : SILT) {
