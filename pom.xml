@@ -27,6 +27,7 @@
     <module>connectors/aws</module>
     <module>connectors/hadoop</module>
     <module>connectors/flink</module>
+    <module>connectors/flink-job</module>
     <module>sql</module>
     <module>cli</module>
     <module>bom</module>
@@ -333,6 +334,7 @@
         <module>interop/peers</module>
         <module>interop</module>
         <module>bench</module>
+        <module>bench/flink</module>
       </modules>
     </profile>
     <profile>
