@@ -75,6 +75,7 @@ public final class Workers implements AutoCloseable {
         boolean borrow;
         synchronized (lock) {
             queue.add(task);
+            task.queued = true;
             lock.notifyAll();
             borrow = borrowedThreads < threads - 1;
             if (borrow) {
@@ -157,11 +158,18 @@ public final class Workers implements AutoCloseable {
     }
 
     private @Nullable Task<?> claim(@Nullable Task<?> task) {
-        if (task == null || !queue.remove(task)) {
+        if (task == null || !unqueue(task)) {
             return null;
         }
         runningTasks++;
         return task;
+    }
+
+    // Looking for a task that has left would take a pass over the whole queue.
+    private boolean unqueue(Task<?> task) {
+        boolean removed = task.queued && queue.remove(task);
+        task.queued = false;
+        return removed;
     }
 
     // A running task may be using what the waiter is about to free, so an interrupt must not end the wait.
@@ -184,6 +192,7 @@ public final class Workers implements AutoCloseable {
         private @Nullable Supplier<T> work;
         private @Nullable T result;
         private @Nullable Throwable failure;
+        private boolean queued;
         private volatile boolean done;
 
         private Task(Supplier<T> work) {
@@ -222,7 +231,7 @@ public final class Workers implements AutoCloseable {
         /** Drops the task if it has not started, and otherwise waits for it to end, ignoring the outcome. */
         public void discard() {
             synchronized (lock) {
-                if (queue.remove(this)) {
+                if (unqueue(this)) {
                     failure = new CancellationException("The task was discarded.");
                     done = true;
                 }
