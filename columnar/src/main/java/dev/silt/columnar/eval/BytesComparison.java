@@ -1,6 +1,7 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -14,20 +15,20 @@ record BytesComparison(Operator operator, BytesVector limit) implements Matcher 
     @Override
     public long[] matches(Vector values) {
         BytesVector bytes = (BytesVector) values;
+        if (operator == Operator.EQUAL) {
+            return equal(bytes);
+        }
         Kind kind = values.kind();
         byte[] data = bytes.data();
         byte[] other = limit.data();
         int from = limit.start(0);
         int to = limit.end(0);
-        boolean onlyEqual = operator == Operator.EQUAL;
+
         long[] bits = Bits.allocate(values.size());
         for (int row = 0; row < values.size(); row++) {
             int start = bytes.start(row);
             int end = bytes.end(row);
-            if (!values.isNull(row)
-                    && (onlyEqual
-                            ? Arrays.equals(data, start, end, other, from, to)
-                            : operator.holds(Order.compare(kind, data, start, end, other, from, to)))) {
+            if (!values.isNull(row) && operator.holds(Order.compare(kind, data, start, end, other, from, to))) {
                 Bits.set(bits, row);
             }
         }
@@ -54,6 +55,25 @@ record BytesComparison(Operator operator, BytesVector limit) implements Matcher 
     @Override
     public @Nullable Vector members(DataType type) {
         return operator == Operator.EQUAL ? limit : null;
+    }
+
+    /** The length and the first eight bytes turn nearly all values away, with one branch that is easy to predict. */
+    private long[] equal(BytesVector values) {
+        byte[] data = values.data();
+        int from = limit.start(0);
+        int length = limit.end(0) - from;
+        long head = Words.head(limit.data(), from, Math.min(length, Long.BYTES));
+        long[] bits = Bits.allocate(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            int start = values.start(row);
+            int size = values.end(row) - start;
+            if (((size ^ length) | (Words.head(data, start, Math.min(size, Long.BYTES)) ^ head)) == 0
+                    && !values.isNull(row)
+                    && Arrays.equals(data, start, start + size, limit.data(), from, from + length)) {
+                Bits.set(bits, row);
+            }
+        }
+        return bits;
     }
 
     private int compare(@Nullable Vector bound, int ifAbsent) {
