@@ -30,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.SchemaElement;
 
@@ -60,7 +61,10 @@ final class ParquetFolder {
     /** The columns of all files, followed by the partition columns, which overrule any of the same name in a file. */
     StructType schema(StructType partitionColumns, Resources resources) {
         Map<StructType, FileInfo> distinct = new LinkedHashMap<>();
-        List<StructType> schemas = resources.workers().map(files.size(), i -> schemaOf(files.get(i)));
+        Map<StructType, StructType> shared = new ConcurrentHashMap<>();
+        List<StructType> schemas = resources
+                .workers()
+                .map(files.size(), i -> shared.computeIfAbsent(schemaOf(files.get(i)), schema -> schema));
         StructType union = new StructType();
         for (int i = 0; i < files.size(); i++) {
             StructType own = new StructType(schemas.get(i).fields().stream()

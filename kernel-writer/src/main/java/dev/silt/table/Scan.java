@@ -3,6 +3,7 @@ package dev.silt.table;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -153,11 +154,12 @@ public final class Scan {
         return new TableScan(state.metadata(), storage, paths, filter);
     }
 
-    static List<Map<String, @Nullable Object>> toMaps(Batch batch) {
-        return IntStream.range(0, batch.size()).mapToObj(batch::row).toList();
+    /** Each map is made as it is asked for, since a batch of them takes many times the memory of its columns. */
+    static Iterable<Map<String, @Nullable Object>> toMaps(Batch batch) {
+        return new Once<>(IntStream.range(0, batch.size()).mapToObj(batch::row).iterator());
     }
 
-    static <T> Stream<T> rows(BatchSource result, Function<Batch, List<T>> convert) {
+    static <T> Stream<T> rows(BatchSource result, Function<Batch, Iterable<T>> convert) {
         Spliterator<T> rows = new Spliterators.AbstractSpliterator<>(Long.MAX_VALUE, Spliterator.ORDERED) {
             private Iterator<T> current = Collections.emptyIterator();
 

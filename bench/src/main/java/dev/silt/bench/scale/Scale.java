@@ -132,6 +132,7 @@ public final class Scale implements Callable<Integer> {
                 }
             } catch (RuntimeException | OutOfMemoryError e) {
                 System.out.println(test.name() + ", " + feature + ", " + rows + " rows FAILED: " + e);
+                e.printStackTrace();
                 failed = true;
             }
         }

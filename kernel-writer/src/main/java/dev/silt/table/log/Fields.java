@@ -56,7 +56,9 @@ record Fields(Map<?, ?> values) {
     Map<String, @Nullable String> textMap(String name) {
         Map<String, @Nullable String> texts = new LinkedHashMap<>();
         if (has(name)) {
-            object(name).values.forEach((key, value) -> texts.put((String) key, Objects.toString(value, null)));
+            object(name)
+                    .values
+                    .forEach((key, value) -> texts.put(((String) key).intern(), Objects.toString(value, null)));
         }
         return texts;
     }

@@ -93,9 +93,9 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
         List<ColumnarBatch> batches = new ArrayList<>();
         for (FileStatus file : files.toInMemoryList()) {
             String path = storagePath(file.getPath());
-            List<@Nullable Object> lines = new ArrayList<>();
+            List<@Nullable Object> lines;
             try {
-                Json.readEach(readAhead.read(path), lines::add);
+                lines = Json.readLazily(readAhead.read(path));
             } catch (NoSuchFileException missing) {
                 throw new FileNotFoundException(folder.storage().location(path) + " is missing");
             } catch (IOException e) {

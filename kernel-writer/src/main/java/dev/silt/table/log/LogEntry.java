@@ -3,8 +3,8 @@ package dev.silt.table.log;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.Json;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,11 +53,19 @@ public record LogEntry(long version, List<Action> actions) {
 
     /** The bytes of the commit's file. */
     public byte[] toJson() {
-        ByteArrayOutputStream json = new ByteArrayOutputStream();
+        // The lines are made twice, since holding them would double the memory that a commit of many files takes.
+        int length = 0;
         for (Action action : actions) {
-            json.writeBytes(Json.write(ActionFormatter.row(action)).getBytes(StandardCharsets.UTF_8));
-            json.write('\n');
+            length = Math.addExact(length, line(action).length + 1);
         }
-        return json.toByteArray();
+        ByteBuffer json = ByteBuffer.allocate(length);
+        for (Action action : actions) {
+            json.put(line(action)).put((byte) '\n');
+        }
+        return json.array();
+    }
+
+    private static byte[] line(Action action) {
+        return Json.write(ActionFormatter.row(action)).getBytes(StandardCharsets.UTF_8);
     }
 }

@@ -10,12 +10,14 @@ import dev.silt.columnar.Internal;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +41,41 @@ public final class Json {
                 consumer.accept(value(parser));
             }
         }
+    }
+
+    /** The values that follow one another. Each is parsed when asked for, and only the last is kept. For one thread. */
+    public static List<@Nullable Object> readLazily(byte[] json) throws IOException {
+        IntStream.Builder found = IntStream.builder();
+        try (JsonParser parser = FACTORY.createParser(json)) {
+            while (parser.nextToken() != null) {
+                found.add((int) parser.currentTokenLocation().getByteOffset());
+                parser.skipChildren();
+            }
+        }
+        int[] starts = found.build().toArray();
+        return new AbstractList<@Nullable Object>() {
+            private int lastIndex = -1;
+            private @Nullable Object last;
+
+            @Override
+            public @Nullable Object get(int index) {
+                if (index != lastIndex) {
+                    try (JsonParser parser = FACTORY.createParser(json, starts[index], json.length - starts[index])) {
+                        parser.nextToken();
+                        last = value(parser);
+                        lastIndex = index;
+                    } catch (IOException e) {
+                        throw new IllegalArgumentException("line " + (index + 1) + " is not valid JSON", e);
+                    }
+                }
+                return last;
+            }
+
+            @Override
+            public int size() {
+                return starts.length;
+            }
+        };
     }
 
     /** Parses the first value, or returns null if there is none. */
