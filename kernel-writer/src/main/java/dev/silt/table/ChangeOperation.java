@@ -168,9 +168,9 @@ final class ChangeOperation {
                 rows.copied(),
                 rows.filesRead(),
                 plan.written().size(),
-                WriteOperation.bytes(plan.written()),
+                DataFile.totalSize(plan.written()),
                 dropped.size(),
-                WriteOperation.bytes(dropped),
+                DataFile.totalSize(dropped),
                 plan.marked().size());
     }
 

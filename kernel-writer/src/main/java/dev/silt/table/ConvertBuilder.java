@@ -108,7 +108,7 @@ public final class ConvertBuilder {
                 .parameter("collectStats", "true")
                 .parameter("sourceFormat", "parquet")
                 .metric("numConvertedFiles", files.size());
-        long bytes = files.stream().mapToLong(DataFile::size).sum();
+        long bytes = DataFile.totalSize(files);
         return new ConvertResult(Committer.commit(log, commit).version(), false, files.size(), bytes, rows);
     }
 }

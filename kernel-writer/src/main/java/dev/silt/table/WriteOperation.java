@@ -208,8 +208,8 @@ final class WriteOperation {
                 && !options.definition.setsClustering()) {
             return WriteResult.unchanged(base.version(), false);
         }
-        long bytesAdded = bytes(added);
-        long bytesRemoved = bytes(plan.dropped());
+        long bytesAdded = DataFile.totalSize(added);
+        long bytesRemoved = DataFile.totalSize(plan.dropped());
         commit.add(added)
                 .add(plan.marked())
                 .remove(plan.removed())
@@ -257,13 +257,5 @@ final class WriteOperation {
             changes.copy(inserted, Expressions.TRUE, ChangeType.INSERT);
             return changes.finish();
         }
-    }
-
-    static long bytes(List<DataFile> files) {
-        long bytes = 0;
-        for (DataFile file : files) {
-            bytes += file.size();
-        }
-        return bytes;
     }
 }

@@ -116,4 +116,17 @@ class MergeRacesTest {
                 .hasSize(2)
                 .isSubsetOf(staged);
     }
+
+    @Test
+    void aWinnerThatChangesOneOfTheJoinedFilesMakesAllOfThemAndTheirMovedRowsBeRedone() {
+        DeltaTable table = table(false);
+        table.append(List.of(item(5, "a"), item(6, "a"), item(7, "b"), item(8, "b")));
+        table.append(List.of(item(9, "a"), item(10, "a")));
+        TamperedStorage.losingTo(folder, () -> table.delete("id = 10"))
+                .update()
+                .set("value = value || 'y', part = if(id IN (1, 7), 'c', part)")
+                .where("id % 2 = 1")
+                .run();
+        assertThat(values(table)).containsExactly("v1y", "v2", "v3y", "v4", "v5y", "v6", "v7y", "v8", "v9y");
+    }
 }

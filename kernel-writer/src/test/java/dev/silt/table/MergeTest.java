@@ -313,4 +313,19 @@ class MergeTest {
                 .sorted()
                 .toList();
     }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theSmallFilesOfAPartitionAreJoinedUnlessTheyAreSorted(boolean sorted) {
+        DeltaTable table = items(false);
+        table.setProperties(sorted ? Map.of("silt.sortBy", "id") : Map.of());
+        for (long id = 0; id < 20; id += 4) {
+            table.append(List.of(item(id, "a"), item(id + 1, "a"), item(id + 2, "b"), item(id + 3, "b")));
+        }
+        ChangeResult result = table.delete("id % 2 = 0");
+        assertThat(List.of(result.filesRemoved(), result.filesAdded())).containsExactly(10, sorted ? 10 : 2);
+        assertThat(result.rowsCopied()).isEqualTo(10);
+        assertThat(Tables.ids(table)).containsExactly(1L, 3L, 5L, 7L, 9L, 11L, 13L, 15L, 17L, 19L);
+        Tables.assertNoStrayFiles(table);
+    }
 }

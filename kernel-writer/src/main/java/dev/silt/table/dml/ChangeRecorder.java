@@ -9,7 +9,6 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.ChangeWriter;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -29,16 +28,11 @@ final class ChangeRecorder implements AutoCloseable {
 
     /** {@code matched} are the source rows of a merge that are not inserted. */
     List<DataFile> record(List<Hits> files, RoaringBitmap matched, FileLanes lanes) {
-        for (int i = 0; i < change.parts(); i++) {
-            int part = i;
-            boolean updates = files.stream().anyMatch(hits -> hits.updated.containsKey(part));
-            RowChange.Updater updater = updates ? change.updater(part) : null;
-            lanes.forEach(
-                    files.stream()
-                            .filter(hits -> hits.updated.containsKey(part) || (part == 0 && hits.rowsDeleted() > 0))
-                            .toList(),
-                    (hits, resources) -> record(hits, part, updater, resources));
-        }
+        lanes.forEach(files.stream().filter(hits -> hits.rowsDeleted() > 0).toList(), this::recordDeleted);
+        UpdatedRows.forEach(change, files, scan, lanes, (before, after) -> {
+            write(before, ChangeType.UPDATE_PREIMAGE);
+            write(after, ChangeType.UPDATE_POSTIMAGE);
+        });
         change.insert(matched, rows -> write(rows, ChangeType.INSERT));
         return writer.finish();
     }
@@ -48,24 +42,18 @@ final class ChangeRecorder implements AutoCloseable {
         writer.close();
     }
 
-    /** The first part also has the deleted rows. */
-    private void record(Hits hits, int part, RowChange.@Nullable Updater updater, Resources resources) {
-        RoaringBitmap deleted = part == 0 ? hits.changed.clone() : new RoaringBitmap();
+    private void recordDeleted(Hits hits, Resources resources) {
+        RoaringBitmap deleted = hits.changed.clone();
         hits.updated.values().forEach(deleted::andNot);
-        RoaringBitmap updated = hits.updated.getOrDefault(part, new RoaringBitmap());
-        FileLanes.read(scan, hits.file, resources, rows -> {
-            write(
-                    hits.wholeFileRows >= 0
-                            ? rows.batch()
-                            : RowNumbers.gather(rows.batch(), Hits.rowsAt(deleted, rows)),
-                    ChangeType.DELETE);
-            Batch before = RowNumbers.gather(rows.batch(), Hits.rowsAt(updated, rows));
-            if (updater != null && before.size() > 0) {
-                Batch after = updater.update(before);
-                write(before, ChangeType.UPDATE_PREIMAGE);
-                write(after, ChangeType.UPDATE_POSTIMAGE);
-            }
-        });
+        FileLanes.read(
+                scan,
+                hits.file,
+                resources,
+                rows -> write(
+                        hits.wholeFileRows >= 0
+                                ? rows.batch()
+                                : RowNumbers.gather(rows.batch(), Hits.rowsAt(deleted, rows)),
+                        ChangeType.DELETE));
     }
 
     private synchronized void write(Batch rows, ChangeType type) {

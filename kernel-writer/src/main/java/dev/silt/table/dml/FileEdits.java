@@ -1,13 +1,13 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
+import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -35,44 +37,54 @@ final class FileEdits implements AutoCloseable {
     private final TableWriter newRows;
     private final FileRewriter rewriter;
     private final FileMarker marker;
-    private final Map<FileKey, Remainder> remainders = new ConcurrentHashMap<>();
+    private final Map<FileKey, Output> remainders = new ConcurrentHashMap<>();
     private final Set<FileKey> withMovedRows = ConcurrentHashMap.newKeySet();
-
-    /** What takes a file's place: nothing, a new file, or itself with a deletion vector. */
-    record Remainder(List<DataFile> files, long rowsCopied) {
-        static final Remainder NONE = new Remainder(List.of(), 0);
-    }
 
     FileEdits(RowChange change, WriteSpec spec, Storage storage, StagedFiles staged, TableWriter newRows) {
         this.change = change;
         this.spec = spec;
         this.storage = storage;
         this.newRows = newRows;
-        this.rewriter = new FileRewriter(spec, storage, staged, remainders::put);
+        this.rewriter = new FileRewriter(spec, storage, staged, this::keep);
         this.marker = new FileMarker(storage, staged);
     }
 
-    /** Edits files, and waits until what remains of them is durable. */
-    Map<FileKey, Remainder> apply(List<Hits> files, FileLanes lanes) {
+    /** Edits files, waits until what remains of them is durable, and returns that in the order of the files. */
+    List<Output> apply(List<Hits> files, FileLanes lanes) {
         boolean marks = spec.metadata().properties().deletionVectors();
         boolean inPlace = !marks && change.parts() == 1;
-        for (int part = 0; part < change.parts() && !inPlace; part++) {
-            moveUpdated(files, part, lanes);
+        boolean updates = files.stream().anyMatch(hits -> !hits.updated.isEmpty());
+        if (updates && !inPlace) {
+            moveUpdated(files, lanes);
         }
-        RowChange.Updater updater =
-                inPlace && files.stream().anyMatch(hits -> !hits.updated.isEmpty()) ? change.updater(0) : null;
-        lanes.forEach(files, (hits, resources) -> {
+        List<Hits> inPart = new ArrayList<>();
+        for (Hits hits : files) {
             if (hits.wholeFileRows >= 0) {
-                remainders.put(hits.file.key(), Remainder.NONE);
-            } else if (marks) {
-                remainders.put(hits.file.key(), new Remainder(marker.mark(hits.file, hits.changed), 0));
+                keep(Output.replacing(List.of(hits.file), List.of(), 0));
             } else {
-                rewrite(hits, updater, resources);
+                inPart.add(hits);
             }
-        });
+        }
+        if (marks) {
+            lanes.forEach(
+                    inPart,
+                    (hits, resources) ->
+                            keep(Output.replacing(List.of(hits.file), marker.mark(hits.file, hits.changed), 0)));
+        } else {
+            UnaryOperator<Batch> updater = updates && inPlace ? change.updater(0) : null;
+            Function<FileRows, Hits> hitsOf = Hits.byFile(inPart);
+            lanes.forEach(
+                    rewriter.groups(Hits.files(inPart)),
+                    DataFile::totalSize,
+                    (group, resources) -> rewriter.rewrite(
+                            group, resources, (rows, out) -> edit(hitsOf.apply(rows), rows, updater, out)));
+        }
         rewriter.finish();
         marker.finish();
-        return remainders;
+        return files.stream()
+                .map(hits -> remainders.get(hits.file.key()))
+                .filter(Objects::nonNull)
+                .toList();
     }
 
     synchronized void insert(Batch rows) {
@@ -80,8 +92,8 @@ final class FileEdits implements AutoCloseable {
     }
 
     /** The files whose updated rows went to the writer of new rows. */
-    Set<FileKey> filesWithMovedRows() {
-        return withMovedRows;
+    List<FileKey> filesWithMovedRows() {
+        return List.copyOf(withMovedRows);
     }
 
     @Override
@@ -89,55 +101,47 @@ final class FileEdits implements AutoCloseable {
         rewriter.close();
     }
 
-    private void moveUpdated(List<Hits> files, int part, FileLanes lanes) {
-        List<Hits> withUpdates =
-                files.stream().filter(hits -> hits.updated.containsKey(part)).toList();
-        if (withUpdates.isEmpty()) {
-            return;
-        }
-        RowChange.Updater updater = change.updater(part);
-        List<ColumnPath> columns = new ArrayList<>(updater.columns());
+    private void keep(Output remainder) {
+        remainders.put(remainder.from().get(0), remainder);
+    }
+
+    private void moveUpdated(List<Hits> files, FileLanes lanes) {
+        List<ColumnPath> columns = new ArrayList<>(change.updateColumns());
         for (StructField field : spec.metadata().schema().fields()) {
             if (HiddenColumns.role(field) == HiddenColumns.Role.ROW_ID) {
                 columns.add(ColumnPath.of(field.getName()));
             }
         }
         TableScan scan = new TableScan(spec.metadata(), storage, columns, Expressions.TRUE);
-        lanes.forEach(
-                withUpdates,
-                (hits, resources) -> FileLanes.read(scan, hits.file, resources, rows -> {
-                    int[] updated = Hits.rowsAt(Objects.requireNonNull(hits.updated.get(part)), rows);
-                    if (updated.length > 0) {
-                        Batch before = RowNumbers.gather(rows.batch(), updated);
-                        move(hits.file, withRowIds(updater.update(before), before));
-                    }
-                }));
+        files.stream().filter(hits -> !hits.updated.isEmpty()).forEach(hits -> withMovedRows.add(hits.file.key()));
+        UpdatedRows.forEach(change, files, scan, lanes, (before, after) -> move(withRowIds(after, before)));
     }
 
-    private void rewrite(Hits hits, RowChange.@Nullable Updater updater, Resources resources) {
+    /** Works out what becomes of a batch, on any thread, and returns the writing of it. */
+    private Runnable edit(Hits hits, FileRows rows, @Nullable UnaryOperator<Batch> updater, FileRewriter.Copy out) {
         RoaringBitmap positions = hits.updated.get(0);
-        rewriter.rewrite(hits.file, resources, (rows, out) -> {
-            int[] changed = Hits.rowsAt(hits.changed, rows);
-            int[] updated = updater == null || positions == null ? new int[0] : Hits.rowsAt(positions, rows);
-            if (updater == null || updated.length == 0) {
-                out.write(rows.batch(), changed, null, updated);
-                return;
-            }
-            Batch before = RowNumbers.gather(rows.batch(), updated);
-            Batch after = withRowIds(updater.update(before), before);
-            int[] moved = out.displaced(before, after);
-            if (moved.length > 0) {
-                move(hits.file, RowNumbers.gather(after, moved));
-                int[] staying = RowNumbers.except(after.size(), moved);
-                after = RowNumbers.gather(after, staying);
-                updated = RowNumbers.pick(updated, staying);
-            }
-            out.write(rows.batch(), changed, after, updated);
-        });
+        int[] changed = Hits.rowsAt(hits.changed, rows);
+        int[] updated = updater == null || positions == null ? new int[0] : Hits.rowsAt(positions, rows);
+        if (updater == null || updated.length == 0) {
+            return out.splice(rows.batch(), changed, null, updated);
+        }
+        Batch before = RowNumbers.gather(rows.batch(), updated);
+        Batch after = withRowIds(updater.apply(before), before);
+        int[] moved = out.displaced(before, after);
+        if (moved.length == 0) {
+            return out.splice(rows.batch(), changed, after, updated);
+        }
+        withMovedRows.add(hits.file.key());
+        int[] staying = RowNumbers.except(after.size(), moved);
+        Runnable rest =
+                out.splice(rows.batch(), changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
+        return () -> {
+            move(RowNumbers.gather(after, moved));
+            rest.run();
+        };
     }
 
-    private synchronized void move(DataFile from, Batch rows) {
-        withMovedRows.add(from.key());
+    private synchronized void move(Batch rows) {
         newRows.write(rows);
     }
 

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
 
 /** Works on files in parallel: on a large file with all threads, and on small files with a thread each. */
 final class FileLanes {
@@ -25,15 +26,24 @@ final class FileLanes {
         this.resources = resources;
     }
 
+    Resources resources() {
+        return resources;
+    }
+
     /** Calls {@code work} once for each file, with the resources that it may use. */
     void forEach(List<Hits> files, BiConsumer<Hits, Resources> work) {
-        List<Hits> small = new ArrayList<>();
-        for (Hits hits : files) {
-            if (hits.file.size() >= LARGE_FILE_BYTES
-                    || files.size() < resources.workers().threads()) {
-                work.accept(hits, resources);
+        forEach(files, hits -> hits.file.size(), work);
+    }
+
+    /** The same for pieces of work that each read so many bytes of files. */
+    <T> void forEach(List<T> pieces, ToLongFunction<T> bytes, BiConsumer<T, Resources> work) {
+        List<T> small = new ArrayList<>();
+        for (T piece : pieces) {
+            if (bytes.applyAsLong(piece) >= LARGE_FILE_BYTES
+                    || pieces.size() < resources.workers().threads()) {
+                work.accept(piece, resources);
             } else {
-                small.add(hits);
+                small.add(piece);
             }
         }
         long lanes = Math.min(resources.workers().threads(), resources.budget().total() / BUDGET_PER_LANE);
@@ -56,7 +66,11 @@ final class FileLanes {
     }
 
     static void read(TableScan scan, DataFile file, Resources resources, Consumer<FileRows> out) {
-        try (ReadAhead<FileRows> reader = scan.read(List.of(file), resources)) {
+        read(scan, List.of(file), resources, out);
+    }
+
+    static void read(TableScan scan, List<DataFile> files, Resources resources, Consumer<FileRows> out) {
+        try (ReadAhead<FileRows> reader = scan.read(files, resources)) {
             for (FileRows rows = reader.next(); rows != null; rows = reader.next()) {
                 out.accept(rows);
             }

@@ -6,12 +6,12 @@ import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
-import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
@@ -23,19 +23,32 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.function.BiConsumer;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Copies files with some rows left out or replaced, each to one file with its order and tags. Safe for many threads. */
+/**
+ * Copies files with some rows left out or replaced. A file keeps its order and tags, and small ones that have neither are
+ * joined. Safe for many threads.
+ */
 final class FileRewriter implements AutoCloseable {
     /** Copies that may be on their way to the disk while the next ones are made. */
     private static final int MOST_ENDING = 16;
 
+    /** Rows compress about as well in a file of this size as in any larger one. */
+    private static final long SMALL_FILE_BYTES = 8 << 20;
+
+    /** A lost race for one file undoes the copy of all that it was joined with. */
+    private static final long MOST_JOINED_BYTES = 64 << 20;
+
     private final WriteSpec spec;
+    private final long joinedBytes;
     private final Storage storage;
     private final StagedFiles staged;
-    private final BiConsumer<FileKey, FileEdits.Remainder> done;
+    private final Consumer<Output> done;
     private final TableScan scan;
     private final FileFactory sorted;
     private final FileFactory unsorted;
@@ -43,7 +56,8 @@ final class FileRewriter implements AutoCloseable {
     private final Deque<Copy> ending = new ArrayDeque<>();
 
     /** {@code done} is told of each copy once it is durable. */
-    FileRewriter(WriteSpec spec, Storage storage, StagedFiles staged, BiConsumer<FileKey, FileEdits.Remainder> done) {
+    FileRewriter(WriteSpec spec, Storage storage, StagedFiles staged, Consumer<Output> done) {
+        this.joinedBytes = Math.min(MOST_JOINED_BYTES, spec.targetFileSize());
         this.spec = spec.withTargetFileSize(ParquetWriter.UNLIMITED);
         this.storage = storage;
         this.staged = staged;
@@ -54,20 +68,54 @@ final class FileRewriter implements AutoCloseable {
         dataSchema = this.spec.dataSchema();
     }
 
-    /** Shows each batch of a file to {@code editor}, which passes what is to stay to the copy. */
-    void rewrite(DataFile file, Resources resources, BiConsumer<FileRows, Copy> editor) {
-        Copy copy = new Copy(file, resources);
+    /** Sorts files into the groups that each become one file. */
+    List<List<DataFile>> groups(List<DataFile> files) {
+        List<List<DataFile>> groups = new ArrayList<>();
+        Map<Map<String, @Nullable String>, List<DataFile>> open = new HashMap<>();
+        Map<Map<String, @Nullable String>, Long> openBytes = new HashMap<>();
+        for (DataFile file : files) {
+            if (!mayJoin(file)) {
+                groups.add(List.of(file));
+                continue;
+            }
+            List<DataFile> group = open.get(file.partitionValues());
+            if (group == null || openBytes.merge(file.partitionValues(), file.size(), Long::sum) > joinedBytes) {
+                group = new ArrayList<>();
+                groups.add(group);
+                open.put(file.partitionValues(), group);
+                openBytes.put(file.partitionValues(), file.size());
+            }
+            group.add(file);
+        }
+        return groups;
+    }
+
+    /**
+     * Makes one file of a group.
+     *
+     * @param editor is shown batches on several threads, and what it returns is run on this one, in the order of the rows
+     */
+    void rewrite(List<DataFile> group, Resources resources, BiFunction<FileRows, Copy, Runnable> editor) {
+        Copy copy = new Copy(group, resources);
+        Deque<Workers.Task<Runnable>> edits = new ArrayDeque<>();
         try (MemoryBudget.Reservation reservation = resources.budget().reserve()) {
             ParquetWriter out = copy.writer.rows();
-            FileLanes.read(scan, file, resources, rows -> {
-                editor.accept(rows, copy);
+            FileLanes.read(scan, group, resources, rows -> {
+                edits.add(resources.workers().submit(() -> editor.apply(rows, copy)));
+                if (edits.size() >= resources.workers().threads()) {
+                    edits.remove().join().run();
+                }
                 if (!reservation.resize(out.heldBytes() * 5 / 4)
                         && out.heldBytes() > resources.budget().total() / 16) {
                     out.flush();
                 }
             });
+            while (!edits.isEmpty()) {
+                edits.remove().join().run();
+            }
             out.endFile();
         } catch (RuntimeException | Error e) {
+            edits.forEach(Workers.Task::discard);
             copy.writer.close();
             throw e;
         }
@@ -98,11 +146,11 @@ final class FileRewriter implements AutoCloseable {
     private void finishAllBut(int count) {
         for (Copy copy = oldest(count); copy != null; copy = oldest(count)) {
             try (PartitionWriter writer = copy.writer) {
-                DataFile old = copy.file;
+                DataFile old = copy.files.get(0);
                 List<DataFile> files = staged.add(writer.finish()).stream()
                         .map(file -> file.withTags(old.tags()).withClusteringProvider(old.clusteringProvider()))
                         .toList();
-                done.accept(copy.file.key(), new FileEdits.Remainder(files, copy.rowsCopied));
+                done.accept(Output.replacing(copy.files, files, copy.rowsCopied));
             }
         }
     }
@@ -111,6 +159,13 @@ final class FileRewriter implements AutoCloseable {
         synchronized (ending) {
             return ending.size() > keep ? ending.remove() : null;
         }
+    }
+
+    private boolean mayJoin(DataFile file) {
+        return file.size() < Math.min(SMALL_FILE_BYTES, joinedBytes / 2)
+                && spec.order().isEmpty()
+                && file.tags().isEmpty()
+                && file.clusteringProvider() == null;
     }
 
     // A footer speaks for each row group alone. In Silt's files the order also runs from one to the next.
@@ -124,15 +179,16 @@ final class FileRewriter implements AutoCloseable {
         }
     }
 
-    /** The new version of one file. */
+    /** The new version of a group of files. */
     final class Copy {
-        private final DataFile file;
+        private final List<DataFile> files;
         private final PartitionWriter writer;
         private final List<ColumnPath> placing = new ArrayList<>();
         private long rowsCopied;
 
-        private Copy(DataFile file, Resources resources) {
-            this.file = file;
+        private Copy(List<DataFile> files, Resources resources) {
+            this.files = files;
+            DataFile file = files.get(0);
             spec.metadata().partitionSchema().fieldNames().forEach(name -> placing.add(ColumnPath.of(name)));
             boolean inOrder = isSorted(file);
             if (inOrder) {
@@ -156,12 +212,16 @@ final class FileRewriter implements AutoCloseable {
         }
 
         /**
-         * Writes a batch without its {@code changed} rows, except that {@code updates} take the places {@code updated}.
+         * Prepares the writing of a batch without its {@code changed} rows, except that {@code updates} take the places
+         * {@code updated}.
          */
-        void write(Batch rows, int[] changed, @Nullable Batch updates, int[] updated) {
-            rowsCopied += rows.size() - changed.length;
+        Runnable splice(Batch rows, int[] changed, @Nullable Batch updates, int[] updated) {
+            int copied = rows.size() - changed.length;
             Vector kept = Splice.of(data(rows), changed, updates == null ? null : data(updates), updated);
-            writer.rows().write(Slice.of(kept));
+            return () -> {
+                rowsCopied += copied;
+                writer.rows().write(Slice.of(kept));
+            };
         }
 
         private StructVector data(Batch rows) {

@@ -16,6 +16,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A DELETE or an UPDATE: it changes the rows that meet a condition. */
@@ -80,18 +81,13 @@ public final class FilteredChange extends RowChange {
     }
 
     @Override
-    Updater updater(int part) {
-        RowMaker values = Objects.requireNonNull(maker);
-        return new Updater() {
-            @Override
-            public List<ColumnPath> columns() {
-                return values.targetColumns();
-            }
+    List<ColumnPath> updateColumns() {
+        return Objects.requireNonNull(maker).targetColumns();
+    }
 
-            @Override
-            public Batch update(Batch rows) {
-                return values.make(Pairs.ofTarget(rows, RowNumbers.all(rows.size())));
-            }
-        };
+    @Override
+    UnaryOperator<Batch> updater(int part) {
+        RowMaker values = Objects.requireNonNull(maker);
+        return rows -> values.make(Pairs.ofTarget(rows, RowNumbers.all(rows.size())));
     }
 }

@@ -5,7 +5,11 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -22,6 +26,9 @@ final class Hits {
     /** The source rows of a merge that match a row here. */
     final RoaringBitmap sourceRows = new RoaringBitmap();
 
+    /** The rows here that a source row of a merge matches, if a clause asks for the others. */
+    final RoaringBitmap withSource = new RoaringBitmap();
+
     /** The number of live rows if all are deleted, in which case their positions are not recorded; otherwise -1. */
     long wholeFileRows = -1;
 
@@ -30,6 +37,17 @@ final class Hits {
 
     Hits(DataFile file) {
         this.file = file;
+    }
+
+    static List<DataFile> files(List<Hits> all) {
+        return all.stream().map(hits -> hits.file).toList();
+    }
+
+    /** Finds the hits of the file that rows were read from. */
+    static Function<FileRows, Hits> byFile(List<Hits> all) {
+        IdentityHashMap<DataFile, Hits> byFile = new IdentityHashMap<>();
+        all.forEach(hits -> byFile.put(hits.file, hits));
+        return rows -> Objects.requireNonNull(byFile.get(rows.file()));
     }
 
     /** Returns false if the row is changed already. */

@@ -70,6 +70,20 @@ final class JoinCondition {
         return sourceKeys.stream().map(key -> key.evaluate(source)).toList();
     }
 
+    List<Vector> targetKeys(Batch target) {
+        return targetKeys.stream().map(key -> key.evaluate(target)).toList();
+    }
+
+    /** Whether a row has no null in a key that is compared by {@code =}. */
+    boolean canMatch(List<Vector> values, int row) {
+        for (int i = 0; i < keys.size(); i++) {
+            if (!keys.get(i).nullSafe && values.get(i).isNull(row)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** The target's top-level columns that {@link #match} reads. */
     List<ColumnPath> targetColumns() {
         List<ColumnPath> columns = new ArrayList<>(
@@ -81,9 +95,7 @@ final class JoinCondition {
 
     /** Passes on the pairs that meet the condition, {@link #targetFilter} aside, a bounded number at a time. */
     void match(Batch target, SourcePart source, Consumer<Pairs> out) {
-        List<Vector> probes =
-                targetKeys.stream().map(key -> key.evaluate(target)).toList();
-        source.index().probe(probes, target.size(), (targetRows, sourceRows) -> {
+        source.index().probe(targetKeys(target), target.size(), (targetRows, sourceRows) -> {
             Pairs pairs = new Pairs(target, targetRows, source.rows(), sourceRows);
             pairs = residual == null
                     ? pairs

@@ -18,14 +18,13 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
-import dev.silt.table.model.DataFile;
-import dev.silt.table.scan.ColumnBounds;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** What the keys of some source rows say about the target rows that can match them, so that others need not be read. */
@@ -58,9 +57,8 @@ final class KeyRanges {
         return Expressions.and(filters);
     }
 
-    boolean mightMatch(DataFile file, ColumnBounds bounds) {
-        return ranges.stream()
-                .allMatch(column -> overlaps(column, bounds.of(file).apply(column.column)));
+    boolean mightMatch(Function<ColumnPath, Bounds> file) {
+        return ranges.stream().allMatch(column -> overlaps(column, file.apply(column.column)));
     }
 
     private void add(Expression key, Vector values, StructType target) {

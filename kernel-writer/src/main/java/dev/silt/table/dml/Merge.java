@@ -12,7 +12,6 @@ import dev.silt.columnar.vector.Vector;
 import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.scan.ColumnBounds;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
@@ -21,11 +20,10 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A MERGE: the target's rows probe a hash index of the source, and the clauses decide what becomes of each. */
@@ -40,9 +38,8 @@ final class Merge extends RowChange {
     private final Clauses matched;
     private final Clauses notMatched;
     private final Clauses withoutSource;
-    private final ColumnBounds bounds;
+    private final MergeProbe probe;
     private final Evaluator targetFilter;
-    private final List<TableScan> probingScans = new ArrayList<>();
 
     Merge(MergeSpec spec, Relations relations, MergeSource source, TableMetadata metadata, Storage storage) {
         this.relations = relations;
@@ -53,56 +50,32 @@ final class Merge extends RowChange {
         matched = new Clauses(When.MATCHED, spec, relations, metadata);
         notMatched = new Clauses(When.NOT_MATCHED, spec, relations, metadata);
         withoutSource = new Clauses(When.NOT_MATCHED_BY_SOURCE, spec, relations, metadata);
-        bounds = new ColumnBounds(metadata);
+
         targetFilter = Evaluator.bindCondition(join.targetFilter, metadata.schema());
         List<ColumnPath> columns = join.targetColumns();
         columns.addAll(matched.conditionColumns());
-        for (int part = 0; part < source.parts(); part++) {
-            probingScans.add(new TableScan(
-                    metadata, storage, columns, source.ranges(part).filter()));
-        }
+        probe = new MergeProbe(join, source, columns, metadata, storage);
     }
 
     @Override
     List<DataFile> candidates(List<DataFile> files) {
         Set<DataFile> kept = Collections.newSetFromMap(new IdentityHashMap<>());
         kept.addAll(candidatesWithoutSource(files));
-        for (int part = 0; part < parts(); part++) {
-            kept.addAll(candidates(
-                    files.stream().filter(file -> !kept.contains(file)).toList(), part));
-        }
+        kept.addAll(probe.candidates(files));
         return files.stream().filter(kept::contains).toList();
     }
 
     @Override
     List<Hits> find(List<DataFile> files, FileLanes lanes) {
-        IdentityHashMap<DataFile, Hits> all = new IdentityHashMap<>();
-        files.forEach(file -> all.put(file, new Hits(file)));
-        Map<Hits, RoaringBitmap> withSource = new ConcurrentHashMap<>();
-        for (int i = 0; i < parts(); i++) {
-            int part = i;
-            List<Hits> probed = candidates(files, part).stream().map(all::get).toList();
-            if (!probed.isEmpty()) {
-                SourcePart rows = source.load(part);
-                lanes.forEach(probed, (hits, resources) -> {
-                    RoaringBitmap positions = withSource.computeIfAbsent(hits, unused -> new RoaringBitmap());
-                    FileLanes.read(
-                            probingScans.get(part),
-                            hits.file,
-                            resources,
-                            target -> join.match(target.batch(), rows, pairs -> {
-                                noteMatches(pairs, target, rows.first(), hits.sourceRows, positions);
-                                noteChanges(pairs, target, part, hits);
-                            }));
-                });
-            }
-        }
+        List<Hits> all = files.stream().map(Hits::new).toList();
+        probe.run(all, lanes, this::note);
+        Set<DataFile> unmatched = Collections.newSetFromMap(new IdentityHashMap<>());
+        unmatched.addAll(candidatesWithoutSource(files));
         TableScan scan = new TableScan(metadata, storage, withoutSource.conditionColumns(), Expressions.TRUE);
-        lanes.forEach(candidatesWithoutSource(files).stream().map(all::get).toList(), (hits, resources) -> {
-            RoaringBitmap positions = withSource.getOrDefault(hits, new RoaringBitmap());
-            FileLanes.read(scan, hits.file, resources, target -> noteUnmatched(target, positions, hits));
-        });
-        return files.stream().map(all::get).toList();
+        lanes.forEach(
+                all.stream().filter(hits -> unmatched.contains(hits.file)).toList(),
+                (hits, resources) -> FileLanes.read(scan, hits.file, resources, target -> noteUnmatched(target, hits)));
+        return all;
     }
 
     @Override
@@ -110,29 +83,24 @@ final class Merge extends RowChange {
         return source.parts();
     }
 
+    @Override
+    List<ColumnPath> updateColumns() {
+        List<ColumnPath> columns = join.targetColumns();
+        targetFilter
+                .columns()
+                .forEach(path -> columns.add(ColumnPath.of(path.names().get(0))));
+        for (Clauses clauses : List.of(matched, withoutSource)) {
+            columns.addAll(clauses.conditionColumns());
+            columns.addAll(clauses.valueColumns());
+        }
+        return columns;
+    }
+
     /** The first part also updates the rows without a source. */
     @Override
-    Updater updater(int part) {
+    UnaryOperator<Batch> updater(int part) {
         SourcePart rows = source.load(part);
-        return new Updater() {
-            @Override
-            public List<ColumnPath> columns() {
-                List<ColumnPath> columns = join.targetColumns();
-                targetFilter
-                        .columns()
-                        .forEach(path -> columns.add(ColumnPath.of(path.names().get(0))));
-                for (Clauses clauses : List.of(matched, withoutSource)) {
-                    columns.addAll(clauses.conditionColumns());
-                    columns.addAll(clauses.valueColumns());
-                }
-                return columns;
-            }
-
-            @Override
-            public Batch update(Batch target) {
-                return updated(target, rows);
-            }
-        };
+        return target -> updated(target, rows);
     }
 
     @Override
@@ -149,15 +117,6 @@ final class Merge extends RowChange {
         }
     }
 
-    private List<DataFile> candidates(List<DataFile> files, int part) {
-        if (source.first(part) == source.first(part + 1)) {
-            return List.of();
-        }
-        return probingScans.get(part).plan(files).files().stream()
-                .filter(file -> source.ranges(part).mightMatch(file, bounds))
-                .toList();
-    }
-
     private List<DataFile> candidatesWithoutSource(List<DataFile> files) {
         Expression condition = Relations.withoutAlias(withoutSource.anyCondition(), relations.target());
         return withoutSource.isEmpty()
@@ -167,33 +126,31 @@ final class Merge extends RowChange {
                         .files();
     }
 
-    private void noteMatches(
-            Pairs pairs, FileRows target, int first, RoaringBitmap sourceRows, RoaringBitmap positions) {
-        for (int pair = 0; pair < pairs.size() && !notMatched.isEmpty(); pair++) {
-            sourceRows.add(first + pairs.sourceRows()[pair]);
-        }
-        for (int pair = 0; pair < pairs.size() && !withoutSource.isEmpty(); pair++) {
-            positions.add((int) target.position(pairs.targetRows()[pair]));
-        }
-    }
-
-    private void noteChanges(Pairs pairs, FileRows target, int part, Hits hits) {
+    private void note(Pairs pairs, int part, MergeProbe.Places places) {
         int[] choices = matched.choose(pairs);
+        int first = source.first(part);
         for (int pair = 0; pair < choices.length; pair++) {
             int row = pairs.targetRows()[pair];
-            long position = target.position(row);
+            Hits hits = places.hits().apply(row);
+            long position = places.positions().applyAsLong(row);
+            if (!notMatched.isEmpty()) {
+                hits.sourceRows.add(first + pairs.sourceRows()[pair]);
+            }
+            if (!withoutSource.isEmpty()) {
+                hits.withSource.add((int) position);
+            }
             boolean once = choices[pair] == Clauses.NONE
                     || (matched.deletes(choices[pair]) ? hits.delete(position) : hits.update(position, part));
             if (!once && !matched.deletesUnconditionally()) {
                 throw new RepeatedKeyException(
-                        "More than one source row would change the table's row " + join.describeKey(target.batch(), row)
+                        "More than one source row would change the table's row " + join.describeKey(pairs.target(), row)
                                 + "; one of them is " + pairs.source().describe(pairs.sourceRows()[pair]) + ".");
             }
         }
     }
 
-    private void noteUnmatched(FileRows target, RoaringBitmap withSource, Hits hits) {
-        int[] rows = RowNumbers.except(target.batch().size(), Hits.rowsAt(withSource, target));
+    private void noteUnmatched(FileRows target, Hits hits) {
+        int[] rows = RowNumbers.except(target.batch().size(), Hits.rowsAt(hits.withSource, target));
         int[] choices = withoutSource.choose(Pairs.ofTarget(target.batch(), rows));
         for (int i = 0; i < rows.length; i++) {
             if (choices[i] != Clauses.NONE && withoutSource.deletes(choices[i])) {

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +62,7 @@ final class MergeSource implements AutoCloseable {
     private long rowsRead;
     private int rowsKept;
 
-    private record Part(List<Supplier<Slice>> blocks, int first, KeyRanges ranges) {}
+    private record Part(List<Supplier<Slice>> blocks, int first, KeyRanges ranges, List<Vector> ends) {}
 
     MergeSource(
             StructType schema,
@@ -138,6 +139,15 @@ final class MergeSource implements AutoCloseable {
     /** The number in the whole source of a part's first row. For one part past the last, the number of rows. */
     int first(int part) {
         return part == parts.size() ? rowsKept : parts.get(part).first;
+    }
+
+    /** For each key, its values in the first and the last row of each part in turn. With several parts they are in order. */
+    List<Vector> ends() {
+        return IntStream.range(0, join.keys.size())
+                .mapToObj(key -> Concat.of(
+                        held.at(FIRST_KEY + key).getDataType(),
+                        parts.stream().map(part -> Slice.of(part.ends.get(key))).toList()))
+                .toList();
     }
 
     SourcePart load(int number) {
@@ -242,7 +252,10 @@ final class MergeSource implements AutoCloseable {
             Slice all = Slice.of(joined(waiting));
             blocks = List.of(() -> all);
         }
-        parts.add(new Part(blocks, rowsKept, new KeyRanges(join, keys, table, resources)));
+        List<Vector> ends = keys.stream()
+                .map(key -> key.size() == 0 ? key : Gather.rows(key, new int[] {0, key.size() - 1}, 0, 2))
+                .toList();
+        parts.add(new Part(blocks, rowsKept, new KeyRanges(join, keys, table, resources), ends));
         long rows = rowsKept + waiting.stream().mapToLong(Slice::size).sum();
         if (rows > Integer.MAX_VALUE) {
             throw new SiltException(

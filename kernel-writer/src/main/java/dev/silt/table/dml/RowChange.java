@@ -5,20 +5,12 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.DataFile;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Which rows a delete, update or merge changes, and what it puts in their place. {@link RowEditor} carries it out. */
 public abstract sealed class RowChange permits FilteredChange, Merge {
     RowChange() {}
-
-    /** Gives rows that were found to be updated their new values. Safe for many threads. */
-    interface Updater {
-        /** The top-level columns that it needs of the old rows. */
-        List<ColumnPath> columns();
-
-        /** A row of the table's schema for each old row, checked. */
-        Batch update(Batch rows);
-    }
 
     /** The files that may have a row that matters, as far as the log tells. */
     abstract List<DataFile> candidates(List<DataFile> files);
@@ -31,7 +23,11 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
         return 1;
     }
 
-    abstract Updater updater(int part);
+    /** The top-level columns that an {@link #updater} needs of the old rows. */
+    abstract List<ColumnPath> updateColumns();
+
+    /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. */
+    abstract UnaryOperator<Batch> updater(int part);
 
     /** Passes on the new rows that replace none, given the source rows that have a match. */
     void insert(RoaringBitmap matchedSourceRows, Consumer<Batch> out) {}

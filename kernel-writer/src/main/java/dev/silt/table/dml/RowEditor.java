@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -31,14 +32,11 @@ public final class RowEditor implements Replacement {
     private final Resources resources;
     private final FileLanes lanes;
     private final Map<FileKey, Hits> found = new HashMap<>();
-    private final Map<FileKey, FileEdits.Remainder> remainders = new HashMap<>();
+    private final Set<FileKey> edited = new HashSet<>();
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
     private List<Hits> planned = List.of();
-
-    /** Files of new rows, which are right as long as the files that they came from stay, and any inserts do. */
-    private record Output(List<DataFile> files, Set<FileKey> from, boolean hasInserts) {}
 
     public RowEditor(
             RowChange change, TableMetadata metadata, Storage storage, StagedFiles staged, Resources resources) {
@@ -65,9 +63,8 @@ public final class RowEditor implements Replacement {
 
         boolean first = insertedFor == null;
         forgetStale(touched, matched);
-        List<Hits> undone = touched.stream()
-                .filter(hit -> !remainders.containsKey(hit.file.key()))
-                .toList();
+        List<Hits> undone =
+                touched.stream().filter(hit -> !edited.contains(hit.file.key())).toList();
         boolean inserts = insertedFor == null;
         // Once a race is lost, inserts get files of their own, so that redoing them is quick.
         write(undone, first ? matched : null);
@@ -107,14 +104,20 @@ public final class RowEditor implements Replacement {
         return hits;
     }
 
+    /** An output that is dropped makes its files be edited again, and so drops their other outputs too. */
     private void forgetStale(List<Hits> touched, RoaringBitmap matched) {
-        Set<FileKey> live = new HashSet<>();
-        touched.forEach(hit -> live.add(hit.file.key()));
-        for (Output output : List.copyOf(outputs)) {
-            if (!live.containsAll(output.from) || (output.hasInserts && !matched.equals(insertedFor))) {
-                outputs.remove(output);
-                remainders.keySet().removeAll(output.from);
-                insertedFor = output.hasInserts ? null : insertedFor;
+        edited.retainAll(touched.stream().map(hit -> hit.file.key()).collect(Collectors.toSet()));
+        for (int before = -1; before != outputs.size(); ) {
+            before = outputs.size();
+            List<Output> earlier = List.copyOf(outputs);
+            outputs.clear();
+            for (Output output : earlier) {
+                if (edited.containsAll(output.from()) && (!output.hasInserts() || matched.equals(insertedFor))) {
+                    outputs.add(output);
+                } else {
+                    output.from().forEach(edited::remove);
+                    insertedFor = output.hasInserts() ? null : insertedFor;
+                }
             }
         }
     }
@@ -124,7 +127,8 @@ public final class RowEditor implements Replacement {
         WriteSpec spec = WriteSpec.of(metadata).withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
-            remainders.putAll(edits.apply(files, lanes));
+            outputs.addAll(edits.apply(files, lanes));
+            files.forEach(hits -> edited.add(hits.file.key()));
             if (matched != null) {
                 inserted = 0;
                 change.insert(matched, rows -> {
@@ -133,7 +137,7 @@ public final class RowEditor implements Replacement {
                 });
                 insertedFor = matched;
             }
-            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), matched != null));
+            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, matched != null));
         }
     }
 
@@ -141,14 +145,10 @@ public final class RowEditor implements Replacement {
         List<DataFile> written = new ArrayList<>();
         List<DataFile> marked = new ArrayList<>();
         long copied = 0;
-        for (Hits hit : touched) {
-            FileEdits.Remainder remainder = Objects.requireNonNull(remainders.get(hit.file.key()));
-            for (DataFile file : remainder.files()) {
-                (file.deletionVector() == null ? written : marked).add(file);
-            }
-            copied += remainder.rowsCopied();
+        for (Output output : outputs) {
+            output.files().forEach(file -> (file.deletionVector() == null ? written : marked).add(file));
+            copied += output.rowsCopied();
         }
-        outputs.forEach(output -> written.addAll(output.files));
         RowCounts rows = new RowCounts(
                 inserted,
                 touched.stream().mapToLong(Hits::rowsUpdated).sum(),
@@ -160,6 +160,6 @@ public final class RowEditor implements Replacement {
                         - (int) touched.stream()
                                 .filter(hit -> hit.wholeFileRows >= 0)
                                 .count());
-        return new Plan(touched.stream().map(hit -> hit.file).toList(), written, marked, rows);
+        return new Plan(Hits.files(touched), written, marked, rows);
     }
 }

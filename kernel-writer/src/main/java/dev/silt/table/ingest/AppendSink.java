@@ -30,9 +30,7 @@ public record AppendSink(TableLog log) implements Sink {
                     .metric(
                             "numOutputRows",
                             rows.stream().mapToLong(Batch::size).sum())
-                    .metric(
-                            "numOutputBytes",
-                            files.stream().mapToLong(DataFile::size).sum());
+                    .metric("numOutputBytes", DataFile.totalSize(files));
             amend.accept(commit);
             return staged.commit(commit, files).version();
         }

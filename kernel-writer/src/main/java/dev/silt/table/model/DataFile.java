@@ -1,6 +1,7 @@
 package dev.silt.table.model;
 
 import dev.silt.table.storage.FilePaths;
+import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,10 @@ public record DataFile(
         String path = FilePaths.encode(storagePath);
         return new DataFile(
                 path, partitionValues, size, modificationTime, true, statistics, Map.of(), null, null, null, null);
+    }
+
+    public static long totalSize(Collection<DataFile> files) {
+        return files.stream().mapToLong(DataFile::size).sum();
     }
 
     /** The path to hand to the table's storage. */

@@ -1,0 +1,17 @@
+package dev.silt.table.dml;
+
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import java.util.List;
+
+/**
+ * Files that an edit made. They are right as long as the files that they came {@code from} stay, and any inserts do.
+ *
+ * @param files new files, or an old one with a new deletion vector
+ */
+record Output(List<DataFile> files, List<FileKey> from, long rowsCopied, boolean hasInserts) {
+    /** What takes the place of old files. */
+    static Output replacing(List<DataFile> old, List<DataFile> files, long rowsCopied) {
+        return new Output(files, old.stream().map(DataFile::key).toList(), rowsCopied, false);
+    }
+}
