@@ -399,9 +399,8 @@
                 </goals>
                 <configuration>
                   <skip>${application}</skip>
-                  <sourceFileExcludes>
-                    <sourceFileExclude>${internal}</sourceFileExclude>
-                  </sourceFileExcludes>
+                  <sourceFileExcludes>${internal}</sourceFileExcludes>
+                  <additionalOptions>-sourcepath '${project.build.sourceDirectory}${path.separator}${project.build.directory}/generated-sources/antlr4'</additionalOptions>
                   <legacyMode>true</legacyMode>
                   <doclint>all,-missing</doclint>
                   <failOnWarnings>true</failOnWarnings>
