@@ -170,6 +170,9 @@ public final class Main {
         if (failure instanceof OutOfMemoryError) {
             return "Java ran out of memory. Lower --memory, or raise the heap, as in JAVA_OPTS=-Xmx4g.";
         }
+        if (failure instanceof LinkageError && failure.toString().contains("zstd")) {
+            return "Could not load ZSTD's native code. If the temporary folder is mounted noexec or is read-only, name another, as in JAVA_OPTS=-DZstdTempFolder=DIR.";
+        }
         return failure instanceof SiltException
                 ? String.valueOf(failure.getMessage())
                 : "Unexpected error: " + failure + ". Add --debug to see where it arose.";

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs each command on a few rows, so that the launcher can archive the classes that they load. */
+/** Runs the local commands on a few rows, so that the launcher can archive the classes that they load. */
 final class TrialRun {
     private TrialRun() {}
 
@@ -46,7 +46,18 @@ final class TrialRun {
                 "--table",
                 "t=" + table,
                 "SELECT name, count(*), avg(price) FROM t WHERE id > 0 GROUP BY name ORDER BY 2 DESC LIMIT 2");
+        silt("merge", table, csv.toString(), "--on", "id");
+        silt("update", table, "--set", "price = price * 2", "--where", "id = 2");
+        silt("delete", table, "--where", "id = 1");
+        silt("sql", "--table", "t=" + table, "INSERT INTO t (id, ts) VALUES (4, TIMESTAMP '2024-02-02 10:00:00')");
+        silt("optimize", table);
+        silt("optimize", table, "--zorder-by", "id,price");
+        silt("inspect", table);
+        silt("restore", table, "--version", "2");
+        silt("vacuum", table);
         silt("history", table);
+        silt("help");
+        silt("write", "--help");
     }
 
     private static void silt(String... arguments) {

@@ -56,6 +56,12 @@ class BadInputTest {
     }
 
     @Test
+    void nativeCodeThatCannotBeLoadedComesWithItsRemedy() {
+        assertThat(Main.describe(new UnsatisfiedLinkError("/tmp/libzstd-jni.so: failed to map segment from shared object")))
+                .contains("noexec", "-DZstdTempFolder");
+    }
+
+    @Test
     void aBadValueAfterFilesWereWritten() throws IOException {
         String rows = IntStream.range(0, 200_000)
                 .mapToObj(i -> i + "," + i * 7919 % 100_003 + ".5\n")

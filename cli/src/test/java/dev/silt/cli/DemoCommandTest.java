@@ -43,7 +43,7 @@ class DemoCommandTest {
     @Test
     void theLaunchersTrialRunWorks() throws IOException {
         TrialRun.run(folder);
-        assertThat(Silt.rows(folder.resolve("table"))).hasSize(2);
+        assertThat(Silt.ok("history", folder.resolve("table"))).contains("MERGE", "OPTIMIZE", "RESTORE");
     }
 
     @ParameterizedTest
