@@ -57,7 +57,8 @@ class BadInputTest {
 
     @Test
     void nativeCodeThatCannotBeLoadedComesWithItsRemedy() {
-        assertThat(Main.describe(new UnsatisfiedLinkError("/tmp/libzstd-jni.so: failed to map segment from shared object")))
+        assertThat(Main.describe(
+                        new UnsatisfiedLinkError("/tmp/libzstd-jni.so: failed to map segment from shared object")))
                 .contains("noexec", "-DZstdTempFolder");
     }
 
