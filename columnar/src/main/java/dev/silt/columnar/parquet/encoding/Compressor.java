@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
+import com.github.luben.zstd.EndDirective;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
 import dev.silt.columnar.UnsupportedFeatureException;
@@ -8,22 +9,69 @@ import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 
-/** Compresses pages. */
+/** Compresses the pages of one column chunk. */
 public final class Compressor {
+    private static final int USUAL_MATCHES = 0;
+    private static final int LONG_MATCHES = 7;
+    private static final int SAMPLE_BYTES = 384 << 10;
+
+    /** A shorter part of a page does not repay a code table of its own. */
+    private static final int LEAST_PART_BYTES = 512;
+
+    /** A larger page has many blocks anyway, and is compressed faster in one call. */
+    private static final int MOST_PARTED_BYTES = 2 << 20;
+
+    /** Long matches alone are found faster, so they may cost this much in size. */
+    private static final double TOLERANCE = 1.003;
     /** Contexts hold native tables that are costly to set up. There are as many as were ever in use at once. */
     private static final Deque<ZstdCompressCtx> IDLE_CONTEXTS = new ConcurrentLinkedDeque<>();
 
-    private Compressor() {}
+    private final CompressionCodec codec;
+    private final int level;
+    private final int minMatch;
 
-    /** Appends the compressed form of {@code in} to {@code out}. Only ZSTD heeds the level. */
-    public static void compress(CompressionCodec codec, int level, ByteSink in, ByteSink out) {
+    /** Only ZSTD heeds the level. */
+    public Compressor(CompressionCodec codec, int level) {
+        this(codec, level, USUAL_MATCHES);
+    }
+
+    private Compressor(CompressionCodec codec, int level, int minMatch) {
+        this.codec = codec;
+        this.level = level;
+        this.minMatch = minMatch;
+    }
+
+    /**
+     * The compressor for pages like this one. In packed numbers, hexadecimal ids and much other text, short matches are
+     * accidents: ZSTD is faster without them, and often smaller.
+     */
+    public Compressor fittedTo(ByteSink page, ByteSink spare) {
+        if (codec != CompressionCodec.ZSTD) {
+            return this;
+        }
+        Compressor usual = new Compressor(codec, level, USUAL_MATCHES);
+        Compressor sparing = new Compressor(codec, level, LONG_MATCHES);
+        int length = Math.min(page.size(), SAMPLE_BYTES);
+        ByteBuffer sample =
+                ByteBuffer.wrap(page.array(), page.size() - length, length).slice();
+        int usualBytes = usual.zstd(sample, spare);
+        return sparing.zstd(sample, spare) <= TOLERANCE * usualBytes ? sparing : usual;
+    }
+
+    /**
+     * Appends the compressed form of {@code in} to {@code out}.
+     *
+     * @param breaks where the page goes from one kind of bytes to another, such as from levels to values
+     */
+    public void compress(ByteSink in, ByteSink out, int... breaks) {
         switch (codec) {
-            case ZSTD -> zstd(level, in, out);
+            case ZSTD -> out.resize(out.size() + zstd(ByteBuffer.wrap(in.array(), 0, in.size()), out, breaks));
             case SNAPPY -> block(new SnappyCompressor(), in, out);
             case LZ4_RAW -> block(new Lz4Compressor(), in, out);
             case GZIP -> gzip(in, out);
@@ -32,16 +80,41 @@ public final class Compressor {
         }
     }
 
-    private static void zstd(int level, ByteSink in, ByteSink out) {
+    /** Compresses into the room after the contents of {@code out}, and returns the length. */
+    private int zstd(ByteBuffer in, ByteSink out, int... breaks) {
         ZstdCompressCtx idle = IDLE_CONTEXTS.poll();
-        ZstdCompressCtx context = idle == null ? new ZstdCompressCtx() : idle;
-        try {
-            int room = Math.toIntExact(Zstd.compressBound(in.size()));
-            int length = context.setLevel(level)
-                    .compressByteArray(out.reserve(room), out.size(), room, in.array(), 0, in.size());
-            out.resize(out.size() + length);
-        } finally {
-            IDLE_CONTEXTS.push(context);
+        ZstdCompressCtx context =
+                (idle == null ? new ZstdCompressCtx() : idle).setLevel(level).setMinMatch(minMatch);
+        int length = in.limit();
+        int room = Math.toIntExact(Zstd.compressBound(length) + (long) breaks.length * LEAST_PART_BYTES);
+        byte[] target = out.reserve(room);
+        int written = breaks.length == 0 || breaks[breaks.length - 1] < LEAST_PART_BYTES || length > MOST_PARTED_BYTES
+                ? context.compressByteArray(target, out.size(), room, in.array(), in.arrayOffset(), length)
+                : inParts(
+                        context,
+                        in,
+                        breaks,
+                        ByteBuffer.wrap(target, out.size(), room).slice());
+        IDLE_CONTEXTS.push(context);
+        return written;
+    }
+
+    /** Ends a block of the frame at each break, so that each kind of bytes gets its own entropy code. */
+    private static int inParts(ZstdCompressCtx context, ByteBuffer in, int[] breaks, ByteBuffer out) {
+        int length = in.limit();
+        context.setPledgedSrcSize(length);
+        for (int end : breaks) {
+            if (end - in.position() >= LEAST_PART_BYTES && end < length) {
+                feed(context, in.limit(end), out, EndDirective.FLUSH);
+            }
+        }
+        feed(context, in.limit(length), out, EndDirective.END);
+        return out.position();
+    }
+
+    private static void feed(ZstdCompressCtx context, ByteBuffer in, ByteBuffer out, EndDirective end) {
+        if (!context.compressByteBufferStream(out, in, end) || in.hasRemaining()) {
+            throw new IllegalStateException("ZSTD needed more room than its own bound.");
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
+import dev.silt.columnar.compute.Words;
 import java.util.Arrays;
 
 /** Decodes the mix of repeated and bit-packed runs that holds levels, dictionary ids and booleans. */
@@ -91,7 +92,7 @@ public final class HybridDecoder {
             left = (int) Math.min(width == 0 ? length * 8 : bytes * 8 / width, Integer.MAX_VALUE);
         } else {
             int bytes = (width + 7) / 8;
-            repeated = (int) (PageBytes.longAt(page.data, page.take(bytes)) & ((1L << width) - 1));
+            repeated = (int) (Words.get(page.data, page.take(bytes)) & ((1L << width) - 1));
             left = (int) length;
         }
     }

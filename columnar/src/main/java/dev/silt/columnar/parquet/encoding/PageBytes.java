@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
+import dev.silt.columnar.compute.Words;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -10,7 +11,6 @@ public final class PageBytes {
     public static final int PADDING = 16;
 
     private static final VarHandle INT = MethodHandles.byteArrayViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
-    private static final VarHandle LONG = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
     final byte[] data;
     private final int end;
@@ -30,13 +30,9 @@ public final class PageBytes {
         return (int) INT.get(data, index);
     }
 
-    static long longAt(byte[] data, int index) {
-        return (long) LONG.get(data, index);
-    }
-
     /** At least 57 bits, starting at a bit position. */
     static long bitsAt(byte[] data, long bit) {
-        return longAt(data, (int) (bit >>> 3)) >>> (bit & 7);
+        return Words.get(data, (int) (bit >>> 3)) >>> (bit & 7);
     }
 
     public int remaining() {

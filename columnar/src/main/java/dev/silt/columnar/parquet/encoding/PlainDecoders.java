@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
+import dev.silt.columnar.compute.Words;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -63,7 +64,7 @@ public final class PlainDecoders {
             int at = page.take((long) count * INT96_BYTES);
             for (int i = 0; i < count; i++, at += INT96_BYTES) {
                 long day = PageBytes.intAt(page.data, at + Long.BYTES) - EPOCH_JULIAN_DAY;
-                out[offset + i] = day * MICROS_PER_DAY + PageBytes.longAt(page.data, at) / 1000;
+                out[offset + i] = day * MICROS_PER_DAY + Words.get(page.data, at) / 1000;
             }
         };
     }

@@ -27,7 +27,14 @@ final class ChunkEncoder {
     /** Twice the window of ZSTD at level 3; text in smaller pages comes out several percent larger. */
     private static final int PAGE_BYTES = 4 << 20;
 
+    /** A page of short texts compresses badly, so it takes up to this many times the usual rows to reach a fair size. */
+    private static final int TEXT_PAGE_STRETCH = 4;
+
+    private static final int FAIR_TEXT_BYTES = 1 << 20;
     private static final int PAGE_LEVELS = 1 << 18;
+
+    /** Fitting the compressor to a page pays only if at least this many such pages follow. */
+    private static final int PAGES_WORTH_FITTING = 3;
 
     private final LeafColumn column;
     private final List<Slice> slices;
@@ -38,6 +45,9 @@ final class ChunkEncoder {
     private final Shredder shredder;
     private final PageValues values;
     private final @Nullable BloomFilterBuilder bloomFilter;
+    private final Compressor usualCompressor;
+    private Compressor compressor;
+    private @Nullable Encoding fittedEncoding;
     private int sliceIndex;
     private int rowInSlice;
     private int row;
@@ -50,6 +60,8 @@ final class ChunkEncoder {
         this.rows = rows;
         this.options = options;
         this.scratch = scratch;
+        this.usualCompressor = new Compressor(options.codec(), options.level());
+        this.compressor = usualCompressor;
         this.shredder = new Shredder(column, scratch);
         this.values = PageValues.of(column, options, scratch);
         this.bloomFilter = options.bloomFilters().isEmpty() ? null : BloomFilterBuilder.ifWanted(column, options);
@@ -71,6 +83,11 @@ final class ChunkEncoder {
             int firstRow = row;
             if (fillPage()) {
                 pages.add(dataPage(firstRow));
+            } else if (values.restartIfLost()) {
+                pages.clear();
+                sliceIndex = 0;
+                rowInSlice = 0;
+                row = 0;
             } else {
                 sliceIndex = firstSlice;
                 rowInSlice = firstRowInSlice;
@@ -89,8 +106,12 @@ final class ChunkEncoder {
     private boolean fillPage() {
         shredder.startPage();
         values.startPage();
-        int end = (int) Math.min(rows, (long) row + options.pageRows());
-        while (row < end && values.bytes() < PAGE_BYTES && shredder.levels() < PAGE_LEVELS) {
+        long usualEnd = (long) row + options.pageRows();
+        int stretch = values instanceof BytesPageValues && !values.useDictionary ? TEXT_PAGE_STRETCH : 1;
+        int end = (int) Math.min(rows, row + (long) stretch * options.pageRows());
+        while (row < end
+                && values.bytes() < (row < usualEnd ? PAGE_BYTES : FAIR_TEXT_BYTES)
+                && shredder.levels() < PAGE_LEVELS) {
             Slice slice = slices.get(sliceIndex);
             int from = slice.from() + rowInSlice;
             int count = pieceRows(slice, from, Math.min(Math.min(PIECE_ROWS, end - row), slice.to() - from));
@@ -119,7 +140,7 @@ final class ChunkEncoder {
     /** A large page is compressed by another thread if one is idle, as at the end of a write with one heavy column. */
     private Supplier<DataPage> dataPage(int firstRow) {
         scratch.page.resize(0);
-        shredder.writeLevels(scratch.page);
+        int[] breaks = shredder.writeLevels(scratch.page);
         Encoding encoding = values.write(scratch.page);
         PageHeader header = new PageHeader()
                 .setType(PageType.DATA_PAGE)
@@ -127,16 +148,32 @@ final class ChunkEncoder {
         int levels = shredder.levels();
         int nulls = shredder.nulls();
         ValueRange range = values.range();
+        if (encoding != fittedEncoding && rows - row >= (long) PAGES_WORTH_FITTING * (row - firstRow)) {
+            fittedEncoding = encoding;
+            compressor = compressor.fittedTo(scratch.page, scratch.compressed);
+        }
+        Compressor fitted = compressor;
         if (scratch.page.size() < PIECE_BYTES || !workers.hasIdleThread()) {
             DataPage page = new DataPage(
-                    compress(header, scratch.page, scratch.compressed), encoding, firstRow, levels, nulls, range);
+                    compress(fitted, header, scratch.page, scratch.compressed, breaks),
+                    encoding,
+                    firstRow,
+                    levels,
+                    nulls,
+                    range);
             return () -> page;
         }
         ByteSink copy = new ByteSink();
         copy.write(scratch.page.array(), 0, scratch.page.size());
         return workers.submit(() -> {
-            try (Scratch own = Scratch.borrow()) {
-                return new DataPage(compress(header, copy, own.compressed), encoding, firstRow, levels, nulls, range);
+            try (Scratch own = Scratch.borrow(rows)) {
+                return new DataPage(
+                        compress(fitted, header, copy, own.compressed, breaks),
+                        encoding,
+                        firstRow,
+                        levels,
+                        nulls,
+                        range);
             }
         })::join;
     }
@@ -147,6 +184,7 @@ final class ChunkEncoder {
         return entries == 0
                 ? null
                 : compress(
+                        usualCompressor,
                         new PageHeader()
                                 .setType(PageType.DICTIONARY_PAGE)
                                 .setDictionary_page_header(
@@ -155,9 +193,10 @@ final class ChunkEncoder {
                         scratch.compressed);
     }
 
-    private Page compress(PageHeader header, ByteSink page, ByteSink compressed) {
+    private static Page compress(
+            Compressor compressor, PageHeader header, ByteSink page, ByteSink compressed, int... breaks) {
         compressed.resize(0);
-        Compressor.compress(options.codec(), options.level(), page, compressed);
+        compressor.compress(page, compressed, breaks);
         byte[] body = compressed.toByteArray();
         CRC32 checksum = new CRC32();
         checksum.update(body);

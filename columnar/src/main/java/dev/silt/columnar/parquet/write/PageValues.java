@@ -13,7 +13,7 @@ import org.apache.parquet.format.Encoding;
  * Collects and encodes the values of one column chunk, a page at a time.
  *
  * <p>A chunk starts with a dictionary and keeps it while it is expected to make the whole chunk smaller. Once it is not,
- * the current page is collected again without it.
+ * the current page is collected again without it, and so are the earlier ones if it has not paid for itself in them.
  */
 abstract sealed class PageValues permits LongPageValues, BytesPageValues {
     private static final int MAX_DICTIONARY_BYTES = 4 << 20;
@@ -86,6 +86,16 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         return true;
     }
 
+    /** Takes back all pages if a dictionary that was just given up made them larger, and tells whether it did. */
+    final boolean restartIfLost() {
+        if (usedEntries == 0 || cost(usedEntries, (double) valuesBefore) < valuesBefore * directCost()) {
+            return false;
+        }
+        usedEntries = 0;
+        valuesBefore = 0;
+        return true;
+    }
+
     /** The bytes that the page's values take before compression. */
     final long bytes() {
         return useDictionary ? (long) count * idWidth() / Byte.SIZE : directBytes();
@@ -126,13 +136,18 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         double seen = (double) valuesBefore + count;
         double total = seen / progress;
         double expected = expectedDistinct(entries, seen, total);
-        double idBytes = Math.ceil(Math.log(expected) / Math.log(2)) / Byte.SIZE;
+
         if (dictionary().valueBytes() > MAX_DICTIONARY_BYTES
-                || expected * entryCost() + total * idBytes >= REQUIRED_RATIO * total * directCost()) {
+                || cost(expected, total) >= REQUIRED_RATIO * total * directCost()) {
             return false;
         }
         dictionary().makeRoom((int) Math.min(expected, MAX_DICTIONARY_BYTES / Long.BYTES) - entries);
         return true;
+    }
+
+    /** The expected compressed bytes of a dictionary, and of the ids of some values. */
+    private double cost(double entries, double values) {
+        return entries * entryCost() + values * Math.ceil(Math.log(entries) / Math.log(2)) / Byte.SIZE;
     }
 
     /** The distinct values among {@code total}, if they are drawn evenly from a set that gave {@code distinct} in {@code seen}. */

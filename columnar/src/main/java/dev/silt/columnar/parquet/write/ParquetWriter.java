@@ -73,7 +73,7 @@ public final class ParquetWriter implements AutoCloseable {
         this.sizer = new FileSizer(targetFileBytes);
         this.memory = memory;
         this.rowGroupBytes = Math.min(
-                memory / 2,
+                memory / 9 * 4,
                 Math.min(MAX_ROW_GROUP_BYTES, ROW_GROUP_BYTES + schema.leaves().size() * EXTRA_BYTES_PER_COLUMN));
         this.emptyFileBytes = 100 + 28L * schema.elements().size();
         this.fileBytes = emptyFileBytes;
@@ -195,9 +195,9 @@ public final class ParquetWriter implements AutoCloseable {
                 unwrittenRows == UNCOUNTED && !drain
                         ? Double.POSITIVE_INFINITY
                         : (double) Math.max(rowsLeft, queue.rows()));
-        double groups = Math.max(1, Math.ceil(fileRows / fullRows - 0.25));
+        double groups = Math.max(1, Math.rint(fileRows / fullRows));
         long maxRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups);
-        long maxBytes = Math.min(room, rowGroupBytes + rowGroupBytes / 3);
+        long maxBytes = Math.min(room, rowGroupBytes + rowGroupBytes / 2);
         if (!drain && queue.rows() < maxRows && queue.bytes() < maxBytes && queue.rows() != rowsLeft) {
             return false;
         }

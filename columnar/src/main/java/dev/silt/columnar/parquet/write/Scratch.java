@@ -3,23 +3,13 @@ package dev.silt.columnar.parquet.write;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.BytesDictionary;
 import dev.silt.columnar.compute.LongDictionary;
-import java.lang.ref.SoftReference;
+import dev.silt.columnar.memory.Recycler;
+import dev.silt.columnar.vector.Batch;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /** The buffers in which one column chunk is encoded, kept for the next chunk. Each grows on demand. */
 final class Scratch implements AutoCloseable {
-    private static final int LARGE_CHUNK_ROWS = 1 << 16;
-
-    /** After so many small chunks in a row the buffers are given up, or one large write would hold memory for good. */
-    private static final int SMALL_CHUNKS_TO_SHRINK = 1000;
-
-    private static final AtomicInteger UNTIL_SHRINKING = new AtomicInteger();
-    private static volatile Deque<SoftReference<Scratch>> pool = new ConcurrentLinkedDeque<>();
-
-    private final Deque<SoftReference<Scratch>> home = pool;
+    private static final Recycler<Scratch> IDLE = new Recycler<>(Scratch::new);
 
     final ByteSink valueBytes = new ByteSink();
     final ByteSink page = new ByteSink();
@@ -35,20 +25,9 @@ final class Scratch implements AutoCloseable {
 
     private Scratch() {}
 
-    /** Buffers for a whole chunk of so many rows. */
+    /** Buffers for a chunk of so many rows. */
     static Scratch borrow(int rows) {
-        if (rows >= LARGE_CHUNK_ROWS) {
-            UNTIL_SHRINKING.set(SMALL_CHUNKS_TO_SHRINK);
-        } else if (UNTIL_SHRINKING.decrementAndGet() == 0) {
-            pool = new ConcurrentLinkedDeque<>();
-        }
-        return borrow();
-    }
-
-    static Scratch borrow() {
-        SoftReference<Scratch> idle = pool.poll();
-        Scratch scratch = idle == null ? null : idle.get();
-        return scratch == null ? new Scratch() : scratch;
+        return IDLE.take(rows >= Batch.TARGET_ROWS);
     }
 
     /** The array of longs, with its contents, at least this long. */
@@ -63,7 +42,7 @@ final class Scratch implements AutoCloseable {
     public void close() {
         longDictionary.clear();
         bytesDictionary.clear();
-        home.push(new SoftReference<>(this));
+        IDLE.give(this);
     }
 
     static final class Ints {

@@ -62,14 +62,16 @@ final class Shredder {
         return piece;
     }
 
-    /** Writes the page's levels, each kind after its length. */
-    void writeLevels(ByteSink out) {
+    /** Writes the page's levels, each kind after its length, and returns where each kind ends. */
+    int[] writeLevels(ByteSink out) {
         if (maxRepetition > 0) {
             writeLevels(scratch.repetitions.get(levels), maxRepetition, out);
         }
+        int repetitionsEnd = out.size();
         if (maxDefinition > 0) {
             writeLevels(nulls() == 0 ? null : definitions(levels), maxDefinition, out);
         }
+        return new int[] {repetitionsEnd, out.size()};
     }
 
     /** Without an array, every level is the maximum. */
