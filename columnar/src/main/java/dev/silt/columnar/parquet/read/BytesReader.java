@@ -22,6 +22,7 @@ final class BytesReader extends ValueReader {
     private @Nullable DecodedBytes flat;
     private int[] ids = NONE;
     private int capacity;
+    private int expectedBytes;
     private double bytesPerRow;
 
     BytesReader(Leaf leaf) {
@@ -29,7 +30,8 @@ final class BytesReader extends ValueReader {
     }
 
     @Override
-    void startBatch(int rows) {
+    void startBatch(int rows, int pageBytes) {
+        expectedBytes = pageBytes;
         capacity = rows;
         size = 0;
     }
@@ -95,8 +97,8 @@ final class BytesReader extends ValueReader {
 
     private DecodedBytes flatten(int values) {
         if (flat == null) {
-            int expectedBytes = (int) Math.min(bytesPerRow * capacity * 1.05, Batch.TARGET_BYTES);
-            flat = new DecodedBytes(Math.max(capacity, values), expectedBytes);
+            int likeThisPage = (int) Math.min(bytesPerRow * capacity * 1.05, Batch.TARGET_BYTES);
+            flat = new DecodedBytes(Math.max(capacity, values), Math.max(likeThisPage, expectedBytes));
             appendEntries(flat, 0, size);
         }
         flat.ensureValues(values);

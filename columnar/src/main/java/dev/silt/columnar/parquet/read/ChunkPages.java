@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.memory.Recycler;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.PageBytes;
 import java.util.ArrayList;
@@ -17,6 +18,9 @@ final class ChunkPages {
     private static final int SAFE_PAGE_BYTES = 1 << 20;
     private static final int MOST_PAGE_BYTES = 1 << 30;
 
+    private static final int MOST_RECYCLED_BYTES = 8 << 20;
+    private static final Recycler<Buffers> IDLE = new Recycler<>(Buffers::new);
+
     private final ParquetFile file;
     private final ColumnMetaData chunk;
     private final long end;
@@ -25,8 +29,12 @@ final class ChunkPages {
     private Span window;
     private long position;
     private long wantedEnd;
-    private byte[] windowBuffer = new byte[0];
-    private byte[] buffer = new byte[0];
+    private @Nullable Buffers buffers;
+
+    private static final class Buffers {
+        byte[] window = new byte[0];
+        byte[] page = new byte[0];
+    }
 
     /** @param window bytes of the file that are at hand already */
     ChunkPages(ParquetFile file, ColumnMetaData chunk, Span window, int windowBytes) {
@@ -89,10 +97,29 @@ final class ChunkPages {
     /** The page's contents, which last until the next call. */
     PageBytes decompress(Page page) {
         int needed = page.size() + PageBytes.PADDING;
-        if (buffer.length < needed) {
-            buffer = new byte[needed + Math.min(needed / 8, SAFE_PAGE_BYTES)];
+        Buffers own = buffers();
+        if (own.page.length < needed) {
+            own.page = new byte[needed + Math.min(needed / 8, SAFE_PAGE_BYTES)];
         }
-        return page.decompress(chunk.getCodec(), buffer);
+        return page.decompress(chunk.getCodec(), own.page);
+    }
+
+    /** Lets another chunk have the buffers, which ends the life of every page. */
+    void finish() {
+        ahead.clear();
+        window = Span.EMPTY;
+        position = end;
+        if (buffers != null && (long) buffers.window.length + buffers.page.length <= MOST_RECYCLED_BYTES) {
+            IDLE.give(buffers);
+        }
+        buffers = null;
+    }
+
+    private Buffers buffers() {
+        if (buffers == null) {
+            buffers = IDLE.take(chunk.getTotal_uncompressed_size() >= SAFE_PAGE_BYTES);
+        }
+        return buffers;
     }
 
     // A header does not give its length, and old ones hold statistics of any size.
@@ -113,10 +140,11 @@ final class ChunkPages {
 
     /** Pages that were looked at ahead still lie in the last buffer. Without any it is used again. */
     private byte[] windowBuffer(int size) {
-        if (!ahead.isEmpty() || windowBuffer.length < size) {
-            windowBuffer = new byte[size + Math.min(size / 16, SAFE_PAGE_BYTES)];
+        Buffers own = buffers();
+        if (!ahead.isEmpty() || own.window.length < size) {
+            own.window = new byte[size + Math.min(size / 16, SAFE_PAGE_BYTES)];
         }
-        return windowBuffer;
+        return own.window;
     }
 
     private Span fetch(int length) {

@@ -13,11 +13,16 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageEncodingStats;
+import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one column chunk, a number of rows at a time. */
 final class ChunkReader {
     private static final int REPETITION_BLOCK = 2048;
+
+    /** Room beyond the average, so that few batches have to grow. */
+    private static final double SPARE = 1.05;
 
     private final Leaf leaf;
     private final ColumnMetaData chunk;
@@ -25,6 +30,8 @@ final class ChunkReader {
     private final ReadMetrics metrics;
     private final Levels levels;
     private final ValueReader values;
+    private final long chunkRows;
+    private final int batchBytes;
     private final double valuesPerRow;
     private final int[] repetitions;
     private int repetitionsStart;
@@ -35,7 +42,10 @@ final class ChunkReader {
     private int leftInPage;
     private long row;
 
-    ChunkReader(Leaf leaf, ColumnMetaData chunk, long rows, ChunkPages pages, ReadMetrics metrics) {
+    /** @param batchBytes the bytes of strings at which a batch should end */
+    ChunkReader(Leaf leaf, ColumnMetaData chunk, long rows, int batchBytes, ChunkPages pages, ReadMetrics metrics) {
+        this.chunkRows = rows;
+        this.batchBytes = batchBytes;
         this.leaf = leaf;
         this.chunk = chunk;
         this.pages = pages;
@@ -91,9 +101,25 @@ final class ChunkReader {
      * chunk's average, or where a dictionary gives way to other pages.
      */
     int rowsWithin(int rows) {
-        if (!leaf.isBytes()) {
-            return rows;
+        return leaf.isBytes() && !fitsOneBatch() ? rowsWithin(rows, batchBytes) : rows;
+    }
+
+    /** Whether the footer shows that the rest of the chunk needs no cut, which spares a look at its pages. */
+    private boolean fitsOneBatch() {
+        if (chunk.getTotal_uncompressed_size() > batchBytes
+                || !chunk.isSetEncoding_stats()
+                || chunk.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY)) {
+            return false;
         }
+        int dataEncodings = 0;
+        for (PageEncodingStats kind : chunk.getEncoding_stats()) {
+            dataEncodings += kind.getPage_type() == PageType.DICTIONARY_PAGE ? 0 : 1;
+        }
+        // Writers give up a dictionary, but never return to it.
+        return dataEncodings == 1 || (page != null && !page.holdsIds());
+    }
+
+    private int rowsWithin(int rows, int mostBytes) {
         readDictionary();
         Page current = leftInPage > 0 ? page : pages.peek(0);
         if (current == null) {
@@ -112,9 +138,14 @@ final class ChunkReader {
                 break;
             }
             bytes += ahead.size();
-            boolean losesIds = repetitions.length == 0 && ahead.holdsIds() != current.holdsIds();
+            boolean changes = ahead.holdsIds() != current.holdsIds();
+            if (changes && repetitions.length > 0 && mostBytes > Batch.TARGET_BYTES) {
+                // Lists cannot be cut exactly there, so the batch may have to spell out every id before it.
+                return rowsWithin(rows, Batch.TARGET_BYTES);
+            }
+            boolean losesIds = changes && repetitions.length == 0;
             boolean sizeUnknown = ahead.encoding() == Encoding.DELTA_BYTE_ARRAY;
-            if (seen > 0 && (bytes > Batch.TARGET_BYTES || sizeUnknown || losesIds)) {
+            if (seen > 0 && (bytes > mostBytes || sizeUnknown || losesIds)) {
                 wanted = (double) seen;
             }
             seen += ahead.values();
@@ -123,8 +154,13 @@ final class ChunkReader {
     }
 
     Vector read(int rows) {
-        levels.clear(rows);
-        values.startBatch(repetitions.length == 0 ? rows : (int) Math.min(rows * valuesPerRow * 1.05, 1 << 19));
+        double share = Math.min(1, SPARE * rows / chunkRows);
+        int capacity = repetitions.length == 0
+                ? rows
+                : (int) Math.min(share * chunk.getNum_values(), (double) batchBytes / Long.BYTES);
+        levels.clear(rows, capacity);
+        values.startBatch(capacity, (int)
+                Math.max(0, Math.min(share * chunk.getTotal_uncompressed_size(), batchBytes)));
         if (repetitions.length == 0) {
             while (levels.size() < rows) {
                 DamagedDataException.check(hasValues(), "a column has fewer rows than its row group");
@@ -134,6 +170,9 @@ final class ChunkReader {
             readRepeated(rows);
         }
         row += rows;
+        if (row == chunkRows) {
+            pages.finish();
+        }
         int slots = levels.slots(leaf.field());
         long[] validity = levels.validity(leaf.field(), slots);
         DamagedDataException.check(

@@ -28,7 +28,12 @@ final class Levels {
         slotsByDepth = new int[leaf.repetition() + 1];
     }
 
-    void clear(int batchRows) {
+    /** Starts a batch that is expected to have about {@code capacity} levels. */
+    void clear(int batchRows, int capacity) {
+        if (repeated) {
+            repetitions = withRoom(repetitions, capacity);
+            definitions = withRoom(definitions, capacity);
+        }
         rows = batchRows;
         size = 0;
         bits = null;

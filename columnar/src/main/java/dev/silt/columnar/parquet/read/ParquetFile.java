@@ -116,6 +116,10 @@ public final class ParquetFile implements AutoCloseable {
         input.close();
     }
 
+    boolean isLocal() {
+        return input.isLocal();
+    }
+
     boolean isHeldWhole() {
         return tail.length() == length;
     }

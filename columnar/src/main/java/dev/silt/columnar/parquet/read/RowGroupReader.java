@@ -23,9 +23,11 @@ public final class RowGroupReader {
     // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
     private static final int KEPT_BATCH_BYTES = 1 << 30;
+    private static final int KEPT_COLUMN_BYTES = 256 << 20;
     private static final int PARALLEL_BYTES = 256 << 10;
     private static final int LEAST_WINDOW_BYTES = 32 << 10;
     private static final int MOST_WINDOW_BYTES = 1 << 20;
+    private static final int LOCAL_WINDOW_BYTES = 256 << 10;
     private static final int MOST_REQUEST_BYTES = 8 << 20;
     private static final int USUAL_PAGE_BYTES = 1 << 20;
     private static final int GAP_BYTES = 64 << 10;
@@ -38,6 +40,7 @@ public final class RowGroupReader {
     private final int windowBytes;
     private final int batchRows;
     private final long batchBytes;
+    private final int columnBytes;
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
     private int[] largestFirst = {};
@@ -57,6 +60,7 @@ public final class RowGroupReader {
             boolean kept,
             Resources resources) {
         batchRows = kept ? Integer.MAX_VALUE : BATCH_ROWS;
+        columnBytes = kept ? KEPT_COLUMN_BYTES : Batch.TARGET_BYTES;
         this.file = file;
         this.group = group;
         this.firstPosition = firstPosition;
@@ -70,7 +74,8 @@ public final class RowGroupReader {
         long share = resources.budget().total()
                 / 16
                 / Math.max(1, projection.leaves().size());
-        windowBytes = (int) Math.max(LEAST_WINDOW_BYTES, Math.min(share, MOST_WINDOW_BYTES));
+        windowBytes = (int)
+                Math.max(LEAST_WINDOW_BYTES, Math.min(share, file.isLocal() ? LOCAL_WINDOW_BYTES : MOST_WINDOW_BYTES));
     }
 
     /** A guess at the heap that reading takes: for each column a window, a page and a dictionary. */
@@ -177,7 +182,7 @@ public final class RowGroupReader {
             Leaf leaf = leaves.get(i);
             Span window = fetched.getOrDefault(leaf.field().column(), Span.EMPTY);
             ChunkPages pages = new ChunkPages(file, chunk(leaf), window, windowBytes);
-            columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), pages, file.metrics());
+            columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), columnBytes, pages, file.metrics());
             bytesPerRow += columns[i].bytesPerRow();
         }
         // A large column that started last would leave the other threads waiting.
@@ -191,7 +196,7 @@ public final class RowGroupReader {
 
     /** Fetches the chunks that fit their window whole, neighbours in one request. */
     private Map<Integer, Span> fetchSmallChunks(List<Leaf> leaves) {
-        int most = selection.locations().isEmpty() ? windowBytes : LEAST_WINDOW_BYTES;
+        int most = selection.locations().isEmpty() && !file.isLocal() ? windowBytes : LEAST_WINDOW_BYTES;
         List<Leaf> small = new ArrayList<>();
         for (Leaf leaf : leaves) {
             long size = chunk(leaf).getTotal_compressed_size();

@@ -65,8 +65,8 @@ abstract class ValueReader {
         return Integer.MAX_VALUE;
     }
 
-    /** Starts a batch of about this many rows. */
-    abstract void startBatch(int capacity);
+    /** Starts a batch of about this many rows, whose pages have about this many bytes. */
+    abstract void startBatch(int capacity, int pageBytes);
 
     /** Ends the batch. {@code validity} has a set bit for each value that was read. */
     abstract Vector finish(int slots, long @Nullable [] validity);

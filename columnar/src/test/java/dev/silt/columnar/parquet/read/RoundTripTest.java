@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.io.LocalOutputFile;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.write.ParquetOptions;
@@ -11,10 +12,15 @@ import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.Encoding;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,6 +41,7 @@ class RoundTripTest {
             assertThat(Rows.of(ParquetReader.open(BytesFile.of(path), schema, resources)))
                     .as("seed " + seed)
                     .isEqualTo(Rows.of(batches));
+            assertThat(Rows.of(readKept(path, schema))).as("seed " + seed).isEqualTo(Rows.of(batches));
         }
     }
 
@@ -70,10 +77,47 @@ class RoundTripTest {
                     batches,
                     ParquetOptions.defaults().withRows(1 << 20, 7001));
 
+            assertThat(ParquetJava.read(path, schema)).as("seed " + seed).isEqualTo(Rows.of(batches));
+
             assertThat(Rows.of(ParquetInput.of(List.of(path)).open(null, resources.withBudget(1 << 18))))
                     .as("seed " + seed)
                     .isEqualTo(Rows.of(batches));
         }
+    }
+
+    @Test
+    void aDictionaryThatNeverPaidLeavesNoPageBehindAndTheTextIsKeptInOneBatch() throws IOException {
+        Random random = new Random(1);
+        StructType schema = new StructType().add("text", StringType.STRING);
+        // The repeats of the first page promise more than the later pages keep.
+        List<String> texts = IntStream.range(0, 200_000)
+                .mapToObj(row -> "a text that is long enough, " + (row < 4096 && row % 16 == 0 ? 0 : random.nextLong()))
+                .toList();
+        List<Batch> batches = List.of(Batch.of(schema, Vector.of(StringType.STRING, texts)));
+        Path path = write(
+                folder.resolve("f"), schema, batches, ParquetOptions.defaults().withRows(1 << 20, 4096));
+
+        try (ParquetFile file = ParquetFile.open(BytesFile.of(path))) {
+            assertThat(file.footer()
+                            .getRow_groups()
+                            .get(0)
+                            .getColumns()
+                            .get(0)
+                            .getMeta_data()
+                            .getEncodings())
+                    .containsOnly(Encoding.RLE, Encoding.DELTA_LENGTH_BYTE_ARRAY);
+        }
+        assertThat(ParquetJava.read(path, schema)).isEqualTo(Rows.of(batches));
+        try (ParquetReader kept = readKept(path, schema)) {
+            assertThat(Rows.of(kept.next())).isEqualTo(Rows.of(batches));
+        }
+    }
+
+    private ParquetReader readKept(Path path, StructType schema) throws IOException {
+        return ParquetReader.open(
+                BytesFile.of(path),
+                file -> new ReadRequest(schema, schema, null, column -> Bounds.UNKNOWN, true),
+                resources);
     }
 
     static Path write(Path path, StructType schema, List<Batch> batches, ParquetOptions options) throws IOException {
