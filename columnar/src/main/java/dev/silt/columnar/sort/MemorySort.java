@@ -13,10 +13,18 @@ import java.util.function.Consumer;
 final class MemorySort {
     private static final int BLOCK_BITS = 8;
 
+    /** Fewer rows leave a column in the cache while it is gathered. */
+    private static final int PACKED_ROWS = 1 << 18;
+
     private MemorySort() {}
 
-    /** Passes the rows on in order, in parts of about {@code partBytes}. Rows with equal keys keep their order. */
-    static void sort(RowSpan rows, List<SortKey> keys, long partBytes, Workers workers, Consumer<Slice> out) {
+    /**
+     * Passes the rows on in order, in parts of about {@code partBytes}. Rows with equal keys keep their order.
+     *
+     * @param spareBytes memory that may be spent on speed
+     */
+    static void sort(
+            RowSpan rows, List<SortKey> keys, long partBytes, long spareBytes, Workers workers, Consumer<Slice> out) {
         if (rows.rows() == 0) {
             return;
         }
@@ -26,7 +34,8 @@ final class MemorySort {
         while (needed > 0 && all.field(keys.get(needed - 1).column()).isInOrder(keys.get(needed - 1))) {
             needed--;
         }
-        int[] order = needed == 0 ? null : order(all, keys.subList(0, needed), workers);
+        boolean pack = rows.rows() >= PACKED_ROWS && spareBytes >= rows.bytes() / 2;
+        int[] order = needed == 0 ? null : order(all, keys.subList(0, needed), pack, workers);
         if (order == null || isIdentity(order)) {
             rows.slices().forEach(out);
             return;
@@ -40,12 +49,22 @@ final class MemorySort {
         }
     }
 
-    private static int[] order(ScatteredColumn all, List<SortKey> keys, Workers workers) {
+    private static int[] order(ScatteredColumn all, List<SortKey> keys, boolean pack, Workers workers) {
         List<Vector> vectors = new ArrayList<>();
         for (SortKey key : keys) {
             vectors.add(all.field(key.column()).joined());
         }
-        return RadixSort.order(vectors, keys, workers);
+        if (!pack) {
+            return RadixSort.order(vectors, keys, workers);
+        }
+        // The first passes of the sort keep only one thread busy.
+        Workers.Task<int[]> order = workers.submit(() -> RadixSort.order(vectors, keys, workers));
+        try {
+            all.packNarrowFields(workers);
+            return order.join();
+        } finally {
+            order.discard();
+        }
     }
 
     private static boolean isIdentity(int[] order) {

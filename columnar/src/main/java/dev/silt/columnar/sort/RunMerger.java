@@ -41,7 +41,7 @@ final class RunMerger {
             if (round.rows() == 0) {
                 return;
             }
-            MemorySort.sort(round, keys, partBytes, workers, out);
+            MemorySort.sort(round, keys, partBytes, 0, workers, out);
         }
     }
 

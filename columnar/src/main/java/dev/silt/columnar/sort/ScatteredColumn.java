@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
@@ -15,7 +16,10 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +37,7 @@ final class ScatteredColumn {
     private final List<Slice> slices;
     private final int rows;
     private final List<ScatteredColumn> fields = new ArrayList<>();
+    private List<PackedColumns> packs = List.of();
     private boolean probed;
     private @Nullable Vector withDictionary;
 
@@ -95,6 +100,20 @@ final class ScatteredColumn {
         return encoded == null ? Concat.of(type(), slices) : encoded;
     }
 
+    /** Makes {@link #gather} faster for the fields of a large struct, in up to half as much memory again. */
+    void packNarrowFields(Workers workers) {
+        packs = PackedColumns.of(
+                workers.map(fields.size(), field -> fields.get(field).asNarrow(field)).stream()
+                        .flatMap(Optional::stream)
+                        .toList());
+    }
+
+    private Optional<PackedColumns.Narrow> asNarrow(int field) {
+        return slices.get(0).vector() instanceof LongVector
+                ? Optional.of(PackedColumns.Narrow.ofLongs(field, slices))
+                : Optional.ofNullable(encoded()).map(ids -> PackedColumns.Narrow.ofIds(field, (BytesVector) ids));
+    }
+
     /**
      * Gathers rows, the fields of a struct in parallel.
      *
@@ -106,13 +125,38 @@ final class ScatteredColumn {
         if (encoded != null) {
             return Gather.rows(List.of(encoded), numbered);
         }
-        List<Vector> sources = slices.stream().map(Slice::vector).toList();
         if (type() instanceof StructType struct) {
-            List<Vector> gathered =
-                    workers.map(fields.size(), field -> fields.get(field).gather(scattered, numbered, workers));
-            return new StructVector(struct, scattered.size(), gathered, Gather.validity(sources, scattered));
+            return new StructVector(
+                    struct,
+                    scattered.size(),
+                    gatherFields(scattered, numbered, workers),
+                    Gather.validity(sources(), scattered));
         }
-        return Gather.rows(sources, scattered);
+        return Gather.rows(sources(), scattered);
+    }
+
+    private List<Vector> gatherFields(Picks scattered, Picks numbered, Workers workers) {
+        Vector[] gathered = new Vector[fields.size()];
+        List<Integer> single =
+                new ArrayList<>(IntStream.range(0, fields.size()).boxed().toList());
+        packs.forEach(pack -> single.removeAll(pack.fields()));
+        workers.forEach(single.size() + packs.size(), task -> {
+            if (task < single.size()) {
+                gathered[single.get(task)] = fields.get(single.get(task)).gather(scattered, numbered, workers);
+                return;
+            }
+            PackedColumns pack = packs.get(task - single.size());
+            Iterator<Vector> values = pack.gather(numbered.rows()).iterator();
+            for (int field : pack.fields()) {
+                gathered[field] =
+                        values.next().masked(Gather.validity(fields.get(field).sources(), scattered));
+            }
+        });
+        return List.of(gathered);
+    }
+
+    private List<Vector> sources() {
+        return slices.stream().map(Slice::vector).toList();
     }
 
     private DataType type() {

@@ -116,7 +116,10 @@ public final class Sorter implements AutoCloseable {
 
     private void drainBuffer(Consumer<Slice> out) {
         keyBytes = 0;
-        MemorySort.sort(buffer.take(Integer.MAX_VALUE, Long.MAX_VALUE), keys, partBytes, resources.workers(), out);
+        long spareBytes =
+                Math.min(memory - partBytes - buffer.bytes(), resources.budget().available());
+        MemorySort.sort(
+                buffer.take(Integer.MAX_VALUE, Long.MAX_VALUE), keys, partBytes, spareBytes, resources.workers(), out);
     }
 
     private void mergeLast(int count) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
@@ -25,7 +26,9 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -60,6 +63,37 @@ class SorterTest {
             assertThat(Arrays.stream(order).mapToLong(row -> values[row]).toArray())
                     .isEqualTo(Arrays.stream(values).sorted().toArray());
         }
+    }
+
+    @Test
+    void narrowColumnsThatMoveTogetherKeepTheirValuesAndNulls() {
+        int rows = 270_000;
+        Random random = new Random(1);
+        List<IntFunction<@Nullable Long>> columns = List.of(
+                row -> (long) random.nextInt(1000),
+                row -> 42L,
+                row -> -1L - random.nextInt(1 << 20),
+                row -> (long) random.nextInt(3) << 62,
+                row -> (long) random.nextInt(200) - 100,
+                row -> random.nextInt(9) == 0 ? null : 1_700_000_000_000L + row * 1000L,
+                row -> row == rows - 1 ? Long.MIN_VALUE : random.nextLong() >>> 7);
+        StructType schema = new StructType().add("text", StringType.STRING);
+        List<Vector> vectors = new ArrayList<>();
+        vectors.add(Vector.of(
+                StringType.STRING,
+                IntStream.range(0, rows)
+                        .mapToObj(row -> row % 7 == 0 ? null : "t" + row % 50)
+                        .toList()));
+        for (IntFunction<@Nullable Long> column : columns) {
+            schema = schema.add("c" + vectors.size(), LongType.LONG);
+            vectors.add(Vector.of(
+                    LongType.LONG, IntStream.range(0, rows).mapToObj(column).toList()));
+        }
+        Batch all = new Batch(schema, rows, vectors);
+        assertSorts(
+                List.of(Gather.range(all, 0, 1001), Gather.range(all, 1001, rows)),
+                List.of(SortKey.ascending(ColumnPath.of("c1"))),
+                Long.MAX_VALUE);
     }
 
     @Test

@@ -22,11 +22,15 @@ import org.jspecify.annotations.Nullable;
  * Writes batches into new files of a table.
  *
  * <p>The first partitions to appear each get a lane of their own, as many as memory allows. All later ones share a lane
- * that sorts by partition, so few files are ever open.
+ * that sorts by partition, so few files are ever open. Rows that must be sorted anyway all take that lane if their partitions come
+ * mixed, which spares a copy of them.
  */
 public final class TableWriter implements AutoCloseable {
     private static final int MAX_OWN_LANES = 64;
     private static final long BYTES_PER_LANE = 12 << 20;
+
+    /** Rows count as grouped by partition if no more than one in this many is out of place. */
+    private static final int ROWS_PER_STRAY = 16;
 
     /** The share of the budget for rows that wait; a sorted write needs the rest for the row groups that it makes. */
     private static final double STREAMING_SHARE = 0.8;
@@ -46,11 +50,12 @@ public final class TableWriter implements AutoCloseable {
     private final Partitioner partitioner;
     private final MemoryBudget.Reservation reservation;
     private final long budget;
-    private final int ownLanes;
+
     private final List<Lane> lanes = new ArrayList<>();
     private final long[] lastUse;
     private final Deque<PartitionWriter> ending = new ArrayDeque<>();
     private final List<DataFile> files = new ArrayList<>();
+    private int ownLanes;
     private long batches;
 
     public TableWriter(WriteSpec spec, Storage storage, Resources resources) {
@@ -83,12 +88,15 @@ public final class TableWriter implements AutoCloseable {
         }
         batches++;
         int[] partitions = partitioner.partitions(batch);
+        if (lanes.isEmpty() && !spec.order().isEmpty() && partitions != null && isMixed(partitions)) {
+            ownLanes = 0;
+        }
         while (lanes.size() < Math.min(partitioner.count(), ownLanes + 1)) {
             lanes.add(newLane(lanes.size()));
         }
         StructVector data = partitioner.data(batch);
         int last = batch.size() - 1;
-        if (partitions == null || Arrays.equals(partitions, 0, last, partitions, 1, last + 1)) {
+        if (partitions == null || ownLanes == 0 || Arrays.equals(partitions, 0, last, partitions, 1, last + 1)) {
             add(partitions == null ? 0 : Math.min(partitions[0], ownLanes), data, partitions);
             keepToBudget();
             return;
@@ -125,6 +133,15 @@ public final class TableWriter implements AutoCloseable {
                         storage, files.stream().map(DataFile::storagePath).toList());
             }
         }
+    }
+
+    /** Whether the rows return to partitions that they have left, of which they have {@code partitioner.count()}. */
+    private boolean isMixed(int[] partitions) {
+        int runs = 1;
+        for (int row = 1; row < partitions.length; row++) {
+            runs += partitions[row] == partitions[row - 1] ? 0 : 1;
+        }
+        return runs > partitioner.count() + partitions.length / ROWS_PER_STRAY;
     }
 
     private Lane newLane(int partition) {
