@@ -3,6 +3,7 @@ package dev.silt.columnar.compute;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
 /** A growing byte array that encoders write into directly. Numbers are little-endian. */
@@ -52,6 +53,16 @@ public final class ByteSink extends OutputStream {
         size += length;
     }
 
+    /** Writes the last {@code count} decimal digits of a value that is not negative, with zeros before them if need be. */
+    public void writeDigits(long value, int count) {
+        byte[] bytes = reserve(count);
+        long rest = value;
+        for (int at = size + count - 1; at >= size; at--, rest /= 10) {
+            bytes[at] = (byte) ('0' + rest % 10);
+        }
+        size += count;
+    }
+
     public void writeVarint(long value) {
         byte[] bytes = reserve(10);
         long rest = value;
@@ -74,5 +85,11 @@ public final class ByteSink extends OutputStream {
 
     public byte[] toByteArray() {
         return Arrays.copyOf(array, size);
+    }
+
+    /** The contents as UTF-8 text. */
+    @Override
+    public String toString() {
+        return new String(array, 0, size, StandardCharsets.UTF_8);
     }
 }

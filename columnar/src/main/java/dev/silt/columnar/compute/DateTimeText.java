@@ -3,7 +3,6 @@ package dev.silt.columnar.compute;
 import dev.silt.columnar.vector.Values;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -52,11 +51,6 @@ public final class DateTimeText {
         return zoned || micros == INVALID ? micros : local;
     }
 
-    /** {@code 2024-01-31}. */
-    public static String formatDate(long days) {
-        return LocalDate.ofEpochDay(days).toString();
-    }
-
     /** {@code 2024-01-31 09:30:00.25}, as CAST gives it: the fraction has no trailing zeros. */
     public static String formatTimestamp(long micros) {
         return formatTimestamp(micros, ' ');
@@ -64,19 +58,43 @@ public final class DateTimeText {
 
     /** As {@link #formatTimestamp(long)}, with {@code separator} between date and time. */
     public static String formatTimestamp(long micros, char separator) {
+        ByteSink text = new ByteSink();
+        text.reserve(32);
+        writeTimestamp(micros, separator, text);
+        return text.toString();
+    }
+
+    /** Writes {@code 2024-01-31}, with a sign before a year that is negative or has more digits. */
+    public static void writeDate(long days, ByteSink out) {
+        long year = Days.year(days);
+        if (year < 0 || year > 9999) {
+            out.write(year < 0 ? '-' : '+');
+        }
+        int digits = 4;
+        for (long rest = year / 10_000; rest != 0; rest /= 10) {
+            digits++;
+        }
+        out.writeDigits(Math.abs(year), digits);
+        writeField('-', Days.month(days), out);
+        writeField('-', Days.dayOfMonth(days), out);
+    }
+
+    /** Writes the text of {@link #formatTimestamp(long, char)}. */
+    public static void writeTimestamp(long micros, char separator, ByteSink out) {
         long ofDay = Math.floorMod(micros, Days.MICROS_PER_DAY);
-        StringBuilder text = new StringBuilder(32).append(formatDate(Days.ofMicros(micros)));
-        twoDigits(text.append(separator), ofDay / Days.MICROS_PER_HOUR);
-        twoDigits(text.append(':'), ofDay / Days.MICROS_PER_MINUTE % 60);
-        twoDigits(text.append(':'), ofDay / Days.MICROS_PER_SECOND % 60);
+        writeDate(Days.ofMicros(micros), out);
+        writeField(separator, ofDay / Days.MICROS_PER_HOUR, out);
+        writeField(':', ofDay / Days.MICROS_PER_MINUTE % 60, out);
+        writeField(':', ofDay / Days.MICROS_PER_SECOND % 60, out);
         long fraction = ofDay % Days.MICROS_PER_SECOND;
         if (fraction != 0) {
-            text.append('.');
-            for (long unit = 100_000; fraction != 0; fraction %= unit, unit /= 10) {
-                text.append((char) ('0' + fraction / unit));
+            int digits = 6;
+            for (; fraction % 10 == 0; fraction /= 10) {
+                digits--;
             }
+            out.write('.');
+            out.writeDigits(fraction, digits);
         }
-        return text.toString();
     }
 
     /** A zone as Spark names it: a region, an abbreviation or an offset. Throws {@link DateTimeException}. */
@@ -86,11 +104,17 @@ public final class DateTimeText {
                 ZoneId.SHORT_IDS);
     }
 
-    private static void twoDigits(StringBuilder text, long value) {
-        text.append((char) ('0' + value / 10)).append((char) ('0' + value % 10));
+    private static void writeField(char separator, long value, ByteSink out) {
+        out.write(separator);
+        out.writeDigits(value, 2);
     }
 
     private static final class Cursor {
+        // Nearly all text has these layouts, which are read a word at a time.
+        private static final long DATE_START = layout("0000-00-");
+        private static final long DATE_END = layout("00-00-00");
+        private static final long TIME = layout("00:00:00");
+
         private final byte[] text;
         private final int end;
         private int at;
@@ -112,6 +136,15 @@ public final class DateTimeText {
         }
 
         long date(boolean partial) {
+            long century = end - at < 10 ? -1 : pairs(at, DATE_START);
+            long rest = century < 0 ? -1 : pairs(at + 2, DATE_END);
+            if (rest >= 0 && !isDigit(at + 10)) {
+                at += 10;
+                int year = pair(century, 0) * 100 + pair(rest, 0);
+                return Days.exists(year, pair(rest, 3), pair(rest, 6))
+                        ? Days.of(year, pair(rest, 3), pair(rest, 6))
+                        : INVALID;
+            }
             boolean negative = !skip('+') && skip('-');
             int year = number(4, 7);
             int month = partial && atEnd() ? 1 : field('-');
@@ -157,16 +190,18 @@ public final class DateTimeText {
 
         /** Microseconds of the day, or -1. */
         private long time(boolean partial) {
-            int hour = number(1, 2);
-            int minute = partial && atEnd() ? 0 : field(':');
-            boolean hasSeconds = at < end && (partial || text[at] == ':');
-            int second = hasSeconds ? field(':') : 0;
+            long pairs = end - at < 8 || isDigit(at + 8) ? -1 : pairs(at, TIME);
+            at += pairs < 0 ? 0 : 8;
+            int hour = pairs >= 0 ? pair(pairs, 0) : number(1, 2);
+            int minute = pairs >= 0 ? pair(pairs, 3) : partial && atEnd() ? 0 : field(':');
+            boolean hasSeconds = pairs >= 0 || (at < end && (partial || text[at] == ':'));
+            int second = pairs >= 0 ? pair(pairs, 6) : hasSeconds ? field(':') : 0;
             if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) {
                 return -1;
             }
             long micros = (hour * 3600L + minute * 60L + second) * Days.MICROS_PER_SECOND;
             if (hasSeconds && skip('.')) {
-                for (long unit = 100_000; atDigit(); unit /= 10) {
+                for (long unit = 100_000; isDigit(at); unit /= 10) {
                     micros += (text[at++] - '0') * unit;
                 }
             }
@@ -181,14 +216,31 @@ public final class DateTimeText {
         private int number(int fewest, int most) {
             int start = at;
             int value = 0;
-            while (atDigit()) {
+            while (isDigit(at)) {
                 value = value * 10 + text[at++] - '0';
             }
             return at - start >= fewest && at - start <= most ? value : -1;
         }
 
-        private boolean atDigit() {
-            return at < end && text[at] >= '0' && text[at] <= '9';
+        private boolean isDigit(int position) {
+            return position < end && text[position] >= '0' && text[position] <= '9';
+        }
+
+        /** If eight bytes have this layout, each byte is the number that two digits from there make. Otherwise -1. */
+        private long pairs(int position, long layout) {
+            long digits = Words.get(text, position) ^ layout;
+            // Of the layout's characters, only the separators have the bit of 8. They must match exactly.
+            long separators = (layout >>> 3 & 0x0101010101010101L) * 0xff;
+            long wrong = ((digits + 0x7676767676767676L | digits) & 0x8080808080808080L) | (digits & separators);
+            return wrong == 0 ? digits * 10 + (digits >>> Byte.SIZE) : -1;
+        }
+
+        private static int pair(long pairs, int index) {
+            return (int) (pairs >>> (Byte.SIZE * index)) & 0xff;
+        }
+
+        private static long layout(String pattern) {
+            return Words.get(pattern.getBytes(StandardCharsets.US_ASCII), 0);
         }
     }
 }
