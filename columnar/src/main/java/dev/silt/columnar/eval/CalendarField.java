@@ -20,7 +20,7 @@ final class CalendarField extends Node {
     }
 
     static Node of(List<Node> date, CalendarUnit within, LongUnaryOperator field) {
-        Node value = DateFunctions.map(IntegerType.INTEGER, date, false, field);
+        Node value = LongFunctions.of(IntegerType.INTEGER, date, false, field);
         return value instanceof Apply ? new CalendarField(value, date.get(0), within, field) : value;
     }
 

@@ -131,12 +131,12 @@ final class DateArithmetic {
         long months = sign * interval.months();
         if (value.kind == Kind.DATE && !interval.timed()) {
             long days = sign * (interval.micros() / Days.MICROS_PER_DAY);
-            return DateFunctions.map(
+            return LongFunctions.of(
                     DATE, List.of(value), true, date -> Math.toIntExact(addMonths(date, months) + days));
         }
         Node timestamp = value.kind == Kind.TIMESTAMP_NTZ ? value : Coercion.implicit(value, TIMESTAMP);
         // Months do not keep order: late on 30 January and early on the 31st both land on 28 February.
-        Node sum = DateFunctions.map(
+        Node sum = LongFunctions.of(
                 timestamp.type,
                 List.of(timestamp),
                 months == 0,

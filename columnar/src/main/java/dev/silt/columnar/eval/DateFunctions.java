@@ -4,12 +4,8 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.DateTimeText;
 import dev.silt.columnar.compute.Days;
-import dev.silt.columnar.compute.EvaluationException;
-import dev.silt.columnar.compute.TypeNames;
-import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
-import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.DecimalType;
@@ -26,7 +22,6 @@ import java.time.temporal.IsoFields;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
-import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the functions that take dates and timestamps apart, cut them and convert them. */
@@ -40,21 +35,22 @@ final class DateFunctions {
 
     static @Nullable Node bind(Arguments call) {
         return switch (call.name()) {
-            case "year" -> map(INT, call.typed(DATE), true, Days::year);
+            case "year" -> LongFunctions.of(INT, call.typed(DATE), true, Days::year);
             case "quarter" -> CalendarField.of(call.typed(DATE), CalendarUnit.YEAR, days -> (Days.month(days) + 2) / 3);
             case "month" -> CalendarField.of(call.typed(DATE), CalendarUnit.YEAR, Days::month);
             case "day", "dayofmonth" -> CalendarField.of(call.typed(DATE), CalendarUnit.MONTH, Days::dayOfMonth);
-            case "dayofyear" -> map(INT, call.typed(DATE), false, days -> days - CalendarUnit.YEAR.floorDays(days) + 1);
-            case "dayofweek" -> map(INT, call.typed(DATE), false, days -> Math.floorMod(days + 4, 7) + 1);
-            case "weekday" -> map(INT, call.typed(DATE), false, days -> Math.floorMod(days + 3, 7));
+            case "dayofyear" ->
+                LongFunctions.of(INT, call.typed(DATE), false, days -> days - CalendarUnit.YEAR.floorDays(days) + 1);
+            case "dayofweek" -> LongFunctions.of(INT, call.typed(DATE), false, days -> Math.floorMod(days + 4, 7) + 1);
+            case "weekday" -> LongFunctions.of(INT, call.typed(DATE), false, days -> Math.floorMod(days + 3, 7));
             case "weekofyear" ->
-                map(
+                LongFunctions.of(
                         INT,
                         call.typed(DATE),
                         false,
                         days -> LocalDate.ofEpochDay(days).get(IsoFields.WEEK_OF_WEEK_BASED_YEAR));
             case "last_day" ->
-                map(
+                LongFunctions.of(
                         DATE,
                         call.typed(DATE),
                         true,
@@ -112,36 +108,8 @@ final class DateFunctions {
         };
     }
 
-    /** A function of one value held in a long. It may overflow by {@link ArithmeticException}. */
-    static Node map(DataType type, List<Node> argument, boolean monotone, LongUnaryOperator function) {
-        return Apply.strict(type, argument, monotone, inputs -> {
-            Vector input = inputs[0];
-            long[] values = ((LongVector) input).values();
-            long[] results = new long[input.size()];
-            // Dates come in runs, so most rows repeat the last result.
-            int last = -1;
-            int row = 0;
-            try {
-                for (; row < results.length; row++) {
-                    if (!input.isNull(row)) {
-                        results[row] = last >= 0 && values[row] == values[last]
-                                ? results[last]
-                                : function.applyAsLong(values[row]);
-                        last = row;
-                    }
-                }
-            } catch (ArithmeticException e) {
-                throw new EvaluationException(
-                        row,
-                        "The result for " + ValueText.quote(input.type(), input.get(row)) + " overflows "
-                                + TypeNames.withArticle(type));
-            }
-            return LongVector.of(type, results);
-        });
-    }
-
     private static Node clockField(Arguments call, long unit, int perParent) {
-        return map(
+        return LongFunctions.of(
                 INT,
                 List.of(toEpoch(call.typed(TIMESTAMP).get(0), unit)),
                 false,
@@ -164,7 +132,7 @@ final class DateFunctions {
             default -> throw new SiltException("Silt cannot extract the field \"" + field + "\".");
         };
         return function.equals("second")
-                ? map(
+                ? LongFunctions.of(
                         new DecimalType(8, 6),
                         List.of(call.as(1, TIMESTAMP)),
                         false,
@@ -178,12 +146,13 @@ final class DateFunctions {
             return Constant.nullOf(value.type);
         }
         if (value.kind == Kind.DATE) {
-            return map(DATE, List.of(value), true, days -> Math.toIntExact(unit.floorDays(days)));
+            return LongFunctions.of(DATE, List.of(value), true, days -> Math.toIntExact(unit.floorDays(days)));
         }
         return unit.compareTo(CalendarUnit.DAY) <= 0
                 ? fromEpoch(toEpoch(value, unit.micros), unit.micros)
                 : fromEpoch(
-                        map(LongType.LONG, List.of(toEpoch(value, Days.MICROS_PER_DAY)), true, unit::floorDays),
+                        LongFunctions.of(
+                                LongType.LONG, List.of(toEpoch(value, Days.MICROS_PER_DAY)), true, unit::floorDays),
                         Days.MICROS_PER_DAY);
     }
 
@@ -199,7 +168,7 @@ final class DateFunctions {
         Node timestamp = call.get(0).kind == Kind.STRING
                 ? DatePatterns.parse(call.name(), call.get(0), patternOrDefault(call), TIMESTAMP, false)
                 : call.as(0, TIMESTAMP);
-        return map(LongType.LONG, List.of(timestamp), true, micros -> micros / Days.MICROS_PER_SECOND);
+        return LongFunctions.of(LongType.LONG, List.of(timestamp), true, micros -> micros / Days.MICROS_PER_SECOND);
     }
 
     private static @Nullable String patternOrDefault(Arguments call) {
@@ -218,7 +187,7 @@ final class DateFunctions {
     }
 
     private static Node fromEpoch(Node count, long unit) {
-        return map(TIMESTAMP, List.of(count), true, units -> Math.multiplyExact(units, unit));
+        return LongFunctions.of(TIMESTAMP, List.of(count), true, units -> Math.multiplyExact(units, unit));
     }
 
     private static Node whole(Arguments call) {

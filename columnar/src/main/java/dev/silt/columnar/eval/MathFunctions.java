@@ -97,7 +97,7 @@ final class MathFunctions {
     }
 
     private static Node unary(Arguments call, DoubleUnaryOperator function) {
-        return DateFunctions.map(
+        return LongFunctions.of(
                 DOUBLE,
                 call.typed(DOUBLE),
                 false,
@@ -136,7 +136,7 @@ final class MathFunctions {
         if (Cast.isIntegral(value.kind)) {
             return Coercion.cast(value, LongType.LONG);
         }
-        return DateFunctions.map(LongType.LONG, List.of(value), false, bits -> (long)
+        return LongFunctions.of(LongType.LONG, List.of(value), false, bits -> (long)
                 (rounding == RoundingMode.FLOOR
                         ? Math.floor(Double.longBitsToDouble(bits))
                         : Math.ceil(Double.longBitsToDouble(bits))));

@@ -1,5 +1,6 @@
 package dev.silt.columnar.expression;
 
+import dev.silt.columnar.Internal;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * {@code and}, {@code in}, {@code between}, {@code like}, {@code []} for an element and {@code .} for a field.
  * {@code case} takes pairs of condition and result, then optionally the result for other rows.
  */
+@Internal
 public final class Call implements Expression {
     private static final long serialVersionUID = 1L;
 

@@ -1,10 +1,12 @@
 package dev.silt.columnar.expression;
 
+import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.io.Serializable;
 import java.util.List;
 
 /** SQL's CAST, or with {@code orNull} its TRY_CAST. */
+@Internal
 public record Conversion(Expression value, DataType type, boolean orNull) implements Expression {
     public Conversion {
         Call.depthAround(List.of(value));

@@ -1,5 +1,6 @@
 package dev.silt.columnar.expression;
 
+import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -16,14 +17,18 @@ public sealed interface Expression extends Serializable permits Column, Literal,
     int MAX_DEPTH = 200;
 
     /** The expressions directly inside this one. */
+    @Internal
     default List<Expression> arguments() {
         return List.of();
     }
 
+    /** The levels of operators and functions in this expression. */
+    @Internal
     default int depth() {
         return 0;
     }
 
+    /** SQL's {@code =}, which is null if either side is. To find nulls, use {@link #isNull}. */
     default Expression equalTo(@Nullable Object other) {
         return Expressions.call("=", this, other);
     }
@@ -33,22 +38,27 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return Expressions.call("<=>", this, other);
     }
 
+    /** SQL's {@code !=}, which is null if either side is. */
     default Expression notEqualTo(@Nullable Object other) {
         return Expressions.call("!=", this, other);
     }
 
+    /** SQL's {@code <}. */
     default Expression lessThan(Object other) {
         return Expressions.call("<", this, other);
     }
 
+    /** SQL's {@code <=}. */
     default Expression atMost(Object other) {
         return Expressions.call("<=", this, other);
     }
 
+    /** SQL's {@code >}. */
     default Expression greaterThan(Object other) {
         return Expressions.call(">", this, other);
     }
 
+    /** SQL's {@code >=}. */
     default Expression atLeast(Object other) {
         return Expressions.call(">=", this, other);
     }
@@ -58,7 +68,7 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return Expressions.call("between", this, low, high);
     }
 
-    /** False for no values. */
+    /** SQL's IN, tested in one hashed pass. False for no values. */
     default Expression in(Collection<? extends @Nullable Object> values) {
         List<Expression> arguments = new ArrayList<>(List.of(this));
         for (Object value : values) {
@@ -67,42 +77,52 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return new Call("in", arguments);
     }
 
+    /** SQL's LIKE: {@code %} is any text, {@code _} any character, and a backslash escapes either. */
     default Expression like(Object pattern) {
         return Expressions.call("like", this, pattern);
     }
 
+    /** True for null and false otherwise. */
     default Expression isNull() {
         return Expressions.call("isnull", this);
     }
 
+    /** False for null and true otherwise. */
     default Expression isNotNull() {
         return Expressions.call("isnotnull", this);
     }
 
+    /** True if both are. {@code other} is evaluated only for the rows for which this is not false. */
     default Expression and(Expression other) {
         return Expressions.and(List.of(this, other));
     }
 
+    /** True if either is. {@code other} is evaluated only for the rows for which this is not true. */
     default Expression or(Expression other) {
         return Expressions.or(List.of(this, other));
     }
 
+    /** Adds a number, or to a date or timestamp a {@code Duration} or {@code Period}. An overflow is an error. */
     default Expression plus(Object other) {
         return Expressions.call("+", this, other);
     }
 
+    /** Subtracts, as {@link #plus} adds. */
     default Expression minus(Object other) {
         return Expressions.call("-", this, other);
     }
 
+    /** Multiplies. An overflow is an error. */
     default Expression times(Object other) {
         return Expressions.call("*", this, other);
     }
 
+    /** Divides; two whole numbers give a DOUBLE. A divisor of zero is an error. */
     default Expression dividedBy(Object other) {
         return Expressions.call("/", this, other);
     }
 
+    /** SQL's CAST. A value that the type cannot hold is an error. */
     default Expression cast(DataType type) {
         return new Conversion(this, type, false);
     }

@@ -17,9 +17,12 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Builds expressions without SQL text, as in {@code column("temperature").greaterThan(30)}, and takes them apart. */
+/** Builds expressions without SQL text, as in {@code column("temperature").greaterThan(30)}. */
 public final class Expressions {
+    /** The condition that every row meets. */
     public static final Expression TRUE = literal(true);
+
+    /** The condition that no row meets. */
     public static final Expression FALSE = literal(false);
 
     private Expressions() {}
@@ -29,6 +32,7 @@ public final class Expressions {
         return column(ColumnPath.of(names));
     }
 
+    @Internal
     public static Expression column(ColumnPath path) {
         return new Column(path);
     }
@@ -70,6 +74,7 @@ public final class Expressions {
         return chain("or", conditions, FALSE);
     }
 
+    /** SQL's NOT: null stays null, so a row for which the condition is null matches neither. */
     public static Expression not(Expression condition) {
         return call("not", condition);
     }
@@ -80,6 +85,7 @@ public final class Expressions {
     }
 
     /** The conditions that this one joins with AND, or else itself. */
+    @Internal
     public static List<Expression> conjuncts(Expression condition) {
         List<Expression> parts = new ArrayList<>();
         flatten("and", condition, parts);
@@ -87,6 +93,7 @@ public final class Expressions {
     }
 
     /** The columns that an expression names, spelled as it does. */
+    @Internal
     public static Set<ColumnPath> columns(Expression expression) {
         Set<ColumnPath> columns = new LinkedHashSet<>();
         if (expression instanceof Column column) {

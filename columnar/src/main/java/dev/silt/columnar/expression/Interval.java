@@ -1,5 +1,6 @@
 package dev.silt.columnar.expression;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.compute.Days;
 
 /**
@@ -7,6 +8,7 @@ import dev.silt.columnar.compute.Days;
  *
  * @param timed whether it was given in units below a day, so that adding it to a date gives a timestamp
  */
+@Internal
 public record Interval(int months, long micros, boolean timed) implements Expression {
     public Interval {
         timed |= micros % Days.MICROS_PER_DAY != 0;

@@ -39,6 +39,7 @@ import org.jspecify.annotations.Nullable;
  *     and zoned times are converted.
  * @param parameter whether it was bound to a {@code ?}, and so may be kept out of a table's history
  */
+@Internal
 public record Literal(@Nullable Object value, boolean parameter) implements Expression {
     private static final int MAX_DIGITS = 38;
 
@@ -55,7 +56,6 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
     }
 
     /** The type of a value that is neither null nor a list. */
-    @Internal
     public static DataType typeOf(Object value) {
         if (value instanceof BigDecimal decimal) {
             return new DecimalType(Math.max(decimal.precision(), decimal.scale()), decimal.scale());
