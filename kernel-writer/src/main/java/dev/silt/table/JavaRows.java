@@ -16,7 +16,6 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -64,17 +63,14 @@ public final class JavaRows implements Input {
         if (maps instanceof Collection<Map<String, ?>> collection) {
             return MapInput.of(collection);
         }
-        if (target != null && !addsColumns) {
-            // A generated column that is left out is computed, where a null in it would be checked.
-            List<StructField> fields = new ArrayList<>(target.fields());
-            fields.removeIf(field -> GeneratedColumns.isGenerated(field)
-                    && first.keySet().stream()
-                            .noneMatch(key -> key instanceof String name && name.equalsIgnoreCase(field.getName())));
-            return MapInput.of(new StructType(fields), maps.iterator());
-        }
-        List<Map<String, ?>> held = new ArrayList<>();
-        maps.forEach(map -> held.add(map == null ? null : new LinkedHashMap<>(map)));
-        return MapInput.of(held);
+        // A generated column that is left out is computed, where a null in it would be checked.
+        List<StructField> fields = new ArrayList<>(target == null ? List.of() : target.fields());
+        fields.removeIf(field -> GeneratedColumns.isGenerated(field)
+                && first.keySet().stream()
+                        .noneMatch(key -> key instanceof String name && name.equalsIgnoreCase(field.getName())));
+        return target == null || addsColumns
+                ? MapInput.sampling(maps.iterator(), fields)
+                : MapInput.of(new StructType(fields), maps.iterator());
     }
 
     // A null would otherwise pass for the end of the input.

@@ -1,7 +1,6 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Batch;
@@ -12,7 +11,6 @@ import org.jspecify.annotations.Nullable;
  * A value of a vector that cannot be stored. Column-at-a-time code knows only its index, so each enclosing struct and
  * list adds its part of the place on the way out.
  */
-@Internal
 public final class BadValueException extends RuntimeException {
     private static final long serialVersionUID = 1L;
     private static final int SHOWN_CHARACTERS = 60;

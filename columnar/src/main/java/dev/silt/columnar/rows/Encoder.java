@@ -1,6 +1,5 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -15,14 +14,12 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one column of Java values into a vector, taking nested values apart into further columns. */
-@Internal
 public final class Encoder {
     private Encoder() {}
 
@@ -50,13 +47,6 @@ public final class Encoder {
                 : ScalarEncoder.encode(type, values, size, validity);
     }
 
-    static String columnName(@Nullable Object key, int index) {
-        if (key instanceof String name) {
-            return name;
-        }
-        throw new BadValueException(index, "the key " + BadValueException.show(key) + " is not a column name");
-    }
-
     private static @Nullable Class<?> sharedClass(@Nullable Object[] values, int size) {
         Class<?> shared = null;
         for (int i = 0; i < size; i++) {
@@ -81,9 +71,12 @@ public final class Encoder {
             }
             RecordClass.Component component = record.components.get(i);
             StructField field = type.at(matches[i]);
-            fields[matches[i]] = component.hasBitsOf(Kind.of(field.getDataType()))
-                    ? new LongVector(field.getDataType(), size, bits(component, records, size), null)
-                    : field(field, objects(component, records, size, column), size);
+            if (component.hasBitsOf(Kind.of(field.getDataType()))) {
+                fields[matches[i]] = new LongVector(field.getDataType(), size, component.bits(records, size), null);
+            } else {
+                component.objects(records, size, column);
+                fields[matches[i]] = field(field, column, size);
+            }
         }
         for (int i = 0; i < fields.length; i++) {
             if (fields[i] == null) {
@@ -93,45 +86,22 @@ public final class Encoder {
         return Arrays.asList(fields);
     }
 
-    private static long[] bits(RecordClass.Component component, @Nullable Object[] records, int size) {
-        long[] bits = new long[size];
-        for (int i = 0; i < size; i++) {
-            Object record = records[i];
-            bits[i] = record == null ? 0 : component.getBits(record);
-        }
-        return bits;
-    }
-
-    private static @Nullable Object[] objects(
-            RecordClass.Component component, @Nullable Object[] records, int size, @Nullable Object[] column) {
-        for (int i = 0; i < size; i++) {
-            Object record = records[i];
-            column[i] = record == null ? null : component.get(record);
-        }
-        return column;
-    }
-
     private static List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
         @Nullable Object[][] columns = new Object[type.length()][size];
         int[] rowsFilled = new int[type.length()];
-        Map<String, Integer> indexes = new HashMap<>();
+        KeyCache<Integer> indexes = new KeyCache<>(key -> Names.find(key, type.fieldNames()));
         for (int i = 0; i < size; i++) {
-            Object value = maps[i] instanceof Record record
-                    ? RecordClass.of(record.getClass()).asMap(record)
-                    : maps[i];
+            Object value = maps[i];
             if (value == null) {
                 continue;
             }
-            if (!(value instanceof Map<?, ?> map)) {
+            Entries entries = Entries.of(value);
+            if (entries == null) {
                 throw ScalarEncoder.mismatch(i, value, type);
             }
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                String key = columnName(entry.getKey(), i);
-                Integer index = indexes.get(key);
-                if (index == null) {
-                    index = Names.find(key, type.fieldNames());
-                    indexes.put(key, index);
-                }
+            for (int at = 0; at < entries.size(); at++) {
+                String key = entries.name(at, i);
+                int index = indexes.get(key, at);
                 if (index == Names.NONE) {
                     throw new BadValueException(
                                     i,
@@ -144,7 +114,7 @@ public final class Encoder {
                             .inField(type.at(index).getName());
                 }
                 rowsFilled[index] = i + 1;
-                columns[index][i] = entry.getValue();
+                columns[index][i] = entries.value(at);
             }
         }
         List<Vector> fields = new ArrayList<>();

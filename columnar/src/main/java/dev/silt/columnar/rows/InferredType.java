@@ -15,7 +15,6 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +29,8 @@ final class InferredType {
 
     private final @Nullable DataType target;
     private final int depth;
-    private final Map<String, InferredType> fieldsByKey = new HashMap<>();
+    private final boolean settled;
+    private final KeyCache<InferredType> fieldsByKey = new KeyCache<>(this::field);
     private final Map<String, InferredType> fields = new LinkedHashMap<>();
     private final List<InferredType> parts = new ArrayList<>();
     private @Nullable Kind kind;
@@ -42,6 +42,7 @@ final class InferredType {
     private InferredType(@Nullable DataType target, int depth) {
         this.target = target;
         this.depth = depth;
+        settled = target != null && !Kind.of(target).isNested();
     }
 
     static StructType ofRows(Iterable<?> rows, @Nullable StructType target) {
@@ -60,17 +61,17 @@ final class InferredType {
     }
 
     private void add(@Nullable Object wrapped) {
-        Object value = JavaTypes.unwrap(wrapped);
-        if (value == null || (target != null && !Kind.of(target).isNested())) {
+        Object value = settled ? null : JavaTypes.unwrap(wrapped);
+        if (value == null
+                || (value.getClass() == lastClass && !(value instanceof BigDecimal || value instanceof BigInteger))) {
             return;
         }
         if (depth > Limits.NESTING_DEPTH) {
             throw Weight.tooDeep();
         }
-        if (value instanceof Record) {
-            RecordClass record = RecordClass.of(value.getClass());
+        if (value instanceof Record || value instanceof Entries) {
             become(Kind.STRUCT, value);
-            addFields(record.asMap(value));
+            addFields(Objects.requireNonNull(Entries.of(value)));
         } else if (value instanceof Map<?, ?> map) {
             addMap(map);
         } else {
@@ -98,15 +99,15 @@ final class InferredType {
             map.values().forEach(part(1, known == null ? null : known.getValueType())::add);
         } else {
             become(Kind.STRUCT, map);
-            addFields(map);
+            addFields(Entries.ofMap(map));
         }
     }
 
-    private void addFields(Map<?, ?> map) {
-        for (Map.Entry<?, ?> entry : map.entrySet()) {
-            String key = Encoder.columnName(entry.getKey(), 0);
+    private void addFields(Entries entries) {
+        for (int at = 0; at < entries.size(); at++) {
+            String key = entries.name(at, 0);
             try {
-                fieldsByKey.computeIfAbsent(key, this::field).add(entry.getValue());
+                fieldsByKey.get(key, at).add(entries.value(at));
             } catch (BadValueException e) {
                 throw e.inField(key);
             }

@@ -1,38 +1,82 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** Maps from column name to value as rows to be written. A missing key is null. */
-public final class MapInput implements Input {
-    private final Iterable<?> maps;
-    private final @Nullable StructType schema;
+public final class MapInput {
+    /** Java's objects take about this many times the bytes that they will in a batch. */
+    private static final int HEAP_PER_WEIGHT = 8;
 
-    private MapInput(Iterable<?> maps, @Nullable StructType schema) {
-        this.maps = maps;
-        this.schema = schema;
-    }
+    private MapInput() {}
 
     /** Reads the maps twice: the first time to find their columns, with types that fit every row. */
-    public static MapInput of(Collection<? extends Map<String, ?>> maps) {
-        return new MapInput(maps, null);
+    public static Input of(Collection<? extends Map<String, ?>> maps) {
+        return (target, resources) ->
+                new ObjectSource(InferredType.ofRows(maps, target), maps.iterator(), maps.size(), "", resources);
     }
 
     /** Pulls the maps as the write goes. A key that {@code schema} lacks is an error. It can be written once. */
-    public static MapInput of(StructType schema, Iterator<? extends Map<String, ?>> maps) {
-        return new MapInput(new Once<>(maps), schema);
+    public static Input of(StructType schema, Iterator<? extends Map<String, ?>> maps) {
+        Iterable<?> once = new Once<>(maps);
+        return (target, resources) -> new ObjectSource(schema, once.iterator(), -1, "", resources);
     }
 
-    @Override
-    public BatchSource open(@Nullable StructType target, Resources resources) {
-        long rows = maps instanceof Collection<?> collection ? collection.size() : -1;
-        return new ObjectSource(
-                schema == null ? InferredType.ofRows(maps, target) : schema, maps.iterator(), rows, resources);
+    /**
+     * Finds the columns from as many of the first maps as half of the memory budget holds. A later map may have those
+     * and the {@code known} ones. It can be written once.
+     */
+    public static Input sampling(Iterator<? extends Map<String, ?>> maps, List<StructField> known) {
+        Iterable<?> once = new Once<>(maps);
+        return (target, resources) -> {
+            Iterator<?> rest = once.iterator();
+            Deque<Object> sample = sample(rest, resources.budget().available() / 2 / HEAP_PER_WEIGHT);
+            StructType schema = InferredType.ofRows(sample, target);
+            if (!rest.hasNext()) {
+                return new ObjectSource(schema, joined(sample, rest), sample.size(), "", resources);
+            }
+            List<StructField> fields = new ArrayList<>(schema.fields());
+            known.stream().filter(field -> schema.indexOf(field.getName()) < 0).forEach(fields::add);
+            String advice = "The first " + sample.size() + " maps of the stream set its columns and their types."
+                    + " Give the write a schema, or pass a collection.";
+            return new ObjectSource(new StructType(fields), joined(sample, rest), -1, advice, resources);
+        };
+    }
+
+    private static Deque<Object> sample(Iterator<?> maps, long mostBytes) {
+        Deque<Object> sample = new ArrayDeque<>();
+        for (long bytes = 0; bytes <= mostBytes && maps.hasNext(); ) {
+            try {
+                Object row = ObjectSource.row(maps.next());
+                bytes += Weight.of(row, 0);
+                sample.add(row);
+            } catch (BadValueException e) {
+                throw e.at(index -> "row " + (sample.size() + 1));
+            }
+        }
+        return sample;
+    }
+
+    /** Lets go of each row of the sample as it hands it out. */
+    private static Iterator<Object> joined(Deque<Object> sample, Iterator<?> rest) {
+        return new Iterator<>() {
+            @Override
+            public boolean hasNext() {
+                return !sample.isEmpty() || rest.hasNext();
+            }
+
+            @Override
+            public Object next() {
+                return sample.isEmpty() ? rest.next() : sample.remove();
+            }
+        };
     }
 }

@@ -9,33 +9,32 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Batches of records or maps. The caller's thread pulls the objects, and workers convert a few chunks ahead of it. */
 final class ObjectSource implements BatchSource {
     // Few enough that the objects stay in the cache while one column after another is taken from them.
-    private static final int CHUNK_ROWS = 1 << 13;
-    private static final int FIRST_CHUNK_ROWS = 1 << 11;
+    private static final int CHUNK_ROWS = 1 << 11;
     private static final long ROW_BYTES = 1 << 30;
     private static final long BUDGET_PER_CHUNK = 8L * Batch.TARGET_BYTES;
 
     private final StructType schema;
     private final Iterator<?> objects;
     private final long expectedRows;
+    private final String advice;
     private final Workers workers;
     private final long chunksAhead;
     private final Deque<Workers.Task<Batch>> converting = new ArrayDeque<>();
     private long pulledRows;
     private long returnedRows;
 
-    /** Takes a negative {@code expectedRows} for an unknown number. */
-    ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, Resources resources) {
+    /** Takes a negative {@code expectedRows} for an unknown number. Any {@code advice} ends the error for a value. */
+    ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, String advice, Resources resources) {
         this.schema = schema;
         this.objects = objects;
         this.expectedRows = expectedRows;
+        this.advice = advice;
         workers = resources.workers();
         chunksAhead = Math.max(
                 1, Math.min(2L * workers.threads() - 1, resources.budget().total() / BUDGET_PER_CHUNK));
@@ -77,12 +76,19 @@ final class ObjectSource implements BatchSource {
         converting.clear();
     }
 
+    /** A row that stays as it is when the iterator moves on. */
+    static Entries row(@Nullable Object object) {
+        Entries entries = Entries.of(object);
+        if (entries == null) {
+            throw new BadValueException(0, BadValueException.show(object) + " is neither a record nor a map");
+        }
+        return entries;
+    }
+
     private Supplier<Batch> pull() {
         long first = pulledRows + 1;
         Batch.Origin origin = row -> "row " + (first + row);
-        // The first chunks are smaller, so that a small input also keeps several threads busy.
-        int most = pulledRows < 2L * CHUNK_ROWS ? FIRST_CHUNK_ROWS : CHUNK_ROWS;
-        Object[] chunk = new Object[expectedRows > 0 ? (int) Math.min(most, expectedRows) : most];
+        Object[] chunk = new Object[expectedRows > 0 ? (int) Math.min(CHUNK_ROWS, expectedRows) : CHUNK_ROWS];
         RecordClass record = null;
         int size = 0;
         long bytes = 0;
@@ -95,12 +101,9 @@ final class ObjectSource implements BatchSource {
                             : RecordClass.of(object.getClass());
                     bytes += Weight.ofRecord(record, object, 0);
                     chunk[size] = object;
-                } else if (object instanceof Map<?, ?> map) {
-                    bytes += Weight.of(map, 0) + (long) schema.length() * Long.BYTES;
-                    // An iterator may hand out one map again and again, refilled.
-                    chunk[size] = new LinkedHashMap<>(map);
                 } else {
-                    throw new BadValueException(0, BadValueException.show(object) + " is neither a record nor a map");
+                    chunk[size] = row(object);
+                    bytes += Weight.of(chunk[size], 0) + (long) schema.length() * Long.BYTES;
                 }
                 if (bytes > ROW_BYTES) {
                     throw new BadValueException(0, "the row is over the limit of 1 GiB");
@@ -117,7 +120,7 @@ final class ObjectSource implements BatchSource {
             try {
                 return new Batch((StructVector) Encoder.encode(schema, chunk, rows), origin);
             } catch (BadValueException e) {
-                throw e.at(origin);
+                throw advice.isEmpty() ? e.at(origin) : e.at(origin).endWith(advice);
             }
         };
     }

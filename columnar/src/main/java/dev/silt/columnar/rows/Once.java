@@ -1,12 +1,10 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Hands out an iterator once. A second write would get only the rows that the first one left, and commit those. */
-@Internal
 public final class Once<T> implements Iterable<T> {
     private final Iterator<T> iterator;
     private final AtomicBoolean used = new AtomicBoolean();

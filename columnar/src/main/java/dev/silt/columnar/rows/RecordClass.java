@@ -3,6 +3,8 @@ package dev.silt.columnar.rows;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
+import java.io.IOException;
+import java.io.InputStream;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -77,13 +79,13 @@ final class RecordClass {
         return map;
     }
 
-    Constructor<?> constructor() {
+    MethodHandle constructor() {
         try {
             Constructor<?> constructor = type.getDeclaredConstructor(
                     components.stream().map(component -> component.raw).toArray(Class<?>[]::new));
             constructor.setAccessible(true);
-            return constructor;
-        } catch (NoSuchMethodException | InaccessibleObjectException e) {
+            return MethodHandles.lookup().unreflectConstructor(constructor);
+        } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             throw closed(type, e);
         }
     }
@@ -111,24 +113,21 @@ final class RecordClass {
                 "Silt has no access to " + type.getName() + ". Open its package in module-info.java.", cause);
     }
 
-    /** One component, with a getter whose result is widened to long or double if the component is a number. */
+    /** One component of a record class. */
     static final class Component {
         final String name;
         final Type declared;
         final Class<?> raw;
-        private final Class<?> widened;
-        private final MethodHandle getter;
         private final MethodHandle accessor;
+
+        // Each is made on first use. Two threads may make one each, which does no harm.
+        private @Nullable ComponentReader ofObjects;
+        private @Nullable ComponentReader ofBits;
 
         Component(RecordComponent component) {
             name = component.getName();
             declared = component.getGenericType();
             raw = component.getType();
-            if (raw == float.class || raw == double.class) {
-                widened = double.class;
-            } else {
-                widened = raw.isPrimitive() && raw != char.class ? long.class : Object.class;
-            }
             try {
                 Method method = component.getAccessor();
                 method.setAccessible(true);
@@ -136,10 +135,9 @@ final class RecordClass {
             } catch (IllegalAccessException | InaccessibleObjectException e) {
                 throw closed(component.getDeclaringRecord(), e);
             }
-            getter = MethodHandles.explicitCastArguments(accessor, MethodType.methodType(widened, Object.class));
         }
 
-        /** Whether {@link #getBits} gives values that a column of this kind can hold as they are. */
+        /** Whether {@link #bits} gives values that a column of this kind can hold as they are. */
         boolean hasBitsOf(Kind kind) {
             return switch (kind) {
                 case BOOLEAN -> raw == boolean.class;
@@ -148,17 +146,31 @@ final class RecordClass {
                 case INT -> raw == int.class;
                 case LONG -> raw == long.class || raw == int.class;
                 case FLOAT -> raw == float.class;
-                case DOUBLE -> widened == double.class;
+                case DOUBLE -> raw == float.class || raw == double.class;
                 default -> false;
             };
         }
 
-        /** A primitive in the form that {@link LongVector} holds. */
-        long getBits(Object record) {
+        /** The primitives in the form that {@link LongVector} holds. */
+        long[] bits(@Nullable Object[] records, int size) {
+            ComponentReader reader = ofBits;
+            if (reader == null) {
+                reader = reader(raw == float.class || raw == double.class ? double.class : long.class);
+                ofBits = reader;
+            }
+            long[] bits = new long[size];
             try {
-                return widened == long.class
-                        ? (long) getter.invokeExact(record)
-                        : Double.doubleToRawLongBits((double) getter.invokeExact(record));
+                reader.bits(records, size, bits);
+            } catch (Throwable e) {
+                throw failed(e);
+            }
+            return bits;
+        }
+
+        void objects(@Nullable Object[] records, int size, @Nullable Object[] into) {
+            ComponentReader reader = objectReader();
+            try {
+                reader.objects(records, size, into);
             } catch (Throwable e) {
                 throw failed(e);
             }
@@ -166,10 +178,34 @@ final class RecordClass {
 
         @Nullable
         Object get(Object record) {
+            ComponentReader reader = objectReader();
             try {
-                return widened == Object.class ? (Object) getter.invokeExact(record) : (Object) accessor.invoke(record);
+                return reader.get(record);
             } catch (Throwable e) {
                 throw failed(e);
+            }
+        }
+
+        private ComponentReader objectReader() {
+            ComponentReader reader = ofObjects;
+            if (reader == null) {
+                reader = reader(Object.class);
+                ofObjects = reader;
+            }
+            return reader;
+        }
+
+        private ComponentReader reader(Class<?> result) {
+            MethodHandle typed =
+                    MethodHandles.explicitCastArguments(accessor, MethodType.methodType(result, Object.class));
+            try (InputStream code = AccessorLoops.class.getResourceAsStream("AccessorLoops.class")) {
+                return (ComponentReader) MethodHandles.lookup()
+                        .defineHiddenClassWithClassData(code.readAllBytes(), typed, true)
+                        .lookupClass()
+                        .getDeclaredConstructor()
+                        .newInstance();
+            } catch (IOException | ReflectiveOperationException e) {
+                throw new IllegalStateException("Could not load AccessorLoops.", e);
             }
         }
 

@@ -36,6 +36,6 @@ public final class RecordInput implements Input {
     @Override
     public BatchSource open(@Nullable StructType target, Resources resources) {
         long rows = records instanceof Collection<?> collection ? collection.size() : -1;
-        return new ObjectSource(RecordSchema.of(type, target), records.iterator(), rows, resources);
+        return new ObjectSource(RecordSchema.of(type, target), records.iterator(), rows, "", resources);
     }
 }

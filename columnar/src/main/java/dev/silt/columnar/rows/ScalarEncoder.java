@@ -33,6 +33,9 @@ final class ScalarEncoder {
         if (kind == Kind.STRING) {
             return strings(type, values, size, validity);
         }
+        if (kind == Kind.DATE) {
+            return new LongVector(type, size, dates(type, values, size), validity);
+        }
         BytesBuilder bytes = kind.isBytes() ? new BytesBuilder(type, size) : null;
         long[] longs = new long[bytes == null ? size : 0];
         for (int i = 0; i < size; i++) {
@@ -55,6 +58,28 @@ final class ScalarEncoder {
                 index,
                 "the " + value.getClass().getSimpleName() + " " + BadValueException.show(value)
                         + " cannot be stored as " + TypeNames.withArticle(type));
+    }
+
+    /** Dates come in runs, and comparing two is cheaper than counting the days of one. */
+    private static long[] dates(DataType type, @Nullable Object[] values, int size) {
+        long[] days = new long[size];
+        LocalDate last = LocalDate.EPOCH;
+        long lastDays = 0;
+        for (int i = 0; i < size; i++) {
+            Object value = values[i];
+            if (value != null && !last.equals(value)) {
+                if (!(value instanceof LocalDate date)) {
+                    throw mismatch(i, value, type);
+                }
+                last = date;
+                lastDays = date.toEpochDay();
+                if (lastDays != (int) lastDays) {
+                    throw BadValueException.inexact(i, value, type);
+                }
+            }
+            days[i] = lastDays;
+        }
+        return days;
     }
 
     private static Object forBytes(DataType type, Object value, int index) {
@@ -81,8 +106,6 @@ final class ScalarEncoder {
             return Values.micros(instant);
         } else if (kind == Kind.BOOLEAN && value instanceof Boolean flag) {
             return flag ? 1 : 0;
-        } else if (kind == Kind.DATE && value instanceof LocalDate date) {
-            return Math.toIntExact(date.toEpochDay());
         }
         return convert(kind, type, value, index);
     }

@@ -3,6 +3,8 @@ package dev.silt.columnar.rows;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
 import java.lang.reflect.Array;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
@@ -33,7 +35,7 @@ public final class Weight {
 
     static long of(@Nullable Object wrapped, int depth) {
         Object value = JavaTypes.unwrap(wrapped);
-        if (value == null || value instanceof Number) {
+        if (value == null || value instanceof Number || value instanceof Instant || value instanceof LocalDate) {
             return Long.BYTES;
         }
         if (value instanceof String text) {
@@ -45,8 +47,19 @@ public final class Weight {
         if (value instanceof Record) {
             return ofRecord(RecordClass.of(value.getClass()), value, depth);
         }
+        if (value instanceof Entries row) {
+            long bytes = Long.BYTES;
+            for (int i = 0; i < row.size(); i++) {
+                bytes += of(row.value(i), depth + 1);
+            }
+            return bytes;
+        }
         if (value instanceof Map<?, ?> map) {
-            return ofAll(map.keySet(), depth) + ofAll(map.values(), depth);
+            long bytes = Long.BYTES;
+            for (Map.Entry<?, ?> entry : map.entrySet()) {
+                bytes += of(entry.getKey(), depth + 1) + of(entry.getValue(), depth + 1);
+            }
+            return bytes;
         }
         if (value instanceof Collection<?> collection) {
             return ofAll(collection, depth);

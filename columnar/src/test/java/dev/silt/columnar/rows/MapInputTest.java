@@ -26,6 +26,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -97,6 +98,29 @@ class MapInputTest {
         assertThatThrownBy(() -> first(MapInput.of(List.of(loop)), null))
                 .isInstanceOf(BadRowException.class)
                 .hasMessageContaining("contain themselves");
+    }
+
+    @Test
+    void aLongStreamTakesItsColumnsFromItsFirstMapsAndIsNotHeld() {
+        AtomicInteger pulled = new AtomicInteger();
+        StructType target = new StructType().add("known", StringType.STRING);
+        Stream<Map<String, ?>> maps = Stream.generate(() -> switch (pulled.incrementAndGet()) {
+            case 50_000 -> Map.of("known", "late");
+            case 100_000 -> Map.of("n", 0.5);
+            default -> Map.of("n", 1L);
+        });
+        try (Resources resources = Resources.defaults().withBudget(1 << 20);
+                BatchSource source =
+                        MapInput.sampling(maps.iterator(), target.fields()).open(target, resources)) {
+            assertThat(source.schema().fieldNames()).containsExactly("n", "known");
+            assertThat(pulled).hasValueLessThan(10_000);
+            List<Object> known = new ArrayList<>();
+            assertThatThrownBy(() -> Stream.generate(source::next)
+                            .forEach(batch -> known.addAll(Rows.of(batch.column("known")))))
+                    .hasMessageStartingWith("row 100000, column \"n\": 0.5 does not fit a BIGINT")
+                    .hasMessageContaining("Give the write a schema");
+            assertThat(known.indexOf("late")).isEqualTo(49_999);
+        }
     }
 
     @Test
