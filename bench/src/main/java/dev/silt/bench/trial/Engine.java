@@ -18,6 +18,9 @@ public enum Engine {
     SPARK,
     KERNEL;
 
+    /** The JVM options of Spark and Kernel, which Silt gets too when it holds the same Java objects. */
+    static final List<String> LARGE_HEAP = List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC");
+
     private static final Path DELTA_RS_SCRIPTS = Path.of("interop", "peers", "deltars");
 
     public boolean isJvm() {
@@ -37,8 +40,8 @@ public enum Engine {
             case DUCKDB_V2 -> duckDb("PARQUET_VERSION V2");
             case DUCKDB_V2_1M -> duckDb("PARQUET_VERSION V2, ROW_GROUP_SIZE 1000000");
             case DELTA_RS -> python("worker.py");
-            case SPARK -> Commands.spark("SparkWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
-            case KERNEL -> Commands.kernel("KernelWorker", List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC"));
+            case SPARK -> Commands.spark("SparkWorker", LARGE_HEAP);
+            case KERNEL -> Commands.kernel("KernelWorker", LARGE_HEAP);
         };
     }
 

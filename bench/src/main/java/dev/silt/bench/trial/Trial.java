@@ -105,7 +105,7 @@ public final class Trial implements AutoCloseable {
         if (worker != null && loaded.equals(load)) {
             return worker;
         }
-        Peer fresh = start();
+        Peer fresh = request.equals("load-records") ? start(Engine.LARGE_HEAP.toArray(new String[0])) : start();
         fresh.call(load.toArray());
         if (engine == Engine.SPARK || engine == Engine.KERNEL) {
             // Whole runs would take these too long.
