@@ -39,6 +39,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Exact: dev.silt.table.log calls Kernel's internals. -->
     <delta.version>4.4.1</delta.version>
+    <kafka.version>4.4.0</kafka.version>
     <flink.version>2.3.0</flink.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Folder of public test data. Tests that need it are skipped while this is empty. -->

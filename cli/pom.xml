@@ -122,6 +122,17 @@
 
   <profiles>
     <profile>
+      <id>services</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <!-- The folder that ./silt runs. -->
       <id>launcher</id>
       <properties>

@@ -15,8 +15,6 @@
 
   <properties>
     <module.name>dev.silt.kafka</module.name>
-    <kafka.version>4.4.0</kafka.version>
-    <excludedGroups>services</excludedGroups>
   </properties>
 
   <dependencies>
@@ -49,15 +47,10 @@
       <artifactId>slf4j-nop</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-services</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
-
-  <profiles>
-    <profile>
-      <!-- Also runs the tests that need a broker, which they start. -->
-      <id>services</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
-  </profiles>
 </project>

@@ -11,9 +11,18 @@
   </parent>
 
   <artifactId>silt-services</artifactId>
-  <description>Starts MinIO, moto and a faulty proxy on loopback, for tests and benchmarks.</description>
+  <description>Starts MinIO, moto, Kafka and a faulty proxy on loopback, for tests and benchmarks.</description>
 
   <properties>
     <application>true</application>
   </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka_2.13</artifactId>
+      <version>${kafka.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -3,6 +3,7 @@ package dev.silt.kafka;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.services.Broker;
 import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

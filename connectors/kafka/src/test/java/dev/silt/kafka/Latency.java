@@ -1,5 +1,6 @@
 package dev.silt.kafka;
 
+import dev.silt.services.Broker;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Snapshot;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.silt.kafka;
+package dev.silt.services;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,13 +25,13 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.common.utils.Utils;
 
-/** A real broker in this process, which listens on loopback only. */
-final class Broker implements AutoCloseable {
-    final String address = "127.0.0.1:" + freePort();
-    final Admin admin;
+/** A real Kafka broker in this process, which listens on loopback only. Its user brings {@code kafka_2.13}. */
+public final class Broker implements AutoCloseable {
+    public final String address = "127.0.0.1:" + freePort();
+    public final Admin admin;
     private final KafkaRaftServer server;
 
-    Broker(Path folder) throws IOException {
+    public Broker(Path folder) throws IOException {
         // The broker cannot read its own settings in the Turkish locale that the tests start with.
         Locale.setDefault(Locale.ROOT);
         String controller = "127.0.0.1:" + freePort();
@@ -62,7 +62,7 @@ final class Broker implements AutoCloseable {
         admin = Admin.create(Map.of("bootstrap.servers", address));
     }
 
-    void createTopic(String name, int partitions) throws Exception {
+    public void createTopic(String name, int partitions) throws Exception {
         admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
                 .all()
                 .get();
@@ -72,7 +72,7 @@ final class Broker implements AutoCloseable {
         }
     }
 
-    KafkaProducer<String, String> producer(Map<String, Object> settings) {
+    public KafkaProducer<String, String> producer(Map<String, Object> settings) {
         Map<String, Object> all = new HashMap<>(settings);
         all.put("bootstrap.servers", address);
         return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
