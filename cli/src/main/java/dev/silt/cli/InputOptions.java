@@ -78,6 +78,12 @@ final class InputOptions {
     @Nullable
     String header;
 
+    @Option(
+            names = "--exact-text",
+            order = ORDER + 7,
+            description = "In CSV, keep the ' that silt read puts before a formula.")
+    boolean exactText;
+
     /** The rows of files, or of standard input for {@code -}. */
     Input input(List<String> files, Terminal terminal, Progress progress) {
         Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl or parquet.");
@@ -116,7 +122,7 @@ final class InputOptions {
             Optional.ofNullable(dateOrder).ifPresent(input::dateOrder);
             Optional.ofNullable(skipLines).ifPresent(input::skipLines);
             Optional.ofNullable(header).map(CommaList::split).ifPresent(input::header);
-            return input;
+            return input.exactText(exactText);
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

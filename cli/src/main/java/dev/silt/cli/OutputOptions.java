@@ -12,7 +12,7 @@ import picocli.CommandLine.Option;
 
 /** Where a command puts a table's rows, and in which form. */
 final class OutputOptions {
-    static final String ESCAPE_FORMULAS = "In CSV, put ' before text that a spreadsheet would run.";
+    static final String EXACT_TEXT = "In CSV, put no ' before text that a spreadsheet would run.";
 
     @Option(
             names = "--format",
@@ -30,8 +30,8 @@ final class OutputOptions {
     @Nullable
     Path file;
 
-    @Option(names = "--escape-formulas", order = 22, description = ESCAPE_FORMULAS)
-    boolean escapeFormulas;
+    @Option(names = "--exact-text", order = 22, description = EXACT_TEXT)
+    boolean exactText;
 
     boolean isGiven() {
         return format != null || file != null;
@@ -55,7 +55,7 @@ final class OutputOptions {
         try (Progress progress = new Progress(file == null ? terminal.withoutProgress() : terminal, "Reading");
                 Destination destination = new Destination(terminal, file);
                 Resources resources = context.resources(() -> false)) {
-            RowPrinter.print(progress.watch(rows), chosen, escapeFormulas, destination, resources);
+            RowPrinter.print(progress.watch(rows), chosen, !exactText, destination, resources);
             return progress.rowsWatched();
         } catch (IOException e) {
             throw SiltException.io("write " + file, e);

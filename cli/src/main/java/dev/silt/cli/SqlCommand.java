@@ -53,8 +53,8 @@ final class SqlCommand extends Subcommand {
     @Nullable
     FileFormat format;
 
-    @Option(names = "--escape-formulas", order = 4, description = OutputOptions.ESCAPE_FORMULAS)
-    boolean escapeFormulas;
+    @Option(names = "--exact-text", order = 4, description = OutputOptions.EXACT_TEXT)
+    boolean exactText;
 
     @Option(names = "--echo", order = 5, description = "Print each statement before its result.")
     boolean echo;
@@ -115,7 +115,7 @@ final class SqlCommand extends Subcommand {
         LimitedRows rows = new LimitedRows(result, 0, screenful ? SCREEN_ROWS : Long.MAX_VALUE);
         try (Destination out = new Destination(target, null);
                 Resources resources = context.resources(() -> false)) {
-            RowPrinter.print(rows, chosen, escapeFormulas, out, resources);
+            RowPrinter.print(rows, chosen, !exactText, out, resources);
         } catch (IOException e) {
             throw SiltException.io("write the rows", e);
         }

@@ -19,9 +19,11 @@ class SqlCommandTest {
 
         assertThat(Silt.ok("sql", "--table", "t=" + folder, query))
                 .isEqualTo("name   n\n----  --\na     10\n=b    20\n");
-        assertThat(Silt.ok("sql", "--table", "t=" + folder, query, "--format", "csv", "--escape-formulas")
+        assertThat(Silt.ok("sql", "--table", "t=" + folder, query, "--format", "csv")
                         .lines())
-                .containsExactly("name,n", "a,10", "'=b,20");
+                .containsExactly("name,n", "a,10", "\"'=b\",20");
+        assertThat(Silt.ok("sql", "--table", "t=" + folder, query, "--format", "csv", "--exact-text"))
+                .endsWith("\n=b,20\n");
         assertThat(Silt.ok("sql", "--json", "INSERT INTO delta.`" + folder + "` VALUES (3, 'c')"))
                 .isEqualTo("{\"version\":1,\"num_inserted_rows\":1,\"num_added_files\":1}\n");
     }

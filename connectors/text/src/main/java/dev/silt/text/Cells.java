@@ -31,6 +31,9 @@ final class Cells {
     static final byte OBJECT = 3;
     static final byte ARRAY = 4;
 
+    /** A value of the declared type, which is in {@link #numbers} and has no text. */
+    static final byte NUMBER = 5;
+
     private static final int FIRST_CAPACITY = 64;
 
     final String name;
@@ -40,13 +43,14 @@ final class Cells {
     /** Whether the declared type is a struct, array or map. */
     final boolean nested;
 
-    Spelling spelling;
     int size;
     byte[] tags = new byte[FIRST_CAPACITY];
     /** Where each cell's text starts in {@link #data}. */
     int[] offsets = new int[FIRST_CAPACITY + 1];
 
     byte[] data = new byte[FIRST_CAPACITY];
+    long[] numbers = new long[0];
+
     /** The field that followed this one in the last object, and so most likely does in the next. */
     @Nullable
     Cells nextField;
@@ -63,6 +67,8 @@ final class Cells {
     private final Map<String, Cells> fields = new LinkedHashMap<>();
     private @Nullable Map<String, StructField> declaredFields;
     private @Nullable Cells elements;
+    private Spelling spelling = Spelling.PLAIN;
+    private @Nullable ShortNumbers shortNumbers;
     /** For the root, the line of each row; for an array or map, where each cell's elements end. */
     private int[] marks = new int[0];
 
@@ -72,7 +78,7 @@ final class Cells {
         this.name = name;
         this.declared = declared;
         this.nested = declared != null && Kind.of(declared).isNested();
-        this.spelling = parent == null ? Spelling.PLAIN : parent.spelling;
+        spell(parent == null ? Spelling.PLAIN : parent.spelling);
     }
 
     /** The rows of a chunk. */
@@ -80,6 +86,16 @@ final class Cells {
         Cells rows = new Cells(chunk, null, "", schema);
         chunk.syntax().parse(chunk, rows);
         return rows;
+    }
+
+    Spelling spelling() {
+        return spelling;
+    }
+
+    /** Sets the spelling of this column, and of the fields that are yet to be added. */
+    void spell(Spelling newSpelling) {
+        spelling = newSpelling;
+        shortNumbers = declared == null ? null : ShortNumbers.of(Kind.of(declared), spelling);
     }
 
     boolean isRoot() {
@@ -125,6 +141,19 @@ final class Cells {
     }
 
     void addText(byte tag, char[] text, int start, int length) {
+        long number = shortNumbers == null ? ShortNumbers.NONE : shortNumbers.read(text, start, start + length);
+        if (number == ShortNumbers.NONE) {
+            copyText(tag, text, start, length);
+            return;
+        }
+        add(NUMBER);
+        if (numbers.length < size) {
+            numbers = Arrays.copyOf(numbers, tags.length);
+        }
+        numbers[size - 1] = number;
+    }
+
+    private void copyText(byte tag, char[] text, int start, int length) {
         int at = offsets[size];
         if (data.length - at < length) {
             growData(at + length);

@@ -33,7 +33,7 @@ final class Conversion {
         this.cells = cells;
         this.type = type;
         this.kind = Kind.of(type);
-        this.reader = new ValueReader(cells.spelling);
+        this.reader = new ValueReader(cells.spelling());
     }
 
     static Vector to(Cells cells, DataType type) {
@@ -85,7 +85,7 @@ final class Conversion {
     }
 
     private Vector longs() {
-        long[] values = new long[cells.size];
+        long[] values = cells.numbers.length < cells.size ? Arrays.copyOf(cells.numbers, cells.size) : cells.numbers;
         long[] validity = Bits.allSet(cells.size);
         // Values of this sort are already in the vector's form.
         int ready = switch (kind) {
@@ -96,7 +96,10 @@ final class Conversion {
             case TIMESTAMP -> Seen.TIMESTAMP | Seen.FINE_TIMESTAMP;
             default -> 0;
         };
-        for (int i = 0; i < values.length; i++) {
+        for (int i = 0; i < cells.size; i++) {
+            if (cells.tags[i] == Cells.NUMBER) {
+                continue;
+            }
             int flag = reader.read(cells.data, cells.offsets[i], cells.offsets[i + 1]);
             if ((flag & ready) != 0) {
                 values[i] = reader.value();
@@ -106,7 +109,7 @@ final class Conversion {
                 values[i] = convert(i, flag);
             }
         }
-        return new LongVector(type, values.length, values, validity);
+        return new LongVector(type, cells.size, values, validity);
     }
 
     private long convert(int index, int flag) {
@@ -214,9 +217,14 @@ final class Conversion {
         String text = cells.text(index);
         boolean time = kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
         boolean unclear = flag == (time ? Seen.UNCLEAR_DATE : Seen.UNCLEAR_NUMBER);
+        String advice = time && (flag & Seen.NUMBER) != 0
+                ? ". A number does not say from when it counts, so format the column as dates before saving the file"
+                : "";
         return cells.error(
                 index,
-                unclear ? Seen.doubt(flag, text) : Cells.quoted(text) + " is not " + TypeNames.withArticle(type));
+                unclear
+                        ? Seen.doubt(flag, text)
+                        : Cells.quoted(text) + " is not " + TypeNames.withArticle(type) + advice);
     }
 
     private BadRowException doesNotFit(int index) {

@@ -9,6 +9,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
     private final Chunk chunk;
     private final Cells rows;
     private final boolean padded;
+    private final boolean escaped;
     private final @Nullable Cells[] columns;
 
     /** The fields up to the last that has a name. */
@@ -23,6 +24,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
         this.chunk = chunk;
         this.rows = rows;
         this.padded = syntax.padded();
+        this.escaped = syntax.escaped();
         columns = new Cells[syntax.columns().size()];
 
         for (int i = 0; i < columns.length; i++) {
@@ -30,7 +32,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
             if (column.name() != null) {
                 Cells cells = rows.field(column.name());
 
-                cells.spelling = cells.nested ? Spelling.PLAIN : column.spelling();
+                cells.spell(cells.nested ? Spelling.PLAIN : column.spelling());
                 columns[i] = cells;
                 neededFields = i + 1;
             }
@@ -76,6 +78,8 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
             cells.add(Cells.NULL);
         } else if (cells.nested) {
             JsonCells.addEmbedded(cells, new String(text, start, end - start));
+        } else if (quoted && escaped && start < end && text[start] == Formulas.MARK) {
+            cells.addText(Cells.BARE, Formulas.unescape(new String(text, start, end - start)));
         } else {
             cells.addText(Cells.BARE, text, start, end - start);
         }

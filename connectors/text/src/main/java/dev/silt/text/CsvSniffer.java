@@ -1,16 +1,20 @@
 package dev.silt.text;
 
+import static dev.silt.text.SampleRows.LAYOUT_ROWS;
+import static dev.silt.text.SampleRows.column;
+import static dev.silt.text.SampleRows.filled;
+import static dev.silt.text.SampleRows.usualWidth;
+import static dev.silt.text.SampleRows.values;
+
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -18,7 +22,6 @@ import java.util.stream.IntStream;
 /** Finds a CSV file's delimiter, header and spellings from its first lines. */
 final class CsvSniffer {
     static final int SAMPLE_CHARS = 1 << 16;
-    private static final int LAYOUT_ROWS = 100;
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
     private final String file;
@@ -47,21 +50,13 @@ final class CsvSniffer {
         if (rows.isEmpty()) {
             throw new SiltException(file + " has no header row near its start.");
         }
-        int index = options.skipLines() == null ? sniffer.headerIndex() : 0;
+        // The table's types judge the rows under its own names, so nothing needs to be guessed from their looks.
+        boolean known = sniffer.namesTableColumns(rows.get(0));
+        int index = known || options.skipLines() != null ? 0 : CsvHeader.find(rows);
         CsvRecord header = rows.get(index);
         long line = header.getStartingLineNumber();
-        if (filled(header) > 1 && values(header) == filled(header)) {
-            throw new BadRowException(
-                    Chunk.place(file, skipped + line),
-                    null,
-                    "the first row holds only numbers and dates, so it is no header. Name the columns with --header");
-        }
-        if (options.skipLines() == null && sniffer.isHeading(index + 1)) {
-            throw new BadRowException(
-                    Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
-                    null,
-                    "the row has words above columns of numbers or dates, like a second header. Remove it, or use --skip-lines with --header; to keep it as data, add --skip-lines "
-                            + (line - 1));
+        if (!known) {
+            CsvHeader.check(rows, index, file, options.skipLines());
         }
         long lastLine = line
                 + header.getFields().stream()
@@ -69,7 +64,7 @@ final class CsvSniffer {
                         .sum();
         return sniffer.syntax(
                 top + startOfLine(text, lastLine),
-                header.getFields(),
+                sniffer.names(header),
                 skipped + line,
                 rows.subList(index + 1, rows.size()));
     }
@@ -107,6 +102,7 @@ final class CsvSniffer {
     }
 
     /** The rows that are not empty, read leniently. Parsing proper reports their faults. */
+    @SuppressWarnings("removal") // Nothing else lets FastCSV read past a title in quotes, or try a wrong delimiter.
     private static List<CsvRecord> rows(String text, char delimiter, int limit) {
         CsvRecordHandler handler = CsvRecordHandler.of(builder -> builder.maxFields(text.length() + 1)
                 .maxFieldSize(text.length() + 1)
@@ -125,72 +121,15 @@ final class CsvSniffer {
         return rows;
     }
 
-    private static int usualWidth(List<CsvRecord> rows) {
-        Map<Integer, Integer> counts = new HashMap<>();
-        int usual = 0;
-        for (CsvRecord row : rows) {
-            if (counts.merge(row.getFieldCount(), 1, Integer::sum) >= counts.getOrDefault(usual, 0)) {
-                usual = row.getFieldCount();
-            }
-        }
-        return usual;
+    private List<String> names(CsvRecord header) {
+        return options.exactText()
+                ? header.getFields()
+                : header.getFields().stream().map(Formulas::unescape).toList();
     }
 
-    /** Skips titles and notes, but only if what follows is plainly a header; to skip a true header would lose a row. */
-    private int headerIndex() {
-        int width = usualWidth(rows);
-        int index = 0;
-        while (index < rows.size() - 1 && isTitle(rows.get(index), rows.get(index + 1), width)) {
-            index++;
-        }
-        if (filled(rows.get(index)) < width && isHeading(index + 1) && filled(rows.get(index + 1)) == width) {
-            // A row that names groups of columns.
-            return index + 1;
-        }
-        CsvRecord header = rows.get(index);
-        if (index == 0 || width < 2 || header.getFieldCount() != width || values(header) > 0) {
-            return 0;
-        }
-        CsvRecord above = rows.get(index - 1);
-        boolean plain = width > 2
-                || isApart(above, header)
-                || isComment(above)
-                || rows.stream().skip(index + 1L).anyMatch(row -> values(row) > 0);
-        return plain ? index : 0;
-    }
-
-    /** Whether the row alone would turn several columns of numbers or dates into text. */
-    private boolean isHeading(int index) {
-        if (index + 2 >= rows.size() || values(rows.get(index)) > 0) {
-            return false;
-        }
-        List<String> words = rows.get(index).getFields();
-        List<CsvRecord> below = rows.subList(index + 1, Math.min(rows.size(), index + LAYOUT_ROWS));
-        int spoiled = 0;
-        for (int i = 0; i < words.size(); i++) {
-            List<String> values = column(below, i);
-            if (ValueReader.of(words.get(i), Spelling.PLAIN) == Seen.TEXT
-                    && !values.isEmpty()
-                    && Spellings.noText(values, Spelling.PLAIN)) {
-                spoiled++;
-            }
-        }
-        return spoiled > 1;
-    }
-
-    private static boolean isTitle(CsvRecord row, CsvRecord next, int width) {
-        if (filled(row) == 1) {
-            return !row.getField(0).isBlank() || width > 2;
-        }
-        return (isComment(row) && row.getFieldCount() != width) || (filled(row) <= width / 2 && isApart(row, next));
-    }
-
-    private static boolean isComment(CsvRecord row) {
-        return row.getField(0).startsWith("#") || row.getField(0).startsWith("sep=");
-    }
-
-    private static boolean isApart(CsvRecord row, CsvRecord next) {
-        return next.getStartingLineNumber() > row.getStartingLineNumber() + 1;
+    private boolean namesTableColumns(CsvRecord row) {
+        return row.getFieldCount() == usualWidth(rows)
+                && names(row).stream().allMatch(name -> options.tableKeys().contains(Shape.key(name)));
     }
 
     private CsvSyntax syntax(int start, List<String> header, long line, List<CsvRecord> body) {
@@ -235,38 +174,6 @@ final class CsvSniffer {
             columns.add(
                     new CsvSyntax.Column(name.isEmpty() ? null : name, new Spelling(mark, delimiter == ';', order)));
         }
-        return new CsvSyntax(start, delimiter, padded, columns);
-    }
-
-    /** The values of a column that are not blank. */
-    private static List<String> column(List<CsvRecord> rows, int index) {
-        List<String> values = new ArrayList<>();
-        for (CsvRecord row : rows) {
-            if (index < row.getFieldCount() && !row.getField(index).isBlank()) {
-                values.add(row.getField(index).strip());
-            }
-        }
-        return values;
-    }
-
-    private static int filled(CsvRecord row) {
-        int filled = 0;
-        for (String field : row.getFields()) {
-            filled += field.isBlank() ? 0 : 1;
-        }
-        return filled;
-    }
-
-    /** How many of the fields are numbers, dates or the like, which names seldom are. */
-    private static int values(CsvRecord row) {
-        int values = 0;
-        for (String field : row.getFields()) {
-            values += (ValueReader.of(field, Spelling.PLAIN)
-                                    & (Seen.TEXT | Seen.NULL_WORD | Seen.NOT_FINITE | Seen.BOOLEAN))
-                            == 0
-                    ? 1
-                    : 0;
-        }
-        return values;
+        return new CsvSyntax(start, delimiter, padded, !options.exactText(), columns);
     }
 }

@@ -2,6 +2,7 @@ package dev.silt.text;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
@@ -16,9 +17,10 @@ import org.jspecify.annotations.Nullable;
  * The layout of one CSV file.
  *
  * @param padded whether spaces follow each delimiter, and so are not part of the values
+ * @param escaped whether to undo the escape of {@link Formulas}
  * @param columns one for each field of a row
  */
-record CsvSyntax(int start, char delimiter, boolean padded, List<Column> columns) implements Syntax {
+record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, List<Column> columns) implements Syntax {
     /** A column without a name is an empty one that a spreadsheet left behind. */
     record Column(@Nullable String name, Spelling spelling) {}
 
@@ -29,14 +31,16 @@ record CsvSyntax(int start, char delimiter, boolean padded, List<Column> columns
     static CsvReader.CsvReaderBuilder reader(char delimiter) {
         return CsvReader.builder()
                 .fieldSeparator(delimiter)
-                .allowExtraFields(true)
-                .allowMissingFields(true)
+                .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
+                .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
                 .skipEmptyLines(false)
                 .maxBufferSize(2 * Limits.VALUE_BYTES);
     }
 
     @Override
-    public int cut(String text) {
+    public int cut(char[] chars, int length) {
+        // Only a string has a fast search.
+        String text = new String(chars, 0, length);
         char lineEnd = Chunk.lineEnd(text);
         // A final carriage return may be half of a line break.
         int limit = text.endsWith("\r") ? text.length() - 1 : text.length();

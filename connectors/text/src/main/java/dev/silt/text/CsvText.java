@@ -1,50 +1,54 @@
 package dev.silt.text;
 
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
 
 /** Vectors as CSV. */
 final class CsvText {
-    private static final String FORMULA_STARTS = "=+-@\t\r";
-
     private final boolean escapeFormulas;
-    private byte[] bytes = new byte[1 << 12];
-    private int size;
+    private final ByteSink out = new ByteSink();
+    private final JsonText json = new JsonText();
 
     private CsvText(boolean escapeFormulas) {
         this.escapeFormulas = escapeFormulas;
     }
 
-    static byte[] header(StructType schema, boolean escapeFormulas) {
+    static ByteSink header(StructType schema, boolean escapeFormulas) {
         CsvText csv = new CsvText(escapeFormulas);
         for (int i = 0; i < schema.length(); i++) {
             csv.addText(schema.at(i).getName());
-            csv.add(i + 1 < schema.length() ? ',' : '\n');
+            csv.out.write(i + 1 < schema.length() ? ',' : '\n');
         }
-        return Arrays.copyOf(csv.bytes, csv.size);
+        return csv.out;
     }
 
-    static byte[] rows(Batch batch, boolean escapeFormulas) {
+    static ByteSink rows(Batch batch, boolean escapeFormulas) {
         CsvText csv = new CsvText(escapeFormulas);
+        csv.out.reserve(Math.toIntExact(batch.bytes() * 3 / 2));
         Vector[] columns = batch.columns().toArray(new Vector[0]);
         for (int row = 0; row < batch.size(); row++) {
-            if (allNull(columns, row)) {
-                // Bare delimiters would be taken for an empty row, and skipped.
-                csv.addPlain("\\N");
-            }
-            for (int i = 0; i < columns.length; i++) {
-                if (!columns[i].isNull(row)) {
-                    csv.addValue(columns[i], row);
-                }
-                csv.add(i + 1 < columns.length ? ',' : '\n');
-            }
+            csv.addRow(columns, row);
         }
-        return Arrays.copyOf(csv.bytes, csv.size);
+        return csv.out;
+    }
+
+    private void addRow(Vector[] columns, int row) {
+        if (allNull(columns, row)) {
+            // Bare delimiters would be taken for an empty row, and skipped.
+            out.write('\\');
+            out.write('N');
+        }
+        for (int i = 0; i < columns.length; i++) {
+            if (!columns[i].isNull(row)) {
+                addValue(columns[i], row);
+            }
+            out.write(i + 1 < columns.length ? ',' : '\n');
+        }
     }
 
     private static boolean allNull(Vector[] columns, int row) {
@@ -60,10 +64,13 @@ final class CsvText {
         if (vector.kind() == Kind.STRING) {
             BytesVector strings = (BytesVector) vector;
             addText(strings.data(), strings.start(row), strings.end(row));
-        } else if (vector.kind().isNested() || vector.kind() == Kind.BINARY) {
-            addText(TextOutput.text(vector, row));
+        } else if (vector.kind().isNested()) {
+            ByteSink text = json.value(vector, row);
+            addQuoted(text.array(), 0, text.size());
+        } else if (vector.kind() == Kind.BINARY) {
+            addText(ScalarText.of(vector, row));
         } else {
-            addPlain(ScalarText.of(vector, row));
+            ScalarText.write(vector, row, out);
         }
     }
 
@@ -73,22 +80,34 @@ final class CsvText {
     }
 
     private void addText(byte[] text, int start, int end) {
-        boolean quoted = needsQuotes(text, start, end);
-        if (quoted) {
-            add('"');
+        if (escapeFormulas && start < end && Formulas.mayStartWith(text[start])) {
+            String plain = new String(text, start, end - start, StandardCharsets.UTF_8);
+            String escaped = Formulas.escape(plain);
+            if (escaped.length() > plain.length()) {
+                byte[] utf8 = escaped.getBytes(StandardCharsets.UTF_8);
+                addQuoted(utf8, 0, utf8.length);
+                return;
+            }
         }
-        if (escapeFormulas && start < end && FORMULA_STARTS.indexOf(text[start]) >= 0) {
-            add('\'');
+        if (needsQuotes(text, start, end)) {
+            addQuoted(text, start, end);
+        } else {
+            out.write(text, start, end - start);
         }
+    }
+
+    private void addQuoted(byte[] text, int start, int end) {
+        byte[] into = out.reserve(2 * (end - start) + 2);
+        int at = out.size();
+        into[at++] = '"';
         for (int i = start; i < end; i++) {
             if (text[i] == '"') {
-                add('"');
+                into[at++] = '"';
             }
-            add(text[i]);
+            into[at++] = text[i];
         }
-        if (quoted) {
-            add('"');
-        }
+        into[at++] = '"';
+        out.resize(at);
     }
 
     // The other delimiters are quoted too, so that no reader takes them for this file's.
@@ -103,18 +122,5 @@ final class CsvText {
             }
         }
         return false;
-    }
-
-    private void addPlain(String ascii) {
-        for (int i = 0; i < ascii.length(); i++) {
-            add(ascii.charAt(i));
-        }
-    }
-
-    private void add(int c) {
-        if (size == bytes.length) {
-            bytes = Arrays.copyOf(bytes, 2 * size);
-        }
-        bytes[size++] = (byte) c;
     }
 }

@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class FileChunks implements AutoCloseable {
     private static final int READ_BYTES = 1 << 16;
 
+    /** It stays in a core's cache, and is no humongous object in even the smallest heap. */
+    private static final int CHUNK_CHARS = 500_000;
+
     private final String name;
     private final TextOptions options;
     private final int chunkChars;
@@ -40,7 +43,7 @@ final class FileChunks implements AutoCloseable {
         long budget = resources.budget().total();
         // A chunk and its cells take several times its length, and each thread has a few in hand.
         chunkChars = (int) Math.max(
-                1 << 12, Math.min(1 << 20, budget / 32 / resources.workers().threads()));
+                1 << 12, Math.min(CHUNK_CHARS, budget / 32 / resources.workers().threads()));
         recordChars = (int) Math.max(1 << 22, Math.min(Limits.VALUE_BYTES, budget / 8));
         decoder = options.encoding().newDecoder();
         chars = CharBuffer.allocate(CsvSniffer.SAMPLE_CHARS);
@@ -55,10 +58,10 @@ final class FileChunks implements AutoCloseable {
     @Nullable
     Syntax syntax() {
         if (syntax == null) {
-            String text = fill();
+            String text = text(fill());
             while (!ended && Chunk.lineBreaks(text, text.length()) < 2 && !JsonSyntax.starts(text)) {
                 grow();
-                text = fill();
+                text = text(fill());
             }
             int mark = text.startsWith("\uFEFF") ? 1 : 0;
             String sample = text.substring(mark);
@@ -86,22 +89,23 @@ final class FileChunks implements AutoCloseable {
             resize(chunkChars);
         }
         while (true) {
-            String text = fill();
-            int end = known.cut(text.length() > chunkChars ? text.substring(0, chunkChars) : text);
-            if (ended && (end == 0 || text.length() <= chunkChars)) {
-                end = text.length();
+            int length = fill();
+            int end = known.cut(chars.array(), Math.min(length, chunkChars));
+            if (ended && (end == 0 || length <= chunkChars)) {
+                end = length;
             } else if (end == 0) {
-                end = known.cut(text);
+                end = known.cut(chars.array(), length);
             }
             if (end > 0 || ended) {
                 long firstLine = line;
+                String text = text(end);
                 consume(text, end);
-                if (known instanceof JsonSyntax json && json.isArray() && end < text.length()) {
+                if (known instanceof JsonSyntax json && json.isArray() && end < length) {
                     // The cut is at a comma, so each side becomes an array of its own.
                     chars.put(0, '[');
-                    return new Chunk(name, known, text.substring(0, end) + "]", firstLine, (int) (line - firstLine));
+                    text += "]";
                 }
-                return new Chunk(name, known, text.substring(0, end), firstLine, (int) (line - firstLine));
+                return new Chunk(name, known, text, firstLine, (int) (line - firstLine));
             }
             grow();
         }
@@ -137,8 +141,8 @@ final class FileChunks implements AutoCloseable {
         chars = CharBuffer.allocate(capacity).put(chars.flip());
     }
 
-    /** Decodes until the buffer is full or the file ends, and returns all that the buffer holds. */
-    private String fill() {
+    /** Decodes until the buffer is full or the file ends, and returns how much the buffer holds. */
+    private int fill() {
         try {
             while (!ended) {
                 CoderResult result = decoder.decode(bytes, chars, lastBytes);
@@ -160,17 +164,17 @@ final class FileChunks implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
-        return text();
+        return chars.position();
     }
 
-    private String text() {
-        return new String(chars.array(), 0, chars.position());
+    private String text(int length) {
+        return new String(chars.array(), 0, length);
     }
 
     private BadRowException invalidBytes(int count) {
         String hex = HexFormat.ofDelimiter(" ").formatHex(bytes.array(), bytes.position(), bytes.position() + count);
         return new BadRowException(
-                Chunk.place(name, line + Chunk.lineBreaks(text(), chars.position())),
+                Chunk.place(name, line + Chunk.lineBreaks(text(chars.position()), chars.position())),
                 null,
                 "the bytes " + hex + " are not valid " + options.encoding()
                         + ". If this is text, name its encoding, as in --encoding windows-1252 or --encoding UTF-16");

@@ -73,7 +73,7 @@ final class Inference {
     }
 
     private static @Nullable Vector infer(Cells cells, Shape shape) {
-        ValueReader reader = new ValueReader(cells.spelling);
+        ValueReader reader = new ValueReader(cells.spelling());
         long[] values = new long[cells.size];
         long[] validity = Bits.allSet(cells.size);
         // The rows that a DOUBLE or TIMESTAMP column would have to widen.

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.base.ParserBase;
 import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.silt.columnar.BadRowException;
 import java.io.IOException;
@@ -27,32 +28,32 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     }
 
     @Override
-    public int cut(String text) {
-        if (!isArray) {
-            // Strings hold no line breaks, so only at the top level do a closing brace, a line break and an opening one
-            // meet.
-            for (int at = text.lastIndexOf("\n{"); at > 0; at = text.lastIndexOf("\n{", at - 1)) {
+    public int cut(char[] text, int length) {
+        // Strings hold no line breaks, so only at the top level do a closing brace, a line break and an opening one
+        // meet.
+        for (int at = isArray ? 0 : length - 2; at > 0; at--) {
+            if (text[at] == '\n' && text[at + 1] == '{') {
                 int before = at;
-                while (before > 0 && text.charAt(before) <= ' ') {
+                while (before > 0 && text[before] <= ' ') {
                     before--;
                 }
-                if (text.charAt(before) == '}') {
+                if (text[before] == '}') {
                     return at + 1;
                 }
             }
         }
-        return cutByDepth(text);
+        return cutByDepth(text, length);
     }
 
     /** In an array, the last comma between rows; otherwise the end of the last row. */
-    private int cutByDepth(String text) {
+    private int cutByDepth(char[] text, int length) {
         int cut = 0;
         int depth = 0;
-        for (int at = 0; at < text.length(); at++) {
-            char c = text.charAt(at);
+        for (int at = 0; at < length; at++) {
+            char c = text[at];
             if (c == '"') {
-                for (at++; at < text.length() && text.charAt(at) != '"'; at++) {
-                    at += text.charAt(at) == '\\' ? 1 : 0;
+                for (at++; at < length && text[at] != '"'; at++) {
+                    at += text[at] == '\\' ? 1 : 0;
                 }
             } else if (c == '{' || c == '[') {
                 depth++;
@@ -67,12 +68,12 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
 
     @Override
     public void parse(Chunk chunk, Cells rows) {
-        rows.spelling = spelling;
+        rows.spell(spelling);
         int line = 0;
         try (JsonParser parser = JsonCells.parser(chunk.text())) {
             try {
                 for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                    line = parser.currentTokenLocation().getLineNr() - 1;
+                    line = ((ParserBase) parser).getTokenLineNr() - 1;
                     if (token == JsonToken.START_OBJECT) {
                         rows.addRow(line);
                         JsonCells.addFields(rows, parser);

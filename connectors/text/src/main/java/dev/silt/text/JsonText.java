@@ -2,34 +2,41 @@ package dev.silt.text;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.io.SerializedString;
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
+import java.util.IdentityHashMap;
 
-/** Vectors as strict JSON. */
+/** Vectors as strict JSON. One thread uses it. */
 final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
 
-    private JsonText() {}
+    private final ByteSink out = new ByteSink();
+    private final ByteSink scalar = new ByteSink();
+    private final char[] digits = new char[64];
+    private final IdentityHashMap<StructVector, SerializedString[]> keys = new IdentityHashMap<>();
 
-    static byte[] lines(Batch batch) {
-        return write(batch.asStruct(), 0, batch.size(), "\n").toByteArray();
+    static ByteSink lines(Batch batch) {
+        JsonText text = new JsonText();
+        text.out.reserve(Math.toIntExact(batch.bytes() * 3));
+        return text.write(batch.asStruct(), 0, batch.size(), "\n");
     }
 
-    static String value(Vector vector, int row) {
-        return write(vector, row, row + 1, "").toString(StandardCharsets.UTF_8);
+    /** The text of one value, which the next call overwrites. */
+    ByteSink value(Vector vector, int row) {
+        out.resize(0);
+        return write(vector, row, row + 1, "");
     }
 
-    private static ByteArrayOutputStream write(Vector vector, int from, int to, String after) {
-        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonGenerator json = FACTORY.createGenerator(bytes)) {
+    private ByteSink write(Vector vector, int from, int to, String after) {
+        try (JsonGenerator json = FACTORY.createGenerator(out)) {
             for (int row = from; row < to; row++) {
                 write(vector, row, json);
                 json.writeRaw(after);
@@ -37,10 +44,10 @@ final class JsonText {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return bytes;
+        return out;
     }
 
-    private static void write(Vector vector, int row, JsonGenerator json) throws IOException {
+    private void write(Vector vector, int row, JsonGenerator json) throws IOException {
         if (vector.isNull(row)) {
             json.writeNull();
             return;
@@ -48,14 +55,8 @@ final class JsonText {
         switch (vector.kind()) {
             case BOOLEAN -> json.writeBoolean(((LongVector) vector).getLong(row) != 0);
             case BYTE, SHORT, INT, LONG -> json.writeNumber(((LongVector) vector).getLong(row));
-            case DECIMAL, WIDE_DECIMAL -> json.writeNumber(ScalarText.of(vector, row));
-            case FLOAT, DOUBLE -> {
-                if (Double.isFinite(((LongVector) vector).getDouble(row))) {
-                    json.writeNumber(ScalarText.of(vector, row));
-                } else {
-                    json.writeString(ScalarText.of(vector, row));
-                }
-            }
+            case DECIMAL, WIDE_DECIMAL -> writeScalar(vector, row, true, json);
+            case FLOAT, DOUBLE -> writeScalar(vector, row, Double.isFinite(((LongVector) vector).getDouble(row)), json);
             case STRING -> {
                 BytesVector strings = (BytesVector) vector;
                 json.writeUTF8String(strings.data(), strings.start(row), strings.end(row) - strings.start(row));
@@ -63,20 +64,39 @@ final class JsonText {
             case STRUCT -> writeStruct((StructVector) vector, row, json);
             case ARRAY -> writeArray((ListVector) vector, row, json);
             case MAP -> writeMap((ListVector) vector, row, json);
-            default -> json.writeString(ScalarText.of(vector, row));
+            default -> writeScalar(vector, row, false, json);
         }
     }
 
-    private static void writeStruct(StructVector struct, int row, JsonGenerator json) throws IOException {
+    private void writeScalar(Vector vector, int row, boolean isNumber, JsonGenerator json) throws IOException {
+        scalar.resize(0);
+        ScalarText.write(vector, row, scalar);
+        byte[] text = scalar.array();
+        if (isNumber) {
+            for (int i = 0; i < scalar.size(); i++) {
+                digits[i] = (char) text[i];
+            }
+            json.writeNumber(digits, 0, scalar.size());
+        } else {
+            json.writeRawUTF8String(text, 0, scalar.size());
+        }
+    }
+
+    private void writeStruct(StructVector struct, int row, JsonGenerator json) throws IOException {
+        SerializedString[] names = keys.computeIfAbsent(
+                struct,
+                key -> key.structType().fieldNames().stream()
+                        .map(SerializedString::new)
+                        .toArray(SerializedString[]::new));
         json.writeStartObject();
-        for (int i = 0; i < struct.fields().size(); i++) {
-            json.writeFieldName(struct.structType().at(i).getName());
+        for (int i = 0; i < names.length; i++) {
+            json.writeFieldName(names[i]);
             write(struct.field(i), row, json);
         }
         json.writeEndObject();
     }
 
-    private static void writeArray(ListVector list, int row, JsonGenerator json) throws IOException {
+    private void writeArray(ListVector list, int row, JsonGenerator json) throws IOException {
         json.writeStartArray();
         for (int i = list.offsets()[row]; i < list.offsets()[row + 1]; i++) {
             write(list.elements(), i, json);
@@ -84,7 +104,7 @@ final class JsonText {
         json.writeEndArray();
     }
 
-    private static void writeMap(ListVector map, int row, JsonGenerator json) throws IOException {
+    private void writeMap(ListVector map, int row, JsonGenerator json) throws IOException {
         StructVector entries = (StructVector) map.elements();
         json.writeStartObject();
         for (int i = map.offsets()[row]; i < map.offsets()[row + 1]; i++) {

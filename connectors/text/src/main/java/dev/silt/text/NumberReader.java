@@ -8,8 +8,8 @@ import java.math.RoundingMode;
 
 /** Reads a plain number such as {@code -12.5e3} from bytes, and holds it until the next. */
 final class NumberReader {
-    private static final int LONG_DIGITS = 18;
-    private static final int SAFE_DOUBLE_DIGITS = 15;
+    static final int LONG_DIGITS = 18;
+    static final int SAFE_DOUBLE_DIGITS = 15;
     private static final int TELEPHONE_DIGITS = 7;
     private static final int LONGEST_TEXT = 400;
     private static final int LARGEST_EXPONENT = 9999;
@@ -90,11 +90,15 @@ final class NumberReader {
 
     double toDouble() {
         if (digits <= LONG_DIGITS && mantissa <= EXACT_IN_DOUBLE && Math.abs(scale) < POWERS.length) {
-            // Both operands are exact, so the one rounding is the right one.
-            double size = scale >= 0 ? (double) mantissa / POWERS[scale] : (double) mantissa * POWERS[-scale];
+            double size = scaled(mantissa, scale);
             return negative ? -size : size;
         }
         return NumberInput.parseDouble(chars(), 0, end - start, true);
+    }
+
+    /** Where a double holds both the digits and the power of ten exactly, the one rounding is the right one. */
+    static double scaled(long digits, int scale) {
+        return scale >= 0 ? (double) digits / POWERS[scale] : (double) digits * POWERS[-scale];
     }
 
     float toFloat() {

@@ -15,4 +15,12 @@ record Spelling(
         boolean commaLikely,
         @Nullable DateOrder order) {
     static final Spelling PLAIN = new Spelling(null, false, null);
+
+    char markCharacter() {
+        return mark == DecimalMark.COMMA ? ',' : '.';
+    }
+
+    boolean pointIsUnclear() {
+        return mark == null && commaLikely;
+    }
 }

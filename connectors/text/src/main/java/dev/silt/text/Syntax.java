@@ -6,5 +6,5 @@ sealed interface Syntax extends RowParser permits CsvSyntax, JsonSyntax {
     int start();
 
     /** Where the last whole record ends in text that starts with a record and has more to follow; 0 if none does. */
-    int cut(String text);
+    int cut(char[] text, int length);
 }

@@ -11,6 +11,7 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
 import java.util.function.DoubleConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +33,14 @@ public final class TextInput implements Input {
     private @Nullable Integer skipLines;
     private @Nullable List<String> header;
 
+    private boolean exactText;
     private DoubleConsumer surveyListener = share -> {};
 
     private TextInput(List<TextFile> files) {
         this.files = files;
     }
 
+    /** As {@link #of(List)}. */
     public static TextInput of(Path... files) {
         return of(List.of(files));
     }
@@ -103,6 +106,12 @@ public final class TextInput implements Input {
         return this;
     }
 
+    /** Whether CSV keeps the apostrophe that Silt writes before text that a spreadsheet would run. By default it goes. */
+    public TextInput exactText(boolean exact) {
+        exactText = exact;
+        return this;
+    }
+
     /** Is told the share that has been read (NaN if unknown) while types are inferred, before any row is written. */
     public TextInput onInference(DoubleConsumer listener) {
         surveyListener = listener;
@@ -112,7 +121,9 @@ public final class TextInput implements Input {
     @Internal
     @Override
     public BatchSource open(@Nullable StructType target, Resources resources) {
-        TextOptions options = new TextOptions(format, encoding, delimiter, decimalMark, dateOrder, skipLines, header);
+        Set<String> keys = target == null ? Set.of() : Shape.fieldsByKey(target).keySet();
+        TextOptions options = new TextOptions(
+                format, encoding, delimiter, decimalMark, dateOrder, skipLines, header, exactText, keys);
         return TextSource.open(files, options, target, resources, surveyListener);
     }
 }

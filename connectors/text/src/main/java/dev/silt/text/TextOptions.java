@@ -2,9 +2,14 @@ package dev.silt.text;
 
 import java.nio.charset.Charset;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the user has said about the text. Null leaves the choice to the text itself. */
+/**
+ * What the user has said about the text. Null leaves the choice to the text itself.
+ *
+ * @param tableKeys the {@link Shape#key}s of the table's columns
+ */
 record TextOptions(
         @Nullable TextFormat format,
         Charset encoding,
@@ -12,4 +17,6 @@ record TextOptions(
         @Nullable DecimalMark decimalMark,
         @Nullable DateOrder dateOrder,
         @Nullable Integer skipLines,
-        @Nullable List<String> header) {}
+        @Nullable List<String> header,
+        boolean exactText,
+        Set<String> tableKeys) {}

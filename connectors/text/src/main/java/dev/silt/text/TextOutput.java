@@ -1,6 +1,7 @@
 package dev.silt.text;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -13,11 +14,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes batches as UTF-8 text, which {@link TextInput} reads back to the same values when given their schema. */
+@Internal
 public final class TextOutput {
     private TextOutput() {}
 
     /** Writes JSON Lines. NaN and the infinities are strings, since JSON has no such numbers. */
-    @Internal
     public static void writeJsonLines(BatchSource source, OutputStream out, Resources resources) throws IOException {
         write(source, JsonText::lines, out, resources);
     }
@@ -27,45 +28,44 @@ public final class TextOutput {
      *
      * @param escapeFormulas whether to put an apostrophe before text that a spreadsheet would run as a formula
      */
-    @Internal
     public static void writeCsv(BatchSource source, boolean escapeFormulas, OutputStream out, Resources resources)
             throws IOException {
-        out.write(CsvText.header(source.schema(), escapeFormulas));
+        out.write(CsvText.header(source.schema(), escapeFormulas).toByteArray());
         write(source, batch -> CsvText.rows(batch, escapeFormulas), out, resources);
     }
 
     /** One value that is not null, as CSV holds it before quoting. */
-    @Internal
     public static String text(Vector vector, int row) {
-        return vector.kind().isNested() ? JsonText.value(vector, row) : ScalarText.of(vector, row);
+        return vector.kind().isNested() ? new JsonText().value(vector, row).toString() : ScalarText.of(vector, row);
     }
 
-    private static void write(BatchSource source, Function<Batch, byte[]> format, OutputStream out, Resources resources)
+    private static void write(
+            BatchSource source, Function<Batch, ByteSink> format, OutputStream out, Resources resources)
             throws IOException {
-        try (Pipeline<byte[]> texts = new Pipeline<>(resources.workers(), new Slices(source, format))) {
-            for (byte[] text = texts.next(); text != null; text = texts.next()) {
-                out.write(text);
+        try (Pipeline<ByteSink> texts = new Pipeline<>(resources.workers(), new Slices(source, format))) {
+            for (ByteSink text = texts.next(); text != null; text = texts.next()) {
+                out.write(text.array(), 0, text.size());
             }
         }
         out.flush();
     }
 
     /** Text can be far larger than the batch it comes from, so a job takes only some of its rows. */
-    private static final class Slices implements Supplier<@Nullable Supplier<byte[]>> {
+    private static final class Slices implements Supplier<@Nullable Supplier<ByteSink>> {
         private static final int VALUES_PER_JOB = 1 << 15;
 
         private final BatchSource source;
-        private final Function<Batch, byte[]> format;
+        private final Function<Batch, ByteSink> format;
         private @Nullable Batch current;
         private int taken;
 
-        Slices(BatchSource source, Function<Batch, byte[]> format) {
+        Slices(BatchSource source, Function<Batch, ByteSink> format) {
             this.source = source;
             this.format = format;
         }
 
         @Override
-        public @Nullable Supplier<byte[]> get() {
+        public @Nullable Supplier<ByteSink> get() {
             Batch batch = current == null ? source.next() : current;
             if (batch == null) {
                 return null;

@@ -36,8 +36,8 @@ final class ValueReader {
 
     ValueReader(Spelling spelling) {
         this.spelling = spelling;
-        this.mark = spelling.mark() == DecimalMark.COMMA ? ',' : '.';
-        this.pointIsUnclear = spelling.mark() == null && spelling.commaLikely();
+        this.mark = spelling.markCharacter();
+        this.pointIsUnclear = spelling.pointIsUnclear();
     }
 
     /** The {@link Seen} flag of one value. */

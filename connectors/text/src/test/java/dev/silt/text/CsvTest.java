@@ -30,6 +30,28 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class CsvTest {
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"name,weight\n,kg\n", "name,weight\n-,kg\n", "name,weight\ntext,[kg]\n", "name,weight\nid,°C\n"})
+    void aRowOfUnitsOverOneColumnIsRefused(String top) {
+        assertThatThrownBy(() -> csv(top + "a,1.5\nb,2\n"))
+                .hasMessageStartingWith("a.csv line 2: the row has words above");
+    }
+
+    @Test
+    void aWordAmongNumbersIsDataInAFullRowOrUnderTheTablesOwnHeader() {
+        assertThat(csv("name,age\nann,unknown\nbob,3\ncy,4\n").rows()).hasSize(3);
+        StructType target = new StructType().add("1", StringType.STRING).add("2", StringType.STRING);
+        assertThat(Texts.read(Texts.input("a.csv", "1,2\nx,y\n3,4\n5,6\n"), target)
+                        .rows())
+                .containsExactly("[x, y]", "[3, 4]", "[5, 6]");
+    }
+
+    @Test
+    void aCarriageReturnInsideQuotesLosesNoRow() {
+        assertThat(csv("s\n\"a\rb\"\nc\n").rows()).containsExactly("[a\rb]", "[c]");
+    }
+
     private static final Texts.Table CLEAN = table(
             "id: BIGINT, name: STRING, price: DOUBLE, day: DATE",
             "[1, Ann, 1234.5, 2024-01-31]",

@@ -3,6 +3,7 @@ package dev.silt.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.StructType;
@@ -10,7 +11,9 @@ import io.delta.kernel.types.TimestampType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -55,6 +58,39 @@ class FuzzTest {
             }
         }
         assertThat(refused).isBetween(100, 1_950);
+    }
+
+    @Test
+    void shortNumbersAreReadAsAnyOthers() {
+        Random random = new Random(1);
+        List<Spelling> spellings =
+                List.of(Spelling.PLAIN, new Spelling(DecimalMark.COMMA, true, null), new Spelling(null, true, null));
+        int read = 0;
+        for (int round = 0; round < 50_000; round++) {
+            String text = random.ints(random.nextInt(20), 0, 45)
+                    .mapToObj(pick -> pick < 40 ? "" + pick % 10 : "..,--".substring(pick - 40, pick - 39))
+                    .collect(Collectors.joining());
+            Spelling spelling = spellings.get(random.nextInt(3));
+            Kind kind = List.of(Kind.INT, Kind.LONG, Kind.DOUBLE).get(round % 3);
+            long value = ShortNumbers.of(kind, spelling).read(text.toCharArray(), 0, text.length());
+            if (value != ShortNumbers.NONE) {
+                ValueReader reader = new ValueReader(spelling);
+                assertThat(reader.read(text.getBytes(StandardCharsets.UTF_8), 0, text.length()) & Seen.NUMBER)
+                        .as(text)
+                        .isNotZero();
+                BigDecimal exact = reader.number().decimal();
+                assertThat(value)
+                        .as(text)
+                        .isEqualTo(
+                                switch (kind) {
+                                    case INT -> exact.intValueExact();
+                                    case LONG -> exact.longValueExact();
+                                    default -> Double.doubleToRawLongBits(exact.doubleValue());
+                                });
+                read++;
+            }
+        }
+        assertThat(read).isGreaterThan(10_000);
     }
 
     @Test

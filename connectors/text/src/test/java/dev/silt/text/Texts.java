@@ -46,12 +46,16 @@ final class Texts {
                         rows.add(batch.row(row).values().toString());
                     }
                 }
-                String struct = TypeNames.sql(source.schema());
-                table = new Table(struct.substring("STRUCT<".length(), struct.length() - 1), rows);
+                table = new Table(ddl(source.schema()), rows);
             }
             assertThat(resources.budget().available()).isEqualTo(budget);
             return table;
         }
+    }
+
+    static String ddl(StructType schema) {
+        String struct = TypeNames.sql(schema);
+        return struct.substring("STRUCT<".length(), struct.length() - 1);
     }
 
     static Table table(String schema, String... rows) {
