@@ -6,6 +6,7 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
+import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,14 +16,21 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
-/** Works on files in parallel: on a large file with all threads, and on small files with a thread each. */
+/** Works on files in parallel: on a large file with all threads, and on small files with a thread each. Where the store is remote those mostly wait, so there are more of them than cores. */
 final class FileLanes {
     private static final long LARGE_FILE_BYTES = 16 << 20;
     private static final long BUDGET_PER_LANE = 24 << 20;
 
-    private final Resources resources;
+    /** A lane needs at least this much, and so many times the bytes of the file that it decodes. */
+    private static final long LEAST_LANE_BYTES = 4 << 20;
 
-    FileLanes(Resources resources) {
+    private static final int EXPANSION = 32;
+
+    private final Resources resources;
+    private final int requestsAtOnce;
+
+    FileLanes(Resources resources, Storage storage) {
+        this.requestsAtOnce = storage.requestsAtOnce();
         this.resources = resources;
     }
 
@@ -46,23 +54,20 @@ final class FileLanes {
                 small.add(piece);
             }
         }
-        long lanes = Math.min(resources.workers().threads(), resources.budget().total() / BUDGET_PER_LANE);
-        AtomicInteger next = new AtomicInteger();
-        Set<Thread> busy = ConcurrentHashMap.newKeySet();
-        resources.workers().forEach((int) Math.max(1, Math.min(lanes, small.size())), lane -> {
-            // A thread that waits runs queued tasks, and must not start a second lane in the middle of a file.
-            if (!busy.add(Thread.currentThread())) {
-                return;
+        long largest = small.stream().mapToLong(bytes).max().orElse(0);
+        long affordable =
+                resources.budget().total() / Math.min(BUDGET_PER_LANE, LEAST_LANE_BYTES + EXPANSION * largest);
+        int threads = resources.workers().threads();
+        int lanes = (int) Math.min(Math.min(Math.max(threads, requestsAtOnce), affordable), small.size());
+        if (lanes <= 1) {
+            small.forEach(piece -> work.accept(piece, resources));
+        } else if (lanes <= threads) {
+            run(small, lanes, resources.workers(), work);
+        } else {
+            try (Workers waiting = new Workers(Workers.sharedExecutor(), lanes, this::checkCancelled)) {
+                run(small, lanes, waiting, work);
             }
-            Resources own = lanes <= 1 ? resources : singleThreaded();
-            try {
-                for (int i = next.getAndIncrement(); i < small.size(); i = next.getAndIncrement()) {
-                    work.accept(small.get(i), own);
-                }
-            } finally {
-                next.set(small.size());
-            }
-        });
+        }
     }
 
     static void read(TableScan scan, DataFile file, Resources resources, Consumer<FileRows> out) {
@@ -77,12 +82,30 @@ final class FileLanes {
         }
     }
 
-    // These borrow no thread, so there is nothing to close.
-    private Resources singleThreaded() {
-        Workers workers = new Workers(Runnable::run, 1, () -> {
-            resources.workers().checkCancelled();
-            return false;
+    private <T> void run(List<T> pieces, int lanes, Workers workers, BiConsumer<T, Resources> work) {
+        AtomicInteger next = new AtomicInteger();
+        Set<Thread> busy = ConcurrentHashMap.newKeySet();
+        workers.forEach(lanes, lane -> {
+            // A thread that waits runs queued tasks, and must not start a second lane in the middle of a file.
+            if (!busy.add(Thread.currentThread())) {
+                return;
+            }
+            // These borrow no thread, so there is nothing to close.
+            Resources own = new Resources(
+                    new Workers(Runnable::run, 1, this::checkCancelled), resources.budget(), resources.spillFolder());
+            try {
+                for (int i = next.getAndIncrement(); i < pieces.size(); i = next.getAndIncrement()) {
+                    work.accept(pieces.get(i), own);
+                }
+            } finally {
+                next.set(pieces.size());
+            }
         });
-        return new Resources(workers, resources.budget(), resources.spillFolder());
+    }
+
+    /** Throws if the operation is cancelled, and so is never true. */
+    private boolean checkCancelled() {
+        resources.workers().checkCancelled();
+        return false;
     }
 }

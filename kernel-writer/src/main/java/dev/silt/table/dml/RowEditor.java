@@ -45,7 +45,7 @@ public final class RowEditor implements Replacement {
         this.storage = storage;
         this.staged = staged;
         this.resources = resources;
-        this.lanes = new FileLanes(resources);
+        this.lanes = new FileLanes(resources, storage);
     }
 
     @Override
