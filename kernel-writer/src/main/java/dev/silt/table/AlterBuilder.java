@@ -37,6 +37,7 @@ public final class AlterBuilder {
         this.log = log;
     }
 
+    /** Sets one property and keeps the others. */
     public AlterBuilder setProperty(String key, String value) {
         return setProperties(Map.of(key, value));
     }
@@ -58,6 +59,7 @@ public final class AlterBuilder {
         return addColumns(Sql.schema(ddl));
     }
 
+    /** As {@link #addColumns(String)}. */
     public AlterBuilder addColumns(StructType columns) {
         return step(
                 "ADD COLUMNS",
@@ -91,6 +93,7 @@ public final class AlterBuilder {
         return changeType(column, Sql.type(type));
     }
 
+    /** As {@link #changeType(String, String)}. */
     public AlterBuilder changeType(String column, DataType type) {
         return step("CHANGE COLUMN", "column", column, table -> table.changeType(table.path(column), type));
     }
@@ -100,6 +103,7 @@ public final class AlterBuilder {
         return step("CHANGE COLUMN", "column", column, table -> table.move(table.path(column), after));
     }
 
+    /** Sets or replaces the comment that the schema has for a column. */
     public AlterBuilder setComment(String column, String comment) {
         return changeField(
                 column,
@@ -109,6 +113,7 @@ public final class AlterBuilder {
                         .build()));
     }
 
+    /** Lets a column hold null from now on. */
     public AlterBuilder dropNotNull(String column) {
         return changeField(
                 column, field -> new StructField(field.getName(), field.getDataType(), true, field.getMetadata()));
@@ -116,18 +121,21 @@ public final class AlterBuilder {
 
     /** Adds a CHECK constraint, which must be true, not false or null, for every row that is there and every later one. */
     public AlterBuilder addConstraint(String name, String condition) {
-        return addConstraint(name, Sql.expression(condition));
+        return addConstraint(name, Sql.formula(condition));
     }
 
+    /** As {@link #addConstraint(String, String)}. */
     public AlterBuilder addConstraint(String name, Expression condition) {
         parameters.put("expr", Sql.text(condition));
         return step("ADD CONSTRAINT", "name", name, table -> table.addConstraint(name, condition));
     }
 
+    /** Removes a CHECK constraint. It is an error if the table has none of this name. */
     public AlterBuilder dropConstraint(String name) {
         return step("DROP CONSTRAINT", "name", name, table -> table.dropConstraint(name, false));
     }
 
+    /** Removes a CHECK constraint if the table has one of this name. */
     public AlterBuilder dropConstraintIfExists(String name) {
         return step("DROP CONSTRAINT", "name", name, table -> table.dropConstraint(name, true));
     }

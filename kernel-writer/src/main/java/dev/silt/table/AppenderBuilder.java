@@ -1,7 +1,6 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.AppendSink;
@@ -50,14 +49,14 @@ public final class AppenderBuilder {
     /** Makes each row replace the table's row with the same values in these columns, none of which may be null. */
     public AppenderBuilder upsertOn(String... columns) {
         for (String column : columns) {
-            keys.add(column(column));
+            keys.add(Sql.column(column));
         }
         return this;
     }
 
     /** Lets the highest value in a column win, as in {@link MergeBuilder#sequenceBy}. By default the last row wins. */
     public AppenderBuilder sequenceBy(String column) {
-        sequence = column(column);
+        sequence = Sql.column(column);
         return this;
     }
 
@@ -67,6 +66,7 @@ public final class AppenderBuilder {
         return this;
     }
 
+    /** The table that the appender is to write to. */
     public DeltaTable table() {
         return table;
     }
@@ -79,12 +79,5 @@ public final class AppenderBuilder {
         }
         Sink sink = keys.isEmpty() ? new AppendSink(table.log()) : new UpsertSink(table, keys, sequence, deleteWhen);
         return new Appender(table.log(), sink, rows -> new JavaRows(rows, false), maxDelay, commitBytes);
-    }
-
-    private static ColumnPath column(String name) {
-        if (Sql.expression(name) instanceof Column column) {
-            return column.path();
-        }
-        throw new SiltException("\"" + name + "\" is not the name of a column.");
     }
 }

@@ -114,14 +114,10 @@ final class ChangeFeed implements BatchSource {
         version = entry.version();
     }
 
-    /** As in the history, times rise by a millisecond where the files' do not. */
     private long fileTime(long commit) {
         if (!fileTimes.containsKey(commit)) {
-            long before = Long.MIN_VALUE;
-            for (Map.Entry<Long, Long> file : log.commitFileTimes().entrySet()) {
-                before = Math.max(before + 1, file.getValue());
-                fileTimes.put(file.getKey(), before);
-            }
+            Map.Entry<Long, Long> known = fileTimes.isEmpty() ? Map.entry(-1L, Long.MIN_VALUE) : fileTimes.lastEntry();
+            fileTimes.putAll(log.commitTimesAfter(known.getKey(), known.getValue()));
         }
         fileTimes.headMap(commit).clear();
         Long millis = fileTimes.get(commit);

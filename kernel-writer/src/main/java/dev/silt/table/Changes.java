@@ -36,7 +36,7 @@ public final class Changes {
 
     /** Starts with the first commit at or after a time. */
     static Changes since(TableLog log, Instant time) {
-        List<HistoryEntry> newestFirst = log.history(Integer.MAX_VALUE);
+        List<HistoryEntry> newestFirst = historyBackTo(time, log);
         long first = newestFirst.get(0).version() + 1;
         for (HistoryEntry entry : newestFirst) {
             if (entry.timestamp().isBefore(time)) {
@@ -49,6 +49,16 @@ public final class Changes {
                     + " may be gone: its log starts at version " + first + ".");
         }
         return new Changes(log, first);
+    }
+
+    /** Each entry costs a request, so a recent time must not take the whole history. */
+    private static List<HistoryEntry> historyBackTo(Instant time, TableLog log) {
+        for (int limit = 64; ; limit = (int) Math.min(Integer.MAX_VALUE, 8L * limit)) {
+            List<HistoryEntry> entries = log.history(limit);
+            if (entries.size() < limit || entries.get(limit - 1).timestamp().isBefore(time)) {
+                return entries;
+            }
+        }
     }
 
     /** Ends with this version, in place of the latest. */

@@ -42,16 +42,19 @@ public final class ConvertBuilder {
         return partitionedBy(Sql.schema(ddl));
     }
 
+    /** As {@link #partitionedBy(String)}. */
     public ConvertBuilder partitionedBy(StructType columns) {
         partitionColumns = columns;
         return this;
     }
 
+    /** Sets a property of the new table. */
     public ConvertBuilder property(String key, String value) {
         definition.property(key, value);
         return this;
     }
 
+    /** The storage options, threads and memory to use, in place of the defaults. */
     public ConvertBuilder context(SiltContext newContext) {
         context = newContext;
         return this;

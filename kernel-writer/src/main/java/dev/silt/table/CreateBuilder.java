@@ -43,11 +43,13 @@ public final class CreateBuilder {
         return this;
     }
 
+    /** Sets a table property. An unknown one that starts with {@code delta.} is refused. */
     public CreateBuilder property(String key, String value) {
         definition.property(key, value);
         return this;
     }
 
+    /** The storage options, threads and memory for the table, in place of the defaults. */
     public CreateBuilder context(SiltContext newContext) {
         context = newContext;
         return this;
@@ -59,6 +61,7 @@ public final class CreateBuilder {
         return this;
     }
 
+    /** Commits version 0 and returns the table. The folder must be new or empty. */
     public DeltaTable run() {
         try {
             DeltaTable table = new DeltaTable(context.storage(location), context, false);

@@ -8,9 +8,9 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.log.TableLog;
-import dev.silt.table.log.TableNotFoundException;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.HistoryEntry;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
@@ -48,6 +48,7 @@ public final class DeltaTable {
         return create(location, Sql.schema(ddl));
     }
 
+    /** Starts to create a table with these columns. */
     public static CreateBuilder create(String location, StructType schema) {
         return new CreateBuilder(location, schema);
     }
@@ -62,14 +63,17 @@ public final class DeltaTable {
         return open(location, SiltContext.defaults());
     }
 
+    /** Opens the table in a local folder. */
     public static DeltaTable open(Path folder) {
         return open(folder, SiltContext.defaults());
     }
 
+    /** Opens the table in a local folder, with a context's threads and memory. */
     public static DeltaTable open(Path folder, SiltContext context) {
         return open(folder.toAbsolutePath().toString(), context);
     }
 
+    /** As {@link #open(String)}, with a context's storage options, threads and memory. */
     public static DeltaTable open(String location, SiltContext context) {
         DeltaTable table = new DeltaTable(context.storage(location), context, false);
         table.log.latest();
@@ -81,6 +85,7 @@ public final class DeltaTable {
         return at(location, SiltContext.defaults());
     }
 
+    /** As {@link #at(String)}, with a context's storage options, threads and memory. */
     public static DeltaTable at(String location, SiltContext context) {
         return at(context.storage(location), context);
     }
@@ -95,6 +100,7 @@ public final class DeltaTable {
         return log.storage().location();
     }
 
+    /** Whether there is a table at the location now. */
     public boolean exists() {
         return log.findLatest() != null;
     }
@@ -109,10 +115,12 @@ public final class DeltaTable {
         return write(rows).run();
     }
 
+    /** Adds the rows of one batch in one commit. */
     public WriteResult append(Batch rows) {
         return write(rows).run();
     }
 
+    /** Adds the rows of an input, such as CSV or Parquet files, in one commit. */
     public WriteResult append(Input rows) {
         return write(rows).run();
     }
@@ -127,10 +135,12 @@ public final class DeltaTable {
         return write(new Once<>(rows.iterator()));
     }
 
+    /** Starts to write the rows of one batch. */
     public WriteBuilder write(Batch rows) {
         return write(List.of(rows));
     }
 
+    /** Starts to write the rows of an input, such as CSV or Parquet files. */
     public WriteBuilder write(Input rows) {
         return new WriteBuilder(this, addsColumns -> rows);
     }
@@ -151,10 +161,12 @@ public final class DeltaTable {
         return merge(new Once<>(rows.iterator()));
     }
 
+    /** Starts to merge the rows of one batch. */
     public MergeBuilder merge(Batch rows) {
         return merge(List.of(rows));
     }
 
+    /** Starts to merge the rows of an input, such as CSV or Parquet files. */
     public MergeBuilder merge(Input rows) {
         return new MergeBuilder(this, rows);
     }
@@ -169,6 +181,7 @@ public final class DeltaTable {
         return deleteWhere(condition, parameters).run();
     }
 
+    /** Deletes the rows for which a condition is true. */
     public ChangeResult delete(Expression condition) {
         return deleteWhere(condition).run();
     }
@@ -178,6 +191,7 @@ public final class DeltaTable {
         return deleteWhere(Sql.expression(condition, parameters));
     }
 
+    /** Starts a delete with options. */
     public DeleteBuilder deleteWhere(Expression condition) {
         return new DeleteBuilder(this, condition);
     }
@@ -187,6 +201,7 @@ public final class DeltaTable {
         return new Snapshot(log, log.latest());
     }
 
+    /** An earlier version. It is an error if log clean-up has removed it. */
     public Snapshot snapshotAt(long version) {
         return new Snapshot(log, log.at(version));
     }
@@ -235,6 +250,7 @@ public final class DeltaTable {
         return log;
     }
 
+    /** The context that the table was opened with. */
     public SiltContext context() {
         return context;
     }

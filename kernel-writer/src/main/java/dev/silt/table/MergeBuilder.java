@@ -39,6 +39,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         this.input = input;
     }
 
+    /** The name by which expressions qualify the source's columns, in place of {@code s}. */
     public MergeBuilder sourceAlias(String name) {
         sourceAlias = name;
         return this;
@@ -63,10 +64,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
+    /** Gives each matched row the values of its source row, for the columns that the source has. */
     public MergeBuilder whenMatchedUpdateAll() {
         return whenMatched().updateAll();
     }
 
+    /** Inserts each source row that matches no row of the table. */
     public MergeBuilder whenNotMatchedInsertAll() {
         return whenNotMatched().insertAll();
     }
@@ -76,10 +79,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return whenMatched(Expressions.TRUE);
     }
 
+    /** Starts a clause for matched rows that meet a condition, with a parameter for each {@code ?}. */
     public Matched whenMatched(String condition, @Nullable Object... parameters) {
         return whenMatched(Sql.expression(condition, parameters));
     }
 
+    /** Starts a clause for matched rows that meet a condition. */
     public Matched whenMatched(Expression condition) {
         return new Matched(condition);
     }
@@ -89,10 +94,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return whenNotMatched(Expressions.TRUE);
     }
 
+    /** As {@link #whenNotMatched()}, for rows that meet a condition, with a parameter for each {@code ?}. */
     public NotMatched whenNotMatched(String condition, @Nullable Object... parameters) {
         return whenNotMatched(Sql.expression(condition, parameters));
     }
 
+    /** As {@link #whenNotMatched()}, for rows that meet a condition. */
     public NotMatched whenNotMatched(Expression condition) {
         return new NotMatched(condition);
     }
@@ -102,10 +109,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return whenNotMatchedBySource(Expressions.TRUE);
     }
 
+    /** As {@link #whenNotMatchedBySource()}, for rows that meet a condition, with a parameter for each {@code ?}. */
     public Existing whenNotMatchedBySource(String condition, @Nullable Object... parameters) {
         return whenNotMatchedBySource(Sql.expression(condition, parameters));
     }
 
+    /** As {@link #whenNotMatchedBySource()}, for rows that meet a condition. */
     public Existing whenNotMatchedBySource(Expression condition) {
         return new Existing(When.NOT_MATCHED_BY_SOURCE, condition);
     }
@@ -115,12 +124,10 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
      * the last; and it changes the table's row only if its value is higher than the one there.
      */
     public MergeBuilder sequenceBy(String column) {
-        if (!(Sql.expression(column) instanceof Column name)) {
-            throw new SiltException("A merge is sequenced by a column, but \"" + column + "\" is not the name of one.");
-        }
-        return sequenceBy(name.path());
+        return sequenceBy(Sql.column(column));
     }
 
+    /** As {@link #sequenceBy(String)}. */
     public MergeBuilder sequenceBy(ColumnPath column) {
         sequence = column;
         return this;
@@ -131,6 +138,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return deleteWhen(Sql.expression(condition, parameters));
     }
 
+    /** As {@link #deleteWhen(String, Object...)}. */
     public MergeBuilder deleteWhen(Expression condition) {
         deleteWhen = condition;
         return this;
@@ -222,10 +230,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
             return add(when, condition, Action.SET, Sql.assignments(assignments, parameters));
         }
 
+        /** Gives columns or fields new values. Others keep theirs. */
         public MergeBuilder update(Map<ColumnPath, Expression> values) {
             return add(when, condition, Action.SET, assignments(values));
         }
 
+        /** Deletes the rows. */
         public MergeBuilder delete() {
             return add(when, condition, Action.DELETE, List.of());
         }
@@ -261,6 +271,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
             return add(When.NOT_MATCHED, condition, Action.SET, Sql.assignments(assignments, parameters));
         }
 
+        /** Inserts a row with these values. Other columns are null. */
         public MergeBuilder insert(Map<ColumnPath, Expression> values) {
             return add(When.NOT_MATCHED, condition, Action.SET, assignments(values));
         }

@@ -1,12 +1,8 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.util.Iterator;
-import java.util.Objects;
 import java.util.regex.Pattern;
 
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
@@ -17,19 +13,12 @@ final class NewTableFolder {
     private NewTableFolder() {}
 
     static void requireUnused(Storage storage) {
-        try {
-            for (Iterator<FileInfo> files = storage.listRecursively(""); files.hasNext(); ) {
-                FileInfo file = files.next();
-                boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
-                if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {
-                    throw new SiltException(storage.location() + " is not a Delta table, and holds other files such as "
-                            + file.path() + ". Create the table in a new or empty folder.");
-                }
+        Listings.everything(storage, file -> {
+            boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
+            if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {
+                throw new SiltException(storage.location() + " is not a Delta table, and holds other files such as "
+                        + file.path() + ". Create the table in a new or empty folder.");
             }
-        } catch (UncheckedIOException e) {
-            throw SiltException.io("list " + storage.location(), Objects.requireNonNull(e.getCause()));
-        } catch (IOException e) {
-            throw SiltException.io("list " + storage.location(), e);
-        }
+        });
     }
 }

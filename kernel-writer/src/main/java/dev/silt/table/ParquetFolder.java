@@ -18,18 +18,17 @@ import dev.silt.columnar.vector.ListVector;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.SchemaElement;
@@ -41,13 +40,7 @@ final class ParquetFolder {
 
     ParquetFolder(Storage storage) {
         this.storage = storage;
-        try {
-            storage.listRecursively("").forEachRemaining(this::add);
-        } catch (UncheckedIOException e) {
-            throw SiltException.io("list " + storage.location(), Objects.requireNonNull(e.getCause()));
-        } catch (IOException e) {
-            throw SiltException.io("list " + storage.location(), e);
-        }
+        Listings.everything(storage, this::add);
         if (files.isEmpty()) {
             throw new SiltException("There are no Parquet files in " + storage.location() + ".");
         }

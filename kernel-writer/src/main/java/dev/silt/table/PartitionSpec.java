@@ -19,7 +19,7 @@ record PartitionSpec(String name, @Nullable Expression formula) {
             if (SchemaRules.indexOf(schema, text) >= 0) {
                 specs.add(new PartitionSpec(text, null));
             } else {
-                Sql.assignments(text)
+                Sql.formulas(text)
                         .forEach(item ->
                                 specs.add(new PartitionSpec(item.column().toString(), item.value())));
             }

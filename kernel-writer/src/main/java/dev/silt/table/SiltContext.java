@@ -73,13 +73,18 @@ public final class SiltContext {
 
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
     public SiltContext withMemoryBudget(long bytes) {
+        if (bytes <= 0) {
+            throw new SiltException("The memory budget must be positive, not " + bytes + ".");
+        }
         return new SiltContext(storageOptions, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
     }
 
+    /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
     public SiltContext withSpillFolder(Path folder) {
         return new SiltContext(storageOptions, executor, threads, budget, folder, clock);
     }
 
+    /** The clock for the times in commits, for retention and for an appender's delay. */
     public SiltContext withClock(Clock newClock) {
         return new SiltContext(storageOptions, executor, threads, budget, spillFolder, newClock);
     }

@@ -22,6 +22,7 @@ public final class Snapshot {
         this.state = state;
     }
 
+    /** The number of the commit that made this version, from 0. */
     public long version() {
         return state.version();
     }
@@ -36,6 +37,7 @@ public final class Snapshot {
         return state.schema();
     }
 
+    /** The partition columns in the order of their folders; none if the table is not partitioned. */
     public List<String> partitionColumns() {
         return state.metadata().partitionColumns();
     }
@@ -45,10 +47,12 @@ public final class Snapshot {
         return Clustering.columns(state).stream().map(SqlText::path).toList();
     }
 
+    /** The properties that are set, without defaults. */
     public Map<String, String> properties() {
         return state.metadata().configuration();
     }
 
+    /** The data files that hold this version's rows. */
     public List<DataFile> files() {
         return state.files();
     }

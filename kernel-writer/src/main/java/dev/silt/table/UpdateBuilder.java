@@ -28,6 +28,7 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
         return this;
     }
 
+    /** Gives a column or a field a new value. */
     public UpdateBuilder set(ColumnPath column, Expression value) {
         assignments.add(new Assignment(column, value));
         return this;
@@ -38,6 +39,7 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
         return where(Sql.expression(condition, parameters));
     }
 
+    /** Rows must meet all conditions that are given. */
     public UpdateBuilder where(Expression condition) {
         conditions.add(condition);
         return this;

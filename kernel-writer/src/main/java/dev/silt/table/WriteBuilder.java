@@ -75,6 +75,7 @@ public final class WriteBuilder {
         return replaceWhere(Sql.expression(condition, parameters));
     }
 
+    /** Replaces the rows that meet a condition. Every new row must meet it too. */
     public WriteBuilder replaceWhere(Expression condition) {
         replaced = condition;
         return mode(Mode.REPLACE_WHERE);
@@ -101,6 +102,7 @@ public final class WriteBuilder {
         return this;
     }
 
+    /** As {@link #schema(StructType)}, from text such as {@code id BIGINT NOT NULL, ts TIMESTAMP}. */
     public WriteBuilder schema(String ddl) {
         return schema(Sql.schema(ddl));
     }

@@ -30,7 +30,6 @@ import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +93,7 @@ final class WriteOperation {
     }
 
     static boolean isRepeat(TableState state, @Nullable AppTransaction transaction) {
-        OptionalLong reached = transaction == null ? OptionalLong.empty() : state.appVersion(transaction.appId());
-        return transaction != null && reached.isPresent() && reached.getAsLong() >= transaction.version();
+        return transaction != null && state.hasReached(transaction.appId(), transaction.version());
     }
 
     /** The metadata as far as it is known without the input, or null if the input defines the schema. */

@@ -199,4 +199,15 @@ class AlterTest {
     private static FieldMetadata noted(String key, String value) {
         return FieldMetadata.builder().putString(key, value).build();
     }
+
+    @Test
+    void aStoredFormulaCannotDependOnTheTime(@TempDir Path own) {
+        assertThatThrownBy(() -> DeltaTable.create(own.toString(), "id INT")
+                        .partitionBy("day = current_date()")
+                        .run())
+                .hasMessageContaining("cannot depend on the time");
+        DeltaTable table = DeltaTable.create(own.toString(), "ts TIMESTAMP").run();
+        assertThatThrownBy(() -> table.alter().addConstraint("past", "ts <= now()"))
+                .hasMessageContaining("cannot depend on the time");
+    }
 }

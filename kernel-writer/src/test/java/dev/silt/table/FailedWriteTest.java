@@ -11,7 +11,7 @@ import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.commit.UnknownOutcomeException;
-import dev.silt.table.log.TableNotFoundException;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.NotWrittenException;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -20,8 +20,11 @@ final class TamperedStorage {
     private TamperedStorage() {}
 
     static DeltaTable table(Path folder, String method, Tampering tampering) {
-        Storage local = Storage.at(folder.toString());
-        Object tampered = Proxy.newProxyInstance(
+        return DeltaTable.at(over(Storage.at(folder.toString()), method, tampering), SiltContext.defaults());
+    }
+
+    static Storage over(Storage local, String method, Tampering tampering) {
+        return (Storage) Proxy.newProxyInstance(
                 Storage.class.getClassLoader(), new Class<?>[] {Storage.class}, (proxy, called, arguments) -> {
                     Call call = () -> {
                         try {
@@ -34,7 +37,6 @@ final class TamperedStorage {
                     };
                     return called.getName().equals(method) ? tampering.around(call) : call.proceed();
                 });
-        return DeltaTable.at((Storage) tampered, SiltContext.defaults());
     }
 
     /** A table whose first commit loses to what {@code winner} does. */

@@ -41,7 +41,8 @@ final class ConflictCheck {
         }
         return commit.applications.entrySet().stream()
                 .allMatch(application -> !application.getValue().compares()
-                        && hasReached(state, application.getKey(), application.getValue()));
+                        && state.hasReached(
+                                application.getKey(), application.getValue().version()));
     }
 
     /** Throws on a conflict, and otherwise returns the metadata that the commit must still write, if any. */
@@ -104,7 +105,7 @@ final class ConflictCheck {
             Long current = found.isPresent() ? found.getAsLong() : null;
             if (progress.compares()
                     ? !Objects.equals(current, progress.expected())
-                    : state != null && hasReached(state, appId, progress)) {
+                    : state != null && state.hasReached(appId, progress.version())) {
                 String version = current == null ? "has no version" : "is at version " + current;
                 throw conflict(Kind.APPLICATION, "the application \"" + appId + "\" " + version, state);
             }
@@ -173,11 +174,6 @@ final class ConflictCheck {
 
     private ConflictException conflict(Kind kind, String what, @Nullable TableState state) {
         return new ConflictException(kind, log.storage().location(), what, state, List.of());
-    }
-
-    private static boolean hasReached(TableState state, String appId, Commit.Progress progress) {
-        OptionalLong version = state.appVersion(appId);
-        return version.isPresent() && version.getAsLong() >= progress.version();
     }
 
     private static boolean onlyAddsColumns(TableMetadata planned, TableMetadata wanted) {

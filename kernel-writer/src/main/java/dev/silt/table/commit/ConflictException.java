@@ -55,6 +55,7 @@ public final class ConflictException extends SiltException {
         return new ConflictException(Kind.TABLE_REPLACED, location, "it replaced the table", latest, List.of());
     }
 
+    /** What the other writer did, from which to judge whether running the operation again makes sense. */
     public Kind kind() {
         return kind;
     }

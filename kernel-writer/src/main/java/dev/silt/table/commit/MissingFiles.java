@@ -5,13 +5,12 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
+import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -42,10 +41,10 @@ public final class MissingFiles {
     public static List<String> among(Collection<String> paths, Storage storage) {
         Set<String> unseen = new TreeSet<>(paths);
         List<String> missing = new ArrayList<>();
+        if (unseen.size() > MOST_TO_ASK_FOR_SINGLY) {
+            Listings.everything(storage, file -> unseen.remove(file.path()));
+        }
         try {
-            if (unseen.size() > MOST_TO_ASK_FOR_SINGLY) {
-                storage.listRecursively("").forEachRemaining(file -> unseen.remove(file.path()));
-            }
             // A listing leaves out links and whatever lies outside the table's folder.
             for (String path : unseen) {
                 if (storage.status(path) == null) {
@@ -54,8 +53,6 @@ public final class MissingFiles {
             }
         } catch (IOException e) {
             throw SiltException.io("look for files in " + storage.location(), e);
-        } catch (UncheckedIOException e) {
-            throw SiltException.io("list " + storage.location(), Objects.requireNonNull(e.getCause()));
         }
         return missing;
     }

@@ -170,8 +170,7 @@ final class FileRewriter implements AutoCloseable {
 
     // A footer speaks for each row group alone. In Silt's files the order also runs from one to the next.
     private boolean isSorted(DataFile file) {
-        if (spec.order().isEmpty()
-                || !file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1)) {
+        if (spec.order().isEmpty() || !file.isBySilt()) {
             return false;
         }
         try (ParquetFile parquet = footer(file, storage)) {

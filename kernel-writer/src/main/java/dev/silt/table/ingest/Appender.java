@@ -64,6 +64,7 @@ public final class Appender implements AutoCloseable {
         thread.start();
     }
 
+    /** Takes one record. A list of them is cheaper. */
     public CompletableFuture<Long> append(Record row) {
         return append(List.of(row));
     }
@@ -73,6 +74,7 @@ public final class Appender implements AutoCloseable {
         return add(javaRows.apply(rows), null);
     }
 
+    /** Takes the rows of an input, all of which it reads before it returns. */
     public CompletableFuture<Long> append(Input rows) {
         return add(rows, null);
     }
@@ -86,6 +88,7 @@ public final class Appender implements AutoCloseable {
         return add(javaRows.apply(rows), range);
     }
 
+    /** As {@link #append(Iterable, OffsetRange)}, for the rows of an input. */
     public CompletableFuture<Long> append(Input rows, OffsetRange range) {
         return add(rows, range);
     }
@@ -103,6 +106,7 @@ public final class Appender implements AutoCloseable {
         backlog.flush();
     }
 
+    /** The figures at this moment, for monitoring. Any thread may ask. */
     public AppenderCounters counters() {
         return backlog.counters();
     }

@@ -4,7 +4,11 @@ import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.storage.FileInfo;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.TreeMap;
 
 /** The versions up to one, with the times that time travel gives them. */
 record History(LogFolder folder, TableState newest) {
@@ -13,26 +17,38 @@ record History(LogFolder folder, TableState newest) {
         List<FileInfo> commits = folder.commitsFrom(0).stream()
                 .filter(file -> LogFolder.version(file) <= newest.version())
                 .toList();
-        long[] times = new long[commits.size()];
-        for (int i = 0; i < times.length; i++) {
-            // Every engine makes file times rise, by a millisecond where they do not.
-            times[i] = Math.max(commits.get(i).modificationTime(), i == 0 ? Long.MIN_VALUE : times[i - 1] + 1);
-        }
+        NavigableMap<Long, Long> times = times(commits, Long.MIN_VALUE);
+        List<FileInfo> wanted = new ArrayList<>(
+                commits.subList(commits.size() - Math.min(commits.size(), Math.max(0, limit)), commits.size()));
+        Collections.reverse(wanted);
+        LogReadAhead files = new LogReadAhead(folder.storage(), wanted);
         long firstRecorded = firstVersionWithInCommitTimestamp();
         List<HistoryEntry> entries = new ArrayList<>();
-        for (int i = times.length - 1; i >= 0 && entries.size() < limit; i--) {
-            LogEntry entry = folder.read(LogFolder.version(commits.get(i)));
+        for (FileInfo commit : wanted) {
+            LogEntry entry = folder.read(LogFolder.version(commit), files);
             if (entry == null) {
                 break;
             }
             Long recorded = entry.version() >= firstRecorded ? entry.info().inCommitTimestamp() : null;
-            Instant time = Instant.ofEpochMilli(recorded == null ? times[i] : recorded);
+            Instant time = Instant.ofEpochMilli(
+                    recorded == null ? Objects.requireNonNull(times.get(entry.version())) : recorded);
             entries.add(new HistoryEntry(entry.version(), time, entry.info()));
         }
         if (entries.isEmpty() && limit > 0) {
             throw TableLog.commitIsGone(newest.version(), folder.storage());
         }
         return entries;
+    }
+
+    /** The times of commits by version. Every engine makes them rise, by a millisecond where those of the files do not. */
+    static NavigableMap<Long, Long> times(List<FileInfo> commits, long timeBefore) {
+        NavigableMap<Long, Long> times = new TreeMap<>();
+        long time = timeBefore;
+        for (FileInfo commit : commits) {
+            time = Math.max(time + 1, commit.modificationTime());
+            times.put(LogFolder.version(commit), time);
+        }
+        return times;
     }
 
     private long firstVersionWithInCommitTimestamp() {

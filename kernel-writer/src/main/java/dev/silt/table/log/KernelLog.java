@@ -2,6 +2,7 @@ package dev.silt.table.log;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
 import io.delta.kernel.Snapshot;
 import io.delta.kernel.TableManager;

@@ -3,13 +3,12 @@ package dev.silt.table.log;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -75,13 +74,7 @@ record LogFolder(Storage storage) {
     /** The files whose names sort after a given one, in that order. */
     List<FileInfo> listAfter(String name) {
         TreeMap<String, FileInfo> files = new TreeMap<>();
-        try {
-            storage.list(PATH, name).forEachRemaining(file -> files.put(file.path(), file));
-        } catch (IOException e) {
-            throw SiltException.io("list " + storage.location(PATH), e);
-        } catch (UncheckedIOException e) {
-            throw SiltException.io("list " + storage.location(PATH), Objects.requireNonNull(e.getCause()));
-        }
+        Listings.after(storage, PATH, name, file -> files.put(file.path(), file));
         fillGaps(files);
         return new ArrayList<>(files.values());
     }

@@ -5,6 +5,7 @@ import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -44,6 +45,8 @@ final class LogReadAhead {
             workers.forEach(paths.size(), index -> {
                 try {
                     fetched.put(paths.get(index), storage.read(paths.get(index)));
+                } catch (NoSuchFileException cleanedUp) {
+                    // The reader hears of it only if it gets as far as this file.
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

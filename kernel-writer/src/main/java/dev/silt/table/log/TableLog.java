@@ -4,6 +4,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.model.HistoryEntry;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.internal.DeltaHistoryManager;
@@ -121,6 +122,11 @@ public final class TableLog {
         NavigableMap<Long, Long> times = new TreeMap<>();
         folder.commitsFrom(0).forEach(commit -> times.put(LogFolder.version(commit), commit.modificationTime()));
         return times;
+    }
+
+    /** By version, the times that time travel takes from the files of the commits after one whose time is known. */
+    public NavigableMap<Long, Long> commitTimesAfter(long version, long time) {
+        return History.times(folder.commitsFrom(version + 1), time);
     }
 
     /** The commits from one version to another, both included. */

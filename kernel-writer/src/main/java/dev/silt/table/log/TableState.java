@@ -101,6 +101,11 @@ public final class TableState {
                 : OptionalLong.of(transaction.version());
     }
 
+    /** Whether an application has recorded this version or a later one. */
+    public boolean hasReached(String appId, long appVersion) {
+        return appVersion(appId).stream().anyMatch(reached -> reached >= appVersion);
+    }
+
     public Map<String, DomainMetadata> domains() {
         return summary.domains();
     }

@@ -1,5 +1,6 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -7,5 +8,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lastUpdated milliseconds since 1970
  */
+@Internal
 public record AppTransaction(
         String appId, long version, @Nullable Long lastUpdated) implements Action {}

@@ -1,8 +1,10 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import java.util.Locale;
 
 /** What happened to a row of the change data feed. */
+@Internal
 public enum ChangeType {
     INSERT,
     DELETE,

@@ -25,18 +25,22 @@ public record CommitInfo(Map<String, @Nullable Object> fields) implements Action
         return texts("operationParameters");
     }
 
+    /** Counts such as {@code numOutputRows}, under Spark's names. */
     public Map<String, String> metrics() {
         return texts("operationMetrics");
     }
 
+    /** The name of the engine that made the commit. */
     public @Nullable String engineInfo() {
         return text("engineInfo");
     }
 
+    /** Whether the commit only added rows, without reading the table. */
     public boolean isBlindAppend() {
         return Objects.equals(fields.get("isBlindAppend"), true);
     }
 
+    /** The commit's time in milliseconds since 1970, in a table that has in-commit timestamps. */
     public @Nullable Long inCommitTimestamp() {
         return fields.get("inCommitTimestamp") instanceof Long millis ? millis : null;
     }
@@ -47,6 +51,7 @@ public record CommitInfo(Map<String, @Nullable Object> fields) implements Action
         return recorded == null && fields.get("timestamp") instanceof Long millis ? millis : recorded;
     }
 
+    /** Any field, or null if it is absent or no string. */
     public @Nullable String text(String field) {
         return fields.get(field) instanceof String text ? text : null;
     }

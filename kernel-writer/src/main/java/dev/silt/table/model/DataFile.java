@@ -1,8 +1,10 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import dev.silt.table.storage.FilePaths;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,6 +34,7 @@ public record DataFile(
     }
 
     /** A file that was just written, at a plain path of the table's storage. */
+    @Internal
     public static DataFile of(
             String storagePath,
             Map<String, @Nullable String> partitionValues,
@@ -43,6 +46,7 @@ public record DataFile(
                 path, partitionValues, size, modificationTime, true, statistics, Map.of(), null, null, null, null);
     }
 
+    /** The bytes of these files together. */
     public static long totalSize(Collection<DataFile> files) {
         return files.stream().mapToLong(DataFile::size).sum();
     }
@@ -52,57 +56,52 @@ public record DataFile(
         return FilePaths.decode(path);
     }
 
+    @Internal
     public FileKey key() {
         return FileKey.of(path, deletionVector);
     }
 
+    /** Whether Silt wrote the file, so that its statistics and its order are as Silt promises. */
+    @Internal
+    public boolean isBySilt() {
+        return path.startsWith("silt-", path.lastIndexOf('/') + 1);
+    }
+
+    @Internal
     public DataFile withDataChange(boolean changesData) {
-        return changesData == dataChange ? this : with(changesData, statistics, tags, deletionVector);
+        return changesData == dataChange ? this : with(draft -> draft.dataChange = changesData);
     }
 
+    @Internal
     public DataFile withTags(Map<String, @Nullable String> newTags) {
-        return with(dataChange, statistics, newTags, deletionVector);
+        return with(draft -> draft.tags = newTags);
     }
 
+    @Internal
     public DataFile withStatistics(@Nullable String newStatistics) {
-        return with(dataChange, newStatistics, tags, deletionVector);
+        return with(draft -> draft.statistics = newStatistics);
     }
 
+    @Internal
     public DataFile withRowIds(long firstRowId, long commitVersion) {
-        return new DataFile(
-                path,
-                partitionValues,
-                size,
-                modificationTime,
-                dataChange,
-                statistics,
-                tags,
-                deletionVector,
-                firstRowId,
-                commitVersion,
-                clusteringProvider);
+        return with(draft -> {
+            draft.baseRowId = firstRowId;
+            draft.defaultRowCommitVersion = commitVersion;
+        });
     }
 
+    @Internal
     public DataFile withClusteringProvider(@Nullable String provider) {
-        return new DataFile(
-                path,
-                partitionValues,
-                size,
-                modificationTime,
-                dataChange,
-                statistics,
-                tags,
-                deletionVector,
-                baseRowId,
-                defaultRowCommitVersion,
-                provider);
+        return with(draft -> draft.clusteringProvider = provider);
     }
 
+    @Internal
     public DataFile withDeletionVector(DeletionVector vector, String newStatistics) {
-        return with(dataChange, newStatistics, tags, vector);
+        return withStatistics(newStatistics).with(draft -> draft.deletionVector = vector);
     }
 
     /** The action that takes this file out of the table. */
+    @Internal
     public RemovedFile removed(long deletionTimestamp, boolean changesData) {
         return new RemovedFile(
                 path,
@@ -116,22 +115,42 @@ public record DataFile(
                 defaultRowCommitVersion);
     }
 
-    private DataFile with(
-            boolean changesData,
-            @Nullable String newStatistics,
-            Map<String, @Nullable String> newTags,
-            @Nullable DeletionVector vector) {
+    private DataFile with(Consumer<Draft> change) {
+        Draft draft = new Draft();
+        change.accept(draft);
         return new DataFile(
                 path,
                 partitionValues,
                 size,
                 modificationTime,
-                changesData,
-                newStatistics,
-                newTags,
-                vector,
-                baseRowId,
-                defaultRowCommitVersion,
-                clusteringProvider);
+                draft.dataChange,
+                draft.statistics,
+                draft.tags,
+                draft.deletionVector,
+                draft.baseRowId,
+                draft.defaultRowCommitVersion,
+                draft.clusteringProvider);
+    }
+
+    /** What can differ between two actions for one file. */
+    private final class Draft {
+        boolean dataChange = dataChange();
+
+        @Nullable
+        String statistics = statistics();
+
+        Map<String, @Nullable String> tags = tags();
+
+        @Nullable
+        DeletionVector deletionVector = deletionVector();
+
+        @Nullable
+        Long baseRowId = baseRowId();
+
+        @Nullable
+        Long defaultRowCommitVersion = defaultRowCommitVersion();
+
+        @Nullable
+        String clusteringProvider = clusteringProvider();
     }
 }

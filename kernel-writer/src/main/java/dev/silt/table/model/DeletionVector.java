@@ -13,7 +13,7 @@ public record DeletionVector(
         String storageType, String pathOrInlineDv, @Nullable Integer offset, int sizeInBytes, long cardinality)
         implements Serializable {
 
-    public String uniqueId() {
+    String uniqueId() {
         return storageType + pathOrInlineDv + (offset == null ? "" : "@" + offset);
     }
 }

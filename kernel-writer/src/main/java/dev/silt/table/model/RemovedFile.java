@@ -1,5 +1,6 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import dev.silt.table.storage.FilePaths;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path URI-encoded, as in the log; see {@link #storagePath}
  */
+@Internal
 public record RemovedFile(
         String path,
         @Nullable Long deletionTimestamp,

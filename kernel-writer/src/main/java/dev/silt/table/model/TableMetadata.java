@@ -1,5 +1,6 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schemaJson kept as it was written, so that a change of properties cannot alter it
  */
+@Internal
 public record TableMetadata(
         String id,
         @Nullable String name,

@@ -1,5 +1,6 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import java.time.Duration;
 import java.util.List;
@@ -10,6 +11,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The table properties that Silt acts on, typed and with their defaults. A value that cannot be read is an error. */
+@Internal
 public record TableProperties(Map<String, String> values) {
     public static final String SORT_BY = "silt.sortBy";
     public static final String TARGET_FILE_SIZE = "delta.targetFileSize";

@@ -27,7 +27,7 @@ public final class LogStatistics {
 
     public LogStatistics(DataFile file) {
         json = parse(file.statistics());
-        bySilt = file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1);
+        bySilt = file.isBySilt();
     }
 
     /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */

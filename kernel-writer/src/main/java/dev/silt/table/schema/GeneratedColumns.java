@@ -2,6 +2,7 @@ package dev.silt.table.schema;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -75,8 +76,7 @@ public final class GeneratedColumns {
             if (isGenerated(field)) {
                 DataType type = bind(field, schema).type();
                 if (!type.equivalent(field.getDataType())
-                        && !(ScalarFitter.isNumber(Kind.of(type))
-                                && ScalarFitter.isNumber(Kind.of(field.getDataType())))) {
+                        && !(Cast.isNumeric(Kind.of(type)) && Cast.isNumeric(Kind.of(field.getDataType())))) {
                     throw new SiltException("Column \"" + field.getName() + "\" is "
                             + TypeNames.withArticle(field.getDataType()) + ", but its formula " + formula(field)
                             + " gives " + TypeNames.withArticle(type) + ".");

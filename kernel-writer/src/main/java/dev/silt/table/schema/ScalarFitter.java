@@ -1,5 +1,6 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.rows.BadValueException;
@@ -42,10 +43,10 @@ final class ScalarFitter implements Fitter {
         if (vector instanceof BytesVector bytes && isText(from) && isText(kind)) {
             return retyped(bytes);
         }
-        if (vector instanceof LongVector longs && isWhole(from) && kind.isFloating()) {
+        if (vector instanceof LongVector longs && Cast.isIntegral(from) && kind.isFloating()) {
             return floating(longs);
         }
-        if (isNumber(from) && isNumber(kind)) {
+        if (Cast.isNumeric(from) && Cast.isNumeric(kind)) {
             @Nullable Object[] values = new Object[vector.size()];
             Arrays.setAll(values, vector::get);
             return Encoder.encode(type, values, values.length);
@@ -67,7 +68,7 @@ final class ScalarFitter implements Fitter {
         if (from == Kind.DECIMAL && kind == Kind.DECIMAL) {
             return ((DecimalType) vector.type()).getScale() == ((DecimalType) type).getScale();
         }
-        return (isWhole(from) && isWhole(kind))
+        return (Cast.isIntegral(from) && Cast.isIntegral(kind))
                 || (from.isFloating() && kind.isFloating())
                 || (isTime(from) && isTime(kind));
     }
@@ -92,14 +93,6 @@ final class ScalarFitter implements Fitter {
             bits[row] = Double.doubleToRawLongBits(value);
         }
         return new LongVector(type, bits.length, bits, wholes.validity());
-    }
-
-    private static boolean isWhole(Kind kind) {
-        return kind == Kind.BYTE || kind == Kind.SHORT || kind == Kind.INT || kind == Kind.LONG;
-    }
-
-    static boolean isNumber(Kind kind) {
-        return isWhole(kind) || kind.isFloating() || kind == Kind.DECIMAL || kind == Kind.WIDE_DECIMAL;
     }
 
     private static boolean isText(Kind kind) {

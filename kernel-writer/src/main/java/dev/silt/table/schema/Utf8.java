@@ -1,12 +1,10 @@
 package dev.silt.table.schema;
 
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
+import dev.silt.columnar.compute.Words;
 
 /** Validates UTF-8 without decoding it. */
 final class Utf8 {
-    private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
+
     private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Utf8() {}
@@ -50,7 +48,7 @@ final class Utf8 {
 
     private static int skipAscii(byte[] data, int start, int end) {
         int at = start;
-        while (at <= end - Long.BYTES && ((long) LONGS.get(data, at) & HIGH_BITS) == 0) {
+        while (at <= end - Long.BYTES && (Words.get(data, at) & HIGH_BITS) == 0) {
             at += Long.BYTES;
         }
         while (at < end && data[at] >= 0) {

@@ -61,6 +61,10 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
         this.now = now;
     }
 
+    static ExpressionBuilder stored() {
+        return new ExpressionBuilder(Map.of(), null);
+    }
+
     @Override
     public Expression visitExpression(ExpressionContext context) {
         return Expressions.or(all(context.conjunction()));

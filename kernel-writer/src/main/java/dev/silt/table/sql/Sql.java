@@ -1,5 +1,7 @@
 package dev.silt.table.sql;
 
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.SqlText;
@@ -25,6 +27,26 @@ public final class Sql {
     public static Expression expression(String text, @Nullable Object... parameters) {
         ColumnPath column = parameters.length == 0 ? PlainNames.path(text) : null;
         return column != null ? Expressions.column(column) : new SqlReader(text, parameters).expression();
+    }
+
+    /** An expression that a table is to store, which can have no parameter and cannot depend on the time. */
+    public static Expression formula(String text) {
+        return new SqlReader(text).stored().expression();
+    }
+
+    /** As {@link #assignments}, with a {@link #formula} for each value. */
+    public static List<Assignment> formulas(String text) {
+        return PlainNames.paths(text) != null
+                ? assignments(text)
+                : new SqlReader(text).stored().assignments();
+    }
+
+    /** One column, such as {@code id} or {@code location.x}. */
+    public static ColumnPath column(String text) {
+        if (expression(text) instanceof Column column) {
+            return column.path();
+        }
+        throw new SiltException("\"" + text + "\" is not the name of a column.");
     }
 
     /** Columns such as {@code id BIGINT NOT NULL, tags ARRAY<STRING> COMMENT 'free text'}. */

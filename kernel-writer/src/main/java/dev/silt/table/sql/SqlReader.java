@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** One run of the parser over one text. */
 final class SqlReader {
     private final SqlGrammarParser parser;
-    private final ExpressionBuilder expressions;
+    private ExpressionBuilder expressions;
 
     SqlReader(String text, @Nullable Object... parameters) {
         this(new SqlGrammarLexer(CharStreams.fromString(text)), parameters);
@@ -57,6 +57,12 @@ final class SqlReader {
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
         parser.removeErrorListeners();
         parser.addErrorListener(new FirstError());
+    }
+
+    /** Reads expressions as formulas that a table stores. */
+    SqlReader stored() {
+        expressions = ExpressionBuilder.stored();
+        return this;
     }
 
     Expression expression() {

@@ -50,7 +50,7 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     @Override
     public TableChange visitAddConstraint(AddConstraintContext context) {
         return new TableChange.AddConstraint(
-                Literals.name(context.anyName()), new ExpressionBuilder(Map.of(), null).visit(context.expression()));
+                Literals.name(context.anyName()), ExpressionBuilder.stored().visit(context.expression()));
     }
 
     @Override

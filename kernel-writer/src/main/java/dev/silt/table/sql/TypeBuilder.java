@@ -30,7 +30,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
@@ -84,7 +83,7 @@ final class TypeBuilder {
             } else if (topLevel) {
                 metadata.putString(
                         Sql.GENERATION_EXPRESSION,
-                        Sql.generationText(new ExpressionBuilder(Map.of(), null).visit(option.expression())));
+                        Sql.generationText(ExpressionBuilder.stored().visit(option.expression())));
             } else {
                 throw SqlErrors.at(option.getStart(), "only a top-level column can be generated");
             }

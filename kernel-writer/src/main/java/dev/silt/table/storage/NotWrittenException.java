@@ -8,11 +8,13 @@ public final class NotWrittenException extends IOException {
 
     private final IOException reason;
 
+    /** Marks a failure as one after which the store has certainly kept nothing. */
     public NotWrittenException(IOException reason) {
         super(reason.getMessage(), reason);
         this.reason = reason;
     }
 
+    /** The failure itself. */
     public IOException reason() {
         return reason;
     }

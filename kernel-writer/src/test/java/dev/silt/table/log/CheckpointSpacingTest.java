@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.testing.LogFixture;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,16 +24,5 @@ class CheckpointSpacingTest {
         assertThat(folder.resolve("_delta_log").toFile().list((parent, name) -> name.endsWith(".parquet")))
                 .extracting(name -> Long.parseLong(name.substring(0, 20)))
                 .containsExactlyInAnyOrder(10L, 40L, 70L);
-    }
-
-    @Test
-    void filesFoundForOneVersionServeThoseMadeFromItMeanwhile() {
-        FileTrail older = new FileTrail();
-        FileTrail newer = older.after(new LogEntry(1, List.copyOf(LogFixture.files("b"))));
-        assertThat(newer.files()).isNull();
-
-        older.settle(LogFixture.files("a"));
-
-        assertThat(newer.files()).map(DataFile::path).containsExactly("a", "b");
     }
 }

@@ -21,6 +21,7 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;

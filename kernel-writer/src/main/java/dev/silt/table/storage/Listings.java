@@ -1,0 +1,39 @@
+package dev.silt.table.storage;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/** Goes through listings, and puts a failure at any point of one in Silt's words. */
+@Internal
+public final class Listings {
+    private interface Listing {
+        Iterator<FileInfo> start() throws IOException;
+    }
+
+    private Listings() {}
+
+    /** Passes on every file at any depth in the table's folder. */
+    public static void everything(Storage storage, Consumer<FileInfo> out) {
+        run(() -> storage.listRecursively(""), storage.location(), out);
+    }
+
+    /** Passes on the files of {@link Storage#list}. */
+    public static void after(Storage storage, String folder, String name, Consumer<FileInfo> out) {
+        run(() -> storage.list(folder, name), storage.location(folder), out);
+    }
+
+    private static void run(Listing listing, String location, Consumer<FileInfo> out) {
+        try {
+            listing.start().forEachRemaining(out);
+        } catch (IOException e) {
+            throw SiltException.io("list " + location, e);
+        } catch (UncheckedIOException e) {
+            throw SiltException.io("list " + location, Objects.requireNonNull(e.getCause()));
+        }
+    }
+}
