@@ -45,7 +45,8 @@ public final class BlockFormat {
         return read(type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
     }
 
-    private static void write(List<Slice> slices, ByteSink out) {
+    /** Appends the rows without compression. */
+    public static void write(List<Slice> slices, ByteSink out) {
         int size = 0;
         for (Slice slice : slices) {
             size += slice.size();
@@ -86,7 +87,8 @@ public final class BlockFormat {
         }
     }
 
-    private static Vector read(DataType type, ByteBuffer in) {
+    /** Reads rows that were written without compression, from a little-endian buffer. */
+    public static Vector read(DataType type, ByteBuffer in) {
         int header = in.getInt();
         int size = header < 0 ? ~header : header;
         long[] validity = header < 0 ? readLongs(in, Bits.words(size)) : null;
