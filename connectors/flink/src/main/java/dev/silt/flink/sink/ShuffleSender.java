@@ -1,13 +1,13 @@
 package dev.silt.flink.sink;
 
 import dev.silt.columnar.compute.Buckets;
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Dictionary;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Grouper;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.ValueText;
-import dev.silt.columnar.sort.BlockFormat;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.flink.runtime.Step;
@@ -21,10 +21,15 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Splits batches by table partition, and sends each part as a block of columns to one of that partition's writers. */
 final class ShuffleSender implements Step<FittedRows> {
+    /** Blocks of this size stay in the cache, and still dwarf their header. */
+    private static final long BLOCK_BYTES = 128 << 10;
+
     private final int writersPerPartition;
     private final Outbox out;
     private final List<FittedRows> held = new ArrayList<>();
+    private final ByteSink buffer = new ByteSink();
     private long heldBytes;
+    private int recentPartitions = 1;
     private int turn;
 
     ShuffleSender(int writersPerPartition, Outbox out) {
@@ -38,7 +43,7 @@ final class ShuffleSender implements Step<FittedRows> {
     public void accept(FittedRows rows) {
         held.add(rows);
         heldBytes += rows.batch().bytes();
-        if (heldBytes >= Batch.TARGET_BYTES) {
+        if (heldBytes >= Math.min(Batch.TARGET_BYTES, recentPartitions * BLOCK_BYTES)) {
             flush();
         }
     }
@@ -49,8 +54,10 @@ final class ShuffleSender implements Step<FittedRows> {
             return;
         }
         TableMetadata metadata = held.get(0).metadata();
-        Batch batch = Concat.batches(
-                metadata.schema(), held.stream().map(FittedRows::batch).toList());
+        Batch batch = held.size() == 1
+                ? held.get(0).batch()
+                : Concat.batches(
+                        metadata.schema(), held.stream().map(FittedRows::batch).toList());
         held.clear();
         heldBytes = 0;
         List<Vector> keys = metadata.partitionSchema().fieldNames().stream()
@@ -70,8 +77,9 @@ final class ShuffleSender implements Step<FittedRows> {
                     : Gather.rows(batch.asStruct(), buckets.rows(), from, buckets.start(partition + 1));
             out.send(
                     firstWriter(keys, buckets.rows()[from]) + turn,
-                    ShuffleReceiver.message(header, BlockFormat.write(Slice.of(rows))));
+                    ShuffleReceiver.message(header, Slice.of(rows), buffer));
         }
+        recentPartitions = last + 1;
         turn = (turn + 1) % writersPerPartition;
     }
 

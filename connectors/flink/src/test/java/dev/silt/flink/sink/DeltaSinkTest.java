@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.testing.RandomData;
+import dev.silt.columnar.testing.Rows;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.flink.runtime.TableAccess;
 import dev.silt.flink.testing.Cluster;
 import dev.silt.flink.testing.Event;
@@ -13,10 +16,13 @@ import dev.silt.flink.testing.RoughRide;
 import dev.silt.flink.testing.WatchedStorage;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
+import dev.silt.table.model.TableMetadata;
+import io.delta.kernel.types.StructType;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -28,6 +34,7 @@ import org.apache.flink.api.common.functions.MapFunction;
 import org.apache.flink.api.common.typeinfo.Types;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.lib.NumberSequenceSource;
+import org.apache.flink.api.java.tuple.Tuple2;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.configuration.ExecutionOptions;
@@ -131,6 +138,29 @@ class DeltaSinkTest {
         assertThat(shuffled.snapshot().files()).hasSize(Event.DAYS);
         assertThat(plain.snapshot().files()).hasSize(3 * Event.DAYS);
         assertThat(Event.in(shuffled)).isEqualTo(Event.range(0, 9000));
+    }
+
+    @Test
+    void randomRowsOfEveryTypeSurviveTheShuffle() throws Exception {
+        for (int seed = 0; seed < 20; seed++) {
+            RandomData data = new RandomData(seed);
+            StructType schema = data.schema(2).add("p", data.primitiveType());
+            TableMetadata metadata = TableMetadata.create(schema, List.of("p"), Map.of(), 0);
+            List<Batch> sent = data.batches(schema, 300);
+            List<Tuple2<Integer, byte[]>> messages = new ArrayList<>();
+            ShuffleSender sender =
+                    new ShuffleSender(1, (address, message) -> messages.add(Tuple2.of(address, message)));
+            List<Batch> received = new ArrayList<>();
+            ShuffleReceiver receiver = new ShuffleReceiver(rows -> received.add(rows.batch()));
+
+            sent.forEach(batch -> sender.accept(new FittedRows(metadata, batch)));
+            sender.flush();
+            for (Tuple2<Integer, byte[]> message : messages) {
+                receiver.accept(message);
+            }
+
+            assertThat(Rows.of(received)).as("seed %d", seed).containsExactlyInAnyOrderElementsOf(Rows.of(sent));
+        }
     }
 
     @Test

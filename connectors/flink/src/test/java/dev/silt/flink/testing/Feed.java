@@ -11,31 +11,38 @@ import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
 /** A replayable source of events that sends only as many as the test allows, and lets checkpoints pass meanwhile. */
 public final class Feed {
-    private static final AtomicLong ALLOWED = new AtomicLong();
+    /** Each feed has its own, since the reader of a stopped job goes on waiting and would take from the next. */
+    private static volatile AtomicLong allowed = new AtomicLong();
 
     private Feed() {}
 
     /** The events with ids under {@code count}. None is allowed yet. */
     public static DataStream<Event> of(StreamExecutionEnvironment flink, long count) {
-        ALLOWED.set(0);
+        allowed = new AtomicLong();
         DataGeneratorSource<Event> source = new DataGeneratorSource<>(
-                Event::of, count, parallelism -> events -> permit(), TypeInformation.of(Event.class));
+                Event::of,
+                count,
+                parallelism -> {
+                    AtomicLong own = allowed;
+                    return events -> permit(own);
+                },
+                TypeInformation.of(Event.class));
         return flink.fromSource(source, WatermarkStrategy.noWatermarks(), "feed")
                 .uid("feed");
     }
 
     public static void allow(long events) {
-        ALLOWED.addAndGet(events);
+        allowed.addAndGet(events);
     }
 
     public static void allowAll() {
-        ALLOWED.set(Long.MAX_VALUE);
+        allowed.set(Long.MAX_VALUE);
     }
 
-    private static CompletableFuture<Void> permit() {
-        return ALLOWED.getAndUpdate(left -> Math.max(0, left - 1)) > 0
+    private static CompletableFuture<Void> permit(AtomicLong own) {
+        return own.getAndUpdate(left -> Math.max(0, left - 1)) > 0
                 ? CompletableFuture.completedFuture(null)
                 : CompletableFuture.runAsync(() -> {}, CompletableFuture.delayedExecutor(10, TimeUnit.MILLISECONDS))
-                        .thenCompose(unused -> permit());
+                        .thenCompose(unused -> permit(own));
     }
 }
