@@ -13,13 +13,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Opens writers for the partitions of one operation, and takes their files back if it fails. Thread-safe. */
 public final class FileFactory {
-    private static final Logger LOG = LoggerFactory.getLogger(FileFactory.class);
-
     final WriteSpec spec;
     final WriteSchema schema;
     final FileStatistics statistics;
@@ -61,7 +58,12 @@ public final class FileFactory {
         try {
             storage.delete(paths);
         } catch (IOException | RuntimeException e) {
-            LOG.warn("Could not delete {} uncommitted files in {}; vacuum will.", paths.size(), storage.location(), e);
+            LoggerFactory.getLogger(FileFactory.class)
+                    .warn(
+                            "Could not delete {} uncommitted files in {}; vacuum will.",
+                            paths.size(),
+                            storage.location(),
+                            e);
         } finally {
             if (interrupted) {
                 Thread.currentThread().interrupt();
