@@ -8,16 +8,13 @@ import static dev.silt.text.SampleRows.values;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.silt.columnar.BadRowException;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a CSV file's header from the titles above it and the data below, by the looks of its first rows. */
+/** Tells a CSV file's header from the titles above it, and its data from units and totals, by the looks of its first rows. */
 final class CsvHeader {
-    /** Anything in brackets, or a sign such as % or the degree's without a digit. */
-    private static final Pattern UNIT = Pattern.compile("[(\\[].*[)\\]]|(?=\\D*$).*[%\\u00B0\\p{Sc}].*");
-
     private CsvHeader() {}
 
     /** Skips titles and notes, but only if what follows is plainly a header; to skip a true header would lose a row. */
@@ -56,7 +53,7 @@ final class CsvHeader {
                     "the first row holds only numbers and dates, so it is no header. Name the columns with --header");
         }
         List<String> words = skipped == null ? spoiledColumns(rows, index + 1) : List.of();
-        if (words.size() > 1 || (words.size() == 1 && isUnit(words.get(0), rows.get(index + 1)))) {
+        if (words.size() > 1 || (words.size() == 1 && words.get(0).chars().noneMatch(Character::isDigit))) {
             throw new BadRowException(
                     Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
                     null,
@@ -84,11 +81,37 @@ final class CsvHeader {
         return words;
     }
 
-    /** One word above numbers may be data, such as "unknown". A unit stands alone in its row, or looks like one. */
-    private static boolean isUnit(String word, CsvRecord row) {
-        return UNIT.matcher(word).matches()
-                || (word.chars().noneMatch(Character::isDigit)
-                        && row.getFields().stream().filter(CsvHeader::isText).count() == 1);
+    /** Refuses a last row that is labelled as a total and holds the sum of a column. The rows are all of the data. */
+    static void checkForTotals(List<CsvRecord> rows, String file, long headerLine) {
+        if (rows.size() < 3 || !Inference.namesTotals(rows.get(rows.size() - 1).getField(0))) {
+            return;
+        }
+        CsvRecord last = rows.get(rows.size() - 1);
+        for (int i = 1; i < last.getFieldCount(); i++) {
+            List<String> values = column(rows.subList(0, rows.size() - 1), i);
+            for (DecimalMark mark : DecimalMark.values()) {
+                double total = number(last.getField(i), mark);
+                double sum = values.stream()
+                        .mapToDouble(value -> number(value, mark))
+                        .sum();
+                if (total != 0 && Math.abs(sum - total) <= Math.abs(total) * 1e-9) {
+                    throw new BadRowException(
+                            Chunk.place(file, last.getStartingLineNumber()),
+                            null,
+                            "the row holds the totals of those above, which would count each twice. Remove it; to keep it as data, add --skip-lines "
+                                    + (headerLine - 1));
+                }
+            }
+        }
+    }
+
+    /** 0 for other text. */
+    private static double number(String text, DecimalMark mark) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        ValueReader reader = new ValueReader(new Spelling(mark, false, null));
+        return (reader.read(bytes, 0, bytes.length) & Seen.NUMBER) == 0
+                ? 0
+                : reader.number().toDouble();
     }
 
     private static boolean isText(String field) {

@@ -58,6 +58,9 @@ final class CsvSniffer {
         if (!known) {
             CsvHeader.check(rows, index, file, options.skipLines());
         }
+        if (whole && options.skipLines() == null) {
+            CsvHeader.checkForTotals(rows.subList(index + 1, rows.size()), file, line);
+        }
         long lastLine = line
                 + header.getFields().stream()
                         .mapToLong(name -> (name + " ").lines().count() - 1)

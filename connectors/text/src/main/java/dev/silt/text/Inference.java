@@ -128,7 +128,11 @@ final class Inference {
     private static boolean isTotal(Cells cells, int index, int seen) {
         return cells.tags[index] == Cells.BARE
                 && !(Shape.scalarType(seen) instanceof StringType)
-                && Shape.key(cells.text(index)).matches("(grand )?(totals?|sum):?");
+                && namesTotals(cells.text(index));
+    }
+
+    static boolean namesTotals(String label) {
+        return Shape.key(label).matches("(grand )?(totals?|sum):?");
     }
 
     private static boolean hasNested(Cells cells) {

@@ -69,14 +69,32 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     @Override
     public void parse(Chunk chunk, Cells rows) {
         rows.spell(spelling);
-        int line = 0;
-        try (JsonParser parser = JsonCells.parser(chunk.text())) {
+        int rest = parse(chunk, 0, 0, !isArray, rows);
+        if (rest >= 0) {
+            parse(chunk, rest, rows.size - 1, false, rows);
+        }
+    }
+
+    /**
+     * Parses from a place on line {@code top} of the chunk. If it may use a {@link RowTemplate} and does, it returns where
+     * that stopped, and otherwise -1.
+     */
+    private int parse(Chunk chunk, int from, int top, boolean mayUseTemplate, Cells rows) {
+        int line = top;
+        try (JsonParser parser = JsonCells.parser(chunk.text().substring(from))) {
             try {
                 for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                    line = ((ParserBase) parser).getTokenLineNr() - 1;
+                    line = ((ParserBase) parser).getTokenLineNr() - 1 + top;
                     if (token == JsonToken.START_OBJECT) {
                         rows.addRow(line);
                         JsonCells.addFields(rows, parser);
+                        if (mayUseTemplate && rows.size == 1 && chunk.text().charAt(0) == '{') {
+                            int end = (int) parser.currentLocation().getCharOffset();
+                            RowTemplate template = RowTemplate.of(chunk.text().substring(0, end), rows);
+                            if (template != null) {
+                                return template.addRows(chunk.text(), end);
+                            }
+                        }
                     } else if (!token.isStructEnd()
                             && !(token.isStructStart()
                                     && parser.getParsingContext().getNestingDepth() == 1)) {
@@ -84,10 +102,10 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
                     }
                 }
             } catch (BadValue e) {
-                throw e.at(chunk.place(parser.currentTokenLocation().getLineNr() - 1L));
+                throw e.at(chunk.place(parser.currentTokenLocation().getLineNr() - 1L + top));
             } catch (JsonProcessingException e) {
                 JsonLocation location = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
-                int faultLine = location.getLineNr() - 1;
+                int faultLine = location.getLineNr() - 1 + top;
                 // A line that was cut short is noticed only on the next one.
                 boolean begunAbove =
                         faultLine > line && parser.getParsingContext().getNestingDepth() > (isArray ? 1 : 0);
@@ -102,5 +120,6 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        return -1;
     }
 }

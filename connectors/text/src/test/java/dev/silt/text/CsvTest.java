@@ -32,19 +32,31 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CsvTest {
     @ParameterizedTest
     @ValueSource(
-            strings = {"name,weight\n,kg\n", "name,weight\n-,kg\n", "name,weight\ntext,[kg]\n", "name,weight\nid,°C\n"})
+            strings = {
+                "name,weight\n,kg\n",
+                "name,weight\n-,kg\n",
+                "name,weight\ntext,[kg]\n",
+                "Details,Values\nname,weight\n"
+            })
     void aRowOfUnitsOverOneColumnIsRefused(String top) {
         assertThatThrownBy(() -> csv(top + "a,1.5\nb,2\n"))
                 .hasMessageStartingWith("a.csv line 2: the row has words above");
     }
 
     @Test
-    void aWordAmongNumbersIsDataInAFullRowOrUnderTheTablesOwnHeader() {
-        assertThat(csv("name,age\nann,unknown\nbob,3\ncy,4\n").rows()).hasSize(3);
+    void aWordAmongNumbersIsDataInALaterRowOrUnderTheTablesOwnHeader() {
+        assertThat(csv("name,age\nbob,3\nann,unknown\ncy,4\n").rows()).hasSize(3);
         StructType target = new StructType().add("1", StringType.STRING).add("2", StringType.STRING);
         assertThat(Texts.read(Texts.input("a.csv", "1,2\nx,y\n3,4\n5,6\n"), target)
                         .rows())
                 .containsExactly("[x, y]", "[3, 4]", "[5, 6]");
+    }
+
+    @Test
+    void aLastRowCalledTotalIsRefusedOnlyIfItHoldsTheSum() {
+        assertThatThrownBy(() -> csv("firm,sales\na,1.1\nb,2.2\nTotal,3.3\n"))
+                .hasMessageStartingWith("a.csv line 4: the row holds the totals");
+        assertThat(csv("firm,sales\na,1.1\nb,2.2\nTotal,5\n").rows()).hasSize(3);
     }
 
     @Test
@@ -178,7 +190,7 @@ class CsvTest {
             a,b~1,"x"y | a.csv line 2: the quote that opens
             a,A~1,2 | a.csv line 1, column "A": the header has this name twice.
             a,b~kg,cm~1,2~3,4 | a.csv line 2: the row has words above columns of numbers
-            id,n~1,5~2,6~Total,11 | a.csv line 4, column "id": "Total" marks a row of totals
+            id,n~1,5~2,6~Total,99 | a.csv line 4, column "id": "Total" marks a row of totals
             1,2~3,4 | a.csv line 1: the first row holds only numbers and dates
             d~01/02/2024 | a.csv line 2, column "d": "01/02/2024" could have the day or the month first.
             a,n~x,"1,234" | a.csv line 2, column "n": "1,234" depends on the decimal mark.
