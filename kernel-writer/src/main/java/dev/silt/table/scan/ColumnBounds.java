@@ -13,7 +13,11 @@ public final class ColumnBounds {
     private final TableColumns columns;
 
     public ColumnBounds(TableMetadata metadata) {
-        columns = new TableColumns(metadata);
+        this(new TableColumns(metadata));
+    }
+
+    ColumnBounds(TableColumns columns) {
+        this.columns = columns;
     }
 
     public boolean isPartition(ColumnPath path) {
@@ -24,11 +28,18 @@ public final class ColumnBounds {
     public Function<ColumnPath, Bounds> of(DataFile file) {
         LogStatistics statistics = new LogStatistics(file);
         return path -> {
+            if (columns.isPartition(path)) {
+                return ofPartition(file, path);
+            }
             List<StructField> fields = columns.fields(path);
-            StructField field = fields.get(fields.size() - 1);
-            return columns.isPartition(path)
-                    ? Bounds.exactly(columns.partitionValue(file, field))
-                    : statistics.bounds(fields.stream().map(columns::storedName).toList(), field);
+            return statistics.bounds(fields.stream().map(columns::storedName).toList(), fields.get(fields.size() - 1));
         };
+    }
+
+    /** What a file's partition values alone tell of a column. */
+    Bounds ofPartition(DataFile file, ColumnPath path) {
+        return columns.isPartition(path)
+                ? Bounds.exactly(columns.partitionValue(file, columns.fields(path).get(0)))
+                : Bounds.UNKNOWN;
     }
 }

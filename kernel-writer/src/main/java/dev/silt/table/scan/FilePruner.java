@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Tells from the log alone which files may hold rows that match a filter. Safe for many threads. */
 final class FilePruner {
     private final TableColumns columns;
+    private final ColumnBounds bounds;
     private final Evaluator partitionFilter;
     private final StructType partitionColumns;
     private final Pruner generatedFilter;
@@ -34,6 +35,7 @@ final class FilePruner {
      */
     FilePruner(TableColumns columns, Expression partitionFilter, Expression rowFilter) {
         this.columns = columns;
+        bounds = new ColumnBounds(columns);
         StructType schema = columns.schema();
         this.partitionFilter = Evaluator.bindCondition(partitionFilter, schema);
         partitionColumns = columns.narrowed(this.partitionFilter.columns());
@@ -56,8 +58,8 @@ final class FilePruner {
             if (partitions.computeIfAbsent(
                             file.partitionValues(),
                             values -> partitionMatches(file)
-                                    && generatedFilter.mightMatch(path -> partitionBounds(file, path)))
-                    && mightMatch(file)) {
+                                    && generatedFilter.mightMatch(path -> bounds.ofPartition(file, path)))
+                    && (pruner == null || pruner.mightMatch(bounds.of(file)))) {
                 kept.add(file);
                 partitionsKept.add(file.partitionValues());
             }
@@ -73,25 +75,5 @@ final class FilePruner {
         return partitionFilter.matches(new Batch(partitionColumns, 1, values)).length > 0;
     }
 
-    /** What a file's partition values tell of a column. */
-    Bounds partitionBounds(DataFile file, ColumnPath path) {
-        return columns.isPartition(path)
-                ? Bounds.exactly(
-                        columns.partitionValue(file, columns.fields(path).get(0)))
-                : Bounds.UNKNOWN;
-    }
-
-    private boolean mightMatch(DataFile file) {
-        if (pruner == null) {
-            return true;
-        }
-        LogStatistics statistics = new LogStatistics(file);
-        return pruner.mightMatch(path -> {
-            if (columns.isPartition(path)) {
-                return partitionBounds(file, path);
-            }
-            List<StructField> fields = columns.fields(path);
-            return statistics.bounds(fields.stream().map(columns::storedName).toList(), fields.get(fields.size() - 1));
-        });
-    }
+    
 }
