@@ -44,6 +44,12 @@ final class CubeWriter {
     private static final int MAX_CELLS = 1 << 14;
     private static final int MOST_TRIAL_CELLS = 3;
 
+    /**
+     * Nothing smaller than a page is ever skipped, so the curve stops at this share of one. Within it rows keep the order in
+     * which they came, in which ids and times compress far better.
+     */
+    private static final double STRETCH_PAGES = 0.25;
+
     private final RowSource source;
     private final WriteSpec spec;
     private final List<ColumnPath> columns;
@@ -130,10 +136,12 @@ final class CubeWriter {
     private void writeCells(RankedRows ranked, Curve curve, boolean @Nullable [] wanted, ParquetWriter writer) {
         StructType schema = spec.dataSchema().add(PLACE, LongType.LONG, false);
         long[] cellRows = new long[curve.cells()];
+        int bits = curve.bitsFor(
+                (double) rows / curve.cells() / (STRETCH_PAGES * spec.parquet().pageRows()));
         try (Sorter sorter = new Sorter(
                 schema, List.of(SortKey.ascending(ColumnPath.of(PLACE))), (long) (budget * SORTER_SHARE), resources)) {
             ranked.forEach(
-                    part -> place(part, curve, wanted, schema),
+                    part -> place(part, curve, bits, wanted, schema),
                     placed -> {
                         Arrays.setAll(
                                 cellRows,
@@ -151,7 +159,8 @@ final class CubeWriter {
     private record Placed(StructVector rows, Buckets buckets) {}
 
     /** Puts a batch's rows of each cell side by side, so that the sort later finds a cell's rows in few cache lines. */
-    private static Placed place(RankedRows.Part part, Curve curve, boolean @Nullable [] wanted, StructType schema) {
+    private static Placed place(
+            RankedRows.Part part, Curve curve, int bits, boolean @Nullable [] wanted, StructType schema) {
         int[] cells = curve.cells(part.ranks());
         if (wanted != null) {
             for (int row = 0; row < cells.length; row++) {
@@ -165,7 +174,7 @@ final class CubeWriter {
                 .toArray(int[][]::new);
         List<Vector> vectors = new ArrayList<>(
                 Gather.rows(part.batch(), buckets.rows(), 0, count).columns());
-        vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, pick(cells, buckets.rows(), count))));
+        vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, pick(cells, buckets.rows(), count), bits)));
         return new Placed(new StructVector(schema, count, vectors, null), buckets);
     }
 

@@ -2,6 +2,7 @@ package dev.silt.zorder;
 
 import dev.silt.columnar.compute.Dictionary;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
@@ -16,6 +17,9 @@ final class Curve {
 
     /** Rows that tie on a split's column are divided by the next two columns, and then by chance. */
     private static final int CHANCE_BITS = 15;
+
+    /** The leading bits of Morton codes at which the sample shows how much of its box a cell fills. */
+    private static final int PROBE_BITS = 8;
 
     private final int[][] sample;
     private final int cells;
@@ -90,8 +94,22 @@ final class Curve {
                         chance);
     }
 
-    /** Each row's place on the curve: its cell, then its Morton code there. */
-    long[] places(int[][] ranks, int[] rowCells) {
+    /**
+     * The leading bits of Morton codes that cut a cell's rows into about so many stretches. Columns that rise together
+     * leave most of the box empty, and so need more.
+     */
+    int bitsFor(double stretches) {
+        BitSet filled = new BitSet();
+        for (long place : places(sample, cells(sample), PROBE_BITS)) {
+            filled.set((int) place);
+        }
+        double growth = Math.log(Math.max(1.01, (double) filled.cardinality() / cells));
+        return (int) Math.min(
+                morton.bits() * sample.length, Math.ceil(PROBE_BITS * Math.log(Math.max(1, stretches)) / growth));
+    }
+
+    /** Each row's place on the curve: its cell, then the leading {@code bits} of its Morton code there. */
+    long[] places(int[][] ranks, int[] rowCells, int bits) {
         long[] places = new long[rowCells.length];
         int[] coordinates = new int[rowCells.length];
         int highest = (1 << morton.bits()) - 1;
@@ -107,6 +125,7 @@ final class Curve {
         }
         for (int row = 0; row < places.length; row++) {
             places[row] |= (long) rowCells[row] << (morton.bits() * ranks.length);
+            places[row] >>>= morton.bits() * ranks.length - bits;
         }
         return places;
     }

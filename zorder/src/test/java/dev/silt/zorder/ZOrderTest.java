@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.compaction.Compaction;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ScanMetrics;
@@ -14,6 +15,7 @@ import dev.silt.table.Snapshot;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import java.io.File;
 import java.io.IOException;
@@ -130,6 +132,22 @@ class ZOrderTest {
         for (String filter : List.of("place.x < 0.01", "device = '" + PREFIX + "1000'")) {
             ScanMetrics metrics = table.snapshot().scan().where(filter).explain();
             assertThat(metrics.rowsRead()).as(filter).isLessThan(300_000);
+        }
+    }
+
+    @Test
+    void pagesPruneAsWellWhenTheColumnsRiseTogether() {
+        long[] values = new Random(1).longs(2_000_000, 0, 1_000_000).toArray();
+        StructType schema = new StructType().add("a", LongType.LONG).add("b", LongType.LONG);
+        DeltaTable table = DeltaTable.at(folder.resolve("rising").toString());
+        table.append(
+                List.of(Batch.of(schema, LongVector.of(LongType.LONG, values), LongVector.of(LongType.LONG, values))));
+
+        ZOrder.of(table, "a", "b").run();
+
+        for (long value = 1; value < 1_000_000; value += 99_991) {
+            assertThat(table.snapshot().scan().where("b = ?", value).explain().rowsRead())
+                    .isLessThanOrEqualTo(2 * 32_768);
         }
     }
 
