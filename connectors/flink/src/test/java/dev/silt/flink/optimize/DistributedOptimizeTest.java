@@ -80,12 +80,15 @@ class DistributedOptimizeTest {
         flink.registerJobListener(new JobListener() {
             @Override
             public void onJobSubmitted(JobClient job, Throwable failure) {
-                appender.add(CompletableFuture.runAsync(() -> {
-                    do {
-                        table.append(Event.range(next.get(), next.addAndGet(5)));
-                        LockSupport.parkNanos(50_000_000);
-                    } while (!stop.get());
-                }));
+                // Not on the common pool, whose only thread Flink may need.
+                appender.add(CompletableFuture.runAsync(
+                        () -> {
+                            do {
+                                table.append(Event.range(next.get(), next.addAndGet(5)));
+                                LockSupport.parkNanos(50_000_000);
+                            } while (!stop.get());
+                        },
+                        task -> new Thread(task).start()));
             }
 
             @Override
