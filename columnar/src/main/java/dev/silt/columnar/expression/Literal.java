@@ -86,7 +86,9 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
         Object plain = plain(value);
         DataType type = typeOf(plain);
         try {
-            return Kind.of(type).isBytes() ? plain : Values.fromLong(type, Values.toLong(type, plain));
+            return Kind.of(type).isBytes()
+                    ? Values.requireWhole(plain)
+                    : Values.fromLong(type, Values.toLong(type, plain));
         } catch (ArithmeticException e) {
             throw new SiltException(value + " is out of range for " + TypeNames.withArticle(type) + ".", e);
         }

@@ -220,17 +220,9 @@ final class ScalarEncoder {
         return seen <= LAST_ASCII;
     }
 
-    // getBytes would store half of a surrogate pair as a question mark.
     private static byte[] utf8(String text, int index) {
-        int at = 0;
-        while (at < text.length()) {
-            int codePoint = text.codePointAt(at);
-            if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-                throw new BadValueException(
-                        index,
-                        "character " + (at + 1) + " of the text is half of a surrogate pair, which UTF-8 cannot store");
-            }
-            at += Character.charCount(codePoint);
+        if (!Values.isWhole(text)) {
+            throw new BadValueException(index, "the text " + Values.HALF_PAIR);
         }
         return text.getBytes(StandardCharsets.UTF_8);
     }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.vector;
 
+import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
@@ -8,26 +9,31 @@ public final class BytesBuilder extends VectorBuilder {
     private int[] offsets;
     private byte[] data;
 
+    /** Has room for {@code capacity} rows before it must grow. */
     public BytesBuilder(DataType type, int capacity) {
         this(type, capacity, (int) Math.min(8L * capacity, 1 << 20));
     }
 
+    /** Has room for {@code capacity} rows, of {@code dataCapacity} bytes in all, before it must grow. */
     public BytesBuilder(DataType type, int capacity, int dataCapacity) {
         super(type);
         offsets = new int[capacity + 1];
         data = new byte[dataCapacity];
     }
 
+    /** Appends a copy of some bytes, in the form that {@link BytesVector} describes. */
     public void append(byte[] bytes, int offset, int length) {
         System.arraycopy(bytes, offset, reserve(length), position(), length);
         endValue(length);
     }
 
+    /** Appends to a STRING column. Half of a surrogate pair is refused. */
     public void append(String value) {
         appendValue(value);
     }
 
     /** Makes room for {@code length} more bytes, and returns the array in which to put them, at {@link #position}. */
+    @Internal
     public byte[] reserve(int length) {
         if (data.length - position() < length) {
             data = Arrays.copyOf(data, grown(data.length, Math.addExact(position(), length)));
@@ -36,11 +42,13 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     /** Where the next value starts in the array that {@link #reserve} returns. */
+    @Internal
     public int position() {
         return offsets[size];
     }
 
     /** Appends the {@code length} bytes that were put at {@link #position}. */
+    @Internal
     public void endValue(int length) {
         if (size + 1 == offsets.length) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 2));
@@ -66,7 +74,7 @@ public final class BytesBuilder extends VectorBuilder {
 
     @Override
     void appendValue(Object value) {
-        byte[] bytes = Values.toBytes(type, value);
+        byte[] bytes = Values.toBytes(type, Values.requireWhole(value));
         append(bytes, 0, bytes.length);
     }
 }

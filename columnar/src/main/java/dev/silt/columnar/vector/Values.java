@@ -1,6 +1,7 @@
 package dev.silt.columnar.vector;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.StringType;
@@ -18,6 +19,9 @@ import java.util.Arrays;
 @Internal
 public final class Values {
     public static final int WIDE_DECIMAL_BYTES = 16;
+    /** Completes a message about text that is not {@linkplain #isWhole whole}. */
+    public static final String HALF_PAIR = "holds half of a surrogate pair, which UTF-8 cannot store";
+
     private static final long MICROS_PER_SECOND = 1_000_000;
 
     private Values() {}
@@ -76,6 +80,24 @@ public final class Values {
             return wide;
         }
         return type instanceof StringType ? ((String) value).getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+    }
+
+    /** Whether UTF-8 can hold the text. {@link #toBytes} turns half of a surrogate pair into a question mark. */
+    public static boolean isWhole(String text) {
+        for (int at = 0; at < text.length(); at++) {
+            if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** Returns the value, or throws if it is text that UTF-8 cannot hold. */
+    public static Object requireWhole(Object value) {
+        if (value instanceof String text && !isWhole(text)) {
+            throw new SiltException("A text " + HALF_PAIR + ".");
+        }
+        return value;
     }
 
     public static Instant instant(long micros) {

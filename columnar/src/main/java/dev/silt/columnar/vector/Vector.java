@@ -46,7 +46,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         }
         long[] validity = value == null ? Bits.allocate(size) : null;
         if (kind.isBytes()) {
-            byte[] bytes = value == null ? new byte[0] : Values.toBytes(type, value);
+            byte[] bytes = value == null ? new byte[0] : Values.toBytes(type, Values.requireWhole(value));
             return new BytesVector(type, 1, new int[] {0, bytes.length}, bytes, null)
                     .select(size, new int[size], validity);
         }

@@ -67,7 +67,10 @@ public final class LogStatistics {
         String text = stored.toString();
         return switch (Kind.of(type)) {
             case BINARY -> null;
-            case STRING -> !(stored instanceof String) ? null : upper && !bySilt ? aboveExtensions(text) : text;
+            case STRING ->
+                !(stored instanceof String) || !Values.isWhole(text)
+                        ? null
+                        : upper && !bySilt ? aboveExtensions(text) : text;
             case FLOAT, DOUBLE -> floating(field, text, upper);
             case DECIMAL, WIDE_DECIMAL -> decimal((DecimalType) type, text, upper);
             case TIMESTAMP, TIMESTAMP_NTZ -> timestamp(type, text, upper);
