@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;

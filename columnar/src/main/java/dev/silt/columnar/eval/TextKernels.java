@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;

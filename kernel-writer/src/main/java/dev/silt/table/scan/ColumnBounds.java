@@ -39,7 +39,8 @@ public final class ColumnBounds {
     /** What a file's partition values alone tell of a column. */
     Bounds ofPartition(DataFile file, ColumnPath path) {
         return columns.isPartition(path)
-                ? Bounds.exactly(columns.partitionValue(file, columns.fields(path).get(0)))
+                ? Bounds.exactly(
+                        columns.partitionValue(file, columns.fields(path).get(0)))
                 : Bounds.UNKNOWN;
     }
 }

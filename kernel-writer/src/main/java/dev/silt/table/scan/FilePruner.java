@@ -1,13 +1,11 @@
 package dev.silt.table.scan;
 
-import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.eval.GeneratedFilters;
 import dev.silt.columnar.eval.Pruner;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import io.delta.kernel.types.StructField;
@@ -74,6 +72,4 @@ final class FilePruner {
         }
         return partitionFilter.matches(new Batch(partitionColumns, 1, values)).length > 0;
     }
-
-    
 }

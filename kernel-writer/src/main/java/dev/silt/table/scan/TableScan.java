@@ -182,7 +182,11 @@ public final class TableScan {
         List<@Nullable Object> partition = new ArrayList<>();
         partitionColumns.fields().forEach(column -> partition.add(columns.partitionValue(file, column)));
         ReadRequest request = new ReadRequest(
-                dataColumns, storedColumns, readFilter, path -> new ColumnBounds(columns).ofPartition(file, path), kept);
+                dataColumns,
+                storedColumns,
+                readFilter,
+                path -> new ColumnBounds(columns).ofPartition(file, path),
+                kept);
         try {
             return new ReadAhead.Source<>(
                     ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics),

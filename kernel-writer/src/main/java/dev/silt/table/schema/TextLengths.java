@@ -1,5 +1,6 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.vector.Bits;
@@ -63,10 +64,6 @@ public final class TextLengths {
     }
 
     private static int characters(BytesVector text, int row) {
-        int count = 0;
-        for (int at = text.start(row); at < text.end(row); at++) {
-            count += Utf8.isContinuation(text.data()[at]) ? 0 : 1;
-        }
-        return count;
+        return Utf8.length(text.data(), text.start(row), text.end(row));
     }
 }

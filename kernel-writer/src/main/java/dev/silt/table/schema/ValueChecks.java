@@ -1,6 +1,7 @@
 package dev.silt.table.schema;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.vector.BytesVector;

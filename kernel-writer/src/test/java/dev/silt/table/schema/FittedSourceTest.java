@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;

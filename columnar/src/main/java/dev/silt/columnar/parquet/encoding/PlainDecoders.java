@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
+import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.Words;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -7,7 +8,7 @@ import java.nio.ByteOrder;
 /** Decoders of the PLAIN encoding, one for each physical type. */
 public final class PlainDecoders {
     private static final long EPOCH_JULIAN_DAY = 2_440_588;
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
+
     private static final int INT96_BYTES = 12;
 
     private PlainDecoders() {}
@@ -64,7 +65,7 @@ public final class PlainDecoders {
             int at = page.take((long) count * INT96_BYTES);
             for (int i = 0; i < count; i++, at += INT96_BYTES) {
                 long day = PageBytes.intAt(page.data, at + Long.BYTES) - EPOCH_JULIAN_DAY;
-                out[offset + i] = day * MICROS_PER_DAY + Words.get(page.data, at) / 1000;
+                out[offset + i] = day * Days.MICROS_PER_DAY + Words.get(page.data, at) / 1000;
             }
         };
     }

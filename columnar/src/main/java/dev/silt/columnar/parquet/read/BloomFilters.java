@@ -1,16 +1,15 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.parquet.encoding.BloomHash;
 import dev.silt.columnar.parquet.schema.StoredType.Unit;
 import dev.silt.columnar.parquet.schema.Widening;
 import dev.silt.columnar.vector.BytesVector;
-import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.Arrays;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.format.BloomFilterHeader;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Type;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** Asks a column chunk's bloom filter for values. */
@@ -33,15 +32,7 @@ final class BloomFilters {
             return true;
         }
         for (int i = 0; i < values.size(); i++) {
-            long hash;
-            if (values instanceof BytesVector bytes) {
-                hash = filter.hash(
-                        Binary.fromConstantByteArray(bytes.data(), bytes.start(i), bytes.end(i) - bytes.start(i)));
-            } else {
-                long value = ((LongVector) values).getLong(i);
-                hash = physical == Type.INT32 ? filter.hash((int) value) : filter.hash(value);
-            }
-            if (filter.findHash(hash)) {
+            if (filter.findHash(BloomHash.of(filter, physical, values, i))) {
                 return true;
             }
         }

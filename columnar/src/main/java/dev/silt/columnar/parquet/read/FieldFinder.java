@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.parquet.schema.FileField;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import io.delta.kernel.types.StructField;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ final class FieldFinder {
 
     @Nullable
     FileField find(StructField wanted) {
-        if (!byId.isEmpty() && wanted.getMetadata().get(ReadRequest.FIELD_ID) instanceof Number id) {
+        if (!byId.isEmpty() && wanted.getMetadata().get(WriteSchema.FIELD_ID) instanceof Number id) {
             return byId.get(id.longValue());
         }
         List<FileField> matches = byName.getOrDefault(wanted.getName().toLowerCase(Locale.ROOT), List.of());

@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.parquet.schema.StoredType;
 import dev.silt.columnar.vector.Kind;
 import java.util.Objects;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Spark 2, and later versions on request, count days before October 1582 by the Julian calendar. */
 final class LegacyCalendar {
     private static final long FIRST_GREGORIAN_DAY = -141_427;
-    private static final long MICROS_PER_DAY = 86_400_000_000L;
+
     // Before 1900 the zone rules that Spark 2 used differ from today's.
     private static final long YEAR_1900_MICROS = -2_208_988_800_000_000L;
     private static final Set<String> UTC_NAMES = Set.of("UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z", "+00:00");
@@ -54,9 +55,9 @@ final class LegacyCalendar {
                 throw new UnsupportedFeatureException("it has a timestamp before 1900 in Spark's legacy calendar and"
                         + " the zone " + zone + ", and Silt rebases those only from UTC");
             }
-            long day = Math.floorDiv(values[i], MICROS_PER_DAY);
+            long day = Days.ofMicros(values[i]);
             if (day < FIRST_GREGORIAN_DAY) {
-                values[i] += (rebaseDay(day) - day) * MICROS_PER_DAY;
+                values[i] += (rebaseDay(day) - day) * Days.MICROS_PER_DAY;
             }
         }
     }

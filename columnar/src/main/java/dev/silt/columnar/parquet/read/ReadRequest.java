@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.compute.Bounds;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructType;
 import java.util.function.Function;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param schema the columns to return. One that the file lacks is null, and one of a narrower type is widened.
  * @param stored the same columns under the names that they have in the file, matched exactly or else ignoring case. A
- *     field with {@link #FIELD_ID} in its metadata is matched by that, where the file has ids.
+ *     field with {@link WriteSchema#FIELD_ID} in its metadata is matched by that, where the file has ids.
  * @param filter tells which row groups and pages may be skipped; the rows of the others are not filtered
  * @param otherColumns what is known of the filter's columns that are not in {@code schema}
  * @param kept whether the caller keeps all batches. They are then as large as row groups, since the garbage collector
@@ -23,8 +24,6 @@ public record ReadRequest(
         @Nullable ReadFilter filter,
         Function<ColumnPath, Bounds> otherColumns,
         boolean kept) {
-    /** The metadata key of a field's id, a long. */
-    public static final String FIELD_ID = "parquet.field.id";
 
     public static ReadRequest of(StructType schema) {
         return new ReadRequest(schema, schema, null, path -> Bounds.UNKNOWN, false);

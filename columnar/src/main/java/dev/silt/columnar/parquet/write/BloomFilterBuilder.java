@@ -1,11 +1,10 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.LongDictionary;
+import dev.silt.columnar.parquet.encoding.BloomHash;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.Shredder.Piece;
-import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.LongVector;
-import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.LongType;
 import org.apache.parquet.column.values.bloomfilter.BlockSplitBloomFilter;
 import org.apache.parquet.format.BloomFilterAlgorithm;
@@ -17,7 +16,6 @@ import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Uncompressed;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.format.XxHash;
-import org.apache.parquet.io.api.Binary;
 import org.jspecify.annotations.Nullable;
 
 /** The bloom filter of one column chunk, sized for the distinct values that the chunk turns out to have. */
@@ -41,22 +39,9 @@ final class BloomFilterBuilder {
         long[] added = new long[piece.count()];
         int[] rows = piece.rows();
         for (int i = 0; i < added.length; i++) {
-            added[i] = hash(piece.vector(), rows == null ? piece.first() + i : rows[i]);
+            added[i] = BloomHash.of(hasher, type, piece.vector(), rows == null ? piece.first() + i : rows[i]);
         }
         hashes.intern(added, 0, added.length, new int[added.length], 0);
-    }
-
-    private long hash(Vector vector, int row) {
-        if (vector instanceof BytesVector bytes) {
-            return hasher.hash(
-                    Binary.fromConstantByteArray(bytes.data(), bytes.start(row), bytes.end(row) - bytes.start(row)));
-        }
-        LongVector longs = (LongVector) vector;
-        return switch (type) {
-            case INT32 -> hasher.hash((int) longs.getLong(row));
-            case FLOAT -> hasher.hash((float) longs.getDouble(row));
-            default -> hasher.hash(longs.getLong(row));
-        };
     }
 
     /** The header and the bits. */

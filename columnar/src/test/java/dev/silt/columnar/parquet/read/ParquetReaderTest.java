@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
@@ -261,7 +262,7 @@ class ParquetReaderTest {
     }
 
     private static FieldMetadata id(long id) {
-        return FieldMetadata.builder().putLong(ReadRequest.FIELD_ID, id).build();
+        return FieldMetadata.builder().putLong(WriteSchema.FIELD_ID, id).build();
     }
 
     private static List<Consumer<Group>> rows(int count, BiConsumer<Group, Integer> filler) {

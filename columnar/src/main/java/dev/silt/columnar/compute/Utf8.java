@@ -1,16 +1,13 @@
-package dev.silt.table.schema;
+package dev.silt.columnar.compute;
 
-import dev.silt.columnar.compute.Words;
-
-/** Validates UTF-8 without decoding it. */
-final class Utf8 {
-
+/** Validates UTF-8 and steps through it by character, without decoding it. */
+public final class Utf8 {
     private static final long HIGH_BITS = 0x8080808080808080L;
 
     private Utf8() {}
 
     /** Whether all values are valid: they are if their bytes are as one text, and none starts inside a character. */
-    static boolean areValid(byte[] data, int[] offsets, int size) {
+    public static boolean areValid(byte[] data, int[] offsets, int size) {
         int end = offsets[size];
         int firstWide = skipAscii(data, offsets[0], end);
         for (int i = 0; firstWide < end && i < size; i++) {
@@ -21,7 +18,7 @@ final class Utf8 {
         return isValid(data, firstWide, end);
     }
 
-    static boolean isValid(byte[] data, int start, int end) {
+    public static boolean isValid(byte[] data, int start, int end) {
         int at = start;
         while (at < end) {
             int lead = data[at] & 0xFF;
@@ -46,6 +43,32 @@ final class Utf8 {
         return true;
     }
 
+    /** Where the character after the one at {@code at} starts. */
+    public static int next(byte[] text, int at, int end) {
+        int next = at + 1;
+        while (next < end && isContinuation(text[next])) {
+            next++;
+        }
+        return next;
+    }
+
+    /** Where the text goes on after so many characters, or {@code end}. */
+    public static int skip(byte[] text, int start, int end, long characters) {
+        int at = start;
+        for (long left = characters; left > 0 && at < end; left--) {
+            at = next(text, at, end);
+        }
+        return at;
+    }
+
+    public static int length(byte[] text, int start, int end) {
+        int length = 0;
+        for (int at = start; at < end; at++) {
+            length += isContinuation(text[at]) ? 0 : 1;
+        }
+        return length;
+    }
+
     private static int skipAscii(byte[] data, int start, int end) {
         int at = start;
         while (at <= end - Long.BYTES && (Words.get(data, at) & HIGH_BITS) == 0) {
@@ -57,7 +80,7 @@ final class Utf8 {
         return at;
     }
 
-    static boolean isContinuation(byte value) {
+    private static boolean isContinuation(byte value) {
         return (value & 0xC0) == 0x80;
     }
 }
