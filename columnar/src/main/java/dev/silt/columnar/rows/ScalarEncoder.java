@@ -222,7 +222,7 @@ final class ScalarEncoder {
 
     private static byte[] utf8(String text, int index) {
         if (!Values.isWhole(text)) {
-            throw new BadValueException(index, "the text " + Values.HALF_PAIR);
+            throw new BadValueException(index, Values.describeHalfPair(text));
         }
         return text.getBytes(StandardCharsets.UTF_8);
     }

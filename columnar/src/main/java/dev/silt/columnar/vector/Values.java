@@ -19,8 +19,6 @@ import java.util.Arrays;
 @Internal
 public final class Values {
     public static final int WIDE_DECIMAL_BYTES = 16;
-    /** Completes a message about text that is not {@linkplain #isWhole whole}. */
-    public static final String HALF_PAIR = "holds half of a surrogate pair, which UTF-8 cannot store";
 
     private static final long MICROS_PER_SECOND = 1_000_000;
 
@@ -84,18 +82,28 @@ public final class Values {
 
     /** Whether UTF-8 can hold the text. {@link #toBytes} turns half of a surrogate pair into a question mark. */
     public static boolean isWhole(String text) {
+        return firstHalfPair(text) < 0;
+    }
+
+    /** What is wrong with text that is not {@linkplain #isWhole whole}. */
+    public static String describeHalfPair(String text) {
+        return "character " + (firstHalfPair(text) + 1)
+                + " of the text is half of a surrogate pair, which UTF-8 cannot store";
+    }
+
+    private static int firstHalfPair(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
-                return false;
+                return at - 1;
             }
         }
-        return true;
+        return -1;
     }
 
     /** Returns the value, or throws if it is text that UTF-8 cannot hold. */
     public static Object requireWhole(Object value) {
         if (value instanceof String text && !isWhole(text)) {
-            throw new SiltException("A text " + HALF_PAIR + ".");
+            throw new SiltException("A value is refused: " + describeHalfPair(text) + ".");
         }
         return value;
     }
