@@ -1,6 +1,5 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.vector.Values;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.ChangeFile;
@@ -74,15 +73,7 @@ final class ActionFormatter {
                 "removed", domain.removed());
     }
 
-    /** Some writers cut a bound inside a surrogate pair. The half is escaped, so that it stays known as such. */
-    private static @Nullable String storable(@Nullable String statistics) {
-        if (statistics == null || Values.isWhole(statistics)) {
-            return statistics;
-        }
-        StringBuilder escaped = new StringBuilder();
-        statistics.chars().forEach(unit -> escaped.append(Character.isSurrogate((char) unit) ? "\\u" + Integer.toHexString(unit) : Character.toString(unit)));
-        return escaped.toString();
-    }
+    
 
     private static Object add(DataFile file) {
         return Json.object(
@@ -91,7 +82,7 @@ final class ActionFormatter {
                 "size", file.size(),
                 "modificationTime", file.modificationTime(),
                 "dataChange", file.dataChange(),
-                "stats", storable(file.statistics()),
+                "stats", file.statistics(),
                 "tags", file.tags().isEmpty() ? null : file.tags(),
                 "deletionVector", deletionVector(file.deletionVector()),
                 "baseRowId", file.baseRowId(),

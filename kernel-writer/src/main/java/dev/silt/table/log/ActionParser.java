@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.vector.Values;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.ChangeFile;
@@ -81,12 +82,27 @@ final class ActionParser {
                 fields.has(ParsedStatistics.FIELD)
                         ? ParsedStatistics.toJson(
                                 fields.object(ParsedStatistics.FIELD).values())
-                        : fields.optionalText("stats"),
+                        : encodable(fields.optionalText("stats")),
                 fields.textMap("tags"),
                 deletionVector(fields),
                 fields.optionalNumber("baseRowId"),
                 fields.optionalNumber("defaultRowCommitVersion"),
                 fields.optionalText("clusteringProvider"));
+    }
+
+    /** Some writers cut a bound inside a surrogate pair. The half is escaped, since UTF-8 would make it a question mark. */
+    private static @Nullable String encodable(@Nullable String statistics) {
+        if (statistics == null || Values.isWhole(statistics)) {
+            return statistics;
+        }
+        StringBuilder escaped = new StringBuilder();
+        statistics
+                .chars()
+                .forEach(unit -> escaped.append(
+                        Character.isSurrogate((char) unit)
+                                ? "\\u" + Integer.toHexString(unit)
+                                : Character.toString(unit)));
+        return escaped.toString();
     }
 
     private static RemovedFile remove(Fields fields) {
