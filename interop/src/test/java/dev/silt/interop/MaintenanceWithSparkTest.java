@@ -62,8 +62,7 @@ class MaintenanceWithSparkTest {
         }
         assertThat(Compaction.of(table).run().filesRemoved()).isEqualTo(6);
         assertBothRead(table, rows(0, 1500));
-        OptimizeResult ordered =
-                ZOrder.of(table, "id", "x").targetFileSize(1500).run();
+        OptimizeResult ordered = ZOrder.of(table, "id", "x").targetFileSize(500).run();
         assertThat(ordered.filesAdded()).isGreaterThan(2);
         assertBothRead(table, rows(0, 1500));
 

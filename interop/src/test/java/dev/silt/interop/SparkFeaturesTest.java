@@ -157,7 +157,7 @@ class SparkFeaturesTest {
                 IntStream.range(0, 5000)
                         .mapToObj(i -> row(i * 31 % 997, i * 17 % 991))
                         .toArray(Object[][]::new)));
-        long clustered = Compaction.of(table).targetFileSize(4096).run().version();
+        long clustered = Compaction.of(table).targetFileSize(512).run().version();
         assertThat(table.snapshot().files()).hasSizeGreaterThan(1);
 
         Spark.Result detail = spark("DESCRIBE DETAIL $T");
