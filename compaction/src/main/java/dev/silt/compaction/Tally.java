@@ -1,9 +1,9 @@
 package dev.silt.compaction;
 
-import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.model.DataFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -60,6 +60,6 @@ final class Tally {
         filesRemoved += done.bin().files().size();
         bytesRemoved += done.bin().bytes();
         filesAdded += done.files().size();
-        bytesAdded += Bin.bytes(done.files());
+        bytesAdded += DataFile.totalSize(done.files());
     }
 }

@@ -55,11 +55,11 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
         }
         // As in a binary counter, a row's cube at least grows by half each time that the row is rewritten.
         double cubeBytes = Math.min(CUBE_BYTES, (double) CUBE_FILES * goal.target());
-        long bytes = Bin.bytes(picked);
+        long bytes = DataFile.totalSize(picked);
         for (List<DataFile> cube : cubes.values().stream()
-                .sorted(Comparator.comparingLong(Bin::bytes))
+                .sorted(Comparator.comparingLong(DataFile::totalSize))
                 .toList()) {
-            long size = Bin.bytes(cube);
+            long size = DataFile.totalSize(cube);
             if (size > Math.max(2 * bytes, goal.target() / 2)
                     || bytes + size > cubeBytes
                     || goal.binCount(bytes + size, cubeBytes) > 1) {

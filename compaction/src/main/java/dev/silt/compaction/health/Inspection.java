@@ -62,7 +62,7 @@ public final class Inspection {
         List<Column> columns = measure(leaves, files, bounds);
         List<Bin> groups = Plan.byPartition(files).stream()
                 .map(Bin::new)
-                .sorted(Comparator.<Bin>comparingLong(Bin::bytes).reversed().thenComparing(Inspection::name))
+                .sorted(Comparator.comparingLong(Bin::bytes).reversed().thenComparing(Inspection::name))
                 .toList();
         List<Partition> partitions = groups.stream()
                 .map(group -> new Partition(name(group), group.files().size(), group.bytes()))
@@ -80,7 +80,7 @@ public final class Inspection {
                 table.location(),
                 state.version(),
                 files.size(),
-                Bin.bytes(files),
+                DataFile.totalSize(files),
                 rows == null ? null : rows - deleted,
                 deleted,
                 state.metadata().properties().targetFileSize(),

@@ -1,7 +1,6 @@
 package dev.silt.compaction.restore;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.compaction.rewrite.Bin;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
@@ -59,7 +58,8 @@ final class RestoreOperation {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            return new RestoreResult(latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), Bin.bytes(wanted));
+            return new RestoreResult(
+                    latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), DataFile.totalSize(wanted));
         }
         latest.checkWritable();
         List<DataFile> live = latest.files();
@@ -77,22 +77,22 @@ final class RestoreOperation {
                 .read(live)
                 .conflictIfAdded(added -> true)
                 .parameter(parameter, value)
-                .metric("tableSizeAfterRestore", Bin.bytes(wanted))
+                .metric("tableSizeAfterRestore", DataFile.totalSize(wanted))
                 .metric("numOfFilesAfterRestore", wanted.size())
                 .metric("numRemovedFiles", removed.size())
                 .metric("numRestoredFiles", restored.size())
-                .metric("removedFilesSize", Bin.bytes(removed))
-                .metric("restoredFilesSize", Bin.bytes(restored));
+                .metric("removedFilesSize", DataFile.totalSize(removed))
+                .metric("restoredFilesSize", DataFile.totalSize(restored));
         restoreClustering(commit, latest);
         return new RestoreResult(
                 Committer.commit(log, commit).version(),
                 target.version(),
                 restored.size(),
-                Bin.bytes(restored),
+                DataFile.totalSize(restored),
                 removed.size(),
-                Bin.bytes(removed),
+                DataFile.totalSize(removed),
                 wanted.size(),
-                Bin.bytes(wanted));
+                DataFile.totalSize(wanted));
     }
 
     private void checkPresent(List<DataFile> restored) {

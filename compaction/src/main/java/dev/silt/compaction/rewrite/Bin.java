@@ -3,7 +3,6 @@ package dev.silt.compaction.rewrite;
 import dev.silt.table.model.DataFile;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,7 @@ public record Bin(List<DataFile> files) implements Serializable {
     }
 
     public long bytes() {
-        return bytes(files);
+        return DataFile.totalSize(files);
     }
 
     /** At most this many bins of about equal size, with the files in order. */
@@ -36,13 +35,5 @@ public record Bin(List<DataFile> files) implements Serializable {
             }
         }
         return bins;
-    }
-
-    public static long bytes(Collection<DataFile> files) {
-        long bytes = 0;
-        for (DataFile file : files) {
-            bytes += file.size();
-        }
-        return bytes;
     }
 }

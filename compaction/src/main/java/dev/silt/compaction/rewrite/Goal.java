@@ -51,7 +51,7 @@ public record Goal(WriteSpec spec, boolean purge, @Nullable Duration timeLimit) 
      * @param wantedBytes the least input for a bin, if there is that much and time allows
      */
     public List<Bin> bins(List<DataFile> files, double wantedBytes) {
-        return new Bin(files).split(binCount(Bin.bytes(files), wantedBytes));
+        return new Bin(files).split(binCount(DataFile.totalSize(files), wantedBytes));
     }
 
     /** The number of bins that {@link #bins} aims at for this much input. */

@@ -48,7 +48,7 @@ public record SizeTiers(BinPacking packing) implements Layout {
 
     private boolean isWorthMerging(List<DataFile> files) {
         return files.size() >= FILES_PER_MERGE
-                || Bin.bytes(files) >= packing.goal().target();
+                || DataFile.totalSize(files) >= packing.goal().target();
     }
 
     /** A tier that a merge has filled is merged after the next commit. */

@@ -29,7 +29,7 @@ final class Schedule {
         written = new long[tasks];
         read = new long[tasks];
         List<Bin> bins = plan.bins().stream()
-                .sorted(Comparator.<Bin>comparingLong(Bin::bytes).reversed())
+                .sorted(Comparator.comparingLong(Bin::bytes).reversed())
                 .toList();
         double bytesPerTask =
                 Math.max(1, (double) bins.stream().mapToLong(Bin::bytes).sum() / tasks);

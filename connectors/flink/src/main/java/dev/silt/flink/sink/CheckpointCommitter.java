@@ -3,7 +3,6 @@ package dev.silt.flink.sink;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.compaction.rewrite.Bin;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.ConflictException;
@@ -205,7 +204,7 @@ final class CheckpointCommitter implements AutoCloseable {
                         files.stream()
                                 .mapToLong(file -> new LogStatistics(file).rows())
                                 .sum())
-                .metric("numOutputBytes", Bin.bytes(files));
+                .metric("numOutputBytes", DataFile.totalSize(files));
     }
 
     /** The source will not send these rows again, so they are read back and written as the table now wants them. */

@@ -8,7 +8,6 @@ import dev.silt.compaction.Compaction;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.OptimizeResult;
 import dev.silt.compaction.PlanRunner;
-import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
@@ -138,7 +137,7 @@ class DistributedOptimizeTest {
     void onePartitionIsZOrderedByManyTasksAsWellAsByOneAndReadLessThanTwice(int parallelism) throws Exception {
         DeltaTable local = filled(table("local"), 8, 20_000);
         DeltaTable table = filled(table("distributed"), 8, 20_000);
-        long bytes = Bin.bytes(table.snapshot().files());
+        long bytes = DataFile.totalSize(table.snapshot().files());
         ZOrder.of(local, "device", "level").targetFileSize(TARGET).run();
         ZOrder zOrder = ZOrder.of(table, "device", "level").targetFileSize(TARGET);
         assertThat(Schedule.of(zOrder.planForCluster(), table.log(), parallelism)
@@ -153,7 +152,8 @@ class DistributedOptimizeTest {
         assertThat(WatchedStorage.BYTES_READ.get()).isBetween(bytes, 2 * bytes);
         assertThat(Event.in(table)).isEqualTo(Event.range(0, end));
         assertThat(pruning(table)).isLessThan(1.05 * pruning(local));
-        assertThat(Bin.bytes(ordered(table)) / ordered(table).size()).isBetween(TARGET * 85 / 100, TARGET * 115 / 100);
+        assertThat(DataFile.totalSize(ordered(table)) / ordered(table).size())
+                .isBetween(TARGET * 85 / 100, TARGET * 115 / 100);
         assertThat(ordered(table).stream().map(DataFile::tags).distinct()).hasSize(1);
         assertThat(zOrder.dryRun().run().bytesRemoved()).isLessThan(bytes / 2);
     }
