@@ -6,18 +6,23 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Keeps a few working buffers for their next user, on any thread, until the heap needs the room. */
+/** Keeps working buffers for their next user, on any thread, until the heap needs the room. */
 public final class Recycler<T> {
     /** After so many small jobs in a row the buffers are given up, or one large job would hold memory for good. */
     private static final int SMALL_JOBS_TO_SHRINK = 1000;
 
     private final AtomicInteger smallJobs = new AtomicInteger();
-    private final Queue<SoftReference<T>> idle =
-            new ArrayBlockingQueue<>(2 * Runtime.getRuntime().availableProcessors());
+    private final Queue<SoftReference<T>> idle;
     private final Supplier<T> fresh;
 
+    /** Keeps two for each core. */
     public Recycler(Supplier<T> fresh) {
+        this(fresh, 2 * Runtime.getRuntime().availableProcessors());
+    }
+
+    public Recycler(Supplier<T> fresh, int mostIdle) {
         this.fresh = fresh;
+        this.idle = new ArrayBlockingQueue<>(mostIdle);
     }
 
     public T take(boolean forLargeJob) {

@@ -197,13 +197,13 @@ final class ChunkEncoder {
             Compressor compressor, PageHeader header, ByteSink page, ByteSink compressed, int... breaks) {
         compressed.resize(0);
         compressor.compress(page, compressed, breaks);
-        byte[] body = compressed.toByteArray();
+
         CRC32 checksum = new CRC32();
-        checksum.update(body);
+        checksum.update(compressed.array(), 0, compressed.size());
         header.setUncompressed_page_size(page.size())
-                .setCompressed_page_size(body.length)
+                .setCompressed_page_size(compressed.size())
                 .setCrc((int) checksum.getValue());
         byte[] headerBytes = Thrift.bytes(header, Util::writePageHeader);
-        return new Page(headerBytes, body, headerBytes.length + page.size());
+        return new Page(headerBytes, new PageBody(compressed), headerBytes.length + page.size());
     }
 }

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
  */
 record EncodedChunk(LeafColumn column, @Nullable Page dictionary, List<DataPage> pages, byte @Nullable [] bloomFilter) {
     /** A page as it is stored. {@code uncompressedBytes} includes the header. */
-    record Page(byte[] header, byte[] body, int uncompressedBytes) {
+    record Page(byte[] header, PageBody body, int uncompressedBytes) {
         int storedBytes() {
-            return header.length + body.length;
+            return header.length + body.length();
         }
     }
 

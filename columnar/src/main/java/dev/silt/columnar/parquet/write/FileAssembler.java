@@ -69,7 +69,7 @@ final class FileAssembler {
             ChunkMetadata metadata = ChunkMetadata.of(chunk, position, options.codec());
             for (Page page : chunk.storedPages()) {
                 write(page.header());
-                write(page.body());
+                page.body().drain(this::write);
             }
             added.add(metadata);
             group.addToColumns(metadata.footerEntry());

@@ -1,0 +1,47 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.memory.Recycler;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/**
+ * A compressed page that waits for its row group. Its blocks are used again, since fresh heap for every stored byte
+ * costs a page fault each 4 KiB, and the collector a copy.
+ */
+final class PageBody {
+    private static final int BLOCK_BYTES = 16 << 10;
+
+    /** Enough for the row groups that two or three threads have in hand, in a heap that can spare it. */
+    private static final long MOST_IDLE_BYTES =
+            Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 32);
+
+    private static final Recycler<byte[]> IDLE =
+            new Recycler<>(() -> new byte[BLOCK_BYTES], (int) (MOST_IDLE_BYTES / BLOCK_BYTES) + 1);
+
+    private final byte[][] blocks;
+    private final byte[] rest;
+
+    PageBody(ByteSink bytes) {
+        blocks = new byte[bytes.size() / BLOCK_BYTES][];
+        for (int i = 0; i < blocks.length; i++) {
+            blocks[i] = IDLE.take(true);
+            System.arraycopy(bytes.array(), i * BLOCK_BYTES, blocks[i], 0, BLOCK_BYTES);
+        }
+        rest = Arrays.copyOfRange(bytes.array(), blocks.length * BLOCK_BYTES, bytes.size());
+    }
+
+    int length() {
+        return blocks.length * BLOCK_BYTES + rest.length;
+    }
+
+    /** Passes on the bytes, which it can do once. {@code out} must keep no array. */
+    void drain(Consumer<byte[]> out) {
+        for (int i = 0; i < blocks.length; i++) {
+            out.accept(blocks[i]);
+            IDLE.give(blocks[i]);
+            blocks[i] = null;
+        }
+        out.accept(rest);
+    }
+}
