@@ -27,8 +27,8 @@ final class RowTemplate {
     private final Cells[] columns;
     private final Cells[] objects;
     private final Cells rows;
-    private final char[] line = new char[LONGEST_LINE + 1];
     private final int[] ends;
+    private char[] line = new char[0];
 
     private RowTemplate(Cells rows, List<char[]> between, List<Cells> columns, List<Cells> objects) {
         this.rows = rows;
@@ -87,6 +87,9 @@ final class RowTemplate {
             end -= end > start && text.charAt(end - 1) == '\r' ? 1 : 0;
             if (end < 0 || end - start > LONGEST_LINE) {
                 return at;
+            }
+            if (line.length <= end - start) {
+                line = new char[2 * (end - start) + 1];
             }
             text.getChars(start, end, line, 0);
             // No value goes on over this, so the loops need not watch for the end.
