@@ -29,8 +29,10 @@ import org.jspecify.annotations.Nullable;
  * each distinct value once.
  */
 final class ScatteredColumn {
-    /** The rows after which a column that has seen hardly any value twice is taken to be unique. */
+    /** The rows, or bytes of distinct values, after which a column that has seen hardly any value twice is taken to be unique. */
     private static final int PROBE_ROWS = 1 << 13;
+
+    private static final int PROBE_BYTES = 1 << 20;
 
     private static final int MAX_DICTIONARY_BYTES = 16 << 20;
 
@@ -174,26 +176,34 @@ final class ScatteredColumn {
     private @Nullable Vector withOneDictionary() {
         BytesDictionary dictionary = new BytesDictionary();
         int[] ids = new int[Math.min(rows, PROBE_ROWS)];
+        long mostBytes = Math.min(
+                MAX_DICTIONARY_BYTES,
+                PROBE_BYTES + slices.stream().mapToLong(Slice::bytes).sum() / 8);
+        boolean repeats = false;
         int done = 0;
         for (Slice slice : slices) {
+            long stepRows = 1 + (long) PROBE_BYTES * slice.size() / Math.max(1, slice.bytes());
             for (int from = slice.from(); from < slice.to(); ) {
-                int count = Math.min(slice.to() - from, done < PROBE_ROWS ? PROBE_ROWS - done : PROBE_ROWS);
+                int count = (int) Math.min(
+                        Math.min(slice.to() - from, stepRows), done < PROBE_ROWS ? PROBE_ROWS - done : PROBE_ROWS);
                 ids = done + count > ids.length ? Arrays.copyOf(ids, rows) : ids;
                 dictionary.intern(new Slice(slice.vector(), from, from + count), ids, done);
                 from += count;
                 done += count;
+                boolean probeEnds = !repeats && (done == PROBE_ROWS || dictionary.valueBytes() >= PROBE_BYTES);
                 if (dictionary.size() > rows / 4 + 1
-                        || dictionary.valueBytes() > MAX_DICTIONARY_BYTES
-                        || (done == PROBE_ROWS && looksUnique(dictionary))) {
+                        || dictionary.valueBytes() > mostBytes
+                        || (probeEnds && looksUnique(dictionary, done))) {
                     return null;
                 }
+                repeats |= probeEnds;
             }
         }
         return dictionary.entries(type(), dictionary.size()).select(rows, ids, Concat.validity(slices, rows));
     }
 
     /** Among n draws from d values, about n * n / 2d repeat. */
-    private boolean looksUnique(BytesDictionary dictionary) {
-        return (double) (PROBE_ROWS - dictionary.size()) * rows / 2 < (double) PROBE_ROWS * PROBE_ROWS;
+    private boolean looksUnique(BytesDictionary dictionary, int draws) {
+        return (double) (draws - dictionary.size()) * rows / 2 < (double) draws * draws;
     }
 }
