@@ -1,6 +1,5 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 
 /**
@@ -9,7 +8,6 @@ import dev.silt.columnar.SiltException;
  * @param bucket the URI's authority
  * @param key the rest as plain text, with no slash at the start
  */
-@Internal
 public record BucketLocation(String scheme, String bucket, String key) {
     public static BucketLocation parse(String location) {
         String scheme = FilePaths.scheme(location);

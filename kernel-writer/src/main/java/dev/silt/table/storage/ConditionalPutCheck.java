@@ -1,6 +1,5 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.Internal;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
@@ -8,7 +7,6 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Finds out whether a store really refuses to replace a file. Some that speak S3's protocol ignore the condition. */
-@Internal
 public final class ConditionalPutCheck {
     private volatile boolean passed;
 

@@ -1,13 +1,11 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.Internal;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the URI-encoded paths in the log and the plain paths of {@link Storage}. */
-@Internal
 public final class FilePaths {
     private static final String UNRESERVED = "/-_.~=!*'(),$&@";
     private static final HexFormat HEX = HexFormat.of().withUpperCase();

@@ -1,6 +1,5 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -9,7 +8,6 @@ import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Goes through listings, and puts a failure at any point of one in Silt's words. */
-@Internal
 public final class Listings {
     private interface Listing {
         Iterator<FileInfo> start() throws IOException;

@@ -1,6 +1,5 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
 import java.io.IOException;
@@ -37,18 +36,15 @@ public interface Storage {
     }
 
     /** Opens a file of known length for ranged reads. It makes no request, so a missing file may fail only when read. */
-    @Internal
     InputFile open(String path, long length) throws IOException;
 
     /** Reads a whole file in one request. */
     byte[] read(String path) throws IOException;
 
     /** Starts a file under a name that nobody else uses. Once finished it is durable, and so are its folders. */
-    @Internal
     OutputFile create(String path) throws IOException;
 
     /** Like {@link #create}, but nobody sees the file until it is finished. It may then replace one of that name. */
-    @Internal
     OutputFile createAtomically(String path) throws IOException;
 
     /**
