@@ -11,5 +11,8 @@ public final class Limits {
     /** Leaf columns in one schema. */
     public static final int COLUMNS = 10_000;
 
+    /** Digits in a decimal. */
+    public static final int DECIMAL_DIGITS = 38;
+
     private Limits() {}
 }

@@ -77,6 +77,7 @@ class ExpressionsAgreeWithSparkTest {
                     #s LIKE 'a%'; #s LIKE '%_z%'; #s NOT LIKE '%!%2_' ESCAPE '!'; #s ILIKE '%É%'; #s RLIKE '^[a-z]+ ?'; startswith(#s, #s)
                     contains(#s, '%'); endswith(#s, 'é'); isnan(#n); CAST(#n AS BOOLEAN); TRY_CAST(x AS BOOLEAN); array_contains(array(#i, #i), #i)
                     (k, u) IN ((1, 'a'), (k, 'b'), (2, u)); (k, h) = (k, h); dt - date(ts) > INTERVAL 30 DAYS; ts - ntz <= INTERVAL '1' HOUR
+                    startswith(bin, X'FF'); contains(bin, X'80'); endswith(bin, 'a'); contains(bin, substring(bin, 2, 1)); w = 1 OR w = 2
                     timestampdiff(MONTH, #t, #t) > k; timestampdiff(HOUR, #t, #t) % 5 = 0; timestampadd(QUARTER, k, #t) > #t
                     array_contains(array(1, 2, NULL), #i); array(#i, #i) < array(#i, k); named_struct('a', #i, 'b', #s) = named_struct('a', #i, 'b', u)""",
             "c",

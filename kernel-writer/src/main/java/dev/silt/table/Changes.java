@@ -2,7 +2,6 @@ package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.RecordReader;
-import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
@@ -100,12 +99,7 @@ public final class Changes {
             RecordReader<T> reader = RecordReader.of(type, source.schema());
             StructType wanted = new StructType(
                     reader.columns().stream().map(source.schema()::get).toList());
-            return Scan.rows(
-                    source,
-                    batch -> reader.read(new Batch(
-                            wanted,
-                            batch.size(),
-                            reader.columns().stream().map(batch::column).toList())));
+            return Scan.rows(source, batch -> reader.read(batch.select(wanted)));
         } catch (RuntimeException e) {
             source.close();
             throw e;

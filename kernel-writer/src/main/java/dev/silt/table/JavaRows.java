@@ -4,6 +4,7 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.MapInput;
+import dev.silt.columnar.rows.Names;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordInput;
 import dev.silt.columnar.task.Resources;
@@ -67,7 +68,8 @@ public final class JavaRows implements Input {
         List<StructField> fields = new ArrayList<>(target == null ? List.of() : target.fields());
         fields.removeIf(field -> GeneratedColumns.isGenerated(field)
                 && first.keySet().stream()
-                        .noneMatch(key -> key instanceof String name && name.equalsIgnoreCase(field.getName())));
+                        .noneMatch(key -> key instanceof String name
+                                && Names.find(name, List.of(field.getName())) != Names.NONE));
         return target == null || addsColumns
                 ? MapInput.sampling(maps.iterator(), fields)
                 : MapInput.of(new StructType(fields), maps.iterator());

@@ -16,6 +16,7 @@ import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -111,6 +112,15 @@ class DeltaTableTest {
         DeltaTable table = readings().run();
         table.append(Stream.of(Map.of("event_id", 1, "ts", Instant.EPOCH)));
         assertThat(table.snapshot().files().get(0).partitionValues()).containsEntry("dt", "1970-01-01");
+    }
+
+    @Test
+    void aStreamOfMapsMayGiveAGeneratedColumnInJavasSpelling() {
+        DeltaTable table = DeltaTable.create(folder.toString(), "ts TIMESTAMP")
+                .partitionBy("event_date = date(ts)")
+                .run();
+        table.append(Stream.of(Map.of("ts", Instant.EPOCH, "eventDate", LocalDate.EPOCH)));
+        assertThat(table.snapshot().files().get(0).partitionValues()).containsEntry("event_date", "1970-01-01");
     }
 
     @Test

@@ -4,19 +4,22 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Statement;
 import dev.silt.table.sql.TableName;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What a session's names stand for. Names ignore case. */
 final class Catalog {
     private final SiltContext context;
     private final Map<String, DeltaTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, Query.Relation> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, Function<Instant, Query.Relation>> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
     /** Kept open, since a table that is opened anew reads its log anew. */
     private final Map<String, DeltaTable> byPath = new HashMap<>();
@@ -29,7 +32,8 @@ final class Catalog {
         return context;
     }
 
-    Query.@Nullable Relation view(TableName name) {
+    @Nullable
+    Function<Instant, Query.Relation> view(TableName name) {
         return name.format() == null ? views.get(name.text()) : null;
     }
 
@@ -64,14 +68,14 @@ final class Catalog {
         }
     }
 
-    void define(Query.Relation view, boolean replace) {
-        if (tables.containsKey(view.alias())) {
-            throw new SiltException("There is a table called " + view.alias() + " already.");
+    void define(Statement.CreateView create) {
+        if (tables.containsKey(create.name())) {
+            throw new SiltException("There is a table called " + create.name() + " already.");
         }
-        if (!replace) {
-            requireNoView(view.alias());
+        if (!create.replace()) {
+            requireNoView(create.name());
         }
-        views.put(view.alias(), view);
+        views.put(create.name(), create.view());
     }
 
     /** Frees a name. No file is deleted. */

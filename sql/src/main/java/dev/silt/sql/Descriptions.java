@@ -34,7 +34,7 @@ final class Descriptions {
                                                 || name.format().equals(TableName.DELTA))
                                 ? catalog.table(name).snapshot().schema()
                                 : new Planner(catalog)
-                                        .plan(new Query.Table(name, null))
+                                        .plan(new Query.Table(name, null, Instant.now()))
                                         .schema());
             case DETAIL -> detail(catalog.table(name));
             case HISTORY ->

@@ -13,12 +13,14 @@ import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.TableName;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -127,9 +129,9 @@ final class Planner {
                 return relation(next.relation(), next.earlier());
             }
         }
-        Query.Relation view = catalog.view(name);
+        Function<Instant, Query.Relation> view = catalog.view(name);
         if (asOf == null && view != null) {
-            return relation(view, null);
+            return relation(view.apply(query.now()), null);
         }
         if (asOf == null && name.format() != null && !name.format().equals(TableName.DELTA)) {
             try (Resources resources = catalog.context().resources(() -> false)) {

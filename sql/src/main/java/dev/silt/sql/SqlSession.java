@@ -7,6 +7,7 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.sql.Script;
 import dev.silt.table.sql.Statement;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -68,8 +69,8 @@ public final class SqlSession {
         } else if (statement instanceof Statement.CreateTable create) {
             return new Creation(create, catalog).run();
         } else if (statement instanceof Statement.CreateView create) {
-            new Planner(catalog).plan(create.view());
-            catalog.define(create.view(), create.replace());
+            new Planner(catalog).plan(create.view().apply(Instant.now()));
+            catalog.define(create);
             return SqlResult.metrics();
         } else if (statement instanceof Statement.Drop drop) {
             catalog.drop(drop.name(), drop.ifExists());

@@ -39,6 +39,42 @@ class SelectTest {
     }
 
     @Test
+    void aViewHasTheTimeOfTheStatementThatReadsIt() {
+        lake.run(
+                "CREATE TEMP VIEW clock AS SELECT now() AS t; CREATE TEMP VIEW outer_clock AS SELECT t, now() AS u FROM clock");
+        lake.gives("SELECT t = now(), u = now() FROM outer_clock", "true, true");
+    }
+
+    @Test
+    void theColumnOfToDateHidesNoTimestamp() {
+        lake.gives(
+                "SELECT to_date(ts), n FROM VALUES (TIMESTAMP '2024-01-01 01:00:00', 1), (TIMESTAMP '2024-01-01 02:00:00', 2) t(ts, n) ORDER BY ts DESC LIMIT 1",
+                "2024-01-01, 2");
+    }
+
+    @Test
+    void aComputedColumnGuardsTheConditionAfterIt() {
+        lake.gives(
+                "SELECT x FROM (SELECT x, x <> 0 AS ok FROM VALUES (0), (2), (20) t(x)) WHERE ok AND 10 / x > 1 AND ok",
+                "2");
+    }
+
+    @Test
+    void bytesAreMatchedAsBytes() {
+        lake.gives(
+                "SELECT startswith(b, X'FE'), startswith(b, X'FF'), endswith(b, 'a'), contains(b, X'80'), contains(b, X'81') FROM VALUES (X'FF8061') t(b)",
+                "false, true, true, true, false");
+        lake.refuses("SELECT lpad(X'FF', 2)", "lpad takes a STRING, not a BINARY");
+    }
+
+    @Test
+    void equalitiesOfAFineDecimalStayExactInAnOr() {
+        lake.gives(
+                "SELECT d = 1 OR d = 2 FROM VALUES (CAST('1.000000000000000000000000000001' AS DECIMAL(38,30))) t(d)",
+                "false");
+    }
+
+    @Test
     void aggregatesOfNoRowsGiveOneRowUnlessGrouped() {
         lake.gives(
                 "SELECT count(*), count(DISTINCT k), sum(id), min(k), stddev(x), first(k) FROM v WHERE id > 9",

@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -105,10 +106,10 @@ final class Arithmetic {
 
     /** Past 38 digits the fraction gives way, down to six digits. */
     private static DecimalType bounded(int whole, int scale) {
-        return whole + scale <= Coercion.MAX_DIGITS
+        return whole + scale <= Limits.DECIMAL_DIGITS
                 ? new DecimalType(whole + scale, scale)
                 : new DecimalType(
-                        Coercion.MAX_DIGITS, Math.max(Coercion.MAX_DIGITS - whole, Math.min(scale, KEPT_SCALE)));
+                        Limits.DECIMAL_DIGITS, Math.max(Limits.DECIMAL_DIGITS - whole, Math.min(scale, KEPT_SCALE)));
     }
 
     private static Node changeSign(String name, Node value) {

@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
@@ -176,7 +177,7 @@ final class Binder {
     }
 
     /** Turns each run such as {@code a = 1 OR a = 2} into an IN, which takes one pass. */
-    private static List<Expression> mergeEqualities(List<Expression> conditions) {
+    private List<Expression> mergeEqualities(List<Expression> conditions) {
         List<Expression> merged = new ArrayList<>();
         int start = 0;
         while (start < conditions.size()) {
@@ -194,14 +195,15 @@ final class Binder {
         return merged;
     }
 
-    /** The column and the literal's type, if the condition is {@code column = literal}. */
-    private static @Nullable List<Object> equalityKey(Expression condition) {
+    /** The column and the literal's type, if the condition is {@code column = literal}. Decimals meet otherwise in an IN. */
+    private @Nullable List<Object> equalityKey(Expression condition) {
         List<Expression> sides = condition.arguments();
         if (condition instanceof Call call
                 && call.name().equals("=")
                 && sides.size() == 2
                 && sides.get(0) instanceof Column column
-                && sides.get(1) instanceof Literal literal) {
+                && sides.get(1) instanceof Literal literal
+                && !Cast.isDecimal(bind(column).kind)) {
             Object value = literal.value();
             return value == null || value instanceof List ? null : List.of(column, Literal.typeOf(value));
         }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -20,7 +21,6 @@ import java.util.List;
 
 /** Spark's ANSI rules for which type values meet in, and the casts that bring them there. */
 final class Coercion {
-    static final int MAX_DIGITS = 38;
 
     private static final List<Kind> WIDENING =
             List.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP);
@@ -134,7 +134,7 @@ final class Coercion {
 
     private static DataType widerDecimal(DecimalType left, DecimalType right) {
         int whole = Math.max(wholeDigits(left), wholeDigits(right));
-        int scale = Math.min(Math.max(left.getScale(), right.getScale()), MAX_DIGITS - whole);
+        int scale = Math.min(Math.max(left.getScale(), right.getScale()), Limits.DECIMAL_DIGITS - whole);
         return new DecimalType(whole + scale, scale);
     }
 

@@ -1,21 +1,13 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.Concat;
-import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
-import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
-import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BooleanType;
-import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
-import io.delta.kernel.types.StructType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +48,7 @@ final class Comparisons {
         List<Node> sides =
                 Coercion.unify(List.of(Coercion.besideDecimal(left, right), Coercion.besideDecimal(right, left)));
         Node value = sides.get(0);
-        requireOrdered(value.type);
+        NestedOrder.requireOrdered(value.type);
         if (!(sides.get(1) instanceof Constant limit) || Constant.isNull(limit) || value.kind.isNested()) {
             return Apply.strict(BooleanType.BOOLEAN, sides, inputs -> compareRows(operator, inputs[0], inputs[1]));
         }
@@ -94,7 +86,7 @@ final class Comparisons {
     static Node in(List<Node> operands) {
         List<Node> unified = Coercion.unify(operands);
         Node value = unified.get(0);
-        requireOrdered(value.type);
+        NestedOrder.requireOrdered(value.type);
         List<Slice> members = new ArrayList<>();
         List<Node> tests = new ArrayList<>();
         for (Node candidate : unified.subList(1, unified.size())) {
@@ -108,16 +100,6 @@ final class Comparisons {
             tests.add(0, ValueTest.of(value, new ValueSet(Concat.of(value.type, members))));
         }
         return tests.size() == 1 ? tests.get(0) : Junction.or(tests);
-    }
-
-    static void requireOrdered(DataType type) {
-        if (type instanceof MapType) {
-            throw new SiltException("Maps cannot be compared.");
-        } else if (type instanceof ArrayType array) {
-            requireOrdered(array.getElementType());
-        } else if (type instanceof StructType struct) {
-            struct.fields().forEach(field -> requireOrdered(field.getDataType()));
-        }
     }
 
     private static Vector compareRows(Operator operator, Vector left, Vector right) {
@@ -134,32 +116,9 @@ final class Comparisons {
             }
         } else {
             for (int row = 0; row < results.length; row++) {
-                results[row] = operator.holds(order(left, row, right, row)) ? 1 : 0;
+                results[row] = operator.holds(NestedOrder.compare(left, row, right, row)) ? 1 : 0;
             }
         }
         return LongVector.of(BooleanType.BOOLEAN, results);
-    }
-
-    /** Compares rows of any type but maps. Null comes first, as it does inside arrays and structs. */
-    static int order(Vector left, int leftRow, Vector right, int rightRow) {
-        if (left.isNull(leftRow) || right.isNull(rightRow)) {
-            return Boolean.compare(right.isNull(rightRow), left.isNull(leftRow));
-        }
-        int result = 0;
-        if (left instanceof StructVector a && right instanceof StructVector b) {
-            for (int i = 0; result == 0 && i < a.fields().size(); i++) {
-                result = order(a.field(i), leftRow, b.field(i), rightRow);
-            }
-            return result;
-        }
-        if (left instanceof ListVector a && right instanceof ListVector b) {
-            int leftLength = a.offsets()[leftRow + 1] - a.offsets()[leftRow];
-            int rightLength = b.offsets()[rightRow + 1] - b.offsets()[rightRow];
-            for (int i = 0; result == 0 && i < Math.min(leftLength, rightLength); i++) {
-                result = order(a.elements(), a.offsets()[leftRow] + i, b.elements(), b.offsets()[rightRow] + i);
-            }
-            return result != 0 ? result : Integer.compare(leftLength, rightLength);
-        }
-        return Order.compare(left, leftRow, right, rightRow);
     }
 }

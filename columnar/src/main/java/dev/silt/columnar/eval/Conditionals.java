@@ -72,7 +72,7 @@ final class Conditionals {
     private static Node extreme(Arguments call, int sign) {
         List<Node> values = Coercion.unify(call.count(2, Integer.MAX_VALUE).nodes());
         DataType type = values.get(0).type;
-        Comparisons.requireOrdered(type);
+        NestedOrder.requireOrdered(type);
         return Apply.lenient(type, values, inputs -> {
             int size = inputs[0].size();
             int[] positions = new int[size];
@@ -81,7 +81,7 @@ final class Conditionals {
                 for (int i = 1; i < inputs.length; i++) {
                     if (!inputs[i].isNull(row)
                             && (inputs[best].isNull(row)
-                                    || sign * Comparisons.order(inputs[i], row, inputs[best], row) > 0)) {
+                                    || sign * NestedOrder.compare(inputs[i], row, inputs[best], row) > 0)) {
                         best = i;
                     }
                 }

@@ -53,7 +53,7 @@ final class ElementAccess {
 
     static Node lookUp(Node map, Node key) {
         MapType type = (MapType) map.type;
-        Comparisons.requireOrdered(type.getKeyType());
+        NestedOrder.requireOrdered(type.getKeyType());
         return access(
                 type.getValueType(),
                 map,
@@ -72,7 +72,7 @@ final class ElementAccess {
         }
         Node wanted = Coercion.unify(List.of(Constant.nullOf(array.getElementType()), call.get(1)))
                 .get(1);
-        Comparisons.requireOrdered(wanted.type);
+        NestedOrder.requireOrdered(wanted.type);
         Vector nothing = Vector.repeat(wanted.type, null, 1);
         return Apply.strict(
                 BooleanType.BOOLEAN,
@@ -118,7 +118,7 @@ final class ElementAccess {
 
     private static int find(Vector elements, int from, int to, Vector wanted, int row) {
         for (int element = from; element < to; element++) {
-            if (Comparisons.order(elements, element, wanted, row) == 0) {
+            if (NestedOrder.compare(elements, element, wanted, row) == 0) {
                 return element;
             }
         }

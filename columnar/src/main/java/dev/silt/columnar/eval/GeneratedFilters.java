@@ -8,6 +8,7 @@ import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
@@ -123,15 +124,8 @@ public final class GeneratedFilters {
                     && isSource(call.arguments().get(0), source)) {
                 return Expressions.call(call.name(), target.column);
             }
-            return new Call(
-                    call.name(),
-                    call.arguments().stream()
-                            .map(argument -> replace(argument, target))
-                            .toList());
         }
-        return expression instanceof Conversion cast
-                ? new Conversion(replace(cast.value(), target), cast.type(), cast.orNull())
-                : expression;
+        return Rewrite.arguments(expression, argument -> replace(argument, target));
     }
 
     /** What follows from the condition having this truth value. */

@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
@@ -174,6 +175,6 @@ final class MathFunctions {
     private static DecimalType rounded(DecimalType type, int digits) {
         int whole = Math.max(Coercion.wholeDigits(type), -digits) + 1;
         int scale = Math.max(0, Math.min(digits, type.getScale()));
-        return new DecimalType(Math.min(whole + scale, Coercion.MAX_DIGITS), scale);
+        return new DecimalType(Math.min(whole + scale, Limits.DECIMAL_DIGITS), scale);
     }
 }

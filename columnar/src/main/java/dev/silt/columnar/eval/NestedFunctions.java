@@ -125,7 +125,7 @@ final class NestedFunctions {
         Node keys = array(alternate(call, 0));
         Node values = array(alternate(call, 1));
         MapType type = new MapType(ListVector.elementType(keys.type), ListVector.elementType(values.type), true);
-        Comparisons.requireOrdered(type.getKeyType());
+        NestedOrder.requireOrdered(type.getKeyType());
         return Apply.strict(type, List.of(keys, values), inputs -> {
             ListVector lists = (ListVector) inputs[0];
             int[] offsets = lists.offsets();
@@ -161,10 +161,7 @@ final class NestedFunctions {
     private static Node struct(Arguments call) {
         List<String> names = new ArrayList<>();
         for (Node value : call.count(1, Integer.MAX_VALUE).nodes()) {
-            names.add(
-                    value instanceof ColumnNode column
-                            ? column.path.names().get(column.path.names().size() - 1)
-                            : "col" + (names.size() + 1));
+            names.add(value instanceof ColumnNode column ? column.path.last() : "col" + (names.size() + 1));
         }
         return struct(names, call.nodes());
     }

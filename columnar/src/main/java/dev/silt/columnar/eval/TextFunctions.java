@@ -1,6 +1,7 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.IntegerType;
@@ -49,7 +50,7 @@ final class TextFunctions {
                 Rowwise.of(
                         name,
                         STRING,
-                        call.typed(2, STRING, INT, STRING),
+                        withoutBinary(call).typed(2, STRING, INT, STRING),
                         values -> pad(
                                 (String) values[0],
                                 (int) values[1],
@@ -120,7 +121,19 @@ final class TextFunctions {
     }
 
     private static Node textOrBinary(Arguments call) {
-        return call.get(0).kind == Kind.BINARY ? call.get(0) : call.as(0, STRING);
+        return textOrBinary(call, 0);
+    }
+
+    static Node textOrBinary(Arguments call, int index) {
+        return call.get(index).kind == Kind.BINARY ? call.get(index) : call.as(index, STRING);
+    }
+
+    /** Spark pads bytes as bytes, which a cast to text would damage. */
+    private static Arguments withoutBinary(Arguments call) {
+        if (call.size() > 0 && call.get(0).kind == Kind.BINARY) {
+            throw new SiltException(call.name() + " takes a STRING, not a BINARY.");
+        }
+        return call;
     }
 
     private static Node rightLength(Node count) {

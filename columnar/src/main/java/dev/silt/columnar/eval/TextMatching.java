@@ -1,7 +1,9 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.IntegerType;
@@ -10,8 +12,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.BiPredicate;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Binds LIKE, regular expressions and their relatives. */
@@ -35,9 +39,9 @@ final class TextMatching {
                         TextFunctions.lower(call.count(2, 3).as(0, STRING)),
                         TextFunctions.lower(call.as(1, STRING)),
                         escape(call));
-            case "startswith" -> contains(call, "", "%");
-            case "endswith" -> contains(call, "%", "");
-            case "contains" -> contains(call, "%", "%");
+            case "startswith" -> contains(call, "", "%", String::startsWith);
+            case "endswith" -> contains(call, "%", "", String::endsWith);
+            case "contains" -> contains(call, "%", "%", String::contains);
             case "rlike", "regexp", "regexp_like" ->
                 regex(
                         call,
@@ -84,7 +88,20 @@ final class TextMatching {
         });
     }
 
-    private static Node contains(Arguments call, String before, String after) {
+    private static Node contains(Arguments call, String before, String after, BiPredicate<String, String> ofBytes) {
+        if (call.count(2).nodes().stream().anyMatch(side -> side.kind == Kind.BINARY)) {
+            List<Node> sides = IntStream.range(0, 2)
+                    .mapToObj(i -> Coercion.cast(TextFunctions.textOrBinary(call, i), BinaryType.BINARY))
+                    .toList();
+            // Latin-1 has a character for each byte.
+            return Rowwise.of(
+                    call.name(),
+                    BOOLEAN,
+                    sides,
+                    values -> ofBytes.test(
+                            new String((byte[]) values[0], StandardCharsets.ISO_8859_1),
+                            new String((byte[]) values[1], StandardCharsets.ISO_8859_1)));
+        }
         List<Node> sides = call.typed(STRING, STRING);
         return like(
                 sides.get(0),

@@ -1,6 +1,7 @@
 package dev.silt.columnar.expression;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
@@ -41,7 +42,6 @@ import org.jspecify.annotations.Nullable;
  */
 @Internal
 public record Literal(@Nullable Object value, boolean parameter) implements Expression {
-    private static final int MAX_DIGITS = 38;
 
     public Literal {
         if (value instanceof Collection<?> values) {
@@ -106,8 +106,10 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
         } else if (value instanceof BigInteger integer) {
             return plain(new BigDecimal(integer));
         } else if (value instanceof BigDecimal decimal) {
-            if (Math.max(0, (long) decimal.precision() - decimal.scale()) + Math.max(0, decimal.scale()) > MAX_DIGITS) {
-                throw new SiltException(decimal + " has more than the " + MAX_DIGITS + " digits that a DECIMAL holds.");
+            if (Math.max(0, (long) decimal.precision() - decimal.scale()) + Math.max(0, decimal.scale())
+                    > Limits.DECIMAL_DIGITS) {
+                throw new SiltException(
+                        decimal + " has more than the " + Limits.DECIMAL_DIGITS + " digits that a DECIMAL holds.");
             }
             return decimal.setScale(Math.max(0, decimal.scale()));
         }

@@ -1,10 +1,6 @@
-package dev.silt.sql.plan;
+package dev.silt.columnar.expression;
 
-import dev.silt.columnar.expression.Call;
-import dev.silt.columnar.expression.Column;
-import dev.silt.columnar.expression.Conversion;
-import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.ColumnPath;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +8,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Makes expressions from others. */
+@Internal
 public final class Rewrite {
     private Rewrite() {}
 
@@ -29,11 +26,7 @@ public final class Rewrite {
         for (Expression argument : call.arguments()) {
             if (struct) {
                 arguments.add(Expressions.literal(
-                        argument instanceof Column column
-                                ? column.path()
-                                        .names()
-                                        .get(column.path().names().size() - 1)
-                                : "col" + (arguments.size() / 2 + 1)));
+                        argument instanceof Column column ? column.path().last() : "col" + (arguments.size() / 2 + 1)));
             }
             arguments.add(replace.apply(argument));
         }

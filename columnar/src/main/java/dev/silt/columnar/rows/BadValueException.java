@@ -47,10 +47,6 @@ public final class BadValueException extends RuntimeException {
         return value instanceof CharSequence ? '"' + text + '"' : text;
     }
 
-    public int index() {
-        return index;
-    }
-
     public BadValueException inField(String name) {
         return new BadValueException(index, column == null ? name : name + "." + column, problem);
     }

@@ -204,8 +204,8 @@ final class InferredType {
 
     // The usual scale leaves room for later writes, so it moves only as far as these values demand.
     private DecimalType decimal() {
-        long room = Math.max(0, JavaTypes.DECIMAL_DIGITS - wholeDigits);
-        return new DecimalType(JavaTypes.DECIMAL_DIGITS, (int)
+        long room = Math.max(0, Limits.DECIMAL_DIGITS - wholeDigits);
+        return new DecimalType(Limits.DECIMAL_DIGITS, (int)
                 Math.min(room, Math.max(scale, JavaTypes.DECIMAL.getScale())));
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.Limits;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.ByteType;
@@ -35,10 +36,9 @@ import org.jspecify.annotations.Nullable;
 
 /** What Java's types are in Delta. */
 final class JavaTypes {
-    static final int DECIMAL_DIGITS = 38;
 
     /** Spark's type for a BigDecimal. */
-    static final DecimalType DECIMAL = new DecimalType(DECIMAL_DIGITS, 18);
+    static final DecimalType DECIMAL = new DecimalType(Limits.DECIMAL_DIGITS, 18);
 
     private static final Map<Class<?>, DataType> SCALARS = Map.ofEntries(
             Map.entry(boolean.class, BooleanType.BOOLEAN),
@@ -61,7 +61,7 @@ final class JavaTypes {
             Map.entry(UUID.class, StringType.STRING),
             Map.entry(byte[].class, BinaryType.BINARY),
             Map.entry(BigDecimal.class, DECIMAL),
-            Map.entry(BigInteger.class, new DecimalType(DECIMAL_DIGITS, 0)),
+            Map.entry(BigInteger.class, new DecimalType(Limits.DECIMAL_DIGITS, 0)),
             Map.entry(LocalDate.class, DateType.DATE),
             Map.entry(Instant.class, TimestampType.TIMESTAMP),
             Map.entry(OffsetDateTime.class, TimestampType.TIMESTAMP),

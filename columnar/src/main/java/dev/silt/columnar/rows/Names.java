@@ -7,8 +7,8 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Matches Java names to columns: exactly, else ignoring case, else ignoring underscores too, where only one fits. */
-final class Names {
-    static final int NONE = -1;
+public final class Names {
+    public static final int NONE = -1;
 
     private static final int EXACT = 0;
     private static final int ANY_CASE = 1;
@@ -16,7 +16,7 @@ final class Names {
 
     private Names() {}
 
-    static int find(String name, List<String> columns) {
+    public static int find(String name, List<String> columns) {
         return match(List.of(name), columns)[0];
     }
 

@@ -5,8 +5,6 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import io.delta.kernel.types.StructType;
 import java.util.Collection;
-import java.util.Iterator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Records as rows to be written. They are pulled as the write goes, and must not change until it ends. */
@@ -21,16 +19,6 @@ public final class RecordInput implements Input {
 
     public static <T extends Record> RecordInput of(Class<? extends T> type, Iterable<? extends T> records) {
         return new RecordInput(type, records);
-    }
-
-    /** An input that can be written once. */
-    public static <T extends Record> RecordInput of(Class<? extends T> type, Iterator<T> records) {
-        return new RecordInput(type, new Once<>(records));
-    }
-
-    /** An input that can be written once. The caller closes the stream. */
-    public static <T extends Record> RecordInput of(Class<? extends T> type, Stream<T> records) {
-        return of(type, records.iterator());
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.silt.columnar.vector;
 
+import dev.silt.columnar.Internal;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Map;
@@ -85,6 +86,18 @@ public final class Batch {
 
     public Batch withOrigin(@Nullable Origin newOrigin) {
         return new Batch(rows, newOrigin);
+    }
+
+    /** The columns of these names, which must have these types. */
+    @Internal
+    public Batch select(StructType columns) {
+        return new Batch(
+                new StructVector(
+                        columns,
+                        size(),
+                        columns.fieldNames().stream().map(this::column).toList(),
+                        null),
+                origin);
     }
 
     /** Where a row came from: its origin, or else its number in this batch. */

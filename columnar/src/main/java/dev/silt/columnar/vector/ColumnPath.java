@@ -20,6 +20,11 @@ public record ColumnPath(List<String> names) implements Serializable {
         return new ColumnPath(longer);
     }
 
+    /** The innermost name. */
+    public String last() {
+        return names.get(names.size() - 1);
+    }
+
     /** This column of a batch whose schema spells the names the same way. */
     public Vector in(Batch batch) {
         Vector vector = batch.asStruct();

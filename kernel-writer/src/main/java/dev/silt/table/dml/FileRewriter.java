@@ -224,11 +224,7 @@ final class FileRewriter implements AutoCloseable {
         }
 
         private StructVector data(Batch rows) {
-            return new StructVector(
-                    dataSchema,
-                    rows.size(),
-                    dataSchema.fieldNames().stream().map(rows::column).toList(),
-                    null);
+            return rows.select(dataSchema).asStruct();
         }
     }
 }

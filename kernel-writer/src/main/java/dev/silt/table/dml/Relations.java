@@ -2,11 +2,10 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.eval.Evaluator;
-import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
-import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -38,18 +37,7 @@ public record Relations(String target, StructType targetSchema, String source, S
     }
 
     static Expression mapColumns(Expression expression, UnaryOperator<ColumnPath> mapping) {
-        if (expression instanceof Column column) {
-            return new Column(mapping.apply(column.path()));
-        } else if (expression instanceof Conversion cast) {
-            return new Conversion(mapColumns(cast.value(), mapping), cast.type(), cast.orNull());
-        } else if (expression instanceof Call call) {
-            return new Call(
-                    call.name(),
-                    call.arguments().stream()
-                            .map(argument -> mapColumns(argument, mapping))
-                            .toList());
-        }
-        return expression;
+        return Rewrite.columns(expression, path -> new Column(mapping.apply(path)));
     }
 
     /** The top-level columns of one side that are among qualified ones. */

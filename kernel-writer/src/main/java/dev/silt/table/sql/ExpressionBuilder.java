@@ -43,6 +43,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -59,6 +60,15 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
     ExpressionBuilder(Map<Token, Expression> parameters, @Nullable Instant now) {
         this.parameters = parameters;
         this.now = now;
+    }
+
+    /** The time of the statement. */
+    Instant now() {
+        return Objects.requireNonNull(now);
+    }
+
+    ExpressionBuilder at(Instant time) {
+        return new ExpressionBuilder(parameters, time);
     }
 
     static ExpressionBuilder stored() {

@@ -1,6 +1,7 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.expression.Expression;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,8 @@ public sealed interface Query {
     /** {@code range(start, end, step)}, with one to three arguments. */
     record Range(List<Expression> arguments) implements Query {}
 
-    record Table(TableName name, @Nullable AsOf asOf) implements Query {}
+    /** {@code now} is the time of the statement, which a view takes over. */
+    record Table(TableName name, @Nullable AsOf asOf, Instant now) implements Query {}
 
     /** A query in which each definition, by its alias, is known to the later ones and to the body. */
     record With(List<Relation> definitions, Query body) implements Query {}

@@ -71,7 +71,7 @@ final class QueryBuilder {
             query = query(context.query());
         } else if (context.table() != null) {
             TableName name = table(context.table());
-            query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()));
+            query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()), expressions.now());
             alias = name.qualifier();
         } else if (context.WORD().getText().equalsIgnoreCase("range")
                 && context.expression().size() <= 3) {
@@ -178,10 +178,10 @@ final class QueryBuilder {
             throw SqlErrors.unexpected(first);
         }
         Expression value = expressions.visit(context.expression());
-        Expression named = value instanceof Conversion cast ? cast.value() : value;
-        String name = named instanceof Column column
-                ? column.path().names().get(column.path().names().size() - 1)
-                : written(context.expression());
+        // Spark names a cast after its column, and to_date is a cast only to Silt.
+        Expression named =
+                value instanceof Conversion cast && !first.getText().equalsIgnoreCase("to_date") ? cast.value() : value;
+        String name = named instanceof Column column ? column.path().last() : written(context.expression());
         return new Query.Named(value, alias(context.alias(), name));
     }
 

@@ -4,8 +4,10 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A statement as written: no name in it has been looked up. */
@@ -32,7 +34,8 @@ public sealed interface Statement {
         REPLACE
     }
 
-    record CreateView(Query.Relation view, boolean replace) implements Statement {}
+    /** The view is made anew for the time of each statement that reads it. */
+    record CreateView(String name, Function<Instant, Query.Relation> view, boolean replace) implements Statement {}
 
     record Drop(TableName name, boolean ifExists) implements Statement {}
 

@@ -102,10 +102,12 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateView(CreateViewContext context) {
+        String name = Literals.name(context.anyName());
         return new Statement.CreateView(
-                new Query.Relation(
-                        queries.query(context.query()),
-                        Literals.name(context.anyName()),
+                name,
+                time -> new Query.Relation(
+                        new QueryBuilder(expressions.at(time)).query(context.query()),
+                        name,
                         QueryBuilder.names(context.names())),
                 context.REPLACE() != null);
     }

@@ -2,8 +2,8 @@ package dev.silt.table.sql;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Call;
-import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Rewrite;
 import java.util.List;
 import java.util.Set;
 
@@ -28,23 +28,18 @@ final class StoredFormulas {
     private StoredFormulas() {}
 
     static Expression portable(Expression formula) {
-        if (formula instanceof Conversion cast) {
-            return new Conversion(portable(cast.value()), cast.type(), cast.orNull());
+        String name = formula instanceof Call call ? call.name() : "";
+        if (NOT_ALLOWED.contains(name)) {
+            throw new SiltException(
+                    "A generated column or a constraint cannot use " + name + ", which Spark does not allow there.");
         }
-        if (!(formula instanceof Call call)) {
-            return formula;
-        }
-        if (NOT_ALLOWED.contains(call.name())) {
-            throw new SiltException("A generated column or a constraint cannot use " + call.name()
-                    + ", which Spark does not allow there.");
-        }
-        List<Expression> arguments =
-                call.arguments().stream().map(StoredFormulas::portable).toList();
-        return call.name().equals("between") && arguments.size() == 3
+        Expression portable = Rewrite.arguments(formula, StoredFormulas::portable);
+        List<Expression> arguments = portable.arguments();
+        return name.equals("between") && arguments.size() == 3
                 ? arguments
                         .get(0)
                         .atLeast(arguments.get(1))
                         .and(arguments.get(0).atMost(arguments.get(2)))
-                : new Call(call.name(), arguments);
+                : portable;
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.table.sql;
 
+import dev.silt.columnar.Limits;
 import dev.silt.table.sql.SqlGrammarParser.ArrayTypeContext;
 import dev.silt.table.sql.SqlGrammarParser.FieldContext;
 import dev.silt.table.sql.SqlGrammarParser.FieldOptionContext;
@@ -35,7 +36,6 @@ import org.antlr.v4.runtime.Token;
 
 /** Turns parsed types and column lists into Kernel's types. */
 final class TypeBuilder {
-    private static final int MAX_DIGITS = 38;
 
     private TypeBuilder() {}
 
@@ -124,10 +124,10 @@ final class TypeBuilder {
     private static DecimalType decimal(NamedTypeContext type) {
         int precision = digits(type, 0, 10);
         int scale = digits(type, 1, 0);
-        if (precision < 1 || precision > MAX_DIGITS || scale < 0 || scale > precision) {
+        if (precision < 1 || precision > Limits.DECIMAL_DIGITS || scale < 0 || scale > precision) {
             throw SqlErrors.at(
                     type.getStart(),
-                    "a DECIMAL has 1 to " + MAX_DIGITS + " digits, and no more than those after the point");
+                    "a DECIMAL has 1 to " + Limits.DECIMAL_DIGITS + " digits, and no more than those after the point");
         }
         return new DecimalType(precision, scale);
     }

@@ -1,5 +1,6 @@
 package dev.silt.sql.operator;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -20,7 +21,6 @@ import java.util.List;
 
 /** The sum of whole numbers or decimals, or the mean of decimals. It adds in 128 bits, so only the total must fit. */
 public final class ExactSum extends Accumulator {
-    private static final int MAX_DIGITS = 38;
     private static final int DIGITS_FOR_SUM = 10;
     private static final int DIGITS_FOR_MEAN = 4;
 
@@ -35,8 +35,10 @@ public final class ExactSum extends Accumulator {
         scale = Cast.scale(argument);
         type = argument instanceof DecimalType decimal
                 ? new DecimalType(
-                        Math.min(MAX_DIGITS, decimal.getPrecision() + (mean ? DIGITS_FOR_MEAN : DIGITS_FOR_SUM)),
-                        Math.min(MAX_DIGITS, scale + (mean ? DIGITS_FOR_MEAN : 0)))
+                        Math.min(
+                                Limits.DECIMAL_DIGITS,
+                                decimal.getPrecision() + (mean ? DIGITS_FOR_MEAN : DIGITS_FOR_SUM)),
+                        Math.min(Limits.DECIMAL_DIGITS, scale + (mean ? DIGITS_FOR_MEAN : 0)))
                 : LongType.LONG;
     }
 

@@ -3,7 +3,6 @@ package dev.silt.sql.plan;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.sql.operator.MappedRows;
@@ -17,7 +16,6 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** The rows of a local CSV, JSON or Parquet file, or of a folder of them. */
@@ -46,12 +44,8 @@ public final class FileInput implements Step {
     @Override
     public BatchSource open(Set<String> columns, Resources resources) {
         StructType wanted = Steps.only(schema, columns);
-        UnaryOperator<Batch> select = batch -> new Batch(
-                        wanted,
-                        batch.size(),
-                        wanted.fieldNames().stream().map(batch::column).toList())
-                .withOrigin(batch.origin());
-        return new MappedRows(input.open(schema, resources), wanted, select, false, resources);
+
+        return new MappedRows(input.open(schema, resources), wanted, batch -> batch.select(wanted), false, resources);
     }
 
     @Override

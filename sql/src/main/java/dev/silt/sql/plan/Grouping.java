@@ -7,6 +7,7 @@ import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.sql.Query;
 import java.util.ArrayList;

@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -20,8 +21,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A value for each output column. Unlike any other step's, its columns may share a name, if it is the last step. */
@@ -100,32 +101,28 @@ public final class Project implements Step {
                 input.open(Steps.columnsOf(wanted, Set.of()), resources), result, project, costly, resources);
     }
 
-    /** A condition on columns that are only passed through goes below this step. */
+    /** A condition on columns that are only passed through goes below this step, behind those before it, which may guard it. */
     @Override
     public Step where(Expression condition) {
-        Map<String, ColumnPath> passed = new HashMap<>();
-        for (Query.Named output : outputs) {
-            if (output.value() instanceof Column column) {
-                passed.put(output.name(), column.path());
-            }
+        Map<String, Expression> values = new HashMap<>();
+        outputs.forEach(output -> values.put(output.name(), output.value()));
+        Function<ColumnPath, Expression> valueOf =
+                path -> Objects.requireNonNull(values.get(path.names().get(0)));
+        List<Expression> parts = Expressions.conjuncts(condition);
+        int below = parts.size();
+        while (below > 0
+                && !Expressions.columns(parts.get(below - 1)).stream()
+                        .map(valueOf)
+                        .allMatch(Column.class::isInstance)) {
+            below--;
         }
-        Map<Boolean, List<Expression>> parts = Expressions.conjuncts(condition).stream()
-                .collect(Collectors.partitioningBy(part -> Expressions.columns(part).stream()
-                        .allMatch(path -> passed.containsKey(path.names().get(0)))));
-        List<Expression> below = parts.getOrDefault(true, List.of());
-        List<Expression> above = parts.getOrDefault(false, List.of());
         Step result = this;
-        if (!below.isEmpty()) {
+        if (below > 0) {
             Expression moved = Rewrite.columns(
-                    Expressions.and(below),
-                    path -> Rewrite.fields(
-                            Expressions.column(Objects.requireNonNull(
-                                    passed.get(path.names().get(0)))),
-                            path,
-                            1));
+                    Expressions.and(parts.subList(0, below)), path -> Rewrite.fields(valueOf.apply(path), path, 1));
             result = new Project(input.where(moved), outputs);
         }
-        return above.isEmpty() ? result : new Filter(result, Expressions.and(above));
+        return below == parts.size() ? result : new Filter(result, Expressions.and(parts.subList(below, parts.size())));
     }
 
     @Override

@@ -37,15 +37,7 @@ public record Union(List<Step> inputs) implements Step {
                     current = waiting.next().open(columns, resources);
                     batch = current.next();
                 }
-                return batch == null
-                        ? null
-                        : new Batch(
-                                        schema,
-                                        batch.size(),
-                                        schema.fieldNames().stream()
-                                                .map(batch::column)
-                                                .toList())
-                                .withOrigin(batch.origin());
+                return batch == null ? null : batch.select(schema);
             }
 
             @Override

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.schema;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.vector.Kind;
@@ -30,7 +31,6 @@ import org.apache.parquet.format.Type;
  * @param width the bytes in one plain value, or 0 where that varies or is under a byte
  */
 public record StoredType(DataType type, Type physical, int width, Unit unit) {
-    private static final int MOST_DIGITS = 38;
 
     /** What a stored number means, where the Delta type alone does not say. */
     public enum Unit {
@@ -118,7 +118,7 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
     }
 
     private static StoredType decimal(SchemaElement element, int precision, int scale) {
-        if (precision > MOST_DIGITS || scale < 0) {
+        if (precision > Limits.DECIMAL_DIGITS || scale < 0) {
             throw noDeltaType("DECIMAL(" + precision + "," + scale + ")");
         }
         DamagedDataException.check(precision > 0 && scale <= precision, "a decimal type is impossible");
