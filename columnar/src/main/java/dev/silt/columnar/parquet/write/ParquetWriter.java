@@ -157,7 +157,8 @@ public final class ParquetWriter implements AutoCloseable {
 
     private void advance(boolean drain) {
         while (true) {
-            boolean full = encoding.size() > workers.threads();
+            // One thread gains nothing by working ahead, and would only hold rows for longer.
+            boolean full = encoding.size() > (workers.threads() == 1 ? 0 : workers.threads());
             if (!full && startRowGroup(drain)) {
                 continue;
             }
