@@ -12,8 +12,8 @@ import org.apache.flink.util.FileUtils;
 
 /** Runs one job in turn through the library and on Flink, on all cores, and prints a row of a Markdown table. */
 public final class FlinkBench {
-    private static final int WARM_UPS = 2;
-    private static final int RUNS = 5;
+    private static final int WARM_UPS = 4;
+    private static final int RUNS = 11;
 
     private FlinkBench() {}
 
