@@ -21,7 +21,6 @@ import java.util.List;
 
 /** Spark's ANSI rules for which type values meet in, and the casts that bring them there. */
 final class Coercion {
-
     private static final List<Kind> WIDENING =
             List.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP);
 

@@ -36,7 +36,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What Java's types are in Delta. */
 final class JavaTypes {
-
     /** Spark's type for a BigDecimal. */
     static final DecimalType DECIMAL = new DecimalType(Limits.DECIMAL_DIGITS, 18);
 

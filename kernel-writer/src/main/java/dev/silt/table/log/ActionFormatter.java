@@ -73,8 +73,6 @@ final class ActionFormatter {
                 "removed", domain.removed());
     }
 
-    
-
     private static Object add(DataFile file) {
         return Json.object(
                 "path", file.path(),

@@ -31,9 +31,9 @@ final class FilePruner {
      * @param partitionFilter a condition on partition columns alone, which is decided exactly
      * @param rowFilter the rest of the filter
      */
-    FilePruner(TableColumns columns, Expression partitionFilter, Expression rowFilter) {
+    FilePruner(TableColumns columns, ColumnBounds bounds, Expression partitionFilter, Expression rowFilter) {
         this.columns = columns;
-        bounds = new ColumnBounds(columns);
+        this.bounds = bounds;
         StructType schema = columns.schema();
         this.partitionFilter = Evaluator.bindCondition(partitionFilter, schema);
         partitionColumns = columns.narrowed(this.partitionFilter.columns());

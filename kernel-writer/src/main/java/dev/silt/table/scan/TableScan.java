@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class TableScan {
     private final Storage storage;
     private final TableColumns columns;
+    private final ColumnBounds bounds;
     private final List<ColumnPath> selected;
     private final StructType schema;
     private final StructType dataColumns;
@@ -61,6 +62,7 @@ public final class TableScan {
     public TableScan(TableMetadata metadata, Storage storage, @Nullable List<ColumnPath> select, Expression filter) {
         this.storage = storage;
         columns = new TableColumns(metadata);
+        bounds = new ColumnBounds(columns);
         selected = select == null
                 ? columns.schema().fieldNames().stream().map(ColumnPath::of).toList()
                 : select.stream().map(this::resolve).distinct().toList();
@@ -89,7 +91,7 @@ public final class TableScan {
                 .toList());
         rowFilter = onRows.isEmpty() ? null : Evaluator.bindCondition(Expressions.and(onRows), rowSchema);
         readFilter = onRows.isEmpty() ? null : new ReadFilter(Expressions.and(onRows), columns.schema());
-        filePruner = new FilePruner(columns, Expressions.and(onPartitions), Expressions.and(onRows));
+        filePruner = new FilePruner(columns, bounds, Expressions.and(onPartitions), Expressions.and(onRows));
     }
 
     public StructType schema() {
@@ -181,12 +183,8 @@ public final class TableScan {
         DeletedRows deleted = DeletedRows.of(file, storage);
         List<@Nullable Object> partition = new ArrayList<>();
         partitionColumns.fields().forEach(column -> partition.add(columns.partitionValue(file, column)));
-        ReadRequest request = new ReadRequest(
-                dataColumns,
-                storedColumns,
-                readFilter,
-                path -> new ColumnBounds(columns).ofPartition(file, path),
-                kept);
+        ReadRequest request =
+                new ReadRequest(dataColumns, storedColumns, readFilter, path -> bounds.ofPartition(file, path), kept);
         try {
             return new ReadAhead.Source<>(
                     ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics),

@@ -36,7 +36,6 @@ import org.antlr.v4.runtime.Token;
 
 /** Turns parsed types and column lists into Kernel's types. */
 final class TypeBuilder {
-
     private TypeBuilder() {}
 
     static StructType schema(List<FieldContext> fields) {

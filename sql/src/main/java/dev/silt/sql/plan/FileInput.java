@@ -44,7 +44,6 @@ public final class FileInput implements Step {
     @Override
     public BatchSource open(Set<String> columns, Resources resources) {
         StructType wanted = Steps.only(schema, columns);
-
         return new MappedRows(input.open(schema, resources), wanted, batch -> batch.select(wanted), false, resources);
     }
 

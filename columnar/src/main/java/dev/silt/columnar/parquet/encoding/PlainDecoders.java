@@ -8,7 +8,6 @@ import java.nio.ByteOrder;
 /** Decoders of the PLAIN encoding, one for each physical type. */
 public final class PlainDecoders {
     private static final long EPOCH_JULIAN_DAY = 2_440_588;
-
     private static final int INT96_BYTES = 12;
 
     private PlainDecoders() {}
