@@ -15,9 +15,11 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Each of Delta's golden tables gives Spark's rows, or is refused for the feature that Silt lacks. */
+@Tag("corpus")
 class CorpusTablesTest {
     private static final Map<String, String> REFUSED = Map.of("spark-variant-checkpoint", "variantType");
     private static final int MOST_ROWS_COMPARED = 100_000;

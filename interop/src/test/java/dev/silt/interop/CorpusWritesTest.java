@@ -19,6 +19,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
  * Spark gives the right rows after Silt has appended to, deleted from and compacted a copy of one of Delta's golden tables.
  * It takes those with features; {@code -Dsilt.tables=PATTERN} takes those whose names match, and {@code .*} all.
  */
+@Tag("corpus")
 class CorpusWritesTest {
     private static final Set<String> USUAL = Set.of(
             "dv-with-columnmapping",

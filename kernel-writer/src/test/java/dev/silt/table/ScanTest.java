@@ -1,115 +1,89 @@
 package dev.silt.table;
 
+import static dev.silt.table.Tables.item;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.testing.Corpus;
 import dev.silt.columnar.testing.Rows;
-import dev.silt.columnar.vector.Kind;
-import dev.silt.table.log.TableLog;
-import dev.silt.table.storage.Storage;
-import io.delta.kernel.types.StructField;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.silt.table.Tables.Item;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ScanTest {
-    record Numbers(int asInt, Long asLong) {}
+    record Numbers(int asInt, Long asLong, String value) {}
 
-    @Test
-    void everyCorpusTableGivesSparksCountOrIsRefusedByName() throws IOException {
-        List<String> lines = Files.readAllLines(Corpus.resolve("tables/rows.tsv"));
-        Map<String, String> refused = new TreeMap<>();
-        for (String line : lines.subList(1, lines.size())) {
-            String[] cells = line.split("\t", -1);
-            try {
-                Scan scan = scan(cells[0]);
-                assertThat(Rows.of(scan.batches())).as(cells[0]).hasSize(Integer.parseInt(cells[1]));
-                assertThat(scan.count()).as(cells[0]).isEqualTo(Long.parseLong(cells[1]));
-            } catch (UnsupportedFeatureException e) {
-                refused.put(cells[0], e.getMessage());
-            }
-        }
-        assertThat(refused).containsOnlyKeys("spark-variant-checkpoint");
-        assertThat(refused.get("spark-variant-checkpoint")).contains("variant");
-    }
+    record Partition(int asInt, Long asLong) {}
 
-    @Test
-    void everyCorpusValueIsFoundByAFilterOnIt() throws IOException {
-        List<String> lines = Files.readAllLines(Corpus.resolve("tables/rows.tsv"));
-        for (String line : lines.subList(1, lines.size())) {
-            String table = line.substring(0, line.indexOf('\t'));
-            if (!table.matches("(data-|decimal|dv-|kernel-|type-|table-|basic-decimal).*")) {
-                continue;
-            }
-            Scan scan = scan(table);
-            for (StructField column : scan.schema().fields()) {
-                List<Object> values;
-                try (Stream<Map<String, Object>> rows =
-                        scan.select(column.getName()).maps()) {
-                    values = rows.map(row -> row.get(column.getName())).toList();
-                }
-                if (values.isEmpty() || Kind.of(column.getDataType()).isNested()) {
-                    continue;
-                }
-                Object wanted = values.get(values.size() - 1);
-                assertThat(scan.where(Expressions.column(column.getName()).nullSafeEqualTo(wanted))
-                                .count())
-                        .as(table + "." + column.getName())
-                        .isEqualTo(values.stream()
-                                .filter(value -> Objects.deepEquals(value, wanted))
-                                .count());
-            }
-        }
-    }
+    record Place(String city, int floor) {}
 
-    @Test
-    void readsMappedColumnsByNameAndById() {
-        List<Object> byName = Rows.of(scan("table-with-columnmapping-mode-name").batches());
+    record Visit(int number, String guest, Place place) {}
 
-        assertThat(Rows.of(scan("table-with-columnmapping-mode-id").batches()))
-                .containsExactlyInAnyOrderElementsOf(byName);
-        for (String mode : List.of("name", "id")) {
-            Scan scan = scan("table-with-columnmapping-mode-" + mode).where("integertype = ?", 3);
-            assertThat(Rows.of(scan.select("NESTED_STRUCT.ac.aca", "stringtype").batches()))
-                    .containsExactly(Map.of("nested_struct.ac.aca", 3, "StringType", "3"));
-        }
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"name", "id"})
+    void readsMappedColumnsInAnyLetterCase(String mode) {
+        DeltaTable table = DeltaTable.create(folder.toString(), Visit.class)
+                .property("delta.columnMapping.mode", mode)
+                .run();
+        table.append(List.of(new Visit(2, "Ann", new Place("Oslo", 1)), new Visit(3, "Bo", new Place("Rome", 4))));
+
+        Scan scan = table.snapshot().scan().where("NUMBER = ?", 3).select("PLACE.city", "Guest");
+
+        assertThat(Rows.of(scan.batches())).containsExactly(Map.of("place.city", "Rome", "guest", "Bo"));
     }
 
     @Test
     void streamsRecordsFromPartitionColumns() {
-        try (Stream<Numbers> rows =
-                scan("data-reader-partition-values").where("as_int >= 0").where("value <> '0'").stream(Numbers.class)) {
-            assertThat(rows).containsExactly(new Numbers(1, 1L));
+        DeltaTable table = DeltaTable.create(folder.toString(), Numbers.class)
+                .partitionBy("asInt", "asLong")
+                .run();
+        table.append(List.of(new Numbers(-1, null, "a"), new Numbers(0, 0L, "0"), new Numbers(1, 1L, "b")));
+
+        try (Stream<Partition> rows =
+                table.snapshot().scan().where("asInt >= 0").where("value <> '0'").stream(Partition.class)) {
+            assertThat(rows).containsExactly(new Partition(1, 1L));
         }
     }
 
     @Test
+    void aFilterOnAValueFindsItsRows() {
+        Scan scan = thirtyRowsInThreePartitions();
+
+        assertThat(scan.where(Expressions.column("value").nullSafeEqualTo("v17"))
+                        .count())
+                .isEqualTo(1);
+        assertThat(scan.where(Expressions.column("part").nullSafeEqualTo("p2")).count())
+                .isEqualTo(10);
+    }
+
+    @Test
     void aLimitEndsTheScanAndAScanRunsManyTimes() {
-        Scan scan = scan("snapshot-data3");
+        Scan scan = thirtyRowsInThreePartitions();
         List<Object> all = Rows.of(scan.batches());
 
-        assertThat(Rows.of(scan.limit(7).batches())).isEqualTo(all.subList(0, 7));
+        assertThat(all).hasSize(30);
+        assertThat(Rows.of(scan.limit(17).batches())).isEqualTo(all.subList(0, 17));
         assertThat(Rows.of(scan.toBatches())).isEqualTo(all);
-        assertThat(Rows.of(scan.limit(7).toBatches())).isEqualTo(all.subList(0, 7));
-        assertThat(scan.limit(7).count()).isEqualTo(7);
+        assertThat(Rows.of(scan.limit(17).toBatches())).isEqualTo(all.subList(0, 17));
+        assertThat(scan.limit(17).count()).isEqualTo(17);
         assertThat(scan.limit(0).explain().filesRead()).isZero();
         assertThat(Rows.of(scan.limit(1000).batches())).isEqualTo(all);
     }
 
     @Test
     void explainTellsWhatWasSkipped() {
-        ScanMetrics metrics =
-                scan("data-reader-partition-values").where("as_int = 1").explain();
+        ScanMetrics metrics = thirtyRowsInThreePartitions().where("part = 'p1'").explain();
 
         assertThat(metrics)
                 .extracting(
@@ -118,19 +92,24 @@ class ScanTest {
                         ScanMetrics::filesRead,
                         ScanMetrics::filesSkipped,
                         ScanMetrics::rowsReturned)
-                .containsExactly(1L, 2L, 1L, 2L, 1L);
+                .containsExactly(1L, 2L, 1L, 2L, 10L);
         assertThat(metrics.bytesSkipped()).isGreaterThan(metrics.bytesRead());
     }
 
     @Test
     void anUnknownColumnIsNamed() {
-        assertThatThrownBy(() -> scan("snapshot-data3").select("nope").batches())
+        Scan scan = thirtyRowsInThreePartitions();
+
+        assertThatThrownBy(() -> scan.select("nope").batches())
                 .isInstanceOf(SiltException.class)
                 .hasMessageContaining("nope");
     }
 
-    private static Scan scan(String table) {
-        Storage storage = Storage.at(Corpus.resolve("tables/" + table).toString());
-        return new Scan(new TableLog(storage).latest(), storage, Resources::defaults);
+    private Scan thirtyRowsInThreePartitions() {
+        DeltaTable table = Tables.items(folder);
+        List<Item> items =
+                LongStream.range(0, 30).mapToObj(id -> item(id, "p" + id % 3)).toList();
+        table.append(items);
+        return table.snapshot().scan();
     }
 }

@@ -8,7 +8,10 @@ import java.nio.file.Path;
 public final class Corpus {
     private Corpus() {}
 
-    /** A file or folder in the corpus. Skips the calling test if {@code -Dsilt.corpus} is not set. */
+    /**
+     * A file or folder in the corpus. Skips the calling test if {@code -Dsilt.corpus} is not set. Give that test the
+     * tag {@code corpus}, by which CI finds it.
+     */
     public static Path resolve(String name) {
         String folder = System.getProperty("silt.corpus", "");
         assumeFalse(folder.isBlank(), "-Dsilt.corpus is not set");

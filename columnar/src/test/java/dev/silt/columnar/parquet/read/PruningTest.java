@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -88,6 +89,7 @@ class PruningTest {
     }
 
     @Test
+    @Tag("corpus")
     void anotherWritersMaximumMayHideANaN() throws IOException {
         Path path = Corpus.resolve("parquet/nan_in_stats.parquet");
 
