@@ -41,6 +41,18 @@ public final class DecodedBytes {
         offsets[++size] = at + length;
     }
 
+    /** Ends {@code count} values whose bytes are in place already. */
+    void addLengths(long[] lengths, int from, int count) {
+        int[] ends = offsets;
+        int first = size + 1;
+        int end = ends[size];
+        for (int i = 0; i < count; i++) {
+            end += (int) lengths[from + i];
+            ends[first + i] = end;
+        }
+        size += count;
+    }
+
     /** Makes room for this many more bytes. */
     byte[] reserve(long bytes) {
         long needed = offsets[size] + bytes;

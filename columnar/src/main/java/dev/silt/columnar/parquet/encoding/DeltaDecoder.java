@@ -53,6 +53,15 @@ public final class DeltaDecoder implements LongDecoder {
         return lengths;
     }
 
+    /** The sum of some lengths. */
+    static long total(long[] lengths, int from, int to) {
+        long sum = 0;
+        for (int i = from; i < to; i++) {
+            sum += lengths[i];
+        }
+        return sum;
+    }
+
     @Override
     public void read(long[] out, int offset, int count) {
         int end = offset + count;

@@ -17,10 +17,7 @@ public final class DeltaEncoder {
      * @param narrow whether the column is INT32, whose differences wrap at 32 bits
      */
     public static void encode(long[] values, int from, int count, boolean narrow, ByteSink out) {
-        out.writeVarint(BLOCK);
-        out.writeVarint(MINIBLOCKS);
-        out.writeVarint(count);
-        out.writeZigzag(count == 0 ? 0 : values[from]);
+        writeHeader(count, count == 0 ? 0 : values[from], out);
         long[] deltas = new long[BLOCK];
         int[] small = new int[MINIBLOCK];
         for (int done = 1; done < count; done += BLOCK) {
@@ -40,6 +37,22 @@ public final class DeltaEncoder {
                 }
             }
         }
+    }
+
+    /** Encodes {@code count} zeros. */
+    static void encodeZeros(int count, ByteSink out) {
+        writeHeader(count, 0, out);
+        for (int done = 1; done < count; done += BLOCK) {
+            // The block's smallest difference, and each miniblock's width.
+            out.writeFixed(0, 1 + MINIBLOCKS);
+        }
+    }
+
+    private static void writeHeader(int count, long first, ByteSink out) {
+        out.writeVarint(BLOCK);
+        out.writeVarint(MINIBLOCKS);
+        out.writeVarint(count);
+        out.writeZigzag(first);
     }
 
     private static long differences(long[] values, int from, int size, int unusedBits, long[] deltas) {

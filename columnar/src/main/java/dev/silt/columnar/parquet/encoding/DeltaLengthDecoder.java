@@ -14,17 +14,10 @@ public final class DeltaLengthDecoder implements BytesDecoder {
     @Override
     public void read(DecodedBytes out, int count) {
         DamagedDataException.check(count <= lengths.length - next, "a page has too few values");
-        int[] offsets = out.offsets;
-        int first = out.size + 1;
-        int start = out.length();
-        long end = start;
-        for (int i = 0; i < count; i++) {
-            end += lengths[next + i];
-            offsets[first + i] = (int) end;
-        }
-        int from = page.take(end - start);
-        System.arraycopy(page.data, from, out.reserve(end - start), start, (int) end - start);
-        out.size += count;
+        long bytes = DeltaDecoder.total(lengths, next, next + count);
+        int from = page.take(bytes);
+        System.arraycopy(page.data, from, out.reserve(bytes), out.length(), (int) bytes);
+        out.addLengths(lengths, next, count);
         next += count;
     }
 }

@@ -52,15 +52,17 @@ public final class DeltaPrefixDecoder implements BytesDecoder {
     @Override
     public void read(DecodedBytes out, int count) {
         DamagedDataException.check(count <= prefixes.length - next, "a page has too few values");
-        long shared = 0;
-        long own = 0;
-        for (int i = next; i < next + count; i++) {
-            shared += prefixes[i];
-            own += suffixes[i];
-        }
+        long shared = expansion == 0 ? 0 : DeltaDecoder.total(prefixes, next, next + count);
+        long own = DeltaDecoder.total(suffixes, next, next + count);
         int from = page.take(own);
         byte[] data = out.reserve(shared + own);
         int at = out.length();
+        if (expansion == 0) {
+            System.arraycopy(page.data, from, data, at, (int) own);
+            out.addLengths(suffixes, next, count);
+            next += count;
+            return;
+        }
         byte[] before = previous;
         int beforeStart = 0;
         for (int i = next; i < next + count; i++) {

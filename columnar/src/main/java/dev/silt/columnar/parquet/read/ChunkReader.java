@@ -31,6 +31,10 @@ final class ChunkReader {
     private final Levels levels;
     private final ValueReader values;
     private final long chunkRows;
+
+    /** What the chunk's values take once decoded, as far as the footer tells. */
+    private final long decodedBytes;
+
     private final int batchBytes;
     private final double valuesPerRow;
     private final int[] repetitions;
@@ -50,10 +54,21 @@ final class ChunkReader {
         this.chunk = chunk;
         this.pages = pages;
         this.metrics = metrics;
+        decodedBytes = Math.max(0, Math.max(chunk.getTotal_uncompressed_size(), expandedBytes(chunk)));
         levels = new Levels(leaf.field());
         values = ValueReader.of(leaf);
         valuesPerRow = (double) chunk.getNum_values() / rows;
         repetitions = new int[leaf.field().repetition() > 0 ? REPETITION_BLOCK : 0];
+    }
+
+    /** The size of the values with their shared prefixes written out: 0 if they share none, or -1 if it is unknown. */
+    private static long expandedBytes(ColumnMetaData chunk) {
+        if (!chunk.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY)) {
+            return 0;
+        }
+        return chunk.isSetSize_statistics() && chunk.getSize_statistics().isSetUnencoded_byte_array_data_bytes()
+                ? chunk.getSize_statistics().getUnencoded_byte_array_data_bytes()
+                : -1;
     }
 
     Leaf leaf() {
@@ -67,9 +82,7 @@ final class ChunkReader {
 
     /** A guess at the heap bytes of one decoded row. */
     double bytesPerRow() {
-        double perValue = leaf.isBytes()
-                ? Integer.BYTES + (double) Math.max(0, chunk.getTotal_uncompressed_size()) / chunk.getNum_values()
-                : Long.BYTES;
+        double perValue = leaf.isBytes() ? Integer.BYTES + (double) decodedBytes / chunk.getNum_values() : Long.BYTES;
         return (perValue + Integer.BYTES * leaf.field().repetition()) * valuesPerRow;
     }
 
@@ -106,9 +119,7 @@ final class ChunkReader {
 
     /** Whether the footer shows that the rest of the chunk needs no cut, which spares a look at its pages. */
     private boolean fitsOneBatch() {
-        if (chunk.getTotal_uncompressed_size() > batchBytes
-                || !chunk.isSetEncoding_stats()
-                || chunk.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY)) {
+        if (decodedBytes > batchBytes || !chunk.isSetEncoding_stats() || expandedBytes(chunk) < 0) {
             return false;
         }
         int dataEncodings = 0;
@@ -159,8 +170,7 @@ final class ChunkReader {
                 ? rows
                 : (int) Math.min(share * chunk.getNum_values(), (double) batchBytes / Long.BYTES);
         levels.clear(rows, capacity);
-        values.startBatch(capacity, (int)
-                Math.max(0, Math.min(share * chunk.getTotal_uncompressed_size(), batchBytes)));
+        values.startBatch(capacity, (int) Math.min(share * decodedBytes, batchBytes));
         if (repetitions.length == 0) {
             while (levels.size() < rows) {
                 DamagedDataException.check(hasValues(), "a column has fewer rows than its row group");

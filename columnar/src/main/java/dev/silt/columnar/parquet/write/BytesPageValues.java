@@ -3,7 +3,6 @@ package dev.silt.columnar.parquet.write;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.BytesDictionary;
 import dev.silt.columnar.compute.Dictionary;
-import dev.silt.columnar.parquet.encoding.DeltaEncoder;
 import dev.silt.columnar.parquet.encoding.PlainEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.Shredder.Piece;
@@ -137,9 +136,8 @@ final class BytesPageValues extends PageValues {
             PlainEncoder.encode(column.physicalType(), bytes.array(), scratch.longs(count), count, out);
             return Encoding.PLAIN;
         }
-        DeltaEncoder.encode(scratch.longs(count), 0, count, true, out);
-        out.write(bytes.array(), 0, bytes.size());
-        return Encoding.DELTA_LENGTH_BYTE_ARRAY;
+        scratch.prefixEncoder.encode(bytes, scratch.longs(count), count, out);
+        return Encoding.DELTA_BYTE_ARRAY;
     }
 
     @Override

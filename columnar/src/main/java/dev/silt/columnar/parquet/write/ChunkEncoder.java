@@ -147,6 +147,7 @@ final class ChunkEncoder {
                 .setData_page_header(new DataPageHeader(shredder.levels(), encoding, Encoding.RLE, Encoding.RLE));
         int levels = shredder.levels();
         int nulls = shredder.nulls();
+        long valueBytes = values.directBytes();
         ValueRange range = values.range();
         if (encoding != fittedEncoding && rows - row >= (long) PAGES_WORTH_FITTING * (row - firstRow)) {
             fittedEncoding = encoding;
@@ -160,6 +161,7 @@ final class ChunkEncoder {
                     firstRow,
                     levels,
                     nulls,
+                    valueBytes,
                     range);
             return () -> page;
         }
@@ -173,6 +175,7 @@ final class ChunkEncoder {
                         firstRow,
                         levels,
                         nulls,
+                        valueBytes,
                         range);
             }
         })::join;

@@ -17,7 +17,9 @@ import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.SizeStatistics;
 import org.apache.parquet.format.Statistics;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
@@ -36,6 +38,7 @@ record ChunkMetadata(
         long uncompressed = dictionary == null ? 0 : dictionary.uncompressedBytes();
         long levels = 0;
         long nulls = 0;
+        long valueBytes = 0;
         ValueRange range = ValueRange.empty(chunk.column());
         List<PageLocation> locations = new ArrayList<>();
         Map<Encoding, Integer> pagesByEncoding = new TreeMap<>();
@@ -45,6 +48,7 @@ record ChunkMetadata(
             uncompressed += page.stored().uncompressedBytes();
             levels += page.levels();
             nulls += page.nulls();
+            valueBytes += page.valueBytes();
             range.include(page.range());
             pagesByEncoding.put(page.encoding(), pagesByEncoding.getOrDefault(page.encoding(), 0) + 1);
         }
@@ -60,6 +64,10 @@ record ChunkMetadata(
                 end - position,
                 firstDataPage);
         metadata.setStatistics(statistics(range, nulls));
+        if (dictionary == null && chunk.column().physicalType() == Type.BYTE_ARRAY) {
+            // Shared prefixes hide the values' size, which a reader needs to size its batches.
+            metadata.setSize_statistics(new SizeStatistics().setUnencoded_byte_array_data_bytes(valueBytes));
+        }
         if (dictionary != null) {
             metadata.setDictionary_page_offset(position);
             metadata.addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN_DICTIONARY, 1));

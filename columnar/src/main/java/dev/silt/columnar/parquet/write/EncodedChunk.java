@@ -19,7 +19,9 @@ record EncodedChunk(LeafColumn column, @Nullable Page dictionary, List<DataPage>
         }
     }
 
-    record DataPage(Page stored, Encoding encoding, int firstRow, int levels, int nulls, ValueRange range) {}
+    /** {@code valueBytes} is the size of the values before encoding, if they are not dictionary ids. */
+    record DataPage(
+            Page stored, Encoding encoding, int firstRow, int levels, int nulls, long valueBytes, ValueRange range) {}
 
     /** All pages, in the order in which they are stored. */
     List<Page> storedPages() {

@@ -4,6 +4,7 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.BytesDictionary;
 import dev.silt.columnar.compute.LongDictionary;
 import dev.silt.columnar.memory.Recycler;
+import dev.silt.columnar.parquet.encoding.DeltaPrefixEncoder;
 import dev.silt.columnar.vector.Batch;
 import java.util.Arrays;
 
@@ -21,6 +22,7 @@ final class Scratch implements AutoCloseable {
     final Ints entries = new Ints();
     final LongDictionary longDictionary = new LongDictionary();
     final BytesDictionary bytesDictionary = new BytesDictionary();
+    final DeltaPrefixEncoder prefixEncoder = new DeltaPrefixEncoder();
     private long[] longs = new long[0];
 
     private Scratch() {}

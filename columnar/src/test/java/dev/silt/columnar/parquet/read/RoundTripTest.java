@@ -105,7 +105,7 @@ class RoundTripTest {
                             .get(0)
                             .getMeta_data()
                             .getEncodings())
-                    .containsOnly(Encoding.RLE, Encoding.DELTA_LENGTH_BYTE_ARRAY);
+                    .containsOnly(Encoding.RLE, Encoding.DELTA_BYTE_ARRAY);
         }
         assertThat(ParquetJava.read(path, schema)).isEqualTo(Rows.of(batches));
         try (ParquetReader kept = readKept(path, schema)) {

@@ -28,16 +28,19 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.SortingColumn;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ParquetWriterTest {
@@ -129,7 +132,22 @@ class ParquetWriterTest {
                         Encoding.DELTA_BINARY_PACKED,
                         Encoding.PLAIN_DICTIONARY,
                         Encoding.PLAIN,
-                        Encoding.DELTA_LENGTH_BYTE_ARRAY);
+                        Encoding.DELTA_BYTE_ARRAY);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"'', 16", "https://example.org/catalog/item/, 16"})
+    void onlyTheBytesThatDifferBetweenNeighboursAreStored(String prefix, int ownBytes) throws IOException {
+        List<String> values = new Random(1)
+                .longs(10_000)
+                .mapToObj(id -> prefix + HexFormat.of().toHexDigits(id))
+                .toList();
+        Batch batch = Batch.of(new StructType().add("c", StringType.STRING), Vector.of(StringType.STRING, values));
+
+        WrittenFile written = write(batch, ParquetOptions.defaults().withCompression(CompressionCodec.UNCOMPRESSED, 0));
+
+        assertThat(encodings()).containsExactly(Encoding.DELTA_BYTE_ARRAY);
+        assertThat(written.bytes()).isLessThan((ownBytes + 2L) * values.size());
     }
 
     @Test
