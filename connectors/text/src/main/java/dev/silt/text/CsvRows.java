@@ -10,6 +10,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
     private final Cells rows;
     private final boolean padded;
     private final boolean escaped;
+    private final boolean fillsShortRows;
     private final @Nullable Cells[] columns;
 
     /** The fields up to the last that has a name. */
@@ -25,6 +26,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
         this.rows = rows;
         this.padded = syntax.padded();
         this.escaped = syntax.escaped();
+        this.fillsShortRows = syntax.fillsShortRows();
         columns = new Cells[syntax.columns().size()];
 
         for (int i = 0; i < columns.length; i++) {
@@ -93,16 +95,22 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
                     cells.size = rows.size;
                 }
             }
-        } else if (fields < neededFields || fields > columns.length) {
+        } else if ((fields < neededFields && !fillsShortRows) || fields > columns.length) {
             throw new BadValue(
                     rows,
                     "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but the header has "
                             + neededFields
                             + (fields > neededFields
                                     ? ". A value that holds the delimiter needs quotes around it"
-                                    : ""));
+                                    : ". If the fields that it lacks are the last ones, --fill-short-rows makes them null"));
         } else {
             rows.addRow(line);
+            for (int i = fields; i < neededFields; i++) {
+                Cells cells = columns[i];
+                if (cells != null) {
+                    cells.add(Cells.NULL);
+                }
+            }
         }
         return null;
     }

@@ -177,6 +177,6 @@ final class CsvSniffer {
             columns.add(
                     new CsvSyntax.Column(name.isEmpty() ? null : name, new Spelling(mark, delimiter == ';', order)));
         }
-        return new CsvSyntax(start, delimiter, padded, !options.exactText(), columns);
+        return new CsvSyntax(start, delimiter, padded, !options.exactText(), options.fillShortRows(), columns);
     }
 }

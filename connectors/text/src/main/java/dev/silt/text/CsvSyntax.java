@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param escaped whether to undo the escape of {@link Formulas}
  * @param columns one for each field of a row
  */
-record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, List<Column> columns) implements Syntax {
+record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, boolean fillsShortRows, List<Column> columns)
+        implements Syntax {
     /** A column without a name is an empty one that a spreadsheet left behind. */
     record Column(@Nullable String name, Spelling spelling) {}
 

@@ -34,6 +34,7 @@ public final class TextInput implements Input {
     private @Nullable List<String> header;
 
     private boolean exactText;
+    private boolean fillShortRows;
     private DoubleConsumer surveyListener = share -> {};
 
     private TextInput(List<TextFile> files) {
@@ -112,6 +113,15 @@ public final class TextInput implements Input {
         return this;
     }
 
+    /**
+     * Whether a CSV row with fewer fields than the header gets nulls for those at its end. By default such a row is a
+     * {@link BadRowException}, since it may have been cut off or have lost a field in the middle.
+     */
+    public TextInput fillShortRows(boolean fill) {
+        fillShortRows = fill;
+        return this;
+    }
+
     /** Is told the share that has been read (NaN if unknown) while types are inferred, before any row is written. */
     public TextInput onInference(DoubleConsumer listener) {
         surveyListener = listener;
@@ -123,7 +133,7 @@ public final class TextInput implements Input {
     public BatchSource open(@Nullable StructType target, Resources resources) {
         Set<String> keys = target == null ? Set.of() : Shape.fieldsByKey(target).keySet();
         TextOptions options = new TextOptions(
-                format, encoding, delimiter, decimalMark, dateOrder, skipLines, header, exactText, keys);
+                format, encoding, delimiter, decimalMark, dateOrder, skipLines, header, exactText, fillShortRows, keys);
         return TextSource.open(files, options, target, resources, surveyListener);
     }
 }

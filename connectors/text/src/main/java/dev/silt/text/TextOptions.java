@@ -19,4 +19,5 @@ record TextOptions(
         @Nullable Integer skipLines,
         @Nullable List<String> header,
         boolean exactText,
+        boolean fillShortRows,
         Set<String> tableKeys) {}
