@@ -109,4 +109,15 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Only the tests tagged "services" need the older Sparks, so no other build downloads them. -->
+      <id>services</id>
+      <modules>
+        <module>spark-3.3</module>
+        <module>spark-3.5</module>
+      </modules>
+    </profile>
+  </profiles>
 </project>

@@ -16,11 +16,20 @@ public final class Commands {
 
     /** One of the programs in {@code dev.silt.peer.spark}. Spark's settings go among the options, as {@code -D}. */
     public static List<String> spark(String program, List<String> options) {
+        return sparkOn("silt-peer-spark", program, options);
+    }
+
+    /** The same on Spark {@code 3.3} or {@code 3.5}, which the Maven profile {@code services} builds. */
+    public static List<String> olderSpark(String version, String program, List<String> options) {
+        return sparkOn("silt-peer-spark-" + version, program, options);
+    }
+
+    private static List<String> sparkOn(String artifact, String program, List<String> options) {
         List<String> all = new ArrayList<>(options);
         for (String opened : List.of("java.lang.invoke", "java.net", "java.nio", "sun.nio.ch", "sun.util.calendar")) {
             all.add("--add-opens=java.base/" + opened + "=ALL-UNNAMED");
         }
-        return peer("silt-peer-spark", "dev.silt.peer.spark." + program, all);
+        return peer(artifact, "dev.silt.peer.spark." + program, all);
     }
 
     /** One of the programs in {@code dev.silt.peer.kernel}. */
@@ -56,6 +65,9 @@ public final class Commands {
     private static List<String> peer(String artifact, String mainClass, List<String> options) {
         ClassLoader loader = Commands.class.getClassLoader();
         try (InputStream libraries = loader.getResourceAsStream(artifact + ".classpath")) {
+            if (libraries == null) {
+                throw new IOException("There is no list of its libraries.");
+            }
             Class<?> main = Class.forName(mainClass, false, loader);
             Path classes = Path.of(
                     main.getProtectionDomain().getCodeSource().getLocation().toURI());

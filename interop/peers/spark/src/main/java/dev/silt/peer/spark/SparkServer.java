@@ -2,6 +2,7 @@ package dev.silt.peer.spark;
 
 import dev.silt.peer.Server;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +13,7 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.types.StructField;
-import scala.jdk.javaapi.CollectionConverters;
+import scala.Tuple2;
 
 /** Answers {@code sql STATEMENT} with column names, types and rows. {@code forget} drops the logs it has read. */
 public final class SparkServer {
@@ -51,14 +52,24 @@ public final class SparkServer {
             return entries;
         }
         if (value instanceof scala.collection.Map<?, ?> map) {
-            CollectionConverters.asJava(map).forEach((key, entry) -> entries.put(plain(key), plain(entry)));
+            for (Object entry : elements(map)) {
+                Tuple2<?, ?> pair = (Tuple2<?, ?>) entry;
+                entries.put(plain(pair._1()), plain(pair._2()));
+            }
             return entries;
         }
         if (value instanceof scala.collection.Seq<?> list) {
-            return CollectionConverters.asJava(list).stream()
-                    .map(SparkServer::plain)
-                    .toList();
+            return elements(list).stream().map(SparkServer::plain).toList();
         }
         return value;
+    }
+
+    // The older Sparks run these classes on Scala 2.12, which has other converters than 2.13.
+    private static List<Object> elements(scala.collection.Iterable<?> collection) {
+        List<Object> elements = new ArrayList<>();
+        for (scala.collection.Iterator<?> each = collection.iterator(); each.hasNext(); ) {
+            elements.add(each.next());
+        }
+        return elements;
     }
 }
