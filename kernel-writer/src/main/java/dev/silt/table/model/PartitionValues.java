@@ -60,6 +60,11 @@ public final class PartitionValues {
         return value;
     }
 
+    /** Any writer's text as {@link #toText} spells its value, so that equal values have equal texts. */
+    public static @Nullable String normalized(DataType type, @Nullable String text) {
+        return toText(type, fromText(type, text));
+    }
+
     /**
      * The Hive-style folder of a partition with its final slash, such as {@code dt=2026-01-31/}, or "" without columns.
      * Readers take values from the log, so a name too long for a file system is cut.

@@ -1,14 +1,15 @@
 package dev.silt.table.write;
 
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.parquet.read.ReadAhead;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.ChangeType;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
@@ -17,6 +18,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the change files of one commit. Closing it before {@link #finish} deletes them. */
 public final class ChangeWriter implements AutoCloseable {
@@ -44,16 +46,21 @@ public final class ChangeWriter implements AutoCloseable {
 
     /** Adds rows that start with the table's columns. */
     public void write(Batch rows, ChangeType type) {
+        write(rows, type, Map.of());
+    }
+
+    /** Adds rows that come from a file with the partition values {@code origin}, whose text they keep. */
+    public void write(Batch rows, ChangeType type, Map<String, @Nullable String> origin) {
         List<Vector> columns = new ArrayList<>(rows.columns().subList(0, schema.length() - 1));
         columns.add(Vector.repeat(StringType.STRING, type.text(), rows.size()));
-        writer.write(new Batch(schema, rows.size(), columns));
+        writer.write(new Batch(schema, rows.size(), columns), origin);
     }
 
     /** Adds the live rows of data files that meet a condition. */
     public void copy(List<DataFile> files, Expression condition, ChangeType type) {
-        try (BatchSource rows = new TableScan(table, storage, null, condition).batches(files, resources)) {
-            for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-                write(batch, type);
+        try (ReadAhead<FileRows> reader = new TableScan(table, storage, null, condition).read(files, resources)) {
+            for (FileRows rows = reader.next(); rows != null; rows = reader.next()) {
+                write(rows.batch(), type, rows.file().partitionValues());
             }
         }
     }

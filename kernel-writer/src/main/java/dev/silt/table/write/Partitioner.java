@@ -12,9 +12,12 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the partition of each row, numbering partitions as they appear, and strips the partition columns. */
@@ -26,7 +29,18 @@ final class Partitioner {
     private final StructType dataSchema;
     private final int limit;
     private final Grouper grouper;
+    private final List<DataType> types = new ArrayList<>();
+
+    /** The values of each of the grouper's groups, as Silt spells them. */
+    private final List<Map<String, @Nullable String>> groups = new ArrayList<>();
+
+    /** A group has more than one partition where other writers spelled its values in other ways. */
     private final List<Map<String, @Nullable String>> values = new ArrayList<>();
+
+    private final Map<Map<String, @Nullable String>, Integer> numbers = new HashMap<>();
+
+    /** Whether each group so far is the partition of the same number. */
+    private boolean groupsArePartitions = true;
 
     Partitioner(WriteSpec spec) {
         StructType schema = spec.metadata().schema();
@@ -37,7 +51,6 @@ final class Partitioner {
         partitionColumns = positions(partitions, schema);
         dataColumns = positions(dataSchema, schema);
         limit = spec.maxPartitions();
-        List<DataType> types = new ArrayList<>();
         for (StructField field : partitions.fields()) {
             types.add(field.getDataType());
         }
@@ -62,8 +75,12 @@ final class Partitioner {
         return new StructVector(dataSchema, batch.size(), columns(batch, dataColumns), null);
     }
 
-    /** The partition of each row, or null if the table has only one. */
-    int @Nullable [] partitions(Batch batch) {
+    /**
+     * The partition of each row, or null if the table has only one.
+     *
+     * @param origin the partition values of the file that the rows come from, or empty for new rows
+     */
+    int @Nullable [] partitions(Batch batch, Map<String, @Nullable String> origin) {
         if (names.isEmpty()) {
             if (values.isEmpty()) {
                 values.add(Map.of());
@@ -72,18 +89,74 @@ final class Partitioner {
         }
         List<Vector> columns = columns(batch, partitionColumns);
         int[] partitions = grouper.groups(columns);
-        int known = values.size();
+        int known = groups.size();
         for (int row = 0; row < partitions.length; row++) {
             if (partitions[row] == known) {
-                add(batch, columns, row);
+                addGroup(batch, columns, row);
                 known++;
             }
+        }
+        List<Spelling> spellings = otherSpellings(origin);
+        groupsArePartitions &= spellings.isEmpty();
+        if (groupsArePartitions) {
+            while (values.size() < known) {
+                addPartition(groups.get(values.size()));
+            }
+        } else {
+            renumber(partitions, spellings);
         }
         return partitions;
     }
 
-    private void add(Batch batch, List<Vector> columns, int row) {
-        if (values.size() == limit) {
+    /** Another writer's text for the value of a partition column that Silt would write as {@code own}. */
+    private record Spelling(
+            String key, @Nullable String own, @Nullable String text) {}
+
+    private List<Spelling> otherSpellings(Map<String, @Nullable String> origin) {
+        List<Spelling> spellings = new ArrayList<>();
+        for (Map.Entry<String, @Nullable String> value : origin.entrySet()) {
+            for (int i = 0; i < keys.size(); i++) {
+                if (keys.get(i).equalsIgnoreCase(value.getKey())) {
+                    String own = PartitionValues.normalized(types.get(i), value.getValue());
+                    if (!Objects.equals(own, value.getValue())) {
+                        spellings.add(new Spelling(keys.get(i), own, value.getValue()));
+                    }
+                }
+            }
+        }
+        return spellings;
+    }
+
+    /** Replaces each row's group with its partition, in which a value that has not changed keeps its text. */
+    private void renumber(int[] rows, List<Spelling> spellings) {
+        int[] partitionOfGroup = new int[groups.size()];
+        Arrays.fill(partitionOfGroup, -1);
+        for (int row = 0; row < rows.length; row++) {
+            int group = rows[row];
+            if (partitionOfGroup[group] < 0) {
+                Map<String, @Nullable String> texts = new LinkedHashMap<>(groups.get(group));
+                for (Spelling spelling : spellings) {
+                    texts.replace(spelling.key(), spelling.own(), spelling.text());
+                }
+                partitionOfGroup[group] = number(texts);
+            }
+            rows[row] = partitionOfGroup[group];
+        }
+    }
+
+    private int number(Map<String, @Nullable String> texts) {
+        Integer known = numbers.get(texts);
+        return known == null ? addPartition(texts) : known;
+    }
+
+    private int addPartition(Map<String, @Nullable String> texts) {
+        numbers.putIfAbsent(texts, values.size());
+        values.add(texts);
+        return values.size() - 1;
+    }
+
+    private void addGroup(Batch batch, List<Vector> columns, int row) {
+        if (groups.size() == limit) {
             throw new SiltException(
                     "This write touches more than " + limit + " partitions of " + String.join(", ", names)
                             + ", which makes many small files and slow queries. Partition by a coarser column, and sort or Z-order by this one instead;"
@@ -103,7 +176,7 @@ final class Partitioner {
                         String.valueOf(e.getMessage()).replaceFirst("\\.$", ""));
             }
         }
-        values.add(texts);
+        groups.add(texts);
     }
 
     private static int[] positions(StructType fields, StructType schema) {

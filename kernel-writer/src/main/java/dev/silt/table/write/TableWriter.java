@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -82,12 +83,21 @@ public final class TableWriter implements AutoCloseable {
 
     /** Adds rows that have exactly the table's columns. */
     public void write(Batch batch) {
+        write(batch, Map.of());
+    }
+
+    /**
+     * Adds rows that come from a file with the partition values {@code origin}. A partition value that has not changed
+     * keeps its text, because other engines may read that text differently: Spark reads a timestamp without a zone in
+     * the zone of its session.
+     */
+    public void write(Batch batch, Map<String, @Nullable String> origin) {
         resources.workers().checkCancelled();
         if (batch.size() == 0) {
             return;
         }
         batches++;
-        int[] partitions = partitioner.partitions(batch);
+        int[] partitions = partitioner.partitions(batch, origin);
         if (lanes.isEmpty() && !spec.order().isEmpty() && partitions != null && isMixed(partitions)) {
             ownLanes = 0;
         }
