@@ -1,6 +1,7 @@
 package dev.silt.cli;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.vector.Input;
 import dev.silt.text.DateOrder;
@@ -84,7 +85,19 @@ final class InputOptions {
             description = "In CSV, keep the ' that silt read puts before a formula.")
     boolean exactText;
 
-    /** The rows of files, or of standard input for {@code -}. */
+    @Option(
+            names = "--fill-short-rows",
+            order = ORDER + 8,
+            description = "In CSV, take the fields that a row lacks at its end as null.")
+    boolean fillShortRows;
+
+    @Option(
+            names = "--ignore-partition-folders",
+            order = ORDER + 9,
+            description = "Take no columns from folders such as year=2024.")
+    boolean ignorePartitionFolders;
+
+    /** The rows of files, folders and globs, or of standard input for {@code -}. */
     Input input(List<String> files, Terminal terminal, Progress progress) {
         Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl or parquet.");
         if (files.contains("-")) {
@@ -93,10 +106,18 @@ final class InputOptions {
                     format != FileFormat.PARQUET, "Parquet cannot be read from standard input. Name the file.");
             return text(TextInput.of(terminal.in(), "standard input").onInference(progress::inferring));
         }
-        List<Path> paths = files.stream().map(Path::of).toList();
-        long parquet = paths.stream().filter(this::isParquet).count();
-        Subcommand.require(parquet == 0 || parquet == paths.size(), "Parquet and text files cannot be read together.");
-        return parquet > 0 ? ParquetInput.of(paths) : text(TextInput.of(paths).onInference(progress::inferring));
+        List<Path> paths =
+                InputFiles.find(files.stream().map(Path::of).toList()).paths();
+        boolean parquet = isParquet(paths.get(0));
+        for (Path other : paths.subList(1, paths.size())) {
+            Subcommand.require(
+                    isParquet(other) == parquet,
+                    "Parquet and text files cannot be read together, as " + paths.get(0) + " and " + other
+                            + " would be. Pick one kind with a glob, such as 'folder/**/*.parquet'.");
+        }
+        return parquet
+                ? ParquetInput.of(paths).partitionFolders(!ignorePartitionFolders)
+                : text(TextInput.of(paths).onInference(progress::inferring));
     }
 
     private boolean isParquet(Path path) {
@@ -122,7 +143,7 @@ final class InputOptions {
             Optional.ofNullable(dateOrder).ifPresent(input::dateOrder);
             Optional.ofNullable(skipLines).ifPresent(input::skipLines);
             Optional.ofNullable(header).map(CommaList::split).ifPresent(input::header);
-            return input.exactText(exactText);
+            return input.exactText(exactText).fillShortRows(fillShortRows);
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

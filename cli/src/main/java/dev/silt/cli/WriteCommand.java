@@ -23,7 +23,7 @@ final class WriteCommand extends TableCommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "Files, gzipped or not, or - for standard input.")
+            description = "Files, folders, globs, or - for standard input.")
     List<String> files = new ArrayList<>();
 
     @Option(

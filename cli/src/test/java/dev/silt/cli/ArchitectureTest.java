@@ -39,7 +39,8 @@ class ArchitectureTest {
                             ".expression",
                             ".eval",
                             ".sort",
-                            ".rows"),
+                            ".rows",
+                            ".files"),
                     packages("dev.silt.columnar.parquet", ".encoding", ".schema", ".read", ".write"),
                     packages(
                             "dev.silt.table",

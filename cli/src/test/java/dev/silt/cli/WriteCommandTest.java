@@ -13,6 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,6 +97,7 @@ class WriteCommandTest {
         assertThat(rows(table)).containsExactly("é,2024-02-01,1.234");
     }
 
+    @Tag("corpus")
     @Test
     void realFilesGoInWithNoOptions() {
         List<String> weather = column("weather.csv", "temp");

@@ -1,13 +1,13 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.files.PartitionFolders;
 import dev.silt.columnar.io.DiscardedFile;
 import dev.silt.columnar.io.InputFile;
+import dev.silt.columnar.parquet.read.InputFields;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.read.ParquetReader;
-import dev.silt.columnar.parquet.schema.StoredType;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.parquet.write.WrittenFile;
@@ -31,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.SchemaElement;
 
 /** The Parquet files in a folder that is not a table yet. */
 final class ParquetFolder {
@@ -88,9 +87,7 @@ final class ParquetFolder {
             throw new SiltException(storage.location() + " cannot be converted: " + file.path()
                     + " belongs to another table's log, which alone says which files count.");
         }
-        boolean hidden =
-                names.stream().anyMatch(name -> name.startsWith(".") || (name.startsWith("_") && !name.contains("=")));
-        if (!hidden && file.size() > 0) {
+        if (names.stream().noneMatch(PartitionFolders::isHidden) && file.size() > 0) {
             files.add(file);
         }
     }
@@ -98,16 +95,7 @@ final class ParquetFolder {
     private StructType schemaOf(FileInfo file) {
         try (ParquetFile parquet = ParquetFile.open(open(file))) {
             StructType schema = parquet.schema();
-            for (SchemaElement element : parquet.elements()) {
-                if (element.isSetLogicalType()
-                        && element.isSetType()
-                        && (element.getLogicalType().isSetUUID()
-                                || StoredType.of(element).unit() == StoredType.Unit.NANOS)) {
-                    throw new UnsupportedFeatureException(
-                            parquet.location() + ", column \"" + element.getName()
-                                    + "\": Spark cannot read UUIDs or timestamps in nanoseconds. Write the files into a new table (silt write).");
-                }
-            }
+            new InputFields(parquet).requireUsableInPlace();
             return schema;
         }
     }

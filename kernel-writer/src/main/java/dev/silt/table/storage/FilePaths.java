@@ -1,5 +1,6 @@
 package dev.silt.table.storage;
 
+import dev.silt.columnar.files.PercentEncoding;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.Locale;
@@ -27,25 +28,7 @@ public final class FilePaths {
 
     /** Decodes a path from the log once. An absolute one stays absolute, and a percent sign that starts no escape stays. */
     public static String decode(String path) {
-        if (path.indexOf('%') < 0) {
-            return path;
-        }
-        byte[] bytes = path.getBytes(StandardCharsets.UTF_8);
-        int length = 0;
-        int next = 0;
-        while (next < bytes.length) {
-            if (bytes[next] == '%'
-                    && next + 2 < bytes.length
-                    && HexFormat.isHexDigit(bytes[next + 1])
-                    && HexFormat.isHexDigit(bytes[next + 2])) {
-                bytes[length++] =
-                        (byte) (HexFormat.fromHexDigit(bytes[next + 1]) << 4 | HexFormat.fromHexDigit(bytes[next + 2]));
-                next += 3;
-            } else {
-                bytes[length++] = bytes[next++];
-            }
-        }
-        return new String(bytes, 0, length, StandardCharsets.UTF_8);
+        return PercentEncoding.decode(path);
     }
 
     public static boolean isAbsolute(String path) {

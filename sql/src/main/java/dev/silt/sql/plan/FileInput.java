@@ -1,6 +1,7 @@
 package dev.silt.sql.plan;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
@@ -10,15 +11,13 @@ import dev.silt.table.sql.TableName;
 import dev.silt.text.TextFormat;
 import dev.silt.text.TextInput;
 import io.delta.kernel.types.StructType;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 
-/** The rows of a local CSV, JSON or Parquet file, or of a folder of them. */
+/** The rows of a local CSV, JSON or Parquet file, or of a folder or glob of them. */
 public final class FileInput implements Step {
     private final TableName name;
     private final Input input;
@@ -58,30 +57,13 @@ public final class FileInput implements Step {
                     "Silt reads CSV, JSON and Parquet files from local disk only, not from " + location + ".");
         }
         try {
-            Path path = Path.of(location);
-            List<Path> files = List.of(path);
-            if (Files.isDirectory(path)) {
-                if (Files.exists(path.resolve("_delta_log"))) {
-                    throw new SiltException(location + " is a Delta table. Name it as delta.`" + location + "`.");
-                }
-                try (Stream<Path> listed = Files.list(path)) {
-                    files = listed.filter(file -> !file.getFileName().toString().matches("(?s)[._].*"))
-                            .sorted()
-                            .toList();
-                }
-            }
-            if (files.isEmpty()) {
-                throw new SiltException("The folder " + location + " has no files.");
-            }
+            List<Path> files = InputFiles.find(List.of(Path.of(location))).paths();
             for (Path file : files) {
                 if (Files.exists(file) && !Files.isRegularFile(file)) {
-                    throw new SiltException(
-                            file + " is not a plain file. Name a file, or a folder that has only files.");
+                    throw new SiltException(file + " is not a plain file, and a query may read it more than once.");
                 }
             }
             return files;
-        } catch (IOException e) {
-            throw SiltException.io("list " + location, e);
         } catch (InvalidPathException e) {
             throw new SiltException("\"" + location + "\" is not a path: " + e.getReason() + ".", e);
         }

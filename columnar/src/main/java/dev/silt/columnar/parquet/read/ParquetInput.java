@@ -1,53 +1,75 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.files.FileOrigin;
+import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.io.LocalInputFile;
-import dev.silt.columnar.parquet.schema.Widening;
+import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
-import io.delta.kernel.types.ArrayType;
-import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
-import io.delta.kernel.types.StructField;
+import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Local Parquet files as rows to be written. Their columns are joined by name, and take the widest of their types. */
+/**
+ * Local Parquet files as rows to be written. Their columns are joined by name, and folders such as {@code year=2024} in
+ * their paths become columns too. Where files disagree on a type, each is fitted to the table, or else the widest wins.
+ */
 public final class ParquetInput implements Input {
     private final List<Path> paths;
+    private final boolean partitionFolders;
 
-    private ParquetInput(List<Path> paths) {
+    private ParquetInput(List<Path> paths, boolean partitionFolders) {
         this.paths = List.copyOf(paths);
+        this.partitionFolders = partitionFolders;
     }
 
+    /** Files, folders of files, or globs such as {@code sales/2024-*.parquet}. Nothing is read until the write runs. */
     public static ParquetInput of(List<Path> paths) {
-        return new ParquetInput(paths);
+        return new ParquetInput(paths, true);
+    }
+
+    /** The same files, with or without columns from folders such as {@code year=2024}. By default they have them. */
+    public ParquetInput partitionFolders(boolean asColumns) {
+        return new ParquetInput(paths, asColumns);
     }
 
     @Override
     public BatchSource open(@Nullable StructType target, Resources resources) {
-        StructType schema = new StructType();
+        InputFiles files = InputFiles.find(paths);
+        InputColumn columns = new InputColumn(target);
+        Set<String> lostIndexes = new HashSet<>();
         long rows = 0;
-        for (Path path : paths) {
+        for (Path path : files.paths()) {
             try (ParquetFile file = openFile(path)) {
-                schema = join(schema, file.schema(), path, "");
+                InputFields fields = new InputFields(file);
+                columns.add(file.root(), fields);
+                PandasIndex index = fields.index();
+                if (index != null && index.covers(file.rowCount())) {
+                    columns.addIndex(index.name(), file.location());
+                } else if (index != null && lostIndexes.add(index.name())) {
+                    LoggerFactory.getLogger(ParquetInput.class)
+                            .warn(
+                                    "{} has no values for the pandas index \"{}\", since pandas stored only the range of"
+                                            + " the whole frame. To keep them, write the files again after reset_index().",
+                                    path,
+                                    index.name());
+                }
                 rows += file.rowCount();
             }
         }
-        return new Source(schema, rows, resources);
+        BatchSource source = new Source(files.paths(), (StructType) columns.type(), rows, resources);
+        return partitionFolders ? files.withPartitionColumns(source, target) : source;
     }
 
     private static ParquetFile openFile(Path path) {
@@ -58,63 +80,48 @@ public final class ParquetInput implements Input {
         }
     }
 
-    private static StructType join(StructType earlier, StructType later, Path path, String prefix) {
-        Map<String, StructField> fields = new LinkedHashMap<>();
-        earlier.fields().forEach(field -> fields.put(field.getName().toLowerCase(Locale.ROOT), field));
-        Set<String> seen = new HashSet<>();
-        for (StructField field : later.fields()) {
-            String key = field.getName().toLowerCase(Locale.ROOT);
-            String column = prefix + field.getName();
-            if (!seen.add(key)) {
-                throw new SiltException(
-                        path + " has two columns named \"" + column + "\". Delta ignores case in column names.");
-            }
-            StructField known = fields.get(key);
-            DataType type = join(known == null ? null : known.getDataType(), field.getDataType(), path, column);
-            fields.put(key, new StructField((known == null ? field : known).getName(), type, true));
+    private static ReadAhead.Source<Batch> read(Path path, StructType schema) {
+        ParquetFile file = openFile(path);
+        try {
+            InputFields fields = new InputFields(file);
+            InputConversion conversion = InputConversion.of(fields, file.root(), schema, "");
+            PandasIndex named = fields.index();
+            PandasIndex index = named != null && named.covers(file.rowCount()) ? named : null;
+            return new ReadAhead.Source<>(
+                    file,
+                    ReadRequest.of((StructType) conversion.stored()),
+                    rows -> finish(rows, path.toString(), conversion, index));
+        } catch (RuntimeException e) {
+            file.close();
+            throw e;
         }
-        return new StructType(List.copyOf(fields.values()));
     }
 
-    private static DataType join(@Nullable DataType earlier, DataType later, Path path, String column) {
-        if (later instanceof StructType struct && (earlier == null || earlier instanceof StructType)) {
-            return join(earlier == null ? new StructType() : (StructType) earlier, struct, path, column + ".");
+    private static Batch finish(
+            RowGroupReader.Rows rows, String file, InputConversion conversion, @Nullable PandasIndex index) {
+        long position = rows.position();
+        FileOrigin origin = new FileOrigin(file, row -> file + " row " + (position + row + 1));
+        try {
+            StructVector converted =
+                    (StructVector) conversion.apply(rows.batch().asStruct());
+            return new Batch(index == null ? converted : index.fill(converted, position), origin);
+        } catch (BadValueException e) {
+            throw e.at(origin);
         }
-        if (earlier == null) {
-            return later;
-        }
-        if (earlier instanceof ArrayType one && later instanceof ArrayType other) {
-            return new ArrayType(join(one.getElementType(), other.getElementType(), path, column), true);
-        }
-        if (earlier instanceof MapType one && later instanceof MapType other) {
-            return new MapType(
-                    join(one.getKeyType(), other.getKeyType(), path, column),
-                    join(one.getValueType(), other.getValueType(), path, column),
-                    true);
-        }
-        boolean widens = Widening.allows(earlier, later);
-        boolean narrows = Widening.allows(later, earlier);
-        // Types that can each be read as the other, such as text and bytes, differ in meaning.
-        if (widens == narrows && !earlier.equivalent(later)) {
-            throw new SiltException(path + ", column \"" + column + "\": its type is " + TypeNames.sql(later)
-                    + ", but in an earlier file it is " + TypeNames.sql(earlier) + ".");
-        }
-        return narrows ? earlier : later;
     }
 
-    private final class Source implements BatchSource {
+    private static final class Source implements BatchSource {
         private final StructType schema;
         private final long rows;
         private final ReadAhead<Batch> batches;
         private long rowsRead;
 
-        Source(StructType schema, long rows, Resources resources) {
+        Source(List<Path> paths, StructType schema, long rows, Resources resources) {
             this.schema = schema;
             this.rows = rows;
             List<Supplier<ReadAhead.Source<Batch>>> files = new ArrayList<>();
             for (Path path : paths) {
-                files.add(() ->
-                        new ReadAhead.Source<>(openFile(path), ReadRequest.of(schema), RowGroupReader.Rows::batch));
+                files.add(() -> read(path, schema));
             }
             batches = new ReadAhead<>(files.iterator(), Batch::bytes, 1, resources);
         }

@@ -121,7 +121,9 @@ final class Projection {
     private Node node(DataType type, DataType stored, @Nullable FileField field, String path) {
         int first = leaves.size();
         Kind kind = Kind.of(type);
-        if (field == null || (field.shape() != Shape.PRIMITIVE && field.leaves().isEmpty())) {
+        if (field == null
+                || StoredType.isUntyped(field.element())
+                || (field.shape() != Shape.PRIMITIVE && field.leaves().isEmpty())) {
             return new Node(type, null, List.of(), first);
         }
         List<Node> children = List.of();
@@ -158,7 +160,10 @@ final class Projection {
     }
 
     private void addLeaf(FileField field, DataType type, String path) {
-        StoredType stored = file.storedType(field, path);
+        // Times of day can be read as the numbers that they are stored as.
+        StoredType stored = Kind.of(type) == Kind.LONG && StoredType.timeOfDayUnit(field.element()) != null
+                ? StoredType.bare(field.element())
+                : file.storedType(field, path);
         if (!Widening.allows(stored.type(), type)) {
             throw mismatch(path, TypeNames.sql(stored.type()), type);
         }

@@ -18,12 +18,14 @@ import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import java.time.temporal.ChronoUnit;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.IntType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The Delta type of a primitive Parquet column, and how its values are stored.
@@ -75,6 +77,23 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
         return converted == null ? bare(element) : converted(element, converted);
     }
 
+    /** The unit of a column of times of day, for which Delta has no type; null for any other column. */
+    public static @Nullable ChronoUnit timeOfDayUnit(SchemaElement element) {
+        if (element.isSetLogicalType() && element.getLogicalType().isSetTIME()) {
+            TimeUnit unit = element.getLogicalType().getTIME().getUnit();
+            return unit.isSetMILLIS() ? ChronoUnit.MILLIS : unit.isSetNANOS() ? ChronoUnit.NANOS : ChronoUnit.MICROS;
+        }
+        ConvertedType converted = element.getConverted_type();
+        return converted == ConvertedType.TIME_MILLIS
+                ? ChronoUnit.MILLIS
+                : converted == ConvertedType.TIME_MICROS ? ChronoUnit.MICROS : null;
+    }
+
+    /** Whether a column has no type and so only nulls, as Arrow writes a column in which it saw no value. */
+    public static boolean isUntyped(SchemaElement element) {
+        return element.isSetLogicalType() && element.getLogicalType().isSetUNKNOWN();
+    }
+
     private static StoredType converted(SchemaElement element, ConvertedType converted) {
         return switch (converted) {
             case UTF8, ENUM, JSON -> of(element, Type.BYTE_ARRAY, StringType.STRING, Unit.AS_IS);
@@ -91,7 +110,8 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
         };
     }
 
-    private static StoredType bare(SchemaElement element) {
+    /** The type of a column's values as they are stored, whatever its annotation says that they mean. */
+    public static StoredType bare(SchemaElement element) {
         DataType type = switch (element.getType()) {
             case BOOLEAN -> BooleanType.BOOLEAN;
             case INT32 -> IntegerType.INTEGER;

@@ -12,6 +12,7 @@ import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampType;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ConvertedType;
@@ -158,9 +159,10 @@ public final class WriteSchema {
             case DATE ->
                 element.setConverted_type(ConvertedType.DATE)
                         .setLogicalType(LogicalType.DATE(new org.apache.parquet.format.DateType()));
-            case TIMESTAMP ->
-                element.setConverted_type(ConvertedType.TIMESTAMP_MICROS).setLogicalType(timestamp(true));
-            case TIMESTAMP_NTZ -> element.setLogicalType(timestamp(false));
+            // The format asks for the legacy annotation on local timestamps too, for readers that know no other.
+            case TIMESTAMP, TIMESTAMP_NTZ ->
+                element.setConverted_type(ConvertedType.TIMESTAMP_MICROS)
+                        .setLogicalType(timestamp(type instanceof TimestampType));
             case STRING ->
                 element.setConverted_type(ConvertedType.UTF8)
                         .setLogicalType(LogicalType.STRING(new org.apache.parquet.format.StringType()));

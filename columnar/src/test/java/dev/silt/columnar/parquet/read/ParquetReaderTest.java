@@ -12,7 +12,6 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.ArrayType;
-import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.DoubleType;
 import io.delta.kernel.types.FieldMetadata;
@@ -23,7 +22,6 @@ import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -234,31 +232,6 @@ class ParquetReaderTest {
 
         assertThat(batches.stream().mapToInt(Batch::size).sum()).isEqualTo(60_200);
         assertThat(batches.stream().mapToLong(Batch::bytes).max().orElseThrow()).isLessThan(2L * Batch.TARGET_BYTES);
-    }
-
-    @Test
-    void anInputJoinsTheColumnsOfItsFiles() throws IOException {
-        Path first = Files.move(write("required int32 a;", List.of(row -> row.add(0, 1))), folder.resolve("first"));
-        Path second = write(
-                "required boolean b; required int64 A;",
-                List.of(row -> row.append("b", true).append("A", 2L)));
-
-        BatchSource source = ParquetInput.of(List.of(first, second)).open(null, resources);
-
-        assertThat(Rows.of(source))
-                .isEqualTo(Rows.of(Rows.batch(
-                        new StructType().add("a", LongType.LONG).add("b", BooleanType.BOOLEAN),
-                        Rows.row(1L, null),
-                        Rows.row(2L, true))));
-    }
-
-    @Test
-    void anInputRefusesFilesThatDisagree() throws IOException {
-        Path first = Files.move(write("required int32 a;", List.of()), folder.resolve("first"));
-        Path second = write("required binary a (STRING);", List.of());
-
-        assertThatThrownBy(() -> ParquetInput.of(List.of(first, second)).open(null, resources))
-                .hasMessage(second + ", column \"a\": its type is STRING, but in an earlier file it is INT.");
     }
 
     private static FieldMetadata id(long id) {

@@ -1,0 +1,16 @@
+package dev.silt.columnar.files;
+
+import dev.silt.columnar.vector.Batch;
+
+/**
+ * The origin of a batch whose rows all come from one file.
+ *
+ * @param file the text of the file's path, as {@link InputFiles#paths} has it
+ * @param rows describes the place of each row
+ */
+public record FileOrigin(String file, Batch.Origin rows) implements Batch.Origin {
+    @Override
+    public String describe(int row) {
+        return rows.describe(row);
+    }
+}
