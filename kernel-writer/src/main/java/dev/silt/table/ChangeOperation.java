@@ -1,5 +1,7 @@
 package dev.silt.table;
 
+import dev.silt.table.deletedkeys.DeletedKeys;
+import org.jspecify.annotations.Nullable;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
@@ -38,6 +40,7 @@ final class ChangeOperation {
     private final StagedFiles staged;
     private final long started = System.nanoTime();
     private TableState base;
+    private @Nullable MergeInput mergeInput;
 
     private ChangeOperation(ChangeBuilder<?> options, ChangeHistory history, Resources resources, StagedFiles staged) {
         this.options = options;
@@ -72,7 +75,8 @@ final class ChangeOperation {
     }
 
     ChangeResult merge(MergeSpec spec, Input input) {
-        try (MergeInput source = new MergeInput(spec, input, base.metadata(), this::validate, resources)) {
+        try (MergeInput source = new MergeInput(spec, input, base.metadata(), this::validate, staged, resources)) {
+            mergeInput = source;
             return change(source::evolve, metadata -> source.bind(metadata, log.storage()), source.rows());
         }
     }
@@ -99,11 +103,12 @@ final class ChangeOperation {
                     throw conflict;
                 }
                 boolean sameMetadata = latest.metadata().equals(base.metadata());
+                boolean otherDeletes = DeletedKeys.changedBetween(base, latest);
                 base = latest;
                 if (isRepeat()) {
                     return ChangeResult.skipped(base.version());
                 }
-                if (conflict.kind() == ConflictException.Kind.APPLICATION) {
+                if (conflict.kind() == ConflictException.Kind.APPLICATION && !otherDeletes) {
                     throw conflict;
                 }
                 // Column mapping would give a new column another stored name each time.
@@ -135,6 +140,7 @@ final class ChangeOperation {
         }
         options.amendment.accept(commit);
         if (!commit.movesApplications()
+                && (mergeInput == null || !mergeInput.hasNewDeletes())
                 && added.isEmpty()
                 && plan.removed().isEmpty()
                 && metadata.equals(base.metadata())) {
@@ -150,8 +156,9 @@ final class ChangeOperation {
             commit.changeFiles(ChangeWriter.actions(changes));
             added.addAll(changes);
         }
+        List<String> deletedKeys = mergeInput == null ? List.of() : mergeInput.recordDeletes(commit, base);
         resources.workers().checkCancelled();
-        CommitResult result = staged.commit(commit, added);
+        CommitResult result = staged.commit(commit, added, deletedKeys);
         return result.skipped() ? ChangeResult.skipped(result.version()) : result(result.version(), plan, sourceRows);
     }
 

@@ -1,5 +1,9 @@
 package dev.silt.table.dml;
 
+import org.roaringbitmap.RoaringBitmap;
+import dev.silt.table.deletedkeys.DeletedKeys;
+import dev.silt.table.log.TableState;
+import dev.silt.table.commit.Commit;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.eval.Pruner;
 import dev.silt.columnar.expression.Expression;
@@ -26,10 +30,12 @@ public final class FilteredChange extends RowChange {
     private final ColumnBounds bounds;
     private final Pruner pruner;
     private final boolean onPartitionsOnly;
+    private final boolean emptiesTable;
     private final @Nullable RowMaker maker;
 
     private FilteredChange(Expression condition, @Nullable RowMaker maker, TableMetadata metadata, Storage storage) {
         this.maker = maker;
+        emptiesTable = maker == null && condition.equals(Expressions.TRUE);
         scan = new TableScan(metadata, storage, List.of(), condition);
         everything = new TableScan(metadata, storage, List.of(), Expressions.TRUE);
         bounds = new ColumnBounds(metadata);
@@ -78,6 +84,14 @@ public final class FilteredChange extends RowChange {
             }
         });
         return all;
+    }
+
+    @Override
+    RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit) {
+        if (emptiesTable) {
+            DeletedKeys.forget(commit, state);
+        }
+        return new RoaringBitmap();
     }
 
     @Override

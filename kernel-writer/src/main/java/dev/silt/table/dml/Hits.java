@@ -26,6 +26,8 @@ final class Hits {
     /** The source rows of a merge that match a row here. */
     final RoaringBitmap sourceRows = new RoaringBitmap();
 
+    /** Those of them that delete their match, if the merge is sequenced. */
+    final RoaringBitmap deletingSourceRows = new RoaringBitmap();
     /** The rows here that a source row of a merge matches, if a clause asks for the others. */
     final RoaringBitmap withSource = new RoaringBitmap();
 

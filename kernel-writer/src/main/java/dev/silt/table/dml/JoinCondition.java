@@ -62,6 +62,10 @@ final class JoinCondition {
                 .toList();
     }
 
+    static boolean isEquality(Call call) {
+        return List.of("=", "<=>", "equal_null").contains(call.name());
+    }
+
     List<DataType> keyTypes() {
         return sourceKeys.stream().map(Evaluator::type).toList();
     }
@@ -121,7 +125,7 @@ final class JoinCondition {
 
     /** Adds the keys of an equality between the sides, and returns whether they decide it. */
     private boolean addKeys(Expression part) {
-        if (!(part instanceof Call call) || !List.of("=", "<=>", "equal_null").contains(call.name())) {
+        if (!(part instanceof Call call) || !isEquality(call)) {
             return false;
         }
         int side = Relations.usesOnly(relations.target(), call.arguments().get(0)) ? 0 : 1;

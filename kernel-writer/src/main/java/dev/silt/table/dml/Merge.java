@@ -1,5 +1,8 @@
 package dev.silt.table.dml;
 
+import dev.silt.table.log.TableState;
+import dev.silt.table.commit.Commit;
+import org.jspecify.annotations.Nullable;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.eval.Evaluator;
@@ -28,10 +31,9 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** A MERGE: the target's rows probe a hash index of the source, and the clauses decide what becomes of each. */
 final class Merge extends RowChange {
-    private static final int INSERT_ROWS = 1 << 14;
-
     private final Relations relations;
     private final MergeSource source;
+    private final @Nullable RememberedDeletes remembered;
     private final TableMetadata metadata;
     private final Storage storage;
     private final JoinCondition join;
@@ -41,9 +43,10 @@ final class Merge extends RowChange {
     private final MergeProbe probe;
     private final Evaluator targetFilter;
 
-    Merge(MergeSpec spec, Relations relations, MergeSource source, TableMetadata metadata, Storage storage) {
+    Merge(MergeSpec spec, Relations relations, MergeSource source, @Nullable RememberedDeletes remembered, TableMetadata metadata, Storage storage) {
         this.relations = relations;
         this.source = source;
+        this.remembered = remembered;
         this.metadata = metadata;
         this.storage = storage;
         join = new JoinCondition(spec.condition(), relations);
@@ -104,16 +107,26 @@ final class Merge extends RowChange {
     }
 
     @Override
-    void insert(RoaringBitmap matchedSourceRows, Consumer<Batch> out) {
-        for (int part = 0; part < parts() && !notMatched.isEmpty(); part++) {
-            int first = source.first(part);
-            RoaringBitmap unmatched = RoaringBitmap.bitmapOfRange(first, source.first(part + 1));
-            unmatched.andNot(matchedSourceRows);
-            int[] rows = RoaringBitmap.addOffset(unmatched, -first).toArray();
-            for (int from = 0; from < rows.length; from += INSERT_ROWS) {
-                int[] some = Arrays.copyOfRange(rows, from, Math.min(rows.length, from + INSERT_ROWS));
-                notMatched.make(Pairs.ofSource(source.load(part).rows(), some), (pairs, made) -> out.accept(made));
-            }
+    RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit) {
+        RoaringBitmap withheld = new RoaringBitmap();
+        RoaringBitmap deleting = new RoaringBitmap();
+        for (Hits file : hits) {
+            withheld.or(file.sourceRows);
+            deleting.or(file.deletingSourceRows);
+        }
+        if (remembered != null) {
+            withheld.or(remembered.plan(state, withheld, deleting));
+        }
+        return withheld;
+    }
+
+    @Override
+    void insert(RoaringBitmap withheld, Consumer<Batch> out) {
+        if (!notMatched.isEmpty()) {
+            source.forEachBatch(
+                    source.allBut(withheld),
+                    (part, rows) ->
+                            notMatched.make(Pairs.ofSource(part.rows(), rows), (pairs, made) -> out.accept(made)));
         }
     }
 
@@ -133,8 +146,11 @@ final class Merge extends RowChange {
             int row = pairs.targetRows()[pair];
             Hits hits = places.hits().apply(row);
             long position = places.positions().applyAsLong(row);
-            if (!notMatched.isEmpty()) {
+            if (!notMatched.isEmpty() || remembered != null) {
                 hits.sourceRows.add(first + pairs.sourceRows()[pair]);
+            }
+            if (remembered != null && choices[pair] != Clauses.NONE && matched.deletes(choices[pair])) {
+                hits.deletingSourceRows.add(first + pairs.sourceRows()[pair]);
             }
             if (!withoutSource.isEmpty()) {
                 hits.withSource.add((int) position);

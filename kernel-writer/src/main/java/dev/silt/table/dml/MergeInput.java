@@ -1,5 +1,7 @@
 package dev.silt.table.dml;
 
+import dev.silt.table.log.TableState;
+import dev.silt.table.commit.Commit;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -33,6 +35,7 @@ public final class MergeInput implements AutoCloseable {
     private final MergeSpec spec;
     private final StructType schema;
     private final MergeSource source;
+    private final @Nullable RememberedDeletes remembered;
 
     /**
      * Reads all of the input, but only after the merge has proved to make sense.
@@ -40,7 +43,7 @@ public final class MergeInput implements AutoCloseable {
      * @param validator refuses the metadata that schema evolution leads to
      */
     public MergeInput(
-            MergeSpec asked, Input input, TableMetadata table, Consumer<TableMetadata> validator, Resources resources) {
+            MergeSpec asked, Input input, TableMetadata table, Consumer<TableMetadata> validator, StagedFiles staged, Resources resources) {
         try (BatchSource batches = input.open(table.schema(), resources)) {
             Batch first = next(batches);
             spec = first == null ? asked.withoutSource() : asked;
@@ -54,6 +57,10 @@ public final class MergeInput implements AutoCloseable {
             for (MergeSpec.When when : MergeSpec.When.values()) {
                 new Clauses(when, spec, relations, metadata);
             }
+            EventKeys eventKeys = spec.sequence() == null || sequence == null
+                    ? null
+                    : new EventKeys(join, spec.sequence(), sequence, metadata, schema);
+            Evaluator marker = spec.deleteWhen() == null ? null : relations.bindToSource(spec.deleteWhen());
             source = new MergeSource(schema, join, sequence, metadata.schema(), resources);
             try {
                 Deque<Batch> peeked = new ArrayDeque<>(first == null ? List.of() : List.of(first));
@@ -65,6 +72,9 @@ public final class MergeInput implements AutoCloseable {
                 source.close();
                 throw e;
             }
+            remembered = eventKeys == null
+                    ? null
+                    : new RememberedDeletes(source, eventKeys, marker, staged.deletedKeys(resources), resources);
         }
     }
 
@@ -79,12 +89,25 @@ public final class MergeInput implements AutoCloseable {
 
     /** The merge into a table whose metadata is {@linkplain #evolve evolved} already. */
     public RowChange bind(TableMetadata metadata, Storage storage) {
-        return new Merge(spec, spec.relations(metadata.schema(), schema), source, metadata, storage);
+        return new Merge(spec, spec.relations(metadata.schema(), schema), source, remembered, metadata, storage);
+    }
+
+    /** Whether the last plan has deletes to remember, and so needs a commit even if it changes no row. */
+    public boolean hasNewDeletes() {
+        return remembered != null && remembered.hasNewDeletes();
+    }
+
+    /** Adds the deletes that the last plan remembers to its commit, and returns the paths of the files that hold them. */
+    public List<String> recordDeletes(Commit commit, TableState base) {
+        return remembered == null ? List.of() : remembered.addTo(commit, base);
     }
 
     @Override
     public void close() {
         source.close();
+        if (remembered != null) {
+            remembered.close();
+        }
     }
 
     private Evaluator sequence(ColumnPath column, JoinCondition join, TableMetadata metadata) {

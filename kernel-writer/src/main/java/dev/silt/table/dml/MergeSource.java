@@ -1,5 +1,7 @@
 package dev.silt.table.dml;
 
+import java.util.function.BiConsumer;
+import org.roaringbitmap.RoaringBitmap;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Concat;
@@ -38,6 +40,7 @@ final class MergeSource implements AutoCloseable {
     private static final long MOST_PART_BYTES = 1 << 30;
     private static final int INDEX_BYTES_PER_ROW = 24;
     private static final int BLOCKS_PER_PART = 16;
+    private static final int BATCH_ROWS = 1 << 14;
 
     // The fields of a held row. Its keys follow, and then any sequence value.
     private static final int ROW = 0;
@@ -162,6 +165,22 @@ final class MergeSource implements AutoCloseable {
             loaded = new SourcePart(rows, new KeyIndex(keys(all), all.size(), matchable(all)), part.first);
         }
         return loaded;
+    }
+
+    /** Passes on some rows of the whole source, a bounded number at a time, by their numbers in their part. */
+    void forEachBatch(RoaringBitmap numbers, BiConsumer<SourcePart, int[]> out) {
+        for (int part = 0; part < parts(); part++) {
+            RoaringBitmap inPart = RoaringBitmap.and(numbers, RoaringBitmap.bitmapOfRange(first(part), first(part + 1)));
+            int[] rows = RoaringBitmap.addOffset(inPart, -first(part)).toArray();
+            for (int from = 0; from < rows.length; from += BATCH_ROWS) {
+                out.accept(load(part), Arrays.copyOfRange(rows, from, Math.min(rows.length, from + BATCH_ROWS)));
+            }
+        }
+    }
+
+    /** The numbers of all rows but these. */
+    RoaringBitmap allBut(RoaringBitmap numbers) {
+        return RoaringBitmap.flip(numbers, 0L, rowsKept);
     }
 
     @Override

@@ -80,6 +80,11 @@ public record Relations(String target, StructType targetSchema, String source, S
         return Evaluator.bind(expression, schema(Scope.BOTH));
     }
 
+    /** Binds a condition that reads only the source to the source's own batches. */
+    Evaluator bindToSource(Expression condition) {
+        return Evaluator.bindCondition(withoutAlias(qualify(condition, Scope.SOURCE), source), sourceSchema);
+    }
+
     /** Whether a qualified expression reads this side and no other. */
     static boolean usesOnly(String alias, Expression expression) {
         Set<ColumnPath> columns = Expressions.columns(expression);

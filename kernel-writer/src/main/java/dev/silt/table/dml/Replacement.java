@@ -1,5 +1,6 @@
 package dev.silt.table.dml;
 
+import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
@@ -54,7 +55,10 @@ public interface Replacement {
     }
 
     static Replacement everything() {
-        return files(file -> true);
+        return (state, commit) -> {
+            DeletedKeys.forget(commit, state);
+            return files(file -> true).plan(state, commit);
+        };
     }
 
     /** The rows that meet a condition. */

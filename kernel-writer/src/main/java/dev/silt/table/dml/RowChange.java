@@ -1,5 +1,7 @@
 package dev.silt.table.dml;
 
+import dev.silt.table.log.TableState;
+import dev.silt.table.commit.Commit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.DataFile;
@@ -29,6 +31,9 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
     /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. */
     abstract UnaryOperator<Batch> updater(int part);
 
-    /** Passes on the new rows that replace none, given the source rows that have a match. */
-    void insert(RoaringBitmap matchedSourceRows, Consumer<Batch> out) {}
+    /** Decides what depends on a whole version and all its hits, and returns the source rows that must not be inserted. */
+    abstract RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit);
+
+    /** Passes on the new rows that replace none, given the source rows that must not be inserted. */
+    void insert(RoaringBitmap withheld, Consumer<Batch> out) {}
 }

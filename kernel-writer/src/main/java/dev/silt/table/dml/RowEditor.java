@@ -58,18 +58,17 @@ public final class RowEditor implements Replacement {
                         .toList())
                 .conflictIfAdded(added -> find(added).stream().anyMatch(RowEditor::matters));
         List<Hits> touched = hits.stream().filter(Hits::changesRows).toList();
-        RoaringBitmap matched = new RoaringBitmap();
-        hits.forEach(hit -> matched.or(hit.sourceRows));
+        RoaringBitmap withheld = change.settle(state, hits, commit);
 
         boolean first = insertedFor == null;
-        forgetStale(touched, matched);
+        forgetStale(touched, withheld);
         List<Hits> undone =
                 touched.stream().filter(hit -> !edited.contains(hit.file.key())).toList();
         boolean inserts = insertedFor == null;
         // Once a race is lost, inserts get files of their own, so that redoing them is quick.
-        write(undone, first ? matched : null);
+        write(undone, first ? withheld : null);
         if (inserts && !first) {
-            write(List.of(), matched);
+            write(List.of(), withheld);
         }
         planned = touched;
         return summary(touched, hits.size());
@@ -105,14 +104,14 @@ public final class RowEditor implements Replacement {
     }
 
     /** An output that is dropped makes its files be edited again, and so drops their other outputs too. */
-    private void forgetStale(List<Hits> touched, RoaringBitmap matched) {
+    private void forgetStale(List<Hits> touched, RoaringBitmap withheld) {
         edited.retainAll(touched.stream().map(hit -> hit.file.key()).collect(Collectors.toSet()));
         for (int before = -1; before != outputs.size(); ) {
             before = outputs.size();
             List<Output> earlier = List.copyOf(outputs);
             outputs.clear();
             for (Output output : earlier) {
-                if (edited.containsAll(output.from()) && (!output.hasInserts() || matched.equals(insertedFor))) {
+                if (edited.containsAll(output.from()) && (!output.hasInserts() || withheld.equals(insertedFor))) {
                     outputs.add(output);
                 } else {
                     output.from().forEach(edited::remove);
@@ -122,22 +121,22 @@ public final class RowEditor implements Replacement {
         }
     }
 
-    /** Edits files, and unless {@code matched} is null writes the inserts too. */
-    private void write(List<Hits> files, @Nullable RoaringBitmap matched) {
+    /** Edits files, and unless {@code withheld} is null writes the inserts too. */
+    private void write(List<Hits> files, @Nullable RoaringBitmap withheld) {
         WriteSpec spec = WriteSpec.of(metadata).withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
             outputs.addAll(edits.apply(files, lanes));
             files.forEach(hits -> edited.add(hits.file.key()));
-            if (matched != null) {
+            if (withheld != null) {
                 inserted = 0;
-                change.insert(matched, rows -> {
+                change.insert(withheld, rows -> {
                     inserted += rows.size();
                     edits.insert(rows);
                 });
-                insertedFor = matched;
+                insertedFor = withheld;
             }
-            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, matched != null));
+            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, withheld != null));
         }
     }
 

@@ -1,5 +1,7 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
@@ -41,10 +43,21 @@ public final class StagedFiles implements AutoCloseable {
         uncommitted.add(path);
     }
 
+    /** The table's deleted keys, whose new files are staged here. */
+    DeletedKeyStore deletedKeys(Resources resources) {
+        return new DeletedKeyStore(log, this::add, resources.workers());
+    }
+
     /** Commits, and keeps {@code added} unless it is certain that the table does not name them. */
     public CommitResult commit(Commit commit, List<DataFile> added) {
+        return commit(commit, added, List.of());
+    }
+
+    /** The same for a commit that also needs the files at {@code otherPaths}, which are not data files. */
+    public CommitResult commit(Commit commit, List<DataFile> added, List<String> otherPaths) {
         // They are given up first, so that no unforeseen failure can delete files that a version needs.
         List<String> own = MissingFiles.pathsOf(added);
+        own.addAll(otherPaths);
         // A file that only gets a deletion vector is the table's already.
         own.retainAll(uncommitted);
         own.forEach(uncommitted::remove);

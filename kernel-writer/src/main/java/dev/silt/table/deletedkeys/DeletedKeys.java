@@ -1,0 +1,59 @@
+package dev.silt.table.deletedkeys;
+
+import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableState;
+import java.util.OptionalLong;
+
+/**
+ * Ties a table's deleted keys to its versions. A {@code txn} action holds the id of the current {@link Manifest}, since
+ * every engine keeps those in its checkpoints and they need no table feature.
+ */
+public final class DeletedKeys {
+    /** The folder of the files. Its name is hidden, so that other engines' vacuum leaves it alone. */
+    public static final String FOLDER = "_silt_deleted_keys";
+
+    static final String APP_ID = "silt.deletedKeys";
+    static final long NONE = 0;
+    /** An id is the time in milliseconds times this, plus a random number below it. */
+    static final long IDS_PER_MILLISECOND = 1_000_000;
+
+    private DeletedKeys() {}
+
+    /** Makes a commit forget the deleted keys of its base version, as one that replaces all rows must. */
+    public static void forget(Commit commit, TableState base) {
+        if (manifestId(base) != NONE) {
+            point(commit, base, NONE);
+        }
+    }
+
+    /** Makes a commit on {@code base} bring back the deleted keys of an earlier version, and forget later ones. */
+    public static void restore(Commit commit, TableState base, TableState earlier) {
+        if (manifestId(base) != NONE || manifestId(earlier) != NONE) {
+            point(commit, base, manifestId(earlier));
+        }
+    }
+
+    /** Whether a commit between two versions has set the {@code txn} action to another value. */
+    public static boolean changedBetween(TableState earlier, TableState later) {
+        return !earlier.appVersion(APP_ID).equals(later.appVersion(APP_ID));
+    }
+
+    /**
+     * Whether a path in the table's folder is a file of deleted keys from the cutoff or before. No file has or names
+     * a delete that is later than the time in its name, so no version needs it once that time has left the retention.
+     */
+    public static boolean isExpired(String path, long cutoff) {
+        String id = path.replaceFirst("^" + FOLDER + "/(\\d{1,19})(\\.json|-[0-9a-f-]{36}\\.keys)$", "$1");
+        return !id.equals(path) && Long.divideUnsigned(Long.parseUnsignedLong(id), IDS_PER_MILLISECOND) <= cutoff;
+    }
+
+    static long manifestId(TableState state) {
+        return state.appVersion(APP_ID).orElse(NONE);
+    }
+
+    /** Makes a commit name a manifest, and conflict with any other that names a new one first. */
+    static void point(Commit commit, TableState base, long manifestId) {
+        OptionalLong current = base.appVersion(APP_ID);
+        commit.compareAndSet(APP_ID, current.isPresent() ? current.getAsLong() : null, manifestId);
+    }
+}

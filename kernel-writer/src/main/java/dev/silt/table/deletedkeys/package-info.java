@@ -1,0 +1,7 @@
+/** The stored record of the keys that sequenced merges have deleted. docs/deleted-keys.md defines its format. */
+@Internal
+@NullMarked
+package dev.silt.table.deletedkeys;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;
