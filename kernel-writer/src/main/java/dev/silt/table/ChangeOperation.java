@@ -1,7 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.table.deletedkeys.DeletedKeys;
-import org.jspecify.annotations.Nullable;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
@@ -9,6 +7,7 @@ import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.dml.MergeInput;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.Replacement;
@@ -28,6 +27,7 @@ import java.util.Locale;
 import java.util.concurrent.CancellationException;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Runs a merge, update or delete: plan against the latest version, and commit until it holds. */
 final class ChangeOperation {

@@ -9,6 +9,8 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.ChangeWriter;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
@@ -29,11 +31,11 @@ final class ChangeRecorder implements AutoCloseable {
     /** {@code matched} are the source rows of a merge that are not inserted. */
     List<DataFile> record(List<Hits> files, RoaringBitmap matched, FileLanes lanes) {
         lanes.forEach(files.stream().filter(hits -> hits.rowsDeleted() > 0).toList(), this::recordDeleted);
-        UpdatedRows.forEach(change, files, scan, lanes, (before, after) -> {
-            write(before, ChangeType.UPDATE_PREIMAGE);
-            write(after, ChangeType.UPDATE_POSTIMAGE);
+        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> {
+            write(before, ChangeType.UPDATE_PREIMAGE, file.partitionValues());
+            write(after, ChangeType.UPDATE_POSTIMAGE, file.partitionValues());
         });
-        change.insert(matched, rows -> write(rows, ChangeType.INSERT));
+        change.insert(matched, rows -> write(rows, ChangeType.INSERT, Map.of()));
         return writer.finish();
     }
 
@@ -53,10 +55,11 @@ final class ChangeRecorder implements AutoCloseable {
                         hits.wholeFileRows >= 0
                                 ? rows.batch()
                                 : RowNumbers.gather(rows.batch(), Hits.rowsAt(deleted, rows)),
-                        ChangeType.DELETE));
+                        ChangeType.DELETE,
+                        hits.file.partitionValues()));
     }
 
-    private synchronized void write(Batch rows, ChangeType type) {
-        writer.write(rows, type);
+    private synchronized void write(Batch rows, ChangeType type, Map<String, @Nullable String> origin) {
+        writer.write(rows, type, origin);
     }
 }

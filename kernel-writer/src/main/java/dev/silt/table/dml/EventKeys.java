@@ -1,6 +1,5 @@
 package dev.silt.table.dml;
 
-import java.util.function.IntUnaryOperator;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
@@ -24,6 +23,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntUnaryOperator;
 
 /**
  * The key under which a sequenced merge remembers a delete: the table's columns that the ON condition equates with the

@@ -114,7 +114,7 @@ final class FileEdits implements AutoCloseable {
         }
         TableScan scan = new TableScan(spec.metadata(), storage, columns, Expressions.TRUE);
         files.stream().filter(hits -> !hits.updated.isEmpty()).forEach(hits -> withMovedRows.add(hits.file.key()));
-        UpdatedRows.forEach(change, files, scan, lanes, (before, after) -> move(withRowIds(after, before)));
+        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> move(withRowIds(after, before), file));
     }
 
     /** Works out what becomes of a batch, on any thread, and returns the writing of it. */
@@ -136,13 +136,13 @@ final class FileEdits implements AutoCloseable {
         Runnable rest =
                 out.splice(rows.batch(), changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
         return () -> {
-            move(RowNumbers.gather(after, moved));
+            move(RowNumbers.gather(after, moved), hits.file);
             rest.run();
         };
     }
 
-    private synchronized void move(Batch rows) {
-        newRows.write(rows);
+    private synchronized void move(Batch rows, DataFile from) {
+        newRows.write(rows, from.partitionValues());
     }
 
     /** In a table that tracks rows, an updated row keeps its id. Its version, and all of a new row, follow from its file. */

@@ -1,15 +1,14 @@
 package dev.silt.table.dml;
 
-import org.roaringbitmap.RoaringBitmap;
-import dev.silt.table.deletedkeys.DeletedKeys;
-import dev.silt.table.log.TableState;
-import dev.silt.table.commit.Commit;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.eval.Pruner;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.deletedkeys.DeletedKeys;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.ColumnBounds;
@@ -22,6 +21,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** A DELETE or an UPDATE: it changes the rows that meet a condition. */
 public final class FilteredChange extends RowChange {

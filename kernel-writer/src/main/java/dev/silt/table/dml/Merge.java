@@ -1,8 +1,5 @@
 package dev.silt.table.dml;
 
-import dev.silt.table.log.TableState;
-import dev.silt.table.commit.Commit;
-import org.jspecify.annotations.Nullable;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.eval.Evaluator;
@@ -12,7 +9,9 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.MergeSpec.When;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.FileRows;
@@ -27,6 +26,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** A MERGE: the target's rows probe a hash index of the source, and the clauses decide what becomes of each. */
@@ -43,7 +43,13 @@ final class Merge extends RowChange {
     private final MergeProbe probe;
     private final Evaluator targetFilter;
 
-    Merge(MergeSpec spec, Relations relations, MergeSource source, @Nullable RememberedDeletes remembered, TableMetadata metadata, Storage storage) {
+    Merge(
+            MergeSpec spec,
+            Relations relations,
+            MergeSource source,
+            @Nullable RememberedDeletes remembered,
+            TableMetadata metadata,
+            Storage storage) {
         this.relations = relations;
         this.source = source;
         this.remembered = remembered;

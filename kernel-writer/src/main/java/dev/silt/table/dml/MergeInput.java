@@ -1,7 +1,5 @@
 package dev.silt.table.dml;
 
-import dev.silt.table.log.TableState;
-import dev.silt.table.commit.Commit;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -15,6 +13,8 @@ import dev.silt.columnar.vector.Input;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
@@ -43,7 +43,12 @@ public final class MergeInput implements AutoCloseable {
      * @param validator refuses the metadata that schema evolution leads to
      */
     public MergeInput(
-            MergeSpec asked, Input input, TableMetadata table, Consumer<TableMetadata> validator, StagedFiles staged, Resources resources) {
+            MergeSpec asked,
+            Input input,
+            TableMetadata table,
+            Consumer<TableMetadata> validator,
+            StagedFiles staged,
+            Resources resources) {
         try (BatchSource batches = input.open(table.schema(), resources)) {
             Batch first = next(batches);
             spec = first == null ? asked.withoutSource() : asked;

@@ -1,7 +1,5 @@
 package dev.silt.table.dml;
 
-import java.util.function.BiConsumer;
-import org.roaringbitmap.RoaringBitmap;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Concat;
@@ -27,9 +25,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /**
  * The source of a merge, read once and kept for as long as the merge may have to plan again. What exceeds its share of
@@ -170,7 +170,8 @@ final class MergeSource implements AutoCloseable {
     /** Passes on some rows of the whole source, a bounded number at a time, by their numbers in their part. */
     void forEachBatch(RoaringBitmap numbers, BiConsumer<SourcePart, int[]> out) {
         for (int part = 0; part < parts(); part++) {
-            RoaringBitmap inPart = RoaringBitmap.and(numbers, RoaringBitmap.bitmapOfRange(first(part), first(part + 1)));
+            RoaringBitmap inPart =
+                    RoaringBitmap.and(numbers, RoaringBitmap.bitmapOfRange(first(part), first(part + 1)));
             int[] rows = RoaringBitmap.addOffset(inPart, -first(part)).toArray();
             for (int from = 0; from < rows.length; from += BATCH_ROWS) {
                 out.accept(load(part), Arrays.copyOfRange(rows, from, Math.min(rows.length, from + BATCH_ROWS)));

@@ -147,8 +147,8 @@ final class RememberedDeletes implements AutoCloseable {
         for (RoaringBitmap rest = rows.clone(); !rest.isEmpty(); ) {
             RoaringBitmap run = rest.limit(mostEvents);
             rest.andNot(run);
-            reservation.resize((long) BYTES_PER_EVENT
-                    * (run.getCardinality() + (heldEvents == null ? 0 : heldEvents.size())));
+            reservation.resize(
+                    (long) BYTES_PER_EVENT * (run.getCardinality() + (heldEvents == null ? 0 : heldEvents.size())));
             List<KeyEvent> events = new ArrayList<>(run.getCardinality());
             source.forEachBatch(run, (part, numbers) -> {
                 resources.workers().checkCancelled();

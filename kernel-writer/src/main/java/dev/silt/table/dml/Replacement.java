@@ -1,9 +1,9 @@
 package dev.silt.table.dml;
 
-import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
@@ -98,7 +98,7 @@ public interface Replacement {
         List<@Nullable String> values = new ArrayList<>();
         for (StructField column : columns.fields()) {
             DataType type = column.getDataType();
-            values.add(PartitionValues.toText(type, PartitionValues.fromText(type, texts.get(column.getName()))));
+            values.add(PartitionValues.normalized(type, texts.get(column.getName())));
         }
         return values;
     }

@@ -1,9 +1,9 @@
 package dev.silt.table.dml;
 
-import dev.silt.table.log.TableState;
-import dev.silt.table.commit.Commit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,13 +1,13 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.task.Resources;
-import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.write.FileFactory;

@@ -1,16 +1,23 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -18,9 +25,13 @@ import org.roaringbitmap.RoaringBitmap;
 final class UpdatedRows {
     private UpdatedRows() {}
 
+    /** Takes old rows of one file beside their new ones. */
+    interface Receiver {
+        void accept(DataFile file, Batch before, Batch after);
+    }
+
     /** Passes on old rows, as {@code scan} gives them, beside their new ones. Several threads may call {@code out} at once. */
-    static void forEach(
-            RowChange change, List<Hits> files, TableScan scan, FileLanes lanes, BiConsumer<Batch, Batch> out) {
+    static void forEach(RowChange change, List<Hits> files, TableScan scan, FileLanes lanes, Receiver out) {
         Map<Integer, List<Hits>> byPart = new TreeMap<>();
         List<Hits> scattered = new ArrayList<>();
         for (Hits hits : files) {
@@ -41,25 +52,43 @@ final class UpdatedRows {
                         int[] updated = Hits.rowsAt(Objects.requireNonNull(hits.updated.get(part)), rows);
                         if (updated.length > 0) {
                             Batch before = RowNumbers.gather(rows.batch(), updated);
-                            out.accept(before, updater.apply(before));
+                            out.accept(hits.file, before, updater.apply(before));
                         }
                     }));
         });
         if (!scattered.isEmpty()) {
-            Function<FileRows, Hits> hitsOf = Hits.byFile(scattered);
-            try (RowsByPart regrouped = new RowsByPart(scan.schema(), lanes.resources())) {
-                FileLanes.read(
-                        scan,
-                        Hits.files(scattered),
-                        lanes.resources(),
-                        rows -> add(rows, hitsOf.apply(rows), regrouped));
-                regrouped.drain((before, part) ->
-                        out.accept(before, change.updater(part).apply(before)));
-            }
+            regroup(change, scattered, scan, lanes.resources(), out);
         }
     }
 
-    private static void add(FileRows rows, Hits hits, RowsByPart regrouped) {
+    /** Reads files once each, though their rows need many parts of the source. */
+    private static void regroup(RowChange change, List<Hits> files, TableScan scan, Resources resources, Receiver out) {
+        Map<DataFile, Integer> numbers = new IdentityHashMap<>();
+        files.forEach(hits -> numbers.put(hits.file, numbers.size()));
+        StructType schema = new StructType().add("row", scan.schema()).add("file", LongType.LONG);
+        try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
+            FileLanes.read(scan, Hits.files(files), resources, rows -> {
+                int file = Objects.requireNonNull(numbers.get(rows.file()));
+                Vector number =
+                        Vector.repeat(LongType.LONG, (long) file, rows.batch().size());
+                add(Batch.of(schema, rows.batch().asStruct(), number), rows, files.get(file), regrouped);
+            });
+            regrouped.drain((numbered, part) -> {
+                Batch rows = new Batch((StructVector) numbered.column(0), null);
+                LongVector file = (LongVector) numbered.column(1);
+                UnaryOperator<Batch> updater = change.updater(part);
+                for (int from = 0, to = 0; from < rows.size(); from = to) {
+                    while (to < rows.size() && file.getLong(to) == file.getLong(from)) {
+                        to++;
+                    }
+                    Batch before = Gather.range(rows, from, to);
+                    out.accept(files.get((int) file.getLong(from)).file, before, updater.apply(before));
+                }
+            });
+        }
+    }
+
+    private static void add(Batch numbered, FileRows rows, Hits hits, RowsByPart regrouped) {
         int[] updated = new int[rows.batch().size()];
         long[] parts = new long[updated.length];
         int count = 0;
@@ -69,6 +98,6 @@ final class UpdatedRows {
             Arrays.fill(parts, count, count + found.length, part.getKey());
             count += found.length;
         }
-        regrouped.add(rows.batch(), Arrays.copyOf(updated, count), Arrays.copyOf(parts, count));
+        regrouped.add(numbered, Arrays.copyOf(updated, count), Arrays.copyOf(parts, count));
     }
 }
