@@ -1,7 +1,8 @@
 package dev.silt.cli;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.ObjLongConsumer;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** Makes a command that commits safe to repeat. */
@@ -10,17 +11,16 @@ final class TransactionOption {
             names = "--txn",
             order = 40,
             paramLabel = "APP:VERSION",
-            description = "Do nothing if the application has committed this version.")
-    @Nullable
-    String text;
+            description = "Do nothing if the application has committed this version. It can be repeated.")
+    List<String> texts = new ArrayList<>();
 
     static String skipped(long version) {
         return "Skipped: the table has this application version already. It is at version " + version + ".";
     }
 
-    /** Passes on the application id and version, if they were given. */
+    /** Passes on each application id and version. */
     void applyTo(ObjLongConsumer<String> builder) {
-        if (text != null) {
+        for (String text : texts) {
             Subcommand.require(
                     text.matches(".+:\\d{1,18}"), "--txn is an application id and a version, as in loader:7.");
             int colon = text.lastIndexOf(':');

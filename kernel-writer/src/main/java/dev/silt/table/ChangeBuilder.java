@@ -58,9 +58,13 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
         return self();
     }
 
-    /** Ends the change with a {@link CancellationException} once this is true, as an interrupt does. Any thread may ask it. */
+    /**
+     * Ends the change with a {@link CancellationException} once this or an earlier condition is true, as an interrupt
+     * does. Any thread may ask it.
+     */
     public B cancelWhen(BooleanSupplier condition) {
-        cancelled = condition;
+        BooleanSupplier earlier = cancelled;
+        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
         return self();
     }
 

@@ -87,12 +87,12 @@ public final class Scan {
                 limit);
     }
 
-    /** Returns at most this many of the matching rows. */
+    /** Returns at most this many of the matching rows, and no more than an earlier limit allows. */
     public Scan limit(long rows) {
         if (rows < 0) {
             throw new SiltException("A limit cannot be negative, as " + rows + " is.");
         }
-        return new Scan(this, columns, filter, rows);
+        return new Scan(this, columns, filter, Math.min(limit, rows));
     }
 
     /** The columns that the scan returns. */

@@ -53,7 +53,7 @@ public final class SiltContext {
         }
     }
 
-    /** Settings for the storage that a table's URI scheme selects. */
+    /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
         return new SiltContext(Map.copyOf(options), executor, threads, budget, spillFolder, clock);
     }

@@ -41,9 +41,7 @@ public final class WriteBuilder {
     @Nullable
     TableState source;
 
-    @Nullable
-    AppTransaction transaction;
-
+    final AppVersions transactions = new AppVersions();
     Consumer<WriteProgress> listener = progress -> {};
     BooleanSupplier cancelled = () -> false;
 
@@ -140,9 +138,14 @@ public final class WriteBuilder {
         return this;
     }
 
-    /** Makes the write safe to repeat: it is skipped if the application has committed this version or a later one. */
+    /**
+     * Makes the write safe to repeat: it is skipped if the application has committed this version or a later one.
+     *
+     * <p>Call it once for each application; all are stored in the one commit. The write is skipped if the table has
+     * reached them all, and {@link #run} throws {@link SiltException} if it has reached only some.
+     */
     public WriteBuilder transaction(String applicationId, long version) {
-        transaction = appTransaction(applicationId, version);
+        transactions.add(applicationId, version);
         return this;
     }
 
@@ -153,15 +156,19 @@ public final class WriteBuilder {
         return new AppTransaction(applicationId, version, null);
     }
 
-    /** Called on the thread that runs the write, after each batch. */
+    /** Called on the thread that runs the write, after each batch. Each call adds a listener. */
     public WriteBuilder onProgress(Consumer<WriteProgress> newListener) {
-        listener = newListener;
+        listener = listener.andThen(newListener);
         return this;
     }
 
-    /** Ends the write with a {@link CancellationException} once this is true, as an interrupt does. Any thread may ask it. */
+    /**
+     * Ends the write with a {@link CancellationException} once this or an earlier condition is true, as an interrupt
+     * does. Any thread may ask it.
+     */
     public WriteBuilder cancelWhen(BooleanSupplier condition) {
-        cancelled = condition;
+        BooleanSupplier earlier = cancelled;
+        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
         return this;
     }
 

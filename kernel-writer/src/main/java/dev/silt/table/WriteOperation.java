@@ -70,7 +70,7 @@ final class WriteOperation {
             NewTableFolder.requireUnused(log.storage());
         } else if (options.onlyCreates) {
             throw new SiltException(location + " is a table already.");
-        } else if (isRepeat(base, options.transaction)) {
+        } else if (options.transactions.areReachedIn(base)) {
             return WriteResult.unchanged(base.version(), true);
         } else if (options.mode == WriteBuilder.Mode.APPEND) {
             base.checkWritable();
@@ -168,6 +168,9 @@ final class WriteOperation {
                         || plans == MOST_PLANS) {
                     throw conflict;
                 }
+                if (options.transactions.areReachedIn(base)) {
+                    return WriteResult.unchanged(base.version(), true);
+                }
                 // Column mapping would give a new column another stored name each time.
                 if (base.metadata().equals(before)) {
                     continue;
@@ -196,10 +199,9 @@ final class WriteOperation {
         }
         List<DataFile> added = new ArrayList<>(files);
         added.addAll(plan.written());
-        AppTransaction transaction = options.transaction;
-        if (transaction != null) {
-            commit.transaction(transaction.appId(), transaction.version());
-        } else if (base != null
+        options.transactions.addTo(commit);
+        if (base != null
+                && !commit.movesApplications()
                 && added.isEmpty()
                 && plan.removed().isEmpty()
                 && metadata.equals(base.metadata())

@@ -65,6 +65,9 @@ final class ConflictCheck {
                 throw conflict(Kind.METADATA, "it changed the domain " + domain, state);
             }
         }
+        if (addsDeletionVectors() && stoppedDeletionVectors(base, state)) {
+            throw conflict(Kind.METADATA, "it turned deletion vectors off", state);
+        }
         TableMetadata metadata = rebaseMetadata(base.metadata(), state);
         if (!commit.isBlindAppend() && state != base) {
             checkFiles(base, state);
@@ -174,6 +177,20 @@ final class ConflictCheck {
 
     private ConflictException conflict(Kind kind, String what, @Nullable TableState state) {
         return new ConflictException(kind, log.storage().location(), what, state, List.of());
+    }
+
+    private boolean addsDeletionVectors() {
+        return commit.adds.stream().anyMatch(file -> file.deletionVector() != null);
+    }
+
+    private static boolean stoppedDeletionVectors(TableState base, TableState state) {
+        return (base.metadata().properties().deletionVectors()
+                        && !state.metadata().properties().deletionVectors())
+                || (supportsDeletionVectors(base) && !supportsDeletionVectors(state));
+    }
+
+    private static boolean supportsDeletionVectors(TableState state) {
+        return state.protocol().writerFeatures().contains("deletionVectors");
     }
 
     private static boolean onlyAddsColumns(TableMetadata planned, TableMetadata wanted) {

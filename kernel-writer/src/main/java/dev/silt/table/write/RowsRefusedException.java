@@ -1,0 +1,14 @@
+package dev.silt.table.write;
+
+import dev.silt.columnar.SiltException;
+import org.jspecify.annotations.Nullable;
+
+/** The rows cannot be stored together, though no single one is bad. The table is sound, and can take other rows. */
+public final class RowsRefusedException extends SiltException {
+    private static final long serialVersionUID = 1L;
+
+    /** The message gives the problem and its remedy. */
+    public RowsRefusedException(String message, @Nullable Throwable cause) {
+        super(message, cause);
+    }
+}
