@@ -16,7 +16,7 @@ final class AfterCommit {
     private AfterCommit() {}
 
     static void run(TableLog log, LogEntry entry, TableState state, @Nullable BackgroundUpkeep background) {
-        attempt("write the checksum", log, state, () -> log.writeChecksum(state));
+        attempt("write the checksum", log, state, () -> log.writeChecksum(state, entry));
         if (background == null) {
             attempt("checkpoint and clean up the log", log, state, () -> {
                 if (!BackgroundUpkeep.takesCheckpoint(log, state)) {

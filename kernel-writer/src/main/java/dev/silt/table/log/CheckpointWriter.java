@@ -32,6 +32,7 @@ final class CheckpointWriter implements BatchSource {
     private final boolean isV2;
     private long rows;
     private long files;
+    private long bytes;
 
     private CheckpointWriter(TableState state, Replay actions, long now) {
         this.state = state;
@@ -76,13 +77,21 @@ final class CheckpointWriter implements BatchSource {
             Action kept = kept(action);
             if (kept != null) {
                 batch.appendObject(ActionFormatter.row(kept));
-                files += kept instanceof DataFile ? 1 : 0;
+                if (kept instanceof DataFile file) {
+                    files++;
+                    bytes += file.size();
+                }
                 if (++rows % BATCH_ROWS == 0 || (rows % 64 == 0 && batch.bytes() >= Batch.TARGET_BYTES)) {
                     break;
                 }
             }
         }
-        return batch.size() == 0 ? null : new Batch(batch.build(), null);
+        if (batch.size() > 0) {
+            return new Batch(batch.build(), null);
+        }
+        // A checkpoint of a damaged log would outlive the commit that can be put back.
+        state.checkTotals(new Summary.Totals(files, bytes));
+        return null;
     }
 
     private void writeTo(TableLog log) throws IOException {

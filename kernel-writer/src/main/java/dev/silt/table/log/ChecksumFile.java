@@ -1,8 +1,10 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.SiltException;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.Json;
+import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -12,14 +14,20 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code .crc} file beside a commit, from which a version opens without a replay. */
 final class ChecksumFile {
+    /** Silt's own field: the commit's file as the store described it, so that a listing can tell it from any other. */
+    private static final String COMMIT_FILE = "siltCommitFile";
+
+    private static final String TRANSACTION_ID = "txnId";
+
     private ChecksumFile() {}
 
-    static void write(TableState state, Storage storage) throws IOException {
+    static void write(TableState state, LogEntry entry, Storage storage) throws IOException {
         Summary summary = state.summary();
         Map<String, @Nullable Object> json = Json.object("tableSizeBytes", state.sizeInBytes());
         json.putAll(Json.object("numFiles", state.fileCount(), "numMetadata", 1, "numProtocol", 1));
@@ -33,15 +41,24 @@ final class ChecksumFile {
         json.put("domainMetadata", each(summary.domains().values(), ActionFormatter::domain));
         json.put("metadata", ActionFormatter.metadata(summary.metadata()));
         json.put("protocol", ActionFormatter.protocol(summary.protocol()));
+        json.put(TRANSACTION_ID, entry.info().text(TRANSACTION_ID));
+        json.put(
+                COMMIT_FILE,
+                Json.object("size", state.commit().size(), "tag", state.commit().tag()));
         storage.overwrite(
                 LogFolder.checksum(state.version()), (Json.write(json) + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
-    /** The summary of a version, or null if its file is missing, damaged or does not say everything. */
-    static @Nullable Summary read(long version, Storage storage) {
+    /**
+     * The summary of a commit's version, or null if its checksum is missing or damaged, does not say everything, or was
+     * made for another commit of that number.
+     *
+     * @throws SiltException if the commit is damaged
+     */
+    static @Nullable Summary read(FileInfo commit, LogFolder folder) {
         try {
-            Fields json = Fields.of(Json.read(storage.read(LogFolder.checksum(version))));
-            if (!json.has("setTransactions") || !json.has("domainMetadata")) {
+            Fields json = Fields.of(Json.read(folder.storage().read(LogFolder.checksum(LogFolder.version(commit)))));
+            if (!json.has("setTransactions") || !json.has("domainMetadata") || !wasMadeFor(commit, json, folder)) {
                 return null;
             }
             Map<String, AppTransaction> transactions = new LinkedHashMap<>();
@@ -63,6 +80,48 @@ final class ChecksumFile {
         } catch (IOException | IllegalArgumentException unusable) {
             return null;
         }
+    }
+
+    /** Throws unless a version's checksum and a replay of its log agree on the live files. */
+    static void requireSameTotals(long version, Summary recorded, Summary replayed, Storage storage) {
+        if (!Objects.equals(recorded.totals(), replayed.totals())) {
+            throw contradiction(
+                    storage,
+                    "the checksum of version " + version + " counts " + recorded.totals() + ", but the commits give "
+                            + replayed.totals() + ", so one of them was cut short or changed");
+        }
+    }
+
+    private static boolean wasMadeFor(FileInfo commit, Fields json, LogFolder folder) {
+        Fields file = json.has(COMMIT_FILE) ? json.object(COMMIT_FILE) : null;
+        if (file != null && commit.tag().equals(file.text("tag"))) {
+            return true;
+        }
+        // The checksum is another engine's, the table was copied, or the commit was changed or replaced.
+        LogEntry entry = folder.read(LogFolder.version(commit));
+        if (entry == null) {
+            return false;
+        }
+        if (!json.has(TRANSACTION_ID)) {
+            // Silt once wrote no id, but has always replaced the checksum of a version that it commits.
+            return "Silt".equals(entry.info().engineInfo());
+        }
+        if (!json.text(TRANSACTION_ID).equals(entry.info().text(TRANSACTION_ID))) {
+            return false;
+        }
+        if (file != null && commit.size() < file.number("size")) {
+            throw contradiction(
+                    folder.storage(),
+                    commit.name() + " has " + commit.size() + " of the " + file.number("size")
+                            + " bytes that were committed");
+        }
+        return file == null || commit.size() == file.number("size");
+    }
+
+    private static SiltException contradiction(Storage storage, String problem) {
+        return new SiltException("The log of " + storage.location() + " is damaged: " + problem
+                + ". Put the commit back from a backup. To accept the log as it is, and lose what it lacks, delete the"
+                + " .crc files in " + LogFolder.PATH + ".");
     }
 
     private static <T> List<Object> each(Collection<T> actions, Function<T, Object> format) {

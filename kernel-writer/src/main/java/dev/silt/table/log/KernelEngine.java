@@ -105,6 +105,9 @@ final class KernelEngine implements Engine, FileSystemClient, JsonHandler, Parqu
                 // A power cut can leave the hint empty, and Kernel would wait for it to fill.
                 throw new FileNotFoundException(path);
             }
+            if (lines.isEmpty()) {
+                throw folder.empty(path);
+            }
             batches.add(KernelBatch.ofJson(schema, lines));
         }
         return Utils.toCloseableIterator(batches.iterator());

@@ -27,7 +27,6 @@ import java.util.function.Supplier;
 final class KernelLog {
     private static final Path TABLE = new Path(KernelEngine.ROOT);
     private static final Path LOG = new Path(TABLE, LogFolder.PATH);
-    private static final long FILE_TIME_SLACK_MILLIS = 1000;
 
     private final LogFolder folder;
     private final KernelEngine engine;
@@ -74,7 +73,7 @@ final class KernelLog {
         });
     }
 
-    /** The commits from the newest that has a checksum to the end of a segment, or none if no checksum can be trusted. */
+    /** The commits from the newest that has a checksum to the end of a segment, or none if there is no such run. */
     List<FileInfo> commitsFromChecksum(Segment segment) {
         FileStatus checksum = segment.files().getLastSeenChecksum().orElse(null);
         if (checksum == null) {
@@ -90,10 +89,7 @@ final class KernelLog {
             }
             commits.add(commit);
         }
-        // One that is older than its commit belongs to an earlier commit of that number, which somebody deleted.
-        boolean trusted = !commits.isEmpty()
-                && checksum.getModificationTime() >= commits.get(0).modificationTime() - FILE_TIME_SLACK_MILLIS;
-        return trusted ? commits : List.of();
+        return commits;
     }
 
     /** The actions that make up a version. */

@@ -117,12 +117,22 @@ record LogFolder(Storage storage) {
     LogEntry read(long version, LogReadAhead files) {
         String path = commit(version);
         try {
-            return LogEntry.fromJson(version, files.read(path));
+            byte[] json = files.read(path);
+            if (json.length == 0) {
+                throw empty(path);
+            }
+            return LogEntry.fromJson(version, json);
         } catch (NoSuchFileException missing) {
             return null;
         } catch (IOException | IllegalArgumentException e) {
             throw unreadable(path, e);
         }
+    }
+
+    /** No engine writes an empty commit, but a crash or a full disk can leave one. */
+    SiltException empty(String path) {
+        return new SiltException("The log file " + storage.location(path) + " is damaged: it is empty. Put it back from"
+                + " a backup. If it is the newest commit, deleting it takes the table back to the version before.");
     }
 
     SiltException unreadable(String path, Exception cause) {

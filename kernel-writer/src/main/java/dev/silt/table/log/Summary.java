@@ -39,7 +39,12 @@ record Summary(
             "CREATE TABLE AS SELECT");
 
     /** The number and the bytes of the live files. */
-    record Totals(long files, long bytes) {}
+    record Totals(long files, long bytes) {
+        @Override
+        public String toString() {
+            return files + (files == 1 ? " file of " : " files of ") + bytes + " bytes";
+        }
+    }
 
     /** Sums up actions that are all in force. */
     static Summary of(Supplier<@Nullable Action> actions, String location) {

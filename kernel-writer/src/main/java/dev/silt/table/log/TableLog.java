@@ -160,12 +160,12 @@ public final class TableLog {
     }
 
     /** Where each file costs a request, only the first version and those that end an interval get one. */
-    public void writeChecksum(TableState state) {
+    public void writeChecksum(TableState state, LogEntry entry) {
         if (storage().requestsAtOnce() > 1 && state.version() > 0 && !endsInterval(state)) {
             return;
         }
         try {
-            ChecksumFile.write(state, storage());
+            ChecksumFile.write(state, entry, storage());
         } catch (IOException e) {
             throw SiltException.io("write " + storage().location(LogFolder.checksum(state.version())), e);
         }
@@ -223,6 +223,22 @@ public final class TableLog {
         }
     }
 
+    /** Throws if the newest checksum up to a version has other totals than the commits that it was made for. */
+    void checkAgainstChecksum(TableState state) {
+        ask(kernel -> {
+            List<FileInfo> commits = kernel.commitsFromChecksum(state.segment(kernel));
+            Summary recorded = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
+            if (recorded != null) {
+                long version = LogFolder.version(commits.get(0));
+                try (Replay actions = kernel.replay(kernel.at(version))) {
+                    Summary replayed = Summary.of(actions::next, storage().location());
+                    ChecksumFile.requireSameTotals(version, recorded, replayed, storage());
+                }
+            }
+            return true;
+        });
+    }
+
     static SiltException commitIsGone(long version, Storage storage) {
         return new SiltException("Version " + version + " of " + storage.location()
                 + " is not in the log: it does not exist yet, or log clean-up has removed it.");
@@ -263,7 +279,7 @@ public final class TableLog {
     }
 
     private @Nullable TableState fromChecksum(List<FileInfo> commits) {
-        Summary summary = commits.isEmpty() ? null : ChecksumFile.read(LogFolder.version(commits.get(0)), storage());
+        Summary summary = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
         try {
             return summary == null
                     ? null

@@ -13,6 +13,7 @@ import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -73,6 +74,7 @@ public final class TableState {
         List<DataFile> files = trail.files();
         if (files == null) {
             List<DataFile> replayed = inForce(DataFile.class);
+            checkTotals(new Summary.Totals(replayed.size(), DataFile.totalSize(replayed)));
             Collections.reverse(replayed);
             files = Collections.unmodifiableList(replayed);
         }
@@ -159,12 +161,27 @@ public final class TableState {
                         >= metadata().properties().logRetention().toMillis() / 2;
     }
 
+    /** The last version that each application recorded, expired ones included. */
+    public Collection<AppTransaction> applications() {
+        return summary.transactions().values();
+    }
+
     FileInfo commit() {
         return commit;
     }
 
     Summary summary() {
         return summary;
+    }
+
+    /** Takes the totals that a replay has found. Throws if they show that a commit has lost some of its actions. */
+    void checkTotals(Summary.Totals replayed) {
+        Summary.Totals expected = totals;
+        // Totals that were carried on from commit to commit may be off by themselves, so only a checksum is proof.
+        if (expected != null && !expected.equals(replayed)) {
+            log.checkAgainstChecksum(this);
+        }
+        totals = replayed;
     }
 
     boolean hasExpired(AppTransaction transaction) {

@@ -157,10 +157,11 @@ final class Partitioner {
 
     private void addGroup(Batch batch, List<Vector> columns, int row) {
         if (groups.size() == limit) {
-            throw new SiltException(
+            throw new RowsRefusedException(
                     "This write touches more than " + limit + " partitions of " + String.join(", ", names)
                             + ", which makes many small files and slow queries. Partition by a coarser column, and sort or Z-order by this one instead;"
-                            + " or raise the table property " + WriteSpec.MAX_PARTITIONS + ".");
+                            + " or raise the table property " + WriteSpec.MAX_PARTITIONS + ".",
+                    null);
         }
         Map<String, @Nullable String> texts = new LinkedHashMap<>();
         for (int i = 0; i < names.size(); i++) {
