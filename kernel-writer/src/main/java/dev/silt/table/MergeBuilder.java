@@ -33,6 +33,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private @Nullable Expression deleteWhen;
     private boolean mergeSchema;
     private boolean ignoreExtraColumns;
+    private boolean castValues;
 
     MergeBuilder(DeltaTable table, Input input) {
         super(table);
@@ -64,7 +65,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
-    /** Gives each matched row the values of its source row, for the columns that the source has. */
+    /** Gives each matched row the values of its source row, for the columns and struct fields that the source has. */
     public MergeBuilder whenMatchedUpdateAll() {
         return whenMatched().updateAll();
     }
@@ -121,7 +122,8 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
 
     /**
      * Lets the row with the highest value in a column win. Of the source's rows for a key only that one counts, on a tie
-     * the last; and it changes the table's row only if its value is higher than the one there.
+     * the last; and it changes the table's row only if its value is higher than the one there. Deletes are remembered
+     * for {@code delta.deletedFileRetentionDuration}, and a row that is not later than its key's delete is not inserted.
      */
     public MergeBuilder sequenceBy(String column) {
         return sequenceBy(Sql.column(column));
@@ -153,6 +155,15 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     /** Lets update-all and insert-all drop source columns that the table lacks and no expression reads, as Spark does. */
     public MergeBuilder ignoreExtraColumns() {
         ignoreExtraColumns = true;
+        return this;
+    }
+
+    /**
+     * Lets update-all and insert-all cast as SQL's {@code *} does, so that {@code '7'} and {@code 7.5} both become the
+     * INT 7. Without it a value must fit its column unchanged, as in a write.
+     */
+    public MergeBuilder castValues() {
+        castValues = true;
         return this;
     }
 
@@ -199,7 +210,8 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
                 sequence,
                 deleteWhen,
                 mergeSchema,
-                ignoreExtraColumns);
+                ignoreExtraColumns,
+                castValues);
     }
 
     private MergeBuilder add(When when, Expression condition, Action action, List<Assignment> assignments) {
@@ -247,7 +259,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
             super(When.MATCHED, condition);
         }
 
-        /** Takes every column that the source has. Others keep their values. */
+        /** Takes every column and struct field that the source has. Others keep their values. */
         public MergeBuilder updateAll() {
             return add(When.MATCHED, condition, Action.SET_ALL, List.of());
         }

@@ -5,19 +5,19 @@ import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.sql.plan.Project;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
+import dev.silt.table.schema.FieldPairing;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.sql.Statement;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -60,9 +60,10 @@ final class Insertion {
     SqlResult run() {
         statement.partition().forEach(this::fix);
         List<String> names = targets();
+        boolean fieldsByName = statement.byName() || isLikeTable(names);
         List<Query.Named> outputs = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            outputs.add(stored(i, SchemaRules.column(schema, names.get(i))));
+            outputs.add(stored(i, SchemaRules.column(schema, names.get(i)), fieldsByName));
         }
         fixed.forEach((name, value) -> outputs.add(new Query.Named(value, name)));
         Planner.requireDistinct(outputs.stream().map(Query.Named::name).toList(), "The INSERT");
@@ -120,26 +121,35 @@ final class Insertion {
         return names;
     }
 
-    /** Where columns go by name, so do the fields of structs, and the write matches those by itself. */
-    private Query.Named stored(int output, StructField column) {
-        Expression value = query.outputs().get(output).value();
-        DataType from = query.schema().at(output).getDataType();
-        DataType to = column.getDataType();
-        if (!Project.isUntyped(value)) {
-            if ((statement.byName() || !statement.columns().isEmpty()) && hasStruct(to)) {
-                return new Query.Named(value, column.getName());
-            } else if (!Cast.exists(from, to)) {
-                throw new SiltException("Column \"" + column.getName() + "\" is " + TypeNames.withArticle(to)
-                        + ", which cannot take " + TypeNames.withArticle(from) + ".");
-            }
-        }
-        return new Query.Named(query.as(output, to), column.getName());
+    /** Spark pairs fields by name, and not by position, if a query has exactly the table's names and types. */
+    private boolean isLikeTable(List<String> names) {
+        StructType given = query.schema();
+        return statement.columns().isEmpty()
+                && given.fieldNames().equals(names)
+                && given.fields().stream()
+                        .allMatch(field -> FieldPairing.byName(
+                                        field.getDataType(), SchemaRules.column(schema, field.getName()))
+                                .isIdentical());
     }
 
-    private static boolean hasStruct(DataType type) {
-        if (type instanceof MapType map) {
-            return hasStruct(map.getKeyType()) || hasStruct(map.getValueType());
+    private Query.Named stored(int output, StructField column, boolean fieldsByName) {
+        DataType from = query.schema().at(output).getDataType();
+        DataType to = column.getDataType();
+        if (Project.isUntyped(query.outputs().get(output).value())) {
+            return new Query.Named(query.as(output, to), column.getName());
         }
-        return type instanceof ArrayType array ? hasStruct(array.getElementType()) : type instanceof StructType;
+        FieldPairing fields = fieldsByName ? FieldPairing.byName(from, column) : FieldPairing.byPosition(from, column);
+        boolean namesColumns = statement.byName() || !statement.columns().isEmpty();
+        if ((Kind.of(from) != Kind.of(to) && !Cast.exists(from, to))
+                || (fields.missingField() != null && !namesColumns)) {
+            throw new SiltException("Column \"" + column.getName() + "\" is " + TypeNames.withArticle(to)
+                    + ", which cannot take " + TypeNames.withArticle(from) + ".");
+        }
+        if (fields.movedField() != null) {
+            throw new SiltException("The value for column \"" + column.getName() + "\" has the field \""
+                    + fields.movedField() + "\" in another place than the table, but this INSERT pairs fields by"
+                    + " position. Write them in the table's order, " + TypeNames.sql(to) + ", or use INSERT BY NAME.");
+        }
+        return new Query.Named(query.as(output, fields.castType()), column.getName());
     }
 }

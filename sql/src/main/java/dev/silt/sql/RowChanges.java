@@ -10,6 +10,7 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.MergeBuilder;
 import dev.silt.table.UpdateBuilder;
 import dev.silt.table.dml.RepeatedKeyException;
+import dev.silt.table.schema.FieldPairing;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.Sql;
@@ -33,7 +34,8 @@ final class RowChanges {
                 .targetAlias(statement.alias())
                 .sourceAlias(alias.isEmpty() ? "the source" : alias)
                 .on(statement.on())
-                .ignoreExtraColumns();
+                .ignoreExtraColumns()
+                .castValues();
         planner.versionRead(table).ifPresent(merge::derivedFrom);
         if (statement.evolveSchema()) {
             merge.mergeSchema();
@@ -101,13 +103,17 @@ final class RowChanges {
                 .toList());
     }
 
-    /** In SQL, unlike in the library, a star promises every column. */
+    /** In SQL, unlike in the library, a star promises every column and field. */
     private static void requireAllColumns(StructType table, StructType source) {
         for (StructField column : table.fields()) {
-            if (SchemaRules.indexOf(source, column.getName()) < 0
-                    && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
+            int index = SchemaRules.indexOf(source, column.getName());
+            String missing = index < 0
+                    ? column.getName()
+                    : FieldPairing.byName(source.at(index).getDataType(), column)
+                            .missingField();
+            if (missing != null && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
                 throw new SiltException("UPDATE SET * and INSERT * need every column, but the source has no \""
-                        + column.getName() + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
+                        + missing + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
             }
         }
     }

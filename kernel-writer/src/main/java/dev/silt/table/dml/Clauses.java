@@ -15,6 +15,7 @@ import dev.silt.table.sql.Assignment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -122,15 +123,17 @@ final class Clauses {
         if (clause.action() == Action.DELETE) {
             return null;
         }
-        List<String> copied = clause.action() == Action.SET_ALL ? MergeColumns.copied(spec, relations) : List.of();
         List<Assignment> assignments = new ArrayList<>();
         for (Assignment assignment : clause.assignments()) {
             assignments.add(new Assignment(
                     MergeColumns.target(spec, assignment),
-                    relations.qualify(RowMaker.value(assignment), MergeColumns.scope(clause.when()))));
+                    relations.qualify(ColumnValues.value(assignment), MergeColumns.scope(clause.when()))));
         }
-        return clause.when() == When.NOT_MATCHED
-                ? RowMaker.insert(assignments, copied, relations, metadata)
-                : RowMaker.update(assignments, copied, relations, metadata);
+        boolean updates = clause.when() != When.NOT_MATCHED;
+        ColumnValues columns = new ColumnValues(relations, updates);
+        Map<String, Expression> values = clause.action() == Action.SET_ALL
+                ? columns.copied(MergeColumns.copied(spec, relations), spec.castValues())
+                : columns.assigned(assignments, spec.mergeSchema());
+        return new RowMaker(values, updates, relations, metadata);
     }
 }

@@ -18,6 +18,7 @@ import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -52,13 +53,13 @@ public final class FilteredChange extends RowChange {
         Relations relations = new Relations("t", metadata.schema(), "s", new StructType());
         List<Assignment> qualified = new ArrayList<>();
         for (Assignment assignment : assignments) {
-            Expression value = RowMaker.value(assignment);
+            Expression value = ColumnValues.value(assignment);
             // Bound as written first, so that an error quotes the user's own text.
             Evaluator.bind(value, metadata.schema());
             qualified.add(new Assignment(assignment.column(), Relations.mapColumns(value, relations::inTarget)));
         }
-        return new FilteredChange(
-                condition, RowMaker.update(qualified, List.of(), relations, metadata), metadata, storage);
+        Map<String, Expression> values = new ColumnValues(relations, true).assigned(qualified, false);
+        return new FilteredChange(condition, new RowMaker(values, true, relations, metadata), metadata, storage);
     }
 
     @Override

@@ -39,6 +39,9 @@ final class MergeColumns {
                                         || SchemaRules.indexOf(table, field.getName()) >= 0)
                                 .toList()));
             }
+            if (clause.when() == When.NOT_MATCHED_BY_SOURCE) {
+                continue;
+            }
             for (Assignment assignment : clause.assignments()) {
                 // As in Spark, an assignment can add only a column that the source has.
                 StructType added = only(source, target(spec, assignment).names());

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param keys columns that are equal on both sides, besides what {@code on} says
  * @param sequence the column by which the latest row of a key wins, if any
  * @param deleteWhen the condition that marks a source row as a delete, if any
+ * @param castValues whether update-all and insert-all cast as SQL does
  */
 public record MergeSpec(
         String targetAlias,
@@ -25,7 +26,8 @@ public record MergeSpec(
         @Nullable ColumnPath sequence,
         @Nullable Expression deleteWhen,
         boolean mergeSchema,
-        boolean ignoreExtraColumns) {
+        boolean ignoreExtraColumns,
+        boolean castValues) {
 
     /** Which rows a clause is for. */
     public enum When {
@@ -66,7 +68,8 @@ public record MergeSpec(
         List<Clause> left = clauses.stream()
                 .filter(clause -> clause.when == When.NOT_MATCHED_BY_SOURCE)
                 .toList();
-        return new MergeSpec(targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true);
+        return new MergeSpec(
+                targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true, false);
     }
 
     Relations relations(StructType target, StructType source) {
