@@ -53,6 +53,7 @@ class ArchitectureTest {
                             ".scan",
                             ".write",
                             ".commit",
+                            ".deletedkeys",
                             ".dml",
                             ".ingest",
                             ""),

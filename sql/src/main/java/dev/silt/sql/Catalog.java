@@ -3,6 +3,7 @@ package dev.silt.sql;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.sql.Query;
 import dev.silt.table.sql.Statement;
 import dev.silt.table.sql.TableName;
@@ -45,7 +46,7 @@ final class Catalog {
 
     DeltaTable table(TableName name) {
         if (TableName.DELTA.equals(name.format())) {
-            return byPath.computeIfAbsent(name.text(), location -> DeltaTable.open(location, context));
+            return byPath.computeIfAbsent(name.text(), this::open);
         }
         DeltaTable table = named(name);
         if (table != null) {
@@ -86,6 +87,16 @@ final class Catalog {
         }
         if (views.remove(name.text()) == null && tables.remove(name.text()) == null && !ifExists) {
             throw unknown(name);
+        }
+    }
+
+    private DeltaTable open(String location) {
+        try {
+            return DeltaTable.open(location, context);
+        } catch (TableNotFoundException e) {
+            throw location.matches("(?s).*@([vV]\\d+|\\d{17})")
+                    ? e.endWith("Silt does not run time travel with @. Use VERSION AS OF or TIMESTAMP AS OF.")
+                    : e;
         }
     }
 

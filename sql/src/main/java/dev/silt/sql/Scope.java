@@ -1,6 +1,7 @@
 package dev.silt.sql;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -11,6 +12,7 @@ import dev.silt.sql.plan.Step;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Query;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -51,9 +53,27 @@ final class Scope {
         return qualified ? new ColumnPath(names.subList(1, names.size())) : path;
     }
 
-    /** What {@code *}, {@code t.*} or {@code location.*} stands for. */
+    /** What {@code *}, {@code t.*} or {@code location.*} stands for, without the columns in its EXCEPT. */
     List<Query.Named> expand(Query.Star star) {
-        List<String> qualifier = star.qualifier();
+        List<Query.Named> columns = new ArrayList<>(expand(star.qualifier()));
+        for (ColumnPath written : star.except()) {
+            List<String> names = unqualified(written).names();
+            if (names.size() > 1) {
+                throw new UnsupportedFeatureException("Silt does not run * EXCEPT of a nested field, such as " + written
+                        + ". Leave the struct out, and build it anew with named_struct.");
+            }
+            if (!columns.removeIf(column -> column.name().equalsIgnoreCase(names.get(0)))) {
+                throw new SiltException(
+                        "* EXCEPT names \"" + written + "\", which is not among the columns that are left.");
+            }
+        }
+        if (columns.isEmpty()) {
+            throw new SiltException("* EXCEPT leaves no column.");
+        }
+        return columns;
+    }
+
+    private List<Query.Named> expand(List<String> qualifier) {
         if (qualifier.isEmpty() || (qualifier.size() == 1 && qualifier.get(0).equalsIgnoreCase(alias))) {
             if (schema.length() == 0) {
                 throw new SiltException("SELECT * needs a FROM.");

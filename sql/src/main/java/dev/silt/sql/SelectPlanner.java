@@ -1,11 +1,13 @@
 package dev.silt.sql;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.plan.AggregateFunctions;
 import dev.silt.sql.plan.Grouping;
 import dev.silt.sql.plan.Limit;
@@ -35,6 +37,7 @@ final class SelectPlanner {
         scope = new Scope(select.from().alias(), relation);
         for (Query.Item item : select.items()) {
             if (item instanceof Query.Named named) {
+                refuseLateralAliases(named.value());
                 items.add(new Query.Named(scope.resolve(named.value()), named.name()));
             } else {
                 items.addAll(scope.expand((Query.Star) item));
@@ -72,6 +75,17 @@ final class SelectPlanner {
             plan = new Limit(plan, offset, limit);
         }
         return new Project(plan, outputs);
+    }
+
+    private void refuseLateralAliases(Expression value) {
+        for (ColumnPath column : Expressions.columns(value)) {
+            String name = scope.unqualified(column).names().get(0);
+            if (!scope.has(name) && output(name) != null) {
+                throw new UnsupportedFeatureException(
+                        "Silt does not run lateral column aliases: \"" + name
+                                + "\" is an earlier item of the same select list. Repeat its expression, or use a subquery in FROM.");
+            }
+        }
     }
 
     private void group() {

@@ -92,7 +92,8 @@ class FuzzTest {
         for (String seed : SEEDS) {
             for (String rest : List.of(" one two three", " )", " SELECT 1", "; SELECT 1", " '", " /* open")) {
                 assertThatThrownBy(() -> lake.session.execute(seed + rest), "%s", seed + rest)
-                        .hasMessageStartingWith("Cannot read the SQL");
+                        .hasMessageStartingWith(
+                                rest.contains("/*") ? "Silt does not run comments" : "Cannot read the SQL");
             }
         }
         assertThat(lake.run("DESCRIBE HISTORY t")).hasSize(2);

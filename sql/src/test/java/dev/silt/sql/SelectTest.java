@@ -176,17 +176,6 @@ class SelectTest {
     }
 
     @Test
-    void refusesByNameWhatQueryEnginesAreFor() {
-        for (String join : List.of("v JOIN v", "v a LEFT OUTER JOIN v b ON a.id = b.id", "v, v", "v CROSS JOIN v")) {
-            lake.refuses("SELECT * FROM " + join, "does not run joins");
-        }
-        lake.refuses("SELECT sum(x) OVER (PARTITION BY k) FROM v", "window functions");
-        lake.refuses("SELECT 1 FROM v WHERE id IN (SELECT 1)", "subqueries inside expressions");
-        lake.refuses("SELECT 1 FROM v WHERE EXISTS (SELECT 1)", "subqueries inside expressions");
-        lake.refuses("SELECT 1 EXCEPT SELECT 1", "does not run EXCEPT");
-    }
-
-    @Test
     void errorsNameTheirPlaceAndCause() {
         lake.refuses("SELECT id\nFROM v WHERE id > 1 ORDER id", "line 2, character 27", "unexpected id");
         lake.refuses("SELECT id FROM v x y", "character 20");

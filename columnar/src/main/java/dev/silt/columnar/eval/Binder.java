@@ -91,7 +91,10 @@ final class Binder {
                     ? function("array", constants(values))
                     : Constant.literal(literal.value());
         } else if (expression instanceof Conversion conversion) {
-            return Coercion.cast(bind(conversion.value()), conversion.type(), conversion.orNull());
+            Node empty = NestedFunctions.empty(conversion.value(), conversion.type());
+            return empty != null
+                    ? empty
+                    : Coercion.cast(bind(conversion.value()), conversion.type(), conversion.orNull());
         } else if (expression instanceof Call call) {
             return bindCall(
                     call.name(), call.name().equals("or") ? mergeEqualities(call.arguments()) : call.arguments());
@@ -153,7 +156,7 @@ final class Binder {
         node = node != null ? node : MathFunctions.bind(call);
         node = node != null ? node : NestedFunctions.bind(call);
         if (node == null) {
-            throw new SiltException("Silt has no function \"" + name + "\".");
+            throw LackingNames.function(name);
         }
         return node;
     }

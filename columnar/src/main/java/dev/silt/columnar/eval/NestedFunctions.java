@@ -1,12 +1,15 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.expression.Call;
+import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -22,6 +25,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -45,12 +49,33 @@ final class NestedFunctions {
             case "array_contains" -> ElementAccess.contains(call.count(2));
             case "map_keys" -> mapSide(call.count(1), 0);
             case "map_values" -> mapSide(call.count(1), 1);
-            case "array" -> array(call.count(1, Integer.MAX_VALUE).nodes());
-            case "map" -> map(call);
+            case "array" -> array(withElements(call, "ARRAY<INT>").nodes());
+            case "map" -> map(withElements(call, "MAP<STRING, INT>"));
             case "named_struct" -> namedStruct(call);
             case "struct" -> struct(call);
             default -> null;
         };
+    }
+
+    /** {@code array()} or {@code map()} in the type that it is cast to; null for any other value or type. */
+    static @Nullable Node empty(Expression value, DataType type) {
+        if (!(value instanceof Call call) || !call.arguments().isEmpty()) {
+            return null;
+        }
+        if (call.name().equals("array") && type instanceof ArrayType) {
+            return Constant.of(Vector.repeat(type, List.of(), 1));
+        }
+        return call.name().equals("map") && type instanceof MapType
+                ? Constant.of(Vector.repeat(type, Map.of(), 1))
+                : null;
+    }
+
+    private static Arguments withElements(Arguments call, String exampleType) {
+        if (call.size() == 0) {
+            throw new UnsupportedFeatureException("Silt does not run " + call.name() + "() without a type. Write CAST("
+                    + call.name() + "() AS " + exampleType + "), with the type that you need.");
+        }
+        return call;
     }
 
     /** What a dot reaches: a struct's field, that field of each struct in an array, or a map's value. */

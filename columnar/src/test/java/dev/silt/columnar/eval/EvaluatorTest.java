@@ -152,7 +152,7 @@ class EvaluatorTest {
         assertThatThrownBy(() -> Evaluator.bind(column("idd").isNull(), SCHEMA))
                 .hasMessage("In idd IS NULL: There is no column \"idd\". The columns are: id, d, s.");
         assertThatThrownBy(() -> Evaluator.bind(call("frob", ID), SCHEMA))
-                .hasMessageEndingWith("Silt has no function \"frob\".");
+                .hasMessageContaining("Silt has no function \"frob\".");
         assertThatThrownBy(() -> Evaluator.bind(ID.equalTo("x"), SCHEMA))
                 .hasMessageEndingWith("\"x\" is not a BIGINT.");
         assertThatThrownBy(() -> Evaluator.bind(call("year"), SCHEMA))

@@ -93,7 +93,7 @@ select
     : SELECT (DISTINCT | ALL)? selectItem (',' selectItem)* (FROM relation (',' relation)*)? where?
         (GROUP BY keys+=expression (',' keys+=expression)*)? (HAVING having=expression)?
     ;
-selectItem : (anyName '.')* '*' | expression alias? ;
+selectItem : (anyName '.')* '*' (EXCEPT '(' paths ')')? | expression alias? ;
 where      : WHERE expression ;
 
 relation
@@ -230,7 +230,10 @@ STRING      : '\'' (~['\\] | '\\' . | '\'\'')* '\''
             | 'r"' ~'"'* '"' ;
 WORD options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
 QUOTED_NAME : '`' (~'`' | '``')+ '`' ;
-SKIPPED     : ([ \t\r\n\f\u00a0\ufeff]+ | '--' ~[\r\n]* | '/*' .*? '*/') -> skip ;
+SKIPPED     : ([ \t\r\n\f\u00a0\ufeff]+ | '--' ~[\r\n]* | BLOCK) -> skip ;
+
+// Spark nests comments, so one with a second /* inside would end elsewhere there. It is left to the parser to refuse.
+fragment BLOCK : '/*' (~[*/] | '*'+ ~[*/] | '/'+ ~[*/])* '*'+ '/' ;
 
 // Left to the parser, whose error names the place.
 OTHER : . ;

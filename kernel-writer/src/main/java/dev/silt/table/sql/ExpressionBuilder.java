@@ -106,6 +106,15 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
             test = value.in(all(in.expression()));
         } else if (context instanceof LikeContext like) {
             String name = like.RLIKE() != null ? "rlike" : like.kind.getText();
+            if (like.RLIKE() == null
+                    && like.ESCAPE() == null
+                    && like.value().operators.isEmpty()
+                    && like.value().operand(0).primary() instanceof FunctionContext list
+                    && Set.of("any", "some", "all")
+                            .contains(list.name().getText().toLowerCase(Locale.ROOT))
+                    && list.getSourceInterval().equals(like.value().getSourceInterval())) {
+                return quantifiedLike(name, value, list, negated);
+            }
             test = like.ESCAPE() == null
                     ? call(name, value, visit(like.value()))
                     : call(
@@ -123,6 +132,19 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
             return negated ? same : Expressions.not(same);
         }
         return negated ? Expressions.not(test) : test;
+    }
+
+    /** {@code LIKE ANY (patterns)} or {@code LIKE ALL (patterns)}. As in Spark, a NOT applies to each pattern. */
+    private Expression quantifiedLike(String operator, Expression value, FunctionContext list, boolean negated) {
+        if (list.expression().isEmpty() || list.DISTINCT() != null || list.FILTER() != null) {
+            throw SqlErrors.at(list.getStart(), "a list of patterns must follow");
+        }
+        List<Expression> tests = new ArrayList<>();
+        for (Expression pattern : all(list.expression())) {
+            Expression test = call(operator, value, pattern);
+            tests.add(negated ? Expressions.not(test) : test);
+        }
+        return list.name().getText().equalsIgnoreCase("all") ? Expressions.and(tests) : Expressions.or(tests);
     }
 
     @Override
@@ -262,8 +284,9 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
     public Expression visitFunction(FunctionContext context) {
         String name = Literals.name(context.name());
         if (context.star != null && !name.equalsIgnoreCase("count")) {
-            throw SqlErrors.unexpected(context.star);
+            throw SqlErrors.lacking(context.star, "* as an argument of " + name, "List the columns.");
         }
+        LackingFunctions.refuse(name, context.getStart());
         List<Expression> arguments = context.star != null ? List.of(Expressions.literal(1)) : all(context.expression());
         Call call =
                 new Call(name, context.DISTINCT() != null ? List.of(new Call(Query.DISTINCT, arguments)) : arguments);

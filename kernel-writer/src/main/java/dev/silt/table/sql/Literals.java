@@ -121,6 +121,7 @@ final class Literals {
             case "TIMESTAMP", "TIMESTAMP_LTZ" -> TimestampType.TIMESTAMP;
             case "TIMESTAMP_NTZ" -> TimestampNTZType.TIMESTAMP_NTZ;
             case "X" -> BinaryType.BINARY;
+            case "TIME" -> throw SqlErrors.lacking(typeName, "TIME values", "Use a string such as '09:30:00'.");
             default -> throw SqlErrors.unexpected(string);
         };
         try {

@@ -1,6 +1,7 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.ColumnPath;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +26,7 @@ public sealed interface Query {
             implements Query {
         /** All columns of a query. */
         public static Select all(Relation from, boolean distinct, Tail tail) {
-            return new Select(distinct, List.of(new Star(List.of())), from, null, List.of(), null, tail);
+            return new Select(distinct, List.of(new Star(List.of(), List.of())), from, null, List.of(), null, tail);
         }
     }
 
@@ -52,7 +53,8 @@ public sealed interface Query {
     /** An entry of a select list. */
     sealed interface Item {}
 
-    record Star(List<String> qualifier) implements Item {}
+    /** {@code qualifier.* EXCEPT (except)}, where either list may be empty. */
+    record Star(List<String> qualifier, List<ColumnPath> except) implements Item {}
 
     record Named(Expression value, String name) implements Item {}
 

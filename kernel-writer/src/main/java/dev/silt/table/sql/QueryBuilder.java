@@ -32,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 /** Turns the parse tree of a query into a {@link Query}. */
 final class QueryBuilder {
     private static final Set<String> FORMATS = Set.of(TableName.DELTA, "csv", "json", "parquet");
+    private static final Set<String> OTHER_FORMATS =
+            Set.of("avro", "binaryfile", "hudi", "iceberg", "orc", "text", "xml");
 
     private final ExpressionBuilder expressions;
 
@@ -73,12 +75,14 @@ final class QueryBuilder {
             TableName name = table(context.table());
             query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()), expressions.now());
             alias = name.qualifier();
-        } else if (context.WORD().getText().equalsIgnoreCase("range")
-                && context.expression().size() <= 3) {
+        } else if (!context.WORD().getText().equalsIgnoreCase("range")) {
+            throw LackingFunctions.inFrom(context.getStart());
+        } else if (context.expression().size() <= 3) {
             query = new Query.Range(
                     context.expression().stream().map(expressions::visit).toList());
         } else {
-            throw SqlErrors.at(context.getStart(), "the only function that gives rows is range(start, end, step)");
+            throw SqlErrors.lacking(
+                    context.getStart(), "range with a number of partitions", "Use range(start, end, step).");
         }
         return new Query.Relation(query, alias(context.alias(), alias), names(context.names()));
     }
@@ -104,6 +108,12 @@ final class QueryBuilder {
         }
         ColumnPath path = SqlReader.path(context.path());
         String format = path.names().get(0).toLowerCase(Locale.ROOT);
+        if (path.names().size() == 2
+                && OTHER_FORMATS.contains(format)
+                && context.getStop().getType() == SqlGrammarParser.QUOTED_NAME) {
+            throw SqlErrors.lacking(
+                    context.getStart(), "SQL on " + format + " files", "Export them as Parquet, CSV or JSON first.");
+        }
         return path.names().size() == 2 && FORMATS.contains(format)
                 ? new TableName(format, path.names().get(1))
                 : new TableName(null, path.toString());
@@ -154,7 +164,11 @@ final class QueryBuilder {
 
     private Query select(SelectContext context, Query.Tail tail) {
         if (context.relation().size() > 1) {
-            throw SqlErrors.leftToOthers(context.relation(1).getStart(), "joins");
+            Token second = context.relation(1).getStart();
+            ValuesContext first = context.relation(0).values();
+            throw first != null && first.alias() == null
+                    ? SqlErrors.lacking(second, LackingSyntax.BARE_VALUES, LackingSyntax.ROWS)
+                    : SqlErrors.lacking(second, "joins", LackingSyntax.JOINS);
         }
         return new Query.Select(
                 context.DISTINCT() != null,
@@ -170,7 +184,7 @@ final class QueryBuilder {
 
     private Query.Item item(SelectItemContext context) {
         if (context.expression() == null) {
-            return new Query.Star(context.anyName().stream().map(Literals::name).toList());
+            return new Query.Star(context.anyName().stream().map(Literals::name).toList(), paths(context.paths()));
         }
         Token first = context.getStart();
         // FROM may be a name elsewhere. Here it follows a comma too many.

@@ -25,9 +25,10 @@ final class SqlErrors {
                         : "unexpected " + (text.length() > CONTEXT ? text.substring(0, CONTEXT) + "..." : text));
     }
 
-    static SiltException leftToOthers(Token token, String feature) {
-        return new UnsupportedFeatureException("Silt does not run " + feature + " (at " + place(token)
-                + "). Query the table with an engine such as Spark, DuckDB, Trino or Athena.");
+    /** The error for a construct that Spark has and Silt lacks. {@code instead} is one or more whole sentences. */
+    static SiltException lacking(Token token, String construct, String instead) {
+        return new UnsupportedFeatureException(
+                "Silt does not run " + construct + " (at " + place(token) + "). " + instead);
     }
 
     static SiltException at(Token token, String problem) {

@@ -146,7 +146,9 @@ final class SqlReader {
                 int column,
                 String message,
                 RecognitionException cause) {
-            Keywords.refuseByName(((SqlGrammarParser) recognizer).getTokenStream(), (Token) symbol);
+            SqlGrammarParser parser = (SqlGrammarParser) recognizer;
+            boolean inStatement = parser.getInvokingContext(SqlGrammarParser.RULE_wholeStatement) != null;
+            LackingSyntax.refuse(parser.getTokenStream(), (Token) symbol, inStatement);
             throw SqlErrors.unexpected((Token) symbol);
         }
     }

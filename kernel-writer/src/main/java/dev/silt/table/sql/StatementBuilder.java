@@ -64,8 +64,11 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
             if (options.put(option.getStart().getType(), option) != null) {
                 throw SqlErrors.at(option.getStart(), "this clause is given twice");
             }
-            if (option.USING() != null) {
-                expect(option.WORD(), "DELTA");
+            if (option.USING() != null && !option.WORD().getText().equalsIgnoreCase("delta")) {
+                throw SqlErrors.lacking(
+                        option.getStart(),
+                        "tables USING " + option.WORD().getText(),
+                        "Write USING DELTA, or read files as in parquet.`path`.");
             }
         }
         if (context.REPLACE() != null && context.EXISTS() != null) {

@@ -106,9 +106,9 @@ final class TypeBuilder {
             case "TIMESTAMP_NTZ" -> TimestampNTZType.TIMESTAMP_NTZ;
             case "STRING" -> StringType.STRING;
             case "BINARY" -> BinaryType.BINARY;
-            default ->
-                throw SqlErrors.at(
-                        word, "Silt has no type " + word.getText() + (hasLength(type) ? "; use STRING" : ""));
+            case "CHAR", "CHARACTER", "VARCHAR", "TEXT", "TIME", "UUID", "VARIANT", "JSON" ->
+                throw SqlErrors.at(word, "Silt has no type " + word.getText() + "; use STRING");
+            default -> throw SqlErrors.at(word, "Silt has no type " + word.getText());
         };
         if (!type.NUMBER().isEmpty() && !(named instanceof DecimalType)) {
             throw SqlErrors.at(word, word.getText() + " takes no length");

@@ -101,7 +101,7 @@ class SqlTest {
             a = 'open; character 5: this ' is never closed.
             a = 300Y; character 5: this number does not fit in its type.
             a = DATE '2023-02-29'; character 10: this is not a DATE.
-            CAST(a AS TEXT); character 11: Silt has no type TEXT.
+            CAST(a AS TEXT); @character 11: Silt has no type TEXT; use STRING.@
             """)
     void anErrorPointsAtItsPlace(String text, String message) {
         assertThatThrownBy(() -> Sql.expression(text))

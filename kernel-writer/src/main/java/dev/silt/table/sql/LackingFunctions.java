@@ -1,0 +1,66 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import java.util.Locale;
+import java.util.Set;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * Spark's functions of many rows, or that give many, which Silt lacks. They are refused as they are read: taken for
+ * functions of one row, they would get some other part of the query blamed, such as a column that is not in GROUP BY.
+ */
+final class LackingFunctions {
+    private static final Set<String> AGGREGATES = Set.of("""
+            approx_count_distinct approx_percentile approx_top_k array_agg bit_and bit_or bit_xor bitmap_and_agg
+            bitmap_construct_agg bitmap_or_agg collect_list collect_set corr count_min_sketch covar_pop covar_samp
+            histogram_numeric hll_sketch_agg hll_union_agg kurtosis listagg median mode percentile percentile_approx
+            percentile_cont percentile_disc regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx
+            regr_sxy regr_syy schema_of_variant_agg skewness string_agg theta_intersection_agg theta_sketch_agg
+            theta_union_agg try_avg try_sum""".split("\\s"));
+    private static final Set<String> GENERATORS = Set.of(
+            "explode",
+            "explode_outer",
+            "inline",
+            "inline_outer",
+            "json_tuple",
+            "posexplode",
+            "posexplode_outer",
+            "stack");
+
+    private LackingFunctions() {}
+
+    /** Throws {@link UnsupportedFeatureException} if a call in an expression is of such a function. */
+    static void refuse(String function, Token place) {
+        String name = function.toLowerCase(Locale.ROOT);
+        if (AGGREGATES.contains(name)) {
+            String instead = switch (name) {
+                case "approx_count_distinct" -> "Use count(DISTINCT x).";
+                case "try_avg", "try_sum" -> "Use avg or sum, which fail on an overflow.";
+                default -> LackingSyntax.QUERY_ENGINE;
+            };
+            throw SqlErrors.lacking(place, "the aggregate " + name, instead);
+        }
+        if (GENERATORS.contains(name)) {
+            throw SqlErrors.lacking(place, name + ", which makes several rows of one", LackingSyntax.QUERY_ENGINE);
+        }
+        switch (name) {
+            case "rollup", "cube", "grouping", "grouping_id" ->
+                throw SqlErrors.lacking(place, name.toUpperCase(Locale.ROOT), LackingSyntax.SUBTOTALS);
+            case "window", "session_window" ->
+                throw SqlErrors.lacking(
+                        place, "time windows", "Group by an expression such as date_trunc('hour', ts).");
+            case "values" -> throw SqlErrors.lacking(place, "subqueries inside expressions", "List the values alone.");
+            default -> {}
+        }
+    }
+
+    /** The error for a function in FROM other than {@code range}. */
+    static SiltException inFrom(Token function) {
+        String name = function.getText().toLowerCase(Locale.ROOT);
+        String instead = name.startsWith("table_changes")
+                ? "Read the change data feed with silt changes, or with DeltaTable.changesFrom in Java."
+                : "The only function that gives rows is range(start, end, step). Read a file as in parquet.`path`.";
+        return SqlErrors.lacking(function, "the table function " + name, instead);
+    }
+}
