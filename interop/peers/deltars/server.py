@@ -1,6 +1,7 @@
 """The Python end of dev.silt.peer.Peer. dev.silt.peer.Wire describes the format."""
 
 import json
+import os
 import sys
 import time
 import traceback
@@ -33,3 +34,13 @@ def serve(commands: Mapping[str, Callable[..., Wire]]) -> None:
             traceback.print_exc()
             reply = [(string("error"), string(repr(error)))]
         print(json.dumps(entries(reply)), flush=True)
+
+
+def serve_or_run(commands: Mapping[str, Callable[..., Wire]], request: list[str]) -> None:
+    """Serves, unless the command line holds a request. Then it runs that one and ends the process."""
+    if not request:
+        serve(commands)
+        return
+    commands[request[0]](*request[1:])
+    # A JVM does not free its objects on the way out either.
+    os._exit(0)

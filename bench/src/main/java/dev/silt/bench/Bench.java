@@ -16,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,17 +24,21 @@ import picocli.CommandLine.Option;
 /** Runs each chosen job on each shape and engine that it applies to. */
 @Command(name = "bench/run", showDefaultValues = true, sortOptions = false)
 public final class Bench implements Callable<Integer> {
-    @Option(names = "--job", split = ",", description = "Soaks run only when named.")
-    private List<Job> jobs = Jobs.usual();
+    @Option(names = "--job", split = ",", description = "Jobs, or groups of them. Soaks run only when named.")
+    private List<String> jobNames = List.of("first-run", "library", "warm");
 
-    @Option(names = "--shape", split = ",")
-    private List<Shape> shapes = List.of(Shape.values());
+    @Option(names = "--shape", split = ",", description = "seed-N is drawn from the number N.")
+    private List<Shape> shapes = Stream.concat(Shape.FIXED.stream(), Stream.of(Shape.drawn(1), Shape.drawn(2)))
+            .toList();
 
     @Option(names = "--engine", split = ",")
     private List<Engine> engines = List.of(Engine.values());
 
-    @Option(names = "--runs", description = "Timed runs of each job. A slow peer gets fewer.")
+    @Option(names = "--runs", description = "The most timed runs of each job.")
     private int runs = 5;
+
+    @Option(names = "--seconds", description = "A job's warm-ups stop once they add up to this, as do its timed runs.")
+    private double seconds = 10;
 
     @Option(names = "--scale", description = "Multiplies the number of rows and commits.")
     private double scale = 1;
@@ -47,17 +52,32 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--help", usageHelp = true)
     boolean help;
 
-    private Bench() {}
+    private final String command;
+
+    private Bench(String[] arguments) {
+        command = ("bench/run " + String.join(" ", arguments)).strip();
+    }
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Bench())
-                .registerConverter(Job.class, Jobs::named)
+        System.exit(new CommandLine(new Bench(arguments))
+                .registerConverter(Shape.class, Shape::named)
                 .execute(arguments));
     }
 
     @Override
     public Integer call() throws IOException, SQLException {
-        Settings settings = new Settings(Files.createDirectories(folder.toAbsolutePath()), scale, runs, siltOptions);
+        List<Job> jobs;
+        try {
+            jobs = jobNames.stream()
+                    .flatMap(name -> Jobs.named(name).stream())
+                    .distinct()
+                    .toList();
+        } catch (IllegalArgumentException e) {
+            System.err.println(e.getMessage());
+            return CommandLine.ExitCode.USAGE;
+        }
+        Settings settings =
+                new Settings(Files.createDirectories(folder.toAbsolutePath()), scale, runs, seconds, siltOptions);
         Report report = new Report(settings);
         try (Checker checker = new Checker(settings.folder())) {
             for (Shape shape : shapes) {
@@ -65,7 +85,7 @@ public final class Bench implements Callable<Integer> {
                 for (Engine engine : engines) {
                     try (Trial trial = new Trial(engine, shape, settings, inputs, checker)) {
                         for (Job job : jobs) {
-                            if (job.shapes().contains(shape) && job.engines().contains(engine)) {
+                            if (job.appliesTo(shape, engine)) {
                                 run(job, trial, report);
                             }
                         }
@@ -74,7 +94,7 @@ public final class Bench implements Callable<Integer> {
                 }
             }
         }
-        System.out.print(report.markdown());
+        System.out.print(report.markdown(command));
         return report.failed() ? 1 : 0;
     }
 
@@ -88,7 +108,7 @@ public final class Bench implements Callable<Integer> {
                         trial.shape(),
                         trial.engine(),
                         result.median());
-                report.add(trial.shape(), trial.engine(), result);
+                report.add(job.group(), trial.shape(), trial.engine(), result);
             }
         } catch (IOException | RuntimeException e) {
             String failure = job.name() + ", " + trial.shape() + ", " + trial.engine() + ": " + e;

@@ -1,39 +1,47 @@
 package dev.silt.bench;
 
+import dev.silt.bench.job.Job;
 import dev.silt.bench.shape.Shape;
 import dev.silt.bench.trial.Engine;
 import dev.silt.bench.trial.Result;
 import dev.silt.bench.trial.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** The results as Markdown: Silt against the best peers, then every measurement. */
+/** The results as Markdown: sections of the benchmarks page, then every measurement. */
 final class Report {
     private final Settings settings;
-    private final Map<String, Map<Shape, Map<Engine, Result>>> results = new LinkedHashMap<>();
-    private final Map<Engine, String> versions = new EnumMap<>(Engine.class);
+    private final Map<String, Comparison> sections = new LinkedHashMap<>();
+    private final List<String> measurements = new ArrayList<>();
+    private final Map<String, String> versions = new LinkedHashMap<>();
     private final List<String> failures = new ArrayList<>();
 
     Report(Settings settings) {
         this.settings = settings;
     }
 
-    void add(Shape shape, Engine engine, Result result) {
-        results.computeIfAbsent(result.name(), name -> new EnumMap<>(Shape.class))
-                .computeIfAbsent(shape, key -> new EnumMap<>(Engine.class))
-                .put(engine, result);
+    void add(Job.Group group, Shape shape, Engine engine, Result result) {
+        sections.computeIfAbsent(heading(group, shape), heading -> new Comparison())
+                .add(shape, engine, result);
+        measurements.add(line(
+                group,
+                result.name(),
+                shape,
+                engine,
+                String.format(Locale.ROOT, "%.3g", result.median()),
+                result.seconds().size(),
+                megabytes(result.bytes()),
+                megabytes(result.peakBytes()),
+                result.note()));
     }
 
     void addVersion(Engine engine, String version) {
-        versions.put(engine, version);
+        versions.put(engine.product(), version);
     }
 
     void addFailure(String failure) {
@@ -44,70 +52,46 @@ final class Report {
         return !failures.isEmpty();
     }
 
-    String markdown() {
-        List<String> summary =
-                header("Job", "Shape", "Silt s", "Fastest peer s", "Silt's speed", "Silt MB", "Smallest peer MB");
-        List<String> detail =
-                header("Job", "Shape", "Engine", "Median s", "Runs", "Speed", "MB", "Peak memory MB", "Note");
-        results.forEach((name, shapes) -> shapes.forEach((shape, engines) -> {
-            Optional<Map.Entry<Engine, Result>> fastest = bestPeer(engines, Comparator.comparing(Result::median));
-            engines.forEach((engine, result) -> detail.add(line(
-                    name,
-                    shape,
-                    engine,
-                    seconds(result),
-                    result.seconds().size(),
-                    fastest.map(peer -> speed(result, peer.getValue())).orElse(""),
-                    megabytes(result.bytes()),
-                    megabytes(result.peakBytes()),
-                    result.note())));
-            Result silt = engines.get(Engine.SILT);
-            if (silt != null && fastest.isPresent()) {
-                Map.Entry<Engine, Result> smallest =
-                        bestPeer(engines, Comparator.comparing(Result::bytes)).orElseThrow();
-                summary.add(line(
-                        name,
-                        shape,
-                        seconds(silt),
-                        seconds(fastest.get().getValue()) + " (" + fastest.get().getKey() + ")",
-                        speed(silt, fastest.get().getValue()),
-                        megabytes(silt.bytes()),
-                        silt.bytes() == 0
-                                ? ""
-                                : megabytes(smallest.getValue().bytes()) + " (" + smallest.getKey() + ")"));
-            }
-        }));
-        List<String> lines = summary.size() > 3 ? summary : new ArrayList<>();
-        lines.addAll(detail);
+    /** The report of a run that {@code command} started. */
+    String markdown(String command) {
+        List<String> lines = new ArrayList<>();
+        sections.forEach((heading, comparison) -> {
+            String means = comparison.shapes().size() == 1
+                    ? ""
+                    : comparison.shapes().stream()
+                            .map(shape -> "`" + shape + "`")
+                            .collect(Collectors.joining(", ", " Figures are geometric means over ", "."));
+            lines.addAll(List.of(heading, "", "`" + command + "`, from one run." + means, ""));
+            lines.addAll(comparison.markdown());
+            lines.add("");
+        });
+        lines.addAll(List.of("### Every measurement", ""));
+        lines.addAll(header("Group", "Job", "Shape", "Engine", "Median s", "Runs", "MB", "Peak MB", "Note"));
+        lines.addAll(measurements);
         lines.add("");
-        lines.add("Speed is the fastest peer's time divided by the engine's. Scale " + settings.scale() + ", "
-                + Runtime.getRuntime().availableProcessors() + " cores, Java " + Runtime.version() + ".");
+        lines.add("Scale " + settings.scale() + ", " + Runtime.getRuntime().availableProcessors() + " cores, Java "
+                + Runtime.version() + ".");
         lines.add("");
-        versions.forEach((engine, version) -> lines.add("- " + engine + " " + version));
+        versions.forEach((product, version) -> lines.add("- " + product + " " + version));
         failures.forEach(failure -> lines.add("- FAILED: " + failure));
         return String.join("\n", lines) + "\n";
     }
 
-    private static Optional<Map.Entry<Engine, Result>> bestPeer(Map<Engine, Result> engines, Comparator<Result> order) {
-        return engines.entrySet().stream()
-                .filter(entry -> entry.getKey() != Engine.SILT)
-                .min(Map.Entry.comparingByValue(order));
+    static List<String> header(Object... titles) {
+        return List.of(line(titles), "|" + "---|".repeat(titles.length));
     }
 
-    private static List<String> header(Object... titles) {
-        return new ArrayList<>(List.of("", line(titles), "|" + "---|".repeat(titles.length)));
-    }
-
-    private static String line(Object... cells) {
+    static String line(Object... cells) {
         return Arrays.stream(cells).map(Object::toString).collect(Collectors.joining(" | ", "| ", " |"));
     }
 
-    private static String seconds(Result result) {
-        return String.format(Locale.ROOT, "%.3g", result.median());
-    }
-
-    private static String speed(Result result, Result peer) {
-        return String.format(Locale.ROOT, "%.2fx", peer.median() / result.median());
+    private static String heading(Job.Group group, Shape shape) {
+        return switch (group) {
+            case FIRST_RUN -> Chart.FIRST_RUN;
+            case LIBRARY -> "### The library's first run";
+            case WARM -> Chart.WARM_ON + (shape.isDrawn() ? "drawn shapes" : shape);
+            case SOAK -> "### Soaks";
+        };
     }
 
     private static String megabytes(long bytes) {

@@ -20,7 +20,7 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /** Encodes and decodes one column, without compression. Between them the columns use each encoding. */
 public class ParquetBenchmark extends InnerLoop {
-    @Param({"IOT.ts", "IOT.device_id", "IOT.humidity", "LINEITEM.l_partkey", "LOGS.message", "LOGS.attributes"})
+    @Param({"iot.ts", "iot.device_id", "iot.humidity", "lineitem.l_partkey", "logs.message", "logs.attributes"})
     public String column = "";
 
     private List<Batch> batches = List.of();
@@ -29,7 +29,7 @@ public class ParquetBenchmark extends InnerLoop {
     @Setup
     public void setUp() {
         int dot = column.indexOf('.');
-        Shape shape = Shape.valueOf(column.substring(0, dot));
+        Shape shape = Shape.named(column.substring(0, dot));
         String name = column.substring(dot + 1);
         StructType schema = new StructType(List.of(shape.schema().get(name)));
         batches = shape.batches(ROWS).stream()

@@ -15,19 +15,21 @@ import org.openjdk.jmh.infra.Blackhole;
 
 /** Puts whole rows in the order of a shape's sorted write, in memory. */
 public class SortBenchmark extends InnerLoop {
-    @Param({"IOT", "LINEITEM", "LOGS"})
-    public Shape shape = Shape.IOT;
+    @Param({"iot", "lineitem", "logs"})
+    public String shape = "";
 
     private List<Batch> batches = List.of();
+    private List<String> sortColumns = List.of();
 
     @Setup
     public void setUp() {
-        batches = shape.batches(ROWS);
+        batches = Shape.named(shape).batches(ROWS);
+        sortColumns = Shape.named(shape).sortColumns();
     }
 
     @Benchmark
     public void sort(Blackhole blackhole) {
-        List<SortKey> keys = shape.sortColumns().stream()
+        List<SortKey> keys = sortColumns.stream()
                 .map(name -> SortKey.ascending(ColumnPath.of(name)))
                 .toList();
         try (Resources resources = Resources.defaults();

@@ -20,14 +20,12 @@ final class Commits {
         int window = (int) Math.max(2, WINDOW * trial.scale());
         Peer worker = trial.holding("load", ROWS);
         Path table = trial.path("commits");
-        String name = "Commit " + ROWS + " rows, ";
+        String name = "Commit, ";
+        trial.warmUp(2 * window, target -> worker.call("append", target).seconds());
         if (trial.engine() == Engine.SPARK) {
             List<Double> seconds = append(worker, table, Math.max(1, window / 5));
             requireRows(trial, table, seconds.size());
             return List.of(trial.result(name + "first " + window, seconds, List.of()));
-        }
-        if (trial.engine().isJvm()) {
-            append(worker, trial.path("commits-warm-up"), 2 * window);
         }
         List<Result> results = new ArrayList<>();
         List<Double> seconds = append(worker, table, 10 * window);

@@ -13,16 +13,21 @@ import java.util.Locale;
 final class Maintenance {
     private static final long COMPACTED_BYTES = 128 << 20;
     private static final long ZORDERED_BYTES = 4 << 20;
-    private static final List<String> ZORDER_COLUMNS = List.of("device_id", "temperature");
 
     private Maintenance() {}
 
     static List<Result> compact(Trial trial) throws IOException {
-        return List.of(run(trial, trial.start(), "Compact 1,000 files", trial.rows(), List.of(), false));
+        return List.of(run(trial, trial.start(), "Compact", trial.rows(), List.of(), false));
     }
 
     static List<Result> zOrder(Trial trial) throws IOException {
-        return List.of(run(trial, trial.start(), "Z-order 1,000 files", trial.rows(), ZORDER_COLUMNS, false));
+        return List.of(run(
+                trial,
+                trial.start(),
+                "Z-order",
+                trial.rows(),
+                trial.shape().edits().zOrderColumns(),
+                false));
     }
 
     /** Both on far more rows than the heap holds. */
@@ -31,7 +36,18 @@ final class Maintenance {
         String size = " " + rows + " rows in a 256 MiB heap";
         return List.of(
                 run(trial, trial.start("-Xmx256m"), "Compact" + size, rows, List.of(), true),
-                run(trial, trial.start("-Xmx256m"), "Z-order" + size, rows, ZORDER_COLUMNS, true));
+                run(
+                        trial,
+                        trial.start("-Xmx256m"),
+                        "Z-order" + size,
+                        rows,
+                        trial.shape().edits().zOrderColumns(),
+                        true));
+    }
+
+    /** Where a rewrite leaves a table's rows. An engine with no log cannot replace files, so it copies them. */
+    static Path rewritten(Trial trial, Path table) {
+        return trial.engine().keepsLog() ? table : table.resolve("compacted");
     }
 
     private static Result run(Trial trial, Peer worker, String name, long rows, List<String> columns, boolean once)
@@ -45,8 +61,7 @@ final class Maintenance {
                     .seconds();
         };
         List<Double> seconds = once ? List.of(run.seconds(table)) : trial.time(table, run);
-        List<Path> files =
-                Writes.checkedFiles(trial, trial.engine().keepsLog() ? table : table.resolve("compacted"), rows);
+        List<Path> files = Writes.checkedFiles(trial, rewritten(trial, table), rows);
         Result result = trial.result(name, seconds, files);
         if (columns.isEmpty()) {
             return result;

@@ -1,6 +1,5 @@
 package dev.silt.bench.job;
 
-import dev.silt.bench.trial.Engine;
 import dev.silt.bench.trial.Result;
 import dev.silt.bench.trial.Trial;
 import dev.silt.peer.Peer;
@@ -34,11 +33,7 @@ final class RemoteCompaction {
                 SiltContext.defaults().withStorageOptions(Minio.endpoint().options());
         try (FaultyProxy proxy = new FaultyProxy(Minio.endpoint())) {
             proxy.delayEachRequest(DELAY);
-            Peer worker = trial.start(process -> {
-                // This version of delta-rs has no conditional put, and nobody else writes here.
-                proxy.endpoint().configure(process).environment().put("AWS_S3_ALLOW_UNSAFE_RENAME", "true");
-                return process;
-            });
+            Peer worker = trial.start(proxy.endpoint()::configure);
             Trial.Run run = target -> {
                 DeltaTable table = DeltaTable.at(Minio.newLocation("s3"), direct);
                 List<String> paths = new ArrayList<>(List.of("_delta_log/_last_checkpoint"));
@@ -57,14 +52,13 @@ final class RemoteCompaction {
                 return seconds;
             };
             Path compacted = trial.path("s3-compacted");
-            List<Double> seconds =
-                    trial.engine() == Engine.SILT ? trial.time(compacted, run) : List.of(run.seconds(compacted));
+            List<Double> seconds = trial.time(compacted, run);
             List<Path> files;
             try (Stream<Path> found = Files.list(compacted)) {
                 files = found.toList();
             }
             trial.checker().requireRows(files, trial.inputs().query(rows));
-            Result result = trial.result("Compact 1,000 files, 30 ms a request", seconds, files);
+            Result result = trial.result("Compact on S3, 30 ms a request", seconds, files);
             return List.of(new Result(
                     result.name(),
                     seconds,

@@ -1,6 +1,5 @@
 package dev.silt.bench.job;
 
-import dev.silt.bench.trial.Engine;
 import dev.silt.bench.trial.Result;
 import dev.silt.bench.trial.Trial;
 import dev.silt.peer.Peer;
@@ -16,7 +15,6 @@ import java.util.List;
 final class Statements {
     private static final Path SCRIPT = Path.of("examples", "tutorial", "tutorial.sql");
     private static final String EXPECTED = "-- = ";
-    private static final int SPARK_WARM_UP_RUNS = 3;
     private static final long TUTORIAL_ROWS = 100_000;
     private static final long TUTORIAL_STEP_MICROS = 30_000_000;
 
@@ -42,9 +40,6 @@ final class Statements {
                     find(statements, name).replace(" VERSION AS OF 2", "").replace(";", "");
             String query = report.replace("FROM iot", "FROM delta.`" + table + "`");
             List<List<String>> expected = trial.checker().query(report, "iot", trial.dataFiles(table));
-            for (int i = 0; trial.engine() == Engine.SPARK && i < SPARK_WARM_UP_RUNS; i++) {
-                worker.call("sql", query);
-            }
             List<Double> seconds = trial.time(trial.path("unused"), unused -> {
                 Peer.Reply reply = worker.call("sql", query);
                 require(query, devicesAndMeans(rows(reply)), devicesAndMeans(expected));
@@ -57,7 +52,7 @@ final class Statements {
 
     /** From starting a process until it has run the whole script. Every query's rows are checked. */
     static List<Result> tutorial(Trial trial) throws IOException {
-        List<Double> seconds = trial.time(trial.path("tutorial"), lake -> {
+        List<Double> seconds = trial.timeCold(trial.path("tutorial"), lake -> {
             List<String> statements = statements(lake);
             trial.stop();
             long start = System.nanoTime();

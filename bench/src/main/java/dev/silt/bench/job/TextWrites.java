@@ -1,47 +1,40 @@
 package dev.silt.bench.job;
 
-import dev.silt.bench.shape.Shape;
 import dev.silt.bench.trial.Result;
+import dev.silt.bench.trial.TextFormat;
 import dev.silt.bench.trial.Trial;
 import dev.silt.peer.Peer;
-import io.delta.kernel.types.StructField;
-import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 
-/** A text file of iot rows into a table. Every engine is told the schema. */
+/** A text file into a table. Every engine is told the schema. */
 final class TextWrites {
     private static final double SHARE_OF_ROWS = 0.3;
-    private static final String WITH_ISO_TIMES =
-            "SELECT * REPLACE (strftime(make_timestamp(epoch_us(ts)), '%Y-%m-%dT%H:%M:%S.%gZ') AS ts) FROM ";
 
     private TextWrites() {}
 
     static List<Result> jsonLines(Trial trial) throws IOException {
-        return write(trial, "JSON Lines", "jsonl", "*", Shape.IOT.schema());
+        return write(trial, TextFormat.JSON_LINES);
     }
 
     static List<Result> csv(Trial trial) throws IOException {
-        List<StructField> fields = new ArrayList<>(Shape.IOT.schema().fields());
-        fields.addAll(((StructType) fields.remove(fields.size() - 1).getDataType()).fields());
-        return write(trial, "CSV", "csv", "* EXCLUDE (location), location.*", new StructType(fields));
+        return write(trial, TextFormat.CSV);
     }
 
-    private static List<Result> write(Trial trial, String name, String format, String columns, StructType schema)
-            throws IOException {
-        long rows = Shape.IOT.rows(trial.scale() * SHARE_OF_ROWS);
-        String query = "SELECT " + columns + " " + trial.inputs().query(rows);
-        Path file = trial.inputs().text(rows, format, WITH_ISO_TIMES + "(" + query + ")");
+    private static List<Result> write(Trial trial, TextFormat format) throws IOException {
+        long rows = trial.shape().rows(trial.scale() * SHARE_OF_ROWS);
+        Path file = trial.inputs().text(rows, format);
+        String schema = format.schema(trial.shape().schema()).toJson();
+        Path schemaForPeers = trial.inputs().textSchema(rows, format);
         Peer worker = trial.start();
-        Path table = trial.path(format);
+        Path table = trial.path("text");
         List<Double> seconds = trial.time(
                 table,
-                target -> worker.call(format, target, file, schema.toJson(), query)
+                target -> worker.call("write-text", target, file, schema, schemaForPeers)
                         .seconds());
         List<Path> files = trial.dataFiles(table);
-        trial.checker().requireRows(files, query);
-        return List.of(trial.result(name, seconds, files));
+        trial.checker().requireRows(files, trial.inputs().textQuery(rows, format));
+        return List.of(trial.result(format.title(), seconds, files));
     }
 }

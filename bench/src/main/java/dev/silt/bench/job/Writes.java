@@ -70,7 +70,7 @@ final class Writes {
     static List<Result> soak(Trial trial) throws IOException {
         long rows = SOAK_TIMES * trial.rows();
         Peer worker = trial.start("-Xmx256m");
-        worker.call("stream", trial.shape().name(), rows);
+        worker.call("stream", trial.shape(), rows);
         Path table = trial.path("sort-soak");
         List<Double> seconds = List.of(sortedWrite(worker, trial.shape(), table));
         String name = "Sorted write of " + rows + " streamed rows in a 256 MiB heap";

@@ -7,9 +7,22 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Readings from a fleet of sensors, in the order they arrive. */
 final class Iot extends Generator {
+    static final Edits EDITS = new Edits(
+            "event_id",
+            "event_id + 10000000000",
+            "temperature + 1 AS temperature",
+            List.of("device_id", "temperature"),
+            "device_id = 'dev_50042'",
+            IntStream.range(0, 100)
+                    .mapToObj(i -> "'dev_" + (i * 1000 + 42) + "'")
+                    .collect(Collectors.joining(", ", "device_id IN (", ")")));
+
     private static final int DEVICES = 100_000;
     private static final StructType SCHEMA = new StructType()
             .add("event_id", LongType.LONG)

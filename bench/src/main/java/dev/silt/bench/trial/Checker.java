@@ -1,6 +1,5 @@
 package dev.silt.bench.trial;
 
-import dev.silt.bench.worker.DuckDb;
 import dev.silt.peer.Commands;
 import dev.silt.peer.Peer;
 import java.io.IOException;
@@ -19,6 +18,8 @@ public final class Checker implements AutoCloseable {
 
     public Checker(Path folder) {
         duckDb.execute("SET temp_directory = " + DuckDb.quote(folder.resolve("duckdb")));
+        // A peer may infer that times have no zone.
+        duckDb.execute("SET TimeZone = 'UTC'");
         kernel = new Peer(
                 Commands.kernel("KernelReader", List.of("-XX:TieredStopAtLevel=1")), folder.resolve("checker.log"));
         // Waiting for an answer keeps its start out of the first timing.

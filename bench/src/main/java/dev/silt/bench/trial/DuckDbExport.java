@@ -1,6 +1,5 @@
 package dev.silt.bench.trial;
 
-import dev.silt.bench.worker.DuckDb;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.BytesVector;
@@ -10,8 +9,10 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
+import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -63,6 +64,8 @@ final class DuckDbExport {
         for (Vector field : struct.fields()) {
             if (field.isNull(row)) {
                 appender.appendNull();
+            } else if (field.type() instanceof DecimalType) {
+                appender.append((BigDecimal) field.get(row));
             } else if (field instanceof LongVector longs) {
                 appendLong(appender, longs, row);
             } else if (field instanceof BytesVector strings) {
@@ -88,7 +91,6 @@ final class DuckDbExport {
             case DOUBLE -> appender.append(vector.getDouble(row));
             case DATE -> appender.appendEpochDays((int) value);
             case TIMESTAMP -> appender.appendEpochMicros(value);
-            case DECIMAL -> appender.appendDecimal(value);
             default -> throw new IllegalArgumentException("No shape has a column of " + vector.type() + ".");
         }
     }

@@ -4,44 +4,58 @@ import dev.silt.peer.Commands;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The engines under test, and how their programs are started. */
 public enum Engine {
-    SILT,
+    SILT("Silt"),
     /** DuckDB with its default Parquet encodings. */
-    DUCKDB_V1,
+    DUCKDB_V1("DuckDB"),
     /** DuckDB with the DELTA and BYTE_STREAM_SPLIT encodings too. */
-    DUCKDB_V2,
+    DUCKDB_V2("DuckDB"),
     /** The same in row groups of a million rows, which is slower and gives smaller files. */
-    DUCKDB_V2_1M,
-    DELTA_RS,
-    SPARK,
-    KERNEL;
+    DUCKDB_V2_1M("DuckDB"),
+    POLARS("Polars"),
+    DELTA_RS("delta-rs"),
+    SPARK("Spark"),
+    KERNEL("Kernel");
 
     /** The JVM options of Spark and Kernel, which Silt gets too when it holds the same Java objects. */
     static final List<String> LARGE_HEAP = List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC");
 
-    private static final Path DELTA_RS_SCRIPTS = Path.of("interop", "peers", "deltars");
+    private static final Path SCRIPTS = Path.of("interop", "peers", "deltars");
+
+    private final String product;
+
+    Engine(String product) {
+        this.product = product;
+    }
+
+    /** The name that its makers use, which all settings of one engine share. */
+    public String product() {
+        return product;
+    }
 
     public boolean isJvm() {
         return this == SILT || this == SPARK || this == KERNEL;
     }
 
-    /** DuckDB writes bare Parquet files. */
+    /** DuckDB and Polars write bare Parquet files. */
     public boolean keepsLog() {
         return this == DELTA_RS || isJvm();
     }
 
-    /** The program that answers the jobs' requests. */
+    /** The program that answers the jobs' requests. One in Python runs a request that follows it, and ends. */
     List<String> worker(List<String> jvmOptions) {
         return switch (this) {
             case SILT -> own("SiltWorker", jvmOptions);
-            case DUCKDB_V1 -> duckDb("PARQUET_VERSION V1");
-            case DUCKDB_V2 -> duckDb("PARQUET_VERSION V2");
-            case DUCKDB_V2_1M -> duckDb("PARQUET_VERSION V2, ROW_GROUP_SIZE 1000000");
-            case DELTA_RS -> python("worker.py");
-            case SPARK -> Commands.spark("SparkWorker", LARGE_HEAP);
-            case KERNEL -> Commands.kernel("KernelWorker", LARGE_HEAP);
+            case DUCKDB_V1 -> python("duckdb_worker.py", "PARQUET_VERSION V1");
+            case DUCKDB_V2 -> python("duckdb_worker.py", "PARQUET_VERSION V2");
+            case DUCKDB_V2_1M -> python("duckdb_worker.py", "PARQUET_VERSION V2, ROW_GROUP_SIZE 1000000");
+            case POLARS -> python("polars_worker.py");
+            case DELTA_RS -> python("deltars_worker.py");
+            case SPARK -> Commands.spark("SparkWorker", jvmOptions);
+            case KERNEL -> Commands.kernel("KernelWorker", jvmOptions);
         };
     }
 
@@ -52,7 +66,7 @@ public enum Engine {
             case DELTA_RS -> python("first_commit.py");
             case SPARK -> Commands.spark("SparkFirstCommit", jvmOptions);
             case KERNEL -> Commands.kernel("KernelFirstCommit", jvmOptions);
-            case DUCKDB_V1, DUCKDB_V2, DUCKDB_V2_1M -> throw new IllegalStateException("DuckDB makes no commits.");
+            default -> throw new IllegalStateException(product + " makes no commits.");
         };
     }
 
@@ -61,15 +75,13 @@ public enum Engine {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');
     }
 
-    private static List<String> own(String program, List<String> jvmOptions) {
+    static List<String> own(String program, List<String> jvmOptions) {
         return Commands.java(System.getProperty("java.class.path"), "dev.silt.bench.worker." + program, jvmOptions);
     }
 
-    private static List<String> duckDb(String copyOptions) {
-        return own("DuckDbWorker", List.of("-Dcopy.options=" + copyOptions));
-    }
-
-    private static List<String> python(String script) {
-        return Commands.python("SILT_DELTARS_TIMING", DELTA_RS_SCRIPTS.resolve(script));
+    static List<String> python(String script, String... arguments) {
+        return Stream.concat(
+                        Commands.python("SILT_DELTARS_CHECK", SCRIPTS.resolve(script)).stream(), Stream.of(arguments))
+                .toList();
     }
 }

@@ -7,10 +7,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
@@ -19,8 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One engine's turn at one shape. It has one process at a time, and a folder that is emptied at the end. */
 public final class Trial implements AutoCloseable {
-    private static final int SILT_WARM_UP_RUNS = 6;
-    private static final double PEER_SECONDS = 4;
+    private static final int WARM_UP_RUNS = 6;
 
     private final Engine engine;
     private final Shape shape;
@@ -65,6 +62,10 @@ public final class Trial implements AutoCloseable {
         return shape.rows(settings.scale());
     }
 
+    Settings settings() {
+        return settings;
+    }
+
     public Inputs inputs() {
         return inputs;
     }
@@ -88,51 +89,65 @@ public final class Trial implements AutoCloseable {
 
     /** The same, with changes to the process's environment. */
     public Peer start(UnaryOperator<ProcessBuilder> changes, String... jvmOptions) throws IOException {
-        stop();
         List<String> options = new ArrayList<>(List.of(jvmOptions));
         options.addAll(settings.siltOptions());
+        return start(engine.worker(engine == Engine.SILT ? options : Engine.LARGE_HEAP), changes);
+    }
+
+    Peer start(List<String> command, UnaryOperator<ProcessBuilder> changes) throws IOException {
+        stop();
         worker = new Peer(
-                changes.apply(Commands.process(engine.worker(options))),
-                settings.folder().resolve(engine + ".log"));
+                changes.apply(Commands.process(command)), settings.folder().resolve(engine + ".log"));
         version = worker.call("version").value().toString();
         return worker;
     }
 
     /** The engine with rows in its memory, put there by the request {@code load} or {@code load-records}. */
     public Peer holding(String request, long rows) throws IOException {
-        List<Object> load =
-                List.of(request, inputs.parquet(rows), shape.schema().toJson(), shape.name(), rows);
+        List<Object> load = loadRequest(request, rows);
         if (worker != null && loaded.equals(load)) {
             return worker;
         }
         Peer fresh = request.equals("load-records") ? start(Engine.LARGE_HEAP.toArray(new String[0])) : start();
         fresh.call(load.toArray());
-        if (engine == Engine.SPARK || engine == Engine.KERNEL) {
-            // Whole runs would take these too long.
-            delete(path("warm-up"));
-            fresh.call("warm-up", path("warm-up"));
-        }
         loaded = load;
         return fresh;
     }
 
-    /** Times a run several times over, and leaves the last run's table. */
+    List<Object> loadRequest(String request, long rows) throws IOException {
+        return List.of(request, inputs.parquet(rows), shape.schema().toJson(), shape, rows);
+    }
+
+    /** Times a run several times over after untimed ones, and leaves the last run's table. */
     public List<Double> time(Path table, Run run) throws IOException {
         resetPeak();
+        repeat(WARM_UP_RUNS, table, run);
+        return repeat(settings.runs(), table, run);
+    }
+
+    /** The same with no untimed runs, for a run that starts a process of its own. */
+    public List<Double> timeCold(Path table, Run run) throws IOException {
+        return repeat(settings.runs(), table, run);
+    }
+
+    /** Makes {@code most} untimed runs on one table, or as many as the time for warm-ups allows. */
+    public void warmUp(int most, Run run) throws IOException {
+        Path table = path(UUID.randomUUID().toString());
         List<Double> times = new ArrayList<>();
-        double total = 0;
-        int warmUps = engine == Engine.SILT ? SILT_WARM_UP_RUNS : engine.isJvm() ? 0 : 1;
-        for (int i = -warmUps; i < settings.runs() && (engine == Engine.SILT || total < PEER_SECONDS); i++) {
+        while (settings.allowsAnother(times, most)) {
+            times.add(run.seconds(table));
+        }
+    }
+
+    private List<Double> repeat(int most, Path table, Run run) throws IOException {
+        List<Double> times = new ArrayList<>();
+        while (settings.allowsAnother(times, most)) {
             // Each run has a new name, because engines remember the tables they have seen.
             Path attempt = path(UUID.randomUUID().toString());
-            double seconds = run.seconds(attempt);
+            times.add(run.seconds(attempt));
             delete(table);
             if (Files.exists(attempt)) {
                 Files.move(attempt, table);
-            }
-            if (i >= 0) {
-                times.add(seconds);
-                total += seconds;
             }
         }
         return times;
@@ -149,20 +164,7 @@ public final class Trial implements AutoCloseable {
 
     /** A result with the peak memory since the last timing began. */
     public Result result(String name, List<Double> seconds, List<Path> files) throws IOException {
-        long[] sizes = files.stream()
-                .mapToLong(file -> file.toFile().length())
-                .sorted()
-                .toArray();
-        String note = sizes.length < 2
-                ? ""
-                : String.format(
-                        Locale.ROOT,
-                        "%d files of %.1f to %.1f MiB, median %.1f",
-                        sizes.length,
-                        sizes[0] / 0x1p20,
-                        sizes[sizes.length - 1] / 0x1p20,
-                        sizes[sizes.length / 2] / 0x1p20);
-        return new Result(name, seconds, Arrays.stream(sizes).sum(), peakBytes(), note);
+        return Result.of(name, seconds, files, peakBytes());
     }
 
     public void stop() throws IOException {
@@ -186,7 +188,7 @@ public final class Trial implements AutoCloseable {
         }
     }
 
-    private long peakBytes() throws IOException {
+    long peakBytes() throws IOException {
         Optional<Path> status = processFile("status");
         return status.isEmpty()
                 ? 0

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /** Silt's side of the benchmarks, through its public API and with its defaults. */
 public final class SiltWorker {
     private final Map<String, DeltaTable> tables = new HashMap<>();
-    private final SqlSession session = new SqlSession();
+    private @Nullable SqlSession session;
     private @Nullable Input input;
     private List<Reading> readings = List.of();
 
@@ -42,10 +42,10 @@ public final class SiltWorker {
             case "version" -> {
                 return String.valueOf(SiltWorker.class.getPackage().getImplementationVersion());
             }
-            case "load" -> hold(Shape.valueOf(request.get(3)).batches(Long.parseLong(request.get(4))));
+            case "load" -> hold(Shape.named(request.get(3)).batches(Long.parseLong(request.get(4))));
             case "load-records" -> readings = Reading.list(Long.parseLong(request.get(4)));
             case "stream" ->
-                input = (target, resources) -> Shape.valueOf(request.get(1)).stream(Long.parseLong(request.get(2)));
+                input = (target, resources) -> Shape.named(request.get(1)).stream(Long.parseLong(request.get(2)));
             case "scan" -> {
                 return scan(request.get(1));
             }
@@ -71,7 +71,7 @@ public final class SiltWorker {
                         .partitionBy(request.get(2))
                         .sortBy(request.get(3).split(","))
                         .run();
-            case "jsonl", "csv" ->
+            case "write-text" ->
                 DeltaTable.at(request.get(1))
                         .write(TextInput.of(Path.of(request.get(2))))
                         .schema(SchemaJson.read(request.get(3)))
@@ -88,6 +88,9 @@ public final class SiltWorker {
             }
             case "delete" -> DeltaTable.open(request.get(1)).delete(request.get(2));
             case "sql" -> {
+                if (session == null) {
+                    session = new SqlSession();
+                }
                 return session.execute(request.get(1)).rows();
             }
             case "optimize" -> {

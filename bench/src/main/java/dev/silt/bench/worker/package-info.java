@@ -1,4 +1,4 @@
-/** Silt's and DuckDB's sides of the benchmarks, each run in a process of its own. The others are in interop/peers. */
+/** Silt's side of the benchmarks: programs that run in a process of their own. The peers' are in interop/peers. */
 @NullMarked
 package dev.silt.bench.worker;
 

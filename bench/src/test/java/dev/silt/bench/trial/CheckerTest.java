@@ -3,7 +3,6 @@ package dev.silt.bench.trial;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.silt.bench.worker.DuckDb;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.UUID;

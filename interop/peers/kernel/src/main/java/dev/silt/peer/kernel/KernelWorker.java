@@ -39,10 +39,6 @@ public final class KernelWorker {
                 readings = Readings.of(batches);
                 batches = null;
             }
-            case "warm-up" -> {
-                List<ColumnarBatch> all = readings == null ? batches : Readings.batches(schema, readings);
-                append(request.get(1), all.subList(0, 1 + all.size() / 10));
-            }
             case "append" -> append(request.get(1), batches);
             case "append-records" -> append(request.get(1), Readings.batches(schema, readings));
             default -> throw new IllegalArgumentException("Unknown request " + request);

@@ -10,12 +10,13 @@ import org.apache.spark.sql.SparkSession;
 
 /** Spark's side of the benchmarks. */
 public final class SparkWorker {
-    private static final int WARM_UP_ROWS = 20_000;
-
     private final SparkSession spark = Sessions.start();
     private Dataset<Row> input;
 
-    private SparkWorker() {}
+    private SparkWorker() {
+        // The default of 200 suits a cluster. On one machine it is mostly the cost of starting tasks.
+        spark.conf().set("spark.sql.shuffle.partitions", Runtime.getRuntime().availableProcessors());
+    }
 
     public static void main(String[] arguments) throws IOException {
         Server.serve(new SparkWorker()::handle);
@@ -30,7 +31,6 @@ public final class SparkWorker {
                 input = spark.read().parquet(request.get(1)).cache();
                 input.count();
             }
-            case "warm-up" -> writer(input.limit(WARM_UP_ROWS)).save(request.get(1));
             case "append" -> writer(input).save(request.get(1));
             case "sorted-write" -> {
                 String partition = request.get(2);

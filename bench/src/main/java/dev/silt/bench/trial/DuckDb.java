@@ -1,4 +1,4 @@
-package dev.silt.bench.worker;
+package dev.silt.bench.trial;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -12,10 +12,10 @@ import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /** A DuckDB in memory that downloads nothing. */
-public final class DuckDb implements AutoCloseable {
+final class DuckDb implements AutoCloseable {
     private final Connection connection;
 
-    public DuckDb() {
+    DuckDb() {
         Properties settings = new Properties();
         settings.setProperty("autoinstall_known_extensions", "false");
         try {
@@ -25,15 +25,15 @@ public final class DuckDb implements AutoCloseable {
         }
     }
 
-    public static String quote(Object text) {
+    static String quote(Object text) {
         return "'" + text.toString().replace("'", "''") + "'";
     }
 
-    public DuckDBAppender appender(String table) throws SQLException {
+    DuckDBAppender appender(String table) throws SQLException {
         return connection.unwrap(DuckDBConnection.class).createAppender(table);
     }
 
-    public void execute(String sql) {
+    void execute(String sql) {
         try (Statement statement = connection.createStatement()) {
             statement.execute(sql);
         } catch (SQLException e) {
@@ -42,7 +42,7 @@ public final class DuckDb implements AutoCloseable {
     }
 
     /** The rows of a query, as text. */
-    public List<List<String>> query(String sql) {
+    List<List<String>> query(String sql) {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<List<String>> rows = new ArrayList<>();
