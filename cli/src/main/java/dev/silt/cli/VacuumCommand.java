@@ -48,6 +48,9 @@ final class VacuumCommand extends TableCommand {
         if (dryRun && !json) {
             result.files().forEach(terminal::println);
         }
+        if (!json) {
+            result.otherFiles().forEach(path -> terminal.note("Left " + path + ", which is not a file of the table."));
+        }
         String doubt = result.filesInDoubt() == 0
                 ? ""
                 : " The log is too short to tell whether " + Figures.count(result.filesInDoubt(), "other file")

@@ -3,6 +3,8 @@ package dev.silt.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -56,6 +58,26 @@ class MaintenanceCommandsTest {
         assertThat(Silt.ok("vacuum", table, "--retain", "0h", "--force")).startsWith("Deleted 1 file");
         Silt.run("restore", table, "--version", 0).failed(1, listed.get(0));
         assertThat(Silt.rows(table)).containsExactly("2,y");
+    }
+
+    @Test
+    void vacuumNamesTheFilesThatAreNotTheTables() throws IOException {
+        Path table = overwritten();
+        Path readme = Files.writeString(table.resolve("README.md"), "mine");
+        Silt vacuum = Silt.run("vacuum", table, "--retain", "0h", "--force");
+        assertThat(vacuum.out()).startsWith("Deleted 1 file");
+        assertThat(vacuum.err()).isEqualTo("Left README.md, which is not a file of the table.\n");
+        assertThat(Silt.ok("vacuum", table, "--json")).contains("\"otherFiles\":[\"README.md\"]");
+        assertThat(readme).exists();
+    }
+
+    @Test
+    void everyTxnOptionIsStored() {
+        Path table = overwritten();
+        Silt.write(table, "a,b\n3,z\n", "--txn", "a:1", "--txn", "b:5");
+        Silt.write(table, "a,b\n4,z\n", "--txn", "a:1");
+        Silt.write(table, "a,b\n5,z\n", "--txn", "b:5");
+        assertThat(Silt.rows(table)).containsExactlyInAnyOrder("2,y", "3,z");
     }
 
     @Test

@@ -21,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The files in a table's folder that are older than the cutoff, less those for which a reason to keep has been found. */
@@ -32,6 +33,8 @@ final class Candidates {
     private final Set<String> remaining = new HashSet<>();
     private final Map<String, List<String>> byName = new HashMap<>();
     private final Set<String> nestedTables = new HashSet<>();
+    /** Files of any age that do not look like a table's, and that no action has named so far. */
+    private final Set<String> others = new HashSet<>();
 
     Candidates(Storage storage, long cutoff) throws IOException {
         this.storage = storage;
@@ -45,8 +48,7 @@ final class Candidates {
                 listed.put(path, file);
                 if (file.modificationTime() <= cutoff) {
                     remaining.add(path);
-                    byName.computeIfAbsent(looseName(path), name -> new ArrayList<>(1))
-                            .add(path);
+                    indexByName(path);
                 }
             }
         }
@@ -72,19 +74,49 @@ final class Candidates {
         return Objects.requireNonNull(listed.get(path)).size();
     }
 
-    void keepOutside(Territory territory) {
-        remaining.removeIf(path -> !territory.includes(path));
+    /** Keeps what lies outside the territory, and notes the files inside it that do not look like a table's. */
+    void classify(Territory territory, TableFileNames names) {
+        for (String path : listed.keySet()) {
+            if (!territory.includes(path)) {
+                remaining.remove(path);
+            } else if (!names.isFile(path)) {
+                others.add(path);
+                if (!remaining.contains(path)) {
+                    indexByName(path);
+                }
+            }
+        }
+    }
+
+    /** The files that neither look like a table's nor have been named by an action, sorted. */
+    List<String> others() {
+        return others.stream().sorted().toList();
+    }
+
+    boolean hasOthers() {
+        return !others.isEmpty();
+    }
+
+    /** Whether one of {@link #others} is old enough to be deleted if a commit turns out to name it. */
+    boolean hasOldOthers() {
+        return others.stream().anyMatch(remaining::contains);
+    }
+
+    void keepOthers() {
+        others.forEach(remaining::remove);
+    }
+
+    /** Notes that the files of an action are the table's, whatever they are called. It does not keep them. */
+    void recognize(Action action) {
+        forEachPath(action, path -> {
+            others.remove(path);
+            return listed.containsKey(path);
+        });
     }
 
     /** Keeps every file that an action names. */
     void keep(Action action) {
-        if (action instanceof DataFile file) {
-            keep(file.path(), file.deletionVector());
-        } else if (action instanceof RemovedFile file) {
-            keep(file.path(), file.deletionVector());
-        } else if (action instanceof ChangeFile file) {
-            keep(file.path(), null);
-        }
+        forEachPath(action, this::keepPath);
     }
 
     /** Keeps the files to which any of these is a link, whatever their names. */
@@ -97,8 +129,7 @@ final class Candidates {
                 targets.add(target.tag());
             }
         }
-        remaining.removeIf(path ->
-                targets.contains(Objects.requireNonNull(listed.get(path)).tag()));
+        listed.values().stream().filter(file -> targets.contains(file.tag())).forEach(file -> keepListed(file.path()));
     }
 
     /** Keeps all but the files that these tombstones name, and returns how many more that keeps. */
@@ -116,14 +147,25 @@ final class Candidates {
         return before - remaining.size();
     }
 
-    private void keep(String encodedPath, @Nullable DeletionVector vector) {
-        if (!keepPath(FilePaths.decode(encodedPath))) {
+    /** {@code visitor} returns whether the listing has the path. */
+    private void forEachPath(Action action, Predicate<String> visitor) {
+        if (action instanceof DataFile file) {
+            forEachPath(file.path(), file.deletionVector(), visitor);
+        } else if (action instanceof RemovedFile file) {
+            forEachPath(file.path(), file.deletionVector(), visitor);
+        } else if (action instanceof ChangeFile file) {
+            forEachPath(file.path(), null, visitor);
+        }
+    }
+
+    private void forEachPath(String encodedPath, @Nullable DeletionVector vector, Predicate<String> visitor) {
+        if (!visitor.test(FilePaths.decode(encodedPath))) {
             // Some writers have put paths in the log without escaping them.
-            keepPath(encodedPath);
+            visitor.test(encodedPath);
         }
         String vectorPath = vectorPath(vector);
         if (vectorPath != null) {
-            keepPath(vectorPath);
+            visitor.test(vectorPath);
         }
     }
 
@@ -135,14 +177,23 @@ final class Candidates {
      */
     private boolean keepPath(String path) {
         if (listed.containsKey(path)) {
-            remaining.remove(path);
+            keepListed(path);
             return true;
         }
         List<String> namesakes = byName.remove(looseName(path));
         if (namesakes != null) {
-            namesakes.forEach(remaining::remove);
+            namesakes.forEach(this::keepListed);
         }
         return false;
+    }
+
+    private void keepListed(String path) {
+        remaining.remove(path);
+        others.remove(path);
+    }
+
+    private void indexByName(String path) {
+        byName.computeIfAbsent(looseName(path), name -> new ArrayList<>(1)).add(path);
     }
 
     private @Nullable String vectorPath(@Nullable DeletionVector vector) {

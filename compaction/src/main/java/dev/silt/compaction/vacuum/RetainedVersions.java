@@ -11,7 +11,9 @@ import dev.silt.table.model.TableMetadata;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -32,6 +34,8 @@ final class RetainedVersions {
     private final NavigableMap<Long, Long> commitTimes;
     /** Whether the table ever had a shorter retention in the commits read, so that tombstones may be gone. */
     private boolean mayLackTombstones;
+    /** The oldest commit whose files have been kept. */
+    private long oldestKept = Long.MAX_VALUE;
 
     /** Lists the log, which must happen before the latest version is read. */
     RetainedVersions(TableLog log, Duration retention, long cutoff, Workers workers) {
@@ -42,7 +46,10 @@ final class RetainedVersions {
         this.commitTimes = log.commitFileTimes();
     }
 
-    /** Keeps what they need, and returns how many files are kept only because the log is too short to tell. */
+    /**
+     * Keeps what they need and what is not the table's. Returns how many files are kept only because the log is too
+     * short to tell.
+     */
     long protect(TableState latest, List<RemovedFile> tombstones, Candidates candidates) throws IOException {
         if (!commitTimes.isEmpty() && commitTimes.lastKey() > latest.version()) {
             throw new SiltException("The log of " + log.storage().location() + " is damaged: it has version "
@@ -54,9 +61,13 @@ final class RetainedVersions {
         for (RemovedFile file : tombstones) {
             if (Objects.requireNonNullElse(file.deletionTimestamp(), Long.MIN_VALUE) > cutoff) {
                 candidates.keep(file);
+            } else if (candidates.hasOthers()) {
+                candidates.recognize(file);
             }
         }
         long missing = protectCommits(latest.version(), candidates);
+        recognizeInOlderCommits(candidates);
+        candidates.keepOthers();
         if (missing < 0 || tombstonesReachCutoff(missing + 1)) {
             return 0;
         }
@@ -74,11 +85,10 @@ final class RetainedVersions {
                 .orElse(commitTimes.isEmpty() ? 0 : commitTimes.lastKey() + 1);
         Deque<Workers.Task<@Nullable LogEntry>> reads = new ArrayDeque<>();
         long unread = latest;
-        for (long version = latest; version >= 0 && !candidates.isEmpty(); version--) {
+        for (long version = latest; version >= 0 && (!candidates.isEmpty() || candidates.hasOthers()); version--) {
             workers.checkCancelled();
             while (unread >= 0 && reads.size() < (unread >= firstWrittenInside ? COMMITS_AT_ONCE : 1)) {
-                long next = unread--;
-                reads.add(workers.<@Nullable LogEntry>offload(() -> log.findEntry(next)));
+                reads.add(startReading(unread--));
             }
             LogEntry entry = reads.remove().join();
             if (entry == null) {
@@ -90,9 +100,32 @@ final class RetainedVersions {
                 break;
             }
             entry.actions().forEach(candidates::keep);
+            oldestKept = version;
             mayLackTombstones |= entry.actions(TableMetadata.class).stream().anyMatch(this::dropsTombstonesSooner);
         }
         return -1;
+    }
+
+    /** Once a checkpoint has dropped a file's tombstone, only an old commit shows that an odd name is the table's. */
+    private void recognizeInOlderCommits(Candidates candidates) {
+        Iterator<Long> versions = commitTimes.headMap(oldestKept, false).descendingKeySet().iterator();
+        while (versions.hasNext() && candidates.hasOldOthers()) {
+            workers.checkCancelled();
+            List<Workers.Task<@Nullable LogEntry>> reads = new ArrayList<>();
+            while (versions.hasNext() && reads.size() < COMMITS_AT_ONCE) {
+                reads.add(startReading(versions.next()));
+            }
+            for (Workers.Task<@Nullable LogEntry> read : reads) {
+                LogEntry entry = read.join();
+                if (entry != null) {
+                    entry.actions().forEach(candidates::recognize);
+                }
+            }
+        }
+    }
+
+    private Workers.Task<@Nullable LogEntry> startReading(long version) {
+        return workers.<@Nullable LogEntry>offload(() -> log.findEntry(version));
     }
 
     private boolean tombstonesReachCutoff(long oldestVersion) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The part of a table's folder in which vacuum may delete: not hidden names, and not tables inside it. */
 final class Territory {
-    private static final String CHANGE_FILES = "_change_data";
+    static final String CHANGE_FILES = "_change_data";
     // UniForm keeps Iceberg's view of the table here, and the Delta log names none of it.
     private static final String ICEBERG_METADATA = "metadata";
 

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Deletes the files in a table's folder that no version inside the retention needs: those that were removed from the
- * table before it began, and those that no commit ever named. It commits nothing.
+ * table before it began, and the data files, change files and deletion vectors of writes that never committed. Any
+ * other file is left, and listed in the result. It commits nothing.
  *
  * <p>Other writers may work meanwhile, provided that none takes longer than the retention.
  */

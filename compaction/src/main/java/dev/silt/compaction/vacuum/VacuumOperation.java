@@ -72,7 +72,8 @@ final class VacuumOperation {
         state = checkAllowed(log.latest());
         List<RemovedFile> tombstones = state.tombstones();
         Territory territory = new Territory(state.metadata(), tombstones, candidates.nestedTables());
-        candidates.keepOutside(territory);
+        TableFileNames names = new TableFileNames(state.metadata());
+        candidates.classify(territory, names);
         long inDoubt = retained.protect(state, tombstones, candidates);
         if (inDoubt > 0) {
             LoggerFactory.getLogger(Vacuum.class)
@@ -85,11 +86,11 @@ final class VacuumOperation {
         if (!dryRun) {
             delete(paths, candidates);
             storage.removeEmptyFolders(
-                    folder -> folder.modificationTime() <= cutoff && territory.includes(folder.path() + "/"));
+                    folder -> folder.modificationTime() <= cutoff && territory.includes(folder.path() + "/") && names.isFolder(folder.path()));
             paths = deleted;
         }
         long bytes = paths.stream().mapToLong(candidates::size).sum();
-        return new VacuumResult(state.version(), retention, dryRun, paths, bytes, inDoubt);
+        return new VacuumResult(state.version(), retention, dryRun, paths, bytes, inDoubt, candidates.others());
     }
 
     private void delete(List<String> paths, Candidates candidates) throws IOException {

@@ -107,7 +107,7 @@ class VacuumTest {
 
         pass(2);
         assertThat(Vacuum.of(table).dryRun().run())
-                .isEqualTo(new VacuumResult(2, Duration.ofDays(7), true, List.of(old), size, 0));
+                .isEqualTo(new VacuumResult(2, Duration.ofDays(7), true, List.of(old), size, 0, List.of()));
         assertThat(folder().resolve(old)).exists();
         assertThat(Vacuum.of(table).run().files()).containsExactly(old);
         assertThat(folder().resolve(old)).doesNotExist();
@@ -134,13 +134,69 @@ class VacuumTest {
         DeltaTable table = create();
         touch("_p=crashed/a.parquet");
         touch("_change_data/b.parquet");
-        Files.createDirectories(folder().resolve("_p=empty/deeper"));
+        Files.createDirectories(folder().resolve("_p=empty/q=deeper"));
         pass(8);
         Path young = Files.setLastModifiedTime(touch("young.parquet"), FileTime.from(clock.instant()));
         assertThat(Vacuum.of(table).run().files()).containsExactly("_change_data/b.parquet", "_p=crashed/a.parquet");
         try (Stream<Path> left = Files.list(folder())) {
             assertThat(left).containsExactlyInAnyOrder(young, folder().resolve("_delta_log"));
         }
+    }
+
+    @Test
+    void filesThatAreNotTheTablesAreLeftAndListed() throws IOException {
+        DeltaTable table = create();
+        String id = UUID.randomUUID().toString();
+        List<String> orphans = List.of(
+                "part-0.snappy.parquet",
+                "_p=x/part-1.parquet#1",
+                "_p=x/part-2.parquet." + id + ".tmp",
+                "_change_data/_p=x/cdc-0.parquet",
+                "Zq/part-" + id + ".parquet",
+                "deletion_vector_" + id + ".bin");
+        List<String> own = List.of(
+                "README.md",
+                "_p=x/notes.txt",
+                "backup/part-" + id + ".parquet",
+                "data.parquet.bak",
+                "draft.tmp",
+                "model.bin",
+                "v1/data.parquet",
+                "young.csv");
+        for (String path : Stream.concat(orphans.stream(), own.stream()).toList()) {
+            touch(path);
+        }
+        Path empty = Files.createDirectories(folder().resolve("inbox"));
+        pass(8);
+        Files.setLastModifiedTime(folder().resolve("young.csv"), FileTime.from(clock.instant()));
+
+        for (Vacuum vacuum : List.of(Vacuum.of(table).dryRun(), Vacuum.of(table))) {
+            VacuumResult result = vacuum.run();
+            assertThat(result.files()).containsExactlyInAnyOrderElementsOf(orphans);
+            assertThat(result.otherFiles()).isEqualTo(own);
+        }
+        assertThat(own).allSatisfy(path -> assertThat(folder().resolve(path)).exists());
+        assertThat(empty).exists();
+    }
+
+    @Test
+    void aFileOfAnyNameGoesIfACommitNamedItThoughItsTombstoneHasExpired() throws IOException {
+        DeltaTable table = create();
+        for (String path : List.of("hive/000000_0", "hive/000001_0", "hive/live", "README")) {
+            touch(path);
+        }
+        Committer.commit(table.log(), change(table).add(List.of(named("hive/live", null))));
+        for (String path : List.of("hive/000000_0", "hive/000001_0")) {
+            table.checkpoint();
+            Committer.commit(table.log(), change(table).add(List.of(named(path, null))));
+            Committer.commit(table.log(), change(table).remove(List.of(named(path, null))));
+            pass(8);
+        }
+        assertThat(table.log().latest().tombstones()).hasSize(1);
+
+        VacuumResult result = Vacuum.of(table).run();
+        assertThat(result.files()).containsExactly("hive/000000_0", "hive/000001_0");
+        assertThat(result.otherFiles()).containsExactly("README");
     }
 
     @Test
@@ -188,7 +244,9 @@ class VacuumTest {
                 .toList();
         Committer.commit(table.log(), change(table).add(files));
         pass(8);
-        assertThat(Vacuum.of(table).run().files()).containsExactly("e/8");
+        VacuumResult result = Vacuum.of(table).run();
+        assertThat(result.files()).isEmpty();
+        assertThat(result.otherFiles()).containsExactly("e/8");
     }
 
     @Test
@@ -219,12 +277,12 @@ class VacuumTest {
     @Test
     void aLongRetentionKeepsFilesWhoseTombstonesACheckpointDropped() throws IOException {
         DeltaTable table = create("delta.enableExpiredLogCleanup", "false");
-        touch("orphan");
+        touch("orphan.parquet");
         pass(40);
         expiredFile(table);
         table.checkpoint();
         assertThat(table.log().latest().tombstones()).isEmpty();
-        assertThat(Vacuum.of(table).retain(Duration.ofDays(20)).run().files()).containsExactly("orphan");
+        assertThat(Vacuum.of(table).retain(Duration.ofDays(20)).run().files()).containsExactly("orphan.parquet");
         assertThat(ids(table.snapshotAt(1))).containsExactly(1L);
         assertThat(Vacuum.of(table)
                         .retain(Duration.ofSeconds(Long.MAX_VALUE))
@@ -265,7 +323,7 @@ class VacuumTest {
     @Test
     void anUnknownFeatureOrAGapInTheLogIsRefused() throws IOException {
         DeltaTable table = create();
-        Path orphan = touch("orphan");
+        Path orphan = touch("orphan.parquet");
         pass(8);
         LogFixture.writeCommit(folder(), 2, "{'commitInfo':{}}");
         assertThatThrownBy(() -> Vacuum.of(table).run()).hasMessageEndingWith("Nothing was deleted.");
@@ -334,7 +392,7 @@ class VacuumTest {
     void requestsDoNotGrowWithEachFile() throws IOException {
         create().append(row(1));
         for (int i = 0; i < 2500; i++) {
-            touch("orphan-" + i);
+            touch("orphan-" + i + ".parquet");
         }
         pass(8);
         FaultyStorage storage = FaultyStorage.over(folder());
