@@ -1,6 +1,7 @@
 package dev.silt.compaction;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.io.LocalInputFile;
 import dev.silt.columnar.parquet.read.ParquetReader;
@@ -19,6 +20,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +79,33 @@ class ChangesAndMaintenanceTest {
         Vacuum.of(daysLater(8)).run();
         assertThat(visits(table)).extracting(Visit::id).containsExactlyInAnyOrder(2L, 3L, 4L);
         assertThat(files()).filteredOn(file -> file.toString().endsWith(".bin")).hasSize(1);
+    }
+
+    @Test
+    void theChangesOfARestoreHaveTheRestoredColumns() {
+        DeltaTable table = table(true);
+        table.setProperties(Map.of("delta.enableChangeDataFeed", "true"));
+        long before = table.snapshot().version();
+        table.delete("id IN (1, 3)");
+        table.write(List.of(Map.of("id", 5L, "extra", "x"))).mergeSchema().run();
+        long restore = Restore.of(table).toVersion(before).run().version();
+
+        try (Stream<Map<String, Object>> changes = table.changesFrom(restore).maps()) {
+            assertThat(changes.toList())
+                    .noneMatch(change -> change.containsKey("extra"))
+                    .map(change -> change.get("_change_type") + " " + change.get("id"))
+                    .containsExactlyInAnyOrder("insert 1", "insert 3", "delete 5");
+        }
+    }
+
+    @Test
+    void theChangesOfACommitThatRetypesAColumnAreRefusedWithAWayOn() {
+        DeltaTable table = table(false);
+        table.setProperties(Map.of("delta.enableChangeDataFeed", "true"));
+        long version = table.write(List.of(Map.of("id", "one"))).overwrite().overwriteSchema().run().version();
+
+        assertThatThrownBy(() -> Rows.of(table.changesFrom(version).batches()))
+                .hasMessageContainingAll("a column's type", "then version " + version + " whole");
     }
 
     @ParameterizedTest

@@ -118,6 +118,27 @@ class SparkFeaturesTest {
     }
 
     @Test
+    void theChangesOfARestoreToBeforeAVectorAndANewColumnAgree() {
+        String columns = "id INT, s STRUCT<a: INT>";
+        DeltaTable table = DeltaTable.create(folder.toString(), columns)
+                .property("delta.enableChangeDataFeed", "true")
+                .property("delta.enableDeletionVectors", "true")
+                .run();
+        table.append(batch(columns, row(1, Map.of("a", 1)), row(2, null), row(3, null)));
+        table.delete("id < 3");
+        table.alter().addColumns("extra STRING").run();
+        long restore = Restore.of(table).toVersion(1).run().version();
+        assertThat(table.changesFrom(restore).maps().map(change -> change.get("_change_type")))
+                .containsExactly("insert", "insert");
+        assertSameChanges(restore);
+
+        table.write(batch("id INT, s STRUCT<a: INT, b: INT>, extra STRING", row(4, Map.of("a", 4, "b", 5), "x")))
+                .mergeSchema()
+                .run();
+        assertSameChanges(Restore.of(table).toVersion(1).run().version());
+    }
+
+    @Test
     void eachEnforcesTheOthersConstraintsAndReadsItsWidenedTypes() {
         spark(
                 "CREATE TABLE $T (id INT, n SMALLINT, code VARCHAR(2), d DATE) USING delta"

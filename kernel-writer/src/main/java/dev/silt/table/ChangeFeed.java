@@ -99,7 +99,7 @@ final class ChangeFeed implements BatchSource {
     private void open(LogEntry entry) {
         List<TableMetadata> replaced = entry.actions(TableMetadata.class);
         if (!replaced.isEmpty() && entry.actions(RemovedFile.class).stream().anyMatch(RemovedFile::dataChange)) {
-            requireReadable(log.at(entry.version() - 1).metadata(), entry.version());
+            requireRemovedRowsReadable(log.at(entry.version() - 1).metadata(), replaced.get(0), entry.version());
         }
         replaced.forEach(newer -> metadata = newer);
         requireRecorded(entry.version());
@@ -160,6 +160,15 @@ final class ChangeFeed implements BatchSource {
             throw new SiltException("Version " + commit + " of " + location()
                     + " has columns or partitions that version " + readAs.version()
                     + " does not have. Read the changes before and after that change of schema separately.");
+        }
+    }
+
+    /** The rows that a commit deletes are given without the columns that it drops, as in Spark. */
+    private void requireRemovedRowsReadable(TableMetadata before, TableMetadata after, long commit) {
+        if (!SchemaFit.isReadableWithoutDropped(before, after)) {
+            throw new SiltException("Version " + commit + " of " + location() + " changed the partitioning or a column's"
+                    + " type, so the rows that it removed do not fit its columns. Read the changes up to version "
+                    + (commit - 1) + ", then version " + commit + " whole, then the changes after it.");
         }
     }
 

@@ -14,6 +14,8 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 
 /** Whether files that were written for one version of a table's metadata are valid under another. */
@@ -31,10 +33,42 @@ public final class SchemaFit {
 
     /** Whether all that files hold under one version of the metadata can be read under another. */
     public static boolean isReadable(TableMetadata written, TableMetadata current) {
+        return isReadable(written, written.schema(), current);
+    }
+
+    /** As {@link #isReadable(TableMetadata, TableMetadata)}, but for the columns and fields that {@code current} lacks. */
+    public static boolean isReadableWithoutDropped(TableMetadata written, TableMetadata current) {
+        return isReadable(written, (StructType) withoutDropped(written.schema(), current.schema()), current);
+    }
+
+    private static boolean isReadable(TableMetadata written, StructType columns, TableMetadata current) {
         ColumnMapping from = new ColumnMapping(written);
         ColumnMapping to = new ColumnMapping(current);
         return from.partitionKeys().equals(to.partitionKeys())
-                && isReadable(from.forReading(written.schema()), to.forReading(current.schema()));
+                && isReadable(from.forReading(columns), to.forReading(current.schema()));
+    }
+
+    private static DataType withoutDropped(DataType written, DataType current) {
+        if (written instanceof StructType from && current instanceof StructType to) {
+            List<StructField> kept = new ArrayList<>();
+            for (StructField field : from.fields()) {
+                to.fields().stream()
+                        .filter(other -> other.getName().equalsIgnoreCase(field.getName()))
+                        .findFirst()
+                        .ifPresent(other -> kept.add(field.withDataType(withoutDropped(field.getDataType(), other.getDataType()))));
+            }
+            return new StructType(kept);
+        }
+        if (written instanceof ArrayType from && current instanceof ArrayType to) {
+            return new ArrayType(withoutDropped(from.getElementType(), to.getElementType()), from.containsNull());
+        }
+        if (written instanceof MapType from && current instanceof MapType to) {
+            return new MapType(
+                    withoutDropped(from.getKeyType(), to.getKeyType()),
+                    withoutDropped(from.getValueType(), to.getValueType()),
+                    from.isValueContainsNull());
+        }
+        return written;
     }
 
     private static boolean isReadable(DataType written, DataType current) {
