@@ -45,7 +45,7 @@ final class IngestCommand extends TableCommand {
     @Nullable
     Path kafkaFile;
 
-    @Option(names = "--until-caught-up", order = 4, description = "Stop at what is now the end of the topic.")
+    @Option(names = "--until-caught-up", order = 4, description = "Stop once the table has all that is now in the topic.")
     boolean untilCaughtUp;
 
     @Option(names = "--skip-lost", order = 5, description = "Go on if Kafka has deleted messages that the table lacks.")
@@ -99,6 +99,22 @@ final class IngestCommand extends TableCommand {
     @Nullable
     String sortBy;
 
+    @Option(
+            names = "--same-topic",
+            order = 15,
+            paramLabel = "ID",
+            description = "If Silt asks about a topic's new id: go on from the stored offsets.")
+    @Nullable
+    String sameTopic;
+
+    @Option(
+            names = "--new-topic",
+            order = 16,
+            paramLabel = "ID",
+            description = "If Silt asks about a topic's new id: read the topic from its start.")
+    @Nullable
+    String newTopic;
+
     @Override
     void run(Terminal terminal) {
         IngestResult result = topic.equals("-") ? readLines(terminal) : readTopic();
@@ -117,6 +133,7 @@ final class IngestCommand extends TableCommand {
         require(
                 brokers == null && kafka.isEmpty() && kafkaFile == null && !untilCaughtUp && !skipLost,
                 "--brokers, --kafka, --kafka-file, --until-caught-up and --skip-lost go only with a topic.");
+        require(sameTopic == null && newTopic == null, "--same-topic and --new-topic go only with a topic.");
         require(source == null || !source.isBlank(), "--source needs a name.");
         MessageWriter writer = new MessageWriter(appender(), deadLetters);
         try (writer) {
@@ -143,6 +160,12 @@ final class IngestCommand extends TableCommand {
         }
         if (skipLost) {
             ingest.skipLostMessages();
+        }
+        if (sameTopic != null) {
+            ingest.sameTopic(sameTopic);
+        }
+        if (newTopic != null) {
+            ingest.newTopic(newTopic);
         }
         return ingest.run();
     }

@@ -15,15 +15,17 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.jspecify.annotations.Nullable;
 
 /** Kafka's clients for one topic, set up as exactly-once needs them. */
-final class Clients {
+final class Clients implements AutoCloseable {
     /** The table alone says where to read, and a topic that is missing is a mistake. */
     private static final Map<String, String> FIXED =
             Map.of("enable.auto.commit", "false", "auto.offset.reset", "none", "allow.auto.create.topics", "false");
 
     private final String topic;
     private final Map<String, Object> settings = new HashMap<>();
+    private @Nullable Admin admin;
 
     Clients(String topic, Map<String, String> given, String tableId) {
         this.topic = topic;
@@ -44,8 +46,11 @@ final class Clients {
         return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
     }
 
+    /** Asks a broker for the id that the topic has now. */
     String topicId() {
-        Admin admin = Admin.create(settings);
+        if (admin == null) {
+            admin = Admin.create(settings);
+        }
         try {
             return Objects.requireNonNull(admin.describeTopics(List.of(topic))
                             .allTopicNames()
@@ -57,7 +62,12 @@ final class Clients {
             throw explain(Objects.requireNonNullElse(e.getCause(), e));
         } catch (InterruptedException e) {
             throw new InterruptException(e);
-        } finally {
+        }
+    }
+
+    @Override
+    public void close() {
+        if (admin != null) {
             admin.close(Duration.ZERO);
         }
     }

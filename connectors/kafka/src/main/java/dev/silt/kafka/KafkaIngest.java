@@ -1,11 +1,15 @@
 package dev.silt.kafka;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.ingest.AppenderCounters;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -23,6 +27,8 @@ public final class KafkaIngest {
     private final String topic;
     private final AppenderBuilder appender;
     private final Map<String, String> settings = new HashMap<>();
+    private final Set<String> sameTopicIds = new HashSet<>();
+    private final Set<String> newTopicIds = new HashSet<>();
     private @Nullable String deadLetters;
     private BooleanSupplier stop = () -> false;
     private boolean untilCaughtUp;
@@ -57,15 +63,34 @@ public final class KafkaIngest {
         return this;
     }
 
-    /** Ends the run once this consumer's partitions are stored up to where they ended when it got them. */
+    /**
+     * Says that the topic with this id is the one that the table was fed from, so reading goes on from the stored offsets.
+     * It is needed only if the id has changed from or to the zero id of older brokers; {@link #run} then throws, naming it.
+     */
+    public KafkaIngest sameTopic(String topicId) {
+        sameTopicIds.add(topicId);
+        return this;
+    }
+
+    /** The other answer than {@link #sameTopic}: the topic with this id is a new one, and is read from its start. */
+    public KafkaIngest newTopic(String topicId) {
+        newTopicIds.add(topicId);
+        return this;
+    }
+
+    /**
+     * Ends the run once the table has every partition up to where it ended when the run began. That includes waiting for
+     * other consumers of the group, or for the group to give up on one that was killed.
+     */
     public KafkaIngest untilCaughtUp() {
         untilCaughtUp = true;
         return this;
     }
 
-    /** Ends the run once this is true, as an interrupt does. What was read is committed first. */
+    /** Ends the run once this or an earlier condition is true, as an interrupt does. What was read is committed first. */
     public KafkaIngest stopWhen(BooleanSupplier condition) {
-        stop = condition;
+        BooleanSupplier earlier = stop;
+        stop = () -> earlier.getAsBoolean() || condition.getAsBoolean();
         return this;
     }
 
@@ -77,12 +102,14 @@ public final class KafkaIngest {
 
     /** Reads on the calling thread until it is stopped. After a failure, run it again: it resumes from the table. */
     public IngestResult run() {
+        if (!Collections.disjoint(sameTopicIds, newTopicIds)) {
+            throw new SiltException("One id cannot be both the same topic (--same-topic) and a new one (--new-topic).");
+        }
         Clients clients = new Clients(
                 topic, settings, appender.table().log().latest().metadata().id());
         MessageWriter writer = new MessageWriter(appender, deadLetters);
         running = writer;
-        try (writer) {
-            clients.topicId();
+        try (clients; writer) {
             read(clients, writer);
         } catch (RuntimeException e) {
             if (!Thread.currentThread().isInterrupted() || e instanceof BadRowException) {
@@ -96,9 +123,10 @@ public final class KafkaIngest {
 
     private void read(Clients clients, MessageWriter writer) {
         Consumer<byte[], byte[]> consumer = clients.consumer();
-        TopicReader reader = new TopicReader(consumer, writer, clients::topicId, skipsLost);
+        TopicIds ids = new TopicIds(appender.table(), topic, sameTopicIds, newTopicIds);
+        TopicReader reader = new TopicReader(consumer, writer, ids, clients::topicId, skipsLost);
         try {
-            reader.run(topic, stop, untilCaughtUp);
+            reader.run(stop, untilCaughtUp);
         } finally {
             reader.leave();
             // Interrupted, the consumer would not leave its group, and its partitions would wait for a timeout.

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -21,6 +22,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -29,12 +31,17 @@ import org.slf4j.LoggerFactory;
  */
 final class TopicReader implements ConsumerRebalanceListener {
     private static final Duration POLL = Duration.ofMillis(100);
+    /** Each poll that brings messages costs a request for the topic's id, so a trickle is let to gather. */
+    private static final Duration PAUSE_AT_THE_END = Duration.ofMillis(20);
 
     private final Consumer<byte[], byte[]> consumer;
     private final MessageWriter writer;
+    private final TopicIds ids;
     private final Supplier<String> topicId;
     private final boolean skipsLost;
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
+    private final Map<TopicPartition, Long> ends = new HashMap<>();
+    private String id = "";
     private boolean joined;
 
     private record Sent(long to, CompletableFuture<Long> durable) {}
@@ -50,27 +57,29 @@ final class TopicReader implements ConsumerRebalanceListener {
         }
     }
 
-    TopicReader(Consumer<byte[], byte[]> consumer, MessageWriter writer, Supplier<String> topicId, boolean skipsLost) {
+    TopicReader(
+            Consumer<byte[], byte[]> consumer,
+            MessageWriter writer,
+            TopicIds ids,
+            Supplier<String> topicId,
+            boolean skipsLost) {
         this.consumer = consumer;
         this.writer = writer;
+        this.ids = ids;
         this.topicId = topicId;
         this.skipsLost = skipsLost;
     }
 
-    void run(String topic, BooleanSupplier stop, boolean untilCaughtUp) {
-        consumer.subscribe(List.of(topic), this);
-        Map<TopicPartition, Long> ends = new HashMap<>();
+    void run(BooleanSupplier stop, boolean untilCaughtUp) {
+        startTopic(topicId.get());
+        consumer.subscribe(List.of(ids.topic()), this);
         while (!stop.getAsBoolean()) {
-            try {
-                send(consumer.poll(POLL));
-            } catch (OffsetOutOfRangeException e) {
-                e.offsetOutOfRangePartitions().forEach(this::recover);
-            }
+            poll();
             settle();
-            if (untilCaughtUp && hasRead(ends)) {
+            if (untilCaughtUp && isCaughtUp()) {
                 writer.appender().flush();
                 settle();
-                if (hasRead(ends)) {
+                if (isCaughtUp() && confirmTopic()) {
                     return;
                 }
             }
@@ -82,12 +91,7 @@ final class TopicReader implements ConsumerRebalanceListener {
     @Override
     public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
         joined = true;
-        String id = partitions.isEmpty() ? "" : topicId.get();
-        for (TopicPartition partition : partitions) {
-            Cursor cursor = new Cursor(Feed.ofPartition(partition.topic(), id, partition.partition()));
-            cursors.put(partition, cursor);
-            resume(partition, cursor);
-        }
+        partitions.forEach(this::open);
     }
 
     // Committing now spares the next owner from reading the same messages in vain.
@@ -107,6 +111,69 @@ final class TopicReader implements ConsumerRebalanceListener {
     /** Forgets the partitions, so that closing the consumer has nothing left to wait for. */
     void leave() {
         cursors.clear();
+    }
+
+    private void poll() {
+        try {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
+            if ((!records.isEmpty() || !records.nextOffsets().isEmpty()) && confirmTopic()) {
+                send(records);
+                if (cursors.keySet().stream().allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0)) {
+                    LockSupport.parkNanos(PAUSE_AT_THE_END.toNanos());
+                }
+            }
+        } catch (OffsetOutOfRangeException e) {
+            if (confirmTopic()) {
+                e.offsetOutOfRangePartitions().forEach(this::recover);
+            }
+        }
+    }
+
+    /**
+     * Whether all that was fetched came from the topic whose offsets are being stored. Kafka's consumer keeps its position
+     * when a topic is made anew, and does not tell. If the answer is no, reading goes on from the table's offsets.
+     */
+    private boolean confirmTopic() {
+        String current;
+        try {
+            current = topicId.get();
+        } catch (SiltException e) {
+            if (!(e.getCause() instanceof TimeoutException)) {
+                throw e;
+            }
+            // The consumer waits for brokers that are away, so this must not end the run either.
+            restart();
+            return false;
+        }
+        if (current.equals(id)) {
+            return true;
+        }
+        startTopic(current);
+        return false;
+    }
+
+    private void startTopic(String newId) {
+        writer.appender().flush();
+        ids.prepare(newId, writer.appender());
+        id = newId;
+        ends.clear();
+        restart();
+    }
+
+    private void restart() {
+        writer.appender().flush();
+        settle();
+        List.copyOf(cursors.keySet()).forEach(this::open);
+    }
+
+    private void open(TopicPartition partition) {
+        Cursor cursor = new Cursor(feed(partition));
+        cursors.put(partition, cursor);
+        resume(partition, cursor);
+    }
+
+    private Feed feed(TopicPartition partition) {
+        return Feed.ofPartition(partition.topic(), id, partition.partition());
     }
 
     private void resume(TopicPartition partition, Cursor cursor) {
@@ -165,8 +232,7 @@ final class TopicReader implements ConsumerRebalanceListener {
         if (cursor.offset != expected || cursor.offset == 0) {
             return;
         }
-        long earliest = Objects.requireNonNull(
-                consumer.beginningOffsets(List.of(partition)).get(partition));
+        long earliest = earliest(partition);
         String place = cursor.feed.placePrefix() + wanted;
         if (wanted >= earliest) {
             throw new SiltException(place + ": the table has stored messages up to here, but the partition ends"
@@ -180,13 +246,28 @@ final class TopicReader implements ConsumerRebalanceListener {
         consumer.seek(partition, earliest);
     }
 
-    /** Whether each partition is read up to where it ended when this was first asked of it. */
-    private boolean hasRead(Map<TopicPartition, Long> ends) {
-        if (!ends.keySet().containsAll(cursors.keySet())) {
-            consumer.endOffsets(cursors.keySet()).forEach(ends::putIfAbsent);
+    /** Whether every partition of the topic is read up to where it ended when this was first asked. */
+    private boolean isCaughtUp() {
+        if (ends.isEmpty()) {
+            ends.putAll(consumer.endOffsets(consumer.partitionsFor(ids.topic()).stream()
+                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
+                    .toList()));
         }
         return joined
+                && !ends.isEmpty()
                 && cursors.keySet().stream()
-                        .allMatch(partition -> consumer.position(partition) >= ends.getOrDefault(partition, 0L));
+                        .allMatch(partition -> consumer.position(partition) >= ends.getOrDefault(partition, 0L))
+                && ends.entrySet().stream()
+                        .allMatch(end -> cursors.containsKey(end.getKey()) || isStored(end.getKey(), end.getValue()));
+    }
+
+    /** Whether nothing before an offset is left to store of a partition that the group has given to another consumer. */
+    private boolean isStored(TopicPartition partition, long end) {
+        long offset = writer.appender().offset(feed(partition).source());
+        return offset >= end || ((offset == 0 || skipsLost) && earliest(partition) >= end);
+    }
+
+    private long earliest(TopicPartition partition) {
+        return Objects.requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
     }
 }

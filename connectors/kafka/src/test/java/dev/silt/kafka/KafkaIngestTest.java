@@ -9,16 +9,20 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -76,6 +80,12 @@ class KafkaIngestTest {
             for (String value : values) {
                 producer.send(new ProducerRecord<>(topic, value)).get();
             }
+        }
+    }
+
+    private static String topicId(String topic) {
+        try (Clients clients = new Clients(topic, Map.of("bootstrap.servers", broker.address), "")) {
+            return clients.topicId();
         }
     }
 
@@ -213,11 +223,7 @@ class KafkaIngestTest {
                 }
             }
         }
-        String source = Feed.ofPartition(
-                        "transactions",
-                        new Clients("transactions", Map.of("bootstrap.servers", broker.address), "").topicId(),
-                        0)
-                .source();
+        String source = Feed.ofPartition("transactions", topicId("transactions"), 0).source();
         // The last marker is written after the producer's call has returned.
         while (table.snapshot().applicationVersion(source).orElse(0) < 6) {
             ingest("transactions").run();
@@ -250,6 +256,54 @@ class KafkaIngestTest {
         ingest("lost").run();
 
         assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 2L, 10L, 11L, 12L, 13L);
+    }
+
+    @Test
+    void catchingUpWaitsUntilTheGroupGivesUpAMemberThatReadsNothing() throws Exception {
+        broker.createTopic("held", 1);
+        send("held", "{\"id\":0}", "{\"id\":1}");
+        Map<String, String> settings =
+                Map.of("bootstrap.servers", broker.address, "group.id", "held", "group.protocol", "consumer");
+        KafkaIngest ingest = ingest("held");
+        settings.forEach(ingest::setting);
+        // To the group it is as a killed run: it keeps the partition, and stores nothing.
+        try (Clients clients = new Clients("held", settings, "");
+                Consumer<byte[], byte[]> idle = clients.consumer()) {
+            idle.subscribe(List.of("held"), new ConsumerRebalanceListener() {
+                @Override
+                public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+                    partitions.forEach(partition -> idle.seek(partition, 0));
+                }
+
+                @Override
+                public void onPartitionsRevoked(Collection<TopicPartition> partitions) {}
+            });
+            while (idle.assignment().isEmpty()) {
+                idle.poll(Duration.ofMillis(50));
+            }
+            AtomicInteger polls = new AtomicInteger();
+            ingest.stopWhen(() -> {
+                if (polls.incrementAndGet() == 30) {
+                    idle.unsubscribe();
+                }
+                return false;
+            });
+            assertThat(ingest.run().rows()).isEqualTo(2);
+        }
+    }
+
+    @Test
+    void aTopicThatWasStoredUnderTheZeroIdGoesOnOnlyWhenTheUserSaysThatItIsTheSame() throws Exception {
+        broker.createTopic("upgraded", 1);
+        send("upgraded", "{\"id\":0}", "{\"id\":1}");
+        table.write(List.of(Map.of("id", 0L)))
+                .transaction("silt.kafka:upgraded:AAAAAAAAAAAAAAAAAAAAAA:0", 1)
+                .run();
+        String id = topicId("upgraded");
+
+        assertThatThrownBy(ingest("upgraded")::run).hasMessageContaining("--same-topic " + id);
+        ingest("upgraded").sameTopic(id).run();
+        assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 1L);
     }
 
     @Test
