@@ -5,6 +5,7 @@ import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.MissingFiles;
+import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -84,6 +85,7 @@ final class RestoreOperation {
                 .metric("removedFilesSize", DataFile.totalSize(removed))
                 .metric("restoredFilesSize", DataFile.totalSize(restored));
         restoreClustering(commit, latest);
+        DeletedKeys.restore(commit, latest, target);
         return new RestoreResult(
                 Committer.commit(log, commit).version(),
                 target.version(),

@@ -1,6 +1,7 @@
 package dev.silt.compaction.vacuum;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.ChangeFile;
@@ -100,6 +101,15 @@ final class Candidates {
     /** Whether one of {@link #others} is old enough to be deleted if a commit turns out to name it. */
     boolean hasOldOthers() {
         return others.stream().anyMatch(remaining::contains);
+    }
+
+    /** Adds the files of deleted keys from the cutoff or before. Their names alone tell when they are no longer needed. */
+    void addExpiredDeletedKeys(long cutoff) {
+        for (String path : listed.keySet()) {
+            if (path.startsWith(DeletedKeys.FOLDER) && DeletedKeys.isExpired(path, cutoff)) {
+                remaining.add(path);
+            }
+        }
     }
 
     void keepOthers() {

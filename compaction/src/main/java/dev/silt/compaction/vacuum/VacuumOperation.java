@@ -44,8 +44,7 @@ final class VacuumOperation {
         this.retention = requested != null ? requested : ownRetention(state.metadata());
         this.force = force;
         this.workers = workers;
-        this.cutoff = log.clock().millis()
-                - Collections.min(List.of(retention, FOREVER)).toMillis();
+        this.cutoff = startOf(retention);
     }
 
     VacuumResult run(boolean dryRun) {
@@ -82,6 +81,8 @@ final class VacuumOperation {
                             inDoubt,
                             storage.location());
         }
+        // A forced retention concerns old versions, but the latest still relies on the keys deleted inside the table's own.
+        candidates.addExpiredDeletedKeys(Math.min(cutoff, startOf(ownRetention(state.metadata()))));
         List<String> paths = candidates.remaining();
         if (!dryRun) {
             delete(paths, candidates);
@@ -148,6 +149,10 @@ final class VacuumOperation {
                     + " work, force it (--force); or lower delta.deletedFileRetentionDuration.");
         }
         return latest;
+    }
+
+    private long startOf(Duration period) {
+        return log.clock().millis() - Collections.min(List.of(period, FOREVER)).toMillis();
     }
 
     private static String hours(Duration time) {
