@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /** Hands on the lines of a stream as they come, each as a message whose offset is its number. */
@@ -35,8 +36,14 @@ final class LineFeed {
     private long nextLine = 1;
     /** The line at which the table goes on, once all that was sent is stored. */
     private long offset;
+    /** The source under which the table has the fingerprint of a named stream's first line. */
+    private final String firstLineSource;
 
-    /** With a {@code name}, the stream is taken to be the same on every run, or a longer one. */
+    private long storedFingerprint;
+    /** That of this stream's first line that is not blank, or 0 until it is read. */
+    private long fingerprint;
+
+    /** With a {@code name}, the stream must be the same on every run, or a longer one. */
     LineFeed(InputStream in, @Nullable String name, MessageWriter writer) {
         this.in = in;
         this.writer = writer;
@@ -44,6 +51,8 @@ final class LineFeed {
         // The form is stored in tables, and must never change.
         this.feed = new Feed("silt.lines:" + (resumes ? name : UUID.randomUUID()), "standard input line ", null, null);
         this.offset = resumes ? writer.appender().offset(feed.source()) : 0;
+        this.firstLineSource = "silt.firstLine:" + name;
+        this.storedFingerprint = resumes ? writer.appender().offset(firstLineSource) : 0;
     }
 
     void run() {
@@ -59,6 +68,7 @@ final class LineFeed {
                 throw new SiltException("The table has " + Figures.count(offset - 1, "line") + " of this source, but"
                         + " standard input has only " + (nextLine - 1) + ". Give other input another --source.");
             }
+            requireSameStream();
         } catch (ClosedByInterruptException | CancellationException stopped) {
             // Ctrl-C is how an endless stream ends. What was read is committed.
         } catch (IOException e) {
@@ -70,11 +80,15 @@ final class LineFeed {
 
     /** Sends the lines that {@code count} new bytes complete, and leaves room for at least one more byte. */
     private void take(int count) {
+        requireSameStream();
         List<Message> messages = new ArrayList<>();
         int start = 0;
         int end = filled + count;
         for (int at = filled; at < end; at++) {
             if (buffer[at] == '\n') {
+                if (resumes && fingerprint == 0 && !isBlank(start, at)) {
+                    fingerprint = fingerprint(start, at);
+                }
                 if (nextLine >= offset && !isBlank(start, at)) {
                     messages.add(new Message(nextLine, null, Arrays.copyOfRange(buffer, start, at)));
                 }
@@ -100,12 +114,32 @@ final class LineFeed {
 
     private void send(List<Message> messages) {
         if (!messages.isEmpty()) {
+            requireSameStream();
             sent.add(writer.write(feed, messages, resumes ? new OffsetRange(feed.source(), offset, nextLine) : null));
             offset = nextLine;
+            if (resumes && storedFingerprint == 0) {
+                sent.add(writer.appender().append(List.of(), new OffsetRange(firstLineSource, 0, fingerprint)));
+                storedFingerprint = fingerprint;
+            }
         }
         while (!sent.isEmpty() && sent.getFirst().isDone()) {
             Outcomes.version(sent.removeFirst());
         }
+    }
+
+    /** After a log file is rotated, skipping as many lines as the table has would lose new ones. */
+    private void requireSameStream() {
+        if (fingerprint != 0 && storedFingerprint != 0 && fingerprint != storedFingerprint) {
+            throw new SiltException("Standard input starts with another line than this source did, so it is not the"
+                    + " input that the table has stored. Give other input another --source.");
+        }
+    }
+
+    /** A positive number, which is stored in tables and must never be computed otherwise. */
+    private long fingerprint(int from, int to) {
+        CRC32 checksum = new CRC32();
+        checksum.update(buffer, from, to - from - (buffer[to - 1] == '\r' ? 1 : 0));
+        return checksum.getValue() + 1;
     }
 
     private boolean isBlank(int from, int to) {

@@ -40,6 +40,14 @@ class IngestCommandTest {
     }
 
     @Test
+    void otherInputUnderTheSameSourceIsRefusedAndNotSkipped() {
+        ingest("{\"id\":1}\n", "--source", "app").succeeded();
+        ingest("{\"id\":2}\n", "--source", "app").failed(1, "starts with another line");
+        ingest("{\"id\":2}\n{\"id\":3}\n", "--source", "app").failed(1, "starts with another line");
+        assertThat(Silt.rows(table())).containsExactly("1,");
+    }
+
+    @Test
     void aBadLineStopsTheRunThereUntilADeadLetterTableIsNamed() {
         String lines = "{\"id\":1}\n{\"id\":\"x\"}\n{\"id\":3}\n";
         ingest(lines, "--source", "app").failed(1, "standard input line 2, column \"id\"", "--dead-letters");
