@@ -45,7 +45,10 @@ final class IngestCommand extends TableCommand {
     @Nullable
     Path kafkaFile;
 
-    @Option(names = "--until-caught-up", order = 4, description = "Stop once the table has all that is now in the topic.")
+    @Option(
+            names = "--until-caught-up",
+            order = 4,
+            description = "Stop once the table has all that is now in the topic.")
     boolean untilCaughtUp;
 
     @Option(names = "--skip-lost", order = 5, description = "Go on if Kafka has deleted messages that the table lacks.")

@@ -102,7 +102,11 @@ class ChangesAndMaintenanceTest {
     void theChangesOfACommitThatRetypesAColumnAreRefusedWithAWayOn() {
         DeltaTable table = table(false);
         table.setProperties(Map.of("delta.enableChangeDataFeed", "true"));
-        long version = table.write(List.of(Map.of("id", "one"))).overwrite().overwriteSchema().run().version();
+        long version = table.write(List.of(Map.of("id", "one")))
+                .overwrite()
+                .overwriteSchema()
+                .run()
+                .version();
 
         assertThatThrownBy(() -> Rows.of(table.changesFrom(version).batches()))
                 .hasMessageContainingAll("a column's type", "then version " + version + " whole");

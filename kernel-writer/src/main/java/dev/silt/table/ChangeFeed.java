@@ -166,9 +166,10 @@ final class ChangeFeed implements BatchSource {
     /** The rows that a commit deletes are given without the columns that it drops, as in Spark. */
     private void requireRemovedRowsReadable(TableMetadata before, TableMetadata after, long commit) {
         if (!SchemaFit.isReadableWithoutDropped(before, after)) {
-            throw new SiltException("Version " + commit + " of " + location() + " changed the partitioning or a column's"
-                    + " type, so the rows that it removed do not fit its columns. Read the changes up to version "
-                    + (commit - 1) + ", then version " + commit + " whole, then the changes after it.");
+            throw new SiltException(
+                    "Version " + commit + " of " + location() + " changed the partitioning or a column's"
+                            + " type, so the rows that it removed do not fit its columns. Read the changes up to version "
+                            + (commit - 1) + ", then version " + commit + " whole, then the changes after it.");
         }
     }
 

@@ -108,7 +108,8 @@ final class RetainedVersions {
 
     /** Once a checkpoint has dropped a file's tombstone, only an old commit shows that an odd name is the table's. */
     private void recognizeInOlderCommits(Candidates candidates) {
-        Iterator<Long> versions = commitTimes.headMap(oldestKept, false).descendingKeySet().iterator();
+        Iterator<Long> versions =
+                commitTimes.headMap(oldestKept, false).descendingKeySet().iterator();
         while (versions.hasNext() && candidates.hasOldOthers()) {
             workers.checkCancelled();
             List<Workers.Task<@Nullable LogEntry>> reads = new ArrayList<>();

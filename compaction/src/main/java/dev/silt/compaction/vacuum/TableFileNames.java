@@ -9,7 +9,8 @@ final class TableFileNames {
     /** What writers and their file systems add to a name until the file is whole. */
     private static final String TEMPORARY = "(#\\d+|(\\.[\\w-]+)?\\.tmp|\\.inprogress(\\.[\\w-]+)?|\\._COPYING_)?";
 
-    private static final Pattern FILE = Pattern.compile("(.+\\.parquet|deletion_vector_" + UUID + "\\.bin)" + TEMPORARY);
+    private static final Pattern FILE =
+            Pattern.compile("(.+\\.parquet|deletion_vector_" + UUID + "\\.bin)" + TEMPORARY);
     private static final Pattern UNIQUE = Pattern.compile(UUID);
     private static final Pattern ALPHANUMERIC = Pattern.compile("\\p{Alnum}+");
 
@@ -25,7 +26,9 @@ final class TableFileNames {
         String name = path.substring(slash + 1);
         // A folder such as v1 looks like a random prefix, but writers put only unique names under those.
         return FILE.matcher(name).matches()
-                && (slash < 0 || isFolder(path.substring(0, slash), UNIQUE.matcher(name).find()));
+                && (slash < 0
+                        || isFolder(
+                                path.substring(0, slash), UNIQUE.matcher(name).find()));
     }
 
     /** Whether writers make such a folder: for partitions, for change files or as a random prefix. */

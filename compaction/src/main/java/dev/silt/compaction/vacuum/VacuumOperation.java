@@ -81,13 +81,15 @@ final class VacuumOperation {
                             inDoubt,
                             storage.location());
         }
-        // A forced retention concerns old versions, but the latest still relies on the keys deleted inside the table's own.
+        // A forced retention concerns old versions, but the latest still relies on the keys deleted inside the table's
+        // own.
         candidates.addExpiredDeletedKeys(Math.min(cutoff, startOf(ownRetention(state.metadata()))));
         List<String> paths = candidates.remaining();
         if (!dryRun) {
             delete(paths, candidates);
-            storage.removeEmptyFolders(
-                    folder -> folder.modificationTime() <= cutoff && territory.includes(folder.path() + "/") && names.isFolder(folder.path()));
+            storage.removeEmptyFolders(folder -> folder.modificationTime() <= cutoff
+                    && territory.includes(folder.path() + "/")
+                    && names.isFolder(folder.path()));
             paths = deleted;
         }
         long bytes = paths.stream().mapToLong(candidates::size).sum();

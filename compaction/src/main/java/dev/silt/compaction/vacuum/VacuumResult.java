@@ -13,7 +13,13 @@ import java.util.List;
  *     a data file, change file or deletion vector. Relative and sorted; hidden names and nested tables are not listed
  */
 public record VacuumResult(
-        long version, Duration retention, boolean dryRun, List<String> files, long bytes, long filesInDoubt, List<String> otherFiles) {
+        long version,
+        Duration retention,
+        boolean dryRun,
+        List<String> files,
+        long bytes,
+        long filesInDoubt,
+        List<String> otherFiles) {
     public VacuumResult {
         files = List.copyOf(files);
         otherFiles = List.copyOf(otherFiles);

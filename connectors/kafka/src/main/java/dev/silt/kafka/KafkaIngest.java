@@ -109,7 +109,8 @@ public final class KafkaIngest {
                 topic, settings, appender.table().log().latest().metadata().id());
         MessageWriter writer = new MessageWriter(appender, deadLetters);
         running = writer;
-        try (clients; writer) {
+        try (clients;
+                writer) {
             read(clients, writer);
         } catch (RuntimeException e) {
             if (!Thread.currentThread().isInterrupted() || e instanceof BadRowException) {

@@ -43,12 +43,14 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
             }
             if (!same.contains(id)) {
                 throw new SiltException("The topic \"" + topic + "\" now has the id " + id
-                        + ", but the table stored it under " + last.id() + ". Older brokers give all topics the id " + ZERO
+                        + ", but the table stored it under " + last.id() + ". Older brokers give all topics the id "
+                        + ZERO
                         + ", so Silt cannot tell whether it is the same topic. To go on from the stored offsets, use"
                         + " sameTopic (--same-topic " + id + "). To read it from its start, use newTopic (--new-topic "
                         + id + ").");
             }
-            CompletableFuture<Long> carried = appender.append(List.of(), new OffsetRange(source, offset, last.offset()));
+            CompletableFuture<Long> carried =
+                    appender.append(List.of(), new OffsetRange(source, offset, last.offset()));
             appender.flush();
             // If it is refused, another consumer has carried the offset over.
             Outcomes.isStored(carried);

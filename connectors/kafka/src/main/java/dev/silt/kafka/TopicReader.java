@@ -118,7 +118,8 @@ final class TopicReader implements ConsumerRebalanceListener {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
             if ((!records.isEmpty() || !records.nextOffsets().isEmpty()) && confirmTopic()) {
                 send(records);
-                if (cursors.keySet().stream().allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0)) {
+                if (cursors.keySet().stream()
+                        .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0)) {
                     LockSupport.parkNanos(PAUSE_AT_THE_END.toNanos());
                 }
             }
@@ -268,6 +269,7 @@ final class TopicReader implements ConsumerRebalanceListener {
     }
 
     private long earliest(TopicPartition partition) {
-        return Objects.requireNonNull(consumer.beginningOffsets(List.of(partition)).get(partition));
+        return Objects.requireNonNull(
+                consumer.beginningOffsets(List.of(partition)).get(partition));
     }
 }

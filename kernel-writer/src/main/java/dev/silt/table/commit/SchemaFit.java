@@ -55,7 +55,8 @@ public final class SchemaFit {
                 to.fields().stream()
                         .filter(other -> other.getName().equalsIgnoreCase(field.getName()))
                         .findFirst()
-                        .ifPresent(other -> kept.add(field.withDataType(withoutDropped(field.getDataType(), other.getDataType()))));
+                        .ifPresent(other ->
+                                kept.add(field.withDataType(withoutDropped(field.getDataType(), other.getDataType()))));
             }
             return new StructType(kept);
         }
