@@ -78,18 +78,23 @@ final class WriteOperation {
             base.checkRowsRemovable();
         }
         TableMetadata declared = declaredMetadata(base);
-        WriteSpec spec;
-        List<DataFile> files;
-        try (BatchSource source = input.open(declared == null ? null : declared.schema(), resources)) {
-            TableMetadata metadata = declared == null
-                    ? define(base, Evolution.fromInput(source.schema()))
-                    : merged(declared, source.schema());
-            validate(metadata, base);
-            spec = WriteSpec.of(metadata);
-            spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
-            files = writeFiles(new FittedSource(source, metadata), spec);
-        }
-        return commit(base, spec, files);
+        Written written = input.read(
+                declared == null ? null : declared.schema(), resources, source -> write(source, declared, base));
+        return commit(base, written.spec(), written.files());
+    }
+
+    private record Written(WriteSpec spec, List<DataFile> files) {}
+
+    /** Runs again if a late row changes the input's types. The writer has deleted the first run's files by then. */
+    private Written write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
+        rows = 0;
+        TableMetadata metadata = declared == null
+                ? define(base, Evolution.fromInput(source.schema()))
+                : merged(declared, source.schema());
+        validate(metadata, base);
+        WriteSpec spec = WriteSpec.of(metadata);
+        spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
+        return new Written(spec, writeFiles(new FittedSource(source, metadata), spec));
     }
 
     static boolean isRepeat(TableState state, @Nullable AppTransaction transaction) {

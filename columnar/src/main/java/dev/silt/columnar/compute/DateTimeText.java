@@ -25,6 +25,10 @@ public final class DateTimeText {
      * zone name. Without a zone the time is UTC. Digits past microseconds are dropped.
      */
     public static long parseTimestamp(byte[] text, int start, int end) {
+        long usual = IsoTimes.timestamp(text, start, end, true);
+        if (usual != INVALID) {
+            return usual;
+        }
         Cursor cursor = new Cursor(text, start, end);
         return cursor.inZone(cursor.localTimestamp(false));
     }
@@ -45,6 +49,10 @@ public final class DateTimeText {
 
     /** As CAST reads a timestamp: it may stop after any field. Unless {@code zoned}, a valid zone is ignored. */
     static long castTimestamp(byte[] text, int start, int end, boolean zoned) {
+        long usual = IsoTimes.timestamp(text, start, end, zoned);
+        if (usual != INVALID) {
+            return usual;
+        }
         Cursor cursor = new Cursor(text, start, end);
         long local = cursor.localTimestamp(true);
         long micros = cursor.inZone(local);
@@ -110,11 +118,6 @@ public final class DateTimeText {
     }
 
     private static final class Cursor {
-        // Nearly all text has these layouts, which are read a word at a time.
-        private static final long DATE_START = layout("0000-00-");
-        private static final long DATE_END = layout("00-00-00");
-        private static final long TIME = layout("00:00:00");
-
         private final byte[] text;
         private final int end;
         private int at;
@@ -136,14 +139,10 @@ public final class DateTimeText {
         }
 
         long date(boolean partial) {
-            long century = end - at < 10 ? -1 : pairs(at, DATE_START);
-            long rest = century < 0 ? -1 : pairs(at + 2, DATE_END);
-            if (rest >= 0 && !isDigit(at + 10)) {
+            long usual = isDigit(at + 10) ? INVALID : IsoTimes.date(text, at, Math.min(end, at + 10));
+            if (usual != INVALID) {
                 at += 10;
-                int year = pair(century, 0) * 100 + pair(rest, 0);
-                return Days.exists(year, pair(rest, 3), pair(rest, 6))
-                        ? Days.of(year, pair(rest, 3), pair(rest, 6))
-                        : INVALID;
+                return usual;
             }
             boolean negative = !skip('+') && skip('-');
             int year = number(4, 7);
@@ -190,12 +189,10 @@ public final class DateTimeText {
 
         /** Microseconds of the day, or -1. */
         private long time(boolean partial) {
-            long pairs = end - at < 8 || isDigit(at + 8) ? -1 : pairs(at, TIME);
-            at += pairs < 0 ? 0 : 8;
-            int hour = pairs >= 0 ? pair(pairs, 0) : number(1, 2);
-            int minute = pairs >= 0 ? pair(pairs, 3) : partial && atEnd() ? 0 : field(':');
-            boolean hasSeconds = pairs >= 0 || (at < end && (partial || text[at] == ':'));
-            int second = pairs >= 0 ? pair(pairs, 6) : hasSeconds ? field(':') : 0;
+            int hour = number(1, 2);
+            int minute = partial && atEnd() ? 0 : field(':');
+            boolean hasSeconds = at < end && (partial || text[at] == ':');
+            int second = hasSeconds ? field(':') : 0;
             if (hour < 0 || hour > 23 || minute < 0 || minute > 59 || second < 0 || second > 59) {
                 return -1;
             }
@@ -224,23 +221,6 @@ public final class DateTimeText {
 
         private boolean isDigit(int position) {
             return position < end && text[position] >= '0' && text[position] <= '9';
-        }
-
-        /** If eight bytes have this layout, each byte is the number that two digits from there make. Otherwise -1. */
-        private long pairs(int position, long layout) {
-            long digits = Words.get(text, position) ^ layout;
-            // Of the layout's characters, only the separators have the bit of 8. They must match exactly.
-            long separators = (layout >>> 3 & 0x0101010101010101L) * 0xff;
-            long wrong = ((digits + 0x7676767676767676L | digits) & 0x8080808080808080L) | (digits & separators);
-            return wrong == 0 ? digits * 10 + (digits >>> Byte.SIZE) : -1;
-        }
-
-        private static int pair(long pairs, int index) {
-            return (int) (pairs >>> (Byte.SIZE * index)) & 0xff;
-        }
-
-        private static long layout(String pattern) {
-            return Words.get(pattern.getBytes(StandardCharsets.US_ASCII), 0);
         }
     }
 }

@@ -1,42 +1,37 @@
 package dev.silt.text;
 
-import com.fasterxml.jackson.core.io.SerializedString;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
-import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one column in one chunk, still as text. Columns form a tree: objects have fields, which have a cell for
- * each of their parent's, and arrays and maps have elements.
+ * The values of one column in one chunk, as {@link Cell}s. Columns form a tree: objects have fields, which have a cell
+ * for each of their parent's, and arrays and maps have elements. A tree is reused for each chunk that its buffer holds,
+ * and remembers the columns and the sorts of value that it has met.
  */
 final class Cells {
-    static final byte NULL = 0;
-    /** A CSV field, or a JSON number or boolean. */
-    static final byte BARE = 1;
-    /** A JSON string, which is not taken for a number or boolean unless the table says so. */
-    static final byte STRING = 2;
-
-    static final byte OBJECT = 3;
-    static final byte ARRAY = 4;
-
-    /** A value of the declared type, which is in {@link #numbers} and has no text. */
-    static final byte NUMBER = 5;
-
-    private static final int FIRST_CAPACITY = 64;
+    /** The tags of the cells that have text, as a set of bits. */
+    static final int TEXT_TAGS = 1 << Cell.BARE | 1 << Cell.STRING;
 
     final String name;
+    final Chunk chunk;
+    final @Nullable Cells parent;
+    final int depth;
+
     /** The type that the table gives this column, if it has the column. */
     final @Nullable DataType declared;
 
@@ -44,33 +39,47 @@ final class Cells {
     final boolean nested;
 
     int size;
-    byte[] tags = new byte[FIRST_CAPACITY];
-    /** Where each cell's text starts in {@link #data}. */
-    int[] offsets = new int[FIRST_CAPACITY + 1];
+    long[] cells = new long[Long.SIZE];
 
-    byte[] data = new byte[FIRST_CAPACITY];
-    long[] numbers = new long[0];
+    /** The {@link Seen} flags of a column that is not declared, over all chunks so far. */
+    int seen;
 
-    /** The field that followed this one in the last object, and so most likely does in the next. */
+    /** What to say about the first ambiguous value, should the column not turn out to be text. */
     @Nullable
-    Cells nextField;
+    BadRowException doubt;
 
-    @Nullable
-    Cells firstField;
-    /** The key as it was last spelled. */
-    SerializedString lastKey = new SerializedString("");
+    /** Whether the column is text whatever else it holds, so that objects and arrays in it are kept as JSON. */
+    boolean isText;
+
+    /** Of the root: whether the tree has met a column or a sort of value that its {@link Shape} may not know. */
+    boolean hasNews;
+
+    /** Of the root: whether a column of text has objects or arrays that were split, and so must be parsed again. */
+    boolean lacksText;
+
     /** Whether there were too many keys to make fields of, so that some values were dropped. */
     boolean overflowed;
 
-    private final Chunk chunk;
-    private final @Nullable Cells parent;
-    private final Map<String, Cells> fields = new LinkedHashMap<>();
+    Spelling spelling = Spelling.PLAIN;
+
+    /** The key as it was last spelled. */
+    String lastKey = "";
+
+    private final Cells root;
+    private final Map<String, Cells> fieldsByKey = new HashMap<>();
+    private final Map<String, Cells> fieldsByName = new HashMap<>();
+    private final List<Cells> fields = new ArrayList<>();
     private @Nullable Map<String, StructField> declaredFields;
     private @Nullable Cells elements;
-    private Spelling spelling = Spelling.PLAIN;
-    private @Nullable ShortNumbers shortNumbers;
-    /** For the root, the line of each row; for an array or map, where each cell's elements end. */
-    private int[] marks = new int[0];
+    private @Nullable JsonKeys keys;
+
+    /** Of the root: 0 if each row is on the line after the last. */
+    private int skippedLines;
+
+    /** The root of a tree for the rows of {@code chunk}. */
+    Cells(Chunk chunk, @Nullable StructType target) {
+        this(chunk, null, "", target);
+    }
 
     private Cells(Chunk chunk, @Nullable Cells parent, String name, @Nullable DataType declared) {
         this.chunk = chunk;
@@ -78,48 +87,69 @@ final class Cells {
         this.name = name;
         this.declared = declared;
         this.nested = declared != null && Kind.of(declared).isNested();
-        spell(parent == null ? Spelling.PLAIN : parent.spelling);
+        this.isText = declared instanceof StringType;
+        this.root = parent == null ? this : parent.root;
+        this.depth = parent == null ? 0 : parent.depth + 1;
+        this.spelling = parent == null ? Spelling.PLAIN : parent.spelling;
+        root.hasNews = true;
     }
 
-    /** The rows of a chunk. */
-    static Cells parse(Chunk chunk, @Nullable StructType schema) {
-        Cells rows = new Cells(chunk, null, "", schema);
-        chunk.syntax().parse(chunk, rows);
-        return rows;
+    /** Fills the root's tree from its chunk: from the bytes if they are of the usual sort, and else by the library. */
+    void parse() {
+        clear();
+        if (!chunk.parser().split(chunk, this)) {
+            clear();
+            chunk.parser().parse(chunk, this);
+        }
     }
 
-    Spelling spelling() {
-        return spelling;
-    }
-
-    /** Sets the spelling of this column, and of the fields that are yet to be added. */
-    void spell(Spelling newSpelling) {
-        spelling = newSpelling;
-        shortNumbers = declared == null ? null : ShortNumbers.of(Kind.of(declared), spelling);
+    void clear() {
+        if (isRoot()) {
+            chunk.endAt(chunk.length);
+            skippedLines = 0;
+            lacksText = false;
+        }
+        size = 0;
+        overflowed = false;
+        if (!isText && declared == null && Shape.isAlwaysText(seen)) {
+            isText = true;
+            fields.clear();
+            fieldsByKey.clear();
+            fieldsByName.clear();
+            elements = null;
+            keys = null;
+        }
+        for (int i = 0; i < fields.size(); i++) {
+            fields.get(i).clear();
+        }
+        if (elements != null) {
+            elements.clear();
+        }
     }
 
     boolean isRoot() {
         return parent == null;
     }
 
-    /** The field with this name in any letter case, which is added if it is new. */
-    Cells field(String fieldName) {
-        String key = Shape.key(fieldName);
-        Cells field = fields.get(key);
-        if (field == null) {
-            if (declaredFields == null) {
-                declaredFields = declared instanceof StructType struct ? Shape.fieldsByKey(struct) : Map.of();
-            }
-            StructField known = declaredFields.get(key);
-            field = known == null
-                    ? new Cells(chunk, this, fieldName.strip(), null)
-                    : new Cells(chunk, this, known.getName(), known.getDataType());
-            fields.put(key, field);
-        }
-        return field;
+    Cells root() {
+        return root;
     }
 
-    Map<String, Cells> fields() {
+    /** Notes sorts of value. */
+    void see(int flags) {
+        if ((flags & ~seen) != 0) {
+            seen |= flags;
+            root.hasNews = true;
+        }
+    }
+
+    /** The field with this name in any letter case, which is added if it is new. */
+    Cells field(String fieldName) {
+        Cells field = fieldsByName.get(fieldName);
+        return field != null ? field : findField(fieldName);
+    }
+
+    List<Cells> fields() {
         return fields;
     }
 
@@ -131,101 +161,161 @@ final class Cells {
         return elements;
     }
 
+    boolean hasElements() {
+        return elements != null;
+    }
+
+    boolean isElements() {
+        return parent != null && parent.elements == this;
+    }
+
+    JsonKeys keys() {
+        if (keys == null) {
+            keys = new JsonKeys(this);
+        }
+        return keys;
+    }
+
     /** Where each cell's elements start, and after them where the last one's end. */
     int[] elementOffsets() {
         int[] starts = new int[size + 1];
         for (int i = 0; i < size; i++) {
-            starts[i + 1] = tags[i] == ARRAY ? marks[i] : starts[i];
+            starts[i + 1] = Cell.tag(cells[i]) == Cell.ARRAY ? Cell.start(cells[i]) : starts[i];
         }
         return starts;
     }
 
-    void addText(byte tag, char[] text, int start, int length) {
-        long number = shortNumbers == null ? ShortNumbers.NONE : shortNumbers.read(text, start, start + length);
-        if (number == ShortNumbers.NONE) {
-            copyText(tag, text, start, length);
-            return;
+    void add(long cell) {
+        if (size == cells.length) {
+            cells = Arrays.copyOf(cells, 2 * size);
         }
-        add(NUMBER);
-        if (numbers.length < size) {
-            numbers = Arrays.copyOf(numbers, tags.length);
-        }
-        numbers[size - 1] = number;
+        cells[size++] = cell;
     }
 
-    private void copyText(byte tag, char[] text, int start, int length) {
-        int at = offsets[size];
-        if (data.length - at < length) {
-            growData(at + length);
-        }
-        byte[] into = data;
-        int all = 0;
-        for (int i = 0; i < length; i++) {
-            char c = text[start + i];
-            all |= c;
-            into[at + i] = (byte) c;
-        }
-        add(tag, all < 0x80 ? at + length : encode(text, start, start + length, at));
-    }
-
-    void addText(byte tag, String text) {
-        addText(tag, text.toCharArray(), 0, text.length());
-    }
-
-    /** Adds a cell without text: a null, or an object whose fields are yet to be added. */
-    void add(byte tag) {
-        add(tag, offsets[size]);
+    /** Adds a cell without text: a null, or an object or array whose content is yet to be added. */
+    void addEmpty(int tag) {
+        add(Cell.of(tag, 0, 0));
     }
 
     /** Adds a row to the root. Its line is counted from the chunk's first. */
     void addRow(int line) {
-        add(OBJECT);
-        mark(line);
+        skippedLines |= line ^ size;
+        add(Cell.of(Cell.OBJECT, line, 0));
+    }
+
+    /** Adds a value that a library has decoded. */
+    void addText(int tag, char[] text, int start, int length) {
+        chunk.reserve(3 * length);
+        int from = chunk.used;
+        for (int i = start, end = start + length; i < end; ) {
+            int c = Character.codePointAt(text, i, end);
+            if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
+                throw new BadValue(this, "the text holds half of a surrogate pair, which is no character");
+            }
+            chunk.appendCodePoint(c);
+            i += Character.charCount(c);
+        }
+        if (chunk.used - from > Limits.VALUE_BYTES) {
+            throw new BadValue(
+                    this, "the value is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB, which is the limit");
+        }
+        add(Cell.of(tag, from, chunk.used - from));
+    }
+
+    void addText(int tag, String text) {
+        addText(tag, text.toCharArray(), 0, text.length());
     }
 
     /** Ends the array or map that was added last. */
     void endElements() {
-        mark(elements().size);
+        cells[size - 1] = Cell.of(Cell.ARRAY, elements().size, 0);
+    }
+
+    /** Sets the size, and leaves any new cells for the caller to set. */
+    Cells resize(int newSize) {
+        if (cells.length < newSize) {
+            cells = Arrays.copyOf(cells, newSize + newSize / 4);
+        }
+        size = newSize;
+        return this;
     }
 
     /** Adds nulls for the objects that lacked this field. */
     Cells padTo(int newSize) {
         while (size < newSize) {
-            add(NULL);
+            add(Cell.NULL);
         }
         return this;
     }
 
-    String text(int index) {
-        return new String(data, offsets[index], offsets[index + 1] - offsets[index], StandardCharsets.UTF_8);
+    int tag(int index) {
+        return Cell.tag(cells[index]);
     }
 
+    /** A bit for each of up to 64 cells from {@code base} on, set if its tag is among the bits of {@code tags}. */
+    long withTags(int base, int tags) {
+        long bits = 0;
+        for (int i = base, end = Math.min(size, base + Long.SIZE); i < end; i++) {
+            bits |= (long) (tags >>> Cell.tag(cells[i]) & 1) << i;
+        }
+        return bits;
+    }
+
+    /** The tags that tell nothing new: null's, and those of objects and arrays if there have been some. */
+    int expectedTags() {
+        return 1 << Cell.NULL
+                | ((seen & Seen.OBJECT) == 0 ? 0 : 1 << Cell.OBJECT)
+                | ((seen & Seen.ARRAY) == 0 ? 0 : 1 << Cell.ARRAY);
+    }
+
+    /** As {@link #withTags}, for all cells. */
+    long[] validity(int tags) {
+        long[] bits = Bits.allocate(size);
+        for (int word = 0; word < bits.length; word++) {
+            bits[word] = withTags(word * Long.SIZE, tags);
+        }
+        return bits;
+    }
+
+    String text(int index) {
+        return Cell.text(cells[index], chunk.text);
+    }
+
+    /** The places of the root's rows. It stays right when the chunk is reused. */
     Batch.Origin origin() {
-        return chunk.origin(marks);
+        String file = chunk.fileName;
+        long first = chunk.firstLine;
+        if (skippedLines == 0) {
+            return row -> Chunk.place(file, first + row);
+        }
+        int[] lines = new int[size];
+        for (int row = 0; row < size; row++) {
+            lines[row] = Cell.start(cells[row]);
+        }
+        return row -> Chunk.place(file, first + lines[row]);
     }
 
     /** An error about the cell at {@code index}, whose row has been added. */
     BadRowException error(int index, String problem) {
         int row = index;
-        Cells cells = this;
-        for (; cells.parent != null; cells = cells.parent) {
-            if (cells == cells.parent.elements) {
-                int[] starts = cells.parent.elementOffsets();
+        for (Cells column = this; column.parent != null; column = column.parent) {
+            if (column.isElements()) {
+                int[] starts = column.parent.elementOffsets();
                 int list = 0;
-                while (list < cells.parent.size - 1 && starts[list + 1] <= row) {
+                while (list < column.parent.size - 1 && starts[list + 1] <= row) {
                     list++;
                 }
                 row = list;
             }
         }
-        return new BadRowException(cells.origin().describe(row), path(), problem);
+        return new BadRowException(chunk.place(Cell.start(root.cells[row])), path(), problem);
     }
 
     /** The dotted name, or null for the root. */
     @Nullable
     String path() {
         String above = parent == null ? null : parent.path();
-        if (parent == null || this == parent.elements) {
+        if (parent == null || isElements()) {
             return above;
         }
         return above == null ? name : above + "." + name;
@@ -236,59 +326,23 @@ final class Cells {
         return ValueText.quote(StringType.STRING, value);
     }
 
-    private void add(byte tag, int end) {
-        if (size == tags.length) {
-            tags = Arrays.copyOf(tags, Math.max(2 * size, expectedSize()));
-            offsets = Arrays.copyOf(offsets, tags.length + 1);
-        }
-        tags[size++] = tag;
-        offsets[size] = end;
-    }
-
-    private void mark(int value) {
-        if (marks.length < size) {
-            marks = Arrays.copyOf(marks, tags.length);
-        }
-        marks[size - 1] = value;
-    }
-
-    // Most chunks have a row on each line, so one step of growth is enough.
-    private int expectedSize() {
-        return Math.min(chunk.lineBreaks() + 1, Batch.TARGET_ROWS);
-    }
-
-    private void growData(int needed) {
-        long projected = size < FIRST_CAPACITY ? 0 : (long) needed * expectedSize() / size * 9 / 8;
-        long doubled = Math.max(needed, 2L * data.length);
-        data = Arrays.copyOf(
-                data, (int) Math.max(doubled, Math.min(projected, chunk.text().length())));
-    }
-
-    /** Writes UTF-8 at {@code from} and returns its end. The JDK's encoders would take an object per value. */
-    private int encode(char[] text, int start, int end, int from) {
-        int at = from;
-        for (int i = start; i < end; ) {
-            if (data.length - at < 4) {
-                growData(at + 4 + end - i);
+    private Cells findField(String fieldName) {
+        String key = Shape.key(fieldName);
+        Cells field = fieldsByKey.get(key);
+        if (field == null) {
+            if (declaredFields == null) {
+                declaredFields = declared instanceof StructType struct ? Shape.fieldsByKey(struct) : Map.of();
             }
-            int c = Character.codePointAt(text, i, end);
-            i += Character.charCount(c);
-            if (c < 0x80) {
-                data[at++] = (byte) c;
-            } else if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
-                throw new BadValue(this, "the text holds half of a surrogate pair, which is no character");
-            } else {
-                int following = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
-                data[at++] = (byte) (0xff80 >> following | c >> (6 * following));
-                for (int shift = 6 * following - 6; shift >= 0; shift -= 6) {
-                    data[at++] = (byte) (0x80 | (c >> shift & 0x3f));
-                }
-            }
+            StructField known = declaredFields.get(key);
+            field = known == null
+                    ? new Cells(chunk, this, fieldName.strip(), null)
+                    : new Cells(chunk, this, known.getName(), known.getDataType());
+            fieldsByKey.put(key, field);
+            fields.add(field);
         }
-        if (at - from > Limits.VALUE_BYTES) {
-            throw new BadValue(
-                    this, "the value is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB, which is the limit");
+        if (fieldsByName.size() < 2 * fields.size()) {
+            fieldsByName.put(fieldName, field);
         }
-        return at;
+        return field;
     }
 }

@@ -1,27 +1,160 @@
 package dev.silt.text;
 
-import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.compute.Utf8;
+import java.nio.ByteBuffer;
+import java.nio.CharBuffer;
+import java.nio.charset.CoderResult;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Whole records from one file. */
-record Chunk(String file, RowParser syntax, String text, long firstLine, int lineBreaks) {
+/** Whole records from one file, as UTF-8. Its buffers are reused for one chunk after another. */
+final class Chunk {
+    /** The bytes past any text that may be read, so that loops can take whole words without watching for the end. */
+    private static final int SLACK = 128;
+
+    /** The records, a zero byte, and then the values that had to be unescaped or decoded. */
+    byte[] text = new byte[SLACK];
+
+    /** Where the records end in {@link #text}. */
+    int length;
+
+    /** Where all that {@link #text} holds ends. */
+    int used;
+
+    /** A bit for each line feed, or where there is none, for each carriage return. */
+    long[] lineBreaks = new long[0];
+
+    boolean hasLineFeeds;
+    long firstLine;
+    boolean endsFile;
+    String fileName = "";
+
+    private @Nullable SourceFile file;
+    private @Nullable RowParser parser;
+    private @Nullable CsvIndex csvIndex;
+
+    /** Empties the chunk for records of a file, and gives up buffers that one long record made large. */
+    void start(SourceFile newFile, RowParser newParser, long line, int usualBytes) {
+        if (capacity() > 8 * usualBytes) {
+            text = new byte[SLACK];
+            csvIndex = null;
+        }
+        file = newFile;
+        start(newFile.name, newParser, line);
+    }
+
+    void start(String name, RowParser newParser, long line) {
+        fileName = name;
+        parser = newParser;
+        firstLine = line;
+        used = 0;
+    }
+
+    SourceFile file() {
+        return Objects.requireNonNull(file);
+    }
+
+    RowParser parser() {
+        return Objects.requireNonNull(parser);
+    }
+
+    CsvIndex csvIndex() {
+        if (csvIndex == null) {
+            csvIndex = new CsvIndex();
+        }
+        return csvIndex;
+    }
+
+    int capacity() {
+        return text.length - SLACK;
+    }
+
+    /** Makes room for so many bytes after {@link #used}. A {@link #text} that this replaces keeps its content. */
+    void reserve(int bytes) {
+        if (bytes > capacity() - used) {
+            text = Arrays.copyOf(text, Math.addExact(Math.max(bytes, used / 4), used + SLACK));
+        }
+    }
+
+    void append(byte[] bytes, int from, int to) {
+        reserve(to - from);
+        System.arraycopy(bytes, from, text, used, to - from);
+        used += to - from;
+    }
+
+    /** Appends a character in room that has been reserved. The JDK's encoders would take an object per value. */
+    void appendCodePoint(int c) {
+        if (c < 0x80) {
+            text[used++] = (byte) c;
+            return;
+        }
+        int following = c < 0x800 ? 1 : c < 0x10000 ? 2 : 3;
+        text[used++] = (byte) (0xff80 >> following | c >> (6 * following));
+        for (int shift = 6 * following - 6; shift >= 0; shift -= 6) {
+            text[used++] = (byte) (0x80 | (c >> shift & 0x3f));
+        }
+    }
+
+    /** Ends the records here, and drops what was appended after them. */
+    void endAt(int end) {
+        length = end;
+        used = end;
+        reserve(1);
+        text[used++] = 0;
+    }
+
+    /** Finds the line breaks in all that has been appended. */
+    void findLineBreaks() {
+        lineBreaks = ByteMasks.sized(lineBreaks, used);
+        hasLineFeeds = ByteMasks.find(text, used, '\n', lineBreaks) > 0;
+        if (!hasLineFeeds) {
+            // A final carriage return may be half of a line break.
+            ByteMasks.find(text, Math.max(0, used - 1), '\r', lineBreaks);
+        }
+    }
+
+    /** Throws {@link BadRowException} if the records are not valid UTF-8. */
+    void requireValid() {
+        if (!Utf8.isValid(text, 0, length)) {
+            decode();
+        }
+    }
+
+    /** The records as a string. Throws {@link BadRowException} if they are not valid UTF-8. */
+    String decode() {
+        return decode(text, length, true, fileName, firstLine);
+    }
+
+    /** As {@link #decode()}. Unless the bytes are {@code whole}, they may end inside a character, which is left off. */
+    static String decode(byte[] bytes, int length, boolean whole, String file, long firstLine) {
+        ByteBuffer in = ByteBuffer.wrap(bytes, 0, length);
+        CharBuffer out = CharBuffer.allocate(length);
+        CoderResult result = StandardCharsets.UTF_8.newDecoder().decode(in, out, whole);
+        String decoded = out.flip().toString();
+        if (result.isError()) {
+            throw new BadRowException(
+                    place(file, firstLine + lineBreaks(decoded, decoded.length())),
+                    null,
+                    "the bytes "
+                            + HexFormat.ofDelimiter(" ")
+                                    .formatHex(bytes, in.position(), in.position() + result.length())
+                            + " are not valid UTF-8. If this is text, name its encoding, as in --encoding windows-1252."
+                            + " A workbook or an archive must be saved or unpacked as CSV first");
+        }
+        return decoded;
+    }
+
     /** The place of a line of this chunk, counted from 0. */
     String place(long line) {
-        return place(file, firstLine + line);
+        return place(fileName, firstLine + line);
     }
 
     static String place(String file, long line) {
         return file + " line " + line;
-    }
-
-    /** An origin for rows that start on the given lines of this chunk. It does not keep the text alive. */
-    Batch.Origin origin(int[] lines) {
-        String name = file;
-        long first = firstLine;
-        return row -> place(name, first + lines[row]);
-    }
-
-    Chunk withText(String newText) {
-        return new Chunk(file, syntax, newText, firstLine, lineBreaks);
     }
 
     /** The character that ends lines in this text: a carriage return only where there is no line feed. */

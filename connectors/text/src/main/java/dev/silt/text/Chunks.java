@@ -1,7 +1,6 @@
 package dev.silt.text;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.task.Resources;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -11,41 +10,33 @@ import org.jspecify.annotations.Nullable;
 
 /** The chunks of all files, in order. Only one file is open at a time. */
 final class Chunks implements AutoCloseable {
-    private final Iterator<TextFile> files;
-    private final TextOptions options;
-    private final Resources resources;
+    private final Iterator<SourceFile> files;
     private final AtomicLong bytesRead = new AtomicLong();
     private @Nullable FileChunks current;
-    private @Nullable Syntax firstSyntax;
-    private String firstName = "";
+    private @Nullable SourceFile first;
 
-    Chunks(List<TextFile> files, TextOptions options, Resources resources) {
+    Chunks(List<SourceFile> files) {
         this.files = files.iterator();
-        this.options = options;
-        this.resources = resources;
     }
 
-    /** The syntax of the first file that is not blank, or null if all are. */
-    @Nullable
-    Syntax firstSyntax() {
-        while (firstSyntax == null && files.hasNext()) {
-            openNext();
-        }
-        return firstSyntax;
-    }
-
-    @Nullable
-    Chunk next() {
-        while (true) {
-            resources.workers().checkCancelled();
-            Chunk chunk = current == null ? null : current.next();
-            if (chunk != null || !files.hasNext()) {
-                return chunk;
+    /** Puts the next records in {@code chunk}. False after the last file. */
+    boolean next(Chunk chunk) {
+        while (current == null || !current.next(chunk)) {
+            close();
+            if (!files.hasNext()) {
+                return false;
             }
-            openNext();
+            SourceFile file = files.next();
+            if (file.syntax() != null) {
+                first = first == null ? file : first;
+                requireAlike(first, file);
+                current = file.chunks(bytesRead);
+            }
         }
+        return true;
     }
 
+    /** The stored bytes that have been read. */
     long bytesRead() {
         return bytesRead.get();
     }
@@ -58,19 +49,12 @@ final class Chunks implements AutoCloseable {
         }
     }
 
-    private void openNext() {
-        close();
-        TextFile file = files.next();
-        current = new FileChunks(file, options, resources, bytesRead);
-        Syntax syntax = current.syntax();
-        if (firstSyntax == null) {
-            firstSyntax = syntax;
-            firstName = file.name();
-        } else if (syntax instanceof CsvSyntax csv && firstSyntax instanceof CsvSyntax first) {
-            requireColumns(firstName, first, file.name(), csv);
-            requireColumns(file.name(), csv, firstName, first);
-        } else if (syntax != null && syntax.getClass() != firstSyntax.getClass()) {
-            throw new SiltException("One of " + firstName + " and " + file.name()
+    private static void requireAlike(SourceFile first, SourceFile file) {
+        if (first.syntax() instanceof CsvSyntax firstCsv && file.syntax() instanceof CsvSyntax csv) {
+            requireColumns(first.name, firstCsv, file.name, csv);
+            requireColumns(file.name, csv, first.name, firstCsv);
+        } else if (first.syntax() instanceof CsvSyntax || file.syntax() instanceof CsvSyntax) {
+            throw new SiltException("One of " + first.name + " and " + file.name
                     + " is CSV and the other JSON. Write them one by one.");
         }
     }

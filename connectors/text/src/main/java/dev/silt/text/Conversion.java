@@ -5,7 +5,6 @@ import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesBuilder;
-import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -17,99 +16,95 @@ import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns cells into a vector of a given type. A value that the type cannot hold is an error. */
+/**
+ * Turns cells into a vector of a given type. In a declared column, a value that the type cannot hold is an error. In any
+ * other it is news for the column's {@link Shape}, which will then have another type, and the vector is of no use.
+ */
 final class Conversion {
     private final Cells cells;
     private final DataType type;
     private final Kind kind;
-    private final ValueReader reader;
+    private final ColumnReader reader;
 
     private Conversion(Cells cells, DataType type) {
         this.cells = cells;
         this.type = type;
         this.kind = Kind.of(type);
-        this.reader = new ValueReader(cells.spelling());
+        this.reader = new ColumnReader(cells);
     }
 
     static Vector to(Cells cells, DataType type) {
-        return switch (Kind.of(type)) {
-            case STRING -> new BytesVector(type, cells.size, cells.offsets, cells.data, notNull(cells));
+        Kind kind = Kind.of(type);
+        if (kind.isNested() && cells.declared == null && !cells.isRoot()) {
+            Inference.surveyOwn(cells);
+        }
+        return switch (kind) {
+            case STRING -> TextColumn.of(cells, type);
             case STRUCT -> struct(cells, (StructType) type);
-            case ARRAY, MAP -> list(cells, type, to(cells.elements(), ListVector.elementType(type)));
+            case ARRAY, MAP ->
+                new ListVector(
+                        type,
+                        cells.size,
+                        cells.elementOffsets(),
+                        to(cells.elements(), ListVector.elementType(type)),
+                        cells.validity(1 << Cell.ARRAY));
             case BINARY, WIDE_DECIMAL -> new Conversion(cells, type).bytes();
             default -> new Conversion(cells, type).longs();
         };
     }
 
-    static Vector list(Cells cells, DataType type, Vector elements) {
-        return new ListVector(type, cells.size, cells.elementOffsets(), elements, validity(cells, Cells.ARRAY));
-    }
-
-    /** The cells that have this tag. */
-    static long[] validity(Cells cells, byte tag) {
-        long[] bits = Bits.allSet(cells.size);
-        for (int i = 0; i < cells.size; i++) {
-            if (cells.tags[i] != tag) {
-                Bits.clear(bits, i);
-            }
-        }
-        return bits;
-    }
-
-    private static long[] notNull(Cells cells) {
-        long[] bits = Bits.allSet(cells.size);
-        for (int i = 0; i < cells.size; i++) {
-            if (cells.tags[i] == Cells.NULL) {
-                Bits.clear(bits, i);
-            }
-        }
-        return bits;
-    }
-
     private static Vector struct(Cells cells, StructType type) {
-        List<Vector> fields = new ArrayList<>();
+        List<Vector> fields = new ArrayList<>(type.length());
         for (StructField field : type.fields()) {
             fields.add(to(cells.field(field.getName()).padTo(cells.size), field.getDataType()));
         }
-        for (Cells field : cells.fields().values()) {
-            if (field.declared == null) {
-                throw field.error(field.size - 1, "the table has no such field");
-            }
-        }
-        return new StructVector(type, cells.size, fields, validity(cells, Cells.OBJECT));
+        return new StructVector(type, cells.size, fields, cells.isRoot() ? null : cells.validity(1 << Cell.OBJECT));
     }
 
     private Vector longs() {
-        long[] values = cells.numbers.length < cells.size ? Arrays.copyOf(cells.numbers, cells.size) : cells.numbers;
-        long[] validity = Bits.allSet(cells.size);
+        long[] values = new long[cells.size];
+        long[] validity = cells.validity(~(1 << Cell.NULL));
+        for (int word = 0; word < validity.length; word++) {
+            long left = reader.readUsual(kind, word * Long.SIZE, validity[word], values);
+            if (left != 0) {
+                readUnusual(word * Long.SIZE, left, values, validity);
+            }
+        }
+        return new LongVector(type, cells.size, values, validity);
+    }
+
+    private void readUnusual(int base, long wanted, long[] values, long[] validity) {
         // Values of this sort are already in the vector's form.
         int ready = switch (kind) {
             case BOOLEAN -> Seen.BOOLEAN;
             case LONG -> Seen.WHOLE | Seen.LARGE_WHOLE;
             case DOUBLE -> Seen.FRACTION | Seen.NOT_FINITE;
             case DATE -> Seen.DATE;
-            case TIMESTAMP -> Seen.TIMESTAMP | Seen.FINE_TIMESTAMP;
+            case TIMESTAMP -> Seen.TIMESTAMP | (cells.declared == null ? 0 : Seen.FINE_TIMESTAMP);
             default -> 0;
         };
-        for (int i = 0; i < cells.size; i++) {
-            if (cells.tags[i] == Cells.NUMBER) {
-                continue;
+        int widened = kind == Kind.DOUBLE ? Seen.WHOLE : kind == Kind.TIMESTAMP ? Seen.DATE : 0;
+        for (long bits = wanted; bits != 0; bits &= bits - 1) {
+            int index = base + Long.numberOfTrailingZeros(bits);
+            int flag = reader.read(index);
+            if (cells.declared == null) {
+                if ((flag & (ready | widened | Seen.NULL_WORD)) == 0) {
+                    cells.root().hasNews = true;
+                    continue;
+                }
+                cells.see(flag);
             }
-            int flag = reader.read(cells.data, cells.offsets[i], cells.offsets[i + 1]);
-            if ((flag & ready) != 0) {
-                values[i] = reader.value();
-            } else if (flag == Seen.NULL_WORD) {
-                Bits.clear(validity, i);
+            if (flag == Seen.NULL_WORD) {
+                Bits.clear(validity, index);
+                values[index] = 0;
             } else {
-                values[i] = convert(i, flag);
+                values[index] = (flag & ready) != 0 ? reader.values().value() : convert(index, flag);
             }
         }
-        return new LongVector(type, cells.size, values, validity);
     }
 
     private long convert(int index, int flag) {
@@ -139,7 +134,7 @@ final class Conversion {
 
     private long whole(int index, int flag, long max) {
         long value = flag == Seen.WHOLE
-                ? reader.value()
+                ? reader.values().value()
                 : number(index, flag).decimal().longValueExact();
         if (value > max || value < -max - 1) {
             throw doesNotFit(index);
@@ -149,7 +144,7 @@ final class Conversion {
 
     private long floating(int index, int flag) {
         if (flag == Seen.NOT_FINITE) {
-            return reader.value();
+            return reader.values().value();
         }
         NumberReader number = number(index, flag);
         double value = kind == Kind.FLOAT ? number.toFloat() : number.toDouble();
@@ -160,14 +155,14 @@ final class Conversion {
     }
 
     private long time(int index, int flag) {
-        long value = reader.value();
+        long value = reader.values().value();
         if (flag == Seen.DATE) {
             return Math.multiplyExact(value, Days.MICROS_PER_DAY);
         }
         if (flag != Seen.TIMESTAMP && flag != Seen.FINE_TIMESTAMP) {
             throw notOfType(index, flag);
         }
-        if (reader.hasOffset() || (kind == Kind.DATE && value % Days.MICROS_PER_DAY != 0)) {
+        if (reader.values().hasOffset() || (kind == Kind.DATE && value % Days.MICROS_PER_DAY != 0)) {
             throw doesNotFit(index);
         }
         return kind == Kind.DATE ? value / Days.MICROS_PER_DAY : value;
@@ -176,7 +171,7 @@ final class Conversion {
     private Vector bytes() {
         BytesBuilder builder = new BytesBuilder(type, cells.size);
         for (int i = 0; i < cells.size; i++) {
-            byte[] value = cells.tags[i] == Cells.NULL ? null : kind == Kind.BINARY ? binary(i) : wideDecimal(i);
+            byte[] value = cells.tag(i) == Cell.NULL ? null : kind == Kind.BINARY ? binary(i) : wideDecimal(i);
             if (value == null) {
                 builder.appendNull();
             } else {
@@ -188,15 +183,14 @@ final class Conversion {
 
     private byte[] binary(int index) {
         try {
-            return Base64.getDecoder()
-                    .decode(Arrays.copyOfRange(cells.data, cells.offsets[index], cells.offsets[index + 1]));
+            return Base64.getDecoder().decode(cells.text(index));
         } catch (IllegalArgumentException e) {
             throw cells.error(index, Cells.quoted(cells.text(index)) + " is not a BINARY value in Base64");
         }
     }
 
     private byte @Nullable [] wideDecimal(int index) {
-        int flag = reader.read(cells.data, cells.offsets[index], cells.offsets[index + 1]);
+        int flag = reader.read(index);
         try {
             return flag == Seen.NULL_WORD
                     ? null
@@ -210,7 +204,7 @@ final class Conversion {
         if ((flag & Seen.NUMBER) == 0) {
             throw notOfType(index, flag);
         }
-        return reader.number();
+        return reader.values().number();
     }
 
     private BadRowException notOfType(int index, int flag) {

@@ -8,12 +8,11 @@ import static dev.silt.text.SampleRows.values;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import dev.silt.columnar.BadRowException;
-import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a CSV file's header from the titles above it, and its data from units and totals, by the looks of its first rows. */
+/** Tells a CSV file's header from the titles above it, and its data from units, by the looks of its first rows. */
 final class CsvHeader {
     private CsvHeader() {}
 
@@ -46,14 +45,18 @@ final class CsvHeader {
     static void check(List<CsvRecord> rows, int index, String file, @Nullable Integer skipped) {
         CsvRecord header = rows.get(index);
         long line = header.getStartingLineNumber();
-        if (filled(header) > 1 && values(header) == filled(header)) {
+        String sign = FirstRow.signOfData(header, below(rows, index), skipped != null);
+        if (sign != null) {
             throw new BadRowException(
                     Chunk.place(file, line + (skipped == null ? 0 : skipped)),
                     null,
-                    "the first row holds only numbers and dates, so it is no header. Name the columns with --header");
+                    "the first row " + sign + ", so it is no header. Name the columns with --header"
+                            + (values(header) == filled(header)
+                                    ? ""
+                                    : "; if it is one, add --skip-lines " + (line - 1)));
         }
         List<String> words = skipped == null ? spoiledColumns(rows, index + 1) : List.of();
-        if (words.size() > 1 || (words.size() == 1 && words.get(0).chars().noneMatch(Character::isDigit))) {
+        if (words.size() > 1 || (words.size() == 1 && looksLikeUnit(words.get(0)))) {
             throw new BadRowException(
                     Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
                     null,
@@ -64,11 +67,15 @@ final class CsvHeader {
 
     /** The words of this row that alone would turn a column of numbers or dates into text. */
     private static List<String> spoiledColumns(List<CsvRecord> rows, int index) {
-        if (index + 2 >= rows.size() || values(rows.get(index)) > 0) {
+        if (index + 1 >= rows.size()) {
             return List.of();
         }
         List<String> fields = rows.get(index).getFields();
-        List<CsvRecord> below = rows.subList(index + 1, Math.min(rows.size(), index + LAYOUT_ROWS));
+        List<CsvRecord> below = below(rows, index);
+        if (below.size() > 2 && values(below.get(0)) == 0) {
+            // A header may have a third row, as for a description under the unit.
+            below = below.subList(1, below.size());
+        }
         List<String> words = new ArrayList<>();
         for (int i = 0; i < fields.size(); i++) {
             List<String> values = column(below, i);
@@ -78,40 +85,17 @@ final class CsvHeader {
                 words.add(fields.get(i).strip());
             }
         }
-        return words;
+        // A unit may be a number, as 1 or 1000 is. Above a single row, one word may as well be data.
+        return words.size() > Math.max(values(rows.get(index)), below.size() == 1 ? 1 : 0) ? words : List.of();
     }
 
-    /** Refuses a last row that is labelled as a total and holds the sum of a column. The rows are all of the data. */
-    static void checkForTotals(List<CsvRecord> rows, String file, long headerLine) {
-        if (rows.size() < 3 || !Inference.namesTotals(rows.get(rows.size() - 1).getField(0))) {
-            return;
-        }
-        CsvRecord last = rows.get(rows.size() - 1);
-        for (int i = 1; i < last.getFieldCount(); i++) {
-            List<String> values = column(rows.subList(0, rows.size() - 1), i);
-            for (DecimalMark mark : DecimalMark.values()) {
-                double total = number(last.getField(i), mark);
-                double sum = values.stream()
-                        .mapToDouble(value -> number(value, mark))
-                        .sum();
-                if (total != 0 && Math.abs(sum - total) <= Math.abs(total) * 1e-9) {
-                    throw new BadRowException(
-                            Chunk.place(file, last.getStartingLineNumber()),
-                            null,
-                            "the row holds the totals of those above, which would count each twice. Remove it; to keep it as data, add --skip-lines "
-                                    + (headerLine - 1));
-                }
-            }
-        }
+    private static List<CsvRecord> below(List<CsvRecord> rows, int index) {
+        return rows.subList(index + 1, Math.min(rows.size(), index + LAYOUT_ROWS));
     }
 
-    /** 0 for other text. */
-    private static double number(String text, DecimalMark mark) {
-        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
-        ValueReader reader = new ValueReader(new Spelling(mark, false, null));
-        return (reader.read(bytes, 0, bytes.length) & Seen.NUMBER) == 0
-                ? 0
-                : reader.number().toDouble();
+    /** With a digit it is more likely a code such as 12a or B2, unless it is in brackets or has a power, as m/s2 has. */
+    private static boolean looksLikeUnit(String word) {
+        return word.matches("\\D*|[(\\[].*[)\\]]|(\\D*[ms]\\^?-?[123])+\\D*");
     }
 
     private static boolean isText(String field) {

@@ -8,13 +8,8 @@ import org.jspecify.annotations.Nullable;
 final class CsvRows extends CsvCallbackHandler<Cells> {
     private final Chunk chunk;
     private final Cells rows;
-    private final boolean padded;
-    private final boolean escaped;
-    private final boolean fillsShortRows;
+    private final CsvSyntax syntax;
     private final @Nullable Cells[] columns;
-
-    /** The fields up to the last that has a name. */
-    private int neededFields;
 
     private int line;
     private int fields;
@@ -24,21 +19,8 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
     CsvRows(CsvSyntax syntax, Chunk chunk, Cells rows) {
         this.chunk = chunk;
         this.rows = rows;
-        this.padded = syntax.padded();
-        this.escaped = syntax.escaped();
-        this.fillsShortRows = syntax.fillsShortRows();
-        columns = new Cells[syntax.columns().size()];
-
-        for (int i = 0; i < columns.length; i++) {
-            CsvSyntax.Column column = syntax.columns().get(i);
-            if (column.name() != null) {
-                Cells cells = rows.field(column.name());
-
-                cells.spell(cells.nested ? Spelling.PLAIN : column.spelling());
-                columns[i] = cells;
-                neededFields = i + 1;
-            }
-        }
+        this.syntax = syntax;
+        this.columns = syntax.cells(rows);
     }
 
     String place() {
@@ -56,7 +38,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
     protected void addField(char[] text, int offset, int length, boolean quoted) {
         int start = offset;
         int end = offset + length;
-        if (padded && !quoted) {
+        if (syntax.padded() && !quoted) {
             while (start < end && text[start] == ' ') {
                 start++;
             }
@@ -77,13 +59,13 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
                                 + ", but the header gives it no name");
             }
         } else if (!quoted && (start == end || (end - start == 2 && text[start] == '\\' && text[start + 1] == 'N'))) {
-            cells.add(Cells.NULL);
+            cells.add(Cell.NULL);
         } else if (cells.nested) {
             JsonCells.addEmbedded(cells, new String(text, start, end - start));
-        } else if (quoted && escaped && start < end && text[start] == Formulas.MARK) {
-            cells.addText(Cells.BARE, Formulas.unescape(new String(text, start, end - start)));
+        } else if (quoted && syntax.escaped() && start < end && text[start] == Formulas.MARK) {
+            cells.addText(Cell.BARE, Formulas.unescape(new String(text, start, end - start)));
         } else {
-            cells.addText(Cells.BARE, text, start, end - start);
+            cells.addText(Cell.BARE, text, start, end - start);
         }
     }
 
@@ -95,20 +77,20 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
                     cells.size = rows.size;
                 }
             }
-        } else if ((fields < neededFields && !fillsShortRows) || fields > columns.length) {
+        } else if (!syntax.allows(fields)) {
             throw new BadValue(
                     rows,
                     "the row has " + fields + (fields == 1 ? " field" : " fields") + ", but the header has "
-                            + neededFields
-                            + (fields > neededFields
+                            + syntax.namedFields()
+                            + (fields > syntax.namedFields()
                                     ? ". A value that holds the delimiter needs quotes around it"
                                     : ". If the fields that it lacks are the last ones, --fill-short-rows makes them null"));
         } else {
             rows.addRow(line);
-            for (int i = fields; i < neededFields; i++) {
+            for (int i = fields; i < columns.length; i++) {
                 Cells cells = columns[i];
                 if (cells != null) {
-                    cells.add(Cells.NULL);
+                    cells.add(Cell.NULL);
                 }
             }
         }

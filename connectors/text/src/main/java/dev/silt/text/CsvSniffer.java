@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
 
 /** Finds a CSV file's delimiter, header and spellings from its first lines. */
 final class CsvSniffer {
-    static final int SAMPLE_CHARS = 1 << 16;
+    static final int SAMPLE_BYTES = 1 << 16;
     private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
 
     private final String file;
@@ -57,9 +57,6 @@ final class CsvSniffer {
         long line = header.getStartingLineNumber();
         if (!known) {
             CsvHeader.check(rows, index, file, options.skipLines());
-        }
-        if (whole && options.skipLines() == null) {
-            CsvHeader.checkForTotals(rows.subList(index + 1, rows.size()), file, line);
         }
         long lastLine = line
                 + header.getFields().stream()
@@ -150,6 +147,8 @@ final class CsvSniffer {
                 IntStream.range(0, width).mapToObj(i -> column(body, i)).toList();
         DecimalMark mark =
                 options.decimalMark() == null ? Spellings.decimalMark(cells, delimiter) : options.decimalMark();
+        boolean leavesDoubt =
+                mark == null && cells.stream().anyMatch(values -> Spellings.dependOnMark(values, delimiter));
         Set<String> keys = new HashSet<>();
         List<CsvSyntax.Column> columns = new ArrayList<>();
         for (int i = 0; i < width; i++) {
@@ -173,10 +172,14 @@ final class CsvSniffer {
             if (!name.isEmpty() && !keys.add(Shape.key(name))) {
                 throw new BadRowException(place, name, "the header has this name twice");
             }
-            DateOrder order = options.dateOrder() == null ? Spellings.dateOrder(values) : options.dateOrder();
+            DateEvidence dates = new DateEvidence();
+            values.forEach(dates::add);
+            DateOrder order = options.dateOrder() == null ? dates.order() : options.dateOrder();
+            leavesDoubt |= order == null && dates.isOpen();
             columns.add(
                     new CsvSyntax.Column(name.isEmpty() ? null : name, new Spelling(mark, delimiter == ';', order)));
         }
-        return new CsvSyntax(start, delimiter, padded, !options.exactText(), options.fillShortRows(), columns);
+        return new CsvSyntax(
+                start, delimiter, padded, !options.exactText(), options.fillShortRows(), leavesDoubt, columns);
     }
 }

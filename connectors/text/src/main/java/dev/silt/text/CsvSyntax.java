@@ -9,6 +9,7 @@ import dev.silt.columnar.SiltException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -16,11 +17,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * The layout of one CSV file.
  *
+ * @param start where the first record starts in the file's text
  * @param padded whether spaces follow each delimiter, and so are not part of the values
  * @param escaped whether to undo the escape of {@link Formulas}
+ * @param leavesDoubt whether the first rows have a value that later ones must explain
  * @param columns one for each field of a row
  */
-record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, boolean fillsShortRows, List<Column> columns)
+record CsvSyntax(
+        int start,
+        char delimiter,
+        boolean padded,
+        boolean escaped,
+        boolean fillsShortRows,
+        boolean leavesDoubt,
+        List<Column> columns)
         implements Syntax {
     /** A column without a name is an empty one that a spreadsheet left behind. */
     record Column(@Nullable String name, Spelling spelling) {}
@@ -38,48 +48,60 @@ record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, boo
                 .maxBufferSize(2 * Limits.VALUE_BYTES);
     }
 
-    @Override
-    public int cut(char[] chars, int length) {
-        // Only a string has a fast search.
-        String text = new String(chars, 0, length);
-        char lineEnd = Chunk.lineEnd(text);
-        // A final carriage return may be half of a line break.
-        int limit = text.endsWith("\r") ? text.length() - 1 : text.length();
-        int cut = 0;
-        int nextBreak = text.indexOf(lineEnd);
-        for (int from = 0; from >= 0 && nextBreak >= 0; ) {
-            int open = openingQuote(text, from);
-            int until = open < 0 ? limit : open;
-            if (nextBreak < from) {
-                nextBreak = text.indexOf(lineEnd, from);
+    /** The cells for each field of a row, or null for a field without a name. */
+    @Nullable
+    Cells[] cells(Cells rows) {
+        @Nullable Cells[] cells = new Cells[columns.size()];
+        for (int i = 0; i < cells.length; i++) {
+            Column column = columns.get(i);
+            if (column.name() != null) {
+                Cells field = rows.field(column.name());
+                field.spelling = field.nested ? Spelling.PLAIN : column.spelling();
+                cells[i] = field;
             }
-            if (nextBreak >= 0 && nextBreak < until) {
-                cut = text.lastIndexOf(lineEnd, until - 1) + 1;
-            }
-            from = open < 0 ? -1 : afterClosingQuote(text, open);
         }
-        return cut;
+        return cells;
+    }
+
+    /** The fields up to the last that has a name. */
+    int namedFields() {
+        int count = columns.size();
+        while (count > 0 && columns.get(count - 1).name() == null) {
+            count--;
+        }
+        return count;
+    }
+
+    /** Whether a row may have so many fields. */
+    boolean allows(int fields) {
+        return fields <= columns.size() && (fillsShortRows || fields >= namedFields());
+    }
+
+    @Override
+    public int cut(Chunk chunk) {
+        return chunk.csvIndex().build(chunk, this);
+    }
+
+    @Override
+    public boolean split(Chunk chunk, Cells rows) {
+        CsvIndex index = chunk.csvIndex();
+        return index.isPlain && !hasBadQuote(chunk) && index.splitter.split(chunk, this, rows);
     }
 
     @Override
     public void parse(Chunk chunk, Cells rows) {
-        CsvRows handler = new CsvRows(this, chunk, rows);
-        String text = chunk.text();
-        for (int open = openingQuote(text, 0); open >= 0; ) {
-            int after = afterClosingQuote(text, open);
-            if (after < 0 || !endsField(text, after)) {
-                throw new BadRowException(
-                        chunk.place(Chunk.lineBreaks(text, open)),
-                        null,
-                        "the quote that opens "
-                                + Cells.quoted(text.substring(open + 1)
-                                        .lines()
-                                        .findFirst()
-                                        .orElse(""))
-                                + " is not closed at the end of a value. A quote inside a value is written twice");
-            }
-            open = openingQuote(text, after);
+        String text = chunk.decode();
+        if (hasBadQuote(chunk)) {
+            int open = new String(chunk.text, 0, chunk.csvIndex().badQuote, StandardCharsets.UTF_8).length();
+            throw new BadRowException(
+                    chunk.place(Chunk.lineBreaks(text, open)),
+                    null,
+                    "the quote that opens "
+                            + Cells.quoted(
+                                    text.substring(open + 1).lines().findFirst().orElse(""))
+                            + " is not closed at the end of a value. A quote inside a value is written twice");
         }
+        CsvRows handler = new CsvRows(this, chunk, rows);
         try (CsvReader<Cells> reader =
                 reader(delimiter).trimWhitespacesAroundQuotes(padded).build(handler, new StringReader(text))) {
             // The handler keeps every record to itself, so asking for one parses them all.
@@ -100,37 +122,7 @@ record CsvSyntax(int start, char delimiter, boolean padded, boolean escaped, boo
         }
     }
 
-    /** A quote opens a value only at its start; anywhere else it is an inch mark or the like. */
-    private int openingQuote(String text, int from) {
-        for (int quote = text.indexOf('"', from); quote >= 0; quote = text.indexOf('"', quote + 1)) {
-            int before = quote - 1;
-            while (padded && before >= 0 && text.charAt(before) == ' ') {
-                before--;
-            }
-            if (before < 0 || isBoundary(text.charAt(before))) {
-                return quote;
-            }
-        }
-        return -1;
-    }
-
-    private static int afterClosingQuote(String text, int open) {
-        int quote = text.indexOf('"', open + 1);
-        while (quote >= 0 && quote + 1 < text.length() && text.charAt(quote + 1) == '"') {
-            quote = text.indexOf('"', quote + 2);
-        }
-        return quote < 0 ? -1 : quote + 1;
-    }
-
-    private boolean endsField(String text, int from) {
-        int at = from;
-        while (padded && at < text.length() && text.charAt(at) == ' ') {
-            at++;
-        }
-        return at == text.length() || isBoundary(text.charAt(at));
-    }
-
-    private boolean isBoundary(char c) {
-        return c == delimiter || c == '\n' || c == '\r';
+    private static boolean hasBadQuote(Chunk chunk) {
+        return chunk.csvIndex().badQuote >= 0 && chunk.csvIndex().badQuote < chunk.length;
     }
 }

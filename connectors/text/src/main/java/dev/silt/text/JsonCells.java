@@ -7,14 +7,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.exc.StreamConstraintsException;
-import com.fasterxml.jackson.core.io.SerializedString;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.TypeNames;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
-import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -45,6 +43,11 @@ final class JsonCells {
         return FACTORY.createParser(text);
     }
 
+    /** It skips a byte-order mark. */
+    static JsonParser parser(byte[] text, int start, int end) throws IOException {
+        return FACTORY.createParser(text, start, end - start);
+    }
+
     /** Jackson's message, less its advice to programmers. */
     static String reason(JsonProcessingException e) {
         if (e instanceof StreamConstraintsException) {
@@ -60,38 +63,23 @@ final class JsonCells {
     /** Adds the fields of the object that has just begun, and whose own cell has been added. */
     static void addFields(Cells object, JsonParser parser) throws IOException {
         int index = object.size - 1;
-        Cells previous = null;
-        while (true) {
-            Cells field = previous == null ? object.firstField : previous.nextField;
-            // Matching the likely key against the text spares hashing it and looking it up.
-            if (field == null || !parser.nextFieldName(field.lastKey)) {
-                if ((field == null ? parser.nextToken() : parser.currentToken()) == JsonToken.END_OBJECT) {
-                    return;
-                }
-                field = findField(object, parser.currentName());
-                if (field == null) {
-                    parser.nextToken();
-                    parser.skipChildren();
-                    continue;
-                }
-                if (previous == null) {
-                    object.firstField = field;
-                } else {
-                    previous.nextField = field;
-                }
-            }
-            if (field.size > index) {
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            Cells field = findField(object, key);
+            if (field == null) {
+                parser.nextToken();
+                parser.skipChildren();
+            } else if (field.size > index) {
                 throw new BadValue(field, "the object has this key twice, in some letter case");
+            } else {
+                add(field.padTo(index), parser.nextToken(), parser);
             }
-            add(field.padTo(index), parser.nextToken(), parser);
-            previous = field;
         }
     }
 
     /** Adds a struct, array or map that is written as JSON inside a CSV field or a map's key. */
     static void addEmbedded(Cells cells, String text) {
         if (ValueReader.of(text, Spelling.PLAIN) == Seen.NULL_WORD) {
-            cells.add(Cells.NULL);
+            cells.addEmpty(Cell.NULL);
             return;
         }
         try (JsonParser parser = parser(text)) {
@@ -124,37 +112,39 @@ final class JsonCells {
         if (object.fields().size() > Limits.COLUMNS) {
             throw new BadValue(field, "there are more than " + Limits.COLUMNS + " columns, which is the limit");
         }
-        if (!key.equals(field.lastKey.getValue())) {
+        if (!key.equals(field.lastKey)) {
             if (free && field.size == object.size) {
                 // Keys that differ only in letter case cannot both be fields.
                 object.overflowed = true;
                 return null;
             }
-            field.lastKey = new SerializedString(key);
+            field.lastKey = key;
         }
         return field;
     }
 
     private static void add(Cells cells, JsonToken token, JsonParser parser) throws IOException {
         if (token == JsonToken.VALUE_NULL) {
-            cells.add(Cells.NULL);
+            cells.addEmpty(Cell.NULL);
         } else if (token.isStructStart()) {
             addNested(cells, token == JsonToken.START_OBJECT, parser);
         } else if (cells.nested) {
             addEmbedded(cells, parser.getText());
         } else {
-            byte tag = token == JsonToken.VALUE_STRING ? Cells.STRING : Cells.BARE;
+            int tag = token == JsonToken.VALUE_STRING ? Cell.STRING : Cell.BARE;
             cells.addText(tag, parser.getTextCharacters(), parser.getTextOffset(), parser.getTextLength());
         }
     }
 
     private static void addNested(Cells cells, boolean isObject, JsonParser parser) throws IOException {
         DataType declared = cells.declared;
-        if (isObject && (declared == null || declared instanceof StructType)) {
-            cells.add(Cells.OBJECT);
+        if (cells.isText) {
+            cells.addText(Cell.STRING, copy(parser));
+        } else if (isObject && (declared == null || declared instanceof StructType)) {
+            cells.addEmpty(Cell.OBJECT);
             addFields(cells, parser);
         } else if (!isObject && (declared == null || declared instanceof ArrayType)) {
-            cells.add(Cells.ARRAY);
+            cells.addEmpty(Cell.ARRAY);
             Cells elements = cells.elements();
             for (JsonToken token = parser.nextToken(); token != JsonToken.END_ARRAY; token = parser.nextToken()) {
                 add(elements, token, parser);
@@ -162,15 +152,13 @@ final class JsonCells {
             cells.endElements();
         } else if (isObject && declared instanceof MapType) {
             addMap(cells, parser);
-        } else if (declared instanceof StringType) {
-            cells.addText(Cells.STRING, copy(parser));
         } else {
             throw notOfType(cells, Cells.quoted(copy(parser)));
         }
     }
 
     private static void addMap(Cells cells, JsonParser parser) throws IOException {
-        cells.add(Cells.ARRAY);
+        cells.addEmpty(Cell.ARRAY);
         Cells entries = cells.elements();
         Cells keys = entries.field("key");
         Cells values = entries.field("value");
@@ -179,11 +167,11 @@ final class JsonCells {
             if (!used.add(key)) {
                 throw new BadValue(cells, "the map has the key " + Cells.quoted(key) + " twice");
             }
-            entries.add(Cells.OBJECT);
+            entries.addEmpty(Cell.OBJECT);
             if (keys.nested) {
                 addEmbedded(keys, key);
             } else {
-                keys.addText(Cells.STRING, key);
+                keys.addText(Cell.STRING, key);
             }
             add(values, parser.nextToken(), parser);
         }

@@ -2,13 +2,10 @@ package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
-import java.nio.ByteBuffer;
-import java.nio.CharBuffer;
-import java.nio.charset.CharsetDecoder;
-import java.nio.charset.StandardCharsets;
 import java.util.List;
 
 /** Messages that each hold one JSON object in UTF-8, parsed together. */
@@ -23,34 +20,35 @@ public final class JsonMessages {
      * BadRowException}, whose place means nothing: parse fewer at a time to find out which.
      */
     public static Batch parse(List<byte[]> messages, StructType table) {
-        int length = 0;
-        for (byte[] message : messages) {
-            length = Math.addExact(length, message.length + 1);
-        }
-        CharBuffer text = CharBuffer.allocate(length);
-        CharsetDecoder decoder = StandardCharsets.UTF_8.newDecoder();
+        Chunk chunk = new Chunk();
         int[] ends = new int[messages.size()];
+        chunk.start(NAME, new MessageSyntax(ends), 1);
+        chunk.reserve(Math.toIntExact(
+                messages.stream().mapToLong(message -> message.length).sum() + 1));
         for (int i = 0; i < ends.length; i++) {
-            int start = text.position();
-            if (decoder.reset()
-                    .decode(ByteBuffer.wrap(messages.get(i)), text, true)
-                    .isError()) {
+            byte[] message = messages.get(i);
+            if (!Utf8.isValid(message, 0, message.length)) {
                 throw new BadRowException(NAME, null, "the text is not valid UTF-8");
             }
-            if (text.get(start) == '\ufeff') {
-                text.put(start, ' ');
-            }
-            ends[i] = text.position();
-            text.put('\n');
+            chunk.append(message, 0, message.length);
+            ends[i] = chunk.used;
         }
-        Cells rows =
-                Cells.parse(new Chunk(NAME, new MessageSyntax(ends), text.flip().toString(), 1, ends.length), table);
+        chunk.endAt(chunk.used);
+        Cells rows = new Cells(chunk, table);
+        rows.parse();
+        requireDeclared(rows);
         Shape shape = new Shape("");
-        for (Cells field : rows.fields().values()) {
-            if (field.declared != null) {
-                shape.field(field.name);
-            }
-        }
+        rows.fields().forEach(field -> shape.field(field.name));
         return new Batch((StructVector) Conversion.to(rows, shape.schema(table)), null);
+    }
+
+    private static void requireDeclared(Cells cells) {
+        if (cells.declared == null) {
+            throw cells.error(cells.size - 1, "the table has no such field");
+        }
+        cells.fields().forEach(JsonMessages::requireDeclared);
+        if (cells.hasElements()) {
+            requireDeclared(cells.elements());
+        }
     }
 }

@@ -23,18 +23,18 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     }
 
     @Override
-    public int start() {
-        return 0;
-    }
-
-    @Override
-    public int cut(char[] text, int length) {
+    public int cut(Chunk chunk) {
+        byte[] text = chunk.text;
+        int length = chunk.used;
+        if (chunk.endsFile) {
+            return length;
+        }
         // Strings hold no line breaks, so only at the top level do a closing brace, a line break and an opening one
         // meet.
         for (int at = isArray ? 0 : length - 2; at > 0; at--) {
             if (text[at] == '\n' && text[at + 1] == '{') {
                 int before = at;
-                while (before > 0 && text[before] <= ' ') {
+                while (before > 0 && text[before] >= 0 && text[before] <= ' ') {
                     before--;
                 }
                 if (text[before] == '}') {
@@ -46,11 +46,11 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     }
 
     /** In an array, the last comma between rows; otherwise the end of the last row. */
-    private int cutByDepth(char[] text, int length) {
+    private int cutByDepth(byte[] text, int length) {
         int cut = 0;
         int depth = 0;
         for (int at = 0; at < length; at++) {
-            char c = text[at];
+            byte c = text[at];
             if (c == '"') {
                 for (at++; at < length && text[at] != '"'; at++) {
                     at += text[at] == '\\' ? 1 : 0;
@@ -67,34 +67,22 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     }
 
     @Override
-    public void parse(Chunk chunk, Cells rows) {
-        rows.spell(spelling);
-        int rest = parse(chunk, 0, 0, !isArray, rows);
-        if (rest >= 0) {
-            parse(chunk, rest, rows.size - 1, false, rows);
-        }
+    public boolean split(Chunk chunk, Cells rows) {
+        rows.spelling = spelling;
+        return JsonSplitter.split(chunk, isArray, rows);
     }
 
-    /**
-     * Parses from a place on line {@code top} of the chunk. If it may use a {@link RowTemplate} and does, it returns where
-     * that stopped, and otherwise -1.
-     */
-    private int parse(Chunk chunk, int from, int top, boolean mayUseTemplate, Cells rows) {
-        int line = top;
-        try (JsonParser parser = JsonCells.parser(chunk.text().substring(from))) {
+    @Override
+    public void parse(Chunk chunk, Cells rows) {
+        rows.spelling = spelling;
+        int line = 0;
+        try (JsonParser parser = JsonCells.parser(chunk.decode())) {
             try {
                 for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
-                    line = ((ParserBase) parser).getTokenLineNr() - 1 + top;
+                    line = ((ParserBase) parser).getTokenLineNr() - 1;
                     if (token == JsonToken.START_OBJECT) {
                         rows.addRow(line);
                         JsonCells.addFields(rows, parser);
-                        if (mayUseTemplate && rows.size == 1 && chunk.text().charAt(0) == '{') {
-                            int end = (int) parser.currentLocation().getCharOffset();
-                            RowTemplate template = RowTemplate.of(chunk.text().substring(0, end), rows);
-                            if (template != null) {
-                                return template.addRows(chunk.text(), end);
-                            }
-                        }
                     } else if (!token.isStructEnd()
                             && !(token.isStructStart()
                                     && parser.getParsingContext().getNestingDepth() == 1)) {
@@ -102,15 +90,15 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
                     }
                 }
             } catch (BadValue e) {
-                throw e.at(chunk.place(parser.currentTokenLocation().getLineNr() - 1L + top));
+                throw e.at(chunk.place(parser.currentTokenLocation().getLineNr() - 1L));
             } catch (JsonProcessingException e) {
                 JsonLocation location = Objects.requireNonNullElse(e.getLocation(), parser.currentLocation());
-                int faultLine = location.getLineNr() - 1 + top;
+                int faultLine = location.getLineNr() - 1;
                 // A line that was cut short is noticed only on the next one.
                 boolean begunAbove =
                         faultLine > line && parser.getParsingContext().getNestingDepth() > (isArray ? 1 : 0);
                 String where = begunAbove && !(e instanceof JsonEOFException)
-                        ? " at line " + (chunk.firstLine() + faultLine)
+                        ? " at line " + (chunk.firstLine + faultLine)
                         : "";
                 throw new BadRowException(
                         chunk.place(begunAbove ? line : faultLine),
@@ -120,6 +108,5 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return -1;
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.text;
 
 import com.fasterxml.jackson.core.io.NumberInput;
+import dev.silt.columnar.compute.Digits;
 import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.DecimalType;
 import java.math.BigDecimal;
@@ -8,12 +9,12 @@ import java.math.RoundingMode;
 
 /** Reads a plain number such as {@code -12.5e3} from bytes, and holds it until the next. */
 final class NumberReader {
-    static final int LONG_DIGITS = 18;
-    static final int SAFE_DOUBLE_DIGITS = 15;
+    private static final int LONG_DIGITS = Digits.MOST;
+    private static final int SAFE_DOUBLE_DIGITS = 15;
     private static final int TELEPHONE_DIGITS = 7;
     private static final int LONGEST_TEXT = 400;
     private static final int LARGEST_EXPONENT = 9999;
-    private static final long EXACT_IN_DOUBLE = 1L << 53;
+    static final long EXACT_IN_DOUBLE = 1L << 53;
     private static final double[] POWERS = {
         1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19,
         1e20, 1e21, 1e22
@@ -97,7 +98,7 @@ final class NumberReader {
     }
 
     /** Where a double holds both the digits and the power of ten exactly, the one rounding is the right one. */
-    static double scaled(long digits, int scale) {
+    private static double scaled(long digits, int scale) {
         return scale >= 0 ? (double) digits / POWERS[scale] : (double) digits * POWERS[-scale];
     }
 

@@ -64,19 +64,32 @@ final class Shape {
         return elements;
     }
 
-    void add(int flags, @Nullable BadRowException newDoubt) {
-        seen |= flags;
-        doubt = doubt == null ? newDoubt : doubt;
+    /** Takes over what a column's cells have met, and tells them what others have. */
+    void exchange(Cells cells) {
+        seen |= cells.seen;
+        doubt = doubt == null ? cells.doubt : doubt;
+        if (!isAlwaysText(seen)) {
+            for (Cells field : cells.fields()) {
+                field(field.name).exchange(field);
+            }
+            if (cells.hasElements()) {
+                elements().exchange(cells.elements());
+            }
+        }
+        if ((seen & Seen.OBJECT) != 0 && fields.size() > NESTED_FIELDS) {
+            seen |= Seen.TEXT;
+        }
+        cells.seen = seen;
     }
 
-    void merge(Shape other) {
-        add(other.seen, other.doubt);
-        if ((seen & Seen.OBJECT) == 0 || fields.size() <= NESTED_FIELDS) {
-            other.fields.values().forEach(field -> field(field.name).merge(field));
-        }
-        if (other.elements != null) {
-            elements().merge(other.elements);
-        }
+    /** Whether a column with these flags is text whatever else it holds. */
+    static boolean isAlwaysText(int flags) {
+        int values = flags & ~Seen.NULL_WORD;
+        return values != 0
+                && values != Seen.NOT_FINITE
+                && values != Seen.OBJECT
+                && values != Seen.ARRAY
+                && scalarType(values) instanceof StringType;
     }
 
     /** The columns that were seen, with the names and types of those that are in {@code target}. */
@@ -143,7 +156,7 @@ final class Shape {
 
     private DataType inferredType() {
         int values = seen & ~Seen.NULL_WORD;
-        if (values == Seen.OBJECT && !fields.isEmpty() && fields.size() <= NESTED_FIELDS) {
+        if (values == Seen.OBJECT && !fields.isEmpty()) {
             return schema(null);
         }
         if (values == Seen.ARRAY) {

@@ -61,10 +61,6 @@ final class SpelledTimes {
         return null;
     }
 
-    static boolean hasYearLast(String text) {
-        return YEAR_LAST.matcher(text).matches();
-    }
-
     /** Whether the year has two digits and the others are numbers too, so that even the year's place is open. */
     static boolean hasShortYear(String text) {
         Matcher match = YEAR_LAST.matcher(text);

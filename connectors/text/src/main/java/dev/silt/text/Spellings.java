@@ -11,7 +11,7 @@ final class Spellings {
 
     private Spellings() {}
 
-    /** The mark that the columns of numbers agree on. Between commas, "1,5" may as well be a list. */
+    /** The mark that the columns of numbers agree on. */
     static @Nullable DecimalMark decimalMark(List<List<String>> columns, char delimiter) {
         Set<DecimalMark> marks = EnumSet.noneOf(DecimalMark.class);
         for (List<String> values : columns) {
@@ -28,31 +28,30 @@ final class Spellings {
                 }
             }
         }
+        return agreedMark(marks, delimiter);
+    }
+
+    /** The one mark that has been proven. Between commas, "1,5" may as well be a list. */
+    static @Nullable DecimalMark agreedMark(Set<DecimalMark> marks, char delimiter) {
         if (marks.contains(DecimalMark.COMMA)) {
             return marks.size() == 1 && delimiter != ',' ? DecimalMark.COMMA : null;
         }
         return marks.isEmpty() ? null : DecimalMark.POINT;
     }
 
-    static boolean noText(List<String> values, Spelling spelling) {
-        return values.stream().limit(CHECKED_VALUES).allMatch(value -> ValueReader.of(value, spelling) != Seen.TEXT);
+    /** Whether a value is a number only once the mark is known. */
+    static boolean dependOnMark(List<String> values, char delimiter) {
+        Spelling open = new Spelling(null, delimiter == ';', null);
+        for (String value : values) {
+            if ((value.indexOf(',') >= 0 || (open.pointIsUnclear() && value.indexOf('.') >= 0))
+                    && ValueReader.of(value, open) == Seen.UNCLEAR_NUMBER) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    /** The order that some of the values prove and none contradicts. */
-    static @Nullable DateOrder dateOrder(List<String> values) {
-        Set<DateOrder> orders = EnumSet.allOf(DateOrder.class);
-        for (String value : values) {
-            if (ValueReader.of(value, Spelling.PLAIN) == Seen.NULL_WORD) {
-                continue;
-            }
-            if (!SpelledTimes.hasYearLast(value)) {
-                return null;
-            }
-            orders.removeIf(order -> ValueReader.of(value, new Spelling(null, false, order)) == Seen.TEXT);
-        }
-        // 31/01/24 may have the year first, but 01/31/24 cannot.
-        boolean proven = orders.size() == 1
-                && (orders.contains(DateOrder.MDY) || values.stream().noneMatch(SpelledTimes::hasShortYear));
-        return proven ? orders.iterator().next() : null;
+    static boolean noText(List<String> values, Spelling spelling) {
+        return values.stream().limit(CHECKED_VALUES).allMatch(value -> ValueReader.of(value, spelling) != Seen.TEXT);
     }
 }

@@ -1,6 +1,5 @@
 package dev.silt.text;
 
-import java.util.Locale;
 import java.util.Optional;
 
 /** The kinds of text that Silt reads and writes. */
@@ -10,11 +9,9 @@ public enum TextFormat {
     /** Read: objects one after another, as in JSON Lines, or an array of objects. Written: JSON Lines. */
     JSON;
 
-    /** The format that a file's extension stands for, before any {@code .gz}. */
+    /** The format that a file's extension stands for, before any {@code .gz} or {@code .zst}. */
     public static Optional<TextFormat> ofFileName(String name) {
-        String lower = name.toLowerCase(Locale.ROOT);
-        String plain = lower.endsWith(".gz") ? lower.substring(0, lower.length() - ".gz".length()) : lower;
-        return switch (plain.substring(plain.lastIndexOf('.') + 1)) {
+        return switch (Decoding.extension(name)) {
             case "csv", "tsv" -> Optional.of(CSV);
             case "json", "jsonl", "ndjson" -> Optional.of(JSON);
             default -> Optional.empty();

@@ -2,6 +2,7 @@ package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
@@ -11,12 +12,14 @@ import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * CSV or JSON, plain or gzipped, as rows to write to a table.
+ * CSV or JSON, plain or compressed with gzip or ZSTD, as rows to write to a table.
  *
  * <pre>{@code table.append(TextInput.of(Path.of("events.csv")).dateOrder(DateOrder.DMY));}</pre>
  *
@@ -24,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * damage. A value that does not fit, or could be read in two ways, is a {@link BadRowException}.
  */
 public final class TextInput implements Input {
-    private final List<TextFile> files;
+    private final List<Path> paths;
+    private final @Nullable TextFile stream;
     private @Nullable TextFormat format;
     private Charset encoding = StandardCharsets.UTF_8;
     private @Nullable Character delimiter;
@@ -35,10 +39,13 @@ public final class TextInput implements Input {
 
     private boolean exactText;
     private boolean fillShortRows;
+    private boolean keepTotalRow;
+    private boolean partitionFolders = true;
     private DoubleConsumer surveyListener = share -> {};
 
-    private TextInput(List<TextFile> files) {
-        this.files = files;
+    private TextInput(List<Path> paths, @Nullable TextFile stream) {
+        this.paths = paths;
+        this.stream = stream;
     }
 
     /** As {@link #of(List)}. */
@@ -46,17 +53,17 @@ public final class TextInput implements Input {
         return of(List.of(files));
     }
 
-    /** Files of one format, read in this order. CSV files need the same columns, in any order. */
+    /** Files, folders of files or globs, of one format, read in this order. CSV files need the same columns, in any order. */
     public static TextInput of(List<Path> files) {
         if (files.isEmpty()) {
             throw new IllegalArgumentException("There must be at least one file to read.");
         }
-        return new TextInput(files.stream().map(TextFile::of).toList());
+        return new TextInput(List.copyOf(files), null);
     }
 
     /** A stream, which is read once and closed. Messages call it {@code name}. */
     public static TextInput of(InputStream stream, String name) {
-        return new TextInput(List.of(TextFile.of(stream, name)));
+        return new TextInput(List.of(), TextFile.of(stream, name));
     }
 
     /** By default the extension decides; without a known one, text that starts with a brace or bracket is JSON. */
@@ -65,7 +72,7 @@ public final class TextInput implements Input {
         return this;
     }
 
-    /** UTF-8 by default. */
+    /** The encoding of text that has no byte-order mark. UTF-8 by default. */
     public TextInput encoding(Charset newEncoding) {
         encoding = newEncoding;
         return this;
@@ -122,7 +129,22 @@ public final class TextInput implements Input {
         return this;
     }
 
-    /** Is told the share that has been read (NaN if unknown) while types are inferred, before any row is written. */
+    /**
+     * Whether the last row of a CSV file is data even if it holds the sums of the rows above. By default such a row is a
+     * {@link BadRowException}, since the table would count every row twice.
+     */
+    public TextInput keepTotalRow(boolean keep) {
+        keepTotalRow = keep;
+        return this;
+    }
+
+    /** Whether folders such as {@code year=2024} in the files' paths become columns. By default they do. */
+    public TextInput partitionFolders(boolean asColumns) {
+        partitionFolders = asColumns;
+        return this;
+    }
+
+    /** Is told the share that has been read (NaN if unknown) during a pass over the whole input that only infers types. */
     public TextInput onInference(DoubleConsumer listener) {
         surveyListener = listener;
         return this;
@@ -131,9 +153,40 @@ public final class TextInput implements Input {
     @Internal
     @Override
     public BatchSource open(@Nullable StructType target, Resources resources) {
+        InputFiles found = stream == null ? InputFiles.find(paths) : null;
+        return withFolders(reading(found, target, resources).open(), found, target);
+    }
+
+    @Internal
+    @Override
+    public <T> T read(@Nullable StructType target, Resources resources, Function<BatchSource, T> reader) {
+        InputFiles found = stream == null ? InputFiles.find(paths) : null;
+        try (TextReading reading = reading(found, target, resources)) {
+            return reading.read(source -> reader.apply(withFolders(source, found, target)));
+        }
+    }
+
+    private TextReading reading(@Nullable InputFiles found, @Nullable StructType target, Resources resources) {
         Set<String> keys = target == null ? Set.of() : Shape.fieldsByKey(target).keySet();
         TextOptions options = new TextOptions(
-                format, encoding, delimiter, decimalMark, dateOrder, skipLines, header, exactText, fillShortRows, keys);
-        return TextSource.open(files, options, target, resources, surveyListener);
+                format,
+                encoding,
+                delimiter,
+                decimalMark,
+                dateOrder,
+                skipLines,
+                header,
+                exactText,
+                fillShortRows,
+                keepTotalRow,
+                keys);
+        List<TextFile> files = found == null
+                ? List.of(Objects.requireNonNull(stream))
+                : found.paths().stream().map(TextFile::of).toList();
+        return new TextReading(files, options, target, resources, surveyListener);
+    }
+
+    private BatchSource withFolders(BatchSource source, @Nullable InputFiles found, @Nullable StructType target) {
+        return found != null && partitionFolders ? found.withPartitionColumns(source, target) : source;
     }
 }

@@ -20,4 +20,5 @@ record TextOptions(
         @Nullable List<String> header,
         boolean exactText,
         boolean fillShortRows,
+        boolean keepTotalRow,
         Set<String> tableKeys) {}

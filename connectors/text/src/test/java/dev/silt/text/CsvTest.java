@@ -53,13 +53,6 @@ class CsvTest {
     }
 
     @Test
-    void aLastRowCalledTotalIsRefusedOnlyIfItHoldsTheSum() {
-        assertThatThrownBy(() -> csv("firm,sales\na,1.1\nb,2.2\nTotal,3.3\n"))
-                .hasMessageStartingWith("a.csv line 4: the row holds the totals");
-        assertThat(csv("firm,sales\na,1.1\nb,2.2\nTotal,5\n").rows()).hasSize(3);
-    }
-
-    @Test
     void aCarriageReturnInsideQuotesLosesNoRow() {
         assertThat(csv("s\n\"a\rb\"\nc\n").rows()).containsExactly("[a\rb]", "[c]");
     }

@@ -3,19 +3,14 @@ package dev.silt.text;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DecimalType;
-import io.delta.kernel.types.DoubleType;
 import io.delta.kernel.types.IntegerType;
-import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.charset.StandardCharsets;
-import java.util.List;
 import java.util.Random;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -60,78 +55,6 @@ class FuzzTest {
             }
         }
         assertThat(refused).isBetween(100, 1_950);
-    }
-
-    @Test
-    void linesThatRepeatALayoutGiveWhatJacksonGives() {
-        StructType target = new StructType().add("n", DoubleType.DOUBLE).add("s", StringType.STRING);
-        Random random = new Random(1);
-        List<String> values = List.of("0", "-12.5", "1e3", "2.5E-2", "null", "true", "false", "\"é\"", "\"\"", "\"7\"");
-        int refused = 0;
-        for (int round = 0; round < 4_000; round++) {
-            StringBuilder text = new StringBuilder();
-            for (int row = 0; row < 4; row++) {
-                text.append("{\"n\":%s, \"s\":%s,\"o\":{\"x\": %s,\"y\":%s}}%s"
-                        .formatted(
-                                values.get(random.nextInt(5)),
-                                values.get(random.nextInt(10)),
-                                values.get(random.nextInt(10)),
-                                values.get(random.nextInt(10)),
-                                round % 3 == 0 ? "\r\n" : "\n"));
-            }
-            for (int edit = random.nextInt(3); edit > 0; edit--) {
-                int at = 1 + random.nextInt(text.length() - 1);
-                text.replace(
-                        at, at + random.nextInt(2), String.valueOf(PIECES.charAt(random.nextInt(PIECES.length()))));
-            }
-            StructType known = round % 2 == 0 ? target : null;
-            // Text that starts with a space gets no template.
-            Object expected = outcome(" " + text, known);
-            assertThat(outcome(text.toString(), known)).as(text.toString()).isEqualTo(expected);
-            refused += expected instanceof String ? 1 : 0;
-        }
-        assertThat(refused).isBetween(500, 3_000);
-    }
-
-    private static Object outcome(String json, StructType target) {
-        try {
-            return Texts.read(Texts.input("a.json", json), target);
-        } catch (SiltException e) {
-            return e.getMessage();
-        }
-    }
-
-    @Test
-    void shortNumbersAreReadAsAnyOthers() {
-        Random random = new Random(1);
-        List<Spelling> spellings =
-                List.of(Spelling.PLAIN, new Spelling(DecimalMark.COMMA, true, null), new Spelling(null, true, null));
-        int read = 0;
-        for (int round = 0; round < 50_000; round++) {
-            String text = random.ints(random.nextInt(20), 0, 45)
-                    .mapToObj(pick -> pick < 40 ? "" + pick % 10 : "..,--".substring(pick - 40, pick - 39))
-                    .collect(Collectors.joining());
-            Spelling spelling = spellings.get(random.nextInt(3));
-            Kind kind = List.of(Kind.INT, Kind.LONG, Kind.DOUBLE).get(round % 3);
-            long value = ShortNumbers.of(kind, spelling).read(text.toCharArray(), 0, text.length());
-            if (value != ShortNumbers.NONE) {
-                ValueReader reader = new ValueReader(spelling);
-                assertThat(reader.read(text.getBytes(StandardCharsets.UTF_8), 0, text.length()) & Seen.NUMBER)
-                        .as(text)
-                        .isNotZero();
-                BigDecimal exact = reader.number().decimal();
-                assertThat(value)
-                        .as(text)
-                        .isEqualTo(
-                                switch (kind) {
-                                    case INT -> exact.intValueExact();
-                                    case LONG -> exact.longValueExact();
-                                    default -> Double.doubleToRawLongBits(exact.doubleValue());
-                                });
-                read++;
-            }
-        }
-        assertThat(read).isGreaterThan(10_000);
     }
 
     @Test

@@ -26,9 +26,9 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Input of many chunks, in budgets that keep all, some or none of them. */
+/** Input of many chunks, whose size follows the budget. */
 class LargeInputTest {
-    private static final int ROWS = 20_000;
+    private static final int ROWS = 40_000;
 
     @TempDir
     Path folder;
@@ -64,7 +64,9 @@ class LargeInputTest {
     void inferenceReportsItsProgress() throws IOException {
         List<Double> shares = new ArrayList<>();
         Path file = Files.writeString(folder.resolve("a.json"), lines("", i -> "{\"a\":" + i + "}\n"));
-        read(TextInput.of(file).onInference(shares::add), null, 1 << 20);
+        try (Resources resources = Resources.defaults().withBudget(1 << 20)) {
+            TextInput.of(file).onInference(shares::add).open(null, resources).close();
+        }
         assertThat(shares).isSorted().endsWith(1.0).anyMatch(share -> share < 1);
     }
 
@@ -111,7 +113,7 @@ class LargeInputTest {
         Path file = Files.writeString(
                 folder.resolve("a.csv"), lines("a\n", i -> "cafe\n") + "café\n", StandardCharsets.ISO_8859_1);
         assertThatThrownBy(() -> read(TextInput.of(file), null))
-                .hasMessageStartingWith(file + " line 20002: the bytes e9 are not valid UTF-8");
+                .hasMessageStartingWith(file + " line 40002: the bytes e9 are not valid UTF-8");
         assertThat(read(TextInput.of(file).encoding(StandardCharsets.ISO_8859_1), null)
                         .rows())
                 .endsWith("[café]");

@@ -37,20 +37,21 @@ final class Texts {
 
     static Table read(TextInput input, StructType target, long budget) {
         try (Resources resources = Resources.defaults().withBudget(budget)) {
-            Table table;
-            try (BatchSource source = input.open(target, resources)) {
-                List<String> rows = new ArrayList<>();
-                for (Batch batch = source.next(); batch != null; batch = source.next()) {
-                    assertThat(batch.schema()).isEqualTo(source.schema());
-                    for (int row = 0; row < batch.size(); row++) {
-                        rows.add(batch.row(row).values().toString());
-                    }
-                }
-                table = new Table(ddl(source.schema()), rows);
-            }
+            Table table = input.read(target, resources, Texts::table);
             assertThat(resources.budget().available()).isEqualTo(budget);
             return table;
         }
+    }
+
+    static Table table(BatchSource source) {
+        List<String> rows = new ArrayList<>();
+        for (Batch batch = source.next(); batch != null; batch = source.next()) {
+            assertThat(batch.schema()).isEqualTo(source.schema());
+            for (int row = 0; row < batch.size(); row++) {
+                rows.add(batch.row(row).values().toString());
+            }
+        }
+        return new Table(ddl(source.schema()), rows);
     }
 
     static String ddl(StructType schema) {

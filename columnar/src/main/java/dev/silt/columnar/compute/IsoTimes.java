@@ -1,0 +1,127 @@
+package dev.silt.columnar.compute;
+
+import static dev.silt.columnar.compute.DateTimeText.INVALID;
+
+import java.nio.charset.StandardCharsets;
+
+/**
+ * Reads the layouts that nearly all dates and timestamps have, a word at a time. Any other text, and years far from ours,
+ * give {@link DateTimeText#INVALID} and are left to {@link DateTimeText}.
+ */
+public final class IsoTimes {
+    private static final int DATE_LENGTH = "2024-01-31".length();
+    private static final int SECONDS_LENGTH = "2024-01-31T09:30:00".length();
+    private static final long DATE_START = layout("0000-00-");
+    private static final long DATE_END = layout("00-00-00");
+    private static final long TIME = layout("00:00:00");
+    private static final int FIRST_YEAR = 1900;
+    private static final int YEARS = 256;
+
+    /** The day on which each month from {@link #FIRST_YEAR} on starts. */
+    private static final int[] MONTH_STARTS = new int[12 * YEARS + 1];
+
+    static {
+        MONTH_STARTS[0] = (int) Days.of(FIRST_YEAR, 1, 1);
+        for (int i = 0; i < 12 * YEARS; i++) {
+            MONTH_STARTS[i + 1] = MONTH_STARTS[i] + Days.inMonth(FIRST_YEAR + i / 12, i % 12 + 1);
+        }
+    }
+
+    private IsoTimes() {}
+
+    /** Days since 1970 of exactly {@code yyyy-mm-dd}. */
+    public static long date(byte[] text, int start, int end) {
+        if (end - start != DATE_LENGTH) {
+            return INVALID;
+        }
+        long century = pairs(text, start, DATE_START);
+        long rest = pairs(text, start + 2, DATE_END);
+        return (century | rest) < 0
+                ? INVALID
+                : days(pair(century, 0) * 100 + pair(rest, 0), pair(rest, 3), pair(rest, 6));
+    }
+
+    /** Days since 1970 of a date that exists. */
+    public static long days(int year, int month, int day) {
+        int years = year - FIRST_YEAR;
+        if ((years | (YEARS - 1 - years) | (month - 1) | (12 - month) | (day - 1)) < 0) {
+            return INVALID;
+        }
+        int days = MONTH_STARTS[12 * years + month - 1] + day - 1;
+        return days < MONTH_STARTS[12 * years + month] ? days : INVALID;
+    }
+
+    /**
+     * Microseconds since 1970 of {@code yyyy-mm-dd}, a space or T, {@code hh:mm:ss} and up to six digits of fraction. If
+     * {@code zoned}, a Z, {@code +hh} or {@code +hh:mm} may follow.
+     */
+    public static long timestamp(byte[] text, int start, int end, boolean zoned) {
+        if (end - start < SECONDS_LENGTH) {
+            return INVALID;
+        }
+        long days = date(text, start, start + DATE_LENGTH);
+        byte separator = text[start + DATE_LENGTH];
+        long time = pairs(text, start + DATE_LENGTH + 1, TIME);
+        int hour = pair(time, 0);
+        int minute = pair(time, 3);
+        int second = pair(time, 6);
+        if (days == INVALID
+                || (separator ^ ' ') * (separator ^ 'T') != 0
+                || ((23 - hour) | (59 - minute) | (59 - second)) < 0) {
+            return INVALID;
+        }
+        long micros = days * Days.MICROS_PER_DAY + (hour * 3600 + minute * 60 + second) * Days.MICROS_PER_SECOND;
+        int at = start + SECONDS_LENGTH;
+        if (at < end && text[at] == '.') {
+            long word = Words.head(text, at + 1, Math.min(Long.BYTES, end - at - 1));
+            int digits = Digits.leading(word);
+            if (digits == 0 || digits > 6) {
+                return INVALID;
+            }
+            micros += Digits.parse(word, digits) * Digits.power(6 - digits);
+            at += digits + 1;
+        }
+        return at == end ? micros : zoned ? inZone(micros, text, at, end) : INVALID;
+    }
+
+    private static long inZone(long local, byte[] text, int at, int end) {
+        int length = end - at;
+        if (length == 1) {
+            return text[at] == 'Z' ? local : INVALID;
+        }
+        if (length != "+01".length() && (length != "+01:00".length() || text[at + 3] != ':')) {
+            return INVALID;
+        }
+        int hours = twoDigits(text, at + 1);
+        int minutes = length == "+01".length() ? 0 : twoDigits(text, at + 4);
+        // In ASCII the comma lies between the two signs.
+        int sign = ',' - text[at];
+        return (hours | (17 - hours) | minutes | (59 - minutes)) < 0 || sign * sign != 1
+                ? INVALID
+                : local - sign * (hours * 60 + minutes) * Days.MICROS_PER_MINUTE;
+    }
+
+    /** Negative for other bytes. */
+    private static int twoDigits(byte[] text, int at) {
+        int tens = text[at] - '0';
+        int ones = text[at + 1] - '0';
+        return (10 * tens + ones) | (tens | (9 - tens) | ones | (9 - ones)) >> 31;
+    }
+
+    /** If eight bytes have this layout, each byte is the number that two digits from there make. Otherwise -1. */
+    private static long pairs(byte[] text, int at, long layout) {
+        long digits = Words.get(text, at) ^ layout;
+        // Of the layout's characters, only the separators have the bit of 8. They must match exactly.
+        long separators = (layout >>> 3 & 0x0101010101010101L) * 0xff;
+        long wrong = Digits.aboveNine(digits) | (digits & separators);
+        return (digits * 10 + (digits >>> Byte.SIZE)) | (wrong | -wrong) >> 63;
+    }
+
+    private static int pair(long pairs, int index) {
+        return (int) (pairs >>> (Byte.SIZE * index)) & 0xff;
+    }
+
+    private static long layout(String pattern) {
+        return Words.get(pattern.getBytes(StandardCharsets.US_ASCII), 0);
+    }
+}

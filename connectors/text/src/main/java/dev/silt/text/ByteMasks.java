@@ -1,0 +1,75 @@
+package dev.silt.text;
+
+import dev.silt.columnar.compute.Words;
+
+/** Finds a character in text eight bytes at a time, and gives its places as a bit for each byte. */
+final class ByteMasks {
+    private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
+
+    /** Multiplying by this moves the highest bit of each byte into the highest byte. */
+    private static final long GATHER = 0x0002040810204081L;
+
+    private ByteMasks() {}
+
+    /** {@code masks} if it has a bit for each byte and one more, and otherwise a new array. */
+    static long[] sized(long[] masks, int bytes) {
+        return masks.length > bytes / Long.SIZE ? masks : new long[bytes / Long.SIZE + 1];
+    }
+
+    /** Sets the masks of the first {@code length} bytes, and counts the matches. It reads up to 64 bytes past them. */
+    static int find(byte[] text, int length, char wanted, long[] masks) {
+        long pattern = wanted * 0x0101010101010101L;
+        int last = length / Long.SIZE;
+        int count = 0;
+        for (int word = 0; word <= last; word++) {
+            long mask = block(text, word * Long.SIZE, pattern);
+            masks[word] = mask;
+            count += Long.bitCount(mask);
+        }
+        long beyond = masks[last] & -1L << length;
+        masks[last] ^= beyond;
+        return count - Long.bitCount(beyond);
+    }
+
+    /** Writes the places of the set bits from {@code into[from]} on, and returns where they end. */
+    static int positions(long mask, int base, int[] into, int from) {
+        int count = from;
+        for (long bits = mask; bits != 0; bits &= bits - 1) {
+            into[count++] = base + Long.numberOfTrailingZeros(bits);
+        }
+        return count;
+    }
+
+    /** The first set bit from {@code from} until {@code to}, or -1. */
+    static int next(long[] masks, int from, int to) {
+        for (int at = from; at < to; at = (at | 63) + 1) {
+            long bits = masks[at / Long.SIZE] >>> at;
+            if (bits != 0) {
+                int found = at + Long.numberOfTrailingZeros(bits);
+                return found < to ? found : -1;
+            }
+        }
+        return -1;
+    }
+
+    /** The place after the last bit before {@code length} that is set in both, or 0. */
+    static int afterLast(long[] masks, long[] others, int length) {
+        long within = ~(-1L << length);
+        for (int word = length / Long.SIZE; word >= 0; word--, within = -1) {
+            long bits = masks[word] & others[word] & within;
+            if (bits != 0) {
+                return (word + 1) * Long.SIZE - Long.numberOfLeadingZeros(bits);
+            }
+        }
+        return 0;
+    }
+
+    private static long block(byte[] text, int at, long pattern) {
+        long mask = 0;
+        for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+            long others = Words.get(text, at + i) ^ pattern;
+            mask |= ~(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS) * GATHER >>> 56 << i;
+        }
+        return mask;
+    }
+}

@@ -1,0 +1,54 @@
+package dev.silt.text;
+
+import java.nio.charset.StandardCharsets;
+
+/** One value that is still text, packed in a long: what it is, and where its bytes are in the chunk. */
+final class Cell {
+    static final int NULL = 0;
+
+    /** A CSV field, or a JSON number or boolean. */
+    static final int BARE = 1;
+
+    /** A JSON string, which is not taken for a number or boolean unless the table says so. */
+    static final int STRING = 2;
+
+    /** It has no text. A row has its line in place of a start. */
+    static final int OBJECT = 3;
+
+    /** An array or map. It has no text, and has the end of its elements in place of a start. */
+    static final int ARRAY = 4;
+
+    private static final int TAG_SHIFT = 61;
+    private static final int LENGTH_MASK = (1 << 29) - 1;
+
+    private Cell() {}
+
+    static long of(int tag, int start, int length) {
+        return (long) tag << TAG_SHIFT | (long) length << Integer.SIZE | start;
+    }
+
+    /** An unquoted CSV field, which is null if it is empty. */
+    static long bareOrNull(int start, int length) {
+        return of(-length >>> 31, start, length);
+    }
+
+    static int tag(long cell) {
+        return (int) (cell >>> TAG_SHIFT);
+    }
+
+    static int start(long cell) {
+        return (int) cell;
+    }
+
+    static int length(long cell) {
+        return (int) (cell >>> Integer.SIZE) & LENGTH_MASK;
+    }
+
+    static int end(long cell) {
+        return start(cell) + length(cell);
+    }
+
+    static String text(long cell, byte[] text) {
+        return new String(text, start(cell), length(cell), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.silt.text;
+
+import de.siegmar.fastcsv.reader.CsvRecord;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether the first row of a CSV file is data, by comparing each of its fields with the column below. */
+final class FirstRow {
+    private static final int NUMBERS = Seen.NUMBER | Seen.UNCLEAR_NUMBER;
+    private static final int TIMES = Seen.DATE | Seen.TIMESTAMP | Seen.FINE_TIMESTAMP | Seen.UNCLEAR_DATE;
+
+    private FirstRow() {}
+
+    /**
+     * What shows the row to be data, in words that follow "the first row", or null if it may be a header.
+     *
+     * @param chosen whether the user has pointed to this row, so that only the plainest sign counts
+     */
+    static @Nullable String signOfData(CsvRecord row, List<CsvRecord> below, boolean chosen) {
+        int filled = SampleRows.filled(row);
+        boolean hasName = SampleRows.values(row) < filled;
+        String alike = null;
+        boolean differs = false;
+        for (int i = 0; i < row.getFieldCount() && !(differs && hasName); i++) {
+            String field = row.getField(i).strip();
+            int sort = sort(field);
+            List<String> values = SampleRows.column(below, i);
+            int sortBelow = sort(values);
+            if (sort == 0 || sortBelow == 0) {
+                continue;
+            }
+            if (sortBelow == Seen.TEXT) {
+                // A name seldom comes again as a value, except in a header that is repeated whole.
+                boolean recurs = Collections.frequency(values, field) > 1
+                        && below.stream().noneMatch(other -> other.getFields().equals(row.getFields()));
+                alike = alike == null && recurs ? field : alike;
+            } else if (sort != sortBelow) {
+                differs = true;
+            } else if (!isYear(field) || values.stream().allMatch(FirstRow::isYear)) {
+                alike = alike == null ? field : alike;
+            }
+        }
+        if (filled > 1 && !hasName && (alike != null || below.isEmpty())) {
+            return "holds only numbers and dates";
+        }
+        return alike == null || differs || chosen || numbersColumns(row)
+                ? null
+                : "has " + Cells.quoted(alike) + " above values of the same sort";
+    }
+
+    /** Whether the fields after the first count up from 0 or 1, as months or ages do. */
+    private static boolean numbersColumns(CsvRecord row) {
+        int first = row.getFieldCount() > 1 && row.getField(1).equals("0") ? 0 : 1;
+        for (int i = 1; i < row.getFieldCount(); i++) {
+            if (!row.getField(i).equals(Integer.toString(first + i - 1))) {
+                return false;
+            }
+        }
+        return row.getFieldCount() > 3;
+    }
+
+    private static boolean isYear(String text) {
+        return text.matches("(1[789]|2[01])\\d\\d");
+    }
+
+    /** The sort that all the values have, which is text if they differ. 0 if all are null. */
+    private static int sort(List<String> values) {
+        int all = 0;
+        for (int i = 0; i < values.size() && all != Seen.TEXT; i++) {
+            int sort = sort(values.get(i));
+            all = sort == 0 || sort == all ? all : all == 0 ? sort : Seen.TEXT;
+        }
+        return all;
+    }
+
+    private static int sort(String text) {
+        int flag = ValueReader.of(text, Spelling.PLAIN);
+        if ((flag & (NUMBERS | TIMES)) != 0) {
+            return (flag & NUMBERS) != 0 ? NUMBERS : TIMES;
+        }
+        return flag == Seen.NULL_WORD || flag == Seen.NOT_FINITE ? 0 : flag;
+    }
+}

@@ -1,0 +1,201 @@
+package dev.silt.text;
+
+import dev.silt.columnar.compute.DateTimeText;
+import dev.silt.columnar.compute.Digits;
+import dev.silt.columnar.compute.IsoTimes;
+import dev.silt.columnar.compute.Words;
+import dev.silt.columnar.vector.Kind;
+
+/**
+ * Reads the usual values of one type straight from their bytes, up to 64 cells at a time. The rest is left to {@link
+ * ValueReader}, which gives the same for those that a kernel takes. A kernel takes only values that cannot change the
+ * type of a column which has its type so far, so they need no {@link Seen} flag.
+ *
+ * <p>Each is a small loop of its own, which the JIT compiler finishes early, and has few branches that depend on data.
+ */
+abstract class Kernel {
+    private static final Kernel NONE = new Kernel() {
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            return wanted;
+        }
+    };
+
+    private static final Kernel BOOLEANS = new Booleans();
+    private static final Kernel DATES = new Dates();
+
+    /**
+     * Reads the cells whose bits are set in {@code wanted}, counted from {@code base}, into the same places of {@code
+     * values}. Returns the bits of those that it left.
+     */
+    abstract long read(byte[] text, long[] cells, int base, long wanted, long[] values);
+
+    static Kernel of(Kind kind, Cells column) {
+        Spelling spelling = column.spelling;
+        boolean mayBeLarge = column.declared != null || (column.seen & Seen.LARGE_WHOLE) != 0;
+        return switch (kind) {
+            case BOOLEAN -> BOOLEANS;
+            case BYTE -> new Wholes(Byte.MAX_VALUE);
+            case SHORT -> new Wholes(Short.MAX_VALUE);
+            case INT -> new Wholes(Integer.MAX_VALUE);
+            case LONG -> new Wholes(mayBeLarge ? Long.MAX_VALUE : NumberReader.EXACT_IN_DOUBLE);
+            case DOUBLE -> new Doubles(spelling.pointIsUnclear() ? -1 : spelling.markCharacter());
+            case DATE -> DATES;
+            case TIMESTAMP, TIMESTAMP_NTZ -> new Timestamps(kind == Kind.TIMESTAMP);
+            default -> NONE;
+        };
+    }
+
+    /** 1 for a minus sign, and otherwise 0. */
+    private static int minus(byte c) {
+        return ((c & 0xff ^ '-') - 1) >>> 31;
+    }
+
+    /** Negative if so many digits that start with {@code first} have a needless zero, as in 007. */
+    private static int leadingZero(byte first, int digits) {
+        return ((first & 0xff ^ '0') - 1) & (1 - digits);
+    }
+
+    private static final class Booleans extends Kernel {
+        private static final long LOWER_CASE = 0x2020202020L;
+        private static final long TRUE = 0x65757274L;
+        private static final long FALSE = 0x65736c6166L;
+
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            long left = 0;
+            for (long bits = wanted; bits != 0; bits &= bits - 1) {
+                int index = base + Long.numberOfTrailingZeros(bits);
+                long cell = cells[index];
+                int length = Cell.length(cell);
+                long isFalse = length & 1;
+                long word = (Words.get(text, Cell.start(cell)) | LOWER_CASE) & ~(-1L << Byte.SIZE * length);
+                long wrong = (word ^ TRUE ^ (TRUE ^ FALSE) & -isFalse) | (length & ~1 ^ 4);
+                values[index] = isFalse ^ 1;
+                left |= (wrong | -wrong) >>> 63 << index;
+            }
+            return left;
+        }
+    }
+
+    private static final class Wholes extends Kernel {
+        private final long largest;
+
+        Wholes(long largest) {
+            this.largest = largest;
+        }
+
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            long left = 0;
+            for (long bits = wanted; bits != 0; bits &= bits - 1) {
+                int index = base + Long.numberOfTrailingZeros(bits);
+                long cell = cells[index];
+                int minus = minus(text[Cell.start(cell)]);
+                int first = Cell.start(cell) + minus;
+                int digits = Cell.length(cell) - minus;
+                long size = Digits.parse(text, first, digits);
+                values[index] = (size ^ -minus) + minus;
+                left |= (size | (largest - size) | leadingZero(text[first], digits)) >>> 63 << index;
+            }
+            return left;
+        }
+    }
+
+    private static final class Doubles extends Kernel {
+        private static final long SAFE_DIGITS = 1_000_000_000_000_000L;
+
+        private final int mark;
+
+        Doubles(int mark) {
+            this.mark = mark;
+        }
+
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            long left = 0;
+            for (long bits = wanted; bits != 0; bits &= bits - 1) {
+                int index = base + Long.numberOfTrailingZeros(bits);
+                long cell = cells[index];
+                int minus = minus(text[Cell.start(cell)]);
+                double size = size(text, Cell.start(cell) + minus, Cell.length(cell) - minus);
+                long raw = Double.doubleToRawLongBits(size);
+                values[index] = raw | (long) minus << 63;
+                left |= raw >>> 63 << index;
+            }
+            return left;
+        }
+
+        /** Negative for text that is not digits with at most one mark among them, or that a double would change. */
+        private double size(byte[] text, int start, int length) {
+            int wholeDigits = Digits.leading(Words.get(text, start));
+            if (wholeDigits == Long.BYTES) {
+                wholeDigits += Digits.leading(Words.get(text, start + Long.BYTES));
+            }
+            wholeDigits = Math.min(wholeDigits, length);
+            long whole = Digits.parse(text, start, wholeDigits) | leadingZero(text[start], wholeDigits) >> 31;
+            if (wholeDigits == length) {
+                return whole < SAFE_DIGITS ? (double) whole : -1;
+            }
+            int scale = length - wholeDigits - 1;
+            long fraction = Digits.parse(text, start + wholeDigits + 1, scale);
+            // A zero before the mark is no digit of the value.
+            int digits = scale + (wholeDigits & (int) (-whole >> 63));
+            if ((whole | fraction | (Digits.MOST - digits)) < 0 || (text[start + wholeDigits] & 0xff) != mark) {
+                return -1;
+            }
+            long mantissa = whole * Digits.power(scale) + fraction;
+            double power = (double) Digits.power(scale);
+            return mantissa < SAFE_DIGITS ? (double) mantissa / power : nearest(mantissa, power);
+        }
+
+        /**
+         * The double nearest to a quotient whose dividend a double may not hold: the first estimate is corrected by its
+         * exact remainder. Negative if the quotient is too near a tie to tell, or the digits would not come back.
+         */
+        private static double nearest(long mantissa, double power) {
+            double high = (double) mantissa;
+            double estimate = high / power;
+            double remainder = Math.fma(-estimate, power, high) + (double) (mantissa - (long) high);
+            double better = estimate + remainder / power;
+            double error = Math.abs(remainder - (better - estimate) * power);
+            // Below a power of two the doubles are closer together, so the gap is measured downwards.
+            double gap = better - Double.longBitsToDouble(Double.doubleToRawLongBits(better) - 1);
+            return error < 0.499_999 && error < 0.499_999 * gap * power ? better : -1;
+        }
+    }
+
+    private static final class Dates extends Kernel {
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            long left = 0;
+            for (long bits = wanted; bits != 0; bits &= bits - 1) {
+                int index = base + Long.numberOfTrailingZeros(bits);
+                long days = IsoTimes.date(text, Cell.start(cells[index]), Cell.end(cells[index]));
+                values[index] = days;
+                left |= days == DateTimeText.INVALID ? 1L << index : 0;
+            }
+            return left;
+        }
+    }
+
+    private static final class Timestamps extends Kernel {
+        private final boolean zoned;
+
+        Timestamps(boolean zoned) {
+            this.zoned = zoned;
+        }
+
+        @Override
+        long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
+            long left = 0;
+            for (long bits = wanted; bits != 0; bits &= bits - 1) {
+                int index = base + Long.numberOfTrailingZeros(bits);
+                long micros = IsoTimes.timestamp(text, Cell.start(cells[index]), Cell.end(cells[index]), zoned);
+                values[index] = micros;
+                left |= micros == DateTimeText.INVALID ? 1L << index : 0;
+            }
+            return left;
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package dev.silt.text;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/** Settles what the first rows of a CSV file left open about a column's {@link Spelling}, by reading all of it. */
+final class LateSpellings {
+    private final SourceFile file;
+    private final Map<String, DateEvidence> dates = new HashMap<>();
+    private final Map<String, Optional<DecimalMark>> marks = new HashMap<>();
+
+    LateSpellings(SourceFile file) {
+        this.file = file;
+    }
+
+    /** The column's spelling, with what the whole file proves about a value that has this unclear {@link Seen} flag. */
+    synchronized Spelling settle(Cells column, int flag) {
+        Spelling known = column.spelling;
+        if (!file.canBeReadAgain()) {
+            return known;
+        }
+        if (flag == Seen.UNCLEAR_DATE) {
+            DateEvidence evidence = dates.computeIfAbsent(column.name, this::dates);
+            return new Spelling(known.mark(), known.commaLikely(), evidence.order());
+        }
+        Optional<DecimalMark> mark = marks.computeIfAbsent(column.name, this::mark);
+        return new Spelling(mark.orElse(null), known.commaLikely(), known.order());
+    }
+
+    private DateEvidence dates(String column) {
+        DateEvidence evidence = new DateEvidence();
+        forEachValue(column, evidence::add);
+        return evidence;
+    }
+
+    private Optional<DecimalMark> mark(String column) {
+        char delimiter = ((CsvSyntax) Objects.requireNonNull(file.syntax())).delimiter();
+        Set<DecimalMark> proven = EnumSet.noneOf(DecimalMark.class);
+        Set<DecimalMark> assumed = EnumSet.noneOf(DecimalMark.class);
+        forEachValue(column, value -> {
+            DecimalMark mark = SpelledNumbers.evidence(value);
+            if (mark != null) {
+                proven.add(mark);
+            } else if (delimiter != ';' && value.indexOf('.') >= 0) {
+                // Without semicolons, 1.234 has been read as a fraction.
+                assumed.add(DecimalMark.POINT);
+            }
+        });
+        if (!proven.isEmpty()) {
+            proven.addAll(assumed);
+        }
+        return Optional.ofNullable(Spellings.agreedMark(proven, delimiter));
+    }
+
+    private void forEachValue(String column, Consumer<String> action) {
+        Chunk chunk = new Chunk();
+        Cells rows = new Cells(chunk, null);
+        try (FileChunks chunks = file.chunks(new AtomicLong())) {
+            while (chunks.next(chunk)) {
+                rows.parse();
+                Cells cells = rows.field(column);
+                for (int i = 0; i < cells.size; i++) {
+                    action.accept(cells.text(i).strip());
+                }
+            }
+        }
+    }
+}

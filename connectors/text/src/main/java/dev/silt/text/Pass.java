@@ -1,0 +1,212 @@
+package dev.silt.text;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.files.FileOrigin;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.StructVector;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass over the input from its first row, which gives batches of one schema or only surveys the types.
+ *
+ * <p>The caller's thread reads chunks into a few buffers that go round, and all threads parse them. Each chunk's news are
+ * added to the input's {@link Shape} in order, and {@link #next} throws if they change the schema.
+ */
+final class Pass implements BatchSource {
+    private final TextReading reading;
+    private final StructType schema;
+    private final boolean closesReading;
+    private final Chunks chunks;
+    private final Pipeline<Job> jobs;
+    private final Deque<Job> idle = new ArrayDeque<>();
+    private final long storedBytes;
+    private @Nullable TotalRow totalRow;
+    private long textBytes;
+    private long untilBytes = Long.MAX_VALUE;
+    private boolean converting = true;
+    private boolean ended;
+    private boolean contradicted;
+    private boolean failed;
+
+    /** A chunk's buffers, and the work on it. */
+    private final class Job implements Supplier<Job> {
+        final Chunk chunk = new Chunk();
+        final Cells rows = new Cells(chunk, reading.target);
+        boolean converts;
+
+        @Nullable
+        Batch batch;
+
+        double[] sums = new double[0];
+
+        @Override
+        public Job get() {
+            rows.parse();
+            try {
+                if (converts) {
+                    Batch converted = new Batch(
+                            (StructVector) Conversion.to(rows, schema), new FileOrigin(chunk.fileName, rows.origin()));
+                    sums = TotalRow.isSought(chunk.file()) ? TotalRow.sums(converted) : sums;
+                    batch = converted;
+                }
+                if (!converts || rows.hasNews) {
+                    Inference.survey(rows);
+                }
+            } catch (BadRowException e) {
+                // Only text columns are validated, so this may be the sign of a wrong encoding.
+                chunk.requireValid();
+                throw e;
+            }
+            return this;
+        }
+    }
+
+    Pass(TextReading reading, StructType schema, boolean closesReading) {
+        this.reading = reading;
+        this.schema = schema;
+        this.closesReading = closesReading;
+        this.jobs = new Pipeline<>(reading.resources.workers(), this::nextJob);
+        this.chunks = new Chunks(reading.files);
+        long total = 0;
+        for (SourceFile file : reading.files) {
+            total = total < 0 || file.size < 0 ? -1 : total + file.size;
+        }
+        storedBytes = total;
+    }
+
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
+    public @Nullable Batch next() {
+        try {
+            for (Job job = jobs.next(); job != null; job = jobs.next()) {
+                Batch batch = accept(job);
+                if (batch.size() > 0) {
+                    return batch;
+                }
+            }
+            endFile();
+            return null;
+        } catch (SiltException e) {
+            failed = !contradicted;
+            throw e;
+        }
+    }
+
+    /** Goes on without making batches until about so many bytes of text are read. True if the input has ended. */
+    boolean survey(long bytes) {
+        converting = false;
+        untilBytes = bytes;
+        for (Job job = jobs.next(); job != null; job = jobs.next()) {
+            learnFrom(job.rows);
+            release(job);
+            if (untilBytes == Long.MAX_VALUE) {
+                reading.surveyListener.accept(progress());
+            }
+        }
+        return ended;
+    }
+
+    /** Whether {@link #next} threw because a row does not fit the schema. */
+    boolean isContradicted() {
+        return contradicted;
+    }
+
+    /** Whether {@link #next} threw for a fault of the input. */
+    boolean hasFailed() {
+        return failed;
+    }
+
+    long textBytes() {
+        return textBytes;
+    }
+
+    @Override
+    public double progress() {
+        return storedBytes <= 0 ? Double.NaN : Math.min(1, (double) chunks.bytesRead() / storedBytes);
+    }
+
+    @Override
+    public void close() {
+        jobs.close();
+        try (chunks) {
+            if (closesReading) {
+                reading.close();
+            }
+        }
+    }
+
+    private @Nullable Job nextJob() {
+        if (textBytes >= untilBytes) {
+            return null;
+        }
+        Job job = idle.isEmpty() ? new Job() : idle.pop();
+        ended = !chunks.next(job.chunk);
+        textBytes += ended ? 0 : job.chunk.length;
+        job.converts = converting;
+        return ended ? null : job;
+    }
+
+    private Batch accept(Job job) {
+        requireSchema(job);
+        while (job.rows.lacksText) {
+            // The tree has now learnt which columns are text.
+            requireSchema(job.get());
+        }
+        Batch batch = Objects.requireNonNull(job.batch);
+        SourceFile file = job.chunk.file();
+        if (totalRow != null && totalRow.file != file) {
+            endFile();
+        }
+        if (TotalRow.isSought(file)) {
+            totalRow = totalRow == null ? new TotalRow(file, schema.length()) : totalRow;
+            totalRow.add(batch, job.sums);
+        }
+        release(job);
+        return batch;
+    }
+
+    private void requireSchema(Job job) {
+        if (learnFrom(job.rows) && !schema.equals(reading.schemaSoFar())) {
+            contradicted = true;
+            // The user sees this only if the whole input has been surveyed.
+            throw new SiltException(job.chunk.fileName + " changed while it was being read.");
+        }
+    }
+
+    /** Whether the rows had news. */
+    private boolean learnFrom(Cells rows) {
+        if (!rows.hasNews) {
+            return false;
+        }
+        reading.shape.exchange(rows);
+        rows.hasNews = false;
+        if (reading.shape.keys().size() > Limits.COLUMNS) {
+            throw new SiltException("The input has more than " + Limits.COLUMNS + " columns, which is the limit.");
+        }
+        return true;
+    }
+
+    private void release(Job job) {
+        job.batch = null;
+        idle.push(job);
+    }
+
+    private void endFile() {
+        if (totalRow != null) {
+            totalRow.check();
+            totalRow = null;
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.silt.text;
+
+import dev.silt.columnar.compute.Utf8;
+import dev.silt.columnar.compute.Words;
+import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a column's cells into a vector of strings. */
+final class TextColumn {
+    private static final int SHORT_BYTES = 2 * Long.BYTES;
+
+    private TextColumn() {}
+
+    /** Throws {@link BadRowException} if the text is not valid UTF-8. */
+    static Vector of(Cells cells, DataType type) {
+        if (!cells.isText) {
+            Inference.surveyOwn(cells);
+            if (Bits.count(cells.validity(1 << Cell.OBJECT | 1 << Cell.ARRAY), 0, cells.size) > 0) {
+                return withNested(cells, type);
+            }
+        }
+        int[] offsets = new int[cells.size + 1];
+        for (int base = 0; base < cells.size; base += Long.SIZE) {
+            measure(cells.cells, base, Math.min(cells.size, base + Long.SIZE), offsets);
+        }
+        byte[] data = new byte[offsets[cells.size] + SHORT_BYTES];
+        long[] validity = cells.validity(Cells.TEXT_TAGS);
+        for (int word = 0; word < validity.length; word++) {
+            copy(cells.chunk.text, cells.cells, word * Long.SIZE, validity[word], offsets, data);
+        }
+        if (!Utf8.areValid(data, offsets, cells.size)) {
+            cells.chunk.requireValid();
+        }
+        return new BytesVector(type, cells.size, offsets, data, validity);
+    }
+
+    private static void measure(long[] cells, int from, int to, int[] offsets) {
+        int end = offsets[from];
+        for (int i = from; i < to; i++) {
+            end += Cell.length(cells[i]);
+            offsets[i + 1] = end;
+        }
+    }
+
+    private static void copy(byte[] text, long[] cells, int base, long wanted, int[] offsets, byte[] data) {
+        for (long bits = wanted; bits != 0; bits &= bits - 1) {
+            int index = base + Long.numberOfTrailingZeros(bits);
+            int start = Cell.start(cells[index]);
+            int length = Cell.length(cells[index]);
+            int at = offsets[index];
+            if (length <= SHORT_BYTES) {
+                // The next value overwrites what is too much.
+                Words.set(data, at, Words.get(text, start));
+                Words.set(data, at + Long.BYTES, Words.get(text, start + Long.BYTES));
+            } else {
+                System.arraycopy(text, start, data, at, length);
+            }
+        }
+    }
+
+    /** Objects were split in the hope of a struct. Only the text of empty ones is known without parsing them again. */
+    private static Vector withNested(Cells cells, DataType type) {
+        if (Shape.isAlwaysText(cells.seen) || !cells.fields().isEmpty() || cells.hasElements()) {
+            cells.root().lacksText = true;
+            cells.root().hasNews = true;
+        }
+        List<@Nullable String> values = new ArrayList<>();
+        for (int i = 0; i < cells.size; i++) {
+            values.add(cells.tag(i) == Cell.NULL ? null : cells.tag(i) == Cell.OBJECT ? "{}" : cells.text(i));
+        }
+        return Vector.of(type, values);
+    }
+}

@@ -1,0 +1,138 @@
+package dev.silt.text;
+
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One reading of a {@link TextInput}: it finds the types that fit the whole input, in as few passes as it can.
+ *
+ * <p>CSV whose columns all have a type already needs no survey. For other input, {@link #read} surveys the first rows
+ * and goes on under their types. Only if a later row contradicts them does it survey further and start again.
+ */
+final class TextReading implements AutoCloseable {
+    private static final long FIRST_SURVEY_BYTES = 1 << 19;
+
+    /** After a contradiction so many times the text before it is surveyed, which bounds the work that is done again. */
+    private static final int SURVEY_GROWTH = 16;
+
+    final List<SourceFile> files = new ArrayList<>();
+    final @Nullable StructType target;
+    final Resources resources;
+    final DoubleConsumer surveyListener;
+    final Shape shape = new Shape("");
+
+    TextReading(
+            List<TextFile> inputs,
+            TextOptions options,
+            @Nullable StructType target,
+            Resources resources,
+            DoubleConsumer surveyListener) {
+        this.target = target;
+        this.resources = resources;
+        this.surveyListener = surveyListener;
+        for (TextFile input : inputs) {
+            files.add(new SourceFile(input, options, resources));
+        }
+    }
+
+    /** The rows under their final types. Closing the source closes this. */
+    BatchSource open() {
+        try {
+            if (needsSurvey()) {
+                survey(Long.MAX_VALUE);
+            }
+            return new Pass(this, finalSchema(), true);
+        } catch (RuntimeException | Error e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** As {@link Input#read}. */
+    <T> T read(Function<BatchSource, T> reader) {
+        boolean surveyed = !needsSurvey() || survey(FIRST_SURVEY_BYTES);
+        while (!surveyed) {
+            StructType guess = schemaSoFar();
+            if (guess == null) {
+                survey(Long.MAX_VALUE);
+                break;
+            }
+            try (Pass pass = new Pass(this, guess, false)) {
+                try {
+                    return reader.apply(pass);
+                } catch (SiltException e) {
+                    if (pass.hasFailed()) {
+                        throw e;
+                    }
+                    // If the reader itself refused, it may have missed a column or a type that only later rows bring.
+                    surveyed = pass.survey(pass.isContradicted() ? SURVEY_GROWTH * pass.textBytes() : Long.MAX_VALUE);
+                    if (!pass.isContradicted() && guess.equals(finalSchema())) {
+                        throw e;
+                    }
+                }
+            }
+        }
+        try (Pass pass = new Pass(this, finalSchema(), false)) {
+            return reader.apply(pass);
+        }
+    }
+
+    /** The types that fit what has been surveyed. Null if it has no column, or a value that is in doubt. */
+    @Nullable
+    StructType schemaSoFar() {
+        try {
+            return shape.keys().isEmpty() ? null : shape.schema(target);
+        } catch (BadRowException doubt) {
+            return null;
+        }
+    }
+
+    @Override
+    public void close() {
+        files.forEach(SourceFile::close);
+    }
+
+    private boolean needsSurvey() {
+        for (SourceFile file : files) {
+            if (file.syntax() instanceof CsvSyntax csv) {
+                csv.names().forEach(shape::field);
+                if (target == null || !Shape.fieldsByKey(target).keySet().containsAll(shape.keys())) {
+                    return true;
+                }
+                if (!csv.leavesDoubt()) {
+                    file.readOnlyOnce();
+                }
+                return false;
+            }
+            if (file.syntax() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether the input ended within about so many bytes of text. */
+    private boolean survey(long bytes) {
+        try (Pass pass = new Pass(this, new StructType(), false)) {
+            return pass.survey(bytes);
+        }
+    }
+
+    private StructType finalSchema() {
+        if (shape.keys().isEmpty()) {
+            if (target == null) {
+                throw new SiltException(files.get(0).name + " is empty, so it names no columns for a new table.");
+            }
+            target.fieldNames().forEach(shape::field);
+        }
+        return shape.schema(target);
+    }
+}
