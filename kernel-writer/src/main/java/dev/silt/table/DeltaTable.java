@@ -153,7 +153,7 @@ public final class DeltaTable {
     /** Starts to merge rows into the table. */
     public MergeBuilder merge(Iterable<?> rows) {
         // The rows may have columns that the table lacks, such as a marker for deletes.
-        return merge(new JavaRows(rows, true));
+        return merge(JavaRows.forMerge(rows));
     }
 
     /** The caller closes the stream. */

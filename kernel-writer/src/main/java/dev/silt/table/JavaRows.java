@@ -26,10 +26,21 @@ import org.jspecify.annotations.Nullable;
 public final class JavaRows implements Input {
     private final Iterable<?> rows;
     private final boolean addsColumns;
+    private final boolean absentIsNull;
 
     public JavaRows(Iterable<?> rows, boolean addsColumns) {
+        this(rows, addsColumns, true);
+    }
+
+    private JavaRows(Iterable<?> rows, boolean addsColumns, boolean absentIsNull) {
         this.rows = rows;
         this.addsColumns = addsColumns;
+        this.absentIsNull = absentIsNull;
+    }
+
+    /** Rows with only the columns that they bring, since a merge would overwrite the others with null. */
+    static JavaRows forMerge(Iterable<?> rows) {
+        return new JavaRows(rows, true, false);
     }
 
     @Override
@@ -65,7 +76,7 @@ public final class JavaRows implements Input {
             return MapInput.of(collection);
         }
         // A generated column that is left out is computed, where a null in it would be checked.
-        List<StructField> fields = new ArrayList<>(target == null ? List.of() : target.fields());
+        List<StructField> fields = new ArrayList<>(target == null || !absentIsNull ? List.of() : target.fields());
         fields.removeIf(field -> GeneratedColumns.isGenerated(field)
                 && first.keySet().stream()
                         .noneMatch(key -> key instanceof String name
