@@ -56,13 +56,14 @@ public final class AppenderBuilder {
 
     /** Lets the highest value in a column win, as in {@link MergeBuilder#sequenceBy}. By default the last row wins. */
     public AppenderBuilder sequenceBy(String column) {
-        sequence = Sql.column(column);
+        sequence = ChangeBuilder.onlySequence(sequence, Sql.column(column));
         return this;
     }
 
-    /** Makes a row that meets this condition on the table's columns delete its key. */
+    /** Makes a row that meets this condition on the table's columns, or an earlier one, delete its key. */
     public AppenderBuilder deleteWhen(String condition, @Nullable Object... parameters) {
-        deleteWhen = Sql.expression(condition, parameters);
+        Expression added = Sql.expression(condition, parameters);
+        deleteWhen = deleteWhen == null ? added : deleteWhen.or(added);
         return this;
     }
 

@@ -1,12 +1,12 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.Relations;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Assignment;
 import java.util.List;
 import java.util.Map;
@@ -28,13 +28,15 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
         permits MergeBuilder, UpdateBuilder, DeleteBuilder {
     final DeltaTable table;
 
-    @Nullable
-    AppTransaction transaction;
-
+    final AppVersions transactions = new AppVersions();
     BooleanSupplier cancelled = () -> false;
 
     /** How an appender adds its offsets and its upkeep. */
     Consumer<Commit> amendment = commit -> {};
+
+    /** The id of the only table that an appender may change. */
+    @Nullable
+    String tableId;
 
     @Nullable
     String alias;
@@ -52,9 +54,12 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
         return self();
     }
 
-    /** Makes the change safe to repeat: it is skipped if the application has committed this version or a later one. */
+    /**
+     * Makes the change safe to repeat: it is skipped if the application has committed this version or a later one.
+     * Several calls work as in {@link WriteBuilder#transaction}.
+     */
     public B transaction(String applicationId, long version) {
-        transaction = WriteBuilder.appTransaction(applicationId, version);
+        transactions.add(applicationId, version);
         return self();
     }
 
@@ -82,6 +87,15 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
 
     final Expression withoutAlias(Expression expression) {
         return alias == null ? expression : Relations.withoutAlias(expression, alias);
+    }
+
+    /** The column of {@code sequenceBy}. Only one orders the rows, so another than the {@code earlier} is refused. */
+    static ColumnPath onlySequence(@Nullable ColumnPath earlier, ColumnPath column) {
+        if (earlier != null && !earlier.equals(column)) {
+            throw new SiltException("sequenceBy was called with " + earlier + " and again with " + column
+                    + ", but rows are sequenced by one column.");
+        }
+        return column;
     }
 
     static List<Assignment> assignments(Map<ColumnPath, Expression> values) {

@@ -17,7 +17,6 @@ import dev.silt.table.dml.RowEditor;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.write.ChangeWriter;
@@ -49,6 +48,9 @@ final class ChangeOperation {
         this.resources = resources;
         this.staged = staged;
         this.base = options.source != null ? options.source : log.latest();
+        if (options.tableId != null && !options.tableId.equals(base.metadata().id())) {
+            throw ConflictException.ofReplacement(options.table.location(), base);
+        }
     }
 
     static ChangeResult run(
@@ -134,10 +136,7 @@ final class ChangeOperation {
         List<DataFile> added = new ArrayList<>(plan.written());
         added.addAll(plan.marked());
         ChangeResult planned = result(base.version(), plan, sourceRows);
-        AppTransaction transaction = options.transaction;
-        if (transaction != null) {
-            commit.transaction(transaction.appId(), transaction.version());
-        }
+        options.transactions.addTo(commit);
         options.amendment.accept(commit);
         if (!commit.movesApplications()
                 && (mergeInput == null || !mergeInput.hasNewDeletes())
@@ -188,6 +187,6 @@ final class ChangeOperation {
     }
 
     private boolean isRepeat() {
-        return WriteOperation.isRepeat(base, options.transaction);
+        return options.transactions.areReachedIn(base);
     }
 }

@@ -131,18 +131,18 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
 
     /** As {@link #sequenceBy(String)}. */
     public MergeBuilder sequenceBy(ColumnPath column) {
-        sequence = column;
+        sequence = onlySequence(sequence, column);
         return this;
     }
 
-    /** A source row that meets this deletes its match, before any clause, and is never inserted. The columns that it reads are not added to the table. */
+    /** A source row that meets this, or an earlier such condition, deletes its match, before any clause, and is never inserted. The columns that it reads are not added to the table. */
     public MergeBuilder deleteWhen(String condition, @Nullable Object... parameters) {
         return deleteWhen(Sql.expression(condition, parameters));
     }
 
     /** As {@link #deleteWhen(String, Object...)}. */
     public MergeBuilder deleteWhen(Expression condition) {
-        deleteWhen = condition;
+        deleteWhen = deleteWhen == null ? condition : deleteWhen.or(condition);
         return this;
     }
 

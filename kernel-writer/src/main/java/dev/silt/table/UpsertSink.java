@@ -73,6 +73,7 @@ final class UpsertSink implements Sink {
             merge.deleteWhen(deleteWhen);
         }
         merge.amendment = amend;
+        merge.tableId = base.metadata().id();
         return merge.run().version();
     }
 

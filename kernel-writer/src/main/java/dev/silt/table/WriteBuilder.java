@@ -6,7 +6,6 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.AppTransaction;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.util.List;
@@ -147,13 +146,6 @@ public final class WriteBuilder {
     public WriteBuilder transaction(String applicationId, long version) {
         transactions.add(applicationId, version);
         return this;
-    }
-
-    static AppTransaction appTransaction(String applicationId, long version) {
-        if (applicationId.isEmpty()) {
-            throw new SiltException("An application id cannot be empty.");
-        }
-        return new AppTransaction(applicationId, version, null);
     }
 
     /** Called on the thread that runs the write, after each batch. Each call adds a listener. */

@@ -15,7 +15,6 @@ import dev.silt.table.dml.Replacement;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.ChangeType;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
@@ -95,10 +94,6 @@ final class WriteOperation {
         WriteSpec spec = WriteSpec.of(metadata);
         spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
         return new Written(spec, writeFiles(new FittedSource(source, metadata), spec));
-    }
-
-    static boolean isRepeat(TableState state, @Nullable AppTransaction transaction) {
-        return transaction != null && state.hasReached(transaction.appId(), transaction.version());
     }
 
     /** The metadata as far as it is known without the input, or null if the input defines the schema. */

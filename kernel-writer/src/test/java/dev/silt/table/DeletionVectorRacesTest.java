@@ -58,4 +58,12 @@ class DeletionVectorRacesTest {
         assertDeletedByRewriting(table);
         assertThat(table.log().latest().protocol().minReaderVersion()).isOne();
     }
+
+    @Test
+    void aDeleteThatLosesToALowerProtocolAloneLeavesItLow() {
+        DeltaTable table = table();
+        TamperedStorage.losingTo(folder, () -> lowerProtocol(table)).delete("id = 1");
+        assertDeletedByRewriting(table);
+        assertThat(table.log().latest().protocol().minReaderVersion()).isOne();
+    }
 }

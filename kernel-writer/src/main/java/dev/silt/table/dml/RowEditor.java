@@ -36,6 +36,7 @@ public final class RowEditor implements Replacement {
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
+    private boolean mayMark;
     private List<Hits> planned = List.of();
 
     public RowEditor(
@@ -46,10 +47,16 @@ public final class RowEditor implements Replacement {
         this.staged = staged;
         this.resources = resources;
         this.lanes = new FileLanes(resources, storage);
+        this.mayMark = metadata.properties().deletionVectors();
     }
 
     @Override
     public Plan plan(TableState state, Commit commit) {
+        if (mayMark && !state.protocol().writerFeatures().contains("deletionVectors")) {
+            // Whatever the properties say, a vector would raise the protocol. Files that have one are edited again.
+            mayMark = false;
+            edited.clear();
+        }
         List<Hits> hits = find(state.files());
         // A file without a match matters only through the rows that take its place, and those are looked at.
         commit.read(hits.stream()
@@ -123,7 +130,8 @@ public final class RowEditor implements Replacement {
 
     /** Edits files, and unless {@code withheld} is null writes the inserts too. */
     private void write(List<Hits> files, @Nullable RoaringBitmap withheld) {
-        WriteSpec spec = WriteSpec.of(metadata).withRowIds();
+        WriteSpec spec = WriteSpec.of(mayMark ? metadata : metadata.withProperty("delta.enableDeletionVectors", null))
+                .withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
             outputs.addAll(edits.apply(files, lanes));

@@ -1,6 +1,8 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -10,6 +12,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.write.RowsRefusedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -60,8 +63,14 @@ record Parcel(
         if (current.equals(metadata)) {
             return batches;
         }
-        BatchSource fitted = new FittedSource(BatchSource.of(metadata.schema(), batches), current);
-        return Stream.generate(fitted::next).takeWhile(Objects::nonNull).toList();
+        try {
+            BatchSource fitted = new FittedSource(BatchSource.of(metadata.schema(), batches), current);
+            return Stream.generate(fitted::next).takeWhile(Objects::nonNull).toList();
+        } catch (BadRowException | UnsupportedFeatureException e) {
+            throw e;
+        } catch (SiltException misfit) {
+            throw new RowsRefusedException(misfit.getMessage(), misfit);
+        }
     }
 
     private static int vectors(Vector vector) {

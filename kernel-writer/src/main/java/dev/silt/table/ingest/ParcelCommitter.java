@@ -1,18 +1,17 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.ConflictException;
-import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.model.TableNotFoundException;
-import java.io.IOException;
+import dev.silt.table.write.RowsRefusedException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -116,10 +115,8 @@ final class ParcelCommitter {
     }
 
     private static boolean mayLieInTheRows(SiltException failure) {
-        return !(failure.getCause() instanceof IOException
-                || failure instanceof UnknownOutcomeException
-                || failure instanceof ConflictException
-                || failure instanceof TableNotFoundException
-                || failure instanceof UnsupportedFeatureException);
+        return failure instanceof BadRowException
+                || failure instanceof EvaluationException
+                || failure instanceof RowsRefusedException;
     }
 }
