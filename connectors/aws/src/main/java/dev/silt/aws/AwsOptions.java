@@ -33,6 +33,7 @@ public record AwsOptions(Map<String, String> values) {
             "s3.endpoint",
             "s3.kmsKeyId",
             "s3.pathStyle",
+            "s3.requesterPays",
             "s3.storageClass");
     private static final int MOST_CONNECTIONS = 256;
     private static final int CONFLICT = 409;
@@ -68,6 +69,11 @@ public record AwsOptions(Map<String, String> values) {
         return Duration.ofMillis(count("aws.timeoutMillis", 30_000));
     }
 
+    /** How often a request is tried. */
+    public int attempts() {
+        return count("aws.attempts", 6);
+    }
+
     public SdkHttpClient newHttpClient() {
         return Apache5HttpClient.builder()
                 .maxConnections(MOST_CONNECTIONS)
@@ -93,7 +99,7 @@ public record AwsOptions(Map<String, String> values) {
         // Only the failing request should wait. The SDK's breaker would end the retries of every table on this client.
         client.overrideConfiguration(settings -> settings.defaultProfileName(get("aws.profile"))
                 .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
-                        .maxAttempts(count("aws.attempts", 6))
+                        .maxAttempts(attempts())
                         .circuitBreakerEnabled(false)
                         .retryOnException(AwsOptions::isPassing)
                         .build()));

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import software.amazon.awssdk.services.glue.model.Column;
 import software.amazon.awssdk.services.glue.model.SerDeInfo;
 import software.amazon.awssdk.services.glue.model.StorageDescriptor;
@@ -48,6 +49,10 @@ final class CatalogEntry {
                     new String(json, start, Math.min(SCHEMA_PART_LENGTH, json.length - start)));
         }
         parameters.put(SCHEMA + ".numParts", Integer.toString(parts));
+        // An old path stays as it is spelled, since Spark may reach S3 only as s3a://.
+        Map<String, String> serde = new HashMap<>(Map.of("serialization.format", "1", "path", location));
+        serde.putAll(serdeParameters(old));
+
         List<StructField> partitions = metadata.partitionSchema().fields();
         List<StructField> data = metadata.schema().fields().stream()
                 .filter(field -> !partitions.contains(field))
@@ -67,7 +72,7 @@ final class CatalogEntry {
                         .outputFormat("org.apache.hadoop.hive.ql.io.HiveSequenceFileOutputFormat")
                         .serdeInfo(SerDeInfo.builder()
                                 .serializationLibrary("org.apache.hadoop.hive.serde2.lazy.LazySimpleSerDe")
-                                .parameters(Map.of("serialization.format", "1", "path", location))
+                                .parameters(serde)
                                 .build())
                         .build())
                 .build();
@@ -78,13 +83,32 @@ final class CatalogEntry {
         StorageDescriptor storage = entry.storageDescriptor();
         boolean delta = "delta".equalsIgnoreCase(entry.parameters().get(PROVIDER))
                 || "delta".equalsIgnoreCase(entry.parameters().get("table_type"));
-        return delta
-                && storage != null
-                && String.valueOf(storage.location()).replaceFirst("/$", "").equals(location);
+        if (!delta || storage == null) {
+            return false;
+        }
+        // Spark keeps a table's location in the serde's path, and puts a placeholder in the usual place.
+        List<String> named = Stream.of(
+                        storage.location(), serdeParameters(entry).get("path"))
+                .filter(path -> path != null && !path.isEmpty())
+                .map(path -> path.replaceFirst("^s3[an]://", "s3://").replaceFirst("/$", ""))
+                .filter(path -> !path.endsWith("-__PLACEHOLDER__"))
+                .distinct()
+                .toList();
+        return named.equals(List.of(location));
+    }
+
+    private static Map<String, String> serdeParameters(Table entry) {
+        StorageDescriptor storage = entry.storageDescriptor();
+        return storage == null || storage.serdeInfo() == null
+                ? Map.of()
+                : storage.serdeInfo().parameters();
     }
 
     static boolean isInStep(Table entry, TableInput wanted) {
         return entry.parameters().equals(wanted.parameters())
+                && wanted.storageDescriptor()
+                        .location()
+                        .equals(entry.storageDescriptor().location())
                 && entry.partitionKeys().equals(wanted.partitionKeys())
                 && entry.storageDescriptor()
                         .columns()

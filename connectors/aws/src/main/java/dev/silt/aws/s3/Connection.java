@@ -38,6 +38,7 @@ final class Connection {
     final @Nullable String kmsKey;
     final @Nullable ServerSideEncryption encryption;
 
+    final int attempts;
     private final S3Client client;
     private final Duration timeout;
     private final boolean amazon;
@@ -50,6 +51,7 @@ final class Connection {
         }
         kmsKey = options.get("s3.kmsKeyId");
         encryption = kmsKey == null ? null : ServerSideEncryption.AWS_KMS;
+        attempts = options.attempts();
         timeout = options.timeout();
         SdkHttpClient http = options.newHttpClient();
         // Only a built client knows the endpoint that the environment or a profile gives.
@@ -109,6 +111,11 @@ final class Connection {
         S3ClientBuilder builder =
                 S3Client.builder().httpClient(http).forcePathStyle(options.flag("s3.pathStyle", pathStyle));
         options.configure(builder, "s3.endpoint");
+        if (options.flag("s3.requesterPays", false)) {
+            builder.overrideConfiguration(builder.overrideConfiguration().toBuilder()
+                    .putHeader("x-amz-request-payer", "requester")
+                    .build());
+        }
         return builder;
     }
 

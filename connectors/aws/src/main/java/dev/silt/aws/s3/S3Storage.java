@@ -27,7 +27,6 @@ import software.amazon.awssdk.services.s3.model.S3Error;
 final class S3Storage implements Storage {
     private static final int REQUESTS_AT_ONCE = 64;
     private static final int KEYS_PER_DELETE = 1000;
-    private static final int DELETE_ROUNDS = 3;
     static final int PRECONDITION_FAILED = 412;
     private static final Set<Integer> REFUSALS = Set.of(301, 400, 401, 403, 404, 405, 501);
 
@@ -44,7 +43,8 @@ final class S3Storage implements Storage {
         if (!root.bucket().matches("[A-Za-z0-9][A-Za-z0-9._-]+") || ("/" + root.prefix()).matches(".*/\\.{0,2}/.*")) {
             throw new SiltException(location + " is not of the form s3://bucket/folder.");
         }
-        if (root.bucket().endsWith("--x-s3")) {
+        // The second ending is that of a directory bucket's access points.
+        if (root.bucket().endsWith("--x-s3") || root.bucket().endsWith("--xa-s3")) {
             throw new UnsupportedFeatureException(
                     location + " is in a directory bucket, which cannot list a log in order."
                             + " Use a general purpose bucket.");
@@ -138,8 +138,9 @@ final class S3Storage implements Storage {
     @Override
     public void delete(Collection<String> paths) throws IOException {
         List<String> keys = paths.stream().map(path -> root.inside(path).key()).toList();
+        BatchDelete delete = new BatchDelete(this::deleteObjects, connection.attempts, Thread::sleep);
         for (int from = 0; from < keys.size(); from += KEYS_PER_DELETE) {
-            deleteBatch(keys.subList(from, Math.min(keys.size(), from + KEYS_PER_DELETE)), 1);
+            delete.run(keys.subList(from, Math.min(keys.size(), from + KEYS_PER_DELETE)));
         }
     }
 
@@ -160,32 +161,17 @@ final class S3Storage implements Storage {
         }
     }
 
-    // The reply is 200 even if keys failed, so the SDK does not try those again.
-    private void deleteBatch(List<String> keys, int round) throws IOException {
+    private List<S3Error> deleteObjects(List<String> keys) throws IOException {
         List<ObjectIdentifier> objects = keys.stream()
                 .map(key -> ObjectIdentifier.builder().key(key).build())
                 .toList();
-        List<S3Error> errors = connection
+        return connection
                 .call(
                         "s3:DeleteObject",
                         root,
                         s3 -> s3.deleteObjects(request -> request.bucket(root.bucket())
                                 .delete(delete -> delete.objects(objects).quiet(true))))
-                .errors()
-                .stream()
-                .filter(error -> !"NoSuchKey".equals(error.code()))
-                .toList();
-        if (errors.isEmpty()) {
-            return;
-        }
-        S3Error first = errors.get(0);
-        boolean denied = "AccessDenied".equals(first.code());
-        if (denied || round == DELETE_ROUNDS) {
-            throw new IOException(
-                    (denied ? "access was denied to s3:DeleteObject" : "the store answered " + first.code()) + " for "
-                            + errors.size() + " of the files, such as " + first.key());
-        }
-        deleteBatch(errors.stream().map(S3Error::key).toList(), round + 1);
+                .errors();
     }
 
     private S3Object anywhere(String path) {

@@ -77,6 +77,26 @@ class GlueCatalogTest {
     }
 
     @Test
+    void sparksEntryIsKnownByItsSerdesPath() {
+        DeltaTable table = table("a INT, dt DATE");
+        String path = table.location().replace("s3://", "s3a://");
+        glue.createDatabase(create -> create.databaseInput(input -> input.name(database)));
+        glue.createTable(create -> create.databaseName(database)
+                .tableInput(input -> input.name("events")
+                        .parameters(Map.of("spark.sql.sources.provider", "DELTA"))
+                        .storageDescriptor(storage -> storage.location("s3://warehouse/events-__PLACEHOLDER__")
+                                .serdeInfo(serde -> serde.parameters(Map.of("path", path))))));
+
+        assertThatThrownBy(() -> catalog.sync(table("b INT, dt DATE"), database, "events"))
+                .hasMessageContaining("is in Glue already");
+        assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UPDATED);
+
+        assertThat(entry().storageDescriptor().location()).isEqualTo(table.location());
+        assertThat(entry().storageDescriptor().serdeInfo().parameters()).containsEntry("path", path);
+        assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UNCHANGED);
+    }
+
+    @Test
     void warnsOfWhatAthenaIsNotKnownToRead() {
         assertThat(catalog.sync(table("at TIMESTAMP_NTZ, dt DATE"), database, "events")
                         .warnings())

@@ -40,7 +40,8 @@ class MessagesTest extends ProxiedTest {
         "s3://me:a/hunter2@lake/t, cannot hold a key",
         "s3:/lake/t, not of the form",
         "s3://lake/a//t, not of the form",
-        "s3://lake--use1-az4--x-s3/t, directory bucket"
+        "s3://lake--use1-az4--x-s3/t, directory bucket",
+        "s3://lake--use1-az4--xa-s3/t, directory bucket"
     })
     void aWrongLocationIsNamed(String wrong, String message) {
         assertRefused(wrong, proxied(), message);

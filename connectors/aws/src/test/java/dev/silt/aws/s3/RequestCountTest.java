@@ -73,4 +73,18 @@ class RequestCountTest extends ProxiedTest {
         assertThat(stale.isInLog()).isTrue();
         assertThat(stale.canBeFollowed(System.currentTimeMillis())).isFalse();
     }
+
+    @Test
+    void everyRequestToARequesterPaysBucketAcceptsTheCharge() throws IOException {
+        DeltaTable table = table("s3.requesterPays", "true");
+
+        table.append(event(1));
+        assertThat(ids(table)).containsExactly(0L, 1L);
+        table.log().storage().delete(List.of("absent"));
+
+        assertThat(proxy.takeRequests())
+                .isNotEmpty()
+                .allMatch(request -> request.header("x-amz-request-payer").equals("requester")
+                        && request.header("Authorization").contains("x-amz-request-payer"));
+    }
 }
