@@ -11,6 +11,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
+import dev.silt.table.log.Protocols;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -51,6 +52,10 @@ final class Alteration {
     private final TableState base;
     private final List<Expression> newConstraints = new ArrayList<>();
     private TableMetadata metadata;
+
+    /** Whether the schema names this commit's version, before which all files of a column's old type must lie. */
+    private boolean notesVersion;
+
     private @Nullable DomainMetadata clustering;
 
     private Alteration(TableLog log, TableState base) {
@@ -151,7 +156,10 @@ final class Alteration {
         if (after.equals(before)) {
             return;
         }
-        after = TypeWidening.noted(before, after);
+        TypeWidening widening =
+                new TypeWidening(Protocols.raise(base.protocol(), metadata, Set.of()), base.version() + 1);
+        after = widening.noted(before, after);
+        notesVersion |= widening.notesVersion();
         if (!metadata.properties().flag("delta.enableTypeWidening", false)) {
             throw new SiltException(
                     "Column \"" + name + "\" can be widened only once delta.enableTypeWidening is true.");
@@ -215,6 +223,8 @@ final class Alteration {
         }
         if (!newConstraints.isEmpty()) {
             checkRows(checked);
+        }
+        if (!newConstraints.isEmpty() || notesVersion) {
             commit.conflictIfAdded(added -> true);
         }
         return Committer.commit(log, commit.metadata(metadata)).version();

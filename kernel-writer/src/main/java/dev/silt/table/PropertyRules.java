@@ -1,9 +1,10 @@
 package dev.silt.table;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.model.TableProperties;
-import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
@@ -14,27 +15,38 @@ import java.util.stream.Stream;
 final class PropertyRules {
     private static final List<String> FLAGS = List.of(
             "appendOnly",
+            "autoOptimize",
             "autoOptimize.optimizeWrite",
+            "castIcebergTimeType",
             "checkpoint.writeStatsAsJson",
             "checkpoint.writeStatsAsStruct",
+            "compatibility.symlinkFormatManifest.enabled",
+            "enableChangeDataCapture",
             "enableChangeDataFeed",
             "enableDeletionVectors",
             "enableExpiredLogCleanup",
+            "enableFullRetentionRollback",
             "enableIcebergCompatV1",
             "enableIcebergCompatV2",
             "enableIcebergCompatV3",
             "enableInCommitTimestamps",
+            "enableMaterializePartitionColumnsFeature",
             "enableRowTracking",
             "enableTypeWidening",
+            "ignoreIcebergBucketPartition",
+            "ignoreProtocolDefaults",
             "randomizeFilePrefixes",
-            "tuneFileSizesForRewrites");
+            "tuneFileSizesForRewrites",
+            "writePartitionColumnsToParquet");
+    private static final List<String> INTERVALS = List.of(
+            "checkpointRetentionDuration", "dropFeatureTruncateHistory.retentionDuration", "sampleRetentionDuration");
 
-    private static final List<String> COUNTS =
-            List.of("dataSkippingStringPrefixLength", "minReaderVersion", "minWriterVersion", "randomPrefixLength");
+    private static final List<String> COUNTS = List.of("minReaderVersion", "minWriterVersion", "randomPrefixLength");
 
     private static final Map<String, List<String>> CHOICES = Map.of(
             "autoOptimize.autoCompact", List.of("true", "false", "auto", "legacy"),
             "checkpointPolicy", List.of("classic", "v2"),
+            "enableVariantShredding", List.of("false"),
             "isolationLevel", List.of("Serializable"));
 
     /** The code that acts on these checks their values. */
@@ -43,11 +55,24 @@ final class PropertyRules {
             "columnMapping.mode",
             "dataSkippingNumIndexedCols",
             "dataSkippingStatsColumns",
+            "dataSkippingStringPrefixLength",
             "deletedFileRetentionDuration",
             "logRetentionDuration",
             "parquet.compression.codec",
+            "parquet.format.version",
             "setTransactionRetentionDuration",
             "targetFileSize");
+
+    /** The starts of names that belong to features which Silt lacks. */
+    private static final List<String> UNSUPPORTED = List.of(
+            "coordinatedCommits.", "redirectReaderWriter-preview", "redirectWriterOnly-preview", "universalFormat.");
+
+    /** The starts of names whose values writers work out, and on which the table's files or log rely. */
+    private static final List<String> MANAGED = List.of(
+            "columnMapping.maxColumnId",
+            "inCommitTimestampEnablement",
+            "requireCheckpointProtectionBeforeVersion",
+            "rowTracking.");
 
     private static final String PREFIX = "delta.";
 
@@ -65,7 +90,14 @@ final class PropertyRules {
             requireOneOf(key, value, List.of("supported", "enabled"));
             return key;
         }
-        String name = Stream.of(FLAGS, COUNTS, CHOICES.keySet(), OTHERS)
+        if (startsWithAny(key, UNSUPPORTED)) {
+            throw new UnsupportedFeatureException(
+                    "Silt cannot set " + key + ", because it lacks the feature behind it.");
+        }
+        if (startsWithAny(key, MANAGED) || key.equalsIgnoreCase("delta.rowTrackingSuspended")) {
+            throw new SiltException(key + " cannot be set, because writers work out its value themselves.");
+        }
+        String name = Stream.of(FLAGS, COUNTS, INTERVALS, CHOICES.keySet(), OTHERS)
                 .flatMap(Collection::stream)
                 .filter(key.substring(PREFIX.length())::equalsIgnoreCase)
                 .findFirst()
@@ -78,6 +110,8 @@ final class PropertyRules {
             property.flag(spelled, false);
         } else if (COUNTS.contains(name)) {
             property.integer(spelled, 1, 1);
+        } else if (INTERVALS.contains(name)) {
+            property.interval(spelled, Duration.ZERO);
         } else if (CHOICES.containsKey(name)) {
             requireOneOf(spelled, value, CHOICES.get(name));
         }
@@ -87,12 +121,14 @@ final class PropertyRules {
     /** Whether unsetting {@code key} removes a property. Refuses one on which the table's files or log rely. */
     static boolean isUnsetBy(String property, String key) {
         boolean matches = property.startsWith(PREFIX) ? property.equalsIgnoreCase(key) : property.equals(key);
-        if (matches
-                && Stream.of(ColumnMapping.MAX_ID, "delta.rowTracking.", "delta.inCommitTimestampEnablement")
-                        .anyMatch(property::startsWith)) {
+        if (matches && startsWithAny(property, MANAGED)) {
             throw new SiltException("The table needs the property " + property + ", so it cannot be unset.");
         }
         return matches;
+    }
+
+    private static boolean startsWithAny(String key, List<String> names) {
+        return names.stream().map(PREFIX::concat).anyMatch(name -> key.regionMatches(true, 0, name, 0, name.length()));
     }
 
     private static void requireOneOf(String key, String value, List<String> choices) {

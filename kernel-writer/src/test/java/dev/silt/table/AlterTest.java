@@ -10,16 +10,22 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.sql.Sql;
+import dev.silt.table.testing.LogFixture;
 import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.IntegerType;
+import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AlterTest {
     @TempDir
@@ -209,5 +215,43 @@ class AlterTest {
         DeltaTable table = DeltaTable.create(own.toString(), "ts TIMESTAMP").run();
         assertThatThrownBy(() -> table.alter().addConstraint("past", "ts <= now()"))
                 .hasMessageContaining("cannot depend on the time");
+    }
+
+    @Test
+    void thePreviewOfTypeWideningAllowsLessAndNotesTheVersion() {
+        DeltaTable preview = widenable("typeWidening-preview");
+
+        assertThatThrownBy(() -> preview.alter().changeType("n", "BIGINT").run())
+                .hasMessageContaining("typeWidening-preview allows only");
+        preview.alter().changeType("n", "INT").run();
+
+        assertThat(preview.snapshot().state().metadata().schemaJson()).contains("\"tableVersion\":2");
+
+        preview.alter()
+                .setProperty("delta.feature.typeWidening", "supported")
+                .changeType("n", "BIGINT")
+                .run();
+        assertThat(preview.snapshot().schema().get("n").getDataType()).isEqualTo(LongType.LONG);
+    }
+
+    @Test
+    void aTableThatSupportsIcebergIsWidenedOnlyAsIcebergAllows() {
+        DeltaTable iceberg = widenable("icebergCompatV2");
+
+        assertThatThrownBy(() -> iceberg.alter().changeType("n", "DOUBLE").run())
+                .hasMessageContaining("icebergCompatV2 allows only");
+        iceberg.alter().changeType("n", "BIGINT").run();
+
+        assertThat(iceberg.snapshot().state().metadata().schemaJson())
+                .contains("toType")
+                .doesNotContain("tableVersion");
+    }
+
+    private DeltaTable widenable(String feature) {
+        DeltaTable created = DeltaTable.create(folder.resolve(feature).toString(), "n SMALLINT")
+                .property("delta.feature." + feature, "supported")
+                .run();
+        created.alter().setProperty("delta.enableTypeWidening", "true").run();
+        return created;
     }
 }

@@ -73,7 +73,7 @@ final class ActionFormatter {
                 "removed", domain.removed());
     }
 
-    private static Object add(DataFile file) {
+    static Map<String, @Nullable Object> add(DataFile file) {
         return Json.object(
                 "path", file.path(),
                 "partitionValues", file.partitionValues(),

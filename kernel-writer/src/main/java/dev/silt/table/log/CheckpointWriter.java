@@ -30,15 +30,19 @@ final class CheckpointWriter implements BatchSource {
     private final Replay actions;
     private final long oldestTombstone;
     private final boolean isV2;
+    private final CheckpointStatistics statistics;
+    private final StructType schema;
     private long rows;
     private long files;
     private long bytes;
 
-    private CheckpointWriter(TableState state, Replay actions, long now) {
+    private CheckpointWriter(TableState state, Replay actions, CheckpointStatistics statistics, long now) {
         this.state = state;
         this.actions = actions;
         this.isV2 = state.protocol().writerFeatures().contains("v2Checkpoint")
                 && "v2".equalsIgnoreCase(state.metadata().configuration().get("delta.checkpointPolicy"));
+        this.statistics = statistics;
+        this.schema = statistics.addedTo(isV2 ? ActionSchema.V2_CHECKPOINT : ActionSchema.CHECKPOINT);
         this.oldestTombstone =
                 now - state.metadata().properties().deletedFileRetention().toMillis();
     }
@@ -52,8 +56,9 @@ final class CheckpointWriter implements BatchSource {
             if (segment.endsInCheckpoint()) {
                 return false;
             }
+            CheckpointStatistics statistics = new CheckpointStatistics(state, () -> kernel.replay(segment));
             try (Replay actions = kernel.replay(segment)) {
-                new CheckpointWriter(state, actions, log.clock().millis()).writeTo(log);
+                new CheckpointWriter(state, actions, statistics, log.clock().millis()).writeTo(log);
             } catch (IOException e) {
                 throw SiltException.io("write " + storage.location(LogFolder.checkpoint(state.version())), e);
             }
@@ -63,7 +68,7 @@ final class CheckpointWriter implements BatchSource {
 
     @Override
     public StructType schema() {
-        return isV2 ? ActionSchema.V2_CHECKPOINT : ActionSchema.CHECKPOINT;
+        return schema;
     }
 
     @Override
@@ -76,7 +81,7 @@ final class CheckpointWriter implements BatchSource {
         for (Action action; (action = actions.next()) != null; ) {
             Action kept = kept(action);
             if (kept != null) {
-                batch.appendObject(ActionFormatter.row(kept));
+                batch.appendObject(statistics.row(kept));
                 if (kept instanceof DataFile file) {
                     files++;
                     bytes += file.size();
@@ -97,8 +102,11 @@ final class CheckpointWriter implements BatchSource {
     private void writeTo(TableLog log) throws IOException {
         Storage storage = log.storage();
         // Engines read checkpoints with simpler readers than they have for data.
-        ParquetOptions options =
-                ParquetOptions.defaults().withPlainEncodings(true).withRows(1 << 14, 1 << 13);
+        ParquetOptions options = state.metadata()
+                .properties()
+                .parquetOptions()
+                .withPlainEncodings(true)
+                .withRows(1 << 14, 1 << 13);
         try (Resources resources = log.resources().get();
                 OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
             ParquetWriter.writeAll(this, file, options, resources);

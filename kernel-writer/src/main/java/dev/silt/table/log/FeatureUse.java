@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class FeatureUse {
     private static final Map<String, String> BY_FLAG = Map.of(
             "delta.appendOnly", "appendOnly",
-            "delta.enableChangeDataFeed", "changeDataFeed",
+            "delta.enableMaterializePartitionColumnsFeature", "materializePartitionColumns",
             "delta.enableDeletionVectors", "deletionVectors",
             "delta.enableInCommitTimestamps", "inCommitTimestamp",
             "delta.enableTypeWidening", "typeWidening",
@@ -64,6 +64,11 @@ final class FeatureUse {
         }
         return switch (key) {
             case "delta.columnMapping.mode" -> properties.columnMappingMode().equals("none") ? null : "columnMapping";
+            case "delta.enableChangeDataFeed", "delta.enableChangeDataCapture" ->
+                properties.changeDataFeed() ? "changeDataFeed" : null;
+            case "delta.redirectReaderWriter-preview" -> "redirectReaderWriter-preview";
+            case "delta.redirectWriterOnly-preview" -> "redirectWriterOnly-preview";
+            case "delta.coordinatedCommits.commitCoordinator-preview" -> "coordinatedCommits-preview";
             case "delta.checkpointPolicy" ->
                 "v2".equalsIgnoreCase(properties.values().get(key)) ? "v2Checkpoint" : null;
             default -> key.toLowerCase(Locale.ROOT).startsWith("delta.constraints.") ? "checkConstraints" : null;

@@ -48,11 +48,32 @@ public final class Features {
     /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
     private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1");
 
+    private static final String SYMLINK_MANIFESTS = "delta.compatibility.symlinkFormatManifest.enabled";
+    private static final String PARTITIONS_IN_FILES = "delta.writePartitionColumnsToParquet";
+
     private Features() {}
 
     /** Refuses a table, or one that is about to be created or changed, to which Silt cannot add rows. */
     public static void checkWritable(TableProtocol protocol, TableMetadata metadata, String location) {
-        checkWriterFeatures(protocol, Set.of(), "write to", location);
+        checkAlterable(protocol, metadata, location);
+        if (metadata.properties().flag(SYMLINK_MANIFESTS, false)) {
+            throw refusal(
+                    "write to",
+                    location,
+                    SYMLINK_MANIFESTS + " is true, and Silt does not update manifests, so their readers would see old"
+                            + " rows. If nothing reads the manifests, set the property to false");
+        }
+        if (!metadata.partitionColumns().isEmpty() && metadata.properties().flag(PARTITIONS_IN_FILES, false)) {
+            throw refusal(
+                    "write to",
+                    location,
+                    PARTITIONS_IN_FILES + " is true, and Silt keeps partition values only in the log. If no reader"
+                            + " needs them in the files, set the property to false");
+        }
+    }
+
+    /** Refuses a table whose metadata Silt cannot change, not even to turn off a property that keeps it from writing. */
+    public static void checkAlterable(TableProtocol protocol, TableMetadata metadata, String location) {
         if (protocol.writerFeatures().contains("clustering")
                 && !metadata.partitionColumns().isEmpty()) {
             throw refusal("write to", location, "it has partitions and the table feature clustering");
@@ -66,6 +87,7 @@ public final class Features {
                 throw refusal("write to", location, user + " uses the table feature " + feature);
             }
         });
+        checkWriterFeatures(protocol, Set.of(), "write to", location);
     }
 
     /** Refuses a change of metadata that Silt cannot make under the table's features. {@code before} is null for a new table. */

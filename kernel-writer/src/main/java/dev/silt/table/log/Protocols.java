@@ -53,8 +53,9 @@ public final class Protocols {
             for (String feature : needed) {
                 writer = Math.max(writer, LEGACY.getOrDefault(feature, 0));
             }
-            return new TableProtocol(
-                    writer >= 5 && writer > current.minWriterVersion() ? 2 : reader, writer, List.of(), List.of());
+            boolean mapsColumns =
+                    needed.contains("columnMapping") || (writer >= 5 && writer > current.minWriterVersion());
+            return new TableProtocol(mapsColumns ? 2 : reader, writer, List.of(), List.of());
         }
         return listing(current, needed, reader, Math.max(writer, 7));
     }

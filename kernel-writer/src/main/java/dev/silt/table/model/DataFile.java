@@ -2,6 +2,8 @@ package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
 import dev.silt.table.storage.FilePaths;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -152,5 +154,19 @@ public record DataFile(
 
         @Nullable
         String clusteringProvider = clusteringProvider();
+    }
+
+    /** The statistics as a JSON object, which is empty if they are absent or unreadable. */
+    @Internal
+    public Map<?, ?> parseStatistics() {
+        try {
+            return statistics != null
+                            && Json.read(statistics.getBytes(StandardCharsets.UTF_8)) instanceof Map<?, ?> object
+                    ? object
+                    : Map.of();
+        } catch (IOException | NumberFormatException notJson) {
+            // Statistics only ever save work, so a file with unreadable ones is read.
+            return Map.of();
+        }
     }
 }

@@ -2,12 +2,14 @@ package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.parquet.write.ParquetOptions;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.parquet.format.CompressionCodec;
 import org.jspecify.annotations.Nullable;
 
 /** The table properties that Silt acts on, typed and with their defaults. A value that cannot be read is an error. */
@@ -39,6 +41,54 @@ public record TableProperties(Map<String, String> values) {
             }
         }
         throw invalid(TARGET_FILE_SIZE, "a size such as 268435456 or 256mb");
+    }
+
+    /** The codec and the version of data pages, for data files and checkpoints. */
+    public ParquetOptions parquetOptions() {
+        ParquetOptions defaults = ParquetOptions.defaults();
+        dataPageV2();
+        return defaults.withCompression(codec(), integer("silt.zstdLevel", defaults.level(), 1));
+    }
+
+    private CompressionCodec codec() {
+        String key = "delta.parquet.compression.codec";
+        return switch (lowerCase(values.getOrDefault(key, "zstd"))) {
+            case "zstd" -> CompressionCodec.ZSTD;
+            case "snappy" -> CompressionCodec.SNAPPY;
+            case "gzip" -> CompressionCodec.GZIP;
+            case "lz4", "lz4_raw" -> CompressionCodec.LZ4_RAW;
+            case "none", "uncompressed" -> CompressionCodec.UNCOMPRESSED;
+            default -> throw invalid(key, "zstd, snappy, gzip, lz4_raw or uncompressed");
+        };
+    }
+
+    private boolean dataPageV2() {
+        String key = "delta.parquet.format.version";
+        String version = values.getOrDefault(key, "1.0.0").strip();
+        if (version.equals("1.0.0")) {
+            return false;
+        }
+        if (!version.matches("2\\.\\d+\\.\\d+")) {
+            throw invalid(key, "1.0.0, or a version 2.MINOR.PATCH such as 2.12.0");
+        }
+        return true;
+    }
+
+    /** The length of the random folder that takes the place of a data file's partition folders, or 0 for none. */
+    public int randomPrefixLength() {
+        return flag("delta.randomizeFilePrefixes", false) ? integer("delta.randomPrefixLength", 2, 1) : 0;
+    }
+
+    /** The most characters of a string that statistics in the log may hold. */
+    public int stringPrefixLength() {
+        return integer("delta.dataSkippingStringPrefixLength", Integer.MAX_VALUE, 0);
+    }
+
+    /** Whether small files are compacted after a write. {@code delta.autoOptimize} is the older name. */
+    public boolean autoCompacts() {
+        return flag("delta.autoOptimize", false)
+                || List.of("true", "auto", "legacy")
+                        .contains(lowerCase(values.getOrDefault("delta.autoOptimize.autoCompact", "false")));
     }
 
     /** How many leading leaf columns get statistics; -1 for all. {@link #statisticsColumns} overrides it. */
@@ -92,8 +142,10 @@ public record TableProperties(Map<String, String> values) {
         return flag("delta.appendOnly", false);
     }
 
+    /** {@code delta.enableChangeDataCapture} is the older name, and counts where the newer one is absent. */
     public boolean changeDataFeed() {
-        return flag("delta.enableChangeDataFeed", false);
+        String key = "delta.enableChangeDataFeed";
+        return flag(values.containsKey(key) ? key : "delta.enableChangeDataCapture", false);
     }
 
     public boolean deletionVectors() {
@@ -113,10 +165,11 @@ public record TableProperties(Map<String, String> values) {
         return integer(FIRST_IN_COMMIT_TIMESTAMP_VERSION, 0, 0);
     }
 
-    /** Reads every property above, so that a bad value is refused when it is set. */
+    /** Reads the properties that commits rely on, so that a bad value is refused when it is set. */
     public void validate() {
         targetFileSize();
         indexedColumns();
+        stringPrefixLength();
         columnMappingMode();
         checkpointInterval(0);
         logRetention();
@@ -155,7 +208,8 @@ public record TableProperties(Map<String, String> values) {
         return Integer.parseInt(text.strip());
     }
 
-    private Duration interval(String key, Duration absent) {
+    /** A length of time such as {@code interval 7 days}. */
+    public Duration interval(String key, Duration absent) {
         String text = values.get(key);
         if (text == null) {
             return absent;

@@ -6,11 +6,9 @@ import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
 import dev.silt.table.model.DataFile;
-import dev.silt.table.model.Json;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.StructField;
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +24,7 @@ public final class LogStatistics {
     private final boolean bySilt;
 
     public LogStatistics(DataFile file) {
-        json = parse(file.statistics());
+        json = file.parseStatistics();
         bySilt = file.isBySilt();
     }
 
@@ -78,8 +76,11 @@ public final class LogStatistics {
         };
     }
 
-    /** A maximum may have been cut without rounding up, or rounded up with U+FFFD, which is not the last character. */
-    private static @Nullable String aboveExtensions(String prefix) {
+    /**
+     * A string above all that start with {@code prefix}, or null if there is none. Another writer's maximum may have been
+     * cut without rounding up, or rounded up with U+FFFD, which is not the last character.
+     */
+    public static @Nullable String aboveExtensions(String prefix) {
         for (int end = prefix.length(); end > 0; ) {
             int last = prefix.codePointBefore(end);
             end -= Character.charCount(last);
@@ -127,16 +128,5 @@ public final class LogStatistics {
 
     private static long count(@Nullable Object value) {
         return value instanceof Long count && count >= 0 ? count : Bounds.UNKNOWN_COUNT;
-    }
-
-    private static Map<?, ?> parse(@Nullable String text) {
-        try {
-            return text != null && Json.read(text.getBytes(StandardCharsets.UTF_8)) instanceof Map<?, ?> object
-                    ? object
-                    : Map.of();
-        } catch (IOException | NumberFormatException notJson) {
-            // Statistics only ever save work, so a file with unreadable ones is read.
-            return Map.of();
-        }
     }
 }

@@ -1,11 +1,13 @@
 package dev.silt.table.schema;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.parquet.schema.Widening;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.table.model.SchemaJson;
+import dev.silt.table.model.TableProtocol;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
@@ -15,6 +17,7 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The changes of type that leave a table's files as they are. */
 public final class TypeWidening {
@@ -23,7 +26,19 @@ public final class TypeWidening {
     private static final int INT_DIGITS = 10;
     private static final int LONG_DIGITS = 20;
 
-    private TypeWidening() {}
+    private final List<String> features;
+    private final long version;
+
+    /** For the commit of {@code version} to a table with this protocol. */
+    public TypeWidening(TableProtocol protocol, long version) {
+        this.features = protocol.writerFeatures();
+        this.version = version;
+    }
+
+    /** Whether each change notes its version, which the readers of the feature's preview need. */
+    public boolean notesVersion() {
+        return features.contains("typeWidening-preview");
+    }
 
     /** Whether Delta allows this change of a type that is not nested. */
     public static boolean allows(DataType from, DataType to) {
@@ -35,7 +50,7 @@ public final class TypeWidening {
     }
 
     /** The schema {@code after} a change of types alone, with each change noted as Delta asks. Refuses any other than a widening. */
-    public static StructType noted(StructType before, StructType after) {
+    public StructType noted(StructType before, StructType after) {
         List<StructField> fields = new ArrayList<>();
         for (int i = 0; i < after.length(); i++) {
             StructField field = after.at(i);
@@ -56,7 +71,7 @@ public final class TypeWidening {
         return new StructType(fields);
     }
 
-    private static DataType noted(DataType from, DataType to, String column, String path, List<FieldMetadata> changes) {
+    private DataType noted(DataType from, DataType to, String column, String path, List<FieldMetadata> changes) {
         if (from.equals(to)) {
             return from;
         } else if (from instanceof StructType old && to instanceof StructType wide) {
@@ -75,10 +90,33 @@ public final class TypeWidening {
                     + " to " + TypeNames.sql(to)
                     + ", which is not a widening. Overwrite the table with overwriteSchema (--overwrite-schema).");
         }
+        String limit = limitOfFeatures(from, to);
+        if (limit != null) {
+            throw new UnsupportedFeatureException("Column \"" + column + path + "\" cannot change from "
+                    + TypeNames.sql(from) + " to " + TypeNames.sql(to) + ", because the table feature " + limit + ".");
+        }
         FieldMetadata.Builder change = FieldMetadata.builder()
                 .putString("fromType", SchemaJson.name(from))
                 .putString("toType", SchemaJson.name(to));
+        if (notesVersion()) {
+            change.putLong("tableVersion", version);
+        }
         changes.add((path.isEmpty() ? change : change.putString("fieldPath", path.substring(1))).build());
         return to;
+    }
+
+    /** The feature of the table that forbids a widening, with what it allows; or null. */
+    private @Nullable String limitOfFeatures(DataType from, DataType to) {
+        Kind target = Kind.of(to);
+        if (notesVersion() && !features.contains("typeWidening") && target != Kind.SHORT && target != Kind.INT) {
+            return "typeWidening-preview allows only TINYINT to SMALLINT, and either to INT. For more, set"
+                    + " delta.feature.typeWidening to supported first, after which Delta 3 cannot read the table";
+        }
+        boolean inIceberg = from instanceof DecimalType old && to instanceof DecimalType wide
+                ? old.getScale() == wide.getScale()
+                : Cast.isIntegral(target) || Kind.of(from) == Kind.FLOAT;
+        return features.contains("icebergCompatV2") && !inIceberg
+                ? "icebergCompatV2 allows only a wider integer, FLOAT to DOUBLE, and a DECIMAL of the same scale"
+                : null;
     }
 }

@@ -4,6 +4,7 @@ import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.model.PartitionValues;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -22,8 +24,9 @@ public final class FileFactory {
     final FileStatistics statistics;
     final Storage storage;
     final ParquetOptions parquet;
-    final List<String> partitionKeys;
-    final String folder;
+    private final List<String> partitionKeys;
+    private final String folder;
+    private final int randomPrefixLength;
 
     public FileFactory(WriteSpec spec, Storage storage) {
         this.spec = spec;
@@ -34,6 +37,7 @@ public final class FileFactory {
         this.partitionKeys = mapping.partitionKeys();
         this.folder =
                 HiddenColumns.has(spec.metadata().schema(), HiddenColumns.Role.CHANGE_TYPE) ? "_change_data/" : "";
+        this.randomPrefixLength = spec.metadata().properties().randomPrefixLength();
         this.storage = storage;
     }
 
@@ -44,6 +48,19 @@ public final class FileFactory {
      */
     public PartitionWriter open(Map<String, @Nullable String> partitionValues, long memory, Workers workers) {
         return new PartitionWriter(this, partitionValues, memory, workers);
+    }
+
+    /** The folder for a new file of a partition, with its final slash unless it is the table's own. */
+    String newFolder(Map<String, @Nullable String> partitionValues) {
+        if (randomPrefixLength == 0) {
+            return folder + PartitionValues.folder(partitionKeys, partitionValues);
+        }
+        StringBuilder path = new StringBuilder(folder);
+        for (int i = 0; i < randomPrefixLength; i++) {
+            path.append(
+                    Character.forDigit(ThreadLocalRandom.current().nextInt(Character.MAX_RADIX), Character.MAX_RADIX));
+        }
+        return path.append('/').toString();
     }
 
     /** The order of rows by the names that the columns have in files. */

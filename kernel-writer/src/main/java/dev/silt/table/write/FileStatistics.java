@@ -9,6 +9,7 @@ import dev.silt.columnar.vector.Values;
 import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
+import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.sql.Sql;
@@ -37,6 +38,7 @@ public final class FileStatistics {
     private final int leadingColumns;
     private final List<ColumnPath> namedColumns;
 
+    private final int stringLength;
     private final ColumnMapping mapping;
     private final Set<String> hidden = new HashSet<>();
 
@@ -44,6 +46,7 @@ public final class FileStatistics {
     public FileStatistics(TableMetadata table, Set<ColumnPath> also) {
         TableProperties properties = table.properties();
         String listed = properties.statisticsColumns();
+        stringLength = properties.stringPrefixLength();
         mapping = new ColumnMapping(table);
         namedColumns = new ArrayList<>(also);
         if (listed != null) {
@@ -138,7 +141,11 @@ public final class FileStatistics {
         parent.put(names.get(names.size() - 1), value);
     }
 
-    private static @Nullable Object bound(@Nullable Object value, boolean upper) {
+    private @Nullable Object bound(@Nullable Object value, boolean upper) {
+        if (value instanceof String text && text.codePointCount(0, text.length()) > stringLength) {
+            String prefix = text.substring(0, text.offsetByCodePoints(0, stringLength));
+            return upper ? LogStatistics.aboveExtensions(prefix) : prefix;
+        }
         if (value instanceof Double || value instanceof Float) {
             return Double.isFinite(((Number) value).doubleValue()) ? value : null;
         }

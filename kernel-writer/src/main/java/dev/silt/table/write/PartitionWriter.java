@@ -6,7 +6,6 @@ import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.model.DataFile;
-import dev.silt.table.model.PartitionValues;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,8 +65,7 @@ public final class PartitionWriter implements AutoCloseable {
         CompressionCodec codec = factory.parquet.codec();
         String extension =
                 codec == CompressionCodec.UNCOMPRESSED ? "" : "." + codec.name().toLowerCase(Locale.ROOT);
-        String path = factory.folder + PartitionValues.folder(factory.partitionKeys, partitionValues) + "silt-"
-                + UUID.randomUUID() + extension + ".parquet";
+        String path = factory.newFolder(partitionValues) + "silt-" + UUID.randomUUID() + extension + ".parquet";
         paths.add(path);
         try {
             return factory.storage.create(path);

@@ -17,10 +17,8 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
-import org.apache.parquet.format.CompressionCodec;
 
 /**
  * How a table's files are written.
@@ -37,7 +35,6 @@ public record WriteSpec(
         Set<ColumnPath> statisticsColumns)
         implements Serializable {
     static final String MAX_PARTITIONS = "silt.maxPartitionsPerWrite";
-    private static final String CODEC = "delta.parquet.compression.codec";
 
     public WriteSpec {
         order = List.copyOf(order);
@@ -56,11 +53,8 @@ public record WriteSpec(
         for (SortKey key : Sql.sortKeys(Objects.requireNonNullElse(properties.sortBy(), ""))) {
             order.add(new SortKey(resolve(key.column(), schema, "be sorted by"), key.descending(), key.nullsFirst()));
         }
-        ParquetOptions parquet = ParquetOptions.defaults()
-                .withCompression(
-                        codec(properties),
-                        properties.integer(
-                                "silt.zstdLevel", ParquetOptions.defaults().level(), 1))
+        ParquetOptions parquet = properties
+                .parquetOptions()
                 .withPlainEncodings(properties.flag("silt.plainEncodings", false))
                 .withBloomFilters(bloomFilters);
         WriteSpec spec = new WriteSpec(metadata, List.of(), properties.targetFileSize(), parquet, Set.of());
@@ -134,19 +128,5 @@ public record WriteSpec(
                     + ", so it cannot " + purpose + ".");
         }
         return new ColumnPath(names);
-    }
-
-    private static CompressionCodec codec(TableProperties properties) {
-        String name = properties.values().getOrDefault(CODEC, "zstd");
-        return switch (name.strip().toLowerCase(Locale.ROOT)) {
-            case "zstd" -> CompressionCodec.ZSTD;
-            case "snappy" -> CompressionCodec.SNAPPY;
-            case "gzip" -> CompressionCodec.GZIP;
-            case "lz4", "lz4_raw" -> CompressionCodec.LZ4_RAW;
-            case "none", "uncompressed" -> CompressionCodec.UNCOMPRESSED;
-            default ->
-                throw new SiltException("The table property " + CODEC + " is \"" + name
-                        + "\", but must be zstd, snappy, gzip, lz4_raw or uncompressed.");
-        };
     }
 }

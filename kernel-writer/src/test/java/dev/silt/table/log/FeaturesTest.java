@@ -29,6 +29,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FeaturesTest {
     @TempDir
@@ -64,6 +65,18 @@ class FeaturesTest {
                         "changeDataFeed",
                         "generatedColumns",
                         "deletionVectors");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 5, 6, 7})
+    void columnMappingRaisesTheReaderVersionWhateverTheWriterVersion(int writer) {
+        TableProtocol before = new TableProtocol(1, writer, List.of(), List.of());
+
+        TableProtocol raised = Protocols.raise(before, metadata("delta.columnMapping.mode", "name"), Set.of());
+
+        assertThat(raised.minReaderVersion()).isEqualTo(2);
+        assertThat(raised.minWriterVersion()).isEqualTo(Math.max(5, writer));
+        assertThat(Protocols.raise(before, metadata(), Set.of())).isEqualTo(before);
     }
 
     @ParameterizedTest
