@@ -11,21 +11,21 @@ import java.util.Map;
 
 /** The one Spark of a test run, with ANSI mode on and the zone at UTC. It starts on first use. */
 final class Spark {
-    private static final Peer PEER = new Peer(
-            Commands.spark(
-                    "SparkServer",
-                    List.of(
-                            "-Xmx3g",
-                            "-XX:TieredStopAtLevel=1",
-                            "-XX:ReservedCodeCacheSize=256m",
-                            "-XX:+UseSerialGC",
-                            "-Dspark.sql.warehouse.dir=target/spark-warehouse",
-                            "-Dspark.sql.shuffle.partitions=1",
-                            "-Dspark.sql.adaptive.enabled=false",
-                            // Compiling a query takes longer than running it on a few rows.
-                            "-Dspark.sql.codegen.wholeStage=false",
-                            "-Dspark.sql.codegen.factoryMode=NO_CODEGEN")),
-            Path.of("target", "spark.log"));
+    private static final List<String> OPTIONS = List.of(
+            "-Xmx3g",
+            "-XX:TieredStopAtLevel=1",
+            "-XX:ReservedCodeCacheSize=256m",
+            "-XX:+UseSerialGC",
+            "-Dspark.sql.warehouse.dir=target/spark-warehouse",
+            "-Dspark.sql.shuffle.partitions=1",
+            "-Dspark.sql.adaptive.enabled=false",
+            // Compiling a query takes longer than running it on a few rows.
+            "-Dspark.sql.codegen.wholeStage=false",
+            "-Dspark.sql.codegen.factoryMode=NO_CODEGEN");
+
+    private static final class Newest {
+        static final Peer PEER = new Peer(Commands.spark("SparkServer", OPTIONS), Path.of("target", "spark.log"));
+    }
 
     private Spark() {}
 
@@ -55,15 +55,25 @@ final class Spark {
     }
 
     /** A failure is a {@link dev.silt.peer.PeerException} that names Spark's condition: {@code [DIVIDE_BY_ZERO]}. */
-    @SuppressWarnings("unchecked")
     static Result sql(String statement) {
-        List<?> reply = (List<?>) Rows.comparable(PEER.call("sql", statement).value());
+        return sql(Newest.PEER, statement);
+    }
+
+    /** Starts Spark 3.3 or 3.5, with the same settings. The caller closes it. */
+    static Peer startOlder(String version) {
+        return new Peer(
+                Commands.olderSpark(version, "SparkServer", OPTIONS), Path.of("target", "spark-" + version + ".log"));
+    }
+
+    @SuppressWarnings("unchecked")
+    static Result sql(Peer spark, String statement) {
+        List<?> reply = (List<?>) Rows.comparable(spark.call("sql", statement).value());
         return new Result((List<String>) reply.get(0), (List<String>) reply.get(1), (List<List<Object>>) reply.get(2));
     }
 
     /** A table's rows, with nothing kept from an earlier read of its log. */
     static List<Object> read(Path folder, long version) {
-        PEER.call("forget");
+        Newest.PEER.call("forget");
         return sql("SELECT * FROM " + table(folder) + " VERSION AS OF " + version)
                 .rows();
     }
