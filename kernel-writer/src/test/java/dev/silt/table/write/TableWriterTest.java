@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.memory.MemoryBudget;
-import dev.silt.columnar.parquet.read.ParquetInput;
+import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
@@ -24,6 +24,8 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -205,7 +207,9 @@ class TableWriterTest {
     private List<Object> read(DataFile file) {
         try (Resources resources = Resources.defaults()) {
             return Rows.of(
-                    ParquetInput.of(List.of(folder.resolve(file.storagePath()))).open(null, resources));
+                    ParquetReader.open(Storage.at(folder.toString()).open(file.storagePath(), file.size()), resources));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }
