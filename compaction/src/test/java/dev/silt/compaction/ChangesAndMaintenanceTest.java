@@ -12,6 +12,7 @@ import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.testing.FaultyStorage;
+import dev.silt.table.testing.LogFixture;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -79,6 +80,30 @@ class ChangesAndMaintenanceTest {
         Vacuum.of(daysLater(8)).run();
         assertThat(visits(table)).extracting(Visit::id).containsExactlyInAnyOrder(2L, 3L, 4L);
         assertThat(files()).filteredOn(file -> file.toString().endsWith(".bin")).hasSize(1);
+    }
+
+    @Test
+    void aCompactionKeepsTheColumnOfACommitThatTookADeletedOnesPlace() throws IOException {
+        DeltaTable table = table(false);
+        long version = table.append(List.of(new Visit(5, "e"))).version();
+        Path checksum = LogFixture.logFile(folder, version, "crc");
+        byte[] stale = Files.readAllBytes(checksum);
+        Files.delete(LogFixture.logFile(folder, version, "json"));
+        Files.delete(checksum);
+        DeltaTable.open(folder)
+                .write(List.of(Map.of("id", 6L, "extra", "x")))
+                .mergeSchema()
+                .run();
+        // A writer that makes no checksums leaves the old one.
+        Files.write(checksum, stale);
+
+        assertThat(Compaction.of(DeltaTable.open(folder)).run().filesRemoved()).isEqualTo(3);
+        assertThat(DeltaTable.open(folder)
+                        .snapshot()
+                        .scan()
+                        .where("extra = 'x'")
+                        .count())
+                .isOne();
     }
 
     @Test

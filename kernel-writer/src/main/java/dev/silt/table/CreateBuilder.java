@@ -11,7 +11,10 @@ import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 
-/** Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. */
+/**
+ * Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. A call
+ * that takes a list of columns takes the whole list, in place of an earlier one.
+ */
 public final class CreateBuilder {
     private final String location;
     private final StructType schema;

@@ -31,6 +31,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class VacuumTest {
     private final ManualClock clock = new ManualClock();
@@ -333,6 +335,22 @@ class VacuumTest {
                 .isInstanceOf(UnsupportedFeatureException.class)
                 .hasMessageContainingAll("vacuum", "sidecars");
         assertThat(orphan).exists();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1})
+    void nothingIsDeletedAfterACommitWasCutToSomeLines(int lines) throws IOException {
+        DeltaTable table = create();
+        table.append(row(1));
+        Path live = folder().resolve(onlyFile(table));
+        Path commit = LogFixture.logFile(folder(), 1, "json");
+        Files.write(commit, Files.readAllLines(commit).subList(0, lines));
+        pass(8);
+
+        assertThatThrownBy(() ->
+                        Vacuum.of(DeltaTable.at(folder().toString(), context)).run())
+                .hasMessageContaining("is damaged");
+        assertThat(live).exists();
     }
 
     @Test
