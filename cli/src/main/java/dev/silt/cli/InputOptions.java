@@ -92,8 +92,14 @@ final class InputOptions {
     boolean fillShortRows;
 
     @Option(
-            names = "--ignore-partition-folders",
+            names = "--keep-total-row",
             order = ORDER + 9,
+            description = "In CSV, take a last row that holds the sums of the others as data.")
+    boolean keepTotalRow;
+
+    @Option(
+            names = "--ignore-partition-folders",
+            order = ORDER + 10,
             description = "Take no columns from folders such as year=2024.")
     boolean ignorePartitionFolders;
 
@@ -143,7 +149,10 @@ final class InputOptions {
             Optional.ofNullable(dateOrder).ifPresent(input::dateOrder);
             Optional.ofNullable(skipLines).ifPresent(input::skipLines);
             Optional.ofNullable(header).map(CommaList::split).ifPresent(input::header);
-            return input.exactText(exactText).fillShortRows(fillShortRows);
+            return input.exactText(exactText)
+                    .fillShortRows(fillShortRows)
+                    .keepTotalRow(keepTotalRow)
+                    .partitionFolders(!ignorePartitionFolders);
         } catch (IllegalArgumentException e) {
             throw new UsageException(String.valueOf(e.getMessage()));
         }

@@ -64,7 +64,7 @@ class SelectTest {
         lake.gives(
                 "SELECT startswith(b, X'FE'), startswith(b, X'FF'), endswith(b, 'a'), contains(b, X'80'), contains(b, X'81') FROM VALUES (X'FF8061') t(b)",
                 "false, true, true, true, false");
-        lake.refuses("SELECT lpad(X'FF', 2)", "lpad takes a STRING, not a BINARY");
+        lake.refuses("SELECT lpad(X'FF', 2)", "does not run lpad of a BINARY");
     }
 
     @Test
@@ -173,6 +173,12 @@ class SelectTest {
         lake.gives("SELECT count(*), max(code) FROM parquet.`LAKE/t/" + file + "`", "2, 008");
         lake.refuses("SELECT * FROM parquet.`LAKE/t`", "is a Delta table");
         lake.refuses("SELECT * FROM csv.`LAKE/none.csv`", "none.csv");
+    }
+
+    @Test
+    void bytesThatAreNotTextDoNotCastToIt() {
+        lake.gives("SELECT CAST(X'C3A9' AS STRING), TRY_CAST(X'FF' AS STRING)", "é, null");
+        lake.refuses("SELECT CAST(X'FF' AS STRING)", "does not fit in a STRING");
     }
 
     @Test

@@ -51,7 +51,7 @@ final class ScalarCast {
         if (source.type() instanceof DecimalType narrow && type instanceof DecimalType wide) {
             return narrow.getScale() == wide.getScale() && narrow.getPrecision() <= wide.getPrecision();
         }
-        // Binary goes to text by value, which replaces what is not UTF-8.
+        // Binary goes to text by value, which checks that it is UTF-8.
         return from == Kind.STRING && (to == Kind.BINARY || to == Kind.STRING);
     }
 

@@ -23,6 +23,10 @@ final class ValueCast {
 
     static @Nullable Object convert(DataType from, Object value, DataType to) {
         if (to instanceof StringType) {
+            // Spark keeps such bytes in its strings. Silt's strings are UTF-8, and replacing the bytes would lose them.
+            if (value instanceof byte[] bytes && !Utf8.isValid(bytes, 0, bytes.length)) {
+                throw new ArithmeticException();
+            }
             return ValueText.format(from, value);
         }
         if (value instanceof String text) {

@@ -99,7 +99,8 @@ final class Binder {
             return bindCall(
                     call.name(), call.name().equals("or") ? mergeEqualities(call.arguments()) : call.arguments());
         }
-        throw new SiltException("An interval can only be added to or subtracted from a date or timestamp.");
+        throw new SiltException(
+                "Silt does not run intervals as values. An interval can only be added to or subtracted from a date or timestamp.");
     }
 
     private Node bindCall(String name, List<Expression> arguments) {
@@ -144,6 +145,7 @@ final class Binder {
 
     private static Node function(String name, List<Node> nodes) {
         Arguments call = new Arguments(name, nodes);
+        LackingNames.refuseOverload(call);
         Node node = Comparisons.bind(call);
         node = node != null ? node : Conditionals.bind(call);
         node = node != null ? node : Arithmetic.bind(call);

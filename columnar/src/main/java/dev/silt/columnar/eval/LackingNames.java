@@ -2,6 +2,8 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.vector.Kind;
 import java.util.Locale;
 
 /** The errors for functions and special columns that Spark has and Silt lacks. */
@@ -29,6 +31,28 @@ final class LackingNames {
             default -> "See docs/expressions.md for those that it has, or compute the value with Spark or DuckDB.";
         };
         return new SiltException("Silt has no function \"" + name + "\". " + instead);
+    }
+
+    /** Throws if Silt has the function, but not for arguments such as these, which Spark takes. */
+    static void refuseOverload(Arguments call) {
+        Kind first = call.size() == 0 ? null : call.get(0).kind;
+        String problem = switch (call.name()) {
+            case "ceil", "ceiling", "floor" ->
+                call.size() == 2 ? "with a scale. Multiply by a power of ten first, and divide afterwards." : null;
+            case "months_between" -> call.size() == 3 ? "with a third argument. Its result has 8 decimals." : null;
+            case "concat", "reverse" -> first == Kind.ARRAY ? "of arrays. Build the array with array(...)." : null;
+            case "lpad", "rpad" -> first == Kind.BINARY ? "of a BINARY. Pad its hex, and unhex the result." : null;
+            case "hash" ->
+                call.nodes().stream().anyMatch(node -> node.kind.isNested())
+                        ? "of nested values. List their fields, or cast them to STRING."
+                        : null;
+            case "try_add", "try_subtract" ->
+                first != null && Cast.isTemporal(first) ? "of dates and times. Use + or -." : null;
+            default -> null;
+        };
+        if (problem != null) {
+            throw new UnsupportedFeatureException("Silt does not run " + call.name() + " " + problem);
+        }
     }
 
     /** Throws if a name that is no column has a meaning of its own in Spark. */

@@ -252,6 +252,10 @@ final class LackingSyntax {
                         "TABLESAMPLE",
                         "Use LIMIT, or a condition such as pmod(hash(id), 100) < 10."),
                 new Construct("(SORT BY|DISTRIBUTE BY|CLUSTER BY(?! \\(| NONE))", "$1 in a query", "Use ORDER BY."),
+                new Construct(
+                        "FROM (\\w+) \\((?= \\))",
+                        "the table function $1 without arguments",
+                        LackingFunctions.ONLY_RANGE),
                 new Construct("WITH RECURSIVE", "WITH RECURSIVE", "Use range for a series of numbers."),
                 new Construct(
                         "(SYSTEM_VERSION|SYSTEM_TIME) AS OF", "$1 AS OF", "Use VERSION AS OF or TIMESTAMP AS OF."),
@@ -284,6 +288,8 @@ final class LackingSyntax {
                 new Construct(
                         "SUBSTR(?:ING)? \\( .+? FROM", "SUBSTRING with FROM", "Use substring(text, start, length)."),
                 new Construct("POSITION \\( .+? IN", "POSITION with IN", "Use locate(part, text)."),
+                new Construct(
+                        "INTERVAL [-+] '", "a sign before an interval's string", "Put the sign inside the string."),
                 new Construct("PLACING", "OVERLAY", "Use concat with substring."),
                 new Construct("STRUCT \\( .+? AS", "AS inside struct", "Use named_struct('name', value, ...)."),
                 new Construct("\\w+ \\( (?:[^()]+ [,.] )?\\*(?: [,)])", "* as an argument", "List the columns."),
