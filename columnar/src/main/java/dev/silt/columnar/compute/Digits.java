@@ -52,9 +52,9 @@ public final class Digits {
     static long parse(long word, int length) {
         long digits = (word ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
         long wrong = aboveNine(digits);
-        long pairs = (digits * (1 + (10 << 8)) >>> 8) & 0x00ff00ff00ff00ffL;
-        long fours = (pairs * (1 + (100 << 16)) >>> 16) & 0x0000ffff0000ffffL;
-        return (fours * (1 + (10_000L << 32)) >>> 32) | (wrong | -wrong) >> 63;
+        long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00ff00ff00ff00ffL;
+        long fours = ((pairs * (1 + (100 << 16))) >>> 16) & 0x0000ffff0000ffffL;
+        return ((fours * (1 + (10_000L << 32))) >>> 32) | (wrong | -wrong) >> 63;
     }
 
     /** The highest bit of the first byte that is above 9, and perhaps of later ones. 0 if none is. */

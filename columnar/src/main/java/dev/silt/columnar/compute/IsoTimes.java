@@ -98,7 +98,7 @@ public final class IsoTimes {
         int sign = ',' - text[at];
         return (hours | (17 - hours) | minutes | (59 - minutes)) < 0 || sign * sign != 1
                 ? INVALID
-                : local - sign * (hours * 60 + minutes) * Days.MICROS_PER_MINUTE;
+                : local - sign * (hours * 60L + minutes) * Days.MICROS_PER_MINUTE;
     }
 
     /** Negative for other bytes. */
