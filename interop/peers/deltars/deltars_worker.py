@@ -50,7 +50,8 @@ class Worker:
 
     def scan(self, table: str) -> Wire:
         self.input = None
-        self.input = deltalake.DeltaTable(table).scan().read_all()
+        # This takes less processor time than scan(), which goes through DataFusion.
+        self.input = deltalake.DeltaTable(table).to_pyarrow_table()
         return f"long:{self.input.num_rows}"
 
 

@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 
 /** All jobs, in the order in which they run. */
 public final class Jobs {
-    private static final Predicate<Shape> ALL = shape -> true;
+    private static final Predicate<Shape> ALL = Jobs::anyShape;
     private static final Predicate<Shape> IOT = Shape.IOT::equals;
     private static final Predicate<Shape> IOT_AND_DRAWN = Shape::hasEdits;
     private static final List<Job> JOBS = List.of(
@@ -75,6 +75,10 @@ public final class Jobs {
                     "The jobs are " + JOBS + ", and their groups are " + List.of(Job.Group.values()) + ".");
         }
         return jobs;
+    }
+
+    private static boolean anyShape(Shape unused) {
+        return true;
     }
 
     private static Job job(String name, Job.Group group, Predicate<Shape> shapes, Job.Body body, Engine... peers) {
