@@ -17,7 +17,7 @@ final class MergeCommand extends ChangeCommand {
             index = "1..*",
             arity = "1..*",
             paramLabel = "FILE",
-            description = "Files, gzipped or not, or - for standard input.")
+            description = "Files, folders, globs, or - for standard input.")
     List<String> files = new ArrayList<>();
 
     @Option(
