@@ -118,7 +118,7 @@ final class ChecksumFile {
         return file == null || commit.size() == file.number("size");
     }
 
-    private static SiltException contradiction(Storage storage, String problem) {
+    static SiltException contradiction(Storage storage, String problem) {
         return new SiltException("The log of " + storage.location() + " is damaged: " + problem
                 + ". Put the commit back from a backup. To accept the log as it is, and lose what it lacks, delete the"
                 + " .crc files in " + LogFolder.PATH + ".");

@@ -48,7 +48,14 @@ final class KernelLog {
     }
 
     Segment latest() {
-        return call(() -> segment(Optional.empty()));
+        try {
+            return call(() -> segment(Optional.empty()));
+        } catch (SiltException e) {
+            if (e.getCause() instanceof IllegalArgumentException) {
+                checkNewestCommitIsThere();
+            }
+            throw e;
+        }
     }
 
     Segment at(long version) {
@@ -133,6 +140,20 @@ final class KernelLog {
     private Segment segment(Optional<Long> version) {
         LogSegment files = new SnapshotManager(TABLE).getLogSegmentForVersion(engine, version);
         return new Segment(files, engine.listed(files.getDeltaFileAtEndVersion()));
+    }
+
+    // Kernel refuses a checksum past the last commit, in words that name neither the file nor the remedy.
+    private void checkNewestCommitIsThere() {
+        long newest = folder.listAfter("").stream()
+                .mapToLong(LogFolder::version)
+                .max()
+                .orElse(-1);
+        if (newest >= 0
+                && folder.status(LogFolder.commit(newest)) == null
+                && folder.status(LogFolder.checksum(newest)) != null) {
+            throw ChecksumFile.contradiction(
+                    folder.storage(), "version " + newest + " has a checksum, but its commit is gone");
+        }
     }
 
     private void checkInRange(long version) {

@@ -131,8 +131,9 @@ record LogFolder(Storage storage) {
 
     /** No engine writes an empty commit, but a crash or a full disk can leave one. */
     SiltException empty(String path) {
-        return new SiltException("The log file " + storage.location(path) + " is damaged: it is empty. Put it back from"
-                + " a backup. If it is the newest commit, deleting it takes the table back to the version before.");
+        return new SiltException(
+                "The log file " + storage.location(path) + " is damaged: it is empty. Put it back from"
+                        + " a backup. If it is the newest commit, deleting it and its .crc file takes the table back to the version before.");
     }
 
     SiltException unreadable(String path, Exception cause) {

@@ -75,6 +75,16 @@ class DamagedLogTest {
     }
 
     @Test
+    void aChecksumWhoseCommitIsGoneIsNamedWithTheWayOut() throws IOException {
+        table(true);
+        Files.delete(logFile(folder, 3, "json"));
+        assertThatThrownBy(() -> open(folder).latest()).hasMessageContainingAll("version 3", "commit is gone", ".crc");
+
+        Files.delete(logFile(folder, 3, "crc"));
+        assertThat(paths(open(folder).latest())).containsExactly("a", "b");
+    }
+
+    @Test
     void anotherWritersRepeatedAddIsNoDamage() throws IOException {
         table(true);
         writeCommit(
