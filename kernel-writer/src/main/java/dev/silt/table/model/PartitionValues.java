@@ -3,6 +3,7 @@ package dev.silt.table.model;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.files.PartitionFolders;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
@@ -22,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Partition values, as the Java values of {@code Vector.get}, to and from the log's text; and their folders. */
 @Internal
 public final class PartitionValues {
-    public static final String NULL_FOLDER = "__HIVE_DEFAULT_PARTITION__";
+    public static final String NULL_FOLDER = PartitionFolders.NULL_VALUE;
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^<>|\u007f";
     private static final int FOLDER_NAME_BYTES = 240;
     private static final DateTimeFormatter MICROS =

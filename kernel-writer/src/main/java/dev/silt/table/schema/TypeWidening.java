@@ -114,7 +114,7 @@ public final class TypeWidening {
         }
         boolean inIceberg = from instanceof DecimalType old && to instanceof DecimalType wide
                 ? old.getScale() == wide.getScale()
-                : Cast.isIntegral(target) || Kind.of(from) == Kind.FLOAT;
+                : (Cast.isIntegral(target) || Kind.of(from) == Kind.FLOAT);
         return features.contains("icebergCompatV2") && !inIceberg
                 ? "icebergCompatV2 allows only a wider integer, FLOAT to DOUBLE, and a DECIMAL of the same scale"
                 : null;
