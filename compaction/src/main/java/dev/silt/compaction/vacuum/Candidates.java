@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The files in a table's folder that are older than the cutoff, less those for which a reason to keep has been found. */
@@ -118,10 +118,7 @@ final class Candidates {
 
     /** Notes that the files of an action are the table's, whatever they are called. It does not keep them. */
     void recognize(Action action) {
-        forEachPath(action, path -> {
-            others.remove(path);
-            return listed.containsKey(path);
-        });
+        forEachPath(action, others::remove);
     }
 
     /** Keeps every file that an action names. */
@@ -157,8 +154,7 @@ final class Candidates {
         return before - remaining.size();
     }
 
-    /** {@code visitor} returns whether the listing has the path. */
-    private void forEachPath(Action action, Predicate<String> visitor) {
+    private void forEachPath(Action action, Consumer<String> visitor) {
         if (action instanceof DataFile file) {
             forEachPath(file.path(), file.deletionVector(), visitor);
         } else if (action instanceof RemovedFile file) {
@@ -168,33 +164,32 @@ final class Candidates {
         }
     }
 
-    private void forEachPath(String encodedPath, @Nullable DeletionVector vector, Predicate<String> visitor) {
-        if (!visitor.test(FilePaths.decode(encodedPath))) {
+    private void forEachPath(String encodedPath, @Nullable DeletionVector vector, Consumer<String> visitor) {
+        String path = FilePaths.decode(encodedPath);
+        visitor.accept(path);
+        if (!listed.containsKey(path)) {
             // Some writers have put paths in the log without escaping them.
-            visitor.test(encodedPath);
+            visitor.accept(encodedPath);
         }
         String vectorPath = vectorPath(vector);
         if (vectorPath != null) {
-            visitor.test(vectorPath);
+            visitor.accept(vectorPath);
         }
     }
 
     /**
      * A path that the listing lacks may still lead to a listed file: it is absolute, has another scheme or escapes, or
      * passes through a link. No rule covers all of those, so every file of that name is kept.
-     *
-     * @return whether the listing has the path
      */
-    private boolean keepPath(String path) {
+    private void keepPath(String path) {
         if (listed.containsKey(path)) {
             keepListed(path);
-            return true;
+            return;
         }
         List<String> namesakes = byName.remove(looseName(path));
         if (namesakes != null) {
             namesakes.forEach(this::keepListed);
         }
-        return false;
     }
 
     private void keepListed(String path) {
