@@ -36,7 +36,8 @@ record DrawnLayout(long seed, boolean uuidKey, int partitions, List<DrawnColumn>
     }
 
     private static Content contentUpTo(Content last, SplittableRandom random) {
-        return Content.values()[random.nextInt(List.of(Content.values()).indexOf(last) + 1)];
+        List<Content> contents = List.of(Content.values());
+        return contents.get(random.nextInt(contents.indexOf(last) + 1));
     }
 
     StructType schema() {
