@@ -112,7 +112,7 @@ public final class TypeWidening {
             return "typeWidening-preview allows only TINYINT to SMALLINT, and either to INT. For more, set"
                     + " delta.feature.typeWidening to supported first, after which Delta 3 cannot read the table";
         }
-        boolean inIceberg = from instanceof DecimalType old && to instanceof DecimalType wide
+        boolean inIceberg = (from instanceof DecimalType old && to instanceof DecimalType wide)
                 ? old.getScale() == wide.getScale()
                 : (Cast.isIntegral(target) || Kind.of(from) == Kind.FLOAT);
         return features.contains("icebergCompatV2") && !inIceberg
