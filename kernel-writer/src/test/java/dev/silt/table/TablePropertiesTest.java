@@ -53,6 +53,17 @@ class TablePropertiesTest {
         assertThat(Tables.dataFiles(folder)).isEqualTo(files);
     }
 
+    @Test
+    void manifestsCanBeTurnedOff() throws IOException {
+        DeltaTable table = twoItems();
+        setByAnotherWriter(table, MANIFESTS, "true");
+
+        table.alter().setProperty(MANIFESTS, "false").run();
+        table.delete("id = 1");
+
+        assertThat(Tables.ids(table)).containsExactly(2L);
+    }
+
     @ParameterizedTest
     @CsvSource({
         "delta.columnMapping.maxColumnId, 9, writers work out",

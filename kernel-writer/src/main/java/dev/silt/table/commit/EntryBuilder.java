@@ -114,7 +114,7 @@ final class EntryBuilder {
             metadata.properties().validate();
             Features.checkChange(state == null ? null : state.metadata(), metadata, location);
             if (state != null) {
-                state.checkWritable();
+                Features.checkAlterable(state.protocol(), state.metadata(), location);
                 if (!metadata.id().equals(state.metadata().id())) {
                     throw new IllegalArgumentException("A commit cannot change the id of a table.");
                 }
