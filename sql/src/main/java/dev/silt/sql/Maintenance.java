@@ -56,7 +56,9 @@ final class Maintenance {
                             .toList());
         }
         VacuumResult result = vacuum.run();
-        return SqlResult.metrics("num_deleted_files", result.files().size(), "deleted_files_size", result.bytes());
+        return SqlResult.metricsRow(
+                "num_deleted_files BIGINT, deleted_files_size BIGINT, other_files ARRAY<STRING>",
+                List.of((long) result.files().size(), result.bytes(), result.otherFiles()));
     }
 
     static SqlResult convert(Statement.Convert statement, SiltContext context) {

@@ -44,6 +44,11 @@ public final class SqlResult implements BatchSource {
         return of(Sql.schema(ddl), rows, true);
     }
 
+    /** Metrics that are not all counts. */
+    static SqlResult metricsRow(String ddl, List<Object> values) {
+        return of(Sql.schema(ddl), List.of(values), false);
+    }
+
     /** Counts, each after its name. */
     static SqlResult metrics(Object... namesAndCounts) {
         StructType schema = new StructType();
