@@ -31,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Binder {
     private static final int LONGEST_QUOTE = 200;
     private static final List<String> COMPARISONS = List.of("=", "!=", "<", "<=", ">", ">=", "<=>", "between");
+    private static final List<String> NULL_TESTS = List.of("isnull", "isnotnull");
     private static final List<DataType> NAMED_CASTS = List.of(
             BooleanType.BOOLEAN,
             ByteType.BYTE,
@@ -115,14 +116,19 @@ final class Binder {
             return function(name, arguments.stream().map(this::duration).toList());
         }
         List<Node> nodes = new ArrayList<>(arguments.size());
-        for (Expression argument : arguments) {
+        boolean compares = name.equals("in") || COMPARISONS.contains(name);
+        for (Expression argument : compares ? DeclaredStrings.padded(arguments, this::bind) : arguments) {
             if (name.equals("in")
                     && !nodes.isEmpty()
                     && argument instanceof Literal literal
                     && literal.value() instanceof List<?> values) {
                 nodes.addAll(constants(values));
             } else {
-                nodes.add(bind(argument));
+                Node node = bind(argument);
+                if (argument instanceof Column && node instanceof ColumnNode column && !NULL_TESTS.contains(name)) {
+                    DeclaredStrings.refuseCollation(column);
+                }
+                nodes.add(node);
             }
         }
         return function(name, nodes);

@@ -2,17 +2,19 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
-import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StructField;
 import java.util.List;
 import java.util.Set;
 
 /** A column, or a field reached through structs. */
 final class ColumnNode extends Node {
     final ColumnPath path;
+    final StructField field;
 
-    ColumnNode(ColumnPath path, DataType type) {
-        super(type, List.of(), Set.of(path));
+    ColumnNode(ColumnPath path, StructField field) {
+        super(field.getDataType(), List.of(), Set.of(path));
         this.path = path;
+        this.field = field;
     }
 
     @Override

@@ -67,7 +67,7 @@ final class Names {
     }
 
     private static Node column(StructField field) {
-        return new ColumnNode(ColumnPath.of(field.getName()), field.getDataType());
+        return new ColumnNode(ColumnPath.of(field.getName()), field);
     }
 
     private static int find(StructType struct, String name) {

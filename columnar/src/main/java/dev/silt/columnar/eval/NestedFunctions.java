@@ -84,7 +84,7 @@ final class NestedFunctions {
             int index = Names.field(struct, name);
             StructField field = struct.at(index);
             return parent instanceof ColumnNode column
-                    ? new ColumnNode(column.path.child(field.getName()), field.getDataType())
+                    ? new ColumnNode(column.path.child(field.getName()), field)
                     : Apply.strict(
                             field.getDataType(), List.of(parent), inputs -> ((StructVector) inputs[0]).field(index));
         }

@@ -16,6 +16,7 @@ import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
@@ -81,9 +82,10 @@ final class KeyRanges {
     }
 
     // A decimal literal has only the digits that it needs, and several of them might meet in a type that rounds.
+    // A string literal would be padded to meet a CHAR column, which keys are not.
     private static Expression constant(Vector values, int row) {
         Expression literal = new Literal(values.get(row), true);
-        return Cast.isDecimal(values.kind()) ? literal.cast(values.type()) : literal;
+        return Cast.isDecimal(values.kind()) || values.kind() == Kind.STRING ? literal.cast(values.type()) : literal;
     }
 
     /** Where each range starts: at even steps, and for numbers also after each gap that is wider than a step's share. */

@@ -13,7 +13,6 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.operator.MappedRows;
 import dev.silt.table.sql.Query;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -40,8 +39,7 @@ public final class Project implements Step {
                 .map(output -> Evaluator.bind(output.value(), available))
                 .toList();
         schema = new StructType(IntStream.range(0, outputs.size())
-                .mapToObj(i ->
-                        new StructField(outputs.get(i).name(), evaluators.get(i).type(), true))
+                .mapToObj(i -> evaluators.get(i).asField(outputs.get(i).name()))
                 .toList());
     }
 

@@ -31,6 +31,7 @@ final class Steps {
     /** Binds an expression whose values must have an order, for the sake of {@code purpose}. */
     static Evaluator bindKey(Expression key, StructType schema, String purpose) {
         Evaluator evaluator = Evaluator.bind(key, schema);
+        evaluator.refuseCollation();
         if (!Keys.canOrder(evaluator.type())) {
             throw new SiltException("Silt cannot " + purpose + " " + key + ", because maps have no order.");
         }

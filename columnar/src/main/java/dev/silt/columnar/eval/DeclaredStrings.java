@@ -1,0 +1,112 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.expression.Column;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.FieldMetadata;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** String columns that do not compare by their bytes, which Spark notes in a field's metadata: CHAR, and collations. */
+final class DeclaredStrings {
+    private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+    private static final String COLLATIONS = "__COLLATIONS";
+    private static final String CHAR = "char(";
+
+    private DeclaredStrings() {}
+
+    /** The part of a field's metadata that says how it compares. */
+    static FieldMetadata metadata(StructField field) {
+        FieldMetadata.Builder kept = FieldMetadata.builder();
+        if (field.getMetadata().get(DECLARED_TYPE) instanceof String declared) {
+            kept.putString(DECLARED_TYPE, declared);
+        }
+        if (field.getMetadata().get(COLLATIONS) instanceof FieldMetadata collations) {
+            kept.putFieldMetadata(COLLATIONS, collations);
+        }
+        return kept.build();
+    }
+
+    /** Refuses a column that has a collation, or holds a field that has one. */
+    static void refuseCollation(ColumnNode column) {
+        if (hasCollation(column.field)) {
+            throw new UnsupportedFeatureException("Silt cannot compare or compute with \"" + column.path
+                    + "\", which has a collation. It can be selected; to compare a string's bytes, cast it to STRING.");
+        }
+    }
+
+    /**
+     * The sides of a comparison as Spark has them: where a CHAR column meets only string literals and other CHAR
+     * columns, all are padded with spaces to the longest.
+     */
+    static List<Expression> padded(List<Expression> sides, Function<Column, Node> resolve) {
+        int width = 0;
+        boolean hasChar = false;
+        for (Expression side : sides) {
+            if (side instanceof Column column && resolve.apply(column) instanceof ColumnNode node) {
+                int length = charLength(node.field);
+                if (length < 0) {
+                    return sides;
+                }
+                hasChar = true;
+                width = Math.max(width, length);
+            } else if (side instanceof Literal literal && length(literal.value()) >= 0) {
+                width = Math.max(width, length(literal.value()));
+            } else {
+                return sides;
+            }
+        }
+        int longest = width;
+        return hasChar
+                ? sides.stream().flatMap(side -> pad(side, longest).stream()).toList()
+                : sides;
+    }
+
+    /** A list given as one parameter of an IN stands for its values. */
+    private static List<Expression> pad(Expression side, int width) {
+        List<?> values =
+                side instanceof Literal literal && literal.value() instanceof List<?> list ? list : List.of(side);
+        return values.stream()
+                .map(value -> Expressions.call("rpad", value, width, " "))
+                .toList();
+    }
+
+    /** The characters of a string, or of the longest in a list; 0 for null, and -1 for any other value. */
+    private static int length(@Nullable Object value) {
+        if (value instanceof List<?> list) {
+            return list.stream().anyMatch(element -> length(element) < 0)
+                    ? -1
+                    : list.stream().mapToInt(DeclaredStrings::length).max().orElse(0);
+        }
+        return value instanceof String text ? text.codePointCount(0, text.length()) : value == null ? 0 : -1;
+    }
+
+    private static int charLength(StructField field) {
+        return field.getMetadata().get(DECLARED_TYPE) instanceof String declared
+                        && declared.toLowerCase(Locale.ROOT).startsWith(CHAR)
+                ? Integer.parseInt(declared.substring(CHAR.length(), declared.length() - 1))
+                : -1;
+    }
+
+    private static boolean hasCollation(StructField field) {
+        return field.getMetadata().contains(COLLATIONS) || holdsCollation(field.getDataType());
+    }
+
+    private static boolean holdsCollation(DataType type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream().anyMatch(DeclaredStrings::hasCollation);
+        } else if (type instanceof ArrayType array) {
+            return holdsCollation(array.getElementType());
+        }
+        return type instanceof MapType map && (holdsCollation(map.getKeyType()) || holdsCollation(map.getValueType()));
+    }
+}
