@@ -129,7 +129,7 @@ RESTORE TABLE iot TO VERSION AS OF 2;
 SELECT count(*), sum(temperature), sum(humidity), count(location), count(DISTINCT dt) FROM iot;
 
 -- 12. Vacuum. Every file was in use within the week, so none goes, and version 1 can still be read.
--- = 0, 0
+-- = 0, 0, []
 VACUUM iot RETAIN 168 HOURS;
 
 -- = 100000, 2539839.25, 5999980.0, 100000, 35
