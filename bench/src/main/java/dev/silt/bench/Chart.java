@@ -18,7 +18,7 @@ public final class Chart {
 
     // A warm write starts from columns in memory, and is the nearest job to the first run's write of a Parquet file.
     private static final Map<String, String> WARM_NAMES = Map.of("Parquet", "Append");
-    private static final int WIDTH = 800;
+    private static final int WIDTH = 870;
     private static final int WARM_COLUMN = 110;
     private static final int TOP = 44;
     private static final int ROW = 46;
