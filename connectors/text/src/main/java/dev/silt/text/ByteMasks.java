@@ -4,6 +4,7 @@ import dev.silt.columnar.compute.Words;
 
 /** Finds a character in text eight bytes at a time, and gives its places as a bit for each byte. */
 final class ByteMasks {
+    private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
 
     /** Multiplying by this moves the highest bit of each byte into the highest byte. */
@@ -18,7 +19,7 @@ final class ByteMasks {
 
     /** Sets the masks of the first {@code length} bytes, and counts the matches. It reads up to 64 bytes past them. */
     static int find(byte[] text, int length, char wanted, long[] masks) {
-        long pattern = wanted * 0x0101010101010101L;
+        long pattern = wanted * ONES;
         int last = length / Long.SIZE;
         int count = 0;
         for (int word = 0; word <= last; word++) {
@@ -29,6 +30,15 @@ final class ByteMasks {
         long beyond = masks[last] & -1L << length;
         masks[last] ^= beyond;
         return count - Long.bitCount(beyond);
+    }
+
+    /** Whether either ASCII character is among the first {@code length} bytes, or perhaps in the 64 after them. */
+    static boolean hasEither(byte[] text, int length, char one, char other) {
+        long found = 0;
+        for (int at = 0; at < length && found == 0; at += Long.SIZE) {
+            found = eitherInBlock(text, at, one * ONES, other * ONES);
+        }
+        return found != 0;
     }
 
     /** Writes the places of the set bits from {@code into[from]} on, and returns where they end. */
@@ -64,11 +74,20 @@ final class ByteMasks {
         return 0;
     }
 
+    private static long eitherInBlock(byte[] text, int at, long one, long other) {
+        long found = 0;
+        for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
+            long word = Words.get(text, at + i);
+            found |= ((word ^ one) - ONES | (word ^ other) - ONES) & ~word;
+        }
+        return found & ~LOW_BITS;
+    }
+
     private static long block(byte[] text, int at, long pattern) {
         long mask = 0;
         for (int i = 0; i < Long.SIZE; i += Long.BYTES) {
             long others = Words.get(text, at + i) ^ pattern;
-            mask |= ~(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS) * GATHER >>> 56 << i;
+            mask |= (~(((others & LOW_BITS) + LOW_BITS) | others | LOW_BITS) * GATHER) >>> 56 << i;
         }
         return mask;
     }

@@ -41,7 +41,10 @@ final class Cells {
     int size;
     long[] cells = new long[Long.SIZE];
 
-    /** The {@link Seen} flags of a column that is not declared, over all chunks so far. */
+    /** A bit for each tag that may be among the cells. */
+    int tags;
+
+    /** The {@link Seen} flags over all chunks so far. Of a declared column, only whether it has had an object. */
     int seen;
 
     /** What to say about the first ambiguous value, should the column not turn out to be text. */
@@ -110,6 +113,7 @@ final class Cells {
             lacksText = false;
         }
         size = 0;
+        tags = 0;
         overflowed = false;
         if (!isText && declared == null && Shape.isAlwaysText(seen)) {
             isText = true;
@@ -147,6 +151,13 @@ final class Cells {
     Cells field(String fieldName) {
         Cells field = fieldsByName.get(fieldName);
         return field != null ? field : findField(fieldName);
+    }
+
+    /** Null if no object so far has had this field. */
+    @Nullable
+    Cells knownField(String fieldName) {
+        Cells field = fieldsByName.get(fieldName);
+        return field != null ? field : fieldsByKey.get(Shape.key(fieldName));
     }
 
     List<Cells> fields() {
@@ -190,6 +201,7 @@ final class Cells {
             cells = Arrays.copyOf(cells, 2 * size);
         }
         cells[size++] = cell;
+        tags |= 1 << Cell.tag(cell);
     }
 
     /** Adds a cell without text: a null, or an object or array whose content is yet to be added. */
@@ -231,7 +243,7 @@ final class Cells {
         cells[size - 1] = Cell.of(Cell.ARRAY, elements().size, 0);
     }
 
-    /** Sets the size, and leaves any new cells for the caller to set. */
+    /** Sets the size, and leaves any new cells and the {@link #tags} for the caller to set. */
     Cells resize(int newSize) {
         if (cells.length < newSize) {
             cells = Arrays.copyOf(cells, newSize + newSize / 4);
@@ -252,29 +264,22 @@ final class Cells {
         return Cell.tag(cells[index]);
     }
 
-    /** A bit for each of up to 64 cells from {@code base} on, set if its tag is among the bits of {@code tags}. */
-    long withTags(int base, int tags) {
-        long bits = 0;
-        for (int i = base, end = Math.min(size, base + Long.SIZE); i < end; i++) {
-            bits |= (long) (tags >>> Cell.tag(cells[i]) & 1) << i;
-        }
-        return bits;
-    }
-
-    /** The tags that tell nothing new: null's, and those of objects and arrays if there have been some. */
-    int expectedTags() {
-        return 1 << Cell.NULL
-                | ((seen & Seen.OBJECT) == 0 ? 0 : 1 << Cell.OBJECT)
-                | ((seen & Seen.ARRAY) == 0 ? 0 : 1 << Cell.ARRAY);
-    }
-
-    /** As {@link #withTags}, for all cells. */
-    long[] validity(int tags) {
+    /** A bit for each cell, set if its tag is among the bits of {@code wanted}. */
+    long[] withTags(int wanted) {
         long[] bits = Bits.allocate(size);
-        for (int word = 0; word < bits.length; word++) {
-            bits[word] = withTags(word * Long.SIZE, tags);
+        if ((tags & ~wanted) == 0) {
+            Arrays.fill(bits, -1);
+            if (size % Long.SIZE != 0) {
+                bits[bits.length - 1] >>>= -size;
+            }
+        } else if ((tags & wanted) != 0) {
+            markTags(wanted, bits);
         }
         return bits;
+    }
+
+    boolean hasAny(int wanted) {
+        return (tags & wanted) != 0;
     }
 
     String text(int index) {
@@ -324,6 +329,20 @@ final class Cells {
     /** A value as messages show it. */
     static String quoted(String value) {
         return ValueText.quote(StringType.STRING, value);
+    }
+
+    private void markTags(int wanted, long[] bits) {
+        for (int word = 0; word < bits.length; word++) {
+            bits[word] = markTags(cells, word * Long.SIZE, Math.min(size, (word + 1) * Long.SIZE), wanted);
+        }
+    }
+
+    private static long markTags(long[] cells, int from, int to, int wanted) {
+        long bits = 0;
+        for (int i = to - 1; i >= from; i--) {
+            bits += bits + (wanted >>> Cell.tag(cells[i]) & 1);
+        }
+        return bits;
     }
 
     private Cells findField(String fieldName) {

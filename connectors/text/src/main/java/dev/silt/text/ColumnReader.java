@@ -1,36 +1,36 @@
 package dev.silt.text;
 
 import dev.silt.columnar.vector.Kind;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the single values of one column in one chunk: the usual ones by a {@link Kernel}, and the rest one by one. */
 final class ColumnReader {
     private final Cells cells;
     private @Nullable ValueReader values;
-    private @Nullable Kernel kernel;
-    private @Nullable Kind kernelKind;
 
     ColumnReader(Cells cells) {
         this.cells = cells;
     }
 
-    /** As {@link Kernel#read}. Objects and arrays have no text, so no kernel takes them. */
-    long readUsual(Kind kind, int base, long wanted, long[] into) {
-        if (kernel == null || kind != kernelKind) {
-            kernel = Kernel.of(kind, cells);
-            kernelKind = kind;
-        }
+    /** Reads the usual values among the cells whose bits are set, and returns the bits of the others. */
+    long[] readUsual(Kind kind, long[] wanted, long[] into) {
+        long[] left = wanted.clone();
         boolean takesStrings = cells.declared != null || kind == Kind.DATE || kind == Kind.TIMESTAMP;
-        long strings = takesStrings || isCsvField() ? 0 : wanted & cells.withTags(base, 1 << Cell.STRING);
-        return kernel.read(cells.chunk.text, cells.cells, base, wanted & ~strings, into) | strings;
+        if (takesStrings || !cells.hasAny(1 << Cell.STRING)) {
+            Kernel.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
+            return left;
+        }
+        long[] strings = cells.withTags(1 << Cell.STRING);
+        Arrays.setAll(left, word -> wanted[word] & ~strings[word]);
+        Kernel.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
+        Arrays.setAll(left, word -> left[word] | (wanted[word] & strings[word]));
+        return left;
     }
 
     /** The {@link Seen} flag of one cell, whose value {@link #values} then holds. */
     int read(int index) {
         long cell = cells.cells[index];
-        if (Cell.tag(cell) >= Cell.OBJECT) {
-            return Cell.tag(cell) == Cell.OBJECT ? Seen.OBJECT : Seen.ARRAY;
-        }
         byte[] text = cells.chunk.text;
         if (Cell.tag(cell) == Cell.STRING && cells.declared == null) {
             return values().readString(text, Cell.start(cell), Cell.end(cell));
@@ -45,7 +45,6 @@ final class ColumnReader {
         }
         cells.spelling = proven;
         values = null;
-        kernel = null;
         return read(index);
     }
 

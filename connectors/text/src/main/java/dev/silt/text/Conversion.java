@@ -39,7 +39,7 @@ final class Conversion {
 
     static Vector to(Cells cells, DataType type) {
         Kind kind = Kind.of(type);
-        if (kind.isNested() && cells.declared == null && !cells.isRoot()) {
+        if (kind.isNested()) {
             Inference.surveyOwn(cells);
         }
         return switch (kind) {
@@ -51,7 +51,7 @@ final class Conversion {
                         cells.size,
                         cells.elementOffsets(),
                         to(cells.elements(), ListVector.elementType(type)),
-                        cells.validity(1 << Cell.ARRAY));
+                        cells.withTags(1 << Cell.ARRAY));
             case BINARY, WIDE_DECIMAL -> new Conversion(cells, type).bytes();
             default -> new Conversion(cells, type).longs();
         };
@@ -60,24 +60,28 @@ final class Conversion {
     private static Vector struct(Cells cells, StructType type) {
         List<Vector> fields = new ArrayList<>(type.length());
         for (StructField field : type.fields()) {
-            fields.add(to(cells.field(field.getName()).padTo(cells.size), field.getDataType()));
+            Cells found = cells.knownField(field.getName());
+            fields.add(
+                    found == null
+                            ? Vector.repeat(field.getDataType(), null, cells.size)
+                            : to(found.padTo(cells.size), field.getDataType()));
         }
-        return new StructVector(type, cells.size, fields, cells.isRoot() ? null : cells.validity(1 << Cell.OBJECT));
+        return new StructVector(type, cells.size, fields, cells.isRoot() ? null : cells.withTags(1 << Cell.OBJECT));
     }
 
     private Vector longs() {
         long[] values = new long[cells.size];
-        long[] validity = cells.validity(~(1 << Cell.NULL));
-        for (int word = 0; word < validity.length; word++) {
-            long left = reader.readUsual(kind, word * Long.SIZE, validity[word], values);
-            if (left != 0) {
-                readUnusual(word * Long.SIZE, left, values, validity);
-            }
+        long[] validity = cells.withTags(Cells.TEXT_TAGS);
+        cells.root().hasNews |= cells.hasAny(1 << Cell.OBJECT | 1 << Cell.ARRAY);
+        long[] left = reader.readUsual(kind, validity, values);
+        int first = ByteMasks.next(left, 0, cells.size);
+        if (first >= 0) {
+            readUnusual(first, left, values, validity);
         }
         return new LongVector(type, cells.size, values, validity);
     }
 
-    private void readUnusual(int base, long wanted, long[] values, long[] validity) {
+    private void readUnusual(int first, long[] wanted, long[] values, long[] validity) {
         // Values of this sort are already in the vector's form.
         int ready = switch (kind) {
             case BOOLEAN -> Seen.BOOLEAN;
@@ -88,8 +92,7 @@ final class Conversion {
             default -> 0;
         };
         int widened = kind == Kind.DOUBLE ? Seen.WHOLE : kind == Kind.TIMESTAMP ? Seen.DATE : 0;
-        for (long bits = wanted; bits != 0; bits &= bits - 1) {
-            int index = base + Long.numberOfTrailingZeros(bits);
+        for (int index = first; index >= 0; index = ByteMasks.next(wanted, index + 1, cells.size)) {
             int flag = reader.read(index);
             if (cells.declared == null) {
                 if ((flag & (ready | widened | Seen.NULL_WORD)) == 0) {

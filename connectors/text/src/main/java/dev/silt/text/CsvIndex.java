@@ -15,6 +15,7 @@ final class CsvIndex {
     /** Whether any value has a quote that is written twice. */
     boolean hasDoubledQuotes;
 
+    boolean hasQuotes;
     boolean hasReturns;
 
     /** The first opening quote that is not closed at the end of a value, or -1. */
@@ -43,9 +44,15 @@ final class CsvIndex {
         returns = ByteMasks.sized(returns, chunk.used);
         boolean simple = !syntax.padded() && syntax.delimiter() < 0x80;
         ByteMasks.find(text, length, simple ? syntax.delimiter() : '\n', delimiters);
-        ByteMasks.find(text, length, '"', quotes);
-        hasReturns = ByteMasks.find(text, length, '\r', returns) > 0;
         badQuote = -1;
+        // A file that has had neither most likely has none, which is quicker to confirm than to index.
+        if (simple && !hasQuotes && !hasReturns && !ByteMasks.hasEither(text, length, '"', '\r')) {
+            takeAllAsFieldEnds(chunk.lineBreaks, length);
+            isPlain = true;
+            return length;
+        }
+        hasQuotes = ByteMasks.find(text, length, '"', quotes) > 0;
+        hasReturns = ByteMasks.find(text, length, '\r', returns) > 0;
         isPlain = simple && findFieldEnds(chunk.lineBreaks, length) && !(chunk.endsFile && endsInQuotes);
         if (!isPlain) {
             dropQuotesInsideValues(text, length, syntax);
@@ -53,6 +60,12 @@ final class CsvIndex {
         }
         isPlain &= !hasReturns || chunk.hasLineFeeds;
         return chunk.endsFile ? length : ByteMasks.afterLast(fieldEnds, chunk.lineBreaks, length);
+    }
+
+    private void takeAllAsFieldEnds(long[] lineBreaks, int length) {
+        for (int word = 0; word <= length / Long.SIZE; word++) {
+            fieldEnds[word] = delimiters[word] | lineBreaks[word];
+        }
     }
 
     /** Takes every quote to open or close a value. False if one is misplaced for that, or a return ends a line alone. */

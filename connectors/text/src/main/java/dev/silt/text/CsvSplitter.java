@@ -1,6 +1,5 @@
 package dev.silt.text;
 
-import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.Bits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +33,11 @@ final class CsvSplitter {
         @Nullable Cells[] columns = syntax.cells(rows);
         for (int field = 0; field < columns.length; field++) {
             Cells cells = columns[field];
-            boolean done = cells == null
-                    ? isEmpty(chunk.text, field, rows.size)
-                    : !cells.nested && fill(cells.resize(rows.size), field, chunk, syntax);
-            if (!done) {
+            if (cells == null ? !isEmpty(chunk.text, field, rows.size) : cells.nested) {
                 return false;
+            }
+            if (cells != null) {
+                fill(cells.resize(rows.size), field, syntax);
             }
         }
         return true;
@@ -117,38 +116,37 @@ final class CsvSplitter {
         return true;
     }
 
-    private boolean fill(Cells cells, int field, Chunk chunk, CsvSyntax syntax) {
+    private void fill(Cells cells, int field, CsvSyntax syntax) {
+        Chunk chunk = cells.chunk;
         CsvIndex index = chunk.csvIndex();
-        boolean mayEndLine = index.hasReturns;
-        for (int from = 0; from < cells.size; from += Long.SIZE) {
-            int to = Math.min(cells.size, from + Long.SIZE);
-            long marked = cut(chunk.text, field, from, to, cells.cells);
-            if (mayEndLine) {
-                dropReturns(chunk.text, from, to, cells.cells);
-            }
-            if (marked != 0 && !unquote(chunk, syntax, from, marked, cells.cells)) {
-                return false;
-            }
+        int lengths = cut(field, cells.size, cells.cells);
+        boolean endsLines = index.hasReturns && (field >= syntax.namedFields() - 1 || syntax.fillsShortRows());
+        if (endsLines) {
+            dropReturns(chunk.text, cells.size, cells.cells);
         }
-        return true;
+        boolean mayHaveNull = (lengths & 1) != 0 || endsLines;
+        cells.tags = 1 << Cell.BARE | (mayHaveNull ? 1 << Cell.NULL : 0);
+        if (index.hasQuotes || endsLines || (lengths & 1 << "\\N".length()) != 0) {
+            unquote(cells, syntax.escaped());
+        }
     }
 
-    /** Sets up to 64 cells, and returns a bit for each that starts with a quote or a backslash. */
-    private long cut(byte[] text, int field, int from, int to, long[] cells) {
-        long marked = 0;
-        for (int row = from; row < to; row++) {
+    /** Sets a column's cells, and returns a bit for each of their lengths, modulo 32. */
+    private int cut(int field, int size, long[] cells) {
+        int lengths = 0;
+        for (int row = 0; row < size; row++) {
             int before = rowStarts[row] + field;
             int start = ends[before] + 1;
-            int length = ends[before + 1] - start;
-            int first = text[start] & 0xff;
-            cells[row] = Cell.bareOrNull(start, length & ~(length >> 31));
-            marked |= (long) ((((first ^ '"') - 1) | ((first ^ '\\') - 1)) >>> 31 & -length >>> 31) << row;
+            int difference = ends[before + 1] - start;
+            int length = difference & ~(difference >> 31);
+            cells[row] = Cell.bareOrNull(start, length);
+            lengths |= 1 << length;
         }
-        return marked;
+        return lengths;
     }
 
-    private static void dropReturns(byte[] text, int from, int to, long[] cells) {
-        for (int row = from; row < to; row++) {
+    private static void dropReturns(byte[] text, int size, long[] cells) {
+        for (int row = 0; row < size; row++) {
             int start = Cell.start(cells[row]);
             int length = Cell.length(cells[row]);
             if (text[Math.max(0, start + length - 1)] == '\r' && length > 0) {
@@ -157,28 +155,33 @@ final class CsvSplitter {
         }
     }
 
-    private static boolean unquote(Chunk chunk, CsvSyntax syntax, int from, long marked, long[] cells) {
-        byte[] text = chunk.text;
-        boolean mayHaveQuotes = chunk.csvIndex().hasDoubledQuotes;
-        for (long bits = marked; bits != 0; bits &= bits - 1) {
-            int row = from + Long.numberOfTrailingZeros(bits);
+    /** Takes off quotes and escapes, and makes \N null. */
+    private static void unquote(Cells column, boolean escaped) {
+        byte[] text = column.chunk.text;
+        long[] cells = column.cells;
+        boolean hasDoubled = column.chunk.csvIndex().hasDoubledQuotes;
+        for (int row = 0; row < column.size; row++) {
             int start = Cell.start(cells[row]) + 1;
             int length = Cell.length(cells[row]) - 2;
-            if (text[start - 1] == '\\') {
-                cells[row] = length == 0 && text[start] == 'N' ? Cell.NULL : cells[row];
-                continue;
-            }
-            cells[row] = mayHaveQuotes ? undouble(chunk, start, start + length) : Cell.of(Cell.BARE, start, length);
-            if (text[start] == Formulas.MARK && syntax.escaped()) {
-                if (!Utf8.isValid(text, start, start + length)) {
-                    return false;
+            byte first = text[start - 1];
+            if (first == '"' && length >= 0) {
+                cells[row] =
+                        hasDoubled ? undouble(column.chunk, start, start + length) : Cell.of(Cell.BARE, start, length);
+                if (text[start] == Formulas.MARK && escaped) {
+                    unescape(column, row);
                 }
-                String value = Cell.text(cells[row], chunk.text);
-                int marks = value.length() - Formulas.unescape(value).length();
-                cells[row] = Cell.of(Cell.BARE, Cell.start(cells[row]) + marks, Cell.length(cells[row]) - marks);
+            } else if (first == '\\' && length == 0 && text[start] == 'N') {
+                cells[row] = Cell.NULL;
+                column.tags |= 1 << Cell.NULL;
             }
         }
-        return true;
+    }
+
+    private static void unescape(Cells column, int row) {
+        long cell = column.cells[row];
+        String value = column.text(row);
+        int marks = value.length() - Formulas.unescape(value).length();
+        column.cells[row] = Cell.of(Cell.BARE, Cell.start(cell) + marks, Cell.length(cell) - marks);
     }
 
     private static long undouble(Chunk chunk, int start, int end) {

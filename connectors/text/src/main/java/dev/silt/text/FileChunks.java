@@ -7,8 +7,11 @@ import java.util.Arrays;
 
 /** Cuts one file into chunks, in one pass. */
 final class FileChunks implements AutoCloseable {
-    /** With its cells it stays in a core's cache, and it is no humongous object in even the smallest heap. */
-    private static final int CHUNK_BYTES = Integer.getInteger("chunk", 400_000);
+    /** Large chunks keep the work that is done once for each column of each small beside that for its values. */
+    private static final int CHUNK_BYTES = Integer.getInteger("chunk", 1 << 20);
+
+    /** Small ones at first let all threads start early. */
+    private static final int FIRST_CHUNK_BYTES = 1 << 16;
 
     private static final int SMALLEST_BYTES = 1 << 12;
 
@@ -18,6 +21,7 @@ final class FileChunks implements AutoCloseable {
     private final int chunkBytes;
     private int headerBytes;
     private long line;
+    private long done;
     private boolean ended;
 
     /** What was read past the end of the last chunk. */
@@ -43,7 +47,7 @@ final class FileChunks implements AutoCloseable {
         }
         chunk.start(file, syntax, line, chunkBytes);
         chunk.append(rest, 0, rest.length);
-        int size = Math.max(chunkBytes, rest.length);
+        int size = (int) Math.max(Math.min(chunkBytes, FIRST_CHUNK_BYTES + done / 2), rest.length);
         int end = fillAndCut(chunk, size);
         while (end == 0 && !ended) {
             size = file.grown(size, line);
@@ -57,6 +61,7 @@ final class FileChunks implements AutoCloseable {
             chunk.text[end++] = ']';
         }
         chunk.endAt(end);
+        done += end;
         return end > 0;
     }
 

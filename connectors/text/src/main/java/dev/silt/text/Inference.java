@@ -1,7 +1,9 @@
 package dev.silt.text;
 
+import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
 
 /** Notes in each column's cells the sorts of value that they hold, from which {@link Shape} finds its type. */
 final class Inference {
@@ -9,9 +11,7 @@ final class Inference {
 
     /** Surveys a column and all below it. */
     static void survey(Cells cells) {
-        if (cells.declared == null && !cells.isRoot()) {
-            surveyOwn(cells);
-        }
+        surveyOwn(cells);
         for (int i = 0; i < cells.fields().size(); i++) {
             survey(cells.fields().get(i));
         }
@@ -20,23 +20,36 @@ final class Inference {
         }
     }
 
-    /** Surveys the cells of a column that is not declared, but not those of its fields or elements. */
+    /** Surveys the cells of a column, but not those of its fields or elements. */
     static void surveyOwn(Cells cells) {
-        cells.see(cells.overflowed ? Seen.TEXT : 0);
-        if (Shape.isAlwaysText(cells.seen)) {
+        if (cells.isRoot()) {
             return;
         }
-        long[] values = new long[0];
+        if (cells.declared == null) {
+            surveyValues(cells);
+        } else if (cells.declared instanceof StructType && cells.seen == 0 && cells.hasAny(1 << Cell.OBJECT)) {
+            cells.see(Seen.OBJECT);
+        }
+    }
+
+    private static void surveyValues(Cells cells) {
+        cells.see(cells.overflowed ? Seen.TEXT : 0);
+        cells.see(cells.hasAny(1 << Cell.OBJECT) ? Seen.OBJECT : 0);
+        cells.see(cells.hasAny(1 << Cell.ARRAY) ? Seen.ARRAY : 0);
+        long[] left = cells.withTags(Cells.TEXT_TAGS);
         ColumnReader reader = new ColumnReader(cells);
-        for (int base = 0; base < cells.size && !Shape.isAlwaysText(cells.seen); base += Long.SIZE) {
-            long left = cells.withTags(base, ~cells.expectedTags());
-            if (left != 0) {
-                values = values.length == 0 ? new long[cells.size] : values;
-                left = reader.readUsual(Kind.of(Shape.scalarType(cells.seen)), base, left, values);
+        Kind tried = Kind.STRING;
+        int index = ByteMasks.next(left, 0, cells.size);
+        while (index >= 0 && !Shape.isAlwaysText(cells.seen)) {
+            Kind kind = Kind.of(Shape.scalarType(cells.seen));
+            if (kind != tried) {
+                tried = kind;
+                left = reader.readUsual(kind, left, new long[cells.size]);
+            } else {
+                note(cells, index, reader);
+                Bits.clear(left, index);
             }
-            for (; left != 0 && !Shape.isAlwaysText(cells.seen); left &= left - 1) {
-                note(cells, base + Long.numberOfTrailingZeros(left), reader);
-            }
+            index = ByteMasks.next(left, index, cells.size);
         }
     }
 

@@ -120,6 +120,6 @@ final class JsonKeys {
         for (int at = start; at < end; at += Long.BYTES) {
             hash = (hash ^ hash >>> 29 ^ Words.head(text, at, Math.min(Long.BYTES, end - at))) * 0x9e3779b97f4a7c15L;
         }
-        return (int) ((hash ^ hash >>> 32) * 0x9e3779b97f4a7c15L >>> 40);
+        return (int) (((hash ^ hash >>> 32) * 0x9e3779b97f4a7c15L) >>> 40);
     }
 }

@@ -125,8 +125,8 @@ final class JsonSplitter {
                 return at + 4;
             }
             // Which of the two it is cannot be predicted, so no branch depends on it.
-            int isFalse = ((first & 0xff ^ 'f') - 1) >>> 31;
-            if ((int) (word >>> Byte.SIZE * isFalse) != (TRUE ^ (TRUE ^ FALSE_END) & -isFalse)) {
+            int isFalse = (((first & 0xff) ^ 'f') - 1) >>> 31;
+            if ((int) (word >>> (Byte.SIZE * isFalse)) != (TRUE ^ ((TRUE ^ FALSE_END) & -isFalse))) {
                 return addOther(cells, json, at);
             }
             end = at + 4 + isFalse;

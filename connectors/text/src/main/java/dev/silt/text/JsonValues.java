@@ -47,9 +47,9 @@ final class JsonValues {
     }
 
     static int afterNumber(byte[] json, int from) {
-        int first = from + (((json[from] & 0xff ^ '-') - 1) >>> 31);
+        int first = from + ((((json[from] & 0xff) ^ '-') - 1) >>> 31);
         int end = afterDigits(json, first);
-        if (end == first || (json[first] & 0xff ^ '0' | (end - first - 2) >>> 31) == 0) {
+        if (end == first || (((json[first] & 0xff) ^ '0') | (end - first - 2) >>> 31) == 0) {
             return -1;
         }
         if (json[end] == '.') {

@@ -30,6 +30,13 @@ abstract class Kernel {
      */
     abstract long read(byte[] text, long[] cells, int base, long wanted, long[] values);
 
+    /** Reads the cells whose bits are set, and clears the bits of those that it took. */
+    final void readAll(byte[] text, long[] cells, long[] bits, long[] values) {
+        for (int word = 0; word < bits.length; word++) {
+            bits[word] = read(text, cells, word * Long.SIZE, bits[word], values);
+        }
+    }
+
     static Kernel of(Kind kind, Cells column) {
         Spelling spelling = column.spelling;
         boolean mayBeLarge = column.declared != null || (column.seen & Seen.LARGE_WHOLE) != 0;
@@ -48,12 +55,12 @@ abstract class Kernel {
 
     /** 1 for a minus sign, and otherwise 0. */
     private static int minus(byte c) {
-        return ((c & 0xff ^ '-') - 1) >>> 31;
+        return (((c & 0xff) ^ '-') - 1) >>> 31;
     }
 
     /** Negative if so many digits that start with {@code first} have a needless zero, as in 007. */
     private static int leadingZero(byte first, int digits) {
-        return ((first & 0xff ^ '0') - 1) & (1 - digits);
+        return (((first & 0xff) ^ '0') - 1) & (1 - digits);
     }
 
     private static final class Booleans extends Kernel {
@@ -69,8 +76,8 @@ abstract class Kernel {
                 long cell = cells[index];
                 int length = Cell.length(cell);
                 long isFalse = length & 1;
-                long word = (Words.get(text, Cell.start(cell)) | LOWER_CASE) & ~(-1L << Byte.SIZE * length);
-                long wrong = (word ^ TRUE ^ (TRUE ^ FALSE) & -isFalse) | (length & ~1 ^ 4);
+                long word = (Words.get(text, Cell.start(cell)) | LOWER_CASE) & ~(-1L << (Byte.SIZE * length));
+                long wrong = (word ^ TRUE ^ ((TRUE ^ FALSE) & -isFalse)) | ((length & ~1) ^ 4);
                 values[index] = isFalse ^ 1;
                 left |= (wrong | -wrong) >>> 63 << index;
             }

@@ -76,7 +76,7 @@ final class Shape {
                 elements().exchange(cells.elements());
             }
         }
-        if ((seen & Seen.OBJECT) != 0 && fields.size() > NESTED_FIELDS) {
+        if (cells.declared == null && (seen & Seen.OBJECT) != 0 && fields.size() > NESTED_FIELDS) {
             seen |= Seen.TEXT;
         }
         cells.seen = seen;
@@ -134,11 +134,17 @@ final class Shape {
                 : new StructField(known.getName(), field.declaredType(known.getDataType()), true);
     }
 
-    /** The declared type with any new fields. Everything may be null, which is for the table to check. */
+    /**
+     * The declared type with any new fields, and without those that no object has, so that a merge keeps their values.
+     * Everything may be null, which is for the table to check.
+     */
     private DataType declaredType(DataType declared) {
         if (declared instanceof StructType struct) {
             Map<String, StructField> known = fieldsByKey(struct);
             Set<String> keys = new LinkedHashSet<>(known.keySet());
+            if ((seen & Seen.OBJECT) != 0) {
+                keys.retainAll(fields.keySet());
+            }
             keys.addAll(fields.keySet());
             return new StructType(
                     keys.stream().map(key -> column(key, known.get(key))).toList());

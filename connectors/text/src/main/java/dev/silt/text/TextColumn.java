@@ -2,7 +2,6 @@ package dev.silt.text;
 
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.Words;
-import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
@@ -20,30 +19,32 @@ final class TextColumn {
     static Vector of(Cells cells, DataType type) {
         if (!cells.isText) {
             Inference.surveyOwn(cells);
-            if (Bits.count(cells.validity(1 << Cell.OBJECT | 1 << Cell.ARRAY), 0, cells.size) > 0) {
+            if (cells.hasAny(1 << Cell.OBJECT | 1 << Cell.ARRAY)) {
                 return withNested(cells, type);
             }
         }
         int[] offsets = new int[cells.size + 1];
-        for (int base = 0; base < cells.size; base += Long.SIZE) {
-            measure(cells.cells, base, Math.min(cells.size, base + Long.SIZE), offsets);
-        }
+        measure(cells.cells, cells.size, offsets);
         byte[] data = new byte[offsets[cells.size] + SHORT_BYTES];
-        long[] validity = cells.validity(Cells.TEXT_TAGS);
-        for (int word = 0; word < validity.length; word++) {
-            copy(cells.chunk.text, cells.cells, word * Long.SIZE, validity[word], offsets, data);
-        }
+        long[] validity = cells.withTags(Cells.TEXT_TAGS);
+        copyAll(cells.chunk.text, cells.cells, validity, offsets, data);
         if (!Utf8.areValid(data, offsets, cells.size)) {
             cells.chunk.requireValid();
         }
         return new BytesVector(type, cells.size, offsets, data, validity);
     }
 
-    private static void measure(long[] cells, int from, int to, int[] offsets) {
-        int end = offsets[from];
-        for (int i = from; i < to; i++) {
+    private static void measure(long[] cells, int size, int[] offsets) {
+        int end = 0;
+        for (int i = 0; i < size; i++) {
             end += Cell.length(cells[i]);
             offsets[i + 1] = end;
+        }
+    }
+
+    private static void copyAll(byte[] text, long[] cells, long[] wanted, int[] offsets, byte[] data) {
+        for (int word = 0; word < wanted.length; word++) {
+            copy(text, cells, word * Long.SIZE, wanted[word], offsets, data);
         }
     }
 

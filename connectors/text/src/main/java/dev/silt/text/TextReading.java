@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * and goes on under their types. Only if a later row contradicts them does it survey further and start again.
  */
 final class TextReading implements AutoCloseable {
-    private static final long FIRST_SURVEY_BYTES = 1 << 19;
+    private static final long FIRST_SURVEY_BYTES = 1 << 18;
 
     /** After a contradiction so many times the text before it is surveyed, which bounds the work that is done again. */
     private static final int SURVEY_GROWTH = 16;

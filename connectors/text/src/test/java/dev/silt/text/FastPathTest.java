@@ -227,7 +227,7 @@ class FastPathTest {
             cells.addText(Cell.BARE, damaged(new StringBuilder(texts.get())));
         }
         long[] values = new long[cells.size];
-        long[] all = cells.validity(Cells.TEXT_TAGS);
+        long[] all = cells.withTags(Cells.TEXT_TAGS);
         int read = 0;
         for (int word = 0; word < all.length; word++) {
             long taken =
@@ -252,6 +252,7 @@ class FastPathTest {
         StringBuilder text = new StringBuilder(cells.name + cells.overflowed + "(");
         for (int i = 0; i < cells.size; i++) {
             int tag = cells.tag(i);
+            assertThat(cells.hasAny(1 << tag)).isTrue();
             text.append(tag)
                     .append(tag >= Cell.OBJECT ? Cell.start(cells.cells[i]) : cells.text(i))
                     .append(';');

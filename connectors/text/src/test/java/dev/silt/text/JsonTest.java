@@ -69,8 +69,7 @@ class JsonTest {
                 .add("s", new StructType().add("X", FloatType.FLOAT).add("y", LongType.LONG));
         assertThat(read(input("a.json", "{\"m\":{\"1\":\"2024-01-31\"},\"s\":{\"z\":true,\"x\":\"1.5\"}}"), target))
                 .isEqualTo(table(
-                        "m: MAP<INT, DATE>, s: STRUCT<X: FLOAT, y: BIGINT, z: BOOLEAN>",
-                        "[{1=2024-01-31}, {X=1.5, y=null, z=true}]"));
+                        "m: MAP<INT, DATE>, s: STRUCT<X: FLOAT, z: BOOLEAN>", "[{1=2024-01-31}, {X=1.5, z=true}]"));
     }
 
     @Test
