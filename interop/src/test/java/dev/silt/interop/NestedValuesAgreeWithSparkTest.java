@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -68,6 +69,26 @@ class NestedValuesAgreeWithSparkTest {
             }
         }
         assertEqualToSpark(form, compared);
+    }
+
+    @Test
+    void sparkSwapsFieldsInTheListedDifferences() {
+        Path ours = folder.resolve("ours");
+        Path theirs = folder.resolve("theirs");
+        String pair = "STRUCT<a: INT, b: INT>";
+        String value = "named_struct('b', 2, 'a', 1)";
+        String create = " (id INT, s " + pair + ", l ARRAY<ARRAY<" + pair + ">>, m ARRAY<MAP<INT, " + pair + ">>)";
+        run("CREATE TABLE " + Spark.table(ours) + create + "; CREATE TABLE " + Spark.table(theirs) + create);
+        for (String statement : List.of(
+                "INSERT INTO {t} BY NAME SELECT 1L AS id, " + value + " AS s",
+                "UPDATE {t} SET l = array(array(" + value + ")), m = array(map(0, " + value + "))")) {
+            run(statement.replace("{t}", Spark.table(ours)));
+            Spark.sql(statement.replace("{t}", Spark.table(theirs)));
+        }
+        assertThat(Rows.of(DeltaTable.open(ours).snapshot().scan().batches()))
+                .hasToString("[{id=1, s={a=1, b=2}, l=[[{a=1, b=2}]], m=[{0={a=1, b=2}}]}]");
+        assertThat(Rows.of(DeltaTable.open(theirs).snapshot().scan().batches()))
+                .hasToString("[{id=1, s={a=2, b=1}, l=[[{a=2, b=1}]], m=[{0={a=2, b=1}}]}]");
     }
 
     private void assertEqualToSpark(NestedStatement form, List<NestedColumn> columns) {
