@@ -9,7 +9,6 @@ import static dev.silt.interop.NestedColumn.Change.UPPER_CASE;
 import static java.util.stream.Collectors.joining;
 
 import dev.silt.interop.NestedColumn.Change;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -34,14 +33,20 @@ enum NestedStatement {
     EVOLVE_VALUES("MERGE WITH SCHEMA EVOLUTION {on} {update} {insert}", REORDERED, MISSING, EXTRA, RENAMED),
     EVOLVE_FIELD("MERGE WITH SCHEMA EVOLUTION {on} {update}", REORDERED, MISSING, EXTRA, RENAMED);
 
-    /** Silt must not refuse a source that has only these changes. */
-    final Set<Change> accepted = EnumSet.of(RETYPED, UPPER_CASE);
-
     private final String template;
+
+    @SuppressWarnings("ImmutableEnumChecker") // Set.of is immutable.
+    private final Set<Change> alsoAccepted;
 
     NestedStatement(String template, Change... alsoAccepted) {
         this.template = template;
-        accepted.addAll(List.of(alsoAccepted));
+        this.alsoAccepted = Set.of(alsoAccepted);
+    }
+
+    /** Whether Silt has no reason to refuse the column. */
+    boolean mustAccept(NestedColumn column) {
+        return column.changes.stream()
+                .allMatch(change -> change == RETYPED || change == UPPER_CASE || alsoAccepted.contains(change));
     }
 
     /** One change of name or type in any column makes Spark pair the fields of all columns by position. */

@@ -57,7 +57,7 @@ class NestedValuesAgreeWithSparkTest {
             try {
                 run(form.sql(Spark.table(table), List.of(column)));
             } catch (SiltException refusal) {
-                assertThat(form.accepted.containsAll(column.changes))
+                assertThat(form.mustAccept(column))
                         .as("%s refused %s: %s", form, column, refusal.getMessage())
                         .isFalse();
                 continue;

@@ -23,6 +23,6 @@ public record KeyEvent(long high, long low, byte[] sequence, long tag) {
 
     /** Hashes are spread evenly, so buckets that each take an equal range of them are about equally full. */
     int bucket(int buckets) {
-        return (int) ((high >>> Integer.SIZE) * buckets >>> Integer.SIZE);
+        return (int) (((high >>> Integer.SIZE) * buckets) >>> Integer.SIZE);
     }
 }

@@ -63,7 +63,7 @@ final class UpdatedRows {
 
     /** Reads files once each, though their rows need many parts of the source. */
     private static void regroup(RowChange change, List<Hits> files, TableScan scan, Resources resources, Receiver out) {
-        Map<DataFile, Integer> numbers = new IdentityHashMap<>();
+        IdentityHashMap<DataFile, Integer> numbers = new IdentityHashMap<>();
         files.forEach(hits -> numbers.put(hits.file, numbers.size()));
         StructType schema = new StructType().add("row", scan.schema()).add("file", LongType.LONG);
         try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
