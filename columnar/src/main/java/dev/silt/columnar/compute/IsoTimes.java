@@ -14,6 +14,7 @@ public final class IsoTimes {
     private static final long DATE_START = layout("0000-00-");
     private static final long DATE_END = layout("00-00-00");
     private static final long TIME = layout("00:00:00");
+    private static final long UTC = layout(" UTC\0\0\0\0");
     private static final int FIRST_YEAR = 1900;
     private static final int YEARS = 256;
 
@@ -52,8 +53,8 @@ public final class IsoTimes {
     }
 
     /**
-     * Microseconds since 1970 of {@code yyyy-mm-dd}, a space or T, {@code hh:mm:ss} and up to six digits of fraction. If
-     * {@code zoned}, a Z, {@code +hh} or {@code +hh:mm} may follow.
+     * Microseconds since 1970 of {@code yyyy-mm-dd}, a space or T, {@code hh:mm:ss} and any fraction that is whole
+     * microseconds. If {@code zoned}, Z, UTC after a space, or an offset of hours or hours and minutes may follow.
      */
     public static long timestamp(byte[] text, int start, int end, boolean zoned) {
         if (end - start < SECONDS_LENGTH) {
@@ -74,12 +75,15 @@ public final class IsoTimes {
         int at = start + SECONDS_LENGTH;
         if (at < end && text[at] == '.') {
             long word = Words.head(text, at + 1, Math.min(Long.BYTES, end - at - 1));
-            int digits = Digits.leading(word);
-            if (digits == 0 || digits > 6) {
+            int digits = Math.min(6, Digits.leading(word));
+            if (digits == 0) {
                 return INVALID;
             }
             micros += Digits.parse(word, digits) * Digits.power(6 - digits);
             at += digits + 1;
+            while (at < end && text[at] == '0') {
+                at++;
+            }
         }
         return at == end ? micros : zoned ? inZone(micros, text, at, end) : INVALID;
     }
@@ -89,11 +93,14 @@ public final class IsoTimes {
         if (length == 1) {
             return text[at] == 'Z' ? local : INVALID;
         }
-        if (length != "+01".length() && (length != "+01:00".length() || text[at + 3] != ':')) {
+        if (length == " UTC".length()) {
+            return Words.head(text, at, length) == UTC ? local : INVALID;
+        }
+        if (length == 2 || length > "+01:00".length() || (length == "+01:00".length() && text[at + 3] != ':')) {
             return INVALID;
         }
         int hours = twoDigits(text, at + 1);
-        int minutes = length == "+01".length() ? 0 : twoDigits(text, at + 4);
+        int minutes = length == "+01".length() ? 0 : twoDigits(text, end - 2);
         // In ASCII the comma lies between the two signs.
         int sign = ',' - text[at];
         return (hours | (17 - hours) | minutes | (59 - minutes)) < 0 || sign * sign != 1

@@ -65,6 +65,10 @@ final class Cells {
 
     Spelling spelling = Spelling.PLAIN;
 
+    /** Of the root: the CSV file whose spellings its fields have. */
+    @Nullable
+    SourceFile spelledFor;
+
     /** The key as it was last spelled. */
     String lastKey = "";
 

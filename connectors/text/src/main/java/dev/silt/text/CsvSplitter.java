@@ -6,6 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes cells of a chunk of CSV from its {@link CsvIndex}, a column at a time. */
 final class CsvSplitter {
+    private static final int NULL_LENGTH = "\\N".length();
+
     /** Where each field ends, after a -1. A field starts after the end of the one before. */
     private int[] ends = new int[0];
 
@@ -14,6 +16,11 @@ final class CsvSplitter {
 
     /** For each row, the index in {@link #ends} of what comes before its first field. */
     private int[] rowStarts = new int[0];
+
+    // While rows are found: the index of the chunk's last end and of that before the next row, and that row's line.
+    private int lastEnd;
+    private int before;
+    private int firstLine;
 
     /** False if the chunk has a fault, which is for the library to report, or a column of JSON. */
     boolean split(Chunk chunk, CsvSyntax syntax, Cells rows) {
@@ -27,7 +34,7 @@ final class CsvSplitter {
         ends[0] = -1;
         endCount = positions(index.fieldEnds, length, ends, 1);
         positions(chunk.lineBreaks, length, lineBreaks, 0);
-        if (!findRows(chunk, syntax, lines, rows)) {
+        if (!findRows(syntax, lines, rows)) {
             return false;
         }
         @Nullable Cells[] columns = syntax.cells(rows);
@@ -59,37 +66,44 @@ final class CsvSplitter {
         return count;
     }
 
-    private boolean findRows(Chunk chunk, CsvSyntax syntax, int lines, Cells rows) {
-        byte[] text = chunk.text;
-        long[] fieldEnds = chunk.csvIndex().fieldEnds;
-        int width = syntax.columns().size();
-        int lastEnd = endCount - 1;
-        int before = 0;
-        int firstLine = 0;
+    private boolean findRows(CsvSyntax syntax, int lines, Cells rows) {
+        lastEnd = endCount - 1;
+        before = 0;
+        firstLine = 0;
         for (int line = 0; line < lines; line++) {
-            int end = lineBreaks[line];
-            if (!Bits.get(fieldEnds, end)) {
-                continue;
+            if (!endLine(line, syntax, rows)) {
+                return false;
             }
-            int fields = width;
-            if (ends[Math.min(before + width, lastEnd)] != end || before + width > lastEnd) {
-                fields = Arrays.binarySearch(ends, before, lastEnd + 1, end) - before;
-            }
-            if (!isBlank(text, ends[before] + 1, end, syntax.delimiter())) {
-                if (fields != width && !syntax.allows(fields)) {
-                    return false;
-                }
-                rowStarts[rows.size] = fields == width ? before : addFilledRow(before, fields, width);
-                rows.addRow(firstLine);
-            }
-            before += fields;
-            firstLine = line + 1;
         }
         return true;
     }
 
+    /** Adds the row that ends on this line, if one does. False if it has the wrong number of fields. */
+    private boolean endLine(int line, CsvSyntax syntax, Cells rows) {
+        int end = lineBreaks[line];
+        int width = syntax.columns().size();
+        int fields = width;
+        if (before + width > lastEnd || ends[before + width] != end) {
+            fields = Arrays.binarySearch(ends, before, lastEnd + 1, end) - before;
+            if (fields < 0) {
+                // The line break is inside quotes.
+                return true;
+            }
+        }
+        if (!isBlank(rows.chunk.text, ends[before] + 1, end, syntax.delimiter())) {
+            if (fields != width && !syntax.allows(fields)) {
+                return false;
+            }
+            rowStarts[rows.size] = fields == width ? before : addFilledRow(fields, width);
+            rows.addRow(firstLine);
+        }
+        before += fields;
+        firstLine = line + 1;
+        return true;
+    }
+
     /** Adds the ends of a short row again, followed by those of empty fields, and returns where they start. */
-    private int addFilledRow(int before, int fields, int width) {
+    private int addFilledRow(int fields, int width) {
         int start = endCount;
         endCount += width + 1;
         ends = sized(ends, endCount);
@@ -117,27 +131,29 @@ final class CsvSplitter {
     }
 
     private void fill(Cells cells, int field, CsvSyntax syntax) {
-        Chunk chunk = cells.chunk;
-        CsvIndex index = chunk.csvIndex();
-        int lengths = cut(field, cells.size, cells.cells);
+        CsvIndex index = cells.chunk.csvIndex();
         boolean endsLines = index.hasReturns && (field >= syntax.namedFields() - 1 || syntax.fillsShortRows());
-        if (endsLines) {
-            dropReturns(chunk.text, cells.size, cells.cells);
+        int lengths = endsLines ? -1 : 0;
+        for (int from = 0; from < cells.size; from += Kernel.BLOCK) {
+            int to = Math.min(cells.size, from + Kernel.BLOCK);
+            lengths |= cut(field, from, to, cells.cells);
+            if (endsLines) {
+                dropReturns(cells.chunk.text, from, to, cells.cells);
+            }
+            if (index.hasQuotes || (lengths & 1 << NULL_LENGTH) != 0) {
+                unquote(cells, from, to, syntax.escaped());
+            }
         }
-        boolean mayHaveNull = (lengths & 1) != 0 || endsLines;
-        cells.tags = 1 << Cell.BARE | (mayHaveNull ? 1 << Cell.NULL : 0);
-        if (index.hasQuotes || endsLines || (lengths & 1 << "\\N".length()) != 0) {
-            unquote(cells, syntax.escaped());
-        }
+        cells.tags |= 1 << Cell.BARE | (lengths & 1) << Cell.NULL;
     }
 
-    /** Sets a column's cells, and returns a bit for each of their lengths, modulo 32. */
-    private int cut(int field, int size, long[] cells) {
+    /** Sets some of a column's cells, and returns a bit for each of their lengths, modulo 32. */
+    private int cut(int field, int from, int to, long[] cells) {
         int lengths = 0;
-        for (int row = 0; row < size; row++) {
-            int before = rowStarts[row] + field;
-            int start = ends[before] + 1;
-            int difference = ends[before + 1] - start;
+        for (int row = from; row < to; row++) {
+            int previous = rowStarts[row] + field;
+            int start = ends[previous] + 1;
+            int difference = ends[previous + 1] - start;
             int length = difference & ~(difference >> 31);
             cells[row] = Cell.bareOrNull(start, length);
             lengths |= 1 << length;
@@ -145,8 +161,8 @@ final class CsvSplitter {
         return lengths;
     }
 
-    private static void dropReturns(byte[] text, int size, long[] cells) {
-        for (int row = 0; row < size; row++) {
+    private static void dropReturns(byte[] text, int from, int to, long[] cells) {
+        for (int row = from; row < to; row++) {
             int start = Cell.start(cells[row]);
             int length = Cell.length(cells[row]);
             if (text[Math.max(0, start + length - 1)] == '\r' && length > 0) {
@@ -156,11 +172,11 @@ final class CsvSplitter {
     }
 
     /** Takes off quotes and escapes, and makes \N null. */
-    private static void unquote(Cells column, boolean escaped) {
+    private static void unquote(Cells column, int from, int to, boolean escaped) {
         byte[] text = column.chunk.text;
         long[] cells = column.cells;
         boolean hasDoubled = column.chunk.csvIndex().hasDoubledQuotes;
-        for (int row = 0; row < column.size; row++) {
+        for (int row = from; row < to; row++) {
             int start = Cell.start(cells[row]) + 1;
             int length = Cell.length(cells[row]) - 2;
             byte first = text[start - 1];

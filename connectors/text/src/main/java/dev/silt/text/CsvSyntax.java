@@ -51,12 +51,17 @@ record CsvSyntax(
     /** The cells for each field of a row, or null for a field without a name. */
     @Nullable
     Cells[] cells(Cells rows) {
+        // Within a file, the columns keep what its later rows have settled.
+        boolean isNewFile = rows.spelledFor != rows.chunk.file();
+        rows.spelledFor = rows.chunk.file();
         @Nullable Cells[] cells = new Cells[columns.size()];
         for (int i = 0; i < cells.length; i++) {
             Column column = columns.get(i);
             if (column.name() != null) {
                 Cells field = rows.field(column.name());
-                field.spelling = field.nested ? Spelling.PLAIN : column.spelling();
+                if (isNewFile) {
+                    field.spelling = field.nested ? Spelling.PLAIN : column.spelling();
+                }
                 cells[i] = field;
             }
         }

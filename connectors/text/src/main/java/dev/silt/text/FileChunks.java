@@ -7,8 +7,8 @@ import java.util.Arrays;
 
 /** Cuts one file into chunks, in one pass. */
 final class FileChunks implements AutoCloseable {
-    /** Large chunks keep the work that is done once for each column of each small beside that for its values. */
-    private static final int CHUNK_BYTES = Integer.getInteger("chunk", 1 << 20);
+    /** Larger chunks leave a core's cache, and smaller ones multiply the work that is done for each column. */
+    private static final int CHUNK_BYTES = 500_000;
 
     /** Small ones at first let all threads start early. */
     private static final int FIRST_CHUNK_BYTES = 1 << 16;

@@ -5,6 +5,7 @@ import dev.silt.columnar.compute.Digits;
 import dev.silt.columnar.compute.IsoTimes;
 import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.vector.Kind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the usual values of one type straight from their bytes, up to 64 cells at a time. The rest is left to {@link
@@ -14,6 +15,9 @@ import dev.silt.columnar.vector.Kind;
  * <p>Each is a small loop of its own, which the JIT compiler finishes early, and has few branches that depend on data.
  */
 abstract class Kernel {
+    /** The cells that a hot loop takes in one call. The JVM compiles a method that is called often before a long loop. */
+    static final int BLOCK = Long.SIZE;
+
     private static final Kernel NONE = new Kernel() {
         @Override
         long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
@@ -22,7 +26,6 @@ abstract class Kernel {
     };
 
     private static final Kernel BOOLEANS = new Booleans();
-    private static final Kernel DATES = new Dates();
 
     /**
      * Reads the cells whose bits are set in {@code wanted}, counted from {@code base}, into the same places of {@code
@@ -47,8 +50,8 @@ abstract class Kernel {
             case INT -> new Wholes(Integer.MAX_VALUE);
             case LONG -> new Wholes(mayBeLarge ? Long.MAX_VALUE : NumberReader.EXACT_IN_DOUBLE);
             case DOUBLE -> new Doubles(spelling.pointIsUnclear() ? -1 : spelling.markCharacter());
-            case DATE -> DATES;
-            case TIMESTAMP, TIMESTAMP_NTZ -> new Timestamps(kind == Kind.TIMESTAMP);
+            case DATE -> new Dates(spelling.order());
+            case TIMESTAMP, TIMESTAMP_NTZ -> new Timestamps(kind == Kind.TIMESTAMP, spelling.order());
             default -> NONE;
         };
     }
@@ -173,12 +176,21 @@ abstract class Kernel {
     }
 
     private static final class Dates extends Kernel {
+        private final NumericTimes numeric;
+
+        Dates(@Nullable DateOrder order) {
+            numeric = new NumericTimes(order);
+        }
+
         @Override
         long read(byte[] text, long[] cells, int base, long wanted, long[] values) {
             long left = 0;
             for (long bits = wanted; bits != 0; bits &= bits - 1) {
                 int index = base + Long.numberOfTrailingZeros(bits);
                 long days = IsoTimes.date(text, Cell.start(cells[index]), Cell.end(cells[index]));
+                if (days == DateTimeText.INVALID) {
+                    days = numeric.date(text, Cell.start(cells[index]), Cell.end(cells[index]));
+                }
                 values[index] = days;
                 left |= days == DateTimeText.INVALID ? 1L << index : 0;
             }
@@ -188,8 +200,10 @@ abstract class Kernel {
 
     private static final class Timestamps extends Kernel {
         private final boolean zoned;
+        private final NumericTimes numeric;
 
-        Timestamps(boolean zoned) {
+        Timestamps(boolean zoned, @Nullable DateOrder order) {
+            this.numeric = new NumericTimes(order);
             this.zoned = zoned;
         }
 
@@ -199,6 +213,9 @@ abstract class Kernel {
             for (long bits = wanted; bits != 0; bits &= bits - 1) {
                 int index = base + Long.numberOfTrailingZeros(bits);
                 long micros = IsoTimes.timestamp(text, Cell.start(cells[index]), Cell.end(cells[index]), zoned);
+                if (micros == DateTimeText.INVALID) {
+                    micros = numeric.timestamp(text, Cell.start(cells[index]), Cell.end(cells[index]));
+                }
                 values[index] = micros;
                 left |= micros == DateTimeText.INVALID ? 1L << index : 0;
             }

@@ -67,10 +67,14 @@ final class SpelledTimes {
         return match.matches() && match.group("year").length() == 2;
     }
 
+    static int withCentury(int shortYear) {
+        return shortYear + (shortYear < CENTURY_PIVOT ? 2000 : 1900);
+    }
+
     private static String iso(Matcher match, String monthGroup, String dayGroup) {
         int year = Integer.parseInt(match.group("year"));
         if (match.group("year").length() == 2) {
-            year += year < CENTURY_PIVOT ? 2000 : 1900;
+            year = withCentury(year);
         }
         StringBuilder iso = new StringBuilder();
         iso.append(two(year / 100)).append(two(year % 100));

@@ -16,6 +16,9 @@ final class Spellings {
         Set<DecimalMark> marks = EnumSet.noneOf(DecimalMark.class);
         for (List<String> values : columns) {
             for (String value : values) {
+                if (value.indexOf(':') >= 0) {
+                    break;
+                }
                 DecimalMark mark = SpelledNumbers.evidence(value);
                 if (mark != null) {
                     if (!marks.contains(mark) && noText(values, new Spelling(mark, false, null))) {

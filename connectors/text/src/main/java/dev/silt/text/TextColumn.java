@@ -24,7 +24,7 @@ final class TextColumn {
             }
         }
         int[] offsets = new int[cells.size + 1];
-        measure(cells.cells, cells.size, offsets);
+        measureAll(cells.cells, cells.size, offsets);
         byte[] data = new byte[offsets[cells.size] + SHORT_BYTES];
         long[] validity = cells.withTags(Cells.TEXT_TAGS);
         copyAll(cells.chunk.text, cells.cells, validity, offsets, data);
@@ -34,9 +34,15 @@ final class TextColumn {
         return new BytesVector(type, cells.size, offsets, data, validity);
     }
 
-    private static void measure(long[] cells, int size, int[] offsets) {
-        int end = 0;
-        for (int i = 0; i < size; i++) {
+    private static void measureAll(long[] cells, int size, int[] offsets) {
+        for (int from = 0; from < size; from += Kernel.BLOCK) {
+            measure(cells, from, Math.min(size, from + Kernel.BLOCK), offsets);
+        }
+    }
+
+    private static void measure(long[] cells, int from, int to, int[] offsets) {
+        int end = offsets[from];
+        for (int i = from; i < to; i++) {
             end += Cell.length(cells[i]);
             offsets[i + 1] = end;
         }

@@ -58,9 +58,7 @@ final class TotalRow {
         for (int i = 0; i < sums.length; i++) {
             Vector column = batch.column(i);
             if (column instanceof LongVector numbers && isNumeric(column)) {
-                sums[i] = column.kind().isFloating()
-                        ? sumOfDoubles(numbers.values(), column.size())
-                        : sumOfWholes(numbers.values(), column.size());
+                sums[i] = sum(numbers.values(), column.size(), column.kind().isFloating());
             } else if (column.kind() == Kind.WIDE_DECIMAL) {
                 for (int row = 0; row < column.size(); row++) {
                     sums[i] += number(column, row);
@@ -150,19 +148,27 @@ final class TotalRow {
         return Double.isNaN(value) ? 0 : value;
     }
 
-    // Conversion leaves 0 in the rows that are null.
-
-    private static double sumOfDoubles(long[] values, int size) {
+    /** {@link Conversion} leaves 0 in the rows that are null. */
+    private static double sum(long[] values, int size, boolean floating) {
         double sum = 0;
-        for (int i = 0; i < size; i++) {
+        for (int from = 0; from < size; from += Kernel.BLOCK) {
+            int to = Math.min(size, from + Kernel.BLOCK);
+            sum += floating ? sumOfDoubles(values, from, to) : sumOfWholes(values, from, to);
+        }
+        return sum;
+    }
+
+    private static double sumOfDoubles(long[] values, int from, int to) {
+        double sum = 0;
+        for (int i = from; i < to; i++) {
             sum += orZero(values[i]);
         }
         return sum;
     }
 
-    private static double sumOfWholes(long[] values, int size) {
+    private static double sumOfWholes(long[] values, int from, int to) {
         double sum = 0;
-        for (int i = 0; i < size; i++) {
+        for (int i = from; i < to; i++) {
             sum += (double) values[i];
         }
         return sum;

@@ -118,7 +118,7 @@ final class ValueReader {
 
     private int readOther(byte[] data, int start, int end, int otherwise) {
         int flag = readWord(data, start, end);
-        if (flag != Seen.TEXT || end - start > LONGEST_SPELLING || !mayHaveDigit(data, start, end)) {
+        if (flag != Seen.TEXT || end - start > LONGEST_SPELLING || !mayBeSpelled(data, start, end)) {
             return flag == Seen.TEXT ? otherwise : flag;
         }
         if (data[start] == '+' || data[start] == '-') {
@@ -195,14 +195,16 @@ final class ValueReader {
         return iso == null ? Seen.TEXT : readIso(iso.getBytes(StandardCharsets.UTF_8), 0, iso.length());
     }
 
-    private static boolean mayHaveDigit(byte[] data, int start, int end) {
-        for (int i = start; i < end; i++) {
+    /** Every spelling has a digit, and one that starts with a letter, as Jan 31, 2024 does, has a space too. */
+    private static boolean mayBeSpelled(byte[] data, int start, int end) {
+        boolean digit = false;
+        boolean space = data[start] < 'A';
+        for (int i = start; i < end && !(digit && space); i++) {
             // A full-width digit starts with the byte 0xef.
-            if ((data[i] >= '0' && data[i] <= '9') || data[i] == (byte) 0xef) {
-                return true;
-            }
+            digit |= (data[i] >= '0' && data[i] <= '9') || data[i] == (byte) 0xef;
+            space |= data[i] == ' ';
         }
-        return false;
+        return digit && space;
     }
 
     private static long word(String text) {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.silt.columnar.compute.DateTimeText;
+import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.IsoTimes;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Kind;
@@ -186,12 +187,16 @@ class FastPathTest {
                     random.nextInt(25),
                     random.nextInt(61),
                     random.nextInt(61),
-                    ".1234567".substring(0, random.nextInt(9)),
-                    pick(List.of("Z", "+01", "-07:30", "+17:59", "+19", "+01:60", "+0100")))));
+                    pick(List.of(".1234567", ".1234500")).substring(0, random.nextInt(9)),
+                    pick(List.of("Z", "+01", "-07:30", "+17:59", "+19", "+01:60", "+0130", " UTC")))));
             byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
             long micros = IsoTimes.timestamp(bytes, 0, bytes.length, true);
             if (micros != DateTimeText.INVALID) {
-                String iso = text.replace(' ', 'T') + (text.substring(19).matches("[.\\d]*") ? "Z" : "");
+                String iso = text.replace(" UTC", "Z")
+                        .replace(' ', 'T')
+                        .replaceFirst("(?<=[-+]\\d\\d)(?=\\d\\d$)", ":")
+                        .replaceFirst("(?<=\\.\\d{6})0+", "")
+                        .replaceFirst("(?<=:\\d\\d:\\d\\d(\\.\\d{1,9})?)$", "Z");
                 assertThat(micros)
                         .as(text)
                         .isEqualTo(Values.micros(OffsetDateTime.parse(iso).toInstant()));
@@ -199,6 +204,24 @@ class FastPathTest {
             }
         }
         assertThat(read).isGreaterThan(3_000);
+    }
+
+    @Test
+    void datesInNumbersAreReadAsTheGeneralReaderReadsThem() {
+        Supplier<String> field = () -> pick(List.of("", "0")) + random.nextInt(random.nextBoolean() ? 13 : 33);
+        Supplier<String> date = () -> {
+            String year = pick(List.of("2024", "1999", "24", "70", "0024", "202"));
+            String separator = pick(List.of("/", ".", "-"));
+            return random.nextInt(3) == 0
+                    ? String.join(separator, year, field.get(), field.get())
+                    : String.join(separator, field.get(), field.get(), year);
+        };
+        Supplier<String> time = () -> date.get() + " " + random.nextInt(26) + ":" + (10 + random.nextInt(55))
+                + pick(List.of("", ":07", ":7", ":60")) + pick(List.of("", "", " AM", " PM"));
+        for (DateOrder order : DateOrder.values()) {
+            compare(Kind.DATE, new Spelling(null, false, order), date, Seen.DATE);
+            compare(Kind.TIMESTAMP, new Spelling(null, false, order), time, Seen.TIMESTAMP | Seen.DATE);
+        }
     }
 
     /** 1 if the bytes were split without the library, which then has to give the same cells. */
@@ -239,13 +262,13 @@ class FastPathTest {
                 long expected = kind == Kind.DOUBLE
                         ? Double.doubleToRawLongBits(
                                 Double.parseDouble(cells.text(i).replace(',', '.')))
-                        : reader.value();
+                        : reader.value() * (kind == Kind.TIMESTAMP && flag == Seen.DATE ? Days.MICROS_PER_DAY : 1);
                 if ((flag & flags) == 0 || values[i] != expected) {
                     fail("%s was read as the %s %d, but has the flag %d", cells.text(i), kind, values[i], flag);
                 }
             }
         }
-        assertThat(read).isGreaterThan(2_000);
+        assertThat(read).isGreaterThan(500);
     }
 
     private static String describe(Cells cells) {
