@@ -37,24 +37,54 @@ final class Conversion {
         this.reader = new ColumnReader(cells);
     }
 
-    static Vector to(Cells cells, DataType type) {
-        Kind kind = Kind.of(type);
-        if (kind.isNested()) {
-            Inference.surveyOwn(cells);
-        }
-        return switch (kind) {
-            case STRING -> TextColumn.of(cells, type);
-            case STRUCT -> struct(cells, (StructType) type);
-            case ARRAY, MAP ->
-                new ListVector(
-                        type,
-                        cells.size,
-                        cells.elementOffsets(),
-                        to(cells.elements(), ListVector.elementType(type)),
-                        cells.withTags(1 << Cell.ARRAY));
-            case BINARY, WIDE_DECIMAL -> new Conversion(cells, type).bytes();
-            default -> new Conversion(cells, type).longs();
+    /** As the cases of one method, the JIT compiler would inline them all into each other, at great cost. */
+    private enum Form {
+        TEXT {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                return TextColumn.of(cells, type);
+            }
+        },
+        LONGS {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                return new Conversion(cells, type).longs();
+            }
+        },
+        BYTES {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                return new Conversion(cells, type).bytes();
+            }
+        },
+        STRUCT {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                Inference.surveyOwn(cells);
+                return struct(cells, (StructType) type);
+            }
+        },
+        LIST {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                Inference.surveyOwn(cells);
+                Vector elements = to(cells.elements(), ListVector.elementType(type));
+                return new ListVector(type, cells.size, cells.elementOffsets(), elements, cells.withTags(1 << Cell.ARRAY));
+            }
         };
+
+        abstract Vector convert(Cells cells, DataType type);
+    }
+
+    static Vector to(Cells cells, DataType type) {
+        Form form = switch (Kind.of(type)) {
+            case STRING -> Form.TEXT;
+            case STRUCT -> Form.STRUCT;
+            case ARRAY, MAP -> Form.LIST;
+            case BINARY, WIDE_DECIMAL -> Form.BYTES;
+            default -> Form.LONGS;
+        };
+        return form.convert(cells, type);
     }
 
     private static Vector struct(Cells cells, StructType type) {

@@ -36,6 +36,12 @@ final class Inference {
         cells.see(cells.overflowed ? Seen.TEXT : 0);
         cells.see(cells.hasAny(1 << Cell.OBJECT) ? Seen.OBJECT : 0);
         cells.see(cells.hasAny(1 << Cell.ARRAY) ? Seen.ARRAY : 0);
+        if (cells.hasAny(Cells.TEXT_TAGS)) {
+            surveyText(cells);
+        }
+    }
+
+    private static void surveyText(Cells cells) {
         long[] left = cells.withTags(Cells.TEXT_TAGS);
         ColumnReader reader = new ColumnReader(cells);
         Kind tried = Kind.STRING;
