@@ -69,7 +69,8 @@ final class Conversion {
             Vector convert(Cells cells, DataType type) {
                 Inference.surveyOwn(cells);
                 Vector elements = to(cells.elements(), ListVector.elementType(type));
-                return new ListVector(type, cells.size, cells.elementOffsets(), elements, cells.withTags(1 << Cell.ARRAY));
+                return new ListVector(
+                        type, cells.size, cells.elementOffsets(), elements, cells.withTags(1 << Cell.ARRAY));
             }
         };
 
