@@ -27,6 +27,16 @@ public final class ByteSink extends OutputStream {
         size = newSize;
     }
 
+    /** Exchanges contents with another sink, copying nothing. */
+    public void swap(ByteSink other) {
+        byte[] otherArray = other.array;
+        int otherSize = other.size;
+        other.array = array;
+        other.size = size;
+        array = otherArray;
+        size = otherSize;
+    }
+
     /** Makes room for {@code length} more bytes and returns the array. */
     public byte[] reserve(int length) {
         if (array.length - size - SLACK < length) {

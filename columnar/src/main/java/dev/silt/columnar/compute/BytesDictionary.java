@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * A dictionary of byte strings.
  *
  * <p>Each entry has a key of two longs. A value of up to 15 bytes is its own key, so that finding it touches no bytes of
- * the dictionary; a longer one is keyed by its hash and length, and then compared.
+ * the dictionary; a longer one is keyed by its hash and length, and a match is then confirmed by its bytes.
  */
 public final class BytesDictionary extends Dictionary {
     private static final int INLINE_BYTES = 15;
@@ -35,7 +35,11 @@ public final class BytesDictionary extends Dictionary {
         BytesVector dictionary = source.dictionary();
         if (dictionary != null && dictionary != translated && dictionary.size() <= (long) count * ENTRIES_PER_ROW) {
             translated = dictionary;
-            translation = new int[dictionary.size()];
+            if (translation.length < dictionary.size()) {
+                translation = new int[dictionary.size()];
+            } else {
+                Arrays.fill(translation, 0, dictionary.size(), 0);
+            }
         }
         for (int from = 0; from < count; from += STRIDE) {
             int step = Math.min(STRIDE, count - from);
@@ -59,14 +63,12 @@ public final class BytesDictionary extends Dictionary {
     }
 
     /** Fills {@code entries} with the indexes into {@code source.offsets()} of {@code count} rows from {@code from}. */
-    public static void entriesOf(BytesVector source, int from, int count, int[] entries) {
+    private static void entriesOf(BytesVector source, int from, int count, int[] entries) {
         int[] ids = source.ids();
         if (ids != null) {
             System.arraycopy(ids, from, entries, 0, count);
         } else {
-            for (int i = 0; i < count; i++) {
-                entries[i] = from + i;
-            }
+            Gather.sequence(from, count, entries);
         }
     }
 
@@ -87,6 +89,13 @@ public final class BytesDictionary extends Dictionary {
     }
 
     @Override
+    public long heapBytes() {
+        return data.length
+                + 8L * (keys.length + probeKeys.length)
+                + 4L * (offsets.length + slots.length + translation.length + 3 * STRIDE);
+    }
+
+    @Override
     long hash(int id) {
         return hash(keys[2 * id], keys[2 * id + 1]);
     }
@@ -103,59 +112,121 @@ public final class BytesDictionary extends Dictionary {
 
     /** Hashes each entry of the source's dictionary once. The translation holds an id plus one, or 0 if unseen. */
     private void translate(BytesVector source, int[] entries, int from, int count, int[] ids, int at) {
-        int[] known = translation;
+        if (lookUp(translation, entries, from, count, ids, at) >= 0) {
+            return;
+        }
+        int missing = listUnseen(entries, from, count, ids, at);
+        probe(source, unseen, 0, missing, unseenIds, 0);
+        remember(missing);
+        lookUp(translation, entries, from, count, ids, at);
+    }
+
+    /** Returns a negative number if any entry is unseen. */
+    private static int lookUp(int[] translation, int[] entries, int from, int count, int[] ids, int at) {
+        int all = 0;
+        for (int i = 0; i < count; i++) {
+            int id = translation[entries[from + i]] - 1;
+            ids[at + i] = id;
+            all |= id;
+        }
+        return all;
+    }
+
+    private int listUnseen(int[] entries, int from, int count, int[] ids, int at) {
+        int[] list = unseen;
         int missing = 0;
         for (int i = 0; i < count; i++) {
-            int entry = entries[from + i];
-            int id = known[entry];
-            if (id == 0) {
-                known[entry] = -1;
-                unseen[missing++] = entry;
-            }
-            ids[at + i] = id - 1;
+            list[missing] = entries[from + i];
+            missing += ids[at + i] >>> 31;
         }
-        if (missing > 0) {
-            probe(source, unseen, 0, missing, unseenIds, 0);
-            for (int i = 0; i < missing; i++) {
-                known[unseen[i]] = unseenIds[i] + 1;
-            }
-            for (int i = 0; i < count; i++) {
-                ids[at + i] = known[entries[from + i]] - 1;
-            }
+        return missing;
+    }
+
+    private void remember(int missing) {
+        for (int i = 0; i < missing; i++) {
+            translation[unseen[i]] = unseenIds[i] + 1;
         }
     }
 
     private void probe(BytesVector source, int[] entries, int from, int count, int[] ids, int at) {
         makeRoom(count);
-        makeKeys(source.offsets(), source.data(), entries, from, count);
+        boolean anyLong = makeKeys(source.offsets(), source.data(), entries, from, count) > INLINE_BYTES;
+        readSlots(count, ids, at);
+        matchKeys(count, ids, at);
+        if (anyLong) {
+            confirm(source.offsets(), source.data(), entries, from, count, ids, at);
+        }
+        addMisses(source, entries, from, listMisses(count, ids, at), ids, at);
+    }
+
+    private void readSlots(int count, int[] ids, int at) {
         int[] table = slots;
         long[] wanted = probeKeys;
         int hashShift = shift;
         for (int i = 0; i < count; i++) {
             ids[at + i] = table[(int) (hash(wanted[2 * i], wanted[2 * i + 1]) >>> hashShift)] - 1;
         }
+    }
+
+    /** Sets the id to -1 wherever the slot's entry has another key. */
+    private void matchKeys(int count, int[] ids, int at) {
         long[] known = keys;
-        int[] missed = misses;
-        int missCount = 0;
+        long[] wanted = probeKeys;
         for (int i = 0; i < count; i++) {
             int id = ids[at + i];
             int key = 2 * (id & ~(id >> 31));
-            long high = wanted[2 * i + 1];
-            missed[missCount] = i;
-            // The key of a long value is negative, and a match of it proves nothing yet.
-            missCount += isMiss(id, (known[key] ^ wanted[2 * i]) | (known[key + 1] ^ high) | (high >> 63));
-        }
-        for (int i = 0; i < missCount; i++) {
-            int miss = missed[i];
-            ids[at + miss] = findOrAdd(source, entries[from + miss], wanted[2 * miss], wanted[2 * miss + 1]);
+            ids[at + i] = id | -isMiss(id, (known[key] ^ wanted[2 * i]) | (known[key + 1] ^ wanted[2 * i + 1]));
         }
     }
 
-    private void makeKeys(int[] sourceOffsets, byte[] bytes, int[] entries, int from, int count) {
+    /** Sets the id to -1 wherever a long value has its entry's hash and length, but other bytes. */
+    private void confirm(int[] sourceOffsets, byte[] bytes, int[] entries, int from, int count, int[] ids, int at) {
+        for (int i = 0; i < count; i++) {
+            int id = ids[at + i];
+            int length = (int) -probeKeys[2 * i + 1];
+            if (id >= 0 && probeKeys[2 * i + 1] < 0) {
+                ids[at + i] =
+                        id | -isMiss(id, difference(offsets[id], bytes, sourceOffsets[entries[from + i]], length));
+            }
+        }
+    }
+
+    /** Zero if an entry's bytes equal a value of the same length, which is at least a word. */
+    private long difference(int entryStart, byte[] bytes, int start, int length) {
+        byte[] known = data;
+        int last = length - Long.BYTES;
+        long difference = Words.get(known, entryStart + last) ^ Words.get(bytes, start + last);
+        for (int done = 0; done < last; done += Long.BYTES) {
+            difference |= Words.get(known, entryStart + done) ^ Words.get(bytes, start + done);
+        }
+        return difference;
+    }
+
+    private int listMisses(int count, int[] ids, int at) {
+        int[] missed = misses;
+        int missCount = 0;
+        for (int i = 0; i < count; i++) {
+            missed[missCount] = i;
+            missCount += ids[at + i] >>> 31;
+        }
+        return missCount;
+    }
+
+    private void addMisses(BytesVector source, int[] entries, int from, int missCount, int[] ids, int at) {
+        for (int i = 0; i < missCount; i++) {
+            int miss = misses[i];
+            ids[at + miss] = findOrAdd(source, entries[from + miss], probeKeys[2 * miss], probeKeys[2 * miss + 1]);
+        }
+    }
+
+    /** Returns the lengths, OR-ed together. */
+    private int makeKeys(int[] sourceOffsets, byte[] bytes, int[] entries, int from, int count) {
+        int lengths = 0;
         for (int i = 0; i < count; i++) {
             int entry = entries[from + i];
             int start = sourceOffsets[entry];
             int length = sourceOffsets[entry + 1] - start;
+            lengths |= length;
             if (length <= INLINE_BYTES) {
                 int excess = length - Long.BYTES;
                 int tail = excess & ~(excess >> 31);
@@ -166,6 +237,7 @@ public final class BytesDictionary extends Dictionary {
                 probeKeys[2 * i + 1] = -length;
             }
         }
+        return lengths;
     }
 
     private static long hashLong(byte[] bytes, int start, int end) {
@@ -190,7 +262,7 @@ public final class BytesDictionary extends Dictionary {
             }
             if (keys[2 * id] == low
                     && keys[2 * id + 1] == high
-                    && (high >= 0 || Arrays.equals(data, offsets[id], offsets[id + 1], source.data(), start, end))) {
+                    && (high >= 0 || difference(offsets[id], source.data(), start, end - start) == 0)) {
                 return id;
             }
         }

@@ -65,21 +65,11 @@ public final class Concat {
             long[] bits = slice.vector().validity();
             if (bits != null) {
                 joined = joined == null ? Bits.allSet(size) : joined;
-                clearNulls(bits, slice.from(), slice.to(), joined, at);
+                Bits.clearUnset(bits, slice.from(), slice.to(), joined, at);
             }
             at += slice.size();
         }
         return joined;
-    }
-
-    private static void clearNulls(long[] source, int from, int to, long[] target, int at) {
-        for (int row = from; row < to; ) {
-            int count = Math.min(to - row, 64 - Math.max(row & 63, at & 63));
-            long nulls = ~source[row >>> 6] >>> row & -1L >>> -count;
-            target[at >>> 6] &= ~(nulls << at);
-            row += count;
-            at += count;
-        }
     }
 
     private static Vector lists(DataType type, List<Slice> slices, int size, long @Nullable [] validity) {

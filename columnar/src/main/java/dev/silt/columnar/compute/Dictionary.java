@@ -1,5 +1,6 @@
 package dev.silt.columnar.compute;
 
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
@@ -14,9 +15,12 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
     /** Values taken between checks for room, which keeps that check out of the inner loops. */
     static final int STRIDE = 1024;
 
+    /** A larger table costs more in cache misses than its emptiness saves in collisions. */
+    private static final int SPARSE_SLOTS = 1 << 17;
+
     static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
-    /** One more than the id of the entry in each slot, or 0. At most a third are taken, so probes rarely collide. */
+    /** One more than the id of the entry in each slot, or 0. At most a third are taken, or in a large table half. */
     int[] slots = new int[0];
 
     final int[] misses = new int[STRIDE];
@@ -26,6 +30,12 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
 
     int shift;
     int size;
+    private int capacity;
+
+    /** An empty dictionary for values of a type that is not nested. */
+    public static Dictionary of(DataType type) {
+        return Kind.of(type).isBytes() ? new BytesDictionary() : new LongDictionary();
+    }
 
     public final int size() {
         return size;
@@ -43,21 +53,35 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
     /** The bytes of all entries. */
     public abstract long valueBytes();
 
+    /** The heap that it takes. */
+    public abstract long heapBytes();
+
     abstract long hash(int id);
 
     abstract void growEntries(int capacity);
 
-    /** Makes room for {@code count} more entries at once. */
-    public final void makeRoom(int count) {
-        long needed = 3L * (size + count);
-        if (needed <= length) {
-            return;
+    /** Grows at once to hold this many entries in all. */
+    public final void expect(int entries) {
+        makeRoom(entries + STRIDE - size);
+    }
+
+    /** Makes room for {@code count} more entries. */
+    final void makeRoom(int count) {
+        if (size + count > capacity) {
+            capacity = Math.max(size + count, capacity + capacity / 2);
+            growEntries(capacity);
         }
-        length = Math.toIntExact(Long.highestOneBit(needed) << 1);
+        long needed = Math.max(2L * (size + count), Math.min(SPARSE_SLOTS - 1, 3L * (size + count)));
+        if (needed > length) {
+            rehash(Math.toIntExact(Long.highestOneBit(needed) << 1));
+        }
+    }
+
+    private void rehash(int newLength) {
+        length = newLength;
         shift = Long.numberOfLeadingZeros(length) + 1;
         if (length > slots.length) {
             slots = new int[length];
-            growEntries(length / 3 + 1);
         } else {
             Arrays.fill(slots, 0, length, 0);
         }

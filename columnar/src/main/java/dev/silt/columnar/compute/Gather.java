@@ -65,6 +65,27 @@ public final class Gather {
         return lists(sources, picks, validity);
     }
 
+    /** Puts the values at {@code count} of {@code rows}, from {@code from} on, into {@code into} from {@code at}. */
+    public static void longs(long[] values, int[] rows, int from, int count, long[] into, int at) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = values[rows[from + i]];
+        }
+    }
+
+    /** The same for ints. */
+    public static void ints(int[] values, int[] rows, int from, int count, int[] into, int at) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = values[rows[from + i]];
+        }
+    }
+
+    /** Fills the start of an array with {@code count} numbers that rise from {@code first}. */
+    public static void sequence(int first, int count, int[] into) {
+        for (int i = 0; i < count; i++) {
+            into[i] = first + i;
+        }
+    }
+
     /** The validity of the picked rows. */
     public static long @Nullable [] validity(List<Vector> sources, Picks picks) {
         long[][] bits = new long[sources.size()][];

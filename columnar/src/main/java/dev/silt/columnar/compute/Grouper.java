@@ -1,7 +1,6 @@
 package dev.silt.columnar.compute;
 
 import dev.silt.columnar.vector.BytesVector;
-import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
@@ -23,7 +22,7 @@ public final class Grouper {
         values = new Dictionary[types.size()];
         combinations = new LongDictionary[Math.max(0, types.size() - 1)];
         for (int i = 0; i < values.length; i++) {
-            values[i] = Kind.of(types.get(i)).isBytes() ? new BytesDictionary() : new LongDictionary();
+            values[i] = Dictionary.of(types.get(i));
         }
         Arrays.setAll(combinations, unused -> new LongDictionary());
     }

@@ -28,6 +28,11 @@ public final class LongDictionary extends Dictionary {
     }
 
     @Override
+    public long heapBytes() {
+        return 8L * entries.length + 4L * (slots.length + STRIDE);
+    }
+
+    @Override
     long hash(int id) {
         return mix(entries[id]);
     }
@@ -38,11 +43,19 @@ public final class LongDictionary extends Dictionary {
     }
 
     private void probe(long[] values, int from, int count, int[] ids, int at) {
+        readSlots(values, from, count, ids, at);
+        addMisses(values, from, findMisses(values, from, count, ids, at), ids, at);
+    }
+
+    private void readSlots(long[] values, int from, int count, int[] ids, int at) {
         int[] table = slots;
         int hashShift = shift;
         for (int i = 0; i < count; i++) {
             ids[at + i] = table[(int) (mix(values[from + i]) >>> hashShift)] - 1;
         }
+    }
+
+    private int findMisses(long[] values, int from, int count, int[] ids, int at) {
         long[] known = entries;
         int[] missed = misses;
         int missCount = 0;
@@ -51,8 +64,12 @@ public final class LongDictionary extends Dictionary {
             missed[missCount] = i;
             missCount += isMiss(id, known[id & ~(id >> 31)] ^ values[from + i]);
         }
+        return missCount;
+    }
+
+    private void addMisses(long[] values, int from, int missCount, int[] ids, int at) {
         for (int i = 0; i < missCount; i++) {
-            ids[at + missed[i]] = findOrAdd(values[from + missed[i]]);
+            ids[at + misses[i]] = findOrAdd(values[from + misses[i]]);
         }
     }
 

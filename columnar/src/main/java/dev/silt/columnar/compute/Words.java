@@ -34,8 +34,28 @@ public final class Words {
 
     /** The first eight bytes of a value as a signed number: where two values differ in it, it gives their order. */
     public static long prefix(Kind kind, byte[] data, int start, int end) {
-        long word = Long.reverseBytes(head(data, start, Math.min(end - start, Long.BYTES)));
+        long word = bigEndian(data, start, end);
         return kind == Kind.WIDE_DECIMAL ? word : word ^ Long.MIN_VALUE;
+    }
+
+    /** The first eight bytes of a value, the first highest, padded with zeros. */
+    public static long bigEndian(byte[] data, int start, int end) {
+        return Long.reverseBytes(head(data, start, Math.min(end - start, Long.BYTES)));
+    }
+
+    /** Compares two values in one array, as unsigned bytes, given that their {@link #bigEndian} words are equal. */
+    public static int compareAfterFirst(byte[] data, int left, int leftEnd, int right, int rightEnd) {
+        int last = Math.min(leftEnd - left, rightEnd - right) - Long.BYTES;
+        // The last word overlaps the one before it, so no word is read in part.
+        for (int done = 0; done < last; ) {
+            done = Math.min(done + Long.BYTES, last);
+            long one = get(data, left + done);
+            long other = get(data, right + done);
+            if (one != other) {
+                return Long.reverseBytes(one) + Long.MIN_VALUE < Long.reverseBytes(other) + Long.MIN_VALUE ? -1 : 1;
+            }
+        }
+        return (leftEnd - left) - (rightEnd - right);
     }
 
     private static long headNearEnd(byte[] data, int position, int length) {

@@ -50,6 +50,17 @@ public final class Bits {
         return count + Long.bitCount(bits[last] & mask & (-1L >>> -to));
     }
 
+    /** Clears the bits of {@code target}, from {@code at} on, that are clear in {@code source} from {@code from} until {@code to}. */
+    public static void clearUnset(long[] source, int from, int to, long[] target, int at) {
+        for (int bit = from; bit < to; ) {
+            int place = at + bit - from;
+            int count = Math.min(to - bit, 64 - Math.max(bit & 63, place & 63));
+            long unset = ~source[bit >>> 6] >>> bit & -1L >>> -count;
+            target[place >>> 6] &= ~(unset << place);
+            bit += count;
+        }
+    }
+
     /** The rows that are valid in both. Returns {@code left} itself where {@code right} takes none away. */
     public static long @Nullable [] and(long @Nullable [] left, long @Nullable [] right, int size) {
         if (left == null || right == null) {

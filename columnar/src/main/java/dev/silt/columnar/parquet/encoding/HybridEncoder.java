@@ -15,6 +15,9 @@ public final class HybridEncoder {
 
     private static final int SAMPLE = 64;
 
+    /** The bytes of the whole words of bits that fit in such a run. */
+    private static final int MAX_PACKED_WORD_BYTES = MAX_PACKED / Long.SIZE * Long.BYTES;
+
     private HybridEncoder() {}
 
     /** The bits needed for values up to {@code max}. */
@@ -49,6 +52,36 @@ public final class HybridEncoder {
         packed(values, packedFrom, whole, width, out);
         if (whole < count) {
             packed(Arrays.copyOf(Arrays.copyOfRange(values, whole, count), GROUP), 0, GROUP, width, out);
+        }
+    }
+
+    /** Encodes the first {@code count} bits of a bit set as values of width 1. Only whole words make runs. */
+    public static void encodeBits(long[] bits, int count, ByteSink out) {
+        int words = count >>> 6;
+        int packedFrom = 0;
+        for (int word = 0; word < words; ) {
+            int end = word + 1;
+            if (bits[word] == 0 || bits[word] == -1) {
+                while (end < words && bits[end] == bits[word]) {
+                    end++;
+                }
+            }
+            if ((end - word) * Long.SIZE >= MIN_RUN_BITS) {
+                packedBits(bits, packedFrom, (word - packedFrom) * Long.BYTES, out);
+                run((int) bits[word] & 1, (end - word) * Long.SIZE, 1, out);
+                packedFrom = end;
+            }
+            word = end;
+        }
+        packedBits(bits, packedFrom, (count + 7) / GROUP - packedFrom * Long.BYTES, out);
+    }
+
+    private static void packedBits(long[] bits, int firstWord, int bytes, ByteSink out) {
+        for (int done = 0; done < bytes; done += Long.BYTES) {
+            if (done % MAX_PACKED_WORD_BYTES == 0) {
+                out.write(Math.min(MAX_PACKED_WORD_BYTES, bytes - done) << 1 | 1);
+            }
+            out.writeFixed(bits[firstWord + done / Long.BYTES], Math.min(Long.BYTES, bytes - done));
         }
     }
 

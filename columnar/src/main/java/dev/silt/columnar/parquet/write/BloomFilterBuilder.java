@@ -44,6 +44,16 @@ final class BloomFilterBuilder {
         hashes.intern(added, 0, added.length, new int[added.length], 0);
     }
 
+    /** An upper bound for the size of the filter, which is rounded up to a power of two. */
+    long mostBytes() {
+        return 2L * BlockSplitBloomFilter.optimalNumOfBits(Math.max(1, hashes.size()), FALSE_POSITIVES) / Byte.SIZE
+                + 64;
+    }
+
+    long heapBytes() {
+        return hashes.heapBytes();
+    }
+
     /** The header and the bits. */
     byte[] build() {
         BlockSplitBloomFilter filter = new BlockSplitBloomFilter(

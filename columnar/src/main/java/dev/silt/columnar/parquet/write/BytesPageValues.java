@@ -2,90 +2,90 @@ package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.BytesDictionary;
-import dev.silt.columnar.compute.Dictionary;
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.parquet.encoding.PlainEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.Shredder.Piece;
 import dev.silt.columnar.vector.BytesVector;
-import dev.silt.columnar.vector.Vector;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
 /** The values of a string, binary or wide decimal column. Without a dictionary, lengths are kept apart from bytes. */
 final class BytesPageValues extends PageValues {
-    /** What compression is taken to leave of a value's bytes, and what its length costs. */
-    private static final double COMPRESSED_SHARE = 0.5;
-
-    private static final double LENGTH_COST = 0.3;
-
-    /** Up to this size, a page's bounds come from the dictionary entries that it uses rather than from every value. */
-    private static final int SMALL_DICTIONARY = 1 << 13;
-
-    private final BytesDictionary dictionary;
     private BytesRange range;
 
-    BytesPageValues(LeafColumn column, ParquetOptions options, Scratch scratch) {
-        super(column, options, scratch);
-        dictionary = scratch.bytesDictionary;
+    BytesPageValues(LeafColumn column, ParquetOptions options, ChunkDictionary dictionary, Scratch scratch) {
+        super(column, options, dictionary, scratch);
         range = new BytesRange(column);
     }
 
-    @Override
-    Dictionary dictionary() {
-        return dictionary;
+    /** Puts the lengths of {@code count} neighbouring values into {@code lengths} from {@code at}. */
+    static void lengths(int[] offsets, int first, int count, long[] lengths, int at) {
+        for (int i = 0; i < count; i++) {
+            lengths[at + i] = (long) offsets[first + i + 1] - offsets[first + i];
+        }
     }
 
     @Override
-    void clear() {
+    void startPage() {
+        super.startPage();
         range = new BytesRange(column);
         scratch.valueBytes.resize(0);
+    }
+
+    @Override
+    void intern(Piece piece, int[] ids) {
+        BytesVector source = (BytesVector) piece.vector();
+        ((BytesDictionary) dictionary.table()).intern(source, entries(source, piece), piece.count(), ids, count);
     }
 
     @Override
     void collect(Piece piece) {
         BytesVector source = (BytesVector) piece.vector();
         int[] entries = entries(source, piece);
-        if (useDictionary) {
-            dictionary.intern(source, entries, piece.count(), scratch.ids.get(count + piece.count()), count);
+        int[] offsets = source.offsets();
+        long[] lengths = scratch.longs(count + piece.count());
+        range.add(source, entries, piece.count());
+        if (piece.rows() == null && source.ids() == null) {
+            int start = offsets[piece.first()];
+            lengths(offsets, piece.first(), piece.count(), lengths, count);
+            scratch.valueBytes.write(source.data(), start, offsets[piece.first() + piece.count()] - start);
         } else {
-            range.add(source, entries, piece.count());
-            copy(source, entries, piece.count());
+            copy(offsets, source.data(), entries, piece.count(), lengths, count, scratch.valueBytes);
         }
     }
 
+    /** The piece's values, as indexes into the source's offsets. */
     private int[] entries(BytesVector source, Piece piece) {
         int[] rows = piece.rows();
         int[] ids = source.ids();
-        if (rows != null && ids == null) {
-            return rows;
+        if (ids == null) {
+            return rows == null ? scratch.sequence(piece.first(), piece.count()) : rows;
         }
         int[] entries = scratch.entries.get(piece.count());
-        if (rows == null || ids == null) {
-            BytesDictionary.entriesOf(source, piece.first(), piece.count(), entries);
+        if (rows == null) {
+            System.arraycopy(ids, piece.first(), entries, 0, piece.count());
         } else {
-            for (int i = 0; i < piece.count(); i++) {
-                entries[i] = ids[rows[i]];
-            }
+            Gather.ints(ids, rows, 0, piece.count(), entries, 0);
         }
         return entries;
     }
 
     /** Copies values that lie end to end in the source in one go. */
-    private void copy(BytesVector source, int[] entries, int added) {
-        int[] offsets = source.offsets();
-        long[] lengths = scratch.longs(count + added);
+    private static void copy(
+            int[] offsets, byte[] data, int[] entries, int count, long[] lengths, int at, ByteSink out) {
         int spanStart = 0;
         int spanEnd = 0;
-        for (int i = 0; i < added; i++) {
+        for (int i = 0; i < count; i++) {
             int start = offsets[entries[i]];
             if (start != spanEnd) {
-                scratch.valueBytes.write(source.data(), spanStart, spanEnd - spanStart);
+                out.write(data, spanStart, spanEnd - spanStart);
                 spanStart = start;
             }
             spanEnd = offsets[entries[i] + 1];
-            lengths[count + i] = (long) spanEnd - start;
+            lengths[at + i] = (long) spanEnd - start;
         }
-        scratch.valueBytes.write(source.data(), spanStart, spanEnd - spanStart);
+        out.write(data, spanStart, spanEnd - spanStart);
     }
 
     @Override
@@ -94,39 +94,8 @@ final class BytesPageValues extends PageValues {
     }
 
     @Override
-    ValueRange range() {
-        if (useDictionary) {
-            int[] ids = scratch.ids.get(count);
-            int[] distinct = scratch.entries.get(count + 1);
-            int found =
-                    dictionary.size() <= SMALL_DICTIONARY ? usedEntries(ids, distinct) : withoutRepeats(ids, distinct);
-            range.add(dictionary.entries(column.type(), dictionary.size()), distinct, found);
-        }
+    ValueRange directRange() {
         return range;
-    }
-
-    private int usedEntries(int[] ids, int[] into) {
-        byte[] used = new byte[dictionary.size()];
-        for (int i = 0; i < count; i++) {
-            used[ids[i]] = 1;
-        }
-        int found = 0;
-        for (int id = 0; id < used.length; id++) {
-            into[found] = id;
-            found += used[id];
-        }
-        return found;
-    }
-
-    private int withoutRepeats(int[] ids, int[] into) {
-        int found = 0;
-        int previous = -1;
-        for (int i = 0; i < count; i++) {
-            into[found] = ids[i];
-            found += ids[i] == previous ? 0 : 1;
-            previous = ids[i];
-        }
-        return found;
     }
 
     @Override
@@ -138,25 +107,5 @@ final class BytesPageValues extends PageValues {
         }
         scratch.prefixEncoder.encode(bytes, scratch.longs(count), count, out);
         return Encoding.DELTA_BYTE_ARRAY;
-    }
-
-    @Override
-    void writePlain(Vector values, ByteSink out) {
-        BytesVector entries = (BytesVector) values;
-        long[] lengths = scratch.longs(entries.size());
-        for (int i = 0; i < entries.size(); i++) {
-            lengths[i] = (long) entries.end(i) - entries.start(i);
-        }
-        PlainEncoder.encode(column.physicalType(), entries.data(), lengths, entries.size(), out);
-    }
-
-    @Override
-    double directCost() {
-        return COMPRESSED_SHARE * dictionary.valueBytes() / dictionary.size() + LENGTH_COST;
-    }
-
-    @Override
-    double entryCost() {
-        return directCost();
     }
 }

@@ -6,6 +6,7 @@ import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
@@ -26,29 +27,16 @@ final class BytesRange implements ValueRange {
         this.kind = Kind.of(type);
     }
 
-    /** Adds values given as indexes into the source's offsets. Most are dismissed by their first eight bytes. */
-    void add(BytesVector source, int[] entries, int count) {
+    @Override
+    public void add(Vector vector, int[] entries, int count) {
         if (count == 0) {
             return;
         }
-        int[] offsets = source.offsets();
-        byte[] data = source.data();
-        int low = entries[0];
-        int high = low;
-        long lowPrefix = Words.prefix(kind, data, offsets[low], offsets[low + 1]);
-        long highPrefix = lowPrefix;
-        for (int i = 1; i < count; i++) {
-            int entry = entries[i];
-            long prefix = Words.prefix(kind, data, offsets[entry], offsets[entry + 1]);
-            if (prefix < lowPrefix || (prefix == lowPrefix && compare(data, offsets, entry, low) < 0)) {
-                low = entry;
-                lowPrefix = prefix;
-            }
-            if (prefix > highPrefix || (prefix == highPrefix && compare(data, offsets, entry, high) > 0)) {
-                high = entry;
-                highPrefix = prefix;
-            }
-        }
+        int[] offsets = ((BytesVector) vector).offsets();
+        byte[] data = ((BytesVector) vector).data();
+        long extremes = extremes(offsets, data, entries, count, kind == Kind.WIDE_DECIMAL ? 0 : Long.MIN_VALUE);
+        int low = (int) (extremes >> Integer.SIZE);
+        int high = (int) extremes;
         exact &= offsets[low + 1] - offsets[low] <= MAX_BYTES && offsets[high + 1] - offsets[high] <= MAX_BYTES;
         byte[] upper = head(data, offsets[high], offsets[high + 1]);
         widen(
@@ -56,10 +44,46 @@ final class BytesRange implements ValueRange {
                 upper.length < offsets[high + 1] - offsets[high] ? roundUp(upper) : upper);
     }
 
-    private int compare(byte[] data, int[] offsets, int left, int right) {
-        return left == right
-                ? 0
-                : Order.compare(kind, data, offsets[left], offsets[left + 1], data, offsets[right], offsets[right + 1]);
+    @Override
+    public boolean contains(Vector vector, int entry) {
+        BytesVector source = (BytesVector) vector;
+        int start = source.offsets()[entry];
+        int end = source.offsets()[entry + 1];
+        return hasValues
+                && Order.compare(kind, min, 0, min.length, source.data(), start, end) <= 0
+                && Order.compare(kind, max, 0, max.length, source.data(), start, end) >= 0;
+    }
+
+    /**
+     * The entries of the smallest and the largest value, in the high and the low half of a long. Most values are dismissed by
+     * their first eight bytes.
+     *
+     * @param flip makes those bytes compare as a signed number
+     */
+    private static long extremes(int[] offsets, byte[] data, int[] entries, int count, long flip) {
+        int low = entries[0];
+        int high = low;
+        long lowPrefix = Words.bigEndian(data, offsets[low], offsets[low + 1]) ^ flip;
+        long highPrefix = lowPrefix;
+        for (int i = 1; i < count; i++) {
+            int entry = entries[i];
+            int start = offsets[entry];
+            int end = offsets[entry + 1];
+            long prefix = Words.bigEndian(data, start, end) ^ flip;
+            if (prefix <= lowPrefix
+                    && (prefix < lowPrefix
+                            || Words.compareAfterFirst(data, start, end, offsets[low], offsets[low + 1]) < 0)) {
+                low = entry;
+                lowPrefix = prefix;
+            }
+            if (prefix >= highPrefix
+                    && (prefix > highPrefix
+                            || Words.compareAfterFirst(data, start, end, offsets[high], offsets[high + 1]) > 0)) {
+                high = entry;
+                highPrefix = prefix;
+            }
+        }
+        return (long) low << Integer.SIZE | high;
     }
 
     private int compare(byte[] left, byte[] right) {

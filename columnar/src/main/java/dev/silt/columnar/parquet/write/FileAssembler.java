@@ -2,7 +2,6 @@ package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ByteSink;
-import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
@@ -61,9 +60,9 @@ final class FileAssembler {
         position = MAGIC.length;
     }
 
-    /** Appends the chunks that were encoded from {@code source}. */
-    void add(RowSpan source, List<EncodedChunk> encoded) {
-        RowGroup group = new RowGroup().setNum_rows(source.rows()).setFile_offset(position);
+    /** Appends a row group. */
+    void add(int groupRows, List<EncodedChunk> encoded) {
+        RowGroup group = new RowGroup().setNum_rows(groupRows).setFile_offset(position);
         List<ChunkMetadata> added = new ArrayList<>();
         for (EncodedChunk chunk : encoded) {
             ChunkMetadata metadata = ChunkMetadata.of(chunk, position, options.codec());
@@ -90,8 +89,8 @@ final class FileAssembler {
         }
         rowGroups.add(group);
         chunks.addAll(added);
-        bounds.add(source, added);
-        rows += source.rows();
+        bounds.add(encoded, added);
+        rows += groupRows;
     }
 
     /** Has the disk work on the row groups so far while the next are encoded. */

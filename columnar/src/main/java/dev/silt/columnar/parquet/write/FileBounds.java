@@ -1,12 +1,9 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.Bounds;
-import dev.silt.columnar.compute.RowSpan;
-import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.schema.LeafColumn.Step;
 import dev.silt.columnar.parquet.schema.WriteSchema;
-import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.ColumnPath;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,10 +24,12 @@ final class FileBounds {
         nulls = new long[leaves.size()];
     }
 
-    void add(RowSpan rows, List<ChunkMetadata> chunks) {
+    void add(List<EncodedChunk> encoded, List<ChunkMetadata> chunks) {
         for (int i = 0; i < nulls.length; i++) {
             ranges.get(i).include(chunks.get(i).range());
-            nulls[i] += leaves.get(i).maxRepetition() == 0 ? chunks.get(i).nulls() : nullLists(rows, leaves.get(i));
+            nulls[i] += leaves.get(i).maxRepetition() == 0
+                    ? chunks.get(i).nulls()
+                    : encoded.get(i).nullLists();
         }
     }
 
@@ -52,20 +51,6 @@ final class FileBounds {
                             false));
         }
         return columns;
-    }
-
-    /** A chunk's own count takes empty lists and null elements for nulls too. */
-    private static long nullLists(RowSpan rows, LeafColumn leaf) {
-        long count = 0;
-        for (Slice slice : rows.slices()) {
-            Slice list = slice;
-            for (Step step : structSteps(leaf)) {
-                list = list.field(step.field());
-            }
-            long[] validity = list.vector().validity();
-            count += validity == null ? 0 : list.size() - Bits.count(validity, list.from(), list.to());
-        }
-        return count;
     }
 
     private static List<Step> structSteps(LeafColumn leaf) {

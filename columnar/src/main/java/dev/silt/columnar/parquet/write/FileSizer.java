@@ -1,7 +1,5 @@
 package dev.silt.columnar.parquet.write;
 
-import dev.silt.columnar.compute.RowSpan;
-
 /** Decides how large each file should be, and predicts the stored size of rows from those encoded before. */
 final class FileSizer {
     /** The share by which a file may miss the target. A little under 5%, since the footer's size is an estimate. */
@@ -26,13 +24,13 @@ final class FileSizer {
         this.target = (double) target;
     }
 
-    /** Learns from an encoded row group. A small one compresses worse, so it counts for less unless it just misled. */
-    void observe(RowSpan rows, long storedBytes, boolean misjudged) {
-        double weight = misjudged || rows.bytes() >= measuredBytes ? 1 : (double) rows.bytes() / measuredBytes;
-        double perRow = (double) storedBytes / rows.rows();
-        storedPerMemoryByte += weight * ((double) storedBytes / Math.max(1, rows.bytes()) - storedPerMemoryByte);
+    /** Learns from encoded rows. A few compress worse than many, so they count for less unless they just misled. */
+    void observe(int rows, long rowBytes, long storedBytes, boolean misjudged) {
+        double weight = misjudged || rowBytes >= measuredBytes ? 1 : (double) rowBytes / measuredBytes;
+        double perRow = (double) storedBytes / rows;
+        storedPerMemoryByte += weight * ((double) storedBytes / Math.max(1, rowBytes) - storedPerMemoryByte);
         storedPerRow = weight == 1 ? perRow : storedPerRow + weight * (perRow - storedPerRow);
-        measuredBytes = Math.max(measuredBytes, rows.bytes());
+        measuredBytes = Math.max(measuredBytes, rowBytes);
     }
 
     /** Notes the size of the file before the next, or 0 where a new run of rows starts. */

@@ -1,14 +1,13 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.ByteSink;
-import dev.silt.columnar.compute.Dictionary;
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.LongDictionary;
 import dev.silt.columnar.parquet.encoding.DeltaEncoder;
 import dev.silt.columnar.parquet.encoding.PlainEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.Shredder.Piece;
 import dev.silt.columnar.vector.LongVector;
-import dev.silt.columnar.vector.Vector;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
@@ -16,86 +15,71 @@ import org.apache.parquet.format.Type;
 final class LongPageValues extends PageValues {
     private static final int SAMPLE = 1025;
 
-    private final LongDictionary dictionary;
     private final Type type;
-    private final int width;
     private LongRange range;
-    private double deltaCost = Double.NaN;
 
-    LongPageValues(LeafColumn column, ParquetOptions options, Scratch scratch) {
-        super(column, options, scratch);
-        dictionary = scratch.longDictionary;
+    LongPageValues(LeafColumn column, ParquetOptions options, ChunkDictionary dictionary, Scratch scratch) {
+        super(column, options, dictionary, scratch);
         type = column.physicalType();
-        width = type == Type.INT64 || type == Type.DOUBLE ? Long.BYTES : Integer.BYTES;
         range = new LongRange(column);
-        useDictionary = type != Type.BOOLEAN;
-        if (options.plainEncodings() || (type != Type.INT32 && type != Type.INT64)) {
-            deltaCost = Double.POSITIVE_INFINITY;
+    }
+
+    @Override
+    void startPage() {
+        super.startPage();
+        range = new LongRange(column);
+    }
+
+    @Override
+    void intern(Piece piece, int[] ids) {
+        long[] values = ((LongVector) piece.vector()).values();
+        int from = piece.first();
+        if (piece.rows() != null) {
+            values = copy(piece, 0);
+            from = 0;
         }
-    }
-
-    @Override
-    Dictionary dictionary() {
-        return dictionary;
-    }
-
-    @Override
-    void clear() {
-        range = new LongRange(column);
+        LongDictionary table = (LongDictionary) dictionary.table();
+        table.intern(values, from, piece.count(), ids, count);
+        if (Double.isNaN(dictionary.deltaCost()) && table.size() > 1 && piece.count() > 0) {
+            int sample = Math.min(piece.count(), SAMPLE);
+            scratch.page.resize(0);
+            DeltaEncoder.encode(values, from, sample, type == Type.INT32, scratch.page);
+            dictionary.setDeltaCost((double) scratch.page.size() / sample);
+        }
     }
 
     @Override
     void collect(Piece piece) {
+        range.add(copy(piece, count), count, piece.count());
+    }
+
+    /** Copies a piece into the scratch's longs, and returns those. */
+    private long[] copy(Piece piece, int at) {
         long[] values = ((LongVector) piece.vector()).values();
-        int from = piece.first();
+        long[] page = scratch.longs(at + piece.count());
         int[] rows = piece.rows();
-        if (rows != null || !useDictionary) {
-            int at = useDictionary ? 0 : count;
-            long[] page = scratch.longs(at + piece.count());
-            if (rows == null) {
-                System.arraycopy(values, from, page, at, piece.count());
-            } else {
-                gather(values, rows, piece.count(), page, at);
-            }
-            values = page;
-            from = at;
+        if (rows == null) {
+            System.arraycopy(values, piece.first(), page, at, piece.count());
+        } else {
+            Gather.longs(values, rows, 0, piece.count(), page, at);
         }
-        range.add(values, from, piece.count());
-        if (useDictionary) {
-            int known = dictionary.size();
-            dictionary.intern(values, from, piece.count(), scratch.ids.get(count + piece.count()), count);
-            if (Double.isNaN(deltaCost) && dictionary.size() > Math.max(1, known)) {
-                sampleDeltaCost(values, from, Math.min(piece.count(), SAMPLE));
-            }
-        }
-    }
-
-    private static void gather(long[] values, int[] rows, int count, long[] into, int at) {
-        for (int i = 0; i < count; i++) {
-            into[at + i] = values[rows[i]];
-        }
-    }
-
-    private void sampleDeltaCost(long[] values, int from, int sample) {
-        scratch.page.resize(0);
-        DeltaEncoder.encode(values, from, sample, type == Type.INT32, scratch.page);
-        deltaCost = (double) scratch.page.size() / sample;
+        return page;
     }
 
     @Override
     long directBytes() {
-        return (long) count * width;
+        return (long) count * dictionary.width();
     }
 
     @Override
-    ValueRange range() {
+    ValueRange directRange() {
         return range;
     }
 
     @Override
     Encoding writeDirect(ByteSink out) {
         long[] values = scratch.longs(count);
-        if (Double.isFinite(deltaCost)) {
+        if (Double.isFinite(dictionary.deltaCost())) {
             int start = out.size();
             DeltaEncoder.encode(values, 0, count, type == Type.INT32, out);
             if (out.size() - start < directBytes()) {
@@ -105,20 +89,5 @@ final class LongPageValues extends PageValues {
         }
         PlainEncoder.encode(type, values, count, out);
         return Encoding.PLAIN;
-    }
-
-    @Override
-    void writePlain(Vector values, ByteSink out) {
-        PlainEncoder.encode(type, ((LongVector) values).values(), values.size(), out);
-    }
-
-    @Override
-    double directCost() {
-        return Math.min(deltaCost, width);
-    }
-
-    @Override
-    double entryCost() {
-        return Math.min(deltaCost + 1, width);
     }
 }

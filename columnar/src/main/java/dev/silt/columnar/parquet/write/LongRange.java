@@ -1,14 +1,19 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.parquet.encoding.PlainEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Values;
+import dev.silt.columnar.vector.Vector;
 
 /** The range of values that are held in longs. Floating values are tracked by their {@link Order#floatingKey}. */
 final class LongRange implements ValueRange {
+    private static final int BLOCK = 512;
+
     private final LeafColumn column;
     private final boolean floating;
     private long min = Long.MAX_VALUE;
@@ -20,31 +25,57 @@ final class LongRange implements ValueRange {
     }
 
     void add(long[] values, int from, int count) {
-        long low = Long.MAX_VALUE;
-        long high = Long.MIN_VALUE;
-        for (int i = from; i < from + count; i++) {
-            low = Math.min(low, values[i]);
-            high = Math.max(high, values[i]);
+        if (floating) {
+            addFloating(values, from, from + count);
+        } else {
+            addWhole(values, from, from + count);
         }
-        if (floating && count > 0) {
-            // Doubles without a sign bit are ordered as their bits are.
-            if (low < 0) {
-                addFloating(values, from, count);
-                return;
+    }
+
+    @Override
+    public void add(Vector source, int[] entries, int count) {
+        long[] block = new long[Math.min(count, BLOCK)];
+        for (int done = 0; done < count; done += BLOCK) {
+            int step = Math.min(BLOCK, count - done);
+            Gather.longs(((LongVector) source).values(), entries, done, step, block, 0);
+            add(block, 0, step);
+        }
+    }
+
+    @Override
+    public boolean contains(Vector source, int entry) {
+        long value = ((LongVector) source).getLong(entry);
+        long key = floating ? Order.floatingKey(value) : value;
+        return min <= key && key <= max;
+    }
+
+    // A new bound is rare, so these branches are predicted well, and do not chain the iterations as minima would.
+    private void addWhole(long[] values, int from, int to) {
+        long low = min;
+        long high = max;
+        for (int i = from; i < to; i++) {
+            long value = values[i];
+            if (value < low) {
+                low = value;
             }
-            low = Order.floatingKey(low);
-            high = Order.floatingKey(high);
+            if (value > high) {
+                high = value;
+            }
         }
         widen(low, high);
     }
 
-    private void addFloating(long[] values, int from, int count) {
+    private void addFloating(long[] values, int from, int to) {
         long low = min;
         long high = max;
-        for (int i = from; i < from + count; i++) {
+        for (int i = from; i < to; i++) {
             long key = Order.floatingKey(values[i]);
-            low = Math.min(low, key);
-            high = Math.max(high, key);
+            if (key < low) {
+                low = key;
+            }
+            if (key > high) {
+                high = key;
+            }
         }
         widen(low, high);
     }

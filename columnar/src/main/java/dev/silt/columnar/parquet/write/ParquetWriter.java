@@ -10,9 +10,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -20,8 +18,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes rows into a series of files of a target size.
  *
- * <p>Row groups are cut by a prediction of their stored size and encoded ahead, several at a time. Each is then judged
- * by its real size: one that would make its file miss the target is dropped, with those after it, and cut again.
+ * <p>Rows are encoded as they come, a {@link Stripe} at a time, while the caller gathers the next. So only compressed
+ * pages and dictionaries wait for the end of a row group. The stripe that should fill a file is cut by a prediction of its
+ * stored size and then judged by its real size: if it is too small another follows, and if it is too large it is cut again.
  */
 public final class ParquetWriter implements AutoCloseable {
     /** The target size at which files end only where {@link #endFile} says. */
@@ -30,7 +29,18 @@ public final class ParquetWriter implements AutoCloseable {
     private static final long ROW_GROUP_BYTES = 128 << 20;
     private static final long EXTRA_BYTES_PER_COLUMN = 2 << 20;
     private static final long MAX_ROW_GROUP_BYTES = 768 << 20;
-    private static final int MAX_ENLARGEMENTS = 2;
+
+    /** Small stripes die young in the heap, and large ones keep more threads busy. */
+    private static final long STRIPE_BYTES_PER_THREAD = 5 << 20;
+
+    /** A stripe of wide rows may take up to this much to give each column a full page. */
+    private static final long MAX_WIDE_STRIPE_BYTES = 48 << 20;
+
+    /** With less memory for each column, there is no room for all dictionaries at once, and a stripe is a row group. */
+    private static final long MEMORY_PER_DICTIONARY = 2 << 20;
+
+    private static final int PLAIN_MISSES = 4;
+    private static final RowSpan NO_ROWS = new RowSpan(List.of(), 0, 0);
     private static final int MAX_FINISHING_FILES = 8;
     private static final long UNCOUNTED = -1;
 
@@ -41,17 +51,21 @@ public final class ParquetWriter implements AutoCloseable {
     private final FileSizer sizer;
     private final long memory;
     private final long rowGroupBytes;
+    private final boolean striped;
     private final long emptyFileBytes;
     private final RowQueue queue = new RowQueue();
-    private final Deque<PendingRowGroup> encoding = new ArrayDeque<>();
+    private final RowGroupEncoder group;
     private final List<FileAssembler> files = new ArrayList<>();
     private final List<Workers.Task<WrittenFile>> finishing = new ArrayList<>();
     private @Nullable FileAssembler file;
+    private @Nullable Stripe encoding;
     private long fileBytes;
-    private long encodingBytes;
+    private long groupBytes;
     private long storedBytes;
     private long unwrittenRows = UNCOUNTED;
-    private int misses;
+    private int overshoots;
+    private int undershoots;
+    private boolean groupMustEnd;
 
     /**
      * Prepares to write. No file is made before there are rows for it.
@@ -72,8 +86,10 @@ public final class ParquetWriter implements AutoCloseable {
         this.newFile = newFile;
         this.sizer = new FileSizer(targetFileBytes);
         this.memory = memory;
+        this.group = new RowGroupEncoder(schema, options, workers);
+        this.striped = memory / MEMORY_PER_DICTIONARY >= schema.leaves().size();
         this.rowGroupBytes = Math.min(
-                memory / 9 * 4,
+                striped ? memory : memory / 9 * 4,
                 Math.min(MAX_ROW_GROUP_BYTES, ROW_GROUP_BYTES + schema.leaves().size() * EXTRA_BYTES_PER_COLUMN));
         this.emptyFileBytes = 100 + 28L * schema.elements().size();
         this.fileBytes = emptyFileBytes;
@@ -108,9 +124,11 @@ public final class ParquetWriter implements AutoCloseable {
         }
     }
 
-    /** The bytes of the rows that are not yet in a file. */
+    /** The heap that is taken by what is not yet in a file. */
     public long heldBytes() {
-        return queue.bytes() + encodingBytes;
+        return queue.bytes()
+                + group.heldBytes()
+                + (encoding == null ? 0 : encoding.rows().bytes());
     }
 
     /** The bytes that have gone into files. */
@@ -121,12 +139,14 @@ public final class ParquetWriter implements AutoCloseable {
     /** Writes the rows that are held, though their row group is not full. */
     public void flush() {
         advance(true);
+        group.release();
     }
 
     /** Ends the current file, if there is one, after the rows given so far. */
     public void endFile() {
         flush();
         finishFile();
+        fileBytes = emptyFileBytes;
         unwrittenRows = UNCOUNTED;
     }
 
@@ -150,122 +170,156 @@ public final class ParquetWriter implements AutoCloseable {
     /** Stops all work and removes the files that are not finished. */
     @Override
     public void close() {
-        encoding.descendingIterator().forEachRemaining(PendingRowGroup::discard);
+        group.discard();
         finishing.forEach(Workers.Task::discard);
         files.forEach(FileAssembler::close);
     }
 
     private void advance(boolean drain) {
-        while (true) {
+        Stripe stripe = encoding == null ? startStripe(drain) : encoding;
+        while (stripe != null) {
             // One thread gains nothing by working ahead, and would only hold rows for longer.
-            boolean full = encoding.size() > (workers.threads() == 1 ? 0 : workers.threads());
-            if (!full && startRowGroup(drain)) {
-                continue;
-            }
-            // Rows that are let go early die young, which spares the collector copying them.
-            if (encoding.isEmpty()
-                    || !(drain
-                            || full
-                            || heldBytes() > memory - rowGroupBytes
-                            || encoding.getFirst().isEncoded())) {
+            boolean hasNext = queue.bytes() >= stripe.rows().bytes()
+                    || (queue.rows() > 0 && queue.rows() + stripe.rows().rows() == unwrittenRows);
+            if (!(drain || hasNext || workers.threads() == 1 || group.isEncoded())) {
                 return;
             }
-            settle(encoding.removeFirst(), drain);
+            Runnable store = settle(stripe);
+            // Other threads encode the next stripe while this one writes to the file.
+            stripe = startStripe(drain);
+            store.run();
         }
     }
 
-    /** Starts the next row group if its rows are here, taking the groups in progress to come out as predicted. */
-    private boolean startRowGroup(boolean drain) {
-        if (queue.rows() == 0) {
-            return false;
+    /** Starts the next stripe if its rows are here. */
+    private @Nullable Stripe startStripe(boolean drain) {
+        boolean onlyEnds = group.rows() > 0 && (groupMustEnd || (drain && queue.rows() == 0));
+        groupMustEnd = false;
+        encoding = onlyEnds ? new Stripe(NO_ROWS, group.rows(), true, false) : queue.rows() == 0 ? null : cut(drain);
+        if (encoding != null) {
+            group.start(encoding);
         }
-        double bytes = (double) fileBytes;
-        long rowsLeft = unwrittenRows;
-        for (PendingRowGroup group : encoding) {
-            bytes = group.endsFile()
-                    ? emptyFileBytes
-                    : bytes + sizer.storedBytes(group.rows().bytes());
-            rowsLeft -= group.rows().rows();
-        }
+        return encoding;
+    }
+
+    /** Takes the rows of the next stripe, or returns null if they have not all come. */
+    private @Nullable Stripe cut(boolean drain) {
+        double bytes = (double) fileBytes + groupBytes;
         double bytesPerRow = Math.max(1, (double) queue.bytes() / queue.rows());
-        long room = sizer.memoryBytes(window(bytes, rowsLeft, bytesPerRow).goal() - bytes);
-        double fullRows = Math.min(options.rowGroupRows(), rowGroupBytes / bytesPerRow);
+        double room = Math.scalb(
+                (double) sizer.memoryBytes(
+                        window(bytes, unwrittenRows, bytesPerRow).goal() - bytes),
+                Math.max(0, undershoots - 1));
+        double rowsLeft = unwrittenRows == UNCOUNTED && !drain
+                ? Double.POSITIVE_INFINITY
+                : (double) Math.max(unwrittenRows, queue.rows());
+
         // What is left of the file, or of counted rows, is split evenly, so that no row group is a runt.
-        double fileRows = Math.min(
-                room / bytesPerRow,
-                unwrittenRows == UNCOUNTED && !drain
-                        ? Double.POSITIVE_INFINITY
-                        : (double) Math.max(rowsLeft, queue.rows()));
+        double fileRows = group.rows() + Math.min(room / bytesPerRow, rowsLeft);
+        double fullRows = Math.min(options.rowGroupRows(), rowGroupBytes / bytesPerRow);
         double groups = Math.max(1, Math.rint(fileRows / fullRows));
-        long maxRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups);
-        long maxBytes = Math.min(room, rowGroupBytes + rowGroupBytes / 2);
-        if (!drain && queue.rows() < maxRows && queue.bytes() < maxBytes && queue.rows() != rowsLeft) {
-            return false;
+        long groupRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups);
+        long groupRowsLeft = groupRows - group.rows();
+        long groupBytesLeft = rowGroupBytes + rowGroupBytes / 2 - group.rowBytes();
+
+        long stripeRows = stripeRows(bytesPerRow);
+        boolean isLast = !striped || Math.min(groupRowsLeft, fileRows - group.rows()) <= 1.5 * stripeRows;
+        long maxRows = isLast ? groupRowsLeft : stripeRows;
+        long maxBytes = (long)
+                Math.min(Math.min(room, (double) groupBytesLeft), striped ? 2.0 * stripeRows * bytesPerRow : room);
+        if (!drain && queue.rows() < maxRows && queue.bytes() < maxBytes && queue.rows() != unwrittenRows) {
+            return null;
         }
         RowSpan rows = queue.take(maxRows, maxBytes);
-        boolean endsFile = rows.bytes() >= room || (queue.rows() > 0 && rows.rows() < maxRows && maxBytes == room);
-        encoding.addLast(new PendingRowGroup(rows, endsFile, schema, options, workers));
-        encodingBytes += rows.bytes();
-        return true;
+        boolean cutByBytes = rows.bytes() >= maxBytes || (queue.rows() > 0 && rows.rows() < maxRows);
+        boolean endsGroup = !striped
+                || rows.rows() >= groupRowsLeft
+                || rows.rows() >= rowsLeft
+                || (cutByBytes && maxBytes == groupBytesLeft)
+                || group.heldBytes() > memory / 2;
+        return new Stripe(
+                rows, (long) Math.min((double) groupRows, fileRows), endsGroup, cutByBytes && maxBytes == (long) room);
+    }
+
+    /** A whole number of pages, if memory allows one. */
+    private long stripeRows(double bytesPerRow) {
+        double bytes = Math.max(
+                (double) STRIPE_BYTES_PER_THREAD * Math.max(2, workers.threads()),
+                Math.min(MAX_WIDE_STRIPE_BYTES, options.pageRows() * bytesPerRow));
+        long rows = (long) Math.ceil(Math.min(bytes, memory / 8.0) / bytesPerRow);
+        return rows < options.pageRows() ? rows : rows - rows % options.pageRows();
     }
 
     private Window window(double bytes, long rowsLeft, double bytesPerRow) {
         return unwrittenRows == UNCOUNTED ? sizer.window() : sizer.window(bytes, rowsLeft, bytesPerRow);
     }
 
-    /** Waits for the oldest row group, and either writes it or cuts it again. */
-    private void settle(PendingRowGroup group, boolean drain) {
-        RowSpan rows = group.rows();
-        List<EncodedChunk> chunks;
-        try {
-            chunks = group.join();
-        } finally {
-            group.discard();
+    /** Waits for a stripe, and keeps it or takes it back. Returns what must then be written to the file. */
+    private Runnable settle(Stripe stripe) {
+        group.join();
+        encoding = null;
+        RowSpan rows = stripe.rows();
+        Window window = measure(rows);
+        if (!stripe.seals() && fileBytes + group.storedBytes() >= window.low()) {
+            group.seal();
+            window = measure(rows);
         }
-        encodingBytes -= rows.bytes();
-        long stored = 0;
-        for (EncodedChunk chunk : chunks) {
-            stored += chunk.fileBytes();
-        }
-        sizer.observe(rows, stored, false);
+        long stored = group.storedBytes();
         long size = fileBytes + stored;
-        Window window = window((double) size, unwrittenRows - rows.rows(), 0);
-        boolean moreRows = !drain || queue.rows() > 0 || !encoding.isEmpty();
-        boolean tooSmall = group.endsFile() && size < window.low() && moreRows && misses < MAX_ENLARGEMENTS;
-        if (tooSmall || (size > window.high() && rows.rows() > 1)) {
-            misses++;
+        if (size > window.high() && rows.rows() > 0 && group.rows() > 1) {
             // A miss that repeats is overcorrected, so that rows of very uneven size cannot make this crawl.
-            sizer.observe(rows, stored << Math.min(8, Math.max(0, misses - 2 * MAX_ENLARGEMENTS)), true);
-            dropRowGroupsInProgress();
+            long added = Math.max(1, stored - groupBytes) << Math.min(8, Math.max(0, ++overshoots - PLAIN_MISSES));
+            sizer.observe(rows.rows(), rows.bytes(), added, true);
+            group.drop(stripe);
+            groupMustEnd = true;
+            undershoots = 0;
             queue.putBack(rows);
-            return;
+            return () -> {};
         }
-        misses = 0;
-        if (file == null) {
-            file = new FileAssembler(newFile.get(), schema, options);
-            files.add(file);
-        }
-        file.add(rows, chunks);
-        fileBytes = size;
-        storedBytes += stored;
+        overshoots = 0;
         if (unwrittenRows != UNCOUNTED) {
             unwrittenRows -= rows.rows();
         }
-        if (size >= window.low()) {
-            sizer.follow(size);
-            finishFile();
-        } else {
-            file.syncInBackground(workers);
-        }
+        boolean isFull = size >= window.low();
+        undershoots = stripe.fillsFile() && !isFull ? undershoots + 1 : 0;
+        groupBytes = stored;
+        return isFull || stripe.endsGroup() ? endRowGroup(isFull) : () -> {};
     }
 
-    private void dropRowGroupsInProgress() {
-        while (!encoding.isEmpty()) {
-            PendingRowGroup later = encoding.removeLast();
-            later.discard();
-            queue.putBack(later.rows());
+    /** Learns from the row group so far, and returns the sizes at which its file is complete. */
+    private Window measure(RowSpan lastStripe) {
+        long stored = group.storedBytes();
+        if (lastStripe.rows() > 0) {
+            sizer.observe(group.rows(), group.rowBytes(), stored, false);
         }
-        encodingBytes = 0;
+        return window((double) fileBytes + stored, unwrittenRows - lastStripe.rows(), 0);
+    }
+
+    private Runnable endRowGroup(boolean endsFile) {
+        int rows = group.rows();
+        List<EncodedChunk> chunks = group.finish();
+        if (group.heldBytes() > memory / 4) {
+            group.release();
+        }
+        storedBytes += groupBytes;
+        fileBytes += groupBytes;
+        groupBytes = 0;
+        if (endsFile) {
+            sizer.follow(fileBytes);
+            fileBytes = emptyFileBytes;
+        }
+        return () -> {
+            if (file == null) {
+                file = new FileAssembler(newFile.get(), schema, options);
+                files.add(file);
+            }
+            file.add(rows, chunks);
+            if (endsFile) {
+                finishFile();
+            } else {
+                file.syncInBackground(workers);
+            }
+        };
     }
 
     private void finishFile() {
@@ -277,7 +331,6 @@ public final class ParquetWriter implements AutoCloseable {
             }
             finishing.add(workers.offload(full::finish));
             file = null;
-            fileBytes = emptyFileBytes;
         }
     }
 }

@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.parquet.encoding.HybridEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.schema.LeafColumn.Step;
@@ -21,6 +22,10 @@ final class Shredder {
     private final LeafColumn column;
     private final int maxRepetition;
     private final int maxDefinition;
+
+    /** The definition levels of a flat column with one optional step are its validity bits. */
+    private final boolean levelsAreBits;
+
     private final Scratch scratch;
     private int levels;
     private int values;
@@ -37,6 +42,7 @@ final class Shredder {
         this.column = column;
         this.maxRepetition = column.maxRepetition();
         this.maxDefinition = column.maxDefinition();
+        this.levelsAreBits = maxDefinition == 1 && maxRepetition == 0;
         this.scratch = scratch;
     }
 
@@ -65,24 +71,31 @@ final class Shredder {
     /** Writes the page's levels, each kind after its length, and returns where each kind ends. */
     int[] writeLevels(ByteSink out) {
         if (maxRepetition > 0) {
-            writeLevels(scratch.repetitions.get(levels), maxRepetition, out);
+            int lengthAt = startLevels(out);
+            HybridEncoder.encode(scratch.repetitions.get(levels), levels, HybridEncoder.width(maxRepetition), out);
+            endLevels(lengthAt, out);
         }
         int repetitionsEnd = out.size();
         if (maxDefinition > 0) {
-            writeLevels(nulls() == 0 ? null : definitions(levels), maxDefinition, out);
+            int lengthAt = startLevels(out);
+            if (nulls() == 0) {
+                HybridEncoder.run(maxDefinition, levels, HybridEncoder.width(maxDefinition), out);
+            } else if (levelsAreBits) {
+                HybridEncoder.encodeBits(validity(levels), levels, out);
+            } else {
+                HybridEncoder.encode(definitions(levels), levels, HybridEncoder.width(maxDefinition), out);
+            }
+            endLevels(lengthAt, out);
         }
         return new int[] {repetitionsEnd, out.size()};
     }
 
-    /** Without an array, every level is the maximum. */
-    private void writeLevels(int @Nullable [] array, int max, ByteSink out) {
-        int lengthAt = out.size();
+    private static int startLevels(ByteSink out) {
         out.writeFixed(0, Integer.BYTES);
-        if (array == null) {
-            HybridEncoder.run(max, levels, HybridEncoder.width(max), out);
-        } else {
-            HybridEncoder.encode(array, levels, HybridEncoder.width(max), out);
-        }
+        return out.size() - Integer.BYTES;
+    }
+
+    private static void endLevels(int lengthAt, ByteSink out) {
         ByteBuffer.wrap(out.array())
                 .order(ByteOrder.LITTLE_ENDIAN)
                 .putInt(lengthAt, out.size() - lengthAt - Integer.BYTES);
@@ -97,7 +110,9 @@ final class Shredder {
             long[] validity = vector.validity();
             if (validity != null) {
                 int valid = Bits.count(validity, from, to);
-                if (step.optional()) {
+                if (step.optional() && levelsAreBits) {
+                    Bits.clearUnset(validity, from, to, validity(levels + to - from), levels);
+                } else if (step.optional()) {
                     lowerAtNulls(validity, from, to, definitions(levels + to - from), levels - from);
                 } else if (valid < present) {
                     throw nullInRequiredField();
@@ -119,6 +134,14 @@ final class Shredder {
             filled = count;
         }
         return definitions;
+    }
+
+    /** The first {@code count} definition levels as bits, filled in as late as {@link #definitions}. */
+    private long[] validity(int count) {
+        long[] validity = scratch.validity(count);
+        Arrays.fill(validity, Bits.words(filled), Bits.words(count), -1L);
+        filled = count;
+        return validity;
     }
 
     private static void lowerAtNulls(long[] validity, int from, int to, int[] definitions, int shift) {
@@ -148,9 +171,7 @@ final class Shredder {
     private Piece repeated(Vector batch, int from, int to) {
         int count = to - from;
         int[] rows = scratch.rows.get(count);
-        for (int i = 0; i < count; i++) {
-            rows[i] = from + i;
-        }
+        Gather.sequence(from, count, rows);
         Arrays.fill(scratch.repetitions.get(levels + count), levels, levels + count, 0);
         Arrays.fill(scratch.definitions.get(levels + count), levels, levels + count, 0);
         Vector vector = batch;
@@ -168,13 +189,17 @@ final class Shredder {
         }
         levels += count;
         rows = scratch.rows.get(count);
+        return new Piece(vector, 0, rows, dropEnded(rows, count));
+    }
+
+    private static int dropEnded(int[] rows, int count) {
         int present = 0;
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[present] = row;
             present += ~row >>> 31;
         }
-        return new Piece(vector, 0, rows, present);
+        return present;
     }
 
     private void endAtNulls(Vector vector, int count, boolean optional) {

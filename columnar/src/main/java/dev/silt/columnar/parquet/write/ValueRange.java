@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
 
 /** The smallest and largest of the values of one column in a page, a chunk or a file. */
 sealed interface ValueRange permits LongRange, BytesRange {
@@ -15,6 +16,12 @@ sealed interface ValueRange permits LongRange, BytesRange {
 
     /** Whether both bounds are values that occur, rather than shortened ones. */
     boolean isExact();
+
+    /** Adds values of a vector: its rows, or for strings the indexes into its offsets. None may be null. */
+    void add(Vector source, int[] entries, int count);
+
+    /** Whether a value, given as for {@link #add}, lies within the bounds. */
+    boolean contains(Vector source, int entry);
 
     void include(ValueRange other);
 

@@ -1,0 +1,59 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.parquet.encoding.Compressor;
+import dev.silt.columnar.parquet.write.EncodedChunk.Page;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
+
+/** Compresses one column's pages, with the settings that a trial on one of them found best. */
+final class PageCompression {
+    /** A trial pays only if at least this many pages follow. */
+    private static final int PAGES_WORTH_A_TRIAL = 3;
+
+    /** Values drift, so a trial is repeated after so many pages. */
+    private static final int PAGES_PER_TRIAL = 128;
+
+    private final Compressor usual;
+    private Compressor fitted;
+    private @Nullable Encoding fittedEncoding;
+    private int pagesSinceTrial;
+
+    PageCompression(ParquetOptions options) {
+        usual = new Compressor(options.codec(), options.level());
+        fitted = usual;
+    }
+
+    /** The compressor for a page that is unlike the others, as a dictionary is. */
+    Compressor usual() {
+        return usual;
+    }
+
+    /** The compressor for the data page in {@code scratch}, after which about so many more are to come. */
+    Compressor forPage(Encoding encoding, Scratch scratch, double pagesToCome) {
+        boolean known = encoding == fittedEncoding && ++pagesSinceTrial < PAGES_PER_TRIAL;
+        if (!known && pagesToCome >= PAGES_WORTH_A_TRIAL) {
+            fittedEncoding = encoding;
+            pagesSinceTrial = 0;
+            fitted = usual.fittedTo(scratch.page, scratch.compressed);
+        }
+        return encoding == fittedEncoding ? fitted : usual;
+    }
+
+    /** Compresses the page in {@code scratch}, and completes its header. */
+    static Page compress(Compressor compressor, PageHeader header, Scratch scratch, int... breaks) {
+        ByteSink compressed = scratch.compressed;
+        compressed.resize(0);
+        compressor.compress(scratch.page, compressed, breaks);
+        CRC32 checksum = new CRC32();
+        checksum.update(compressed.array(), 0, compressed.size());
+        header.setUncompressed_page_size(scratch.page.size())
+                .setCompressed_page_size(compressed.size())
+                .setCrc((int) checksum.getValue());
+        byte[] headerBytes = Thrift.bytes(header, Util::writePageHeader);
+        return new Page(headerBytes, new PageBody(compressed), headerBytes.length + scratch.page.size());
+    }
+}

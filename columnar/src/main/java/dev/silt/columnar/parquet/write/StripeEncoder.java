@@ -1,0 +1,161 @@
+package dev.silt.columnar.parquet.write;
+
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.parquet.encoding.Compressor;
+import dev.silt.columnar.parquet.schema.LeafColumn;
+import dev.silt.columnar.parquet.write.EncodedChunk.DataPage;
+import dev.silt.columnar.parquet.write.EncodedChunk.Page;
+import dev.silt.columnar.task.Workers;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.jspecify.annotations.Nullable;
+
+/** Encodes one leaf column of one stripe into compressed pages, in pieces small enough to stay in the cache. */
+final class StripeEncoder {
+    private static final int PIECE_ROWS = 4096;
+    private static final int PIECE_BYTES = 256 << 10;
+
+    /** Twice the window of ZSTD at level 3; text in smaller pages comes out several percent larger. */
+    private static final int PAGE_BYTES = 4 << 20;
+
+    /** A page of short texts compresses badly, so it takes up to this many times the usual rows to reach a fair size. */
+    private static final int TEXT_PAGE_STRETCH = 4;
+
+    private static final int FAIR_TEXT_BYTES = 1 << 20;
+    private static final int PAGE_LEVELS = 1 << 18;
+
+    private final LeafColumn column;
+    private final ParquetOptions options;
+    private final ChunkDictionary dictionary;
+    private final @Nullable BloomFilterBuilder bloomFilter;
+    private final PageCompression compression;
+    private final Workers workers;
+    private final Scratch scratch;
+    private final Shredder shredder;
+    private final PageValues values;
+    private int sliceIndex;
+    private int rowInSlice;
+    private int row;
+
+    StripeEncoder(
+            LeafColumn column,
+            ParquetOptions options,
+            ChunkDictionary dictionary,
+            @Nullable BloomFilterBuilder bloomFilter,
+            PageCompression compression,
+            Workers workers,
+            Scratch scratch) {
+        this.column = column;
+        this.options = options;
+        this.dictionary = dictionary;
+        this.bloomFilter = bloomFilter;
+        this.compression = compression;
+        this.workers = workers;
+        this.scratch = scratch;
+        this.shredder = new Shredder(column, scratch);
+        this.values = PageValues.of(column, options, dictionary, scratch);
+    }
+
+    /** Returns the pages of a stripe that follows {@code rowsBefore} rows in its chunk. */
+    List<DataPage> encode(Stripe stripe, int rowsBefore) {
+        int end = rowsBefore + stripe.rows().rows();
+        long chunkRows = stripe.seals() ? end : Math.max(end, stripe.groupRows());
+        List<Supplier<DataPage>> pages = new ArrayList<>();
+        row = rowsBefore;
+        while (row < end) {
+            int firstSlice = sliceIndex;
+            int firstRowInSlice = rowInSlice;
+            int firstRow = row;
+            if (fillPage(stripe.rows().slices(), end, chunkRows)) {
+                pages.add(dataPage(firstRow, chunkRows));
+            } else if (rowsBefore == 0 && dictionary.forgetIfLost()) {
+                pages.clear();
+                sliceIndex = 0;
+                rowInSlice = 0;
+                row = 0;
+            } else {
+                sliceIndex = firstSlice;
+                rowInSlice = firstRowInSlice;
+                row = firstRow;
+            }
+        }
+        List<DataPage> compressed = new ArrayList<>();
+        for (Supplier<DataPage> page : pages) {
+            compressed.add(page.get());
+        }
+        return compressed;
+    }
+
+    /** Returns false if the page must be filled again, because the dictionary was given up. */
+    private boolean fillPage(List<Slice> slices, int stripeEnd, long chunkRows) {
+        shredder.startPage();
+        values.startPage();
+        long usualEnd = (long) row + options.pageRows();
+        int stretch = values instanceof BytesPageValues && !dictionary.isInUse() ? TEXT_PAGE_STRETCH : 1;
+        int end = (int) Math.min(stripeEnd, row + (long) stretch * options.pageRows());
+        while (row < end
+                && values.bytes() < (row < usualEnd ? PAGE_BYTES : FAIR_TEXT_BYTES)
+                && shredder.levels() < PAGE_LEVELS) {
+            Slice slice = slices.get(sliceIndex);
+            int from = slice.from() + rowInSlice;
+            int count = Math.min(Math.min(PIECE_ROWS, end - row), slice.to() - from);
+            while (count > 1 && isLarge(new Slice(slice.vector(), from, from + count))) {
+                count /= 2;
+            }
+            Shredder.Piece piece = shredder.shred(slice.vector(), from, from + count);
+            row += count;
+            rowInSlice += count;
+            if (rowInSlice == slice.size()) {
+                sliceIndex++;
+                rowInSlice = 0;
+            }
+            if (!values.add(piece, (double) row / chunkRows)) {
+                return false;
+            }
+            if (bloomFilter != null) {
+                bloomFilter.add(piece);
+            }
+        }
+        return true;
+    }
+
+    private boolean isLarge(Slice rows) {
+        return (values instanceof BytesPageValues || column.maxRepetition() > 0)
+                && column.in(rows).bytes() > PIECE_BYTES;
+    }
+
+    /** A large page is compressed by another thread if one is idle, as when one column is far heavier than the rest. */
+    private Supplier<DataPage> dataPage(int firstRow, long chunkRows) {
+        // The range comes first, since encoding may overwrite the values.
+        ValueRange range = values.range();
+        scratch.page.resize(0);
+        int[] breaks = shredder.writeLevels(scratch.page);
+        Encoding encoding = values.write(scratch.page);
+        int levels = shredder.levels();
+        int nulls = shredder.nulls();
+        long valueBytes = values.directBytes();
+        PageHeader header = new PageHeader()
+                .setType(PageType.DATA_PAGE)
+                .setData_page_header(new DataPageHeader(levels, encoding, Encoding.RLE, Encoding.RLE));
+        Compressor compressor = compression.forPage(encoding, scratch, (double) (chunkRows - row) / (row - firstRow));
+        Function<Page, DataPage> described =
+                stored -> new DataPage(stored, encoding, firstRow, levels, nulls, valueBytes, range);
+        if (scratch.page.size() < PIECE_BYTES || !workers.hasIdleThread()) {
+            DataPage page = described.apply(PageCompression.compress(compressor, header, scratch, breaks));
+            return () -> page;
+        }
+        Scratch own = Scratch.borrow(PAGE_LEVELS);
+        own.page.swap(scratch.page);
+        return workers.submit(() -> {
+            try (own) {
+                return described.apply(PageCompression.compress(compressor, header, own, breaks));
+            }
+        })::join;
+    }
+}
