@@ -8,7 +8,6 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,17 +47,16 @@ public final class Gather {
             return new LongVector(first.type(), picks.size(), longs(sources, picks), validity);
         }
         if (first instanceof BytesVector) {
-            return bytes(sources.stream().map(BytesVector.class::cast).toArray(BytesVector[]::new), picks, validity);
+            return bytes(sources.toArray(new BytesVector[0]), picks, validity);
         }
         if (first instanceof StructVector struct) {
             List<Vector> fields = new ArrayList<>();
             for (int i = 0; i < struct.fields().size(); i++) {
-                int field = i;
-                fields.add(rows(
-                        sources.stream()
-                                .map(source -> ((StructVector) source).field(field))
-                                .toList(),
-                        picks));
+                List<Vector> fieldSources = new ArrayList<>(sources.size());
+                for (Vector source : sources) {
+                    fieldSources.add(((StructVector) source).field(i));
+                }
+                fields.add(rows(fieldSources, picks));
             }
             return new StructVector(struct.structType(), picks.size(), fields, validity);
         }
@@ -107,19 +105,20 @@ public final class Gather {
             }
             bits[i] = own;
         }
-        return bits(bits, picks.sources(), picks.rows());
-    }
-
-    private static long[] bits(long[][] bits, int[] sources, int[] rows) {
-        long[] picked = Bits.allocate(rows.length);
+        long[] picked = Bits.allocate(picks.size());
         for (int word = 0; word < picked.length; word++) {
-            long packed = 0;
-            for (int i = word << 6, end = Math.min(rows.length, i + 64); i < end; i++) {
-                packed |= (bits[sources[i]][rows[i] >>> 6] >>> rows[i] & 1) << i;
-            }
-            picked[word] = packed;
+            int from = word << 6;
+            picked[word] = word(bits, picks.sources(), picks.rows(), from, Math.min(picks.size(), from + Long.SIZE));
         }
         return picked;
+    }
+
+    private static long word(long[][] bits, int[] sources, int[] rows, int from, int to) {
+        long packed = 0;
+        for (int i = from; i < to; i++) {
+            packed |= (bits[sources[i]][rows[i] >>> 6] >>> rows[i] & 1) << i;
+        }
+        return packed;
     }
 
     private static long[] longs(List<Vector> vectors, Picks picks) {
@@ -127,93 +126,128 @@ public final class Gather {
         for (int i = 0; i < values.length; i++) {
             values[i] = ((LongVector) vectors.get(i)).values();
         }
-        int[] sources = picks.sources();
-        int[] rows = picks.rows();
-        long[] picked = new long[rows.length];
-        for (int i = 0; i < picked.length; i++) {
-            picked[i] = values[sources[i]][rows[i]];
+        long[] picked = new long[picks.size()];
+        if (values.length == 1) {
+            longs(values[0], picks.rows(), 0, picked.length, picked, 0);
+        } else {
+            longs(values, picks.sources(), picks.rows(), picked);
         }
         return picked;
     }
 
-    private static int[] ints(int[][] values, int[] sources, int[] rows) {
-        int[] picked = new int[rows.length];
+    private static void longs(long[][] values, int[] sources, int[] rows, long[] picked) {
         for (int i = 0; i < picked.length; i++) {
             picked[i] = values[sources[i]][rows[i]];
         }
-        return picked;
     }
 
     private static Vector bytes(BytesVector[] vectors, Picks picks, long @Nullable [] validity) {
-        int[] sources = picks.sources();
-        int[] rows = picks.rows();
         BytesVector shared = vectors[0].dictionary();
-        if (shared != null && Arrays.stream(vectors).allMatch(vector -> vector.dictionary() == shared)) {
-            int[][] ids = Arrays.stream(vectors).map(BytesVector::ids).toArray(int[][]::new);
-            return shared.select(rows.length, ints(ids, sources, rows), validity);
+        int[][] ids = new int[vectors.length][];
+        int[][] sourceOffsets = new int[vectors.length][];
+        byte[][] sourceData = new byte[vectors.length][];
+        boolean anyIds = false;
+        for (int i = 0; i < vectors.length; i++) {
+            shared = vectors[i].dictionary() == shared ? shared : null;
+            anyIds |= vectors[i].ids() != null;
+            ids[i] = vectors[i].ids();
+            sourceOffsets[i] = vectors[i].offsets();
+            sourceData[i] = vectors[i].data();
         }
-        int[] starts = new int[rows.length];
-        int[][] sourceOffsets = Arrays.stream(vectors).map(BytesVector::offsets).toArray(int[][]::new);
-        int[] offsets = spans(sourceOffsets, sources, entries(vectors, picks), starts);
-        byte[] data = new byte[offsets[rows.length]];
-        for (int i = 0; i < rows.length; i++) {
-            System.arraycopy(vectors[sources[i]].data(), starts[i], data, offsets[i], offsets[i + 1] - offsets[i]);
+        int[] entries = anyIds ? entries(ids, picks.sources(), picks.rows()) : picks.rows();
+        if (shared != null) {
+            return shared.select(entries.length, entries, validity);
         }
-        return new BytesVector(vectors[0].type(), rows.length, offsets, data, validity);
+        int[] starts = new int[entries.length];
+        int[] offsets = spans(sourceOffsets, picks.sources(), entries, validity, starts);
+        byte[] data = new byte[offsets[entries.length]];
+        copy(sourceData, picks.sources(), starts, offsets, data);
+        return new BytesVector(vectors[0].type(), entries.length, offsets, data, validity);
+    }
+
+    /** Copies values that lie end to end in one source in one go. */
+    private static void copy(byte[][] sourceData, int[] sources, int[] starts, int[] offsets, byte[] into) {
+        for (int i = 1, first = 0; i <= starts.length; i++) {
+            int length = offsets[i] - offsets[first];
+            if (i == starts.length || starts[i] != starts[first] + length || sources[i] != sources[first]) {
+                System.arraycopy(sourceData[sources[first]], starts[first], into, offsets[first], length);
+                first = i;
+            }
+        }
     }
 
     private static Vector lists(List<Vector> vectors, Picks picks, long @Nullable [] validity) {
-        int[][] sourceOffsets =
-                vectors.stream().map(vector -> ((ListVector) vector).offsets()).toArray(int[][]::new);
-        int[] sources = picks.sources();
-        int[] rows = picks.rows();
-        int[] starts = new int[rows.length];
-        int[] offsets = spans(sourceOffsets, sources, rows, starts);
-        int total = offsets[rows.length];
-        Picks elements = new Picks(new int[total], new int[total]);
-        for (int i = 0; i < rows.length; i++) {
-            for (int target = offsets[i], element = starts[i]; target < offsets[i + 1]; target++) {
-                elements.sources()[target] = sources[i];
-                elements.rows()[target] = element++;
-            }
+        int[][] sourceOffsets = new int[vectors.size()][];
+        List<Vector> elements = new ArrayList<>(vectors.size());
+        for (int i = 0; i < sourceOffsets.length; i++) {
+            sourceOffsets[i] = ((ListVector) vectors.get(i)).offsets();
+            elements.add(((ListVector) vectors.get(i)).elements());
         }
-        Vector picked = rows(
-                vectors.stream().map(vector -> ((ListVector) vector).elements()).toList(), elements);
-        return new ListVector(vectors.get(0).type(), rows.length, offsets, picked, validity);
+        int[] starts = new int[picks.size()];
+        int[] offsets = spans(sourceOffsets, picks.sources(), picks.rows(), null, starts);
+        Vector picked = rows(elements, elements(picks.sources(), starts, offsets));
+        return new ListVector(vectors.get(0).type(), picks.size(), offsets, picked, validity);
     }
 
-    /** Each pick's index into its source's offsets. */
-    private static int[] entries(BytesVector[] vectors, Picks picks) {
-        if (Arrays.stream(vectors).allMatch(vector -> vector.ids() == null)) {
-            return picks.rows();
+    private static Picks elements(int[] sources, int[] starts, int[] offsets) {
+        int[] elementSources = new int[offsets[starts.length]];
+        int[] elementRows = new int[elementSources.length];
+        for (int i = 0; i < starts.length; i++) {
+            for (int target = offsets[i], element = starts[i]; target < offsets[i + 1]; target++) {
+                elementSources[target] = sources[i];
+                elementRows[target] = element++;
+            }
         }
-        int[] entries = picks.rows().clone();
+        return new Picks(elementSources, elementRows);
+    }
+
+    /** Each pick's index into its source's offsets. A source without ids has null. */
+    private static int[] entries(int[][] ids, int[] sources, int[] rows) {
+        int[] entries = new int[rows.length];
         for (int i = 0; i < entries.length; i++) {
-            int[] ids = vectors[picks.sources()[i]].ids();
-            entries[i] = ids == null ? entries[i] : ids[entries[i]];
+            int[] own = ids[sources[i]];
+            entries[i] = own == null ? rows[i] : own[rows[i]];
         }
         return entries;
     }
 
-    /** Fills {@code starts} with where each pick begins in its source, and returns their offsets once packed together. */
-    private static int[] spans(int[][] sourceOffsets, int[] sources, int[] entries, int[] starts) {
+    /**
+     * Fills {@code starts} with where each pick begins in its source, and returns their offsets once packed together.
+     * A pick that is null by {@code validity} is left empty.
+     */
+    private static int[] spans(
+            int[][] sourceOffsets, int[] sources, int[] entries, long @Nullable [] validity, int[] starts) {
         int[] offsets = new int[entries.length + 1];
-        for (int i = 0; i < entries.length; i++) {
-            int[] source = sourceOffsets[sources[i]];
-            starts[i] = source[entries[i]];
-            offsets[i + 1] = source[entries[i] + 1] - starts[i];
+        lengths(sourceOffsets, sources, entries, starts, offsets);
+        if (validity != null) {
+            emptyNulls(validity, offsets);
         }
         accumulate(offsets);
         return offsets;
     }
 
+    private static void lengths(int[][] sourceOffsets, int[] sources, int[] entries, int[] starts, int[] lengths) {
+        for (int i = 0; i < entries.length; i++) {
+            int[] source = sourceOffsets[sources[i]];
+            int start = source[entries[i]];
+            starts[i] = start;
+            lengths[i + 1] = source[entries[i] + 1] - start;
+        }
+    }
+
+    private static void emptyNulls(long[] validity, int[] lengths) {
+        for (int i = 0; i < lengths.length - 1; i++) {
+            lengths[i + 1] &= -(int) (validity[i >>> 6] >>> i & 1);
+        }
+    }
+
     /** Turns lengths, which follow a leading zero, into offsets. Returns the last. */
     public static int accumulate(int[] lengths) {
-        int end = 0;
+        long end = 0;
         for (int i = 1; i < lengths.length; i++) {
-            end = Math.addExact(end, lengths[i]);
-            lengths[i] = end;
+            end += lengths[i];
+            lengths[i] = (int) end;
         }
-        return end;
+        return Math.toIntExact(end);
     }
 }

@@ -75,11 +75,7 @@ public final class FilteredChange extends RowChange {
                 hits.wholeFileRows = everything.count(List.of(hits.file), resources);
                 return;
             }
-            FileLanes.read(scan, hits.file, resources, rows -> {
-                for (int row = 0; row < rows.batch().size(); row++) {
-                    hits.delete(rows.position(row));
-                }
-            });
+            FileLanes.read(scan, hits.file, resources, hits::deleteAll);
             if (maker != null && hits.changesRows()) {
                 hits.updated.put(0, hits.changed);
             }

@@ -10,8 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
+import org.roaringbitmap.RoaringBitmapWriter;
 
 /** What an operation does to the rows of one file, by their positions. One thread at a time fills it in. */
 final class Hits {
@@ -57,6 +59,21 @@ final class Hits {
         return changed.checkedAdd(narrow(position));
     }
 
+    /** Deletes every row of a batch, which must have one. */
+    void deleteAll(FileRows rows) {
+        int size = rows.batch().size();
+        int[] offsets = rows.offsets();
+        narrow(rows.position(size - 1));
+        if (offsets == null) {
+            changed.add(rows.firstPosition(), rows.firstPosition() + size);
+            return;
+        }
+        RoaringBitmapWriter<RoaringBitmap> writer =
+                RoaringBitmapWriter.writer().constantMemory().get();
+        writer.addMany(offsets);
+        changed.or(RoaringBitmap.addOffset(writer.get(), rows.firstPosition()));
+    }
+
     /** Returns false if the row is changed already. */
     boolean update(long position, int part) {
         updated.computeIfAbsent(part, unused -> new RoaringBitmap()).add(narrow(position));
@@ -84,6 +101,15 @@ final class Hits {
         int[] found = new int[(int) Math.min(size, positions.rangeCardinality(rows.position(0), last + 1))];
         int[] offsets = rows.offsets();
         int count = 0;
+        if (offsets == null && found.length > 0) {
+            BatchIterator batches = positions.getBatchIterator();
+            batches.advanceIfNeeded((int) rows.firstPosition());
+            batches.nextBatch(found);
+            for (int i = 0; i < found.length; i++) {
+                found[i] -= (int) rows.firstPosition();
+            }
+            return found;
+        }
         PeekableIntIterator next = positions.getIntIterator();
         next.advanceIfNeeded((int) rows.position(0));
         for (int row = 0; next.hasNext() && Integer.toUnsignedLong(next.peekNext()) <= last; ) {

@@ -11,7 +11,7 @@ final class RowNumbers {
 
     static int[] all(int size) {
         int[] rows = new int[size];
-        Arrays.setAll(rows, row -> row);
+        Gather.sequence(0, size, rows);
         return rows;
     }
 
@@ -29,19 +29,20 @@ final class RowNumbers {
     /** The numbers below {@code size} that are not among the ascending {@code gaps}. */
     static int[] except(int size, int[] gaps) {
         int[] rows = new int[size - gaps.length];
-        for (int passed = 0, row = 0; passed <= gaps.length; passed++, row++) {
-            for (int gap = passed == gaps.length ? size : gaps[passed]; row < gap; row++) {
-                rows[row - passed] = row;
-            }
+        // No branch depends on the gaps, which may be as dense and as random as the rows.
+        for (int i = 0; i < gaps.length && gaps[i] - i < rows.length; i++) {
+            rows[gaps[i] - i] = i + 1;
+        }
+        for (int i = 0, passed = 0; i < rows.length; i++) {
+            passed = Math.max(passed, rows[i]);
+            rows[i] = i + passed;
         }
         return rows;
     }
 
     static int[] pick(int[] values, int[] indexes) {
         int[] picked = new int[indexes.length];
-        for (int i = 0; i < picked.length; i++) {
-            picked[i] = values[indexes[i]];
-        }
+        Gather.ints(values, indexes, 0, picked.length, picked, 0);
         return picked;
     }
 

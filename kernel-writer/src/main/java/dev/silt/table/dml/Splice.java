@@ -1,25 +1,40 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows out of a vector and puts others in the places of some of them. Dictionaries survive it. */
 final class Splice {
-    private final int[] removed;
-    private final int[] replaced;
-    private final int size;
+    /** The old rows that stay or are replaced. */
+    private final int[] kept;
 
-    private Splice(int rows, int[] removed, int[] replaced) {
-        this.removed = removed;
-        this.replaced = replaced;
-        this.size = rows - removed.length + replaced.length;
+    /** Where each replacement goes in the result. */
+    private final int[] places;
+
+    /** The result, from the old rows as source 0 and the replacements as source 1. */
+    private final Picks picks;
+
+    private Splice(int[] kept, int[] replaced) {
+        this.kept = kept;
+        places = new int[replaced.length];
+        picks = Picks.of(kept, 0, kept.length);
+        for (int i = 0; i < places.length; i++) {
+            places[i] = Arrays.binarySearch(kept, replaced[i]);
+            picks.sources()[places[i]] = 1;
+            picks.rows()[places[i]] = i;
+        }
     }
 
     /**
@@ -32,8 +47,13 @@ final class Splice {
         if (removed.length == 0) {
             return rows;
         }
-        return new Splice(rows.size(), removed, replaced)
-                .splice(rows, replacements == null || replaced.length == 0 ? rows : replacements);
+        if (replacements == null || replaced.length == 0) {
+            int[] kept = RowNumbers.except(rows.size(), removed);
+            return Gather.rows(rows, kept, 0, kept.length);
+        }
+        int[] deleted = RowNumbers.pick(
+                removed, RowNumbers.where(removed.length, i -> Arrays.binarySearch(replaced, removed[i]) < 0));
+        return new Splice(RowNumbers.except(rows.size(), deleted), replaced).splice(rows, replacements);
     }
 
     private Vector splice(Vector old, Vector fresh) {
@@ -42,61 +62,58 @@ final class Splice {
             for (int i = 0; i < struct.fields().size(); i++) {
                 fields.add(splice(struct.field(i), ((StructVector) fresh).field(i)));
             }
-            return new StructVector(struct.structType(), size, fields, validity(old, fresh));
+            return new StructVector(struct.structType(), kept.length, fields, validity(old, fresh));
         }
-        if (old instanceof BytesVector bytes && replaced.length > 0) {
+        if (old instanceof LongVector longs) {
+            long[] values = kept.length == old.size() ? longs.values().clone() : keptValues(longs.values());
+            for (int i = 0; i < places.length; i++) {
+                values[places[i]] = ((LongVector) fresh).getLong(i);
+            }
+            return new LongVector(old.type(), kept.length, values, validity(old, fresh));
+        }
+        if (old instanceof BytesVector bytes) {
             BytesVector dictionary = bytes.dictionary();
             if (dictionary != null && dictionary.size() <= 2 * old.size()) {
                 return extend(bytes, dictionary, fresh);
             }
         }
-        return Concat.of(old.type(), runs(old, fresh));
+        return Gather.rows(List.of(old, fresh), picks);
+    }
+
+    private long[] keptValues(long[] values) {
+        long[] picked = new long[kept.length];
+        Gather.longs(values, kept, 0, kept.length, picked, 0);
+        return picked;
     }
 
     /** Adds the new values to the end of the dictionary, which spares copying and hashing the old rows' bytes. */
     private Vector extend(BytesVector old, BytesVector dictionary, Vector fresh) {
-        int[] ids = new int[size];
-        int[] oldIds = Objects.requireNonNull(old.ids());
-        int at = 0;
-        for (Slice run : runs(old, fresh)) {
-            if (run.vector() == old) {
-                System.arraycopy(oldIds, run.from(), ids, at, run.size());
-                at += run.size();
-            } else {
-                for (int row = run.from(); row < run.to(); row++) {
-                    ids[at++] = dictionary.size() + row;
-                }
-            }
+        int[] ids = RowNumbers.pick(Objects.requireNonNull(old.ids()), kept);
+        for (int i = 0; i < places.length; i++) {
+            ids[places[i]] = dictionary.size() + i;
         }
         return Concat.flat(
                         old.type(),
                         List.of(Slice.of(dictionary), Slice.of(fresh)),
                         dictionary.size() + fresh.size(),
                         null)
-                .select(size, ids, validity(old, fresh));
+                .select(kept.length, ids, validity(old, fresh));
     }
 
     private long @Nullable [] validity(Vector old, Vector fresh) {
-        return old.validity() == null && fresh.validity() == null ? null : Concat.validity(runs(old, fresh), size);
-    }
-
-    private List<Slice> runs(Vector old, Vector fresh) {
-        List<Slice> runs = new ArrayList<>();
-        int from = 0;
-        int used = 0;
-        for (int i = 0; i < removed.length; ) {
-            if (removed[i] > from) {
-                runs.add(new Slice(old, from, removed[i]));
-            }
-            int first = used;
-            for (from = removed[i]; i < removed.length && removed[i] == from; i++, from++) {
-                used += used < replaced.length && replaced[used] == from ? 1 : 0;
-            }
-            if (used > first) {
-                runs.add(new Slice(fresh, first, used));
+        if (kept.length < old.size() || (old.validity() == null && fresh.validity() == null)) {
+            return Gather.validity(List.of(old, fresh), picks);
+        }
+        long[] bits = old.validity() == null
+                ? Bits.allSet(old.size())
+                : old.validity().clone();
+        for (int i = 0; i < places.length; i++) {
+            if (fresh.isNull(i)) {
+                Bits.clear(bits, places[i]);
+            } else {
+                Bits.set(bits, places[i]);
             }
         }
-        runs.add(new Slice(old, from, old.size()));
-        return runs;
+        return bits;
     }
 }

@@ -3,6 +3,7 @@ package dev.silt.table.schema;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -64,16 +65,22 @@ final class ValueChecks {
     private static void checkRange(LongVector vector, long min, long max) {
         long[] values = vector.values();
         int size = vector.size();
-        long outside = 0;
-        for (int row = 0; row < size; row++) {
-            outside |= (values[row] - min) | (max - values[row]);
-        }
+        long outside = outside(values, size, min, max);
         for (int row = 0; outside < 0 && row < size; row++) {
             if ((values[row] < min || values[row] > max) && !vector.isNull(row)) {
                 throw BadValueException.inexact(
                         row, vector.kind() == Kind.DECIMAL ? vector.get(row) : values[row], vector.type());
             }
         }
+    }
+
+    /** Negative if a value is outside the range. */
+    private static long outside(long[] values, int size, long min, long max) {
+        long outside = 0;
+        for (int row = 0; row < size; row++) {
+            outside |= (values[row] - min) | (max - values[row]);
+        }
+        return outside;
     }
 
     private static void checkFloats(LongVector vector) {
@@ -91,10 +98,11 @@ final class ValueChecks {
             return;
         }
         BytesVector flat = dictionary == null ? vector : dictionary;
-        if (vector.kind() == Kind.WIDE_DECIMAL) {
-            checkWideDecimals(vector);
-        } else if (isSound(flat)) {
+        boolean isDecimal = vector.kind() == Kind.WIDE_DECIMAL;
+        if (isDecimal ? fitInLongs(flat.offsets(), flat.data(), flat.size()) : isSound(flat)) {
             soundDictionary = dictionary;
+        } else if (isDecimal) {
+            checkWideDecimals(vector);
         } else {
             requireAscending(flat.offsets(), flat.size());
             checkEachRow(vector);
@@ -121,6 +129,19 @@ final class ValueChecks {
                         row, ValueText.quote(vector.type(), vector.get(row)) + " is not valid UTF-8");
             }
         }
+    }
+
+    /** Whether each value has 16 bytes and fits in a long, and so in any wide decimal type. */
+    private static boolean fitInLongs(int[] offsets, byte[] data, int size) {
+        long excess = 0;
+        for (int i = 0; i < size; i++) {
+            int start = offsets[i];
+            if (offsets[i + 1] - start != Values.WIDE_DECIMAL_BYTES) {
+                return false;
+            }
+            excess |= Words.get(data, start) ^ (data[start + Long.BYTES] >> 7);
+        }
+        return excess == 0;
     }
 
     private static void checkWideDecimals(BytesVector vector) {

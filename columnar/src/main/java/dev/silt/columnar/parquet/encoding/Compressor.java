@@ -17,9 +17,26 @@ import org.apache.parquet.format.CompressionCodec;
 
 /** Compresses the pages of one column chunk. */
 public final class Compressor {
-    private static final int USUAL_MATCHES = 0;
+    private static final int USUAL = 0;
     private static final int LONG_MATCHES = 7;
+
+    /** With a hash table this small, next to no match is found, and entropy coding does the work. */
+    private static final int LEAST_HASH_LOG = 6;
+
+    /** A level at which ZSTD only looks for long runs. */
+    private static final int STORING_LEVEL = -20;
+
     private static final int SAMPLE_BYTES = 384 << 10;
+    private static final int LEAST_SAMPLE_BYTES = 8 << 10;
+
+    /** A trial compresses its sample three times, so it takes no more than this share of the bytes that it decides on. */
+    private static final double SAMPLE_SHARE = 0.06;
+
+    /** Pages that shrink less than this are not worth the time to compress, or to decompress. */
+    private static final double INCOMPRESSIBLE = 0.987;
+
+    /** Leaving out all matches risks those that reach beyond the sample, so it must gain this much. */
+    private static final double CLEAR_GAIN = 0.96;
 
     /** A shorter part of a page does not repay a code table of its own. */
     private static final int LEAST_PART_BYTES = 512;
@@ -35,33 +52,46 @@ public final class Compressor {
     private final CompressionCodec codec;
     private final int level;
     private final int minMatch;
+    private final int hashLog;
 
     /** Only ZSTD heeds the level. */
     public Compressor(CompressionCodec codec, int level) {
-        this(codec, level, USUAL_MATCHES);
+        this(codec, level, USUAL, USUAL);
     }
 
-    private Compressor(CompressionCodec codec, int level, int minMatch) {
+    private Compressor(CompressionCodec codec, int level, int minMatch, int hashLog) {
         this.codec = codec;
         this.level = level;
         this.minMatch = minMatch;
+        this.hashLog = hashLog;
+    }
+
+    /** Whether so many bytes, in pages of this size, repay a trial. */
+    public boolean repaysTrial(int pageBytes, double allBytes) {
+        return codec == CompressionCodec.ZSTD
+                && pageBytes >= LEAST_PART_BYTES
+                && allBytes * SAMPLE_SHARE >= LEAST_SAMPLE_BYTES;
     }
 
     /**
-     * The compressor for pages like this one. In packed numbers, hexadecimal ids and much other text, short matches are
-     * accidents: ZSTD is faster without them, and often smaller.
+     * The compressor for {@code allBytes} in pages like this one, by a trial on a sample. In packed numbers, hexadecimal ids
+     * and much other text, short matches are accidents: ZSTD is faster without them, and often smaller.
      */
-    public Compressor fittedTo(ByteSink page, ByteSink spare) {
-        if (codec != CompressionCodec.ZSTD) {
-            return this;
-        }
-        Compressor usual = new Compressor(codec, level, USUAL_MATCHES);
-        Compressor sparing = new Compressor(codec, level, LONG_MATCHES);
-        int length = Math.min(page.size(), SAMPLE_BYTES);
+    public Compressor fittedTo(ByteSink page, double allBytes, ByteSink spare) {
+        int length = (int) Math.min(Math.min(page.size(), SAMPLE_BYTES), allBytes * SAMPLE_SHARE);
         ByteBuffer sample =
                 ByteBuffer.wrap(page.array(), page.size() - length, length).slice();
-        int usualBytes = usual.zstd(sample, spare);
-        return sparing.zstd(sample, spare) <= TOLERANCE * usualBytes ? sparing : usual;
+        int usualBytes = zstd(sample, spare);
+        if (usualBytes >= INCOMPRESSIBLE * length && length == page.size()) {
+            return new Compressor(codec, STORING_LEVEL, LONG_MATCHES, USUAL);
+        }
+        Compressor sparing = new Compressor(codec, level, LONG_MATCHES, USUAL);
+        Compressor matchless = new Compressor(codec, 1, LONG_MATCHES, LEAST_HASH_LOG);
+        int sparingBytes = sparing.zstd(sample, spare);
+        if (matchless.zstd(sample, spare) <= CLEAR_GAIN * Math.min(usualBytes, sparingBytes)) {
+            return matchless;
+        }
+        return sparingBytes <= TOLERANCE * usualBytes ? sparing : this;
     }
 
     /**
@@ -83,8 +113,10 @@ public final class Compressor {
     /** Compresses into the room after the contents of {@code out}, and returns the length. */
     private int zstd(ByteBuffer in, ByteSink out, int... breaks) {
         ZstdCompressCtx idle = IDLE_CONTEXTS.poll();
-        ZstdCompressCtx context =
-                (idle == null ? new ZstdCompressCtx() : idle).setLevel(level).setMinMatch(minMatch);
+        ZstdCompressCtx context = (idle == null ? new ZstdCompressCtx() : idle)
+                .setLevel(level)
+                .setMinMatch(minMatch)
+                .setHashLog(hashLog);
         int length = in.limit();
         int room = Math.toIntExact(Zstd.compressBound(length) + (long) breaks.length * LEAST_PART_BYTES);
         byte[] target = out.reserve(room);

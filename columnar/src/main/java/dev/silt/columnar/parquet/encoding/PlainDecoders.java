@@ -71,11 +71,42 @@ public final class PlainDecoders {
 
     public static BytesDecoder byteArrays(PageBytes page) {
         return (out, count) -> {
-            for (int i = 0; i < count; i++) {
-                int length = page.readInt();
-                out.append(page.data, page.take(length), length);
-            }
+            int start = page.take(0);
+            int end = findEnds(page.data, start, start + page.remaining(), count, out.offsets, out.size);
+            page.take((long) end - start);
+            copyValues(
+                    page.data,
+                    start,
+                    count,
+                    out.offsets,
+                    out.size,
+                    out.reserve((long) end - start - (long) count * Integer.BYTES));
+            out.size += count;
         };
+    }
+
+    /** Follows the length before each value and fills in the offsets. Returns where the values end, or -1 if past the limit. */
+    private static int findEnds(byte[] data, int start, int limit, int count, int[] offsets, int first) {
+        int position = start;
+        int offset = offsets[first];
+        for (int i = first + 1; i <= first + count; i++) {
+            int length = PageBytes.intAt(data, position);
+            if (length < 0 || length > limit - position - Integer.BYTES) {
+                return -1;
+            }
+            position += Integer.BYTES + length;
+            offset += length;
+            offsets[i] = offset;
+        }
+        return position;
+    }
+
+    private static void copyValues(byte[] data, int start, int count, int[] offsets, int first, byte[] into) {
+        for (int i = first, position = start + Integer.BYTES; i < first + count; i++) {
+            int length = offsets[i + 1] - offsets[i];
+            System.arraycopy(data, position, into, offsets[i], length);
+            position += length + Integer.BYTES;
+        }
     }
 
     public static BytesDecoder fixed(PageBytes page, int width) {

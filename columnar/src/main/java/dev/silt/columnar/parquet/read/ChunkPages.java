@@ -2,7 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.UnsupportedFeatureException;
-import dev.silt.columnar.memory.Recycler;
+import dev.silt.columnar.memory.BytePool;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.PageBytes;
 import java.util.ArrayList;
@@ -18,8 +18,7 @@ final class ChunkPages {
     private static final int SAFE_PAGE_BYTES = 1 << 20;
     private static final int MOST_PAGE_BYTES = 1 << 30;
 
-    private static final int MOST_RECYCLED_BYTES = 8 << 20;
-    private static final Recycler<Buffers> IDLE = new Recycler<>(Buffers::new);
+    private static final byte[] NONE = {};
 
     private final ParquetFile file;
     private final ColumnMetaData chunk;
@@ -29,12 +28,11 @@ final class ChunkPages {
     private Span window;
     private long position;
     private long wantedEnd;
-    private @Nullable Buffers buffers;
+    private byte[] windowBuffer = NONE;
+    private byte[] pageBuffer = NONE;
 
-    private static final class Buffers {
-        byte[] window = new byte[0];
-        byte[] page = new byte[0];
-    }
+    /** Earlier windows, in which pages that were looked at ahead may still lie. */
+    private final List<byte[]> passedWindows = new ArrayList<>();
 
     /** @param window bytes of the file that are at hand already */
     ChunkPages(ParquetFile file, ColumnMetaData chunk, Span window, int windowBytes) {
@@ -97,11 +95,11 @@ final class ChunkPages {
     /** The page's contents, which last until the next call. */
     PageBytes decompress(Page page) {
         int needed = page.size() + PageBytes.PADDING;
-        Buffers own = buffers();
-        if (own.page.length < needed) {
-            own.page = new byte[needed + Math.min(needed / 8, SAFE_PAGE_BYTES)];
+        if (pageBuffer.length < needed) {
+            BytePool.give(pageBuffer);
+            pageBuffer = BytePool.take(needed);
         }
-        return page.decompress(chunk.getCodec(), own.page);
+        return page.decompress(chunk.getCodec(), pageBuffer);
     }
 
     /** Lets another chunk have the buffers, which ends the life of every page. */
@@ -109,17 +107,12 @@ final class ChunkPages {
         ahead.clear();
         window = Span.EMPTY;
         position = end;
-        if (buffers != null && (long) buffers.window.length + buffers.page.length <= MOST_RECYCLED_BYTES) {
-            IDLE.give(buffers);
-        }
-        buffers = null;
-    }
-
-    private Buffers buffers() {
-        if (buffers == null) {
-            buffers = IDLE.take(chunk.getTotal_uncompressed_size() >= SAFE_PAGE_BYTES);
-        }
-        return buffers;
+        passedWindows.forEach(BytePool::give);
+        passedWindows.clear();
+        BytePool.give(windowBuffer);
+        BytePool.give(pageBuffer);
+        windowBuffer = NONE;
+        pageBuffer = NONE;
     }
 
     // A header does not give its length, and old ones hold statistics of any size.
@@ -140,11 +133,30 @@ final class ChunkPages {
 
     /** Pages that were looked at ahead still lie in the last buffer. Without any it is used again. */
     private byte[] windowBuffer(int size) {
-        Buffers own = buffers();
-        if (!ahead.isEmpty() || own.window.length < size) {
-            own.window = new byte[size + Math.min(size / 16, SAFE_PAGE_BYTES)];
+
+        passedWindows.removeIf(this::giveIfUnused);
+        if (windowBuffer.length < size || holdsPageAhead(windowBuffer)) {
+            passedWindows.add(windowBuffer);
+            windowBuffer = BytePool.take(size);
         }
-        return own.window;
+        return windowBuffer;
+    }
+
+    private boolean giveIfUnused(byte[] buffer) {
+        boolean unused = !holdsPageAhead(buffer);
+        if (unused) {
+            BytePool.give(buffer);
+        }
+        return unused;
+    }
+
+    private boolean holdsPageAhead(byte[] buffer) {
+        for (Page page : ahead) {
+            if (page.body().data() == buffer) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private Span fetch(int length) {

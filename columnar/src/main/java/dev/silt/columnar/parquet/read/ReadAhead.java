@@ -162,6 +162,7 @@ public final class ReadAhead<T> implements AutoCloseable {
     private boolean hasRoomFor(Lane lane) {
         MemoryBudget budget = resources.budget();
         return active.size() < width
+                && (remote || active.getLast().bytesToCome <= mostReadyBytes)
                 && workingBytes + lane.working <= budget.total() / 4
                 && lane.working <= budget.available();
     }
@@ -188,6 +189,10 @@ public final class ReadAhead<T> implements AutoCloseable {
     private final class Lane {
         final Deque<T> ready = new ArrayDeque<>();
         final long working;
+
+        /** A guess at the results after the next. While they are many, a later lane would only wait, holding its buffers. */
+        long bytesToCome;
+
         private final Source<T> source;
         private final double shareOfFile;
         private final boolean lastOfFile;
@@ -203,6 +208,7 @@ public final class ReadAhead<T> implements AutoCloseable {
             this.reader = reader;
             this.lastOfFile = lastOfFile;
             working = reader.workingBytes();
+            bytesToCome = (reader.batchesLeft() - 1) * Batch.TARGET_BYTES / 2;
         }
 
         void start(RowGroupReader rowGroup) {
@@ -215,6 +221,8 @@ public final class ReadAhead<T> implements AutoCloseable {
         void collect(Workers.Task<@Nullable T> finished) {
             T result = finished.join();
             task = null;
+            bytesToCome =
+                    result == null || reader == null ? 0 : (reader.batchesLeft() - 1) * weight.applyAsLong(result);
             if (result != null) {
                 ready.add(result);
                 readyBytes += weight.applyAsLong(result);

@@ -89,6 +89,15 @@ public final class RowGroupReader {
         return bytes;
     }
 
+    /** About how many more times {@link #next} will give rows. It must not be running. */
+    long batchesLeft() {
+        return (long) Math.ceil((double) (group.getNum_rows() - row) / rowsPerBatch());
+    }
+
+    private long rowsPerBatch() {
+        return Math.max(1, Math.min(batchRows, (long) (batchBytes / bytesPerRow)));
+    }
+
     /** The next rows, or null at the end. */
     public @Nullable Rows next() {
         try {
@@ -144,8 +153,8 @@ public final class RowGroupReader {
 
     private Rows read(ChunkReader[] columns) {
         workers.checkCancelled();
-        long fitting = Math.max(1, Math.min(batchRows, (long) (batchBytes / bytesPerRow)));
-        int[] limit = {(int) Math.min(rangeEnd - row, fitting)};
+
+        int[] limit = {(int) Math.min(rangeEnd - row, rowsPerBatch())};
         forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
         int rows = limit[0];
         Vector[] vectors = new Vector[columns.length];

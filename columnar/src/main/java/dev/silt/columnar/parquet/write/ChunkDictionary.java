@@ -121,7 +121,9 @@ final class ChunkDictionary {
             double seen = (double) valuesBefore + pageValues;
             double total = seen / progress;
             double expected = expectedDistinct(entries, seen, total);
-            inUse = cost(expected, total) < REQUIRED_RATIO * total * directCost();
+            // A dictionary that will outgrow its limit has only the values until then to pay for itself.
+            boolean willFit = expected * table.valueBytes() / entries <= MAX_BYTES;
+            inUse = willFit ? pays(expected, total) : pays(entries, seen);
             if (inUse) {
                 double mostEntries = (double) entries * Math.min(MOST_GROWTH, (double) MAX_BYTES / table.valueBytes());
                 table.expect((int) Math.min(expected, mostEntries));
@@ -141,7 +143,7 @@ final class ChunkDictionary {
 
     /** Forgets all pages if a dictionary that was just given up made them larger, and tells whether it did. */
     boolean forgetIfLost() {
-        if (usedEntries == 0 || cost(usedEntries, (double) valuesBefore) < valuesBefore * directCost()) {
+        if (usedEntries == 0 || pays(usedEntries, (double) valuesBefore)) {
             return false;
         }
         usedEntries = 0;
@@ -173,7 +175,7 @@ final class ChunkDictionary {
         PageHeader header = new PageHeader()
                 .setType(PageType.DICTIONARY_PAGE)
                 .setDictionary_page_header(new DictionaryPageHeader(usedEntries, Encoding.PLAIN_DICTIONARY));
-        return PageCompression.compress(compression.usual(), header, scratch);
+        return PageCompression.compress(compression.forLonePage(scratch), header, scratch);
     }
 
     /** The expected compressed bytes of a value without a dictionary. */
@@ -183,10 +185,11 @@ final class ChunkDictionary {
                 : Math.min(deltaCost, width());
     }
 
-    /** The expected compressed bytes of a dictionary, and of the ids of some values. */
-    private double cost(double entries, double values) {
+    /** Whether a dictionary and the ids of some values are expected to be smaller than those values. */
+    private boolean pays(double entries, double values) {
         double entryCost = holdsBytes ? directCost() : Math.min(deltaCost + 1, width());
-        return entries * entryCost + values * Math.ceil(Math.log(entries) / Math.log(2)) / Byte.SIZE;
+        double idCost = Math.ceil(Math.log(entries) / Math.log(2)) / Byte.SIZE;
+        return entries * entryCost + values * idCost < REQUIRED_RATIO * values * directCost();
     }
 
     /** The distinct values among {@code total}, if they are drawn evenly from a set that gave {@code distinct} in {@code seen}. */

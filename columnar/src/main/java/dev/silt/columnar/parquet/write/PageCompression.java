@@ -11,11 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Compresses one column's pages, with the settings that a trial on one of them found best. */
 final class PageCompression {
-    /** A trial pays only if at least this many pages follow. */
-    private static final int PAGES_WORTH_A_TRIAL = 3;
 
     /** Values drift, so a trial is repeated after so many pages. */
-    private static final int PAGES_PER_TRIAL = 128;
+    private static final int PAGES_PER_TRIAL = 64;
 
     private final Compressor usual;
     private Compressor fitted;
@@ -27,18 +25,20 @@ final class PageCompression {
         fitted = usual;
     }
 
-    /** The compressor for a page that is unlike the others, as a dictionary is. */
-    Compressor usual() {
-        return usual;
+    /** The compressor for the page in {@code scratch}, which is unlike the others, as a dictionary is. */
+    Compressor forLonePage(Scratch scratch) {
+        int bytes = scratch.page.size();
+        return usual.repaysTrial(bytes, bytes) ? usual.fittedTo(scratch.page, bytes, scratch.compressed) : usual;
     }
 
     /** The compressor for the data page in {@code scratch}, after which about so many more are to come. */
     Compressor forPage(Encoding encoding, Scratch scratch, double pagesToCome) {
         boolean known = encoding == fittedEncoding && ++pagesSinceTrial < PAGES_PER_TRIAL;
-        if (!known && pagesToCome >= PAGES_WORTH_A_TRIAL) {
+        double allBytes = scratch.page.size() * (1 + pagesToCome);
+        if (!known && usual.repaysTrial(scratch.page.size(), allBytes)) {
             fittedEncoding = encoding;
             pagesSinceTrial = 0;
-            fitted = usual.fittedTo(scratch.page, scratch.compressed);
+            fitted = usual.fittedTo(scratch.page, allBytes, scratch.compressed);
         }
         return encoding == fittedEncoding ? fitted : usual;
     }

@@ -1,0 +1,54 @@
+package dev.silt.columnar.memory;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Large byte arrays that are used again, by size class. A buffer that lives as long as a column chunk would otherwise
+ * outlast several collections, and pile up in the old generation.
+ */
+public final class BytePool {
+    /** A smaller array dies young, and costs less to make than to keep. */
+    private static final int LEAST_BYTES = 64 << 10;
+
+    private static final int MOST_BYTES = 8 << 20;
+    private static final long IDLE_BYTES_PER_CLASS =
+            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
+    private static final List<Recycler<byte[]>> CLASSES = new ArrayList<>();
+
+    static {
+        for (int size = LEAST_BYTES; size <= MOST_BYTES; size = size(CLASSES.size())) {
+            int length = size;
+            CLASSES.add(new Recycler<>(() -> new byte[length], (int) (IDLE_BYTES_PER_CLASS / size) + 1));
+        }
+    }
+
+    private BytePool() {}
+
+    /** An array of at least this length, with any contents. */
+    public static byte[] take(int length) {
+        return length < LEAST_BYTES || length > MOST_BYTES
+                ? new byte[length]
+                : CLASSES.get(classOf(length)).take(true);
+    }
+
+    /** Takes back an array that its user will not touch again. */
+    public static void give(byte[] array) {
+        if (array.length >= LEAST_BYTES && array.length <= MOST_BYTES && size(classOf(array.length)) == array.length) {
+            CLASSES.get(classOf(array.length)).give(array);
+        }
+    }
+
+    /** Sizes go 1, 1.5, 2, 3, 4, 6 and so on times the least. */
+    private static int size(int sizeClass) {
+        return (LEAST_BYTES / 2 * (2 + sizeClass % 2)) << (sizeClass / 2);
+    }
+
+    private static int classOf(int length) {
+        int sizeClass = 0;
+        while (size(sizeClass) < length) {
+            sizeClass++;
+        }
+        return sizeClass;
+    }
+}
