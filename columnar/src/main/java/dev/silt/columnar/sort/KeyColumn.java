@@ -1,5 +1,6 @@
 package dev.silt.columnar.sort;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.task.Workers;
@@ -50,10 +51,7 @@ sealed interface KeyColumn {
     record Numbers(LongVector vector) implements KeyColumn {
         @Override
         public void digits(int[] order, int from, int to, int depth, long[] digits) {
-            long[] values = vector.values();
-            for (int i = from; i < to; i++) {
-                digits[i] = values[order[i]];
-            }
+            Gather.longs(vector.values(), order, from, to - from, digits, from);
             if (vector.kind().isFloating()) {
                 for (int i = from; i < to; i++) {
                     digits[i] = Order.floatingKey(digits[i]);

@@ -1,5 +1,6 @@
 package dev.silt.columnar.sort;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.LongVector;
@@ -107,7 +108,7 @@ final class PackedColumns {
         long[] block = new long[BLOCK_ROWS];
         for (int at = 0; at < rows.length; at += BLOCK_ROWS) {
             int count = Math.min(BLOCK_ROWS, rows.length - at);
-            pick(source, rows, at, count, block);
+            Gather.longs(source, rows, at, count, block, 0);
             for (int i = 0; i < members.size(); i++) {
                 if (gathered.get(i) instanceof LongVector longs) {
                     unpack(block, count, members.get(i), longs.values(), at);
@@ -154,11 +155,7 @@ final class PackedColumns {
         }
     }
 
-    private static void pick(long[] words, int[] rows, int from, int count, long[] block) {
-        for (int i = 0; i < count; i++) {
-            block[i] = words[rows[from + i]];
-        }
-    }
+    
 
     private static void unpack(long[] block, int count, Member member, long[] values, int at) {
         long base = member.column().base();

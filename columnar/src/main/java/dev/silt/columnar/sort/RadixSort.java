@@ -1,5 +1,6 @@
 package dev.silt.columnar.sort;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Vector;
@@ -11,12 +12,11 @@ import java.util.List;
 /**
  * A stable sort of row numbers by key columns, most significant digit first.
  *
- * <p>Each pass spreads a range over buckets by the top bits in which its digits differ, so skew and shared prefixes cost
- * little. Only rows that tie on a digit have their next one read.
+ * <p>All rows are sorted by a first digit, which holds as many keys as fit. Only rows that tie on a digit have their next
+ * one read.
  */
 public final class RadixSort {
-    private static final int INSERTION_ROWS = 24;
-    private static final int MAX_BUCKET_BITS = 11;
+    /** A range of at least twice this many rows is divided among threads. */
     private static final int TASK_ROWS = 1 << 16;
 
     /** Strings that still tie after this many digits are compared whole, which bounds the recursion. */
@@ -26,9 +26,7 @@ public final class RadixSort {
     private final List<SortKey> keys;
     private final Workers workers;
     private final int[] order;
-    private final int[] spareOrder;
     private final long[] digits;
-    private final long[] spareDigits;
 
     private RadixSort(List<Vector> vectors, List<SortKey> keys, Workers workers) {
         for (Vector vector : vectors) {
@@ -36,55 +34,66 @@ public final class RadixSort {
         }
         this.keys = keys;
         this.workers = workers;
-        int rows = vectors.get(0).size();
-        order = new int[rows];
-        spareOrder = new int[rows];
-        digits = new long[rows];
-        spareDigits = new long[rows];
-        for (int row = 0; row < rows; row++) {
-            order[row] = row;
-        }
+        order = new int[vectors.get(0).size()];
+        digits = new long[order.length];
+        Gather.sequence(0, order.length, order);
     }
 
     /** The row numbers in order of one or more vectors, none nested. Each vector takes its direction from its key. */
     public static int[] order(List<Vector> vectors, List<SortKey> keys, Workers workers) {
         RadixSort sort = new RadixSort(vectors, keys, workers);
-        sort.byKey(0, sort.order.length, 0);
+        if (sort.order.length > 1) {
+            sort.run();
+        }
         return sort.order;
     }
 
-    private void byKey(int from, int to, int key) {
+    private void run() {
+        DigitSort sorter = new DigitSort(digits, order);
+        PackedKeys packed = new PackedKeys(columns, keys);
+        if (packed.count() == 0) {
+            byKey(sorter, 0, order.length, 0);
+        } else {
+            packed.digits(digits);
+            byLoadedDigit(sorter, 0, order.length, packed.count() - 1, 0);
+        }
+    }
+
+    private void byKey(DigitSort sorter, int from, int to, int key) {
         if (to - from < 2 || key == columns.size()) {
             return;
         }
         long[] validity = columns.get(key).vector().validity();
         if (validity == null) {
-            byDigit(from, to, key, 0);
+            byDigit(sorter, from, to, key, 0);
             return;
         }
         boolean nullsFirst = keys.get(key).nullsFirst();
         int split = moveToFront(from, to, validity, !nullsFirst);
-        byDigit(nullsFirst ? split : from, nullsFirst ? to : split, key, 0);
-        byKey(nullsFirst ? from : split, nullsFirst ? split : to, key + 1);
+        byDigit(sorter, nullsFirst ? split : from, nullsFirst ? to : split, key, 0);
+        byKey(sorter, nullsFirst ? from : split, nullsFirst ? split : to, key + 1);
     }
 
     /** Moves the valid rows, or the null ones, to the front, and returns where the others start. */
     private int moveToFront(int from, int to, long[] validity, boolean valid) {
         int front = from;
         int back = from;
+        // The range's digits are not loaded yet, so their places can hold the other rows meanwhile.
         for (int i = from; i < to; i++) {
             int row = order[i];
             int stays = Bits.get(validity, row) == valid ? 1 : 0;
             order[front] = row;
-            spareOrder[back] = row;
+            digits[back] = row;
             front += stays;
             back += 1 - stays;
         }
-        System.arraycopy(spareOrder, from, order, front, back - from);
+        for (int i = from; i < back; i++) {
+            order[front + i - from] = (int) digits[i];
+        }
         return front;
     }
 
-    private void byDigit(int from, int to, int key, int depth) {
+    private void byDigit(DigitSort sorter, int from, int to, int key, int depth) {
         if (to - from < 2) {
             return;
         }
@@ -92,126 +101,82 @@ public final class RadixSort {
             byComparison(from, to, key);
             return;
         }
-        columns.get(key).digits(order, from, to, depth, digits);
+        KeyColumn column = columns.get(key);
+        if (to - from < 2 * TASK_ROWS) {
+            column.digits(order, from, to, depth, digits);
+        } else {
+            workers.forEach((to - from - 1) / TASK_ROWS + 1, task -> {
+                int start = from + task * TASK_ROWS;
+                column.digits(order, start, start + Math.min(TASK_ROWS, to - start), depth, digits);
+            });
+        }
         if (keys.get(key).descending()) {
-            for (int i = from; i < to; i++) {
-                digits[i] = ~digits[i];
-            }
+            invert(digits, from, to);
         }
-        byBits(from, to, key, depth);
+        byLoadedDigit(sorter, from, to, key, depth);
     }
 
-    /** Sorts a range whose digits are loaded. */
-    private void byBits(int from, int to, int key, int depth) {
-        if (to - from <= INSERTION_ROWS) {
-            byInsertion(from, to);
-            breakTies(from, to, key, depth);
-            return;
-        }
-        int sorted = from + 1;
-        while (sorted < to && digits[sorted - 1] <= digits[sorted]) {
-            sorted++;
-        }
-        if (sorted == to) {
-            breakTies(from, to, key, depth);
-            return;
-        }
-        long min = Long.MAX_VALUE;
-        long max = Long.MIN_VALUE;
+    private static void invert(long[] digits, int from, int to) {
         for (int i = from; i < to; i++) {
-            min = Math.min(min, digits[i]);
-            max = Math.max(max, digits[i]);
-        }
-        int bits = Long.SIZE - Long.numberOfLeadingZeros(max - min);
-        int most = Math.min(MAX_BUCKET_BITS, Integer.SIZE - Integer.numberOfLeadingZeros(to - from) - 1);
-        // Where two passes will do, even ones keep both within the cache.
-        int shift = bits <= most ? 0 : Math.max(bits - most, bits / 2);
-        int[] starts = scatter(from, to, min, shift, (int) ((max - min) >>> shift) + 1);
-        if (shift > 0 || hasTieBreaker(key)) {
-            eachBucket(starts, key, depth);
+            digits[i] = ~digits[i];
         }
     }
 
-    /** Returns where each bucket starts, and where the last ends. */
-    private int[] scatter(int from, int to, long min, int shift, int buckets) {
-        int[] next = new int[buckets + 1];
-        for (int i = from; i < to; i++) {
-            next[(int) ((digits[i] - min) >>> shift) + 1]++;
-        }
-        next[0] = from;
-        for (int bucket = 0; bucket < buckets; bucket++) {
-            next[bucket + 1] += next[bucket];
-        }
-        int[] starts = next.clone();
-        for (int i = from; i < to; i++) {
-            long digit = digits[i];
-            int target = next[(int) ((digit - min) >>> shift)]++;
-            spareDigits[target] = digit;
-            spareOrder[target] = order[i];
-        }
-        System.arraycopy(spareDigits, from, digits, from, to - from);
-        System.arraycopy(spareOrder, from, order, from, to - from);
-        return starts;
-    }
-
-    private void eachBucket(int[] starts, int key, int depth) {
-        int buckets = starts.length - 1;
-        if (starts[buckets] - starts[0] < 2 * TASK_ROWS) {
-            buckets(starts, 0, buckets, key, depth);
+    private void byLoadedDigit(DigitSort sorter, int from, int to, int key, int depth) {
+        int[] starts = to - from < 2 * TASK_ROWS ? null : sorter.split(from, to, workers);
+        if (starts == null) {
+            sorter.sort(from, to);
+            breakTies(sorter, from, to, key, depth);
             return;
         }
+        // Small buckets share a task, and a large one is split again.
         List<Integer> cuts = new ArrayList<>(List.of(0));
-        for (int bucket = 1; bucket <= buckets; bucket++) {
-            if (bucket == buckets || starts[bucket] - starts[cuts.get(cuts.size() - 1)] >= TASK_ROWS) {
+        for (int bucket = 1; bucket < starts.length; bucket++) {
+            if (bucket == starts.length - 1 || starts[bucket] - starts[cuts.get(cuts.size() - 1)] >= TASK_ROWS) {
                 cuts.add(bucket);
             }
         }
-        workers.forEach(cuts.size() - 1, task -> buckets(starts, cuts.get(task), cuts.get(task + 1), key, depth));
-    }
-
-    private void buckets(int[] starts, int first, int end, int key, int depth) {
-        for (int bucket = first; bucket < end; bucket++) {
-            if (starts[bucket + 1] - starts[bucket] > 1) {
-                byBits(starts[bucket], starts[bucket + 1], key, depth);
+        workers.forEach(cuts.size() - 1, task -> {
+            DigitSort own = new DigitSort(digits, order);
+            for (int bucket = cuts.get(task); bucket < cuts.get(task + 1); bucket++) {
+                byLoadedDigit(own, starts[bucket], starts[bucket + 1], key, depth);
             }
-        }
-    }
-
-    private void byInsertion(int from, int to) {
-        for (int i = from + 1; i < to; i++) {
-            long digit = digits[i];
-            int row = order[i];
-            int at = i;
-            for (; at > from && digits[at - 1] > digit; at--) {
-                digits[at] = digits[at - 1];
-                order[at] = order[at - 1];
-            }
-            digits[at] = digit;
-            order[at] = row;
-        }
-    }
-
-    private boolean hasTieBreaker(int key) {
-        return key + 1 < columns.size() || columns.get(key) instanceof KeyColumn.Strings;
+        });
     }
 
     /** Sorts each run of equal digits by what comes after the digit. */
-    private void breakTies(int from, int to, int key, int depth) {
-        if (!hasTieBreaker(key)) {
+    private void breakTies(DigitSort sorter, int from, int to, int key, int depth) {
+        KeyColumn column = columns.get(key);
+        if (key + 1 == columns.size() && !(column instanceof KeyColumn.Strings)) {
             return;
         }
-        for (int start = from, end; start < to; start = end) {
-            long digit = digits[start];
-            end = start + 1;
-            while (end < to && digits[end] == digit) {
-                end++;
-            }
-            if (columns.get(key).continues(keys.get(key).descending() ? ~digit : digit)) {
-                byDigit(start, end, key, depth + 1);
+        long flip = keys.get(key).descending() ? -1 : 0;
+        for (int start = nextTie(digits, from, to), end; start < to; start = nextTie(digits, end, to)) {
+            end = endOfTie(digits, start, to);
+            if (column.continues(digits[start] ^ flip)) {
+                byDigit(sorter, start, end, key, depth + 1);
             } else {
-                byKey(start, end, key + 1);
+                byKey(sorter, start, end, key + 1);
             }
         }
+    }
+
+    /** The first place whose digit equals the next, or {@code to}. */
+    private static int nextTie(long[] digits, int from, int to) {
+        for (int i = from + 1; i < to; i++) {
+            if (digits[i - 1] == digits[i]) {
+                return i - 1;
+            }
+        }
+        return to;
+    }
+
+    private static int endOfTie(long[] digits, int start, int to) {
+        int end = start + 1;
+        while (end < to && digits[end] == digits[start]) {
+            end++;
+        }
+        return end;
     }
 
     private void byComparison(int from, int to, int key) {
