@@ -86,7 +86,8 @@ final class CubeWriter {
         // Enough ranks to tell rows apart along the curve, and to cut files evenly even if all columns rise together.
         int bounds = (int) Math.min(
                 Ranker.MAX_BOUNDS, Math.max(Math.pow((double) rows, 1.0 / columns.size()), 64.0 * guess + 256));
-        RankedRows ranked = new RankedRows(source, columns, sampler(rows, guess, resources), bounds, resources);
+        RankedRows ranked =
+                new RankedRows(source, spec.dataSchema(), columns, sampler(rows, guess, resources), bounds, resources);
         int files = source.bytes() < spec.targetFileSize() / 2 ? 1 : measureFiles(ranked, guess);
         return write(ranked, ranked.ranking().curve(files));
     }
@@ -134,25 +135,22 @@ final class CubeWriter {
 
     /** Writes the cells that are {@code wanted}, or all if that is null. */
     private void writeCells(RankedRows ranked, Curve curve, boolean @Nullable [] wanted, ParquetWriter writer) {
-        StructType schema = spec.dataSchema().add(PLACE, LongType.LONG, false);
+        StructType schema = ranked.partSchema().add(PLACE, LongType.LONG, false);
         long[] cellRows = new long[curve.cells()];
         int bits = curve.bitsFor(
                 (double) rows / curve.cells() / (STRETCH_PAGES * spec.parquet().pageRows()));
         try (Sorter sorter = new Sorter(
                 schema, List.of(SortKey.ascending(ColumnPath.of(PLACE))), (long) (budget * SORTER_SHARE), resources)) {
-            ranked.forEach(
-                    part -> place(part, curve, bits, wanted, schema),
-                    placed -> {
-                        Arrays.setAll(
-                                cellRows,
-                                cell -> cellRows[cell] + placed.buckets().size(cell));
-                        sorter.add(Slice.of(placed.rows()));
-                    },
-                    wanted == null);
-            sorter.drain(new CountedRuns(
+            ranked.forEach(part -> place(part, curve, bits, wanted, schema), placed -> {
+                Arrays.setAll(
+                        cellRows, cell -> cellRows[cell] + placed.buckets().size(cell));
+                sorter.add(Slice.of(placed.rows()));
+            });
+            CountedRuns files = new CountedRuns(
                     Arrays.stream(cellRows).filter(count -> count > 0).toArray(),
                     unused -> writer,
-                    ParquetWriter::endFile));
+                    ParquetWriter::endFile);
+            sorter.drain(sorted -> ranked.expand(sorted, files));
         }
     }
 

@@ -1,44 +1,58 @@
 package dev.silt.zorder;
 
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.sort.RowStore;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.compaction.rewrite.RowSource;
+import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Rows with their ranks. They can be gone through several times, and stay in memory if they fit. */
+/**
+ * Rows with their ranks, which can be gone through several times. Rows that fit stay in memory, and their numbers then stand
+ * in for them until they are in order. Others are read again each time.
+ */
 final class RankedRows {
     private static final double CACHE_SHARE = 0.4;
     /** Rows in memory are rarely under this many times their size on disk, so a larger source is not tried. */
-    private static final int EXPANSION = 4;
+    private static final int EXPANSION = 2;
+
+    private static final int PART_ROWS = 1 << 15;
+    private static final StructType NUMBERS = new StructType().add("number", LongType.LONG, false);
 
     private final RowSource source;
     private final Resources resources;
     private final Ranking ranking;
-    private @Nullable List<Batch> batches;
-    private @Nullable Queue<Part> cache;
-    private long cachedBytes;
+    private final StructType schema;
+    private @Nullable RowStore store;
+    private final List<int[][]> storedRanks;
 
-    /** A batch, and its rows' ranks by column. */
+    /** A batch of {@link #partSchema}, and its rows' ranks by column. */
     record Part(Batch batch, int[][] ranks) {}
 
     /** Reads the rows once, to sample them. There must be at least one. */
-    RankedRows(RowSource source, List<ColumnPath> columns, Sampler sampler, int bounds, Resources resources) {
+    RankedRows(
+            RowSource source,
+            StructType schema,
+            List<ColumnPath> columns,
+            Sampler sampler,
+            int bounds,
+            Resources resources) {
         this.source = source;
+        this.schema = schema;
         this.resources = resources;
         if (source.bytes() * EXPANSION < resources.budget().total() * CACHE_SHARE) {
-            batches = new ArrayList<>();
+            store = new RowStore(schema, resources.workers());
             source.forEach(batch -> {
                 sampler.add(columns.stream().map(column -> column.in(batch)).toList());
                 keep(batch, columns.size());
@@ -47,23 +61,35 @@ final class RankedRows {
             source.forEach(columns, sampler::add);
         }
         ranking = new Ranking(columns, sampler.sample(), bounds, resources.workers());
-        List<Batch> kept = batches;
-        cache = kept == null
-                ? null
-                : new ConcurrentLinkedQueue<>(resources.workers().map(kept.size(), i -> rank(kept.get(i))));
-        batches = null;
+        RowStore kept = store;
+        storedRanks = kept == null ? List.of() : rankAll(kept);
+    }
+
+    /** The columns of the batches that {@link #forEach} gives. */
+    StructType partSchema() {
+        return store == null ? schema : NUMBERS;
+    }
+
+    /** Passes on the whole rows for a slice of a struct whose first fields are those of {@link #partSchema}. */
+    void expand(Slice parts, Consumer<Slice> out) {
+        if (store == null) {
+            out.accept(parts);
+            return;
+        }
+        long[] values = ((LongVector) parts.field(0).vector()).values();
+        int[] numbers = new int[parts.size()];
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = (int) values[parts.from() + i];
+        }
+        store.gather(numbers, resources.budget().total() / 16, out);
     }
 
     Ranking ranking() {
         return ranking;
     }
 
-    /**
-     * Applies {@code work} to the rows in parallel, and passes its results to {@code out} in order.
-     *
-     * @param last whether the rows can be forgotten as they go
-     */
-    <T> void forEach(Function<Part, T> work, Consumer<T> out, boolean last) {
+    /** Applies {@code work} to the rows in parallel, and passes its results to {@code out} in order. */
+    <T> void forEach(Function<Part, T> work, Consumer<T> out) {
         Deque<Workers.Task<T>> running = new ArrayDeque<>();
         Consumer<Supplier<Part>> start = part -> {
             running.add(resources.workers().submit(() -> work.apply(part.get())));
@@ -71,18 +97,14 @@ final class RankedRows {
                 out.accept(running.removeFirst().join());
             }
         };
-        Queue<Part> kept = cache;
+
         try {
-            if (kept == null) {
+            if (store == null) {
                 source.forEach(batch -> start.accept(() -> rank(batch)));
             } else {
-                cache = last ? null : kept;
-                for (Iterator<Part> parts = kept.iterator(); parts.hasNext(); ) {
-                    Part part = parts.next();
-                    start.accept(() -> part);
-                    if (last) {
-                        parts.remove();
-                    }
+                for (int i = 0; i < storedRanks.size(); i++) {
+                    int index = i;
+                    start.accept(() -> numbered(index));
                 }
             }
             while (!running.isEmpty()) {
@@ -97,12 +119,32 @@ final class RankedRows {
         return new Part(batch, ranking.ranks(batch));
     }
 
+    private List<int[][]> rankAll(RowStore rows) {
+        rows.store();
+        return resources.workers().map((rows.rows() - 1) / PART_ROWS + 1, part -> {
+            int from = part * PART_ROWS;
+            return ranking.ranks(column -> rows.range(column, from, from + Math.min(PART_ROWS, rows.rows() - from)));
+        });
+    }
+
+    private Part numbered(int part) {
+        int[][] ranks = storedRanks.get(part);
+        long[] numbers = new long[ranks[0].length];
+        for (int i = 0; i < numbers.length; i++) {
+            numbers[i] = (long) part * PART_ROWS + i;
+        }
+        return new Part(Batch.of(NUMBERS, LongVector.of(LongType.LONG, numbers)), ranks);
+    }
+
     private void keep(Batch batch, int rankedColumns) {
-        cachedBytes += batch.bytes() + (long) batch.size() * rankedColumns * Integer.BYTES;
-        if (cachedBytes > resources.budget().total() * CACHE_SHARE) {
-            batches = null;
-        } else if (batches != null) {
-            batches.add(batch);
+        RowStore rows = store;
+        if (rows == null) {
+            return;
+        }
+        rows.add(Slice.of(batch.asStruct()));
+        long bytes = rows.heapBytes() + (long) rows.rows() * rankedColumns * Integer.BYTES;
+        if (bytes > resources.budget().total() * CACHE_SHARE || rows.rows() > Integer.MAX_VALUE / 2) {
+            store = null;
         }
     }
 }

@@ -13,6 +13,7 @@ import dev.silt.columnar.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Maps a column's values to small ranks, by quantiles of a sample. So skew, the type, and bytes that all values share do
@@ -24,6 +25,9 @@ final class Ranker {
 
     private static final int STRIDE = 512;
 
+    /** A dictionary is ranked in place of the rows unless it is far larger than they are. */
+    private static final int ENTRIES_PER_ROW = 16;
+
     /** The distinct values, rising, at each of which the rank goes up by one. */
     private final Vector bounds;
 
@@ -32,6 +36,11 @@ final class Ranker {
 
     /** For each bound, the first one with the same key. */
     private final int[] firstOfKey;
+
+    /** The dictionary that was met last, which the next batches are likely to share. */
+    private volatile @Nullable Searched searched;
+
+    private record Searched(BytesVector dictionary, int[] ranks) {}
 
     Ranker(Vector sample, int wantedBounds, Workers workers) {
         int[] order = RadixSort.order(List.of(sample), List.of(SortKey.ascending(ColumnPath.of())), workers);
@@ -57,10 +66,8 @@ final class Ranker {
     }
 
     int[] ranks(Vector column) {
-        int[] ranks = column instanceof BytesVector bytes
-                        && bytes.dictionary() != null
-                        && bytes.dictionary().size() < bytes.size()
-                ? byDictionary(bytes)
+        int[] ranks = column instanceof BytesVector bytes && bytes.dictionary() != null
+                ? byDictionary(bytes, bytes.dictionary())
                 : search(column);
         if (column.validity() != null) {
             for (int row = 0; row < ranks.length; row++) {
@@ -70,13 +77,17 @@ final class Ranker {
         return ranks;
     }
 
-    private int[] byDictionary(BytesVector column) {
-        int[] byEntry = search(Objects.requireNonNull(column.dictionary()));
-        int[] ids = Objects.requireNonNull(column.ids());
-        int[] ranks = new int[column.size()];
-        for (int row = 0; row < ranks.length; row++) {
-            ranks[row] = byEntry[ids[row]];
+    private int[] byDictionary(BytesVector column, BytesVector dictionary) {
+        Searched known = searched;
+        if (known == null || known.dictionary() != dictionary) {
+            if (dictionary.size() > (long) ENTRIES_PER_ROW * column.size()) {
+                return search(column);
+            }
+            known = new Searched(dictionary, search(dictionary));
+            searched = known;
         }
+        int[] ranks = new int[column.size()];
+        Gather.ints(known.ranks(), Objects.requireNonNull(column.ids()), 0, ranks.length, ranks, 0);
         return ranks;
     }
 

@@ -5,6 +5,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import java.util.List;
+import java.util.function.Function;
 
 /** The rankers of all columns of a curve, fitted to one sample. Ranks are by column and row. */
 final class Ranking {
@@ -25,9 +26,13 @@ final class Ranking {
     }
 
     int[][] ranks(Batch batch) {
+        return ranks(column -> column.in(batch));
+    }
+
+    int[][] ranks(Function<ColumnPath, Vector> values) {
         int[][] ranks = new int[columns.size()][];
         for (int i = 0; i < ranks.length; i++) {
-            ranks[i] = rankers.get(i).ranks(columns.get(i).in(batch));
+            ranks[i] = rankers.get(i).ranks(values.apply(columns.get(i)));
         }
         return ranks;
     }

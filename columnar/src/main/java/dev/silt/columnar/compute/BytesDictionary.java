@@ -23,6 +23,8 @@ public final class BytesDictionary extends Dictionary {
     private final long[] probeKeys = new long[2 * STRIDE];
     private final int[] unseen = new int[STRIDE];
     private final int[] unseenIds = new int[STRIDE];
+    private @Nullable BytesVector last;
+    private long rowsOfLast;
     private @Nullable BytesVector translated;
     private int[] translation = new int[0];
 
@@ -33,7 +35,9 @@ public final class BytesDictionary extends Dictionary {
      */
     public void intern(BytesVector source, int[] entries, int count, int[] ids, int at) {
         BytesVector dictionary = source.dictionary();
-        if (dictionary != null && dictionary != translated && dictionary.size() <= (long) count * ENTRIES_PER_ROW) {
+        rowsOfLast = dictionary == last ? rowsOfLast + count : count;
+        last = dictionary;
+        if (dictionary != null && dictionary != translated && dictionary.size() <= rowsOfLast * ENTRIES_PER_ROW) {
             translated = dictionary;
             if (translation.length < dictionary.size()) {
                 translation = new int[dictionary.size()];
@@ -75,6 +79,7 @@ public final class BytesDictionary extends Dictionary {
     @Override
     public void clear() {
         super.clear();
+        last = null;
         translated = null;
     }
 

@@ -41,8 +41,12 @@ public final class Gather {
 
     /** Rows from one or more vectors of the same type. */
     public static Vector rows(List<Vector> sources, Picks picks) {
+        return rows(sources, picks, validity(sources, picks));
+    }
+
+    /** The same, for a caller who knows the validity of the picked rows. */
+    public static Vector rows(List<Vector> sources, Picks picks, long @Nullable [] validity) {
         Vector first = sources.get(0);
-        long[] validity = validity(sources, picks);
         if (first instanceof LongVector) {
             return new LongVector(first.type(), picks.size(), longs(sources, picks), validity);
         }
@@ -86,6 +90,10 @@ public final class Gather {
 
     /** The validity of the picked rows. */
     public static long @Nullable [] validity(List<Vector> sources, Picks picks) {
+        long[] first = sources.get(0).validity();
+        if (sources.size() == 1) {
+            return first == null ? null : bits(first, picks.rows(), 0, picks.size());
+        }
         long[][] bits = new long[sources.size()][];
         long[] allValid = null;
         boolean anyNull = false;
@@ -111,6 +119,25 @@ public final class Gather {
             picked[word] = word(bits, picks.sources(), picks.rows(), from, Math.min(picks.size(), from + Long.SIZE));
         }
         return picked;
+    }
+
+    /** The bits at {@code rows[from]} until {@code rows[to]}. */
+    public static long[] bits(long[] bits, int[] rows, int from, int to) {
+        long[] picked = Bits.allocate(to - from);
+        for (int word = 0; word < picked.length; word++) {
+            int start = from + (word << 6);
+            picked[word] = word(bits, rows, start, Math.min(Long.SIZE, to - start));
+        }
+        return picked;
+    }
+
+    private static long word(long[] bits, int[] rows, int from, int count) {
+        long packed = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[from + i];
+            packed |= (bits[row >>> 6] >>> row & 1) << i;
+        }
+        return packed;
     }
 
     private static long word(long[][] bits, int[] sources, int[] rows, int from, int to) {

@@ -154,7 +154,7 @@ final class DigitSort {
         }
     }
 
-    private static boolean isAscending(long[] digits, int from, int to) {
+    static boolean isAscending(long[] digits, int from, int to) {
         for (int i = from + 1; i < to; i++) {
             if (digits[i - 1] > digits[i]) {
                 return false;

@@ -10,14 +10,22 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.List;
-import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One key of a sort, as a series of signed 64-bit digits for each row. */
 sealed interface KeyColumn {
     /** The bytes of a string that one digit holds. Its eighth byte tells how many there are, or that more follow. */
     int DIGIT_BYTES = 7;
 
-    Vector vector();
+    /** A column of longs, however it is held. */
+    @FunctionalInterface
+    interface Longs {
+        /** Puts the values at {@code count} of {@code rows}, from {@code from} on, into {@code into} from {@code at}. */
+        void get(int[] rows, int from, int count, long[] into, int at);
+    }
+
+    /** The validity bits, or null if no row is null. */
+    long @Nullable [] validity();
 
     /** Sets {@code digits[i]} to digit {@code depth} of row {@code order[i]}. Null rows get an arbitrary one. */
     void digits(int[] order, int from, int to, int depth, long[] digits);
@@ -27,50 +35,51 @@ sealed interface KeyColumn {
         return false;
     }
 
-    static KeyColumn of(Vector vector, Workers workers) {
-        if (vector instanceof LongVector longs) {
-            return new Numbers(longs);
-        }
-        BytesVector bytes = (BytesVector) vector;
-        BytesVector dictionary = bytes.dictionary();
-        return dictionary == null || dictionary.size() > bytes.size()
-                ? new Strings(bytes)
-                : new Ranks(bytes, ranks(dictionary, workers));
+    static KeyColumn of(Vector vector) {
+        return vector instanceof LongVector longs
+                ? new Numbers(
+                        (rows, from, count, into, at) -> Gather.longs(longs.values(), rows, from, count, into, at),
+                        vector.kind().isFloating(),
+                        vector.validity())
+                : new Strings((BytesVector) vector);
     }
 
-    private static int[] ranks(BytesVector dictionary, Workers workers) {
+    /** A column of ids into a dictionary of distinct values, which sorts by each entry's rank. */
+    static KeyColumn ranked(Longs ids, BytesVector dictionary, long @Nullable [] validity, Workers workers) {
         int[] order = RadixSort.order(List.of(dictionary), List.of(SortKey.ascending(ColumnPath.of())), workers);
         int[] ranks = new int[order.length];
-        for (int i = 1; i < order.length; i++) {
-            boolean repeated = Order.compare(dictionary, order[i - 1], dictionary, order[i]) == 0;
-            ranks[order[i]] = ranks[order[i - 1]] + (repeated ? 0 : 1);
+        for (int i = 0; i < order.length; i++) {
+            ranks[order[i]] = i;
         }
-        return ranks;
+        return new Ranks(ids, ranks, validity);
     }
 
-    record Numbers(LongVector vector) implements KeyColumn {
+    record Numbers(Longs values, boolean floating, long @Nullable [] validity) implements KeyColumn {
         @Override
         public void digits(int[] order, int from, int to, int depth, long[] digits) {
-            Gather.longs(vector.values(), order, from, to - from, digits, from);
-            if (vector.kind().isFloating()) {
-                for (int i = from; i < to; i++) {
-                    digits[i] = Order.floatingKey(digits[i]);
-                }
+            values.get(order, from, to - from, digits, from);
+            for (int i = from; floating && i < to; i++) {
+                digits[i] = Order.floatingKey(digits[i]);
             }
         }
     }
 
-    record Ranks(BytesVector vector, int[] ranks) implements KeyColumn {
+    record Ranks(Longs ids, int[] ranks, long @Nullable [] validity) implements KeyColumn {
         @Override
         public void digits(int[] order, int from, int to, int depth, long[] digits) {
-            int[] ids = Objects.requireNonNull(vector.ids());
+            ids.get(order, from, to - from, digits, from);
             for (int i = from; i < to; i++) {
-                digits[i] = ranks[ids[order[i]]];
+                digits[i] = ranks[(int) digits[i]];
             }
         }
     }
 
     record Strings(BytesVector vector) implements KeyColumn {
+        @Override
+        public long @Nullable [] validity() {
+            return vector.validity();
+        }
+
         @Override
         public void digits(int[] order, int from, int to, int depth, long[] digits) {
             Kind kind = depth == 0 ? vector.kind() : Kind.BINARY;

@@ -13,16 +13,18 @@ final class PackedKeys {
     private static final int BITS = Long.SIZE - 1;
 
     private final List<Field> fields = new ArrayList<>();
-    private final int[] block = new int[BLOCK_ROWS];
-    private final long[] values = new long[BLOCK_ROWS];
+    private final int[] block;
+    private final long[] values;
     private final int rows;
 
     /** One key's place in the digit. Its values are stored less {@code min}, and one more if null comes before them. */
     private record Field(KeyColumn column, SortKey key, long min, long max, int width) {}
 
     /** Finds how many of the keys fit. */
-    PackedKeys(List<KeyColumn> columns, List<SortKey> keys) {
-        rows = columns.get(0).vector().size();
+    PackedKeys(int rows, List<KeyColumn> columns, List<SortKey> keys) {
+        this.rows = rows;
+        block = new int[Math.min(rows, BLOCK_ROWS)];
+        values = new long[block.length];
         int used = 0;
         for (int i = 0; i < columns.size() && !(columns.get(i) instanceof KeyColumn.Strings); i++) {
             Field field = measure(columns.get(i), keys.get(i));
@@ -44,7 +46,7 @@ final class PackedKeys {
         for (int from = 0; from < rows; from += BLOCK_ROWS) {
             for (Field field : fields) {
                 int count = load(field.column(), from);
-                long[] validity = field.column().vector().validity();
+                long[] validity = field.column().validity();
                 boolean nullsFirst = field.key().nullsFirst();
                 long least = validity != null && nullsFirst ? 1 : 0;
                 if (field.key().descending()) {
@@ -69,7 +71,7 @@ final class PackedKeys {
         // A span that overflows, or leaves no room for null, is wider than any digit.
         int width = span < 0 || span == Long.MAX_VALUE
                 ? Long.SIZE
-                : Long.SIZE - Long.numberOfLeadingZeros(span + (column.vector().validity() == null ? 0 : 1));
+                : Long.SIZE - Long.numberOfLeadingZeros(span + (column.validity() == null ? 0 : 1));
         return new Field(column, key, range[0], range[1], width);
     }
 

@@ -6,7 +6,7 @@ import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Iterator;
+import java.util.Comparator;
 import java.util.List;
 
 /**
@@ -22,35 +22,67 @@ public final class RadixSort {
     /** Strings that still tie after this many digits are compared whole, which bounds the recursion. */
     private static final int MAX_DEPTH = 24;
 
-    private final List<KeyColumn> columns = new ArrayList<>();
+    private static final int CHECKED_ROWS = 1024;
+
+    private final List<KeyColumn> columns;
     private final List<SortKey> keys;
     private final Workers workers;
     private final int[] order;
     private final long[] digits;
 
-    private RadixSort(List<Vector> vectors, List<SortKey> keys, Workers workers) {
-        for (Vector vector : vectors) {
-            columns.add(KeyColumn.of(vector, workers));
-        }
+    private RadixSort(List<KeyColumn> columns, List<SortKey> keys, int[] order, Workers workers) {
+        this.columns = columns;
         this.keys = keys;
         this.workers = workers;
-        order = new int[vectors.get(0).size()];
+        this.order = order;
         digits = new long[order.length];
-        Gather.sequence(0, order.length, order);
     }
 
     /** The row numbers in order of one or more vectors, none nested. Each vector takes its direction from its key. */
     public static int[] order(List<Vector> vectors, List<SortKey> keys, Workers workers) {
-        RadixSort sort = new RadixSort(vectors, keys, workers);
-        if (sort.order.length > 1) {
-            sort.run();
+        List<KeyColumn> columns = new ArrayList<>();
+        for (Vector vector : vectors) {
+            columns.add(KeyColumn.of(vector));
         }
-        return sort.order;
+        return order(vectors.get(0).size(), columns, keys, workers);
+    }
+
+    static int[] order(int rows, List<KeyColumn> columns, List<SortKey> keys, Workers workers) {
+        int[] order = new int[rows];
+        Gather.sequence(0, rows, order);
+        // A stable sort keeps an order that is already there, such as that of time, so those last keys need no work.
+        int needed = keys.size();
+        while (needed > 0 && isInOrder(rows, columns.get(needed - 1), keys.get(needed - 1))) {
+            needed--;
+        }
+        if (needed > 0 && rows > 1) {
+            new RadixSort(columns.subList(0, needed), keys, order, workers).run();
+        }
+        return order;
+    }
+
+    /** Whether numbers without nulls rise as they stand. It stops at the first block in which they do not. */
+    private static boolean isInOrder(int rows, KeyColumn column, SortKey key) {
+        if (column instanceof KeyColumn.Strings || column.validity() != null || key.descending()) {
+            return false;
+        }
+        int[] block = new int[Math.min(rows, CHECKED_ROWS)];
+        long[] values = new long[block.length];
+        // Each block starts with the last row of the one before.
+        for (int from = 0; from < rows - 1; from += CHECKED_ROWS - 1) {
+            int count = Math.min(CHECKED_ROWS, rows - from);
+            Gather.sequence(from, count, block);
+            column.digits(block, 0, count, 0, values);
+            if (!DigitSort.isAscending(values, 0, count)) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private void run() {
         DigitSort sorter = new DigitSort(digits, order);
-        PackedKeys packed = new PackedKeys(columns, keys);
+        PackedKeys packed = new PackedKeys(order.length, columns, keys);
         if (packed.count() == 0) {
             byKey(sorter, 0, order.length, 0);
         } else {
@@ -63,7 +95,7 @@ public final class RadixSort {
         if (to - from < 2 || key == columns.size()) {
             return;
         }
-        long[] validity = columns.get(key).vector().validity();
+        long[] validity = columns.get(key).validity();
         if (validity == null) {
             byDigit(sorter, from, to, key, 0);
             return;
@@ -98,7 +130,7 @@ public final class RadixSort {
             return;
         }
         if (depth == MAX_DEPTH) {
-            byComparison(from, to, key);
+            byComparison(sorter, from, to, key);
             return;
         }
         KeyColumn column = columns.get(key);
@@ -179,18 +211,17 @@ public final class RadixSort {
         return end;
     }
 
-    private void byComparison(int from, int to, int key) {
-        List<Vector> vectors = columns.subList(key, columns.size()).stream()
-                .map(KeyColumn::vector)
-                .toList();
-        List<SortKey> rest = keys.subList(key, keys.size());
-        Iterator<Integer> sorted = Arrays.stream(order, from, to)
-                .boxed()
-                .sorted((left, right) -> compare(rest, vectors, left, vectors, right))
-                .toList()
-                .iterator();
-        for (int i = from; i < to; i++) {
-            order[i] = sorted.next();
+    private void byComparison(DigitSort sorter, int from, int to, int key) {
+        Vector strings = ((KeyColumn.Strings) columns.get(key)).vector();
+        Comparator<Integer> comparator = (left, right) -> keys.get(key).compare(strings, left, strings, right);
+        List<Integer> sorted =
+                Arrays.stream(order, from, to).boxed().sorted(comparator).toList();
+        for (int i = 0, start = 0; i < sorted.size(); i++) {
+            order[from + i] = sorted.get(i);
+            if (i + 1 == sorted.size() || comparator.compare(sorted.get(i), sorted.get(i + 1)) != 0) {
+                byKey(sorter, from + start, from + i + 1, key + 1);
+                start = i + 1;
+            }
         }
     }
 

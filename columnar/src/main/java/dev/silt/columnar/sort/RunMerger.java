@@ -7,6 +7,7 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -31,7 +32,12 @@ final class RunMerger {
 
     /** Passes on the rows of all runs in order. Of equal rows, those of earlier runs come first. */
     static void merge(
-            List<SpilledRows> runs, List<SortKey> keys, long partBytes, Workers workers, Consumer<Slice> out) {
+            StructType schema,
+            List<SpilledRows> runs,
+            List<SortKey> keys,
+            long partBytes,
+            Workers workers,
+            Consumer<Slice> out) {
         RunMerger merger = new RunMerger(runs, keys);
         while (true) {
             workers.checkCancelled();
@@ -41,7 +47,9 @@ final class RunMerger {
             if (round.rows() == 0) {
                 return;
             }
-            MemorySort.sort(round, keys, partBytes, 0, workers, out);
+            RowStore rows = new RowStore(schema, workers);
+            round.slices().forEach(rows::add);
+            rows.sort(keys, partBytes, out);
         }
     }
 

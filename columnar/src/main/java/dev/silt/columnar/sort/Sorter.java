@@ -1,10 +1,7 @@
 package dev.silt.columnar.sort;
 
-import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +17,9 @@ public final class Sorter implements AutoCloseable {
     /** The row numbers and digits of the radix sort, and their spares. */
     private static final int WORKING_BYTES_PER_ROW = 24;
 
-    /** A key column is joined into one array, which bounds the keys that one run can have. */
+    private static final int MAX_RUN_ROWS = 1 << 30;
+
+    /** A key column of unique strings is joined into one array, which bounds the keys that one run can have. */
     private static final long MAX_KEY_BYTES = 1 << 30;
 
     private final StructType schema;
@@ -28,9 +27,9 @@ public final class Sorter implements AutoCloseable {
     private final long memory;
     private final long partBytes;
     private final Resources resources;
-    private final RowQueue buffer = new RowQueue();
+
     private final List<Run> runs = new ArrayList<>();
-    private long keyBytes;
+    private RowStore buffer;
 
     /** A sorted run whose rows have been merged {@code level} times. */
     private record Run(SpilledRows rows, int level) {}
@@ -47,6 +46,7 @@ public final class Sorter implements AutoCloseable {
         this.memory = memory;
         this.partBytes = Math.max(1, Math.min(MAX_PART_BYTES, memory / 8));
         this.resources = resources;
+        this.buffer = new RowStore(schema, resources.workers());
     }
 
     /** Adds a slice of a struct of the schema. */
@@ -54,28 +54,21 @@ public final class Sorter implements AutoCloseable {
         if (rows.size() == 0) {
             return;
         }
-        long addedKeyBytes = 0;
-        for (SortKey key : keys) {
-            addedKeyBytes += key.column()
-                    .in(new Batch((StructVector) rows.vector(), null))
-                    .bytes(rows.from(), rows.to());
-        }
-        if (rows.size() > 1 && (rows.bytes() > partBytes || addedKeyBytes > MAX_KEY_BYTES / 2)) {
+        if (rows.size() > 1 && rows.bytes() > partBytes) {
             int middle = rows.from() + rows.size() / 2;
             add(new Slice(rows.vector(), rows.from(), middle));
             add(new Slice(rows.vector(), middle, rows.to()));
             return;
         }
         buffer.add(rows);
-        keyBytes += addedKeyBytes;
-        if (heldBytes() > memory - partBytes || keyBytes > MAX_KEY_BYTES) {
+        if (heldBytes() > memory - partBytes || buffer.keyBytes(keys) > MAX_KEY_BYTES || buffer.rows() > MAX_RUN_ROWS) {
             spill();
         }
     }
 
     /** The bytes of the rows in memory, with what sorting them will take. */
     public long heldBytes() {
-        return buffer.bytes() + keyBytes + buffer.rows() * WORKING_BYTES_PER_ROW;
+        return buffer.heapBytes() + buffer.keyBytes(keys) + (long) buffer.rows() * WORKING_BYTES_PER_ROW;
     }
 
     public boolean hasSpilled() {
@@ -115,11 +108,9 @@ public final class Sorter implements AutoCloseable {
     }
 
     private void drainBuffer(Consumer<Slice> out) {
-        keyBytes = 0;
-        long spareBytes =
-                Math.min(memory - partBytes - buffer.bytes(), resources.budget().available());
-        MemorySort.sort(
-                buffer.take(Integer.MAX_VALUE, Long.MAX_VALUE), keys, partBytes, spareBytes, resources.workers(), out);
+        RowStore full = buffer;
+        buffer = new RowStore(schema, resources.workers());
+        full.sort(keys, partBytes, out);
     }
 
     private void mergeLast(int count) {
@@ -130,7 +121,7 @@ public final class Sorter implements AutoCloseable {
     }
 
     private void merge(List<Run> inputs, Consumer<Slice> out) {
-        RunMerger.merge(inputs.stream().map(Run::rows).toList(), keys, partBytes, resources.workers(), out);
+        RunMerger.merge(schema, inputs.stream().map(Run::rows).toList(), keys, partBytes, resources.workers(), out);
     }
 
     private void addRun(int level, Consumer<Consumer<Slice>> producer) {

@@ -34,7 +34,13 @@ final class BytesRange implements ValueRange {
         }
         int[] offsets = ((BytesVector) vector).offsets();
         byte[] data = ((BytesVector) vector).data();
-        long extremes = extremes(offsets, data, entries, count, kind == Kind.WIDE_DECIMAL ? 0 : Long.MIN_VALUE);
+        int shared = 0;
+        while (shareWord(offsets, data, entries, count, shared)) {
+            shared += Long.BYTES;
+        }
+        // Only the first byte of a decimal is signed.
+        long flip = kind == Kind.WIDE_DECIMAL && shared == 0 ? 0 : Long.MIN_VALUE;
+        long extremes = extremes(offsets, data, entries, count, shared, flip);
         int low = (int) (extremes >> Integer.SIZE);
         int high = (int) extremes;
         exact &= offsets[low + 1] - offsets[low] <= MAX_BYTES && offsets[high + 1] - offsets[high] <= MAX_BYTES;
@@ -54,31 +60,48 @@ final class BytesRange implements ValueRange {
                 && Order.compare(kind, max, 0, max.length, source.data(), start, end) >= 0;
     }
 
+    /** Whether all values have the same eight bytes from this place on. Keys often start alike for several words. */
+    private static boolean shareWord(int[] offsets, byte[] data, int[] entries, int count, int place) {
+        if (offsets[entries[0] + 1] - offsets[entries[0]] < place + Long.BYTES) {
+            return false;
+        }
+        long word = Words.get(data, offsets[entries[0]] + place);
+        for (int i = 1; i < count; i++) {
+            int at = offsets[entries[i]] + place;
+            if (offsets[entries[i] + 1] - at < Long.BYTES || Words.get(data, at) != word) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /**
      * The entries of the smallest and the largest value, in the high and the low half of a long. Most values are dismissed by
-     * their first eight bytes.
+     * the eight bytes after the {@code shared} ones.
      *
      * @param flip makes those bytes compare as a signed number
      */
-    private static long extremes(int[] offsets, byte[] data, int[] entries, int count, long flip) {
+    private static long extremes(int[] offsets, byte[] data, int[] entries, int count, int shared, long flip) {
         int low = entries[0];
         int high = low;
-        long lowPrefix = Words.bigEndian(data, offsets[low], offsets[low + 1]) ^ flip;
+        long lowPrefix = Words.bigEndian(data, offsets[low] + shared, offsets[low + 1]) ^ flip;
         long highPrefix = lowPrefix;
         for (int i = 1; i < count; i++) {
             int entry = entries[i];
-            int start = offsets[entry];
+            int start = offsets[entry] + shared;
             int end = offsets[entry + 1];
             long prefix = Words.bigEndian(data, start, end) ^ flip;
             if (prefix <= lowPrefix
                     && (prefix < lowPrefix
-                            || Words.compareAfterFirst(data, start, end, offsets[low], offsets[low + 1]) < 0)) {
+                            || Words.compareAfterFirst(data, start, end, offsets[low] + shared, offsets[low + 1])
+                                    < 0)) {
                 low = entry;
                 lowPrefix = prefix;
             }
             if (prefix >= highPrefix
                     && (prefix > highPrefix
-                            || Words.compareAfterFirst(data, start, end, offsets[high], offsets[high + 1]) > 0)) {
+                            || Words.compareAfterFirst(data, start, end, offsets[high] + shared, offsets[high + 1])
+                                    > 0)) {
                 high = entry;
                 highPrefix = prefix;
             }

@@ -86,7 +86,10 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
             range.include(dictionary.range(scratch));
         } else {
             int[] distinct = scratch.entries.get(count + 1);
-            range.add(entries, distinct, withoutRepeats(ids, count, distinct));
+            int found = entries.size() < count
+                    ? listMarked(marks(ids, count, entries.size()), distinct)
+                    : withoutRepeats(ids, count, distinct);
+            range.add(entries, distinct, found);
         }
         return range;
     }
@@ -117,6 +120,23 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
             outside += sample.contains(entries, (int) ((2L * i + 1) * entries.size() / (2 * PROBED_ENTRIES))) ? 0 : 1;
         }
         return outside <= MOST_ENTRIES_OUTSIDE;
+    }
+
+    private static byte[] marks(int[] ids, int count, int entries) {
+        byte[] used = new byte[entries];
+        for (int i = 0; i < count; i++) {
+            used[ids[i]] = 1;
+        }
+        return used;
+    }
+
+    private static int listMarked(byte[] used, int[] into) {
+        int found = 0;
+        for (int id = 0; id < used.length; id++) {
+            into[found] = id;
+            found += used[id];
+        }
+        return found;
     }
 
     private static int withoutRepeats(int[] ids, int count, int[] into) {

@@ -1,0 +1,78 @@
+package dev.silt.columnar.sort;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Picks;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.Vector;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The values of a column, left in the slices in which they arrived, and found by their number among all. */
+final class KeptSlices {
+    private static final int BLOCK_SHIFT = 8;
+
+    private final List<Slice> slices = new ArrayList<>();
+    private final List<Vector> vectors = new ArrayList<>();
+
+    /** For each slice, the number after its last row, and what turns a number into its vector's row. */
+    private int[] ends = new int[0];
+
+    private int[] shifts = new int[0];
+
+    /** The slice at the start of each block of rows. */
+    private int[] blockSlices = new int[0];
+
+    private int rows;
+    private int blocks;
+    private long bytes;
+
+    List<Slice> slices() {
+        return slices;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    void add(Slice slice) {
+        int index = slices.size();
+        if (index == ends.length) {
+            ends = Arrays.copyOf(ends, 2 * index + 1);
+            shifts = Arrays.copyOf(shifts, ends.length);
+        }
+        slices.add(slice);
+        vectors.add(slice.vector());
+        shifts[index] = slice.from() - rows;
+        rows += slice.size();
+        ends[index] = rows;
+        bytes += slice.bytes();
+        int started = ((rows - 1) >> BLOCK_SHIFT) + 1;
+        if (started > blockSlices.length) {
+            blockSlices = Arrays.copyOf(blockSlices, 2 * started);
+        }
+        Arrays.fill(blockSlices, blocks, started, index);
+        blocks = started;
+    }
+
+    /** The rows with the numbers {@code numbers[from]} until {@code numbers[to]}, which have this validity. */
+    Vector gather(int[] numbers, int from, int to, long @Nullable [] validity) {
+        int[] sources = new int[to - from];
+        int[] sourceRows = new int[to - from];
+        locate(numbers, from, sources, sourceRows);
+        return Gather.rows(vectors, new Picks(sources, sourceRows), validity);
+    }
+
+    private void locate(int[] numbers, int from, int[] sources, int[] sourceRows) {
+        for (int i = 0; i < sources.length; i++) {
+            int number = numbers[from + i];
+            int source = blockSlices[number >>> BLOCK_SHIFT];
+            while (number >= ends[source]) {
+                source++;
+            }
+            sources[i] = source;
+            sourceRows[i] = number + shifts[source];
+        }
+    }
+}

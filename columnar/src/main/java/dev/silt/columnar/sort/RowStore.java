@@ -1,0 +1,147 @@
+package dev.silt.columnar.sort;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.RowQueue;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/**
+ * Rows that wait in memory to be put in another order. Numbers are packed into the bits that they need, and strings that
+ * repeat share a dictionary. So rows take a fraction of the heap, and the batches in which they came die young.
+ */
+public final class RowStore {
+    /** Rows are stored, and gathered in parallel, from this size on. Each step has a cost for every column. */
+    private static final int LEAST_STEP_BYTES = 256 << 10;
+
+    /** Parts of this size die young once they are written. */
+    private static final long PART_BYTES_PER_THREAD = 8 << 20;
+
+    private final StructType schema;
+    private final Workers workers;
+    private final List<StoredColumn> columns = new ArrayList<>();
+    private final RowQueue arriving = new RowQueue();
+    private int rows;
+    private long rowBytes;
+    private long storedBytes;
+
+    /** An empty store for rows of this schema. */
+    public RowStore(StructType schema, Workers workers) {
+        this.schema = schema;
+        this.workers = workers;
+        for (StructField field : schema.fields()) {
+            columns.add(StoredColumn.of(field.getDataType()));
+        }
+    }
+
+    /** Adds a slice of a struct of the schema. Rows are numbered from 0 in the order in which they come. */
+    public void add(Slice slice) {
+        arriving.add(slice);
+        rows = Math.addExact(rows, slice.size());
+        rowBytes += slice.bytes();
+        if (arriving.bytes() >= LEAST_STEP_BYTES) {
+            store();
+        }
+    }
+
+    public int rows() {
+        return rows;
+    }
+
+    public long heapBytes() {
+        return storedBytes + arriving.bytes();
+    }
+
+    /** One column, or field of a struct, of the rows from {@code from} until {@code to}. */
+    public Vector range(ColumnPath path, int from, int to) {
+        int[] numbers = new int[to - from];
+        Gather.sequence(from, numbers.length, numbers);
+        return column(path).gather(numbers, 0, numbers.length);
+    }
+
+    /** Passes on the rows with these numbers, in parts of up to about {@code partBytes}. */
+    public void gather(int[] numbers, long partBytes, Consumer<Slice> out) {
+        store();
+        double bytesPerRow = Math.max(1, (double) rowBytes / rows);
+        long partRows = 1 + (long) (Math.min(partBytes, PART_BYTES_PER_THREAD * workers.threads()) / bytesPerRow);
+        for (long start = 0; start < numbers.length; start += partRows) {
+            int from = (int) start;
+            int to = (int) Math.min(numbers.length, start + partRows);
+            Vector[] gathered = new Vector[columns.size()];
+            forEachColumn(
+                    (long) ((to - from) * bytesPerRow),
+                    i -> gathered[i] = columns.get(i).gather(numbers, from, to));
+            out.accept(Slice.of(new StructVector(schema, to - from, List.of(gathered), null)));
+        }
+    }
+
+    /** Passes on all rows in order, in parts of up to about {@code partBytes}. Rows with equal keys keep their order. */
+    void sort(List<SortKey> keys, long partBytes, Consumer<Slice> out) {
+        if (rows > 0) {
+            store();
+            gather(
+                    RadixSort.order(
+                            rows,
+                            workers.map(
+                                    keys.size(),
+                                    i -> column(keys.get(i).column()).asKey(workers)),
+                            keys,
+                            workers),
+                    partBytes,
+                    out);
+        }
+    }
+
+    /** The further heap that sorting takes for copies of these keys. */
+    long keyBytes(List<SortKey> keys) {
+        long bytes = 0;
+        for (SortKey key : keys) {
+            bytes += column(key.column()).keyBytes();
+        }
+        return bytes;
+    }
+
+    /** Packs the rows that have arrived. After that, any number of threads may call {@link #range}. */
+    public void store() {
+        if (arriving.rows() == 0) {
+            return;
+        }
+        RowSpan span = arriving.take(Integer.MAX_VALUE, Long.MAX_VALUE);
+        forEachColumn(span.bytes(), i -> {
+            for (Slice slice : span.slices()) {
+                columns.get(i).add(slice.field(i));
+            }
+        });
+        storedBytes = 0;
+        for (StoredColumn column : columns) {
+            storedBytes += column.heapBytes();
+        }
+    }
+
+    private void forEachColumn(long bytes, IntConsumer work) {
+        if (bytes >= LEAST_STEP_BYTES) {
+            workers.forEach(columns.size(), work);
+        } else {
+            for (int i = 0; i < columns.size(); i++) {
+                work.accept(i);
+            }
+        }
+    }
+
+    private StoredColumn column(ColumnPath path) {
+        StoredColumn column = columns.get(schema.indexOf(path.names().get(0)));
+        for (String name : path.names().subList(1, path.names().size())) {
+            column = ((StoredColumn.Struct) column).fields.get(((StructType) column.type).indexOf(name));
+        }
+        return column;
+    }
+}
