@@ -192,9 +192,9 @@ final class InferredType {
         }
         return switch (kind) {
             case STRUCT ->
-                !fields.isEmpty()
+                !fields.isEmpty() || target != null
                         ? struct()
-                        : target != null ? target : new MapType(StringType.STRING, StringType.STRING, true);
+                        : new MapType(StringType.STRING, StringType.STRING, true);
             case ARRAY -> new ArrayType(parts.get(0).type(), true);
             case MAP -> new MapType(parts.get(0).type(), parts.get(1).type(), true);
             case WIDE_DECIMAL -> decimal();
