@@ -13,6 +13,7 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.Json;
 import dev.silt.table.sql.Sql;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -75,10 +76,22 @@ final class BinCommitter {
         if (SchemaFit.fits(plan.state().metadata(), base.metadata())) {
             base.files().forEach(file -> live.add(file.key()));
         }
-        List<Rewritten> valid = bins.stream()
-                .filter(done -> done.bin().files().stream().allMatch(file -> live.contains(file.key())))
-                .toList();
-        tally.lose(bins.size() - valid.size());
+        List<Rewritten> valid = new ArrayList<>();
+        List<Rewritten> committedBefore = new ArrayList<>();
+        for (Rewritten done : bins) {
+            if (done.bin().files().stream().allMatch(file -> live.contains(file.key()))) {
+                valid.add(done);
+            } else if (done.files().stream().anyMatch(file -> live.contains(file.key()))) {
+                // Only an earlier attempt of this run, as before a task's restart, can have added its new files.
+                committedBefore.add(done);
+            } else {
+                tally.lose(1);
+            }
+        }
+        if (!committedBefore.isEmpty()) {
+            tally.commit(committedBefore);
+            version = base.version();
+        }
         return valid;
     }
 

@@ -81,15 +81,16 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
         return self();
     }
 
-    /** Called on the thread that runs the operation, as bins are finished. */
+    /** Called on the thread that runs the operation, as bins are finished. Each call adds a listener. */
     public B onProgress(Consumer<OptimizeProgress> newListener) {
-        listener = newListener;
+        listener = listener.andThen(newListener);
         return self();
     }
 
-    /** Ends the run with a {@link CancellationException} once this is true, after committing the finished bins. */
+    /** Ends the run with a {@link CancellationException} once this or an earlier condition is true, after committing the finished bins. */
     public B cancelWhen(BooleanSupplier condition) {
-        cancelled = condition;
+        BooleanSupplier earlier = cancelled;
+        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
         return self();
     }
 

@@ -214,11 +214,12 @@ class DistributedOptimizeTest {
                     .map(bin -> new Rewritten(
                             bin, plan.layout().rewrite(bin, table.log().storage(), resources)))
                     .toList();
-            OptimizeResult result = PlanRunner.finish(table.log(), resources, plan, bins, System.currentTimeMillis());
-
-            assertThat(result)
-                    .extracting(OptimizeResult::binsLost, OptimizeResult::filesAdded)
-                    .containsExactly(1, 3L);
+            // The second time is as after a restart of the committing task.
+            for (int attempt = 0; attempt < 2; attempt++) {
+                assertThat(PlanRunner.finish(table.log(), resources, plan, bins, System.currentTimeMillis()))
+                        .extracting(OptimizeResult::binsLost, OptimizeResult::filesAdded)
+                        .containsExactly(1, 3L);
+            }
         }
         assertThat(Event.in(table)).isEqualTo(Event.range(1, 200));
     }
