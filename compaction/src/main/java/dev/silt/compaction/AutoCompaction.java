@@ -15,21 +15,16 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.write.WriteSpec;
 import java.util.HashSet;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Compacts the partitions that a commit added rows to, in tables that have {@value #PROPERTY} on. */
+/** Compacts the partitions that a commit added rows to, in tables that have {@code delta.autoOptimize.autoCompact} on. */
 @Internal
 public final class AutoCompaction implements CommitHook {
-    private static final String PROPERTY = "delta.autoOptimize.autoCompact";
-
     @Override
     public void afterCommit(TableLog log, LogEntry entry, TableState state) {
-        String setting = state.metadata().configuration().get(PROPERTY);
-        if (setting == null
-                || !Set.of("true", "auto", "legacy").contains(setting.strip().toLowerCase(Locale.ROOT))) {
+        if (!state.metadata().properties().autoCompacts()) {
             return;
         }
         Set<Map<String, @Nullable String>> touched = new HashSet<>();

@@ -226,6 +226,15 @@ class CompactionTest {
     }
 
     @Test
+    void theOlderNameOfAutoCompactionTurnsItOn() {
+        DeltaTable table = create().property("delta.autoOptimize", "true").run();
+
+        appendFiles(table, 60, 5, 1);
+
+        assertThat(table.snapshot().files()).hasSizeLessThan(40);
+    }
+
+    @Test
     void autoCompactionKeepsFewFilesAndRewritesARowAFewTimesAtMost() {
         DeltaTable table =
                 create().property("delta.autoOptimize.autoCompact", "true").run();

@@ -17,6 +17,7 @@ import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.NestedNotNull;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.Clustering;
@@ -66,6 +67,8 @@ final class TableDefinition {
     static void validate(
             TableMetadata metadata, @Nullable DomainMetadata clustering, @Nullable TableState base, String location) {
         SchemaRules.validate(metadata.schema(), metadata.partitionColumns());
+        NestedNotNull.requireNoneAdded(
+                base == null ? new StructType() : base.metadata().schema(), metadata.schema());
         metadata.properties().validate();
         WriteSpec.of(metadata);
         new Constraints(metadata);

@@ -254,4 +254,29 @@ class AlterTest {
         created.alter().setProperty("delta.enableTypeWidening", "true").run();
         return created;
     }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "ARRAY<STRUCT<x: INT NOT NULL>> | c.element.x",
+                "MAP<STRING, STRUCT<s: STRUCT<x: INT NOT NULL>>> | c.value.s.x",
+                "STRUCT<m: MAP<STRUCT<x: INT NOT NULL>, INT>> | c.m.key.x"
+            })
+    void notNullInsideACollectionIsRefusedUnlessTheTableHasItAlready(String type, String path) {
+        Path place = folder.resolve("nested");
+        assertThatThrownBy(
+                        () -> DeltaTable.create(place.toString(), "c " + type).run())
+                .hasMessageContainingAll(path, "NOT NULL inside an array or a map");
+
+        Committer.commit(
+                LogFixture.open(place),
+                Commit.create(LogFixture.metadata().withSchema(Sql.schema("c " + type)), "CREATE TABLE"));
+        DeltaTable old = DeltaTable.open(place);
+
+        assertThatThrownBy(() -> old.alter().addColumns("d " + type).run()).hasMessageContaining("NOT NULL inside");
+        old.alter().addColumns("d INT").run();
+        old.alter().dropNotNull(path).run();
+        assertThat(old.snapshot().state().metadata().schemaJson()).doesNotContain("\"nullable\":false");
+    }
 }

@@ -59,6 +59,8 @@ public final class RandomData {
 
     private final Random random;
 
+    private boolean notNullInCollections;
+
     public RandomData(long seed) {
         random = new Random(new SplittableRandom(seed).nextLong());
     }
@@ -67,24 +69,38 @@ public final class RandomData {
         return random;
     }
 
+    /** Lets fields inside arrays and maps be NOT NULL, which Parquet allows and a table does not. */
+    public RandomData withNotNullInCollections() {
+        notNullInCollections = true;
+        return this;
+    }
+
     /** One to five columns named {@code c0}, {@code c1} and so on, nested up to {@code depth} levels. */
     public StructType schema(int depth) {
+        return schema(depth, false);
+    }
+
+    private StructType schema(int depth, boolean allNullable) {
         StructType schema = new StructType();
         for (int i = 0, count = 1 + random.nextInt(5); i < count; i++) {
-            schema = schema.add("c" + i, type(depth), random.nextInt(4) > 0);
+            schema = schema.add("c" + i, type(depth, allNullable), random.nextInt(4) > 0 || allNullable);
         }
         return schema;
     }
 
     public DataType type(int depth) {
+        return type(depth, false);
+    }
+
+    private DataType type(int depth, boolean allNullable) {
         return switch (depth == 0 ? -1 : random.nextInt(6)) {
-            case 0 -> schema(depth - 1);
-            case 1 -> new ArrayType(type(depth - 1), random.nextBoolean());
+            case 0 -> schema(depth - 1, allNullable);
+            case 1 -> new ArrayType(type(depth - 1, !notNullInCollections), random.nextBoolean() || allNullable);
             case 2 ->
                 new MapType(
                         random.nextBoolean() ? StringType.STRING : IntegerType.INTEGER,
-                        type(depth - 1),
-                        random.nextBoolean());
+                        type(depth - 1, !notNullInCollections),
+                        random.nextBoolean() || allNullable);
             default -> primitiveType();
         };
     }

@@ -46,8 +46,8 @@ public record TableProperties(Map<String, String> values) {
     /** The codec and the version of data pages, for data files and checkpoints. */
     public ParquetOptions parquetOptions() {
         ParquetOptions defaults = ParquetOptions.defaults();
-        dataPageV2();
-        return defaults.withCompression(codec(), integer("silt.zstdLevel", defaults.level(), 1));
+        return defaults.withCompression(codec(), integer("silt.zstdLevel", defaults.level(), 1))
+                .withDataPageV2(dataPageV2());
     }
 
     private CompressionCodec codec() {

@@ -25,6 +25,7 @@ import java.util.Map;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -47,6 +48,25 @@ class CheckpointFormatTest {
         byte[] file = Files.readAllBytes(folder.resolve(LogFolder.checkpoint(log.checkpoint())));
 
         assertThat(firstColumn(file).getCodec()).isEqualTo(codec);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1.0.0, DATA_PAGE", "2.12.0, DATA_PAGE_V2"})
+    void checkpointsAndDataFilesHaveThePagesOfTheTablesFormatVersion(String version, PageType type) throws IOException {
+        DeltaTable table = DeltaTable.create(folder.toString(), "id INT")
+                .property("delta.parquet.format.version", version)
+                .run();
+        table.append(new RandomData(1).batch(Sql.schema("id INT"), 10));
+
+        for (String path : List.of(
+                LogFolder.checkpoint(table.checkpoint()),
+                table.snapshot().files().get(0).storagePath())) {
+            byte[] file = Files.readAllBytes(folder.resolve(path));
+            int start = (int) firstColumn(file).getData_page_offset();
+            assertThat(Util.readPageHeader(new ByteArrayInputStream(file, start, file.length - start))
+                            .getType())
+                    .isEqualTo(type);
+        }
     }
 
     @ParameterizedTest

@@ -11,7 +11,6 @@ import org.apache.parquet.format.BoundaryOrder;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.ColumnMetaData;
-import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageEncodingStats;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 record ChunkMetadata(
         ColumnChunk footerEntry, byte @Nullable [] columnIndex, byte[] offsetIndex, ValueRange range, long nulls) {
     /** Describes a chunk whose pages are stored from {@code position}. */
-    static ChunkMetadata of(EncodedChunk chunk, long position, CompressionCodec codec) {
+    static ChunkMetadata of(EncodedChunk chunk, long position, ParquetOptions options) {
         Page dictionary = chunk.dictionary();
         long firstDataPage = position + (dictionary == null ? 0 : dictionary.storedBytes());
         long end = firstDataPage;
@@ -58,7 +57,7 @@ record ChunkMetadata(
                 chunk.column().physicalType(),
                 encodings,
                 chunk.column().names(),
-                codec,
+                options.codec(),
                 levels,
                 uncompressed,
                 end - position,
@@ -72,8 +71,9 @@ record ChunkMetadata(
             metadata.setDictionary_page_offset(position);
             metadata.addToEncoding_stats(new PageEncodingStats(PageType.DICTIONARY_PAGE, Encoding.PLAIN_DICTIONARY, 1));
         }
+        PageType pageType = options.dataPageV2() ? PageType.DATA_PAGE_V2 : PageType.DATA_PAGE;
         for (Map.Entry<Encoding, Integer> entry : pagesByEncoding.entrySet()) {
-            metadata.addToEncoding_stats(new PageEncodingStats(PageType.DATA_PAGE, entry.getKey(), entry.getValue()));
+            metadata.addToEncoding_stats(new PageEncodingStats(pageType, entry.getKey(), entry.getValue()));
         }
         byte[] offsetIndex = Thrift.bytes(new OffsetIndex(locations), Util::writeOffsetIndex);
         return new ChunkMetadata(

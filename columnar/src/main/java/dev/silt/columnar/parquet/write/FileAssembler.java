@@ -65,7 +65,7 @@ final class FileAssembler {
         RowGroup group = new RowGroup().setNum_rows(groupRows).setFile_offset(position);
         List<ChunkMetadata> added = new ArrayList<>();
         for (EncodedChunk chunk : encoded) {
-            ChunkMetadata metadata = ChunkMetadata.of(chunk, position, options.codec());
+            ChunkMetadata metadata = ChunkMetadata.of(chunk, position, options);
             for (Page page : chunk.storedPages()) {
                 write(page.header());
                 page.body().drain(this::write);

@@ -4,6 +4,7 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.parquet.encoding.Compressor;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
 import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.Util;
@@ -47,13 +48,31 @@ final class PageCompression {
     static Page compress(Compressor compressor, PageHeader header, Scratch scratch, int... breaks) {
         ByteSink compressed = scratch.compressed;
         compressed.resize(0);
-        compressor.compress(scratch.page, compressed, breaks);
+        int size = scratch.page.size();
+        if (header.isSetData_page_header_v2()) {
+            size = compressV2(compressor, header.getData_page_header_v2(), scratch.page, compressed, breaks);
+        } else {
+            compressor.compress(scratch.page, compressed, breaks);
+        }
         CRC32 checksum = new CRC32();
         checksum.update(compressed.array(), 0, compressed.size());
-        header.setUncompressed_page_size(scratch.page.size())
+        header.setUncompressed_page_size(size)
                 .setCompressed_page_size(compressed.size())
                 .setCrc((int) checksum.getValue());
         byte[] headerBytes = Thrift.bytes(header, Util::writePageHeader);
-        return new Page(headerBytes, new PageBody(compressed), headerBytes.length + scratch.page.size());
+        return new Page(headerBytes, new PageBody(compressed), headerBytes.length + size);
+    }
+
+    /** A v2 page leaves its levels uncompressed, and has their lengths in its header. Returns the uncompressed size. */
+    private static int compressV2(
+            Compressor compressor, DataPageHeaderV2 header, ByteSink page, ByteSink compressed, int[] breaks) {
+        int repetitionBytes = header.getRepetition_levels_byte_length();
+        int definitionBytes = header.getDefinition_levels_byte_length();
+        compressed.write(page.array(), breaks[0] - repetitionBytes, repetitionBytes);
+        compressed.write(page.array(), breaks[1] - definitionBytes, definitionBytes);
+        ByteSink values = new ByteSink();
+        values.write(page.array(), breaks[1], page.size() - breaks[1]);
+        compressor.compress(values, compressed);
+        return repetitionBytes + definitionBytes + values.size();
     }
 }

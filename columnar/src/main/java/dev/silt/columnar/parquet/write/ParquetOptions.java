@@ -12,6 +12,7 @@ import org.apache.parquet.format.CompressionCodec;
  *
  * @param level the ZSTD level
  * @param plainEncodings whether to keep to PLAIN and dictionaries, for readers without the DELTA encodings
+ * @param dataPageV2 whether data pages have the second version of the format, which fewer engines read
  * @param rowGroupRows the rows to aim at in a row group; memory and the file size may allow fewer
  * @param pageRows the most rows in a page
  * @param sortedBy the order that the caller vouches for, which the footer then states
@@ -21,6 +22,7 @@ public record ParquetOptions(
         CompressionCodec codec,
         int level,
         boolean plainEncodings,
+        boolean dataPageV2,
         int rowGroupRows,
         int pageRows,
         List<SortKey> sortedBy,
@@ -32,26 +34,33 @@ public record ParquetOptions(
     }
 
     public static ParquetOptions defaults() {
-        return new ParquetOptions(CompressionCodec.ZSTD, 3, false, 1 << 21, 1 << 15, List.of(), Set.of());
+        return new ParquetOptions(CompressionCodec.ZSTD, 3, false, false, 1 << 21, 1 << 15, List.of(), Set.of());
     }
 
     public ParquetOptions withCompression(CompressionCodec newCodec, int newLevel) {
-        return new ParquetOptions(newCodec, newLevel, plainEncodings, rowGroupRows, pageRows, sortedBy, bloomFilters);
+        return new ParquetOptions(
+                newCodec, newLevel, plainEncodings, dataPageV2, rowGroupRows, pageRows, sortedBy, bloomFilters);
     }
 
     public ParquetOptions withPlainEncodings(boolean plain) {
-        return new ParquetOptions(codec, level, plain, rowGroupRows, pageRows, sortedBy, bloomFilters);
+        return new ParquetOptions(codec, level, plain, dataPageV2, rowGroupRows, pageRows, sortedBy, bloomFilters);
+    }
+
+    /** These options with data pages of the second version, or of the first. */
+    public ParquetOptions withDataPageV2(boolean v2) {
+        return new ParquetOptions(codec, level, plainEncodings, v2, rowGroupRows, pageRows, sortedBy, bloomFilters);
     }
 
     public ParquetOptions withRows(int perRowGroup, int perPage) {
-        return new ParquetOptions(codec, level, plainEncodings, perRowGroup, perPage, sortedBy, bloomFilters);
+        return new ParquetOptions(
+                codec, level, plainEncodings, dataPageV2, perRowGroup, perPage, sortedBy, bloomFilters);
     }
 
     public ParquetOptions withSortedBy(List<SortKey> keys) {
-        return new ParquetOptions(codec, level, plainEncodings, rowGroupRows, pageRows, keys, bloomFilters);
+        return new ParquetOptions(codec, level, plainEncodings, dataPageV2, rowGroupRows, pageRows, keys, bloomFilters);
     }
 
     public ParquetOptions withBloomFilters(Set<ColumnPath> columns) {
-        return new ParquetOptions(codec, level, plainEncodings, rowGroupRows, pageRows, sortedBy, columns);
+        return new ParquetOptions(codec, level, plainEncodings, dataPageV2, rowGroupRows, pageRows, sortedBy, columns);
     }
 }

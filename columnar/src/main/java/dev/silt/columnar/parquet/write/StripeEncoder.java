@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -140,9 +141,7 @@ final class StripeEncoder {
         int levels = shredder.levels();
         int nulls = shredder.nulls();
         long valueBytes = values.directBytes();
-        PageHeader header = new PageHeader()
-                .setType(PageType.DATA_PAGE)
-                .setData_page_header(new DataPageHeader(levels, encoding, Encoding.RLE, Encoding.RLE));
+        PageHeader header = header(encoding, row - firstRow, breaks);
         Compressor compressor = compression.forPage(encoding, scratch, (double) (chunkRows - row) / (row - firstRow));
         Function<Page, DataPage> described =
                 stored -> new DataPage(stored, encoding, firstRow, levels, nulls, valueBytes, range);
@@ -157,5 +156,20 @@ final class StripeEncoder {
                 return described.apply(PageCompression.compress(compressor, header, own, breaks));
             }
         })::join;
+    }
+
+    /** {@code breaks} are the ends of the repetition and of the definition levels, each of which starts with its length. */
+    private PageHeader header(Encoding encoding, int pageRows, int[] breaks) {
+        if (!options.dataPageV2()) {
+            return new PageHeader()
+                    .setType(PageType.DATA_PAGE)
+                    .setData_page_header(new DataPageHeader(shredder.levels(), encoding, Encoding.RLE, Encoding.RLE));
+        }
+        int repetitionBytes = Math.max(0, breaks[0] - Integer.BYTES);
+        int definitionBytes = Math.max(0, breaks[1] - breaks[0] - Integer.BYTES);
+        return new PageHeader()
+                .setType(PageType.DATA_PAGE_V2)
+                .setData_page_header_v2(new DataPageHeaderV2(
+                        shredder.levels(), shredder.nulls(), pageRows, encoding, definitionBytes, repetitionBytes));
     }
 }

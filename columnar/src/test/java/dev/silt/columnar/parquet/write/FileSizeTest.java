@@ -47,6 +47,17 @@ class FileSizeTest {
         assertThat(sizes.subList(0, sizes.size() - 1)).hasSizeGreaterThan(4).allSatisfy(FileSizeTest::assertNearTarget);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void sizesHoldWhenAFileTakesManyStripes(boolean shifting) {
+        List<Long> sizes = write(
+                1_500_000, false, 1 << 20, batch -> !shifting ? 30 : batch / 70 % 2 == 0 ? 1 : 62, 4 * TARGET, 6 << 20);
+
+        assertThat(sizes.subList(0, sizes.size() - 1))
+                .hasSizeGreaterThan(3)
+                .allSatisfy(size -> assertNearTarget(size / 4));
+    }
+
     @Test
     void countedRowsAreSpreadOverEqualFiles() {
         for (int rows = 20_000; rows < 1_200_000; rows += rows / 4) {
@@ -102,6 +113,11 @@ class FileSizeTest {
     }
 
     private static List<Long> write(int rows, boolean counted, int rowGroupRows, IntUnaryOperator noiseBits) {
+        return write(rows, counted, rowGroupRows, noiseBits, TARGET, 64 << 20);
+    }
+
+    private static List<Long> write(
+            int rows, boolean counted, int rowGroupRows, IntUnaryOperator noiseBits, long target, long memory) {
         Random random = new Random(rows);
         List<MemoryFile> files = new ArrayList<>();
         Supplier<OutputFile> newFile = () -> {
@@ -111,7 +127,7 @@ class FileSizeTest {
         ParquetOptions options = ParquetOptions.defaults().withRows(rowGroupRows, 4096);
         try (Resources resources = Resources.defaults();
                 ParquetWriter writer = new ParquetWriter(
-                        new WriteSchema(SCHEMA), options, TARGET, 64 << 20, resources.workers(), newFile)) {
+                        new WriteSchema(SCHEMA), options, target, memory, resources.workers(), newFile)) {
             if (counted) {
                 writer.expectRows(rows);
             }

@@ -6,6 +6,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import org.apache.parquet.format.ColumnChunk;
+import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Util;
 
@@ -37,6 +39,13 @@ final class MemoryFile implements OutputFile {
 
     long size() {
         return bytes.size();
+    }
+
+    /** The page bounds of the first column chunk. */
+    ColumnIndex columnIndex() throws IOException {
+        ColumnChunk chunk = footer().getRow_groups().get(0).getColumns().get(0);
+        return Util.readColumnIndex(new ByteArrayInputStream(
+                bytes.toByteArray(), (int) chunk.getColumn_index_offset(), chunk.getColumn_index_length()));
     }
 
     FileMetaData footer() throws IOException {

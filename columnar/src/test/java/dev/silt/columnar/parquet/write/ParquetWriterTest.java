@@ -25,6 +25,7 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
@@ -74,6 +75,21 @@ class ParquetWriterTest {
                         .isBetween(0, slack);
             }
         }
+    }
+
+    @Test
+    void eachPageOfOrderedRowsHasItsOwnBoundsThoughTheyShareADictionary() throws IOException {
+        List<String> values = IntStream.range(0, 8000)
+                .mapToObj(row -> "a long common prefix " + (100 + row / 100))
+                .toList();
+        write(
+                Batch.of(new StructType().add("c", StringType.STRING), Vector.of(StringType.STRING, values)),
+                ParquetOptions.defaults().withRows(8000, 2000));
+
+        assertThat(encodings()).containsExactly(Encoding.PLAIN_DICTIONARY);
+        assertThat(file.columnIndex().getMin_values())
+                .extracting(bound -> StandardCharsets.UTF_8.decode(bound).toString())
+                .containsExactly(values.get(0), values.get(2000), values.get(4000), values.get(6000));
     }
 
     @Test
