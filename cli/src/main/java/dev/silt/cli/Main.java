@@ -42,6 +42,12 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        if (arguments.length > 1 && !List.of(arguments).contains("--help")) {
+            new Preload().start();
+        }
+        // picocli would otherwise look for Groovy in every jar, and load converters for types that no option has.
+        System.setProperty("picocli.disable.closures", "true");
+        System.setProperty("picocli.converters.excludes", "java.sql..*,java.time..*");
         Thread main = Thread.currentThread();
         CountDownLatch ended = new CountDownLatch(1);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> cancel(main, ended)));

@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs the local commands on a few rows, so that the launcher can archive the classes that they load. */
+/** Runs the local commands on made-up rows, so that the launcher can archive the classes that they load. */
 final class TrialRun {
     private TrialRun() {}
 
@@ -56,8 +56,33 @@ final class TrialRun {
         silt("restore", table, "--version", "2");
         silt("vacuum", table);
         silt("history", table);
+        largeRun(folder);
         silt("help");
         silt("write", "--help");
+    }
+
+    /** Enough rows for the paths that use threads, dictionaries and delta encodings, in the codec of most other writers. */
+    private static void largeRun(Path folder) {
+        String table = folder.resolve("large").toString();
+        String copy = folder.resolve("copy").toString();
+        String parquet = folder.resolve("large.parquet").toString();
+        silt(
+                "sql",
+                "CREATE TABLE delta.`" + table
+                        + "` TBLPROPERTIES ('delta.parquet.compression.codec' = 'snappy', 'silt.plainEncodings' = 'true', 'delta.checkpointInterval' = '1') AS"
+                        + " SELECT id, concat('p', id % 3) AS part, md5(CAST(id AS STRING)) AS text, CAST(id % 1000 AS DECIMAL(38, 2)) AS amount, id % 2 = 0 AS flag,"
+                        + " IF(id % 5 = 0, NULL, CAST(id * 7919 % 1000 AS INT)) AS n, array(id) AS list, named_struct('x', id / 7) AS at FROM range(30000)");
+        silt("read", table, "--output", parquet);
+        silt("merge", table, parquet, "--on", "id");
+        silt("write", copy, parquet, "--partition-by", "part", "--sort-by", "n,text");
+        silt("write", table, parquet);
+        silt("optimize", table, "--zorder-by", "n,text", "--target-file-size", "1MiB");
+        silt("delete", table, "--where", "part = 'p1'");
+        for (String format : List.of("csv", "jsonl")) {
+            String text = folder.resolve("large." + format).toString();
+            silt("read", copy, "--output", text);
+            silt("write", folder.resolve(format).toString(), text);
+        }
     }
 
     private static void silt(String... arguments) {
