@@ -108,6 +108,7 @@ final class Cells {
             clear();
             chunk.parser().parse(chunk, this);
         }
+        chunk.cellsPerByte = count(size) / Math.max(1, chunk.length);
     }
 
     void clear() {
@@ -221,12 +222,15 @@ final class Cells {
 
     /** Adds a value that a library has decoded. */
     void addText(int tag, char[] text, int start, int length) {
-        chunk.reserve(3 * length);
+        chunk.reserve(length);
         int from = chunk.used;
         for (int i = start, end = start + length; i < end; ) {
             int c = Character.codePointAt(text, i, end);
             if (c >= Character.MIN_SURROGATE && c <= Character.MAX_SURROGATE) {
                 throw new BadValue(this, "the text holds half of a surrogate pair, which is no character");
+            }
+            if (c >= 0x80) {
+                chunk.reserve(end - i + Integer.BYTES);
             }
             chunk.appendCodePoint(c);
             i += Character.charCount(c);
@@ -333,6 +337,15 @@ final class Cells {
     /** A value as messages show it. */
     static String quoted(String value) {
         return ValueText.quote(StringType.STRING, value);
+    }
+
+    /** The cells of this column and all below it, once this has been padded to so many. */
+    private long count(int padded) {
+        long count = padded + (elements == null ? 0 : elements.count(elements.size));
+        for (int i = 0; i < fields.size(); i++) {
+            count += fields.get(i).count(padded);
+        }
+        return count;
     }
 
     private void markTags(int wanted, long[] bits) {

@@ -29,6 +29,10 @@ final class Chunk {
     long[] lineBreaks = new long[0];
 
     boolean hasLineFeeds;
+
+    /** Of the last records that were parsed here. It is above 1 only if most of their columns are left out. */
+    long cellsPerByte;
+
     long firstLine;
     boolean endsFile;
     String fileName = "";

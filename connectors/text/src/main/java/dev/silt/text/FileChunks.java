@@ -47,7 +47,8 @@ final class FileChunks implements AutoCloseable {
         }
         chunk.start(file, syntax, line, chunkBytes);
         chunk.append(rest, 0, rest.length);
-        int size = (int) Math.max(Math.min(chunkBytes, FIRST_CHUNK_BYTES + done / 2), rest.length);
+        long wanted = Math.min(chunkBytes / Math.max(1, chunk.cellsPerByte), FIRST_CHUNK_BYTES + done / 4);
+        int size = (int) Math.max(wanted, Math.max(SMALLEST_BYTES, rest.length));
         int end = fillAndCut(chunk, size);
         while (end == 0 && !ended) {
             size = file.grown(size, line);

@@ -140,6 +140,8 @@ final class Pass implements BatchSource {
     @Override
     public void close() {
         jobs.close();
+        // The jobs that were dropped have not been surveyed.
+        ended = false;
         try (chunks) {
             if (closesReading) {
                 reading.close();

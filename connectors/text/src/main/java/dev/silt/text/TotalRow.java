@@ -25,6 +25,10 @@ final class TotalRow {
 
     private static final int KEPT_VALUES = 16;
     private static final double ROUNDING = 1e-9;
+    private static final double FLOAT_ROUNDING = 1e-6;
+
+    /** A spreadsheet saves values as it shows them, so their sum may be a little off a row that says it is the total. */
+    private static final double DISPLAYED = 1e-3;
 
     final SourceFile file;
     private final double[] sums;
@@ -85,11 +89,13 @@ final class TotalRow {
             return;
         }
         int row = last.size() - 1;
+        boolean labelled = hasLabel(last, row);
         int points = 0;
         int mostValues = 0;
         for (int i = 0; i < sums.length; i++) {
             double total = isNumeric(last.column(i)) ? number(last.column(i), row) : 0;
-            double tolerance = Math.abs(total) * (last.column(i).kind() == Kind.FLOAT ? 1e-6 : ROUNDING);
+            double rounding = labelled ? DISPLAYED : last.column(i).kind() == Kind.FLOAT ? FLOAT_ROUNDING : ROUNDING;
+            double tolerance = Math.abs(total) * rounding;
             if (total != 0 && Double.isFinite(total) && Math.abs(sums[i] - 2 * total) <= tolerance) {
                 // The total is the last of the first values, unless there are many.
                 int values = firstCounts[i] - 1;
@@ -97,7 +103,7 @@ final class TotalRow {
                 points += values < FEWEST_VALUES ? 0 : digits(total) + (exceeds(total, i, values) ? values : 0);
             }
         }
-        if (points >= BEYOND_CHANCE || (mostValues > 0 && hasLabel(last, row))) {
+        if (points >= BEYOND_CHANCE || (mostValues > 0 && labelled)) {
             throw new BadRowException(last.describe(row), null, "the row holds the totals of those above, " + ADVICE);
         }
     }

@@ -56,6 +56,8 @@ class CsvLayoutTest {
     void aLabelMakesATotalOfEvenTwoRows() {
         assertThatThrownBy(() -> csv("firm,sales\na,1.1\nb,2.2\nTotal,3.3\n"))
                 .hasMessageStartingWith("a.csv line 4: " + TOTALS);
+        assertThatThrownBy(() -> csv("firm,share\na,33.33\nb,66.66\nTotal,100\n"))
+                .hasMessageContaining(TOTALS);
         assertThat(csv("firm,sales\na,1.1\nb,2.2\nTotal,5\n").rows()).hasSize(3);
     }
 

@@ -5,7 +5,9 @@ import static dev.silt.text.Texts.read;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import java.io.ByteArrayInputStream;
@@ -58,6 +60,23 @@ class LargeInputTest {
                 input("-", lines("", i -> "{\"s\":{\"a\":1}}\n") + "{\"s\":{\"b\":true},\"late\":[1]}"), null, 1 << 22);
         assertThat(table.schema()).isEqualTo("s: STRUCT<a: BIGINT, b: BOOLEAN>, late: ARRAY<BIGINT>");
         assertThat(table.rows()).startsWith("[{a=1, b=null}, null]").endsWith("[{a=null, b=true}, [1]]");
+    }
+
+    @Test
+    void rowsThatLeaveOutMostColumnsComeInSmallerBatches() {
+        String text = IntStream.range(0, 10 * ROWS)
+                .mapToObj(i -> "{\"k" + i % 300 + "\":1}\n")
+                .collect(Collectors.joining());
+        Workers oneThread = new Workers(Runnable::run, 1, () -> false);
+        try (Resources resources = new Resources(oneThread, new MemoryBudget(1 << 28), folder);
+                BatchSource source = input("a.json", text).open(null, resources)) {
+            int rows = 0;
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                assertThat(batch.bytes()).isLessThan(32 << 20);
+                rows += batch.size();
+            }
+            assertThat(rows).isEqualTo(10 * ROWS);
+        }
     }
 
     @Test
