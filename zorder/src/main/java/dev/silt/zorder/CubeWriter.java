@@ -150,7 +150,7 @@ final class CubeWriter {
                     Arrays.stream(cellRows).filter(count -> count > 0).toArray(),
                     unused -> writer,
                     ParquetWriter::endFile);
-            sorter.drain(sorted -> ranked.expand(sorted, files));
+            ranked.drain(sorter, Arrays.stream(cellRows).sum(), wanted == null, files);
         }
     }
 

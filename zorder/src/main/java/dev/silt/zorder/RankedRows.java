@@ -1,7 +1,9 @@
 package dev.silt.zorder;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.sort.RowStore;
+import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
@@ -10,6 +12,7 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.compaction.rewrite.RowSource;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
+import java.nio.IntBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -70,18 +73,33 @@ final class RankedRows {
         return store == null ? schema : NUMBERS;
     }
 
-    /** Passes on the whole rows for a slice of a struct whose first fields are those of {@link #partSchema}. */
-    void expand(Slice parts, Consumer<Slice> out) {
-        if (store == null) {
-            out.accept(parts);
+    /**
+     * Passes on, in order, the whole rows for which a sorter holds {@code count} rows that start with {@link #partSchema}.
+     *
+     * @param last whether these are all rows, and will not be asked for again
+     */
+    void drain(Sorter sorter, long count, boolean last, Consumer<Slice> out) {
+        RowStore rows = store;
+        if (rows == null) {
+            sorter.drain(out);
             return;
         }
-        long[] values = ((LongVector) parts.field(0).vector()).values();
-        int[] numbers = new int[parts.size()];
-        for (int i = 0; i < numbers.length; i++) {
-            numbers[i] = (int) values[parts.from() + i];
+        IntBuffer order = IntBuffer.allocate((int) count);
+        sorter.drain(sorted -> {
+            Gather.narrow(
+                    ((LongVector) sorted.field(0).vector()).values(),
+                    sorted.from(),
+                    sorted.size(),
+                    order.array(),
+                    order.position());
+            order.position(order.position() + sorted.size());
+        });
+        long partBytes = resources.budget().total() / 16;
+        if (last) {
+            rows.drain(order.array(), partBytes, out);
+        } else {
+            rows.gather(order.array(), partBytes, out);
         }
-        store.gather(numbers, resources.budget().total() / 16, out);
     }
 
     Ranking ranking() {

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies chosen rows, which may repeat and come in any order. A dictionary that all sources share is not copied. */
 public final class Gather {
+    private static final int COPY_BLOCK = 512;
+
+    /** So few sources are taken to be in the cache. */
+    private static final int CACHED_SOURCES = 2;
+
     private Gather() {}
 
     /** The rows {@code rows[from]} until {@code rows[to]}, with their origins. */
@@ -78,6 +83,13 @@ public final class Gather {
     public static void ints(int[] values, int[] rows, int from, int count, int[] into, int at) {
         for (int i = 0; i < count; i++) {
             into[at + i] = values[rows[from + i]];
+        }
+    }
+
+    /** Puts {@code count} longs from {@code from}, which must fit in ints, into {@code into} from {@code at}. */
+    public static void narrow(long[] values, int from, int count, int[] into, int at) {
+        for (int i = 0; i < count; i++) {
+            into[at + i] = (int) values[from + i];
         }
     }
 
@@ -188,15 +200,36 @@ public final class Gather {
         int[] starts = new int[entries.length];
         int[] offsets = spans(sourceOffsets, picks.sources(), entries, validity, starts);
         byte[] data = new byte[offsets[entries.length]];
-        copy(sourceData, picks.sources(), starts, offsets, data);
+        for (int from = 0; from < starts.length; from += COPY_BLOCK) {
+            int to = Math.min(starts.length, from + COPY_BLOCK);
+            if (vectors.length > CACHED_SOURCES && offsets[to] > offsets[from]) {
+                // The result is stored, and at once overwritten, so that the compiler cannot drop the reads.
+                data[offsets[from]] = touch(sourceData, picks.sources(), starts, offsets, from, to);
+            }
+            copy(sourceData, picks.sources(), starts, offsets, from, to, data);
+        }
         return new BytesVector(vectors[0].type(), entries.length, offsets, data, validity);
     }
 
+    /** Reads the first and last byte of each value. These cache misses overlap, where those of the copies would not. */
+    private static byte touch(byte[][] sourceData, int[] sources, int[] starts, int[] offsets, int from, int to) {
+        int seen = 0;
+        for (int i = from; i < to; i++) {
+            byte[] data = sourceData[sources[i]];
+            int length = offsets[i + 1] - offsets[i];
+            if (length > 0) {
+                seen ^= data[starts[i]] ^ data[starts[i] + length - 1];
+            }
+        }
+        return (byte) seen;
+    }
+
     /** Copies values that lie end to end in one source in one go. */
-    private static void copy(byte[][] sourceData, int[] sources, int[] starts, int[] offsets, byte[] into) {
-        for (int i = 1, first = 0; i <= starts.length; i++) {
+    private static void copy(
+            byte[][] sourceData, int[] sources, int[] starts, int[] offsets, int from, int to, byte[] into) {
+        for (int i = from + 1, first = from; i <= to; i++) {
             int length = offsets[i] - offsets[first];
-            if (i == starts.length || starts[i] != starts[first] + length || sources[i] != sources[first]) {
+            if (i == to || starts[i] != starts[first] + length || sources[i] != sources[first]) {
                 System.arraycopy(sourceData[sources[first]], starts[first], into, offsets[first], length);
                 first = i;
             }

@@ -56,17 +56,17 @@ final class KeptSlices {
         blocks = started;
     }
 
-    /** The rows with the numbers {@code numbers[from]} until {@code numbers[to]}, which have this validity. */
-    Vector gather(int[] numbers, int from, int to, long @Nullable [] validity) {
-        int[] sources = new int[to - from];
-        int[] sourceRows = new int[to - from];
-        locate(numbers, from, sources, sourceRows);
+    /** The rows with these numbers, which have this validity. */
+    Vector gather(int[] numbers, long @Nullable [] validity) {
+        int[] sources = new int[numbers.length];
+        int[] sourceRows = new int[numbers.length];
+        locate(numbers, sources, sourceRows);
         return Gather.rows(vectors, new Picks(sources, sourceRows), validity);
     }
 
-    private void locate(int[] numbers, int from, int[] sources, int[] sourceRows) {
+    private void locate(int[] numbers, int[] sources, int[] sourceRows) {
         for (int i = 0; i < sources.length; i++) {
-            int number = numbers[from + i];
+            int number = numbers[i];
             int source = blockSlices[number >>> BLOCK_SHIFT];
             while (number >= ends[source]) {
                 source++;

@@ -64,8 +64,12 @@ final class PackedKeys {
 
     private Field measure(KeyColumn column, SortKey key) {
         long[] range = {Long.MAX_VALUE, Long.MIN_VALUE};
-        for (int from = 0; from < rows; from += BLOCK_ROWS) {
-            widen(range, values, load(column, from));
+        if (column instanceof KeyColumn.Ranks ranked) {
+            range = new long[] {0, ranked.ranks().length - 1L};
+        } else {
+            for (int from = 0; from < rows; from += BLOCK_ROWS) {
+                widen(range, values, load(column, from));
+            }
         }
         long span = range[1] - range[0];
         // A span that overflows, or leaves no room for null, is wider than any digit.

@@ -8,7 +8,7 @@ import java.util.Arrays;
  * more bits than the others have, all are stored again.
  */
 final class PackedLongs {
-    private static final int SEGMENT_SHIFT = 15;
+    static final int SEGMENT_SHIFT = 15;
     private static final int SEGMENT_VALUES = 1 << SEGMENT_SHIFT;
     private static final int WORD_SHIFT = 6;
 
@@ -55,6 +55,13 @@ final class PackedLongs {
         }
     }
 
+    /** Gives a segment the values of these rows, which must be its own. */
+    void rearrange(int segment, int[] rows, long[] spare) {
+        get(rows, 0, rows.length, spare, 0);
+
+        pack(spare, 0, rows.length, base, widthShift, segments[segment], 0);
+    }
+
     /** The differences from the base, made positive and OR-ed together. */
     private static long magnitudes(long[] values, int from, int to, long base) {
         long bits = 0;
@@ -67,9 +74,12 @@ final class PackedLongs {
 
     private static void pack(long[] values, int from, int count, long base, int shift, long[] words, int at) {
         long mask = -1L >>> (Long.SIZE - (1 << shift));
+        long word = words[(at << shift) >>> WORD_SHIFT];
         for (int i = 0; i < count; i++) {
             int bit = (at + i) << shift;
-            words[bit >>> WORD_SHIFT] |= ((values[from + i] - base) & mask) << bit;
+            // The word starts anew at its first value, with no branch, and is never read back from memory.
+            word = (word & (-(long) (bit & 63) >> 63)) | ((values[from + i] - base) & mask) << bit;
+            words[bit >>> WORD_SHIFT] = word;
         }
     }
 

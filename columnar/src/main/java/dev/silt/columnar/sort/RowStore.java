@@ -11,9 +11,11 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that wait in memory to be put in another order. Numbers are packed into the bits that they need, and strings that
@@ -25,6 +27,12 @@ public final class RowStore {
 
     /** Parts of this size die young once they are written. */
     private static final long PART_BYTES_PER_THREAD = 8 << 20;
+
+    /** With fewer rows a column stays in the cache, in whatever order it is read. */
+    private static final int LEAST_REGROUPED_ROWS = 1 << 18;
+
+    /** With more parts, a segment has too few rows of each to gain. */
+    private static final int MOST_REGROUPED_PARTS = 1 << 11;
 
     private final StructType schema;
     private final Workers workers;
@@ -65,22 +73,43 @@ public final class RowStore {
     public Vector range(ColumnPath path, int from, int to) {
         int[] numbers = new int[to - from];
         Gather.sequence(from, numbers.length, numbers);
-        return column(path).gather(numbers, 0, numbers.length);
+        return column(path).gather(Selection.of(numbers));
     }
 
     /** Passes on the rows with these numbers, in parts of up to about {@code partBytes}. */
     public void gather(int[] numbers, long partBytes, Consumer<Slice> out) {
         store();
-        double bytesPerRow = Math.max(1, (double) rowBytes / rows);
-        long partRows = 1 + (long) (Math.min(partBytes, PART_BYTES_PER_THREAD * workers.threads()) / bytesPerRow);
-        for (long start = 0; start < numbers.length; start += partRows) {
-            int from = (int) start;
-            int to = (int) Math.min(numbers.length, start + partRows);
+        gather(numbers, partRows(partBytes), null, out);
+    }
+
+    /** The same for an order that has every row once. It is faster, and leaves the store of no further use. */
+    public void drain(int[] order, long partBytes, Consumer<Slice> out) {
+        store();
+        int partRows = partRows(partBytes);
+        List<PackedLongs> packed = new ArrayList<>();
+        for (StoredColumn column : columns) {
+            column.listPacked(packed);
+        }
+        boolean regroups =
+                rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows && !packed.isEmpty();
+        gather(order, partRows, regroups ? new Regrouping(packed, order, partRows, workers) : null, out);
+    }
+
+    private int partRows(long partBytes) {
+        double bytes = (double) Math.min(partBytes, PART_BYTES_PER_THREAD * workers.threads());
+        return 1 + (int) Math.min(rows, bytes / Math.max(1, (double) rowBytes / rows));
+    }
+
+    private void gather(int[] numbers, int partRows, @Nullable Regrouping regrouping, Consumer<Slice> out) {
+        for (int part = 0; (long) part * partRows < numbers.length; part++) {
+            int from = part * partRows;
+            int[] wanted = Arrays.copyOfRange(numbers, from, from + Math.min(partRows, numbers.length - from));
+            Selection selection = new Selection(wanted, regrouping == null ? wanted : regrouping.places(part));
             Vector[] gathered = new Vector[columns.size()];
             forEachColumn(
-                    (long) ((to - from) * bytesPerRow),
-                    i -> gathered[i] = columns.get(i).gather(numbers, from, to));
-            out.accept(Slice.of(new StructVector(schema, to - from, List.of(gathered), null)));
+                    (long) ((double) rowBytes * wanted.length / rows),
+                    i -> gathered[i] = columns.get(i).gather(selection));
+            out.accept(Slice.of(new StructVector(schema, wanted.length, List.of(gathered), null)));
         }
     }
 
@@ -88,7 +117,7 @@ public final class RowStore {
     void sort(List<SortKey> keys, long partBytes, Consumer<Slice> out) {
         if (rows > 0) {
             store();
-            gather(
+            drain(
                     RadixSort.order(
                             rows,
                             workers.map(

@@ -8,6 +8,7 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,26 +84,33 @@ final class StoredBytes extends StoredColumn {
     private void giveUpDictionary(BytesVector distinct) {
         int[] rows = new int[interned];
         Gather.sequence(0, interned, rows);
-        slices.add(Slice.of(distinct.select(interned, ids(rows, 0, interned), null)));
+        slices.add(Slice.of(distinct.select(interned, ids(rows), null)));
         dictionary = null;
         entries = null;
         ids = new PackedLongs();
     }
 
     @Override
-    Vector gatherValues(int[] rows, int from, int to, long @Nullable [] picked) {
-        return entries == null
-                ? slices.gather(rows, from, to, picked)
-                : entries.select(to - from, ids(rows, from, to), picked);
+    void listPacked(List<PackedLongs> into) {
+        if (entries != null) {
+            into.add(ids);
+        }
     }
 
-    private int[] ids(int[] rows, int from, int to) {
-        int[] gathered = new int[to - from];
+    @Override
+    Vector gatherValues(Selection selection, long @Nullable [] picked) {
+        return entries == null
+                ? slices.gather(selection.rows(), picked)
+                : entries.select(selection.size(), ids(selection.packed()), picked);
+    }
+
+    private int[] ids(int[] rows) {
+        int[] gathered = new int[rows.length];
         long[] block = new long[Math.min(gathered.length, STEP_ROWS)];
         for (int done = 0; done < gathered.length; done += block.length) {
             int count = Math.min(block.length, gathered.length - done);
-            ids.get(rows, from + done, count, block, 0);
-            narrow(block, count, gathered, done);
+            ids.get(rows, done, count, block, 0);
+            Gather.narrow(block, 0, count, gathered, done);
         }
         return gathered;
     }
@@ -127,12 +135,6 @@ final class StoredBytes extends StoredColumn {
     private static void widen(int[] values, int count, long[] into) {
         for (int i = 0; i < count; i++) {
             into[i] = values[i];
-        }
-    }
-
-    private static void narrow(long[] values, int count, int[] into, int at) {
-        for (int i = 0; i < count; i++) {
-            into[at + i] = (int) values[i];
         }
     }
 }

@@ -46,9 +46,9 @@ abstract class StoredColumn {
         size += slice.size();
     }
 
-    /** The rows {@code rows[from]} until {@code rows[to]}. */
-    final Vector gather(int[] rows, int from, int to) {
-        return gatherValues(rows, from, to, validity == null ? null : Gather.bits(validity, rows, from, to));
+    final Vector gather(Selection selection) {
+        return gatherValues(
+                selection, validity == null ? null : Gather.bits(validity, selection.rows(), 0, selection.size()));
     }
 
     final long heapBytes() {
@@ -61,7 +61,10 @@ abstract class StoredColumn {
 
     abstract void addValues(Slice slice);
 
-    abstract Vector gatherValues(int[] rows, int from, int to, long @Nullable [] picked);
+    abstract Vector gatherValues(Selection selection, long @Nullable [] picked);
+
+    /** Adds the packed lists that hold this column's values. */
+    abstract void listPacked(List<PackedLongs> into);
 
     abstract long valueBytes();
 
@@ -99,9 +102,14 @@ abstract class StoredColumn {
         }
 
         @Override
-        Vector gatherValues(int[] rows, int from, int to, long @Nullable [] picked) {
-            long[] gathered = new long[to - from];
-            values.get(rows, from, gathered.length, gathered, 0);
+        void listPacked(List<PackedLongs> into) {
+            into.add(values);
+        }
+
+        @Override
+        Vector gatherValues(Selection selection, long @Nullable [] picked) {
+            long[] gathered = new long[selection.size()];
+            values.get(selection.packed(), 0, gathered.length, gathered, 0);
             return new LongVector(type, gathered.length, gathered, picked);
         }
 
@@ -134,12 +142,19 @@ abstract class StoredColumn {
         }
 
         @Override
-        Vector gatherValues(int[] rows, int from, int to, long @Nullable [] picked) {
+        void listPacked(List<PackedLongs> into) {
+            for (StoredColumn field : fields) {
+                field.listPacked(into);
+            }
+        }
+
+        @Override
+        Vector gatherValues(Selection selection, long @Nullable [] picked) {
             List<Vector> gathered = new ArrayList<>();
             for (StoredColumn field : fields) {
-                gathered.add(field.gather(rows, from, to));
+                gathered.add(field.gather(selection));
             }
-            return new StructVector((StructType) type, to - from, gathered, picked);
+            return new StructVector((StructType) type, selection.size(), gathered, picked);
         }
 
         @Override
@@ -166,8 +181,11 @@ abstract class StoredColumn {
         }
 
         @Override
-        Vector gatherValues(int[] rows, int from, int to, long @Nullable [] picked) {
-            return slices.gather(rows, from, to, picked);
+        void listPacked(List<PackedLongs> into) {}
+
+        @Override
+        Vector gatherValues(Selection selection, long @Nullable [] picked) {
+            return slices.gather(selection.rows(), picked);
         }
 
         @Override

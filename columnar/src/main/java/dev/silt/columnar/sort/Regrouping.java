@@ -1,0 +1,89 @@
+package dev.silt.columnar.sort;
+
+import static dev.silt.columnar.sort.PackedLongs.SEGMENT_SHIFT;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.task.Workers;
+import java.util.List;
+
+/**
+ * Prepares packed columns to be read in a new order, a part at a time.
+ *
+ * <p>Reading all over a large column fetches a cache line for each value. So each segment, which fits the cache, is first
+ * rearranged to have the rows of one part side by side. A part then uses every byte that it fetches.
+ */
+final class Regrouping {
+    private final int[] order;
+    private final int partRows;
+
+    /** The order's rows, with those of each part arranged by segment. */
+    private final int[] bySegment;
+
+    /** For each part, where each segment's rows start among its own, and where the last ends. */
+    private final int[][] starts;
+
+    /** For each part and segment, the place in the columns at which those rows now start. */
+    private final int[][] places;
+
+    /** Rearranges the columns for an order that has each of their rows once. */
+    Regrouping(List<PackedLongs> columns, int[] order, int partRows, Workers workers) {
+        this.order = order;
+        this.partRows = partRows;
+        int parts = (order.length - 1) / partRows + 1;
+        int segments = ((order.length - 1) >>> SEGMENT_SHIFT) + 1;
+        bySegment = new int[order.length];
+        starts = new int[parts][segments + 1];
+        places = new int[parts][segments];
+        workers.forEach(parts, this::arrange);
+        workers.forEach(segments, segment -> rearrange(segment, columns));
+    }
+
+    /** Where the columns now have each row of a part. */
+    int[] places(int part) {
+        int from = part * partRows;
+        int[] found = new int[Math.min(partRows, order.length - from)];
+        locate(order, from, places[part].clone(), found);
+        return found;
+    }
+
+    private void arrange(int part) {
+        int from = part * partRows;
+        int count = Math.min(partRows, order.length - from);
+        count(order, from, count, starts[part]);
+        Gather.accumulate(starts[part]);
+        scatter(order, from, count, starts[part].clone(), bySegment);
+    }
+
+    private void rearrange(int segment, List<PackedLongs> columns) {
+        int first = segment << SEGMENT_SHIFT;
+        int[] rows = new int[Math.min(1 << SEGMENT_SHIFT, order.length - first)];
+        for (int part = 0, filled = 0; part < starts.length; part++) {
+            int count = starts[part][segment + 1] - starts[part][segment];
+            System.arraycopy(bySegment, part * partRows + starts[part][segment], rows, filled, count);
+            places[part][segment] = first + filled;
+            filled += count;
+        }
+        long[] spare = new long[rows.length];
+        for (PackedLongs column : columns) {
+            column.rearrange(segment, rows, spare);
+        }
+    }
+
+    private static void count(int[] order, int from, int count, int[] counts) {
+        for (int i = from; i < from + count; i++) {
+            counts[(order[i] >>> SEGMENT_SHIFT) + 1]++;
+        }
+    }
+
+    private static void scatter(int[] order, int from, int count, int[] next, int[] into) {
+        for (int i = from; i < from + count; i++) {
+            into[from + next[order[i] >>> SEGMENT_SHIFT]++] = order[i];
+        }
+    }
+
+    private static void locate(int[] order, int from, int[] next, int[] into) {
+        for (int i = 0; i < into.length; i++) {
+            into[i] = next[order[from + i] >>> SEGMENT_SHIFT]++;
+        }
+    }
+}
