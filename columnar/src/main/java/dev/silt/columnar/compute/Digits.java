@@ -41,15 +41,21 @@ public final class Digits {
         }
         long low = parse(Words.get(text, start + length - Long.BYTES), Long.BYTES);
         int highDigits = length - Long.BYTES;
-        long high = parse(Words.get(text, start), (highDigits - 1) % Long.BYTES + 1);
+        long high = parse(Words.get(text, start), ((highDigits - 1) & 7) + 1);
         if (highDigits > Long.BYTES) {
             high = join(high, parse(Words.get(text, start + highDigits - Long.BYTES), Long.BYTES));
         }
         return join(high, low);
     }
 
+    /** {@code high} followed by 1 to {@link #MOST} more digits. Negative if it is, or if those are not all digits. */
+    public static long append(long high, byte[] text, int start, int length) {
+        long low = parse(text, start, length);
+        return (high * POWERS[length] + low) | (high | low) >> 63;
+    }
+
     /** The number that the word's first 1 to 8 bytes make, or -1 if they are not all digits. */
-    static long parse(long word, int length) {
+    public static long parse(long word, int length) {
         long digits = (word ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
         long wrong = aboveNine(digits);
         long pairs = ((digits * (1 + (10 << 8))) >>> 8) & 0x00ff00ff00ff00ffL;

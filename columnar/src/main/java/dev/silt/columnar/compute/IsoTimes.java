@@ -11,8 +11,9 @@ import java.nio.charset.StandardCharsets;
 public final class IsoTimes {
     private static final int DATE_LENGTH = "2024-01-31".length();
     private static final int SECONDS_LENGTH = "2024-01-31T09:30:00".length();
-    private static final long DATE_START = layout("0000-00-");
-    private static final long DATE_END = layout("00-00-00");
+    private static final long ALL_DIGITS = layout("00000000");
+    private static final long DASH_PLACES = 0xff0000ff00000000L;
+    private static final long DASHES = layout("0000-00-") & DASH_PLACES;
     private static final long TIME = layout("00:00:00");
     private static final long UTC = layout(" UTC\0\0\0\0");
     private static final int FIRST_YEAR = 1900;
@@ -35,11 +36,13 @@ public final class IsoTimes {
         if (end - start != DATE_LENGTH) {
             return INVALID;
         }
-        long century = pairs(text, start, DATE_START);
-        long rest = pairs(text, start + 2, DATE_END);
-        return (century | rest) < 0
+        long head = Words.get(text, start);
+        long digits =
+                (head & 0xffffffffL) | (head >>> 8 & 0xffff00000000L) | (Words.get(text, start + 2) & 0xffffL << 48);
+        long pairs = pairs(digits, ALL_DIGITS);
+        return (head & DASH_PLACES) != DASHES || pairs < 0
                 ? INVALID
-                : days(pair(century, 0) * 100 + pair(rest, 0), pair(rest, 3), pair(rest, 6));
+                : days(pair(pairs, 0) * 100 + pair(pairs, 2), pair(pairs, 4), pair(pairs, 6));
     }
 
     /** Days since 1970 of a date that exists. */
@@ -62,7 +65,7 @@ public final class IsoTimes {
         }
         long days = date(text, start, start + DATE_LENGTH);
         byte separator = text[start + DATE_LENGTH];
-        long time = pairs(text, start + DATE_LENGTH + 1, TIME);
+        long time = pairs(Words.get(text, start + DATE_LENGTH + 1), TIME);
         int hour = pair(time, 0);
         int minute = pair(time, 3);
         int second = pair(time, 6);
@@ -116,8 +119,8 @@ public final class IsoTimes {
     }
 
     /** If eight bytes have this layout, each byte is the number that two digits from there make. Otherwise -1. */
-    private static long pairs(byte[] text, int at, long layout) {
-        long digits = Words.get(text, at) ^ layout;
+    private static long pairs(long word, long layout) {
+        long digits = word ^ layout;
         // Of the layout's characters, only the separators have the bit of 8. They must match exactly.
         long separators = (layout >>> 3 & 0x0101010101010101L) * 0xff;
         long wrong = Digits.aboveNine(digits) | (digits & separators);

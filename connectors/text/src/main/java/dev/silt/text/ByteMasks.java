@@ -41,15 +41,6 @@ final class ByteMasks {
         return found != 0;
     }
 
-    /** Writes the places of the set bits from {@code into[from]} on, and returns where they end. */
-    static int positions(long mask, int base, int[] into, int from) {
-        int count = from;
-        for (long bits = mask; bits != 0; bits &= bits - 1) {
-            into[count++] = base + Long.numberOfTrailingZeros(bits);
-        }
-        return count;
-    }
-
     /** The first set bit from {@code from} until {@code to}, or -1. */
     static int next(long[] masks, int from, int to) {
         for (int at = from; at < to; at = (at | 63) + 1) {

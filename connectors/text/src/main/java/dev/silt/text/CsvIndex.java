@@ -24,8 +24,6 @@ final class CsvIndex {
     /** A bit for each quote that opens or closes a value, or is one of a pair inside it. */
     long[] quotes = new long[0];
 
-    final CsvSplitter splitter = new CsvSplitter();
-
     private long[] delimiters = new long[0];
 
     private long[] returns = new long[0];

@@ -4,161 +4,157 @@ import dev.silt.columnar.vector.Bits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes cells of a chunk of CSV from its {@link CsvIndex}, a column at a time. */
+/** Makes cells of a chunk of CSV from its {@link CsvIndex}. */
 final class CsvSplitter {
-    private static final int NULL_LENGTH = "\\N".length();
+    // What a column may hold that needs a second look. They are the bits of the lengths 0 and 2, which \N has.
+    private static final int EMPTY = 1;
+    private static final int QUOTED_OR_NULL = 1 << 2;
 
-    /** Where each field ends, after a -1. A field starts after the end of the one before. */
-    private int[] ends = new int[0];
+    private final CsvSyntax syntax;
+    private final Cells rows;
+    private final CsvIndex index;
+    private final long[][] columns;
 
-    private int endCount;
-    private int[] lineBreaks = new int[0];
+    /** For each column, a bit for the length of each field, modulo 32. */
+    private final int[] marks;
 
-    /** For each row, the index in {@link #ends} of what comes before its first field. */
-    private int[] rowStarts = new int[0];
+    // The field that is being read, where it and its row start, and that row's line.
+    private int field;
+    private int start;
+    private int rowStart;
+    private int rowLine;
 
-    // While rows are found: the index of the chunk's last end and of that before the next row, and that row's line.
-    private int lastEnd;
-    private int before;
-    private int firstLine;
+    CsvSplitter(CsvSyntax syntax, Cells rows) {
+        this.syntax = syntax;
+        this.rows = rows;
+        this.index = rows.chunk.csvIndex();
+        this.columns = new long[syntax.columns().size()][];
+        this.marks = new int[columns.length];
+    }
 
     /** False if the chunk has a fault, which is for the library to report, or a column of JSON. */
-    boolean split(Chunk chunk, CsvSyntax syntax, Cells rows) {
-        CsvIndex index = chunk.csvIndex();
+    boolean split() {
+        Chunk chunk = rows.chunk;
         // The last line may end just past the text.
         int length = chunk.length + (chunk.text[chunk.length - 1] == '\n' ? 0 : 1);
-        int lines = Bits.count(chunk.lineBreaks, 0, length);
-        ends = sized(ends, Bits.count(index.fieldEnds, 0, length) + 1);
-        lineBreaks = sized(lineBreaks, lines);
-        rowStarts = sized(rowStarts, lines);
-        ends[0] = -1;
-        endCount = positions(index.fieldEnds, length, ends, 1);
-        positions(chunk.lineBreaks, length, lineBreaks, 0);
-        if (!findRows(syntax, lines, rows)) {
+        int mostRows = Bits.count(chunk.lineBreaks, 0, length);
+        @Nullable Cells[] cells = syntax.cells(rows);
+        for (int i = 0; i < cells.length; i++) {
+            Cells column = cells[i];
+            if (column != null && column.nested) {
+                return false;
+            }
+            columns[i] = column == null ? new long[mostRows] : column.resize(mostRows).cells;
+        }
+        boolean valid = addAll(length);
+        for (int i = 0; i < cells.length && valid; i++) {
+            Cells column = cells[i];
+            if (index.hasReturns && (i >= syntax.namedFields() - 1 || syntax.fillsShortRows())) {
+                dropReturns(i);
+            }
+            if (column == null) {
+                valid = Arrays.stream(columns[i], 0, rows.size).allMatch(cell -> Cell.tag(cell) == Cell.NULL);
+            } else {
+                finish(column.resize(rows.size), marks[i]);
+            }
+        }
+        return valid;
+    }
+
+    private boolean addAll(int length) {
+        long[] lineBreaks = rows.chunk.lineBreaks;
+        int last = Bits.words(length) - 1;
+        int line = 0;
+        long quotes = 0;
+        for (int word = 0; word <= last; word++) {
+            long afterQuotes = quotes >>> 63;
+            quotes = index.hasQuotes ? index.quotes[word] : 0;
+            long ends = index.fieldEnds[word] & (word == last ? -1L >>> -length : -1);
+            if (!add(word * Long.SIZE, ends, lineBreaks[word], afterQuotes | quotes << 1, line)) {
+                return false;
+            }
+            line += Long.bitCount(lineBreaks[word]);
+        }
+        return true;
+    }
+
+    /** Adds the fields that end in the 64 bytes from {@code base} on, which start on this line. */
+    private boolean add(int base, long ends, long lineBreaks, long afterQuotes, int line) {
+        long[][] cells = columns;
+        int[] seen = marks;
+        int column = field;
+        int from = start;
+        int row = rows.size;
+        for (long bits = ends; bits != 0; bits &= bits - 1) {
+            int bit = Long.numberOfTrailingZeros(bits);
+            int length = base + bit - from;
+            if (column >= cells.length) {
+                return false;
+            }
+            cells[column][row] = Cell.bareOrNull(from, length);
+            seen[column++] |= 1 << length | ((int) (afterQuotes >>> bit) & 1) * QUOTED_OR_NULL;
+            from += length + 1;
+            if ((lineBreaks >>> bit & 1) != 0) {
+                if (!endRow(column, from - 1)) {
+                    return false;
+                }
+                rowLine = line + Long.bitCount(lineBreaks << ~bit);
+                column = 0;
+                row = rows.size;
+            }
+        }
+        field = column;
+        start = from;
+        return true;
+    }
+
+    /** Keeps the row unless it is blank. False if it has too few fields. */
+    private boolean endRow(int fields, int end) {
+        int first = rowStart;
+        rowStart = end + 1;
+        byte[] text = rows.chunk.text;
+        if (isFiller(text[first]) && isBlank(text, first, end)) {
+            return true;
+        }
+        if (fields < columns.length && !fill(fields)) {
             return false;
         }
-        @Nullable Cells[] columns = syntax.cells(rows);
-        for (int field = 0; field < columns.length; field++) {
-            Cells cells = columns[field];
-            if (cells == null ? !isEmpty(chunk.text, field, rows.size) : cells.nested) {
-                return false;
-            }
-            if (cells != null) {
-                fill(cells.resize(rows.size), field, syntax);
-            }
-        }
+        rows.addRow(rowLine);
         return true;
     }
 
-    private static int[] sized(int[] array, int size) {
-        return array.length >= size + Long.SIZE ? array : Arrays.copyOf(array, size + size / 4 + Long.SIZE);
+    private boolean fill(int fields) {
+        for (int i = fields; i < columns.length; i++) {
+            columns[i][rows.size] = Cell.NULL;
+            marks[i] |= EMPTY;
+        }
+        return syntax.allows(fields);
     }
 
-    /** It may write a mask's worth of positions past those that it counts. */
-    private static int positions(long[] masks, int length, int[] into, int from) {
-        int count = from;
-        for (int word = 0; word < Bits.words(length); word++) {
-            count = ByteMasks.positions(masks[word], word * Long.SIZE, into, count);
-        }
-        while (count > from && into[count - 1] >= length) {
-            count--;
-        }
-        return count;
-    }
-
-    private boolean findRows(CsvSyntax syntax, int lines, Cells rows) {
-        lastEnd = endCount - 1;
-        before = 0;
-        firstLine = 0;
-        for (int line = 0; line < lines; line++) {
-            if (!endLine(line, syntax, rows)) {
-                return false;
-            }
-        }
-        return true;
-    }
-
-    /** Adds the row that ends on this line, if one does. False if it has the wrong number of fields. */
-    private boolean endLine(int line, CsvSyntax syntax, Cells rows) {
-        int end = lineBreaks[line];
-        int width = syntax.columns().size();
-        int fields = width;
-        if (before + width > lastEnd || ends[before + width] != end) {
-            fields = Arrays.binarySearch(ends, before, lastEnd + 1, end) - before;
-            if (fields < 0) {
-                // The line break is inside quotes.
-                return true;
-            }
-        }
-        if (!isBlank(rows.chunk.text, ends[before] + 1, end, syntax.delimiter())) {
-            if (fields != width && !syntax.allows(fields)) {
-                return false;
-            }
-            rowStarts[rows.size] = fields == width ? before : addFilledRow(fields, width);
-            rows.addRow(firstLine);
-        }
-        before += fields;
-        firstLine = line + 1;
-        return true;
-    }
-
-    /** Adds the ends of a short row again, followed by those of empty fields, and returns where they start. */
-    private int addFilledRow(int fields, int width) {
-        int start = endCount;
-        endCount += width + 1;
-        ends = sized(ends, endCount);
-        System.arraycopy(ends, before, ends, start, fields + 1);
-        Arrays.fill(ends, start + fields + 1, endCount, ends[before + fields]);
-        return start;
-    }
-
-    private static boolean isBlank(byte[] text, int start, int end, char delimiter) {
-        int at = start;
-        while (at < end && (text[at] == delimiter || text[at] == ' ' || text[at] == '\t' || text[at] == '\r')) {
+    private boolean isBlank(byte[] text, int from, int to) {
+        int at = from;
+        while (at < to && isFiller(text[at])) {
             at++;
         }
-        return at == end;
+        return at == to;
     }
 
-    private boolean isEmpty(byte[] text, int field, int size) {
-        for (int row = 0; row < size; row++) {
-            int start = ends[rowStarts[row] + field] + 1;
-            if (start < ends[rowStarts[row] + field + 1] && text[start] != '\r') {
-                return false;
-            }
-        }
-        return true;
+    private boolean isFiller(byte c) {
+        return c == syntax.delimiter() || c == ' ' || c == '\t' || c == '\r' || c == '\n';
     }
 
-    private void fill(Cells cells, int field, CsvSyntax syntax) {
-        CsvIndex index = cells.chunk.csvIndex();
-        boolean endsLines = index.hasReturns && (field >= syntax.namedFields() - 1 || syntax.fillsShortRows());
-        int lengths = endsLines ? -1 : 0;
-        for (int from = 0; from < cells.size; from += Kernel.BLOCK) {
-            int to = Math.min(cells.size, from + Kernel.BLOCK);
-            lengths |= cut(field, from, to, cells.cells);
-            if (endsLines) {
-                dropReturns(cells.chunk.text, from, to, cells.cells);
-            }
-            if (index.hasQuotes || (lengths & 1 << NULL_LENGTH) != 0) {
-                unquote(cells, from, to, syntax.escaped());
-            }
+    private void finish(Cells column, int mark) {
+        column.tags = 1 << Cell.BARE | ((mark & EMPTY) == 0 ? 0 : 1 << Cell.NULL);
+        for (int from = 0; from < column.size && (mark & QUOTED_OR_NULL) != 0; from += Kernel.BLOCK) {
+            unquote(column, from, Math.min(column.size, from + Kernel.BLOCK), syntax.escaped());
         }
-        cells.tags |= 1 << Cell.BARE | (lengths & 1) << Cell.NULL;
     }
 
-    /** Sets some of a column's cells, and returns a bit for each of their lengths, modulo 32. */
-    private int cut(int field, int from, int to, long[] cells) {
-        int lengths = 0;
-        for (int row = from; row < to; row++) {
-            int previous = rowStarts[row] + field;
-            int start = ends[previous] + 1;
-            int difference = ends[previous + 1] - start;
-            int length = difference & ~(difference >> 31);
-            cells[row] = Cell.bareOrNull(start, length);
-            lengths |= 1 << length;
+    private void dropReturns(int column) {
+        marks[column] |= EMPTY | QUOTED_OR_NULL;
+        for (int from = 0; from < rows.size; from += Kernel.BLOCK) {
+            dropReturns(rows.chunk.text, from, Math.min(rows.size, from + Kernel.BLOCK), columns[column]);
         }
-        return lengths;
     }
 
     private static void dropReturns(byte[] text, int from, int to, long[] cells) {

@@ -90,7 +90,7 @@ record CsvSyntax(
     @Override
     public boolean split(Chunk chunk, Cells rows) {
         CsvIndex index = chunk.csvIndex();
-        return index.isPlain && !hasBadQuote(chunk) && index.splitter.split(chunk, this, rows);
+        return index.isPlain && !hasBadQuote(chunk) && new CsvSplitter(this, rows).split();
     }
 
     @Override

@@ -138,6 +138,31 @@ abstract class Kernel {
 
         /** Negative for text that is not digits with at most one mark among them, or that a double would change. */
         private double size(byte[] text, int start, int length) {
+            long word = Words.get(text, start);
+            int wholeDigits = Digits.leading(word);
+            int scale = length - wholeDigits - 1;
+            if (wholeDigits == Long.BYTES || scale <= 0) {
+                return withLongWhole(text, start, length);
+            }
+            // Without its mark, the first word is digits that are read at once.
+            long whole = ~(-1L << (Byte.SIZE * wholeDigits));
+            long mantissa =
+                    Digits.parse((word & whole) | (word >>> Byte.SIZE & ~whole), Math.min(length, Long.BYTES) - 1);
+            int wrong = (wholeDigits - 1) | leadingZero((byte) word, wholeDigits);
+            if (length > Long.BYTES) {
+                // A zero before the mark is no digit of the value.
+                if (length - ((byte) word == '0' ? 2 : 1) > Digits.MOST) {
+                    return -1;
+                }
+                mantissa = Digits.append(mantissa, text, start + Long.BYTES, length - Long.BYTES);
+            }
+            return (mantissa | wrong) < 0 || (word >>> (Byte.SIZE * wholeDigits) & 0xff) != mark
+                    ? -1
+                    : quotient(mantissa, scale);
+        }
+
+        /** As {@link #size}, for a whole number or one with eight digits or more before the mark. */
+        private double withLongWhole(byte[] text, int start, int length) {
             int wholeDigits = Digits.leading(Words.get(text, start));
             if (wholeDigits == Long.BYTES) {
                 wholeDigits += Digits.leading(Words.get(text, start + Long.BYTES));
@@ -147,15 +172,16 @@ abstract class Kernel {
             if (wholeDigits == length) {
                 return whole < SAFE_DIGITS ? (double) whole : -1;
             }
-            int scale = length - wholeDigits - 1;
-            long fraction = Digits.parse(text, start + wholeDigits + 1, scale);
-            // A zero before the mark is no digit of the value.
-            int digits = scale + (wholeDigits & (int) (-whole >> 63));
-            if ((whole | fraction | (Digits.MOST - digits)) < 0 || (text[start + wholeDigits] & 0xff) != mark) {
+            if (length - 1 > Digits.MOST || (text[start + wholeDigits] & 0xff) != mark) {
                 return -1;
             }
-            long mantissa = whole * Digits.power(scale) + fraction;
-            double power = (double) Digits.power(scale);
+            int scale = length - wholeDigits - 1;
+            long mantissa = Digits.append(whole, text, start + wholeDigits + 1, scale);
+            return mantissa < 0 ? -1 : quotient(mantissa, scale);
+        }
+
+        private static double quotient(long mantissa, int scale) {
+            double power = NumberReader.POWERS[scale];
             return mantissa < SAFE_DIGITS ? (double) mantissa / power : nearest(mantissa, power);
         }
 
