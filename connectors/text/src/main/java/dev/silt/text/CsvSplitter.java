@@ -80,6 +80,27 @@ final class CsvSplitter {
 
     /** Adds the fields that end in the 64 bytes from {@code base} on, which start on this line. */
     private boolean add(int base, long ends, long lineBreaks, long afterQuotes, int line) {
+        for (long left = ends; left != 0; ) {
+            long rowEnd = Long.lowestOneBit(left & lineBreaks);
+            // If no row ends here, these are all the bits.
+            long upToRowEnd = (rowEnd << 1) - 1;
+            if (field + Long.bitCount(left & upToRowEnd) > columns.length) {
+                return false;
+            }
+            addToRow(base, left & upToRowEnd, afterQuotes);
+            left &= ~upToRowEnd;
+            if (rowEnd != 0) {
+                if (!endRow(field, start - 1)) {
+                    return false;
+                }
+                rowLine = line + Long.bitCount(lineBreaks & upToRowEnd);
+                field = 0;
+            }
+        }
+        return true;
+    }
+
+    private void addToRow(int base, long ends, long afterQuotes) {
         long[][] cells = columns;
         int[] seen = marks;
         int column = field;
@@ -88,24 +109,12 @@ final class CsvSplitter {
         for (long bits = ends; bits != 0; bits &= bits - 1) {
             int bit = Long.numberOfTrailingZeros(bits);
             int length = base + bit - from;
-            if (column >= cells.length) {
-                return false;
-            }
             cells[column][row] = Cell.bareOrNull(from, length);
             seen[column++] |= 1 << length | ((int) (afterQuotes >>> bit) & 1) * QUOTED_OR_NULL;
             from += length + 1;
-            if ((lineBreaks >>> bit & 1) != 0) {
-                if (!endRow(column, from - 1)) {
-                    return false;
-                }
-                rowLine = line + Long.bitCount(lineBreaks << ~bit);
-                column = 0;
-                row = rows.size;
-            }
         }
         field = column;
         start = from;
-        return true;
     }
 
     /** Keeps the row unless it is blank. False if it has too few fields. */
