@@ -13,6 +13,7 @@ final class TrialRun {
 
     /** Takes a new folder to work in, which the launcher removes. */
     public static void main(String[] arguments) throws IOException {
+        new Preload().run();
         run(Files.createDirectory(Path.of(arguments[0])));
     }
 

@@ -11,6 +11,8 @@ public final class ByteSink extends OutputStream {
     /** Spare bytes past every reservation, so that a packer can always store a whole word. */
     private static final int SLACK = Long.BYTES;
 
+    private static final int DOUBLING_BYTES = 4 << 20;
+
     private byte[] array = new byte[0];
     private int size;
 
@@ -41,7 +43,10 @@ public final class ByteSink extends OutputStream {
     public byte[] reserve(int length) {
         if (array.length - size - SLACK < length) {
             array = Arrays.copyOf(
-                    array, Math.max(Math.addExact(size + SLACK, length), array.length + (array.length >> 1)));
+                    array,
+                    Math.max(
+                            Math.addExact(size + SLACK, length),
+                            array.length < DOUBLING_BYTES ? 2 * array.length : array.length + (array.length >> 1)));
         }
         return array;
     }

@@ -26,7 +26,7 @@ final class Regrouping {
     private final int[][] places;
 
     /** Rearranges the columns for an order that has each of their rows once. */
-    Regrouping(List<PackedLongs> columns, int[] order, int partRows, Workers workers) {
+    Regrouping(List<StoredColumn> columns, int[] order, int partRows, Workers workers) {
         this.order = order;
         this.partRows = partRows;
         int parts = (order.length - 1) / partRows + 1;
@@ -38,12 +38,15 @@ final class Regrouping {
         workers.forEach(segments, segment -> rearrange(segment, columns));
     }
 
-    /** Where the columns now have each row of a part. */
-    int[] places(int part) {
-        int from = part * partRows;
-        int[] found = new int[Math.min(partRows, order.length - from)];
-        locate(order, from, places[part].clone(), found);
-        return found;
+    /** One part, whose rows have these numbers. */
+    Selection part(int part, int[] rows) {
+        int[] stored = new int[rows.length];
+        for (int segment = 0; segment < places[part].length; segment++) {
+            rise(places[part][segment], stored, starts[part][segment], starts[part][segment + 1]);
+        }
+        int[] indexes = new int[rows.length];
+        locate(rows, starts[part].clone(), indexes);
+        return new Selection(rows, stored, indexes);
     }
 
     private void arrange(int part) {
@@ -54,7 +57,7 @@ final class Regrouping {
         scatter(order, from, count, starts[part].clone(), bySegment);
     }
 
-    private void rearrange(int segment, List<PackedLongs> columns) {
+    private void rearrange(int segment, List<StoredColumn> columns) {
         int first = segment << SEGMENT_SHIFT;
         int[] rows = new int[Math.min(1 << SEGMENT_SHIFT, order.length - first)];
         for (int part = 0, filled = 0; part < starts.length; part++) {
@@ -64,7 +67,7 @@ final class Regrouping {
             filled += count;
         }
         long[] spare = new long[rows.length];
-        for (PackedLongs column : columns) {
+        for (StoredColumn column : columns) {
             column.rearrange(segment, rows, spare);
         }
     }
@@ -81,9 +84,15 @@ final class Regrouping {
         }
     }
 
-    private static void locate(int[] order, int from, int[] next, int[] into) {
+    private static void rise(int first, int[] into, int from, int to) {
+        for (int i = from; i < to; i++) {
+            into[i] = first + i - from;
+        }
+    }
+
+    private static void locate(int[] rows, int[] next, int[] into) {
         for (int i = 0; i < into.length; i++) {
-            into[i] = next[order[from + i] >>> SEGMENT_SHIFT]++;
+            into[i] = next[rows[i] >>> SEGMENT_SHIFT]++;
         }
     }
 }

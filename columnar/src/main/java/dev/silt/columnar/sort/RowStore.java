@@ -86,13 +86,9 @@ public final class RowStore {
     public void drain(int[] order, long partBytes, Consumer<Slice> out) {
         store();
         int partRows = partRows(partBytes);
-        List<PackedLongs> packed = new ArrayList<>();
-        for (StoredColumn column : columns) {
-            column.listPacked(packed);
-        }
-        boolean regroups =
-                rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows && !packed.isEmpty();
-        gather(order, partRows, regroups ? new Regrouping(packed, order, partRows, workers) : null, out);
+
+        boolean regroups = rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows;
+        gather(order, partRows, regroups ? new Regrouping(columns, order, partRows, workers) : null, out);
     }
 
     private int partRows(long partBytes) {
@@ -104,7 +100,7 @@ public final class RowStore {
         for (int part = 0; (long) part * partRows < numbers.length; part++) {
             int from = part * partRows;
             int[] wanted = Arrays.copyOfRange(numbers, from, from + Math.min(partRows, numbers.length - from));
-            Selection selection = new Selection(wanted, regrouping == null ? wanted : regrouping.places(part));
+            Selection selection = regrouping == null ? Selection.of(wanted) : regrouping.part(part, wanted);
             Vector[] gathered = new Vector[columns.size()];
             forEachColumn(
                     (long) ((double) rowBytes * wanted.length / rows),

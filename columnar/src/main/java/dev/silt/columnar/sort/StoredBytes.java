@@ -8,7 +8,6 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,10 +20,11 @@ final class StoredBytes extends StoredColumn {
 
     private static final int STEP_BYTES = 1 << 20;
 
-    /** A column that seems to be drawn from more values than this is taken to be unique. */
-    private static final int MOST_DISTINCT = 1 << 20;
+    /** What an entry takes in a dictionary beside its bytes. */
+    private static final int ENTRY_OVERHEAD = 32;
 
-    private static final int MAX_DICTIONARY_BYTES = 16 << 20;
+    private static final long LEAST_JUDGED_BYTES = 512 << 10;
+    private static final long MAX_DICTIONARY_BYTES = 32 << 20;
 
     private final KeptSlices slices = new KeptSlices();
     private @Nullable BytesDictionary dictionary;
@@ -59,41 +59,56 @@ final class StoredBytes extends StoredColumn {
         int from = slice.from();
         while (from < slice.to() && dictionary != null) {
             int count = Math.min(stepRows, slice.to() - from);
-            table.intern(new Slice(slice.vector(), from, from + count), stepIds, 0);
+            long before = weight(table);
+            Slice step = new Slice(slice.vector(), from, from + count);
+            table.intern(step, stepIds, 0);
             widen(stepIds, count, widened);
             ids.add(widened, 0, count);
             from += count;
             interned += count;
             entries = table.entries(type, table.size());
-            if (table.valueBytes() > MAX_DICTIONARY_BYTES || looksUnique(table)) {
+            if (willOutgrow(table, before, step)) {
                 giveUpDictionary(entries);
             }
         }
         return from;
     }
 
-    /** Among n draws from d values, about n * n / 2d repeat. */
-    private boolean looksUnique(BytesDictionary table) {
-        double repeats = (double) interned - table.size();
-        boolean hasSeenEnough = interned >= STEP_ROWS || table.valueBytes() >= STEP_BYTES;
-        return table.size() > MOST_DISTINCT / 2
-                || (hasSeenEnough
-                        && repeats < Math.min(interned / 8.0, (double) interned * interned / (2.0 * MOST_DISTINCT)));
+    /** The share of a step's bytes that the dictionary had already is about the share that it has of all that will come. */
+    private static boolean willOutgrow(BytesDictionary table, long before, Slice step) {
+        long now = weight(table);
+        if (now > MAX_DICTIONARY_BYTES) {
+            return true;
+        }
+        if (now < LEAST_JUDGED_BYTES || now - before < step.bytes() / 4) {
+            return false;
+        }
+        BytesVector values = (BytesVector) step.vector();
+        long offered = 0;
+        for (int row = step.from(); row < step.to(); row++) {
+            offered += values.isNull(row) ? 0 : values.end(row) - values.start(row) + ENTRY_OVERHEAD;
+        }
+        double knownShare = 1 - (double) (now - before) / Math.max(1, offered);
+        return knownShare * 2 * MAX_DICTIONARY_BYTES < (before + now) / 2.0;
+    }
+
+    private static long weight(BytesDictionary table) {
+        return table.valueBytes() + (long) table.size() * ENTRY_OVERHEAD;
     }
 
     private void giveUpDictionary(BytesVector distinct) {
         int[] rows = new int[interned];
         Gather.sequence(0, interned, rows);
-        slices.add(Slice.of(distinct.select(interned, ids(rows), null)));
+        slices.add(Slice.of(distinct.select(interned, ids(Selection.of(rows)), null)));
         dictionary = null;
         entries = null;
         ids = new PackedLongs();
     }
 
     @Override
-    void listPacked(List<PackedLongs> into) {
+    void rearrangeValues(int segment, int[] rows, long[] spare) {
         if (entries != null) {
-            into.add(ids);
+            ids.rearrange(segment, rows, spare);
         }
     }
 
@@ -101,17 +116,12 @@ final class StoredBytes extends StoredColumn {
     Vector gatherValues(Selection selection, long @Nullable [] picked) {
         return entries == null
                 ? slices.gather(selection.rows(), picked)
-                : entries.select(selection.size(), ids(selection.packed()), picked);
+                : entries.select(selection.size(), ids(selection), picked);
     }
 
-    private int[] ids(int[] rows) {
-        int[] gathered = new int[rows.length];
-        long[] block = new long[Math.min(gathered.length, STEP_ROWS)];
-        for (int done = 0; done < gathered.length; done += block.length) {
-            int count = Math.min(block.length, gathered.length - done);
-            ids.get(rows, done, count, block, 0);
-            Gather.narrow(block, 0, count, gathered, done);
-        }
+    private int[] ids(Selection selection) {
+        int[] gathered = new int[selection.size()];
+        Gather.narrow(selection.values(ids), 0, gathered.length, gathered, 0);
         return gathered;
     }
 

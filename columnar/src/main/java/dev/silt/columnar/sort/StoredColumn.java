@@ -47,8 +47,16 @@ abstract class StoredColumn {
     }
 
     final Vector gather(Selection selection) {
-        return gatherValues(
-                selection, validity == null ? null : Gather.bits(validity, selection.rows(), 0, selection.size()));
+        return gatherValues(selection, validity == null ? null : selection.bits(validity));
+    }
+
+    /** Gives one segment's places the values of these rows, which must be its own. Slices that are kept do not move. */
+    final void rearrange(int segment, int[] rows, long[] spare) {
+        if (validity != null) {
+            long[] bits = Gather.bits(validity, rows, 0, rows.length);
+            System.arraycopy(bits, 0, validity, Bits.words(segment << PackedLongs.SEGMENT_SHIFT), bits.length);
+        }
+        rearrangeValues(segment, rows, spare);
     }
 
     final long heapBytes() {
@@ -63,8 +71,7 @@ abstract class StoredColumn {
 
     abstract Vector gatherValues(Selection selection, long @Nullable [] picked);
 
-    /** Adds the packed lists that hold this column's values. */
-    abstract void listPacked(List<PackedLongs> into);
+    abstract void rearrangeValues(int segment, int[] rows, long[] spare);
 
     abstract long valueBytes();
 
@@ -102,15 +109,13 @@ abstract class StoredColumn {
         }
 
         @Override
-        void listPacked(List<PackedLongs> into) {
-            into.add(values);
+        void rearrangeValues(int segment, int[] rows, long[] spare) {
+            values.rearrange(segment, rows, spare);
         }
 
         @Override
         Vector gatherValues(Selection selection, long @Nullable [] picked) {
-            long[] gathered = new long[selection.size()];
-            values.get(selection.packed(), 0, gathered.length, gathered, 0);
-            return new LongVector(type, gathered.length, gathered, picked);
+            return new LongVector(type, selection.size(), selection.values(values), picked);
         }
 
         @Override
@@ -142,9 +147,9 @@ abstract class StoredColumn {
         }
 
         @Override
-        void listPacked(List<PackedLongs> into) {
+        void rearrangeValues(int segment, int[] rows, long[] spare) {
             for (StoredColumn field : fields) {
-                field.listPacked(into);
+                field.rearrange(segment, rows, spare);
             }
         }
 
@@ -181,7 +186,7 @@ abstract class StoredColumn {
         }
 
         @Override
-        void listPacked(List<PackedLongs> into) {}
+        void rearrangeValues(int segment, int[] rows, long[] spare) {}
 
         @Override
         Vector gatherValues(Selection selection, long @Nullable [] picked) {

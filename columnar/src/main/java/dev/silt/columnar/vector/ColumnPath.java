@@ -3,6 +3,7 @@ package dev.silt.columnar.vector;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A top-level column, or a field reached from one through structs. */
 public record ColumnPath(List<String> names) implements Serializable {
@@ -12,6 +13,17 @@ public record ColumnPath(List<String> names) implements Serializable {
 
     public static ColumnPath of(String... names) {
         return new ColumnPath(List.of(names));
+    }
+
+    // Written out, since a record's own take several milliseconds to set up in every process.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnPath path && names.equals(path.names);
+    }
+
+    @Override
+    public int hashCode() {
+        return names.hashCode();
     }
 
     public ColumnPath child(String name) {
