@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
@@ -16,6 +17,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.output.CloseShieldOutputStream;
 
 /** Writes a source's rows in one of the output formats. */
 final class RowPrinter {
@@ -28,17 +30,24 @@ final class RowPrinter {
             ParquetWriter.writeAll(source, out, ParquetOptions.defaults(), resources);
             return;
         }
-        GZIPOutputStream gzip = out.location().endsWith(".gz") ? new GZIPOutputStream(out, 1 << 16) : null;
-        OutputStream text = gzip == null ? out : gzip;
+        OutputStream text = compressing(out);
         switch (format) {
             case TABLE -> table(source, text);
             case CSV -> TextOutput.writeCsv(source, escapeFormulas, text, resources);
             default -> TextOutput.writeJsonLines(source, text, resources);
         }
-        if (gzip != null) {
-            gzip.finish();
-        }
+        // Not after a failure, since a trailer would make the part that reached a pipe look whole.
+        text.close();
         out.finish();
+    }
+
+    /** Compresses as the name's extension says. Closing it leaves {@code out} open. */
+    private static OutputStream compressing(Destination out) throws IOException {
+        OutputStream kept = CloseShieldOutputStream.wrap(out);
+        if (out.location().endsWith(".zst")) {
+            return new ZstdOutputStreamNoFinalizer(kept);
+        }
+        return out.location().endsWith(".gz") ? new GZIPOutputStream(kept, 1 << 16) : kept;
     }
 
     private static void table(BatchSource source, OutputStream out) {

@@ -47,7 +47,7 @@ class ReadCommandTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"out.csv", "out.jsonl.gz", "out.parquet"})
+    @ValueSource(strings = {"out.csv", "out.jsonl.gz", "out.csv.zst", "out.parquet"})
     void anExportGoesBackIn(String name) throws IOException {
         write(table, "{\"id\":1,\"at\":{\"x\":[1.5]},\"s\":\"\"}\n{\"id\":2}");
         Path file = folder.resolve(name);
