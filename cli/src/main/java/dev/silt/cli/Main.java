@@ -43,7 +43,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         if (arguments.length > 1 && !List.of(arguments).contains("--help")) {
-            new Preload().start();
+            Preload.start();
         }
         // picocli would otherwise look for Groovy in every jar, and load converters for types that no option has.
         System.setProperty("picocli.disable.closures", "true");

@@ -12,10 +12,11 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 
 /** Sets up, on a second thread while the first reads the options, the libraries that nearly every command needs. */
-final class Preload extends Thread {
-    Preload() {
-        super("silt-preload");
-        setDaemon(true);
+final class Preload implements Runnable {
+    static void start() {
+        Thread thread = new Thread(new Preload(), "silt-preload");
+        thread.setDaemon(true);
+        thread.start();
     }
 
     @Override
