@@ -14,7 +14,6 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -79,16 +78,6 @@ final class ChecksumFile {
                     new Summary.Totals(json.number("numFiles"), json.number("tableSizeBytes")));
         } catch (IOException | IllegalArgumentException unusable) {
             return null;
-        }
-    }
-
-    /** Throws unless a version's checksum and a replay of its log agree on the live files. */
-    static void requireSameTotals(long version, Summary recorded, Summary replayed, Storage storage) {
-        if (!Objects.equals(recorded.totals(), replayed.totals())) {
-            throw contradiction(
-                    storage,
-                    "the checksum of version " + version + " counts " + recorded.totals() + ", but the commits give "
-                            + replayed.totals() + ", so one of them was cut short or changed");
         }
     }
 

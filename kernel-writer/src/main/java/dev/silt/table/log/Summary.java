@@ -40,6 +40,14 @@ record Summary(
 
     /** The number and the bytes of the live files. */
     record Totals(long files, long bytes) {
+        /** The totals from which counting a commit's actions leads to these. Null if a remove has no size. */
+        @Nullable
+        Totals before(LogEntry entry) {
+            Builder change = new Builder();
+            entry.actions().forEach(change::apply);
+            return change.countable ? new Totals(files - change.files, bytes - change.bytes) : null;
+        }
+
         @Override
         public String toString() {
             return files + (files == 1 ? " file of " : " files of ") + bytes + " bytes";

@@ -223,18 +223,10 @@ public final class TableLog {
         }
     }
 
-    /** Throws if the newest checksum up to a version has other totals than the commits that it was made for. */
+    /** Throws if the newest checksum up to a version proves that a commit has lost some of its actions. */
     void checkAgainstChecksum(TableState state) {
         ask(kernel -> {
-            List<FileInfo> commits = kernel.commitsFromChecksum(state.segment(kernel));
-            Summary recorded = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
-            if (recorded != null) {
-                long version = LogFolder.version(commits.get(0));
-                try (Replay actions = kernel.replay(kernel.at(version))) {
-                    Summary replayed = Summary.of(actions::next, storage().location());
-                    ChecksumFile.requireSameTotals(version, recorded, replayed, storage());
-                }
-            }
+            new ChecksumAudit(kernel).requireWholeCommits(state.segment(kernel));
             return true;
         });
     }

@@ -84,17 +84,47 @@ class DamagedLogTest {
         assertThat(paths(open(folder).latest())).containsExactly("a", "b");
     }
 
+    private void addAgain(long version) throws IOException {
+        writeCommit(
+                folder,
+                version,
+                "{'commitInfo':{'operation':'WRITE'}}",
+                "{'add':{'path':'a','partitionValues':{},'size':100,'modificationTime':1,'dataChange':true}}");
+    }
+
     @Test
     void anotherWritersRepeatedAddIsNoDamage() throws IOException {
         table(true);
-        writeCommit(
-                folder,
-                4,
-                "{'commitInfo':{'operation':'WRITE'}}",
-                "{'add':{'path':'a','partitionValues':{},'size':100,'modificationTime':1,'dataChange':true}}");
+        addAgain(4);
 
         TableState latest = open(folder).latest();
         assertThat(paths(latest)).containsExactlyInAnyOrder("a", "b", "c");
         assertThat(latest.fileCount()).isEqualTo(3);
+    }
+
+    @Test
+    void aChecksumThatCountedARepeatedAddIsNoDamageBeforeOrAfterACheckpoint() throws IOException {
+        table(true);
+        addAgain(4);
+        append(open(folder), "d");
+        assertThat(paths(open(folder).latest())).containsExactlyInAnyOrder("a", "b", "c", "d");
+
+        assertThat(open(folder).checkpoint()).isEqualTo(5);
+        assertThat(paths(open(folder).latest())).hasSize(4);
+        append(open(folder), "e");
+        addAgain(7);
+        append(open(folder), "f");
+        assertThat(paths(open(folder).latest())).containsExactlyInAnyOrder("a", "b", "c", "d", "e", "f");
+    }
+
+    @Test
+    void aRepeatedAddDoesNotHideACutCommit() throws IOException {
+        table(true);
+        addAgain(4);
+        append(open(folder), "d");
+        Path commit = logFile(folder, 2, "json");
+        Files.write(commit, Files.readAllLines(commit).subList(0, 1));
+
+        assertThatThrownBy(() -> open(folder).latest().files()).hasMessageContaining("is damaged");
     }
 }
