@@ -67,6 +67,8 @@ class SparkStringsTest {
                 "SELECT s FROM t ORDER BY s",
                 "SELECT DISTINCT s FROM t",
                 "SELECT count(DISTINCT s) FROM t",
+                "SELECT 'a' UNION SELECT s FROM t",
+                "SELECT * FROM (SELECT 'b' AS s UNION ALL SELECT s FROM t) ORDER BY s",
                 "SELECT max(s) FROM t")) {
             assertThatThrownBy(() -> silt.execute(query).rows())
                     .as(query)

@@ -80,6 +80,8 @@ final class CommonTypes {
         for (int column = 0; column < names.size(); column++) {
             Set<DataType> types = new LinkedHashSet<>();
             for (Project part : parts) {
+                // The result has the first part's fields, so another's collation would go unnoticed.
+                part.refuseCollation(column);
                 if (!Project.isUntyped(part.outputs().get(column).value())) {
                     types.add(part.schema().at(column).getDataType());
                 }

@@ -67,6 +67,11 @@ public final class Project implements Step {
         return evaluators.get(output).type().equals(type) && !isUntyped(value) ? value : value.cast(type);
     }
 
+    /** Throws {@code UnsupportedFeatureException} if an output has a collation. */
+    public void refuseCollation(int output) {
+        evaluators.get(output).refuseCollation();
+    }
+
     /** Other outputs from the same input. */
     public Project with(List<Query.Named> others) {
         return new Project(input, others);
