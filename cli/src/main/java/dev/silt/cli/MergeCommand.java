@@ -34,6 +34,12 @@ final class MergeCommand extends ChangeCommand {
     @Option(names = "--merge-schema", order = 4, description = "Add the input's new columns to the table.")
     boolean mergeSchema;
 
+    @Option(
+            names = "--missing-keys-are-null",
+            order = 4,
+            description = "Store null where a JSON object leaves out a key that others have.")
+    boolean missingKeysAreNull;
+
     @Mixin
     InputOptions inputOptions = new InputOptions();
 
@@ -48,6 +54,9 @@ final class MergeCommand extends ChangeCommand {
         }
         if (upsert.deleteWhen != null) {
             merge.deleteWhen(upsert.deleteWhen);
+        }
+        if (missingKeysAreNull) {
+            merge.missingKeysAreNull();
         }
         return mergeSchema ? merge.mergeSchema() : merge;
     }

@@ -34,6 +34,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private boolean mergeSchema;
     private boolean ignoreExtraColumns;
     private boolean castValues;
+    private boolean missingKeysAreNull;
 
     MergeBuilder(DeltaTable table, Input input) {
         super(table);
@@ -167,6 +168,15 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
+    /**
+     * Lets update-all store null where a map or JSON object leaves out a key that others have, as Spark does. Without it
+     * the merge throws {@link dev.silt.columnar.BadRowException} if that would erase a stored value.
+     */
+    public MergeBuilder missingKeysAreNull() {
+        missingKeysAreNull = true;
+        return this;
+    }
+
     @Override
     public ChangeResult run() {
         MergeSpec spec = spec();
@@ -211,7 +221,8 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
                 deleteWhen,
                 mergeSchema,
                 ignoreExtraColumns,
-                castValues);
+                castValues,
+                missingKeysAreNull);
     }
 
     private MergeBuilder add(When when, Expression condition, Action action, List<Assignment> assignments) {

@@ -63,6 +63,7 @@ final class UpsertSink implements Sink {
             return new AppendSink(table.log()).store(base, rows, amend);
         }
         MergeBuilder merge = table.merge(sequence == null ? lastOfEachKey(rows) : rows)
+                .missingKeysAreNull()
                 .whenMatchedUpdateAll()
                 .whenNotMatchedInsertAll();
         keys.forEach(key -> merge.on(qualified("t", key).equalTo(qualified("s", key))));

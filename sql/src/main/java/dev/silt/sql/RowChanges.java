@@ -35,6 +35,7 @@ final class RowChanges {
                 .sourceAlias(alias.isEmpty() ? "the source" : alias)
                 .on(statement.on())
                 .ignoreExtraColumns()
+                .missingKeysAreNull()
                 .castValues();
         planner.versionRead(table).ifPresent(merge::derivedFrom);
         if (statement.evolveSchema()) {

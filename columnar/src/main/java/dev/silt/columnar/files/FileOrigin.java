@@ -1,6 +1,9 @@
 package dev.silt.columnar.files;
 
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import java.util.BitSet;
+import java.util.Map;
 
 /**
  * The origin of a batch whose rows all come from one file.
@@ -12,5 +15,10 @@ public record FileOrigin(String file, Batch.Origin rows) implements Batch.Origin
     @Override
     public String describe(int row) {
         return rows.describe(row);
+    }
+
+    @Override
+    public Map<ColumnPath, BitSet> missingKeys() {
+        return rows.missingKeys();
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -13,7 +14,9 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -21,10 +24,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns one column of Java values into a vector, taking nested values apart into further columns. */
 public final class Encoder {
-    private Encoder() {}
+    private final ColumnPath path;
+    private final Map<ColumnPath, BitSet> missingKeys;
+
+    /** Encodes the column at {@code path}, and notes in {@code missingKeys} which of its maps lack which field. */
+    Encoder(ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
+        this.path = path;
+        this.missingKeys = missingKeys;
+    }
 
     /** Encodes the first {@code size} values, and may overwrite them. */
     public static Vector encode(DataType type, @Nullable Object[] values, int size) {
+        return new Encoder(ColumnPath.of(), new HashMap<>()).column(type, values, size);
+    }
+
+    Vector column(DataType type, @Nullable Object[] values, int size) {
         long[] validity = null;
         for (int i = 0; i < size; i++) {
             if (values[i] instanceof Optional<?> optional) {
@@ -61,7 +75,7 @@ public final class Encoder {
         return shared;
     }
 
-    private static List<Vector> ofRecords(StructType type, RecordClass record, @Nullable Object[] records, int size) {
+    private List<Vector> ofRecords(StructType type, RecordClass record, @Nullable Object[] records, int size) {
         int[] matches = Names.match(record.names, type.fieldNames());
         Vector[] fields = new Vector[type.length()];
         @Nullable Object[] column = new Object[size];
@@ -86,9 +100,12 @@ public final class Encoder {
         return Arrays.asList(fields);
     }
 
-    private static List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
+    private List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
         @Nullable Object[][] columns = new Object[type.length()][size];
         int[] rowsFilled = new int[type.length()];
+        BitSet present = new BitSet(size);
+        BitSet[] missing = new BitSet[type.length()];
+        Arrays.setAll(missing, index -> new BitSet(0));
         KeyCache<Integer> indexes = new KeyCache<>(key -> Names.find(key, type.fieldNames()));
         for (int i = 0; i < size; i++) {
             Object value = maps[i];
@@ -113,20 +130,29 @@ public final class Encoder {
                     throw new BadValueException(i, "two keys name this column")
                             .inField(type.at(index).getName());
                 }
+                if (rowsFilled[index] < i) {
+                    missing[index].set(rowsFilled[index], i);
+                }
                 rowsFilled[index] = i + 1;
                 columns[index][i] = entries.value(at);
             }
+            present.set(i);
         }
         List<Vector> fields = new ArrayList<>();
         for (int i = 0; i < columns.length; i++) {
             fields.add(field(type.at(i), columns[i], size));
+            missing[i].set(rowsFilled[i], size);
+            missing[i].and(present);
+            if (!missing[i].isEmpty()) {
+                missingKeys.put(path.child(type.at(i).getName()), missing[i]);
+            }
         }
         return fields;
     }
 
-    private static Vector field(StructField field, @Nullable Object[] values, int size) {
+    private Vector field(StructField field, @Nullable Object[] values, int size) {
         try {
-            return encode(field.getDataType(), values, size);
+            return new Encoder(path.child(field.getName()), missingKeys).column(field.getDataType(), values, size);
         } catch (BadValueException e) {
             throw e.inField(field.getName());
         }
@@ -159,8 +185,10 @@ public final class Encoder {
         int count = elements.size();
         try {
             if (type instanceof MapType && elementType instanceof StructType entry) {
+                Encoder entries = new Encoder(ColumnPath.of(), new HashMap<>());
                 List<Vector> pair = List.of(
-                        field(entry.at(0), keys.toArray(), count), field(entry.at(1), elements.toArray(), count));
+                        entries.field(entry.at(0), keys.toArray(), count),
+                        entries.field(entry.at(1), elements.toArray(), count));
                 return new ListVector(type, size, offsets, new StructVector(entry, count, pair, null), validity);
             }
             return new ListVector(type, size, offsets, encode(elementType, elements.toArray(), count), validity);

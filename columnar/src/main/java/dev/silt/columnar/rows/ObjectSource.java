@@ -4,11 +4,17 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -118,7 +124,9 @@ final class ObjectSource implements BatchSource {
         int rows = size;
         return () -> {
             try {
-                return new Batch((StructVector) Encoder.encode(schema, chunk, rows), origin);
+                Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
+                Vector encoded = new Encoder(ColumnPath.of(), missingKeys).column(schema, chunk, rows);
+                return new Batch((StructVector) encoded, new SparseOrigin(origin, missingKeys));
             } catch (BadValueException e) {
                 throw advice.isEmpty() ? e.at(origin) : e.at(origin).endWith(advice);
             }

@@ -5,6 +5,7 @@ import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import io.delta.kernel.types.DataType;
@@ -13,6 +14,7 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -72,6 +74,9 @@ final class Cells {
     /** The key as it was last spelled. */
     String lastKey = "";
 
+    /** The cells that stand for no key at all, as {@link #padTo} adds them. */
+    private final BitSet padding = new BitSet(0);
+
     private final Cells root;
     private final Map<String, Cells> fieldsByKey = new HashMap<>();
     private final Map<String, Cells> fieldsByName = new HashMap<>();
@@ -119,6 +124,7 @@ final class Cells {
         }
         size = 0;
         tags = 0;
+        padding.clear();
         overflowed = false;
         if (!isText && declared == null && Shape.isAlwaysText(seen)) {
             isText = true;
@@ -262,10 +268,30 @@ final class Cells {
 
     /** Adds nulls for the objects that lacked this field. */
     Cells padTo(int newSize) {
+        if (size < newSize) {
+            padding.set(size, newSize);
+        }
         while (size < newSize) {
             add(Cell.NULL);
         }
         return this;
+    }
+
+    /** Notes which of this column's objects lack which field of {@code type}, once they have been converted to it. */
+    void findMissingKeys(StructType type, ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
+        for (StructField field : type.fields()) {
+            Cells found = knownField(field.getName());
+            if (found == null || !found.padding.isEmpty()) {
+                BitSet missing = BitSet.valueOf(withTags(1 << Cell.OBJECT));
+                if (found != null) {
+                    missing.and(found.padding);
+                }
+                missingKeys.put(path.child(field.getName()), missing);
+            }
+            if (found != null && field.getDataType() instanceof StructType struct) {
+                found.findMissingKeys(struct, path.child(field.getName()), missingKeys);
+            }
+        }
     }
 
     int tag(int index) {

@@ -6,10 +6,15 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.files.FileOrigin;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +57,11 @@ final class Pass implements BatchSource {
             rows.parse();
             try {
                 if (converts) {
+                    StructVector values = (StructVector) Conversion.to(rows, schema);
+                    Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
+                    rows.findMissingKeys(schema, ColumnPath.of(), missingKeys);
                     Batch converted = new Batch(
-                            (StructVector) Conversion.to(rows, schema), new FileOrigin(chunk.fileName, rows.origin()));
+                            values, new FileOrigin(chunk.fileName, new SparseOrigin(rows.origin(), missingKeys)));
                     sums = TotalRow.isSought(chunk.file()) ? TotalRow.sums(converted) : sums;
                     batch = converted;
                 }

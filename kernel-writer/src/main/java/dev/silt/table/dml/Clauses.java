@@ -14,6 +14,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.sql.Assignment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiConsumer;
@@ -27,6 +28,7 @@ final class Clauses {
     private final Relations relations;
     private final List<Expression> conditions = new ArrayList<>();
     private final List<@Nullable RowMaker> makers = new ArrayList<>();
+    private final BitSet settingAll = new BitSet();
     private final Evaluator chooser;
 
     Clauses(When when, MergeSpec spec, Relations relations, TableMetadata metadata) {
@@ -45,6 +47,7 @@ final class Clauses {
         }
         for (Clause clause : spec.clauses()) {
             if (clause.when() == when) {
+                settingAll.set(makers.size(), clause.action() == Action.SET_ALL);
                 add(guards, condition(clause.condition(), MergeColumns.scope(when)), maker(clause, spec, metadata));
             }
         }
@@ -62,6 +65,10 @@ final class Clauses {
 
     boolean deletes(int clause) {
         return makers.get(clause) == null;
+    }
+
+    boolean setsAll(int clause) {
+        return clause != NONE && settingAll.get(clause);
     }
 
     boolean deletesUnconditionally() {

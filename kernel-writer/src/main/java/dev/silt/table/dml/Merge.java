@@ -40,6 +40,7 @@ final class Merge extends RowChange {
     private final Clauses matched;
     private final Clauses notMatched;
     private final Clauses withoutSource;
+    private final ErasureCheck erasures;
     private final MergeProbe probe;
     private final Evaluator targetFilter;
 
@@ -59,6 +60,7 @@ final class Merge extends RowChange {
         matched = new Clauses(When.MATCHED, spec, relations, metadata);
         notMatched = new Clauses(When.NOT_MATCHED, spec, relations, metadata);
         withoutSource = new Clauses(When.NOT_MATCHED_BY_SOURCE, spec, relations, metadata);
+        erasures = new ErasureCheck(source.missingKeys(), relations);
 
         targetFilter = Evaluator.bindCondition(join.targetFilter, metadata.schema());
         List<ColumnPath> columns = join.targetColumns();
@@ -98,6 +100,7 @@ final class Merge extends RowChange {
         targetFilter
                 .columns()
                 .forEach(path -> columns.add(ColumnPath.of(path.names().get(0))));
+        columns.addAll(erasures.targetColumns());
         for (Clauses clauses : List.of(matched, withoutSource)) {
             columns.addAll(clauses.conditionColumns());
             columns.addAll(clauses.valueColumns());
@@ -200,11 +203,10 @@ final class Merge extends RowChange {
         };
         int[] eligible = targetFilter.matches(target);
         Batch probing = eligible.length == target.size() ? target : RowNumbers.gather(target, eligible);
-        join.match(
-                probing,
-                part,
-                pairs -> matched.make(
-                        pairs, (chosen, batch) -> place.accept(RowNumbers.pick(eligible, chosen.targetRows()), batch)));
+        join.match(probing, part, pairs -> {
+            erasures.check(pairs, matched);
+            matched.make(pairs, (chosen, batch) -> place.accept(RowNumbers.pick(eligible, chosen.targetRows()), batch));
+        });
         int[] rest = RowNumbers.where(target.size(), row -> sources[row] < 0);
         if (rest.length > 0) {
             withoutSource.make(

@@ -69,10 +69,12 @@ public final class MergeInput implements AutoCloseable {
             source = new MergeSource(schema, join, sequence, metadata.schema(), resources);
             try {
                 Deque<Batch> peeked = new ArrayDeque<>(first == null ? List.of() : List.of(first));
-                source.read(() -> {
-                    Batch batch = !peeked.isEmpty() ? peeked.remove() : first == null ? null : next(batches);
-                    return batch == null ? null : normalised(batch, metadata);
-                });
+                source.read(
+                        () -> {
+                            Batch batch = !peeked.isEmpty() ? peeked.remove() : first == null ? null : next(batches);
+                            return batch == null ? null : normalised(batch, metadata);
+                        },
+                        spec.refusesErasure());
             } catch (RuntimeException | Error e) {
                 source.close();
                 throw e;

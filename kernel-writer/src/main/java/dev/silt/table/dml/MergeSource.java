@@ -15,6 +15,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
@@ -24,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -55,6 +57,7 @@ final class MergeSource implements AutoCloseable {
     private final long partBytes;
     private final MemoryBudget.Reservation reservation;
     private final TreeMap<Long, Batch.Origin> origins = new TreeMap<>();
+    private final MissingKeys missingKeys = new MissingKeys();
     private final List<Part> parts = new ArrayList<>();
     private final List<Slice> waiting = new ArrayList<>();
     private long waitingBytes;
@@ -86,8 +89,12 @@ final class MergeSource implements AutoCloseable {
         reservation = resources.budget().reserve();
     }
 
-    /** Reads batches until there is none. With a sequence, only the latest row of each key is kept. */
-    void read(Supplier<@Nullable Batch> input) {
+    /**
+     * Reads batches until there is none. With a sequence, only the latest row of each key is kept.
+     *
+     * @param notesMissingKeys whether to remember which rows left out which keys
+     */
+    void read(Supplier<@Nullable Batch> input, boolean notesMissingKeys) {
         List<SortKey> order = held.fieldNames().stream()
                 .skip(FIRST_KEY)
                 .map(name -> SortKey.ascending(ColumnPath.of(name)))
@@ -96,6 +103,10 @@ final class MergeSource implements AutoCloseable {
             boolean sorting = sequence != null;
             for (Batch batch = input.get(); batch != null; batch = input.get()) {
                 resources.workers().checkCancelled();
+                Batch.Origin origin = batch.origin();
+                if (notesMissingKeys && origin != null) {
+                    missingKeys.add(origin, rowsRead);
+                }
                 Slice rows = withKeys(batch);
                 if (!sorting && !order.isEmpty() && waitingBytes + weight(rows) > partBytes) {
                     sorting = true;
@@ -130,6 +141,11 @@ final class MergeSource implements AutoCloseable {
         return rowsRead;
     }
 
+    /** The columns and fields that some rows left out, if that was noted. */
+    Set<ColumnPath> missingKeys() {
+        return missingKeys.keys();
+    }
+
     /** At least one. */
     int parts() {
         return parts.size();
@@ -161,7 +177,8 @@ final class MergeSource implements AutoCloseable {
                     .workers()
                     .map(part.blocks.size(), i -> part.blocks.get(i).get()));
             LongVector numbers = (LongVector) all.field(NUMBER);
-            Batch rows = new Batch((StructVector) all.field(ROW), row -> describe(numbers.getLong(row)));
+            Batch.Origin origin = new SparseOrigin(row -> describe(numbers.getLong(row)), missingKeys.of(numbers));
+            Batch rows = new Batch((StructVector) all.field(ROW), origin);
             loaded = new SourcePart(rows, new KeyIndex(keys(all), all.size(), matchable(all)), part.first);
         }
         return loaded;

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param sequence the column by which the latest row of a key wins, if any
  * @param deleteWhen the condition that marks a source row as a delete, if any
  * @param castValues whether update-all and insert-all cast as SQL does
+ * @param missingKeysAreNull whether update-all stores null for a key that only some source rows leave out
  */
 public record MergeSpec(
         String targetAlias,
@@ -27,7 +28,8 @@ public record MergeSpec(
         @Nullable Expression deleteWhen,
         boolean mergeSchema,
         boolean ignoreExtraColumns,
-        boolean castValues) {
+        boolean castValues,
+        boolean missingKeysAreNull) {
 
     /** Which rows a clause is for. */
     public enum When {
@@ -50,6 +52,12 @@ public record MergeSpec(
         return deleteWhen == null && clauses.stream().allMatch(clause -> clause.when == When.NOT_MATCHED);
     }
 
+    /** Whether the merge needs an {@link ErasureCheck}. */
+    boolean refusesErasure() {
+        return !missingKeysAreNull
+                && clauses.stream().anyMatch(clause -> clause.when == When.MATCHED && clause.action == Action.SET_ALL);
+    }
+
     /** The whole ON condition. */
     public Expression condition() {
         Relations names = relations(new StructType(), new StructType());
@@ -69,7 +77,7 @@ public record MergeSpec(
                 .filter(clause -> clause.when == When.NOT_MATCHED_BY_SOURCE)
                 .toList();
         return new MergeSpec(
-                targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true, false);
+                targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true, false, true);
     }
 
     Relations relations(StructType target, StructType source) {

@@ -1,0 +1,48 @@
+package dev.silt.table.dml;
+
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.roaringbitmap.longlong.Roaring64NavigableMap;
+
+/** The keys that rows of a merge's source left out, by the rows' numbers, which outlast sorting and spilling. */
+final class MissingKeys {
+    private final Map<ColumnPath, Roaring64NavigableMap> numbersByKey = new HashMap<>();
+
+    /** Notes those of a batch whose first row has the number {@code first}. */
+    void add(Batch.Origin origin, long first) {
+        origin.missingKeys().forEach((key, rows) -> {
+            for (int row = rows.nextSetBit(0); row >= 0; ) {
+                int end = rows.nextClearBit(row);
+                numbersByKey
+                        .computeIfAbsent(key, unused -> new Roaring64NavigableMap())
+                        .addRange(first + row, first + end);
+                row = rows.nextSetBit(end);
+            }
+        });
+    }
+
+    /** The keys that some row left out. */
+    Set<ColumnPath> keys() {
+        return numbersByKey.keySet();
+    }
+
+    /** As {@link Batch.Origin#missingKeys}, for the rows that have these numbers. */
+    Map<ColumnPath, BitSet> of(LongVector numbers) {
+        Map<ColumnPath, BitSet> missing = new HashMap<>();
+        numbersByKey.forEach((key, lacking) -> {
+            BitSet rows = new BitSet();
+            for (int row = 0; row < numbers.size(); row++) {
+                if (lacking.contains(numbers.getLong(row))) {
+                    rows.set(row);
+                }
+            }
+            missing.put(key, rows);
+        });
+        return missing;
+    }
+}
