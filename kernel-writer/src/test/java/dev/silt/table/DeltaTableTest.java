@@ -46,10 +46,12 @@ class DeltaTableTest {
         return new Reading(id, Instant.parse(time), device, 20.0 + id, new Point(id, -id));
     }
 
+    private CreateBuilder unpartitioned() {
+        return DeltaTable.create(folder.toString(), Reading.class);
+    }
+
     private CreateBuilder readings() {
-        return DeltaTable.create(folder.toString(), Reading.class)
-                .partitionBy("dt = date(ts)")
-                .sortBy("deviceId", "ts DESC");
+        return unpartitioned().partitionBy("dt = date(ts)").sortBy("deviceId", "ts DESC");
     }
 
     @Test
@@ -80,10 +82,12 @@ class DeltaTableTest {
         assertThatThrownBy(() -> readings().run())
                 .hasMessageContaining("is a table already")
                 .hasMessageEndingWith("Nothing was committed.");
-        assertThatThrownBy(() ->
-                        readings().partitionBy("dt = year(ts)").ifNotExists().run())
+        assertThatThrownBy(() -> unpartitioned()
+                        .partitionBy("dt = year(ts)")
+                        .ifNotExists()
+                        .run())
                 .hasMessageContaining("is partitioned by [dt = CAST(ts AS DATE)]");
-        assertThatThrownBy(() -> readings().partitionBy().ifNotExists().run())
+        assertThatThrownBy(() -> unpartitioned().partitionBy().ifNotExists().run())
                 .hasMessageContaining("is partitioned by");
     }
 
