@@ -10,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import org.roaringbitmap.BatchIterator;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.RoaringBitmapWriter;
@@ -30,6 +29,7 @@ final class Hits {
 
     /** Those of them that delete their match, if the merge is sequenced. */
     final RoaringBitmap deletingSourceRows = new RoaringBitmap();
+
     /** The rows here that a source row of a merge matches, if a clause asks for the others. */
     final RoaringBitmap withSource = new RoaringBitmap();
 
@@ -98,27 +98,29 @@ final class Hits {
     static int[] rowsAt(RoaringBitmap positions, FileRows rows) {
         int size = rows.batch().size();
         long last = rows.position(size - 1);
-        int[] found = new int[(int) Math.min(size, positions.rangeCardinality(rows.position(0), last + 1))];
+        int first = (int) rows.firstPosition();
         int[] offsets = rows.offsets();
-        int count = 0;
-        if (offsets == null && found.length > 0) {
-            BatchIterator batches = positions.getBatchIterator();
-            batches.advanceIfNeeded((int) rows.firstPosition());
-            batches.nextBatch(found);
-            for (int i = 0; i < found.length; i++) {
-                found[i] -= (int) rows.firstPosition();
+        if (offsets == null) {
+            // Not a BatchIterator: in the version that Delta Kernel brings to a class path, it leaves positions out.
+            RoaringBitmap range = new RoaringBitmap();
+            range.add(rows.firstPosition(), last + 1);
+            int[] all = RoaringBitmap.and(positions, range).toArray();
+            for (int i = 0; i < all.length; i++) {
+                all[i] -= first;
             }
-            return found;
+            return all;
         }
+        int[] found = new int[(int) Math.min(size, positions.rangeCardinality(rows.position(0), last + 1))];
+        int count = 0;
         PeekableIntIterator next = positions.getIntIterator();
         next.advanceIfNeeded((int) rows.position(0));
         for (int row = 0; next.hasNext() && Integer.toUnsignedLong(next.peekNext()) <= last; ) {
-            int offset = next.next() - (int) rows.firstPosition();
-            while (offsets != null && offsets[row] < offset) {
+            int offset = next.next() - first;
+            while (offsets[row] < offset) {
                 row++;
             }
-            if (offsets == null || offsets[row] == offset) {
-                found[count++] = offsets == null ? offset : row;
+            if (offsets[row] == offset) {
+                found[count++] = row;
             }
         }
         return count == found.length ? found : Arrays.copyOf(found, count);
