@@ -26,6 +26,9 @@ public final class RowQueue {
     }
 
     public void add(Slice slice) {
+        if (slice.size() == 0) {
+            return;
+        }
         long size = slice.bytes();
         slices.addLast(slice);
         rows += slice.size();

@@ -58,7 +58,6 @@ final class PackedLongs {
     /** Gives a segment the values of these rows, which must be its own. */
     void rearrange(int segment, int[] rows, long[] spare) {
         get(rows, 0, rows.length, spare, 0);
-
         pack(spare, 0, rows.length, base, widthShift, segments[segment], 0);
     }
 

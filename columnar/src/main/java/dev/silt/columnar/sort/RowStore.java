@@ -86,7 +86,6 @@ public final class RowStore {
     public void drain(int[] order, long partBytes, Consumer<Slice> out) {
         store();
         int partRows = partRows(partBytes);
-
         boolean regroups = rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows;
         gather(order, partRows, regroups ? new Regrouping(columns, order, partRows, workers) : null, out);
     }

@@ -8,6 +8,9 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,11 +29,18 @@ final class StoredBytes extends StoredColumn {
     private static final long LEAST_JUDGED_BYTES = 512 << 10;
     private static final long MAX_DICTIONARY_BYTES = 32 << 20;
 
+    /** Values count as repeated, or as longer than their dictionary suggests, from this ratio of sizes on. */
+    private static final int CLEAR_RATIO = 4;
+
     private final KeptSlices slices = new KeptSlices();
     private @Nullable BytesDictionary dictionary;
     private PackedLongs ids = new PackedLongs();
     private @Nullable BytesVector entries;
     private int interned;
+    private long internedBytes;
+
+    /** The first rows, if they had repeated often by the time that their dictionary was given up. */
+    private @Nullable BytesVector repeated;
 
     StoredBytes(DataType type) {
         super(type);
@@ -66,6 +76,7 @@ final class StoredBytes extends StoredColumn {
             ids.add(widened, 0, count);
             from += count;
             interned += count;
+            internedBytes += step.bytes();
             entries = table.entries(type, table.size());
             if (willOutgrow(table, before, step)) {
                 giveUpDictionary(entries);
@@ -99,7 +110,9 @@ final class StoredBytes extends StoredColumn {
     private void giveUpDictionary(BytesVector distinct) {
         int[] rows = new int[interned];
         Gather.sequence(0, interned, rows);
-        slices.add(Slice.of(distinct.select(interned, ids(Selection.of(rows)), null)));
+        BytesVector first = distinct.select(interned, ids(Selection.of(rows)), null);
+        slices.add(Slice.of(first));
+        repeated = internedBytes > CLEAR_RATIO * distinct.bytes(0, distinct.size()) ? first : null;
         dictionary = null;
         entries = null;
         ids = new PackedLongs();
@@ -114,9 +127,15 @@ final class StoredBytes extends StoredColumn {
 
     @Override
     Vector gatherValues(Selection selection, long @Nullable [] picked) {
-        return entries == null
-                ? slices.gather(selection.rows(), picked)
-                : entries.select(selection.size(), ids(selection), picked);
+        if (entries == null) {
+            return slices.gather(selection.rows(), picked);
+        }
+        BytesVector rows = entries.select(selection.size(), ids(selection), picked);
+        // Rows with ids are sized by their dictionary's average, which would hide a long value that is very common.
+        double averageBytes = (double) entries.bytes(0, entries.size()) / entries.size();
+        return internedBytes > CLEAR_RATIO * averageBytes * interned
+                ? Concat.flat(type, List.of(Slice.of(rows)), rows.size(), picked)
+                : rows;
     }
 
     private int[] ids(Selection selection) {
@@ -127,19 +146,44 @@ final class StoredBytes extends StoredColumn {
 
     @Override
     long valueBytes() {
-        return dictionary == null ? slices.bytes() : dictionary.heapBytes() + ids.heapBytes();
+        return dictionary == null ? keptBytes() : dictionary.heapBytes() + ids.heapBytes();
     }
 
     @Override
     KeyColumn asKey(Workers workers) {
         return entries == null
-                ? new KeyColumn.Strings(Concat.flat(type, slices.slices(), size, validity()))
+                ? new KeyColumn.Strings(joined())
                 : KeyColumn.ranked(ids::get, entries, validity(), workers);
     }
 
     @Override
     long keyBytes() {
-        return slices.bytes();
+        return keptBytes() + (repeated == null ? 0 : (long) size * Integer.BYTES);
+    }
+
+    /** The bytes of the slices, in which a repeated value counts once. */
+    private long keptBytes() {
+        if (repeated == null) {
+            return slices.bytes();
+        }
+        long distinctBytes =
+                Slice.of(Objects.requireNonNull(repeated.dictionary())).bytes();
+        return slices.bytes() - repeated.bytes(0, interned) + distinctBytes + (long) interned * Integer.BYTES;
+    }
+
+    /** The slices as one vector. Repeated values keep their ids, since written out they could fill the heap. */
+    private BytesVector joined() {
+        if (repeated == null) {
+            return Concat.flat(type, slices.slices(), size, validity());
+        }
+        BytesVector distinct = Objects.requireNonNull(repeated.dictionary());
+        List<Slice> values = new ArrayList<>(slices.slices());
+        values.set(0, Slice.of(distinct));
+        int[] rowIds = new int[size];
+        Gather.sequence(distinct.size() - interned, size, rowIds);
+        System.arraycopy(Objects.requireNonNull(repeated.ids()), 0, rowIds, 0, interned);
+        return Concat.flat(type, values, distinct.size() + size - interned, null)
+                .select(size, rowIds, validity());
     }
 
     private static void widen(int[] values, int count, long[] into) {

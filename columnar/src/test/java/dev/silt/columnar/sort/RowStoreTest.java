@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.sun.management.ThreadMXBean;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ColumnPath;
@@ -16,6 +17,7 @@ import io.delta.kernel.types.StructType;
 import java.lang.management.ManagementFactory;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -112,5 +114,60 @@ class RowStoreTest {
 
         assertThat(copy.dictionary().size()).isEqualTo(100);
         assertThat(copy.get(ROWS - 1)).isEqualTo(texts.get(ROWS - 1));
+    }
+
+    @Test
+    void aKeyThatStopsRepeatingIsSortedWithoutWritingOutItsRepeats() {
+        List<Vector> parts = new ArrayList<>(Collections.nCopies(8, longTexts(3)));
+        parts.add(Vector.of(
+                StringType.STRING,
+                IntStream.range(0, 40_000).mapToObj(row -> "unique " + row).toList()));
+        RowStore store = stored(parts);
+        List<SortKey> keys = List.of(SortKey.ascending(COLUMN));
+        long counted = store.heapBytes() + store.keyBytes(keys);
+        long[] sortedRows = {0};
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long[] allocated = {threads.getCurrentThreadAllocatedBytes()};
+
+        store.sort(keys, 1 << 20, part -> {
+            if (sortedRows[0] == 0) {
+                allocated[0] = threads.getCurrentThreadAllocatedBytes() - allocated[0];
+            }
+            sortedRows[0] += part.size();
+        });
+
+        assertThat(sortedRows[0]).isEqualTo(store.rows());
+        assertThat(counted).isLessThan(8 << 20);
+        assertThat(allocated[0]).isLessThan(32 << 20);
+    }
+
+    @Test
+    void partsTellTheirSizeThoughOneLongTextIsFarMoreCommonThanTheShortOnes() {
+        String common = "x".repeat(4000);
+        Vector texts = Vector.of(
+                StringType.STRING,
+                IntStream.range(0, ROWS)
+                        .mapToObj(row -> row % 2 == 0 ? common : "t" + row)
+                        .toList());
+
+        BytesVector copy = joined(texts);
+
+        assertThat(copy.bytes(0, ROWS)).isGreaterThan(texts.bytes(0, ROWS) / 4);
+        assertThat(Rows.of(copy)).isEqualTo(Rows.of(texts));
+    }
+
+    @Test
+    void anEmptySliceAddsNoRow() {
+        RowStore store =
+                new RowStore(new StructType().add("c", LongType.LONG), new Workers(Runnable::run, 1, () -> false));
+        Vector rows = Batch.of(
+                        new StructType().add("c", LongType.LONG), LongVector.of(LongType.LONG, new long[] {1, 2}))
+                .asStruct();
+
+        store.add(new Slice(rows, 0, 0));
+        store.add(new Slice(rows, 1, 2));
+        store.store();
+
+        assertThat(Rows.of(store.range(COLUMN, 0, store.rows()))).containsExactly(2L);
     }
 }

@@ -15,6 +15,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
@@ -23,8 +24,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -93,6 +96,55 @@ class SorterTest {
         assertSorts(
                 List.of(Gather.range(all, 0, 1001), Gather.range(all, 1001, rows)),
                 List.of(SortKey.ascending(ColumnPath.of("c1"))),
+                Long.MAX_VALUE);
+    }
+
+    @Test
+    void rowsOfEveryKindSurviveASortThatIsSplitAndRegrouped() {
+        Random random = new Random(1);
+        StructType inner = new StructType().add("small", LongType.LONG).add("word", StringType.STRING);
+        StructType schema = new StructType()
+                .add("unique", StringType.STRING)
+                .add("inner", inner)
+                .add("list", new ArrayType(LongType.LONG, true));
+        List<Batch> batches = new ArrayList<>();
+        for (int batch = 0; batch < 9; batch++) {
+            Object[][] rows = new Object[30_001][];
+            Arrays.setAll(
+                    rows,
+                    row -> Rows.row(
+                            row % 11 == 0 ? null : "the same start " + random.nextInt(),
+                            row % 13 == 0
+                                    ? null
+                                    : row % 5 == 0
+                                            ? Map.of("small", 7L)
+                                            : Map.of(
+                                                    "small",
+                                                    (long) random.nextInt(3),
+                                                    "word",
+                                                    "w" + random.nextInt(90)),
+                            row % 7 == 0 ? null : Collections.nCopies(row % 3, (long) row)));
+            batches.add(Rows.batch(schema, rows));
+        }
+        SortKey unique = new SortKey(ColumnPath.of("unique"), true, true);
+        SortKey small = new SortKey(ColumnPath.of("inner", "small"), true, false);
+        SortKey word = new SortKey(ColumnPath.of("inner", "word"), true, true);
+
+        assertSorts(batches, List.of(unique, word), Long.MAX_VALUE);
+        assertSorts(batches, List.of(small, word, unique), Long.MAX_VALUE);
+    }
+
+    @Test
+    void sortsStringsThatStopRepeating() {
+        StructType schema = new StructType().add("s", StringType.STRING);
+        Random random = new Random(1);
+        List<String> values = IntStream.range(0, 40_000)
+                .mapToObj(row -> row % 9 == 0 ? null : random.nextInt(row < 25_000 ? 50 : 1 << 30) + "x".repeat(200))
+                .toList();
+
+        assertSorts(
+                List.of(Batch.of(schema, Vector.of(StringType.STRING, values))),
+                List.of(new SortKey(ColumnPath.of("s"), true, false)),
                 Long.MAX_VALUE);
     }
 
