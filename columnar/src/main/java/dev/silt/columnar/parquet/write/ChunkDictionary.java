@@ -38,8 +38,12 @@ final class ChunkDictionary {
     /** The table is made ready for the expected entries, but for no more than this many times those that it has. */
     private static final int MOST_GROWTH = 8;
 
+    /** About what an entry takes in the table: its key and its slots. */
+    private static final int TABLE_BYTES_PER_ENTRY = 32;
+
     private final LeafColumn column;
     private final Dictionary table;
+    private final long affordableEntries;
     private final boolean holdsBytes;
     private boolean inUse;
     private long valuesBefore;
@@ -52,9 +56,11 @@ final class ChunkDictionary {
     /** The bytes that a number takes when it is delta-encoded: NaN until it is sampled, and infinite if it cannot be. */
     private double deltaCost;
 
-    ChunkDictionary(LeafColumn column, ParquetOptions options, Dictionary table) {
+    /** @param tableBytes the heap up to which the table may grow ahead of need */
+    ChunkDictionary(LeafColumn column, ParquetOptions options, Dictionary table, long tableBytes) {
         this.column = column;
         this.table = table;
+        affordableEntries = tableBytes / TABLE_BYTES_PER_ENTRY;
         Type type = column.physicalType();
         holdsBytes = Kind.of(column.type()).isBytes();
         inUse = type != Type.BOOLEAN;
@@ -126,7 +132,7 @@ final class ChunkDictionary {
             inUse = willFit ? pays(expected, total) : pays(entries, seen);
             if (inUse) {
                 double mostEntries = (double) entries * Math.min(MOST_GROWTH, (double) MAX_BYTES / table.valueBytes());
-                table.expect((int) Math.min(expected, mostEntries));
+                table.expect((int) Math.min(Math.min(expected, mostEntries), (double) affordableEntries));
             }
         }
         return inUse;

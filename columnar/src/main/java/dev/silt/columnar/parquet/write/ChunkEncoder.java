@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class ChunkEncoder {
     private final LeafColumn column;
     private final ParquetOptions options;
+    private final long tableBytes;
     private final Workers workers;
     private final PageCompression compression;
     private final List<DataPage> pages = new ArrayList<>();
@@ -41,9 +42,10 @@ final class ChunkEncoder {
         static final Mark START = new Mark(0, 0, 0, 0, 0);
     }
 
-    ChunkEncoder(LeafColumn column, ParquetOptions options, Workers workers) {
+    ChunkEncoder(LeafColumn column, ParquetOptions options, long tableBytes, Workers workers) {
         this.column = column;
         this.options = options;
+        this.tableBytes = tableBytes;
         this.workers = workers;
         this.compression = new PageCompression(options);
     }
@@ -127,7 +129,7 @@ final class ChunkEncoder {
         return chunk;
     }
 
-    /** Frees the hash table between chunks. */
+    /** Frees the hash table. No chunk may be open. */
     void release() {
         table = null;
     }
@@ -142,7 +144,7 @@ final class ChunkEncoder {
             used = table;
         }
         bloomFilter = options.bloomFilters().isEmpty() ? null : BloomFilterBuilder.ifWanted(column, options);
-        dictionary = new ChunkDictionary(column, options, used);
+        dictionary = new ChunkDictionary(column, options, used, tableBytes);
         return dictionary;
     }
 

@@ -38,10 +38,6 @@ final class FileSizer {
         previousFileBytes = fileBytes == 0 ? 0 : Math.max(target * 2 / 3, Math.min(target * 4 / 3, (double) fileBytes));
     }
 
-    double storedBytes(long memoryBytes) {
-        return memoryBytes * storedPerMemoryByte;
-    }
-
     long memoryBytes(double storedBytes) {
         return (long) (storedBytes / storedPerMemoryByte);
     }
@@ -58,8 +54,7 @@ final class FileSizer {
     Window window(double fileBytes, long rowsLeft, double memoryBytesPerRow) {
         double total = fileBytes
                 + rowsLeft * (Double.isNaN(storedPerRow) ? memoryBytesPerRow * storedPerMemoryByte : storedPerRow);
-        // Among the last few files, noise in the estimate must not change their number, or they would differ by a
-        // tenth.
+        // Among the last few files, noise in the estimate must not change their number and so their size.
         double wanted = previousFileBytes > 0 && total < FEW_FILES * target ? previousFileBytes : target;
         double fewer = Math.max(1, Math.floor(total / wanted));
         boolean fewerIsCloser = total / fewer - wanted <= wanted - total / (fewer + 1);

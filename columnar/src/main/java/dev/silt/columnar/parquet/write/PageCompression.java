@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Compresses one column's pages, with the settings that a trial on one of them found best. */
 final class PageCompression {
-
     /** Values drift, so a trial is repeated after so many pages. */
     private static final int PAGES_PER_TRIAL = 64;
 

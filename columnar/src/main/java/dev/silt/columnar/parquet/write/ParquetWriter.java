@@ -86,7 +86,7 @@ public final class ParquetWriter implements AutoCloseable {
         this.newFile = newFile;
         this.sizer = new FileSizer(targetFileBytes);
         this.memory = memory;
-        this.group = new RowGroupEncoder(schema, options, workers);
+        this.group = new RowGroupEncoder(schema, options, memory / 2, workers);
         this.striped = memory / MEMORY_PER_DICTIONARY >= schema.leaves().size();
         this.rowGroupBytes = Math.min(
                 striped ? memory : memory / 9 * 4,
@@ -118,10 +118,8 @@ public final class ParquetWriter implements AutoCloseable {
     /** Adds rows: a slice of a struct whose first fields are the schema's. Any further fields are not stored. */
     public void write(Slice rows) {
         workers.checkCancelled();
-        if (rows.size() > 0) {
-            queue.add(rows);
-            advance(false);
-        }
+        queue.add(rows);
+        advance(false);
     }
 
     /** The heap that is taken by what is not yet in a file. */
@@ -223,7 +221,7 @@ public final class ParquetWriter implements AutoCloseable {
         long groupBytesLeft = rowGroupBytes + rowGroupBytes / 2 - group.rowBytes();
 
         long stripeRows = stripeRows(bytesPerRow);
-        boolean isLast = !striped || Math.min(groupRowsLeft, fileRows - group.rows()) <= 1.5 * stripeRows;
+        boolean isLast = !striped || Math.min((double) groupRowsLeft, fileRows - group.rows()) <= 1.5 * stripeRows;
         long maxRows = isLast ? groupRowsLeft : stripeRows;
         long maxBytes = (long)
                 Math.min(Math.min(room, (double) groupBytesLeft), striped ? 2.0 * stripeRows * bytesPerRow : room);

@@ -22,10 +22,12 @@ final class RowGroupEncoder {
     private long rowBytes;
     private long heldBytes;
 
-    RowGroupEncoder(WriteSchema schema, ParquetOptions options, Workers workers) {
+    /** @param tableBytes the heap up to which the dictionaries together may grow ahead of need */
+    RowGroupEncoder(WriteSchema schema, ParquetOptions options, long tableBytes, Workers workers) {
         this.workers = workers;
         for (LeafColumn leaf : schema.leaves()) {
-            columns.add(new ChunkEncoder(leaf, options, workers));
+            columns.add(
+                    new ChunkEncoder(leaf, options, tableBytes / schema.leaves().size(), workers));
         }
     }
 

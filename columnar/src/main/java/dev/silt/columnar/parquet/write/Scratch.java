@@ -25,9 +25,9 @@ final class Scratch implements AutoCloseable {
     final Ints ids = new Ints();
     final Ints rows = new Ints();
     final Ints entries = new Ints();
+    final DeltaPrefixEncoder prefixEncoder = new DeltaPrefixEncoder();
     private final LongDictionary longDictionary = new LongDictionary();
     private final BytesDictionary bytesDictionary = new BytesDictionary();
-    final DeltaPrefixEncoder prefixEncoder = new DeltaPrefixEncoder();
     private long[] longs = new long[0];
     private long[] validity = new long[0];
 

@@ -1,4 +1,4 @@
-/** Writes Parquet: row groups are encoded in parallel, a column at a time, into files of a target size. */
+/** Writes Parquet: rows are encoded a stripe at a time, their columns in parallel, into files of a target size. */
 @Internal
 @NullMarked
 package dev.silt.columnar.parquet.write;

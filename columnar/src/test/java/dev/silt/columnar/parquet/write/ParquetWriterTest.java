@@ -7,8 +7,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
@@ -90,6 +93,38 @@ class ParquetWriterTest {
         assertThat(file.columnIndex().getMin_values())
                 .extracting(bound -> StandardCharsets.UTF_8.decode(bound).toString())
                 .containsExactly(values.get(0), values.get(2000), values.get(4000), values.get(6000));
+    }
+
+    @Test
+    void largeDictionariesInEveryColumnDoNotGrowAheadOfTheMemory() {
+        long memory = 33 << 20;
+        Random random = new Random(1);
+        StructType schema = new StructType();
+        for (int column = 0; column < 16; column++) {
+            schema = schema.add("c" + column, LongType.LONG);
+        }
+        try (Workers workers = new Workers(Runnable::run, 1, () -> false);
+                ParquetWriter writer = new ParquetWriter(
+                        new WriteSchema(schema),
+                        ParquetOptions.defaults(),
+                        ParquetWriter.UNLIMITED,
+                        memory,
+                        workers,
+                        MemoryFile::new)) {
+            for (int batch = 0; batch < 24; batch++) {
+                Vector[] columns = new Vector[schema.length()];
+                Arrays.setAll(
+                        columns,
+                        column -> LongVector.of(
+                                LongType.LONG,
+                                random.longs(8192, 0, 200_000)
+                                        .map(key -> key * key * 0x9e3779b97f4a7c15L)
+                                        .toArray()));
+                writer.write(Slice.of(Batch.of(schema, columns).asStruct()));
+
+                assertThat(writer.heldBytes()).isLessThan(memory);
+            }
+        }
     }
 
     @Test
