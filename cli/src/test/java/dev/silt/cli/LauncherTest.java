@@ -45,7 +45,8 @@ class LauncherTest {
 
     private String javaArguments(Map<String, String> variables) throws IOException, InterruptedException {
         write("proc/meminfo", "MemTotal: 67108864 kB");
-        assertThat(write("bin/java", "#!/bin/sh\necho \"$@\"").toFile().setExecutable(true)).isTrue();
+        assertThat(write("bin/java", "#!/bin/sh\necho \"$@\"").toFile().setExecutable(true))
+                .isTrue();
         Path launcher = write(
                 "bin/silt",
                 Files.readString(Path.of("src/main/dist/bin/silt"))

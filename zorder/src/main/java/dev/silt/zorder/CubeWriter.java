@@ -178,9 +178,7 @@ final class CubeWriter {
 
     private static int[] pick(int[] values, int[] rows, int count) {
         int[] picked = new int[count];
-        for (int i = 0; i < count; i++) {
-            picked[i] = values[rows[i]];
-        }
+        Gather.ints(values, rows, 0, count, picked, 0);
         return picked;
     }
 

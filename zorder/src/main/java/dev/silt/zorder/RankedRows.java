@@ -115,7 +115,6 @@ final class RankedRows {
                 out.accept(running.removeFirst().join());
             }
         };
-
         try {
             if (store == null) {
                 source.forEach(batch -> start.accept(() -> rank(batch)));

@@ -19,8 +19,10 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import java.io.File;
 import java.io.IOException;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -70,6 +72,39 @@ class ZOrderTest {
         assertThat(files.stream().mapToLong(DataFile::size).sorted().toArray()[files.size() / 2])
                 .isBetween(TARGET * 9 / 10, TARGET * 11 / 10);
         assertThat(sortedRows(table)).isEqualTo(before);
+    }
+
+    record Origin(String town, BigDecimal amount) {}
+
+    record Event(long id, String token, Origin origin, List<Integer> codes) {}
+
+    @Test
+    void rowsOfEveryKindSurviveWhenTheyAreRegroupedInMemory() {
+        List<Event> events = IntStream.range(0, 270_000)
+                .mapToObj(id -> new Event(
+                        id,
+                        id % 11 == 0 ? null : "token " + random.nextLong(),
+                        id % 13 == 0
+                                ? null
+                                : new Origin(
+                                        id % 5 == 0 ? null : "town " + random.nextInt(300),
+                                        id % 3 == 0 ? null : BigDecimal.valueOf(random.nextInt(900) - 450, 18)),
+                        id % 7 == 0 ? null : Collections.nCopies(id % 3, id)))
+                .toList();
+        DeltaTable table = DeltaTable.create(folder.toString(), Event.class)
+                .property("delta.columnMapping.mode", "name")
+                .run();
+        table.append(events);
+
+        ZOrder.of(table, "origin.town", "origin.amount", "token")
+                .targetFileSize(1 << 20)
+                .run();
+
+        assertThat(table.snapshot().files()).hasSizeGreaterThan(2);
+        try (Stream<Event> rows = table.snapshot().scan().stream(Event.class)) {
+            assertThat(rows.sorted(Comparator.comparingLong(Event::id)).toList())
+                    .isEqualTo(events);
+        }
     }
 
     @Test

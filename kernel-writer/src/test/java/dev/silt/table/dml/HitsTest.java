@@ -18,7 +18,8 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Whole batches against one row at a time, over each kind of container that a bitmap has. */
 class HitsTest {
-    private static final DataFile FILE = new DataFile("a", Map.of(), 1, 1, true, null, Map.of(), null, null, null, null);
+    private static final DataFile FILE =
+            new DataFile("a", Map.of(), 1, 1, true, null, Map.of(), null, null, null, null);
     private static final double[] DENSITIES = {0.0005, 0.05, 0.07, 0.5, 0.9999, 1};
 
     private final Random random = new Random(1);
@@ -73,7 +74,9 @@ class HitsTest {
         for (long first = start; first < start + 300_000; ) {
             int span = 1 + random.nextInt(random.nextBoolean() ? 100_000 : 3_000);
             double density = DENSITIES[random.nextInt(DENSITIES.length)];
-            int[] offsets = IntStream.range(0, span).filter(row -> random.nextDouble() < density).toArray();
+            int[] offsets = IntStream.range(0, span)
+                    .filter(row -> random.nextDouble() < density)
+                    .toArray();
             if (offsets.length > 0 && random.nextInt(6) > 0) {
                 Batch batch = new Batch(new StructType(), offsets.length, List.of());
                 batches.add(new FileRows(FILE, batch, first, offsets.length == span ? null : offsets));

@@ -15,7 +15,7 @@ import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.zip.GZIPOutputStream;
 import org.apache.parquet.format.CompressionCodec;
 
-/** Compresses the pages of one column chunk. */
+/** Compresses pages with one codec and one choice of its settings. */
 public final class Compressor {
     private static final int USUAL = 0;
     private static final int LONG_MATCHES = 7;

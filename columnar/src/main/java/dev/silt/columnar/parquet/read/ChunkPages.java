@@ -131,9 +131,8 @@ final class ChunkPages {
         }
     }
 
-    /** Pages that were looked at ahead still lie in the last buffer. Without any it is used again. */
+    /** The last buffer is used again unless it is too small, or pages that were looked at ahead still lie in it. */
     private byte[] windowBuffer(int size) {
-
         passedWindows.removeIf(this::giveIfUnused);
         if (windowBuffer.length < size || holdsPageAhead(windowBuffer)) {
             passedWindows.add(windowBuffer);

@@ -153,7 +153,6 @@ public final class RowGroupReader {
 
     private Rows read(ChunkReader[] columns) {
         workers.checkCancelled();
-
         int[] limit = {(int) Math.min(rangeEnd - row, rowsPerBatch())};
         forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
         int rows = limit[0];
