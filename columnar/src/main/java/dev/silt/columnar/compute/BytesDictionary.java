@@ -120,7 +120,7 @@ public final class BytesDictionary extends Dictionary {
         if (lookUp(translation, entries, from, count, ids, at) >= 0) {
             return;
         }
-        int missing = listUnseen(entries, from, count, ids, at);
+        int missing = dropRepeats(listUnseen(entries, from, count, ids, at));
         probe(source, unseen, 0, missing, unseenIds, 0);
         remember(missing);
         lookUp(translation, entries, from, count, ids, at);
@@ -145,6 +145,18 @@ public final class BytesDictionary extends Dictionary {
             missing += ids[at + i] >>> 31;
         }
         return missing;
+    }
+
+    /** Keeps each unseen entry once. In sorted rows, nearly all of them repeat. */
+    private int dropRepeats(int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int entry = unseen[i];
+            unseen[kept] = entry;
+            kept += 1 + translation[entry];
+            translation[entry] = -1;
+        }
+        return kept;
     }
 
     private void remember(int missing) {

@@ -1,6 +1,5 @@
 package dev.silt.columnar.sort;
 
-import dev.silt.columnar.compute.Gather;
 import java.util.Arrays;
 
 /**
@@ -55,10 +54,32 @@ final class PackedLongs {
         }
     }
 
-    /** Gives a segment the values of these rows, which must be its own. */
+    /** Puts {@code count} neighbouring values of one segment, from row {@code first} on, into {@code into} from {@code at}. */
+    void unpack(int first, int count, long[] into, int at) {
+        if (count == 0) {
+            return;
+        }
+        long[] words = segments[first >>> SEGMENT_SHIFT];
+        long offset = base;
+        int width = 1 << widthShift;
+        int unused = Long.SIZE - width;
+        for (int i = 0, bit = (first & (SEGMENT_VALUES - 1)) << widthShift; i < count; i++, bit += width) {
+            into[at + i] = offset + (words[bit >>> WORD_SHIFT] << (unused - bit) >> unused);
+        }
+    }
+
+    /** Gives a segment the values of these rows, which must be its own. {@code spare} has room for them twice. */
     void rearrange(int segment, int[] rows, long[] spare) {
-        get(rows, 0, rows.length, spare, 0);
+        unpack(segment << SEGMENT_SHIFT, rows.length, spare, rows.length);
+        pick(spare, rows);
         pack(spare, 0, rows.length, base, widthShift, segments[segment], 0);
+    }
+
+    /** Fills the first half of {@code values} from the second, which holds a segment. */
+    private static void pick(long[] values, int[] rows) {
+        for (int i = 0; i < rows.length; i++) {
+            values[i] = values[rows.length + (rows[i] & (SEGMENT_VALUES - 1))];
+        }
     }
 
     /** The differences from the base, made positive and OR-ed together. */
@@ -97,12 +118,10 @@ final class PackedLongs {
     }
 
     private void widen(int newShift) {
-        int[] rows = new int[Math.min(size, SEGMENT_VALUES)];
-        long[] values = new long[rows.length];
+        long[] values = new long[Math.min(size, SEGMENT_VALUES)];
         for (int index = 0; (long) index << SEGMENT_SHIFT < size; index++) {
             int count = Math.min(SEGMENT_VALUES, size - (index << SEGMENT_SHIFT));
-            Gather.sequence(index << SEGMENT_SHIFT, count, rows);
-            get(rows, 0, count, values, 0);
+            unpack(index << SEGMENT_SHIFT, count, values, 0);
             segments[index] = new long[words(count, newShift)];
             pack(values, 0, count, base, newShift, segments[index], 0);
         }

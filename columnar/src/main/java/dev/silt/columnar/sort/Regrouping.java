@@ -40,13 +40,9 @@ final class Regrouping {
 
     /** One part, whose rows have these numbers. */
     Selection part(int part, int[] rows) {
-        int[] stored = new int[rows.length];
-        for (int segment = 0; segment < places[part].length; segment++) {
-            rise(places[part][segment], stored, starts[part][segment], starts[part][segment + 1]);
-        }
         int[] indexes = new int[rows.length];
         locate(rows, starts[part].clone(), indexes);
-        return new Selection(rows, stored, indexes);
+        return new Selection(rows, new Selection.Runs(places[part], starts[part], indexes));
     }
 
     private void arrange(int part) {
@@ -66,7 +62,7 @@ final class Regrouping {
             places[part][segment] = first + filled;
             filled += count;
         }
-        long[] spare = new long[rows.length];
+        long[] spare = new long[2 * rows.length];
         for (StoredColumn column : columns) {
             column.rearrange(segment, rows, spare);
         }
@@ -81,12 +77,6 @@ final class Regrouping {
     private static void scatter(int[] order, int from, int count, int[] next, int[] into) {
         for (int i = from; i < from + count; i++) {
             into[from + next[order[i] >>> SEGMENT_SHIFT]++] = order[i];
-        }
-    }
-
-    private static void rise(int first, int[] into, int from, int to) {
-        for (int i = from; i < to; i++) {
-            into[i] = first + i - from;
         }
     }
 

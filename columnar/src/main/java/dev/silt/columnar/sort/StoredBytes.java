@@ -110,7 +110,7 @@ final class StoredBytes extends StoredColumn {
     private void giveUpDictionary(BytesVector distinct) {
         int[] rows = new int[interned];
         Gather.sequence(0, interned, rows);
-        BytesVector first = distinct.select(interned, ids(Selection.of(rows)), null);
+        BytesVector first = distinct.select(interned, Selection.of(rows).ids(ids), null);
         slices.add(Slice.of(first));
         repeated = internedBytes > CLEAR_RATIO * distinct.bytes(0, distinct.size()) ? first : null;
         dictionary = null;
@@ -130,7 +130,7 @@ final class StoredBytes extends StoredColumn {
         if (entries == null) {
             return slices.gather(selection.rows(), picked);
         }
-        BytesVector rows = entries.select(selection.size(), ids(selection), picked);
+        BytesVector rows = entries.select(selection.size(), selection.ids(ids), picked);
         // Rows with ids are sized by their dictionary's average, which would hide a long value that is very common.
         double averageBytes = (double) entries.bytes(0, entries.size()) / entries.size();
         return internedBytes > CLEAR_RATIO * averageBytes * interned
@@ -138,11 +138,7 @@ final class StoredBytes extends StoredColumn {
                 : rows;
     }
 
-    private int[] ids(Selection selection) {
-        int[] gathered = new int[selection.size()];
-        Gather.narrow(selection.values(ids), 0, gathered.length, gathered, 0);
-        return gathered;
-    }
+    
 
     @Override
     long valueBytes() {
