@@ -28,7 +28,11 @@ final class ChangeModel {
     private final Random random;
     private final int keys;
     private final Map<Long, List<Row>> versions = new TreeMap<>();
+    private final Map<Long, Map<Long, Long>> deletesByVersion = new HashMap<>();
     private List<Row> rows = List.of();
+
+    /** The sequence of each key's last delete by a change stream. */
+    private Map<Long, Long> deletes = Map.of();
 
     ChangeModel(DeltaTable table, Random random, int keys) {
         this.table = table;
@@ -157,6 +161,7 @@ final class ChangeModel {
         Map<Long, Row> latest = new HashMap<>();
         events.forEach(
                 event -> latest.merge(event.id, event, (earlier, later) -> later.n >= earlier.n ? later : earlier));
+        Map<Long, Long> deleted = new HashMap<>(deletes);
         List<Row> next = new ArrayList<>();
         for (Row row : rows) {
             Row event = latest.get(row.id);
@@ -164,10 +169,19 @@ final class ChangeModel {
                 next.add(row);
             } else if (event.part != null) {
                 next.add(event);
+            } else {
+                deleted.merge(event.id, event.n, Math::max);
             }
         }
         rows.forEach(row -> latest.remove(row.id));
-        latest.values().stream().filter(event -> event.part != null).forEach(next::add);
+        for (Row event : latest.values()) {
+            if (event.part == null) {
+                deleted.merge(event.id, event.n, Math::max);
+            } else if (event.n > deletes.getOrDefault(event.id, -1L)) {
+                next.add(event);
+            }
+        }
+        deletes = deleted;
         rows = next;
         remember();
     }
@@ -181,11 +195,13 @@ final class ChangeModel {
         long version = List.copyOf(versions.keySet()).get(random.nextInt(versions.size()));
         Restore.of(table).toVersion(version).run();
         rows = versions.get(version);
+        deletes = deletesByVersion.get(version);
         remember();
     }
 
     private void remember() {
         versions.put(table.snapshot().version(), rows);
+        deletesByVersion.put(table.snapshot().version(), deletes);
     }
 
     /** Rows with distinct keys, of which one may be null. */

@@ -13,7 +13,7 @@ import java.util.List;
 
 /**
  * Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. A call
- * that takes a list of columns takes the whole list, and a second call with another list is refused.
+ * that takes a list of columns takes the whole list, in place of an earlier one.
  */
 public final class CreateBuilder {
     private final String location;

@@ -10,8 +10,6 @@ import dev.silt.table.storage.Storage;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 
@@ -55,19 +53,8 @@ public final class SiltContext {
         }
     }
 
-    /**
-     * All settings for the storage that a table's URI scheme selects.
-     *
-     * @throws SiltException if they leave out one that this context has. Dropping an endpoint or a key could send data
-     *     to the wrong store, and keeping it could send credentials there.
-     */
+    /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
-        Set<String> dropped = new TreeSet<>(storageOptions.keySet());
-        dropped.removeAll(options.keySet());
-        if (!dropped.isEmpty()) {
-            throw new SiltException("A second call of withStorageOptions would drop " + dropped
-                    + ". Give all options in one call, or start from a context that has none.");
-        }
         return new SiltContext(Map.copyOf(options), executor, threads, budget, spillFolder, clock);
     }
 

@@ -44,23 +44,15 @@ final class TableDefinition {
     }
 
     void partitionBy(List<String> columns) {
-        partitionBy = onlyList("partitionBy", partitionBy, columns);
+        partitionBy = columns;
     }
 
     void sortBy(List<String> keys) {
-        sortBy = onlyList("sortBy", sortBy, keys);
+        sortBy = keys;
     }
 
     void clusterBy(List<String> columns) {
-        clusterBy = onlyList("clusterBy", clusterBy, columns);
-    }
-
-    private static List<String> onlyList(String method, @Nullable List<String> earlier, List<String> columns) {
-        if (earlier != null && !earlier.isEmpty() && !earlier.equals(columns)) {
-            throw new SiltException(method + " was called with " + earlier + " and again with " + columns
-                    + ", which would drop the first list. Name all columns in one call.");
-        }
-        return columns;
+        clusterBy = columns;
     }
 
     void property(String key, String value) {

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CancellationException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,26 +71,6 @@ class RepeatedWriteOptionsTest {
         assertThatThrownBy(
                         table.update().set("value = 'x'").cancelWhen(() -> true).cancelWhen(() -> false)::run)
                 .isInstanceOf(CancellationException.class);
-    }
-
-    @Test
-    void aSecondListOfColumnsIsRefusedUnlessItIsTheSame() {
-        CreateBuilder create = DeltaTable.create(folder.toString(), "a INT, b INT")
-                .partitionBy("a")
-                .partitionBy("a");
-        assertThatThrownBy(() -> create.partitionBy("b")).hasMessageContainingAll("partitionBy", "[a]", "[b]");
-        assertThatThrownBy(() -> create.sortBy("b").sortBy("a")).hasMessageContainingAll("sortBy", "one call");
-        assertThatThrownBy(() -> create.clusterBy("b").clusterBy("a")).hasMessageContainingAll("clusterBy", "one call");
-    }
-
-    @Test
-    void storageOptionsCanBeChangedButNotDropped() {
-        SiltContext context = SiltContext.defaults().withStorageOptions(Map.of("a", "secret"));
-        Map<String, String> both = Map.of("a", "1", "b", "2");
-        assertThat(context.withStorageOptions(both).storageOptions()).isEqualTo(both);
-        assertThatThrownBy(() -> context.withStorageOptions(Map.of("b", "2")))
-                .hasMessageContaining("would drop [a]")
-                .hasMessageNotContaining("secret");
     }
 
     @Test
