@@ -138,8 +138,6 @@ final class StoredBytes extends StoredColumn {
                 : rows;
     }
 
-    
-
     @Override
     long valueBytes() {
         return dictionary == null ? keptBytes() : dictionary.heapBytes() + ids.heapBytes();
