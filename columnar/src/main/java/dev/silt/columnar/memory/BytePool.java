@@ -11,9 +11,11 @@ public final class BytePool {
     /** A smaller array dies young, and costs less to make than to keep. */
     private static final int LEAST_BYTES = 64 << 10;
 
-    private static final int MOST_BYTES = 8 << 20;
+    /** Some writers put a whole column chunk into one page. */
+    private static final int MOST_BYTES = Runtime.getRuntime().maxMemory() < 1L << 30 ? 8 << 20 : 32 << 20;
+
     private static final long IDLE_BYTES_PER_CLASS =
-            Math.min(16 << 20, Runtime.getRuntime().maxMemory() / 256);
+            Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 256);
     private static final List<Recycler<byte[]>> CLASSES = new ArrayList<>();
 
     static {

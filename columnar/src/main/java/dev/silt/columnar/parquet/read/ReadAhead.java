@@ -162,7 +162,7 @@ public final class ReadAhead<T> implements AutoCloseable {
     private boolean hasRoomFor(Lane lane) {
         MemoryBudget budget = resources.budget();
         return active.size() < width
-                && (remote || active.getLast().bytesToCome <= mostReadyBytes)
+                && (remote || active.getLast().bytesToCome <= mostReadyBytes / 2)
                 && workingBytes + lane.working <= budget.total() / 4
                 && lane.working <= budget.available();
     }

@@ -91,7 +91,16 @@ public final class RowGroupReader {
 
     /** About how many more times {@link #next} will give rows. It must not be running. */
     long batchesLeft() {
-        return (long) Math.ceil((double) (group.getNum_rows() - row) / rowsPerBatch());
+        long batches = (long) Math.ceil((double) (group.getNum_rows() - row) / rowsPerBatch());
+        if (readers != null) {
+            return batches;
+        }
+        // The size of a row is not known before the columns are opened.
+        long bytes = 0;
+        for (Leaf leaf : projection.leaves()) {
+            bytes += Math.max(0, chunk(leaf).getTotal_uncompressed_size());
+        }
+        return Math.max(batches, bytes / batchBytes + 1);
     }
 
     private long rowsPerBatch() {
