@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.health.ShellLine;
 import dev.silt.table.DeltaTable;
@@ -36,7 +36,7 @@ final class DemoCommand extends Subcommand {
         String location = folder + (folder.endsWith("/") ? "" : "/") + "readings";
         DeltaTable table = DeltaTable.at(location, context());
         if (table.exists() && !table.snapshot().properties().containsKey(MARK)) {
-            throw new SiltException(location + " is a table that the demo did not make. Name another folder.");
+            throw new InvalidCallException(location + " is a table that the demo did not make. Name another folder.");
         }
         Terminal story = json ? terminal.withoutOutput() : terminal;
         story.println("Writing a day of readings per commit to " + location

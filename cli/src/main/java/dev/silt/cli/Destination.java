@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.LocalOutputFile;
 import dev.silt.columnar.io.OutputFile;
 import java.io.IOException;
@@ -84,7 +84,7 @@ final class Destination extends OutputStream implements OutputFile {
                 Files.deleteIfExists(temporary);
             }
         } catch (IOException e) {
-            throw SiltException.io("write " + location(), e);
+            throw StorageException.of("write " + location(), e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.IngestResult;
 import dev.silt.kafka.KafkaIngest;
@@ -179,7 +180,7 @@ final class IngestCommand extends TableCommand {
             try (Reader reader = Files.newBufferedReader(kafkaFile)) {
                 file.load(reader);
             } catch (IOException e) {
-                throw SiltException.io("read " + kafkaFile, e);
+                throw StorageException.of("read " + kafkaFile, e);
             }
         }
         Map<String, String> settings = new HashMap<>();
@@ -213,7 +214,7 @@ final class IngestCommand extends TableCommand {
         if (schema == null) {
             require(partitionBy == null && sortBy == null, "--partition-by and --sort-by go only with --schema.");
             if (!table.exists()) {
-                throw new SiltException("There is no table at " + table.location()
+                throw new InvalidCallException("There is no table at " + table.location()
                         + ". Give --schema to create it, or write a sample of the messages with silt write.");
             }
             return table;

@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.vector.Input;
@@ -135,7 +135,7 @@ final class InputOptions {
         try (InputStream in = Files.newInputStream(path)) {
             return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).equals("PAR1");
         } catch (IOException e) {
-            throw SiltException.io("read " + path, e);
+            throw StorageException.of("read " + path, e);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.health.Inspection;
 import dev.silt.compaction.health.TableHealth;
@@ -75,7 +75,7 @@ final class InspectCommand extends TableCommand {
             page.write(health.html().getBytes(StandardCharsets.UTF_8));
             page.finish();
         } catch (IOException e) {
-            throw SiltException.io("write " + html, e);
+            throw StorageException.of("write " + html, e);
         }
     }
 

@@ -1,8 +1,9 @@
 package dev.silt.cli;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.Feed;
 import dev.silt.kafka.Message;
@@ -65,14 +66,15 @@ final class LineFeed {
                 take(1);
             }
             if (nextLine < offset) {
-                throw new SiltException("The table has " + Figures.count(offset - 1, "line") + " of this source, but"
-                        + " standard input has only " + (nextLine - 1) + ". Give other input another --source.");
+                throw new BadInputException("The table has " + Figures.count(offset - 1, "line")
+                        + " of this source, but" + " standard input has only " + (nextLine - 1)
+                        + ". Give other input another --source.");
             }
             requireSameStream();
         } catch (ClosedByInterruptException | CancellationException stopped) {
             // Ctrl-C is how an endless stream ends. What was read is committed.
         } catch (IOException e) {
-            throw SiltException.io("read standard input", e);
+            throw StorageException.of("read standard input", e);
         }
         writer.close();
         sent.forEach(Outcomes::version);
@@ -130,7 +132,7 @@ final class LineFeed {
     /** After a log file is rotated, skipping as many lines as the table has would lose new ones. */
     private void requireSameStream() {
         if (fingerprint != 0 && storedFingerprint != 0 && fingerprint != storedFingerprint) {
-            throw new SiltException("Standard input starts with another line than this source did, so it is not the"
+            throw new BadInputException("Standard input starts with another line than this source did, so it is not the"
                     + " input that the table has stored. Give other input another --source.");
         }
     }

@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.SiltContext;
@@ -58,7 +58,7 @@ final class OutputOptions {
             RowPrinter.print(progress.watch(rows), chosen, !exactText, destination, resources);
             return progress.rowsWatched();
         } catch (IOException e) {
-            throw SiltException.io("write " + file, e);
+            throw StorageException.of("write " + file, e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.cli;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.sql.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -50,7 +51,7 @@ final class Prompt {
                 }
             }
         } catch (IOException e) {
-            throw SiltException.io("use the terminal", e);
+            throw StorageException.of("use the terminal", e);
         }
     }
 

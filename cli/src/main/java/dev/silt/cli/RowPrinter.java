@@ -1,7 +1,7 @@
 package dev.silt.cli;
 
 import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.task.Resources;
@@ -63,7 +63,7 @@ final class RowPrinter {
             try {
                 out.write(text.getBytes(StandardCharsets.UTF_8));
             } catch (IOException e) {
-                throw SiltException.io("write the rows", e);
+                throw StorageException.of("write the rows", e);
             }
         });
         for (Batch batch = source.next(); batch != null; batch = source.next()) {

@@ -1,6 +1,7 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.health.Figures;
 import dev.silt.sql.SqlResult;
@@ -89,9 +90,9 @@ final class SqlCommand extends Subcommand {
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw new SiltException("The text of " + name + " is not UTF-8.", e);
+            throw new BadInputException("The text of " + name + " is not UTF-8.", e);
         } catch (IOException e) {
-            throw SiltException.io("read " + name, e);
+            throw StorageException.of("read " + name, e);
         }
     }
 
@@ -117,7 +118,7 @@ final class SqlCommand extends Subcommand {
                 Resources resources = context.resources(() -> false)) {
             RowPrinter.print(rows, chosen, !exactText, out, resources);
         } catch (IOException e) {
-            throw SiltException.io("write the rows", e);
+            throw StorageException.of("write the rows", e);
         }
         if (rows.reachedLimit()) {
             terminal.note("Stopped at " + Figures.count(SCREEN_ROWS, "row")

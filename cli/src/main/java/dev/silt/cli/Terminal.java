@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -58,7 +58,7 @@ record Terminal(InputStream in, OutputStream out, OutputStream err, boolean inte
             if (String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")) {
                 throw new ClosedPipeException(e);
             }
-            throw SiltException.io("write to standard output", e);
+            throw StorageException.of("write to standard output", e);
         }
     }
 

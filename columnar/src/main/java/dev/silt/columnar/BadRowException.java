@@ -3,7 +3,7 @@ package dev.silt.columnar;
 import org.jspecify.annotations.Nullable;
 
 /** An input row that cannot be stored as it is. */
-public final class BadRowException extends SiltException {
+public final class BadRowException extends BadInputException {
     private static final long serialVersionUID = 1L;
 
     private final String place;

@@ -1,13 +1,12 @@
 package dev.silt.columnar;
 
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
-import java.nio.file.NoSuchFileException;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A failure whose message is fit to show to a user: the place, the cause and, where there is one, the remedy. */
+/**
+ * A failure whose message is fit to show to a user: the place, the cause and, where there is one, the remedy.
+ *
+ * <p>Its type says whose fault it is: the input's ({@link BadInputException}), the call's ({@link InvalidCallException}), the store's ({@link StorageException}), the table's ({@link DamagedTableException}), Silt's for lack of a feature ({@link UnsupportedFeatureException}), or another writer's ({@code ConflictException}).
+ */
 public class SiltException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -19,12 +18,6 @@ public class SiltException extends RuntimeException {
 
     public SiltException(String message, @Nullable Throwable cause) {
         super(message, cause);
-    }
-
-    /** Wraps an I/O error. {@code action} completes "Could not ...", as in "read events.csv". */
-    @Internal
-    public static SiltException io(String action, IOException cause) {
-        return new SiltException("Could not " + action + ": " + reason(cause) + ".", cause);
     }
 
     /** Adds a last sentence that only the whole operation can vouch for, and keeps the exception's type. */
@@ -39,19 +32,5 @@ public class SiltException extends RuntimeException {
     @Override
     public String getMessage() {
         return super.getMessage() + ending;
-    }
-
-    // NIO puts only the path in these messages and leaves the cause to the class name.
-    private static String reason(IOException cause) {
-        if (cause instanceof NoSuchFileException) {
-            return "no such file or folder";
-        }
-        if (cause instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        if (cause instanceof FileSystemException failure && failure.getReason() != null) {
-            return failure.getReason();
-        }
-        return Objects.requireNonNullElse(cause.getMessage(), cause.getClass().getSimpleName());
     }
 }

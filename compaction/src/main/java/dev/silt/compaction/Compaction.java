@@ -1,6 +1,6 @@
 package dev.silt.compaction;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.ClusteringProvider;
@@ -40,7 +40,8 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
             return ClusteringProvider.find().layout(goal, columns, full);
         }
         if (full) {
-            throw new SiltException("A full run needs a clustered table or the columns of a Z-order (--zorder-by).");
+            throw new InvalidCallException(
+                    "A full run needs a clustered table or the columns of a Z-order (--zorder-by).");
         }
         return new BinPacking(goal);
     }

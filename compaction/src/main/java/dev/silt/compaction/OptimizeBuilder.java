@@ -1,7 +1,7 @@
 package dev.silt.compaction;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
@@ -57,7 +57,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     /** The size of the new files, in place of the table's {@code delta.targetFileSize}. */
     public B targetFileSize(long bytes) {
         if (bytes <= 0) {
-            throw new SiltException("The target file size must be positive, not " + bytes + ".");
+            throw new InvalidCallException("The target file size must be positive, not " + bytes + ".");
         }
         targetFileSize = bytes;
         return self();
@@ -126,7 +126,8 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     @Internal
     public Plan planForCluster() {
         if (timeLimit != null) {
-            throw new SiltException("A run on a cluster takes no time limit. Keep it to some partitions instead.");
+            throw new InvalidCallException(
+                    "A run on a cluster takes no time limit. Keep it to some partitions instead.");
         }
         return plan();
     }

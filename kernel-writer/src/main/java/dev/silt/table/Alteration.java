@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -110,7 +110,7 @@ final class Alteration {
             if (!field.isNullable()
                     || GeneratedColumns.isGenerated(field)
                     || field.getMetadata().contains(Constraints.INVARIANT)) {
-                throw new SiltException("The new column \"" + field.getName()
+                throw new InvalidCallException("The new column \"" + field.getName()
                         + "\" is null in the rows so far, so it cannot be NOT NULL, generated or checked.");
             }
         }
@@ -135,7 +135,7 @@ final class Alteration {
         requireMapping("dropped");
         ColumnUses.requireNoFormula(metadata, column, "dropped");
         if (column.size() == 1 && SchemaRules.indexOf(metadata.partitionSchema(), column.get(0)) >= 0) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Column \"" + column.get(0) + "\" cannot be dropped, since the table is partitioned by it.");
         }
         requireNoLengthInside(column);
@@ -148,7 +148,7 @@ final class Alteration {
         StructType before = metadata.schema();
         StructType after = SchemaEdits.changeType(before, column, old -> {
             if (type.isNested()) {
-                throw new SiltException("Change the types inside \"" + name
+                throw new InvalidCallException("Change the types inside \"" + name
                         + "\" one at a time: name a field, or element, key or value.");
             }
             return type;
@@ -161,7 +161,7 @@ final class Alteration {
         after = widening.noted(before, after);
         notesVersion |= widening.notesVersion();
         if (!metadata.properties().flag("delta.enableTypeWidening", false)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Column \"" + name + "\" can be widened only once delta.enableTypeWidening is true.");
         }
         ColumnUses.requireNoFormula(metadata, column, "widened");
@@ -186,7 +186,7 @@ final class Alteration {
 
     void addConstraint(String name, Expression condition) {
         if (name.isBlank() || constraintKey(name) != null) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     name.isBlank()
                             ? "A constraint needs a name."
                             : "The table has a constraint " + name + " already. Drop it first.");
@@ -202,7 +202,7 @@ final class Alteration {
         if (key != null) {
             metadata = metadata.withProperty(key, null);
         } else if (!ifExists) {
-            throw new SiltException("The table has no constraint " + name + ".");
+            throw new InvalidCallException("The table has no constraint " + name + ".");
         }
     }
 
@@ -257,7 +257,7 @@ final class Alteration {
 
     private void requireMapping(String action) {
         if (!new ColumnMapping(metadata).isOn()) {
-            throw new SiltException("A column can be " + action
+            throw new InvalidCallException("A column can be " + action
                     + " only with column mapping. Set delta.columnMapping.mode to name first.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.TableState;
@@ -15,7 +16,7 @@ final class AppVersions {
     /** An id that is given twice keeps the higher version, which implies the lower. */
     void add(String applicationId, long version) {
         if (applicationId.isEmpty()) {
-            throw new SiltException("An application id cannot be empty.");
+            throw new InvalidCallException("An application id cannot be empty.");
         }
         versions.merge(applicationId, version, Math::max);
     }
@@ -30,9 +31,10 @@ final class AppVersions {
         List<String> open = new ArrayList<>();
         versions.forEach((id, version) -> (state.hasReached(id, version) ? reached : open).add(id + ":" + version));
         if (!reached.isEmpty() && !open.isEmpty()) {
-            throw new SiltException("The table has reached the application versions " + reached + " but not " + open
-                    + ", so it may have some of these rows already. Leave out the versions that it has reached,"
-                    + " and their rows.");
+            throw new InvalidCallException(
+                    "The table has reached the application versions " + reached + " but not " + open
+                            + ", so it may have some of these rows already. Leave out the versions that it has reached,"
+                            + " and their rows.");
         }
         return !reached.isEmpty();
     }

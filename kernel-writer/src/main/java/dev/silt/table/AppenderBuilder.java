@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.AppendSink;
@@ -28,7 +28,8 @@ public final class AppenderBuilder {
     /** How long a row waits for others before its commit starts. Half a second by default. */
     public AppenderBuilder maxDelay(Duration delay) {
         if (delay.isNegative() || delay.compareTo(Duration.ofDays(1)) > 0) {
-            throw new SiltException("The delay of an appender must be between zero and a day, not " + delay + ".");
+            throw new InvalidCallException(
+                    "The delay of an appender must be between zero and a day, not " + delay + ".");
         }
         maxDelay = delay;
         return this;
@@ -40,7 +41,7 @@ public final class AppenderBuilder {
      */
     public AppenderBuilder commitSize(long bytes) {
         if (bytes <= 0) {
-            throw new SiltException("The commit size must be positive, not " + bytes + ".");
+            throw new InvalidCallException("The commit size must be positive, not " + bytes + ".");
         }
         commitBytes = bytes;
         return this;
@@ -75,7 +76,7 @@ public final class AppenderBuilder {
     /** The caller closes the appender. Rows that it holds when the process ends are not stored. */
     public Appender open() {
         if (keys.isEmpty() && (sequence != null || deleteWhen != null)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "A sequence column or a delete condition needs keys. Name them with upsertOn (--upsert-on).");
         }
         Sink sink = keys.isEmpty() ? new AppendSink(table.log()) : new UpsertSink(table, keys, sequence, deleteWhen);

@@ -1,7 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
@@ -92,7 +92,7 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     /** The column of {@code sequenceBy}. Only one orders the rows, so another than the {@code earlier} is refused. */
     static ColumnPath onlySequence(@Nullable ColumnPath earlier, ColumnPath column) {
         if (earlier != null && !earlier.equals(column)) {
-            throw new SiltException("sequenceBy was called with " + earlier + " and again with " + column
+            throw new InvalidCallException("sequenceBy was called with " + earlier + " and again with " + column
                     + ", but rows are sequenced by one column.");
         }
         return column;

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -49,7 +50,7 @@ final class ChangeFeed implements BatchSource {
         this.pollInterval = pollInterval;
         latest = newest.version();
         if (first > latest + 1) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Version " + first + " of " + location() + " does not exist yet. The latest is " + latest + ".");
         }
         last = Math.min(end == null ? Long.MAX_VALUE : end, pollInterval == null ? latest : Long.MAX_VALUE);
@@ -122,7 +123,7 @@ final class ChangeFeed implements BatchSource {
         fileTimes.headMap(commit).clear();
         Long millis = fileTimes.get(commit);
         if (millis == null) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Version " + commit + " of " + location() + " is gone: log clean-up has removed it.");
         }
         return millis;
@@ -149,7 +150,7 @@ final class ChangeFeed implements BatchSource {
 
     private void requireRecorded(long commit) {
         if (!metadata.properties().changeDataFeed()) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The changes of version " + commit + " of " + location()
                             + " were not recorded. Set delta.enableChangeDataFeed to true, and read from the version that sets it.");
         }
@@ -157,7 +158,7 @@ final class ChangeFeed implements BatchSource {
 
     private void requireReadable(TableMetadata written, long commit) {
         if (!written.equals(readAs.metadata()) && !SchemaFit.isReadable(written, readAs.metadata())) {
-            throw new SiltException("Version " + commit + " of " + location()
+            throw new InvalidCallException("Version " + commit + " of " + location()
                     + " has columns or partitions that version " + readAs.version()
                     + " does not have. Read the changes before and after that change of schema separately.");
         }
@@ -166,7 +167,7 @@ final class ChangeFeed implements BatchSource {
     /** The rows that a commit deletes are given without the columns that it drops, as in Spark. */
     private void requireRemovedRowsReadable(TableMetadata before, TableMetadata after, long commit) {
         if (!SchemaFit.isReadableWithoutDropped(before, after)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Version " + commit + " of " + location() + " changed the partitioning or a column's"
                             + " type, so the rows that it removed do not fit its columns. Read the changes up to version "
                             + (commit - 1) + ", then version " + commit + " whole, then the changes after it.");

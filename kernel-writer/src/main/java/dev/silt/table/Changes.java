@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.log.TableLog;
@@ -27,7 +27,7 @@ public final class Changes {
 
     Changes(TableLog log, long first) {
         if (first < 0) {
-            throw new SiltException("There is no version " + first + ": versions start at 0.");
+            throw new InvalidCallException("There is no version " + first + ": versions start at 0.");
         }
         this.log = log;
         this.first = first;
@@ -44,7 +44,7 @@ public final class Changes {
             first = entry.version();
         }
         if (first > 0 && newestFirst.get(newestFirst.size() - 1).timestamp().isAfter(time)) {
-            throw new SiltException("The changes of " + log.storage().location() + " since " + time
+            throw new InvalidCallException("The changes of " + log.storage().location() + " since " + time
                     + " may be gone: its log starts at version " + first + ".");
         }
         return new Changes(log, first);
@@ -63,7 +63,7 @@ public final class Changes {
     /** Ends with this version, in place of the latest. */
     public Changes toVersion(long version) {
         if (version < first) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The changes cannot end at version " + version + ", since they start at " + first + ".");
         }
         last = version;
@@ -81,7 +81,7 @@ public final class Changes {
      */
     public Changes follow(Duration interval) {
         if (interval.isNegative() || interval.isZero()) {
-            throw new SiltException("The interval at which to look for commits must be more than zero.");
+            throw new InvalidCallException("The interval at which to look for commits must be more than zero.");
         }
         pollInterval = interval;
         return this;

@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.sort.SortKey;
@@ -39,7 +39,7 @@ final class ColumnUses {
         formulas.forEach((user, text) -> {
             for (ColumnPath used : Expressions.columns(Sql.expression(text))) {
                 if (startsWith(used.names(), column) || startsWith(column, used.names())) {
-                    throw new SiltException("Column \"" + String.join(".", column) + "\" cannot be " + action
+                    throw new InvalidCallException("Column \"" + String.join(".", column) + "\" cannot be " + action
                             + ", since " + user + " (" + text + ") uses it.");
                 }
             }

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
@@ -70,7 +71,7 @@ public final class CreateBuilder {
             DeltaTable table = new DeltaTable(context.storage(location), context, false);
             if (table.exists() || !create(table.log())) {
                 if (!ifNotExists) {
-                    throw new SiltException(
+                    throw new InvalidCallException(
                             table.location() + " is a table already. Open it, or create it with ifNotExists.");
                 }
                 definition.requirePartitioning(table.log().latest().metadata(), table.location());

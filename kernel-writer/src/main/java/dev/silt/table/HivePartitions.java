@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.files.PartitionFolders;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.storage.FileInfo;
@@ -47,7 +47,7 @@ final class HivePartitions {
         List<String> above = names.subList(0, names.size() - 1);
         for (String folder : above) {
             if (!PartitionFolders.isPartition(folder)) {
-                throw new SiltException(storage.location(file.path()) + " is in a folder \"" + folder
+                throw new BadInputException(storage.location(file.path()) + " is in a folder \"" + folder
                         + "\", which is not named like a partition, as column=value.");
             }
         }

@@ -1,8 +1,8 @@
 package dev.silt.table;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.rows.MapInput;
 import dev.silt.columnar.rows.Names;
 import dev.silt.columnar.rows.Once;
@@ -49,7 +49,7 @@ public final class JavaRows implements Input {
         Iterator<?> iterator = rows.iterator();
         if (!iterator.hasNext()) {
             if (target == null) {
-                throw new SiltException(
+                throw new BadInputException(
                         "There are no rows from which to take the table's schema. Give the write a schema.");
             }
             return BatchSource.of(target, List.of());
@@ -99,7 +99,7 @@ public final class JavaRows implements Input {
                 if (elements.next() instanceof Batch batch) {
                     return batch;
                 }
-                throw new SiltException(
+                throw new BadInputException(
                         "The input starts with a batch, but later has a null or another kind of value.");
             }
         });

@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -191,13 +191,16 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private MergeSpec spec() {
         String target = Objects.requireNonNullElse(alias, "t");
         if (target.equalsIgnoreCase(sourceAlias)) {
-            throw new SiltException("The table and the source of a merge cannot both be called \"" + target + "\".");
+            throw new InvalidCallException(
+                    "The table and the source of a merge cannot both be called \"" + target + "\".");
         }
         if (keysOrConditions.isEmpty() && conditions.isEmpty()) {
-            throw new SiltException("A merge needs to know which rows match. Name the key columns with on (--on).");
+            throw new InvalidCallException(
+                    "A merge needs to know which rows match. Name the key columns with on (--on).");
         }
         if (clauses.isEmpty() && deleteWhen == null) {
-            throw new SiltException("A merge needs a clause, such as whenMatchedUpdateAll or whenNotMatchedInsertAll.");
+            throw new InvalidCallException(
+                    "A merge needs a clause, such as whenMatchedUpdateAll or whenNotMatchedInsertAll.");
         }
         List<ColumnPath> keys = new ArrayList<>();
         List<Expression> on = new ArrayList<>();
@@ -228,11 +231,11 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private MergeBuilder add(When when, Expression condition, Action action, List<Assignment> assignments) {
         if (clauses.stream()
                 .anyMatch(clause -> clause.when() == when && clause.condition().equals(Expressions.TRUE))) {
-            throw new SiltException("Of a merge's WHEN " + when.name().replace('_', ' ')
+            throw new InvalidCallException("Of a merge's WHEN " + when.name().replace('_', ' ')
                     + " clauses, only the last can be without a condition.");
         }
         if (action == Action.SET && assignments.isEmpty()) {
-            throw new SiltException("A clause that updates or inserts needs a column to set.");
+            throw new InvalidCallException("A clause that updates or inserts needs a column to set.");
         }
         clauses.add(new Clause(when, condition, action, assignments));
         return this;

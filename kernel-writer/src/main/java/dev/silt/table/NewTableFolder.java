@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
 import java.util.regex.Pattern;
@@ -16,8 +16,9 @@ final class NewTableFolder {
         Listings.everything(storage, file -> {
             boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
             if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {
-                throw new SiltException(storage.location() + " is not a Delta table, and holds other files such as "
-                        + file.path() + ". Create the table in a new or empty folder.");
+                throw new InvalidCallException(
+                        storage.location() + " is not a Delta table, and holds other files such as " + file.path()
+                                + ". Create the table in a new or empty folder.");
             }
         });
     }

@@ -1,6 +1,7 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.files.PartitionFolders;
 import dev.silt.columnar.io.DiscardedFile;
@@ -41,7 +42,7 @@ final class ParquetFolder {
         this.storage = storage;
         Listings.everything(storage, this::add);
         if (files.isEmpty()) {
-            throw new SiltException("There are no Parquet files in " + storage.location() + ".");
+            throw new BadInputException("There are no Parquet files in " + storage.location() + ".");
         }
         files.sort(Comparator.comparing(FileInfo::path));
     }
@@ -84,7 +85,7 @@ final class ParquetFolder {
     private void add(FileInfo file) {
         List<String> names = List.of(file.path().split("/", -1));
         if (names.contains("_spark_metadata") || names.indexOf("_delta_log") > 0 || names.contains(".hoodie")) {
-            throw new SiltException(storage.location() + " cannot be converted: " + file.path()
+            throw new BadInputException(storage.location() + " cannot be converted: " + file.path()
                     + " belongs to another table's log, which alone says which files count.");
         }
         if (names.stream().noneMatch(PartitionFolders::isHidden) && file.size() > 0) {
@@ -113,7 +114,7 @@ final class ParquetFolder {
         } else if (own.isNested() && Kind.of(own) == Kind.of(union)) {
             requireSameTypes(ListVector.elementType(own), ListVector.elementType(union), column, file);
         } else if (!own.equals(union)) {
-            throw new SiltException(storage.location(file.path()) + ", column \"" + column + "\": its type is "
+            throw new BadInputException(storage.location(file.path()) + ", column \"" + column + "\": its type is "
                     + TypeNames.sql(own) + ", but in an earlier file it is " + TypeNames.sql(union)
                     + ". Write the files into a new table (silt write).");
         }
@@ -123,7 +124,7 @@ final class ParquetFolder {
         try {
             return storage.open(file.path(), file.size());
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(file.path()), e);
+            throw StorageException.of("read " + storage.location(file.path()), e);
         }
     }
 }

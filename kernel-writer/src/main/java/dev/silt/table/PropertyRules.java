@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.schema.Constraints;
@@ -81,7 +81,7 @@ final class PropertyRules {
     /** Checks a property, and returns its key as the table must spell it. */
     static String check(String key, String value) {
         if (key.isBlank()) {
-            throw new SiltException("A table property needs a name.");
+            throw new InvalidCallException("A table property needs a name.");
         }
         if (!key.toLowerCase(Locale.ROOT).startsWith(PREFIX) || Constraints.isConstraint(key)) {
             return key;
@@ -95,14 +95,14 @@ final class PropertyRules {
                     "Silt cannot set " + key + ", because it lacks the feature behind it.");
         }
         if (startsWithAny(key, MANAGED) || key.equalsIgnoreCase("delta.rowTrackingSuspended")) {
-            throw new SiltException(key + " cannot be set, because writers work out its value themselves.");
+            throw new InvalidCallException(key + " cannot be set, because writers work out its value themselves.");
         }
         String name = Stream.of(FLAGS, COUNTS, INTERVALS, CHOICES.keySet(), OTHERS)
                 .flatMap(Collection::stream)
                 .filter(key.substring(PREFIX.length())::equalsIgnoreCase)
                 .findFirst()
-                .orElseThrow(
-                        () -> new SiltException(key + " is not a Delta property that can be set. Check its spelling, or"
+                .orElseThrow(() -> new InvalidCallException(
+                        key + " is not a Delta property that can be set. Check its spelling, or"
                                 + " give a property of your own a name that does not start with \"delta.\"."));
         String spelled = PREFIX + name;
         TableProperties property = new TableProperties(Map.of(spelled, value));
@@ -122,7 +122,7 @@ final class PropertyRules {
     static boolean isUnsetBy(String property, String key) {
         boolean matches = property.startsWith(PREFIX) ? property.equalsIgnoreCase(key) : property.equals(key);
         if (matches && startsWithAny(property, MANAGED)) {
-            throw new SiltException("The table needs the property " + property + ", so it cannot be unset.");
+            throw new InvalidCallException("The table needs the property " + property + ", so it cannot be unset.");
         }
         return matches;
     }
@@ -133,7 +133,7 @@ final class PropertyRules {
 
     private static void requireOneOf(String key, String value, List<String> choices) {
         if (!choices.contains(value)) {
-            throw new SiltException("The table property " + key + " is \"" + value + "\", but must be "
+            throw new InvalidCallException("The table property " + key + " is \"" + value + "\", but must be "
                     + String.join(" or ", choices) + ".");
         }
     }

@@ -1,7 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.Once;
@@ -90,7 +90,7 @@ public final class Scan {
     /** Returns at most this many of the matching rows, and no more than an earlier limit allows. */
     public Scan limit(long rows) {
         if (rows < 0) {
-            throw new SiltException("A limit cannot be negative, as " + rows + " is.");
+            throw new InvalidCallException("A limit cannot be negative, as " + rows + " is.");
         }
         return new Scan(this, columns, filter, Math.min(limit, rows));
     }

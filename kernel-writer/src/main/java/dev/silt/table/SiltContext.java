@@ -1,7 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
@@ -66,7 +66,7 @@ public final class SiltContext {
     /** The most threads that one operation uses, the caller's included. */
     public SiltContext withThreads(int count) {
         if (count < 1) {
-            throw new SiltException("The number of threads must be at least 1, not " + count + ".");
+            throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
         }
         return new SiltContext(storageOptions, executor, count, budget, spillFolder, clock);
     }
@@ -74,7 +74,7 @@ public final class SiltContext {
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
     public SiltContext withMemoryBudget(long bytes) {
         if (bytes <= 0) {
-            throw new SiltException("The memory budget must be positive, not " + bytes + ".");
+            throw new InvalidCallException("The memory budget must be positive, not " + bytes + ".");
         }
         return new SiltContext(storageOptions, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
     }

@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.sort.SortKey;
@@ -156,7 +156,7 @@ final class TableDefinition {
             if (Constraints.isConstraint(key)
                     && before.schema().length() > 0
                     && !value.equals(before.configuration().get(key))) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         key
                                 + " cannot be set as a property, since the rows so far must be checked. Add it as a constraint.");
             }
@@ -193,7 +193,7 @@ final class TableDefinition {
                 String formula = GeneratedColumns.formula(column);
                 actual.add(column.getName() + (formula == null ? "" : " = " + formula));
             }
-            throw new SiltException(location + " is partitioned by " + actual + ", not by " + partitionBy
+            throw new InvalidCallException(location + " is partitioned by " + actual + ", not by " + partitionBy
                     + ". Only an overwrite with overwriteSchema (--overwrite-schema) can change that.");
         }
     }

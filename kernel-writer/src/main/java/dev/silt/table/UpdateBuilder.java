@@ -1,6 +1,6 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
@@ -48,7 +48,7 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
     @Override
     public ChangeResult run() {
         if (assignments.isEmpty()) {
-            throw new SiltException("An update needs a column to set, as in set(\"price = 0\").");
+            throw new InvalidCallException("An update needs a column to set, as in set(\"price = 0\").");
         }
         List<Assignment> plain = new ArrayList<>();
         for (Assignment assignment : assignments) {

@@ -1,6 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -131,7 +132,7 @@ public final class WriteBuilder {
     /** The size of this write's files, in place of the table's {@code delta.targetFileSize}. */
     public WriteBuilder targetFileSize(long bytes) {
         if (bytes <= 0) {
-            throw new SiltException("The target file size must be positive, not " + bytes + ".");
+            throw new InvalidCallException("The target file size must be positive, not " + bytes + ".");
         }
         targetFileSize = bytes;
         return this;
@@ -186,7 +187,7 @@ public final class WriteBuilder {
     /** Writes and commits. All work is finished when it returns. */
     public WriteResult run() {
         if (overwriteSchema && mode != Mode.OVERWRITE) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The schema can be overwritten only together with all rows. Use overwrite (--mode overwrite).");
         }
         return WriteOperation.run(this, input.apply(mergeSchema));
@@ -195,7 +196,7 @@ public final class WriteBuilder {
     // An overwrite narrowed by a condition is how Spark spells replace-where.
     private WriteBuilder mode(Mode next) {
         if (mode != Mode.APPEND && mode != Mode.OVERWRITE && next != Mode.OVERWRITE) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "A write takes only one condition for the rows that it replaces: the partitions written, or one replace-where.");
         }
         mode = next == Mode.OVERWRITE && mode != Mode.APPEND ? mode : next;

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expressions;
@@ -68,7 +69,7 @@ final class WriteOperation {
         if (base == null) {
             NewTableFolder.requireUnused(log.storage());
         } else if (options.onlyCreates) {
-            throw new SiltException(location + " is a table already.");
+            throw new InvalidCallException(location + " is a table already.");
         } else if (options.transactions.areReachedIn(base)) {
             return WriteResult.unchanged(base.version(), true);
         } else if (options.mode == WriteBuilder.Mode.APPEND) {

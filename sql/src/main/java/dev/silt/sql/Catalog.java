@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
@@ -53,7 +54,8 @@ final class Catalog {
             return table;
         }
         if (name.format() != null || views.containsKey(name.text())) {
-            throw new SiltException(name + " is not a Delta table, so it can only be read, and only as it is now.");
+            throw new InvalidCallException(
+                    name + " is not a Delta table, so it can only be read, and only as it is now.");
         }
         throw unknown(name);
     }
@@ -65,13 +67,13 @@ final class Catalog {
 
     void requireNoView(String name) {
         if (views.containsKey(name)) {
-            throw new SiltException("There is a view called " + name + " already.");
+            throw new InvalidCallException("There is a view called " + name + " already.");
         }
     }
 
     void define(Statement.CreateView create) {
         if (tables.containsKey(create.name())) {
-            throw new SiltException("There is a table called " + create.name() + " already.");
+            throw new InvalidCallException("There is a table called " + create.name() + " already.");
         }
         if (!create.replace()) {
             requireNoView(create.name());
@@ -82,7 +84,7 @@ final class Catalog {
     /** Frees a name. No file is deleted. */
     void drop(TableName name, boolean ifExists) {
         if (name.format() != null) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "DROP only frees a name and deletes no file, so it has nothing to do for " + name + ".");
         }
         if (views.remove(name.text()) == null && tables.remove(name.text()) == null && !ifExists) {
@@ -103,7 +105,7 @@ final class Catalog {
     private SiltException unknown(TableName name) {
         Set<String> known = new TreeSet<>(tables.keySet());
         known.addAll(views.keySet());
-        return new SiltException("There is no table or view called " + name
+        return new InvalidCallException("There is no table or view called " + name
                 + (known.isEmpty() ? "" : ", only " + String.join(", ", known))
                 + ". Name a table by its path, as in delta.`/lake/events`, or give it a name with CREATE TABLE " + name
                 + " LOCATION '/lake/events'.");

@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.Concat;
@@ -49,7 +50,7 @@ final class CommonTypes {
                 }
             }
             if (types.size() > 1 && types.contains(StringType.STRING)) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "Column " + (column + 1) + " of the VALUES mixes " + listed(types) + ". Add a CAST.");
             }
             outputs.add(new Query.Named(types.isEmpty() ? Expressions.literal(null) : Expressions.column(name), name));
@@ -71,7 +72,7 @@ final class CommonTypes {
         List<String> names = parts.get(0).schema().fieldNames();
         for (Project part : parts) {
             if (part.outputs().size() != names.size()) {
-                throw new SiltException("One part of the UNION has " + names.size() + " columns, and another "
+                throw new InvalidCallException("One part of the UNION has " + names.size() + " columns, and another "
                         + part.outputs().size() + ".");
             }
         }
@@ -119,7 +120,7 @@ final class CommonTypes {
                     : Evaluator.bind(new Call("coalesce", nulls), new StructType())
                             .type();
         } catch (SiltException e) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Column " + (column + 1) + " of the " + owner + " mixes " + listed(types) + ". Add a CAST.", e);
         }
     }

@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -30,13 +30,13 @@ final class Constants {
         if (evaluate(expression) instanceof LongVector number && Cast.isIntegral(number.kind()) && !number.isNull(0)) {
             return number.getLong(0);
         }
-        throw new SiltException(what + " must be a whole number, not " + expression + ".");
+        throw new InvalidCallException(what + " must be a whole number, not " + expression + ".");
     }
 
     static long count(String what, @Nullable Expression expression, long otherwise) {
         long count = expression == null ? otherwise : whole(what, expression);
         if (count < 0) {
-            throw new SiltException(what + " cannot be negative, as " + count + " is.");
+            throw new InvalidCallException(what + " cannot be negative, as " + count + " is.");
         }
         return count;
     }
@@ -52,7 +52,7 @@ final class Constants {
                 && Cast.to(value, TimestampType.TIMESTAMP).get(0) instanceof Instant time) {
             return time;
         }
-        throw new SiltException(
+        throw new InvalidCallException(
                 "TIMESTAMP AS OF needs a time such as '2024-01-31 09:30:00', not " + asOf.value() + ".");
     }
 }

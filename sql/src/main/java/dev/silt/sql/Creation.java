@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.sql.plan.Project;
@@ -33,7 +33,8 @@ final class Creation {
         if (named != null && statement.ifPresent() == Statement.IfPresent.KEEP) {
             return SqlResult.metrics();
         } else if (named != null && statement.ifPresent() == Statement.IfPresent.FAIL) {
-            throw new SiltException("There is a table called " + name + " already, at " + named.location() + ".");
+            throw new InvalidCallException(
+                    "There is a table called " + name + " already, at " + named.location() + ".");
         }
         if (name.format() == null) {
             catalog.requireNoView(name.text());
@@ -57,7 +58,7 @@ final class Creation {
         } else if (TableName.DELTA.equals(name.format()) && (given == null || given.equals(name.text()))) {
             return name.text();
         }
-        throw new SiltException(
+        throw new InvalidCallException(
                 "Say in one place where the table is: CREATE TABLE name ... LOCATION 'path', or CREATE TABLE delta.`path`.");
     }
 
@@ -81,7 +82,7 @@ final class Creation {
                         .entrySet()
                         .containsAll(statement.properties().entrySet());
         if (name.format() != null || statement.query() != null || !agrees) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     table.location() + " is a table already" + (agrees ? "" : ", with another definition")
                             + ". Add IF NOT EXISTS to keep it, or OR REPLACE to replace it.");
         }
@@ -97,7 +98,7 @@ final class Creation {
             Project rows = planner.plan(Query.Relation.of(query));
             for (Query.Named output : rows.outputs()) {
                 if (Project.isUntyped(output.value())) {
-                    throw new SiltException(
+                    throw new InvalidCallException(
                             "Column \"" + output.name() + "\" is a bare NULL. Give it a type with CAST.");
                 }
             }
@@ -106,7 +107,7 @@ final class Creation {
             write = table.write((target, resources) -> BatchSource.of(columns, List.of()))
                     .schema(columns);
         } else {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "There is no table at " + table.location() + ". To create one, list its columns or add AS SELECT.");
         }
         write.partitionBy(statement.partitionBy().toArray(String[]::new));

@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Expression;
@@ -83,7 +83,7 @@ final class Insertion {
     private void fix(Assignment partition) {
         StructField column = SchemaRules.column(schema, partition.column().toString());
         if (!partitionColumns.contains(column.getName())) {
-            throw new SiltException("Column \"" + column.getName()
+            throw new InvalidCallException("Column \"" + column.getName()
                     + "\" is not a partition column. The table is partitioned by " + partitionColumns + ".");
         }
         if (partition.value() != null) {
@@ -91,7 +91,7 @@ final class Insertion {
                     Expressions.literal(Constants.evaluate(partition.value().cast(column.getDataType()))
                             .get(0));
             if (fixed.put(column.getName(), value.cast(column.getDataType())) != null) {
-                throw new SiltException("PARTITION gives column \"" + column.getName() + "\" two values.");
+                throw new InvalidCallException("PARTITION gives column \"" + column.getName() + "\" two values.");
             }
         }
     }
@@ -115,7 +115,7 @@ final class Insertion {
             }
         }
         if (names.size() != count) {
-            throw new SiltException("The INSERT has " + count + (count == 1 ? " value" : " values")
+            throw new InvalidCallException("The INSERT has " + count + (count == 1 ? " value" : " values")
                     + " in each row for the " + names.size() + " columns " + names + ".");
         }
         return names;
@@ -142,11 +142,11 @@ final class Insertion {
         boolean namesColumns = statement.byName() || !statement.columns().isEmpty();
         if ((Kind.of(from) != Kind.of(to) && !Cast.exists(from, to))
                 || (fields.missingField() != null && !namesColumns)) {
-            throw new SiltException("Column \"" + column.getName() + "\" is " + TypeNames.withArticle(to)
+            throw new InvalidCallException("Column \"" + column.getName() + "\" is " + TypeNames.withArticle(to)
                     + ", which cannot take " + TypeNames.withArticle(from) + ".");
         }
         if (fields.movedField() != null) {
-            throw new SiltException("The value for column \"" + column.getName() + "\" has the field \""
+            throw new InvalidCallException("The value for column \"" + column.getName() + "\" has the field \""
                     + fields.movedField() + "\" in another place than the table, but this INSERT pairs fields by"
                     + " position. Write them in the table's order, " + TypeNames.sql(to) + ", or use INSERT BY NAME.");
         }

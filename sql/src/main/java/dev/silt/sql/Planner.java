@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.sql.plan.FileInput;
@@ -67,14 +67,15 @@ final class Planner {
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (String name : names) {
             if (!seen.add(name)) {
-                throw new SiltException(owner + " has two columns called \"" + name + "\". Give them different names.");
+                throw new InvalidCallException(
+                        owner + " has two columns called \"" + name + "\". Give them different names.");
             }
         }
     }
 
     private Step plan(Query query, @Nullable Definition known) {
         if (++depth > MAX_DEPTH || ++relations > MAX_RELATIONS) {
-            throw new SiltException("The query has more than " + MAX_DEPTH + " levels or " + MAX_RELATIONS
+            throw new InvalidCallException("The query has more than " + MAX_DEPTH + " levels or " + MAX_RELATIONS
                     + " parts, those of its views included. Does a view refer to itself?");
         }
         Step plan;
@@ -107,7 +108,7 @@ final class Planner {
         if (!names.isEmpty()) {
             Project project = project(plan);
             if (names.size() != project.outputs().size()) {
-                throw new SiltException(relation.alias() + " lists " + names.size() + " names for "
+                throw new InvalidCallException(relation.alias() + " lists " + names.size() + " names for "
                         + project.outputs().size() + " columns.");
             }
             plan = project.with(IntStream.range(0, names.size())
@@ -124,7 +125,7 @@ final class Planner {
         for (Definition next = known; next != null && name.format() == null; next = next.earlier()) {
             if (next.relation().alias().equalsIgnoreCase(name.text())) {
                 if (asOf != null) {
-                    throw new SiltException(name + " is a query here, and has no versions.");
+                    throw new InvalidCallException(name + " is a query here, and has no versions.");
                 }
                 return relation(next.relation(), next.earlier());
             }

@@ -1,6 +1,7 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
@@ -49,7 +50,7 @@ final class RowChanges {
         try {
             result = merge.run();
         } catch (RepeatedKeyException e) {
-            throw new SiltException(
+            throw new BadInputException(
                     e.problem()
                             + " Give each key once, as with GROUP BY and max_by in the source. Nothing was committed.",
                     e);
@@ -113,7 +114,7 @@ final class RowChanges {
                     : FieldPairing.byName(source.at(index).getDataType(), column)
                             .missingField();
             if (missing != null && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
-                throw new SiltException("UPDATE SET * and INSERT * need every column, but the source has no \""
+                throw new InvalidCallException("UPDATE SET * and INSERT * need every column, but the source has no \""
                         + missing + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
             }
         }

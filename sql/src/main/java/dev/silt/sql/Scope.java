@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -63,12 +63,12 @@ final class Scope {
                         + ". Leave the struct out, and build it anew with named_struct.");
             }
             if (!columns.removeIf(column -> column.name().equalsIgnoreCase(names.get(0)))) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "* EXCEPT names \"" + written + "\", which is not among the columns that are left.");
             }
         }
         if (columns.isEmpty()) {
-            throw new SiltException("* EXCEPT leaves no column.");
+            throw new InvalidCallException("* EXCEPT leaves no column.");
         }
         return columns;
     }
@@ -76,7 +76,7 @@ final class Scope {
     private List<Query.Named> expand(List<String> qualifier) {
         if (qualifier.isEmpty() || (qualifier.size() == 1 && qualifier.get(0).equalsIgnoreCase(alias))) {
             if (schema.length() == 0) {
-                throw new SiltException("SELECT * needs a FROM.");
+                throw new InvalidCallException("SELECT * needs a FROM.");
             }
             return schema.fieldNames().stream()
                     .map(name -> new Query.Named(column(ColumnPath.of(name)), name))
@@ -84,7 +84,7 @@ final class Scope {
         }
         Expression value = column(new ColumnPath(qualifier));
         if (!(Evaluator.bind(value, schema).type() instanceof StructType struct)) {
-            throw new SiltException(value + " is not a struct, so it has no fields for .* to stand for.");
+            throw new InvalidCallException(value + " is not a struct, so it has no fields for .* to stand for.");
         }
         return struct.fieldNames().stream()
                 .map(name -> new Query.Named(Rewrite.fields(value, ColumnPath.of(name), 0), name))

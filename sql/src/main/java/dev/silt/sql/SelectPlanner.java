@@ -1,6 +1,6 @@
 package dev.silt.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
@@ -141,7 +141,7 @@ final class SelectPlanner {
             return resolve(key, columnWins);
         }
         if (position < 1 || position > items.size()) {
-            throw new SiltException(clause + " " + position + " is not one of the positions 1 to " + items.size()
+            throw new InvalidCallException(clause + " " + position + " is not one of the positions 1 to " + items.size()
                     + " of the select list.");
         }
         return items.get(position - 1).value();
@@ -168,7 +168,8 @@ final class SelectPlanner {
                 .distinct()
                 .toList();
         if (values.size() > 1) {
-            throw new SiltException("The name \"" + name + "\" is ambiguous: the select list has it more than once.");
+            throw new InvalidCallException(
+                    "The name \"" + name + "\" is ambiguous: the select list has it more than once.");
         }
         return values.isEmpty() ? null : values.get(0);
     }

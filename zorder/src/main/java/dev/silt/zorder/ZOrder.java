@@ -1,6 +1,6 @@
 package dev.silt.zorder;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.rewrite.Goal;
@@ -52,7 +52,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
     @Override
     protected Layout layout(TableState state, Goal goal) {
         if (!Clustering.columns(state).isEmpty()) {
-            throw new SiltException("The table is clustered by " + Clustering.columns(state)
+            throw new InvalidCallException("The table is clustered by " + Clustering.columns(state)
                     + ", so it takes no Z-order. Compact it (silt optimize), or change its clustering.");
         }
         TableMetadata metadata = state.metadata();
@@ -63,17 +63,18 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
                     SchemaRules.indexOf(schema, name) >= 0 ? List.of(ColumnPath.of(name)) : Sql.columns(name)) {
                 ColumnPath column = WriteSpec.resolve(given, schema, "be Z-ordered by");
                 if (metadata.partitionSchema().indexOf(column.names().get(0)) >= 0) {
-                    throw new SiltException("Column \"" + column
+                    throw new InvalidCallException("Column \"" + column
                             + "\" is a partition column, so its files already prune by it. Z-order by other columns.");
                 }
                 if (columns.contains(column)) {
-                    throw new SiltException("The Z-order names column \"" + column + "\" twice.");
+                    throw new InvalidCallException("The Z-order names column \"" + column + "\" twice.");
                 }
                 columns.add(column);
             }
         }
         if (columns.isEmpty() || columns.size() > MAX_COLUMNS) {
-            throw new SiltException("A Z-order takes 1 to " + MAX_COLUMNS + " columns, not " + columns.size() + ".");
+            throw new InvalidCallException(
+                    "A Z-order takes 1 to " + MAX_COLUMNS + " columns, not " + columns.size() + ".");
         }
         return new ZOrderLayout(goal, columns, full, CubeMarks.ZORDER);
     }

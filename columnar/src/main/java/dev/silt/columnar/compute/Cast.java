@@ -1,6 +1,6 @@
 package dev.silt.columnar.compute;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -33,7 +33,8 @@ public final class Cast {
     /** Returns {@code to}, or throws if no value of one type can be cast to the other. */
     public static DataType require(DataType from, DataType to) {
         if (!exists(from, to)) {
-            throw new SiltException("There is no cast from " + TypeNames.sql(from) + " to " + TypeNames.sql(to) + ".");
+            throw new InvalidCallException(
+                    "There is no cast from " + TypeNames.sql(from) + " to " + TypeNames.sql(to) + ".");
         }
         return to;
     }

@@ -1,9 +1,9 @@
 package dev.silt.columnar.compute;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 
 /** A cast or an expression has no value for one row: an overflow, a division by zero, text that is no number. */
-public final class EvaluationException extends SiltException {
+public final class EvaluationException extends BadInputException {
     private static final long serialVersionUID = 1L;
 
     private final int row;

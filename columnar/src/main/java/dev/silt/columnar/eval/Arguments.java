@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -20,7 +21,7 @@ record Arguments(String name, List<Node> nodes) {
             String expected = fewest == most
                     ? "" + most
                     : most == Integer.MAX_VALUE ? fewest + " or more" : fewest + " to " + most;
-            throw new SiltException(
+            throw new InvalidCallException(
                     name + " takes " + expected + (most == 1 ? " argument" : " arguments") + ", not " + size() + ".");
         }
         return this;
@@ -63,12 +64,13 @@ record Arguments(String name, List<Node> nodes) {
     Object constant(int index, DataType type) {
         Node node = as(index, type);
         if (!node.columns.isEmpty()) {
-            throw new SiltException("Argument " + (index + 1) + " of " + name + " must be a constant.");
+            throw new InvalidCallException("Argument " + (index + 1) + " of " + name + " must be a constant.");
         }
         return node.evaluateRow(Frame.constant()).get(0);
     }
 
     SiltException refuse(int index, String expected) {
-        return new SiltException(name + " takes " + expected + ", not " + TypeNames.withArticle(get(index).type) + ".");
+        return new InvalidCallException(
+                name + " takes " + expected + ", not " + TypeNames.withArticle(get(index).type) + ".");
     }
 }

@@ -1,7 +1,7 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
@@ -77,7 +77,7 @@ final class Arithmetic {
             throw call.refuse(0, "numbers");
         }
         if (operator.equals("div") && kind.isFloating()) {
-            throw new SiltException("div takes whole numbers and decimals, not a " + kind + ".");
+            throw new InvalidCallException("div takes whole numbers and decimals, not a " + kind + ".");
         }
         if (Cast.isDecimal(kind) || (kind != Kind.STRING && !operator.equals("/") && !operator.equals("div"))) {
             return sides;

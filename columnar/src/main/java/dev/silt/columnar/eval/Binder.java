@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
@@ -68,7 +69,7 @@ final class Binder {
             throw e;
         } catch (SiltException e) {
             String text = SqlText.of(expression, true);
-            throw new SiltException(
+            throw new InvalidCallException(
                     "In " + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + ": "
                             + e.getMessage(),
                     e);
@@ -100,7 +101,7 @@ final class Binder {
             return bindCall(
                     call.name(), call.name().equals("or") ? mergeEqualities(call.arguments()) : call.arguments());
         }
-        throw new SiltException(
+        throw new InvalidCallException(
                 "Silt does not run intervals as values. An interval can only be added to or subtracted from a date or timestamp.");
     }
 
@@ -145,7 +146,7 @@ final class Binder {
             return DateArithmetic.microsBetween(
                     bind(call.arguments().get(0)), bind(call.arguments().get(1)));
         }
-        throw new SiltException(
+        throw new InvalidCallException(
                 "An interval can be compared only with the difference of two dates or timestamps, and only in weeks or smaller units.");
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
@@ -54,7 +55,7 @@ final class Coercion {
                 || (Cast.isNumeric(value.kind) && Cast.isNumeric(target))
                 || (Cast.isTemporal(value.kind) && Cast.isTemporal(target));
         if (!allowed) {
-            throw new SiltException("Expected " + TypeNames.withArticle(type) + " but found "
+            throw new InvalidCallException("Expected " + TypeNames.withArticle(type) + " but found "
                     + TypeNames.withArticle(value.type) + ".");
         }
         return cast(value, type);
@@ -62,7 +63,7 @@ final class Coercion {
 
     static Node condition(Node value) {
         if (value.kind != Kind.BOOLEAN && value != Constant.UNTYPED_NULL) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "A condition must be a BOOLEAN, but this is " + TypeNames.withArticle(value.type) + ".");
         }
         return cast(value, BooleanType.BOOLEAN);
@@ -159,7 +160,7 @@ final class Coercion {
     }
 
     private static SiltException mismatch(DataType left, DataType right) {
-        return new SiltException(
+        return new InvalidCallException(
                 TypeNames.sql(left) + " and " + TypeNames.sql(right) + " have no type in common. Add a CAST.");
     }
 

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.expression.Interval;
@@ -60,7 +60,7 @@ final class DateArithmetic {
         String name = String.valueOf(call.constant(0, StringType.STRING));
         CalendarUnit unit = CalendarUnit.named(name);
         if (unit == null) {
-            throw new SiltException(call.name() + " takes a unit from MICROSECOND to YEAR, not " + name + ".");
+            throw new InvalidCallException(call.name() + " takes a unit from MICROSECOND to YEAR, not " + name + ".");
         }
         if (call.name().equals("timestampdiff")) {
             return Rowwise.of(
@@ -99,7 +99,7 @@ final class DateArithmetic {
         boolean subtract = call.name().equals("-");
         int dateIndex = subtract || call.get(0).kind == Kind.DATE ? 0 : 1;
         if (call.get(dateIndex).kind != Kind.DATE || !Cast.isIntegral(call.get(1 - dateIndex).kind)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Only an INTERVAL, or for a date a number of days, can be added to or subtracted from a date or timestamp. A difference can be compared with an INTERVAL; for a number use datediff or timestampdiff.");
         }
         return addDays(call, dateIndex, call.name());

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.DateTimeText;
 import dev.silt.columnar.compute.Days;
@@ -129,7 +129,7 @@ final class DateFunctions {
             case "hour", "h", "hours", "hr", "hrs" -> "hour";
             case "minute", "m", "min", "mins", "minutes" -> "minute";
             case "second", "s", "sec", "seconds", "secs" -> "second";
-            default -> throw new SiltException("Silt cannot extract the field \"" + field + "\".");
+            default -> throw new InvalidCallException("Silt cannot extract the field \"" + field + "\".");
         };
         return function.equals("second")
                 ? LongFunctions.of(

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.LongVector;
@@ -154,7 +154,7 @@ final class DatePatterns {
                     .toFormatter(Locale.US)
                     .withResolverStyle(ResolverStyle.STRICT);
         } catch (IllegalArgumentException e) {
-            throw new SiltException("\"" + pattern + "\" is not a date pattern: " + e.getMessage() + ".", e);
+            throw new InvalidCallException("\"" + pattern + "\" is not a date pattern: " + e.getMessage() + ".", e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
@@ -30,7 +31,7 @@ final class LackingNames {
             case "typeof" -> "Use DESCRIBE.";
             default -> "See docs/expressions.md for those that it has, or compute the value with Spark or DuckDB.";
         };
-        return new SiltException("Silt has no function \"" + name + "\". " + instead);
+        return new InvalidCallException("Silt has no function \"" + name + "\". " + instead);
     }
 
     /** Throws if Silt has the function, but not for arguments such as these, which Spark takes. */

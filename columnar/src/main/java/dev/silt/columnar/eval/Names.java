@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructField;
@@ -30,7 +30,7 @@ final class Names {
         if (node == null) {
             if (top < 0) {
                 LackingNames.refuseColumn(first);
-                throw new SiltException(
+                throw new InvalidCallException(
                         "There is no column \"" + first + "\". The columns are: " + listed(schema, qualified) + ".");
             }
             node = column(schema.at(top));
@@ -45,7 +45,7 @@ final class Names {
     static int field(StructType struct, String name) {
         int index = find(struct, name);
         if (index < 0) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "There is no field or column \"" + name + "\" among: " + listed(struct, false) + ".");
         }
         return index;
@@ -57,8 +57,8 @@ final class Names {
             if (relation.getDataType() instanceof StructType struct && find(struct, name) >= 0) {
                 Node candidate = NestedFunctions.field(column(relation), name);
                 if (found != null) {
-                    throw new SiltException("The name \"" + name + "\" is ambiguous. Write " + ((ColumnNode) found).path
-                            + " or " + ((ColumnNode) candidate).path + ".");
+                    throw new InvalidCallException("The name \"" + name + "\" is ambiguous. Write "
+                            + ((ColumnNode) found).path + " or " + ((ColumnNode) candidate).path + ".");
                 }
                 found = candidate;
             }
@@ -78,7 +78,7 @@ final class Names {
         for (int i = 0; i < struct.length(); i++) {
             if (struct.at(i).getName().equalsIgnoreCase(name)) {
                 if (found >= 0) {
-                    throw new SiltException("The name \"" + name + "\" is ambiguous. Write "
+                    throw new InvalidCallException("The name \"" + name + "\" is ambiguous. Write "
                             + struct.at(found).getName() + " or " + struct.at(i).getName() + ".");
                 }
                 found = i;

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
@@ -94,7 +94,8 @@ final class NestedFunctions {
         if (parent.kind == Kind.MAP) {
             return ElementAccess.lookUp(parent, Constant.literal(name));
         }
-        throw new SiltException("There is no field \"" + name + "\" in " + TypeNames.withArticle(parent.type) + ".");
+        throw new InvalidCallException(
+                "There is no field \"" + name + "\" in " + TypeNames.withArticle(parent.type) + ".");
     }
 
     /** The vectors, which have one type, one after another. */
@@ -193,7 +194,8 @@ final class NestedFunctions {
 
     private static Node struct(List<String> names, List<Node> values) {
         if (Set.copyOf(names).size() < names.size()) {
-            throw new SiltException("A struct's fields need different names, not " + String.join(", ", names) + ".");
+            throw new InvalidCallException(
+                    "A struct's fields need different names, not " + String.join(", ", names) + ".");
         }
         StructType type = new StructType(IntStream.range(0, names.size())
                 .mapToObj(i -> new StructField(names.get(i), values.get(i).type, true))
@@ -204,7 +206,7 @@ final class NestedFunctions {
     /** The first or second of each pair of arguments. */
     private static List<Node> alternate(Arguments call, int which) {
         if (call.size() == 0 || call.size() % 2 != 0) {
-            throw new SiltException(call.name() + " takes one or more pairs of arguments.");
+            throw new InvalidCallException(call.name() + " takes one or more pairs of arguments.");
         }
         return IntStream.range(0, call.size() / 2)
                 .mapToObj(pair -> call.get(2 * pair + which))

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
@@ -16,7 +16,7 @@ final class NestedOrder {
 
     static void requireOrdered(DataType type) {
         if (type instanceof MapType) {
-            throw new SiltException("Maps cannot be compared.");
+            throw new InvalidCallException("Maps cannot be compared.");
         } else if (type instanceof ArrayType array) {
             requireOrdered(array.getElementType());
         } else if (type instanceof StructType struct) {

@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
@@ -37,7 +37,8 @@ abstract class Node {
             total += argument.steps;
         }
         if (total > MAX_STEPS) {
-            throw new SiltException("The expression takes more than " + MAX_STEPS + " steps for each row. Split it.");
+            throw new InvalidCallException(
+                    "The expression takes more than " + MAX_STEPS + " steps for each row. Split it.");
         }
         this.steps = (int) total;
     }

@@ -1,7 +1,7 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.IntegerType;
@@ -131,7 +131,7 @@ final class TextFunctions {
     /** Spark pads bytes as bytes, which a cast to text would damage. */
     private static Arguments withoutBinary(Arguments call) {
         if (call.size() > 0 && call.get(0).kind == Kind.BINARY) {
-            throw new SiltException(call.name() + " takes a STRING, not a BINARY.");
+            throw new InvalidCallException(call.name() + " takes a STRING, not a BINARY.");
         }
         return call;
     }

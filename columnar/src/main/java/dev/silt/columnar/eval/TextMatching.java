@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
@@ -69,7 +69,7 @@ final class TextMatching {
     private static int escape(Arguments call) {
         String escape = call.size() == 2 ? "\\" : String.valueOf(call.constant(2, STRING));
         if (escape.length() != 1) {
-            throw new SiltException("ESCAPE takes one character.");
+            throw new InvalidCallException("ESCAPE takes one character.");
         }
         return escape.charAt(0);
     }
@@ -79,7 +79,7 @@ final class TextMatching {
             try {
                 return ValueTest.of(text, new LikePattern(fixed, escape));
             } catch (IllegalArgumentException e) {
-                throw new SiltException("\"" + fixed + "\" is not valid: " + e.getMessage() + ".", e);
+                throw new InvalidCallException("\"" + fixed + "\" is not valid: " + e.getMessage() + ".", e);
             }
         }
         return Rowwise.of("like", BOOLEAN, List.of(text, pattern), values -> {
@@ -134,7 +134,7 @@ final class TextMatching {
                     ? Pattern.compile(text)
                     : null;
         } catch (PatternSyntaxException e) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "\"" + e.getPattern() + "\" is not a regular expression: " + e.getDescription() + ".", e);
         }
     }

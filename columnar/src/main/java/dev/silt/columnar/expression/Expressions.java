@@ -1,6 +1,7 @@
 package dev.silt.columnar.expression;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.vector.ColumnPath;
@@ -50,7 +51,7 @@ public final class Expressions {
                         false);
             }
         } catch (ArithmeticException | DateTimeException e) {
-            throw new SiltException(value + " is too long for an interval.", e);
+            throw new InvalidCallException(value + " is too long for an interval.", e);
         }
         return new Literal(value, false);
     }
@@ -108,7 +109,7 @@ public final class Expressions {
     /** The error for more than {@link Expression#MAX_DEPTH} levels. */
     @Internal
     public static SiltException tooDeep() {
-        return new SiltException("The expression has more than " + Expression.MAX_DEPTH
+        return new InvalidCallException("The expression has more than " + Expression.MAX_DEPTH
                 + " levels inside one another. Split it or use fewer brackets.");
     }
 

@@ -1,8 +1,8 @@
 package dev.silt.columnar.expression;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
@@ -74,8 +74,9 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
             case "java.time.Instant" -> TimestampType.TIMESTAMP;
             case "java.time.LocalDateTime" -> TimestampNTZType.TIMESTAMP_NTZ;
             default ->
-                throw new SiltException("A " + value.getClass().getTypeName() + " cannot be a value in an expression."
-                        + " Use a number, string, boolean, byte array or java.time value, or a collection of those.");
+                throw new InvalidCallException(
+                        "A " + value.getClass().getTypeName() + " cannot be a value in an expression."
+                                + " Use a number, string, boolean, byte array or java.time value, or a collection of those.");
         };
     }
 
@@ -90,7 +91,7 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
                     ? Values.requireWhole(plain)
                     : Values.fromLong(type, Values.toLong(type, plain));
         } catch (ArithmeticException e) {
-            throw new SiltException(value + " is out of range for " + TypeNames.withArticle(type) + ".", e);
+            throw new InvalidCallException(value + " is out of range for " + TypeNames.withArticle(type) + ".", e);
         }
     }
 
@@ -108,7 +109,7 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
         } else if (value instanceof BigDecimal decimal) {
             if (Math.max(0, (long) decimal.precision() - decimal.scale()) + Math.max(0, decimal.scale())
                     > Limits.DECIMAL_DIGITS) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         decimal + " has more than the " + Limits.DECIMAL_DIGITS + " digits that a DECIMAL holds.");
             }
             return decimal.setScale(Math.max(0, decimal.scale()));

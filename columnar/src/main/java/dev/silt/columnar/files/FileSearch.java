@@ -1,6 +1,8 @@
 package dev.silt.columnar.files;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -34,7 +36,7 @@ final class FileSearch {
             try {
                 search.add(path, given.size() > 1);
             } catch (IOException e) {
-                throw SiltException.io("list " + path, e);
+                throw StorageException.of("list " + path, e);
             }
         }
         if (search.files.isEmpty() && !given.isEmpty()) {
@@ -92,7 +94,8 @@ final class FileSearch {
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 if (file.equals(folder) || !PartitionFolders.isHidden(name(file))) {
                     if (!attributes.isRegularFile()) {
-                        throw new SiltException(file + " is not a plain file. Name the files to read with a glob.");
+                        throw new InvalidCallException(
+                                file + " is not a plain file. Name the files to read with a glob.");
                     }
                     if (attributes.size() > 0) {
                         found.add(file);
@@ -129,7 +132,7 @@ final class FileSearch {
                     }
                 }
             } catch (PatternSyntaxException e) {
-                throw new SiltException(glob + " is neither a file nor a glob: " + e.getDescription() + ".", e);
+                throw new InvalidCallException(glob + " is neither a file nor a glob: " + e.getDescription() + ".", e);
             } catch (DirectoryIteratorException e) {
                 throw Objects.requireNonNull(e.getCause());
             }
@@ -164,8 +167,9 @@ final class FileSearch {
             throw deltaTable(entry.resolveSibling(""));
         }
         if (name.equals("_spark_metadata") || name.equals(".hoodie")) {
-            throw new SiltException(entry + " is the log of another kind of table, and alone says which files count."
-                    + " Export the rows with the engine that wrote them, or name the files one by one.");
+            throw new InvalidCallException(
+                    entry + " is the log of another kind of table, and alone says which files count."
+                            + " Export the rows with the engine that wrote them, or name the files one by one.");
         }
     }
 
@@ -191,14 +195,15 @@ final class FileSearch {
     }
 
     private static SiltException noFiles(Path path) {
-        return new SiltException((Files.exists(path) ? "There are no files to read in " : "No file matches ") + path
-                + ". Empty files, and names that start with . or _, are skipped.");
+        return new InvalidCallException((Files.exists(path) ? "There are no files to read in " : "No file matches ")
+                + path + ". Empty files, and names that start with . or _, are skipped.");
     }
 
     private static SiltException deltaTable(Path folder) {
         Path table = folder.toAbsolutePath();
-        return new SiltException(table + " is a Delta table, whose files may hold rows that were deleted or replaced."
-                + " Name it as delta.`" + table
-                + "` in SQL, as in INSERT INTO ... SELECT * FROM, or export it with silt read.");
+        return new InvalidCallException(
+                table + " is a Delta table, whose files may hold rows that were deleted or replaced."
+                        + " Name it as delta.`" + table
+                        + "` in SQL, as in INSERT INTO ... SELECT * FROM, or export it with silt read.");
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.files;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
@@ -64,7 +65,7 @@ public final class PartitionFolders {
             int equals = folder.indexOf('=');
             String name = PercentEncoding.decode(folder.substring(0, equals));
             if (found.stream().anyMatch(name::equalsIgnoreCase)) {
-                throw new SiltException(file + " is in two folders for the partition column \"" + name + "\".");
+                throw new BadInputException(file + " is in two folders for the partition column \"" + name + "\".");
             }
             String text = PercentEncoding.decode(folder.substring(equals + 1));
             found.add(name);
@@ -72,7 +73,7 @@ public final class PartitionFolders {
         }
         names = names == null ? found : names;
         if (!String.join("/", found).equalsIgnoreCase(String.join("/", names))) {
-            throw new SiltException(
+            throw new BadInputException(
                     file + " is in folders for the partition columns " + found + ", not " + names + ".");
         }
         textsByFile.put(file, texts);
@@ -104,7 +105,7 @@ public final class PartitionFolders {
         DataType type = column.getDataType();
         Object value = text == null ? null : ValueText.parse(type, text);
         if (text != null && value == null) {
-            throw new SiltException(file + ", column \"" + column.getName() + "\": "
+            throw new BadInputException(file + ", column \"" + column.getName() + "\": "
                     + ValueText.quote(StringType.STRING, text) + " is not " + TypeNames.withArticle(type) + ".");
         }
         return value;

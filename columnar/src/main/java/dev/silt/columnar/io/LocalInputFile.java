@@ -1,6 +1,6 @@
 package dev.silt.columnar.io;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -52,7 +52,7 @@ public final class LocalInputFile implements InputFile {
         try {
             channel.close();
         } catch (IOException e) {
-            throw SiltException.io("close " + path, e);
+            throw StorageException.of("close " + path, e);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.columnar.io;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -52,7 +52,7 @@ public final class LocalOutputFile implements OutputFile {
         try (channel) {
             Files.deleteIfExists(path);
         } catch (IOException e) {
-            throw SiltException.io("remove the unfinished file " + path, e);
+            throw StorageException.of("remove the unfinished file " + path, e);
         }
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.columnar.memory;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -68,7 +69,7 @@ public final class SpillFile implements AutoCloseable {
     }
 
     private SiltException failure(String verb, IOException cause) {
-        return SiltException.io(
+        return StorageException.of(
                 verb + " a temporary file in the spill folder " + folder
                         + ", which takes the rows that exceed the memory budget",
                 cause);

@@ -1,6 +1,6 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -75,7 +75,7 @@ final class Decoders {
         }
         UnaryOperator<Object> conversion = ScalarConversion.find(type, raw);
         if (conversion == null) {
-            throw new SiltException("A column of " + TypeNames.sql(type) + " cannot be read as the "
+            throw new InvalidCallException("A column of " + TypeNames.sql(type) + " cannot be read as the "
                     + declared.getTypeName() + " of " + component + ".");
         }
         return vector -> new Scalars(vector, conversion, "the " + raw.getSimpleName() + " of " + component);

@@ -1,6 +1,6 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
 
@@ -16,7 +16,7 @@ public final class Once<T> implements Iterable<T> {
     @Override
     public Iterator<T> iterator() {
         if (used.getAndSet(true)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The rows come from a stream or iterator that an earlier write has read. Start a new write with a new one.");
         }
         return iterator;

@@ -1,5 +1,7 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
@@ -45,7 +47,7 @@ final class RecordClass {
 
     private RecordClass(Class<?> type) {
         if (!type.isRecord()) {
-            throw new SiltException(type.getName() + " is not a record class.");
+            throw new InvalidCallException(type.getName() + " is not a record class.");
         }
         this.type = type;
         List<String> allNames = new ArrayList<>();
@@ -109,7 +111,7 @@ final class RecordClass {
     }
 
     private static SiltException closed(Class<?> type, Exception cause) {
-        return new SiltException(
+        return new InvalidCallException(
                 "Silt has no access to " + type.getName() + ". Open its package in module-info.java.", cause);
     }
 
@@ -213,7 +215,7 @@ final class RecordClass {
             if (cause instanceof Error error) {
                 throw error;
             }
-            return new SiltException("The accessor " + name + "() of a record threw " + cause + ".", cause);
+            return new BadInputException("The accessor " + name + "() of a record threw " + cause + ".", cause);
         }
     }
 }

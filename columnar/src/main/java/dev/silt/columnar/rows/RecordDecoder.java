@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
@@ -31,7 +32,7 @@ final class RecordDecoder implements Decoder {
             RecordClass.Component component = record.components.get(i);
             String name = type.getSimpleName() + "." + component.name;
             if (matches[i] == Names.NONE) {
-                throw new SiltException(name + " matches no single column among " + schema.fieldNames() + ".");
+                throw new InvalidCallException(name + " matches no single column among " + schema.fieldNames() + ".");
             }
             StructField field = schema.at(matches[i]);
             columns.add(field.getName());
@@ -59,7 +60,7 @@ final class RecordDecoder implements Decoder {
             } catch (BadValueException | SiltException | Error e) {
                 throw e;
             } catch (Throwable e) {
-                throw new SiltException("The constructor of " + record.type.getName() + " threw " + e + ".", e);
+                throw new InvalidCallException("The constructor of " + record.type.getName() + " threw " + e + ".", e);
             }
         };
     }

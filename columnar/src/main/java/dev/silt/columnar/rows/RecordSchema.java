@@ -1,6 +1,6 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -43,7 +43,7 @@ public final class RecordSchema {
 
     private StructType struct(Class<?> type, @Nullable StructType target) {
         if (enclosing.contains(type)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The record " + type.getSimpleName() + " contains itself, which no schema can describe.");
         }
         RecordClass record = RecordClass.of(type);
@@ -57,7 +57,7 @@ public final class RecordSchema {
             StructField column = target == null || matches[i] == Names.NONE ? null : target.at(matches[i]);
             DataType dataType = type(component.declared, column == null ? null : column.getDataType());
             if (dataType == null) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         type.getSimpleName() + "." + component.name + " is a " + component.declared.getTypeName()
                                 + ", which has no Delta type. Use primitives, strings, decimals, java.time values, enums, UUIDs,"
                                 + " byte arrays, records, or collections, maps and Optionals of these.");

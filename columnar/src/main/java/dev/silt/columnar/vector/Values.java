@@ -1,7 +1,7 @@
 package dev.silt.columnar.vector;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.StringType;
@@ -103,7 +103,7 @@ public final class Values {
     /** Returns the value, or throws if it is text that UTF-8 cannot hold. */
     public static Object requireWhole(Object value) {
         if (value instanceof String text && !isWhole(text)) {
-            throw new SiltException("A value is refused: " + describeHalfPair(text) + ".");
+            throw new BadInputException("A value is refused: " + describeHalfPair(text) + ".");
         }
         return value;
     }

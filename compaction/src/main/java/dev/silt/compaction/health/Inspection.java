@@ -1,6 +1,6 @@
 package dev.silt.compaction.health;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Column;
 import dev.silt.compaction.health.TableHealth.Partition;
@@ -47,7 +47,7 @@ public final class Inspection {
     public Inspection columns(String... names) {
         chosen = List.of(names);
         if (chosen.size() != 2) {
-            throw new SiltException("The map needs two columns, not " + chosen.size() + ".");
+            throw new InvalidCallException("The map needs two columns, not " + chosen.size() + ".");
         }
         return this;
     }

@@ -1,6 +1,6 @@
 package dev.silt.compaction.health;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
@@ -26,8 +26,9 @@ record Leaf(ColumnPath path, DataType type) {
                 .filter(leaf -> leaf.name().equalsIgnoreCase(wanted)
                         || leaf.path().toString().equalsIgnoreCase(wanted))
                 .findFirst()
-                .orElseThrow(() -> new SiltException("The table has no column \"" + wanted + "\" with a range. It has "
-                        + leaves.stream().map(Leaf::name).collect(Collectors.joining(", ")) + "."));
+                .orElseThrow(() ->
+                        new InvalidCallException("The table has no column \"" + wanted + "\" with a range. It has "
+                                + leaves.stream().map(Leaf::name).collect(Collectors.joining(", ")) + "."));
     }
 
     /** The name as SQL. */

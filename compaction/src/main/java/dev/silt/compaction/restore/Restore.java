@@ -1,5 +1,6 @@
 package dev.silt.compaction.restore;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.dml.StagedFiles;
@@ -56,7 +57,7 @@ public final class Restore {
             if (timestamp != null && version == null) {
                 return new RestoreOperation(log, log.at(timestamp), force).run("timestamp", timestamp.toString());
             }
-            throw new SiltException("A restore needs either a version or a timestamp.");
+            throw new InvalidCallException("A restore needs either a version or a timestamp.");
         } catch (SiltException e) {
             throw StagedFiles.explain(e);
         }

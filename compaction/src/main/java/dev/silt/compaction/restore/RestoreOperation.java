@@ -1,5 +1,6 @@
 package dev.silt.compaction.restore;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
@@ -159,7 +160,7 @@ final class RestoreOperation {
     }
 
     private SiltException refusal(String reason) {
-        return new SiltException("Cannot restore version " + target.version() + " of "
+        return new InvalidCallException("Cannot restore version " + target.version() + " of "
                 + log.storage().location() + ": " + reason);
     }
 

@@ -1,6 +1,6 @@
 package dev.silt.compaction.rewrite;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
@@ -39,7 +39,7 @@ public record Plan(TableState state, Layout layout, Expression filter, List<Bin>
         for (ColumnPath column :
                 Evaluator.bindCondition(filter, metadata.schema()).columns()) {
             if (partitions.indexOf(column.names().get(0)) < 0) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "Files are rewritten by whole partitions, so the condition cannot use \"" + column + "\". "
                                 + (partitions.length() == 0
                                         ? "The table has no partition columns."

@@ -1,6 +1,6 @@
 package dev.silt.compaction.vacuum;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.Action;
@@ -205,7 +205,7 @@ final class Candidates {
         try {
             return vector == null ? null : DeletedRows.storagePath(vector);
         } catch (IllegalArgumentException e) {
-            throw new SiltException(
+            throw new DamagedTableException(
                     "The log of " + storage.location() + " names a deletion vector that Silt cannot find: "
                             + e.getMessage() + ".",
                     e);

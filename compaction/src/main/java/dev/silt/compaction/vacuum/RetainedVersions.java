@@ -1,5 +1,6 @@
 package dev.silt.compaction.vacuum;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.log.LogEntry;
@@ -52,7 +53,7 @@ final class RetainedVersions {
      */
     long protect(TableState latest, List<RemovedFile> tombstones, Candidates candidates) throws IOException {
         if (!commitTimes.isEmpty() && commitTimes.lastKey() > latest.version()) {
-            throw new SiltException("The log of " + log.storage().location() + " is damaged: it has version "
+            throw new DamagedTableException("The log of " + log.storage().location() + " is damaged: it has version "
                     + commitTimes.lastKey() + " but not version " + (latest.version() + 1) + ".");
         }
         List<DataFile> live = latest.files();

@@ -1,6 +1,6 @@
 package dev.silt.compaction.vacuum;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
 import java.time.Duration;
@@ -31,7 +31,7 @@ public final class Vacuum {
     /** How far back versions stay readable. The default is the table's {@code delta.deletedFileRetentionDuration}. */
     public Vacuum retain(Duration time) {
         if (time.isNegative()) {
-            throw new SiltException("The retention cannot be negative.");
+            throw new InvalidCallException("The retention cannot be negative.");
         }
         retention = time;
         return this;

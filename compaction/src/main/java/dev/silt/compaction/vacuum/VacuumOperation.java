@@ -1,6 +1,8 @@
 package dev.silt.compaction.vacuum;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.log.LogEntry;
@@ -51,9 +53,9 @@ final class VacuumOperation {
         try {
             return vacuum(dryRun);
         } catch (IOException e) {
-            throw SiltException.io("vacuum " + storage.location(), e);
+            throw StorageException.of("vacuum " + storage.location(), e);
         } catch (UncheckedIOException e) {
-            throw SiltException.io("vacuum " + storage.location(), Objects.requireNonNull(e.getCause()));
+            throw StorageException.of("vacuum " + storage.location(), Objects.requireNonNull(e.getCause()));
         } catch (SiltException e) {
             throw deleted.isEmpty() ? e.endWith("Nothing was deleted.") : e;
         }
@@ -146,7 +148,7 @@ final class VacuumOperation {
         latest.checkVacuumable();
         Duration own = ownRetention(latest.metadata());
         if (!force && retention.compareTo(own) < 0) {
-            throw new SiltException("A retention of " + hours(retention) + " is under the " + hours(own) + " of "
+            throw new InvalidCallException("A retention of " + hours(retention) + " is under the " + hours(own) + " of "
                     + storage.location() + ", so it could delete files that a reader or writer is using. If none is at"
                     + " work, force it (--force); or lower delta.deletedFileRetentionDuration.");
         }

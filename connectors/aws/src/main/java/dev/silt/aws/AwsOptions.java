@@ -1,5 +1,6 @@
 package dev.silt.aws;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import java.net.URI;
 import java.net.URISyntaxException;
@@ -45,7 +46,7 @@ public record AwsOptions(Map<String, String> values) {
             if (KEYS.contains(key)) {
                 own.put(key, value.strip());
             } else if (key.matches("(?i)(aws|s3|glue)[._].*")) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "There is no storage option " + key + ". Those for AWS are " + String.join(", ", KEYS) + ".");
             }
         });
@@ -107,7 +108,7 @@ public record AwsOptions(Map<String, String> values) {
 
     /** The value is left out, because it may be a secret in the wrong place. */
     public static SiltException invalid(String key, String expected) {
-        return new SiltException("The storage option " + key + " must be " + expected + ".");
+        return new InvalidCallException("The storage option " + key + " must be " + expected + ".");
     }
 
     @Override
@@ -126,7 +127,8 @@ public record AwsOptions(Map<String, String> values) {
         String token = values.getOrDefault("aws.sessionToken", "");
         if (!(id + secret + token).isEmpty()) {
             if (id.isEmpty() || secret.isEmpty()) {
-                throw new SiltException("Give both of the storage options aws.accessKeyId and aws.secretAccessKey.");
+                throw new InvalidCallException(
+                        "Give both of the storage options aws.accessKeyId and aws.secretAccessKey.");
             }
             client.credentialsProvider(StaticCredentialsProvider.create(
                     token.isEmpty()

@@ -1,6 +1,6 @@
 package dev.silt.hadoop;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
@@ -160,7 +160,7 @@ final class HadoopStorage implements Storage {
     private Path anywhere(String path) {
         BucketLocation file = root.anywhere(path);
         if (!file.isOnStoreOf(root) || !file.bucket().equals(root.bucket())) {
-            throw new SiltException(path + " is not on the file system of " + root + ".");
+            throw new InvalidCallException(path + " is not on the file system of " + root + ".");
         }
         return path(new BucketLocation(root.scheme(), root.bucket(), file.key()));
     }

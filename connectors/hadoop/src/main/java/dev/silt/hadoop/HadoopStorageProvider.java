@@ -1,6 +1,6 @@
 package dev.silt.hadoop;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.storage.BucketLocation;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.storage.StorageProvider;
@@ -40,7 +40,7 @@ public final class HadoopStorageProvider implements StorageProvider {
             FileSystem files = FileSystem.newInstance(HadoopStorage.path(root).toUri(), configuration);
             return new Mount(files, new AtomicCreate(files));
         } catch (IOException e) {
-            throw SiltException.io("open " + root, e);
+            throw StorageException.of("open " + root, e);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.kafka;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -36,7 +37,7 @@ final class Clients implements AutoCloseable {
         settings.putAll(given);
         FIXED.forEach((key, value) -> {
             if (!value.equals(settings.computeIfAbsent(key, unused -> value))) {
-                throw new SiltException("The Kafka setting " + key + " must stay " + value
+                throw new InvalidCallException("The Kafka setting " + key + " must stay " + value
                         + ", since Silt keeps the offsets of an existing topic in the table.");
             }
         });

@@ -1,6 +1,6 @@
 package dev.silt.kafka;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.Appender;
@@ -46,8 +46,9 @@ final class DeadLetters implements AutoCloseable {
         List<String> columns = Sql.schema(SCHEMA).fieldNames();
         if (table.location().equals(destination.location())
                 || !table.snapshot().schema().fieldNames().containsAll(columns)) {
-            throw new SiltException(table.location() + " cannot take dead letters. Name a new table, or another that"
-                    + " has the columns " + columns + ".");
+            throw new InvalidCallException(
+                    table.location() + " cannot take dead letters. Name a new table, or another that"
+                            + " has the columns " + columns + ".");
         }
         appender = table.appender().maxDelay(Duration.ZERO).open();
     }

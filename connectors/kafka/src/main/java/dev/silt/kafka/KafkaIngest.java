@@ -1,7 +1,7 @@
 package dev.silt.kafka;
 
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.ingest.AppenderCounters;
 import java.time.Duration;
@@ -103,7 +103,8 @@ public final class KafkaIngest {
     /** Reads on the calling thread until it is stopped. After a failure, run it again: it resumes from the table. */
     public IngestResult run() {
         if (!Collections.disjoint(sameTopicIds, newTopicIds)) {
-            throw new SiltException("One id cannot be both the same topic (--same-topic) and a new one (--new-topic).");
+            throw new InvalidCallException(
+                    "One id cannot be both the same topic (--same-topic) and a new one (--new-topic).");
         }
         Clients clients = new Clients(
                 topic, settings, appender.table().log().latest().metadata().id());

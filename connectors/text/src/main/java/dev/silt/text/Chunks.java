@@ -1,6 +1,6 @@
 package dev.silt.text;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -54,7 +54,7 @@ final class Chunks implements AutoCloseable {
             requireColumns(first.name, firstCsv, file.name, csv);
             requireColumns(file.name, csv, first.name, firstCsv);
         } else if (first.syntax() instanceof CsvSyntax || file.syntax() instanceof CsvSyntax) {
-            throw new SiltException("One of " + first.name + " and " + file.name
+            throw new BadInputException("One of " + first.name + " and " + file.name
                     + " is CSV and the other JSON. Write them one by one.");
         }
     }
@@ -64,7 +64,7 @@ final class Chunks implements AutoCloseable {
         other.names().forEach(name -> keys.add(Shape.key(name)));
         for (String name : syntax.names()) {
             if (!keys.contains(Shape.key(name))) {
-                throw new SiltException(otherFile + " has no column \"" + name + "\", which " + file
+                throw new BadInputException(otherFile + " has no column \"" + name + "\", which " + file
                         + " has. CSV files that are written together need the same columns.");
             }
         }

@@ -8,9 +8,9 @@ import static dev.silt.text.SampleRows.values;
 
 import de.siegmar.fastcsv.reader.CsvRecord;
 import de.siegmar.fastcsv.reader.CsvRecordHandler;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -48,7 +48,7 @@ final class CsvSniffer {
         }
         List<CsvRecord> rows = sniffer.rows;
         if (rows.isEmpty()) {
-            throw new SiltException(file + " has no header row near its start.");
+            throw new BadInputException(file + " has no header row near its start.");
         }
         // The table's types judge the rows under its own names, so nothing needs to be guessed from their looks.
         boolean known = sniffer.namesTableColumns(rows.get(0));

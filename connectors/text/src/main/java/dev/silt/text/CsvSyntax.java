@@ -3,9 +3,9 @@ package dev.silt.text;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -118,7 +118,7 @@ record CsvSyntax(
             if (e.getCause() instanceof BadValue bad) {
                 throw bad.at(handler.place());
             }
-            throw new SiltException(
+            throw new BadInputException(
                     handler.place() + " is not valid CSV: "
                             + Objects.requireNonNullElse(e.getCause(), e).getMessage(),
                     e);

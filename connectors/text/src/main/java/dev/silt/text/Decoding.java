@@ -2,8 +2,10 @@ package dev.silt.text;
 
 import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -40,7 +42,7 @@ final class Decoding {
             default -> null;
         };
         if (format != null) {
-            throw new SiltException(name + " is " + format + " first.");
+            throw new BadInputException(name + " is " + format + " first.");
         }
     }
 
@@ -81,12 +83,12 @@ final class Decoding {
                     "the text from here on has bytes that are not valid in its encoding. Name the right one with --encoding");
         }
         if (e instanceof EOFException) {
-            return new SiltException("Could not read " + name + ": its gzip data is cut short.", e);
+            return new BadInputException("Could not read " + name + ": its gzip data is cut short.", e);
         }
         String codec = e instanceof ZipException ? "gzip" : e instanceof ZstdIOException ? "ZSTD" : null;
         return codec == null
-                ? SiltException.io("read " + name, e)
-                : new SiltException(
+                ? StorageException.of("read " + name, e)
+                : new BadInputException(
                         "Could not read " + name + ": its " + codec + " data is damaged (" + e.getMessage() + ").", e);
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.text;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
@@ -191,7 +192,7 @@ final class Pass implements BatchSource {
         if (learnFrom(job.rows) && !schema.equals(reading.schemaSoFar())) {
             contradicted = true;
             // The user sees this only if the whole input has been surveyed.
-            throw new SiltException(job.chunk.fileName + " changed while it was being read.");
+            throw new BadInputException(job.chunk.fileName + " changed while it was being read.");
         }
     }
 
@@ -203,7 +204,7 @@ final class Pass implements BatchSource {
         reading.shape.exchange(rows);
         rows.hasNews = false;
         if (reading.shape.keys().size() > Limits.COLUMNS) {
-            throw new SiltException("The input has more than " + Limits.COLUMNS + " columns, which is the limit.");
+            throw new BadInputException("The input has more than " + Limits.COLUMNS + " columns, which is the limit.");
         }
         return true;
     }

@@ -2,7 +2,7 @@ package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -96,7 +96,7 @@ final class SourceFile implements AutoCloseable {
                 copy.close();
             }
         } catch (IOException e) {
-            throw SiltException.io("close " + name, e);
+            throw StorageException.of("close " + name, e);
         }
     }
 

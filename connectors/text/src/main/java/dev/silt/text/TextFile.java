@@ -1,6 +1,6 @@
 package dev.silt.text;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -23,7 +23,7 @@ record TextFile(String name, @Nullable Path path, @Nullable InputStream stream) 
         try {
             return path == null || (Files.exists(path) && !Files.isRegularFile(path)) ? -1 : Files.size(path);
         } catch (IOException e) {
-            throw SiltException.io("read " + name, e);
+            throw StorageException.of("read " + name, e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.text;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
@@ -129,7 +130,7 @@ final class TextReading implements AutoCloseable {
     private StructType finalSchema() {
         if (shape.keys().isEmpty()) {
             if (target == null) {
-                throw new SiltException(files.get(0).name + " is empty, so it names no columns for a new table.");
+                throw new BadInputException(files.get(0).name + " is empty, so it names no columns for a new table.");
             }
             target.fieldNames().forEach(shape::field);
         }

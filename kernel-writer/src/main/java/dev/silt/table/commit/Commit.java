@@ -1,7 +1,7 @@
 package dev.silt.table.commit;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
@@ -185,7 +185,7 @@ public final class Commit {
 
     private Commit progress(String appId, Progress progress) {
         if (applications.putIfAbsent(appId, progress) != null) {
-            throw new SiltException("The application id \"" + appId + "\" is given twice for one commit.");
+            throw new InvalidCallException("The application id \"" + appId + "\" is given twice for one commit.");
         }
         return this;
     }

@@ -1,7 +1,7 @@
 package dev.silt.table.commit;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
@@ -52,7 +52,7 @@ public final class MissingFiles {
                 }
             }
         } catch (IOException e) {
-            throw SiltException.io("look for files in " + storage.location(), e);
+            throw StorageException.of("look for files in " + storage.location(), e);
         }
         return missing;
     }

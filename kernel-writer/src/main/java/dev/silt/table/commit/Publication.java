@@ -1,6 +1,6 @@
 package dev.silt.table.commit;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.NotWrittenException;
@@ -39,7 +39,7 @@ final class Publication {
                 try {
                     return send();
                 } catch (NotWrittenException e) {
-                    throw SiltException.io("commit to " + storage.location(), e.reason());
+                    throw StorageException.of("commit to " + storage.location(), e.reason());
                 } catch (IOException | RuntimeException | Error e) {
                     // A missing file would prove nothing, since the request may still be on its way.
                     mayBeWritten = true;

@@ -1,6 +1,7 @@
 package dev.silt.table.commit;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -40,7 +41,8 @@ final class RowIds {
     static boolean areAssigned(TableProtocol protocol, TableMetadata metadata) {
         boolean suspended = metadata.properties().flag("delta.rowTrackingSuspended", false);
         if (suspended && metadata.properties().rowTracking()) {
-            throw new SiltException("delta.enableRowTracking cannot be true while delta.rowTrackingSuspended is.");
+            throw new InvalidCallException(
+                    "delta.enableRowTracking cannot be true while delta.rowTrackingSuspended is.");
         }
         return protocol.writerFeatures().contains("rowTracking") && !suspended;
     }
@@ -89,8 +91,8 @@ final class RowIds {
                 return id;
             }
         } catch (IOException e) {
-            throw new SiltException(damaged, e);
+            throw new DamagedTableException(damaged, e);
         }
-        throw new SiltException(damaged);
+        throw new DamagedTableException(damaged);
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.table.deletedkeys;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.table.storage.Storage;
 import java.io.EOFException;
@@ -60,7 +60,7 @@ final class KeyFileReader {
         } catch (EOFException e) {
             throw Manifest.damaged(storage, file.path(), e);
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(file.path()), e);
+            throw StorageException.of("read " + storage.location(file.path()), e);
         }
         return parsed.poll();
     }

@@ -1,6 +1,6 @@
 package dev.silt.table.deletedkeys;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.table.storage.Storage;
@@ -40,7 +40,7 @@ final class KeyFileWriter {
         try (OutputFile out = storage.create(path)) {
             return new KeyFileWriter(out, Math.toIntExact(1 + most / KEYS_PER_BUCKET)).write(name, deletes);
         } catch (IOException e) {
-            throw SiltException.io("write " + storage.location(path), e);
+            throw StorageException.of("write " + storage.location(path), e);
         }
     }
 

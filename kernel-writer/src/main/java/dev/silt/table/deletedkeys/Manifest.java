@@ -2,7 +2,9 @@ package dev.silt.table.deletedkeys;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.model.Json;
 import dev.silt.table.storage.Storage;
@@ -32,7 +34,7 @@ record Manifest(String salt, List<KeyFile> files) {
             warnOfMissing(storage, path(id));
             return null;
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(path(id)), e);
+            throw StorageException.of("read " + storage.location(path(id)), e);
         }
         try {
             Object json = Json.read(bytes);
@@ -79,7 +81,7 @@ record Manifest(String salt, List<KeyFile> files) {
                     return id;
                 }
             } catch (IOException e) {
-                throw SiltException.io("write " + storage.location(path(id)), e);
+                throw StorageException.of("write " + storage.location(path(id)), e);
             }
         }
     }
@@ -94,7 +96,7 @@ record Manifest(String salt, List<KeyFile> files) {
     }
 
     static SiltException damaged(Storage storage, String path, IOException cause) {
-        return new SiltException(
+        return new DamagedTableException(
                 storage.location(path) + " is damaged, so Silt cannot tell which events are older than their key's"
                         + " delete. Copy it back from a backup, or delete it to go on without the deletes that it records.",
                 cause);

@@ -1,7 +1,8 @@
 package dev.silt.table.deletes;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
@@ -44,9 +45,9 @@ public final class DeletedRows {
             require(positions.getLongCardinality() == vector.cardinality(), "it has not as many rows as the log says");
             return new DeletedRows(positions);
         } catch (IOException e) {
-            throw SiltException.io("read " + name, e);
+            throw StorageException.of("read " + name, e);
         } catch (IllegalArgumentException e) {
-            throw new SiltException("Could not read " + name + ": " + e.getMessage() + ".", e);
+            throw new DamagedTableException("Could not read " + name + ": " + e.getMessage() + ".", e);
         }
     }
 

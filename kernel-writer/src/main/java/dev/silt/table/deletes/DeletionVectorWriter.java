@@ -1,6 +1,6 @@
 package dev.silt.table.deletes;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.table.model.DeletionVector;
 import dev.silt.table.storage.Storage;
@@ -55,7 +55,7 @@ public final class DeletionVectorWriter {
             file.write(pending.toByteArray(), 0, pending.size());
             file.finish();
         } catch (IOException e) {
-            throw SiltException.io("write " + storage.location(path), e);
+            throw StorageException.of("write " + storage.location(path), e);
         }
         pending.reset();
         first = null;

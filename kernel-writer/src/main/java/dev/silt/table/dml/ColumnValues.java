@@ -1,6 +1,6 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Call;
@@ -35,8 +35,8 @@ final class ColumnValues {
 
     static Expression value(Assignment assignment) {
         if (assignment.value() == null) {
-            throw new SiltException("\"" + assignment.column() + "\" is given no value. Write " + assignment.column()
-                    + " = and an expression.");
+            throw new InvalidCallException("\"" + assignment.column() + "\" is given no value. Write "
+                    + assignment.column() + " = and an expression.");
         }
         return assignment.value();
     }
@@ -106,8 +106,8 @@ final class ColumnValues {
             List<String> names = assignment.column().names();
             int index = SchemaRules.indexOf(struct, names.get(0));
             if (index < 0) {
-                throw new SiltException("The table has no column \"" + prefix + names.get(0) + "\" to set. It has "
-                        + struct.fieldNames() + (prefix.isEmpty() ? "." : " there."));
+                throw new InvalidCallException("The table has no column \"" + prefix + names.get(0)
+                        + "\" to set. It has " + struct.fieldNames() + (prefix.isEmpty() ? "." : " there."));
             }
             byField.computeIfAbsent(struct.at(index).getName(), name -> new ArrayList<>())
                     .add(new Assignment(new ColumnPath(names.subList(1, names.size())), assignment.value()));
@@ -128,12 +128,12 @@ final class ColumnValues {
             List<Assignment> inside, DataType type, @Nullable ColumnPath old, String path, boolean whole) {
         if (inside.stream().anyMatch(assignment -> assignment.column().names().isEmpty())) {
             if (inside.size() > 1) {
-                throw new SiltException("The column \"" + path + "\" is set twice.");
+                throw new InvalidCallException("The column \"" + path + "\" is set twice.");
             }
             return replacement(value(inside.get(0)), type, path, whole);
         }
         if (!(type instanceof StructType struct)) {
-            throw new SiltException("The column \"" + path + "\" is " + TypeNames.withArticle(type)
+            throw new InvalidCallException("The column \"" + path + "\" is " + TypeNames.withArticle(type)
                     + ", so it has no field \"" + inside.get(0).column() + "\" to set.");
         }
         Map<String, Expression> given = assigned(inside, struct, old, path + ".", whole);
@@ -154,14 +154,15 @@ final class ColumnValues {
         }
         DataType from = relations.bind(value).type();
         if (Kind.of(from) != Kind.of(type) && !Cast.exists(from, type)) {
-            throw new SiltException("The column \"" + path + "\" is " + TypeNames.withArticle(type)
+            throw new InvalidCallException("The column \"" + path + "\" is " + TypeNames.withArticle(type)
                     + ", so it cannot be set to " + TypeNames.withArticle(from) + ".");
         }
         FieldPairing pairing = pairing(from, type, path);
         if (whole && pairing.missingField() != null) {
-            throw new SiltException("The new value of \"" + path + "\" lacks the field \"" + pairing.missingField()
-                    + "\", which would be erased. Give every field by its name, or set single fields of a struct,"
-                    + " as in location.x = 0.");
+            throw new InvalidCallException(
+                    "The new value of \"" + path + "\" lacks the field \"" + pairing.missingField()
+                            + "\", which would be erased. Give every field by its name, or set single fields of a struct,"
+                            + " as in location.x = 0.");
         }
         return cast(value, from, pairing);
     }

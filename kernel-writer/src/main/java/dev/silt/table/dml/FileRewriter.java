@@ -1,6 +1,6 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.parquet.read.ParquetFile;
@@ -139,7 +139,7 @@ final class FileRewriter implements AutoCloseable {
         try {
             return ParquetFile.open(storage.open(file.storagePath(), file.size()));
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(file.storagePath()), e);
+            throw StorageException.of("read " + storage.location(file.storagePath()), e);
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.dml.MergeSpec.Action;
@@ -65,7 +65,7 @@ final class MergeColumns {
             if (SchemaRules.indexOf(relations.targetSchema(), name) >= 0) {
                 copied.add(name);
             } else if (!used.contains(name) && !spec.ignoreExtraColumns()) {
-                throw new SiltException("The source has a column \"" + name + "\", but the table has only "
+                throw new BadInputException("The source has a column \"" + name + "\", but the table has only "
                         + relations.targetSchema().fieldNames()
                         + ". Leave it out, or add it to the table with mergeSchema (--merge-schema).");
             }

@@ -1,6 +1,7 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.eval.Evaluator;
@@ -119,7 +120,7 @@ public final class MergeInput implements AutoCloseable {
 
     private Evaluator sequence(ColumnPath column, JoinCondition join, TableMetadata metadata) {
         if (join.keys.isEmpty() || !join.keys.stream().allMatch(JoinCondition.Key::exact)) {
-            throw new SiltException("A merge that is sequenced by \"" + column
+            throw new InvalidCallException("A merge that is sequenced by \"" + column
                     + "\" needs keys that are not nested: the ON condition must equate columns of both sides.");
         }
         WriteSpec.resolve(column, metadata.schema(), "sequence a merge");
@@ -136,7 +137,7 @@ public final class MergeInput implements AutoCloseable {
     private Batch normalised(Batch batch, TableMetadata metadata) {
         if (!batch.schema().fieldNames().equals(schema.fieldNames())
                 || !batch.schema().equivalent(schema)) {
-            throw new SiltException("The batches of a merge must have one schema, but the first has "
+            throw new BadInputException("The batches of a merge must have one schema, but the first has "
                     + TypeNames.sql(schema) + " and a later one " + TypeNames.sql(batch.schema()) + ".");
         }
         List<Vector> columns = new ArrayList<>(batch.columns());

@@ -1,7 +1,7 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
@@ -295,7 +295,7 @@ final class MergeSource implements AutoCloseable {
         parts.add(new Part(blocks, rowsKept, new KeyRanges(join, keys, table, resources), ends));
         long rows = rowsKept + waiting.stream().mapToLong(Slice::size).sum();
         if (rows > Integer.MAX_VALUE) {
-            throw new SiltException(
+            throw new BadInputException(
                     "The source has more than 2,147,483,647 rows, which is more than one merge takes. Split it.");
         }
         rowsKept = (int) rows;

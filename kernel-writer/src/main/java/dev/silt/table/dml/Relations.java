@@ -1,6 +1,6 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
@@ -68,7 +68,7 @@ public record Relations(String target, StructType targetSchema, String source, S
                     .iterator()
                     .next();
             if (resolved.names().size() == 1) {
-                throw new SiltException("\"" + path + "\" is a table, not a column.");
+                throw new InvalidCallException("\"" + path + "\" is a table, not a column.");
             }
             String alias = resolved.names().get(0);
             return prefixed(alias, withoutAlias(path, alias));

@@ -1,9 +1,9 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 
 /** Several source rows of a merge would change one row. The remedy depends on how the merge was asked for. */
-public final class RepeatedKeyException extends SiltException {
+public final class RepeatedKeyException extends BadInputException {
     private static final long serialVersionUID = 1L;
 
     private final String problem;

@@ -1,6 +1,7 @@
 package dev.silt.table.ingest;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -193,7 +194,7 @@ public final class Appender implements AutoCloseable {
 
     private void requireLastingOffsets(TableMetadata metadata) {
         if (metadata.properties().transactionRetention() != null) {
-            throw new SiltException(log.storage().location()
+            throw new InvalidCallException(log.storage().location()
                     + " has delta.setTransactionRetentionDuration set, so it would forget the offset of a quiet source"
                     + " and store its rows again. Unset that property.");
         }

@@ -1,5 +1,6 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.table.commit.UnknownOutcomeException;
@@ -50,7 +51,7 @@ final class Backlog {
         }
         checkSound();
         if (closed) {
-            throw new SiltException("The appender is closed. The rows were not taken.");
+            throw new InvalidCallException("The appender is closed. The rows were not taken.");
         }
         waiting.add(parcel);
         added++;

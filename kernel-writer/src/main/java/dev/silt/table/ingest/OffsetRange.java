@@ -1,6 +1,6 @@
 package dev.silt.table.ingest;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 
 /**
  * The part of a source that some rows came from. A table stores each source's next offset as the version of the
@@ -12,11 +12,11 @@ import dev.silt.columnar.SiltException;
 public record OffsetRange(String source, long from, long to) {
     public OffsetRange {
         if (source.isEmpty()) {
-            throw new SiltException("The name of a source cannot be empty.");
+            throw new InvalidCallException("The name of a source cannot be empty.");
         }
         if (from < 0 || to <= from) {
-            throw new SiltException("The offsets of \"" + source + "\" must rise from 0 or more, not go from " + from
-                    + " to " + to + ".");
+            throw new InvalidCallException("The offsets of \"" + source + "\" must rise from 0 or more, not go from "
+                    + from + " to " + to + ".");
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
@@ -50,8 +51,9 @@ record Parcel(
                 rows += batch.size();
                 bytes += batch.bytes() + (long) BYTES_PER_VECTOR * vectors(batch.asStruct());
                 if (bytes > limit) {
-                    throw new SiltException("The rows of one call to an appender can take half of the memory budget, "
-                            + limit + " bytes. Hand them over in parts, or append them to the table itself.");
+                    throw new BadInputException(
+                            "The rows of one call to an appender can take half of the memory budget, " + limit
+                                    + " bytes. Hand them over in parts, or append them to the table itself.");
                 }
             }
         }

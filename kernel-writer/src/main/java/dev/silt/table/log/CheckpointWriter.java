@@ -1,6 +1,6 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
@@ -60,7 +60,7 @@ final class CheckpointWriter implements BatchSource {
             try (Replay actions = kernel.replay(segment)) {
                 new CheckpointWriter(state, actions, statistics, log.clock().millis()).writeTo(log);
             } catch (IOException e) {
-                throw SiltException.io("write " + storage.location(LogFolder.checkpoint(state.version())), e);
+                throw StorageException.of("write " + storage.location(LogFolder.checkpoint(state.version())), e);
             }
             return true;
         });

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DomainMetadata;
@@ -108,7 +109,7 @@ final class ChecksumFile {
     }
 
     static SiltException contradiction(Storage storage, String problem) {
-        return new SiltException("The log of " + storage.location() + " is damaged: " + problem
+        return new DamagedTableException("The log of " + storage.location() + " is damaged: " + problem
                 + ". Put the commit back from a backup. To accept the log as it is, and lose what it lacks, delete the"
                 + " .crc files in " + LogFolder.PATH + ".");
     }

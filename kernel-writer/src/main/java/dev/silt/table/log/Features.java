@@ -1,6 +1,6 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
@@ -103,7 +103,7 @@ public final class Features {
     /** Refuses a commit that deletes or replaces rows where the table forbids it. */
     public static void checkRowsRemovable(TableMetadata metadata, String location) {
         if (metadata.properties().appendOnly()) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Rows of " + location + " cannot be deleted or replaced, because delta.appendOnly is true.");
         }
     }

@@ -1,6 +1,9 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
@@ -160,7 +163,7 @@ final class KernelLog {
         long latest = latest().version();
         long earliest = call(() -> DeltaHistoryManager.getEarliestRecreatableCommit(engine, LOG, Optional.empty()));
         if (version < earliest || version > latest) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Version " + version + " of " + folder.storage().location()
                             + (version > latest ? " does not exist yet" : " is gone: log clean-up has removed it")
                             + ". Versions " + earliest + " to " + latest + " can be read.");
@@ -174,11 +177,11 @@ final class KernelLog {
                 return (RuntimeException) cause;
             }
             if (cause instanceof IOException io) {
-                return SiltException.io("read the log of " + location, io);
+                return StorageException.of("read the log of " + location, io);
             }
         }
         String problem = failure instanceof KernelException ? failure.getMessage() : failure.toString();
-        return new SiltException(
+        return new DamagedTableException(
                 "The log of " + location + " cannot be read. "
                         + String.valueOf(problem).replace(KernelEngine.ROOT, location),
                 failure);

@@ -1,6 +1,6 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
 import java.time.Duration;
@@ -75,7 +75,7 @@ final class LogCleaner {
             delete(Sidecars.unused(
                     log, log.folder().listAfter(""), cutoff - Duration.ofDays(1).toMillis()));
         } catch (IOException e) {
-            throw SiltException.io("clean up " + log.storage().location(LogFolder.PATH), e);
+            throw StorageException.of("clean up " + log.storage().location(LogFolder.PATH), e);
         }
     }
 
@@ -97,7 +97,7 @@ final class LogCleaner {
         try {
             log.storage().delete(paths);
         } catch (IOException e) {
-            throw SiltException.io("clean up " + log.storage().location(LogFolder.PATH), e);
+            throw StorageException.of("clean up " + log.storage().location(LogFolder.PATH), e);
         }
     }
 

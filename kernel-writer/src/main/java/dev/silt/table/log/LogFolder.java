@@ -1,7 +1,9 @@
 package dev.silt.table.log;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
@@ -61,7 +63,7 @@ record LogFolder(Storage storage) {
         try {
             return storage.status(path);
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(path), e);
+            throw StorageException.of("read " + storage.location(path), e);
         }
     }
 
@@ -131,19 +133,20 @@ record LogFolder(Storage storage) {
 
     /** No engine writes an empty commit, but a crash or a full disk can leave one. */
     SiltException empty(String path) {
-        return new SiltException(
+        return new DamagedTableException(
                 "The log file " + storage.location(path) + " is damaged: it is empty. Put it back from"
                         + " a backup. If it is the newest commit, deleting it and its .crc file takes the table back to the version before.");
     }
 
     SiltException unreadable(String path, Exception cause) {
         if (cause instanceof IOException failure && !(cause instanceof JsonProcessingException)) {
-            return SiltException.io("read " + storage.location(path), failure);
+            return StorageException.of("read " + storage.location(path), failure);
         }
         String problem = cause instanceof JsonProcessingException json && json.getLocation() != null
                 ? "line " + json.getLocation().getLineNr() + " is not valid JSON"
                 : cause.getMessage();
-        return new SiltException("The log file " + storage.location(path) + " is damaged: " + problem + ".", cause);
+        return new DamagedTableException(
+                "The log file " + storage.location(path) + " is damaged: " + problem + ".", cause);
     }
 
     // A folder that is listed while it grows may show a commit but not the one before.

@@ -1,6 +1,6 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
@@ -123,7 +123,7 @@ record Summary(
 
         Summary build(String location) {
             if (protocol == null || metadata == null) {
-                throw new SiltException("The log of " + location + " is damaged: it has no "
+                throw new DamagedTableException("The log of " + location + " is damaged: it has no "
                         + (protocol == null ? "protocol" : "metaData") + " action.");
             }
             return new Summary(

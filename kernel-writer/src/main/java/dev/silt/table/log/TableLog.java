@@ -1,6 +1,8 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.model.HistoryEntry;
@@ -89,7 +91,7 @@ public final class TableLog {
 
     public TableState at(long version) {
         if (version < 0) {
-            throw new SiltException("There is no version " + version + ": versions start at 0.");
+            throw new InvalidCallException("There is no version " + version + ": versions start at 0.");
         }
         return ask(kernel -> load(kernel, kernel.at(version)));
     }
@@ -102,11 +104,12 @@ public final class TableLog {
         DeltaHistoryManager.Commit found = ask(kernel -> kernel.versionAt(millis));
         Instant committed = Instant.ofEpochMilli(found.getTimestamp());
         if (found.getTimestamp() > millis) {
-            throw new SiltException(storage().location() + " has no version at " + time + ". The earliest that can be"
-                    + " read is version " + found.getVersion() + ", from " + committed + ".");
+            throw new InvalidCallException(
+                    storage().location() + " has no version at " + time + ". The earliest that can be"
+                            + " read is version " + found.getVersion() + ", from " + committed + ".");
         }
         if (found.getVersion() >= latest.version() && millis > Math.max(found.getTimestamp(), clock.millis())) {
-            throw new SiltException(time + " is in the future. The latest version of "
+            throw new InvalidCallException(time + " is in the future. The latest version of "
                     + storage().location() + " is " + found.getVersion() + ", from " + committed + ".");
         }
         return found.getVersion() == latest.version() ? latest : at(found.getVersion());
@@ -167,7 +170,7 @@ public final class TableLog {
         try {
             ChecksumFile.write(state, entry, storage());
         } catch (IOException e) {
-            throw SiltException.io("write " + storage().location(LogFolder.checksum(state.version())), e);
+            throw StorageException.of("write " + storage().location(LogFolder.checksum(state.version())), e);
         }
     }
 
@@ -232,7 +235,7 @@ public final class TableLog {
     }
 
     static SiltException commitIsGone(long version, Storage storage) {
-        return new SiltException("Version " + version + " of " + storage.location()
+        return new InvalidCallException("Version " + version + " of " + storage.location()
                 + " is not in the log: it does not exist yet, or log clean-up has removed it.");
     }
 

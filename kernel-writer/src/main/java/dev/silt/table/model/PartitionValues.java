@@ -1,7 +1,9 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.files.PartitionFolders;
 import dev.silt.columnar.vector.Kind;
@@ -42,7 +44,7 @@ public final class PartitionValues {
             case TIMESTAMP_NTZ -> MICROS.format((LocalDateTime) value);
             case BINARY -> utf8((byte[]) value);
             case STRUCT, ARRAY, MAP ->
-                throw new SiltException("A table cannot be partitioned by a column of type " + type + ".");
+                throw new InvalidCallException("A table cannot be partitioned by a column of type " + type + ".");
             default -> ValueText.format(type, value);
         };
         return text.isEmpty() ? null : text;
@@ -55,7 +57,7 @@ public final class PartitionValues {
         }
         Object value = ValueText.parse(type, text);
         if (value == null) {
-            throw new SiltException("The partition value " + ValueText.quote(StringType.STRING, text)
+            throw new DamagedTableException("The partition value " + ValueText.quote(StringType.STRING, text)
                     + " in the log is not a valid " + type + ".");
         }
         return value;
@@ -114,7 +116,7 @@ public final class PartitionValues {
                     .decode(ByteBuffer.wrap(bytes))
                     .toString();
         } catch (CharacterCodingException e) {
-            throw new SiltException(
+            throw new BadInputException(
                     "A BINARY partition value must be valid UTF-8, because Delta keeps partition values as text.", e);
         }
     }

@@ -1,7 +1,7 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BasePrimitiveType;
@@ -41,7 +41,7 @@ public final class SchemaJson {
             try {
                 schema = (StructType) type(Json.read(json.getBytes(StandardCharsets.UTF_8)));
             } catch (IOException | ClassCastException | IllegalArgumentException e) {
-                throw new SiltException("The table's schema is not a valid Delta schema: " + e.getMessage(), e);
+                throw new DamagedTableException("The table's schema is not a valid Delta schema: " + e.getMessage(), e);
             }
             if (CACHE.size() >= CACHED_SCHEMAS) {
                 CACHE.clear();

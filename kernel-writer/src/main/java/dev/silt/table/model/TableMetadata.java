@@ -1,7 +1,7 @@
 package dev.silt.table.model;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -53,8 +53,8 @@ public record TableMetadata(
             fields.add(columns.stream()
                     .filter(field -> field.getName().equalsIgnoreCase(column))
                     .findFirst()
-                    .orElseThrow(
-                            () -> new SiltException("The partition column \"" + column + "\" is not in the schema.")));
+                    .orElseThrow(() -> new DamagedTableException(
+                            "The partition column \"" + column + "\" is not in the schema.")));
         }
         return new StructType(fields);
     }

@@ -1,10 +1,10 @@
 package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 
 /** There is no Delta table at a location. */
-public final class TableNotFoundException extends SiltException {
+public final class TableNotFoundException extends InvalidCallException {
     private static final long serialVersionUID = 1L;
 
     @Internal

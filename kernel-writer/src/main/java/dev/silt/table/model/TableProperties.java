@@ -1,6 +1,7 @@
 package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import java.time.Duration;
@@ -247,7 +248,7 @@ public record TableProperties(Map<String, String> values) {
     }
 
     private SiltException invalid(String key, String expected) {
-        return new SiltException(
+        return new InvalidCallException(
                 "The table property " + key + " is \"" + values.get(key) + "\", but must be " + expected + ".");
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.table.scan;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Evaluator;
@@ -191,7 +191,7 @@ public final class TableScan {
                     request,
                     rows -> finish(file, rows, partition, deleted));
         } catch (IOException e) {
-            throw SiltException.io("read " + storage.location(file.storagePath()), e);
+            throw StorageException.of("read " + storage.location(file.storagePath()), e);
         }
     }
 

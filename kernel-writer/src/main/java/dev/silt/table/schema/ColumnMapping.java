@@ -1,6 +1,6 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.TableMetadata;
@@ -115,7 +115,7 @@ public final class ColumnMapping {
         boolean isNew = before.schema().length() == 0;
         boolean turnsOn = !isNew && from.equals("none") && to.equals("name");
         if (!isNew && !turnsOn && !from.equals(to)) {
-            throw new SiltException("delta.columnMapping.mode cannot change from " + from + " to " + to
+            throw new InvalidCallException("delta.columnMapping.mode cannot change from " + from + " to " + to
                     + ". In a table that exists, it can only change from none to name.");
         }
         if (to.equals("none")) {

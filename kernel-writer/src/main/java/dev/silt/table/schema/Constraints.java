@@ -1,6 +1,7 @@
 package dev.silt.table.schema;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.ValueText;
@@ -99,7 +100,7 @@ public final class Constraints {
                 return text;
             }
         } catch (IOException e) {
-            throw new SiltException("Silt cannot check " + name + ", which is not valid JSON.", e);
+            throw new DamagedTableException("Silt cannot check " + name + ", which is not valid JSON.", e);
         }
         throw new UnsupportedFeatureException("Silt cannot check " + name + ", which has no expression.");
     }

@@ -1,6 +1,6 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.ArrayType;
@@ -58,7 +58,7 @@ public final class Evolution {
             String actual =
                     index < 0 ? "no such column" : TypeNames.sql(table.at(index).getDataType());
             if (!type.equalsIgnoreCase(actual)) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "The given schema has \"" + wanted.getName() + "\" as " + type + ", but the table has " + actual
                                 + ". Use mergeSchema (--merge-schema) to add a column, or overwriteSchema (--overwrite-schema) to change one.");
             }

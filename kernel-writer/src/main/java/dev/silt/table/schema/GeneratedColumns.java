@@ -1,5 +1,6 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
@@ -64,7 +65,7 @@ public final class GeneratedColumns {
         for (ColumnPath path : Expressions.columns(formula)) {
             StructField source = SchemaRules.column(schema, path.names().get(0));
             if (isGenerated(source)) {
-                throw new SiltException("The formula of \"" + field.getName() + "\" uses \"" + source.getName()
+                throw new InvalidCallException("The formula of \"" + field.getName() + "\" uses \"" + source.getName()
                         + "\", but a generated column can use only columns that are not generated.");
             }
         }
@@ -77,7 +78,7 @@ public final class GeneratedColumns {
                 DataType type = bind(field, schema).type();
                 if (!type.equivalent(field.getDataType())
                         && !(Cast.isNumeric(Kind.of(type)) && Cast.isNumeric(Kind.of(field.getDataType())))) {
-                    throw new SiltException("Column \"" + field.getName() + "\" is "
+                    throw new InvalidCallException("Column \"" + field.getName() + "\" is "
                             + TypeNames.withArticle(field.getDataType()) + ", but its formula " + formula(field)
                             + " gives " + TypeNames.withArticle(type) + ".");
                 }

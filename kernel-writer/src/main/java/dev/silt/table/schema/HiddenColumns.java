@@ -1,6 +1,7 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.FieldMetadata;
@@ -58,7 +59,7 @@ public final class HiddenColumns {
         String id = table.configuration().get(ROW_ID_NAME);
         String version = table.configuration().get(ROW_VERSION_NAME);
         if (id == null || version == null) {
-            throw new SiltException(
+            throw new DamagedTableException(
                     "The table tracks rows, but lacks " + ROW_ID_NAME + " or " + ROW_VERSION_NAME + ".");
         }
         return table.withSchema(table.schema()
@@ -95,7 +96,7 @@ public final class HiddenColumns {
         if (name != null
                 && (SchemaRules.indexOf(table.schema(), name) >= 0
                         || new ColumnMapping(table).columnAt(List.of(name)) != null)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The table cannot have a column \"" + name + "\", since " + user + " needs that name.");
         }
     }

@@ -1,5 +1,6 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -24,8 +25,9 @@ public final class NestedNotNull {
         // They are counted, since a renamed field has a new path.
         if (now.size() > old.size()) {
             now.removeAll(old);
-            throw new SiltException("\"" + now.get(0) + "\" is NOT NULL inside an array or a map. Spark cannot check"
-                    + " that, and would refuse to alter the table. Make it nullable.");
+            throw new InvalidCallException(
+                    "\"" + now.get(0) + "\" is NOT NULL inside an array or a map. Spark cannot check"
+                            + " that, and would refuse to alter the table. Make it nullable.");
         }
     }
 

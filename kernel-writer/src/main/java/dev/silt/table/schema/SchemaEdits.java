@@ -1,6 +1,6 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -25,8 +25,8 @@ public final class SchemaEdits {
     public static StructType changeFields(StructType schema, List<String> path, Consumer<List<StructField>> change) {
         return changeType(schema, path, type -> {
             if (!(type instanceof StructType struct)) {
-                throw new SiltException("Column \"" + String.join(".", path) + "\" is " + TypeNames.withArticle(type)
-                        + ", which has no fields.");
+                throw new InvalidCallException("Column \"" + String.join(".", path) + "\" is "
+                        + TypeNames.withArticle(type) + ", which has no fields.");
             }
             List<StructField> fields = new ArrayList<>(struct.fields());
             change.accept(fields);
@@ -85,7 +85,7 @@ public final class SchemaEdits {
         } else if (type instanceof MapType map && name.equalsIgnoreCase("value")) {
             return new MapType(map.getKeyType(), descend(map.getValueType(), rest, change), map.isValueContainsNull());
         }
-        throw new SiltException("There is no \"" + name + "\" in " + TypeNames.withArticle(type)
+        throw new InvalidCallException("There is no \"" + name + "\" in " + TypeNames.withArticle(type)
                 + ". An array has an element, and a map has a key and a value.");
     }
 }

@@ -1,7 +1,7 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
@@ -30,15 +30,15 @@ public final class SchemaRules {
         for (String name : partitionColumns) {
             StructField field = column(schema, name);
             if (Kind.of(field.getDataType()).isNested()) {
-                throw new SiltException("Column \"" + name + "\" is " + TypeNames.withArticle(field.getDataType())
-                        + ", by which a table cannot be partitioned.");
+                throw new InvalidCallException("Column \"" + name + "\" is "
+                        + TypeNames.withArticle(field.getDataType()) + ", by which a table cannot be partitioned.");
             }
             if (!seen.add(field.getName())) {
-                throw new SiltException("The partition column \"" + name + "\" is named twice.");
+                throw new InvalidCallException("The partition column \"" + name + "\" is named twice.");
             }
         }
         if (seen.size() == schema.length()) {
-            throw new SiltException("A table needs a column that is not a partition column.");
+            throw new InvalidCallException("A table needs a column that is not a partition column.");
         }
     }
 
@@ -46,7 +46,7 @@ public final class SchemaRules {
     public static StructField column(StructType schema, String name) {
         int index = indexOf(schema, name);
         if (index < 0) {
-            throw new SiltException("There is no column \"" + name + "\" among " + schema.fieldNames() + ".");
+            throw new InvalidCallException("There is no column \"" + name + "\" among " + schema.fieldNames() + ".");
         }
         return schema.at(index);
     }
@@ -67,7 +67,7 @@ public final class SchemaRules {
         for (String name : struct.fieldNames()) {
             String earlier = names.put(name, name);
             if (earlier != null) {
-                throw new SiltException("The columns \"" + prefix + earlier + "\" and \"" + prefix + name
+                throw new InvalidCallException("The columns \"" + prefix + earlier + "\" and \"" + prefix + name
                         + "\" have the same name, since Delta ignores case. Rename one of them.");
             }
         }
@@ -75,7 +75,7 @@ public final class SchemaRules {
 
     private void struct(StructType struct, String path, int depth) {
         if (struct.length() == 0) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     path.isEmpty()
                             ? "A table needs at least one column."
                             : "Column \"" + path + "\" is a struct with no fields.");
@@ -85,7 +85,7 @@ public final class SchemaRules {
         for (int i = 0; i < struct.length(); i++) {
             StructField field = struct.at(i);
             if (field.getName().isEmpty()) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "Column " + (i + 1) + (path.isEmpty() ? "" : " of \"" + path + "\"") + " has no name.");
             }
             type(field.getDataType(), prefix + field.getName(), depth);
@@ -94,7 +94,7 @@ public final class SchemaRules {
 
     private void type(DataType type, String path, int depth) {
         if (type.isNested() && depth == Limits.NESTING_DEPTH) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Column \"" + path + "\" is nested over the limit of " + Limits.NESTING_DEPTH + " levels.");
         }
         if (type instanceof StructType struct) {
@@ -108,7 +108,7 @@ public final class SchemaRules {
             throw new UnsupportedFeatureException(
                     "Column \"" + path + "\" has the type " + type + ", which Silt cannot write.");
         } else if (++leaves > Limits.COLUMNS) {
-            throw new SiltException("The schema is over the limit of " + Limits.COLUMNS + " columns.");
+            throw new InvalidCallException("The schema is over the limit of " + Limits.COLUMNS + " columns.");
         }
     }
 

@@ -1,6 +1,6 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.StructVector;
@@ -29,7 +29,7 @@ final class StructFitter implements Fitter {
         for (int i = 0; i < source.length(); i++) {
             int index = SchemaRules.indexOf(target, source.at(i).getName());
             if (index < 0) {
-                throw new SiltException(
+                throw new BadInputException(
                         "The input has a column \"" + prefix + source.at(i).getName() + "\", but the table has only "
                                 + target.fieldNames() + (prefix.isEmpty() ? "" : " there")
                                 + ". Leave it out, or add it to the table with mergeSchema (--merge-schema).");
@@ -43,7 +43,7 @@ final class StructFitter implements Fitter {
         for (int i = 0; i < sources.length; i++) {
             StructField field = target.at(i);
             if (sources[i] < 0 && !field.isNullable() && !computed.contains(field.getName())) {
-                throw new SiltException("The input lacks the column \"" + prefix + field.getName()
+                throw new BadInputException("The input lacks the column \"" + prefix + field.getName()
                         + "\", which is NOT NULL in the table. Add it to the input.");
             }
         }

@@ -1,6 +1,6 @@
 package dev.silt.table.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -86,7 +86,7 @@ public final class TypeWidening {
                     noted(old.getValueType(), wide.getValueType(), column, path + ".value", changes),
                     old.isValueContainsNull());
         } else if (!allows(from, to)) {
-            throw new SiltException("Column \"" + column + path + "\" cannot change from " + TypeNames.sql(from)
+            throw new InvalidCallException("Column \"" + column + path + "\" cannot change from " + TypeNames.sql(from)
                     + " to " + TypeNames.sql(to)
                     + ", which is not a widening. Overwrite the table with overwriteSchema (--overwrite-schema).");
         }

@@ -1,6 +1,6 @@
 package dev.silt.table.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
@@ -25,7 +25,7 @@ public final class Script {
     public static Statement single(String text, @Nullable Object... parameters) {
         Script script = new Script(text);
         if (!script.hasNext()) {
-            throw new SiltException("There is no statement to run.");
+            throw new InvalidCallException("There is no statement to run.");
         }
         Statement statement = script.next(parameters);
         if (script.hasNext()) {

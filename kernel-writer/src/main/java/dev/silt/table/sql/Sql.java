@@ -1,6 +1,6 @@
 package dev.silt.table.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -46,7 +46,7 @@ public final class Sql {
         if (expression(text) instanceof Column column) {
             return column.path();
         }
-        throw new SiltException("\"" + text + "\" is not the name of a column.");
+        throw new InvalidCallException("\"" + text + "\" is not the name of a column.");
     }
 
     /** Columns such as {@code id BIGINT NOT NULL, tags ARRAY<STRING> COMMENT 'free text'}. */

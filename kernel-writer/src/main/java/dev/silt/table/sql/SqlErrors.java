@@ -1,5 +1,6 @@
 package dev.silt.table.sql;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import org.antlr.v4.runtime.CharStream;
@@ -38,7 +39,8 @@ final class SqlErrors {
         String excerpt = (from > 0 ? "..." : "")
                 + text.getText(Interval.of(from, to - 1)).replaceAll("\\s+", " ")
                 + (to < text.size() ? "..." : "");
-        return new SiltException("Cannot read the SQL \"" + excerpt + "\" at " + place(token) + ": " + problem + ".");
+        return new InvalidCallException(
+                "Cannot read the SQL \"" + excerpt + "\" at " + place(token) + ": " + problem + ".");
     }
 
     private static String place(Token token) {

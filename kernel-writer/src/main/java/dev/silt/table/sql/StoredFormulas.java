@@ -1,6 +1,6 @@
 package dev.silt.table.sql;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Rewrite;
@@ -30,7 +30,7 @@ final class StoredFormulas {
     static Expression portable(Expression formula) {
         String name = formula instanceof Call call ? call.name() : "";
         if (NOT_ALLOWED.contains(name)) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "A generated column or a constraint cannot use " + name + ", which Spark does not allow there.");
         }
         Expression portable = Rewrite.arguments(formula, StoredFormulas::portable);

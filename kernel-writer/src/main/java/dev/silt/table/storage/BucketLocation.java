@@ -1,6 +1,6 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 
 /**
  * A table's folder, or a file, on a remote store.
@@ -12,12 +12,12 @@ public record BucketLocation(String scheme, String bucket, String key) {
     public static BucketLocation parse(String location) {
         String scheme = FilePaths.scheme(location);
         if (scheme == null) {
-            throw new SiltException(location + " is not a URI such as s3://bucket/folder.");
+            throw new InvalidCallException(location + " is not a URI such as s3://bucket/folder.");
         }
         String rest = location.substring(scheme.length() + 1);
         // A secret key may hold slashes, so its end is not the first of them.
         if (rest.matches("//[^/:@]*:(?!\\d*/)[^@]*@.*")) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "A " + scheme + ":// location cannot hold a key or a password, which would end up in"
                             + " logs. Give it in the environment or as a storage option.");
         }
@@ -45,7 +45,7 @@ public record BucketLocation(String scheme, String bucket, String key) {
                 || !file.bucket.equals(bucket)
                 || !file.key.startsWith(prefix())
                 || ("/" + file.key + "/").contains("/../")) {
-            throw new SiltException(path + " is outside the table " + this + ", so Silt will not change it.");
+            throw new InvalidCallException(path + " is outside the table " + this + ", so Silt will not change it.");
         }
         return file;
     }

@@ -1,6 +1,6 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
@@ -29,9 +29,9 @@ public final class Listings {
         try {
             listing.start().forEachRemaining(out);
         } catch (IOException e) {
-            throw SiltException.io("list " + location, e);
+            throw StorageException.of("list " + location, e);
         } catch (UncheckedIOException e) {
-            throw SiltException.io("list " + location, Objects.requireNonNull(e.getCause()));
+            throw StorageException.of("list " + location, Objects.requireNonNull(e.getCause()));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.io.LocalOutputFile;
 import java.io.IOException;
 import java.net.URI;
@@ -44,7 +44,7 @@ final class LocalFolders {
     Path inside(String path) {
         Path file = anywhere(path).normalize();
         if (!file.startsWith(root)) {
-            throw new SiltException(path + " is outside the table " + root + ", so Silt will not change it.");
+            throw new InvalidCallException(path + " is outside the table " + root + ", so Silt will not change it.");
         }
         return file;
     }
@@ -149,7 +149,7 @@ final class LocalFolders {
         if (scheme != null) {
             String local = path.replaceFirst("(?i)^file:(//(localhost)?)?(?=/[^/]|/$)", "");
             if (local.equals(path) || local.startsWith("//")) {
-                throw new SiltException(path + " is not on local disk.");
+                throw new InvalidCallException(path + " is not on local disk.");
             }
             return Path.of(URI.create("file://" + FilePaths.encode(local)));
         }

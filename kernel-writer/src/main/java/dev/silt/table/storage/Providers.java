@@ -1,6 +1,6 @@
 package dev.silt.table.storage;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import java.util.Map;
 import java.util.ServiceLoader;
 
@@ -10,7 +10,7 @@ final class Providers {
 
     static Storage open(String location, Map<String, String> options) {
         if (location.isBlank()) {
-            throw new SiltException("A table's location cannot be empty.");
+            throw new InvalidCallException("A table's location cannot be empty.");
         }
         String scheme = FilePaths.scheme(location);
         if (scheme == null) {
@@ -28,7 +28,7 @@ final class Providers {
                 return provider.open(location.substring(0, end), options);
             }
         }
-        throw new SiltException("Silt has no storage for " + scheme + ":// locations. Add dev.silt:"
+        throw new InvalidCallException("Silt has no storage for " + scheme + ":// locations. Add dev.silt:"
                 + (scheme.equals("s3") ? "silt-aws" : "silt-hadoop") + " to the classpath.");
     }
 }

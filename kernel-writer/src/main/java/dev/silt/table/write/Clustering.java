@@ -1,6 +1,7 @@
 package dev.silt.table.write;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DomainMetadata;
@@ -38,7 +39,7 @@ public final class Clustering {
                     : List.of(String.valueOf(stored));
             ColumnPath column = new ColumnMapping(table).columnAt(names);
             if (column == null) {
-                throw new SiltException("The table is clustered by \"" + String.join(".", names)
+                throw new InvalidCallException("The table is clustered by \"" + String.join(".", names)
                         + "\", so it must keep that column. Change the clustering first.");
             }
             columns.add(column);
@@ -54,8 +55,8 @@ public final class Clustering {
                         .names())
                 .toList();
         if (stored.size() > MOST_COLUMNS || Set.copyOf(stored).size() < stored.size()) {
-            throw new SiltException("A table can be clustered by up to " + MOST_COLUMNS + " different columns, not by "
-                    + columns + ".");
+            throw new InvalidCallException("A table can be clustered by up to " + MOST_COLUMNS
+                    + " different columns, not by " + columns + ".");
         }
         return new DomainMetadata(
                 DOMAIN, Json.write(Json.object("clusteringColumns", stored, "domainName", DOMAIN)), false);
@@ -64,13 +65,13 @@ public final class Clustering {
     /** Refuses metadata under which a table cannot be clustered like this. */
     public static void validate(DomainMetadata domain, TableMetadata table) {
         if (!table.partitionColumns().isEmpty()) {
-            throw new SiltException("A table cannot be both partitioned and clustered.");
+            throw new InvalidCallException("A table cannot be both partitioned and clustered.");
         }
         // Spark goes by the properties alone, whatever Silt adds for a sort order.
         Set<ColumnPath> indexed = new FileStatistics(table, Set.of()).boundedColumns(table.schema());
         for (ColumnPath column : columns(domain, table)) {
             if (!indexed.contains(column)) {
-                throw new SiltException(
+                throw new InvalidCallException(
                         "The table cannot be clustered by \"" + column
                                 + "\", which has no minimum and maximum in its statistics."
                                 + " BOOLEAN and BINARY never have them; list any other column in delta.dataSkippingStatsColumns.");
@@ -85,7 +86,7 @@ public final class Clustering {
                     ? columns
                     : List.of();
         } catch (IOException e) {
-            throw new SiltException("The table's domain " + DOMAIN + " is not valid JSON.", e);
+            throw new DamagedTableException("The table's domain " + DOMAIN + " is not valid JSON.", e);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.table.write;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.parquet.write.WrittenFile;
@@ -70,7 +70,7 @@ public final class PartitionWriter implements AutoCloseable {
         try {
             return factory.storage.create(path);
         } catch (IOException e) {
-            throw SiltException.io("create " + factory.storage.location(path), e);
+            throw StorageException.of("create " + factory.storage.location(path), e);
         }
     }
 }

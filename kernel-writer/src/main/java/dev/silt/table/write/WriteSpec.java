@@ -1,6 +1,6 @@
 package dev.silt.table.write;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.vector.ColumnPath;
@@ -118,13 +118,13 @@ public record WriteSpec(
             StructField field = fields.stream()
                     .filter(candidate -> candidate.getName().equalsIgnoreCase(name))
                     .findFirst()
-                    .orElseThrow(() -> new SiltException("The table has no column \"" + column + "\" to " + purpose
-                            + ". It has " + schema.fieldNames() + "."));
+                    .orElseThrow(() -> new InvalidCallException("The table has no column \"" + column + "\" to "
+                            + purpose + ". It has " + schema.fieldNames() + "."));
             names.add(field.getName());
             type = field.getDataType();
         }
         if (Kind.of(type).isNested()) {
-            throw new SiltException("Column \"" + column + "\" is of the nested type " + Kind.of(type)
+            throw new InvalidCallException("Column \"" + column + "\" is of the nested type " + Kind.of(type)
                     + ", so it cannot " + purpose + ".");
         }
         return new ColumnPath(names);

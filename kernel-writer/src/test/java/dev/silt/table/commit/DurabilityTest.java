@@ -13,7 +13,7 @@ import static dev.silt.table.testing.LogFixture.paths;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
@@ -117,7 +117,7 @@ class DurabilityTest {
         storage.before(
                 Verb.PUT, ".json", 1, failWith(new NotWrittenException(new IOException("No space left on device"))));
         assertThatThrownBy(() -> Committer.commit(log, commit))
-                .isExactlyInstanceOf(SiltException.class)
+                .isExactlyInstanceOf(StorageException.class)
                 .hasMessageContaining("No space left");
         assertThat(logFiles(folder)).containsExactly("0.crc", "0.json");
     }

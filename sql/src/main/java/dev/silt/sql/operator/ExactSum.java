@@ -1,5 +1,6 @@
 package dev.silt.sql.operator;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
@@ -140,7 +141,7 @@ public final class ExactSum extends Accumulator {
     }
 
     private SiltException overflow() {
-        return new SiltException((mean ? "An average" : "A sum") + " overflows " + TypeNames.withArticle(type)
+        return new BadInputException((mean ? "An average" : "A sum") + " overflows " + TypeNames.withArticle(type)
                 + ". Cast its argument to a wider type, such as DOUBLE.");
     }
 }

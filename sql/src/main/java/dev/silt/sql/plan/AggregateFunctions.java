@@ -1,5 +1,6 @@
 package dev.silt.sql.plan;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -95,7 +96,8 @@ public final class AggregateFunctions {
     /** Returns the expression, or throws if it has an aggregate. */
     public static Expression refuseIn(String place, Expression expression) {
         if (hasAggregate(expression)) {
-            throw new SiltException("An aggregate cannot stand in " + place + ", as it does in " + expression + ".");
+            throw new InvalidCallException(
+                    "An aggregate cannot stand in " + place + ", as it does in " + expression + ".");
         }
         return expression;
     }
@@ -129,7 +131,7 @@ public final class AggregateFunctions {
                 && !inner.name().equals(Query.FILTER)) {
             return inner;
         }
-        throw new SiltException("FILTER can only follow an aggregate.");
+        throw new InvalidCallException("FILTER can only follow an aggregate.");
     }
 
     private AggregateCall bind() {
@@ -183,7 +185,7 @@ public final class AggregateFunctions {
         Object ignoreNulls =
                 arguments.size() == 1 ? false : arguments.get(1) instanceof Literal flag ? flag.value() : null;
         if (!(ignoreNulls instanceof Boolean ignore) || distinct) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     call.name() + " takes a value and optionally TRUE to ignore nulls, and no DISTINCT.");
         }
         return pick(ignore ? Expressions.call("case", arguments.get(0).isNotNull(), ROW) : ROW, last);
@@ -229,9 +231,10 @@ public final class AggregateFunctions {
 
     private void requireArguments(int least, int most) {
         if (arguments.size() < least || arguments.size() > most) {
-            throw new SiltException("In " + call + ": " + call.name() + " takes " + (least == most ? "" : "at least ")
-                    + least + (least == 1 ? " argument" : " arguments")
-                    + (most == least || most == Integer.MAX_VALUE ? "." : " and at most " + most + "."));
+            throw new InvalidCallException(
+                    "In " + call + ": " + call.name() + " takes " + (least == most ? "" : "at least ")
+                            + least + (least == 1 ? " argument" : " arguments")
+                            + (most == least || most == Integer.MAX_VALUE ? "." : " and at most " + most + "."));
         }
     }
 
@@ -240,7 +243,7 @@ public final class AggregateFunctions {
     }
 
     private SiltException wrongType(String wanted) {
-        return new SiltException("In " + call + ": " + call.name() + " takes " + wanted + ", not "
+        return new InvalidCallException("In " + call + ": " + call.name() + " takes " + wanted + ", not "
                 + TypeNames.withArticle(typeOf(only())) + ".");
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.sql.plan;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
 import dev.silt.columnar.task.Resources;
@@ -53,19 +53,20 @@ public final class FileInput implements Step {
 
     private static List<Path> files(String location) {
         if (location.contains("://")) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Silt reads CSV, JSON and Parquet files from local disk only, not from " + location + ".");
         }
         try {
             List<Path> files = InputFiles.find(List.of(Path.of(location))).paths();
             for (Path file : files) {
                 if (Files.exists(file) && !Files.isRegularFile(file)) {
-                    throw new SiltException(file + " is not a plain file, and a query may read it more than once.");
+                    throw new InvalidCallException(
+                            file + " is not a plain file, and a query may read it more than once.");
                 }
             }
             return files;
         } catch (InvalidPathException e) {
-            throw new SiltException("\"" + location + "\" is not a path: " + e.getReason() + ".", e);
+            throw new InvalidCallException("\"" + location + "\" is not a path: " + e.getReason() + ".", e);
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.silt.sql.plan;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
@@ -73,7 +73,7 @@ public final class Grouping {
                 return Rewrite.fields(Expressions.column(struct.toString()), column.path(), length);
             }
         }
-        throw new SiltException("Column \"" + column.path() + "\" " + rule);
+        throw new InvalidCallException("Column \"" + column.path() + "\" " + rule);
     }
 
     /**

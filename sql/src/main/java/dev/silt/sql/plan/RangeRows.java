@@ -1,6 +1,6 @@
 package dev.silt.sql.plan;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -18,7 +18,7 @@ public record RangeRows(long start, long end, long step) implements Step {
 
     public RangeRows {
         if (step == 0) {
-            throw new SiltException("The step of a range cannot be 0.");
+            throw new InvalidCallException("The step of a range cannot be 0.");
         }
     }
 

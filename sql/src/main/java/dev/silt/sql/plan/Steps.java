@@ -1,6 +1,6 @@
 package dev.silt.sql.plan;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.sql.operator.Keys;
@@ -33,7 +33,7 @@ final class Steps {
         Evaluator evaluator = Evaluator.bind(key, schema);
         evaluator.refuseCollation();
         if (!Keys.canOrder(evaluator.type())) {
-            throw new SiltException("Silt cannot " + purpose + " " + key + ", because maps have no order.");
+            throw new InvalidCallException("Silt cannot " + purpose + " " + key + ", because maps have no order.");
         }
         return evaluator;
     }

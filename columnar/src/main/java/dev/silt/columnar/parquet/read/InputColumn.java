@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
@@ -113,7 +113,7 @@ final class InputColumn {
         for (FileField child : struct.children()) {
             InputColumn column = field(child.name());
             if (!seen.add(column)) {
-                throw new SiltException(fields.file().location() + " has two columns named \"" + column.path
+                throw new BadInputException(fields.file().location() + " has two columns named \"" + column.path
                         + "\". Delta ignores case in column names.");
             }
             column.add(child, fields);
@@ -146,7 +146,7 @@ final class InputColumn {
 
     private void requireShape(Shape found, String location) {
         if (shape != null && shape != found) {
-            throw new SiltException(location + ", column \"" + path + "\": it is a "
+            throw new BadInputException(location + ", column \"" + path + "\": it is a "
                     + found.name().toLowerCase(Locale.ROOT) + ", but in an earlier file it is a "
                     + shape.name().toLowerCase(Locale.ROOT) + ".");
         }
@@ -171,7 +171,7 @@ final class InputColumn {
             } else if (isWholeAndFloating(common, type) || isWholeAndFloating(type, common)) {
                 common = DoubleType.DOUBLE;
             } else if (!common.equivalent(type)) {
-                throw new SiltException(entry.getValue() + ", column \"" + path + "\": its type is "
+                throw new BadInputException(entry.getValue() + ", column \"" + path + "\": its type is "
                         + TypeNames.sql(type) + ", but in an earlier file it is " + TypeNames.sql(common)
                         + ". Declare its type with schema (--schema), and each file is fitted to that.");
             }

@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
@@ -61,7 +62,7 @@ public final class ParquetFile implements AutoCloseable {
             return new ParquetFile(input, metrics);
         } catch (IOException e) {
             input.close();
-            throw SiltException.io("read " + input.location(), e);
+            throw StorageException.of("read " + input.location(), e);
         } catch (RuntimeException e) {
             input.close();
             throw ReadErrors.located(e, input.location(), null);
@@ -174,7 +175,7 @@ public final class ParquetFile implements AutoCloseable {
                 input.read(position + kept, data, kept, count - kept);
             }
         } catch (IOException e) {
-            throw SiltException.io("read " + location(), e);
+            throw StorageException.of("read " + location(), e);
         }
         metrics.bytesRead.add(count - kept);
         return new Span(position, data, 0, count);
@@ -187,7 +188,7 @@ public final class ParquetFile implements AutoCloseable {
             throw encrypted();
         }
         if (!magic.equals("PAR1")) {
-            throw new SiltException("Could not read " + location()
+            throw new BadInputException("Could not read " + location()
                     + ": it does not end with a Parquet footer, so it is cut short or is not a Parquet file.");
         }
         return new PageBytes(tail.data(), end - TRAILER_BYTES, end).readInt();

@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.files.FileOrigin;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.io.LocalInputFile;
@@ -76,7 +76,7 @@ public final class ParquetInput implements Input {
         try {
             return ParquetFile.open(new LocalInputFile(path));
         } catch (IOException e) {
-            throw SiltException.io("read " + path, e);
+            throw StorageException.of("read " + path, e);
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
@@ -171,7 +172,7 @@ final class Projection {
     }
 
     private SiltException mismatch(String path, String found, DataType wanted) {
-        return new SiltException("Could not read " + file.location() + ", column \"" + path + "\": the file has "
+        return new BadInputException("Could not read " + file.location() + ", column \"" + path + "\": the file has "
                 + found + " values, which cannot be read as " + TypeNames.sql(wanted) + ".");
     }
 }

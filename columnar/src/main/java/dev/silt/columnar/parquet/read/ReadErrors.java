@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +12,7 @@ final class ReadErrors {
     static RuntimeException located(RuntimeException failure, String location, @Nullable String column) {
         String place = "Could not read " + location + (column == null ? "" : ", column \"" + column + "\"") + ": ";
         if (failure instanceof DamagedDataException) {
-            return new SiltException(place + "the file is damaged (" + failure.getMessage() + ").", failure);
+            return new BadInputException(place + "the file is damaged (" + failure.getMessage() + ").", failure);
         }
         if (failure instanceof UnsupportedFeatureException) {
             return new UnsupportedFeatureException(place + failure.getMessage() + ".");

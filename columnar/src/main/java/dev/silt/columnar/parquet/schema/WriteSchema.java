@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.schema;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.parquet.schema.LeafColumn.Step;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -59,8 +59,9 @@ public final class WriteSchema {
 
     private void addFields(SchemaElement group, StructType struct) {
         if (struct.length() == 0) {
-            throw new SiltException((names.isEmpty() ? "The schema" : "Column \"" + String.join(".", names) + "\"")
-                    + " has no fields, which Parquet cannot store.");
+            throw new InvalidCallException(
+                    (names.isEmpty() ? "The schema" : "Column \"" + String.join(".", names) + "\"")
+                            + " has no fields, which Parquet cannot store.");
         }
         group.setNum_children(struct.length());
         for (int i = 0; i < struct.length(); i++) {

@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.io.OutputFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
@@ -194,6 +195,6 @@ final class FileAssembler {
     }
 
     private SiltException failure(IOException cause) {
-        return SiltException.io("write " + file.location(), cause);
+        return StorageException.of("write " + file.location(), cause);
     }
 }

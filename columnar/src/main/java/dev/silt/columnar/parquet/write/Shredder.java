@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.write;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Gather;
@@ -251,6 +252,6 @@ final class Shredder {
     }
 
     private SiltException nullInRequiredField() {
-        return new SiltException("Column \"" + column.path() + "\" has a null where its schema allows none.");
+        return new BadInputException("Column \"" + column.path() + "\" has a null where its schema allows none.");
     }
 }

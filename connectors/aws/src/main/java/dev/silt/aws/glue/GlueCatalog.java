@@ -3,7 +3,9 @@ package dev.silt.aws.glue;
 import dev.silt.aws.AwsErrors;
 import dev.silt.aws.AwsOptions;
 import dev.silt.aws.glue.SyncResult.Change;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.log.TableState;
@@ -41,7 +43,7 @@ public final class GlueCatalog implements AutoCloseable {
         try {
             return new GlueCatalog(AwsOptions.of(context.storageOptions()));
         } catch (SdkException e) {
-            throw SiltException.io("open the Glue catalog", AwsErrors.explain(e, "Glue"));
+            throw StorageException.of("open the Glue catalog", AwsErrors.explain(e, "Glue"));
         }
     }
 
@@ -61,8 +63,9 @@ public final class GlueCatalog implements AutoCloseable {
                     () -> glue.getTable(get -> get.databaseName(parent).name(folded))
                             .table());
             if (old.isPresent() && !CatalogEntry.describes(old.get(), location)) {
-                throw new SiltException(parent + "." + folded + " is in Glue already, and is not the Delta table at "
-                        + location + ". Choose another name, or drop that entry.");
+                throw new InvalidCallException(
+                        parent + "." + folded + " is in Glue already, and is not the Delta table at " + location
+                                + ". Choose another name, or drop that entry.");
             }
             TableState state = table.snapshot().state();
             TableInput wanted = CatalogEntry.of(
@@ -117,7 +120,8 @@ public final class GlueCatalog implements AutoCloseable {
                 .filter(old -> old.s3Targets().isEmpty())
                 .isPresent();
         if (!own) {
-            throw new SiltException("The crawler " + name + " exists already, for other data. Choose another name.");
+            throw new InvalidCallException(
+                    "The crawler " + name + " exists already, for other data. Choose another name.");
         }
         call(
                 "UpdateCrawler",
@@ -175,20 +179,21 @@ public final class GlueCatalog implements AutoCloseable {
             if (AwsErrors.code(e).equals(expectedError)) {
                 return Optional.empty();
             }
-            throw SiltException.io("call Glue's " + action, AwsErrors.explain(e, "glue:" + action));
+            throw StorageException.of("call Glue's " + action, AwsErrors.explain(e, "glue:" + action));
         }
     }
 
     private static String location(DeltaTable table) {
         if (!table.location().matches("s3[an]?://.*")) {
-            throw new SiltException(table.location() + " is not on S3, so Glue and Athena cannot read it.");
+            throw new InvalidCallException(table.location() + " is not on S3, so Glue and Athena cannot read it.");
         }
         return table.location().replaceFirst("^s3[an]:", "s3:");
     }
 
     private static String fold(String name) {
         if (!name.matches("[\\w-]{1,255}")) {
-            throw new SiltException("\"" + name + "\" cannot be a name in Glue. Use letters, digits and underscores.");
+            throw new InvalidCallException(
+                    "\"" + name + "\" cannot be a name in Glue. Use letters, digits and underscores.");
         }
         return name.toLowerCase(Locale.ROOT);
     }

@@ -2,7 +2,8 @@ package dev.silt.aws.s3;
 
 import dev.silt.aws.AwsErrors;
 import dev.silt.aws.AwsOptions;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
@@ -41,7 +42,7 @@ final class S3Storage implements Storage {
     static Storage open(String location, Map<String, String> options) {
         BucketLocation root = BucketLocation.parse(location);
         if (!root.bucket().matches("[A-Za-z0-9][A-Za-z0-9._-]+") || ("/" + root.prefix()).matches(".*/\\.{0,2}/.*")) {
-            throw new SiltException(location + " is not of the form s3://bucket/folder.");
+            throw new InvalidCallException(location + " is not of the form s3://bucket/folder.");
         }
         // The second ending is that of a directory bucket's access points.
         if (root.bucket().endsWith("--x-s3") || root.bucket().endsWith("--xa-s3")) {
@@ -52,7 +53,7 @@ final class S3Storage implements Storage {
         try {
             return new S3Storage(Connection.of(AwsOptions.of(options)), root);
         } catch (SdkException e) {
-            throw SiltException.io("open " + location, AwsErrors.explain(e, "S3"));
+            throw StorageException.of("open " + location, AwsErrors.explain(e, "S3"));
         }
     }
 
@@ -177,7 +178,7 @@ final class S3Storage implements Storage {
     private S3Object anywhere(String path) {
         BucketLocation file = root.anywhere(path);
         if (!file.isOnS3()) {
-            throw new SiltException(path + " is not on S3.");
+            throw new InvalidCallException(path + " is not on S3.");
         }
         return new S3Object(connection, file);
     }

@@ -1,6 +1,6 @@
 package dev.silt.flink.job;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.compaction.Compaction;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.flink.optimize.DistributedOptimize;
@@ -50,7 +50,7 @@ public final class OptimizeJob {
         try {
             parser.parseArgs(arguments);
         } catch (CommandLine.ParameterException e) {
-            throw new SiltException(e.getMessage() + System.lineSeparator() + parser.getUsageMessage());
+            throw new InvalidCallException(e.getMessage() + System.lineSeparator() + parser.getUsageMessage());
         }
         StreamExecutionEnvironment flink = StreamExecutionEnvironment.getExecutionEnvironment();
         DeltaTable table = DeltaTable.open(job.location, FlinkSettings.context(flink));

@@ -1,6 +1,6 @@
 package dev.silt.flink.sink;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.flink.runtime.TableAccess;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -49,7 +49,7 @@ final class CommitOperator extends AbstractStreamOperator<Void>
     public void initializeState(StateInitializationContext context) throws Exception {
         super.initializeState(context);
         if (!bounded && !takesCheckpoints()) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The sink \"" + name + "\" commits at checkpoints, and this unbounded job takes none."
                             + " Set execution.checkpointing.interval.");
         }

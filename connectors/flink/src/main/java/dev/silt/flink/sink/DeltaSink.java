@@ -1,6 +1,6 @@
 package dev.silt.flink.sink;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.flink.runtime.Steps;
 import dev.silt.flink.runtime.TableAccess;
 import dev.silt.table.DeltaTable;
@@ -62,7 +62,7 @@ public final class DeltaSink {
         TableState state = table.log().latest();
         state.checkWritable();
         if (writersPerPartition > 0 && state.metadata().partitionColumns().isEmpty()) {
-            throw new SiltException(table.location() + " has no partition columns to shuffle by.");
+            throw new InvalidCallException(table.location() + " has no partition columns to shuffle by.");
         }
         TableAccess access = TableAccess.of(table);
         SingleOutputStreamOperator<Tuple2<Integer, byte[]>> files =
@@ -114,7 +114,7 @@ public final class DeltaSink {
 
     private static int positive(int count, String what) {
         if (count < 1) {
-            throw new SiltException("The number of " + what + " must be at least 1, not " + count + ".");
+            throw new InvalidCallException("The number of " + what + " must be at least 1, not " + count + ".");
         }
         return count;
     }

@@ -1,6 +1,6 @@
 package dev.silt.flink.sink;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
@@ -43,7 +43,7 @@ final class LedgerSerializer implements SimpleVersionedSerializer<Ledger> {
     @Override
     public Ledger deserialize(int version, byte[] bytes) throws IOException {
         if (version != VERSION) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "The sink's state has format " + version + ", but this release of Silt reads format " + VERSION
                             + ". Restore it with the release that wrote it, or a later one.");
         }

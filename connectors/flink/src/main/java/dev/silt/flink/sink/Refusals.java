@@ -1,5 +1,6 @@
 package dev.silt.flink.sink;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.MissingFiles;
 import java.util.List;
@@ -43,6 +44,6 @@ record Refusals(String sink, String location) {
     }
 
     private SiltException refusal(String reason) {
-        return new SiltException("The sink \"" + sink + "\" cannot commit to " + location + ": " + reason);
+        return new InvalidCallException("The sink \"" + sink + "\" cannot commit to " + location + ": " + reason);
     }
 }
