@@ -39,6 +39,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- Exact: dev.silt.table.log calls Kernel's internals. -->
     <delta.version>4.4.1</delta.version>
+    <antlr.version>4.13.2</antlr.version>
     <kafka.version>4.4.0</kafka.version>
     <flink.version>2.3.0</flink.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -315,6 +316,22 @@
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.7.1</version>
         </plugin>
+        <plugin>
+          <groupId>org.antlr</groupId>
+          <artifactId>antlr4-maven-plugin</artifactId>
+          <version>${antlr.version}</version>
+          <configuration>
+            <listener>false</listener>
+            <visitor>true</visitor>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>antlr4</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>
@@ -471,7 +488,7 @@
                     <arg>-Xdoclint:all/protected</arg>
                     <arg>-Xdoclint:-missing</arg>
                     <!-- ANTLR generates broken links. -->
-                    <arg>-Xdoclint/package:-dev.silt.table.sql</arg>
+                    <arg>-Xdoclint/package:-dev.silt.table.sql,-dev.silt.sql.parser</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

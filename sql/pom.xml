@@ -52,4 +52,17 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-maven-plugin</artifactId>
+        <configuration>
+          <!-- The rules for expressions and types, which the grammar of statements imports. -->
+          <libDirectory>../kernel-writer/src/main/antlr4/imports</libDirectory>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

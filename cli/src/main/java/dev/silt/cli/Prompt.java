@@ -2,7 +2,7 @@ package dev.silt.cli;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
-import dev.silt.table.sql.Script;
+import dev.silt.sql.parser.Script;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;

@@ -62,6 +62,7 @@ class ArchitectureTest {
                             "dev.silt",
                             ".zorder",
                             ".text",
+                            ".sql.parser",
                             ".sql.operator",
                             ".sql.plan",
                             ".sql",

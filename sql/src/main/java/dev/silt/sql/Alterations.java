@@ -2,9 +2,9 @@ package dev.silt.sql;
 
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.sql.parser.TableChange;
 import dev.silt.table.AlterBuilder;
 import dev.silt.table.DeltaTable;
-import dev.silt.table.sql.TableChange;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.stream.Stream;

@@ -2,12 +2,12 @@ package dev.silt.sql;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.sql.parser.Query;
+import dev.silt.sql.parser.Statement;
+import dev.silt.sql.parser.TableName;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.TableNotFoundException;
-import dev.silt.table.sql.Query;
-import dev.silt.table.sql.Statement;
-import dev.silt.table.sql.TableName;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;

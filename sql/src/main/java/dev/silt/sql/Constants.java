@@ -8,7 +8,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
-import dev.silt.table.sql.Query;
+import dev.silt.sql.parser.Query;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;

@@ -2,15 +2,15 @@ package dev.silt.sql;
 
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.sql.parser.Query;
+import dev.silt.sql.parser.Statement;
+import dev.silt.sql.parser.TableName;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
-import dev.silt.table.sql.Query;
-import dev.silt.table.sql.Statement;
-import dev.silt.table.sql.TableName;
 import dev.silt.table.write.Clustering;
 import io.delta.kernel.types.StructType;
 import java.time.Instant;

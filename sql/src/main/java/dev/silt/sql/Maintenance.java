@@ -7,12 +7,12 @@ import dev.silt.compaction.restore.Restore;
 import dev.silt.compaction.restore.RestoreResult;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.compaction.vacuum.VacuumResult;
+import dev.silt.sql.parser.Query;
+import dev.silt.sql.parser.Statement;
 import dev.silt.table.ConvertBuilder;
 import dev.silt.table.ConvertResult;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
-import dev.silt.table.sql.Query;
-import dev.silt.table.sql.Statement;
 import dev.silt.zorder.ZOrder;
 import java.util.List;
 

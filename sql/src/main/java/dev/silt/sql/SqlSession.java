@@ -1,12 +1,12 @@
 package dev.silt.sql;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.sql.parser.Script;
+import dev.silt.sql.parser.Statement;
 import dev.silt.sql.plan.Explanation;
 import dev.silt.sql.plan.Step;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
-import dev.silt.table.sql.Script;
-import dev.silt.table.sql.Statement;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;

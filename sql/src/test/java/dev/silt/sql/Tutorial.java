@@ -2,10 +2,10 @@ package dev.silt.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.silt.sql.parser.Script;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
-import dev.silt.table.sql.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

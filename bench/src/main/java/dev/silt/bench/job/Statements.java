@@ -4,7 +4,7 @@ import dev.silt.bench.trial.Result;
 import dev.silt.bench.trial.Trial;
 import dev.silt.peer.Peer;
 import dev.silt.sql.SqlSession;
-import dev.silt.table.sql.Script;
+import dev.silt.sql.parser.Script;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -8,37 +8,39 @@ import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Interval;
-import dev.silt.table.sql.SqlGrammarParser.BetweenContext;
-import dev.silt.table.sql.SqlGrammarParser.BracketsContext;
-import dev.silt.table.sql.SqlGrammarParser.CaseContext;
-import dev.silt.table.sql.SqlGrammarParser.CastContext;
-import dev.silt.table.sql.SqlGrammarParser.ColumnContext;
-import dev.silt.table.sql.SqlGrammarParser.ConjunctionContext;
-import dev.silt.table.sql.SqlGrammarParser.DistinctFromContext;
-import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
-import dev.silt.table.sql.SqlGrammarParser.ExtractContext;
-import dev.silt.table.sql.SqlGrammarParser.FunctionContext;
-import dev.silt.table.sql.SqlGrammarParser.InContext;
-import dev.silt.table.sql.SqlGrammarParser.IntervalContext;
-import dev.silt.table.sql.SqlGrammarParser.IsContext;
-import dev.silt.table.sql.SqlGrammarParser.KeywordContext;
-import dev.silt.table.sql.SqlGrammarParser.LikeContext;
-import dev.silt.table.sql.SqlGrammarParser.NegationContext;
-import dev.silt.table.sql.SqlGrammarParser.NumberContext;
-import dev.silt.table.sql.SqlGrammarParser.OperandContext;
-import dev.silt.table.sql.SqlGrammarParser.ParameterContext;
-import dev.silt.table.sql.SqlGrammarParser.PredicateContext;
-import dev.silt.table.sql.SqlGrammarParser.StringContext;
-import dev.silt.table.sql.SqlGrammarParser.SuffixContext;
-import dev.silt.table.sql.SqlGrammarParser.TypedLiteralContext;
-import dev.silt.table.sql.SqlGrammarParser.ValueContext;
-import dev.silt.table.sql.SqlGrammarParser.WhenContext;
+import dev.silt.columnar.expression.Literal;
+import dev.silt.table.sql.ExpressionGrammarParser.BetweenContext;
+import dev.silt.table.sql.ExpressionGrammarParser.BracketsContext;
+import dev.silt.table.sql.ExpressionGrammarParser.CaseContext;
+import dev.silt.table.sql.ExpressionGrammarParser.CastContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ColumnContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ConjunctionContext;
+import dev.silt.table.sql.ExpressionGrammarParser.DistinctFromContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ExpressionContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ExtractContext;
+import dev.silt.table.sql.ExpressionGrammarParser.FunctionContext;
+import dev.silt.table.sql.ExpressionGrammarParser.InContext;
+import dev.silt.table.sql.ExpressionGrammarParser.IntervalContext;
+import dev.silt.table.sql.ExpressionGrammarParser.IsContext;
+import dev.silt.table.sql.ExpressionGrammarParser.KeywordContext;
+import dev.silt.table.sql.ExpressionGrammarParser.LikeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.NegationContext;
+import dev.silt.table.sql.ExpressionGrammarParser.NumberContext;
+import dev.silt.table.sql.ExpressionGrammarParser.OperandContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ParameterContext;
+import dev.silt.table.sql.ExpressionGrammarParser.PredicateContext;
+import dev.silt.table.sql.ExpressionGrammarParser.StringContext;
+import dev.silt.table.sql.ExpressionGrammarParser.SuffixContext;
+import dev.silt.table.sql.ExpressionGrammarParser.TypedLiteralContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ValueContext;
+import dev.silt.table.sql.ExpressionGrammarParser.WhenContext;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -46,20 +48,48 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.BufferedTokenStream;
+import org.antlr.v4.runtime.Parser;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a parse tree into an expression. */
-final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
-    private final Map<Token, Expression> parameters;
+final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
+    /** The value of each {@code ?}, by its place in the text. */
+    private final Map<Integer, Expression> parameters;
 
     /** Fixed here, so that pruning and filtering agree on it. Null where the expression is to be stored. */
     private final @Nullable Instant now;
 
-    ExpressionBuilder(Map<Token, Expression> parameters, @Nullable Instant now) {
+    private ExpressionBuilder(Map<Integer, Expression> parameters, @Nullable Instant now) {
         this.parameters = parameters;
         this.now = now;
+    }
+
+    /** A builder for the text that a parser is about to read, with a value for each {@code ?} in it. */
+    static ExpressionBuilder of(Parser parser, @Nullable Object[] parameters) {
+        BufferedTokenStream tokens = (BufferedTokenStream) parser.getTokenStream();
+        tokens.fill();
+        List<Token> marks = new ArrayList<>();
+        for (Token token : tokens.getTokens()) {
+            if (parser.getVocabulary().getDisplayName(token.getType()).equals("'?'")) {
+                marks.add(token);
+            }
+        }
+        if (marks.size() != parameters.length) {
+            throw SqlErrors.at(
+                    tokens.get(0),
+                    "it has " + marks.size() + " ? marks, but " + parameters.length + " values were given");
+        }
+        Map<Integer, Expression> bound = new HashMap<>();
+        for (int i = 0; i < parameters.length; i++) {
+            Expression value = parameters[i] instanceof Expression given ? given : Expressions.literal(parameters[i]);
+            bound.put(
+                    marks.get(i).getStartIndex(),
+                    value instanceof Literal literal ? new Literal(literal.value(), true) : value);
+        }
+        return new ExpressionBuilder(bound, Instant.now());
     }
 
     /** The time of the statement. */
@@ -90,7 +120,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
         Expression result = visit(context.value());
         PredicateContext predicate = context.predicate();
         if (predicate != null) {
-            result = predicate(result, predicate, predicate.getToken(SqlGrammarLexer.NOT, 0) != null);
+            result = predicate(result, predicate, predicate.getToken(ExpressionGrammarLexer.NOT, 0) != null);
         }
         for (int i = 0; i < context.nots.size(); i++) {
             result = Expressions.not(result);
@@ -237,7 +267,7 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
 
     @Override
     public Expression visitParameter(ParameterContext context) {
-        Expression value = parameters.get(context.getStart());
+        Expression value = parameters.get(context.getStart().getStartIndex());
         if (value == null) {
             throw SqlErrors.at(context.getStart(), "a formula that the table stores cannot have a parameter");
         }
@@ -288,10 +318,9 @@ final class ExpressionBuilder extends SqlGrammarBaseVisitor<Expression> {
         }
         LackingFunctions.refuse(name, context.getStart());
         List<Expression> arguments = context.star != null ? List.of(Expressions.literal(1)) : all(context.expression());
-        Call call =
-                new Call(name, context.DISTINCT() != null ? List.of(new Call(Query.DISTINCT, arguments)) : arguments);
+        Call call = new Call(name, context.DISTINCT() != null ? List.of(new Call(Sql.DISTINCT, arguments)) : arguments);
         if (context.where() != null) {
-            return call(Query.FILTER, call, visit(context.where().expression()));
+            return call(Sql.FILTER, call, visit(context.where().expression()));
         }
         if (call.arguments().size() == 3
                 && call.name().matches("(timestamp|date_?)(add|diff)")

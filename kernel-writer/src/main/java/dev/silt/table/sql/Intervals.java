@@ -2,8 +2,8 @@ package dev.silt.table.sql;
 
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.expression.Interval;
-import dev.silt.table.sql.SqlGrammarParser.IntervalContext;
-import dev.silt.table.sql.SqlGrammarParser.IntervalPartContext;
+import dev.silt.table.sql.ExpressionGrammarParser.IntervalContext;
+import dev.silt.table.sql.ExpressionGrammarParser.IntervalPartContext;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.silt.table.sql;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import java.util.Locale;
 import java.util.Set;
@@ -11,9 +10,6 @@ import org.antlr.v4.runtime.Token;
  * functions of one row, they would get some other part of the query blamed, such as a column that is not in GROUP BY.
  */
 final class LackingFunctions {
-    static final String ONLY_RANGE =
-            "The only function that gives rows is range(start, end, step). Read a file as in parquet.`path`.";
-
     private static final Set<String> AGGREGATES = Set.of("""
             approx_count_distinct approx_percentile approx_top_k array_agg bit_and bit_or bit_xor bitmap_and_agg
             bitmap_construct_agg bitmap_or_agg collect_list collect_set corr count_min_sketch covar_pop covar_samp
@@ -56,14 +52,5 @@ final class LackingFunctions {
             case "values" -> throw SqlErrors.lacking(place, "subqueries inside expressions", "List the values alone.");
             default -> {}
         }
-    }
-
-    /** The error for a function in FROM other than {@code range}. */
-    static SiltException inFrom(Token function) {
-        String name = function.getText().toLowerCase(Locale.ROOT);
-        String instead = name.startsWith("table_changes")
-                ? "Read the change data feed with silt changes, or with DeltaTable.changesFrom in Java."
-                : ONLY_RANGE;
-        return SqlErrors.lacking(function, "the table function " + name, instead);
     }
 }

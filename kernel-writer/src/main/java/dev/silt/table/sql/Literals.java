@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.DataType;
@@ -24,7 +25,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** The values of name, number and string tokens. */
-final class Literals {
+public final class Literals {
     private static final Pattern ESCAPE = Pattern.compile(
             "\\\\(?:u(\\p{XDigit}{4})|U(00(?:0\\p{XDigit}|10)\\p{XDigit}{4})|([01][0-7]{2})|(.))|''|\"\"",
             Pattern.DOTALL);
@@ -32,12 +33,27 @@ final class Literals {
 
     private Literals() {}
 
-    static String name(ParserRuleContext name) {
+    /** A name without its backticks. */
+    public static String name(ParserRuleContext name) {
         String text = name.getText();
         return text.startsWith("`") ? text.substring(1, text.length() - 1).replace("``", "`") : text;
     }
 
-    static String string(Token token) {
+    /** The names of a {@code path} of the grammar. */
+    public static ColumnPath path(ParserRuleContext path) {
+        return new ColumnPath(path.getRuleContexts(ParserRuleContext.class).stream()
+                .map(Literals::name)
+                .toList());
+    }
+
+    /** Whether a {@code direction} of the grammar puts nulls first. They count as smallest unless it says otherwise. */
+    public static boolean nullsFirst(ParserRuleContext direction) {
+        String words = direction.getText().toUpperCase(Locale.ROOT);
+        return !words.endsWith("DESC") && !words.endsWith("LAST");
+    }
+
+    /** The text of a string, without its quotes and escapes. */
+    public static String string(Token token) {
         String text = token.getText();
         char quote = text.charAt(text.length() - 1);
         if (text.charAt(0) != quote) {
@@ -72,7 +88,8 @@ final class Literals {
         };
     }
 
-    static Expression number(Token token, boolean negative) {
+    /** A number, in the type that its suffix or its size gives it. */
+    public static Expression number(Token token, boolean negative) {
         String text = (negative ? "-" : "") + token.getText().toUpperCase(Locale.ROOT);
         int suffixLength = text.endsWith("BD") ? 2 : Character.isLetter(text.charAt(text.length() - 1)) ? 1 : 0;
         String digits = text.substring(0, text.length() - suffixLength);

@@ -13,10 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and prints SQL. Text that is only plain column names does not load the parser. */
+/** Reads and prints SQL's expressions, types and lists of columns. Text that is only plain column names does not load the parser. */
 public final class Sql {
     /** The key, in a field's metadata, of the formula of a generated column. */
     public static final String GENERATION_EXPRESSION = "delta.generationExpression";
+
+    /** {@code f(DISTINCT x)} is the call {@code f(distinct(x))}. */
+    public static final String DISTINCT = "distinct";
+
+    /** {@code f(x) FILTER (WHERE c)} is the call {@code filtered(f(x), c)}. */
+    public static final String FILTER = "filtered";
 
     private Sql() {}
 

@@ -8,12 +8,13 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 
 /** Errors that point at their place in the text. */
-final class SqlErrors {
+public final class SqlErrors {
     private static final int CONTEXT = 60;
 
     private SqlErrors() {}
 
-    static SiltException unexpected(Token token) {
+    /** The error for a token that the grammar does not allow at its place. */
+    public static SiltException unexpected(Token token) {
         if (token.getType() == Token.EOF) {
             return at(token, "it ends too early");
         }
@@ -27,12 +28,13 @@ final class SqlErrors {
     }
 
     /** The error for a construct that Spark has and Silt lacks. {@code instead} is one or more whole sentences. */
-    static SiltException lacking(Token token, String construct, String instead) {
+    public static SiltException lacking(Token token, String construct, String instead) {
         return new UnsupportedFeatureException(
                 "Silt does not run " + construct + " (at " + place(token) + "). " + instead);
     }
 
-    static SiltException at(Token token, String problem) {
+    /** The error for a mistake at a token. {@code problem} is a sentence without its capital and full stop. */
+    public static SiltException at(Token token, String problem) {
         CharStream text = token.getInputStream();
         int from = Math.max(0, token.getStartIndex() - CONTEXT);
         int to = Math.min(text.size(), token.getStartIndex() + CONTEXT);

@@ -1,13 +1,13 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.Limits;
-import dev.silt.table.sql.SqlGrammarParser.ArrayTypeContext;
-import dev.silt.table.sql.SqlGrammarParser.FieldContext;
-import dev.silt.table.sql.SqlGrammarParser.FieldOptionContext;
-import dev.silt.table.sql.SqlGrammarParser.MapTypeContext;
-import dev.silt.table.sql.SqlGrammarParser.NamedTypeContext;
-import dev.silt.table.sql.SqlGrammarParser.StructTypeContext;
-import dev.silt.table.sql.SqlGrammarParser.TypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.ArrayTypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.FieldContext;
+import dev.silt.table.sql.ExpressionGrammarParser.FieldOptionContext;
+import dev.silt.table.sql.ExpressionGrammarParser.MapTypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.NamedTypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.StructTypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.TypeContext;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.BooleanType;

@@ -1,4 +1,4 @@
-/** SQL text to statements, expressions, schemas and sort orders, and back. */
+/** SQL text to expressions, schemas and sort orders, and back. Statements and queries belong to the sql module. */
 @Internal
 @NullMarked
 package dev.silt.table.sql;

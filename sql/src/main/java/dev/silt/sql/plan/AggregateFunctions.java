@@ -17,7 +17,7 @@ import dev.silt.sql.operator.ExactSum;
 import dev.silt.sql.operator.Extreme;
 import dev.silt.sql.operator.Pick;
 import dev.silt.sql.operator.Variance;
-import dev.silt.table.sql.Query;
+import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
@@ -60,7 +60,7 @@ public final class AggregateFunctions {
             "var_pop",
             "var_samp",
             "variance",
-            Query.FILTER);
+            Sql.FILTER);
     private static final Expression ROW = Expressions.column(Numbered.COLUMN);
 
     private final Call call;
@@ -75,7 +75,7 @@ public final class AggregateFunctions {
         List<Expression> given = call.arguments();
         distinct = given.size() == 1
                 && given.get(0) instanceof Call inner
-                && inner.name().equals(Query.DISTINCT);
+                && inner.name().equals(Sql.DISTINCT);
         // A DISTINCT aggregate must be a function of its distinct values alone, so its filter becomes part of them.
         arguments = distinct
                 ? given.get(0).arguments().stream()
@@ -121,14 +121,14 @@ public final class AggregateFunctions {
     }
 
     private static Call unfiltered(Call aggregate) {
-        if (!aggregate.name().equals(Query.FILTER)) {
+        if (!aggregate.name().equals(Sql.FILTER)) {
             return aggregate;
         }
         List<Expression> parts = aggregate.arguments();
         if (parts.size() == 2
                 && parts.get(0) instanceof Call inner
                 && isAggregate(inner)
-                && !inner.name().equals(Query.FILTER)) {
+                && !inner.name().equals(Sql.FILTER)) {
             return inner;
         }
         throw new InvalidCallException("FILTER can only follow an aggregate.");

@@ -7,7 +7,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.sql.operator.MappedRows;
-import dev.silt.table.sql.TableName;
+import dev.silt.sql.parser.TableName;
 import dev.silt.text.TextFormat;
 import dev.silt.text.TextInput;
 import io.delta.kernel.types.StructType;

@@ -9,7 +9,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.sql.Query;
+import dev.silt.sql.parser.Query;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;

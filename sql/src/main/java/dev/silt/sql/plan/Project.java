@@ -11,7 +11,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.operator.MappedRows;
-import dev.silt.table.sql.Query;
+import dev.silt.sql.parser.Query;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;

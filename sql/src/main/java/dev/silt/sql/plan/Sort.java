@@ -11,7 +11,7 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.sql.operator.Keys;
 import dev.silt.sql.operator.MappedRows;
 import dev.silt.sql.operator.SortedRows;
-import dev.silt.table.sql.Query;
+import dev.silt.sql.parser.Query;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;

@@ -1,7 +1,8 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.Assignment;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.time.Instant;

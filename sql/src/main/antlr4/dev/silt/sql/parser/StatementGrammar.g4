@@ -1,26 +1,22 @@
-// The part of Spark's SQL that Silt reads. Chains are loops, so that only brackets make the parser recurse.
-grammar SqlGrammar;
+// The statements and queries of Spark's SQL that Silt runs. The rules for expressions and types come from kernel-writer.
+grammar StatementGrammar;
 
 options { caseInsensitive = true; }
 
-// The lexer reads these as a WORD, and Keywords tells them apart in statements only. So they cost a lone expression
-// nothing to lex, and are plain names there. AS_OF_KIND is the word VERSION or TIMESTAMP before AS OF.
+import SharedRules;
+
+// The lexer reads these as a WORD, and Keywords tells them apart, which keeps the lexer small and quick to load.
+// AS_OF_KIND is the word VERSION or TIMESTAMP before AS OF.
 tokens {
     ADD, AFTER, ALL, ALTER, APPLY, AS_OF_KIND, BY, CHANGE, CHECK, CLUSTER, COLUMN, COLUMNS, CONSTRAINT, CONVERT, CREATE,
-    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, FILTER, FOR, FULL, GROUP, HAVING,
+    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, FOR, FULL, GROUP, HAVING,
     HISTORY, IF, INSERT, INTERSECT, INTO, JOIN, LIMIT, LOCATION, MATCHED, MERGE, NAME, NONE, OF, OFFSET, ON,
     OPTIMIZE, ORDER, OVERWRITE, PARTITION, PARTITIONED, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN, RUN, SCHEMA,
     SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TYPE, UNION, UNSET, UPDATE, USING,
-    VACUUM, VALUES, VIEW, WHERE, WITH, ZORDER
+    VACUUM, VALUES, VIEW, WITH, ZORDER
 }
 
-wholeStatement  : statement EOF ;
-wholeExpression : expression EOF ;
-wholeType       : type EOF ;
-wholeSchema     : field (',' field)* EOF ;
-wholeColumns    : path (',' path)* EOF ;
-wholeSortKeys   : sortKey (',' sortKey)* EOF ;
-wholeAssignments: assignment (',' assignment)* EOF ;
+wholeStatement : statement EOF ;
 
 statement
     : EXPLAIN? query                                                                        # queryStatement
@@ -94,7 +90,6 @@ select
         (GROUP BY keys+=expression (',' keys+=expression)*)? (HAVING having=expression)?
     ;
 selectItem : (anyName '.')* '*' (EXCEPT '(' paths ')')? | expression alias? ;
-where      : WHERE expression ;
 
 relation
     : values
@@ -108,65 +103,8 @@ alias  : AS anyName | bareAlias ;
 names  : '(' anyName (',' anyName)* ')' ;
 paths  : path (',' path)* ;
 
-sortKey    : path direction ;
-direction  : (ASC | DESC)? (NULLS (FIRST | LAST))? ;
-assignment : path ('=' expression)? ;
-path       : anyName ('.' anyName)* ;
-
-field       : anyName ':'? type fieldOption* ;
-fieldOption : NOT NULL | COMMENT STRING | GENERATED ALWAYS AS '(' expression ')' ;
-
-type
-    : ARRAY '<' type '>'                        # arrayType
-    | MAP '<' type ',' type '>'                 # mapType
-    | STRUCT '<' field (',' field)* '>'         # structType
-    | WORD ('(' NUMBER (',' NUMBER)? ')')?      # namedType
-    ;
-
-expression  : conjunction (OR conjunction)* ;
-conjunction : negation (AND negation)* ;
-negation    : nots+=(NOT | '!')* value predicate? ;
-
-predicate
-    : NOT? BETWEEN value AND value                              # between
-    | NOT? IN '(' expression (',' expression)* ')'              # in
-    | NOT? kind=(LIKE | ILIKE | RLIKE) value (ESCAPE STRING)?   # like
-    | IS NOT? kind=(NULL | TRUE | FALSE | UNKNOWN)              # is
-    | IS NOT? DISTINCT FROM value                               # distinctFrom
-    ;
-
-// ExpressionBuilder gives these operators their precedence.
-value
-    : operand (operators+=('*' | '/' | '%' | DIV | '+' | '-' | '||' | '&' | '^' | '|'
-        | '=' | '==' | '!=' | '<>' | '<' | '<=' | '>' | '>=' | '<=>') operand)*
-    ;
-
-operand : signs+=('-' | '+')* primary suffix* ;
-suffix  : '[' expression ']' | '.' anyName | '::' type ;
-
-primary
-    : NUMBER                                                    # number
-    | STRING+                                                   # string
-    | (NULL | TRUE | FALSE)                                     # keyword
-    | PARAMETER                                                 # parameter
-    | INTERVAL (STRING (WORD (TO WORD)?)? | intervalPart+)      # interval
-    | WORD STRING                                               # typedLiteral
-    | CASE subject=expression? when+ (ELSE otherwise=expression)? END # case
-    | (CAST | TRY_CAST) '(' expression AS type ')'              # cast
-    | EXTRACT '(' WORD FROM value ')'                           # extract
-    | name '(' (star='*' | DISTINCT? expression (',' expression)*)? ')'
-        (FILTER '(' where ')')?                                 # function
-    | name                                                      # column
-    | '(' expression (',' expression)* ')'                      # brackets
-    ;
-
-when         : WHEN expression THEN expression ;
-intervalPart : (minus='-' | '+')? NUMBER WORD ;
-
-name
-    : WORD | QUOTED_NAME | ALWAYS | ARRAY | AS | ASC | BETWEEN | COMMENT | DESC | DISTINCT | DIV | END | ESCAPE | EXTRACT
-    | FIRST | FROM | GENERATED | ILIKE | IN | INTERVAL | IS | LAST | LIKE | MAP | NULLS | RLIKE | STRUCT | TO | UNKNOWN
-    | EXCEPT | FOR | GROUP | HAVING | INTERSECT | JOIN | LIMIT | OFFSET | ON | ORDER | SET | UNION | USING | WHERE
+statementKeyword
+    : EXCEPT | FOR | GROUP | HAVING | INTERSECT | JOIN | LIMIT | OFFSET | ON | ORDER | SET | UNION | USING | WHERE
     | plainKeyword
     ;
 
@@ -180,60 +118,4 @@ plainKeyword
     | TEMP | TEMPORARY | TYPE | UNSET | UPDATE | VACUUM | VALUES | VIEW | WITH | ZORDER
     ;
 
-anyName : name | AND | CASE | CAST | ELSE | FALSE | NOT | NULL | OR | SELECT | THEN | TRUE | TRY_CAST | WHEN ;
-
-ALWAYS: 'always';
-AND: 'and';
-ARRAY: 'array';
-AS: 'as';
-ASC: 'asc';
-BETWEEN: 'between';
-CASE: 'case';
-CAST: 'cast';
-COMMENT: 'comment';
-DESC: 'desc';
-DISTINCT: 'distinct';
-DIV: 'div';
-ELSE: 'else';
-END: 'end';
-ESCAPE: 'escape';
-EXTRACT: 'extract';
-FALSE: 'false';
-FIRST: 'first';
-FROM: 'from';
-GENERATED: 'generated';
-ILIKE: 'ilike';
-IN: 'in';
-INTERVAL: 'interval';
-IS: 'is';
-LAST: 'last';
-LIKE: 'like';
-MAP: 'map';
-NOT: 'not';
-NULL: 'null';
-NULLS: 'nulls';
-OR: 'or';
-RLIKE: 'rlike' | 'regexp';
-STRUCT: 'struct';
-THEN: 'then';
-TO: 'to';
-TRUE: 'true';
-TRY_CAST: 'try_cast';
-UNKNOWN: 'unknown';
-WHEN: 'when';
-
-PARAMETER   : '?' ;
-NUMBER      : ([0-9]+ ('.' [0-9]*)? | '.' [0-9]+) ('e' [+-]? [0-9]+)? ([lsyfd] | 'bd')? ;
-STRING      : '\'' (~['\\] | '\\' . | '\'\'')* '\''
-            | '"' (~["\\] | '\\' . | '""')* '"'
-            | 'r\'' ~'\''* '\''
-            | 'r"' ~'"'* '"' ;
-WORD options { caseInsensitive = false; } : [\p{L}0-9_]+ ;
-QUOTED_NAME : '`' (~'`' | '``')+ '`' ;
-SKIPPED     : ([ \t\r\n\f\u00a0\ufeff]+ | '--' ~[\r\n]* | BLOCK) -> skip ;
-
-// Spark nests comments, so one with a second /* inside would end elsewhere there. It is left to the parser to refuse.
-fragment BLOCK : '/*' (~[*/] | '*'+ ~[*/] | '/'+ ~[*/])* '*'+ '/' ;
-
-// Left to the parser, whose error names the place.
-OTHER : . ;
+anyName : name | reservedWord | SELECT ;

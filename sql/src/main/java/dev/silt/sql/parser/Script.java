@@ -1,9 +1,13 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.sql.EmbeddedSql;
+import dev.silt.table.sql.Parsers;
+import dev.silt.table.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -11,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Statements with semicolons between them. Each is parsed in its turn, so its {@code now()} is the time when it runs. */
 public final class Script {
-    private final SqlGrammarLexer lexer;
+    private final StatementGrammarLexer lexer;
     private Token next;
     private int start;
     private String written = "";
 
     public Script(String text) {
-        lexer = new SqlGrammarLexer(CharStreams.fromString(text));
+        lexer = new StatementGrammarLexer(CharStreams.fromString(text));
         next = lexer.nextToken();
     }
 
@@ -37,7 +41,7 @@ public final class Script {
     /** Whether the text is blank or ends with a semicolon, outside any quotes and comments. */
     public static boolean isFinished(String text) {
         boolean finished = true;
-        for (Token token : new SqlGrammarLexer(CharStreams.fromString(text)).getAllTokens()) {
+        for (Token token : new StatementGrammarLexer(CharStreams.fromString(text)).getAllTokens()) {
             if (List.of("'", "\"", "`").contains(token.getText())) {
                 return false;
             }
@@ -69,7 +73,7 @@ public final class Script {
                 .getText(Interval.of(start, next.getStopIndex()))
                 .strip();
         Keywords.mark(tokens);
-        return new SqlReader(new ListTokenSource(tokens), parameters).statement();
+        return parse(tokens, parameters);
     }
 
     /** The text of the last statement, with the comments before it. */
@@ -77,7 +81,29 @@ public final class Script {
         return written;
     }
 
+    private static Statement parse(List<Token> tokens, @Nullable Object[] parameters) {
+        CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(tokens));
+        StatementGrammarParser parser = Parsers.strict(new LeanParser(stream), LackingStatements::all);
+        EmbeddedSql expressions = EmbeddedSql.in(parser, parameters);
+        return new StatementBuilder(expressions).visit(parser.wholeStatement().statement());
+    }
+
     private static boolean isSemicolon(Token token) {
-        return token.getType() == SqlGrammarLexer.OTHER && token.getText().equals(";");
+        return token.getType() == StatementGrammarLexer.OTHER && token.getText().equals(";");
+    }
+
+    /** Keeps only the first and last token of each expression, which is all that {@link EmbeddedSql} needs. */
+    private static final class LeanParser extends StatementGrammarParser {
+        LeanParser(CommonTokenStream tokens) {
+            super(tokens);
+        }
+
+        @Override
+        public void exitRule() {
+            if (getContext() instanceof ExpressionContext expression) {
+                expression.children = null;
+            }
+            super.exitRule();
+        }
     }
 }

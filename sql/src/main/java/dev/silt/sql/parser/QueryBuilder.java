@@ -1,25 +1,29 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.sql.SqlGrammarParser.AliasContext;
-import dev.silt.table.sql.SqlGrammarParser.AsOfContext;
-import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
-import dev.silt.table.sql.SqlGrammarParser.NamesContext;
-import dev.silt.table.sql.SqlGrammarParser.PathsContext;
-import dev.silt.table.sql.SqlGrammarParser.QueryContext;
-import dev.silt.table.sql.SqlGrammarParser.QueryTermContext;
-import dev.silt.table.sql.SqlGrammarParser.RelationContext;
-import dev.silt.table.sql.SqlGrammarParser.RowContext;
-import dev.silt.table.sql.SqlGrammarParser.SelectContext;
-import dev.silt.table.sql.SqlGrammarParser.SelectItemContext;
-import dev.silt.table.sql.SqlGrammarParser.TableContext;
-import dev.silt.table.sql.SqlGrammarParser.UnionContext;
-import dev.silt.table.sql.SqlGrammarParser.ValuesContext;
-import dev.silt.table.sql.SqlGrammarParser.WhereContext;
+import dev.silt.sql.parser.StatementGrammarParser.AliasContext;
+import dev.silt.sql.parser.StatementGrammarParser.AsOfContext;
+import dev.silt.sql.parser.StatementGrammarParser.ExpressionContext;
+import dev.silt.sql.parser.StatementGrammarParser.NamesContext;
+import dev.silt.sql.parser.StatementGrammarParser.PathsContext;
+import dev.silt.sql.parser.StatementGrammarParser.QueryContext;
+import dev.silt.sql.parser.StatementGrammarParser.QueryTermContext;
+import dev.silt.sql.parser.StatementGrammarParser.RelationContext;
+import dev.silt.sql.parser.StatementGrammarParser.RowContext;
+import dev.silt.sql.parser.StatementGrammarParser.SelectContext;
+import dev.silt.sql.parser.StatementGrammarParser.SelectItemContext;
+import dev.silt.sql.parser.StatementGrammarParser.TableContext;
+import dev.silt.sql.parser.StatementGrammarParser.UnionContext;
+import dev.silt.sql.parser.StatementGrammarParser.ValuesContext;
+import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
+import dev.silt.table.sql.EmbeddedSql;
+import dev.silt.table.sql.LackingSyntax;
+import dev.silt.table.sql.Literals;
+import dev.silt.table.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -35,18 +39,18 @@ final class QueryBuilder {
     private static final Set<String> OTHER_FORMATS =
             Set.of("avro", "binaryfile", "hudi", "iceberg", "orc", "text", "xml");
 
-    private final ExpressionBuilder expressions;
+    private final EmbeddedSql expressions;
 
-    QueryBuilder(ExpressionBuilder expressions) {
+    QueryBuilder(EmbeddedSql expressions) {
         this.expressions = expressions;
     }
 
     Query query(QueryContext context) {
         List<Query.Ordering> order = context.ordering().stream()
                 .map(key -> new Query.Ordering(
-                        expressions.visit(key.expression()),
+                        expressions.expression(key.expression()),
                         key.direction().DESC() != null,
-                        SqlReader.nullsFirst(key.direction())))
+                        Literals.nullsFirst(key.direction())))
                 .toList();
         Query.Tail tail = new Query.Tail(order, optional(context.limit), optional(context.offset));
         Query body;
@@ -76,10 +80,10 @@ final class QueryBuilder {
             query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()), expressions.now());
             alias = name.qualifier();
         } else if (!context.WORD().getText().equalsIgnoreCase("range")) {
-            throw LackingFunctions.inFrom(context.getStart());
+            throw LackingStatements.tableFunction(context.getStart());
         } else if (context.expression().size() <= 3) {
             query = new Query.Range(
-                    context.expression().stream().map(expressions::visit).toList());
+                    context.expression().stream().map(expressions::expression).toList());
         } else {
             throw SqlErrors.lacking(
                     context.getStart(), "range with a number of partitions", "Use range(start, end, step).");
@@ -89,28 +93,28 @@ final class QueryBuilder {
 
     Query.AsOf asOf(AsOfContext context) {
         return new Query.AsOf(
-                context.AS_OF_KIND().getText().equalsIgnoreCase("version"), expressions.visit(context.value()));
+                context.AS_OF_KIND().getText().equalsIgnoreCase("version"), expressions.expression(context.value()));
     }
 
     @Nullable
     Expression optional(@Nullable ExpressionContext context) {
-        return context == null ? null : expressions.visit(context);
+        return context == null ? null : expressions.expression(context);
     }
 
     @Nullable
     Expression where(@Nullable WhereContext context) {
-        return context == null ? null : expressions.visit(context.expression());
+        return context == null ? null : expressions.expression(context.expression());
     }
 
     static TableName table(TableContext context) {
         if (context.STRING() != null) {
             return new TableName(TableName.DELTA, Literals.string(context.getStart()));
         }
-        ColumnPath path = SqlReader.path(context.path());
+        ColumnPath path = Literals.path(context.path());
         String format = path.names().get(0).toLowerCase(Locale.ROOT);
         if (path.names().size() == 2
                 && OTHER_FORMATS.contains(format)
-                && context.getStop().getType() == SqlGrammarParser.QUOTED_NAME) {
+                && context.getStop().getType() == StatementGrammarParser.QUOTED_NAME) {
             throw SqlErrors.lacking(
                     context.getStart(), "SQL on " + format + " files", "Export them as Parquet, CSV or JSON first.");
         }
@@ -134,7 +138,7 @@ final class QueryBuilder {
     static List<ColumnPath> paths(@Nullable PathsContext context) {
         return context == null
                 ? List.of()
-                : context.path().stream().map(SqlReader::path).toList();
+                : context.path().stream().map(Literals::path).toList();
     }
 
     /** The last UNION without ALL makes all that precedes it distinct, so a chain needs only two levels. */
@@ -167,7 +171,7 @@ final class QueryBuilder {
             Token second = context.relation(1).getStart();
             ValuesContext first = context.relation(0).values();
             throw first != null && first.alias() == null
-                    ? SqlErrors.lacking(second, LackingSyntax.BARE_VALUES, LackingSyntax.ROWS)
+                    ? SqlErrors.lacking(second, LackingStatements.BARE_VALUES, LackingStatements.ROWS)
                     : SqlErrors.lacking(second, "joins", LackingSyntax.JOINS);
         }
         return new Query.Select(
@@ -177,7 +181,7 @@ final class QueryBuilder {
                         ? Query.Relation.of(new Query.Rows(List.of(List.of())))
                         : relation(context.relation(0)),
                 where(context.where()),
-                context.keys.stream().map(expressions::visit).toList(),
+                context.keys.stream().map(expressions::expression).toList(),
                 optional(context.having),
                 tail);
     }
@@ -188,10 +192,10 @@ final class QueryBuilder {
         }
         Token first = context.getStart();
         // FROM may be a name elsewhere. Here it follows a comma too many.
-        if (first.getType() == SqlGrammarParser.FROM) {
+        if (first.getType() == StatementGrammarParser.FROM) {
             throw SqlErrors.unexpected(first);
         }
-        Expression value = expressions.visit(context.expression());
+        Expression value = expressions.expression(context.expression());
         // Spark names a cast after its column, and to_date is a cast only to Silt.
         Expression named =
                 value instanceof Conversion cast && !first.getText().equalsIgnoreCase("to_date") ? cast.value() : value;
@@ -207,7 +211,7 @@ final class QueryBuilder {
             } else if (row.STRING() != null) {
                 rows.add(List.of(Expressions.literal(Literals.string(row.getStart()))));
             } else {
-                rows.add(row.expression().stream().map(expressions::visit).toList());
+                rows.add(row.expression().stream().map(expressions::expression).toList());
             }
             int width = rows.get(rows.size() - 1).size();
             if (width != rows.get(0).size()) {

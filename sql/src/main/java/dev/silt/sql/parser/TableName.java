@@ -1,4 +1,4 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import org.jspecify.annotations.Nullable;
 

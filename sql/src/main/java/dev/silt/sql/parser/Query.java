@@ -1,4 +1,4 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
@@ -8,12 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that gives rows, as written: no name in it has been looked up. */
 public sealed interface Query {
-    /** {@code f(DISTINCT x)} is the call {@code f(distinct(x))}. */
-    String DISTINCT = "distinct";
-
-    /** {@code f(x) FILTER (WHERE c)} is the call {@code filtered(f(x), c)}. */
-    String FILTER = "filtered";
-
     /** A SELECT. Without FROM, {@code from} is one row of no columns. */
     record Select(
             boolean distinct,

@@ -1,4 +1,4 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;

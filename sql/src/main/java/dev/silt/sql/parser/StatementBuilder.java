@@ -1,33 +1,37 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.sql.SqlGrammarParser.AlterContext;
-import dev.silt.table.sql.SqlGrammarParser.ConvertContext;
-import dev.silt.table.sql.SqlGrammarParser.CreateTableContext;
-import dev.silt.table.sql.SqlGrammarParser.CreateViewContext;
-import dev.silt.table.sql.SqlGrammarParser.DeleteContext;
-import dev.silt.table.sql.SqlGrammarParser.DescribeContext;
-import dev.silt.table.sql.SqlGrammarParser.DropContext;
-import dev.silt.table.sql.SqlGrammarParser.ExpressionContext;
-import dev.silt.table.sql.SqlGrammarParser.InsertContext;
-import dev.silt.table.sql.SqlGrammarParser.MergeActionContext;
-import dev.silt.table.sql.SqlGrammarParser.MergeClauseContext;
-import dev.silt.table.sql.SqlGrammarParser.MergeContext;
-import dev.silt.table.sql.SqlGrammarParser.OptimizeContext;
-import dev.silt.table.sql.SqlGrammarParser.PartitionColumnContext;
-import dev.silt.table.sql.SqlGrammarParser.PathContext;
-import dev.silt.table.sql.SqlGrammarParser.QueryStatementContext;
-import dev.silt.table.sql.SqlGrammarParser.ReorgContext;
-import dev.silt.table.sql.SqlGrammarParser.RestoreContext;
-import dev.silt.table.sql.SqlGrammarParser.SettingContext;
-import dev.silt.table.sql.SqlGrammarParser.ShowPropertiesContext;
-import dev.silt.table.sql.SqlGrammarParser.TableOptionContext;
-import dev.silt.table.sql.SqlGrammarParser.UpdateContext;
-import dev.silt.table.sql.SqlGrammarParser.VacuumContext;
-import dev.silt.table.sql.SqlGrammarParser.WhereContext;
+import dev.silt.sql.parser.StatementGrammarParser.AlterContext;
+import dev.silt.sql.parser.StatementGrammarParser.ConvertContext;
+import dev.silt.sql.parser.StatementGrammarParser.CreateTableContext;
+import dev.silt.sql.parser.StatementGrammarParser.CreateViewContext;
+import dev.silt.sql.parser.StatementGrammarParser.DeleteContext;
+import dev.silt.sql.parser.StatementGrammarParser.DescribeContext;
+import dev.silt.sql.parser.StatementGrammarParser.DropContext;
+import dev.silt.sql.parser.StatementGrammarParser.ExpressionContext;
+import dev.silt.sql.parser.StatementGrammarParser.InsertContext;
+import dev.silt.sql.parser.StatementGrammarParser.MergeActionContext;
+import dev.silt.sql.parser.StatementGrammarParser.MergeClauseContext;
+import dev.silt.sql.parser.StatementGrammarParser.MergeContext;
+import dev.silt.sql.parser.StatementGrammarParser.OptimizeContext;
+import dev.silt.sql.parser.StatementGrammarParser.PartitionColumnContext;
+import dev.silt.sql.parser.StatementGrammarParser.PathContext;
+import dev.silt.sql.parser.StatementGrammarParser.QueryStatementContext;
+import dev.silt.sql.parser.StatementGrammarParser.ReorgContext;
+import dev.silt.sql.parser.StatementGrammarParser.RestoreContext;
+import dev.silt.sql.parser.StatementGrammarParser.SettingContext;
+import dev.silt.sql.parser.StatementGrammarParser.ShowPropertiesContext;
+import dev.silt.sql.parser.StatementGrammarParser.TableOptionContext;
+import dev.silt.sql.parser.StatementGrammarParser.UpdateContext;
+import dev.silt.sql.parser.StatementGrammarParser.VacuumContext;
+import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
+import dev.silt.table.sql.Assignment;
+import dev.silt.table.sql.EmbeddedSql;
+import dev.silt.table.sql.Literals;
+import dev.silt.table.sql.SqlErrors;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -41,13 +45,13 @@ import org.antlr.v4.runtime.tree.TerminalNode;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a statement into a {@link Statement}. */
-final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
+final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
     private static final double MILLIS_PER_HOUR = 3_600_000;
 
-    private final ExpressionBuilder expressions;
+    private final EmbeddedSql expressions;
     private final QueryBuilder queries;
 
-    StatementBuilder(ExpressionBuilder expressions) {
+    StatementBuilder(EmbeddedSql expressions) {
         this.expressions = expressions;
         queries = new QueryBuilder(expressions);
     }
@@ -74,31 +78,31 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
         if (context.REPLACE() != null && context.EXISTS() != null) {
             throw SqlErrors.at(context.IF().getSymbol(), "IF NOT EXISTS does not go with REPLACE");
         }
-        StructType columns = TypeBuilder.schema(context.field());
+        StructType columns = expressions.schema(context.field());
         List<String> partitionBy = new ArrayList<>();
-        TableOptionContext partitioned = options.get(SqlGrammarParser.PARTITIONED);
+        TableOptionContext partitioned = options.get(StatementGrammarParser.PARTITIONED);
         for (PartitionColumnContext column :
                 partitioned == null ? List.<PartitionColumnContext>of() : partitioned.partitionColumn()) {
             String name = Literals.name(column.anyName());
             partitionBy.add(name);
-            columns = column.type() == null ? columns : columns.add(name, TypeBuilder.type(column.type()));
+            columns = column.type() == null ? columns : columns.add(name, expressions.type(column.type()));
         }
         if (columns.length() > 0 && context.query() != null) {
             throw SqlErrors.at(
                     context.AS().getSymbol(), "a table takes its columns from a list or from a query, not both");
         }
-        TableOptionContext clustered = options.get(SqlGrammarParser.CLUSTER);
-        TableOptionContext properties = options.get(SqlGrammarParser.TBLPROPERTIES);
+        TableOptionContext clustered = options.get(StatementGrammarParser.CLUSTER);
+        TableOptionContext properties = options.get(StatementGrammarParser.TBLPROPERTIES);
         return new Statement.CreateTable(
                 QueryBuilder.table(context.table()),
                 context.REPLACE() != null
                         ? Statement.IfPresent.REPLACE
                         : context.EXISTS() != null ? Statement.IfPresent.KEEP : Statement.IfPresent.FAIL,
                 columns,
-                text(options.get(SqlGrammarParser.LOCATION)),
+                text(options.get(StatementGrammarParser.LOCATION)),
                 partitionBy,
                 clustered == null ? List.of() : QueryBuilder.paths(clustered.paths()),
-                text(options.get(SqlGrammarParser.COMMENT)),
+                text(options.get(StatementGrammarParser.COMMENT)),
                 properties == null ? Map.of() : TableChangeBuilder.properties(properties.properties()),
                 context.query() == null ? null : queries.query(context.query()));
     }
@@ -123,7 +127,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
     @Override
     public Statement visitAlter(AlterContext context) {
         return new Statement.Alter(
-                QueryBuilder.table(context.table()), new TableChangeBuilder().visit(context.change()));
+                QueryBuilder.table(context.table()), new TableChangeBuilder(expressions).visit(context.change()));
     }
 
     @Override
@@ -136,7 +140,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
                 QueryBuilder.table(context.table()),
                 context.OVERWRITE() != null,
                 context.assignment().stream()
-                        .map(item -> new Assignment(SqlReader.path(item.path()), queries.optional(item.expression())))
+                        .map(item -> new Assignment(Literals.path(item.path()), queries.optional(item.expression())))
                         .toList(),
                 QueryBuilder.names(context.names()),
                 context.NAME() != null,
@@ -152,7 +156,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
                 QueryBuilder.alias(context.alias(), table.qualifier()),
                 context.EVOLUTION() != null,
                 queries.relation(context.relation()),
-                expressions.visit(context.expression()),
+                expressions.expression(context.expression()),
                 context.mergeClause().stream().map(this::clause).toList());
     }
 
@@ -227,7 +231,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
         if (!"parquet".equals(folder.format())) {
             throw SqlErrors.at(context.table().getStart(), "name the folder as parquet.`path`");
         }
-        return new Statement.Convert(folder.text(), TypeBuilder.schema(context.field()));
+        return new Statement.Convert(folder.text(), expressions.schema(context.field()));
     }
 
     private Statement.Clause clause(MergeClauseContext context) {
@@ -266,7 +270,7 @@ final class StatementBuilder extends SqlGrammarBaseVisitor<Statement> {
     }
 
     private void set(Map<ColumnPath, Expression> values, PathContext column, ExpressionContext value) {
-        if (values.put(SqlReader.path(column), expressions.visit(value)) != null) {
+        if (values.put(Literals.path(column), expressions.expression(value)) != null) {
             throw SqlErrors.at(column.getStart(), "this column is set twice");
         }
     }

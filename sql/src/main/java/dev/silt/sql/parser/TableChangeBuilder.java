@@ -1,20 +1,23 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.sql.SqlGrammarParser.AddColumnsContext;
-import dev.silt.table.sql.SqlGrammarParser.AddConstraintContext;
-import dev.silt.table.sql.SqlGrammarParser.AlterColumnContext;
-import dev.silt.table.sql.SqlGrammarParser.ClusterByContext;
-import dev.silt.table.sql.SqlGrammarParser.DropColumnsContext;
-import dev.silt.table.sql.SqlGrammarParser.DropConstraintContext;
-import dev.silt.table.sql.SqlGrammarParser.NewColumnContext;
-import dev.silt.table.sql.SqlGrammarParser.PositionContext;
-import dev.silt.table.sql.SqlGrammarParser.PropertiesContext;
-import dev.silt.table.sql.SqlGrammarParser.PropertyContext;
-import dev.silt.table.sql.SqlGrammarParser.PropertyKeyContext;
-import dev.silt.table.sql.SqlGrammarParser.RenameColumnContext;
-import dev.silt.table.sql.SqlGrammarParser.SetPropertiesContext;
-import dev.silt.table.sql.SqlGrammarParser.UnsetPropertiesContext;
+import dev.silt.sql.parser.StatementGrammarParser.AddColumnsContext;
+import dev.silt.sql.parser.StatementGrammarParser.AddConstraintContext;
+import dev.silt.sql.parser.StatementGrammarParser.AlterColumnContext;
+import dev.silt.sql.parser.StatementGrammarParser.ClusterByContext;
+import dev.silt.sql.parser.StatementGrammarParser.DropColumnsContext;
+import dev.silt.sql.parser.StatementGrammarParser.DropConstraintContext;
+import dev.silt.sql.parser.StatementGrammarParser.NewColumnContext;
+import dev.silt.sql.parser.StatementGrammarParser.PositionContext;
+import dev.silt.sql.parser.StatementGrammarParser.PropertiesContext;
+import dev.silt.sql.parser.StatementGrammarParser.PropertyContext;
+import dev.silt.sql.parser.StatementGrammarParser.PropertyKeyContext;
+import dev.silt.sql.parser.StatementGrammarParser.RenameColumnContext;
+import dev.silt.sql.parser.StatementGrammarParser.SetPropertiesContext;
+import dev.silt.sql.parser.StatementGrammarParser.UnsetPropertiesContext;
+import dev.silt.table.sql.EmbeddedSql;
+import dev.silt.table.sql.Literals;
+import dev.silt.table.sql.SqlErrors;
 import io.delta.kernel.types.StructField;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,11 +25,17 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Turns the parse tree of an ALTER TABLE's change into a {@link TableChange}. */
-final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
+final class TableChangeBuilder extends StatementGrammarBaseVisitor<TableChange> {
+    private final EmbeddedSql expressions;
+
+    TableChangeBuilder(EmbeddedSql expressions) {
+        this.expressions = expressions;
+    }
+
     static Map<String, String> properties(PropertiesContext context) {
         Map<String, String> properties = new LinkedHashMap<>();
         for (PropertyContext property : context.property()) {
-            String value = property.content.getType() == SqlGrammarParser.STRING
+            String value = property.content.getType() == StatementGrammarParser.STRING
                     ? Literals.string(property.content)
                     : property.content.getText().toLowerCase(Locale.ROOT);
             if (properties.put(key(property.propertyKey()), value) != null) {
@@ -50,7 +59,7 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     @Override
     public TableChange visitAddConstraint(AddConstraintContext context) {
         return new TableChange.AddConstraint(
-                Literals.name(context.anyName()), ExpressionBuilder.stored().visit(context.expression()));
+                Literals.name(context.anyName()), expressions.formula(context.expression()));
     }
 
     @Override
@@ -61,7 +70,7 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     @Override
     public TableChange visitAddColumns(AddColumnsContext context) {
         return new TableChange.AddColumns(
-                context.newColumn().stream().map(TableChangeBuilder::newColumn).toList());
+                context.newColumn().stream().map(this::newColumn).toList());
     }
 
     @Override
@@ -71,16 +80,16 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
 
     @Override
     public TableChange visitRenameColumn(RenameColumnContext context) {
-        return new TableChange.RenameColumn(SqlReader.path(context.path()), Literals.name(context.anyName()));
+        return new TableChange.RenameColumn(Literals.path(context.path()), Literals.name(context.anyName()));
     }
 
     @Override
     public TableChange visitAlterColumn(AlterColumnContext context) {
-        ColumnPath column = SqlReader.path(context.path());
+        ColumnPath column = Literals.path(context.path());
         if (context.position() != null) {
             return move(column, context.position());
         } else if (context.type() != null) {
-            return new TableChange.ChangeType(column, TypeBuilder.type(context.type()));
+            return new TableChange.ChangeType(column, expressions.type(context.type()));
         }
         return context.STRING() != null
                 ? new TableChange.ChangeComment(
@@ -93,10 +102,10 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
         return new TableChange.ClusterBy(QueryBuilder.paths(context.paths()));
     }
 
-    private static TableChange.NewColumn newColumn(NewColumnContext context) {
+    private TableChange.NewColumn newColumn(NewColumnContext context) {
         ColumnPath parent =
                 new ColumnPath(context.anyName().stream().map(Literals::name).toList());
-        StructField field = TypeBuilder.schema(List.of(context.field())).at(0);
+        StructField field = expressions.schema(List.of(context.field())).at(0);
         return new TableChange.NewColumn(
                 parent,
                 field,
@@ -110,6 +119,6 @@ final class TableChangeBuilder extends SqlGrammarBaseVisitor<TableChange> {
     private static String key(PropertyKeyContext key) {
         return key.STRING() != null
                 ? Literals.string(key.getStart())
-                : SqlReader.path(key.path()).toString();
+                : Literals.path(key.path()).toString();
     }
 }

@@ -1,4 +1,4 @@
-package dev.silt.table.sql;
+package dev.silt.sql.parser;
 
 import java.util.HashMap;
 import java.util.List;
@@ -17,23 +17,26 @@ final class Keywords {
     /** Gives each keyword among a statement's tokens its own type. */
     static void mark(List<Token> tokens) {
         for (int i = 0; i < tokens.size(); i++) {
-            if (tokens.get(i) instanceof CommonToken token && token.getType() == SqlGrammarParser.WORD) {
+            if (tokens.get(i) instanceof CommonToken token && token.getType() == StatementGrammarParser.WORD) {
                 String word = token.getText().toUpperCase(Locale.ROOT);
                 boolean asOf = (word.equals("VERSION") || word.equals("TIMESTAMP"))
                         && i + 2 < tokens.size()
-                        && tokens.get(i + 1).getType() == SqlGrammarParser.AS
+                        && tokens.get(i + 1).getType() == StatementGrammarParser.AS
                         && tokens.get(i + 2).getText().equalsIgnoreCase("of");
-                token.setType(asOf ? SqlGrammarParser.AS_OF_KIND : TYPES.getOrDefault(word, SqlGrammarParser.WORD));
+                token.setType(
+                        asOf
+                                ? StatementGrammarParser.AS_OF_KIND
+                                : TYPES.getOrDefault(word, StatementGrammarParser.WORD));
             }
         }
     }
 
     // The tokens that the grammar only declares are numbered after all that the lexer makes.
     private static Map<String, Integer> types() {
-        Vocabulary vocabulary = SqlGrammarParser.VOCABULARY;
+        Vocabulary vocabulary = StatementGrammarParser.VOCABULARY;
         Map<String, Integer> types = new HashMap<>();
-        for (int type = SqlGrammarParser.OTHER + 1; type <= vocabulary.getMaxTokenType(); type++) {
-            if (type != SqlGrammarParser.AS_OF_KIND) {
+        for (int type = StatementGrammarParser.OTHER + 1; type <= vocabulary.getMaxTokenType(); type++) {
+            if (type != StatementGrammarParser.AS_OF_KIND) {
                 types.put(vocabulary.getSymbolicName(type), type);
             }
         }

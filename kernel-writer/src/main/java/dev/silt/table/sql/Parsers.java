@@ -1,0 +1,81 @@
+package dev.silt.table.sql;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.table.sql.LackingSyntax.Construct;
+import java.util.List;
+import java.util.function.Supplier;
+import org.antlr.v4.runtime.BaseErrorListener;
+import org.antlr.v4.runtime.Parser;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Recognizer;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.tree.ErrorNode;
+import org.antlr.v4.runtime.tree.ParseTreeListener;
+import org.antlr.v4.runtime.tree.TerminalNode;
+
+/** Sets up the parsers of Silt's grammars. */
+public final class Parsers {
+    private Parsers() {}
+
+    /**
+     * Makes a parser throw at its first error, and before nesting can exhaust the stack.
+     *
+     * @param lacking the constructs that an error is searched for, so that it can name one
+     */
+    public static <P extends Parser> P strict(P parser, Supplier<List<Construct>> lacking) {
+        parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
+        parser.addParseListener(new DepthLimit(parser.getRuleNames()));
+        parser.removeErrorListeners();
+        parser.addErrorListener(new BaseErrorListener() {
+            @Override
+            public void syntaxError(
+                    Recognizer<?, ?> recognizer,
+                    Object symbol,
+                    int line,
+                    int column,
+                    String message,
+                    RecognitionException cause) {
+                LackingSyntax.refuse(lacking.get(), parser, (Token) symbol);
+                throw SqlErrors.unexpected((Token) symbol);
+            }
+        });
+        return parser;
+    }
+
+    private static final class DepthLimit implements ParseTreeListener {
+        private final String[] rules;
+        private int depth;
+
+        DepthLimit(String[] rules) {
+            this.rules = rules;
+        }
+
+        @Override
+        public void enterEveryRule(ParserRuleContext rule) {
+            if (nests(rule) && ++depth > Expression.MAX_DEPTH + 1) {
+                throw Expressions.tooDeep();
+            }
+        }
+
+        @Override
+        public void exitEveryRule(ParserRuleContext rule) {
+            depth -= nests(rule) ? 1 : 0;
+        }
+
+        @Override
+        public void visitTerminal(TerminalNode node) {}
+
+        @Override
+        public void visitErrorNode(ErrorNode node) {}
+
+        private boolean nests(ParserRuleContext rule) {
+            return switch (rules[rule.getRuleIndex()]) {
+                case "operand", "predicate", "type", "query" -> true;
+                default -> false;
+            };
+        }
+    }
+}
