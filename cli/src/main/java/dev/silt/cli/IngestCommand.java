@@ -5,10 +5,12 @@ import dev.silt.columnar.StorageException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.IngestResult;
 import dev.silt.kafka.KafkaIngest;
-import dev.silt.kafka.MessageWriter;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.messages.MessageWriter;
+import dev.silt.table.messages.MessageWriter.Totals;
+import dev.silt.text.JsonMessages;
 import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
@@ -121,7 +123,7 @@ final class IngestCommand extends TableCommand {
 
     @Override
     void run(Terminal terminal) {
-        IngestResult result = topic.equals("-") ? readLines(terminal) : readTopic();
+        Totals result = topic.equals("-") ? readLines(terminal) : readTopic();
         report(
                 terminal,
                 "Version " + result.version() + ": stored " + Figures.count(result.rows(), "row") + " in "
@@ -133,20 +135,20 @@ final class IngestCommand extends TableCommand {
                 Metrics.of(result));
     }
 
-    private IngestResult readLines(Terminal terminal) {
+    private Totals readLines(Terminal terminal) {
         require(
                 brokers == null && kafka.isEmpty() && kafkaFile == null && !untilCaughtUp && !skipLost,
                 "--brokers, --kafka, --kafka-file, --until-caught-up and --skip-lost go only with a topic.");
         require(sameTopic == null && newTopic == null, "--same-topic and --new-topic go only with a topic.");
         require(source == null || !source.isBlank(), "--source needs a name.");
-        MessageWriter writer = new MessageWriter(appender(), deadLetters);
+        MessageWriter writer = new MessageWriter(appender(), JsonMessages::parse, deadLetters);
         try (writer) {
             new LineFeed(terminal.in(), source, writer).run();
         }
-        return writer.result();
+        return writer.totals();
     }
 
-    private IngestResult readTopic() {
+    private Totals readTopic() {
         require(source == null, "--source goes only with standard input. A topic's offsets are always stored.");
         Map<String, String> settings = settings();
         String servers = brokers != null ? brokers : settings.getOrDefault("bootstrap.servers", "");
@@ -171,7 +173,8 @@ final class IngestCommand extends TableCommand {
         if (newTopic != null) {
             ingest.newTopic(newTopic);
         }
-        return ingest.run();
+        IngestResult stored = ingest.run();
+        return new Totals(stored.rows(), stored.deadLetters(), stored.commits(), stored.version());
     }
 
     private Map<String, String> settings() {

@@ -56,7 +56,8 @@ class ArchitectureTest {
                             ".deletedkeys",
                             ".dml",
                             ".ingest",
-                            ""),
+                            "",
+                            ".messages"),
                     packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health"),
                     packages(
                             "dev.silt",
@@ -158,6 +159,17 @@ class ArchitectureTest {
                         || type.getEnclosingClass()
                                 .map(ArchitectureTest::isInternal)
                                 .orElse(false));
+    }
+
+    @Test
+    void theCommandUsesNoInternalsOfTheKafkaConnector() {
+        assertThat(SILT.stream()
+                        .filter(type -> type.getPackageName().equals("dev.silt.cli"))
+                        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                        .map(Dependency::getTargetClass)
+                        .filter(used -> used.getPackageName().startsWith("dev.silt.kafka")))
+                .isNotEmpty()
+                .allMatch(ArchitectureTest::isForUsers);
     }
 
     @Test

@@ -4,6 +4,8 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.ingest.AppenderCounters;
+import dev.silt.table.messages.MessageWriter;
+import dev.silt.text.JsonMessages;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -108,7 +110,7 @@ public final class KafkaIngest {
         }
         Clients clients = new Clients(
                 topic, settings, appender.table().log().latest().metadata().id());
-        MessageWriter writer = new MessageWriter(appender, deadLetters);
+        MessageWriter writer = new MessageWriter(appender, JsonMessages::parse, deadLetters);
         running = writer;
         try (clients;
                 writer) {
@@ -120,7 +122,8 @@ public final class KafkaIngest {
             // A failure to commit on closing must not hide behind the interrupt.
             writer.close();
         }
-        return writer.result();
+        MessageWriter.Totals stored = writer.totals();
+        return new IngestResult(stored.rows(), stored.deadLetters(), stored.commits(), stored.version());
     }
 
     private void read(Clients clients, MessageWriter writer) {

@@ -4,6 +4,8 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.Feed;
+import dev.silt.table.messages.Outcomes;
 import dev.silt.table.model.AppTransaction;
 import java.util.Comparator;
 import java.util.List;
@@ -27,8 +29,24 @@ import org.apache.kafka.common.Uuid;
 record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fresh) {
     private static final String ZERO = Uuid.ZERO_UUID.toString();
 
+    private static final String KAFKA = "silt.kafka:";
+
     /** A partition's offset under one id of the topic. */
     private record Stored(String id, long offset, long time) {}
+
+    /** The source's name is stored in tables, so its form must never change. The id tells a topic from its namesakes. */
+    static Feed feed(String topic, String topicId, int partition) {
+        return new Feed(
+                KAFKA + topic + ":" + topicId + ":" + partition,
+                topic + " partition " + partition + " offset ",
+                topic,
+                partition);
+    }
+
+    /** Matches the sources of a topic's partitions under any id, with the groups {@code id} and {@code partition}. */
+    private static Pattern sourcesOf(String topic) {
+        return Pattern.compile(Pattern.quote(KAFKA + topic) + ":(?<id>[^:]+):(?<partition>\\d{1,9})");
+    }
 
     /** Returns once the offsets under this id say where to read. Throws if the user must first say what the id means. */
     void prepare(String id, Appender appender) {
@@ -36,7 +54,7 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
             if (last.id().equals(id) || !(id.equals(ZERO) || last.id().equals(ZERO)) || fresh.contains(id)) {
                 return;
             }
-            String source = Feed.ofPartition(topic, id, partition).source();
+            String source = feed(topic, id, partition).source();
             long offset = appender.offset(source);
             if (offset >= last.offset()) {
                 return;
@@ -59,7 +77,7 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
 
     /** By partition, the offset that was stored most recently. */
     private Map<Integer, Stored> lastStored() {
-        Pattern sources = Feed.sourcesOf(topic);
+        Pattern sources = sourcesOf(topic);
         Map<Integer, Stored> last = new TreeMap<>();
         for (AppTransaction application : table.log().latest().applications()) {
             Matcher source = sources.matcher(application.appId());

@@ -2,6 +2,10 @@ package dev.silt.kafka;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.Feed;
+import dev.silt.table.messages.Message;
+import dev.silt.table.messages.MessageWriter;
+import dev.silt.table.messages.Outcomes;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -174,7 +178,7 @@ final class TopicReader implements ConsumerRebalanceListener {
     }
 
     private Feed feed(TopicPartition partition) {
-        return Feed.ofPartition(partition.topic(), id, partition.partition());
+        return TopicIds.feed(partition.topic(), id, partition.partition());
     }
 
     private void resume(TopicPartition partition, Cursor cursor) {

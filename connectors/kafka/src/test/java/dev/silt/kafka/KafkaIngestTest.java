@@ -224,7 +224,7 @@ class KafkaIngestTest {
             }
         }
         String source =
-                Feed.ofPartition("transactions", topicId("transactions"), 0).source();
+                TopicIds.feed("transactions", topicId("transactions"), 0).source();
         // The last marker is written after the producer's call has returned.
         while (table.snapshot().applicationVersion(source).orElse(0) < 6) {
             ingest("transactions").run();

@@ -8,6 +8,12 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.Decoded;
+import dev.silt.table.messages.Feed;
+import dev.silt.table.messages.Message;
+import dev.silt.table.messages.MessageWriter;
+import dev.silt.table.messages.Outcomes;
+import dev.silt.text.JsonMessages;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MessageWriterTest {
-    private static final Feed FEED = Feed.ofPartition("events", "AAAAAAAAAAAAAAAAAAAAAQ", 3);
+    private static final Feed FEED = TopicIds.feed("events", "AAAAAAAAAAAAAAAAAAAAAQ", 3);
 
     @TempDir
     Path folder;
@@ -61,7 +67,7 @@ class MessageWriterTest {
 
     @Test
     void eachBadMessageGoesToTheDeadLettersWithItsOwnReason() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), dead)) {
+        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, dead)) {
             write(
                     writer,
                     messages(
@@ -77,7 +83,7 @@ class MessageWriterTest {
                             "{\"id\":8,\"tags\":[\"\u00ff\"]}",
                             "{\"id\":9",
                             "{\"id\":10,\"ts\":\"2026-02-01T10:00:00Z\",\"dt\":\"2026-02-01\"}"));
-            assertThat(writer.result()).isEqualTo(new IngestResult(2, 9, 1, 1));
+            assertThat(writer.totals()).isEqualTo(new MessageWriter.Totals(2, 9, 1, 1));
         }
 
         assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 10L);
@@ -123,22 +129,22 @@ class MessageWriterTest {
                             : "{\"id\":" + i + "}");
             Decoded decoded;
             try (Appender appender = table.appender().open()) {
-                decoded = new Decoded(messages(0, values), appender, false);
+                decoded = new Decoded(messages(0, values), JsonMessages::parse, appender, false);
             }
 
-            assertThat(decoded.rejected)
+            assertThat(decoded.rejected())
                     .map(bad -> bad.message().offset())
                     .containsExactlyElementsOf(LongStream.range(0, values.length)
                             .filter(i -> parts.contains(values[(int) i]))
                             .boxed()
                             .toList());
-            assertThat(decoded.rows).hasSizeLessThan(200);
+            assertThat(decoded.rows()).hasSizeLessThan(200);
         }
     }
 
     @Test
     void withoutDeadLettersItStoresWhatCameBeforeABadMessageAndStops() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), null)) {
+        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
             assertThatThrownBy(() -> write(writer, messages(0, "{\"id\":0}", "{\"id\":1}", "oops", "{\"id\":3}")))
                     .isInstanceOf(BadRowException.class)
                     .hasMessageStartingWith("events partition 3 offset 2: the JSON is broken");
@@ -149,7 +155,7 @@ class MessageWriterTest {
 
     @Test
     void aMessageThatIsReadAgainMakesOneLetterAlsoBelowOneThatIsStored() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), dead)) {
+        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, dead)) {
             assertThat(write(writer, messages(1, "{\"id\":1}", "bad"))).isFalse();
             assertThat(write(writer, messages(0, "bad", "{\"id\":1}", "bad"))).isTrue();
             assertThat(write(writer, messages(0, "bad", "{\"id\":1}", "bad"))).isFalse();
@@ -160,7 +166,7 @@ class MessageWriterTest {
 
     @Test
     void aColumnThatWasJustAddedMakesNoBadMessage() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), null)) {
+        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
             DeltaTable.open(table.location())
                     .write(List.of(Map.of("id", 7, "extra", "a")))
                     .mergeSchema()
@@ -173,7 +179,7 @@ class MessageWriterTest {
     @Test
     void anUpsertsMessageWithoutItsSequenceIsADeadLetter() {
         try (MessageWriter writer =
-                new MessageWriter(table.appender().upsertOn("id").sequenceBy("ts"), dead)) {
+                new MessageWriter(table.appender().upsertOn("id").sequenceBy("ts"), JsonMessages::parse, dead)) {
             write(writer, messages(0, "{\"id\":1,\"ts\":\"2026-01-02\"}", "{\"id\":1}"));
             write(writer, messages(2, "{\"id\":1,\"ts\":\"2026-01-03\"}"));
         }
@@ -183,10 +189,10 @@ class MessageWriterTest {
 
     @Test
     void refusesATableOfAnotherKindForDeadLetters() {
-        assertThatThrownBy(() -> new MessageWriter(table.appender(), dead + "/../table").close())
+        assertThatThrownBy(() -> new MessageWriter(table.appender(), JsonMessages::parse, dead + "/../table").close())
                 .isInstanceOf(SiltException.class);
         DeltaTable.create(dead, "id INT").run();
-        assertThatThrownBy(() -> new MessageWriter(table.appender(), dead).close())
+        assertThatThrownBy(() -> new MessageWriter(table.appender(), JsonMessages::parse, dead).close())
                 .hasMessageContaining("cannot take dead letters");
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.messages.MessageWriter;
+import dev.silt.text.JsonMessages;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -84,7 +86,7 @@ class TopicReaderTest {
         consumer = new MockConsumer<>("earliest");
         consumer.updatePartitions("t", List.of(new PartitionInfo("t", 0, null, null, null)));
         consumer.updateBeginningOffsets(Map.of(PARTITION, 0L));
-        try (MessageWriter writer = new MessageWriter(table.appender(), null)) {
+        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
             new TopicReader(consumer, writer, new TopicIds(table, "t", same, fresh), this::topicId, false)
                     .run(this::beforePoll, true);
         }

@@ -1,4 +1,4 @@
-package dev.silt.kafka;
+package dev.silt.table.messages;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.DeltaTable;

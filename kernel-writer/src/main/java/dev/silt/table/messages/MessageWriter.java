@@ -1,7 +1,6 @@
-package dev.silt.kafka;
+package dev.silt.table.messages;
 
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.Internal;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ingest.Appender;
@@ -14,14 +13,23 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Hands JSON messages to an appender, and bad ones to the dead-letter table first. One thread uses it. */
-@Internal
+/** Hands messages to an appender, and bad ones to the dead-letter table first. One thread uses it. */
 public final class MessageWriter implements AutoCloseable {
     private final DeltaTable table;
+    private final MessageFormat format;
     private final Appender appender;
     private final @Nullable DeadLetters deadLetters;
 
-    public MessageWriter(AppenderBuilder options, @Nullable String deadLetterLocation) {
+    /**
+     * What has been stored so far.
+     *
+     * @param version the version of the last commit, or else the one at which the writer started
+     */
+    public record Totals(long rows, long deadLetters, long commits, long version) {}
+
+    /** Opens the appender, and creates the table of dead letters if one is named and it is missing. */
+    public MessageWriter(AppenderBuilder options, MessageFormat format, @Nullable String deadLetterLocation) {
+        this.format = format;
         table = options.table();
         appender = options.open();
         try {
@@ -44,16 +52,16 @@ public final class MessageWriter implements AutoCloseable {
      */
     public CompletableFuture<Long> write(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
         Decoded decoded = decode(messages);
-        if (decoded.rejected.isEmpty()) {
+        if (decoded.rejected().isEmpty()) {
             return append(decoded, range);
         }
         if (deadLetters != null) {
-            deadLetters.store(feed, decoded.rejected);
+            deadLetters.store(feed, decoded.rejected());
             return append(decoded, range);
         }
-        Decoded.Rejected bad = decoded.rejected.get(0);
+        Decoded.Rejected bad = decoded.rejected().get(0);
         long offset = bad.message().offset();
-        if (!decoded.rows.isEmpty()) {
+        if (!decoded.rows().isEmpty()) {
             CompletableFuture<Long> before =
                     append(decoded, range == null ? null : new OffsetRange(range.source(), range.from(), offset));
             appender.flush();
@@ -64,9 +72,9 @@ public final class MessageWriter implements AutoCloseable {
                         "Ingestion stopped before this message. Name a dead-letter table (--dead-letters) to go past it.");
     }
 
-    public IngestResult result() {
+    public Totals totals() {
         AppenderCounters counters = appender.counters();
-        return new IngestResult(
+        return new Totals(
                 counters.rows(),
                 deadLetters == null ? 0 : deadLetters.stored(),
                 counters.commits(),
@@ -84,13 +92,14 @@ public final class MessageWriter implements AutoCloseable {
         TableLog log = table.log();
         TableMetadata known =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
-        Decoded decoded = new Decoded(messages, appender, deadLetters == null);
+        Decoded decoded = new Decoded(messages, format, appender, deadLetters == null);
         // A column may just have been added for these messages.
-        TableMetadata latest = decoded.rejected.isEmpty() ? known : log.latest().metadata();
-        return latest.equals(known) ? decoded : new Decoded(messages, appender, deadLetters == null);
+        TableMetadata latest =
+                decoded.rejected().isEmpty() ? known : log.latest().metadata();
+        return latest.equals(known) ? decoded : new Decoded(messages, format, appender, deadLetters == null);
     }
 
     private CompletableFuture<Long> append(Decoded decoded, @Nullable OffsetRange range) {
-        return range == null ? appender.append(decoded.rows) : appender.append(decoded.rows, range);
+        return range == null ? appender.append(decoded.rows()) : appender.append(decoded.rows(), range);
     }
 }

@@ -1,4 +1,4 @@
-package dev.silt.kafka;
+package dev.silt.table.messages;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
@@ -6,33 +6,45 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.ingest.Appender;
-import dev.silt.text.JsonMessages;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Messages as rows that fit a table, and those of them that do not. */
-final class Decoded {
-    final List<Batch> rows = new ArrayList<>();
-    final List<Rejected> rejected = new ArrayList<>();
+public final class Decoded {
+    private final List<Batch> rows = new ArrayList<>();
+    private final List<Rejected> rejected = new ArrayList<>();
 
+    private final MessageFormat format;
     private final Appender appender;
     private final boolean stopsAtFirstBad;
 
     /** A bad message, and a sentence without its full stop that says why. */
-    record Rejected(Message message, @Nullable String column, String problem) {
+    public record Rejected(Message message, @Nullable String column, String problem) {
         String reason() {
             return column == null ? problem : "column \"" + column + "\": " + problem;
         }
     }
 
-    Decoded(List<Message> messages, Appender appender, boolean stopsAtFirstBad) {
+    /** Parses the messages, and checks them as the appender would. */
+    public Decoded(List<Message> messages, MessageFormat format, Appender appender, boolean stopsAtFirstBad) {
+        this.format = format;
         this.appender = appender;
         this.stopsAtFirstBad = stopsAtFirstBad;
         if (!messages.isEmpty()) {
             decode(messages);
         }
+    }
+
+    /** The rows of the good messages, in their order. */
+    public List<Batch> rows() {
+        return rows;
+    }
+
+    /** The bad messages, in their order. */
+    public List<Rejected> rejected() {
+        return rejected;
     }
 
     // Halving finds a bad message at about three times the cost of parsing them all once.
@@ -67,7 +79,7 @@ final class Decoded {
             values.add(value);
         }
         return appender.check((table, resources) -> {
-            Batch parsed = JsonMessages.parse(values, Objects.requireNonNull(table));
+            Batch parsed = format.parse(values, Objects.requireNonNull(table));
             return BatchSource.of(parsed.schema(), List.of(parsed));
         });
     }

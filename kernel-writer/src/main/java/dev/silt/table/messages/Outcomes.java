@@ -1,12 +1,10 @@
-package dev.silt.kafka;
+package dev.silt.table.messages;
 
-import dev.silt.columnar.Internal;
 import dev.silt.table.commit.ConflictException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 
 /** Reads an appender's futures. */
-@Internal
 public final class Outcomes {
     private Outcomes() {}
 
@@ -20,7 +18,7 @@ public final class Outcomes {
     }
 
     /** False if another writer has moved the source's offset. */
-    static boolean isStored(CompletableFuture<Long> durable) {
+    public static boolean isStored(CompletableFuture<Long> durable) {
         try {
             version(durable);
             return true;

@@ -1,0 +1,7 @@
+/** Stores a stream of encoded messages through an appender, and sets the bad ones aside as dead letters. */
+@Internal
+@NullMarked
+package dev.silt.table.messages;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;
