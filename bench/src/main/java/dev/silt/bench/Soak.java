@@ -2,6 +2,7 @@ package dev.silt.bench;
 
 import dev.silt.bench.shape.Reading;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.Appender;
@@ -69,7 +70,8 @@ public final class Soak {
                 durable.join();
                 nanos[commit % nanos.length] = System.nanoTime() - started;
                 millis.addAndGet(100);
-                mostFiles = Math.max(mostFiles, table.snapshot().state().fileCount());
+                mostFiles =
+                        Math.max(mostFiles, Internals.state(table.snapshot()).fileCount());
                 if ((commit + 1) % nanos.length == 0) {
                     listener.accept(window(commit + 1L, nanos, mostFiles));
                     mostFiles = 0;

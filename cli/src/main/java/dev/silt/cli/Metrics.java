@@ -1,7 +1,7 @@
 package dev.silt.cli;
 
-import java.lang.reflect.RecordComponent;
-import java.util.LinkedHashMap;
+import dev.silt.table.model.Records;
+import dev.silt.table.model.Result;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -11,14 +11,10 @@ final class Metrics {
 
     /** The components of a record of numbers and flags, by name. */
     static Map<String, @Nullable Object> of(Record result) {
-        Map<String, @Nullable Object> metrics = new LinkedHashMap<>();
-        for (RecordComponent component : result.getClass().getRecordComponents()) {
-            try {
-                metrics.put(component.getName(), component.getAccessor().invoke(result));
-            } catch (ReflectiveOperationException e) {
-                throw new IllegalStateException(e);
-            }
-        }
-        return metrics;
+        return Records.toMap(result);
+    }
+
+    static Map<String, @Nullable Object> of(Result result) {
+        return result.toMap();
     }
 }

@@ -3,6 +3,7 @@ package dev.silt.cli;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,7 +55,7 @@ final class OutputOptions {
         // Rows that go to a terminal or a pager would be mixed up with the bar.
         try (Progress progress = new Progress(file == null ? terminal.withoutProgress() : terminal, "Reading");
                 Destination destination = new Destination(terminal, file);
-                Resources resources = context.resources(() -> false)) {
+                Resources resources = Internals.resources(context, () -> false)) {
             RowPrinter.print(progress.watch(rows), chosen, !exactText, destination, resources);
             return progress.rowsWatched();
         } catch (IOException e) {

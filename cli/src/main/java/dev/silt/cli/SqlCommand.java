@@ -8,6 +8,7 @@ import dev.silt.sql.SqlResult;
 import dev.silt.sql.SqlSession;
 import dev.silt.sql.operator.LimitedRows;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -115,7 +116,7 @@ final class SqlCommand extends Subcommand {
         boolean screenful = chosen == FileFormat.TABLE && terminal.interactive();
         LimitedRows rows = new LimitedRows(result, 0, screenful ? SCREEN_ROWS : Long.MAX_VALUE);
         try (Destination out = new Destination(target, null);
-                Resources resources = context.resources(() -> false)) {
+                Resources resources = Internals.resources(context, () -> false)) {
             RowPrinter.print(rows, chosen, !exactText, out, resources);
         } catch (IOException e) {
             throw StorageException.of("write the rows", e);

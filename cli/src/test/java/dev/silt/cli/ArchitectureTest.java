@@ -13,11 +13,16 @@ import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.vector.Input;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -55,6 +60,14 @@ class ArchitectureTest {
                             ".commit",
                             ".deletedkeys",
                             ".dml",
+                            ".operations",
+                            ".operations.definition",
+                            ".operations.create",
+                            ".operations.convert",
+                            ".operations.alter",
+                            ".operations.write",
+                            ".operations.change",
+                            ".operations.changefeed",
                             ".ingest",
                             "",
                             ".messages"),
@@ -126,6 +139,47 @@ class ArchitectureTest {
             }
         }
         assertThat(leaks).isEmpty();
+    }
+
+    @Test
+    void usersTypesHaveNoInternalMember() {
+        assertThat(SILT.stream()
+                        .filter(ArchitectureTest::isForUsers)
+                        .filter(type -> !type.isAssignableTo(Input.class))
+                        .flatMap(type -> type.getMembers().stream())
+                        .filter(member -> member.isAnnotatedWith(Internal.class))
+                        .map(JavaMember::getFullName))
+                .isEmpty();
+    }
+
+    @Test
+    void theTablePackageHoldsTheApiAndOneWayInForOtherModules() {
+        assertThat(SILT.getPackage("dev.silt.table").getClasses().stream()
+                        .filter(type -> type.isTopLevelClass() && !isForUsers(type))
+                        .map(JavaClass::getSimpleName)
+                        .filter(name -> !name.equals("package-info")))
+                .containsExactly("Internals");
+    }
+
+    @Test
+    void theTypesThatTheDocsCallAreForUsers() throws IOException {
+        Set<String> called = new TreeSet<>();
+        try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
+            for (Path page : pages.filter(file -> file.toString().endsWith(".md") && !file.endsWith("architecture.md"))
+                    .toList()) {
+                Pattern.compile("\\b([A-Z]\\w+)(?=\\.[a-z]\\w*\\()|\\bnew ([A-Z]\\w+)\\(")
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(call -> called.add(call.group(1) != null ? call.group(1) : call.group(2)));
+            }
+        }
+        assertThat(called).contains("DeltaTable", "ParquetInput");
+        called.retainAll(SILT.stream()
+                .filter(ArchitectureTest::isInternal)
+                .map(JavaClass::getSimpleName)
+                .toList());
+        SILT.stream().filter(ArchitectureTest::isForUsers).forEach(type -> called.remove(type.getSimpleName()));
+        assertThat(called).isEmpty();
     }
 
     private static boolean isForUsers(JavaClass type) {

@@ -20,9 +20,7 @@ public class SiltException extends RuntimeException {
         super(message, cause);
     }
 
-    /** Adds a last sentence that only the whole operation can vouch for, and keeps the exception's type. */
-    @Internal
-    public final SiltException endWith(String sentence) {
+    final SiltException endWith(String sentence) {
         if (!getMessage().endsWith(sentence)) {
             ending += " " + sentence;
         }

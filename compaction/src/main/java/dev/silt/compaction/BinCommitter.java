@@ -4,6 +4,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.dml.StagedFiles;
@@ -56,7 +57,7 @@ final class BinCommitter {
                     tally.commit(bins);
                     return added(bins);
                 } catch (ConflictException lost) {
-                    base = lost.retryFrom(base);
+                    base = CommitErrors.retryFrom(lost, base);
                 }
             }
             return List.of();

@@ -20,6 +20,7 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
 
     private Compaction(DeltaTable table) {
         super(table);
+        arrangeBy(this::layout);
     }
 
     /** Starts a compaction of the whole table. Nothing happens before {@link #run}. */
@@ -33,8 +34,7 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
         return this;
     }
 
-    @Override
-    protected Layout layout(TableState state, Goal goal) {
+    private Layout layout(TableState state, Goal goal) {
         List<ColumnPath> columns = Clustering.columns(state);
         if (!columns.isEmpty()) {
             return ClusteringProvider.find().layout(goal, columns, full);
@@ -44,10 +44,5 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
                     "A full run needs a clustered table or the columns of a Z-order (--zorder-by).");
         }
         return new BinPacking(goal);
-    }
-
-    @Override
-    protected Compaction self() {
-        return this;
     }
 }

@@ -1,14 +1,15 @@
 package dev.silt.compaction;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
+import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.Goal;
-import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.LayoutChoice;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.log.TableState;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.WriteSpec;
@@ -33,12 +34,13 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     private final List<Expression> filters = new ArrayList<>();
     private @Nullable Long targetFileSize;
     private @Nullable Duration timeLimit;
+    private LayoutChoice layouts = (state, goal) -> new BinPacking(goal);
     private boolean purge;
     private boolean dryRun;
     private BooleanSupplier cancelled = () -> false;
     private Consumer<OptimizeProgress> listener = unused -> {};
 
-    @Internal
+    /** For {@link Compaction} and {@code ZOrder}. */
     protected OptimizeBuilder(DeltaTable table) {
         this.table = table;
     }
@@ -96,7 +98,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
 
     /** Plans, rewrites and commits. All work is finished when it returns. */
     public OptimizeResult run() {
-        Clock clock = table.log().clock();
+        Clock clock = Internals.log(table).clock();
         // The last tenth is kept for the commit.
         Instant deadline = timeLimit == null
                 ? Instant.MAX
@@ -107,24 +109,20 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
             return new Tally().ofDryRun(plan);
         }
         try (Resources resources =
-                table.context().resources(() -> cancelled.getAsBoolean() || timeIsUp.getAsBoolean())) {
-            return new PlanRunner(table.log(), resources, timeIsUp, listener).run(plan);
+                Internals.resources(table.context(), () -> cancelled.getAsBoolean() || timeIsUp.getAsBoolean())) {
+            return new PlanRunner(Internals.log(table), resources, timeIsUp, listener).run(plan);
         }
     }
 
-    @Internal
-    public DeltaTable table() {
+    DeltaTable table() {
         return table;
     }
 
-    @Internal
-    public boolean isDryRun() {
+    boolean isDryRun() {
         return dryRun;
     }
 
-    /** The work on the latest version, for a caller that rewrites the bins elsewhere and then calls {@link PlanRunner#finish}. */
-    @Internal
-    public Plan planForCluster() {
+    Plan planForCluster() {
         if (timeLimit != null) {
             throw new InvalidCallException(
                     "A run on a cluster takes no time limit. Keep it to some partitions instead.");
@@ -133,21 +131,24 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     }
 
     private Plan plan() {
-        TableState state = table.log().latest();
+        TableState state = Internals.log(table).latest();
         state.checkWritable();
         WriteSpec spec = WriteSpec.of(state.metadata());
         spec = targetFileSize == null ? spec : spec.withTargetFileSize(targetFileSize);
         Expression filter = Expressions.and(filters);
         return Plan.of(
                 state,
-                layout(state, new Goal(spec, purge, timeLimit)),
+                layouts.layout(state, new Goal(spec, purge, timeLimit)),
                 filter,
-                Plan.filesWhere(state, filter, table.log().storage()));
+                Plan.filesWhere(state, filter, Internals.log(table).storage()));
     }
 
-    @Internal
-    protected abstract Layout layout(TableState state, Goal goal);
+    void arrangeBy(LayoutChoice choice) {
+        layouts = choice;
+    }
 
-    @Internal
-    protected abstract B self();
+    @SuppressWarnings("unchecked") // B is the subclass.
+    private B self() {
+        return (B) this;
+    }
 }

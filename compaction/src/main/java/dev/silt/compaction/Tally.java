@@ -43,7 +43,7 @@ final class Tally {
     }
 
     OptimizeResult result(long version, boolean finished) {
-        return new OptimizeResult(
+        return new OptimizeResult(new OptimizeResult.Counts(
                 version,
                 commits,
                 partitions.size(),
@@ -52,7 +52,7 @@ final class Tally {
                 filesAdded,
                 bytesAdded,
                 binsLost,
-                finished);
+                finished));
     }
 
     private void add(Rewritten done) {

@@ -10,6 +10,7 @@ import dev.silt.columnar.testing.Rows;
 import dev.silt.compaction.restore.Restore;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.LogFixture;
@@ -181,7 +182,7 @@ class ChangesAndMaintenanceTest {
     }
 
     private DeltaTable losingTo(Runnable winner) {
-        return DeltaTable.at(
+        return Internals.table(
                 FaultyStorage.over(folder).before(FaultyStorage.Verb.PUT, ".json", 1, winner::run),
                 SiltContext.defaults());
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.model.DataFile;
@@ -132,7 +133,8 @@ class CompactionTest {
         DeltaTable table = create().property("delta.appendOnly", "true").run();
         appendFiles(table, 3, 10, 1);
 
-        LogEntry entry = table.log().findEntry(Compaction.of(table).run().version());
+        LogEntry entry =
+                Internals.log(table).findEntry(Compaction.of(table).run().version());
 
         assertThat(entry.actions(DataFile.class)).singleElement().matches(file -> !file.dataChange());
         assertThat(entry.actions(RemovedFile.class)).hasSize(3).noneMatch(RemovedFile::dataChange);
@@ -176,7 +178,7 @@ class CompactionTest {
         FaultyStorage storage = FaultyStorage.over(folder)
                 .before(Verb.PUT, ".json", 1, () -> Compaction.of(table).run());
 
-        DeltaTable.at(storage, SiltContext.defaults())
+        Internals.table(storage, SiltContext.defaults())
                 .write(List.of(new Event(-1, 0, 0)))
                 .overwrite()
                 .run();
@@ -244,7 +246,7 @@ class CompactionTest {
             mostFiles = Math.max(mostFiles, table.snapshot().files().size());
         }
 
-        long rowsWritten = table.log().changes(0, table.snapshot().version()).stream()
+        long rowsWritten = Internals.log(table).changes(0, table.snapshot().version()).stream()
                 .flatMap(entry -> entry.actions(DataFile.class).stream())
                 .mapToLong(file -> new LogStatistics(file).rows())
                 .sum();

@@ -3,6 +3,7 @@ package dev.silt.compaction;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.testing.FaultyStorage;
@@ -29,12 +30,12 @@ class FedAllDayTest {
                     endOfCheckpoints.acquireUninterruptibly();
                     endOfCheckpoints.release();
                 });
-        DeltaTable table = DeltaTable.at(storage, SiltContext.defaults());
+        DeltaTable table = Internals.table(storage, SiltContext.defaults());
         long mostFiles = 0;
         try (Appender appender = table.appender().commitSize(1).open()) {
             for (long id = 0; id < 250; id++) {
                 appender.append(new Event(id)).join();
-                mostFiles = Math.max(mostFiles, table.log().latest().fileCount());
+                mostFiles = Math.max(mostFiles, Internals.log(table).latest().fileCount());
             }
             endOfCheckpoints.release();
         }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -78,7 +79,7 @@ class MergeProcessTest {
     }
 
     private static long committed(DeltaTable table, String role) {
-        return table.log().latest().appVersion(role).orElse(0);
+        return Internals.log(table).latest().appVersion(role).orElse(0);
     }
 
     @AfterEach

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.peer.Commands;
 import dev.silt.peer.Peer;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.model.TableProtocol;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -33,7 +34,7 @@ class DeletedKeysWithOtherEnginesTest {
                 .run();
         apply(new Event(1, 1, false), new Event(2, 1, false));
         apply(new Event(1, 9, true));
-        assertThat(table.log().latest().protocol()).isEqualTo(TableProtocol.BASIC);
+        assertThat(Internals.log(table).latest().protocol()).isEqualTo(TableProtocol.BASIC);
         orphan = Files.createFile(folder.resolve("orphan.parquet"));
         for (Path file : files(folder)) {
             if (!file.startsWith(folder.resolve("_delta_log"))) {

@@ -11,6 +11,7 @@ import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
@@ -219,8 +220,10 @@ abstract class ReadsSiltTables {
         table.write(ids(4L)).overwrite().run();
         Snapshot second = table.snapshot();
         Committer.commit(
-                table.log(),
-                Commit.on(second.state(), "RESTORE").remove(second.files()).add(first.files()));
+                Internals.log(table),
+                Commit.on(Internals.state(second), "RESTORE")
+                        .remove(second.files())
+                        .add(first.files()));
 
         Tables.deleteLogBefore(folder, table.checkpoint());
         assertLatest(List.of(ids(1L, 2L, 3L)));

@@ -3,6 +3,7 @@ package dev.silt.interop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import io.delta.kernel.types.StructType;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -27,7 +28,8 @@ class Spark35Test extends OlderSparkTests {
     void readsAndWidensAColumnThatSiltWidenedUnderThePreviewFeature() {
         sql("CREATE TABLE " + name + " USING delta TBLPROPERTIES (delta.enableTypeWidening = true) AS SELECT 1Y AS n");
         DeltaTable table = Tables.at(folder);
-        assertThat(table.snapshot().state().protocol().writerFeatures()).contains("typeWidening-preview");
+        assertThat(Internals.state(table.snapshot()).protocol().writerFeatures())
+                .contains("typeWidening-preview");
 
         table.alter().changeType("n", "SMALLINT").run();
         table.append(Tables.batch("n SMALLINT", new Object[] {(short) 300}));

@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.Json;
+import dev.silt.table.operations.alter.Alteration;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.FieldMetadata;

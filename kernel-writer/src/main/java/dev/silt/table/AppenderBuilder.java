@@ -3,9 +3,8 @@ package dev.silt.table;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.ingest.AppendSink;
 import dev.silt.table.ingest.Appender;
-import dev.silt.table.ingest.Sink;
+import dev.silt.table.ingest.Appenders;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -79,7 +78,6 @@ public final class AppenderBuilder {
             throw new InvalidCallException(
                     "A sequence column or a delete condition needs keys. Name them with upsertOn (--upsert-on).");
         }
-        Sink sink = keys.isEmpty() ? new AppendSink(table.log()) : new UpsertSink(table, keys, sequence, deleteWhen);
-        return new Appender(table.log(), sink, rows -> new JavaRows(rows, false), maxDelay, commitBytes);
+        return Appenders.open(table.log(), keys, sequence, deleteWhen, maxDelay, commitBytes);
     }
 }

@@ -1,18 +1,19 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.Relations;
-import dev.silt.table.log.TableState;
+import dev.silt.table.operations.change.ChangeCounts;
+import dev.silt.table.operations.change.ChangeHistory;
+import dev.silt.table.operations.change.ChangeOperation;
+import dev.silt.table.operations.change.ChangeRequest;
 import dev.silt.table.sql.Assignment;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,21 +29,11 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
         permits MergeBuilder, UpdateBuilder, DeleteBuilder {
     final DeltaTable table;
 
-    final AppVersions transactions = new AppVersions();
-    BooleanSupplier cancelled = () -> false;
-
-    /** How an appender adds its offsets and its upkeep. */
-    Consumer<Commit> amendment = commit -> {};
-
-    /** The id of the only table that an appender may change. */
-    @Nullable
-    String tableId;
+    private final ChangeRequest request = new ChangeRequest();
+    private BooleanSupplier cancelled = () -> false;
 
     @Nullable
     String alias;
-
-    @Nullable
-    TableState source;
 
     ChangeBuilder(DeltaTable table) {
         this.table = table;
@@ -59,7 +50,7 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
      * Several calls work as in {@link WriteBuilder#transaction}.
      */
     public B transaction(String applicationId, long version) {
-        transactions.add(applicationId, version);
+        request.transactions.add(applicationId, version);
         return self();
     }
 
@@ -74,9 +65,8 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     }
 
     /** As {@link WriteBuilder#derivedFrom}. */
-    @Internal
     public B derivedFrom(Snapshot version) {
-        source = version.state();
+        request.source = version.state();
         return self();
     }
 
@@ -84,6 +74,11 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     public abstract ChangeResult run();
 
     abstract B self();
+
+    final ChangeResult run(ChangeHistory history, Function<ChangeOperation, ChangeCounts> work) {
+        return new ChangeResult(
+                ChangeOperation.run(table.log(), table.context().resources(cancelled), request, history, work));
+    }
 
     final Expression withoutAlias(Expression expression) {
         return alias == null ? expression : Relations.withoutAlias(expression, alias);

@@ -5,6 +5,7 @@ import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
+import dev.silt.table.operations.changefeed.ChangeFeed;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.time.Instant;

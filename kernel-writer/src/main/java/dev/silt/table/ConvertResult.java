@@ -1,8 +1,43 @@
 package dev.silt.table;
 
-/**
- * What a conversion did.
- *
- * @param skipped the folder was a Delta table already, whose latest version is {@code version}
- */
-public record ConvertResult(long version, boolean skipped, int files, long bytes, long rows) {}
+import dev.silt.table.model.Result;
+import dev.silt.table.operations.convert.ConvertCounts;
+
+/** What a conversion did. */
+public final class ConvertResult extends Result {
+    private final ConvertCounts counts;
+
+    ConvertResult(ConvertCounts counts) {
+        this.counts = counts;
+    }
+
+    /** The version that it made, or the latest if it was skipped. */
+    public long version() {
+        return counts.version();
+    }
+
+    /** Whether the folder was a Delta table already. */
+    public boolean skipped() {
+        return counts.skipped();
+    }
+
+    /** The Parquet files that are now in the table. */
+    public int files() {
+        return counts.files();
+    }
+
+    /** The size of those files. */
+    public long bytes() {
+        return counts.bytes();
+    }
+
+    /** The rows of those files. */
+    public long rows() {
+        return counts.rows();
+    }
+
+    @Override
+    protected Record values() {
+        return counts;
+    }
+}

@@ -2,13 +2,9 @@ package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
-import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
-import dev.silt.table.commit.ConflictException;
 import dev.silt.table.dml.StagedFiles;
-import dev.silt.table.log.TableLog;
-import dev.silt.table.model.Json;
-import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.create.CreateOperation;
+import dev.silt.table.operations.definition.TableDefinition;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 
@@ -69,7 +65,7 @@ public final class CreateBuilder {
     public DeltaTable run() {
         try {
             DeltaTable table = new DeltaTable(context.storage(location), context, false);
-            if (table.exists() || !create(table.log())) {
+            if (table.exists() || !CreateOperation.run(table.log(), definition, schema)) {
                 if (!ifNotExists) {
                     throw new InvalidCallException(
                             table.location() + " is a table already. Open it, or create it with ifNotExists.");
@@ -79,25 +75,6 @@ public final class CreateBuilder {
             return table;
         } catch (SiltException e) {
             throw StagedFiles.explain(e);
-        }
-    }
-
-    /** Returns false if another writer was first. */
-    private boolean create(TableLog log) {
-        TableMetadata metadata = definition.create(schema, log.clock().millis());
-        definition.validate(metadata, null, log.storage().location());
-        NewTableFolder.requireUnused(log.storage());
-        try {
-            Committer.commit(
-                    log,
-                    definition
-                            .cluster(Commit.create(metadata, "CREATE TABLE"), metadata, null)
-                            .parameter("isManaged", "false")
-                            .parameter("partitionBy", Json.write(metadata.partitionColumns()))
-                            .parameter("properties", Json.write(metadata.configuration())));
-            return true;
-        } catch (ConflictException e) {
-            return false;
         }
     }
 }

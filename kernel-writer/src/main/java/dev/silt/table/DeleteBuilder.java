@@ -2,6 +2,7 @@ package dev.silt.table;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.table.dml.FilteredChange;
+import dev.silt.table.operations.change.ChangeHistory;
 import java.util.function.UnaryOperator;
 
 /** Deletes the rows that meet a condition. A file of which the log shows that all rows do is not read. */
@@ -16,8 +17,7 @@ public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
     @Override
     public ChangeResult run() {
         Expression where = withoutAlias(condition);
-        return ChangeOperation.run(
-                this,
+        return run(
                 ChangeHistory.delete(condition),
                 operation -> operation.change(
                         UnaryOperator.identity(),

@@ -1,16 +1,14 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
-import dev.silt.table.commit.Committer;
 import dev.silt.table.log.TableLog;
-import dev.silt.table.log.TableState;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableNotFoundException;
+import dev.silt.table.operations.JavaRows;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
@@ -87,12 +85,7 @@ public final class DeltaTable {
 
     /** As {@link #at(String)}, with a context's storage options, threads and memory. */
     public static DeltaTable at(String location, SiltContext context) {
-        return at(context.storage(location), context);
-    }
-
-    @Internal
-    public static DeltaTable at(Storage storage, SiltContext context) {
-        return new DeltaTable(storage, context, true);
+        return new DeltaTable(context.storage(location), context, true);
     }
 
     /** An absolute local path, or a URI. */
@@ -244,9 +237,7 @@ public final class DeltaTable {
         return new AlterBuilder(log);
     }
 
-    /** The way in for Silt's other modules: the log, with its storage and clock, to hand to {@link Committer}. */
-    @Internal
-    public TableLog log() {
+    TableLog log() {
         return log;
     }
 
@@ -260,8 +251,7 @@ public final class DeltaTable {
         return location();
     }
 
-    @Nullable
-    TableState stateToWriteOn() {
-        return createsOnWrite ? log.findLatest() : log.latest();
+    boolean createsOnWrite() {
+        return createsOnWrite;
     }
 }

@@ -11,6 +11,7 @@ import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.dml.Relations;
+import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Sql;
 import java.util.ArrayList;
@@ -180,7 +181,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     @Override
     public ChangeResult run() {
         MergeSpec spec = spec();
-        return ChangeOperation.run(this, ChangeHistory.merge(spec), operation -> operation.merge(spec, input));
+        return run(ChangeHistory.merge(spec), operation -> operation.merge(spec, input));
     }
 
     @Override

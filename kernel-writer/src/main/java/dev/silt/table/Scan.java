@@ -1,6 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -12,6 +11,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.log.TableState;
+import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.storage.Storage;
@@ -43,8 +43,7 @@ public final class Scan {
     private final long limit;
 
     /** @param resources called for each run, which closes the result */
-    @Internal
-    public Scan(TableState state, Storage storage, Supplier<Resources> resources) {
+    Scan(TableState state, Storage storage, Supplier<Resources> resources) {
         this.state = state;
         this.storage = storage;
         this.resources = resources;

@@ -1,27 +1,103 @@
 package dev.silt.table;
 
-/**
- * What a scan read and what it could skip.
- *
- * @param rowGroupsSkipped in the files that were read
- * @param pagesSkipped in the row groups and columns that were read
- * @param rowsRead the rows that were decoded, before the filter
- * @param rowsSkipped in the files that were read
- * @param bytesRead fetched from data files
- * @param bytesSkipped the rest of the table's size
- */
-public record ScanMetrics(
-        long version,
-        long partitionsRead,
-        long partitionsSkipped,
-        long filesRead,
-        long filesSkipped,
-        long rowGroupsRead,
-        long rowGroupsSkipped,
-        long pagesRead,
-        long pagesSkipped,
-        long rowsRead,
-        long rowsSkipped,
-        long rowsReturned,
-        long bytesRead,
-        long bytesSkipped) {}
+import dev.silt.table.model.Result;
+
+/** What a scan read and what it could skip. */
+public final class ScanMetrics extends Result {
+    private final Counts counts;
+
+    record Counts(
+            long version,
+            long partitionsRead,
+            long partitionsSkipped,
+            long filesRead,
+            long filesSkipped,
+            long rowGroupsRead,
+            long rowGroupsSkipped,
+            long pagesRead,
+            long pagesSkipped,
+            long rowsRead,
+            long rowsSkipped,
+            long rowsReturned,
+            long bytesRead,
+            long bytesSkipped) {}
+
+    ScanMetrics(Counts counts) {
+        this.counts = counts;
+    }
+
+    /** The version that was scanned. */
+    public long version() {
+        return counts.version();
+    }
+
+    /** The partitions that may have a matching row. */
+    public long partitionsRead() {
+        return counts.partitionsRead();
+    }
+
+    /** The other partitions. */
+    public long partitionsSkipped() {
+        return counts.partitionsSkipped();
+    }
+
+    /** The data files that were opened. */
+    public long filesRead() {
+        return counts.filesRead();
+    }
+
+    /** The other data files. */
+    public long filesSkipped() {
+        return counts.filesSkipped();
+    }
+
+    /** The row groups that were read. */
+    public long rowGroupsRead() {
+        return counts.rowGroupsRead();
+    }
+
+    /** The row groups that were skipped in the files that were read. */
+    public long rowGroupsSkipped() {
+        return counts.rowGroupsSkipped();
+    }
+
+    /** The pages that were decoded. */
+    public long pagesRead() {
+        return counts.pagesRead();
+    }
+
+    /** The pages that were skipped in the row groups and columns that were read. */
+    public long pagesSkipped() {
+        return counts.pagesSkipped();
+    }
+
+    /** The rows that were decoded, before the filter. */
+    public long rowsRead() {
+        return counts.rowsRead();
+    }
+
+    /** The rows that were skipped in the files that were read. */
+    public long rowsSkipped() {
+        return counts.rowsSkipped();
+    }
+
+    /** The rows that the scan returned. */
+    public long rowsReturned() {
+        return counts.rowsReturned();
+    }
+
+    /** The bytes that were fetched from data files. */
+    public long bytesRead() {
+        return counts.bytesRead();
+    }
+
+    /** The rest of the table's size. */
+    public long bytesSkipped() {
+        return counts.bytesSkipped();
+    }
+
+    @Override
+    protected Record values() {
+        return counts;
+    }
+}

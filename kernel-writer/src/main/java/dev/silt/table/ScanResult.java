@@ -70,7 +70,7 @@ public final class ScanResult implements BatchSource {
     /** What has been read so far. */
     public ScanMetrics metrics() {
         ReadMetrics read = scan.metrics();
-        return new ScanMetrics(
+        return new ScanMetrics(new ScanMetrics.Counts(
                 version,
                 plan.partitions(),
                 plan.allPartitions() - plan.partitions(),
@@ -84,7 +84,7 @@ public final class ScanResult implements BatchSource {
                 read.rowsSkipped(),
                 returned,
                 read.bytesRead(),
-                Math.max(0, plan.allBytes() - read.bytesRead()));
+                Math.max(0, plan.allBytes() - read.bytesRead())));
     }
 
     @Override

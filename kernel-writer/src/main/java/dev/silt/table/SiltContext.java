@@ -1,6 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
@@ -89,15 +88,12 @@ public final class SiltContext {
         return new SiltContext(storageOptions, executor, threads, budget, spillFolder, newClock);
     }
 
-    /** The way in for connectors whose other clients share the storage's settings. */
-    @Internal
-    public Map<String, String> storageOptions() {
+    Map<String, String> storageOptions() {
         return storageOptions;
     }
 
     /** The resources of one operation, which closes them. */
-    @Internal
-    public Resources resources(BooleanSupplier cancelled) {
+    Resources resources(BooleanSupplier cancelled) {
         int affordable = (int) Math.min(threads, Math.max(2, budget.total() / BUDGET_PER_THREAD));
         return new Resources(new Workers(executor, affordable, cancelled), budget, spillFolder);
     }

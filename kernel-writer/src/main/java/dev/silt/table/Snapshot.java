@@ -1,6 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -67,8 +66,7 @@ public final class Snapshot {
         return new Scan(state, log.storage(), log.resources());
     }
 
-    @Internal
-    public TableState state() {
+    TableState state() {
         return state;
     }
 }

@@ -6,6 +6,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.dml.FilteredChange;
 import dev.silt.table.dml.Relations;
+import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Sql;
 import java.util.ArrayList;
@@ -58,8 +59,7 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
                     value == null ? null : withoutAlias(value)));
         }
         Expression condition = Expressions.and(conditions);
-        return ChangeOperation.run(
-                this,
+        return run(
                 ChangeHistory.update(condition),
                 operation -> operation.change(
                         UnaryOperator.identity(),

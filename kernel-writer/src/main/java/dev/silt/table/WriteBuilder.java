@@ -1,12 +1,12 @@
 package dev.silt.table;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Input;
-import dev.silt.table.log.TableState;
+import dev.silt.table.operations.write.WriteOperation;
+import dev.silt.table.operations.write.WriteRequest;
+import dev.silt.table.operations.write.WriteRequest.Mode;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.util.List;
@@ -23,39 +23,16 @@ import org.jspecify.annotations.Nullable;
  * a race keeps its files and works out again what it replaces, so it acts as if it had come second.
  */
 public final class WriteBuilder {
-    final DeltaTable table;
-    final TableDefinition definition = new TableDefinition();
+    private final DeltaTable table;
     private final Function<Boolean, Input> input;
-    Mode mode = Mode.APPEND;
-    Expression replaced = Expressions.TRUE;
-
-    @Nullable
-    StructType schema;
-
-    boolean mergeSchema;
-    boolean overwriteSchema;
-    long targetFileSize;
-    String operation = "WRITE";
-    boolean onlyCreates;
-
-    @Nullable
-    TableState source;
-
-    final AppVersions transactions = new AppVersions();
-    Consumer<WriteProgress> listener = progress -> {};
-    BooleanSupplier cancelled = () -> false;
-
-    enum Mode {
-        APPEND,
-        OVERWRITE,
-        REPLACE_WHERE,
-        OVERWRITE_PARTITIONS
-    }
+    private final WriteRequest request = new WriteRequest();
+    private BooleanSupplier cancelled = () -> false;
 
     /** {@code input} is told whether the write may add columns. */
     WriteBuilder(DeltaTable table, Function<Boolean, Input> input) {
         this.table = table;
         this.input = input;
+        request.mayCreate = table.createsOnWrite();
     }
 
     /** Replaces all rows. */
@@ -75,19 +52,19 @@ public final class WriteBuilder {
 
     /** Replaces the rows that meet a condition. Every new row must meet it too. */
     public WriteBuilder replaceWhere(Expression condition) {
-        replaced = condition;
+        request.replaced = condition;
         return mode(Mode.REPLACE_WHERE);
     }
 
     /** Adds the input's new columns to the table, nested ones too. */
     public WriteBuilder mergeSchema() {
-        mergeSchema = true;
+        request.mergeSchema = true;
         return this;
     }
 
     /** With {@link #overwrite}, replaces the schema and the partitioning too. */
     public WriteBuilder overwriteSchema() {
-        overwriteSchema = true;
+        request.overwriteSchema = true;
         return this;
     }
 
@@ -96,7 +73,7 @@ public final class WriteBuilder {
      * table must have these columns, or gain them by {@link #mergeSchema}.
      */
     public WriteBuilder schema(StructType columns) {
-        schema = columns;
+        request.schema = columns;
         return this;
     }
 
@@ -107,25 +84,25 @@ public final class WriteBuilder {
 
     /** As {@link CreateBuilder#partitionBy}. A table that keeps its schema must be partitioned like this already. */
     public WriteBuilder partitionBy(String... columns) {
-        definition.partitionBy(List.of(columns));
+        request.definition.partitionBy(List.of(columns));
         return this;
     }
 
     /** As {@link CreateBuilder#sortBy}. It becomes the table's order, for this write and later ones. */
     public WriteBuilder sortBy(String... keys) {
-        definition.sortBy(List.of(keys));
+        request.definition.sortBy(List.of(keys));
         return this;
     }
 
     /** As {@link CreateBuilder#clusterBy}. It becomes the table's clustering. */
     public WriteBuilder clusterBy(String... columns) {
-        definition.clusterBy(List.of(columns));
+        request.definition.clusterBy(List.of(columns));
         return this;
     }
 
     /** Sets a table property in the same commit. */
     public WriteBuilder property(String key, String value) {
-        definition.property(key, value);
+        request.definition.property(key, value);
         return this;
     }
 
@@ -134,7 +111,7 @@ public final class WriteBuilder {
         if (bytes <= 0) {
             throw new InvalidCallException("The target file size must be positive, not " + bytes + ".");
         }
-        targetFileSize = bytes;
+        request.targetFileSize = bytes;
         return this;
     }
 
@@ -145,13 +122,14 @@ public final class WriteBuilder {
      * reached them all, and {@link #run} throws {@link SiltException} if it has reached only some.
      */
     public WriteBuilder transaction(String applicationId, long version) {
-        transactions.add(applicationId, version);
+        request.transactions.add(applicationId, version);
         return this;
     }
 
     /** Called on the thread that runs the write, after each batch. Each call adds a listener. */
     public WriteBuilder onProgress(Consumer<WriteProgress> newListener) {
-        listener = listener.andThen(newListener);
+        request.listener =
+                request.listener.andThen((rows, share) -> newListener.accept(new WriteProgress(rows, share)));
         return this;
     }
 
@@ -165,41 +143,39 @@ public final class WriteBuilder {
         return this;
     }
 
-    /**
-     * Makes the write a CREATE TABLE, which the history calls {@code name}. Unless it may {@code replace} a table's rows,
-     * schema and partitioning, it fails if there is one.
-     */
-    @Internal
-    public WriteBuilder define(String name, boolean replace, @Nullable String description) {
-        operation = name;
-        onlyCreates = !replace;
-        definition.description(description);
+    WriteBuilder define(String name, boolean replace, @Nullable String description) {
+        request.operation = name;
+        request.onlyCreates = !replace;
+        request.definition.description(description);
         return replace ? overwrite().overwriteSchema() : this;
     }
 
     /** Says that the rows are computed from this version of the same table. A later change of its rows is a conflict. */
-    @Internal
     public WriteBuilder derivedFrom(Snapshot version) {
-        source = version.state();
+        request.source = version.state();
         return this;
     }
 
     /** Writes and commits. All work is finished when it returns. */
     public WriteResult run() {
-        if (overwriteSchema && mode != Mode.OVERWRITE) {
+        if (request.overwriteSchema && request.mode != Mode.OVERWRITE) {
             throw new InvalidCallException(
                     "The schema can be overwritten only together with all rows. Use overwrite (--mode overwrite).");
         }
-        return WriteOperation.run(this, input.apply(mergeSchema));
+        return new WriteResult(WriteOperation.run(
+                table.log(),
+                request,
+                input.apply(request.mergeSchema),
+                table.context().resources(cancelled)));
     }
 
     // An overwrite narrowed by a condition is how Spark spells replace-where.
     private WriteBuilder mode(Mode next) {
-        if (mode != Mode.APPEND && mode != Mode.OVERWRITE && next != Mode.OVERWRITE) {
+        if (request.mode != Mode.APPEND && request.mode != Mode.OVERWRITE && next != Mode.OVERWRITE) {
             throw new InvalidCallException(
                     "A write takes only one condition for the rows that it replaces: the partitions written, or one replace-where.");
         }
-        mode = next == Mode.OVERWRITE && mode != Mode.APPEND ? mode : next;
+        request.mode = next == Mode.OVERWRITE && request.mode != Mode.APPEND ? request.mode : next;
         return this;
     }
 }

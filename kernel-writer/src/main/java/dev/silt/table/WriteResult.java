@@ -1,23 +1,58 @@
 package dev.silt.table;
 
-/**
- * What a write did.
- *
- * @param version the version that it made, or the latest if it was skipped or had nothing to change
- * @param skipped the table had the write's application version already, so nothing was written
- * @param rows the rows of the input
- * @param rowsCopied the rows that replace-where kept from the files that it rewrote
- */
-public record WriteResult(
-        long version,
-        boolean skipped,
-        long rows,
-        long rowsCopied,
-        int filesAdded,
-        long bytesAdded,
-        int filesRemoved,
-        long bytesRemoved) {
-    static WriteResult unchanged(long version, boolean skipped) {
-        return new WriteResult(version, skipped, 0, 0, 0, 0, 0, 0);
+import dev.silt.table.model.Result;
+import dev.silt.table.operations.write.WriteCounts;
+
+/** What a write did. */
+public final class WriteResult extends Result {
+    private final WriteCounts counts;
+
+    WriteResult(WriteCounts counts) {
+        this.counts = counts;
+    }
+
+    /** The version that it made, or the latest if it was skipped or had nothing to change. */
+    public long version() {
+        return counts.version();
+    }
+
+    /** Whether the table had the write's application version already, so that nothing was written. */
+    public boolean skipped() {
+        return counts.skipped();
+    }
+
+    /** The rows of the input. */
+    public long rows() {
+        return counts.rows();
+    }
+
+    /** The rows that replace-where kept from the files that it rewrote. */
+    public long rowsCopied() {
+        return counts.rowsCopied();
+    }
+
+    /** The new data files. */
+    public int filesAdded() {
+        return counts.filesAdded();
+    }
+
+    /** The size of the new data files. */
+    public long bytesAdded() {
+        return counts.bytesAdded();
+    }
+
+    /** The data files that an overwrite took out of the table. */
+    public int filesRemoved() {
+        return counts.filesRemoved();
+    }
+
+    /** The size of the removed files. */
+    public long bytesRemoved() {
+        return counts.bytesRemoved();
+    }
+
+    @Override
+    protected Record values() {
+        return counts;
     }
 }

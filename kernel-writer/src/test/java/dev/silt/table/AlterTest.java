@@ -170,7 +170,7 @@ class AlterTest {
                 .run();
 
         assertThat(Tables.rows(table.snapshot().scan())).containsExactly(Map.of("n", 7L, "a", List.of(0.5)));
-        assertThat(table.snapshot().state().metadata().schemaJson())
+        assertThat(Internals.state(table.snapshot()).metadata().schemaJson())
                 .contains("{\"fieldPath\":\"element\",\"fromType\":\"float\",\"toType\":\"double\"}");
     }
 
@@ -225,7 +225,7 @@ class AlterTest {
                 .hasMessageContaining("typeWidening-preview allows only");
         preview.alter().changeType("n", "INT").run();
 
-        assertThat(preview.snapshot().state().metadata().schemaJson()).contains("\"tableVersion\":2");
+        assertThat(Internals.state(preview.snapshot()).metadata().schemaJson()).contains("\"tableVersion\":2");
 
         preview.alter()
                 .setProperty("delta.feature.typeWidening", "supported")
@@ -242,7 +242,7 @@ class AlterTest {
                 .hasMessageContaining("icebergCompatV2 allows only");
         iceberg.alter().changeType("n", "BIGINT").run();
 
-        assertThat(iceberg.snapshot().state().metadata().schemaJson())
+        assertThat(Internals.state(iceberg.snapshot()).metadata().schemaJson())
                 .contains("toType")
                 .doesNotContain("tableVersion");
     }
@@ -277,6 +277,6 @@ class AlterTest {
         assertThatThrownBy(() -> old.alter().addColumns("d " + type).run()).hasMessageContaining("NOT NULL inside");
         old.alter().addColumns("d INT").run();
         old.alter().dropNotNull(path).run();
-        assertThat(old.snapshot().state().metadata().schemaJson()).doesNotContain("\"nullable\":false");
+        assertThat(Internals.state(old.snapshot()).metadata().schemaJson()).doesNotContain("\"nullable\":false");
     }
 }

@@ -55,12 +55,12 @@ class ChangeFeedTest {
     }
 
     private static Map<Long, Object> rowIds(DeltaTable table) {
-        TableState state = table.snapshot().state();
+        TableState state = Internals.state(table.snapshot());
         Map<Long, Object> ids = new HashMap<>();
         try (Resources resources = Resources.defaults();
                 BatchSource rows = new TableScan(
                                 HiddenColumns.withRowIds(state.metadata()),
-                                table.log().storage())
+                                Internals.log(table).storage())
                         .batches(state.files(), resources)) {
             for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                 for (int row = 0; row < batch.size(); row++) {

@@ -56,7 +56,7 @@ class DeletionVectorRacesTest {
                 })
                 .delete("id = 1");
         assertDeletedByRewriting(table);
-        assertThat(table.log().latest().protocol().minReaderVersion()).isOne();
+        assertThat(Internals.log(table).latest().protocol().minReaderVersion()).isOne();
     }
 
     @Test
@@ -64,6 +64,6 @@ class DeletionVectorRacesTest {
         DeltaTable table = table();
         TamperedStorage.losingTo(folder, () -> lowerProtocol(table)).delete("id = 1");
         assertDeletedByRewriting(table);
-        assertThat(table.log().latest().protocol().minReaderVersion()).isOne();
+        assertThat(Internals.log(table).latest().protocol().minReaderVersion()).isOne();
     }
 }

@@ -12,6 +12,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableProtocol;
+import dev.silt.table.operations.write.WriteCounts;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.nio.file.Path;
@@ -66,7 +67,8 @@ class DeltaTableTest {
 
         Snapshot snapshot = DeltaTable.open(folder).snapshot();
         assertThat(result)
-                .isEqualTo(new WriteResult(1, false, 4, 0, 2, snapshot.state().sizeInBytes(), 0, 0));
+                .isEqualTo(new WriteResult(new WriteCounts(
+                        1, false, 4, 0, 2, Internals.state(snapshot).sizeInBytes(), 0, 0)));
         assertThat(snapshot.files())
                 .extracting(file -> file.partitionValues().get("dt"))
                 .containsExactlyInAnyOrder("2026-01-01", "2026-01-02");
@@ -108,7 +110,7 @@ class DeltaTableTest {
                 .isEqualTo(LongStream.rangeClosed(1, 6)
                         .mapToObj(id -> item(id, "a"))
                         .toList());
-        assertThat(table.append(List.of())).isEqualTo(WriteResult.unchanged(5, false));
+        assertThat(table.append(List.of())).isEqualTo(new WriteResult(WriteCounts.unchanged(5, false)));
     }
 
     @Test
@@ -140,7 +142,7 @@ class DeltaTableTest {
 
         assertThat(result.version()).isZero();
         assertThat(table.snapshot().properties()).isEqualTo(Map.of("owner", "me", "silt.sortBy", "`trip distance`"));
-        assertThat(table.snapshot().state().protocol()).isEqualTo(TableProtocol.BASIC);
+        assertThat(Internals.state(table.snapshot()).protocol()).isEqualTo(TableProtocol.BASIC);
         assertThat(Tables.rows(table.snapshot().scan()))
                 .containsExactly(Map.of("trip distance", 1.0, "kind", "x"), Map.of("trip distance", 2.5, "kind", "x"));
     }
@@ -164,13 +166,13 @@ class DeltaTableTest {
                         folder.toString(), "id BIGINT NOT NULL COMMENT 'key', s STRUCT<a: INT> COMMENT 'nested'")
                 .run();
         table.append(List.of(Map.of("id", 1, "s", Map.of("a", 1))));
-        String id = table.snapshot().state().metadata().id();
+        String id = Internals.state(table.snapshot()).metadata().id();
 
         table.write(Stream.of(Map.of("id", 2), Map.of("id", 3, "s", Map.of("b", "x"), "n", true)))
                 .mergeSchema()
                 .run();
 
-        assertThat(table.snapshot().state().metadata().id()).isEqualTo(id);
+        assertThat(Internals.state(table.snapshot()).metadata().id()).isEqualTo(id);
         assertThat(table.snapshot().schema())
                 .isEqualTo(Sql.schema(
                         "id BIGINT NOT NULL COMMENT 'key', s STRUCT<a: INT, b: STRING> COMMENT 'nested', n BOOLEAN"));
@@ -221,7 +223,8 @@ class DeltaTableTest {
             throw new AssertionError();
         });
 
-        assertThat(table.write(unreadable).transaction("job", 7).run()).isEqualTo(WriteResult.unchanged(1, true));
+        assertThat(table.write(unreadable).transaction("job", 7).run())
+                .isEqualTo(new WriteResult(WriteCounts.unchanged(1, true)));
         assertThat(table.write(List.of()).transaction("job", 8).run().version()).isEqualTo(2);
         assertThat(table.snapshot().applicationVersion("job")).hasValue(8);
         assertThat(Tables.ids(table)).containsExactly(1L);

@@ -87,12 +87,12 @@ class LateEventsTest {
     private DeltaTable losingTo(Runnable winner) {
         String commit =
                 String.format(Locale.ROOT, "%020d.json", table.snapshot().version() + 1);
-        return DeltaTable.at(FaultyStorage.over(folder).before(Verb.PUT, commit, 1, winner::run), context);
+        return Internals.table(FaultyStorage.over(folder).before(Verb.PUT, commit, 1, winner::run), context);
     }
 
     @Test
     void aKeyStaysDeletedUntilALaterEvent() {
-        TableProtocol protocol = table.log().latest().protocol();
+        TableProtocol protocol = Internals.log(table).latest().protocol();
         apply(table, put(1, 1));
         long deleted = apply(table, delete(1, 9)).version();
         assertThat(apply(DeltaTable.open(folder), put(1, 5)).version()).isEqualTo(deleted);
@@ -100,7 +100,7 @@ class LateEventsTest {
         assertThat(apply(table, delete(1, 9)).version()).isEqualTo(deleted);
         apply(table, put(1, 10), put(2, 5));
         assertThat(rows()).containsExactlyInAnyOrder(put(1, 10), put(2, 5));
-        assertThat(table.log().latest().protocol()).isEqualTo(protocol);
+        assertThat(Internals.log(table).latest().protocol()).isEqualTo(protocol);
     }
 
     @Test
@@ -226,7 +226,7 @@ class LateEventsTest {
     void aMergeThatFailsRemembersNothing() {
         FaultyStorage storage = FaultyStorage.over(folder)
                 .before(Verb.PUT, ".json", 1, FaultyStorage.failWith(new IOException("disk full")));
-        assertThatThrownBy(() -> apply(DeltaTable.at(storage, context), delete(1, 9)))
+        assertThatThrownBy(() -> apply(Internals.table(storage, context), delete(1, 9)))
                 .hasMessageContaining("disk full");
         assertThat(Tables.dataFiles(folder)).isEmpty();
         assertThat(apply(table, put(1, 5)).rowsInserted()).isOne();
@@ -240,7 +240,7 @@ class LateEventsTest {
         // Enough files to be compacted, so that the first delete shares one with later ones.
         IntStream.range(2, 12).forEach(id -> apply(table, delete(id, 9)));
         table.checkpoint();
-        assertThat(table.log().findEntry(version)).isNull();
+        assertThat(Internals.log(table).findEntry(version)).isNull();
         assertThat(apply(DeltaTable.open(folder, context), put(1, 5), put(2, 5)).rowsInserted())
                 .isZero();
         clock.advance(Duration.ofDays(4));
@@ -336,7 +336,7 @@ class LateEventsTest {
     @Test
     void theCostOfASteadyStreamOfDeletesGrowsOnlyWithItsLogarithm() throws IOException {
         FaultyStorage storage = FaultyStorage.over(folder);
-        DeltaTable counted = DeltaTable.at(storage, context);
+        DeltaTable counted = Internals.table(storage, context);
         int commits = 150;
         int each = 200;
         int withoutReads = 0;

@@ -133,12 +133,12 @@ class PartitionTextTest {
         Batch rows = rows(table, text, from, to);
         List<DataFile> files = TableWriter.write(
                 BatchSource.of(rows.schema(), List.of(rows)),
-                WriteSpec.of(table.snapshot().state().metadata()),
-                table.log().storage(),
-                table.log().resources().get());
+                WriteSpec.of(Internals.state(table.snapshot()).metadata()),
+                Internals.log(table).storage(),
+                Internals.log(table).resources().get());
         Committer.commit(
-                table.log(),
-                Commit.on(table.snapshot().state(), "WRITE")
+                Internals.log(table),
+                Commit.on(Internals.state(table.snapshot()), "WRITE")
                         .add(files.stream()
                                 .map(file -> DataFile.of(
                                         file.storagePath(),
@@ -150,7 +150,7 @@ class PartitionTextTest {
     }
 
     private static Stream<String> textsOfChangeFiles(DeltaTable table) {
-        return table.log().findEntry(table.snapshot().version()).actions(ChangeFile.class).stream()
+        return Internals.log(table).findEntry(table.snapshot().version()).actions(ChangeFile.class).stream()
                 .map(file -> file.partitionValues().get("p"));
     }
 

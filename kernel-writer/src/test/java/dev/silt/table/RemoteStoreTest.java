@@ -36,8 +36,8 @@ class RemoteStoreTest {
         DeltaTable local = Tables.items(folder);
         LongStream.range(0, FILES).forEach(id -> local.append(List.of(Tables.item(id, "a"))));
         AtomicReference<CountDownLatch> together = new AtomicReference<>(new CountDownLatch(0));
-        Storage remote = TamperedStorage.over(local.log().storage(), "requestsAtOnce", call -> FILES);
-        DeltaTable table = DeltaTable.at(
+        Storage remote = TamperedStorage.over(Internals.log(local).storage(), "requestsAtOnce", call -> FILES);
+        DeltaTable table = Internals.table(
                 TamperedStorage.over(remote, method, call -> {
                     together.get().countDown();
                     assertThatCode(() -> assertThat(together.get().await(30, TimeUnit.SECONDS))

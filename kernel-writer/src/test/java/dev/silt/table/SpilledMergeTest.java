@@ -104,7 +104,7 @@ class SpilledMergeTest {
         created.append(LongStream.range(0, 1000).mapToObj(row -> new Pair(row * 7 % 1000 * 20, 0)));
         String path = created.snapshot().files().get(0).storagePath();
         FaultyStorage storage = FaultyStorage.over(location);
-        DeltaTable table = DeltaTable.at(storage, SMALL);
+        DeltaTable table = Internals.table(storage, SMALL);
 
         table.merge(LongStream.range(0, sourceRows)
                         .mapToObj(row -> new Pair(row * (20_000 / sourceRows), row * (20_000 / sourceRows) + 1)))

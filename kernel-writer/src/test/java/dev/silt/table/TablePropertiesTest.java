@@ -104,7 +104,8 @@ class TablePropertiesTest {
         table.alter().setProperty("delta.enableChangeDataCapture", "true").run();
         table.update().set("value = 'x'").where("id = 1").run();
 
-        assertThat(table.snapshot().state().protocol().minWriterVersion()).isEqualTo(4);
+        assertThat(Internals.state(table.snapshot()).protocol().minWriterVersion())
+                .isEqualTo(4);
         assertThat(changeFiles(table)).isNotEmpty();
 
         table.alter().setProperty("delta.enableChangeDataFeed", "false").run();
@@ -189,10 +190,10 @@ class TablePropertiesTest {
     }
 
     private static TableMetadata metadata(DeltaTable table) {
-        return table.snapshot().state().metadata();
+        return Internals.state(table.snapshot()).metadata();
     }
 
     private static List<ChangeFile> changeFiles(DeltaTable table) {
-        return table.log().findEntry(table.snapshot().version()).actions(ChangeFile.class);
+        return Internals.log(table).findEntry(table.snapshot().version()).actions(ChangeFile.class);
     }
 }

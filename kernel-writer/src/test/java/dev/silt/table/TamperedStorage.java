@@ -20,7 +20,7 @@ final class TamperedStorage {
     private TamperedStorage() {}
 
     static DeltaTable table(Path folder, String method, Tampering tampering) {
-        return DeltaTable.at(over(Storage.at(folder.toString()), method, tampering), SiltContext.defaults());
+        return Internals.table(over(Storage.at(folder.toString()), method, tampering), SiltContext.defaults());
     }
 
     static Storage over(Storage local, String method, Tampering tampering) {

@@ -110,11 +110,12 @@ class UpdateAndDeleteTest {
         table.write(List.of(item(3, "a"), item(1, "a"), item(2, "a")))
                 .sortBy("id")
                 .run();
-        TableState state = table.log().latest();
+        TableState state = Internals.log(table).latest();
         List<DataFile> tagged = state.files().stream()
                 .map(file -> file.withTags(Map.of("k", "v")))
                 .toList();
-        Committer.commit(table.log(), Commit.on(state, "TAG").add(tagged).dataChange(false));
+        Committer.commit(
+                Internals.log(table), Commit.on(state, "TAG").add(tagged).dataChange(false));
 
         table.update()
                 .set("id = if(id % 10 = 2, id + 100, id), value = 'new'")

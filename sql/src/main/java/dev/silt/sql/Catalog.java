@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.sql.parser.Query;
@@ -97,7 +98,7 @@ final class Catalog {
             return DeltaTable.open(location, context);
         } catch (TableNotFoundException e) {
             throw location.matches("(?s).*@([vV]\\d+|\\d{17})")
-                    ? e.endWith("Silt does not run time travel with @. Use VERSION AS OF or TIMESTAMP AS OF.")
+                    ? Errors.endWith(e, "Silt does not run time travel with @. Use VERSION AS OF or TIMESTAMP AS OF.")
                     : e;
         }
     }

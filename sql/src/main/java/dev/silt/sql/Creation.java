@@ -8,6 +8,7 @@ import dev.silt.sql.parser.Statement;
 import dev.silt.sql.parser.TableName;
 import dev.silt.sql.plan.Project;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
@@ -77,7 +78,7 @@ final class Creation {
                                 .toString()
                                 .equalsIgnoreCase(snapshot.partitionColumns().toString()))
                 && (statement.clusterBy().isEmpty()
-                        || statement.clusterBy().equals(Clustering.columns(snapshot.state())))
+                        || statement.clusterBy().equals(Clustering.columns(Internals.state(snapshot))))
                 && snapshot.properties()
                         .entrySet()
                         .containsAll(statement.properties().entrySet());
@@ -116,7 +117,8 @@ final class Creation {
         }
         statement.properties().forEach(write::property);
         boolean replace = statement.ifPresent() == Statement.IfPresent.REPLACE;
-        WriteResult result = write.define(
+        WriteResult result = Internals.define(
+                        write,
                         (replace ? "CREATE OR REPLACE TABLE" : "CREATE TABLE") + (query == null ? "" : " AS SELECT"),
                         replace,
                         statement.comment())

@@ -6,6 +6,7 @@ import dev.silt.sql.parser.Query;
 import dev.silt.sql.parser.Statement;
 import dev.silt.sql.parser.TableName;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.HistoryEntry;
@@ -83,7 +84,7 @@ final class Descriptions {
     }
 
     private static SqlResult detail(DeltaTable table) {
-        TableState state = table.snapshot().state();
+        TableState state = Internals.state(table.snapshot());
         TableMetadata metadata = state.metadata();
         TableProtocol protocol = state.protocol();
         List<@Nullable Object> row = Arrays.asList(

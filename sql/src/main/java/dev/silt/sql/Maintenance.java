@@ -12,6 +12,7 @@ import dev.silt.sql.parser.Statement;
 import dev.silt.table.ConvertBuilder;
 import dev.silt.table.ConvertResult;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.zorder.ZOrder;
 import java.util.List;
@@ -52,7 +53,7 @@ final class Maintenance {
             return SqlResult.of(
                     "path STRING",
                     vacuum.dryRun().run().files().stream()
-                            .map(file -> List.of(table.log().storage().location(file)))
+                            .map(file -> List.of(Internals.log(table).storage().location(file)))
                             .toList());
         }
         VacuumResult result = vacuum.run();

@@ -11,6 +11,7 @@ import dev.silt.sql.plan.RangeRows;
 import dev.silt.sql.plan.Step;
 import dev.silt.sql.plan.TableRows;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import java.time.Instant;
@@ -135,7 +136,7 @@ final class Planner {
             return relation(view.apply(query.now()), null);
         }
         if (asOf == null && name.format() != null && !name.format().equals(TableName.DELTA)) {
-            try (Resources resources = catalog.context().resources(() -> false)) {
+            try (Resources resources = Internals.resources(catalog.context(), () -> false)) {
                 return files.computeIfAbsent(name, unused -> new FileInput(name, resources));
             }
         }
@@ -143,7 +144,7 @@ final class Planner {
         Snapshot snapshot = asOf == null
                 ? latest.computeIfAbsent(table.location(), unused -> table.snapshot())
                 : asOf.isVersion() ? table.snapshotAt(Constants.version(asOf)) : table.snapshotAt(Constants.time(asOf));
-        return new TableRows(snapshot.state(), table.log().storage());
+        return new TableRows(Internals.state(snapshot), Internals.log(table).storage());
     }
 
     private static Step range(List<Expression> arguments) {

@@ -4,6 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
@@ -78,7 +79,7 @@ final class SelectPlanner {
     }
 
     private void refuseLateralAliases(Expression value) {
-        for (ColumnPath column : Expressions.columns(value)) {
+        for (ColumnPath column : ExpressionTrees.columns(value)) {
             String name = scope.unqualified(column).names().get(0);
             if (!scope.has(name) && output(name) != null) {
                 throw new UnsupportedFeatureException(
@@ -110,7 +111,7 @@ final class SelectPlanner {
             return items.stream()
                     .map(Query.Named::value)
                     .filter(value -> !AggregateFunctions.hasAggregate(value)
-                            && !Expressions.columns(value).isEmpty())
+                            && !ExpressionTrees.columns(value).isEmpty())
                     .toList();
         }
         return select.groupBy().stream()

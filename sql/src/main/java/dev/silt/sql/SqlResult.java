@@ -6,6 +6,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.columnar.vector.VectorBuilder;
 import dev.silt.sql.plan.Step;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.LongType;
@@ -30,7 +31,7 @@ public final class SqlResult implements BatchSource {
     }
 
     static SqlResult of(Step plan, SiltContext context) {
-        Resources resources = context.resources(() -> false);
+        Resources resources = Internals.resources(context, () -> false);
         try {
             return new SqlResult(plan.openAll(resources), resources, true);
         } catch (RuntimeException | Error e) {

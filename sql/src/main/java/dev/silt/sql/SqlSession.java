@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.SiltException;
 import dev.silt.sql.parser.Script;
 import dev.silt.sql.parser.Statement;
@@ -53,7 +54,7 @@ public final class SqlSession {
             } catch (SiltException e) {
                 throw first && !script.hasNext()
                         ? e
-                        : e.endWith("The script stopped at the statement on line " + line + ".");
+                        : Errors.endWith(e, "The script stopped at the statement on line " + line + ".");
             }
         }
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -43,7 +44,7 @@ class SpillTest {
                 .hasSizeGreaterThanOrEqualTo(60_000)
                 .isEqualTo(new Lake(folder, SiltContext.defaults().withThreads(3)).run(query));
         assertThat(spill).isEmptyDirectory();
-        try (Resources resources = small.resources(() -> false)) {
+        try (Resources resources = Internals.resources(small, () -> false)) {
             assertThat(resources.budget().available()).isEqualTo(1 << 20);
         }
     }

@@ -3,6 +3,7 @@ package dev.silt.zorder;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.OptimizeBuilder;
+import dev.silt.compaction.OptimizeInternals;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.table.DeltaTable;
@@ -30,6 +31,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
 
     private ZOrder(DeltaTable table, List<String> names) {
         super(table);
+        OptimizeInternals.arrangeBy(this, this::layout);
         this.names = List.copyOf(names);
     }
 
@@ -49,8 +51,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
         return this;
     }
 
-    @Override
-    protected Layout layout(TableState state, Goal goal) {
+    private Layout layout(TableState state, Goal goal) {
         if (!Clustering.columns(state).isEmpty()) {
             throw new InvalidCallException("The table is clustered by " + Clustering.columns(state)
                     + ", so it takes no Z-order. Compact it (silt optimize), or change its clustering.");
@@ -77,10 +78,5 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
                     "A Z-order takes 1 to " + MAX_COLUMNS + " columns, not " + columns.size() + ".");
         }
         return new ZOrderLayout(goal, columns, full, CubeMarks.ZORDER);
-    }
-
-    @Override
-    protected ZOrder self() {
-        return this;
     }
 }

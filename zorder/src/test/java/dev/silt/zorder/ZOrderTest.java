@@ -9,6 +9,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.compaction.Compaction;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.ScanMetrics;
 import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
@@ -299,8 +300,8 @@ class ZOrderTest {
                         .filter(Objects::nonNull)
                         .limit(100)
                         .map(wanted -> new TableScan(
-                                snapshot.state().metadata(),
-                                table.log().storage(),
+                                Internals.state(snapshot).metadata(),
+                                Internals.log(table).storage(),
                                 List.of(),
                                 Sql.expression(column + " = ?", wanted)))
                         .mapToInt(scan -> scan.plan(snapshot.files()).files().size())

@@ -6,6 +6,7 @@ import dev.silt.peer.Peer;
 import dev.silt.services.FaultyProxy;
 import dev.silt.services.Minio;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.storage.Storage;
@@ -41,14 +42,17 @@ final class RemoteCompaction {
                 original.list("", "").forEachRemaining(file -> paths.add(file.path()));
                 original.list("_delta_log", String.format(Locale.ROOT, "%020d", last))
                         .forEachRemaining(file -> paths.add(file.path()));
-                copy(paths.stream().distinct().toList(), original, table.log().storage());
+                copy(
+                        paths.stream().distinct().toList(),
+                        original,
+                        Internals.log(table).storage());
                 proxy.takeRequests();
                 double seconds = worker.call("optimize", table.location(), TARGET_BYTES, "")
                         .seconds();
                 List<String> live = table.snapshot().files().stream()
                         .map(DataFile::storagePath)
                         .toList();
-                copy(live, table.log().storage(), Storage.at(target.toString()));
+                copy(live, Internals.log(table).storage(), Storage.at(target.toString()));
                 return seconds;
             };
             Path compacted = trial.path("s3-compacted");

@@ -8,6 +8,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -123,7 +124,7 @@ public final class Scale implements Callable<Integer> {
         Map<Feature, Cost> costs = new EnumMap<>(Feature.class);
         for (Feature feature : Feature.values()) {
             if (feature == Feature.CONVERT) {
-                delete(table.log().storage(), "_delta_log");
+                delete(Internals.log(table).storage(), "_delta_log");
             }
             try {
                 Runnable work = test.way().work(feature, sample);
@@ -136,7 +137,7 @@ public final class Scale implements Callable<Integer> {
                 failed = true;
             }
         }
-        delete(table.log().storage(), "");
+        delete(Internals.log(table).storage(), "");
         delete(Storage.at(own.toString()), "");
         Files.deleteIfExists(own.resolve("table"));
         Files.deleteIfExists(own);

@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
@@ -99,7 +100,7 @@ public final class GeneratedFilters {
 
     private Expression implied(Expression filter) {
         List<Expression> parts = new ArrayList<>(List.of(implied(binder.condition(filter), true)));
-        for (Expression conjunct : Expressions.conjuncts(filter)) {
+        for (Expression conjunct : ExpressionTrees.conjuncts(filter)) {
             for (Generated target : generated) {
                 Expression rewritten = replace(conjunct, target);
                 if (!target.dependsOnZone()

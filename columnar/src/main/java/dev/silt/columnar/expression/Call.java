@@ -34,21 +34,23 @@ public final class Call implements Expression {
         return arguments;
     }
 
-    @Override
-    public int depth() {
-        return depth;
-    }
-
     /** No deeper tree can be built, so all code may walk trees by recursion. */
     static int depthAround(List<Expression> arguments) {
         int deepest = 0;
         for (Expression argument : arguments) {
-            deepest = Math.max(deepest, argument.depth());
+            deepest = Math.max(deepest, depth(argument));
         }
         if (deepest >= MAX_DEPTH) {
-            throw Expressions.tooDeep();
+            throw ExpressionTrees.tooDeep();
         }
         return deepest + 1;
+    }
+
+    private static int depth(Expression expression) {
+        if (expression instanceof Conversion cast) {
+            return depth(cast.value()) + 1;
+        }
+        return expression instanceof Call call ? call.depth : 0;
     }
 
     @Override

@@ -18,11 +18,6 @@ public record Conversion(Expression value, DataType type, boolean orNull) implem
     }
 
     @Override
-    public int depth() {
-        return value.depth() + 1;
-    }
-
-    @Override
     public String toString() {
         return SqlText.of(this, false);
     }

@@ -1,6 +1,5 @@
 package dev.silt.columnar.expression;
 
-import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.io.Serializable;
 import java.util.ArrayList;
@@ -17,15 +16,8 @@ public sealed interface Expression extends Serializable permits Column, Literal,
     int MAX_DEPTH = 200;
 
     /** The expressions directly inside this one. */
-    @Internal
     default List<Expression> arguments() {
         return List.of();
-    }
-
-    /** The levels of operators and functions in this expression. */
-    @Internal
-    default int depth() {
-        return 0;
     }
 
     /** SQL's {@code =}, which is null if either side is. To find nulls, use {@link #isNull}. */

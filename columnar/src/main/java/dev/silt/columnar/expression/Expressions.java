@@ -1,8 +1,6 @@
 package dev.silt.columnar.expression;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Values;
@@ -13,9 +11,7 @@ import java.time.Instant;
 import java.time.Period;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Builds expressions without SQL text, as in {@code column("temperature").greaterThan(30)}. */
@@ -33,7 +29,7 @@ public final class Expressions {
         return column(ColumnPath.of(names));
     }
 
-    @Internal
+    /** A column or a field inside it, by its path. */
     public static Expression column(ColumnPath path) {
         return new Column(path);
     }
@@ -85,34 +81,6 @@ public final class Expressions {
         return timestamp.cast(DateType.DATE);
     }
 
-    /** The conditions that this one joins with AND, or else itself. */
-    @Internal
-    public static List<Expression> conjuncts(Expression condition) {
-        List<Expression> parts = new ArrayList<>();
-        flatten("and", condition, parts);
-        return parts;
-    }
-
-    /** The columns that an expression names, spelled as it does. */
-    @Internal
-    public static Set<ColumnPath> columns(Expression expression) {
-        Set<ColumnPath> columns = new LinkedHashSet<>();
-        if (expression instanceof Column column) {
-            columns.add(column.path());
-        }
-        for (Expression argument : expression.arguments()) {
-            columns.addAll(columns(argument));
-        }
-        return columns;
-    }
-
-    /** The error for more than {@link Expression#MAX_DEPTH} levels. */
-    @Internal
-    public static SiltException tooDeep() {
-        return new InvalidCallException("The expression has more than " + Expression.MAX_DEPTH
-                + " levels inside one another. Split it or use fewer brackets.");
-    }
-
     static Expression of(@Nullable Object value) {
         return value instanceof Expression expression ? expression : literal(value);
     }
@@ -125,7 +93,7 @@ public final class Expressions {
         return parts.isEmpty() ? empty : parts.size() == 1 ? parts.get(0) : new Call(name, parts);
     }
 
-    private static void flatten(String name, Expression condition, List<Expression> parts) {
+    static void flatten(String name, Expression condition, List<Expression> parts) {
         if (condition instanceof Call call && call.name().equals(name)) {
             for (Expression argument : call.arguments()) {
                 flatten(name, argument, parts);

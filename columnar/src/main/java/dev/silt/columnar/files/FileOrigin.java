@@ -2,6 +2,7 @@ package dev.silt.columnar.files;
 
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.MissingKeysOrigin;
 import java.util.BitSet;
 import java.util.Map;
 
@@ -11,7 +12,7 @@ import java.util.Map;
  * @param file the text of the file's path, as {@link InputFiles#paths} has it
  * @param rows describes the place of each row
  */
-public record FileOrigin(String file, Batch.Origin rows) implements Batch.Origin {
+public record FileOrigin(String file, Batch.Origin rows) implements MissingKeysOrigin {
     @Override
     public String describe(int row) {
         return rows.describe(row);
@@ -19,6 +20,6 @@ public record FileOrigin(String file, Batch.Origin rows) implements Batch.Origin
 
     @Override
     public Map<ColumnPath, BitSet> missingKeys() {
-        return rows.missingKeys();
+        return MissingKeysOrigin.of(rows);
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.files;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.BatchSource;
 import io.delta.kernel.types.StructType;
@@ -55,7 +56,7 @@ public final class InputFiles {
             return new PartitionedSource(rows, folders, target);
         } catch (SiltException e) {
             rows.close();
-            throw e.endWith(HOW_TO_IGNORE_FOLDERS + ".");
+            throw Errors.endWith(e, HOW_TO_IGNORE_FOLDERS + ".");
         }
     }
 

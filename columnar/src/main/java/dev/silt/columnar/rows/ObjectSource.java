@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
@@ -128,7 +129,7 @@ final class ObjectSource implements BatchSource {
                 Vector encoded = new Encoder(ColumnPath.of(), missingKeys).column(schema, chunk, rows);
                 return new Batch((StructVector) encoded, new SparseOrigin(origin, missingKeys));
             } catch (BadValueException e) {
-                throw advice.isEmpty() ? e.at(origin) : e.at(origin).endWith(advice);
+                throw advice.isEmpty() ? e.at(origin) : Errors.endWith(e.at(origin), advice);
             }
         };
     }

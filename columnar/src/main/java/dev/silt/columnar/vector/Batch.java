@@ -1,8 +1,6 @@
 package dev.silt.columnar.vector;
 
-import dev.silt.columnar.Internal;
 import io.delta.kernel.types.StructType;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -24,15 +22,6 @@ public final class Batch {
     public interface Origin {
         /** A place such as {@code events.csv line 4812}. */
         String describe(int row);
-
-        /**
-         * For a column or struct field, the rows that are null there because their map or JSON object has no such key.
-         * Fields inside arrays and maps are not listed.
-         */
-        @Internal
-        default Map<ColumnPath, BitSet> missingKeys() {
-            return Map.of();
-        }
     }
 
     public Batch(StructType schema, int size, List<? extends Vector> columns) {
@@ -99,7 +88,6 @@ public final class Batch {
     }
 
     /** The columns of these names, which must have these types. */
-    @Internal
     public Batch select(StructType columns) {
         return new Batch(
                 new StructVector(

@@ -1,6 +1,5 @@
 package dev.silt.columnar.vector;
 
-import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
@@ -33,7 +32,6 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     /** Makes room for {@code length} more bytes, and returns the array in which to put them, at {@link #position}. */
-    @Internal
     public byte[] reserve(int length) {
         if (data.length - position() < length) {
             data = Arrays.copyOf(data, grown(data.length, Math.addExact(position(), length)));
@@ -42,13 +40,11 @@ public final class BytesBuilder extends VectorBuilder {
     }
 
     /** Where the next value starts in the array that {@link #reserve} returns. */
-    @Internal
     public int position() {
         return offsets[size];
     }
 
     /** Appends the {@code length} bytes that were put at {@link #position}. */
-    @Internal
     public void endValue(int length) {
         if (size + 1 == offsets.length) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 2));

@@ -1,6 +1,5 @@
 package dev.silt.columnar.vector;
 
-import dev.silt.columnar.Internal;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 import java.util.Collections;
@@ -94,7 +93,6 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
     public abstract long bytes(int from, int to);
 
     /** This vector with null also in the rows whose bit in {@code valid} is clear. */
-    @Internal
     public final Vector masked(long @Nullable [] valid) {
         long[] both = Bits.and(validity, valid, size);
         return both == validity ? this : withValidity(both);

@@ -8,6 +8,7 @@ import dev.silt.compaction.health.TableHealth.SizeClass;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
@@ -54,7 +55,7 @@ public final class Inspection {
 
     /** Measures the latest version. In a large table, how well columns prune comes from a sample of the files. */
     public TableHealth run() {
-        TableState state = table.log().latest();
+        TableState state = Internals.log(table).latest();
         List<DataFile> files = state.files();
         ColumnBounds bounds = new ColumnBounds(state.metadata());
         List<Leaf> leaves = Leaf.of(state.schema());

@@ -3,6 +3,7 @@ package dev.silt.compaction.restore;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import java.time.Instant;
@@ -50,7 +51,7 @@ public final class Restore {
     /** Commits the restore. It throws, and commits nothing, if one of the files that it needs is gone. */
     public RestoreResult run() {
         try {
-            TableLog log = table.log();
+            TableLog log = Internals.log(table);
             if (version != null && timestamp == null) {
                 return new RestoreOperation(log, log.at(version), force).run("version", version.toString());
             }

@@ -60,8 +60,8 @@ final class RestoreOperation {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            return new RestoreResult(
-                    latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), DataFile.totalSize(wanted));
+            return new RestoreResult(new RestoreResult.Counts(
+                    latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), DataFile.totalSize(wanted)));
         }
         latest.checkWritable();
         List<DataFile> live = latest.files();
@@ -87,7 +87,7 @@ final class RestoreOperation {
                 .metric("restoredFilesSize", DataFile.totalSize(restored));
         restoreClustering(commit, latest);
         DeletedKeys.restore(commit, latest, target);
-        return new RestoreResult(
+        return new RestoreResult(new RestoreResult.Counts(
                 Committer.commit(log, commit).version(),
                 target.version(),
                 restored.size(),
@@ -95,7 +95,7 @@ final class RestoreOperation {
                 removed.size(),
                 DataFile.totalSize(removed),
                 wanted.size(),
-                DataFile.totalSize(wanted));
+                DataFile.totalSize(wanted)));
     }
 
     private void checkPresent(List<DataFile> restored) {

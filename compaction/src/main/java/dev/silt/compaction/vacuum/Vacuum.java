@@ -3,6 +3,7 @@ package dev.silt.compaction.vacuum;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -51,8 +52,8 @@ public final class Vacuum {
 
     /** Deletes the files. It throws, and deletes nothing, for a retention under the table's own that is not forced. */
     public VacuumResult run() {
-        try (Resources resources = table.context().resources(() -> false)) {
-            return new VacuumOperation(table.log(), retention, force, resources.workers()).run(dryRun);
+        try (Resources resources = Internals.resources(table.context(), () -> false)) {
+            return new VacuumOperation(Internals.log(table), retention, force, resources.workers()).run(dryRun);
         }
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.compaction.vacuum;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
@@ -57,7 +58,7 @@ final class VacuumOperation {
         } catch (UncheckedIOException e) {
             throw StorageException.of("vacuum " + storage.location(), Objects.requireNonNull(e.getCause()));
         } catch (SiltException e) {
-            throw deleted.isEmpty() ? e.endWith("Nothing was deleted.") : e;
+            throw deleted.isEmpty() ? Errors.endWith(e, "Nothing was deleted.") : e;
         }
     }
 
@@ -95,7 +96,14 @@ final class VacuumOperation {
             paths = deleted;
         }
         long bytes = paths.stream().mapToLong(candidates::size).sum();
-        return new VacuumResult(state.version(), retention, dryRun, paths, bytes, inDoubt, candidates.others());
+        return new VacuumResult(new VacuumResult.Counts(
+                state.version(),
+                retention,
+                dryRun,
+                List.copyOf(paths),
+                bytes,
+                inDoubt,
+                List.copyOf(candidates.others())));
     }
 
     private void delete(List<String> paths, Candidates candidates) throws IOException {

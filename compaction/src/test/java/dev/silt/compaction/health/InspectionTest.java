@@ -8,6 +8,7 @@ import dev.silt.compaction.health.TableHealth.Advice;
 import dev.silt.compaction.health.TableHealth.Column;
 import dev.silt.compaction.health.TableHealth.SizeClass;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.model.DataFile;
@@ -34,8 +35,8 @@ class InspectionTest {
                 .partitionBy(partitionColumns)
                 .run();
         Committer.commit(
-                table.log(),
-                Commit.on(table.log().latest(), "WRITE")
+                Internals.log(table),
+                Commit.on(Internals.log(table).latest(), "WRITE")
                         .add(IntStream.range(0, files).mapToObj(file).toList()));
         return table;
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.TableProtocol;
@@ -54,18 +55,20 @@ class RestoreTest {
                 .partitionBy("p")
                 .property("owner", "ops")
                 .run();
-        TableProtocol raised = table.log().latest().protocol();
-        long restored = table.snapshotAt(0).state().sizeInBytes();
-        long removed = table.log().latest().sizeInBytes();
+        TableProtocol raised = Internals.log(table).latest().protocol();
+        long restored = Internals.state(table.snapshotAt(0)).sizeInBytes();
+        long removed = Internals.log(table).latest().sizeInBytes();
 
         assertThat(Restore.of(table).toVersion(0).run())
-                .isEqualTo(new RestoreResult(3, 0, 1, restored, 1, removed, 1, restored));
+                .isEqualTo(new RestoreResult(new RestoreResult.Counts(3, 0, 1, restored, 1, removed, 1, restored)));
         table.checkpoint();
         DeltaTable reopened = DeltaTable.open(folder);
         assertThat(rows(reopened)).isEqualTo(row(1));
-        assertThat(reopened.log().latest().metadata())
-                .isEqualTo(table.log().at(0).metadata());
-        assertThat(reopened.log().latest().protocol()).isEqualTo(raised).isNotEqualTo(TableProtocol.BASIC);
+        assertThat(Internals.log(reopened).latest().metadata())
+                .isEqualTo(Internals.log(table).at(0).metadata());
+        assertThat(Internals.log(reopened).latest().protocol())
+                .isEqualTo(raised)
+                .isNotEqualTo(TableProtocol.BASIC);
         CommitInfo info = table.history(1).get(0).info();
         assertThat(info.operation()).isEqualTo("RESTORE");
         assertThat(info.parameters()).isEqualTo(Map.of("version", "0"));
@@ -118,7 +121,7 @@ class RestoreTest {
         DeltaTable table = overwritten();
         FaultyStorage storage = FaultyStorage.over(folder).before(Verb.PUT, ".json", 2, () -> table.append(row(3)));
         RestoreResult result =
-                Restore.of(DeltaTable.at(storage, context)).toVersion(0).run();
+                Restore.of(Internals.table(storage, context)).toVersion(0).run();
         assertThat(result.version()).isEqualTo(4);
         assertThat(result.filesRemoved()).isEqualTo(3);
         assertThat(rows(table)).isEqualTo(row(1));
@@ -138,7 +141,7 @@ class RestoreTest {
             table.setProperties(Map.of("delta.enableInCommitTimestamps", enabled));
         }
         Restore.of(table).toVersion(2).run();
-        assertThat(table.log().latest().metadata().properties().firstInCommitTimestampVersion())
+        assertThat(Internals.log(table).latest().metadata().properties().firstInCommitTimestampVersion())
                 .isEqualTo(4);
     }
 }

@@ -6,6 +6,7 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.compaction.health.Inspection;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.testing.ManualClock;
@@ -37,11 +38,12 @@ class CorpusVacuumTest {
                     DeltaTable table =
                             DeltaTable.open(copy(source), SiltContext.defaults().withClock(clock));
                     List<String> live = MissingFiles.pathsOf(table.snapshot().files());
-                    List<String> missing = MissingFiles.among(live, table.log().storage());
+                    List<String> missing =
+                            MissingFiles.among(live, Internals.log(table).storage());
                     assertThat(Inspection.of(table).run().files())
                             .isEqualTo(table.snapshot().files().size());
                     deleted += Vacuum.of(table).run().files().size();
-                    assertThat(MissingFiles.among(live, table.log().storage()))
+                    assertThat(MissingFiles.among(live, Internals.log(table).storage()))
                             .as("%s", source)
                             .isEqualTo(missing);
                     vacuumed++;

@@ -7,6 +7,7 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.compaction.restore.Restore;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
 import dev.silt.table.commit.Commit;
@@ -83,7 +84,7 @@ class VacuumTest {
     }
 
     private static Commit change(DeltaTable table) {
-        return Commit.on(table.log().latest(), "WRITE");
+        return Commit.on(Internals.log(table).latest(), "WRITE");
     }
 
     /** A table whose version 1 has a file that was removed ten days ago. Returns that file. */
@@ -109,7 +110,8 @@ class VacuumTest {
 
         pass(2);
         assertThat(Vacuum.of(table).dryRun().run())
-                .isEqualTo(new VacuumResult(2, Duration.ofDays(7), true, List.of(old), size, 0, List.of()));
+                .isEqualTo(new VacuumResult(
+                        new VacuumResult.Counts(2, Duration.ofDays(7), true, List.of(old), size, 0, List.of())));
         assertThat(folder().resolve(old)).exists();
         assertThat(Vacuum.of(table).run().files()).containsExactly(old);
         assertThat(folder().resolve(old)).doesNotExist();
@@ -187,14 +189,14 @@ class VacuumTest {
         for (String path : List.of("hive/000000_0", "hive/000001_0", "hive/live", "README")) {
             touch(path);
         }
-        Committer.commit(table.log(), change(table).add(List.of(named("hive/live", null))));
+        Committer.commit(Internals.log(table), change(table).add(List.of(named("hive/live", null))));
         for (String path : List.of("hive/000000_0", "hive/000001_0")) {
             table.checkpoint();
-            Committer.commit(table.log(), change(table).add(List.of(named(path, null))));
-            Committer.commit(table.log(), change(table).remove(List.of(named(path, null))));
+            Committer.commit(Internals.log(table), change(table).add(List.of(named(path, null))));
+            Committer.commit(Internals.log(table), change(table).remove(List.of(named(path, null))));
             pass(8);
         }
-        assertThat(table.log().latest().tombstones()).hasSize(1);
+        assertThat(Internals.log(table).latest().tombstones()).hasSize(1);
 
         VacuumResult result = Vacuum.of(table).run();
         assertThat(result.files()).containsExactly("hive/000000_0", "hive/000001_0");
@@ -216,8 +218,8 @@ class VacuumTest {
         kept.add(Files.createSymbolicLink(folder().resolve("folder"), outside.getParent()));
         kept.add(Files.createSymbolicLink(folder().resolve("file"), outside.resolveSibling("precious")));
         DataFile foreign = named("../outside/precious", null);
-        Committer.commit(table.log(), change(table).add(List.of(foreign)));
-        Committer.commit(table.log(), change(table).remove(List.of(foreign)));
+        Committer.commit(Internals.log(table), change(table).add(List.of(foreign)));
+        Committer.commit(Internals.log(table), change(table).remove(List.of(foreign)));
         pass(8);
         assertThat(Vacuum.of(table).run().files()).isEmpty();
         assertThat(kept).allSatisfy(path -> assertThat(path).exists());
@@ -244,7 +246,7 @@ class VacuumTest {
                         "link")
                 .map(path -> named(path, null))
                 .toList();
-        Committer.commit(table.log(), change(table).add(files));
+        Committer.commit(Internals.log(table), change(table).add(files));
         pass(8);
         VacuumResult result = Vacuum.of(table).run();
         assertThat(result.files()).isEmpty();
@@ -261,10 +263,10 @@ class VacuumTest {
         for (String path : List.of(firstPath, "data", "_change_data/c")) {
             touch(path);
         }
-        Committer.commit(table.log(), change(table).add(List.of(named("data", first))));
+        Committer.commit(Internals.log(table), change(table).add(List.of(named("data", first))));
         pass(30);
         Committer.commit(
-                table.log(),
+                Internals.log(table),
                 change(table)
                         .remove(List.of(named("data", first)))
                         .add(List.of(named("data", second)))
@@ -283,7 +285,7 @@ class VacuumTest {
         pass(40);
         expiredFile(table);
         table.checkpoint();
-        assertThat(table.log().latest().tombstones()).isEmpty();
+        assertThat(Internals.log(table).latest().tombstones()).isEmpty();
         assertThat(Vacuum.of(table).retain(Duration.ofDays(20)).run().files()).containsExactly("orphan.parquet");
         assertThat(ids(table.snapshotAt(1))).containsExactly(1L);
         assertThat(Vacuum.of(table)
@@ -313,7 +315,7 @@ class VacuumTest {
     void aTombstoneDatedBeforeItsCommitDoesNotCount() throws IOException {
         DeltaTable table = create();
         touch("a");
-        Committer.commit(table.log(), change(table).add(List.of(named("a", null))));
+        Committer.commit(Internals.log(table), change(table).add(List.of(named("a", null))));
         pass(30);
         LogFixture.writeCommit(folder(), 2, "{'remove':{'path':'a','deletionTimestamp':1,'dataChange':true}}");
         Files.setLastModifiedTime(LogFixture.logFile(folder(), 2, "json"), FileTime.from(clock.instant()));
@@ -358,7 +360,7 @@ class VacuumTest {
         DeltaTable table = create();
         expiredFile(table);
         FaultyStorage storage = FaultyStorage.over(folder());
-        DeltaTable watched = DeltaTable.at(storage, context);
+        DeltaTable watched = Internals.table(storage, context);
         // Reading the newest commit for its time is the last step of planning.
         Vacuum.of(watched).dryRun().run();
         storage.takeRequests();
@@ -386,7 +388,7 @@ class VacuumTest {
                         old,
                         1,
                         () -> Restore.of(table).toVersion(1).force().run());
-        assertThatThrownBy(() -> Vacuum.of(DeltaTable.at(storage, context)).run())
+        assertThatThrownBy(() -> Vacuum.of(Internals.table(storage, context)).run())
                 .hasMessageContainingAll(old, "Restore version 2.");
     }
 
@@ -397,7 +399,7 @@ class VacuumTest {
             pass(8);
             assertThat(Vacuum.of(table).run().files()).hasSize(1);
         });
-        DeltaTable slow = DeltaTable.at(storage, context);
+        DeltaTable slow = Internals.table(storage, context);
         assertThatThrownBy(() -> slow.append(row(1)))
                 .hasMessageContainingAll("1 file is missing", "Nothing was committed.");
 
@@ -414,7 +416,7 @@ class VacuumTest {
         }
         pass(8);
         FaultyStorage storage = FaultyStorage.over(folder());
-        assertThat(Vacuum.of(DeltaTable.at(storage, context)).run().files()).hasSize(2500);
+        assertThat(Vacuum.of(Internals.table(storage, context)).run().files()).hasSize(2500);
         List<Verb> verbs =
                 storage.takeRequests().stream().map(FaultyStorage.Request::verb).toList();
         assertThat(verbs).hasSizeLessThan(40).filteredOn(Verb.DELETE::equals).hasSize(3);

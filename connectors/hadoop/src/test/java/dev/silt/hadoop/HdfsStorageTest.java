@@ -3,6 +3,7 @@ package dev.silt.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.testing.StorageContract;
 import java.io.IOException;
@@ -73,7 +74,7 @@ class HdfsStorageTest extends StorageContract {
         table.delete("id = 0");
         assertThat(DeltaTable.open(location).snapshot().scan().stream(Event.class))
                 .containsExactlyInAnyOrderElementsOf(events.subList(1, COMMITS));
-        assertThat(table.log().storage().listRecursively(""))
+        assertThat(Internals.log(table).storage().listRecursively(""))
                 .toIterable()
                 .noneMatch(file -> file.name().endsWith(".tmp"));
     }

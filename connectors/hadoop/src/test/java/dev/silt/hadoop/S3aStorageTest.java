@@ -9,6 +9,7 @@ import dev.silt.services.FaultyProxy;
 import dev.silt.services.Head;
 import dev.silt.services.Minio;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.testing.StorageContract;
@@ -55,7 +56,7 @@ class S3aStorageTest extends StorageContract {
     void aFileSystemWithoutAnAtomicCommitIsRefusedBeforeAnythingIsWritten() throws IOException {
         DeltaTable table = table(options(Minio.endpoint(), false));
         assertThatThrownBy(() -> table.append(List.of(new Event(1)))).hasMessageContaining("cannot commit atomically");
-        assertThat(table.log().storage().listRecursively("")).isExhausted();
+        assertThat(Internals.log(table).storage().listRecursively("")).isExhausted();
     }
 
     private static DeltaTable table(Map<String, String> options) {

@@ -3,6 +3,7 @@ package dev.silt.kafka;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.AppenderBuilder;
+import dev.silt.table.Internals;
 import dev.silt.table.ingest.AppenderCounters;
 import dev.silt.table.messages.MessageWriter;
 import dev.silt.text.JsonMessages;
@@ -109,7 +110,9 @@ public final class KafkaIngest {
                     "One id cannot be both the same topic (--same-topic) and a new one (--new-topic).");
         }
         Clients clients = new Clients(
-                topic, settings, appender.table().log().latest().metadata().id());
+                topic,
+                settings,
+                Internals.log(appender.table()).latest().metadata().id());
         MessageWriter writer = new MessageWriter(appender, JsonMessages::parse, deadLetters);
         running = writer;
         try (clients;

@@ -2,6 +2,7 @@ package dev.silt.kafka;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.messages.Feed;
@@ -79,7 +80,7 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
     private Map<Integer, Stored> lastStored() {
         Pattern sources = sourcesOf(topic);
         Map<Integer, Stored> last = new TreeMap<>();
-        for (AppTransaction application : table.log().latest().applications()) {
+        for (AppTransaction application : Internals.log(table).latest().applications()) {
             Matcher source = sources.matcher(application.appId());
             if (source.matches()) {
                 long time = Objects.requireNonNullElse(application.lastUpdated(), 0L);

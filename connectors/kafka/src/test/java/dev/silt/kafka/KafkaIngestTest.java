@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.services.Broker;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -142,7 +143,7 @@ class KafkaIngestTest {
 
     /** Waits until the group has given up on the paused consumer, and the other has stored its messages. */
     private void awaitTakeOver(ConsumerProcess other) throws Exception {
-        String group = "silt-" + table.log().latest().metadata().id();
+        String group = "silt-" + Internals.log(table).latest().metadata().id();
         do {
             other.awaitCommit();
         } while (broker.admin

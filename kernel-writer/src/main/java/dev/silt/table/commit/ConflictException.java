@@ -1,6 +1,5 @@
 package dev.silt.table.commit;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableState;
@@ -43,32 +42,19 @@ public final class ConflictException extends SiltException {
         this.winners = List.copyOf(winners);
     }
 
-    /** Rows were to continue an application from a version at which it is not. */
-    @Internal
-    public static ConflictException ofApplication(String location, String what, TableState latest) {
-        return new ConflictException(Kind.APPLICATION, location, what, latest, List.of());
-    }
-
-    /** The table is no longer the one that a long-lived writer opened. */
-    @Internal
-    public static ConflictException ofReplacement(String location, TableState latest) {
-        return new ConflictException(Kind.TABLE_REPLACED, location, "it replaced the table", latest, List.of());
-    }
-
     /** What the other writer did, from which to judge whether running the operation again makes sense. */
     public Kind kind() {
         return kind;
     }
 
     /** The version that the commit lost to, or null if the table is gone. */
-    @Internal
-    public @Nullable TableState latest() {
+    @Nullable
+    TableState latest() {
         return latest;
     }
 
     /** The version on which to plan again. Throws this exception if the table has none after {@code base}. */
-    @Internal
-    public TableState retryFrom(TableState base) {
+    TableState retryFrom(TableState base) {
         if (latest == null || kind == Kind.TABLE_REPLACED || latest.version() <= base.version()) {
             throw this;
         }
@@ -76,8 +62,7 @@ public final class ConflictException extends SiltException {
     }
 
     /** For a conflict over files, every commit after the operation's version up to {@link #latest}. Otherwise empty. */
-    @Internal
-    public List<LogEntry> winners() {
+    List<LogEntry> winners() {
         return winners;
     }
 }

@@ -11,6 +11,7 @@ import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.Json;
+import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
@@ -76,7 +77,7 @@ final class EntryBuilder {
         }
         actions.addAll(commit.domains.values());
         for (DataFile file : commit.removes) {
-            actions.add(file.removed(now, commit.dataChange));
+            actions.add(RemovedFile.of(file, now, commit.dataChange));
         }
         RowIds ids = RowIds.areAssigned(protocol, metadata) ? new RowIds(state) : null;
         for (DataFile file : commit.adds) {

@@ -1,6 +1,5 @@
 package dev.silt.table.commit;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import org.jspecify.annotations.Nullable;
 
@@ -30,8 +29,7 @@ public final class UnknownOutcomeException extends SiltException {
     }
 
     /** The same failure for a later call. One object thrown twice would break a try-with-resources. */
-    @Internal
-    public UnknownOutcomeException again() {
+    UnknownOutcomeException again() {
         return new UnknownOutcomeException(this);
     }
 }

@@ -5,6 +5,7 @@ import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.MissingKeysOrigin;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
@@ -52,9 +53,8 @@ final class ErasureCheck {
         }
         int[] choices = matched.choose(pairs);
         for (Rule rule : rules) {
-            BitSet missing =
-                    Objects.requireNonNull(Objects.requireNonNull(pairs.source().origin())
-                            .missingKeys()
+            BitSet missing = Objects.requireNonNull(
+                    MissingKeysOrigin.of(Objects.requireNonNull(pairs.source().origin()))
                             .get(rule.key));
             Pairs lacking = pairs.select(RowNumbers.where(
                     choices.length, pair -> matched.setsAll(choices[pair]) && missing.get(pairs.sourceRows()[pair])));

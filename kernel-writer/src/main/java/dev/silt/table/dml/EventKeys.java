@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
@@ -53,7 +54,7 @@ final class EventKeys {
                     storedName(target),
                     Evaluator.bind(isText ? key.source().cast(StringType.STRING) : key.source(), source));
         }
-        for (Expression filter : Expressions.conjuncts(join.targetFilter)) {
+        for (Expression filter : ExpressionTrees.conjuncts(join.targetFilter)) {
             if (filter instanceof Call call && JoinCondition.isEquality(call)) {
                 addConstant(call.arguments().get(0), call.arguments().get(1), metadata.schema());
                 addConstant(call.arguments().get(1), call.arguments().get(0), metadata.schema());
@@ -82,7 +83,7 @@ final class EventKeys {
     }
 
     private void addConstant(Expression column, Expression value, StructType table) {
-        if (column instanceof Column && Expressions.columns(value).isEmpty()) {
+        if (column instanceof Column && ExpressionTrees.columns(value).isEmpty()) {
             DataType type = Evaluator.bind(column, table).type();
             if (!Kind.of(type).isNested()) {
                 parts.putIfAbsent(

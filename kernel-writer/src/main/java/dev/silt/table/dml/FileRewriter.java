@@ -13,6 +13,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
+import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.FileFactory;
@@ -170,7 +171,7 @@ final class FileRewriter implements AutoCloseable {
 
     // A footer speaks for each row group alone. In Silt's files the order also runs from one to the next.
     private boolean isSorted(DataFile file) {
-        if (spec.order().isEmpty() || !file.isBySilt()) {
+        if (spec.order().isEmpty() || !LogStatistics.isBySilt(file)) {
             return false;
         }
         try (ParquetFile parquet = footer(file, storage)) {

@@ -5,6 +5,7 @@ import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
@@ -44,7 +45,7 @@ final class JoinCondition {
         Evaluator.bindCondition(qualified, relations.schema(Relations.Scope.BOTH));
         List<Expression> filters = new ArrayList<>();
         List<Expression> rest = new ArrayList<>();
-        for (Expression part : Expressions.conjuncts(qualified)) {
+        for (Expression part : ExpressionTrees.conjuncts(qualified)) {
 
             if (Relations.usesOnly(relations.target(), part)) {
                 filters.add(Relations.withoutAlias(part, relations.target()));
@@ -114,7 +115,7 @@ final class JoinCondition {
         Batch one = Gather.range(target, row, row + 1);
         Set<String> parts = new LinkedHashSet<>();
         for (Key key : keys) {
-            for (ColumnPath column : Expressions.columns(key.target)) {
+            for (ColumnPath column : ExpressionTrees.columns(key.target)) {
                 Vector value = Evaluator.bind(Expressions.column(column), relations.targetSchema())
                         .evaluate(one);
                 parts.add(column + " = " + ValueText.quote(value.type(), value.get(0)));

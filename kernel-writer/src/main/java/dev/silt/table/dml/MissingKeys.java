@@ -3,6 +3,7 @@ package dev.silt.table.dml;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.MissingKeysOrigin;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,7 +16,7 @@ final class MissingKeys {
 
     /** Notes those of a batch whose first row has the number {@code first}. */
     void add(Batch.Origin origin, long first) {
-        origin.missingKeys().forEach((key, rows) -> {
+        MissingKeysOrigin.of(origin).forEach((key, rows) -> {
             for (int row = rows.nextSetBit(0); row >= 0; ) {
                 int end = rows.nextClearBit(row);
                 numbersByKey
@@ -31,7 +32,7 @@ final class MissingKeys {
         return numbersByKey.keySet();
     }
 
-    /** As {@link Batch.Origin#missingKeys}, for the rows that have these numbers. */
+    /** As {@link MissingKeysOrigin#missingKeys}, for the rows that have these numbers. */
     Map<ColumnPath, BitSet> of(LongVector numbers) {
         Map<ColumnPath, BitSet> missing = new HashMap<>();
         numbersByKey.forEach((key, lacking) -> {

@@ -4,7 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.StructType;
@@ -87,7 +87,7 @@ public record Relations(String target, StructType targetSchema, String source, S
 
     /** Whether a qualified expression reads this side and no other. */
     static boolean usesOnly(String alias, Expression expression) {
-        Set<ColumnPath> columns = Expressions.columns(expression);
+        Set<ColumnPath> columns = ExpressionTrees.columns(expression);
         return !columns.isEmpty()
                 && columns.stream().allMatch(path -> path.names().get(0).equals(alias));
     }

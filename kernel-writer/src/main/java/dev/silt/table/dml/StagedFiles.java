@@ -1,5 +1,6 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
@@ -29,7 +30,7 @@ public final class StagedFiles implements AutoCloseable {
 
     /** Ends the message of an operation's failure with "Nothing was committed." where that is true. */
     public static SiltException explain(SiltException failure) {
-        return failure instanceof UnknownOutcomeException ? failure : failure.endWith("Nothing was committed.");
+        return failure instanceof UnknownOutcomeException ? failure : Errors.endWith(failure, "Nothing was committed.");
     }
 
     public synchronized List<DataFile> add(List<DataFile> files) {

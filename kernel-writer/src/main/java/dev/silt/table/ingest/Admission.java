@@ -1,7 +1,7 @@
 package dev.silt.table.ingest;
 
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.log.TableState;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -27,7 +27,7 @@ final class Admission {
                 if (stored != range.from()) {
                     String what = "the source \"" + range.source() + "\" is at offset " + stored
                             + ", but these rows start at " + range.from();
-                    refused.add(Outcome.failed(parcel, ConflictException.ofApplication(location, what, base)));
+                    refused.add(Outcome.failed(parcel, CommitErrors.ofApplication(location, what, base)));
                     continue;
                 }
                 reached.put(range.source(), range.to());

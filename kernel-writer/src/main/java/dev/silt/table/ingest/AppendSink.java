@@ -1,6 +1,5 @@
 package dev.silt.table.ingest;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -15,8 +14,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** Adds the rows to the table. */
-@Internal
-public record AppendSink(TableLog log) implements Sink {
+record AppendSink(TableLog log) implements Sink {
     @Override
     public long store(TableState base, List<Batch> rows, Consumer<Commit> amend) {
         try (StagedFiles staged = new StagedFiles(log);

@@ -1,6 +1,5 @@
 package dev.silt.table.ingest;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
@@ -12,6 +11,7 @@ import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.JavaRows;
 import dev.silt.table.write.WriteSpec;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Appender implements AutoCloseable {
     private final TableLog log;
-    private final Function<Iterable<?>, Input> javaRows;
+
     private final Sink sink;
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
@@ -44,15 +43,12 @@ public final class Appender implements AutoCloseable {
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private volatile Fitting fitting;
 
-    /** Use {@code DeltaTable.appender()}. */
-    @Internal
-    public Appender(
-            TableLog log, Sink sink, Function<Iterable<?>, Input> javaRows, Duration maxDelay, long commitBytes) {
+    Appender(TableLog log, Sink sink, Duration maxDelay, long commitBytes) {
         TableState state = log.latest();
         sink.checkTable(state);
         WriteSpec.of(state.metadata());
         this.log = log;
-        this.javaRows = javaRows;
+
         this.sink = sink;
         fitting = new Fitting(state.metadata(), sink);
         try (Resources resources = log.resources().get()) {
@@ -72,7 +68,7 @@ public final class Appender implements AutoCloseable {
 
     /** Takes records, maps or batches. Records and maps may be changed once it returns. */
     public CompletableFuture<Long> append(Iterable<?> rows) {
-        return add(javaRows.apply(rows), null);
+        return add(new JavaRows(rows, false), null);
     }
 
     /** Takes the rows of an input, all of which it reads before it returns. */
@@ -86,7 +82,7 @@ public final class Appender implements AutoCloseable {
      * ConflictException}: go on reading from {@link #offset}.
      */
     public CompletableFuture<Long> append(Iterable<?> rows, OffsetRange range) {
-        return add(javaRows.apply(rows), range);
+        return add(new JavaRows(rows, false), range);
     }
 
     /** As {@link #append(Iterable, OffsetRange)}, for the rows of an input. */
@@ -122,8 +118,7 @@ public final class Appender implements AutoCloseable {
     }
 
     /** Converts and checks rows as {@link #append} would, without taking them. */
-    @Internal
-    public List<Batch> check(Input rows) {
+    List<Batch> check(Input rows) {
         return parcel(rows, null).batches();
     }
 

@@ -3,6 +3,7 @@ package dev.silt.table.ingest;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.UnknownOutcomeException;
 import java.time.Clock;
 import java.time.Duration;
@@ -121,7 +122,7 @@ final class Backlog {
 
     synchronized void checkSound() {
         if (failure instanceof UnknownOutcomeException unknown) {
-            throw unknown.again();
+            throw CommitErrors.again(unknown);
         }
         if (failure != null) {
             throw stopped(failure);
@@ -131,7 +132,8 @@ final class Backlog {
     synchronized AppenderCounters counters() {
         long oldest = memory.bytes() > waitingBytes ? takenSince : waitingSince;
         Duration lag = Duration.ofMillis(memory.bytes() == 0 ? 0 : Math.max(0, clock.millis() - oldest));
-        return new AppenderCounters(rows, rowsFailed, commits, version, lag, memory.bytes());
+        return new AppenderCounters(
+                new AppenderCounters.Counts(rows, rowsFailed, commits, version, lag, memory.bytes()));
     }
 
     static SiltException stopped(Throwable cause) {

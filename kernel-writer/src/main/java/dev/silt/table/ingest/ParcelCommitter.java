@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.BackgroundUpkeep;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
@@ -67,14 +68,14 @@ final class ParcelCommitter {
             try {
                 return store(admission, base);
             } catch (ConflictException lost) {
-                base = lost.retryFrom(base);
+                base = CommitErrors.retryFrom(lost, base);
             }
         }
     }
 
     private List<Outcome> store(Admission admission, TableState base) {
         if (!base.metadata().id().equals(tableId)) {
-            throw ConflictException.ofReplacement(log.storage().location(), base);
+            throw CommitErrors.ofReplacement(log.storage().location(), base);
         }
         sink.checkTable(base);
         List<Batch> rows = joined(admission.admitted, base.metadata());

@@ -1,6 +1,5 @@
 package dev.silt.table.ingest;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.TableState;
@@ -8,8 +7,7 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /** What an appender does with the rows of one commit. */
-@Internal
-public interface Sink {
+interface Sink {
     /** Refuses a table that it cannot store rows in. */
     default void checkTable(TableState state) {
         state.checkWritable();

@@ -2,6 +2,7 @@ package dev.silt.table.messages;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
@@ -90,7 +91,7 @@ final class DeadLetters implements AutoCloseable {
                 .maps()) {
             rows.forEach(row -> held.add(row.get("offset")));
         }
-        Instant now = table.log().clock().instant();
+        Instant now = Internals.log(table).clock().instant();
         return rejected.stream()
                 .filter(bad -> !held.contains(bad.message().offset()))
                 .map(bad -> new Letter(

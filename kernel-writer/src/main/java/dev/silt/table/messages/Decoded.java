@@ -6,6 +6,7 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.ingest.Appender;
+import dev.silt.table.ingest.Appenders;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -78,7 +79,7 @@ public final class Decoded {
             }
             values.add(value);
         }
-        return appender.check((table, resources) -> {
+        return Appenders.check(appender, (table, resources) -> {
             Batch parsed = format.parse(values, Objects.requireNonNull(table));
             return BatchSource.of(parsed.schema(), List.of(parsed));
         });

@@ -1,8 +1,10 @@
 package dev.silt.table.messages;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.Errors;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.AppenderCounters;
 import dev.silt.table.ingest.OffsetRange;
@@ -67,9 +69,9 @@ public final class MessageWriter implements AutoCloseable {
             appender.flush();
             Outcomes.isStored(before);
         }
-        throw new BadRowException(feed.placePrefix() + offset, bad.column(), bad.problem())
-                .endWith(
-                        "Ingestion stopped before this message. Name a dead-letter table (--dead-letters) to go past it.");
+        throw Errors.endWith(
+                new BadRowException(feed.placePrefix() + offset, bad.column(), bad.problem()),
+                "Ingestion stopped before this message. Name a dead-letter table (--dead-letters) to go past it.");
     }
 
     public Totals totals() {
@@ -89,7 +91,7 @@ public final class MessageWriter implements AutoCloseable {
     }
 
     private Decoded decode(List<Message> messages) {
-        TableLog log = table.log();
+        TableLog log = Internals.log(table);
         TableMetadata known =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
         Decoded decoded = new Decoded(messages, format, appender, deadLetters == null);

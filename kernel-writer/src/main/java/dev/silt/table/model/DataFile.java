@@ -1,6 +1,5 @@
 package dev.silt.table.model;
 
-import dev.silt.columnar.Internal;
 import dev.silt.table.storage.FilePaths;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -36,7 +35,6 @@ public record DataFile(
     }
 
     /** A file that was just written, at a plain path of the table's storage. */
-    @Internal
     public static DataFile of(
             String storagePath,
             Map<String, @Nullable String> partitionValues,
@@ -58,33 +56,27 @@ public record DataFile(
         return FilePaths.decode(path);
     }
 
-    @Internal
+    /** What identifies the file in the log. Two actions with the same key concern the same rows. */
     public FileKey key() {
         return FileKey.of(path, deletionVector);
     }
 
-    /** Whether Silt wrote the file, so that its statistics and its order are as Silt promises. */
-    @Internal
-    public boolean isBySilt() {
-        return path.startsWith("silt-", path.lastIndexOf('/') + 1);
-    }
-
-    @Internal
+    /** A copy with another {@code dataChange} flag. */
     public DataFile withDataChange(boolean changesData) {
         return changesData == dataChange ? this : with(draft -> draft.dataChange = changesData);
     }
 
-    @Internal
+    /** A copy with exactly these tags. */
     public DataFile withTags(Map<String, @Nullable String> newTags) {
         return with(draft -> draft.tags = newTags);
     }
 
-    @Internal
+    /** A copy with other statistics. */
     public DataFile withStatistics(@Nullable String newStatistics) {
         return with(draft -> draft.statistics = newStatistics);
     }
 
-    @Internal
+    /** A copy with the two fields of row tracking. */
     public DataFile withRowIds(long firstRowId, long commitVersion) {
         return with(draft -> {
             draft.baseRowId = firstRowId;
@@ -92,29 +84,14 @@ public record DataFile(
         });
     }
 
-    @Internal
+    /** A copy with another clustering provider. */
     public DataFile withClusteringProvider(@Nullable String provider) {
         return with(draft -> draft.clusteringProvider = provider);
     }
 
-    @Internal
+    /** A copy with a deletion vector, and the statistics that go with it. */
     public DataFile withDeletionVector(DeletionVector vector, String newStatistics) {
         return withStatistics(newStatistics).with(draft -> draft.deletionVector = vector);
-    }
-
-    /** The action that takes this file out of the table. */
-    @Internal
-    public RemovedFile removed(long deletionTimestamp, boolean changesData) {
-        return new RemovedFile(
-                path,
-                deletionTimestamp,
-                changesData,
-                partitionValues,
-                size,
-                tags,
-                deletionVector,
-                baseRowId,
-                defaultRowCommitVersion);
     }
 
     private DataFile with(Consumer<Draft> change) {
@@ -157,7 +134,6 @@ public record DataFile(
     }
 
     /** The statistics as a JSON object, which is empty if they are absent or unreadable. */
-    @Internal
     public Map<?, ?> parseStatistics() {
         try {
             return statistics != null

@@ -1,6 +1,5 @@
 package dev.silt.table.model;
 
-import dev.silt.columnar.Internal;
 import dev.silt.table.storage.FilePaths;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -10,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path decoded, since writers differ in what they escape
  */
-@Internal
 public record FileKey(String path, @Nullable String deletionVectorId) implements Serializable {
     static FileKey of(String encodedPath, @Nullable DeletionVector deletionVector) {
         String path = FilePaths.decode(encodedPath);

@@ -28,6 +28,20 @@ public record RemovedFile(
         tags = Maps.copy(tags);
     }
 
+    /** The action that takes a file out of the table. */
+    public static RemovedFile of(DataFile file, long deletionTimestamp, boolean dataChange) {
+        return new RemovedFile(
+                file.path(),
+                deletionTimestamp,
+                dataChange,
+                file.partitionValues(),
+                file.size(),
+                file.tags(),
+                file.deletionVector(),
+                file.baseRowId(),
+                file.defaultRowCommitVersion());
+    }
+
     /** The path to hand to the table's storage. */
     public String storagePath() {
         return FilePaths.decode(path);

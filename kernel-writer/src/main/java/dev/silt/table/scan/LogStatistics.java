@@ -25,7 +25,7 @@ public final class LogStatistics {
 
     public LogStatistics(DataFile file) {
         json = file.parseStatistics();
-        bySilt = file.isBySilt();
+        bySilt = isBySilt(file);
     }
 
     /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */
@@ -128,5 +128,10 @@ public final class LogStatistics {
 
     private static long count(@Nullable Object value) {
         return value instanceof Long count && count >= 0 ? count : Bounds.UNKNOWN_COUNT;
+    }
+
+    /** Whether Silt wrote the file, so that its statistics and its order are as Silt promises. */
+    public static boolean isBySilt(DataFile file) {
+        return file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1);
     }
 }

@@ -5,6 +5,7 @@ import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.read.ReadAhead;
@@ -71,7 +72,7 @@ public final class TableScan {
         List<Expression> onPartitions = new ArrayList<>();
         List<Expression> onRows = new ArrayList<>();
         Set<ColumnPath> needed = new LinkedHashSet<>(selected);
-        for (Expression condition : Expressions.conjuncts(filter)) {
+        for (Expression condition : ExpressionTrees.conjuncts(filter)) {
             Collection<ColumnPath> used =
                     Evaluator.bindCondition(condition, columns.schema()).columns();
             if (used.stream().allMatch(columns::isPartition)) {

@@ -7,7 +7,7 @@ import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.table.sql.Sql;
@@ -62,7 +62,7 @@ public final class GeneratedColumns {
     }
 
     private static Evaluator bind(StructField field, Expression formula, StructType schema) {
-        for (ColumnPath path : Expressions.columns(formula)) {
+        for (ColumnPath path : ExpressionTrees.columns(formula)) {
             StructField source = SchemaRules.column(schema, path.names().get(0));
             if (isGenerated(source)) {
                 throw new InvalidCallException("The formula of \"" + field.getName() + "\" uses \"" + source.getName()

@@ -1,7 +1,7 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.table.sql.LackingSyntax.Construct;
 import java.util.List;
 import java.util.function.Supplier;
@@ -56,7 +56,7 @@ public final class Parsers {
         @Override
         public void enterEveryRule(ParserRuleContext rule) {
             if (nests(rule) && ++depth > Expression.MAX_DEPTH + 1) {
-                throw Expressions.tooDeep();
+                throw ExpressionTrees.tooDeep();
             }
         }
 

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.UnknownOutcomeException;
@@ -42,7 +43,7 @@ class AppenderTest {
     void createTable() {
         DeltaTable.create(folder.toString(), "id BIGINT NOT NULL, kind STRING").run();
         storage = FaultyStorage.over(folder);
-        table = DeltaTable.at(storage, SiltContext.defaults().withClock(clock));
+        table = Internals.table(storage, SiltContext.defaults().withClock(clock));
     }
 
     private static List<Event> events(long from, long to) {
@@ -85,7 +86,8 @@ class AppenderTest {
             clock.advance(Duration.ofMillis(1));
             assertThat(List.of(first.join(), second.join())).containsExactly(1L, 1L);
             assertThat(ids()).containsExactly(0L, 1L);
-            assertThat(appender.counters()).isEqualTo(new AppenderCounters(2, 0, 1, 1, Duration.ZERO, 0));
+            assertThat(appender.counters())
+                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(2, 0, 1, 1, Duration.ZERO, 0)));
         }
     }
 
@@ -145,7 +147,8 @@ class AppenderTest {
 
             assertThat(List.of(before.join(), after.join())).containsExactly(1L, 2L);
             assertThatThrownBy(tooMany::join).hasMessageContaining("partitions");
-            assertThat(appender.counters()).isEqualTo(new AppenderCounters(4, 3, 2, 2, Duration.ZERO, 0));
+            assertThat(appender.counters())
+                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(4, 3, 2, 2, Duration.ZERO, 0)));
         }
     }
 
@@ -274,7 +277,8 @@ class AppenderTest {
         assertThatThrownBy(rows::join).hasMessageContaining("disk full");
         assertThatThrownBy(() -> appender.append(events(1, 2)).join()).hasMessageContaining("has stopped");
         assertThatThrownBy(appender::close).hasMessageContaining("disk full");
-        assertThat(appender.counters()).isEqualTo(new AppenderCounters(0, 1, 0, 0, Duration.ZERO, 0));
+        assertThat(appender.counters())
+                .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(0, 1, 0, 0, Duration.ZERO, 0)));
         assertThat(ids()).isEmpty();
     }
 

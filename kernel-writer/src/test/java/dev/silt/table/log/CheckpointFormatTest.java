@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.testing.RandomData;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.schema.ColumnMapping;
@@ -88,7 +89,7 @@ class CheckpointFormatTest {
         table.alter().setProperties(properties).run();
         table.append(new RandomData(1).batch(Sql.schema("id INT, p BOOLEAN"), 10));
 
-        try (ParquetFile checkpoint = checkpoint(table.log())) {
+        try (ParquetFile checkpoint = checkpoint(Internals.log(table))) {
             List<String> fields = ((StructType) checkpoint.schema().get("add").getDataType()).fieldNames();
             assertThat(String.join(" ", fields.subList(fields.indexOf("clusteringProvider") + 1, fields.size())))
                     .isEqualTo(forms);
@@ -112,7 +113,7 @@ class CheckpointFormatTest {
         for (int file = 0; file < 8; file++) {
             table.append(data.batch(schema, 3));
         }
-        Map<String, List<Object>> before = bounds(table.log().latest());
+        Map<String, List<Object>> before = bounds(Internals.log(table).latest());
 
         long version = table.checkpoint();
         for (long old = 0; old < version; old++) {

@@ -44,7 +44,8 @@ class TableMetadataTest {
     @Test
     void actionsAreSerialisable() throws Exception {
         DataFile file = DataFile.of("p", Collections.singletonMap("p", null), 1, 2, "{}");
-        List<Action> actions = List.of(LogFixture.metadata("a", "b"), file, file.removed(3, true), TableProtocol.BASIC);
+        List<Action> actions =
+                List.of(LogFixture.metadata("a", "b"), file, RemovedFile.of(file, 3, true), TableProtocol.BASIC);
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
             out.writeObject(actions);

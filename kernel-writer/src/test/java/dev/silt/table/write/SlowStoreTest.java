@@ -7,6 +7,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.LongVector;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
@@ -64,7 +65,7 @@ class SlowStoreTest {
                             ? InvocationHandler.invokeDefault(proxy, method, parameters)
                             : new SlowFile());
             WriteSpec spec = WriteSpec.of(TableMetadata.create(SCHEMA, List.of(), Map.of(), 0));
-            try (Resources resources = SiltContext.defaults().resources(() -> false)) {
+            try (Resources resources = Internals.resources(SiltContext.defaults(), () -> false)) {
                 System.out.println(TableWriter.write(BatchSource.of(SCHEMA, batches), spec, store, resources).stream()
                         .mapToLong(DataFile::size)
                         .sum());

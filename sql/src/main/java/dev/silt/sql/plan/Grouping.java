@@ -5,6 +5,7 @@ import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
@@ -51,7 +52,7 @@ public final class Grouping {
     /** The groups, with all aggregates that have been lifted. */
     public Step plan() {
         boolean positional = calls.values().stream()
-                .flatMap(call -> Expressions.columns(call.arguments().get(0)).stream())
+                .flatMap(call -> ExpressionTrees.columns(call.arguments().get(0)).stream())
                 .anyMatch(ColumnPath.of(Numbered.COLUMN)::equals);
         Step rows = positional ? new Numbered(input) : input;
         return calls.values().stream().allMatch(call -> call.distinct().isEmpty())

@@ -3,6 +3,7 @@ package dev.silt.sql.plan;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.expression.Rewrite;
@@ -111,10 +112,10 @@ public final class Project implements Step {
         outputs.forEach(output -> values.put(output.name(), output.value()));
         Function<ColumnPath, Expression> valueOf =
                 path -> Objects.requireNonNull(values.get(path.names().get(0)));
-        List<Expression> parts = Expressions.conjuncts(condition);
+        List<Expression> parts = ExpressionTrees.conjuncts(condition);
         int below = parts.size();
         while (below > 0
-                && !Expressions.columns(parts.get(below - 1)).stream()
+                && !ExpressionTrees.columns(parts.get(below - 1)).stream()
                         .map(valueOf)
                         .allMatch(Column.class::isInstance)) {
             below--;

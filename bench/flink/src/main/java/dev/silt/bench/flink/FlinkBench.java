@@ -3,6 +3,7 @@ package dev.silt.bench.flink;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,7 +42,7 @@ public final class FlinkBench {
                 started = System.nanoTime();
                 contest.onFlink(table, cluster.environment());
                 flink[run] = (System.nanoTime() - started) / 1e9;
-                bytes = table.snapshot().state().sizeInBytes();
+                bytes = Internals.state(table.snapshot()).sizeInBytes();
                 checkAndDelete(table, rows);
                 System.err.printf(Locale.ROOT, "%.3f s embedded, %.3f s on Flink%n", embedded[run], flink[run]);
             }

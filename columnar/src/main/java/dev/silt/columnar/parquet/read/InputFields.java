@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
@@ -32,6 +33,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
 /** What the fields of an input file mean, where Parquet's schema alone does not give a Delta type. */
+@Internal
 public final class InputFields {
     /** Microseconds with their fraction. */
     private static final DecimalType EXACT_MICROS = new DecimalType(38, 3);

@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.io.InputFile;
@@ -28,6 +29,7 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.SortingColumn;
 
 /** An open Parquet file and its footer. Safe to read from any number of threads. */
+@Internal
 public final class ParquetFile implements AutoCloseable {
     static final int WHOLE_FILE_BYTES = 1 << 20;
     private static final int TAIL_BYTES = 64 << 10;

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -14,6 +15,7 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** One Parquet file as batches, in order. It decodes a batch's columns in parallel, and does nothing between calls. */
+@Internal
 public final class ParquetReader implements BatchSource {
     private final ParquetFile file;
     private final StructType schema;

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <T> what is made of each batch, on the thread that decoded it
  */
+@Internal
 public final class ReadAhead<T> implements AutoCloseable {
     private static final long BUDGET_PER_LANE = 8 << 20;
     private static final long READY_BYTES_PER_THREAD = 8 << 20;

@@ -1,12 +1,13 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.eval.Pruner;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
@@ -21,13 +22,14 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A condition in the forms by which row groups and pages are skipped. Threads may share it. */
+@Internal
 public final class ReadFilter {
     private final Pruner pruner;
     private final Map<ColumnPath, Vector> lookups = new HashMap<>();
 
     public ReadFilter(Expression condition, StructType schema) {
         pruner = Pruner.bind(condition, schema);
-        for (Expression conjunct : Expressions.conjuncts(condition)) {
+        for (Expression conjunct : ExpressionTrees.conjuncts(condition)) {
             if (conjunct instanceof Call call && call.name().equals("in")) {
                 addLookup(
                         call.arguments().get(0),

@@ -1,8 +1,10 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import java.util.concurrent.atomic.LongAdder;
 
 /** Counts what any number of readers read and skip. Pages are counted in the columns that are asked for. */
+@Internal
 public final class ReadMetrics {
     final LongAdder filesRead = new LongAdder();
     final LongAdder rowGroupsRead = new LongAdder();

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.vector.ColumnPath;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param kept whether the caller keeps all batches. They are then as large as row groups, since the garbage collector
  *     leaves large arrays where they are and copies small ones.
  */
+@Internal
 public record ReadRequest(
         StructType schema,
         StructType stored,

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.read.RowSelection.Range;
 import dev.silt.columnar.task.Resources;
@@ -19,6 +20,7 @@ import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one row group into batches of neighbouring rows, its columns in parallel. It reads nothing until asked. */
+@Internal
 public final class RowGroupReader {
     // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;

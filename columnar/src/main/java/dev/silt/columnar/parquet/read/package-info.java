@@ -1,7 +1,5 @@
-/** Reads Parquet files into batches: footer, row groups, column chunks, pages, values. */
-@Internal
+/** Reads Parquet files into batches. {@link dev.silt.columnar.parquet.read.ParquetInput} hands them to a write. */
 @NullMarked
 package dev.silt.columnar.parquet.read;
 
-import dev.silt.columnar.Internal;
 import org.jspecify.annotations.NullMarked;

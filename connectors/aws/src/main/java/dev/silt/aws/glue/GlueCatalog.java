@@ -7,6 +7,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.log.TableState;
 import java.util.List;
@@ -41,7 +42,7 @@ public final class GlueCatalog implements AutoCloseable {
 
     public static GlueCatalog open(SiltContext context) {
         try {
-            return new GlueCatalog(AwsOptions.of(context.storageOptions()));
+            return new GlueCatalog(AwsOptions.of(Internals.storageOptions(context)));
         } catch (SdkException e) {
             throw StorageException.of("open the Glue catalog", AwsErrors.explain(e, "Glue"));
         }
@@ -67,7 +68,7 @@ public final class GlueCatalog implements AutoCloseable {
                         parent + "." + folded + " is in Glue already, and is not the Delta table at " + location
                                 + ". Choose another name, or drop that entry.");
             }
-            TableState state = table.snapshot().state();
+            TableState state = Internals.state(table.snapshot());
             TableInput wanted = CatalogEntry.of(
                     folded,
                     location,

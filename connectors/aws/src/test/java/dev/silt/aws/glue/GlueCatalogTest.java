@@ -8,6 +8,7 @@ import dev.silt.aws.glue.SyncResult.Change;
 import dev.silt.services.Minio;
 import dev.silt.services.Moto;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
@@ -55,12 +56,12 @@ class GlueCatalogTest {
                 .containsEntry("spark.sql.sources.provider", "delta")
                 .containsEntry(
                         "spark.sql.sources.schema.part.0",
-                        table.snapshot().state().metadata().schemaJson());
+                        Internals.state(table.snapshot()).metadata().schemaJson());
         assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UNCHANGED);
 
-        TableState state = table.snapshot().state();
+        TableState state = Internals.state(table.snapshot());
         Committer.commit(
-                table.log(),
+                Internals.log(table),
                 Commit.on(state, "REPLACE COLUMNS")
                         .metadata(state.metadata().withSchema(Sql.schema("Id BIGINT, note STRING, dt DATE"))));
         assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UPDATED);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.services.Fault;
 import dev.silt.services.Head;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
@@ -52,7 +53,7 @@ class FaultsTest extends ProxiedTest {
         table.append(event(1));
         assertThat(happened.getAsBoolean()).isTrue();
         assertThat(ids(direct())).containsExactly(0L, 1L);
-        assertThat(table.log().storage().list("", "")).toIterable().hasSize(2);
+        assertThat(Internals.log(table).storage().list("", "")).toIterable().hasSize(2);
     }
 
     @Test
@@ -94,7 +95,7 @@ class FaultsTest extends ProxiedTest {
     void aStoreThatIgnoresTheConditionIsRefused() throws IOException {
         proxy.inject(request -> Fault.IGNORE_CONDITION);
         assertThatThrownBy(this::table).hasMessageContainingAll("ignores If-None-Match", "Nothing was committed.");
-        assertThat(direct().log().storage().listRecursively("")).isExhausted();
+        assertThat(Internals.log(direct()).storage().listRecursively("")).isExhausted();
     }
 
     @Test
@@ -123,7 +124,7 @@ class FaultsTest extends ProxiedTest {
     @ParameterizedTest
     @EnumSource(names = {"CUT_BODY", "STALL_BODY"})
     void aBrokenReplyIsFetchedAgain(Fault fault) throws IOException {
-        Storage storage = table(IMPATIENT).log().storage();
+        Storage storage = Internals.log(table(IMPATIENT)).storage();
         byte[] bytes = storage.read("_delta_log/00000000000000000000.json");
         storage.overwrite("a/file", bytes);
         proxy.injectOnce(request -> true, fault);

@@ -8,6 +8,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.services.Endpoint;
 import dev.silt.services.Fault;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -59,7 +60,7 @@ class MessagesTest extends ProxiedTest {
         proxy.inject(request -> request.isCommit() ? Fault.DENY : Fault.NONE);
         assertThatThrownBy(() -> table.append(event(1)))
                 .hasMessageContainingAll(location, "access was denied to s3:PutObject", "Nothing was committed.");
-        assertThat(table.log().storage().list("", "")).toIterable().hasSize(1);
+        assertThat(Internals.log(table).storage().list("", "")).toIterable().hasSize(1);
     }
 
     private static void assertRefused(String location, SiltContext context, String message) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.services.Head;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.log.TableState;
 import java.io.IOException;
@@ -27,7 +28,7 @@ class RequestCountTest extends ProxiedTest {
         }
         DeltaTable cold = DeltaTable.open(location, proxied());
         assertThat(proxy.takeRequests()).noneMatch(request -> request.target().endsWith(".parquet"));
-        assertThat(cold.snapshot().state().fileCount()).isEqualTo(45);
+        assertThat(Internals.state(cold.snapshot()).fileCount()).isEqualTo(45);
         assertThat(ids(cold)).hasSize(45);
     }
 
@@ -64,12 +65,12 @@ class RequestCountTest extends ProxiedTest {
         DeltaTable table = table();
         table.setProperties(
                 Map.of("delta.logRetentionDuration", "interval 0 seconds", "delta.enableExpiredLogCleanup", "false"));
-        TableState stale = table.snapshot().state();
+        TableState stale = Internals.state(table.snapshot());
         DeltaTable other = direct();
         other.append(event(1));
         other.append(event(2));
         other.checkpoint();
-        other.log().storage().delete(List.of("_delta_log/00000000000000000002.json"));
+        Internals.log(other).storage().delete(List.of("_delta_log/00000000000000000002.json"));
         assertThat(stale.isInLog()).isTrue();
         assertThat(stale.canBeFollowed(System.currentTimeMillis())).isFalse();
     }
@@ -80,7 +81,7 @@ class RequestCountTest extends ProxiedTest {
 
         table.append(event(1));
         assertThat(ids(table)).containsExactly(0L, 1L);
-        table.log().storage().delete(List.of("absent"));
+        Internals.log(table).storage().delete(List.of("absent"));
 
         assertThat(proxy.takeRequests())
                 .isNotEmpty()

@@ -10,6 +10,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.services.Fault;
 import dev.silt.services.Minio;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.storage.BucketLocation;
 import dev.silt.table.storage.Storage;
@@ -55,7 +56,7 @@ class UploadTest extends ProxiedTest {
     void eachOpenFilesPartCountsAgainstTheBudget() {
         SiltContext context = proxied().withMemoryBudget(128 << 20);
         AtomicLong taken = new AtomicLong();
-        try (Resources resources = context.resources(() -> false)) {
+        try (Resources resources = Internals.resources(context, () -> false)) {
             MemoryBudget budget = resources.budget();
             DeltaTable.at(location, context)
                     .write(LongStream.range(0, 100_000).mapToObj(id -> new Event(id, "partition " + id % 8)))
@@ -86,7 +87,7 @@ class UploadTest extends ProxiedTest {
                         s3 -> s3.listMultipartUploads(
                                 list -> list.bucket(file.bucket()).prefix(file.key())));
         assertThat(open.uploads()).isEmpty();
-        assertThat(direct().log().storage().status("big")).isNull();
+        assertThat(Internals.log(direct()).storage().status("big")).isNull();
     }
 
     @Test

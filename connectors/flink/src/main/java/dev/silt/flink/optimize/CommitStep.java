@@ -6,7 +6,7 @@ import dev.silt.compaction.PlanRunner;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -35,7 +35,7 @@ record CommitStep(Job job, TableLog log, Resources resources, Outbox out, Map<In
     public void flush() {
         TableState planned = log.at(job.version());
         if (!planned.metadata().id().equals(job.tableId())) {
-            throw ConflictException.ofReplacement(log.storage().location(), planned);
+            throw CommitErrors.ofReplacement(log.storage().location(), planned);
         }
         List<Rewritten> rewritten = bins.entrySet().stream()
                 .map(bin -> joined(bin.getKey(), bin.getValue()))

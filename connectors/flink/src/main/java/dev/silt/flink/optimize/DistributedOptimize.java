@@ -1,11 +1,13 @@
 package dev.silt.flink.optimize;
 
 import dev.silt.compaction.OptimizeBuilder;
+import dev.silt.compaction.OptimizeInternals;
 import dev.silt.compaction.OptimizeResult;
 import dev.silt.flink.runtime.Step;
 import dev.silt.flink.runtime.Steps;
 import dev.silt.flink.runtime.TableAccess;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.util.List;
 import java.util.Optional;
 import org.apache.flink.api.common.JobExecutionResult;
@@ -37,11 +39,12 @@ public final class DistributedOptimize {
      */
     public static Optional<OptimizeResult> run(OptimizeBuilder<?> operation, StreamExecutionEnvironment flink)
             throws Exception {
-        if (operation.isDryRun()) {
+        if (OptimizeInternals.isDryRun(operation)) {
             return Optional.of(operation.run());
         }
-        DeltaTable table = operation.table();
-        Schedule schedule = Schedule.of(operation.planForCluster(), table.log(), Math.max(1, flink.getParallelism()));
+        DeltaTable table = OptimizeInternals.table(operation);
+        Schedule schedule = Schedule.of(
+                OptimizeInternals.planForCluster(operation), Internals.log(table), Math.max(1, flink.getParallelism()));
         flink.setRuntimeMode(RuntimeExecutionMode.BATCH);
         addSteps(schedule, TableAccess.of(table), flink);
         JobExecutionResult job = flink.execute("silt optimize " + table.location());
@@ -63,7 +66,8 @@ public final class DistributedOptimize {
                     "sample",
                     tasks,
                     table,
-                    (opened, resources, out) -> new SampleStep(job, opened.log().storage(), resources, out));
+                    (opened, resources, out) ->
+                            new SampleStep(job, Internals.log(opened).storage(), resources, out));
             messages = then(messages, "join samples", tasks, table, (opened, resources, out) -> new JoinStep(out));
             messages = then(
                     messages,
@@ -71,20 +75,21 @@ public final class DistributedOptimize {
                     tasks,
                     table,
                     (opened, resources, out) ->
-                            new ScatterStep(job, opened.log().storage(), resources, out));
+                            new ScatterStep(job, Internals.log(opened).storage(), resources, out));
         }
         messages = then(
                 messages,
                 "rewrite",
                 tasks,
                 table,
-                (opened, resources, out) -> new RewriteStep(job, opened.log().storage(), resources, out));
+                (opened, resources, out) ->
+                        new RewriteStep(job, Internals.log(opened).storage(), resources, out));
         then(
                         messages,
                         "commit",
                         1,
                         table,
-                        (opened, resources, out) -> new CommitStep(job, opened.log(), resources, out))
+                        (opened, resources, out) -> new CommitStep(job, Internals.log(opened), resources, out))
                 .map(new Report(), Types.BOOLEAN)
                 .name("report")
                 .setParallelism(1)

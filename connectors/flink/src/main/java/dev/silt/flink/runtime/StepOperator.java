@@ -2,6 +2,7 @@ package dev.silt.flink.runtime;
 
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import java.io.IOException;
 import java.util.Objects;
 import org.apache.flink.api.java.tuple.Tuple2;
@@ -30,7 +31,7 @@ final class StepOperator<T> extends AbstractStreamOperator<Tuple2<Integer, byte[
     @Override
     public void open() {
         DeltaTable table = access.open(getContainingTask().getEnvironment());
-        resources = table.context().resources(getContainingTask()::isCanceled);
+        resources = Internals.resources(table.context(), getContainingTask()::isCanceled);
         step = factory.open(
                 table,
                 resources,

@@ -2,6 +2,7 @@ package dev.silt.flink.runtime;
 
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import java.io.Serializable;
 import java.util.Collections;
@@ -27,7 +28,7 @@ public record TableAccess(String location, Map<String, String> storageOptions) i
     private static final Map<MemoryManager, SiltContext> SLOTS = Collections.synchronizedMap(new WeakHashMap<>());
 
     public static TableAccess of(DeltaTable table) {
-        return new TableAccess(table.location(), table.context().storageOptions());
+        return new TableAccess(table.location(), Internals.storageOptions(table.context()));
     }
 
     public DeltaTable open(Environment task) {

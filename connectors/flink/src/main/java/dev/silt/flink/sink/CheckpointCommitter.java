@@ -5,6 +5,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.SchemaFit;
@@ -119,7 +120,7 @@ final class CheckpointCommitter implements AutoCloseable {
                 base = commit(next, base);
                 ledger = ledger.at(next.version());
             } catch (ConflictException lost) {
-                base = lost.retryFrom(base);
+                base = CommitErrors.retryFrom(lost, base);
             }
         }
     }

@@ -2,6 +2,7 @@ package dev.silt.flink.sink;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.flink.runtime.TableAccess;
+import dev.silt.table.Internals;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Iterator;
@@ -61,7 +62,7 @@ final class CommitOperator extends AbstractStreamOperator<Void>
         UUID run = UUID.nameUUIDFromBytes(
                 (graphId + "/" + getRuntimeContext().getJobInfo().getJobId()).getBytes(StandardCharsets.UTF_8));
         committer = new CheckpointCommitter(
-                access.open(getContainingTask().getEnvironment()).log(), name, run);
+                Internals.log(access.open(getContainingTask().getEnvironment())), name, run);
         if (restored.hasNext()) {
             committer.restore(restored.next());
         }

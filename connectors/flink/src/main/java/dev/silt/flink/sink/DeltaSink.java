@@ -4,6 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.flink.runtime.Steps;
 import dev.silt.flink.runtime.TableAccess;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.log.TableState;
 import org.apache.flink.api.common.ExecutionConfig;
 import org.apache.flink.api.common.typeinfo.Types;
@@ -59,7 +60,7 @@ public final class DeltaSink {
 
     /** Adds the sink to the stream's job. */
     public <T> void append(DataStream<T> rows) {
-        TableState state = table.log().latest();
+        TableState state = Internals.log(table).latest();
         state.checkWritable();
         if (writersPerPartition > 0 && state.metadata().partitionColumns().isEmpty()) {
             throw new InvalidCallException(table.location() + " has no partition columns to shuffle by.");
@@ -82,8 +83,8 @@ public final class DeltaSink {
                 UncopiedType.of(rows),
                 name + " writer",
                 access,
-                (opened, resources, out) ->
-                        new Batcher<>(elements, opened.log(), resources, new Stager(opened.log(), resources, out)));
+                (opened, resources, out) -> new Batcher<>(
+                        elements, Internals.log(opened), resources, new Stager(Internals.log(opened), resources, out)));
     }
 
     private <T> SingleOutputStreamOperator<Tuple2<Integer, byte[]>> shuffledAndWritten(
@@ -95,7 +96,7 @@ public final class DeltaSink {
                 name + " shuffle",
                 access,
                 (opened, resources, out) ->
-                        new Batcher<>(elements, opened.log(), resources, new ShuffleSender(spread, out)));
+                        new Batcher<>(elements, Internals.log(opened), resources, new ShuffleSender(spread, out)));
         // With its input's parallelism it is chained, so that rows cross the network only as columns.
         blocks.getTransformation()
                 .setParallelism(rows.getParallelism(), rows.getTransformation().isParallelismConfigured());
@@ -103,7 +104,7 @@ public final class DeltaSink {
                 Steps.delivered(blocks),
                 name + " writer",
                 access,
-                (opened, resources, out) -> new ShuffleReceiver(new Stager(opened.log(), resources, out)));
+                (opened, resources, out) -> new ShuffleReceiver(new Stager(Internals.log(opened), resources, out)));
     }
 
     private static boolean isBounded(DataStream<?> rows) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.Compaction;
 import dev.silt.compaction.OptimizeBuilder;
+import dev.silt.compaction.OptimizeInternals;
 import dev.silt.compaction.OptimizeResult;
 import dev.silt.compaction.PlanRunner;
 import dev.silt.compaction.rewrite.BinPacking;
@@ -17,6 +18,7 @@ import dev.silt.flink.testing.Fault;
 import dev.silt.flink.testing.WatchedStorage;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.LogStatistics;
@@ -106,10 +108,11 @@ class DistributedOptimizeTest {
     /** The mean share of the Z-ordered rows that lie in the files which a filter on one value must open. */
     private static double shareOpened(
             DeltaTable table, List<DataFile> files, String column, Function<Event, Object> value) {
-        TableMetadata metadata = table.snapshot().state().metadata();
+        TableMetadata metadata = Internals.state(table.snapshot()).metadata();
         return Event.range(0, 200).stream()
                         .map(event -> Sql.expression(column + " = ?", value.apply(event)))
-                        .map(filter -> new TableScan(metadata, table.log().storage(), List.of(), filter))
+                        .map(filter ->
+                                new TableScan(metadata, Internals.log(table).storage(), List.of(), filter))
                         .mapToLong(scan -> rows(scan.plan(files).files()))
                         .average()
                         .orElseThrow()
@@ -140,7 +143,7 @@ class DistributedOptimizeTest {
         long bytes = DataFile.totalSize(table.snapshot().files());
         ZOrder.of(local, "device", "level").targetFileSize(TARGET).run();
         ZOrder zOrder = ZOrder.of(table, "device", "level").targetFileSize(TARGET);
-        assertThat(Schedule.of(zOrder.planForCluster(), table.log(), parallelism)
+        assertThat(Schedule.of(OptimizeInternals.planForCluster(zOrder), Internals.log(table), parallelism)
                         .job()
                         .divided(0)
                         .writers())
@@ -206,17 +209,17 @@ class DistributedOptimizeTest {
     @Test
     void aBinThatAnotherWriterChangesIsGivenUpAndTheRestCommitted() {
         DeltaTable table = filled(table("t").partitionBy("dt = date(ts)"), 2, 100);
-        Plan plan = Compaction.of(table).planForCluster();
+        Plan plan = OptimizeInternals.planForCluster(Compaction.of(table));
         table.delete("id = 0");
 
         try (Resources resources = Resources.defaults()) {
             List<Rewritten> bins = plan.bins().stream()
                     .map(bin -> new Rewritten(
-                            bin, plan.layout().rewrite(bin, table.log().storage(), resources)))
+                            bin, plan.layout().rewrite(bin, Internals.log(table).storage(), resources)))
                     .toList();
             // The second time is as after a restart of the committing task.
             for (int attempt = 0; attempt < 2; attempt++) {
-                assertThat(PlanRunner.finish(table.log(), resources, plan, bins, System.currentTimeMillis()))
+                assertThat(PlanRunner.finish(Internals.log(table), resources, plan, bins, System.currentTimeMillis()))
                         .extracting(OptimizeResult::binsLost, OptimizeResult::filesAdded)
                         .containsExactly(1, 3L);
             }

@@ -10,6 +10,7 @@ import dev.silt.compaction.Compaction;
 import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.flink.testing.Event;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
@@ -54,8 +55,8 @@ class CheckpointCommitterTest {
     }
 
     private CheckpointCommitter start() {
-        started.add(
-                new CheckpointCommitter(DeltaTable.open(folder, table.context()).log(), "events", UUID.randomUUID()));
+        started.add(new CheckpointCommitter(
+                Internals.log(DeltaTable.open(folder, table.context())), "events", UUID.randomUUID()));
         return started.get(started.size() - 1);
     }
 
@@ -68,14 +69,14 @@ class CheckpointCommitterTest {
 
     /** Stages a hundred events for a checkpoint, from {@code 100 * (id - 1)}. */
     private Ledger checkpoint(CheckpointCommitter job, long id) {
-        TableMetadata metadata = table.log().latest().metadata();
+        TableMetadata metadata = Internals.log(table).latest().metadata();
         try (Resources resources = Resources.defaults();
                 BatchSource rows = RecordInput.of(Event.class, Event.range(100 * (id - 1), 100 * id))
                         .open(metadata.schema(), resources)) {
             List<DataFile> files = TableWriter.write(
                     new FittedSource(rows, metadata),
                     WriteSpec.of(metadata),
-                    table.log().storage(),
+                    Internals.log(table).storage(),
                     resources);
             job.add(new Staged(metadata, files, clock.millis()));
         }

@@ -1,7 +1,7 @@
-package dev.silt.table;
+package dev.silt.table.operations.alter;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.vector.ColumnPath;
@@ -37,7 +37,7 @@ final class ColumnUses {
             }
         }
         formulas.forEach((user, text) -> {
-            for (ColumnPath used : Expressions.columns(Sql.expression(text))) {
+            for (ColumnPath used : ExpressionTrees.columns(Sql.expression(text))) {
                 if (startsWith(used.names(), column) || startsWith(column, used.names())) {
                     throw new InvalidCallException("Column \"" + String.join(".", column) + "\" cannot be " + action
                             + ", since " + user + " (" + text + ") uses it.");

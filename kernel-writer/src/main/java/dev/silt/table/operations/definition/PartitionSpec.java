@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.definition;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.table.schema.GeneratedColumns;

@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.compute.Gather;
@@ -8,11 +8,19 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Input;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.ingest.AppendSink;
-import dev.silt.table.ingest.Sink;
+import dev.silt.table.dml.MergeSpec;
+import dev.silt.table.dml.MergeSpec.Action;
+import dev.silt.table.dml.MergeSpec.Clause;
+import dev.silt.table.dml.MergeSpec.When;
+import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.operations.JavaRows;
+import dev.silt.table.operations.change.ChangeHistory;
+import dev.silt.table.operations.change.ChangeOperation;
+import dev.silt.table.operations.change.ChangeRequest;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -25,15 +33,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Merges an appender's rows into the table by key. */
 final class UpsertSink implements Sink {
-    private final DeltaTable table;
+    private final TableLog log;
     private final List<ColumnPath> keys;
     private final @Nullable ColumnPath sequence;
     private final @Nullable Expression deleteWhen;
 
-    UpsertSink(
-            DeltaTable table, List<ColumnPath> keys, @Nullable ColumnPath sequence, @Nullable Expression deleteWhen) {
-        StructType schema = table.snapshot().schema();
-        this.table = table;
+    UpsertSink(TableLog log, List<ColumnPath> keys, @Nullable ColumnPath sequence, @Nullable Expression deleteWhen) {
+        StructType schema = log.latest().schema();
+        this.log = log;
         this.keys = keys.stream()
                 .map(key -> WriteSpec.resolve(key, schema, "be a key"))
                 .toList();
@@ -60,22 +67,41 @@ final class UpsertSink implements Sink {
     @Override
     public long store(TableState base, List<Batch> rows, Consumer<Commit> amend) {
         if (rows.isEmpty()) {
-            return new AppendSink(table.log()).store(base, rows, amend);
+            return new AppendSink(log).store(base, rows, amend);
         }
-        MergeBuilder merge = table.merge(sequence == null ? lastOfEachKey(rows) : rows)
-                .missingKeysAreNull()
-                .whenMatchedUpdateAll()
-                .whenNotMatchedInsertAll();
-        keys.forEach(key -> merge.on(qualified("t", key).equalTo(qualified("s", key))));
-        if (sequence != null) {
-            merge.sequenceBy(sequence);
-        }
-        if (deleteWhen != null) {
-            merge.deleteWhen(deleteWhen);
-        }
-        merge.amendment = amend;
-        merge.tableId = base.metadata().id();
-        return merge.run().version();
+        ChangeRequest request = new ChangeRequest();
+        request.amendment = amend;
+        request.tableId = base.metadata().id();
+        MergeSpec spec = merge();
+        Input input = JavaRows.forMerge(sequence == null ? lastOfEachKey(rows) : rows);
+        return ChangeOperation.run(
+                        log,
+                        log.resources().get(),
+                        request,
+                        ChangeHistory.merge(spec),
+                        operation -> operation.merge(spec, input))
+                .version();
+    }
+
+    private MergeSpec merge() {
+        List<Expression> sameKey = keys.stream()
+                .map(key -> qualified("t", key).equalTo(qualified("s", key)))
+                .toList();
+        List<Clause> clauses = List.of(
+                new Clause(When.MATCHED, Expressions.TRUE, Action.SET_ALL, List.of()),
+                new Clause(When.NOT_MATCHED, Expressions.TRUE, Action.SET_ALL, List.of()));
+        return new MergeSpec(
+                "t",
+                "s",
+                List.of(),
+                Expressions.and(sameKey),
+                clauses,
+                sequence,
+                deleteWhen,
+                /* mergeSchema= */ false,
+                /* ignoreExtraColumns= */ false,
+                /* castValues= */ false,
+                /* missingKeysAreNull= */ true);
     }
 
     private List<Batch> lastOfEachKey(List<Batch> batches) {

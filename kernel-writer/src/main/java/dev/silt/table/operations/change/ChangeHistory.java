@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.change;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
@@ -17,18 +17,18 @@ import java.util.List;
 import java.util.Map;
 
 /** How a merge, update or delete appears in the table's history, under Spark's names. No bound parameter does. */
-record ChangeHistory(String operation, Map<String, String> parameters, boolean removesRows) {
+public record ChangeHistory(String operation, Map<String, String> parameters, boolean removesRows) {
     private static final int LONGEST_CONDITION = 4096;
 
-    static ChangeHistory delete(Expression condition) {
+    public static ChangeHistory delete(Expression condition) {
         return new ChangeHistory("DELETE", Map.of("predicate", predicate(condition)), true);
     }
 
-    static ChangeHistory update(Expression condition) {
+    public static ChangeHistory update(Expression condition) {
         return new ChangeHistory("UPDATE", Map.of("predicate", predicate(condition)), true);
     }
 
-    static ChangeHistory merge(MergeSpec spec) {
+    public static ChangeHistory merge(MergeSpec spec) {
         Map<String, String> parameters = new LinkedHashMap<>();
         parameters.put("predicate", predicate(spec.condition()));
         parameters.put("matchedPredicates", clauses(spec, When.MATCHED));
@@ -40,7 +40,7 @@ record ChangeHistory(String operation, Map<String, String> parameters, boolean r
         return new ChangeHistory("MERGE", parameters, !spec.onlyInserts());
     }
 
-    void describe(Commit commit, Replacement.Plan plan, ChangeResult result, long millis) {
+    void describe(Commit commit, Replacement.Plan plan, ChangeCounts result, long millis) {
         parameters.forEach(commit::parameter);
         long vectorsRemoved = plan.removed().stream()
                 .filter(file -> file.deletionVector() != null)

@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.write;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
@@ -9,6 +9,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
@@ -20,6 +21,7 @@ import dev.silt.table.model.ChangeType;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.definition.NewTableFolder;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
@@ -34,28 +36,28 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a write: settle the metadata, write the files, and commit them until it holds. */
-final class WriteOperation {
+public final class WriteOperation {
     private static final int MOST_PLANS = 100;
 
-    private final WriteBuilder options;
+    private final WriteRequest options;
     private final TableLog log;
     private final String location;
     private final Resources resources;
     private final StagedFiles staged;
     private long rows;
 
-    private WriteOperation(WriteBuilder options, Resources resources, StagedFiles staged) {
+    private WriteOperation(TableLog log, WriteRequest options, Resources resources, StagedFiles staged) {
         this.options = options;
-        this.log = options.table.log();
-        this.location = options.table.location();
+        this.log = log;
+        this.location = log.storage().location();
         this.resources = resources;
         this.staged = staged;
     }
 
-    static WriteResult run(WriteBuilder options, Input input) {
-        try (StagedFiles staged = new StagedFiles(options.table.log());
-                Resources resources = options.table.context().resources(options.cancelled)) {
-            return new WriteOperation(options, resources, staged).write(input);
+    public static WriteCounts run(TableLog log, WriteRequest options, Input input, Resources resources) {
+        try (StagedFiles staged = new StagedFiles(log);
+                resources) {
+            return new WriteOperation(log, options, resources, staged).write(input);
         } catch (SiltException e) {
             throw StagedFiles.explain(e);
         } catch (CancellationException e) {
@@ -64,15 +66,15 @@ final class WriteOperation {
         }
     }
 
-    private WriteResult write(Input input) {
-        TableState base = options.source != null ? options.source : options.table.stateToWriteOn();
+    private WriteCounts write(Input input) {
+        TableState base = options.source != null ? options.source : options.mayCreate ? log.findLatest() : log.latest();
         if (base == null) {
             NewTableFolder.requireUnused(log.storage());
         } else if (options.onlyCreates) {
             throw new InvalidCallException(location + " is a table already.");
         } else if (options.transactions.areReachedIn(base)) {
-            return WriteResult.unchanged(base.version(), true);
-        } else if (options.mode == WriteBuilder.Mode.APPEND) {
+            return WriteCounts.unchanged(base.version(), true);
+        } else if (options.mode == WriteRequest.Mode.APPEND) {
             base.checkWritable();
         } else {
             base.checkRowsRemovable();
@@ -129,7 +131,7 @@ final class WriteOperation {
     }
 
     private List<DataFile> writeFiles(BatchSource source, WriteSpec spec) {
-        Evaluator condition = options.mode == WriteBuilder.Mode.REPLACE_WHERE
+        Evaluator condition = options.mode == WriteRequest.Mode.REPLACE_WHERE
                 ? Evaluator.bindCondition(options.replaced, source.schema())
                 : null;
 
@@ -141,13 +143,13 @@ final class WriteOperation {
                 }
                 writer.write(batch);
                 rows += batch.size();
-                options.listener.accept(new WriteProgress(rows, source.progress()));
+                options.listener.accept(rows, source.progress());
             }
             return staged.add(writer.finish());
         }
     }
 
-    private WriteResult commit(@Nullable TableState planned, WriteSpec spec, List<DataFile> files) {
+    private WriteCounts commit(@Nullable TableState planned, WriteSpec spec, List<DataFile> files) {
         Replacement replacement = switch (options.mode) {
             case APPEND -> Replacement.nothing();
             case OVERWRITE -> Replacement.everything();
@@ -161,7 +163,7 @@ final class WriteOperation {
                 return attempt(base, metadata, files, replacement);
             } catch (ConflictException conflict) {
                 TableMetadata before = base == null ? null : base.metadata();
-                base = conflict.latest();
+                base = CommitErrors.latest(conflict);
                 if (base == null
                         || options.onlyCreates
                         || options.source != null
@@ -170,7 +172,7 @@ final class WriteOperation {
                     throw conflict;
                 }
                 if (options.transactions.areReachedIn(base)) {
-                    return WriteResult.unchanged(base.version(), true);
+                    return WriteCounts.unchanged(base.version(), true);
                 }
                 // Column mapping would give a new column another stored name each time.
                 if (base.metadata().equals(before)) {
@@ -188,7 +190,7 @@ final class WriteOperation {
         }
     }
 
-    private WriteResult attempt(
+    private WriteCounts attempt(
             @Nullable TableState base, TableMetadata metadata, List<DataFile> files, Replacement replacement) {
         Commit commit = (base == null
                 ? Commit.create(metadata, options.operation)
@@ -207,22 +209,22 @@ final class WriteOperation {
                 && plan.removed().isEmpty()
                 && metadata.equals(base.metadata())
                 && !options.definition.setsClustering()) {
-            return WriteResult.unchanged(base.version(), false);
+            return WriteCounts.unchanged(base.version(), false);
         }
         long bytesAdded = DataFile.totalSize(added);
         long bytesRemoved = DataFile.totalSize(plan.dropped());
         commit.add(added)
                 .add(plan.marked())
                 .remove(plan.removed())
-                .parameter("mode", options.mode == WriteBuilder.Mode.APPEND ? "Append" : "Overwrite")
+                .parameter("mode", options.mode == WriteRequest.Mode.APPEND ? "Append" : "Overwrite")
                 .parameter("partitionBy", Json.write(metadata.partitionColumns()))
                 .metric("numFiles", added.size())
                 .metric("numOutputRows", rows + plan.rows().copied())
                 .metric("numOutputBytes", bytesAdded);
-        if (options.mode != WriteBuilder.Mode.APPEND) {
+        if (options.mode != WriteRequest.Mode.APPEND) {
             commit.metric("numRemovedFiles", plan.dropped().size()).metric("numRemovedBytes", bytesRemoved);
         }
-        if (options.mode == WriteBuilder.Mode.REPLACE_WHERE) {
+        if (options.mode == WriteRequest.Mode.REPLACE_WHERE) {
             commit.parameter("predicate", Sql.textWithoutParameters(options.replaced))
                     .metric("numCopiedRows", plan.rows().copied());
         }
@@ -239,8 +241,8 @@ final class WriteOperation {
         CommitResult result = staged.commit(
                 commit.keepsRowIds(base != null && base.metadata().properties().rowTracking()), written);
         return result.skipped()
-                ? WriteResult.unchanged(result.version(), true)
-                : new WriteResult(
+                ? WriteCounts.unchanged(result.version(), true)
+                : new WriteCounts(
                         result.version(),
                         false,
                         rows,

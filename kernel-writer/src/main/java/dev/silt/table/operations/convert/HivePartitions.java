@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.convert;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.files.PartitionFolders;

@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.definition;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.storage.Listings;
@@ -6,13 +6,13 @@ import dev.silt.table.storage.Storage;
 import java.util.regex.Pattern;
 
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
-final class NewTableFolder {
+public final class NewTableFolder {
     /** What a writer that is creating the same table, or was killed doing so, leaves behind. */
     private static final Pattern OWN_FILE = Pattern.compile("silt-[0-9a-f-]{36}(\\.\\w+)?\\.parquet");
 
     private NewTableFolder() {}
 
-    static void requireUnused(Storage storage) {
+    public static void requireUnused(Storage storage) {
         Listings.everything(storage, file -> {
             boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
             if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {

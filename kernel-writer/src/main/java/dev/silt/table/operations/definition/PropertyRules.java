@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.definition;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** Which {@code delta.} properties can be set. As in Spark, their case does not matter and an unknown one is refused. */
-final class PropertyRules {
+public final class PropertyRules {
     private static final List<String> FLAGS = List.of(
             "appendOnly",
             "autoOptimize",
@@ -119,7 +119,7 @@ final class PropertyRules {
     }
 
     /** Whether unsetting {@code key} removes a property. Refuses one on which the table's files or log rely. */
-    static boolean isUnsetBy(String property, String key) {
+    public static boolean isUnsetBy(String property, String key) {
         boolean matches = property.startsWith(PREFIX) ? property.equalsIgnoreCase(key) : property.equals(key);
         if (matches && startsWithAny(property, MANAGED)) {
             throw new InvalidCallException("The table needs the property " + property + ", so it cannot be unset.");

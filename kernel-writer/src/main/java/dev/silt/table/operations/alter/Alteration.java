@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.alter;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
@@ -18,6 +18,8 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.definition.PropertyRules;
+import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
@@ -44,8 +46,8 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A table's metadata on its way through the steps of an {@link AlterBuilder}. */
-final class Alteration {
+/** A table's metadata on its way through the steps of an ALTER TABLE. */
+public final class Alteration {
     private static final int MOST_PLANS = 100;
 
     private final TableLog log;
@@ -65,7 +67,8 @@ final class Alteration {
         this.clustering = base.domains().get(Clustering.DOMAIN);
     }
 
-    static long run(TableLog log, List<Consumer<Alteration>> steps, String operation, Map<String, String> parameters) {
+    public static long run(
+            TableLog log, List<Consumer<Alteration>> steps, String operation, Map<String, String> parameters) {
         Set<FileKey> checked = new HashSet<>();
         TableMetadata planned = null;
         for (int plans = 1; ; plans++) {
@@ -89,23 +92,23 @@ final class Alteration {
         }
     }
 
-    List<String> path(String column) {
+    public List<String> path(String column) {
         return TableDefinition.path(column, metadata.schema()).names();
     }
 
-    void setProperties(Map<String, String> properties) {
+    public void setProperties(Map<String, String> properties) {
         TableDefinition definition = new TableDefinition();
         properties.forEach(definition::property);
         metadata = definition.amend(metadata, metadata);
     }
 
-    void unsetProperty(String key) {
+    public void unsetProperty(String key) {
         Map<String, String> kept = new LinkedHashMap<>(metadata.configuration());
         kept.keySet().removeIf(name -> PropertyRules.isUnsetBy(name, key));
         change(metadata.withConfiguration(kept));
     }
 
-    void addFields(List<String> struct, StructType columns) {
+    public void addFields(List<String> struct, StructType columns) {
         for (StructField field : columns.fields()) {
             if (!field.isNullable()
                     || GeneratedColumns.isGenerated(field)
@@ -118,7 +121,7 @@ final class Alteration {
                 struct, fields -> fields.addAll(ColumnMapping.stripped(columns).fields()));
     }
 
-    void rename(List<String> column, String newName) {
+    public void rename(List<String> column, String newName) {
         requireNoLengthInside(column);
         requireMapping("renamed");
         ColumnUses.requireNoFormula(metadata, column, "renamed");
@@ -131,7 +134,7 @@ final class Alteration {
         metadata = ColumnUses.renamed(metadata.withPartitionColumns(partitions), column, newName);
     }
 
-    void drop(List<String> column) {
+    public void drop(List<String> column) {
         requireMapping("dropped");
         ColumnUses.requireNoFormula(metadata, column, "dropped");
         if (column.size() == 1 && SchemaRules.indexOf(metadata.partitionSchema(), column.get(0)) >= 0) {
@@ -143,7 +146,7 @@ final class Alteration {
         metadata = ColumnUses.renamed(metadata, column, null);
     }
 
-    void changeType(List<String> column, DataType type) {
+    public void changeType(List<String> column, DataType type) {
         String name = String.join(".", column);
         StructType before = metadata.schema();
         StructType after = SchemaEdits.changeType(before, column, old -> {
@@ -169,7 +172,7 @@ final class Alteration {
         change(metadata.withSchema(after));
     }
 
-    void move(List<String> column, @Nullable String after) {
+    public void move(List<String> column, @Nullable String after) {
         requireNoLengthInside(column);
         changeFields(parent(column), fields -> {
             StructField field = fields.remove(SchemaEdits.position(fields, last(column)));
@@ -177,14 +180,14 @@ final class Alteration {
         });
     }
 
-    void changeField(List<String> column, UnaryOperator<StructField> change) {
+    public void changeField(List<String> column, UnaryOperator<StructField> change) {
         changeFields(parent(column), fields -> {
             int index = SchemaEdits.position(fields, last(column));
             fields.set(index, change.apply(fields.get(index)));
         });
     }
 
-    void addConstraint(String name, Expression condition) {
+    public void addConstraint(String name, Expression condition) {
         if (name.isBlank() || constraintKey(name) != null) {
             throw new InvalidCallException(
                     name.isBlank()
@@ -197,7 +200,7 @@ final class Alteration {
                 Constraints.PREFIX + name.toLowerCase(Locale.ROOT), Sql.generationText(condition));
     }
 
-    void dropConstraint(String name, boolean ifExists) {
+    public void dropConstraint(String name, boolean ifExists) {
         String key = constraintKey(name);
         if (key != null) {
             metadata = metadata.withProperty(key, null);
@@ -206,7 +209,7 @@ final class Alteration {
         }
     }
 
-    void clusterBy(List<String> columns) {
+    public void clusterBy(List<String> columns) {
         if (clustering != null || !columns.isEmpty()) {
             clustering = TableDefinition.clustering(columns, metadata);
         }

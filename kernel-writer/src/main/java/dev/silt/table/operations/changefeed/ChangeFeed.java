@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.changefeed;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
@@ -30,7 +30,7 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through a table's commits and gives the changed rows of each. */
-final class ChangeFeed implements BatchSource {
+public final class ChangeFeed implements BatchSource {
     private final TableLog log;
     private final @Nullable Duration pollInterval;
     private final TableState readAs;
@@ -44,7 +44,7 @@ final class ChangeFeed implements BatchSource {
     private Instant time = Instant.EPOCH;
     private @Nullable ChangeReader reader;
 
-    ChangeFeed(TableLog log, long first, @Nullable Long end, @Nullable Duration pollInterval) {
+    public ChangeFeed(TableLog log, long first, @Nullable Long end, @Nullable Duration pollInterval) {
         TableState newest = log.latest();
         this.log = log;
         this.pollInterval = pollInterval;

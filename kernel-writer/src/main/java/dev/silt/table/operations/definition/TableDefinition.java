@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations.definition;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Column;
@@ -32,39 +32,39 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The partitioning, order and properties that a caller asked for, and the metadata that follows from them. */
-final class TableDefinition {
+public final class TableDefinition {
     private final Map<String, String> properties = new LinkedHashMap<>();
     private @Nullable List<String> partitionBy;
     private @Nullable List<String> sortBy;
     private @Nullable List<String> clusterBy;
     private @Nullable String description;
 
-    void description(@Nullable String text) {
+    public void description(@Nullable String text) {
         description = text;
     }
 
-    void partitionBy(List<String> columns) {
+    public void partitionBy(List<String> columns) {
         partitionBy = columns;
     }
 
-    void sortBy(List<String> keys) {
+    public void sortBy(List<String> keys) {
         sortBy = keys;
     }
 
-    void clusterBy(List<String> columns) {
+    public void clusterBy(List<String> columns) {
         clusterBy = columns;
     }
 
-    void property(String key, String value) {
+    public void property(String key, String value) {
         properties.put(PropertyRules.check(key, value), value);
     }
 
     /** Refuses metadata that Silt cannot write under, before any file exists. {@code base} is null for a new table. */
-    void validate(TableMetadata metadata, @Nullable TableState base, String location) {
+    public void validate(TableMetadata metadata, @Nullable TableState base, String location) {
         validate(metadata, clustering(metadata, base), base, location);
     }
 
-    static void validate(
+    public static void validate(
             TableMetadata metadata, @Nullable DomainMetadata clustering, @Nullable TableState base, String location) {
         SchemaRules.validate(metadata.schema(), metadata.partitionColumns());
         NestedNotNull.requireNoneAdded(
@@ -88,14 +88,14 @@ final class TableDefinition {
     }
 
     /** Adds the clustering that was asked for to a commit, unless the table has it. */
-    Commit cluster(Commit commit, TableMetadata metadata, @Nullable TableState base) {
+    public Commit cluster(Commit commit, TableMetadata metadata, @Nullable TableState base) {
         DomainMetadata domain = clustering(metadata, base);
         return domain == null || (base != null && domain.equals(base.domains().get(Clustering.DOMAIN)))
                 ? commit
                 : commit.domain(domain).feature(Clustering.FEATURE);
     }
 
-    boolean setsClustering() {
+    public boolean setsClustering() {
         return clusterBy != null;
     }
 
@@ -106,13 +106,13 @@ final class TableDefinition {
                 : clustering(clusterBy, metadata);
     }
 
-    static DomainMetadata clustering(List<String> columns, TableMetadata metadata) {
+    public static DomainMetadata clustering(List<String> columns, TableMetadata metadata) {
         return Clustering.domain(
                 columns.stream().map(name -> path(name, metadata.schema())).toList(), metadata);
     }
 
     /** A name that is a whole column's needs no quoting, even with spaces or dots in it. */
-    static ColumnPath path(String name, StructType schema) {
+    public static ColumnPath path(String name, StructType schema) {
         if (SchemaRules.indexOf(schema, name) >= 0) {
             return ColumnPath.of(name);
         }
@@ -121,13 +121,13 @@ final class TableDefinition {
                 : ColumnPath.of(name.split("\\.", -1));
     }
 
-    TableMetadata create(StructType columns, long now) {
+    public TableMetadata create(StructType columns, long now) {
         return replace(
                 TableMetadata.create(new StructType(), List.of(), Map.of(), now), ColumnMapping.stripped(columns));
     }
 
     /** The same table with other columns, and with no partitioning but the one asked for. */
-    TableMetadata replace(TableMetadata table, StructType columns) {
+    public TableMetadata replace(TableMetadata table, StructType columns) {
         SchemaRules.validate(columns, List.of());
         StructType schema = columns;
         List<String> partitions = new ArrayList<>();
@@ -151,7 +151,7 @@ final class TableDefinition {
     }
 
     /** The table, which was {@code before} until this operation, with the order and properties asked for. */
-    TableMetadata amend(TableMetadata before, TableMetadata table) {
+    public TableMetadata amend(TableMetadata before, TableMetadata table) {
         properties.forEach((key, value) -> {
             if (Constraints.isConstraint(key)
                     && before.schema().length() > 0
@@ -177,7 +177,7 @@ final class TableDefinition {
     }
 
     /** Refuses a table that is partitioned otherwise than asked for, if anything was. */
-    void requirePartitioning(TableMetadata table, String location) {
+    public void requirePartitioning(TableMetadata table, String location) {
         if (partitionBy == null) {
             return;
         }

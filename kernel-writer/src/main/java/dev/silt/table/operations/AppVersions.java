@@ -1,4 +1,4 @@
-package dev.silt.table;
+package dev.silt.table.operations;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.Map;
 
 /** The application ids and versions that make one write or change safe to repeat. They are all stored in its commit. */
-final class AppVersions {
+public final class AppVersions {
     private final Map<String, Long> versions = new LinkedHashMap<>();
 
     /** An id that is given twice keeps the higher version, which implies the lower. */
-    void add(String applicationId, long version) {
+    public void add(String applicationId, long version) {
         if (applicationId.isEmpty()) {
             throw new InvalidCallException("An application id cannot be empty.");
         }
@@ -26,7 +26,7 @@ final class AppVersions {
      *
      * @throws SiltException if it has reached only some, since skipping could lose rows and going on could repeat them
      */
-    boolean areReachedIn(TableState state) {
+    public boolean areReachedIn(TableState state) {
         List<String> reached = new ArrayList<>();
         List<String> open = new ArrayList<>();
         versions.forEach((id, version) -> (state.hasReached(id, version) ? reached : open).add(id + ":" + version));
@@ -39,7 +39,7 @@ final class AppVersions {
         return !reached.isEmpty();
     }
 
-    void addTo(Commit commit) {
+    public void addTo(Commit commit) {
         versions.forEach(commit::transaction);
     }
 }

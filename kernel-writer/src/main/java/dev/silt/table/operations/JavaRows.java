@@ -1,8 +1,7 @@
-package dev.silt.table;
+package dev.silt.table.operations;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.rows.MapInput;
 import dev.silt.columnar.rows.Names;
 import dev.silt.columnar.rows.Once;
@@ -22,7 +21,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Records, maps or batches as an input. Java cannot overload on the element type, so the first element decides. */
-@Internal
 public final class JavaRows implements Input {
     private final Iterable<?> rows;
     private final boolean addsColumns;
@@ -39,7 +37,7 @@ public final class JavaRows implements Input {
     }
 
     /** Rows with only the columns that they bring, since a merge would overwrite the others with null. */
-    static JavaRows forMerge(Iterable<?> rows) {
+    public static JavaRows forMerge(Iterable<?> rows) {
         return new JavaRows(rows, true, false);
     }
 

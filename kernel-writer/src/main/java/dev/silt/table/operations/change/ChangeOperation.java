@@ -1,9 +1,10 @@
-package dev.silt.table;
+package dev.silt.table.operations.change;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SchemaFit;
@@ -19,6 +20,7 @@ import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.write.ChangeWriter;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,10 +31,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a merge, update or delete: plan against the latest version, and commit until it holds. */
-final class ChangeOperation {
+public final class ChangeOperation {
     private static final int MOST_PLANS = 1000;
 
-    private final ChangeBuilder<?> options;
+    private final ChangeRequest options;
     private final ChangeHistory history;
     private final TableLog log;
     private final Resources resources;
@@ -41,25 +43,30 @@ final class ChangeOperation {
     private TableState base;
     private @Nullable MergeInput mergeInput;
 
-    private ChangeOperation(ChangeBuilder<?> options, ChangeHistory history, Resources resources, StagedFiles staged) {
+    private ChangeOperation(
+            TableLog log, ChangeRequest options, ChangeHistory history, Resources resources, StagedFiles staged) {
         this.options = options;
         this.history = history;
-        this.log = options.table.log();
+        this.log = log;
         this.resources = resources;
         this.staged = staged;
         this.base = options.source != null ? options.source : log.latest();
         if (options.tableId != null && !options.tableId.equals(base.metadata().id())) {
-            throw ConflictException.ofReplacement(options.table.location(), base);
+            throw CommitErrors.ofReplacement(log.storage().location(), base);
         }
     }
 
-    static ChangeResult run(
-            ChangeBuilder<?> options, ChangeHistory history, Function<ChangeOperation, ChangeResult> work) {
-        try (StagedFiles staged = new StagedFiles(options.table.log());
-                Resources resources = options.table.context().resources(options.cancelled)) {
-            ChangeOperation operation = new ChangeOperation(options, history, resources, staged);
+    public static ChangeCounts run(
+            TableLog log,
+            Resources resources,
+            ChangeRequest options,
+            ChangeHistory history,
+            Function<ChangeOperation, ChangeCounts> work) {
+        try (StagedFiles staged = new StagedFiles(log);
+                resources) {
+            ChangeOperation operation = new ChangeOperation(log, options, history, resources, staged);
             if (operation.isRepeat()) {
-                return ChangeResult.skipped(operation.base.version());
+                return ChangeCounts.skipped(operation.base.version());
             }
             if (history.removesRows()) {
                 operation.base.checkRowsRemovable();
@@ -76,7 +83,7 @@ final class ChangeOperation {
         }
     }
 
-    ChangeResult merge(MergeSpec spec, Input input) {
+    public ChangeCounts merge(MergeSpec spec, Input input) {
         try (MergeInput source = new MergeInput(spec, input, base.metadata(), this::validate, staged, resources)) {
             mergeInput = source;
             return change(source::evolve, metadata -> source.bind(metadata, log.storage()), source.rows());
@@ -89,7 +96,7 @@ final class ChangeOperation {
      * @param evolution gives the metadata to commit for the table's
      * @param binder gives the change for that metadata
      */
-    ChangeResult change(
+    public ChangeCounts change(
             UnaryOperator<TableMetadata> evolution, Function<TableMetadata, RowChange> binder, long sourceRows) {
         TableMetadata metadata = evolution.apply(base.metadata());
         RowEditor editor = new RowEditor(binder.apply(metadata), metadata, log.storage(), staged, resources);
@@ -97,7 +104,7 @@ final class ChangeOperation {
             try {
                 return attempt(editor, metadata, sourceRows);
             } catch (ConflictException conflict) {
-                TableState latest = conflict.latest();
+                TableState latest = CommitErrors.latest(conflict);
                 if (latest == null
                         || options.source != null
                         || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
@@ -108,7 +115,7 @@ final class ChangeOperation {
                 boolean otherDeletes = DeletedKeys.changedBetween(base, latest);
                 base = latest;
                 if (isRepeat()) {
-                    return ChangeResult.skipped(base.version());
+                    return ChangeCounts.skipped(base.version());
                 }
                 if (conflict.kind() == ConflictException.Kind.APPLICATION && !otherDeletes) {
                     throw conflict;
@@ -127,7 +134,7 @@ final class ChangeOperation {
         }
     }
 
-    private ChangeResult attempt(RowEditor editor, TableMetadata metadata, long sourceRows) {
+    private ChangeCounts attempt(RowEditor editor, TableMetadata metadata, long sourceRows) {
         Commit commit = Commit.on(base, history.operation()).metadata(metadata);
         Replacement.Plan plan = editor.plan(base, commit);
         if (options.source != null) {
@@ -135,7 +142,7 @@ final class ChangeOperation {
         }
         List<DataFile> added = new ArrayList<>(plan.written());
         added.addAll(plan.marked());
-        ChangeResult planned = result(base.version(), plan, sourceRows);
+        ChangeCounts planned = result(base.version(), plan, sourceRows);
         options.transactions.addTo(commit);
         options.amendment.accept(commit);
         if (!commit.movesApplications()
@@ -158,13 +165,13 @@ final class ChangeOperation {
         List<String> deletedKeys = mergeInput == null ? List.of() : mergeInput.recordDeletes(commit, base);
         resources.workers().checkCancelled();
         CommitResult result = staged.commit(commit, added, deletedKeys);
-        return result.skipped() ? ChangeResult.skipped(result.version()) : result(result.version(), plan, sourceRows);
+        return result.skipped() ? ChangeCounts.skipped(result.version()) : result(result.version(), plan, sourceRows);
     }
 
-    private static ChangeResult result(long version, Replacement.Plan plan, long sourceRows) {
+    private static ChangeCounts result(long version, Replacement.Plan plan, long sourceRows) {
         RowCounts rows = plan.rows();
         List<DataFile> dropped = plan.dropped();
-        return new ChangeResult(
+        return new ChangeCounts(
                 version,
                 false,
                 sourceRows,
@@ -182,7 +189,7 @@ final class ChangeOperation {
 
     private void validate(TableMetadata metadata) {
         if (!metadata.equals(base.metadata())) {
-            new TableDefinition().validate(metadata, base, options.table.location());
+            new TableDefinition().validate(metadata, base, log.storage().location());
         }
     }
 

@@ -1,0 +1,48 @@
+package dev.silt.table;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.storage.Storage;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The one way in for Silt's other modules, to what the users' types keep to themselves. */
+@Internal
+public final class Internals {
+    private Internals() {}
+
+    /** A table on a given storage, which a write creates if it is missing. */
+    public static DeltaTable table(Storage storage, SiltContext context) {
+        return new DeltaTable(storage, context, true);
+    }
+
+    /** The table's log, with its storage and clock. */
+    public static TableLog log(DeltaTable table) {
+        return table.log();
+    }
+
+    public static TableState state(Snapshot snapshot) {
+        return snapshot.state();
+    }
+
+    /** The resources of one operation, which closes them. */
+    public static Resources resources(SiltContext context, BooleanSupplier cancelled) {
+        return context.resources(cancelled);
+    }
+
+    /** For connectors whose other clients share the storage's settings. */
+    public static Map<String, String> storageOptions(SiltContext context) {
+        return context.storageOptions();
+    }
+
+    /**
+     * Makes a write a CREATE TABLE, which the history calls {@code name}. Unless it may {@code replace} a table's rows,
+     * schema and partitioning, it fails if there is one.
+     */
+    public static WriteBuilder define(WriteBuilder write, String name, boolean replace, @Nullable String description) {
+        return write.define(name, replace, description);
+    }
+}

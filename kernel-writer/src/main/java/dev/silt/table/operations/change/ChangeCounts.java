@@ -1,0 +1,22 @@
+package dev.silt.table.operations.change;
+
+/** The values of a {@code ChangeResult}, which describes them. */
+public record ChangeCounts(
+        long version,
+        boolean skipped,
+        long sourceRows,
+        long rowsInserted,
+        long rowsUpdated,
+        long rowsDeleted,
+        long rowsCopied,
+        int filesRead,
+        int filesAdded,
+        long bytesAdded,
+        int filesRemoved,
+        long bytesRemoved,
+        int filesMarked) {
+
+    static ChangeCounts skipped(long version) {
+        return new ChangeCounts(version, true, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+    }
+}

@@ -1,0 +1,7 @@
+/** Merges, updates and deletes. The work on rows is in {@code dev.silt.table.dml}. */
+@Internal
+@NullMarked
+package dev.silt.table.operations.change;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,35 @@
+package dev.silt.table.operations.create;
+
+import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.Json;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.operations.definition.NewTableFolder;
+import dev.silt.table.operations.definition.TableDefinition;
+import io.delta.kernel.types.StructType;
+
+/** Commits version 0 of an empty table. */
+public final class CreateOperation {
+    private CreateOperation() {}
+
+    /** Returns false if another writer was first. */
+    public static boolean run(TableLog log, TableDefinition definition, StructType schema) {
+        TableMetadata metadata = definition.create(schema, log.clock().millis());
+        definition.validate(metadata, null, log.storage().location());
+        NewTableFolder.requireUnused(log.storage());
+        try {
+            Committer.commit(
+                    log,
+                    definition
+                            .cluster(Commit.create(metadata, "CREATE TABLE"), metadata, null)
+                            .parameter("isManaged", "false")
+                            .parameter("partitionBy", Json.write(metadata.partitionColumns()))
+                            .parameter("properties", Json.write(metadata.configuration())));
+            return true;
+        } catch (ConflictException e) {
+            return false;
+        }
+    }
+}
