@@ -346,6 +346,7 @@
         </property>
       </activation>
       <modules>
+        <module>api</module>
         <module>examples</module>
         <module>examples/lambda</module>
         <module>interop/link</module>
