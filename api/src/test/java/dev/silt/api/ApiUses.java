@@ -1,7 +1,5 @@
 package dev.silt.api;
 
-import javax.lang.model.element.Element;
-import javax.lang.model.element.PackageElement;
 import com.sun.source.tree.CompilationUnitTree;
 import com.sun.source.tree.MemberSelectTree;
 import com.sun.source.tree.NewClassTree;
@@ -20,6 +18,8 @@ import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import javax.lang.model.element.Element;
+import javax.lang.model.element.PackageElement;
 import javax.tools.Diagnostic;
 import javax.tools.JavaFileObject;
 import javax.tools.SimpleJavaFileObject;
@@ -64,7 +64,7 @@ final class ApiUses {
             private void check(Tree use) {
                 long start = trees.getSourcePositions().getStartPosition(uses, use);
                 Element used = trees.getElement(getCurrentPath());
- if (start >= 0 && !(used instanceof PackageElement) && Javac.isInternal(used)) {
+                if (start >= 0 && !(used instanceof PackageElement) && Javac.isInternal(used)) {
                     broken.putIfAbsent(listing.get((int) uses.getLineMap().getLineNumber(start) - 1), "now @Internal");
                 }
             }

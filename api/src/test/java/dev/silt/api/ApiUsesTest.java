@@ -61,7 +61,8 @@ class ApiUsesTest {
     /** Compiles a class with these members, and returns a class path that has it. */
     private String library(String name, String members) throws IOException {
         Path classes = Files.createDirectory(folder.resolve(name));
-        Path source = Files.writeString(classes.resolve("Api.java"), "package sample; public class Api {" + members + "}");
+        Path source =
+                Files.writeString(classes.resolve("Api.java"), "package sample; public class Api {" + members + "}");
         String own = System.getProperty("java.class.path");
         assertThat(ToolProvider.getSystemJavaCompiler()
                         .run(null, null, null, "-proc:none", "-cp", own, "-d", classes.toString(), source.toString()))
