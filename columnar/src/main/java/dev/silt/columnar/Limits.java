@@ -5,6 +5,9 @@ public final class Limits {
     /** Bytes in one string or binary value. */
     public static final int VALUE_BYTES = 128 << 20;
 
+    /** Bytes in one row. A heap of less than 8 GiB allows an eighth of its size. */
+    public static final int ROW_BYTES = 1 << 30;
+
     /** Levels of structs, arrays and maps inside one another. */
     public static final int NESTING_DEPTH = 60;
 

@@ -12,6 +12,9 @@ import java.nio.file.StandardOpenOption;
 
 /** A temporary file of blocks. The system removes it when it is closed, or if the process dies. */
 public final class SpillFile implements AutoCloseable {
+    /** A channel reads through a native buffer as large as the request, which its thread then keeps. */
+    private static final int READ_BYTES = 1 << 20;
+
     private final Path folder;
     private final FileChannel channel;
     private long size;
@@ -46,17 +49,25 @@ public final class SpillFile implements AutoCloseable {
 
     /** Reads bytes that were appended. Any thread may call it. */
     public byte[] read(long position, int length) {
-        ByteBuffer buffer = ByteBuffer.allocate(length);
+        byte[] bytes = new byte[length];
+        read(position, bytes, 0, length);
+        return bytes;
+    }
+
+    /** The same, into an array from the index {@code at}. */
+    public void read(long position, byte[] into, int at, int length) {
         try {
-            while (buffer.hasRemaining()) {
-                if (channel.read(buffer, position + buffer.position()) < 0) {
+            for (int done = 0; done < length; ) {
+                int count = channel.read(
+                        ByteBuffer.wrap(into, at + done, Math.min(length - done, READ_BYTES)), position + done);
+                if (count < 0) {
                     throw new EOFException("a file there was cut short");
                 }
+                done += count;
             }
         } catch (IOException e) {
             throw failure("read", e);
         }
-        return buffer.array();
     }
 
     @Override

@@ -6,9 +6,14 @@ public interface BytesDecoder {
     /** Appends values to {@code out}, which has room for their offsets. */
     void read(DecodedBytes out, int count);
 
-    /** How many of the next values fit in this many bytes, where they may be far larger than their page. */
-    default int valuesWithin(int bytes) {
-        return Integer.MAX_VALUE;
+    /** How many of the next {@code most} values fit in this many bytes, where the page's size does not bound them. */
+    default int valuesWithin(int most, int bytes) {
+        return most;
+    }
+
+    /** The length of the next value, where the page's size does not bound it, and otherwise 0. */
+    default long nextLength() {
+        return 0;
     }
 
     /** The bytes by which the page's values outgrow the page. */

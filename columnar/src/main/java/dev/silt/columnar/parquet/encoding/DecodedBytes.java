@@ -1,17 +1,25 @@
 package dev.silt.columnar.parquet.encoding;
 
-import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.memory.HeapLimit;
 import java.util.Arrays;
+import java.util.function.ObjIntConsumer;
 
 /** Byte strings one after another, as decoders append them. */
 public final class DecodedBytes {
-    private static final int MOST_BYTES = 1 << 30;
+    private final long mostBytes;
 
     int[] offsets;
     byte[] data;
     int size;
 
     public DecodedBytes(int values, int bytes) {
+        this(values, bytes, Limits.ROW_BYTES);
+    }
+
+    /** Starts with room for so many values and bytes, and refuses to grow past {@code mostBytes}. */
+    public DecodedBytes(int values, int bytes, long mostBytes) {
+        this.mostBytes = mostBytes;
         offsets = new int[values + 1];
         data = new byte[bytes];
     }
@@ -41,6 +49,13 @@ public final class DecodedBytes {
         offsets[++size] = at + length;
     }
 
+    /** Appends a value of which {@code fill} is to supply the bytes, into an array and from an index. */
+    public void append(int length, ObjIntConsumer<byte[]> fill) {
+        int at = offsets[size];
+        fill.accept(reserve(length), at);
+        offsets[++size] = at + length;
+    }
+
     /** Ends {@code count} values whose bytes are in place already. */
     void addLengths(long[] lengths, int from, int count) {
         int[] ends = offsets;
@@ -57,8 +72,8 @@ public final class DecodedBytes {
     byte[] reserve(long bytes) {
         long needed = offsets[size] + bytes;
         if (needed > data.length) {
-            if (needed > MOST_BYTES) {
-                throw new UnsupportedFeatureException("a few rows hold more than 1 GiB");
+            if (needed > mostBytes) {
+                HeapLimit.require(size == 0 ? "the value takes" : "the values take at least", needed);
             }
             data = Arrays.copyOf(data, (int) Math.max(needed, data.length * 3L / 2));
         }

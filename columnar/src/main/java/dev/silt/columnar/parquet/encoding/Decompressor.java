@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.encoding;
 
 import com.github.luben.zstd.ZstdDecompressCtx;
 import com.github.luben.zstd.ZstdException;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.silt.columnar.UnsupportedFeatureException;
 import io.airlift.compress.MalformedInputException;
 import io.airlift.compress.lz4.Lz4Decompressor;
@@ -40,12 +41,33 @@ public final class Decompressor {
                 case GZIP -> gzip(in, start, length, out, at, size);
                 case LZ4_RAW -> new Lz4Decompressor().decompress(in, start, length, out, at, size);
                 case LZ4 -> hadoopLz4(in, start, length, out, at, size);
-                default -> throw new UnsupportedFeatureException("Silt does not read " + codec + " compression");
+                default -> throw unsupported(codec);
             };
         } catch (IOException | ZstdException | MalformedInputException | IllegalArgumentException e) {
             throw new DamagedDataException("a page is not valid " + codec + " data", e);
         }
         DamagedDataException.check(produced == size, "a page is not of the size that its header gives");
+    }
+
+    /** Decompresses {@code length} bytes as they are asked for. The caller closes the result. */
+    public static InputStream stream(CompressionCodec codec, InputStream in, int length) {
+        PageBytes bytes = PageBytes.streamed(new byte[0], in, length);
+        try {
+            return switch (codec) {
+                case UNCOMPRESSED -> in;
+                case ZSTD -> new ZstdInputStreamNoFinalizer(in);
+                case SNAPPY -> LzStream.snappy(bytes);
+                case GZIP -> new GZIPInputStream(in, 8192);
+                case LZ4_RAW, LZ4 -> LzStream.lz4(bytes, codec == CompressionCodec.LZ4);
+                default -> throw unsupported(codec);
+            };
+        } catch (IOException e) {
+            throw new DamagedDataException("a page is not valid " + codec + " data", e);
+        }
+    }
+
+    private static UnsupportedFeatureException unsupported(CompressionCodec codec) {
+        return new UnsupportedFeatureException("Silt does not read " + codec + " compression");
     }
 
     private static int zstd(byte[] in, int start, int length, byte[] out, int at, int size) {

@@ -1,5 +1,7 @@
 package dev.silt.columnar.parquet.encoding;
 
+import dev.silt.columnar.memory.HeapLimit;
+
 /** Decodes DELTA_BINARY_PACKED, unpacking and summing in one pass. */
 public final class DeltaDecoder implements LongDecoder {
     private final PageBytes page;
@@ -9,6 +11,7 @@ public final class DeltaDecoder implements LongDecoder {
     private final int size;
     private int unstarted;
     private int miniblock;
+    private byte[] widths;
     private int widthsStart;
     private long minimum;
     private long last;
@@ -20,6 +23,7 @@ public final class DeltaDecoder implements LongDecoder {
     public DeltaDecoder(PageBytes page, boolean narrow) {
         this.page = page;
         this.narrow = narrow;
+        widths = page.data;
         long blockValues = page.readVarint();
         long parts = page.readVarint();
         long total = page.readVarint();
@@ -43,6 +47,7 @@ public final class DeltaDecoder implements LongDecoder {
     static long[] readLengths(PageBytes page, int most) {
         DeltaDecoder decoder = new DeltaDecoder(page, true);
         DamagedDataException.check(decoder.size <= most, "a page has more lengths than values");
+        HeapLimit.require("the lengths of a page's values take", (long) decoder.size * Integer.BYTES);
         long[] lengths = new long[decoder.size];
         decoder.read(lengths, 0, lengths.length);
         long all = 0;
@@ -124,9 +129,10 @@ public final class DeltaDecoder implements LongDecoder {
         if (miniblock == miniblocks) {
             minimum = page.readZigZag();
             widthsStart = page.take(miniblocks);
+            widths = page.data;
             miniblock = 0;
         }
-        width = page.data[widthsStart + miniblock++] & 0xff;
+        width = widths[widthsStart + miniblock++] & 0xff;
         DamagedDataException.check(width <= Long.SIZE, "a bit width is above 64");
         left = Math.min(miniblockValues, unstarted);
         unstarted -= left;

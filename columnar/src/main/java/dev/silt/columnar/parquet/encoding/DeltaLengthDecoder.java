@@ -15,9 +15,29 @@ public final class DeltaLengthDecoder implements BytesDecoder {
     public void read(DecodedBytes out, int count) {
         DamagedDataException.check(count <= lengths.length - next, "a page has too few values");
         long bytes = DeltaDecoder.total(lengths, next, next + count);
-        int from = page.take(bytes);
-        System.arraycopy(page.data, from, out.reserve(bytes), out.length(), (int) bytes);
+        DamagedDataException.check(bytes <= page.remaining(), PageBytes.ENDS_EARLY);
+        page.read(out.reserve(bytes), out.length(), (int) bytes);
         out.addLengths(lengths, next, count);
         next += count;
+    }
+
+    @Override
+    public int valuesWithin(int most, int bytes) {
+        if (page.remaining() <= bytes) {
+            return most;
+        }
+        long left = bytes;
+        for (int i = next; i < lengths.length && i - next < most; i++) {
+            left -= lengths[i];
+            if (left < 0) {
+                return i - next;
+            }
+        }
+        return most;
+    }
+
+    @Override
+    public long nextLength() {
+        return next < lengths.length ? lengths[next] : 0;
     }
 }

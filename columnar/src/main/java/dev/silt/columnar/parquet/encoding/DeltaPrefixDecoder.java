@@ -35,18 +35,23 @@ public final class DeltaPrefixDecoder implements BytesDecoder {
     }
 
     @Override
-    public int valuesWithin(int bytes) {
-        if (expansion <= bytes) {
-            return Integer.MAX_VALUE;
+    public int valuesWithin(int most, int bytes) {
+        if (expansion <= bytes && !page.isStreamed()) {
+            return most;
         }
         long left = bytes;
-        for (int i = next; i < prefixes.length; i++) {
+        for (int i = next; i < prefixes.length && i - next < most; i++) {
             left -= prefixes[i] + suffixes[i];
             if (left < 0) {
                 return i - next;
             }
         }
-        return Integer.MAX_VALUE;
+        return most;
+    }
+
+    @Override
+    public long nextLength() {
+        return next < prefixes.length ? prefixes[next] + suffixes[next] : 0;
     }
 
     @Override
@@ -54,31 +59,34 @@ public final class DeltaPrefixDecoder implements BytesDecoder {
         DamagedDataException.check(count <= prefixes.length - next, "a page has too few values");
         long shared = expansion == 0 ? 0 : DeltaDecoder.total(prefixes, next, next + count);
         long own = DeltaDecoder.total(suffixes, next, next + count);
-        int from = page.take(own);
+
         byte[] data = out.reserve(shared + own);
         int at = out.length();
         if (expansion == 0) {
-            System.arraycopy(page.data, from, data, at, (int) own);
+            page.read(data, at, (int) own);
             out.addLengths(suffixes, next, count);
             next += count;
             return;
         }
+        // The suffixes are read to the end of the room, from where each moves down to its place.
+        int from = at + (int) shared;
+        page.read(data, from, (int) own);
         byte[] before = previous;
         int beforeStart = 0;
         for (int i = next; i < next + count; i++) {
             int prefix = (int) prefixes[i];
             int suffix = (int) suffixes[i];
             System.arraycopy(before, beforeStart, data, at, prefix);
-            System.arraycopy(page.data, from, data, at + prefix, suffix);
+            System.arraycopy(data, from, data, at + prefix, suffix);
             before = data;
             beforeStart = at;
             from += suffix;
             at += prefix + suffix;
             out.offsets[++out.size] = at;
         }
-        if (count > 0) {
-            previous = Arrays.copyOfRange(data, beforeStart, at);
-        }
         next += count;
+        if (count > 0 && next < prefixes.length) {
+            previous = Arrays.copyOfRange(data, beforeStart, beforeStart + (int) prefixes[next]);
+        }
     }
 }

@@ -31,6 +31,14 @@ public final class HybridDecoder {
         }
     }
 
+    /** Whether there is another value, which may only be the padding of the last run. */
+    public boolean hasNext() {
+        while (left == 0 && page.remaining() > 0) {
+            startRun();
+        }
+        return left > 0;
+    }
+
     /** Whether values that were just read are all below {@code limit}. Often their width alone shows it. */
     public boolean areBelow(int limit, int[] values, int from, int to) {
         int outside = 0;
@@ -92,7 +100,8 @@ public final class HybridDecoder {
             left = (int) Math.min(width == 0 ? length * 8 : bytes * 8 / width, Integer.MAX_VALUE);
         } else {
             int bytes = (width + 7) / 8;
-            repeated = (int) (Words.get(page.data, page.take(bytes)) & ((1L << width) - 1));
+            int start = page.take(bytes);
+            repeated = (int) (Words.get(page.data, start) & ((1L << width) - 1));
             left = (int) length;
         }
     }

@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.encoding;
 
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.Words;
+import dev.silt.columnar.memory.HeapLimit;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 
@@ -12,7 +13,8 @@ public final class PlainDecoders {
 
     private PlainDecoders() {}
 
-    public static LongDecoder booleans(PageBytes page) {
+    public static LongDecoder booleans(PageBytes values) {
+        PageBytes page = values.slice(values.remaining());
         return new LongDecoder() {
             private final long endBit = 8L * page.remaining() + 8L * page.take(0);
             private long bit = 8L * page.take(0);
@@ -41,11 +43,13 @@ public final class PlainDecoders {
 
     /** For INT64 and DOUBLE. */
     public static LongDecoder longs(PageBytes page) {
-        return (out, offset, count) -> ByteBuffer.wrap(
-                        page.data, page.take((long) count * Long.BYTES), count * Long.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asLongBuffer()
-                .get(out, offset, count);
+        return (out, offset, count) -> {
+            int start = page.take((long) count * Long.BYTES);
+            ByteBuffer.wrap(page.data, start, count * Long.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer()
+                    .get(out, offset, count);
+        };
     }
 
     public static LongDecoder floats(PageBytes page) {
@@ -70,6 +74,9 @@ public final class PlainDecoders {
     }
 
     public static BytesDecoder byteArrays(PageBytes page) {
+        if (page.isStreamed()) {
+            return new StreamedPlainDecoder(page);
+        }
         return (out, count) -> {
             int start = page.take(0);
             int end = findEnds(page.data, start, start + page.remaining(), count, out.offsets, out.size);
@@ -111,9 +118,9 @@ public final class PlainDecoders {
 
     public static BytesDecoder fixed(PageBytes page, int width) {
         return (out, count) -> {
-            int from = page.take((long) count * width);
+            DamagedDataException.check((long) count * width <= page.remaining(), PageBytes.ENDS_EARLY);
             int at = out.length();
-            System.arraycopy(page.data, from, out.reserve((long) count * width), at, count * width);
+            page.read(out.reserve((long) count * width), at, count * width);
             for (int i = 1; i <= count; i++) {
                 out.offsets[out.size + i] = at + i * width;
             }
@@ -126,6 +133,9 @@ public final class PlainDecoders {
         int length = page.remaining();
         DamagedDataException.check(width > 0 && length % width == 0, "a page's byte streams differ in length");
         int count = length / width;
+        if (page.isStreamed()) {
+            HeapLimit.require("a page of split byte streams takes", length);
+        }
         byte[] plain = new byte[length + PageBytes.PADDING];
         for (int stream = 0; stream < width && count > 0; stream++) {
             int start = page.take(count);

@@ -23,6 +23,7 @@ final class BytesReader extends ValueReader {
     private int[] ids = NONE;
     private int capacity;
     private int expectedBytes;
+    private long mostBytes;
     private double bytesPerRow;
 
     BytesReader(Leaf leaf) {
@@ -30,7 +31,8 @@ final class BytesReader extends ValueReader {
     }
 
     @Override
-    void startBatch(int rows, int pageBytes) {
+    void startBatch(int rows, int pageBytes, long most) {
+        mostBytes = most;
         expectedBytes = pageBytes;
         capacity = rows;
         size = 0;
@@ -43,9 +45,19 @@ final class BytesReader extends ValueReader {
         bytesPerRow = (double) (pageBytes + decoder.expansion()) / Math.max(1, mostValues);
     }
 
+    /** Starts a page whose values come from elsewhere. */
+    void startValues(BytesDecoder values) {
+        decoder = values;
+    }
+
     @Override
-    int valuesWithin(int bytes) {
-        return decoder == null ? Integer.MAX_VALUE : decoder.valuesWithin(bytes);
+    int valuesWithin(int most, int bytes) {
+        return decoder == null ? most : decoder.valuesWithin(most, bytes);
+    }
+
+    @Override
+    long nextLength() {
+        return decoder == null ? 0 : decoder.nextLength();
     }
 
     @Override
@@ -98,7 +110,7 @@ final class BytesReader extends ValueReader {
     private DecodedBytes flatten(int values) {
         if (flat == null) {
             int likeThisPage = (int) Math.min(bytesPerRow * capacity * 1.05, Batch.TARGET_BYTES);
-            flat = new DecodedBytes(Math.max(capacity, values), Math.max(likeThisPage, expectedBytes));
+            flat = new DecodedBytes(Math.max(capacity, values), Math.max(likeThisPage, expectedBytes), mostBytes);
             appendEntries(flat, 0, size);
         }
         flat.ensureValues(values);

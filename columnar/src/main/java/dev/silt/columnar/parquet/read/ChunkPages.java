@@ -1,10 +1,11 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.memory.BytePool;
+import dev.silt.columnar.memory.SpillFile;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.PageBytes;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.parquet.format.ColumnMetaData;
@@ -16,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 final class ChunkPages {
     private static final int USUAL_HEADER_BYTES = 256;
     private static final int SAFE_PAGE_BYTES = 1 << 20;
-    private static final int MOST_PAGE_BYTES = 1 << 30;
 
     private static final byte[] NONE = {};
 
@@ -24,18 +24,35 @@ final class ChunkPages {
     private final ColumnMetaData chunk;
     private final long end;
     private final int windowBytes;
+    private final long heldPageBytes;
+    private final Path spillFolder;
     private final List<Page> ahead = new ArrayList<>();
     private Span window;
     private long position;
     private long wantedEnd;
     private byte[] windowBuffer = NONE;
     private byte[] pageBuffer = NONE;
+    private @Nullable AutoCloseable stream;
+    private @Nullable SpillFile spillFile;
 
     /** Earlier windows, in which pages that were looked at ahead may still lie. */
     private final List<byte[]> passedWindows = new ArrayList<>();
 
-    /** @param window bytes of the file that are at hand already */
-    ChunkPages(ParquetFile file, ColumnMetaData chunk, Span window, int windowBytes) {
+    /**
+     * Fetches nothing yet.
+     *
+     * @param window bytes of the file that are at hand already
+     * @param heldPageBytes the size above which a page is streamed
+     */
+    ChunkPages(
+            ParquetFile file,
+            ColumnMetaData chunk,
+            Span window,
+            int windowBytes,
+            long heldPageBytes,
+            Path spillFolder) {
+        this.heldPageBytes = heldPageBytes;
+        this.spillFolder = spillFolder;
         this.file = file;
         this.chunk = chunk;
         this.window = window;
@@ -50,6 +67,18 @@ final class ChunkPages {
         long dictionary = chunk.getDictionary_page_offset();
         long data = chunk.getData_page_offset();
         return dictionary > 0 && (dictionary < data || data <= 0) ? dictionary : data;
+    }
+
+    /** Whether the chunk is large enough to have a page that is streamed. */
+    boolean mayStream() {
+        return chunk.getTotal_uncompressed_size() > heldPageBytes;
+    }
+
+    /** A file for a streamed dictionary, which lasts until {@link #finish}. */
+    SpillFile spillFile() {
+        spillFile = new SpillFile(spillFolder);
+        file.attach(spillFile);
+        return spillFile;
     }
 
     /** Goes on from the page at this offset. */
@@ -75,11 +104,10 @@ final class ChunkPages {
             DamagedDataException.check(
                     size >= 0 && size <= Math.max(SAFE_PAGE_BYTES, chunk.getTotal_uncompressed_size()),
                     "a page is larger than its column");
-            if (size > MOST_PAGE_BYTES) {
-                throw new UnsupportedFeatureException("a page is larger than 1 GiB");
-            }
+
             if (header.getType() != PageType.INDEX_PAGE) {
-                ahead.add(new Page(header, fetch(length)));
+                boolean streamed = Math.max(size, length) > heldPageBytes;
+                ahead.add(new Page(header, streamed ? new Span(position, NONE, 0, 0) : fetch(length), streamed));
             }
             position += length;
         }
@@ -94,6 +122,13 @@ final class ChunkPages {
 
     /** The page's contents, which last until the next call. */
     PageBytes decompress(Page page) {
+        closeStream();
+        if (page.isStreamed()) {
+            return page.stream(chunk.getCodec(), file, opened -> {
+                stream = opened;
+                file.attach(opened);
+            });
+        }
         int needed = page.size() + PageBytes.PADDING;
         if (pageBuffer.length < needed) {
             BytePool.give(pageBuffer);
@@ -104,6 +139,10 @@ final class ChunkPages {
 
     /** Lets another chunk have the buffers, which ends the life of every page. */
     void finish() {
+        closeStream();
+        if (spillFile != null) {
+            file.detach(spillFile);
+        }
         ahead.clear();
         window = Span.EMPTY;
         position = end;
@@ -113,6 +152,13 @@ final class ChunkPages {
         BytePool.give(pageBuffer);
         windowBuffer = NONE;
         pageBuffer = NONE;
+    }
+
+    private void closeStream() {
+        if (stream != null) {
+            file.detach(stream);
+            stream = null;
+        }
     }
 
     // A header does not give its length, and old ones hold statistics of any size.

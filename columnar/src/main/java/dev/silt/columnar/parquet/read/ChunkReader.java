@@ -1,6 +1,8 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.Limits;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
 import dev.silt.columnar.parquet.encoding.PageBytes;
@@ -20,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Decodes one column chunk, a number of rows at a time. */
 final class ChunkReader {
     private static final int REPETITION_BLOCK = 2048;
+    private static final int MOST_LEVELS_AHEAD = 1 << 18;
 
     /** Room beyond the average, so that few batches have to grow. */
     private static final double SPARE = 1.05;
@@ -37,7 +40,7 @@ final class ChunkReader {
 
     private final int batchBytes;
     private final double valuesPerRow;
-    private final int[] repetitions;
+    private int[] repetitions;
     private int repetitionsStart;
     private int repetitionsEnd;
     private @Nullable HybridDecoder repetitionDecoder;
@@ -73,6 +76,11 @@ final class ChunkReader {
 
     Leaf leaf() {
         return leaf;
+    }
+
+    /** The next row, counted from the start of the row group. */
+    long row() {
+        return row;
     }
 
     /** The levels of the rows that were read last. */
@@ -114,12 +122,58 @@ final class ChunkReader {
      * chunk's average, or where a dictionary gives way to other pages.
      */
     int rowsWithin(int rows) {
+        if (repetitions.length > 0
+                && decodedBytes + HeapLimit.ELEMENT_BYTES * chunk.getNum_values() > HeapLimit.ROW_BYTES) {
+            return listsWithin(rows);
+        }
         return leaf.isBytes() && !fitsOneBatch() ? rowsWithin(rows, batchBytes) : rows;
+    }
+
+    /** The length of the next value if it may be large, and otherwise 0. */
+    long nextLength() {
+        return leftInPage == 0 ? 0 : values.nextLength();
+    }
+
+    /** Counts the rows by the levels of the current page, for lists so large that their average is no safe guide. */
+    private int listsWithin(int rows) {
+        if (!hasValues()) {
+            return rows;
+        }
+        int most = values.valuesWithin(Math.min(leftInPage, MOST_LEVELS_AHEAD), Batch.TARGET_BYTES);
+        int known = Math.min(leftInPage, most + 1);
+        readRepetitionsAhead(known);
+        int ended = most == leftInPage ? 1 : 0;
+        for (int i = 1; i < known && ended < rows; i++) {
+            ended += (repetitions[repetitionsStart + i] - 1) >>> 31;
+        }
+        return Math.max(1, ended);
+    }
+
+    private void readRepetitionsAhead(int count) {
+        int held = repetitionsEnd - repetitionsStart;
+        if (held < count) {
+            int[] next = count > repetitions.length ? new int[count] : repetitions;
+            System.arraycopy(repetitions, repetitionsStart, next, 0, held);
+            Objects.requireNonNull(repetitionDecoder).read(next, held, count - held);
+            repetitions = next;
+            repetitionsStart = 0;
+            repetitionsEnd = count;
+        }
+    }
+
+    /** Whether a page's header does not tell how large a batch of its values will be. */
+    private boolean hidesSize(Page next) {
+        return next.isStreamed()
+                || next.encoding() == Encoding.DELTA_BYTE_ARRAY
+                || (next.holdsIds() && values.spellsOutIds());
     }
 
     /** Whether the footer shows that the rest of the chunk needs no cut, which spares a look at its pages. */
     private boolean fitsOneBatch() {
-        if (decodedBytes > batchBytes || !chunk.isSetEncoding_stats() || expandedBytes(chunk) < 0) {
+        if (decodedBytes > batchBytes
+                || pages.mayStream()
+                || !chunk.isSetEncoding_stats()
+                || expandedBytes(chunk) < 0) {
             return false;
         }
         int dataEncodings = 0;
@@ -132,15 +186,21 @@ final class ChunkReader {
 
     private int rowsWithin(int rows, int mostBytes) {
         readDictionary();
+        if (repetitions.length > 0 && values.spellsOutIds()) {
+            return listsWithin(rows);
+        }
         Page current = leftInPage > 0 ? page : pages.peek(0);
         if (current == null) {
             return rows;
         }
-        if (leftInPage == 0 && current.encoding() == Encoding.DELTA_BYTE_ARRAY) {
+        if (leftInPage == 0 && hidesSize(current)) {
             nextPage();
         }
 
-        double wanted = Math.min(rows * valuesPerRow, values.valuesWithin(Batch.TARGET_BYTES));
+        double wanted = rows * valuesPerRow;
+        if (leftInPage > 0) {
+            wanted = Math.min(wanted, values.valuesWithin((int) Math.ceil(wanted), Batch.TARGET_BYTES));
+        }
         long seen = leftInPage;
         long bytes = leftInPage == 0 ? 0 : (long) current.size() * leftInPage / current.values();
         for (int i = 0; seen < wanted; i++) {
@@ -155,8 +215,8 @@ final class ChunkReader {
                 return rowsWithin(rows, Batch.TARGET_BYTES);
             }
             boolean losesIds = changes && repetitions.length == 0;
-            boolean sizeUnknown = ahead.encoding() == Encoding.DELTA_BYTE_ARRAY;
-            if (seen > 0 && (bytes > mostBytes || sizeUnknown || losesIds)) {
+
+            if (seen > 0 && (bytes > mostBytes || hidesSize(ahead) || losesIds)) {
                 wanted = (double) seen;
             }
             seen += ahead.values();
@@ -170,14 +230,17 @@ final class ChunkReader {
                 ? rows
                 : (int) Math.min(share * chunk.getNum_values(), (double) batchBytes / Long.BYTES);
         levels.clear(rows, capacity);
-        values.startBatch(capacity, (int) Math.min(share * decodedBytes, batchBytes));
+        // Several rows may hold what an ordinary batch does beside one large row.
+        long mostBytes = rows == 1 ? HeapLimit.ROW_BYTES : 2L * Math.max(batchBytes, HeapLimit.ROW_BYTES);
+        values.startBatch(
+                capacity, (int) Math.min(share * decodedBytes, batchBytes), Math.min(Limits.ROW_BYTES, mostBytes));
         if (repetitions.length == 0) {
             while (levels.size() < rows) {
                 DamagedDataException.check(hasValues(), "a column has fewer rows than its row group");
                 readValues(Math.min(leftInPage, rows - levels.size()));
             }
         } else {
-            readRepeated(rows);
+            readRepeated(rows, mostBytes);
         }
         row += rows;
         if (row == chunkRows) {
@@ -192,13 +255,11 @@ final class ChunkReader {
     }
 
     /** A row ends where the next one starts, at repetition level 0, and that may be in a later page. */
-    private void readRepeated(int rows) {
+    private void readRepeated(int rows, long mostBytes) {
         int started = 0;
         while (hasValues()) {
             if (repetitionsStart == repetitionsEnd) {
-                repetitionsStart = 0;
-                repetitionsEnd = Math.min(leftInPage, repetitions.length);
-                Objects.requireNonNull(repetitionDecoder).read(repetitions, 0, repetitionsEnd);
+                readRepetitionsAhead(Math.min(leftInPage, REPETITION_BLOCK));
             }
             int end = repetitionsStart;
             for (; end < repetitionsEnd; end++) {
@@ -206,6 +267,10 @@ final class ChunkReader {
                 if (started > rows) {
                     break;
                 }
+            }
+            long levelBytes = ((long) levels.size() + end - repetitionsStart) * HeapLimit.ELEMENT_BYTES;
+            if (levelBytes > mostBytes && rows == 1) {
+                HeapLimit.require("the elements take at least", levelBytes);
             }
             levels.addRepetitions(repetitions, repetitionsStart, end - repetitionsStart);
             readValues(end - repetitionsStart);
@@ -234,7 +299,7 @@ final class ChunkReader {
     private void readDictionary() {
         Page first = page == null ? pages.peek(0) : null;
         if (first != null && first.isDictionary()) {
-            values.readDictionary(pages.decompress(first), first.values());
+            values.readDictionary(first, pages);
             pages.next();
             readDictionary();
         }

@@ -26,7 +26,7 @@ final class LongReader extends ValueReader {
     }
 
     @Override
-    void startBatch(int capacity, int pageBytes) {
+    void startBatch(int capacity, int pageBytes, long mostBytes) {
         values = new long[capacity];
         size = 0;
     }

@@ -1,8 +1,11 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.Decompressor;
 import dev.silt.columnar.parquet.encoding.PageBytes;
+import java.io.InputStream;
+import java.util.function.Consumer;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeaderV2;
@@ -10,8 +13,12 @@ import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 
-/** A dictionary page or a data page of either version, still compressed. */
-record Page(PageHeader header, Span body) {
+/**
+ * A dictionary page or a data page of either version, still compressed.
+ *
+ * @param isStreamed whether it is too large to hold. Its body then has only its position.
+ */
+record Page(PageHeader header, Span body, boolean isStreamed) {
     Page {
         boolean described = switch (header.getType()) {
             case DATA_PAGE -> header.isSetData_page_header();
@@ -59,20 +66,12 @@ record Page(PageHeader header, Span body) {
         if (header.isSetCrc()) {
             CRC32 checksum = new CRC32();
             checksum.update(body.data(), body.offset(), body.length());
-            DamagedDataException.check((int) checksum.getValue() == header.getCrc(), "a page fails its checksum");
+            verify((int) checksum.getValue());
         }
-        int levels = 0;
-        boolean compressed = true;
-        if (isVersion2()) {
-            DataPageHeaderV2 details = header.getData_page_header_v2();
-            levels = details.getRepetition_levels_byte_length() + details.getDefinition_levels_byte_length();
-            DamagedDataException.check(
-                    levels >= 0 && levels <= Math.min(size(), body.length()), "a page's levels outrun it");
-            System.arraycopy(body.data(), body.offset(), buffer, 0, levels);
-            compressed = details.isIs_compressed();
-        }
+        int levels = plainLevelBytes();
+        System.arraycopy(body.data(), body.offset(), buffer, 0, levels);
         Decompressor.decompress(
-                compressed ? codec : CompressionCodec.UNCOMPRESSED,
+                codecOfValues(codec),
                 body.data(),
                 body.offset() + levels,
                 body.length() - levels,
@@ -80,5 +79,45 @@ record Page(PageHeader header, Span body) {
                 levels,
                 size() - levels);
         return new PageBytes(buffer, 0, size());
+    }
+
+    /** Verifies the checksum of a streamed page, and starts to decompress it. {@code opened} is given what to close. */
+    PageBytes stream(CompressionCodec codec, ParquetFile file, Consumer<AutoCloseable> opened) {
+        int length = header.getCompressed_page_size();
+        if (header.isSetCrc()) {
+            // A pass of its own, since no value may be handed out that could turn out to be damaged.
+            verify(new FileRange(file, body.position(), length).checksum());
+        }
+        int levels = plainLevelBytes();
+        HeapLimit.require("the levels of a page take", levels);
+        FileRange stored = new FileRange(file, body.position(), length);
+        byte[] first = new byte[levels];
+        PageBytes.streamed(new byte[0], stored, levels).read(first, 0, levels);
+        InputStream values = Decompressor.stream(codecOfValues(codec), stored, length - levels);
+        opened.accept(values);
+        return PageBytes.streamed(first, values, size());
+    }
+
+    private void verify(int checksum) {
+        DamagedDataException.check(checksum == header.getCrc(), "a page fails its checksum");
+    }
+
+    /** The bytes before the compressed part: the levels of a v2 page. */
+    private int plainLevelBytes() {
+        if (!isVersion2()) {
+            return 0;
+        }
+        DataPageHeaderV2 details = header.getData_page_header_v2();
+        int levels = details.getRepetition_levels_byte_length() + details.getDefinition_levels_byte_length();
+        DamagedDataException.check(
+                levels >= 0 && levels <= Math.min(size(), header.getCompressed_page_size()),
+                "a page's levels outrun it");
+        return levels;
+    }
+
+    private CompressionCodec codecOfValues(CompressionCodec codec) {
+        return isVersion2() && !header.getData_page_header_v2().isIs_compressed()
+                ? CompressionCodec.UNCOMPRESSED
+                : codec;
     }
 }

@@ -21,6 +21,8 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.IntFunction;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.FileMetaData;
@@ -42,6 +44,7 @@ public final class ParquetFile implements AutoCloseable {
     private final FileMetaData footer = new FileMetaData();
     private final FileField root;
     private final Span tail;
+    private final Set<AutoCloseable> attached = ConcurrentHashMap.newKeySet();
 
     private ParquetFile(InputFile input, ReadMetrics metrics) throws IOException {
         this.input = input;
@@ -116,7 +119,27 @@ public final class ParquetFile implements AutoCloseable {
 
     @Override
     public void close() {
-        input.close();
+        try {
+            attached.forEach(this::detach);
+        } finally {
+            input.close();
+        }
+    }
+
+    /** Has a decompressor or a spill file closed with this file, should its reader stop early. */
+    void attach(AutoCloseable resource) {
+        attached.add(resource);
+    }
+
+    /** Closes what was attached. */
+    void detach(AutoCloseable resource) {
+        try {
+            if (attached.remove(resource)) {
+                resource.close();
+            }
+        } catch (Exception e) {
+            throw new StorageException("Could not free the buffers of " + location() + ".", e, false);
+        }
     }
 
     boolean isLocal() {

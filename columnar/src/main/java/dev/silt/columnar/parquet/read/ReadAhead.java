@@ -79,12 +79,12 @@ public final class ReadAhead<T> implements AutoCloseable {
         if (closed) {
             throw new IllegalStateException("The reader is closed.");
         }
-        for (advance(); !active.isEmpty(); advance()) {
+        for (advance(true); !active.isEmpty(); advance(true)) {
             Lane first = active.element();
             T result = first.ready.poll();
             if (result != null) {
                 readyBytes -= weight.applyAsLong(result);
-                advance();
+                advance(false);
                 return result;
             }
             if (first.task != null) {
@@ -118,7 +118,8 @@ public final class ReadAhead<T> implements AutoCloseable {
         open.clear();
     }
 
-    private void advance() {
+    /** A large row is read only while the caller {@code waits} for it, and so has let go of the one before. */
+    private void advance(boolean waits) {
         admit();
         long runningBytes = 0;
         for (Lane lane : active) {
@@ -126,8 +127,11 @@ public final class ReadAhead<T> implements AutoCloseable {
                 lane.collect(lane.task);
             }
             boolean needed = lane == active.element() && lane.ready.isEmpty();
-            if (lane.task == null && lane.reader != null && (needed || readyBytes + runningBytes < mostReadyBytes)) {
-                lane.start(lane.reader);
+            if (lane.task == null
+                    && lane.reader != null
+                    && (needed || readyBytes + runningBytes < mostReadyBytes)
+                    && ((needed && waits) || !lane.reader.waitsWithLargeRow())) {
+                lane.start(lane.reader, needed && waits);
             }
             runningBytes += lane.task == null ? 0 : Math.min(Batch.TARGET_BYTES, lane.working);
         }
@@ -213,9 +217,9 @@ public final class ReadAhead<T> implements AutoCloseable {
             bytesToCome = (reader.batchesLeft() - 1) * Batch.TARGET_BYTES / 2;
         }
 
-        void start(RowGroupReader rowGroup) {
+        void start(RowGroupReader rowGroup, boolean mayBeLarge) {
             task = ReadAhead.this.<@Nullable T>submit(remote && !source.file().isHeldWhole(), () -> {
-                RowGroupReader.Rows rows = rowGroup.next();
+                RowGroupReader.Rows rows = rowGroup.next(mayBeLarge);
                 return rows == null ? null : source.finish().apply(rows);
             });
         }
@@ -223,8 +227,9 @@ public final class ReadAhead<T> implements AutoCloseable {
         void collect(Workers.Task<@Nullable T> finished) {
             T result = finished.join();
             task = null;
-            bytesToCome =
-                    result == null || reader == null ? 0 : (reader.batchesLeft() - 1) * weight.applyAsLong(result);
+            bytesToCome = reader != null && reader.waitsWithLargeRow()
+                    ? Long.MAX_VALUE
+                    : result == null || reader == null ? 0 : (reader.batchesLeft() - 1) * weight.applyAsLong(result);
             if (result != null) {
                 ready.add(result);
                 readyBytes += weight.applyAsLong(result);

@@ -2,6 +2,7 @@ package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.memory.TooLargeException;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,9 @@ final class ReadErrors {
         String place = "Could not read " + location + (column == null ? "" : ", column \"" + column + "\"") + ": ";
         if (failure instanceof DamagedDataException) {
             return new BadInputException(place + "the file is damaged (" + failure.getMessage() + ").", failure);
+        }
+        if (failure instanceof TooLargeException tooLarge) {
+            return new UnsupportedFeatureException(place + tooLarge.problem() + ".");
         }
         if (failure instanceof UnsupportedFeatureException) {
             return new UnsupportedFeatureException(place + failure.getMessage() + ".");

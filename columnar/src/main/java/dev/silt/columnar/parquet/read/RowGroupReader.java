@@ -1,6 +1,8 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.memory.HeapLimit;
+import dev.silt.columnar.memory.TooLargeException;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.read.RowSelection.Range;
 import dev.silt.columnar.task.Resources;
@@ -32,6 +34,9 @@ public final class RowGroupReader {
     private static final int LOCAL_WINDOW_BYTES = 256 << 10;
     private static final int MOST_REQUEST_BYTES = 8 << 20;
     private static final int USUAL_PAGE_BYTES = 1 << 20;
+    /** A little above the pages that Silt and parquet-java write, which are never worth streaming. */
+    private static final int LEAST_STREAMED_BYTES = 5 << 20;
+
     private static final int GAP_BYTES = 64 << 10;
 
     private final ParquetFile file;
@@ -39,6 +44,7 @@ public final class RowGroupReader {
     private final long firstPosition;
     private final Projection projection;
     private final Workers workers;
+    private final Resources resources;
     private final int windowBytes;
     private final int batchRows;
     private final long batchBytes;
@@ -50,6 +56,7 @@ public final class RowGroupReader {
     private long row;
     private long rangeEnd;
     private double bytesPerRow;
+    private boolean waitsWithLargeRow;
 
     /** Rows that follow one another in their file, the first being its row number {@code position}, from 0. */
     public record Rows(Batch batch, long position) {}
@@ -68,6 +75,7 @@ public final class RowGroupReader {
         this.firstPosition = firstPosition;
         this.projection = projection;
         this.workers = resources.workers();
+        this.resources = resources;
         batchBytes = kept
                 ? KEPT_BATCH_BYTES
                 : Math.max(
@@ -111,6 +119,17 @@ public final class RowGroupReader {
 
     /** The next rows, or null at the end. */
     public @Nullable Rows next() {
+        return next(true);
+    }
+
+    /** Whether the last call of {@link #next(boolean)} gave null only because the next row is large. */
+    boolean waitsWithLargeRow() {
+        return waitsWithLargeRow;
+    }
+
+    /** The next rows. Null at the end, or before a large row unless that {@code mayBeLarge}. */
+    @Nullable
+    Rows next(boolean mayBeLarge) {
         try {
             if (readers == null) {
                 selection = RowGroupPruner.select(file, group, projection);
@@ -121,7 +140,7 @@ public final class RowGroupReader {
                 readers = new ChunkReader[0];
                 return null;
             }
-            return read(readers);
+            return read(readers, mayBeLarge);
         } catch (DamagedDataException e) {
             throw ReadErrors.located(e, file.location(), null);
         }
@@ -162,19 +181,41 @@ public final class RowGroupReader {
         return true;
     }
 
-    private Rows read(ChunkReader[] columns) {
+    private @Nullable Rows read(ChunkReader[] columns, boolean mayBeLarge) {
         workers.checkCancelled();
         int[] limit = {(int) Math.min(rangeEnd - row, rowsPerBatch())};
         forEach(columns, false, index -> limit[0] = columns[index].rowsWithin(limit[0]));
         int rows = limit[0];
+        boolean large = rows == 1 && Math.max(bytesPerRow, (double) nextLengths(columns)) > HeapLimit.LARGE_BATCH_BYTES;
+        waitsWithLargeRow = large && !mayBeLarge;
+        if (waitsWithLargeRow) {
+            return null;
+        }
         Vector[] vectors = new Vector[columns.length];
-        forEach(columns, rows * bytesPerRow >= PARALLEL_BYTES, index -> vectors[index] = columns[index].read(rows));
+        if (large) {
+            long[] bytes = {0};
+            forEach(columns, false, index -> {
+                vectors[index] = columns[index].read(1);
+                bytes[0] += vectors[index].bytes(0, vectors[index].size());
+                HeapLimit.require("the row takes at least", bytes[0]);
+            });
+        } else {
+            forEach(columns, rows * bytesPerRow >= PARALLEL_BYTES, index -> vectors[index] = columns[index].read(rows));
+        }
         long position = firstPosition + row;
         row += rows;
         file.metrics().rowsRead.add(rows);
         String location = file.location();
         Batch.Origin origin = index -> location + " row " + (position + index + 1);
         return new Rows(new Batch(projection.assemble(rows, columns, vectors), origin), position);
+    }
+
+    private static long nextLengths(ChunkReader[] columns) {
+        long bytes = 0;
+        for (ChunkReader column : columns) {
+            bytes += column.nextLength();
+        }
+        return bytes;
     }
 
     /** Threads take columns as they become free, so that one task each is enough however many columns there are. */
@@ -186,8 +227,10 @@ public final class RowGroupReader {
                 try {
                     work.accept(index);
                 } catch (RuntimeException e) {
+                    String place =
+                            e instanceof TooLargeException ? " row " + (firstPosition + columns[index].row() + 1) : "";
                     throw ReadErrors.located(
-                            e, file.location(), columns[index].leaf().path());
+                            e, file.location() + place, columns[index].leaf().path());
                 }
             }
         });
@@ -197,10 +240,18 @@ public final class RowGroupReader {
         List<Leaf> leaves = projection.leaves();
         Map<Integer, Span> fetched = fetchSmallChunks(leaves);
         ChunkReader[] columns = new ChunkReader[leaves.size()];
+        int largeChunks = 0;
+        for (Leaf leaf : leaves) {
+            largeChunks += chunk(leaf).getTotal_uncompressed_size() > LEAST_STREAMED_BYTES ? 1 : 0;
+        }
+        long heldPageBytes = Math.max(
+                LEAST_STREAMED_BYTES,
+                Math.min(HeapLimit.ROW_BYTES / 2, resources.budget().total() / 8 / Math.max(1, largeChunks)));
         for (int i = 0; i < columns.length; i++) {
             Leaf leaf = leaves.get(i);
             Span window = fetched.getOrDefault(leaf.field().column(), Span.EMPTY);
-            ChunkPages pages = new ChunkPages(file, chunk(leaf), window, windowBytes);
+            ChunkPages pages =
+                    new ChunkPages(file, chunk(leaf), window, windowBytes, heldPageBytes, resources.spillFolder());
             columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), columnBytes, pages, file.metrics());
             bytesPerRow += columns[i].bytesPerRow();
         }

@@ -1,8 +1,10 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.encoding.HybridDecoder;
 import dev.silt.columnar.parquet.encoding.PageBytes;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.BooleanType;
 import org.apache.parquet.format.Encoding;
@@ -18,6 +20,7 @@ abstract class ValueReader {
 
     private @Nullable Vector dictionary;
     private @Nullable HybridDecoder ids;
+    private @Nullable SpilledDictionary spilled;
 
     ValueReader(Leaf leaf) {
         this.leaf = leaf;
@@ -27,21 +30,42 @@ abstract class ValueReader {
         return leaf.isBytes() ? new BytesReader(leaf) : new LongReader(leaf);
     }
 
-    final void readDictionary(PageBytes page, int count) {
-        DamagedDataException.check(dictionary == null, "a column has two dictionaries");
+    final void readDictionary(Page header, ChunkPages pages) {
+        PageBytes page = pages.decompress(header);
+        int count = header.values();
+        DamagedDataException.check(dictionary == null && spilled == null, "a column has two dictionaries");
         long leastBits = leaf.stored().type() instanceof BooleanType
                 ? 1
                 : 8L * Math.max(1, leaf.stored().width());
         DamagedDataException.check(
                 count >= 0 && count <= 8L * page.remaining() / leastBits, "a dictionary outruns its page");
+        Kind kind = Kind.of(leaf.stored().type());
+        if (header.isStreamed() && leaf.stored().width() == 0 && (kind == Kind.STRING || kind == Kind.BINARY)) {
+            spilled = new SpilledDictionary(page, count, pages.spillFile());
+            return;
+        }
+        if (header.isStreamed()) {
+            HeapLimit.require("its dictionary takes", header.size());
+        }
         dictionary = leaf.plain(page, count);
+    }
+
+    /** Whether ids are decoded into their values, because the dictionary is not in memory. */
+    final boolean spellsOutIds() {
+        return spilled != null;
     }
 
     final void startPage(Page page, PageBytes bytes) {
         ids = null;
         if (page.holdsIds()) {
-            DamagedDataException.check(dictionary != null, "a page needs a dictionary that is missing");
-            ids = new HybridDecoder(bytes, bytes.remaining() == 0 ? 0 : bytes.readByte());
+            DamagedDataException.check(
+                    dictionary != null || spilled != null, "a page needs a dictionary that is missing");
+            HybridDecoder decoder = new HybridDecoder(bytes, bytes.remaining() == 0 ? 0 : bytes.readByte());
+            if (spilled != null && this instanceof BytesReader reader) {
+                reader.startValues(spilled.decoder(decoder));
+            } else {
+                ids = decoder;
+            }
         } else {
             // A page of nulls may leave out even the header of its encoding.
             startValues(bytes.remaining() == 0 ? Encoding.PLAIN : page.encoding(), bytes, page.values());
@@ -60,13 +84,18 @@ abstract class ValueReader {
         size += count;
     }
 
-    /** How many more values the current page's encoding allows in a batch of this many bytes. */
-    int valuesWithin(int bytes) {
-        return Integer.MAX_VALUE;
+    /** How many of the next {@code most} values the current page allows in a batch of this many bytes. */
+    int valuesWithin(int most, int bytes) {
+        return most;
     }
 
-    /** Starts a batch of about this many rows, whose pages have about this many bytes. */
-    abstract void startBatch(int capacity, int pageBytes);
+    /** As {@link BytesDecoder#nextLength}. */
+    long nextLength() {
+        return 0;
+    }
+
+    /** Starts a batch of about this many rows, whose pages have about {@code pageBytes}. It may take {@code mostBytes}. */
+    abstract void startBatch(int capacity, int pageBytes, long mostBytes);
 
     /** Ends the batch. {@code validity} has a set bit for each value that was read. */
     abstract Vector finish(int slots, long @Nullable [] validity);
