@@ -23,6 +23,7 @@
     <module>compaction</module>
     <module>zorder</module>
     <module>connectors/text</module>
+    <module>connectors/avro</module>
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
     <module>connectors/hadoop</module>
@@ -78,6 +79,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-text</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-avro</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -51,6 +51,12 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-avro</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-kafka</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

@@ -46,6 +46,11 @@
       </dependency>
       <dependency>
         <groupId>dev.silt</groupId>
+        <artifactId>silt-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
         <artifactId>silt-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

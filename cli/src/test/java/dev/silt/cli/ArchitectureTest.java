@@ -13,7 +13,6 @@ import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.vector.Input;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -45,7 +44,8 @@ class ArchitectureTest {
                             ".eval",
                             ".sort",
                             ".rows",
-                            ".files"),
+                            ".files",
+                            ".jdbc"),
                     packages("dev.silt.columnar.parquet", ".encoding", ".schema", ".read", ".write"),
                     packages(
                             "dev.silt.table",
@@ -76,6 +76,7 @@ class ArchitectureTest {
                             "dev.silt",
                             ".zorder",
                             ".text",
+                            ".avro",
                             ".sql.parser",
                             ".sql.operator",
                             ".sql.plan",
@@ -145,7 +146,6 @@ class ArchitectureTest {
     void usersTypesHaveNoInternalMember() {
         assertThat(SILT.stream()
                         .filter(ArchitectureTest::isForUsers)
-                        .filter(type -> !type.isAssignableTo(Input.class))
                         .flatMap(type -> type.getMembers().stream())
                         .filter(member -> member.isAnnotatedWith(Internal.class))
                         .map(JavaMember::getFullName))

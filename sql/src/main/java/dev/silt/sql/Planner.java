@@ -55,7 +55,7 @@ final class Planner {
 
     /** Starts to write a query's rows. If they come from the table itself, no other writer's rows are lost. */
     WriteBuilder write(Step rows, DeltaTable table) {
-        WriteBuilder write = table.write((target, resources) -> rows.openAll(resources));
+        WriteBuilder write = table.write((target, granted) -> rows.openAll(Resources.of(granted)));
         return versionRead(table).map(write::derivedFrom).orElse(write);
     }
 

@@ -4,6 +4,7 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.parser.Query;
 import dev.silt.sql.parser.Statement;
@@ -31,7 +32,7 @@ final class RowChanges {
         Planner planner = new Planner(catalog);
         Project source = typed(planner.plan(statement.source()), schema);
         String alias = statement.source().alias();
-        MergeBuilder merge = table.merge((target, resources) -> source.openAll(resources))
+        MergeBuilder merge = table.merge((target, granted) -> source.openAll(Resources.of(granted)))
                 .targetAlias(statement.alias())
                 .sourceAlias(alias.isEmpty() ? "the source" : alias)
                 .on(statement.on())

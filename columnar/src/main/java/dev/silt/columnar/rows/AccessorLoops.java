@@ -6,7 +6,7 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The code that {@link RecordClass} defines anew for each component, as a hidden class with the accessor for its data.
+ * The code that {@link Accessor} defines anew for each getter, as a hidden class with the accessor for its data.
  * The JVM inlines a method handle only if it is a constant, and then the call is the load of a field.
  */
 final class AccessorLoops implements ComponentReader {

@@ -39,7 +39,7 @@ public final class BadValueException extends RuntimeException {
     }
 
     /** A value as a message shows it: cut short, and in quotes if it is text. */
-    static String show(@Nullable Object value) {
+    public static String show(@Nullable Object value) {
         String text = value instanceof byte[] bytes ? bytes.length + " bytes" : String.valueOf(value);
         if (text.codePointCount(0, text.length()) > SHOWN_CHARACTERS) {
             text = text.substring(0, text.offsetByCodePoints(0, SHOWN_CHARACTERS)) + "...";
@@ -49,6 +49,11 @@ public final class BadValueException extends RuntimeException {
 
     public BadValueException inField(String name) {
         return new BadValueException(index, column == null ? name : name + "." + column, problem);
+    }
+
+    /** The same fault, for code that saw only the value. */
+    public BadValueException inRow(int row) {
+        return new BadValueException(row, column, problem);
     }
 
     /** The same fault, seen from the list vector whose elements it is in. */

@@ -2,7 +2,7 @@ package dev.silt.columnar.rows;
 
 import org.jspecify.annotations.Nullable;
 
-/** Takes one component out of records, and throws what its accessor throws. A null record gives 0 or null. */
+/** Calls one getter on objects, and throws what it throws. A null object gives 0 or null. */
 interface ComponentReader {
     @Nullable
     Object get(Object record) throws Throwable;

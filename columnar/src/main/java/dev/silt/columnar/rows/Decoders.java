@@ -14,7 +14,9 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
 import java.lang.reflect.Array;
 import java.lang.reflect.Type;
+import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Date;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,7 +57,7 @@ final class Decoders {
     /** A decoder that is asked only for rows that are not null. */
     private static Decoder present(Type declared, DataType type, String component) {
         Class<?> raw = JavaTypes.raw(declared);
-        if (raw.isRecord() && type instanceof StructType struct) {
+        if (type instanceof StructType struct && RowClass.isRow(raw)) {
             return new RecordDecoder(raw, struct);
         }
         if (type instanceof ArrayType array && JavaTypes.isList(raw)) {
@@ -78,7 +80,7 @@ final class Decoders {
             throw new InvalidCallException("A column of " + TypeNames.sql(type) + " cannot be read as the "
                     + declared.getTypeName() + " of " + component + ".");
         }
-        return vector -> new Scalars(vector, conversion, "the " + raw.getSimpleName() + " of " + component);
+        return vector -> new Scalars(vector, conversion, raw, "the " + raw.getSimpleName() + " of " + component);
     }
 
     private static Decoder then(Decoder decoder, UnaryOperator<@Nullable Object> change) {
@@ -126,16 +128,18 @@ final class Decoders {
         return array;
     }
 
-    /** Single values. Rows share the object of a repeated one, but never a byte array, which its user may change. */
+    /** Single values. Rows share the object of a repeated one, but never one that its user may change. */
     private static final class Scalars implements IntFunction<@Nullable Object> {
         private final Vector vector;
         private final UnaryOperator<Object> conversion;
         private final String place;
+        private final boolean shares;
         private final int @Nullable [] ids;
         private final @Nullable Object[] known;
         private long lastBits;
 
-        Scalars(Vector vector, UnaryOperator<Object> conversion, String place) {
+        Scalars(Vector vector, UnaryOperator<Object> conversion, Class<?> raw, String place) {
+            shares = !Date.class.isAssignableFrom(raw) && raw != StringBuilder.class;
             this.vector = vector;
             this.conversion = conversion;
             this.place = place;
@@ -147,7 +151,9 @@ final class Decoders {
 
         @Override
         public Object apply(int row) {
-            if (vector instanceof LongVector longs) {
+            if (!shares) {
+                return convert(row);
+            } else if (vector instanceof LongVector longs) {
                 known[0] = longs.getLong(row) == lastBits ? known[0] : null;
                 lastBits = longs.getLong(row);
             } else if (ids == null) {
@@ -166,7 +172,7 @@ final class Decoders {
             Object value = Objects.requireNonNull(vector.get(row));
             try {
                 return conversion.apply(value);
-            } catch (ArithmeticException | IllegalArgumentException e) {
+            } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
                 throw new BadValueException(row, BadValueException.show(value) + " does not fit " + place);
             }
         }

@@ -1,10 +1,12 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
-import dev.silt.columnar.vector.LongVector;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
@@ -19,7 +21,6 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Turns one column of Java values into a vector, taking nested values apart into further columns. */
@@ -28,7 +29,7 @@ public final class Encoder {
     private final Map<ColumnPath, BitSet> missingKeys;
 
     /** Encodes the column at {@code path}, and notes in {@code missingKeys} which of its maps lack which field. */
-    Encoder(ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
+    private Encoder(ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
         this.path = path;
         this.missingKeys = missingKeys;
     }
@@ -38,22 +39,26 @@ public final class Encoder {
         return new Encoder(ColumnPath.of(), new HashMap<>()).column(type, values, size);
     }
 
-    Vector column(DataType type, @Nullable Object[] values, int size) {
-        long[] validity = null;
-        for (int i = 0; i < size; i++) {
-            if (values[i] instanceof Optional<?> optional) {
-                values[i] = optional.orElse(null);
-            }
-            if (values[i] == null) {
-                validity = validity == null ? Bits.allSet(size) : validity;
-                Bits.clear(validity, i);
-            }
+    /**
+     * Encodes the first {@code size} rows, none of which is null.
+     *
+     * @throws BadRowException for a value that does not fit, with its place in {@code origin}
+     */
+    static Batch batch(StructType schema, @Nullable Object[] rows, int size, Batch.Origin origin) {
+        try {
+            Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
+            Vector encoded = new Encoder(ColumnPath.of(), missingKeys).column(schema, rows, size);
+            return new Batch((StructVector) encoded, new SparseOrigin(origin, missingKeys));
+        } catch (BadValueException e) {
+            throw e.at(origin);
         }
+    }
+
+    private Vector column(DataType type, @Nullable Object[] values, int size) {
+        long[] validity = makePlain(type, values, size);
         if (type instanceof StructType struct) {
-            Class<?> shared = sharedClass(values, size);
-            List<Vector> fields = shared != null && shared.isRecord()
-                    ? ofRecords(struct, RecordClass.of(shared), values, size)
-                    : ofMaps(struct, values, size);
+            RowType shared = sharedType(values, size);
+            List<Vector> fields = shared == null ? ofMaps(struct, values, size) : ofRows(struct, shared, values, size);
             return new StructVector(struct, size, fields, validity);
         }
         return Kind.of(type).isNested()
@@ -61,49 +66,121 @@ public final class Encoder {
                 : ScalarEncoder.encode(type, values, size, validity);
     }
 
-    private static @Nullable Class<?> sharedClass(@Nullable Object[] values, int size) {
-        Class<?> shared = null;
+    /** Replaces the objects of {@link RowFormat}s with their plain values, and returns the validity of the result. */
+    private static long @Nullable [] makePlain(DataType type, @Nullable Object[] values, int size) {
+        long[] validity = null;
+        Class<?> lastClass = null;
+        RowFormat format = null;
         for (int i = 0; i < size; i++) {
             Object value = values[i];
-            if (value != null && value.getClass() != shared) {
-                if (shared != null) {
+            if (value != null && value.getClass() != lastClass) {
+                lastClass = value.getClass();
+                format = RowFormats.of(lastClass);
+            }
+            if (value != null && format != null) {
+                try {
+                    value = format.plain(value, type);
+                } catch (BadValueException e) {
+                    throw e.inRow(i);
+                }
+                values[i] = value;
+            }
+            if (value == null) {
+                validity = validity == null ? Bits.allSet(size) : validity;
+                Bits.clear(validity, i);
+            }
+        }
+        return validity;
+    }
+
+    private static @Nullable RowType sharedType(@Nullable Object[] values, int size) {
+        RowType shared = null;
+        for (int i = 0; i < size; i++) {
+            Object value = values[i];
+            if (value != null && (shared == null || !shared.describes(value))) {
+                RowType type = RowFormats.rowType(value);
+                if (type == null || (shared != null && type != shared)) {
                     return null;
                 }
-                shared = value.getClass();
+                shared = type;
             }
         }
         return shared;
     }
 
-    private List<Vector> ofRecords(StructType type, RecordClass record, @Nullable Object[] records, int size) {
-        int[] matches = Names.match(record.names, type.fieldNames());
+    private List<Vector> ofRows(StructType type, RowType rowType, @Nullable Object[] rows, int size) {
+        int[] matches = Names.match(rowType.names, type.fieldNames());
         Vector[] fields = new Vector[type.length()];
         @Nullable Object[] column = new Object[size];
         for (int i = 0; i < matches.length; i++) {
             if (matches[i] == Names.NONE) {
-                return ofMaps(type, records, size);
+                return ofMaps(type, rows, size);
             }
-            RecordClass.Component component = record.components.get(i);
-            StructField field = type.at(matches[i]);
-            if (component.hasBitsOf(Kind.of(field.getDataType()))) {
-                fields[matches[i]] = new LongVector(field.getDataType(), size, component.bits(records, size), null);
-            } else {
-                component.objects(records, size, column);
-                fields[matches[i]] = field(field, column, size);
-            }
+            fields[matches[i]] = field(type.at(matches[i]), rowType.fields.get(i), rows, size, column);
         }
         for (int i = 0; i < fields.length; i++) {
             if (fields[i] == null) {
                 fields[i] = Vector.repeat(type.at(i).getDataType(), null, size);
+                missingKeys.put(path.child(type.at(i).getName()), present(rows, size));
             }
         }
         return Arrays.asList(fields);
     }
 
+    private Vector field(
+            StructField field, RowField source, @Nullable Object[] rows, int size, @Nullable Object[] scratch) {
+        try {
+            Vector direct = InputSchemas.isUntyped(field) ? null : source.vector(field.getDataType(), rows, size);
+            if (direct != null) {
+                return direct;
+            }
+            source.objects(rows, size, scratch);
+        } catch (BadValueException e) {
+            throw e.inField(field.getName());
+        }
+        return field(field, scratch, size);
+    }
+
+    private static BitSet present(@Nullable Object[] rows, int size) {
+        BitSet present = new BitSet(size);
+        for (int i = 0; i < size; i++) {
+            present.set(i, rows[i] != null);
+        }
+        return present;
+    }
+
+    private static Entries entries(StructType type, Object value, int index) {
+        Entries entries;
+        try {
+            entries = Entries.of(value);
+        } catch (BadValueException e) {
+            throw e.inRow(index);
+        }
+        if (entries == null) {
+            throw ScalarEncoder.mismatch(index, value, type);
+        }
+        return entries;
+    }
+
+    /** Whether a value is null or holds only nulls under its keys, so that it needs no column. */
+    private static boolean isBlank(@Nullable Object value) {
+        Object plain = RowFormats.plain(value, null);
+        Entries entries = plain instanceof Map<?, ?> || plain instanceof Entries ? Entries.of(plain) : null;
+        if (entries == null || entries.size() == 0) {
+            return plain == null;
+        }
+        for (int at = 0; at < entries.size(); at++) {
+            if (!(entries.key(at) instanceof String) || !isBlank(entries.value(at))) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     private List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
         @Nullable Object[][] columns = new Object[type.length()][size];
         int[] rowsFilled = new int[type.length()];
-        BitSet present = new BitSet(size);
+        BitSet present = present(maps, size);
         BitSet[] missing = new BitSet[type.length()];
         Arrays.setAll(missing, index -> new BitSet(0));
         KeyCache<Integer> indexes = new KeyCache<>(key -> Names.find(key, type.fieldNames()));
@@ -112,14 +189,13 @@ public final class Encoder {
             if (value == null) {
                 continue;
             }
-            Entries entries = Entries.of(value);
-            if (entries == null) {
-                throw ScalarEncoder.mismatch(i, value, type);
-            }
+            Entries entries = entries(type, value, i);
             for (int at = 0; at < entries.size(); at++) {
                 String key = entries.name(at, i);
                 int index = indexes.get(key, at);
-                if (index == Names.NONE) {
+                if (index == Names.NONE && isBlank(entries.value(at))) {
+                    continue;
+                } else if (index == Names.NONE) {
                     throw new BadValueException(
                                     i,
                                     "there is no such column among " + type.fieldNames()
@@ -136,7 +212,6 @@ public final class Encoder {
                 rowsFilled[index] = i + 1;
                 columns[index][i] = entries.value(at);
             }
-            present.set(i);
         }
         List<Vector> fields = new ArrayList<>();
         for (int i = 0; i < columns.length; i++) {
@@ -152,9 +227,20 @@ public final class Encoder {
 
     private Vector field(StructField field, @Nullable Object[] values, int size) {
         try {
+            if (InputSchemas.isUntyped(field)) {
+                requireBlank(values, size);
+            }
             return new Encoder(path.child(field.getName()), missingKeys).column(field.getDataType(), values, size);
         } catch (BadValueException e) {
             throw e.inField(field.getName());
+        }
+    }
+
+    private static void requireBlank(@Nullable Object[] values, int size) {
+        for (int i = 0; i < size; i++) {
+            if (!isBlank(values[i])) {
+                throw new BadValueException(i, "it has a value here, but no type, since it had only been null");
+            }
         }
     }
 
@@ -166,7 +252,7 @@ public final class Encoder {
             Object value = values[i];
             if (type instanceof MapType && value instanceof Map<?, ?> map) {
                 for (Map.Entry<?, ?> entry : map.entrySet()) {
-                    if (JavaTypes.unwrap(entry.getKey()) == null) {
+                    if (RowFormats.plain(entry.getKey(), null) == null) {
                         throw new BadValueException(i, "a map has a null key");
                     }
                     keys.add(entry.getKey());

@@ -1,28 +1,54 @@
 package dev.silt.columnar.rows;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys and values of a map or record, in turn. An iterator may hand out one map again and again, refilled, and this
+ * The keys and values of one row or struct, in turn. An iterator may hand out one map again and again, refilled, and this
  * is the cheapest copy of it.
  */
-final class Entries {
+public final class Entries {
     private final @Nullable Object[] pairs;
 
-    private Entries(@Nullable Object[] pairs) {
+    /** Shares an array of the first key, its value, the second key, and so on. */
+    public Entries(@Nullable Object[] pairs) {
         this.pairs = pairs;
     }
 
-    /** Null for any other value. */
-    static @Nullable Entries of(@Nullable Object value) {
+    /** The entries of a map, a tree's object or an object with a {@link RowType}. Null for any other value. */
+    public static @Nullable Entries of(@Nullable Object value) {
         if (value instanceof Entries entries) {
             return entries;
+        } else if (value instanceof Map<?, ?> map && !(value instanceof Record)) {
+            return ofMap(map);
         }
-        if (value instanceof Record) {
-            return of(RecordClass.of(value.getClass()).asMap(value));
+        RowType type = RowFormats.rowType(value);
+        if (value == null || type == null) {
+            Object plain = RowFormats.plain(value, null);
+            return plain == value ? null : of(plain);
         }
-        return value instanceof Map<?, ?> map ? ofMap(map) : null;
+        @Nullable Object[] pairs = new Object[2 * type.fields.size()];
+        int at = 0;
+        for (RowField field : type.fields) {
+            pairs[at++] = field.name;
+            try {
+                pairs[at++] = field.get(value);
+            } catch (BadValueException e) {
+                throw e.inField(field.name);
+            }
+        }
+        return new Entries(pairs);
+    }
+
+    /** Whether a key names this column. */
+    public boolean has(String column) {
+        for (int i = 0; i < size(); i++) {
+            if (key(i) instanceof String name && Names.find(name, List.of(column)) != Names.NONE) {
+                return true;
+            }
+        }
+        return false;
     }
 
     static Entries ofMap(Map<?, ?> map) {
@@ -47,6 +73,11 @@ final class Entries {
     @Nullable
     Object value(int index) {
         return pairs[2 * index + 1];
+    }
+
+    @Override
+    public String toString() {
+        return "{" + size() + (size() == 1 ? " field}" : " fields}");
     }
 
     /** The key as the name of a column, in the given row. */

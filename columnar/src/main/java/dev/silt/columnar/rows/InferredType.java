@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
@@ -11,10 +12,12 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,9 +36,12 @@ final class InferredType {
     private final KeyCache<InferredType> fieldsByKey = new KeyCache<>(this::field);
     private final Map<String, InferredType> fields = new LinkedHashMap<>();
     private final List<InferredType> parts = new ArrayList<>();
+    private final Set<RowType> rowTypes = new HashSet<>();
     private @Nullable Kind kind;
     private @Nullable DataType scalar;
     private @Nullable Class<?> lastClass;
+    private @Nullable RowType lastRowType;
+    private @Nullable StructType declared;
     private long scale;
     private long wholeDigits;
 
@@ -57,19 +63,32 @@ final class InferredType {
                 throw e.at(index -> "row " + number);
             }
         }
-        return root.struct();
+        try {
+            return root.struct();
+        } catch (BadValueException e) {
+            throw e.at(index -> "the rows");
+        }
     }
 
-    private void add(@Nullable Object wrapped) {
-        Object value = settled ? null : JavaTypes.unwrap(wrapped);
-        if (value == null
-                || (value.getClass() == lastClass && !(value instanceof BigDecimal || value instanceof BigInteger))) {
+    private void add(@Nullable Object given) {
+        if (settled
+                || given == null
+                || (given.getClass() == lastClass && !(given instanceof BigDecimal || given instanceof BigInteger))
+                || (lastRowType != null && lastRowType.describes(given))) {
             return;
         }
         if (depth > Limits.NESTING_DEPTH) {
             throw Weight.tooDeep();
         }
-        if (value instanceof Record || value instanceof Entries) {
+        RowFormat format = RowFormats.of(given.getClass());
+        Object value = format == null ? given : format.plain(given, target);
+        if (value == null || (format != null && format.hasTextForm() && settleClash(value))) {
+            return;
+        }
+        RowType rowType = RowFormats.rowType(value);
+        if (rowType != null && !(rowType instanceof RowClass)) {
+            addDeclared(rowType, value);
+        } else if (rowType != null || value instanceof Entries) {
             become(Kind.STRUCT, value);
             addFields(Objects.requireNonNull(Entries.of(value)));
         } else if (value instanceof Map<?, ?> map) {
@@ -83,6 +102,31 @@ final class InferredType {
                 elements.forEach(part(0, target instanceof ArrayType array ? array.getElementType() : null)::add);
             }
         }
+    }
+
+    /** Takes the types from the row's schema, which also has them for its nulls. */
+    private void addDeclared(RowType rowType, Object row) {
+        become(Kind.STRUCT, row);
+        lastRowType = rowType;
+        if (rowTypes.add(rowType)) {
+            StructType columns = rowType.schema(target instanceof StructType struct ? struct : null);
+            declared = declared == null ? columns : InputSchemas.union(declared, columns);
+        }
+    }
+
+    /** As in a JSON file, dates among timestamps are timestamps, and other unlike values are text. Tells if it is so. */
+    private boolean settleClash(Object value) {
+        if (kind == null || target != null) {
+            return false;
+        }
+        DataType type = JavaTypes.scalar(value.getClass());
+        Kind next = type != null ? Kind.of(type) : value instanceof Entries ? Kind.STRUCT : Kind.ARRAY;
+        if (next == kind || (NUMBERS.contains(kind) && NUMBERS.contains(next))) {
+            return false;
+        }
+        scalar = Cast.isTemporal(kind) && Cast.isTemporal(next) ? TimestampType.TIMESTAMP : StringType.STRING;
+        kind = Kind.of(scalar);
+        return true;
     }
 
     // As in JSON, a map with text keys is a struct, unless the table has a map there.
@@ -192,7 +236,7 @@ final class InferredType {
         }
         return switch (kind) {
             case STRUCT ->
-                !fields.isEmpty() || target != null
+                !fields.isEmpty() || target != null || declared != null
                         ? struct()
                         : new MapType(StringType.STRING, StringType.STRING, true);
             case ARRAY -> new ArrayType(parts.get(0).type(), true);
@@ -211,7 +255,10 @@ final class InferredType {
 
     private StructType struct() {
         List<StructField> all = new ArrayList<>();
-        fields.forEach((name, field) -> all.add(new StructField(name, field.type(), true)));
-        return new StructType(all);
+        fields.forEach((name, field) -> all.add(
+                field.kind == null && field.target == null
+                        ? InputSchemas.untyped(name)
+                        : new StructField(name, field.type(), true)));
+        return declared == null ? new StructType(all) : InputSchemas.union(declared, new StructType(all));
     }
 }

@@ -30,7 +30,6 @@ import java.time.ZonedDateTime;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -105,10 +104,6 @@ final class JavaTypes {
 
     static boolean isList(Class<?> type) {
         return Collection.class.isAssignableFrom(type) || (type.isArray() && type != byte[].class);
-    }
-
-    static @Nullable Object unwrap(@Nullable Object value) {
-        return value instanceof Optional<?> optional ? optional.orElse(null) : value;
     }
 
     /** The elements of a collection or an array, or null for any other value. */

@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -9,9 +10,11 @@ import java.util.Collection;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 
-/** Maps from column name to value as rows to be written. A missing key is null. */
+/**
+ * Rows that each name their own columns, as rows to be written: maps from column name to value, JSON trees, Avro records
+ * and Protobuf messages, in any mix. A missing key is null.
+ */
 public final class MapInput {
     /** Java's objects take about this many times the bytes that they will in a batch. */
     private static final int HEAP_PER_WEIGHT = 8;
@@ -19,35 +22,35 @@ public final class MapInput {
     private MapInput() {}
 
     /** Reads the maps twice: the first time to find their columns, with types that fit every row. */
-    public static Input of(Collection<? extends Map<String, ?>> maps) {
-        return (target, resources) ->
-                new ObjectSource(InferredType.ofRows(maps, target), maps.iterator(), maps.size(), "", resources);
+    public static Input of(Collection<?> maps) {
+        return (target, context) ->
+                new ObjectSource(InferredType.ofRows(maps, target), maps.iterator(), maps.size(), "", context);
     }
 
     /** Pulls the maps as the write goes. A key that {@code schema} lacks is an error. It can be written once. */
-    public static Input of(StructType schema, Iterator<? extends Map<String, ?>> maps) {
-        Iterable<?> once = new Once<>(maps);
-        return (target, resources) -> new ObjectSource(schema, once.iterator(), -1, "", resources);
+    public static Input of(StructType schema, Iterator<?> maps) {
+        Iterable<?> once = new Once<>(new PulledRows(maps));
+        return (target, context) -> new ObjectSource(schema, once.iterator(), -1, "", context);
     }
 
     /**
      * Finds the columns from as many of the first maps as half of the memory budget holds. A later map may have those
      * and the {@code known} ones. It can be written once.
      */
-    public static Input sampling(Iterator<? extends Map<String, ?>> maps, List<StructField> known) {
-        Iterable<?> once = new Once<>(maps);
-        return (target, resources) -> {
+    public static Input sampling(Iterator<?> maps, List<StructField> known) {
+        Iterable<?> once = new Once<>(new PulledRows(maps));
+        return (target, context) -> {
             Iterator<?> rest = once.iterator();
-            Deque<Object> sample = sample(rest, resources.budget().available() / 2 / HEAP_PER_WEIGHT);
+            Deque<Object> sample = sample(rest, Resources.of(context).budget().available() / 2 / HEAP_PER_WEIGHT);
             StructType schema = InferredType.ofRows(sample, target);
             if (!rest.hasNext()) {
-                return new ObjectSource(schema, joined(sample, rest), sample.size(), "", resources);
+                return new ObjectSource(schema, joined(sample, rest), sample.size(), "", context);
             }
             List<StructField> fields = new ArrayList<>(schema.fields());
             known.stream().filter(field -> schema.indexOf(field.getName()) < 0).forEach(fields::add);
-            String advice = "The first " + sample.size() + " maps of the stream set its columns and their types."
+            String advice = "The first " + sample.size() + " rows of the stream set its columns and their types."
                     + " Give the write a schema, or pass a collection.";
-            return new ObjectSource(new StructType(fields), joined(sample, rest), -1, advice, resources);
+            return new ObjectSource(new StructType(fields), joined(sample, rest), -1, advice, context);
         };
     }
 

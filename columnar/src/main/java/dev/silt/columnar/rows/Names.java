@@ -55,6 +55,12 @@ public final class Names {
         return matches;
     }
 
+    /** Whether any rule would match the name to one of the columns, were that the only one. */
+    static boolean resemblesAny(String name, List<String> columns) {
+        String folded = fold(name, ANY_UNDERSCORES);
+        return columns.stream().anyMatch(column -> fold(column, ANY_UNDERSCORES).equals(folded));
+    }
+
     private static void putUnique(Map<String, Integer> indexes, String key, int index) {
         indexes.put(key, indexes.containsKey(key) ? NONE : index);
     }

@@ -1,26 +1,21 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Errors;
+import dev.silt.columnar.InputContext;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.columnar.vector.SparseOrigin;
-import dev.silt.columnar.vector.StructVector;
-import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
-import java.util.BitSet;
 import java.util.Deque;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Batches of records or maps. The caller's thread pulls the objects, and workers convert a few chunks ahead of it. */
-final class ObjectSource implements BatchSource {
+/** Batches of objects that are rows. The caller's thread pulls the objects, and workers convert a few chunks ahead of it. */
+public final class ObjectSource implements BatchSource {
     // Few enough that the objects stay in the cache while one column after another is taken from them.
     private static final int CHUNK_ROWS = 1 << 11;
     private static final long ROW_BYTES = 1 << 30;
@@ -30,6 +25,7 @@ final class ObjectSource implements BatchSource {
     private final Iterator<?> objects;
     private final long expectedRows;
     private final String advice;
+    private final String place;
     private final Workers workers;
     private final long chunksAhead;
     private final Deque<Workers.Task<Batch>> converting = new ArrayDeque<>();
@@ -37,7 +33,23 @@ final class ObjectSource implements BatchSource {
     private long returnedRows;
 
     /** Takes a negative {@code expectedRows} for an unknown number. Any {@code advice} ends the error for a value. */
-    ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, String advice, Resources resources) {
+    ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, String advice, InputContext context) {
+        this(schema, objects, expectedRows, advice, "row ", Resources.of(context));
+    }
+
+    /** Messages call a row {@code place} followed by its number. */
+    public ObjectSource(StructType schema, Iterator<?> objects, String place, InputContext context) {
+        this(schema, objects, -1, "", place, Resources.of(context));
+    }
+
+    private ObjectSource(
+            StructType schema,
+            Iterator<?> objects,
+            long expectedRows,
+            String advice,
+            String place,
+            Resources resources) {
+        this.place = place;
         this.schema = schema;
         this.objects = objects;
         this.expectedRows = expectedRows;
@@ -84,40 +96,38 @@ final class ObjectSource implements BatchSource {
     }
 
     /** A row that stays as it is when the iterator moves on. */
-    static Entries row(@Nullable Object object) {
-        Entries entries = Entries.of(object);
-        if (entries == null) {
-            throw new BadValueException(0, BadValueException.show(object) + " is neither a record nor a map");
+    static Object row(@Nullable Object object) {
+        Object row = RowFormats.rowType(object) == null ? Entries.of(object) : object;
+        if (row == null) {
+            throw new BadValueException(
+                    0, BadValueException.show(object) + " is not a row, such as a record, a bean or a map");
         }
-        return entries;
+        return row;
     }
 
     private Supplier<Batch> pull() {
         long first = pulledRows + 1;
-        Batch.Origin origin = row -> "row " + (first + row);
+        Batch.Origin origin = row -> place + (first + row);
         Object[] chunk = new Object[expectedRows > 0 ? (int) Math.min(CHUNK_ROWS, expectedRows) : CHUNK_ROWS];
-        RecordClass record = null;
+        RowType type = null;
+        long absentBytes = 0;
         int size = 0;
         long bytes = 0;
         while (size < chunk.length && bytes < Batch.TARGET_BYTES && objects.hasNext()) {
             Object object = objects.next();
             try {
-                if (object instanceof Record) {
-                    record = record != null && record.type == object.getClass()
-                            ? record
-                            : RecordClass.of(object.getClass());
-                    bytes += Weight.ofRecord(record, object, 0);
-                    chunk[size] = object;
-                } else {
-                    chunk[size] = row(object);
-                    bytes += Weight.of(chunk[size], 0) + (long) schema.length() * Long.BYTES;
+                if (type == null || object == null || !type.describes(object)) {
+                    type = RowFormats.rowType(object);
+                    absentBytes =
+                            (long) Long.BYTES * Math.max(0, schema.length() - (type == null ? 0 : type.fields.size()));
                 }
+                chunk[size] = type == null ? row(object) : object;
+                bytes += absentBytes + (type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0));
                 if (bytes > ROW_BYTES) {
                     throw new BadValueException(0, "the row is over the limit of 1 GiB");
                 }
             } catch (BadValueException e) {
-                String place = origin.describe(size);
-                throw e.at(index -> place);
+                throw e.inRow(size).at(origin);
             }
             size++;
         }
@@ -125,11 +135,9 @@ final class ObjectSource implements BatchSource {
         int rows = size;
         return () -> {
             try {
-                Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
-                Vector encoded = new Encoder(ColumnPath.of(), missingKeys).column(schema, chunk, rows);
-                return new Batch((StructVector) encoded, new SparseOrigin(origin, missingKeys));
-            } catch (BadValueException e) {
-                throw advice.isEmpty() ? e.at(origin) : Errors.endWith(e.at(origin), advice);
+                return Encoder.batch(schema, chunk, rows, origin);
+            } catch (BadRowException e) {
+                throw advice.isEmpty() ? e : Errors.endWith(e, advice);
             }
         };
     }

@@ -12,40 +12,65 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes records of structs. One method handle fetches the arguments and calls the constructor, so none is boxed. */
+/** Makes records or beans of structs. */
 final class RecordDecoder implements Decoder {
-    private final RecordClass record;
+    private final Class<?> type;
     private final List<String> columns = new ArrayList<>();
+    private final List<String> absent = new ArrayList<>();
     private final List<Decoder> decoders = new ArrayList<>();
     private final MethodHandle construct;
 
     RecordDecoder(Class<?> type, StructType schema) {
-        record = RecordClass.of(type);
-        int[] matches = Names.match(record.names, schema.fieldNames());
-        MethodHandle[] arguments = new MethodHandle[matches.length];
+        this.type = type;
+        RowClass target = RowClass.of(type);
+        int[] matches = Names.match(target.names, schema.fieldNames());
+        List<String> unmatched = new ArrayList<>(schema.fieldNames());
+        Arrays.stream(matches)
+                .filter(match -> match != Names.NONE)
+                .forEach(match -> unmatched.remove(schema.at(match).getName()));
+        boolean matchesAny = unmatched.size() < schema.length();
+        List<@Nullable MethodHandle> values = new ArrayList<>();
         for (int i = 0; i < matches.length; i++) {
-            RecordClass.Component component = record.components.get(i);
-            String name = type.getSimpleName() + "." + component.name;
-            if (matches[i] == Names.NONE) {
+            Property property = target.properties.get(i);
+            String name = type.getSimpleName() + "." + property.declaration.javaName();
+            if (!type.isRecord() && property.declaration.writer() == null) {
+                // The class computes it.
+                values.add(null);
+            } else if (matches[i] != Names.NONE) {
+                values.add(read(property, schema.at(matches[i]), name));
+            } else if (!matchesAny
+                    || property.required
+                    || property.raw.isPrimitive()
+                    || Names.resemblesAny(property.name, unmatched)) {
                 throw new InvalidCallException(name + " matches no single column among " + schema.fieldNames() + ".");
+            } else {
+                absent.add(property.name);
+                Object nothing = property.raw == Optional.class ? Optional.empty() : null;
+                values.add(MethodHandles.dropArguments(MethodHandles.constant(property.raw, nothing), 0, Row.class));
             }
-            StructField field = schema.at(matches[i]);
-            columns.add(field.getName());
-            decoders.add(Decoders.of(component.declared, field.getDataType(), name));
-            arguments[i] = argument(i, component, Kind.of(field.getDataType()));
         }
-        MethodHandle ofRows = MethodHandles.filterArguments(record.constructor(), 0, arguments);
-        construct = MethodHandles.permuteArguments(
-                        ofRows, MethodType.methodType(type, Row.class), new int[arguments.length])
-                .asType(MethodType.methodType(Object.class, Row.class));
+        construct = Instantiator.of(target, Row.class, values);
     }
 
-    /** The column of each component, spelled as in the schema. */
+    private MethodHandle read(Property property, StructField field, String name) {
+        columns.add(field.getName());
+        decoders.add(Decoders.of(property.declaration.type(), field.getDataType(), name));
+        return argument(columns.size() - 1, property.raw, Kind.of(field.getDataType()));
+    }
+
+    /** The properties that have no column, and are read as null. */
+    List<String> absent() {
+        return absent;
+    }
+
+    /** The columns that are read, spelled as in the schema. */
     List<String> columns() {
         return List.copyOf(columns);
     }
@@ -60,16 +85,19 @@ final class RecordDecoder implements Decoder {
             } catch (BadValueException | SiltException | Error e) {
                 throw e;
             } catch (Throwable e) {
-                throw new InvalidCallException("The constructor of " + record.type.getName() + " threw " + e + ".", e);
+                throw new InvalidCallException(
+                        (type.isRecord() ? "The constructor of " : "The constructor or a setter of ") + type.getName()
+                                + " threw " + e + ".",
+                        e);
             }
         };
     }
 
-    private static MethodHandle argument(int index, RecordClass.Component component, Kind kind) {
+    private static MethodHandle argument(int index, Class<?> raw, Kind kind) {
         // A column of floats holds doubles that lose nothing as floats, and so on for each kind.
-        boolean same = component.raw.isPrimitive()
-                && component.hasBitsOf(kind)
-                && Kind.of(Objects.requireNonNull(JavaTypes.scalar(component.raw))) == kind;
+        boolean same = raw.isPrimitive()
+                && raw != char.class
+                && Kind.of(Objects.requireNonNull(JavaTypes.scalar(raw))) == kind;
         Class<?> held = !same ? Object.class : kind.isFloating() ? double.class : long.class;
         try {
             MethodHandle getter = MethodHandles.lookup()
@@ -78,7 +106,7 @@ final class RecordDecoder implements Decoder {
                             !same ? "object" : kind.isFloating() ? "floating" : "whole",
                             MethodType.methodType(held, int.class));
             return MethodHandles.explicitCastArguments(
-                    MethodHandles.insertArguments(getter, 1, index), MethodType.methodType(component.raw, Row.class));
+                    MethodHandles.insertArguments(getter, 1, index), MethodType.methodType(raw, Row.class));
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException(e);
         }

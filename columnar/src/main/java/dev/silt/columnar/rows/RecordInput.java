@@ -1,29 +1,36 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.InputContext;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import io.delta.kernel.types.StructType;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Records as rows to be written. They are pulled as the write goes, and must not change until it ends. */
+/** Records or beans as rows to be written. They are pulled as the write goes, and must not change until it ends. */
 public final class RecordInput implements Input {
-    private final Class<? extends Record> type;
+    private final Class<?> type;
     private final Iterable<?> records;
 
-    private RecordInput(Class<? extends Record> type, Iterable<?> records) {
+    private RecordInput(Class<?> type, Iterable<?> records) {
         this.type = type;
         this.records = records;
     }
 
-    public static <T extends Record> RecordInput of(Class<? extends T> type, Iterable<? extends T> records) {
+    public static <T> RecordInput of(Class<? extends T> type, Iterable<? extends T> records) {
         return new RecordInput(type, records);
     }
 
+    /** Whether the class of this row alone gives its columns. */
+    public static boolean takes(Object row) {
+        return RowClass.isRow(row.getClass());
+    }
+
     @Override
-    public BatchSource open(@Nullable StructType target, Resources resources) {
-        long rows = records instanceof Collection<?> collection ? collection.size() : -1;
-        return new ObjectSource(RecordSchema.of(type, target), records.iterator(), rows, "", resources);
+    public BatchSource open(@Nullable StructType target, InputContext context) {
+        StructType schema = RowClass.of(type).schema(target);
+        return records instanceof Collection<?> collection
+                ? new ObjectSource(schema, collection.iterator(), collection.size(), "", context)
+                : new ObjectSource(schema, new PulledRows(records.iterator()), -1, "", context);
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.Batch;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -7,8 +8,11 @@ import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Turns batches into records. Each component needs a column, and further columns are ignored. */
-public final class RecordReader<T extends Record> {
+/**
+ * Turns batches into records or beans. Further columns are ignored, and a property without a column is null if it can be,
+ * so that a newer class reads an older table.
+ */
+public final class RecordReader<T> {
     private final Class<T> type;
     private final RecordDecoder decoder;
 
@@ -18,13 +22,24 @@ public final class RecordReader<T extends Record> {
     }
 
     /** A reader for batches that hold at least {@link #columns} of {@code schema}, in any order. */
-    public static <T extends Record> RecordReader<T> of(Class<T> type, StructType schema) {
+    public static <T> RecordReader<T> of(Class<T> type, StructType schema) {
         return new RecordReader<>(type, schema);
     }
 
     /** The top-level columns that the record needs, spelled as in the schema. */
     public List<String> columns() {
         return decoder.columns();
+    }
+
+    /** Refuses to read null for a property whose column {@code table} has, and which was only not selected. */
+    public RecordReader<T> requireSelected(StructType table) {
+        for (String name : decoder.absent()) {
+            if (Names.resemblesAny(name, table.fieldNames())) {
+                throw new InvalidCallException(type.getSimpleName() + " needs the column \"" + name
+                        + "\", which select() leaves out. Select it too, or leave the choice to the class.");
+            }
+        }
+        return this;
     }
 
     public List<T> read(Batch batch) {

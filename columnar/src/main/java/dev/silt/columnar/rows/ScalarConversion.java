@@ -1,15 +1,23 @@
 package dev.silt.columnar.rows;
 
+import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +30,7 @@ final class ScalarConversion {
     private ScalarConversion() {}
 
     /**
-     * The conversion, or null if there is none. It throws {@link ArithmeticException} or {@link
+     * The conversion, or null if there is none. It throws {@link ArithmeticException}, {@link DateTimeException} or {@link
      * IllegalArgumentException} for a value that the class cannot hold.
      */
     static @Nullable UnaryOperator<Object> find(DataType type, Class<?> component) {
@@ -33,9 +41,9 @@ final class ScalarConversion {
             return value -> value;
         }
         if (natural == null) {
-            return null;
+            return toOther(kind, to);
         }
-        boolean whole = kind == Kind.BYTE || kind == Kind.SHORT || kind == Kind.INT || kind == Kind.LONG;
+        boolean whole = Cast.isIntegral(kind);
         if (natural instanceof DecimalType && type instanceof DecimalType) {
             return to == BigInteger.class ? value -> ((BigDecimal) value).toBigIntegerExact() : value -> value;
         }
@@ -46,6 +54,32 @@ final class ScalarConversion {
             return value -> ((Number) value).doubleValue();
         }
         return whole ? fromWhole(to) : null;
+    }
+
+    /** The way back for the classes of {@link JdkValues}. */
+    @SuppressWarnings("UnnecessaryStringBuilder") // It is what the property is declared as.
+    private static @Nullable UnaryOperator<Object> toOther(Kind kind, Class<?> to) {
+        if (Date.class.isAssignableFrom(to)) {
+            return SqlTimes.conversion(kind, to);
+        } else if (kind == Kind.STRING && to == CharSequence.class) {
+            return value -> value;
+        } else if (kind == Kind.STRING && to == StringBuilder.class) {
+            return value -> new StringBuilder((String) value);
+        } else if (kind == Kind.STRING && to == LocalTime.class) {
+            return value -> LocalTime.parse((String) value);
+        } else if (kind == Kind.BINARY && to == ByteBuffer.class) {
+            return value -> ByteBuffer.wrap((byte[]) value);
+        } else if (Cast.isIntegral(kind) && to == Duration.class) {
+            return value -> Duration.of(((Number) value).longValue(), ChronoUnit.MICROS);
+        } else if (Cast.isDecimal(kind) && to == Duration.class) {
+            return value -> {
+                BigDecimal[] seconds = ((BigDecimal) value).movePointLeft(6).divideAndRemainder(BigDecimal.ONE);
+                return Duration.ofSeconds(
+                        seconds[0].longValueExact(),
+                        seconds[1].movePointRight(9).longValueExact());
+            };
+        }
+        return null;
     }
 
     private static UnaryOperator<Object> sameKind(Class<?> to) {

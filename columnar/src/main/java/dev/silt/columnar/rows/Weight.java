@@ -1,8 +1,8 @@
 package dev.silt.columnar.rows;
 
-import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
 import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
@@ -11,7 +11,6 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Estimates the bytes that a Java value will take in a batch, so that a batch can end before it is converted. */
-@Internal
 public final class Weight {
     private Weight() {}
 
@@ -24,18 +23,13 @@ public final class Weight {
                 0, "values are nested over " + Limits.NESTING_DEPTH + " levels deep, or contain themselves");
     }
 
-    static long ofRecord(RecordClass type, Object record, int depth) {
-        long bytes = type.leastBytes;
-        for (RecordClass.Component component : type.unbounded) {
-            Object value = component.get(record);
-            bytes += value instanceof String text ? text.length() : of(value, depth + 1);
-        }
-        return bytes;
-    }
-
-    static long of(@Nullable Object wrapped, int depth) {
-        Object value = JavaTypes.unwrap(wrapped);
-        if (value == null || value instanceof Number || value instanceof Instant || value instanceof LocalDate) {
+    /** The same for a value that lies so many levels inside its row. */
+    public static long of(@Nullable Object value, int depth) {
+        if (value == null
+                || value instanceof Number
+                || value instanceof Boolean
+                || value instanceof Instant
+                || value instanceof LocalDate) {
             return Long.BYTES;
         }
         if (value instanceof String text) {
@@ -44,15 +38,28 @@ public final class Weight {
         if (depth > Limits.NESTING_DEPTH) {
             throw tooDeep();
         }
-        if (value instanceof Record) {
-            return ofRecord(RecordClass.of(value.getClass()), value, depth);
-        }
         if (value instanceof Entries row) {
             long bytes = Long.BYTES;
             for (int i = 0; i < row.size(); i++) {
                 bytes += of(row.value(i), depth + 1);
             }
             return bytes;
+        }
+        if (value instanceof byte[] bytes) {
+            return bytes.length;
+        }
+        if (value instanceof ByteBuffer buffer) {
+            return buffer.remaining();
+        }
+        if (value instanceof Object[] array) {
+            return ofAll(Arrays.asList(array), depth);
+        }
+        return value instanceof Record ? RowClass.of(value.getClass()).weigh(value, depth) : ofOther(value, depth);
+    }
+
+    private static long ofOther(Object value, int depth) {
+        if (value instanceof Collection<?> collection) {
+            return ofAll(collection, depth);
         }
         if (value instanceof Map<?, ?> map) {
             long bytes = Long.BYTES;
@@ -61,14 +68,18 @@ public final class Weight {
             }
             return bytes;
         }
-        if (value instanceof Collection<?> collection) {
-            return ofAll(collection, depth);
+        RowType type = RowFormats.rowType(value);
+        if (type != null) {
+            return type.weigh(value, depth);
         }
-        if (value instanceof Object[] array) {
-            return ofAll(Arrays.asList(array), depth);
+        Object plain;
+        try {
+            plain = RowFormats.plain(value, null);
+        } catch (BadValueException forTheEncoderToPlace) {
+            return Long.BYTES;
         }
-        if (value instanceof byte[] bytes) {
-            return bytes.length;
+        if (plain != value) {
+            return of(plain, depth);
         }
         return value.getClass().isArray() ? (long) Array.getLength(value) * Long.BYTES : Long.BYTES;
     }

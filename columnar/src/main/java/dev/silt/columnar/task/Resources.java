@@ -1,5 +1,6 @@
 package dev.silt.columnar.task;
 
+import dev.silt.columnar.InputContext;
 import dev.silt.columnar.memory.MemoryBudget;
 import java.nio.file.Path;
 
@@ -8,7 +9,7 @@ import java.nio.file.Path;
  *
  * @param spillFolder where temporary files go
  */
-public record Resources(Workers workers, MemoryBudget budget, Path spillFolder) implements AutoCloseable {
+public record Resources(Workers workers, MemoryBudget budget, Path spillFolder) implements InputContext, AutoCloseable {
     private static final MemoryBudget SHARED_BUDGET = MemoryBudget.shareOfHeap();
 
     /** All cores, the budget that the process shares, and the system's temporary folder. */
@@ -16,6 +17,33 @@ public record Resources(Workers workers, MemoryBudget budget, Path spillFolder) 
         Workers workers =
                 new Workers(Workers.sharedExecutor(), Runtime.getRuntime().availableProcessors(), () -> false);
         return new Resources(workers, SHARED_BUDGET, Path.of(System.getProperty("java.io.tmpdir")));
+    }
+
+    /** The resources behind a context. One that a user has made gets shared threads and a budget of its own. */
+    public static Resources of(InputContext context) {
+        if (context instanceof Resources resources) {
+            return resources;
+        }
+        Workers workers = new Workers(Workers.sharedExecutor(), context.threads(), () -> {
+            context.checkCancelled();
+            return false;
+        });
+        return new Resources(workers, new MemoryBudget(context.memoryBudget()), context.spillFolder());
+    }
+
+    @Override
+    public int threads() {
+        return workers.threads();
+    }
+
+    @Override
+    public long memoryBudget() {
+        return budget.total();
+    }
+
+    @Override
+    public void checkCancelled() {
+        workers.checkCancelled();
     }
 
     public Resources withBudget(long bytes) {

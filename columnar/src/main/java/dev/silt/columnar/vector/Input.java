@@ -1,33 +1,47 @@
 package dev.silt.columnar.vector;
 
-import dev.silt.columnar.Internal;
-import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.InputContext;
 import io.delta.kernel.types.StructType;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Rows to be written, in a form whose column types may depend on the table that receives them. */
+/**
+ * Rows to be written, as batches. Implement it to give a format of your own to {@code write}, {@code merge} or an
+ * appender. They fit its batches to the table, so it need not match the table's order of columns or widths of numbers.
+ *
+ * <pre>{@code
+ * StructType schema = new StructType().add("id", LongType.LONG);
+ * Input ids = (target, context) ->
+ *         BatchSource.of(schema, List.of(Batch.of(schema, LongVector.of(LongType.LONG, new long[] {1, 2, 3}))));
+ * table.append(ids);
+ * }</pre>
+ */
 @FunctionalInterface
 public interface Input {
     /**
-     * Starts reading. The source has the input's own columns, no more and no fewer. Where the form leaves room (text,
-     * maps, the spelling of a record's components), a column that is also in {@code target} takes its name and type from
-     * there; any other gets a type that fits the whole input.
+     * Starts reading. A write calls this at most once, also if its commit loses a race, and closes the source. An
+     * exception from here or from the source fails the write, which then commits nothing. For a fault in the data, throw
+     * {@link BadRowException} or {@link BadInputException}.
      *
-     * @param target the table's schema, or null if the input is to define it
+     * @param target the table's schema, or null if the input is to define it. Where the format leaves room, as text
+     *     does, a column that is also in the table should take its name and type from there.
+     * @param context the threads and memory that the input may use
+     * @return the input's own columns. A write fills the table's other columns with null, and a merge leaves them alone.
      */
-    @Internal
-    BatchSource open(@Nullable StructType target, Resources resources);
+    BatchSource open(@Nullable StructType target, InputContext context);
 
     /**
-     * Gives the rows to {@code reader} as {@link #open} would, and returns its result. An input that infers types may
-     * start with those of its first rows. If a later row contradicts them, the source throws and {@code reader} is
-     * called again, from the first row and with the types that fit the whole input. So {@code reader} must read to the
-     * end, let exceptions pass, and leave nothing behind when one does.
+     * Opens the input, gives its source to {@code reader}, closes it, and returns the result.
+     *
+     * <p>Override this only to save a pass over an input whose types are inferred. Such an input may start with the
+     * types of its first rows. If a later row contradicts them, its source throws, and it calls {@code reader} again,
+     * from the first row and with better types. So a reader must read to the end, let exceptions pass, and leave nothing
+     * behind when one does.
      */
-    @Internal
-    default <T> T read(@Nullable StructType target, Resources resources, Function<BatchSource, T> reader) {
-        try (BatchSource source = open(target, resources)) {
+    default <T> T read(@Nullable StructType target, InputContext context, Function<BatchSource, T> reader) {
+        try (BatchSource source = open(target, context)) {
             return reader.apply(source);
         }
     }

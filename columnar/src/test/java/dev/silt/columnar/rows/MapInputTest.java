@@ -71,7 +71,7 @@ class MapInputTest {
                         .add("c", new ArrayType(new StructType().add("x", BooleanType.BOOLEAN), true))
                         .add("d", new MapType(IntegerType.INTEGER, StringType.STRING, true))
                         .add("e", new DecimalType(38, 25))
-                        .add("f", StringType.STRING));
+                        .add(InputSchemas.untyped("f")));
     }
 
     @Test

@@ -259,7 +259,7 @@ class RecordsTest {
         assertThatThrownBy(() -> batches(Row.class, List.of(new Row(Collections.singletonMap(null, "v"))), null))
                 .hasMessage("row 1, column \"map\": a map has a null key.");
         assertThatThrownBy(() -> batches(Row.class, Arrays.asList(new Row(null), null), null))
-                .hasMessage("row 2: null is neither a record nor a map.");
+                .hasMessage("row 2: null is not a row, such as a record, a bean or a map.");
     }
 
     @Test

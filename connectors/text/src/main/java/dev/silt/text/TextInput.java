@@ -1,7 +1,7 @@
 package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.Internal;
+import dev.silt.columnar.InputContext;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
@@ -150,18 +150,16 @@ public final class TextInput implements Input {
         return this;
     }
 
-    @Internal
     @Override
-    public BatchSource open(@Nullable StructType target, Resources resources) {
+    public BatchSource open(@Nullable StructType target, InputContext context) {
         InputFiles found = stream == null ? InputFiles.find(paths) : null;
-        return withFolders(reading(found, target, resources).open(), found, target);
+        return withFolders(reading(found, target, Resources.of(context)).open(), found, target);
     }
 
-    @Internal
     @Override
-    public <T> T read(@Nullable StructType target, Resources resources, Function<BatchSource, T> reader) {
+    public <T> T read(@Nullable StructType target, InputContext context, Function<BatchSource, T> reader) {
         InputFiles found = stream == null ? InputFiles.find(paths) : null;
-        try (TextReading reading = reading(found, target, resources)) {
+        try (TextReading reading = reading(found, target, Resources.of(context))) {
             return reading.read(source -> reader.apply(withFolders(source, found, target)));
         }
     }

@@ -2,11 +2,13 @@ package dev.silt.table.operations;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.InputContext;
+import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.rows.Entries;
 import dev.silt.columnar.rows.MapInput;
-import dev.silt.columnar.rows.Names;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordInput;
-import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.rows.RowFormats;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
@@ -15,12 +17,12 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Records, maps or batches as an input. Java cannot overload on the element type, so the first element decides. */
+/** Records, beans, maps, other libraries' rows or batches as an input. Java cannot overload on the element type, so the first element decides. */
 public final class JavaRows implements Input {
     private final Iterable<?> rows;
     private final boolean addsColumns;
@@ -42,9 +44,9 @@ public final class JavaRows implements Input {
     }
 
     @Override
-    @SuppressWarnings("unchecked") // The inputs check each element themselves.
-    public BatchSource open(@Nullable StructType target, Resources resources) {
-        Iterator<?> iterator = rows.iterator();
+    public BatchSource open(@Nullable StructType target, InputContext context) {
+        Iterable<?> given = elements();
+        Iterator<?> iterator = given.iterator();
         if (!iterator.hasNext()) {
             if (target == null) {
                 throw new BadInputException(
@@ -53,35 +55,48 @@ public final class JavaRows implements Input {
             return BatchSource.of(target, List.of());
         }
         Object first = iterator.next();
-        Iterable<?> all = rows instanceof Collection<?> ? rows : rejoined(first, iterator);
-        if (first instanceof Record record) {
-            return RecordInput.of(record.getClass(), (Iterable<Record>) all).open(target, resources);
-        }
+        Iterable<?> all = given instanceof Collection<?> ? given : rejoined(first, iterator);
         if (first instanceof Batch batch) {
             return BatchSource.of(batch.schema(), batches(all.iterator()));
         }
-        if (first instanceof Map<?, ?> map) {
-            return maps((Iterable<Map<String, ?>>) all, map, target).open(target, resources);
+        if (first != null && RecordInput.takes(first)) {
+            return RecordInput.<Object>of(first.getClass(), all).open(target, context);
+        }
+        return selfDescribing(all, entries(first), target).open(target, context);
+    }
+
+    /** A JSON object iterates over its values, but it is one row. */
+    private Iterable<?> elements() {
+        Object plain = RowFormats.plain(rows, null);
+        return plain instanceof Iterable<?> elements ? elements : Collections.singletonList(plain);
+    }
+
+    private static Entries entries(@Nullable Object first) {
+        try {
+            Entries entries = Entries.of(first);
+            if (entries != null) {
+                return entries;
+            }
+        } catch (BadValueException e) {
+            throw e.at(row -> "row 1");
         }
         throw new BadRowException(
                 "row 1",
                 null,
-                (first == null ? "null" : "a " + first.getClass().getName()) + " is not a record, a map or a batch");
+                (first == null ? "null" : "a " + first.getClass().getName())
+                        + " is not a row, such as a record, a bean or a map, nor a batch");
     }
 
-    private Input maps(Iterable<Map<String, ?>> maps, Map<?, ?> first, @Nullable StructType target) {
-        if (maps instanceof Collection<Map<String, ?>> collection) {
+    private Input selfDescribing(Iterable<?> all, Entries first, @Nullable StructType target) {
+        if (all instanceof Collection<?> collection) {
             return MapInput.of(collection);
         }
         // A generated column that is left out is computed, where a null in it would be checked.
         List<StructField> fields = new ArrayList<>(target == null || !absentIsNull ? List.of() : target.fields());
-        fields.removeIf(field -> GeneratedColumns.isGenerated(field)
-                && first.keySet().stream()
-                        .noneMatch(key -> key instanceof String name
-                                && Names.find(name, List.of(field.getName())) != Names.NONE));
+        fields.removeIf(field -> GeneratedColumns.isGenerated(field) && !first.has(field.getName()));
         return target == null || addsColumns
-                ? MapInput.sampling(maps.iterator(), fields)
-                : MapInput.of(new StructType(fields), maps.iterator());
+                ? MapInput.sampling(all.iterator(), fields)
+                : MapInput.of(new StructType(fields), all.iterator());
     }
 
     // A null would otherwise pass for the end of the input.

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.InputContext;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.files.FileOrigin;
 import dev.silt.columnar.files.InputFiles;
@@ -45,7 +46,7 @@ public final class ParquetInput implements Input {
     }
 
     @Override
-    public BatchSource open(@Nullable StructType target, Resources resources) {
+    public BatchSource open(@Nullable StructType target, InputContext context) {
         InputFiles files = InputFiles.find(paths);
         InputColumn columns = new InputColumn(target);
         Set<String> lostIndexes = new HashSet<>();
@@ -68,7 +69,7 @@ public final class ParquetInput implements Input {
                 rows += file.rowCount();
             }
         }
-        BatchSource source = new Source(files.paths(), (StructType) columns.type(), rows, resources);
+        BatchSource source = new Source(files.paths(), (StructType) columns.type(), rows, Resources.of(context));
         return partitionFolders ? files.withPartitionColumns(source, target) : source;
     }
 

@@ -1,0 +1,158 @@
+package dev.silt.columnar.rows;
+
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.vector.Kind;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FieldMetadata;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Combines the schemas of inputs, and reads the marks by which an input tells a table how to add a column. */
+public final class InputSchemas {
+    private static final String UNTYPED = "silt.input.untyped";
+    private static final String REQUIRED = "silt.input.required";
+
+    private InputSchemas() {}
+
+    /** A column that has only been null. Expressions see a STRING, and a table that lacks it does not get it. */
+    public static StructField untyped(String name) {
+        return new StructField(name, StringType.STRING, true, mark(UNTYPED));
+    }
+
+    /** Whether a column is {@link #untyped}, or a struct of nothing but such fields. */
+    public static boolean isUntyped(StructField field) {
+        return field.getMetadata().contains(UNTYPED) || isUntyped(field.getDataType());
+    }
+
+    /** Whether this is a struct of nothing but {@link #untyped} fields. */
+    public static boolean isUntyped(DataType type) {
+        if (!(type instanceof StructType struct) || struct.length() == 0) {
+            return false;
+        }
+        for (StructField field : struct.fields()) {
+            if (!isUntyped(field)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** A column that is to be NOT NULL even in a table that a write creates. */
+    static StructField required(String name, DataType type) {
+        return new StructField(name, type, false, mark(REQUIRED));
+    }
+
+    /** Whether the user has asked for NOT NULL, which a primitive or another format's required field does not mean. */
+    public static boolean isRequired(StructField field) {
+        return field.getMetadata().contains(REQUIRED);
+    }
+
+    private static FieldMetadata mark(String key) {
+        return FieldMetadata.builder().putBoolean(key, true).build();
+    }
+
+    /** The columns, with the name and the scalar types of {@code target}'s column wherever one matches. */
+    public static StructType align(StructType columns, StructType target) {
+        int[] matches = Names.match(columns.fieldNames(), target.fieldNames());
+        List<StructField> fields = new ArrayList<>(columns.fields());
+        for (int i = 0; i < matches.length; i++) {
+            if (matches[i] != Names.NONE) {
+                StructField own = columns.at(i);
+                StructField column = target.at(matches[i]);
+                fields.set(
+                        i,
+                        new StructField(
+                                column.getName(), aligned(own.getDataType(), column.getDataType()), own.isNullable()));
+            }
+        }
+        return new StructType(fields);
+    }
+
+    private static DataType aligned(DataType own, DataType target) {
+        if (own instanceof StructType struct && target instanceof StructType other) {
+            return align(struct, other);
+        } else if (own instanceof ArrayType array && target instanceof ArrayType other) {
+            return new ArrayType(aligned(array.getElementType(), other.getElementType()), true);
+        } else if (own instanceof MapType map && target instanceof MapType other) {
+            return new MapType(
+                    aligned(map.getKeyType(), other.getKeyType()),
+                    aligned(map.getValueType(), other.getValueType()),
+                    true);
+        }
+        return Kind.of(own).isNested() ? own : target;
+    }
+
+    /**
+     * The columns of both, joined by name, each with the wider of its types.
+     *
+     * @throws BadValueException if a column has types of which neither holds the other
+     */
+    public static StructType union(StructType earlier, StructType later) {
+        List<StructField> fields = new ArrayList<>(earlier.fields());
+        Map<String, Integer> indexes = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        for (int i = 0; i < fields.size(); i++) {
+            indexes.put(fields.get(i).getName(), i);
+        }
+        for (StructField field : later.fields()) {
+            Integer index = indexes.get(field.getName());
+            if (index == null) {
+                fields.add(field);
+            } else {
+                fields.set(index, wider(fields.get(index), field));
+            }
+        }
+        return new StructType(fields);
+    }
+
+    private static StructField wider(StructField earlier, StructField later) {
+        if (later.getMetadata().contains(UNTYPED)) {
+            return earlier;
+        }
+        try {
+            DataType type = earlier.getMetadata().contains(UNTYPED)
+                    ? later.getDataType()
+                    : wider(earlier.getDataType(), later.getDataType());
+            return new StructField(earlier.getName(), type, true);
+        } catch (BadValueException e) {
+            throw e.inField(later.getName());
+        }
+    }
+
+    private static DataType wider(DataType earlier, DataType later) {
+        Kind one = Kind.of(earlier);
+        Kind other = Kind.of(later);
+        if (earlier instanceof StructType struct && later instanceof StructType next) {
+            return union(struct, next);
+        } else if (earlier instanceof ArrayType array && later instanceof ArrayType next) {
+            return new ArrayType(wider(array.getElementType(), next.getElementType()), true);
+        } else if (earlier instanceof MapType map && later instanceof MapType next) {
+            return new MapType(
+                    wider(map.getKeyType(), next.getKeyType()), wider(map.getValueType(), next.getValueType()), true);
+        } else if (earlier instanceof DecimalType decimal && later instanceof DecimalType next) {
+            int whole = Math.max(decimal.getPrecision() - decimal.getScale(), next.getPrecision() - next.getScale());
+            int scale = Math.max(decimal.getScale(), next.getScale());
+            return new DecimalType(Math.min(Limits.DECIMAL_DIGITS, whole + scale), scale);
+        } else if (one == other) {
+            return earlier;
+        } else if (Cast.isNumeric(one) && Cast.isNumeric(other)) {
+            return one.isFloating() || other.isFloating()
+                    ? DoubleType.DOUBLE
+                    : one.compareTo(other) > 0 ? earlier : later;
+        }
+        throw new BadValueException(
+                0,
+                "it is " + TypeNames.withArticle(later) + " here, but " + TypeNames.withArticle(earlier)
+                        + " in earlier rows");
+    }
+}
