@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Converts {@link Date} and its subclasses in {@code java.sql}. JDBC defines a date or time of day as its reading in the
  * JVM's zone. This is a class of its own so that only such a value loads {@code java.sql}.
  */
-@SuppressWarnings("JavaUtilDate")
+@SuppressWarnings({"JavaUtilDate", "JavaLocalTimeGetNano", "JavaInstantGetSecondsGetNano"})
 final class SqlTimes {
     private static final int MILLIS_PER_SECOND = 1000;
     private static final int NANOS_PER_MILLI = 1_000_000;
