@@ -1,5 +1,6 @@
 package dev.silt.columnar.compute;
 
+import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
 import dev.silt.columnar.vector.Vector;
@@ -46,6 +47,15 @@ public final class ValueText {
         String text = format(type, value);
         String cut = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
         return value instanceof String || value instanceof byte[] ? '"' + cut + '"' : cut;
+    }
+
+    /** The same for a row of a vector. It copies only the start of a long string. */
+    public static String quote(Vector vector, int row) {
+        if (vector instanceof BytesVector bytes && vector.kind() != Kind.WIDE_DECIMAL && !vector.isNull(row)) {
+            int end = Math.min(bytes.end(row), bytes.start(row) + 4 * (LONGEST_QUOTE + 1));
+            return quote(vector.type(), Values.fromBytes(vector.type(), bytes.data(), bytes.start(row), end));
+        }
+        return quote(vector.type(), vector.get(row));
     }
 
     /** The value of a type that is not nested, or null if the text is none. It rounds no decimal and drops no field. */
@@ -121,11 +131,16 @@ public final class ValueText {
     }
 
     private static String formatNested(DataType type, Object value) {
-        List<String> parts = new ArrayList<>();
         if (type instanceof ArrayType array) {
-            ((List<?>) value).forEach(element -> parts.add(format(array.getElementType(), element)));
-            return "[" + String.join(", ", parts) + "]";
+            StringBuilder text = new StringBuilder("[");
+            String separator = "";
+            for (Object element : (List<?>) value) {
+                text.append(separator).append(format(array.getElementType(), element));
+                separator = ", ";
+            }
+            return text.append(']').toString();
         }
+        List<String> parts = new ArrayList<>();
         Map<?, ?> entries = (Map<?, ?>) value;
         if (type instanceof MapType map) {
             entries.forEach((key, entry) ->

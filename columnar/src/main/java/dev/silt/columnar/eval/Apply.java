@@ -1,7 +1,10 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.compute.BatchTooLargeException;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
@@ -76,14 +79,39 @@ final class Apply extends Node {
         }
         Vector[] inputs = new Vector[arguments.size()];
         long[] live = active;
+        long computedBytes = 0;
         for (int i = 0; i < inputs.length; i++) {
             inputs[i] = arguments.get(i).evaluate(frame, live);
+            computedBytes += arguments.get(i).isComputed() ? inputs[i].bytes(0, frame.size()) : 0;
+            Parts.requireRoom(computedBytes, frame.size());
+            if (frame.size() == 1 && i > 1) {
+                requireRow("the arguments of one call take at least", computedBytes);
+            }
             live = shape == Shape.LENIENT ? live : Masks.and(live, inputs[i].validity());
         }
         for (int i = 0; i < inputs.length; i++) {
             inputs[i] = inputs[i].masked(live);
         }
-        return kernel.apply(inputs).masked(live);
+        return apply(inputs).masked(live);
+    }
+
+    /** Throws for a frame of one row that takes too much. */
+    static void requireRow(String subject, long bytes) {
+        if (bytes > HeapLimit.ROW_BYTES) {
+            throw new EvaluationException(0, HeapLimit.problem(subject, bytes));
+        }
+    }
+
+    /** A kernel may write out what its inputs hold as constants or in dictionaries. */
+    private Vector apply(Vector[] inputs) {
+        if (kind.isBytes() || kind.isNested()) {
+            long bytes = 0;
+            for (Vector input : inputs) {
+                bytes += input.bytes(0, input.size());
+            }
+            Parts.requireRoom(bytes, inputs[0].size());
+        }
+        return kernel.apply(inputs);
     }
 
     private Vector applyToVarying(Vector input) {
@@ -95,6 +123,7 @@ final class Apply extends Node {
                 if (entries instanceof BytesVector flat && flat.ids() == null && flat.validity() == null) {
                     return flat.select(input.size(), ids, input.validity());
                 } else if (entries != null) {
+                    Parts.requireRoom(Parts.gatheredBytes(entries, ids, input.size()), input.size());
                     return Gather.rows(entries, ids, 0, input.size()).masked(input.validity());
                 }
             }
@@ -109,14 +138,14 @@ final class Apply extends Node {
                     ? input
                     : ((Constant) arguments.get(i)).repeat(input.size()).masked(input.validity());
         }
-        return kernel.apply(inputs).masked(input.validity());
+        return apply(inputs).masked(input.validity());
     }
 
     /** For dictionary entries and bounds, which no row need hold: an error there proves nothing. */
     private @Nullable Vector applyOrNull(@Nullable Vector input) {
         try {
             return input == null ? null : applyWithConstants(input);
-        } catch (EvaluationException e) {
+        } catch (EvaluationException | BatchTooLargeException e) {
             return null;
         }
     }

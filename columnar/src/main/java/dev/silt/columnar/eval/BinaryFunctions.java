@@ -46,11 +46,7 @@ final class BinaryFunctions {
                                 STRING,
                                 call.typed(LongType.LONG),
                                 values -> Long.toHexString((long) values[0]).toUpperCase(Locale.ROOT))
-                        : Rowwise.of(
-                                name,
-                                STRING,
-                                call.typed(BINARY),
-                                values -> HexFormat.of().withUpperCase().formatHex((byte[]) values[0]));
+                        : Rowwise.of(name, STRING, call.typed(BINARY), values -> hex((byte[]) values[0]));
             case "unhex" ->
                 Rowwise.orNull(
                         name,
@@ -59,6 +55,11 @@ final class BinaryFunctions {
                         values -> HexFormat.of().parseHex("0".repeat(((String) values[0]).length() % 2) + values[0]));
             default -> null;
         };
+    }
+
+    private static String hex(byte[] bytes) {
+        Rowwise.requireResult(2L * bytes.length);
+        return HexFormat.of().withUpperCase().formatHex(bytes);
     }
 
     private static String digest(String algorithm, Object bytes) {

@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
@@ -44,6 +45,7 @@ final class Choice extends Node {
         List<Slice> pieces = new ArrayList<>(List.of(Slice.of(Vector.repeat(type, null, 1))));
         int[] positions = new int[frame.size()];
         int count = 1;
+        long bytes = 0;
         long[] open = active;
         for (Branch branch : branches) {
             long[] taken = branch.condition == null
@@ -59,6 +61,8 @@ final class Choice extends Node {
             }
             int[] rows = Masks.rows(taken);
             pieces.add(Slice.of(Gather.rows(values, rows, 0, rows.length)));
+            bytes += pieces.get(pieces.size() - 1).bytes();
+            Parts.requireRoom(bytes, count + rows.length - 1, frame.size());
             for (int row : rows) {
                 positions[row] = count++;
             }

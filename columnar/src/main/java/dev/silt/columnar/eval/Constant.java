@@ -1,6 +1,7 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.LongVector;
@@ -53,6 +54,9 @@ final class Constant extends Node {
     Vector repeat(int size) {
         if (size == 1) {
             return vector;
+        }
+        if (kind.isNested()) {
+            Parts.requireRoom(size * vector.bytes(0, 1), size);
         }
         if (kind.isNested() || vector.isNull(0)) {
             return Gather.rows(vector, new int[size], 0, size);

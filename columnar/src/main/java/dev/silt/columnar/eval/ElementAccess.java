@@ -2,6 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -136,6 +137,7 @@ final class ElementAccess {
                 Bits.clear(present, row);
             }
         }
+        Parts.requireRoom(Parts.gatheredBytes(elements, positions, positions.length), positions.length);
         return Gather.rows(elements, positions, 0, positions.length).masked(present);
     }
 }

@@ -1,9 +1,13 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.Parts;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
@@ -11,7 +15,11 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** An expression bound to a schema. It is immutable, so threads may share it. */
@@ -64,14 +72,48 @@ public final class Evaluator {
         return root.columns;
     }
 
-    /** The value for each row. Throws {@link EvaluationException} for a row that has none. */
+    /**
+     * The value for each row. Throws {@link EvaluationException} for a row that has none, or if the values together are more
+     * than a row may take. A caller that can cut its batch uses {@link #evaluateAll}, which has no such limit.
+     */
     public Vector evaluate(Batch batch) {
+        Parts<Vector> parts = parts(batch, (frame, from) -> root.evaluate(frame, frame.allRows()));
+        Vector first = parts.next();
+        if (!parts.hasNext()) {
+            return first;
+        }
+        List<Slice> slices = new ArrayList<>(List.of(Slice.of(first)));
+        for (long bytes = slices.get(0).bytes(); parts.hasNext(); ) {
+            slices.add(Slice.of(parts.next()));
+            bytes += slices.get(slices.size() - 1).bytes();
+            HeapLimit.require("the values of an expression for one batch take at least", bytes);
+        }
+        return Concat.of(type(), slices);
+    }
+
+    /**
+     * The values of several expressions for each row, as the work of {@link Parts}: it throws {@code BatchTooLargeException}
+     * to have the batch cut, and {@link EvaluationException} for a row that has no value or is too large by itself.
+     */
+    public static List<Vector> evaluateAll(List<Evaluator> evaluators, Batch batch) {
+        Frame frame = Frame.of(batch);
+        long[] all = frame.allRows();
+        List<Vector> values = new ArrayList<>(evaluators.size());
+        long bytes = 0;
         try {
-            Frame frame = Frame.of(batch);
-            return root.evaluate(frame, frame.allRows());
+            for (Evaluator evaluator : evaluators) {
+                Vector value = evaluator.root.evaluate(frame, all);
+                values.add(value);
+                bytes += evaluator.root instanceof ColumnNode ? 0 : value.bytes(0, value.size());
+                Parts.requireRoom(bytes, batch.size());
+                if (batch.size() == 1) {
+                    Apply.requireRow("the computed values of one row take at least", bytes);
+                }
+            }
         } catch (EvaluationException e) {
             throw placed(e, batch);
         }
+        return values;
     }
 
     /** The numbers, ascending, of the rows for which the condition is true: not false and not null. */
@@ -85,14 +127,26 @@ public final class Evaluator {
     }
 
     private int[] rows(Batch batch, boolean matching) {
-        try {
-            Frame frame = Frame.of(batch);
+        Node condition = Coercion.condition(root);
+        Parts<int[]> parts = parts(batch, (frame, from) -> {
             long[] all = frame.allRows();
-            long[] yes = Coercion.condition(root).test(frame, all).yes();
-            return Masks.rows(matching ? Masks.and(yes, all) : Masks.andNot(all, yes));
-        } catch (EvaluationException e) {
-            throw placed(e, batch);
-        }
+            long[] yes = condition.test(frame, all).yes();
+            int[] rows = Masks.rows(matching ? Masks.and(yes, all) : Masks.andNot(all, yes));
+            return from == 0 ? rows : Arrays.stream(rows).map(row -> from + row).toArray();
+        });
+        return Parts.joined(parts);
+    }
+
+    /** {@code work} is given the rows of a part, and the number of the first. */
+    private static <T> Parts<T> parts(Batch batch, BiFunction<Frame, Integer, T> work) {
+        Frame whole = Frame.of(batch);
+        return new Parts<>(batch.size(), (from, to) -> {
+            try {
+                return work.apply(whole.range(from, to), from);
+            } catch (EvaluationException e) {
+                throw placed(new EvaluationException(from + e.row(), e.problem()), batch);
+            }
+        });
     }
 
     private static EvaluationException placed(EvaluationException failure, Batch batch) {

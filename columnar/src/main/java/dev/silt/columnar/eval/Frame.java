@@ -1,14 +1,26 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Vector;
+import java.util.List;
 import java.util.function.Function;
 
 /** The rows on which nodes are evaluated. */
 record Frame(int size, Function<ColumnNode, Vector> columns) {
     static Frame of(Batch batch) {
         return new Frame(batch.size(), column -> column.path.in(batch));
+    }
+
+    /** The rows from {@code from} until {@code to}. Only the columns that are read are copied. */
+    Frame range(int from, int to) {
+        return to - from == size
+                ? this
+                : new Frame(
+                        to - from,
+                        column -> Concat.of(column.type, List.of(new Slice(columns.apply(column), from, to))));
     }
 
     /** One row, for a node that reads no column. */

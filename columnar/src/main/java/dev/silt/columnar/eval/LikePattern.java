@@ -1,6 +1,8 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Utf8;
+import dev.silt.columnar.memory.HeapLimit;
+import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
@@ -14,6 +16,8 @@ import org.jspecify.annotations.Nullable;
 final class LikePattern implements Matcher {
     private static final int ANY_RUN = 256;
     private static final int ANY_CHARACTER = 257;
+    /** How often a search through a long text looks for a cancellation. */
+    private static final int STEPS_PER_CHECK = 1 << 12;
 
     /** Signed bytes and the two wildcards. */
     private final int[] tokens;
@@ -23,6 +27,7 @@ final class LikePattern implements Matcher {
 
     /** Throws {@link IllegalArgumentException} for a misplaced escape character. */
     LikePattern(String pattern, int escape) {
+        HeapLimit.require("the parsed pattern takes", (long) Integer.BYTES * pattern.length());
         IntStream.Builder parsed = IntStream.builder();
         int[] characters = pattern.codePoints().toArray();
         int at = 0;
@@ -91,6 +96,9 @@ final class LikePattern implements Matcher {
                 }
             } else if (retryToken >= 0) {
                 retryAt = Utf8.next(text, retryAt, end);
+                if (retryAt % STEPS_PER_CHECK == 0) {
+                    CurrentOperation.checkCancelled();
+                }
                 token = retryToken;
                 at = retryAt;
             } else {

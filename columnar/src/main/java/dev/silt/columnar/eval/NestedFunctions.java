@@ -100,6 +100,13 @@ final class NestedFunctions {
 
     /** The vectors, which have one type, one after another. */
     static Vector concat(Vector[] vectors) {
+        if (vectors[0].size() == 1) {
+            Apply.requireRow(
+                    "the values together take",
+                    Arrays.stream(vectors)
+                            .mapToLong(vector -> vector.bytes(0, 1))
+                            .sum());
+        }
         return Concat.of(
                 vectors[0].type(), Arrays.stream(vectors).map(Slice::of).toList());
     }

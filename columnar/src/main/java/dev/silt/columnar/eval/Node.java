@@ -76,10 +76,19 @@ abstract class Node {
     /** Its value if it reads no column, and otherwise itself. An error waits, since the branch may never be taken. */
     final Node folded() {
         try {
-            return columns.isEmpty() && !(this instanceof Constant) ? Constant.of(evaluateRow(Frame.constant())) : this;
+            if (!columns.isEmpty() || this instanceof Constant) {
+                return this;
+            }
+            Vector value = evaluateRow(Frame.constant());
+            return value.bytes(0, 1) < LargeConstant.LEAST_BYTES ? Constant.of(value) : new LargeConstant(this);
         } catch (EvaluationException e) {
             return this;
         }
+    }
+
+    /** Whether its values are made for each batch, and not taken from the batch or from the expression. */
+    final boolean isComputed() {
+        return !(this instanceof ColumnNode || this instanceof Constant);
     }
 
     final Vector evaluateRow(Frame row) {

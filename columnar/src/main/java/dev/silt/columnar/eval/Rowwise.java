@@ -1,13 +1,24 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.memory.HeapLimit;
+import dev.silt.columnar.memory.TooLargeException;
+import dev.silt.columnar.vector.BytesBuilder;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Values;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.columnar.vector.VectorBuilder;
+import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StringType;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -51,7 +62,7 @@ final class Rowwise {
     static EvaluationException failure(String name, Vector[] inputs, int row, String reason) {
         List<String> values = new ArrayList<>();
         for (Vector input : inputs) {
-            values.add(ValueText.quote(input.type(), input.get(row)));
+            values.add(ValueText.quote(input, row));
         }
         boolean infix = values.size() == 2 && (!TypeNames.isWord(name) || name.equals("div"));
         return new EvaluationException(
@@ -61,6 +72,7 @@ final class Rowwise {
     }
 
     private static Apply.Kernel kernel(String name, DataType type, List<Node> arguments, Body body) {
+        boolean isText = type instanceof StringType || type instanceof BinaryType;
         return inputs -> {
             int size = inputs[0].size();
             VectorBuilder result = VectorBuilder.of(type, size);
@@ -70,18 +82,54 @@ final class Rowwise {
                     result.appendNull();
                     continue;
                 }
-                for (int i = 0; i < values.length; i++) {
-                    if (values[i] == null || !(arguments.get(i) instanceof Constant)) {
-                        values[i] = Objects.requireNonNull(inputs[i].get(row));
-                    }
-                }
                 try {
-                    result.appendObject(body.apply(values));
+                    for (int i = 0; i < values.length; i++) {
+                        if (values[i] == null || !(arguments.get(i) instanceof Constant)) {
+                            values[i] = javaValue(inputs[i], row);
+                        }
+                    }
+                    Object value = body.apply(values);
+                    if (isText && value != null) {
+                        if (size == 1) {
+                            // The row may be large, so its arguments are let go and its result is not copied.
+                            Arrays.fill(values, "");
+                            byte[] bytes = bytes(type, value);
+                            return new BytesVector(type, 1, new int[] {0, bytes.length}, bytes, null);
+                        }
+                        byte[] bytes = bytes(type, value);
+                        ((BytesBuilder) result).append(bytes, 0, bytes.length);
+                    } else {
+                        result.appendObject(value);
+                    }
                 } catch (ArithmeticException | IllegalArgumentException | DateTimeException e) {
                     throw failure(name, inputs, row, "fails: " + e.getMessage());
+                } catch (TooLargeException e) {
+                    throw failure(name, inputs, row, "fails: " + e.problem());
                 }
+                Parts.requireRoom(result, size);
             }
             return result.build();
         };
+    }
+
+    private static Object javaValue(Vector input, int row) {
+        if (input instanceof BytesVector text
+                && text.end(row) - text.start(row) > HeapLimit.ROW_BYTES / 2
+                && text.kind() == Kind.STRING
+                && Utf8.length(text.data(), text.start(row), text.end(row)) < text.end(row) - text.start(row)) {
+            HeapLimit.require("as a Java string the text takes up to", 2L * (text.end(row) - text.start(row)));
+        }
+        return Objects.requireNonNull(input.get(row));
+    }
+
+    private static byte[] bytes(DataType type, Object value) {
+        byte[] bytes = Values.toBytes(type, Values.requireWhole(value));
+        requireResult(bytes.length);
+        return bytes;
+    }
+
+    /** For a body to call before it makes a value of this length. */
+    static void requireResult(long bytes) {
+        HeapLimit.requireValue("the result takes", bytes);
     }
 }

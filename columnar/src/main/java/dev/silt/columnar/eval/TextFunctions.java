@@ -1,7 +1,7 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.IntegerType;
@@ -9,7 +9,6 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Binds the string functions. Positions count characters, from 1. */
@@ -71,10 +70,8 @@ final class TextFunctions {
                         name,
                         STRING,
                         call.typed(2, STRING, STRING, STRING),
-                        values -> values[1].equals("")
-                                ? values[0]
-                                : ((String) values[0])
-                                        .replace((String) values[1], values.length > 2 ? (String) values[2] : ""));
+                        values -> replace(
+                                (String) values[0], (String) values[1], values.length > 2 ? (String) values[2] : ""));
             case "translate" ->
                 Rowwise.of(
                         name,
@@ -185,10 +182,36 @@ final class TextFunctions {
     }
 
     private static String repeat(String text, int times) {
-        if ((long) text.length() * times > Limits.VALUE_BYTES) {
-            throw new IllegalArgumentException("the result is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB");
-        }
+        Rowwise.requireResult(utf8Length(text) * times);
         return text.repeat(Math.max(0, times));
+    }
+
+    private static String replace(String text, String from, String to) {
+        if (from.isEmpty()) {
+            return text;
+        }
+        // Matches are counted only if the result could be large, at three bytes for each character.
+        if (3L * text.length() * Math.max(1, to.length()) > Parts.VECTOR_BYTES) {
+            Rowwise.requireResult(utf8Length(text) + occurrences(text, from) * (utf8Length(to) - utf8Length(from)));
+        }
+        return text.replace(from, to);
+    }
+
+    private static int occurrences(String text, String part) {
+        int count = 0;
+        for (int at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length())) {
+            count++;
+        }
+        return count;
+    }
+
+    private static long utf8Length(String text) {
+        long bytes = text.length();
+        for (int i = 0; i < text.length(); i++) {
+            char unit = text.charAt(i);
+            bytes += unit < 0x80 ? 0 : unit < 0x800 || Character.isSurrogate(unit) ? 1 : 2;
+        }
+        return bytes;
     }
 
     private static String translate(String text, String from, String to) {
@@ -229,9 +252,16 @@ final class TextFunctions {
         if (number == 0) {
             throw new IllegalArgumentException("parts are numbered from 1");
         }
-        String[] parts = delimiter.isEmpty() ? new String[] {text} : text.split(Pattern.quote(delimiter), -1);
-        int index = number > 0 ? number - 1 : parts.length + number;
-        return index >= 0 && index < parts.length ? parts[index] : "";
+        int parts = delimiter.isEmpty() ? 1 : occurrences(text, delimiter) + 1;
+        int index = number > 0 ? number - 1 : parts + number;
+        if (index < 0 || index >= parts) {
+            return "";
+        }
+        int start = 0;
+        for (int part = 0; part < index; part++) {
+            start = text.indexOf(delimiter, start) + delimiter.length();
+        }
+        return text.substring(start, index == parts - 1 ? text.length() : text.indexOf(delimiter, start));
     }
 
     private static String substringIndex(String text, String delimiter, int count) {

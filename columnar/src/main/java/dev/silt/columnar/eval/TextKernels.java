@@ -1,8 +1,9 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.Utf8;
+import dev.silt.columnar.memory.TooLargeException;
 import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -57,6 +58,7 @@ final class TextKernels {
             int from = decode ? Utf8.skip(data, start, end, first) : (int) Math.min(end, start + Math.max(0, first));
             int to = decode ? Utf8.skip(data, from, end, count) : (int) Math.min(end, from + count);
             result.append(data, from, to - from);
+            Parts.requireRoom(result, text.size());
         }
         return result.build();
     }
@@ -74,6 +76,7 @@ final class TextKernels {
     private static Vector join(Vector[] inputs, boolean separated) {
         BytesBuilder result = new BytesBuilder(inputs[0].type(), inputs[0].size());
         for (int row = 0; row < inputs[0].size(); row++) {
+            result.reserve(joinedLength(inputs, separated, row));
             int length = 0;
             boolean first = true;
             for (int i = separated ? 1 : 0; i < inputs.length; i++) {
@@ -84,16 +87,32 @@ final class TextKernels {
                 }
             }
             result.endValue(length);
+            Parts.requireRoom(result, inputs[0].size());
         }
         return result.build();
     }
 
+    private static int joinedLength(Vector[] inputs, boolean separated, int row) {
+        long separator = separated ? length(inputs[0], row) : 0;
+        long length = -separator;
+        for (int i = separated ? 1 : 0; i < inputs.length; i++) {
+            length += inputs[i].isNull(row) ? 0 : separator + length(inputs[i], row);
+        }
+        try {
+            Rowwise.requireResult(length);
+        } catch (TooLargeException e) {
+            throw new EvaluationException(row, "The texts cannot be joined: " + e.problem());
+        }
+        return (int) Math.max(0, length);
+    }
+
+    private static int length(Vector text, int row) {
+        return text.isNull(row) ? 0 : ((BytesVector) text).end(row) - ((BytesVector) text).start(row);
+    }
+
     /** Adds to a value of which {@code written} bytes are there, and returns its new length. */
     private static int copy(BytesVector part, int row, BytesBuilder result, int written) {
-        int length = part.end(row) - part.start(row);
-        if (written + length > Limits.VALUE_BYTES) {
-            throw new EvaluationException(row, "The joined text is longer than " + (Limits.VALUE_BYTES >> 20) + " MiB");
-        }
+        int length = length(part, row);
         System.arraycopy(
                 part.data(), part.start(row), result.reserve(written + length), result.position() + written, length);
         return written + length;

@@ -1,6 +1,7 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
@@ -10,6 +11,7 @@ import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.StringType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.BiPredicate;
@@ -22,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 final class TextMatching {
     private static final DataType STRING = StringType.STRING;
     private static final DataType BOOLEAN = BooleanType.BOOLEAN;
+    /** What each part of a split text counts for against the size of a row. */
+    private static final int PART_BYTES = 32;
+
+    private static final int PATTERN_BYTES_PER_CHARACTER = 32;
 
     /** A function of the text, its compiled pattern and all the arguments. */
     @FunctionalInterface
@@ -47,13 +53,9 @@ final class TextMatching {
                         call,
                         BOOLEAN,
                         call.typed(STRING, STRING),
-                        (text, pattern, values) -> pattern.matcher(text).find());
-            case "regexp_replace" ->
-                regex(
-                        call,
-                        STRING,
-                        call.typed(STRING, STRING, STRING),
-                        (text, pattern, values) -> pattern.matcher(text).replaceAll((String) values[2]));
+                        (text, pattern, values) ->
+                                pattern.matcher(new CancellableText(text)).find());
+            case "regexp_replace" -> regex(call, STRING, call.typed(STRING, STRING, STRING), TextMatching::replace);
             case "regexp_extract" ->
                 regex(call, STRING, call.typed(2, STRING, STRING, IntegerType.INTEGER), TextMatching::extract);
             case "split" ->
@@ -117,8 +119,7 @@ final class TextMatching {
         Pattern fixed = compile(arguments.get(1));
         return Rowwise.of(call.name(), type, arguments, values -> {
             try {
-                return body.apply(
-                        (String) values[0], fixed != null ? fixed : Pattern.compile((String) values[1]), values);
+                return body.apply((String) values[0], fixed != null ? fixed : compile((String) values[1]), values);
             } catch (IndexOutOfBoundsException e) {
                 throw new IllegalArgumentException("the pattern has no such group", e);
             } catch (StackOverflowError e) {
@@ -131,7 +132,7 @@ final class TextMatching {
     private static @Nullable Pattern compile(Node pattern) {
         try {
             return pattern instanceof Constant constant && constant.value() instanceof String text
-                    ? Pattern.compile(text)
+                    ? compile(text)
                     : null;
         } catch (PatternSyntaxException e) {
             throw new InvalidCallException(
@@ -139,15 +140,49 @@ final class TextMatching {
         }
     }
 
+    private static Pattern compile(String pattern) {
+        HeapLimit.require("the parsed pattern takes", (long) PATTERN_BYTES_PER_CHARACTER * pattern.length());
+        return Pattern.compile(pattern);
+    }
+
+    private static Object replace(String text, Pattern pattern, Object[] values) {
+        String replacement = (String) values[2];
+        var match = pattern.matcher(new CancellableText(text));
+        if (!match.find()) {
+            return text;
+        }
+        long references = replacement.indexOf('$') < 0
+                ? 0
+                : replacement.chars().filter(character -> character == '$').count();
+        StringBuilder result = new StringBuilder(text.length());
+        do {
+            int longestGroup = 0;
+            for (int group = 0; group <= match.groupCount() && references > 2; group++) {
+                longestGroup = Math.max(longestGroup, match.end(group) - match.start(group));
+            }
+            HeapLimit.requireValue("the result grows to", result.length() + references * longestGroup);
+            match.appendReplacement(result, replacement);
+        } while (match.find());
+        Rowwise.requireResult(result.length());
+        return match.appendTail(result).toString();
+    }
+
     private static Object extract(String text, Pattern pattern, Object[] values) {
-        var match = pattern.matcher(text);
+        var match = pattern.matcher(new CancellableText(text));
         return match.find() ? Objects.requireNonNullElse(match.group(values.length > 2 ? (int) values[2] : 1), "") : "";
     }
 
     private static Object split(String text, Pattern pattern, Object[] values) {
         int limit = values.length > 2 && (int) values[2] > 0 ? (int) values[2] : -1;
+        if (text.length() > HeapLimit.ROW_BYTES / PART_BYTES) {
+            long parts = pattern.matcher(new CancellableText(text))
+                    .results()
+                    .limit(limit < 0 ? Long.MAX_VALUE : limit)
+                    .count();
+            HeapLimit.require("the parts take", parts * PART_BYTES);
+        }
         if (!pattern.pattern().isEmpty() || text.isEmpty()) {
-            return List.of(pattern.split(text, limit));
+            return Arrays.asList(pattern.split(new CancellableText(text), limit));
         }
         int characters = text.codePointCount(0, text.length());
         List<String> parts = new ArrayList<>();

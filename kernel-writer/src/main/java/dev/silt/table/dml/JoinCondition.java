@@ -101,14 +101,21 @@ final class JoinCondition {
     /** Passes on the pairs that meet the condition, {@link #targetFilter} aside, a bounded number at a time. */
     void match(Batch target, SourcePart source, Consumer<Pairs> out) {
         source.index().probe(targetKeys(target), target.size(), (targetRows, sourceRows) -> {
-            Pairs pairs = new Pairs(target, targetRows, source.rows(), sourceRows);
-            pairs = residual == null
-                    ? pairs
-                    : pairs.select(residual.matches(pairs.joined(relations, residual.columns())));
+            Pairs pairs = meetingRest(new Pairs(target, targetRows, source.rows(), sourceRows));
             if (pairs.size() > 0) {
                 out.accept(pairs);
             }
         });
+    }
+
+    /** Whether equal keys are enough for a match. */
+    boolean isOnlyKeys() {
+        return residual == null;
+    }
+
+    /** Those of some pairs with equal keys that meet the rest of the condition. */
+    Pairs meetingRest(Pairs pairs) {
+        return residual == null ? pairs : pairs.select(residual.matches(pairs.joined(relations, residual.columns())));
     }
 
     String describeKey(Batch target, int row) {

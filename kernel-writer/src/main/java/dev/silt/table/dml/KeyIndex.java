@@ -10,11 +10,12 @@ import dev.silt.columnar.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a merge's source whose keys equal others as in SQL. With no keys all rows do. Safe for many threads. */
 final class KeyIndex {
-    private static final int MOST_PAIRS = 1 << 14;
+    static final int MOST_PAIRS = 1 << 14;
 
     private final List<Vector> keys;
     private final long[] hashes;
@@ -24,6 +25,8 @@ final class KeyIndex {
 
     private final int[] next;
     private final int shift;
+
+    private volatile @Nullable Boolean repeats;
 
     /** {@code matchable} has a bit for each row that can have a match, or is null if all can. */
     KeyIndex(List<Vector> keys, int rows, long @Nullable [] matchable) {
@@ -77,6 +80,38 @@ final class KeyIndex {
         if (pairs > 0) {
             out.accept(Arrays.copyOf(left, pairs), Arrays.copyOf(right, pairs));
         }
+    }
+
+    /** Whether some key is likely to have many rows. A key with few may go unnoticed. */
+    boolean hasRepeats() {
+        Boolean known = repeats;
+        if (known == null) {
+            known = IntStream.range(0, next.length)
+                    .anyMatch(row -> next[row] > 0 && hashes[next[row] - 1] == hashes[row]);
+            repeats = known;
+        }
+        return known;
+    }
+
+    /** For each probing row, the first indexed row that it equals, or -1. */
+    int[] firstEqual(List<Vector> probes, int rows) {
+        long[] wanted = hashes(probes, rows);
+        int[] firsts = new int[rows];
+        Arrays.setAll(firsts, row -> find(heads[(int) (wanted[row] >>> shift)] - 1, wanted[row], probes, row));
+        return firsts;
+    }
+
+    /** The next indexed row with the same keys as this one, or -1. */
+    int nextEqual(int row) {
+        return find(next[row] - 1, hashes[row], keys, row);
+    }
+
+    private int find(int first, long hash, List<Vector> probes, int row) {
+        int other = first;
+        while (other >= 0 && !(hashes[other] == hash && equal(probes, row, keys, other))) {
+            other = next[other] - 1;
+        }
+        return other;
     }
 
     static boolean equal(List<Vector> left, int leftRow, List<Vector> right, int rightRow) {

@@ -79,7 +79,7 @@ final class Merge extends RowChange {
     @Override
     List<Hits> find(List<DataFile> files, FileLanes lanes) {
         List<Hits> all = files.stream().map(Hits::new).toList();
-        probe.run(all, lanes, this::note);
+        probe.run(all, lanes, this::match);
         Set<DataFile> unmatched = Collections.newSetFromMap(new IdentityHashMap<>());
         unmatched.addAll(candidatesWithoutSource(files));
         TableScan scan = new TableScan(metadata, storage, withoutSource.conditionColumns(), Expressions.TRUE);
@@ -146,6 +146,33 @@ final class Merge extends RowChange {
                 : new TableScan(metadata, storage, List.of(), condition)
                         .plan(files)
                         .files();
+    }
+
+    private void match(Batch target, SourcePart rows, int part, MergeProbe.Places places) {
+        // With any other clause, a second match is an error or may choose differently.
+        boolean oneMatchDecides = remembered == null && (matched.isEmpty() || matched.deletesUnconditionally());
+        if (!oneMatchDecides || !rows.index().hasRepeats()) {
+            join.match(target, rows, pairs -> note(pairs, part, places));
+            return;
+        }
+        // Each file must know its own matches, since after a lost race only some files are read again.
+        for (int from = 0, to = 0; from < target.size(); from = to) {
+            int start = from;
+            Hits hits = places.hits().apply(start);
+            while (to < target.size() && places.hits().apply(to).equals(hits)) {
+                to++;
+            }
+            MergeProbe.Places inFile =
+                    new MergeProbe.Places(row -> hits, row -> places.positions().applyAsLong(start + row));
+            FirstMatches first =
+                    new FirstMatches(join, Gather.range(target, from, to), rows, pairs -> note(pairs, part, inFile));
+            if (!notMatched.isEmpty()) {
+                first.ofSourceRows(row -> hits.sourceRows.contains(rows.first() + row));
+            }
+            if (!matched.isEmpty() || !withoutSource.isEmpty()) {
+                first.ofTargetRows();
+            }
+        }
     }
 
     private void note(Pairs pairs, int part, MergeProbe.Places places) {

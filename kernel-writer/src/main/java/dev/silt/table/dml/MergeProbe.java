@@ -39,12 +39,12 @@ final class MergeProbe {
     private final TableScan forAllParts;
     private final List<TableScan> forPart = new ArrayList<>();
 
-    /** The file and the position of each target row of some pairs. */
+    /** The file and the position of each row of a batch of the target. */
     record Places(IntFunction<Hits> hits, IntToLongFunction positions) {}
 
-    /** Is told of pairs that meet the join's condition, by one thread at a time for each file. */
+    /** Is given target rows and a part of the source that they may match, by one thread at a time for each file. */
     interface Listener {
-        void matched(Pairs pairs, int part, Places places);
+        void probe(Batch target, SourcePart source, int part, Places places);
     }
 
     private record Reads(List<List<DataFile>> byPart, List<DataFile> scattered) {}
@@ -118,7 +118,7 @@ final class MergeProbe {
                 files,
                 (hits, resources) -> FileLanes.read(forPart.get(part), hits.file, resources, target -> {
                     Places places = new Places(row -> hits, target::position);
-                    join.match(target.batch(), rows, pairs -> listener.matched(pairs, part, places));
+                    listener.probe(target.batch(), rows, part, places);
                 }));
     }
 
@@ -146,10 +146,7 @@ final class MergeProbe {
                 LongVector file = (LongVector) placed.column(1);
                 Places places =
                         new Places(row -> files.get((int) file.getLong(row)), ((LongVector) placed.column(2))::getLong);
-                join.match(
-                        new Batch((StructVector) placed.column(0), null),
-                        source.load(part),
-                        pairs -> listener.matched(pairs, part, places));
+                listener.probe(new Batch((StructVector) placed.column(0), null), source.load(part), part, places);
             });
         }
     }

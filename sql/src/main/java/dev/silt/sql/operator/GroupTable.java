@@ -3,6 +3,7 @@ package dev.silt.sql.operator;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Grouper;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
@@ -14,6 +15,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -59,15 +61,22 @@ final class GroupTable {
         return bytes;
     }
 
-    /** Takes input rows. */
-    void add(Batch rows) {
+    /** The values of the keys, and then of each aggregate's arguments, in as many parts as keep them small. */
+    static Iterator<List<Vector>> evaluate(Batch rows, List<Evaluator> keys, List<Aggregate> aggregates) {
+        List<Evaluator> all = new ArrayList<>(keys);
+        aggregates.forEach(aggregate -> all.addAll(aggregate.arguments()));
+        return Parts.of(rows, part -> Evaluator.evaluateAll(all, part));
+    }
+
+    /** Takes a part that {@link #evaluate} made. */
+    void add(List<Vector> values) {
         int[] groups = groups(
-                keys.stream().map(key -> Keys.normalized(key.evaluate(rows))).toList(), rows.size());
-        for (int i = 0; i < accumulators.size(); i++) {
-            List<Vector> arguments = aggregates.get(i).arguments().stream()
-                    .map(argument -> argument.evaluate(rows))
-                    .toList();
-            withoutNulls(groups, arguments, accumulators.get(i)::add);
+                values.subList(0, keys.size()).stream().map(Keys::normalized).toList(),
+                values.isEmpty() ? 0 : values.get(0).size());
+        for (int i = 0, at = keys.size(); i < accumulators.size(); i++) {
+            int end = at + aggregates.get(i).arguments().size();
+            withoutNulls(groups, values.subList(at, end), accumulators.get(i)::add);
+            at = end;
         }
     }
 

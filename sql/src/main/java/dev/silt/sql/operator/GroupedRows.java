@@ -1,17 +1,22 @@
 package dev.silt.sql.operator;
 
 import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.sort.SpilledRows;
+import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +44,9 @@ public final class GroupedRows implements BatchSource {
 
     private long memory;
     private @Nullable GroupTable finished;
+
+    /** A table that has taken the first part of a batch. */
+    private record Started(GroupTable table, Iterator<List<Vector>> rest) {}
 
     /** {@code schema} has the keys and then the aggregates. */
     public GroupedRows(
@@ -97,22 +105,29 @@ public final class GroupedRows implements BatchSource {
         memory = Shares.of(resources.budget());
         int lanes = (int) Math.max(1, Math.min(resources.workers().threads(), memory / LEAST_TABLE_BYTES));
         SpilledGroups spill = newSpill();
-        Deque<Workers.Task<GroupTable>> busy = new ArrayDeque<>();
+        Deque<Workers.Task<Started>> busy = new ArrayDeque<>();
         List<GroupTable> tables = new ArrayList<>();
         try {
             for (; batch != null; batch = input.next()) {
-                GroupTable table = busy.size() < lanes
+                boolean large = batch.bytes() > HeapLimit.LARGE_BATCH_BYTES;
+                boolean opensLane = busy.isEmpty() || (busy.size() < lanes && !large);
+                GroupTable table = opensLane
                         ? newTable()
-                        : within(busy.removeFirst().join(), memory / lanes, spill);
+                        : within(complete(busy.removeFirst().join(), memory / lanes, spill), memory / lanes, spill, 1);
                 reservation.resize(lanes * table.bytes());
                 Batch rows = batch;
                 busy.addLast(resources.workers().submit(() -> {
-                    table.add(rows);
-                    return table;
+                    Iterator<List<Vector>> parts = GroupTable.evaluate(rows, keys, aggregates);
+                    table.add(parts.next());
+                    return new Started(table, parts.hasNext() ? parts : Collections.emptyIterator());
                 }));
+                if (large) {
+                    // The next batch is not read while this one is held.
+                    busy.getLast().join();
+                }
             }
             while (!busy.isEmpty()) {
-                tables.add(busy.removeFirst().join());
+                tables.add(complete(busy.removeFirst().join(), memory / lanes, spill));
             }
         } finally {
             busy.forEach(Workers.Task::discard);
@@ -138,7 +153,8 @@ public final class GroupedRows implements BatchSource {
             GroupTable table = newTable();
             while (partition.hasNext()) {
                 resources.workers().checkCancelled();
-                table = within(table, memory, spill);
+                // One group may come in several blocks, and partitioning it again would never end.
+                table = within(table, memory, spill, 2);
                 table.merge(new Batch((StructVector) partition.next().vector(), null));
                 reservation.resize(table.bytes());
             }
@@ -146,8 +162,23 @@ public final class GroupedRows implements BatchSource {
         }
     }
 
-    private GroupTable within(GroupTable table, long limit, SpilledGroups spill) {
-        if (table.size() < LEAST_SPILLED_GROUPS || table.bytes() <= limit) {
+    /** Adds the parts that a task left, between which the table may have to spill. */
+    private GroupTable complete(Started started, long limit, SpilledGroups spill) {
+        GroupTable table = started.table();
+        while (started.rest().hasNext()) {
+            resources.workers().checkCancelled();
+            table = within(table, limit, spill, 1);
+            table.add(CurrentOperation.run(resources.workers(), started.rest()::next));
+        }
+        return table;
+    }
+
+    /** The table, or a new one if it had to spill. As few as {@code fewestLarge} groups do, if they are large. */
+    private GroupTable within(GroupTable table, long limit, SpilledGroups spill, int fewestLarge) {
+        long bytes = table.bytes();
+        if (keys.isEmpty()
+                || bytes <= limit
+                || table.size() < (bytes > HeapLimit.ROW_BYTES ? fewestLarge : LEAST_SPILLED_GROUPS)) {
             return table;
         }
         spill.add(table);

@@ -1,24 +1,39 @@
 package dev.silt.sql.operator;
 
+import dev.silt.columnar.compute.Parts;
+import dev.silt.columnar.memory.HeapLimit;
+import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
+import java.util.Collections;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** What a function makes of each batch of a source, in order. Several batches are worked on at once. */
+/**
+ * What a function makes of each batch of a source, in order. Several batches are worked on at once. The function is the
+ * work of {@link Parts}, so a batch whose result would be too large is given to it again in parts.
+ */
 public final class MappedRows implements BatchSource {
     private final BatchSource input;
     private final StructType schema;
     private final UnaryOperator<Batch> function;
     private final Workers workers;
     private final long ahead;
-    private final Deque<Workers.Task<Batch>> running = new ArrayDeque<>();
+    private final boolean costly;
+    private final Deque<Workers.Task<Started>> running = new ArrayDeque<>();
+    private Iterator<Batch> rest = Collections.emptyIterator();
+    /** Whether the last batch that was read or made is too large to work ahead of. */
+    private boolean large;
+
     private boolean ended;
+
+    private record Started(Batch first, Iterator<Batch> rest) {}
 
     /** A function that is not {@code costly} runs on the caller's thread, and no batch is read ahead for it. */
     public MappedRows(
@@ -26,6 +41,7 @@ public final class MappedRows implements BatchSource {
         this.input = input;
         this.schema = schema;
         this.function = function;
+        this.costly = costly;
         workers = resources.workers();
         ahead = costly ? Math.min(workers.threads(), resources.budget().total() / (16L * Batch.TARGET_BYTES)) : 0;
     }
@@ -58,16 +74,30 @@ public final class MappedRows implements BatchSource {
 
     private @Nullable Batch nextResult() {
         workers.checkCancelled();
-        while (!ended && running.size() <= ahead) {
+        if (rest.hasNext()) {
+            return CurrentOperation.run(workers, rest::next);
+        }
+        rest = Collections.emptyIterator();
+        while (!ended && running.size() <= (large ? 0 : ahead)) {
             Batch batch = input.next();
             if (batch == null) {
                 ended = true;
-            } else if (ahead == 0) {
+            } else if (!costly) {
                 return function.apply(batch);
             } else {
-                running.addLast(workers.submit(() -> function.apply(batch)));
+                large = batch.bytes() > HeapLimit.LARGE_BATCH_BYTES;
+                running.addLast(workers.submit(() -> {
+                    Parts<Batch> parts = Parts.of(batch, function);
+                    return new Started(parts.next(), parts.hasNext() ? parts : Collections.emptyIterator());
+                }));
             }
         }
-        return running.isEmpty() ? null : running.removeFirst().join();
+        if (running.isEmpty()) {
+            return null;
+        }
+        Started started = running.removeFirst().join();
+        rest = started.rest();
+        large |= rest.hasNext();
+        return started.first();
     }
 }

@@ -1,6 +1,8 @@
 package dev.silt.sql.operator;
 
+import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.DataType;
@@ -15,6 +17,9 @@ public final class Pick extends Accumulator {
 
     private final DataType type;
     private final int direction;
+    /** Whether values are kept as their bytes, which a large one shares with its batch and with its key. */
+    private final boolean keepsBytes;
+
     private byte[][] keys = new byte[0][];
     private @Nullable Object[] picked = new Object[0];
     private int[] sizes = new int[0];
@@ -27,6 +32,7 @@ public final class Pick extends Accumulator {
     public Pick(DataType type, boolean largest) {
         this.type = type;
         direction = largest ? 1 : -1;
+        keepsBytes = Kind.of(type).isBytes();
     }
 
     @Override
@@ -41,12 +47,14 @@ public final class Pick extends Accumulator {
 
     @Override
     Vector state(int from, int to) {
-        return struct(from, to, Vector.of(BinaryType.BINARY, Arrays.asList(keys).subList(from, to)), result(from, to));
+        return struct(from, to, vector(BinaryType.BINARY, keys, from, to), result(from, to));
     }
 
     @Override
     Vector result(int from, int to) {
-        return Vector.of(type, Arrays.asList(picked).subList(from, to));
+        return keepsBytes
+                ? vector(type, picked, from, to)
+                : Vector.of(type, Arrays.asList(picked).subList(from, to));
     }
 
     @Override
@@ -83,12 +91,37 @@ public final class Pick extends Accumulator {
             if (leaders[group] == i + 1) {
                 leaders[group] = 0;
                 counts[group] = 1;
-                keys[group] = Arrays.copyOfRange(data, order.start(i), order.end(i));
-                picked[group] = values.get(i);
+                keys[group] = own(order, i);
+                picked[group] = !keepsBytes || values.isNull(i)
+                        ? values.get(i)
+                        : values.equals(order) ? keys[group] : own((BytesVector) values, i);
                 int size = Math.toIntExact(OBJECT_BYTES + keys[group].length + 2 * values.bytes(i, i + 1));
                 heldBytes += size - sizes[group];
                 sizes[group] = size;
             }
         }
+    }
+
+    private static byte[] own(BytesVector values, int row) {
+        byte[] data = values.data();
+        return values.end(row) - values.start(row) == data.length
+                ? data
+                : Arrays.copyOfRange(data, values.start(row), values.end(row));
+    }
+
+    /** A vector of some byte arrays and nulls. A single value is not copied. */
+    private static Vector vector(DataType type, @Nullable Object[] values, int from, int to) {
+        if (to - from == 1 && values[from] instanceof byte[] only) {
+            return new BytesVector(type, 1, new int[] {0, only.length}, only, null);
+        }
+        BytesBuilder built = new BytesBuilder(type, to - from);
+        for (int i = from; i < to; i++) {
+            if (values[i] instanceof byte[] value) {
+                built.append(value, 0, value.length);
+            } else {
+                built.appendNull();
+            }
+        }
+        return built.build();
     }
 }

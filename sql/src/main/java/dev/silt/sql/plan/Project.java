@@ -94,13 +94,8 @@ public final class Project implements Step {
             }
         }
         StructType result = Steps.only(schema, columns);
-        UnaryOperator<Batch> project = batch -> new Batch(
-                        result,
-                        batch.size(),
-                        wanted.stream()
-                                .map(evaluator -> evaluator.evaluate(batch))
-                                .toList())
-                .withOrigin(batch.origin());
+        UnaryOperator<Batch> project = batch ->
+                new Batch(result, batch.size(), Evaluator.evaluateAll(wanted, batch)).withOrigin(batch.origin());
         return new MappedRows(
                 input.open(Steps.columnsOf(wanted, Set.of()), resources), result, project, costly, resources);
     }

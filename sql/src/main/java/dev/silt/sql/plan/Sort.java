@@ -69,7 +69,7 @@ public final class Sort implements Step {
                 batch.size(),
                 Stream.concat(
                                 kept.fieldNames().stream().map(batch::column),
-                                computed.stream().map(key -> Keys.flat(key.evaluate(batch))))
+                                Evaluator.evaluateAll(computed, batch).stream().map(Keys::flat))
                         .toList());
         BatchSource keyed = new MappedRows(
                 input.open(Steps.columnsOf(keys, columns), resources), sorted, addKeys, !computed.isEmpty(), resources);

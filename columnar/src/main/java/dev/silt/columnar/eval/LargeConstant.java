@@ -1,0 +1,23 @@
+package dev.silt.columnar.eval;
+
+import dev.silt.columnar.vector.Vector;
+import java.util.List;
+import java.util.Set;
+
+/** A constant that is computed again for each batch. A statement binds its expressions often, and each would keep a copy. */
+final class LargeConstant extends Node {
+    static final int LEAST_BYTES = 1 << 20;
+
+    private final Node value;
+
+    /** {@code value} reads no column, and is known to raise no error. */
+    LargeConstant(Node value) {
+        super(value.type, List.of(), Set.of());
+        this.value = value;
+    }
+
+    @Override
+    Vector evaluate(Frame frame, long[] active) {
+        return Constant.of(value.evaluateRow(Frame.constant())).repeat(frame.size());
+    }
+}

@@ -1,0 +1,33 @@
+package dev.silt.columnar.task;
+
+import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The operation for which a thread is working, for code such as an expression's, which is not told it. */
+public final class CurrentOperation {
+    private static final ThreadLocal<Workers> WORKERS = new ThreadLocal<>();
+
+    private CurrentOperation() {}
+
+    /** Does some of an operation's work on this thread. */
+    public static <T extends @Nullable Object> T run(Workers workers, Supplier<T> work) {
+        Workers outer = WORKERS.get();
+        WORKERS.set(workers);
+        try {
+            return work.get();
+        } finally {
+            WORKERS.set(outer);
+        }
+    }
+
+    /** Throws {@link CancellationException} if that operation was cancelled, or this thread interrupted. */
+    public static void checkCancelled() {
+        Workers workers = WORKERS.get();
+        if (workers != null) {
+            workers.checkCancelled();
+        } else if (Thread.currentThread().isInterrupted()) {
+            throw new CancellationException("The operation was cancelled.");
+        }
+    }
+}
