@@ -53,6 +53,7 @@ class ArchitectureTest {
                             ".model",
                             ".sql",
                             ".schema",
+                            ".engine",
                             ".log",
                             ".deletes",
                             ".scan",

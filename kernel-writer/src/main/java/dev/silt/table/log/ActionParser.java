@@ -127,6 +127,7 @@ final class ActionParser {
         Map<String, @Nullable Object> fields = new LinkedHashMap<>();
         if (body instanceof Map<?, ?> object) {
             object.forEach((key, value) -> fields.put((String) key, value));
+            fields.remove(CommitStamp.FIELD);
         }
         return new CommitInfo(fields);
     }

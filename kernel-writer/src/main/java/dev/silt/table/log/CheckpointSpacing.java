@@ -1,8 +1,6 @@
 package dev.silt.table.log;
 
-import dev.silt.table.model.Json;
 import dev.silt.table.storage.Storage;
-import java.io.IOException;
 
 /**
  * Spaces checkpoints out as they grow, so that a commit's share of their cost stays level. Their size is not known from
@@ -19,12 +17,8 @@ final class CheckpointSpacing {
         if (state.metadata().properties().fixesCheckpointInterval()) {
             return false;
         }
-        try {
-            Fields last = Fields.of(Json.read(storage.read(LogFolder.LAST_CHECKPOINT)));
-            long commits = state.version() - last.number("version");
-            return Math.abs(commits) < Math.min(MOST_COMMITS, last.number("size") / ROWS_PER_COMMIT);
-        } catch (IOException | IllegalArgumentException noHint) {
-            return false;
-        }
+        LastCheckpoint last = LastCheckpoint.find(storage);
+        return last != null
+                && Math.abs(state.version() - last.version()) < Math.min(MOST_COMMITS, last.size() / ROWS_PER_COMMIT);
     }
 }

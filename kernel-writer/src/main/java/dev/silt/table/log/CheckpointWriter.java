@@ -12,12 +12,10 @@ import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
-import dev.silt.table.model.Json;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -47,23 +45,42 @@ final class CheckpointWriter implements BatchSource {
                 now - state.metadata().properties().deletedFileRetention().toMillis();
     }
 
-    /** Does nothing if the version has a checkpoint. */
-    static void write(TableLog log, TableState state) {
-        Storage storage = log.storage();
-        Features.checkCheckpointable(state.protocol(), storage.location());
+    /**
+     * Writes a checkpoint of a version unless it has one, and points {@code _last_checkpoint} at it.
+     *
+     * @param checksExisting whether a checkpoint that the version has is read through, and replaced if it is unreadable
+     */
+    static void write(TableLog log, TableState state, boolean checksExisting) {
+        Features.checkCheckpointable(state.protocol(), log.storage().location());
         log.ask(kernel -> {
             KernelLog.Segment segment = state.segment(kernel);
-            if (segment.endsInCheckpoint()) {
-                return false;
-            }
-            CheckpointStatistics statistics = new CheckpointStatistics(state, () -> kernel.replay(segment));
-            try (Replay actions = kernel.replay(segment)) {
-                new CheckpointWriter(state, actions, statistics, log.clock().millis()).writeTo(log);
-            } catch (IOException e) {
-                throw StorageException.of("write " + storage.location(LogFolder.checkpoint(state.version())), e);
+            if (!segment.endsInCheckpoint()) {
+                pointAt(log, replace(log, state, kernel, segment));
+            } else if (checksExisting) {
+                state.checkTotals(
+                        Objects.requireNonNull(kernel.summarize(segment).totals()));
             }
             return true;
         });
+    }
+
+    /** Writes a version's checkpoint from a segment, over any that it has. Returns the hint for it. */
+    static LastCheckpoint replace(TableLog log, TableState state, KernelLog kernel, KernelLog.Segment segment) {
+        CheckpointStatistics statistics = new CheckpointStatistics(state, () -> kernel.replay(segment));
+        try (Replay actions = kernel.replay(segment)) {
+            return new CheckpointWriter(state, actions, statistics, log.clock().millis()).writeTo(log);
+        } catch (IOException e) {
+            throw StorageException.of("write " + log.storage().location(LogFolder.checkpoint(state.version())), e);
+        }
+    }
+
+    static void pointAt(TableLog log, LastCheckpoint hint) {
+        try {
+            hint.write(log.storage());
+            log.noteCheckpoint(hint.version());
+        } catch (IOException e) {
+            throw StorageException.of("write " + log.storage().location(LogFolder.LAST_CHECKPOINT), e);
+        }
     }
 
     @Override
@@ -99,7 +116,7 @@ final class CheckpointWriter implements BatchSource {
         return null;
     }
 
-    private void writeTo(TableLog log) throws IOException {
+    private LastCheckpoint writeTo(TableLog log) throws IOException {
         Storage storage = log.storage();
         // Engines read checkpoints with simpler readers than they have for data.
         ParquetOptions options = state.metadata()
@@ -109,10 +126,9 @@ final class CheckpointWriter implements BatchSource {
                 .withRows(1 << 14, 1 << 13);
         try (Resources resources = log.resources().get();
                 OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
-            ParquetWriter.writeAll(this, file, options, resources);
+            long size = ParquetWriter.writeAll(this, file, options, resources).bytes();
+            return new LastCheckpoint(state.version(), rows, files, size);
         }
-        String hint = Json.write(Json.object("version", state.version(), "size", rows, "numOfAddFiles", files));
-        storage.overwrite(LogFolder.LAST_CHECKPOINT, (hint + "\n").getBytes(StandardCharsets.UTF_8));
     }
 
     /** The action as a checkpoint holds it, or null if it has expired. */

@@ -1,14 +1,15 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.storage.FileInfo;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds out why a checksum and a replay disagree on the live files: a commit has lost actions, or the checksum was
- * miscounted.
+ * Finds out why a checksum and a replay disagree on the live files: a commit has lost actions, the checkpoint is
+ * not that of its version, or the checksum was miscounted.
  *
  * <p>A checksum's totals are the previous ones plus each commit's adds and minus its removes. That miscounts if another
  * writer adds a live file again, removes one twice, or gives a remove another size, all of which the protocol allows.
@@ -25,7 +26,7 @@ final class ChecksumAudit {
     /**
      * Checks the newest checksum of a segment, if it has one.
      *
-     * @throws SiltException if it proves that a commit was cut short or changed
+     * @throws DamagedTableException if it proves that a commit or the checkpoint was cut short or changed
      */
     void requireWholeCommits(KernelLog.Segment segment) {
         List<FileInfo> commits = kernel.commitsFromChecksum(segment);
@@ -36,11 +37,50 @@ final class ChecksumAudit {
         long version = LogFolder.version(commits.get(0));
         KernelLog.Segment counted = kernel.at(version);
         Summary.Totals replayed = replayed(counted);
-        if (!recorded.equals(replayed) && !isMiscount(recorded, counted)) {
+        boolean stamped = kernel.checkpointIsStamped();
+        if (recorded.equals(replayed)) {
+            return;
+        }
+        long checkpoint = counted.checkpoint();
+        if (checkpoint >= 0 && !stamped) {
+            requireSoundCheckpoint(checkpoint);
+        }
+        if (!isMiscount(recorded, counted)) {
+            // A commit's own checksum may show that it is the one, and reading that checksum then throws.
+            kernel.commits(counted, version).forEach(this::recorded);
             throw ChecksumFile.contradiction(
                     folder.storage(),
-                    "the checksum of version " + version + " counts " + recorded + ", but the commits give " + replayed
-                            + ", so one of them was cut short or changed");
+                    LogFolder.checksum(version) + " counts " + recorded + ", but the commits give " + replayed
+                            + ", so one of those from " + LogFolder.commit(Math.min(version, checkpoint + 1))
+                            + " on was cut short or changed");
+        }
+    }
+
+    /** Compares a checkpoint with the commits before it, or else with what {@code _last_checkpoint} says of it. */
+    private void requireSoundCheckpoint(long version) {
+        KernelLog.Segment segment = kernel.at(version);
+        Summary.Totals held = replayed(segment);
+        FileInfo file = kernel.checkpointFile(segment);
+        UnusableCheckpoints hidden = new UnusableCheckpoints();
+        hidden.add(file, "");
+        String other;
+        try {
+            KernelLog without = kernel.hiding(hidden);
+            Summary.Totals committed = new ChecksumAudit(without).replayed(without.at(version));
+            // If the checksum sides with the checkpoint, the damage is in a commit that no reader needs any more.
+            other = committed.equals(held) || held.equals(recorded(segment.commit()))
+                    ? null
+                    : "the commits give " + committed;
+        } catch (DamagedTableException | InvalidCallException commitsAreGone) {
+            LastCheckpoint hint = LastCheckpoint.find(folder.storage());
+            Long files = hint == null || hint.version() != version ? null : hint.files();
+            other = files == null || files == held.files() ? null : "_last_checkpoint counts " + files;
+        }
+        if (other != null) {
+            throw new DamagedTableException(
+                    "The checkpoint " + folder.storage().location(file.path()) + " is damaged: it holds " + held
+                            + ", but " + other
+                            + ". Repair (silt repair) makes it anew if the commits before it are still there. Otherwise put it back from a backup.");
         }
     }
 
@@ -49,7 +89,7 @@ final class ChecksumAudit {
      * commit, or to those of a checksum that the checkpoint covers.
      */
     private boolean isMiscount(Summary.Totals recorded, KernelLog.Segment segment) {
-        long checkpoint = segment.files().getCheckpointVersionOpt().orElse(-1L);
+        long checkpoint = segment.checkpoint();
         Summary.Totals left = recorded;
         for (long version = segment.version(); version >= 0; version--) {
             FileInfo commit = version <= checkpoint ? folder.status(LogFolder.commit(version)) : null;
@@ -73,14 +113,11 @@ final class ChecksumAudit {
     }
 
     private Summary.@Nullable Totals recorded(FileInfo commit) {
-        Summary summary = ChecksumFile.read(commit, folder);
-        return summary == null ? null : summary.totals();
+        ChecksumFile checksum = ChecksumFile.read(commit, folder);
+        return checksum == null ? null : checksum.summary().totals();
     }
 
     private Summary.Totals replayed(KernelLog.Segment segment) {
-        try (Replay actions = kernel.replay(segment)) {
-            return Objects.requireNonNull(
-                    Summary.of(actions::next, folder.storage().location()).totals());
-        }
+        return Objects.requireNonNull(kernel.summarize(segment).totals());
     }
 }

@@ -18,16 +18,22 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code .crc} file beside a commit, from which a version opens without a replay. */
-final class ChecksumFile {
+/**
+ * The {@code .crc} file beside a commit, from which a version opens without a replay.
+ *
+ * @param commits the commit files as they were when it was written, if Silt wrote it
+ * @param copied whether Silt wrote it for the same commit in another file, as when the table has been copied
+ */
+record ChecksumFile(Summary summary, CommitFingerprints commits, boolean copied) {
     /** Silt's own field: the commit's file as the store described it, so that a listing can tell it from any other. */
     private static final String COMMIT_FILE = "siltCommitFile";
 
+    /** Silt's own field: see {@link CommitFingerprints}. */
+    private static final String FINGERPRINTS = "siltCommitFingerprints";
+
     private static final String TRANSACTION_ID = "txnId";
 
-    private ChecksumFile() {}
-
-    static void write(TableState state, LogEntry entry, Storage storage) throws IOException {
+    static void write(TableState state, Storage storage) throws IOException {
         Summary summary = state.summary();
         Map<String, @Nullable Object> json = Json.object("tableSizeBytes", state.sizeInBytes());
         json.putAll(Json.object("numFiles", state.fileCount(), "numMetadata", 1, "numProtocol", 1));
@@ -41,7 +47,8 @@ final class ChecksumFile {
         json.put("domainMetadata", each(summary.domains().values(), ActionFormatter::domain));
         json.put("metadata", ActionFormatter.metadata(summary.metadata()));
         json.put("protocol", ActionFormatter.protocol(summary.protocol()));
-        json.put(TRANSACTION_ID, entry.info().text(TRANSACTION_ID));
+        json.put(TRANSACTION_ID, state.info().text(TRANSACTION_ID));
+        json.put(FINGERPRINTS, state.fingerprints().toJson());
         json.put(
                 COMMIT_FILE,
                 Json.object("size", state.commit().size(), "tag", state.commit().tag()));
@@ -50,36 +57,48 @@ final class ChecksumFile {
     }
 
     /**
-     * The summary of a commit's version, or null if its checksum is missing or damaged, does not say everything, or was
-     * made for another commit of that number.
+     * The checksum of a commit's version, or null if it is missing or damaged, does not say everything, or was made for
+     * another commit of that number.
      *
-     * @throws SiltException if the commit is damaged
+     * @throws DamagedTableException if the commit is damaged
      */
-    static @Nullable Summary read(FileInfo commit, LogFolder folder) {
+    static @Nullable ChecksumFile read(FileInfo commit, LogFolder folder) {
         try {
             Fields json = Fields.of(Json.read(folder.storage().read(LogFolder.checksum(LogFolder.version(commit)))));
             if (!json.has("setTransactions") || !json.has("domainMetadata") || !wasMadeFor(commit, json, folder)) {
                 return null;
             }
-            Map<String, AppTransaction> transactions = new LinkedHashMap<>();
-            for (Object item : json.list("setTransactions")) {
-                AppTransaction transaction = ActionParser.transaction(Fields.of(item));
-                transactions.put(transaction.appId(), transaction);
-            }
-            Map<String, DomainMetadata> domains = new LinkedHashMap<>();
-            for (Object item : json.list("domainMetadata")) {
-                DomainMetadata domain = ActionParser.domain(Fields.of(item));
-                domains.put(domain.domain(), domain);
-            }
-            return new Summary(
-                    ActionParser.protocol(json.object("protocol")),
-                    ActionParser.metadata(json.object("metadata")),
-                    Collections.unmodifiableMap(transactions),
-                    Collections.unmodifiableMap(domains),
-                    new Summary.Totals(json.number("numFiles"), json.number("tableSizeBytes")));
+            boolean copied = json.has(COMMIT_FILE)
+                    && !commit.tag().equals(json.object(COMMIT_FILE).text("tag"));
+            return new ChecksumFile(summary(json), CommitFingerprints.fromJson(json.list(FINGERPRINTS)), copied);
         } catch (IOException | IllegalArgumentException unusable) {
             return null;
         }
+    }
+
+    /** What a checksum says of its version. Throws {@link IllegalArgumentException} if it lacks a required field. */
+    static Summary summary(Fields json) {
+        Map<String, AppTransaction> transactions = new LinkedHashMap<>();
+        for (Object item : json.list("setTransactions")) {
+            AppTransaction transaction = ActionParser.transaction(Fields.of(item));
+            transactions.put(transaction.appId(), transaction);
+        }
+        Map<String, DomainMetadata> domains = new LinkedHashMap<>();
+        for (Object item : json.list("domainMetadata")) {
+            DomainMetadata domain = ActionParser.domain(Fields.of(item));
+            domains.put(domain.domain(), domain);
+        }
+        return new Summary(
+                ActionParser.protocol(json.object("protocol")),
+                ActionParser.metadata(json.object("metadata")),
+                Collections.unmodifiableMap(transactions),
+                Collections.unmodifiableMap(domains),
+                new Summary.Totals(json.number("numFiles"), json.number("tableSizeBytes")));
+    }
+
+    /** The size that the commit's file had when the checksum was written, or null if it does not say. */
+    static @Nullable Long commitSize(Fields json) {
+        return json.has(COMMIT_FILE) ? json.object(COMMIT_FILE).number("size") : null;
     }
 
     private static boolean wasMadeFor(FileInfo commit, Fields json, LogFolder folder) {

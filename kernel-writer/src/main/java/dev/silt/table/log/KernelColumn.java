@@ -1,5 +1,9 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.table.engine.KernelBatch;
+import dev.silt.table.engine.KernelValues;
 import dev.silt.table.model.Json;
 import io.delta.kernel.data.ArrayValue;
 import io.delta.kernel.data.ColumnVector;
@@ -9,6 +13,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +23,25 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows Java values (maps, lists and scalars, from JSON or Parquet) to Kernel as a column. */
 record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> values) implements ColumnVector {
+    /** The lines of a JSON file as a batch of such columns. */
+    static KernelBatch batch(StructType schema, List<@Nullable Object> lines) {
+        List<KernelColumn> columns = new ArrayList<>();
+        for (StructField field : schema.fields()) {
+            columns.add(new KernelColumn(
+                    field.getDataType(), lines.size(), row -> member(lines.get(row), field.getName())));
+        }
+        return new KernelBatch(schema, lines.size(), columns);
+    }
+
+    /** The rows of a checkpoint as a batch of such columns. */
+    static KernelBatch batch(Batch rows) {
+        List<KernelColumn> columns = new ArrayList<>();
+        for (Vector vector : rows.columns()) {
+            columns.add(new KernelColumn(vector.type(), vector.size(), vector::get));
+        }
+        return new KernelBatch(rows.schema(), rows.size(), columns);
+    }
+
     @Override
     public DataType getDataType() {
         return type;
@@ -63,7 +87,7 @@ record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> value
     @Override
     public @Nullable ArrayValue getArray(int row) {
         return values.apply(row) instanceof List<?> list
-                ? new Elements(of(((ArrayType) type).getElementType(), list))
+                ? new KernelValues.Elements(of(((ArrayType) type).getElementType(), list))
                 : null;
     }
 
@@ -71,7 +95,8 @@ record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> value
     public @Nullable MapValue getMap(int row) {
         MapType mapType = (MapType) type;
         return values.apply(row) instanceof Map<?, ?> map
-                ? new Entries(of(mapType.getKeyType(), map.keySet()), of(mapType.getValueType(), map.values()))
+                ? new KernelValues.Entries(
+                        of(mapType.getKeyType(), map.keySet()), of(mapType.getValueType(), map.values()))
                 : null;
     }
 
@@ -89,19 +114,5 @@ record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> value
     private static KernelColumn of(DataType type, Collection<?> values) {
         Object[] array = values.toArray();
         return new KernelColumn(type, array.length, index -> array[index]);
-    }
-
-    private record Elements(ColumnVector getElements) implements ArrayValue {
-        @Override
-        public int getSize() {
-            return getElements.getSize();
-        }
-    }
-
-    private record Entries(ColumnVector getKeys, ColumnVector getValues) implements MapValue {
-        @Override
-        public int getSize() {
-            return getKeys.getSize();
-        }
     }
 }

@@ -4,6 +4,7 @@ import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
@@ -19,20 +20,27 @@ import io.delta.kernel.internal.snapshot.LogSegment;
 import io.delta.kernel.internal.snapshot.SnapshotManager;
 import io.delta.kernel.internal.util.FileNames;
 import io.delta.kernel.utils.FileStatus;
+import java.io.EOFException;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What Silt asks of Kernel, with Kernel's errors put in Silt's words. One object serves one thread and one task. */
 final class KernelLog {
-    private static final Path TABLE = new Path(KernelEngine.ROOT);
+    private static final Path TABLE = new Path(LogEngine.ROOT);
     private static final Path LOG = new Path(TABLE, LogFolder.PATH);
 
     private final LogFolder folder;
-    private final KernelEngine engine;
+    private final Supplier<Resources> resources;
+    private final UnusableCheckpoints unusable;
+    private final LogEngine engine;
+    private boolean foundUnusableCheckpoint;
 
     /** The checkpoint and the commits that make up a version. */
     record Segment(LogSegment files, FileInfo commit) {
@@ -40,36 +48,42 @@ final class KernelLog {
             return files.getVersion();
         }
 
+        /** The version of its checkpoint, or -1. */
+        long checkpoint() {
+            return files.getCheckpointVersionOpt().orElse(-1L);
+        }
+
         boolean endsInCheckpoint() {
             return files.getDeltas().isEmpty();
         }
     }
 
-    KernelLog(LogFolder folder, Supplier<Resources> resources) {
+    KernelLog(LogFolder folder, Supplier<Resources> resources, UnusableCheckpoints unusable) {
         this.folder = folder;
-        this.engine = new KernelEngine(folder, resources);
+        this.resources = resources;
+        this.unusable = unusable;
+        this.engine = new LogEngine(folder, resources, unusable);
     }
 
     Segment latest() {
         try {
             return call(() -> segment(Optional.empty()));
-        } catch (SiltException e) {
-            if (e.getCause() instanceof IllegalArgumentException) {
-                checkNewestCommitIsThere();
-            }
-            throw e;
+        } catch (DamagedTableException e) {
+            // Kernel's words name neither the file nor the remedy.
+            LogGap gap = LogGap.find(folder, unusable, Long.MAX_VALUE);
+            throw gap == null ? e : gap.error(e.getCause());
         }
     }
 
     Segment at(long version) {
         // Kernel would search back from a version that is far too high, a thousand at a time.
         if (folder.status(LogFolder.commit(version)) == null) {
-            checkInRange(version);
+            requireInLog(version, null);
         }
         try {
             return call(() -> segment(Optional.of(version)));
-        } catch (SiltException e) {
-            checkInRange(version);
+        } catch (DamagedTableException | TableNotFoundException e) {
+            requireInLog(version, e.getCause());
             throw e;
         }
     }
@@ -77,7 +91,7 @@ final class KernelLog {
     /** The newest version that was committed at or before a time, or else the earliest that can be read. */
     DeltaHistoryManager.Commit versionAt(long millis) {
         return call(() -> {
-            Snapshot latest = TableManager.loadSnapshot(KernelEngine.ROOT).build(engine);
+            Snapshot latest = TableManager.loadSnapshot(LogEngine.ROOT).build(engine);
             return DeltaHistoryManager.getActiveCommitAtTimestamp(
                     engine, latest, LOG, millis, true, true, true, List.of());
         });
@@ -102,23 +116,92 @@ final class KernelLog {
         return commits;
     }
 
+    /** Reads a segment through, and sums it up. */
+    Summary summarize(Segment segment) {
+        try (Replay actions = replay(segment)) {
+            return Summary.of(actions::next, folder.storage().location());
+        }
+    }
+
+    /** The commits of a segment that follow its checkpoint, up to a version. */
+    List<FileInfo> commits(Segment segment, long last) {
+        List<FileInfo> commits = new ArrayList<>();
+        for (FileStatus commit : segment.files().getDeltas()) {
+            if (segment.checkpoint() + commits.size() < last) {
+                commits.add(engine.listed(commit));
+            }
+        }
+        return commits;
+    }
+
+    /**
+     * Whether a segment's checkpoint is, by all that the listing shows, the one that {@code _last_checkpoint} was
+     * written for. It is true if there is neither.
+     *
+     * @param copied whether the whole table was copied, which may change the times of all files
+     */
+    boolean checkpointMatchesHint(Segment segment, boolean copied) {
+        LastCheckpoint hint = engine.hint();
+        FileInfo hintFile = engine.findListed(LogFolder.LAST_CHECKPOINT);
+        if (hint == null || hintFile == null || hint.version() != segment.checkpoint()) {
+            return hint == null && segment.checkpoint() < 0;
+        }
+        long bytes = 0;
+        boolean isOlder = true;
+        for (FileStatus part : segment.files().getCheckpoints()) {
+            bytes += part.getSize();
+            isOlder &= part.getModificationTime() <= hintFile.modificationTime();
+        }
+        // The size that a hint gives for a checkpoint with a UUID in its name includes the sidecars.
+        boolean hasSize = hint.bytes() != null
+                && !FileNames.isV2CheckpointFile(
+                        segment.files().getCheckpoints().get(0).getPath());
+        return hasSize ? Objects.equals(hint.bytes(), bytes) && (copied || isOlder) : isOlder;
+    }
+
+    /** The first file of a segment's checkpoint, which it must have. */
+    FileInfo checkpointFile(Segment segment) {
+        return engine.listed(segment.files().getCheckpoints().get(0));
+    }
+
+    /** The same log, without these checkpoints. */
+    KernelLog hiding(UnusableCheckpoints hidden) {
+        return new KernelLog(folder, resources, hidden);
+    }
+
     /** The actions that make up a version. */
     Replay replay(Segment segment) {
-        engine.expect(segment.files().allFilesWithCompactionsReversed());
-        return new Replay(
-                this,
-                new ActionsIterator(
-                        engine,
-                        segment.files().allFilesWithCompactionsReversed(),
-                        ActionSchema.CHECKPOINT,
-                        Optional.empty()));
+        return replay(segment.files().allFilesWithCompactionsReversed(), segment.checkpoint() >= 0);
+    }
+
+    /** The actions in the parts of one checkpoint, or in one log compaction file, with the commit of their version. */
+    Replay replay(List<FileInfo> parts, @Nullable FileInfo commit) {
+        if (commit != null) {
+            engine.show(commit);
+        }
+        return replay(parts.stream().map(engine::show).toList(), LogFolder.isCheckpoint(parts.get(0)));
+    }
+
+    /** Whether the checkpoint that was opened last says which commit it was made for, and so has been checked. */
+    boolean checkpointIsStamped() {
+        return engine.checkpointIsStamped();
+    }
+
+    /** Whether a task has failed on a checkpoint that it can be run again without. */
+    boolean foundUnusableCheckpoint() {
+        return foundUnusableCheckpoint;
+    }
+
+    /** The error for something wrong in the file that is being read. */
+    RuntimeException damagedFile(IllegalArgumentException problem) {
+        return noteUnusableCheckpoint(folder.unreadable(engine.openPath(), problem));
     }
 
     /** The newest version up to {@code most} for which the files hold all parts of a checkpoint, or -1. */
     static long completeCheckpoint(List<FileInfo> files, long most) {
         List<CheckpointInstance> checkpoints = files.stream()
                 .filter(file -> file.size() > 0 && FileNames.isCheckpointFile(file.name()))
-                .map(file -> new CheckpointInstance(KernelEngine.ROOT + "/" + file.path()))
+                .map(file -> new CheckpointInstance(LogEngine.ROOT + "/" + file.path()))
                 .filter(checkpoint -> checkpoint.version <= most)
                 .toList();
         return Checkpointer.getLatestCompleteCheckpointFromList(checkpoints, CheckpointInstance.MAX_VALUE)
@@ -136,7 +219,7 @@ final class KernelLog {
         } catch (io.delta.kernel.exceptions.TableNotFoundException e) {
             throw new TableNotFoundException(folder.storage().location());
         } catch (RuntimeException e) {
-            throw translate(e);
+            throw noteUnusableCheckpoint(translate(e));
         }
     }
 
@@ -145,29 +228,53 @@ final class KernelLog {
         return new Segment(files, engine.listed(files.getDeltaFileAtEndVersion()));
     }
 
-    // Kernel refuses a checksum past the last commit, in words that name neither the file nor the remedy.
-    private void checkNewestCommitIsThere() {
-        long newest = folder.listAfter("").stream()
-                .mapToLong(LogFolder::version)
-                .max()
-                .orElse(-1);
-        if (newest >= 0
-                && folder.status(LogFolder.commit(newest)) == null
-                && folder.status(LogFolder.checksum(newest)) != null) {
-            throw ChecksumFile.contradiction(
-                    folder.storage(), "version " + newest + " has a checksum, but its commit is gone");
+    private Replay replay(List<FileStatus> newestFirst, boolean hasCheckpoint) {
+        engine.expect(newestFirst);
+        return new Replay(
+                this,
+                new ActionsIterator(engine, newestFirst, ActionSchema.CHECKPOINT, Optional.empty()),
+                hasCheckpoint);
+    }
+
+    private void requireInLog(long version, @Nullable Throwable cause) {
+        LogGap gap = LogGap.find(folder, unusable, version);
+        if (gap != null && gap.isDamage()) {
+            throw gap.error(cause);
+        }
+        long latest = latest().version();
+        if (gap != null || version > latest) {
+            long earliest = call(() -> DeltaHistoryManager.getEarliestRecreatableCommit(engine, LOG, Optional.empty()));
+            throw new InvalidCallException(
+                    "Version " + version + " of " + folder.storage().location()
+                            + (gap == null
+                                    ? " does not exist yet"
+                                    : " is gone: log clean-up has removed " + LogFolder.commit(gap.missing()))
+                            + ". Versions " + earliest + " to " + latest + " can be read.");
         }
     }
 
-    private void checkInRange(long version) {
-        long latest = latest().version();
-        long earliest = call(() -> DeltaHistoryManager.getEarliestRecreatableCommit(engine, LOG, Optional.empty()));
-        if (version < earliest || version > latest) {
-            throw new InvalidCallException(
-                    "Version " + version + " of " + folder.storage().location()
-                            + (version > latest ? " does not exist yet" : " is gone: log clean-up has removed it")
-                            + ". Versions " + earliest + " to " + latest + " can be read.");
+    /** Hides the checkpoint that is being read from now on, if a failure is its fault. Returns the error to throw. */
+    private RuntimeException noteUnusableCheckpoint(RuntimeException failure) {
+        FileInfo checkpoint = engine.openCheckpoint();
+        if (checkpoint == null || !isFaultOfFile(failure, !checkpoint.path().equals(engine.openPath()))) {
+            return failure;
         }
+        String problem = String.valueOf(failure.getMessage());
+        if (!problem.contains(checkpoint.name())) {
+            problem = "The checkpoint " + folder.storage().location(checkpoint.path()) + " is damaged. " + problem;
+        }
+        unusable.add(checkpoint, problem);
+        foundUnusableCheckpoint = true;
+        return new DamagedTableException(problem, failure);
+    }
+
+    // A checkpoint that is missing was cleaned up after the listing, but nothing deletes a sidecar that is in use.
+    private static boolean isFaultOfFile(RuntimeException failure, boolean inSidecar) {
+        if (failure instanceof StorageException) {
+            return failure.getCause() instanceof EOFException
+                    || (inSidecar && failure.getCause() instanceof NoSuchFileException);
+        }
+        return failure instanceof SiltException && !(failure instanceof UnsupportedFeatureException);
     }
 
     private RuntimeException translate(RuntimeException failure) {
@@ -183,7 +290,7 @@ final class KernelLog {
         String problem = failure instanceof KernelException ? failure.getMessage() : failure.toString();
         return new DamagedTableException(
                 "The log of " + location + " cannot be read. "
-                        + String.valueOf(problem).replace(KernelEngine.ROOT, location),
+                        + String.valueOf(problem).replace(LogEngine.ROOT, location),
                 failure);
     }
 }

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.StorageException;
 import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
@@ -87,9 +88,17 @@ final class LogCleaner {
     // The checkpoint is about to become the only record of everything before it.
     private void checkReadable(long version) {
         log.ask(kernel -> {
-            try (Replay actions = kernel.replay(kernel.at(version))) {
-                return Summary.of(actions::next, log.storage().location());
+            KernelLog.Segment segment = kernel.at(version);
+            if (!segment.endsInCheckpoint()) {
+                throw new DamagedTableException(
+                        "The log of " + log.storage().location() + " was not cleaned up, because "
+                                + LogFolder.checkpoint(version) + " is damaged. Repair (silt repair) makes it anew.");
             }
+            kernel.summarize(segment);
+            if (!kernel.checkpointIsStamped()) {
+                new ChecksumAudit(kernel).requireWholeCommits(segment);
+            }
+            return true;
         });
     }
 

@@ -16,17 +16,12 @@ public record LogEntry(long version, List<Action> actions) {
         actions = List.copyOf(actions);
     }
 
-    /** Parses the bytes of a commit's file. Throws {@link IllegalArgumentException} if an action lacks a field. */
+    /** Parses the bytes of a commit's file. Throws {@link IllegalArgumentException} if it is not whole. */
     public static LogEntry fromJson(long version, byte[] json) throws IOException {
         List<Action> actions = new ArrayList<>();
-        Json.readEach(
-                json,
-                line -> Fields.of(line).values().forEach((kind, body) -> {
-                    Action action = ActionParser.parse((String) kind, body);
-                    if (action != null) {
-                        actions.add(action);
-                    }
-                }));
+        CommitParser parser = new CommitParser(actions::add);
+        Json.readEach(json, parser);
+        parser.finish(version);
         return new LogEntry(version, actions);
     }
 
@@ -55,17 +50,18 @@ public record LogEntry(long version, List<Action> actions) {
     public byte[] toJson() {
         // The lines are made twice, since holding them would double the memory that a commit of many files takes.
         int length = 0;
-        for (Action action : actions) {
-            length = Math.addExact(length, line(action).length + 1);
+        for (int i = 0; i < actions.size(); i++) {
+            length = Math.addExact(length, line(i).length + 1);
         }
         ByteBuffer json = ByteBuffer.allocate(length);
-        for (Action action : actions) {
-            json.put(line(action)).put((byte) '\n');
+        for (int i = 0; i < actions.size(); i++) {
+            json.put(line(i)).put((byte) '\n');
         }
         return json.array();
     }
 
-    private static byte[] line(Action action) {
+    private byte[] line(int index) {
+        Action action = index > 0 ? actions.get(index) : CommitStamp.addedTo(actions.get(0), version, actions.size());
         return Json.write(ActionFormatter.row(action)).getBytes(StandardCharsets.UTF_8);
     }
 }

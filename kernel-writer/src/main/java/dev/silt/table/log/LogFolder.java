@@ -7,6 +7,7 @@ import dev.silt.columnar.StorageException;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
+import java.io.CharConversionException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
@@ -35,7 +36,11 @@ record LogFolder(Storage storage) {
 
     /** The version with which a file's name starts, or -1. */
     static long version(FileInfo file) {
-        String name = file.name();
+        return version(file.path());
+    }
+
+    static long version(String path) {
+        String name = path.substring(path.lastIndexOf('/') + 1);
         if (name.indexOf('.') != DIGITS || !name.startsWith("00")) {
             return -1;
         }
@@ -49,6 +54,16 @@ record LogFolder(Storage storage) {
 
     static boolean isCommit(FileInfo file) {
         return file.name().length() == DIGITS + ".json".length() && file.path().endsWith(".json") && version(file) >= 0;
+    }
+
+    static boolean isCheckpoint(FileInfo file) {
+        return version(file) >= 0
+                && file.name().startsWith(".checkpoint.", DIGITS)
+                && (file.path().endsWith(".parquet") || file.path().endsWith(".json"));
+    }
+
+    static boolean isCompaction(FileInfo file) {
+        return version(file) >= 0 && file.path().endsWith(".compacted.json");
     }
 
     boolean hasTable() {
@@ -85,17 +100,22 @@ record LogFolder(Storage storage) {
         return listAfter(padded(version)).stream().filter(LogFolder::isCommit).toList();
     }
 
-    /** The commits that follow one, or null if that one is gone or replaced, or if more than {@code most} follow. */
+    /**
+     * The commits that follow one. Null if that one is gone or replaced, if more than {@code most} follow, or if the log
+     * has a gap after it.
+     */
     @Nullable
     List<FileInfo> commitsAfter(FileInfo base, int most) {
         long version = version(base);
         if (storage.listsFromName()) {
-            List<FileInfo> commits = commitsFrom(version);
+            List<FileInfo> files = listAfter(padded(version));
+            List<FileInfo> commits = files.stream().filter(LogFolder::isCommit).toList();
             int count = commits.size() - 1;
             boolean follows = count >= 0
                     && count <= most
                     && commits.get(0).tag().equals(base.tag())
-                    && version(commits.get(count)) == version + count;
+                    && version(commits.get(count)) == version + count
+                    && !hasFileAfter(version + count, files);
             return follows ? commits.subList(1, count + 1) : null;
         }
         List<FileInfo> commits = new ArrayList<>();
@@ -106,7 +126,18 @@ record LogFolder(Storage storage) {
             }
         }
         // Clean-up deletes the oldest first. So if the base is still here, the missing commit was never written.
-        return holds(base) ? commits : null;
+        return holds(base) && !(isLocal() && isGap(version + commits.size() + 1)) ? commits : null;
+    }
+
+    /** Whether a look-up is a system call, and no request over a network. */
+    boolean isLocal() {
+        return !storage.listsFromName() && storage.requestsAtOnce() == 1;
+    }
+
+    /** Whether a version's commit is missing though it was once there. Where it never was, this takes one request. */
+    boolean isGap(long version) {
+        return (status(commit(version + 1)) != null || (isLocal() && status(checksum(version)) != null))
+                && status(commit(version)) == null;
     }
 
     /** A commit, or null if its file is missing. */
@@ -119,11 +150,7 @@ record LogFolder(Storage storage) {
     LogEntry read(long version, LogReadAhead files) {
         String path = commit(version);
         try {
-            byte[] json = files.read(path);
-            if (json.length == 0) {
-                throw empty(path);
-            }
-            return LogEntry.fromJson(version, json);
+            return LogEntry.fromJson(version, files.read(path));
         } catch (NoSuchFileException missing) {
             return null;
         } catch (IOException | IllegalArgumentException e) {
@@ -131,22 +158,36 @@ record LogFolder(Storage storage) {
         }
     }
 
-    /** No engine writes an empty commit, but a crash or a full disk can leave one. */
-    SiltException empty(String path) {
+    /** The error for a log file that could not be read, which is the store's fault or else the file's. */
+    SiltException unreadable(String path, Exception cause) {
+        String problem = damage(cause);
+        if (problem == null) {
+            return StorageException.of("read " + storage.location(path), (IOException) cause);
+        }
+        String remedy = version(path) >= 0 && path.equals(commit(version(path)))
+                ? " Put it back from a backup. If it is the newest commit, deleting it and its .crc file takes the table back to the version before."
+                : "";
         return new DamagedTableException(
-                "The log file " + storage.location(path) + " is damaged: it is empty. Put it back from"
-                        + " a backup. If it is the newest commit, deleting it and its .crc file takes the table back to the version before.");
+                "The log file " + storage.location(path) + " is damaged: " + problem + "." + remedy, cause);
     }
 
-    SiltException unreadable(String path, Exception cause) {
-        if (cause instanceof IOException failure && !(cause instanceof JsonProcessingException)) {
-            return StorageException.of("read " + storage.location(path), failure);
+    /** What a failure to parse a file says is wrong with it, or null if the store failed. */
+    static @Nullable String damage(Exception cause) {
+        if (cause instanceof JsonProcessingException json && json.getLocation() != null) {
+            return "line " + json.getLocation().getLineNr() + " is not valid JSON";
+        } else if (cause instanceof JsonProcessingException || cause instanceof CharConversionException) {
+            return "it is not valid JSON";
         }
-        String problem = cause instanceof JsonProcessingException json && json.getLocation() != null
-                ? "line " + json.getLocation().getLineNr() + " is not valid JSON"
-                : cause.getMessage();
-        return new DamagedTableException(
-                "The log file " + storage.location(path) + " is damaged: " + problem + ".", cause);
+        return cause instanceof IOException ? null : String.valueOf(cause.getMessage());
+    }
+
+    private static boolean hasFileAfter(long version, List<FileInfo> files) {
+        for (FileInfo file : files) {
+            if (version(file) > version) {
+                return true;
+            }
+        }
+        return false;
     }
 
     // A folder that is listed while it grows may show a commit but not the one before.

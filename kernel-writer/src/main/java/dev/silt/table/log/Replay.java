@@ -1,30 +1,58 @@
 package dev.silt.table.log;
 
 import dev.silt.table.model.Action;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.TableProtocol;
+import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.internal.replay.ActionWrapper;
 import io.delta.kernel.internal.replay.ActionsIterator;
 import io.delta.kernel.internal.util.Utils;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the actions in force at a version, newest first. It remembers only those that follow the checkpoint. */
+/**
+ * Streams the actions in force at a version, newest first. It remembers those that follow the checkpoint, and a hash of
+ * each file in another engine's checkpoint.
+ */
 final class Replay implements AutoCloseable {
     private final KernelLog kernel;
     private final ActionsIterator batches;
     private final Reconciler reconciler = new Reconciler();
+    private final LongTable addedByCheckpoint = new LongTable(0);
+    private boolean needsMetadata;
+    private boolean needsProtocol;
     private @Nullable ActionWrapper current;
     private int done;
 
-    Replay(KernelLog kernel, ActionsIterator batches) {
+    /** With {@code hasCheckpoint}, the batches end in those of a checkpoint. */
+    Replay(KernelLog kernel, ActionsIterator batches, boolean hasCheckpoint) {
         this.kernel = kernel;
         this.batches = batches;
+        this.needsMetadata = hasCheckpoint;
+        this.needsProtocol = hasCheckpoint;
     }
 
     /** The next action, or null at the end. */
     @Nullable
     Action next() {
+        for (Action action; (action = nextStored()) != null; ) {
+            boolean fromCheckpoint = Objects.requireNonNull(current).isFromCheckpoint();
+            if (reconciler.isNewest(action, fromCheckpoint) && !(fromCheckpoint && isOverriddenInCheckpoint(action))) {
+                return action;
+            }
+        }
+        return null;
+    }
+
+    /** The next action of the files, in force or not, or null at the end. */
+    @Nullable
+    Action nextStored() {
         while (true) {
             if (current == null || done == current.getColumnarBatch().getSize()) {
                 if (!kernel.call(batches::hasNext)) {
+                    checkCheckpointWasWhole();
                     return null;
                 }
                 current = kernel.call(batches::next);
@@ -32,7 +60,9 @@ final class Replay implements AutoCloseable {
                 continue;
             }
             Action action = read(current, done++);
-            if (action != null && reconciler.isNewest(action, current.isFromCheckpoint())) {
+            if (action != null) {
+                needsMetadata &= !(current.isFromCheckpoint() && action instanceof TableMetadata);
+                needsProtocol &= !(current.isFromCheckpoint() && action instanceof TableProtocol);
                 return action;
             }
         }
@@ -43,13 +73,40 @@ final class Replay implements AutoCloseable {
         Utils.closeCloseablesSilently(batches);
     }
 
+    // After a restore, Kernel's checkpoints hold a file's add and, further on, its older remove.
+    private boolean isOverriddenInCheckpoint(Action action) {
+        if (kernel.checkpointIsStamped()) {
+            return false;
+        }
+        if (action instanceof DataFile file) {
+            addedByCheckpoint.add(LongTable.hash(file.key()));
+        }
+        return action instanceof RemovedFile file
+                && addedByCheckpoint.find(LongTable.hash(file.key())) != LongTable.ABSENT;
+    }
+
+    private void checkCheckpointWasWhole() {
+        if (needsMetadata || needsProtocol) {
+            throw kernel.damagedFile(
+                    new IllegalArgumentException("it has no " + (needsProtocol ? "protocol" : "metaData") + " action"));
+        }
+    }
+
+    /** The action in a row, or null if it is of a kind that was not asked for. */
     private @Nullable Action read(ActionWrapper source, int index) {
-        KernelBatch batch = (KernelBatch) source.getColumnarBatch();
+        ColumnarBatch batch = source.getColumnarBatch();
+        // A commit is one batch with its newest line last; Silt's checkpoints have the newest row first.
+        int row = source.isFromCheckpoint() ? index : batch.getSize() - 1 - index;
         try {
-            // A commit is one batch with its newest line last; Silt's checkpoints have the newest row first.
-            return batch.action(source.isFromCheckpoint() ? index : batch.size() - 1 - index);
+            for (int i = 0; i < batch.getSchema().length(); i++) {
+                Object body = ((KernelColumn) batch.getColumnVector(i)).values().apply(row);
+                if (body != null) {
+                    return ActionParser.parse(batch.getSchema().at(i).getName(), body);
+                }
+            }
+            return null;
         } catch (IllegalArgumentException e) {
-            throw kernel.folder().unreadable(KernelEngine.storagePath(source.getFilePath()), e);
+            throw kernel.damagedFile(e);
         }
     }
 }

@@ -33,10 +33,7 @@ final class Sidecars {
             }
         });
         for (FileInfo file : logFiles) {
-            if (!candidates.isEmpty()
-                    && file.size() > 0
-                    && LogFolder.version(file) >= 0
-                    && file.name().contains(".checkpoint.")) {
+            if (!candidates.isEmpty() && file.size() > 0 && LogFolder.isCheckpoint(file)) {
                 forEachRow(log, file, row -> {
                     if (KernelColumn.member(KernelColumn.member(row, "sidecar"), "path") instanceof String path) {
                         candidates.remove(FilePaths.decode(path.substring(path.lastIndexOf('/') + 1)));

@@ -124,7 +124,8 @@ record Summary(
         Summary build(String location) {
             if (protocol == null || metadata == null) {
                 throw new DamagedTableException("The log of " + location + " is damaged: it has no "
-                        + (protocol == null ? "protocol" : "metaData") + " action.");
+                        + (protocol == null ? "protocol" : "metaData") + " action, which " + LogFolder.commit(0)
+                        + " must have. Put that back from a backup.");
             }
             return new Summary(
                     protocol,

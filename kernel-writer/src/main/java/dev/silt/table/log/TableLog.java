@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
@@ -25,6 +26,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The log of one table, which need not exist yet. Safe for many threads. Keep it: it reads only what is new. */
 public final class TableLog {
@@ -38,6 +40,9 @@ public final class TableLog {
     private final LogCleaner cleaner;
     private final AtomicReference<@Nullable TableState> recent = new AtomicReference<>();
     private final Lock commitLock = new ReentrantLock(true);
+    private final UnusableCheckpoints unusable = new UnusableCheckpoints();
+    private volatile long lastCheckpoint = -1;
+    private volatile long recentSince;
 
     /** Makes no request. {@code resources} is called for each checkpoint read or written, and its result is closed. */
     public TableLog(Storage storage, Clock clock, Supplier<Resources> resources) {
@@ -77,10 +82,15 @@ public final class TableLog {
         TableState known = recent.get();
         TableState latest = known == null ? null : follow(known);
         if (latest == null && folder.hasTable()) {
-            latest = ask(kernel -> load(kernel, kernel.latest()));
+            latest = ask(kernel -> {
+                KernelLog.Segment segment = kernel.latest();
+                noteCheckpoint(segment.checkpoint());
+                return load(kernel, segment);
+            });
         }
         // If another thread got here first, what it saw is as good.
         recent.compareAndSet(known, latest);
+        recentSince = clock.millis();
         return latest;
     }
 
@@ -142,10 +152,10 @@ public final class TableLog {
         return version < 0 ? null : folder.read(version);
     }
 
-    /** Writes a checkpoint of the newest version unless it has one, cleans up the log, and returns that version. */
+    /** Writes a checkpoint of the newest version unless it has a sound one, cleans up the log, and returns that version. */
     public long checkpoint() {
         TableState state = latest();
-        CheckpointWriter.write(this, state);
+        CheckpointWriter.write(this, state, true);
         cleaner.clean(state);
         return state.version();
     }
@@ -159,6 +169,7 @@ public final class TableLog {
     public TableState committed(@Nullable TableState base, LogEntry entry, FileInfo file) {
         TableState state = base == null ? TableState.first(this, entry, file) : base.after(entry, file);
         recent.updateAndGet(known -> known == null || known.version() <= state.version() ? state : known);
+        recentSince = clock.millis();
         return state;
     }
 
@@ -168,7 +179,7 @@ public final class TableLog {
             return;
         }
         try {
-            ChecksumFile.write(state, entry, storage());
+            ChecksumFile.write(state, storage());
         } catch (IOException e) {
             throw StorageException.of("write " + storage().location(LogFolder.checksum(state.version())), e);
         }
@@ -183,7 +194,7 @@ public final class TableLog {
     /** Writes a checkpoint and cleans up the log, if an interval ends here and the last checkpoint has paid for itself. */
     public void checkpointIfDue(TableState state) {
         if (endsInterval(state) && !CheckpointSpacing.isTooSoon(state, storage())) {
-            CheckpointWriter.write(this, state);
+            CheckpointWriter.write(this, state, false);
             cleaner.cleanIfDue(state);
         }
     }
@@ -195,6 +206,24 @@ public final class TableLog {
 
     LogFolder folder() {
         return folder;
+    }
+
+    UnusableCheckpoints unusableCheckpoints() {
+        return unusable;
+    }
+
+    /** The version of the last checkpoint that this object has seen, or -1. */
+    long lastCheckpoint() {
+        return lastCheckpoint;
+    }
+
+    void noteCheckpoint(long version) {
+        lastCheckpoint = version;
+    }
+
+    /** When {@link #recent} was last known to be the newest version. */
+    long recentSince() {
+        return recentSince;
     }
 
     boolean isRecent(TableState state) {
@@ -210,16 +239,26 @@ public final class TableLog {
         return entry;
     }
 
-    /** Runs a task with Kernel, and again if a clean-up takes away a file that it has listed. */
+    /**
+     * Runs a task with Kernel. It runs again if a clean-up takes away a file that it has listed, and again without a
+     * checkpoint that proves damaged.
+     */
     <T> T ask(Function<KernelLog, T> task) {
-        for (int attempt = 1; ; attempt++) {
+        for (int races = 0; ; ) {
+            KernelLog kernel = new KernelLog(folder, resources, unusable);
             try {
-                return task.apply(new KernelLog(folder, resources));
+                return task.apply(kernel);
             } catch (SiltException e) {
-                boolean raced = e.getCause() instanceof FileNotFoundException
-                        || e.getCause() instanceof NoSuchFileException
-                        || e.getCause() instanceof io.delta.kernel.exceptions.InvalidTableException;
-                if (!raced || attempt == READ_ATTEMPTS) {
+                if (kernel.foundUnusableCheckpoint()) {
+                    LoggerFactory.getLogger(TableLog.class)
+                            .warn(
+                                    "{} Silt reads the log without it. Repair (silt repair) makes it anew.",
+                                    e.getMessage());
+                } else if (!isRace(e) || ++races == READ_ATTEMPTS) {
+                    TableState known = recent.get();
+                    if (known != null && e instanceof DamagedTableException) {
+                        known.doubt();
+                    }
                     throw e;
                 }
             }
@@ -235,8 +274,14 @@ public final class TableLog {
     }
 
     static SiltException commitIsGone(long version, Storage storage) {
-        return new InvalidCallException("Version " + version + " of " + storage.location()
-                + " is not in the log: it does not exist yet, or log clean-up has removed it.");
+        return new InvalidCallException("Version " + version + " of " + storage.location() + " is not in the log: "
+                + LogFolder.commit(version) + " does not exist yet, or log clean-up has removed it.");
+    }
+
+    private static boolean isRace(SiltException failure) {
+        return failure.getCause() instanceof FileNotFoundException
+                || failure.getCause() instanceof NoSuchFileException
+                || failure.getCause() instanceof io.delta.kernel.exceptions.InvalidTableException;
     }
 
     private @Nullable TableState follow(TableState known) {
@@ -263,24 +308,33 @@ public final class TableLog {
     }
 
     private TableState load(KernelLog kernel, KernelLog.Segment segment) {
-        TableState state = fromChecksum(kernel.commitsFromChecksum(segment));
-        if (state != null) {
-            return state;
-        }
-        try (Replay actions = kernel.replay(segment)) {
-            return new TableState(
-                    this, segment.commit(), Summary.of(actions::next, storage().location()));
-        }
+        TableState state = fromChecksum(kernel, segment);
+        return state != null
+                ? state
+                : new TableState(
+                        this,
+                        segment.commit(),
+                        kernel.summarize(segment),
+                        CommitFingerprints.of(kernel.commits(segment, segment.version())));
     }
 
-    private @Nullable TableState fromChecksum(List<FileInfo> commits) {
-        Summary summary = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
+    /** Opens a version without reading the files that its checksum sums up. If the listing shows a change in one, they are read before a commit. */
+    private @Nullable TableState fromChecksum(KernelLog kernel, KernelLog.Segment segment) {
+        List<FileInfo> commits = kernel.commitsFromChecksum(segment);
+        ChecksumFile checksum = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
+        if (checksum == null) {
+            return null;
+        }
+        List<FileInfo> unread = kernel.commits(segment, LogFolder.version(commits.get(0)));
         try {
-            return summary == null
-                    ? null
-                    : follow(new TableState(this, commits.get(0), summary), commits.subList(1, commits.size()));
+            TableState state = new TableState(this, commits.get(0), checksum.summary(), CommitFingerprints.of(unread));
+            if (!checksum.commits().match(unread, checksum.copied())
+                    || !kernel.checkpointMatchesHint(segment, checksum.copied())) {
+                state.doubt();
+            }
+            return follow(state, commits.subList(1, commits.size()));
         } catch (UnsupportedFeatureException e) {
-            // The replay has the last word, since a later version may have dropped the feature.
+            // A later version may have dropped the feature, which only a replay can show.
             return null;
         }
     }

@@ -1,8 +1,10 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.RemovedFile;
@@ -20,30 +22,38 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It never changes, and is safe for many threads. Its files are read when first asked for. */
 public final class TableState {
+    /** After so long, other writers may have gone on by more than one version. */
+    private static final long STALE_MILLIS = 60_000;
+
     private final TableLog log;
     private final FileInfo commit;
     private final long version;
     private final Summary summary;
     private volatile Summary.@Nullable Totals totals;
     private final FileTrail trail;
-    private volatile @Nullable Long inCommitTimestamp;
+    private final CommitFingerprints fingerprints;
+    private volatile @Nullable CommitInfo info;
 
-    TableState(TableLog log, FileInfo commit, Summary summary) {
-        this(log, commit, summary, new FileTrail());
+    /** Whether there is a sign of damage to the log, so that this version must be read before it is built on. */
+    private volatile boolean doubted;
+
+    TableState(TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints) {
+        this(log, commit, summary, fingerprints, new FileTrail());
     }
 
-    private TableState(TableLog log, FileInfo commit, Summary summary, FileTrail trail) {
+    private TableState(
+            TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints, FileTrail trail) {
         Features.checkReadable(
                 summary.protocol(), summary.metadata(), log.storage().location());
         this.log = log;
         this.commit = commit;
         this.version = LogFolder.version(commit);
         this.summary = summary;
+        this.fingerprints = fingerprints;
         this.trail = trail;
         this.totals = summary.totals();
     }
@@ -112,9 +122,10 @@ public final class TableState {
         return summary.domains();
     }
 
-    /** Refuses a table to which Silt cannot add rows. Call it before writing a file. */
+    /** Refuses a table to which Silt cannot add rows, or whose log is damaged. Call it before writing a file. */
     public void checkWritable() {
         Features.checkWritable(protocol(), metadata(), log.storage().location());
+        checkUndamaged();
     }
 
     /** Refuses a table in which Silt cannot delete or replace rows. Call it before writing a file. */
@@ -133,11 +144,7 @@ public final class TableState {
         if (!Features.hasInCommitTimestamps(protocol(), metadata())) {
             return commit.modificationTime();
         }
-        Long time = inCommitTimestamp;
-        if (time == null) {
-            time = log.entry(version).info().inCommitTimestamp();
-            inCommitTimestamp = time;
-        }
+        Long time = info().inCommitTimestamp();
         return time == null ? commit.modificationTime() : time;
     }
 
@@ -146,19 +153,30 @@ public final class TableState {
         return log.folder().holds(commit);
     }
 
-    /** Whether a commit may be put on this version. It takes one request. */
+    /**
+     * Whether a commit may be put on this version. It takes one request, or two of a store that cannot list from a name.
+     *
+     * @throws DamagedTableException if this version cannot be read
+     */
     public boolean canBeFollowed(long now) {
-        // A clean-up in batches may have deleted the next commit and not yet this one, but it never deletes the newest.
-        return (log.storage().listsFromName() && isWorthConfirmingTwice(now))
-                ? log.folder().commitsAfter(commit, 0) != null
-                : isInLog();
+        boolean can;
+        if (!log.storage().listsFromName()) {
+            can = isInLog() && !log.folder().isGap(version + 1);
+        } else if (isOld(now) || now - log.recentSince() >= STALE_MILLIS) {
+            // A clean-up in batches may have deleted the next commit and not yet this one, but never the newest.
+            can = log.folder().commitsAfter(commit, 0) != null;
+        } else {
+            can = isInLog();
+        }
+        if (can) {
+            checkUndamaged();
+        }
+        return can;
     }
 
     /** True where a look-up is nearly free, and where this version is so old that a clean-up may be deleting it now. */
     public boolean isWorthConfirmingTwice(long now) {
-        return !log.storage().listsFromName()
-                || now - commit.modificationTime()
-                        >= metadata().properties().logRetention().toMillis() / 2;
+        return log.folder().isLocal() || isOld(now);
     }
 
     /** The last version that each application recorded, expired ones included. */
@@ -174,6 +192,24 @@ public final class TableState {
         return summary;
     }
 
+    CommitFingerprints fingerprints() {
+        return fingerprints;
+    }
+
+    /** What the writer said about this version's commit. It takes a request unless that has been read. */
+    CommitInfo info() {
+        CommitInfo known = info;
+        if (known == null) {
+            known = log.entry(version).info();
+            info = known;
+        }
+        return known;
+    }
+
+    void doubt() {
+        doubted = true;
+    }
+
     /** Takes the totals that a replay has found. Throws if they show that a commit has lost some of its actions. */
     void checkTotals(Summary.Totals replayed) {
         Summary.Totals expected = totals;
@@ -182,6 +218,7 @@ public final class TableState {
             log.checkAgainstChecksum(this);
         }
         totals = replayed;
+        doubted = false;
     }
 
     boolean hasExpired(AppTransaction transaction) {
@@ -192,9 +229,14 @@ public final class TableState {
 
     TableState after(LogEntry entry, FileInfo file) {
         Summary counted = new Summary(protocol(), metadata(), summary.transactions(), summary.domains(), totals);
-        TableState next =
-                new TableState(log, file, counted.after(entry, log.storage().location()), trail.after(entry));
-        next.inCommitTimestamp = entry.info().inCommitTimestamp();
+        TableState next = new TableState(
+                log,
+                file,
+                counted.after(entry, log.storage().location()),
+                fingerprints.plus(file, log.lastCheckpoint()),
+                trail.after(entry));
+        next.info = entry.info();
+        next.doubted = doubted;
         return next;
     }
 
@@ -205,8 +247,9 @@ public final class TableState {
                 () -> actions.hasNext() ? actions.next() : null, log.storage().location());
         FileTrail empty = new FileTrail();
         empty.settle(List.of());
-        TableState state = new TableState(log, file, summary, empty.after(entry));
-        state.inCommitTimestamp = entry.info().inCommitTimestamp();
+        TableState state =
+                new TableState(log, file, summary, CommitFingerprints.NONE.plus(file, -1), empty.after(entry));
+        state.info = entry.info();
         return state;
     }
 
@@ -219,41 +262,49 @@ public final class TableState {
         }
         if (!segment.commit().tag().equals(commit.tag())
                 && !log.at(version).metadata().id().equals(metadata().id())) {
-            throw new SiltException(
+            throw new InvalidCallException(
                     "Version " + version + " of " + log.storage().location()
                             + " is gone: the table was deleted, and another was created in its place.");
         }
         return segment;
     }
 
+    private boolean isOld(long now) {
+        return now - commit.modificationTime()
+                >= metadata().properties().logRetention().toMillis() / 2;
+    }
+
+    private void checkUndamaged() {
+        if (doubted) {
+            checkTotals(countFiles());
+        }
+    }
+
     private Summary.Totals totals() {
         Summary.Totals known = totals;
         if (known == null) {
-            known = Objects.requireNonNull(
-                    replay(actions -> Summary.of(actions::next, log.storage().location()))
-                            .totals());
+            known = countFiles();
             totals = known;
         }
         return known;
     }
 
+    private Summary.Totals countFiles() {
+        return Objects.requireNonNull(
+                log.ask(kernel -> kernel.summarize(segment(kernel))).totals());
+    }
+
     private <T extends Action> List<T> inForce(Class<T> kind) {
-        return replay(actions -> {
+        return log.ask(kernel -> {
             List<T> found = new ArrayList<>();
-            for (Action action; (action = actions.next()) != null; ) {
-                if (kind.isInstance(action)) {
-                    found.add(kind.cast(action));
+            try (Replay actions = kernel.replay(segment(kernel))) {
+                for (Action action; (action = actions.next()) != null; ) {
+                    if (kind.isInstance(action)) {
+                        found.add(kind.cast(action));
+                    }
                 }
             }
             return found;
-        });
-    }
-
-    private <T> T replay(Function<Replay, T> reader) {
-        return log.ask(kernel -> {
-            try (Replay actions = kernel.replay(segment(kernel))) {
-                return reader.apply(actions);
-            }
         });
     }
 }

@@ -266,6 +266,7 @@ final class LocalStorage implements Storage {
         public void finish() throws IOException {
             file.finish();
             if (!start.equals(target)) {
+                deleteHadoopChecksum(target);
                 Files.move(start, target, StandardCopyOption.ATOMIC_MOVE);
             }
             folders.syncAbove(target);

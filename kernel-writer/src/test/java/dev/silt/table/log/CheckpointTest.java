@@ -54,7 +54,8 @@ class CheckpointTest {
                 .filteredOn(name -> name.endsWith(".parquet"))
                 .containsExactly("3.checkpoint.parquet", "6.checkpoint.parquet");
         assertThat(folder.resolve("_delta_log/_last_checkpoint"))
-                .hasContent("{\"version\":6,\"size\":8,\"numOfAddFiles\":6}");
+                .hasContent("{\"version\":6,\"size\":8,\"sizeInBytes\":"
+                        + Files.size(logFile(folder, 6, "checkpoint.parquet")) + ",\"numOfAddFiles\":6}");
         assertThat(paths(open(folder).latest())).containsExactly("f1", "f2", "f3", "f4", "f5", "f6", "f7");
     }
 
@@ -189,6 +190,9 @@ class CheckpointTest {
                         .metadata(log.latest().metadata().withConfiguration(Map.of()))
                         .add(files("b")));
         Files.writeString(logFile(folder, 2, "checkpoint.parquet"), "cut short");
+        Files.setLastModifiedTime(
+                logFile(folder, append(log, "c").version(), "json"),
+                FileTime.from(Instant.now().plus(Duration.ofDays(89))));
         assertThatThrownBy(() -> later(Duration.ofDays(90)).checkpoint())
                 .isInstanceOf(SiltException.class)
                 .hasMessageContaining("2.checkpoint.parquet");

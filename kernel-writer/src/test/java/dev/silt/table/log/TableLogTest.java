@@ -15,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.SiltEngine;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Committer;
 import dev.silt.table.model.DataFile;
@@ -26,6 +27,7 @@ import dev.silt.table.storage.Storage;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
 import dev.silt.table.testing.ManualClock;
+import io.delta.kernel.engine.Engine;
 import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
@@ -147,7 +149,7 @@ class TableLogTest {
         Files.move(logFile(folder, 1, "json"), logFile(folder, 2, "json"));
         assertThatThrownBy(open(folder)::latest)
                 .isInstanceOf(SiltException.class)
-                .hasMessageContainingAll(folder.toString(), "Missing delta file");
+                .hasMessageContainingAll(folder.toString(), "0001.json is missing");
     }
 
     @Test
@@ -161,9 +163,9 @@ class TableLogTest {
                         .metadata(log.latest().metadata().withSchema(wider))
                         .transaction("job", 1));
 
-        KernelEngine engine = new KernelEngine(log.folder(), Resources::defaults);
+        Engine engine = SiltEngine.create();
         var snapshot = (io.delta.kernel.internal.SnapshotImpl)
-                io.delta.kernel.TableManager.loadSnapshot(KernelEngine.ROOT).build(engine);
+                io.delta.kernel.TableManager.loadSnapshot(folder.toString()).build(engine);
         var checksum = snapshot.getCurrentCrcInfo().orElseThrow();
         assertThat(checksum.getMetadata().getSchema()).isEqualTo(wider);
         assertThat(List.of(checksum.getNumFiles(), checksum.getTableSizeBytes()))

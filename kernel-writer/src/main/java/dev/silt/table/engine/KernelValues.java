@@ -1,0 +1,26 @@
+package dev.silt.table.engine;
+
+import io.delta.kernel.data.ArrayValue;
+import io.delta.kernel.data.ColumnVector;
+import io.delta.kernel.data.MapValue;
+
+/** Columns as one array or map of Kernel's. */
+public final class KernelValues {
+    private KernelValues() {}
+
+    /** An array of all of a column's rows. */
+    public record Elements(ColumnVector getElements) implements ArrayValue {
+        @Override
+        public int getSize() {
+            return getElements.getSize();
+        }
+    }
+
+    /** A map with an entry for each row of two columns. */
+    public record Entries(ColumnVector getKeys, ColumnVector getValues) implements MapValue {
+        @Override
+        public int getSize() {
+            return getKeys.getSize();
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.table.model.Json;
+import dev.silt.table.storage.FileInfo;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Silt notes in the footer of each checkpoint: the version and the commit that it was made for. A checkpoint is a
+ * cache of the commits, and counts only for those.
+ */
+final class CheckpointStamp {
+    static final String KEY = "silt.checkpoint";
+
+    private CheckpointStamp() {}
+
+    static String of(TableState state) {
+        return Json.write(Json.object(
+                "version",
+                state.version(),
+                "commitTag",
+                state.commit().tag(),
+                "txnId",
+                state.info().text("txnId")));
+    }
+
+    /**
+     * Checks a stamp. It takes a request only if the commit's file is not the one that the stamp describes.
+     *
+     * @param commit the commit of the version in the checkpoint's name, or null if it is missing
+     * @throws IllegalArgumentException if the checkpoint belongs to other commits
+     */
+    static void check(String text, long version, @Nullable FileInfo commit, LogFolder folder) {
+        Fields stamp;
+        try {
+            stamp = Fields.of(Json.read(text.getBytes(StandardCharsets.UTF_8)));
+        } catch (IOException e) {
+            throw new IllegalArgumentException("its footer is garbled", e);
+        }
+        if (stamp.number("version") != version) {
+            throw new IllegalArgumentException("it holds the checkpoint of version " + stamp.number("version"));
+        }
+        if (commit != null
+                && stamp.has("txnId")
+                && !commit.tag().equals(stamp.text("commitTag"))
+                && isOther(stamp.text("txnId"), version, folder)) {
+            throw new IllegalArgumentException("it was made for another commit than " + commit.name());
+        }
+    }
+
+    private static boolean isOther(String transactionId, long version, LogFolder folder) {
+        try {
+            LogEntry entry = folder.read(version);
+            return entry != null && !transactionId.equals(entry.info().text("txnId"));
+        } catch (DamagedTableException commitIsDamaged) {
+            // The checkpoint is then the better record of the version.
+            return false;
+        }
+    }
+}
