@@ -110,6 +110,9 @@ public final class Cast {
         if (vector.type().equals(type)) {
             return vector;
         }
+        if (vector.isConstant() && vector.size() > 1) {
+            return cast(vector.repeated(1), type, orNull).repeated(vector.size());
+        }
         if (vector instanceof StructVector struct && type instanceof StructType target) {
             List<Vector> fields = new ArrayList<>();
             for (int i = 0; i < target.length(); i++) {

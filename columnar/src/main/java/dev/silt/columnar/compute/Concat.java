@@ -11,11 +11,11 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Joins slices of one type into one vector. It keeps a dictionary that all of them share, and is otherwise flat. */
+/** Joins slices of one type into one vector. It keeps a constant or a dictionary that all of them share, and is otherwise flat. */
 public final class Concat {
     private Concat() {}
 
@@ -29,6 +29,10 @@ public final class Concat {
         int size = 0;
         for (Slice slice : slices) {
             size = Math.addExact(size, slice.size());
+        }
+        Vector constant = Constants.shared(slices);
+        if (constant != null && constant.type().equals(type)) {
+            return constant.repeated(size);
         }
         long[] validity = validity(slices, size);
         Kind kind = Kind.of(type);
@@ -51,7 +55,12 @@ public final class Concat {
         long[] values = new long[size];
         int at = 0;
         for (Slice slice : slices) {
-            System.arraycopy(((LongVector) slice.vector()).values(), slice.from(), values, at, slice.size());
+            LongVector source = (LongVector) slice.vector();
+            if (source.isConstant()) {
+                Arrays.fill(values, at, at + slice.size(), source.getLong(0));
+            } else {
+                System.arraycopy(source.values(), slice.from(), values, at, slice.size());
+            }
             at += slice.size();
         }
         return new LongVector(type, size, values, validity);
@@ -86,17 +95,18 @@ public final class Concat {
     }
 
     private static Vector bytes(DataType type, List<Slice> slices, int size, long @Nullable [] validity) {
-        BytesVector shared =
-                slices.isEmpty() ? null : ((BytesVector) slices.get(0).vector()).dictionary();
-        if (shared == null
-                || slices.stream().anyMatch(slice -> ((BytesVector) slice.vector()).dictionary() != shared)) {
+        BytesVector shared = Gather.sharedDictionary(
+                slices.stream().map(slice -> (BytesVector) slice.vector()).toList());
+        if (shared == null) {
             return flat(type, slices, size, validity);
         }
         int[] ids = new int[size];
         int at = 0;
         for (Slice slice : slices) {
-            System.arraycopy(
-                    Objects.requireNonNull(((BytesVector) slice.vector()).ids()), slice.from(), ids, at, slice.size());
+            int[] own = ((BytesVector) slice.vector()).ids();
+            if (own != null) {
+                System.arraycopy(own, slice.from(), ids, at, slice.size());
+            }
             at += slice.size();
         }
         return shared.select(size, ids, validity);

@@ -8,6 +8,7 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,12 +42,22 @@ public final class Gather {
 
     /** The rows {@code rows[from]} until {@code rows[to]}. */
     public static Vector rows(Vector vector, int[] rows, int from, int to) {
-        return rows(List.of(vector), Picks.of(rows, from, to));
+        return vector.isConstant() ? vector.repeated(to - from) : rows(List.of(vector), Picks.of(rows, from, to));
     }
 
     /** Rows from one or more vectors of the same type. */
     public static Vector rows(List<Vector> sources, Picks picks) {
-        return rows(sources, picks, validity(sources, picks));
+        Vector first = sources.get(0);
+        return isOneConstant(sources) ? first.repeated(picks.size()) : rows(sources, picks, validity(sources, picks));
+    }
+
+    private static boolean isOneConstant(List<Vector> sources) {
+        for (Vector source : sources) {
+            if (!source.isSameConstant(sources.get(0))) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** The same, for a caller who knows the validity of the picked rows. */
@@ -181,15 +192,15 @@ public final class Gather {
     }
 
     private static Vector bytes(BytesVector[] vectors, Picks picks, long @Nullable [] validity) {
-        BytesVector shared = vectors[0].dictionary();
+        BytesVector shared = sharedDictionary(Arrays.asList(vectors));
         int[][] ids = new int[vectors.length][];
         int[][] sourceOffsets = new int[vectors.length][];
         byte[][] sourceData = new byte[vectors.length][];
         boolean anyIds = false;
         for (int i = 0; i < vectors.length; i++) {
-            shared = vectors[i].dictionary() == shared ? shared : null;
-            anyIds |= vectors[i].ids() != null;
-            ids[i] = vectors[i].ids();
+            // The offsets of a vector of nulls are zeros, which are ids in any dictionary.
+            ids[i] = shared != null && vectors[i].isAllNull() ? vectors[i].offsets() : vectors[i].ids();
+            anyIds |= ids[i] != null;
             sourceOffsets[i] = vectors[i].offsets();
             sourceData[i] = vectors[i].data();
         }
@@ -209,6 +220,20 @@ public final class Gather {
             copy(sourceData, picks.sources(), starts, offsets, from, to, data);
         }
         return new BytesVector(vectors[0].type(), entries.length, offsets, data, validity);
+    }
+
+    /** The dictionary that all vectors with a value have, or null if there is none. */
+    static @Nullable BytesVector sharedDictionary(List<BytesVector> vectors) {
+        BytesVector shared = null;
+        for (BytesVector vector : vectors) {
+            if (!vector.isAllNull()) {
+                shared = shared == null ? vector.dictionary() : shared;
+                if (shared == null || shared != vector.dictionary()) {
+                    return null;
+                }
+            }
+        }
+        return shared;
     }
 
     /** Reads the first and last byte of each value. These cache misses overlap, where those of the copies would not. */

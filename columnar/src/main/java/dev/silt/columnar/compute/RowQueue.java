@@ -1,5 +1,7 @@
 package dev.silt.columnar.compute;
 
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.StructVector;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,8 +14,12 @@ public final class RowQueue {
 
     private static final int TINY_BYTES = 64 << 10;
 
+    /** A batch of wide rows is still tiny with this much more for each column. */
+    private static final int TINY_BYTES_PER_COLUMN = 256;
+
     private final Deque<Slice> slices = new ArrayDeque<>();
     private int tinyAtEnd;
+    private long tinyBytes;
     private long rows;
     private long bytes;
 
@@ -33,16 +39,41 @@ public final class RowQueue {
         slices.addLast(slice);
         rows += slice.size();
         bytes += size;
-        tinyAtEnd = slice.size() < TINY_ROWS && size < TINY_BYTES ? tinyAtEnd + 1 : 0;
-        if (tinyAtEnd == TINY_ROWS) {
-            Slice[] tiny = new Slice[tinyAtEnd];
-            for (; tinyAtEnd > 0; tinyAtEnd--) {
-                tiny[tinyAtEnd - 1] = slices.removeLast();
-                bytes -= tiny[tinyAtEnd - 1].bytes();
-            }
-            slices.addLast(Slice.of(Concat.of(slice.vector().type(), List.of(tiny))));
-            bytes += slices.getLast().bytes();
+        int columns =
+                slice.vector() instanceof StructVector struct ? struct.fields().size() : 0;
+        boolean tiny = slice.size() < TINY_ROWS && size < TINY_BYTES + (long) TINY_BYTES_PER_COLUMN * columns;
+        tinyBytes = tinyAtEnd == 0 ? size : tinyBytes + size;
+        tinyAtEnd = tiny ? tinyAtEnd + 1 : 0;
+        if (tinyAtEnd == TINY_ROWS || (tinyAtEnd > 1 && tinyBytes >= Batch.TARGET_BYTES)) {
+            joinTiny();
         }
+    }
+
+    private void joinTiny() {
+        Deque<Slice> tiny = new ArrayDeque<>();
+        for (; tinyAtEnd > 0; tinyAtEnd--) {
+            tiny.addFirst(slices.removeLast());
+        }
+        if (JoinedSize.of(tiny) > 2 * tinyBytes + TINY_BYTES) {
+            slices.addAll(tiny);
+            return;
+        }
+        slices.addLast(Slice.of(Concat.of(tiny.getFirst().vector().type(), List.copyOf(tiny))));
+        bytes += slices.getLast().bytes() - tinyBytes;
+    }
+
+    /** As {@link #take}, for rows that will be joined. It takes fewer if writing out their constants would far exceed the limit. */
+    public RowSpan takeToJoin(long maxRows, long maxBytes) {
+        RowSpan span = take(maxRows, maxBytes);
+        JoinedSize joined = new JoinedSize();
+        for (int count = 0; count < span.slices().size(); count++) {
+            joined.add(span.slices().get(count));
+            if (count > 0 && joined.bytes() / 2 > maxBytes) {
+                putBack(RowSpan.of(span.slices().subList(count, span.slices().size())));
+                return RowSpan.of(span.slices().subList(0, count));
+            }
+        }
+        return span;
     }
 
     /** Removes the first rows: at least one, and as many as fit both limits. */

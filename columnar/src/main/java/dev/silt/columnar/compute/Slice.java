@@ -18,6 +18,11 @@ public record Slice(Vector vector, int from, int to) {
         return vector.bytes(from, to);
     }
 
+    /** What the rows would take if constants were written out. */
+    public long fullBytes() {
+        return vector.fullBytes(from, to);
+    }
+
     /** The same rows of one field of a struct. */
     public Slice field(int index) {
         return new Slice(((StructVector) vector).field(index), from, to);

@@ -3,6 +3,7 @@ package dev.silt.columnar.sort;
 import com.github.luben.zstd.Zstd;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Constants;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
@@ -25,10 +26,13 @@ import java.util.List;
 public final class BlockFormat {
     private static final int LEVEL = -1;
 
+    /** In place of a column's number of rows: that number and one row follow, which stands for all. */
+    private static final int CONSTANT = Integer.MIN_VALUE;
+
     private BlockFormat() {}
 
     public static byte[] write(Slice rows) {
-        return write(new RowSpan(List.of(rows), rows.size(), rows.bytes()));
+        return write(RowSpan.of(List.of(rows)));
     }
 
     static byte[] write(RowSpan rows) {
@@ -51,6 +55,17 @@ public final class BlockFormat {
         for (Slice slice : slices) {
             size += slice.size();
         }
+        Vector constant = Constants.shared(slices);
+        if (constant == null) {
+            writeRows(slices, size, out);
+        } else {
+            out.writeFixed(CONSTANT, Integer.BYTES);
+            out.writeFixed(size, Integer.BYTES);
+            writeRows(List.of(Slice.of(constant.repeated(1))), 1, out);
+        }
+    }
+
+    private static void writeRows(List<Slice> slices, int size, ByteSink out) {
         long[] validity = Concat.validity(slices, size);
         out.writeFixed(validity == null ? size : ~size, Integer.BYTES);
         if (validity != null) {
@@ -90,6 +105,10 @@ public final class BlockFormat {
     /** Reads rows that were written without compression, from a little-endian buffer. */
     public static Vector read(DataType type, ByteBuffer in) {
         int header = in.getInt();
+        if (header == CONSTANT) {
+            int rows = in.getInt();
+            return read(type, in).repeated(rows);
+        }
         int size = header < 0 ? ~header : header;
         long[] validity = header < 0 ? readLongs(in, Bits.words(size)) : null;
         if (type instanceof StructType struct) {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 final class KeptSlices {
     private static final int BLOCK_SHIFT = 8;
 
+    /** The objects of a slice and its vector. */
+    private static final int SLICE_BYTES = 128;
+
     private final List<Slice> slices = new ArrayList<>();
     private final List<Vector> vectors = new ArrayList<>();
 
@@ -27,6 +30,7 @@ final class KeptSlices {
     private int rows;
     private int blocks;
     private long bytes;
+    private long fullBytes;
 
     List<Slice> slices() {
         return slices;
@@ -34,6 +38,11 @@ final class KeptSlices {
 
     long bytes() {
         return bytes;
+    }
+
+    /** What the slices would take as one vector. */
+    long fullBytes() {
+        return fullBytes;
     }
 
     void add(Slice slice) {
@@ -47,7 +56,8 @@ final class KeptSlices {
         shifts[index] = slice.from() - rows;
         rows += slice.size();
         ends[index] = rows;
-        bytes += slice.bytes();
+        bytes += SLICE_BYTES + slice.bytes();
+        fullBytes += slice.fullBytes();
         int started = ((rows - 1) >> BLOCK_SHIFT) + 1;
         if (started > blockSlices.length) {
             blockSlices = Arrays.copyOf(blockSlices, 2 * started);

@@ -1,11 +1,14 @@
 package dev.silt.columnar.sort;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Columns;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructField;
@@ -34,20 +37,28 @@ public final class RowStore {
     /** With more parts, a segment has too few rows of each to gain. */
     private static final int MOST_REGROUPED_PARTS = 1 << 11;
 
+    /** An empty dictionary takes about 64 KiB, so with more columns than this they alone could fill much of the heap. */
+    private static final long MOST_DICTIONARIES = Runtime.getRuntime().maxMemory() / 16 / (64 << 10);
+
     private final StructType schema;
     private final Workers workers;
     private final List<StoredColumn> columns = new ArrayList<>();
     private final RowQueue arriving = new RowQueue();
     private int rows;
-    private long rowBytes;
+    private final JoinedSize joined = new JoinedSize();
+
+    /** What {@link #joined} came to when rows were last stored. */
+    private long joinedWhenStored;
+
     private long storedBytes;
 
     /** An empty store for rows of this schema. */
     public RowStore(StructType schema, Workers workers) {
         this.schema = schema;
         this.workers = workers;
+        boolean triesDictionaries = Columns.count(schema, Kind::isBytes) <= MOST_DICTIONARIES;
         for (StructField field : schema.fields()) {
-            columns.add(StoredColumn.of(field.getDataType()));
+            columns.add(StoredColumn.of(field.getDataType(), triesDictionaries));
         }
     }
 
@@ -55,10 +66,18 @@ public final class RowStore {
     public void add(Slice slice) {
         arriving.add(slice);
         rows = Math.addExact(rows, slice.size());
-        rowBytes += slice.bytes();
-        if (arriving.bytes() >= LEAST_STEP_BYTES) {
+        joined.add(slice);
+        if (joined.bytes() - joinedWhenStored >= LEAST_STEP_BYTES) {
             store();
         }
+    }
+
+    /**
+     * About the most that adding a slice would take. It can be far more than the slice's own size, since a column that
+     * stops being constant is stored for all earlier rows too.
+     */
+    public long growth(Slice slice) {
+        return joined.growth(slice);
     }
 
     public int rows() {
@@ -92,7 +111,7 @@ public final class RowStore {
 
     private int partRows(long partBytes) {
         double bytes = (double) Math.min(partBytes, PART_BYTES_PER_THREAD * workers.threads());
-        return 1 + (int) Math.min(rows, bytes / Math.max(1, (double) rowBytes / rows));
+        return 1 + (int) Math.min(rows, bytes / Math.max(1, (double) joined.bytes() / rows));
     }
 
     private void gather(int[] numbers, int partRows, @Nullable Regrouping regrouping, Consumer<Slice> out) {
@@ -102,7 +121,7 @@ public final class RowStore {
             Selection selection = regrouping == null ? Selection.of(wanted) : regrouping.part(part, wanted);
             Vector[] gathered = new Vector[columns.size()];
             forEachColumn(
-                    (long) ((double) rowBytes * wanted.length / rows),
+                    (long) ((double) joined.bytes() * wanted.length / rows),
                     i -> gathered[i] = columns.get(i).gather(selection));
             out.accept(Slice.of(new StructVector(schema, wanted.length, List.of(gathered), null)));
         }
@@ -145,6 +164,7 @@ public final class RowStore {
                 columns.get(i).add(slice.field(i));
             }
         });
+        joinedWhenStored = joined.bytes();
         storedBytes = 0;
         for (StoredColumn column : columns) {
             storedBytes += column.heapBytes();
@@ -164,7 +184,7 @@ public final class RowStore {
     private StoredColumn column(ColumnPath path) {
         StoredColumn column = columns.get(schema.indexOf(path.names().get(0)));
         for (String name : path.names().subList(1, path.names().size())) {
-            column = ((StoredColumn.Struct) column).fields.get(((StructType) column.type).indexOf(name));
+            column = column.field(name);
         }
         return column;
     }

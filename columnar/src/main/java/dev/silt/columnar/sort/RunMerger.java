@@ -21,24 +21,32 @@ import org.jspecify.annotations.Nullable;
  */
 final class RunMerger {
     private final List<SortKey> keys;
+    private final int stepRows;
     private final List<Cursor> cursors = new ArrayList<>();
 
-    private RunMerger(List<SpilledRows> runs, List<SortKey> keys) {
+    private RunMerger(List<SpilledRows> runs, List<SortKey> keys, int stepRows) {
         this.keys = keys;
+        this.stepRows = stepRows;
         for (SpilledRows run : runs) {
             cursors.add(new Cursor(run));
         }
     }
 
-    /** Passes on the rows of all runs in order. Of equal rows, those of earlier runs come first. */
+    /**
+     * Passes on the rows of all runs in order. Of equal rows, those of earlier runs come first.
+     *
+     * @param stepRows the most rows of a block to take at once. A block that is mostly constants has many, and they
+     *     grow when they are mixed with the rows of other runs.
+     */
     static void merge(
             StructType schema,
             List<SpilledRows> runs,
             List<SortKey> keys,
+            int stepRows,
             long partBytes,
             Workers workers,
             Consumer<Slice> out) {
-        RunMerger merger = new RunMerger(runs, keys);
+        RunMerger merger = new RunMerger(runs, keys, stepRows);
         while (true) {
             workers.checkCancelled();
             List<Cursor> low = merger.cursors.stream().filter(Cursor::isLow).toList();
@@ -56,7 +64,7 @@ final class RunMerger {
     private RowSpan takeRound() {
         Cursor limit = null;
         for (Cursor cursor : cursors) {
-            if (cursor.run.hasNext() && (limit == null || cursor.lastRow().compareTo(limit.lastRow()) < 0)) {
+            if (cursor.hasMore() && (limit == null || cursor.lastRow().compareTo(limit.lastRow()) < 0)) {
                 limit = cursor;
             }
         }
@@ -92,17 +100,27 @@ final class RunMerger {
         private final SpilledRows run;
         private final Deque<Slice> blocks = new ArrayDeque<>();
 
+        /** The rows of the last block that are not yet among {@link #blocks}. */
+        private @Nullable Slice rest;
+
         Cursor(SpilledRows run) {
             this.run = run;
         }
 
         boolean isLow() {
-            return blocks.size() < 2 && run.hasNext();
+            return blocks.size() < 2 && hasMore();
+        }
+
+        boolean hasMore() {
+            return rest != null || run.hasNext();
         }
 
         void refill() {
             while (isLow()) {
-                blocks.add(run.next());
+                Slice block = rest == null ? run.next() : rest;
+                int end = block.from() + Math.min(block.size(), stepRows);
+                blocks.add(new Slice(block.vector(), block.from(), end));
+                rest = end == block.to() ? null : new Slice(block.vector(), end, block.to());
             }
         }
 

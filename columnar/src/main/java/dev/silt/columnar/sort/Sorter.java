@@ -1,7 +1,9 @@
 package dev.silt.columnar.sort;
 
+import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Columns;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,9 +11,12 @@ import java.util.function.Consumer;
 
 /** A stable sort of any number of rows. What exceeds its memory goes to disk as sorted runs, which are then merged. */
 public final class Sorter implements AutoCloseable {
-    private static final int FAN_IN = 64;
+    private static final int MOST_FAN_IN = 64;
     private static final long MIN_BLOCK_BYTES = 16 << 10;
     private static final long MAX_BLOCK_BYTES = 2 << 20;
+    /** A block of wide rows must be large enough to outweigh the objects that each of its columns needs. */
+    private static final long BLOCK_BYTES_PER_COLUMN = 512;
+
     private static final long MAX_PART_BYTES = 256 << 20;
 
     /** The row numbers and digits of the radix sort, and their spares. */
@@ -26,9 +31,15 @@ public final class Sorter implements AutoCloseable {
     private final List<SortKey> keys;
     private final long memory;
     private final long partBytes;
+    private final long blockBytes;
+    private final int fanIn;
     private final Resources resources;
 
     private final List<Run> runs = new ArrayList<>();
+    /** The size that all rows have in a merge, where the constants of one run meet the values of another. */
+    private final JoinedSize merged = new JoinedSize();
+
+    private long mergedRows;
     private RowStore buffer;
 
     /** A sorted run whose rows have been merged {@code level} times. */
@@ -45,6 +56,10 @@ public final class Sorter implements AutoCloseable {
         this.keys = keys;
         this.memory = memory;
         this.partBytes = Math.max(1, Math.min(MAX_PART_BYTES, memory / 8));
+        // A merge holds two blocks of each run, and as much again while it sorts a round.
+        long usualBytes = Math.max(MIN_BLOCK_BYTES, Math.min(MAX_BLOCK_BYTES, memory / (4 * MOST_FAN_IN)));
+        this.blockBytes = Math.max(usualBytes, BLOCK_BYTES_PER_COLUMN * Columns.count(schema));
+        this.fanIn = (int) Math.max(2, MOST_FAN_IN * usualBytes / blockBytes);
         this.resources = resources;
         this.buffer = new RowStore(schema, resources.workers());
     }
@@ -59,6 +74,10 @@ public final class Sorter implements AutoCloseable {
             add(new Slice(rows.vector(), rows.from(), middle));
             add(new Slice(rows.vector(), middle, rows.to()));
             return;
+        }
+        long growth = buffer.growth(rows);
+        if (growth > partBytes && heldBytes() + growth > memory) {
+            spill();
         }
         buffer.add(rows);
         if (heldBytes() > memory - partBytes || buffer.keyBytes(keys) > MAX_KEY_BYTES || buffer.rows() > MAX_RUN_ROWS) {
@@ -80,11 +99,17 @@ public final class Sorter implements AutoCloseable {
         if (buffer.rows() == 0) {
             return;
         }
-        addRun(0, this::drainBuffer);
-        while (runs.size() >= FAN_IN
-                && runs.get(runs.size() - FAN_IN).level()
+        addRun(
+                0,
+                out -> drainBuffer(rows -> {
+                    merged.add(rows);
+                    mergedRows += rows.size();
+                    out.accept(rows);
+                }));
+        while (runs.size() >= fanIn
+                && runs.get(runs.size() - fanIn).level()
                         == runs.get(runs.size() - 1).level()) {
-            mergeLast(FAN_IN);
+            mergeLast(fanIn);
         }
     }
 
@@ -95,8 +120,8 @@ public final class Sorter implements AutoCloseable {
             return;
         }
         spill();
-        while (runs.size() > FAN_IN) {
-            mergeLast(Math.min(FAN_IN, runs.size() - FAN_IN + 1));
+        while (runs.size() > fanIn) {
+            mergeLast(Math.min(fanIn, runs.size() - fanIn + 1));
         }
         merge(runs, out);
         close();
@@ -121,12 +146,12 @@ public final class Sorter implements AutoCloseable {
     }
 
     private void merge(List<Run> inputs, Consumer<Slice> out) {
-        RunMerger.merge(schema, inputs.stream().map(Run::rows).toList(), keys, partBytes, resources.workers(), out);
+        int stepRows = (int) Math.max(1, 2.0 * blockBytes * mergedRows / merged.bytes());
+        RunMerger.merge(
+                schema, inputs.stream().map(Run::rows).toList(), keys, stepRows, partBytes, resources.workers(), out);
     }
 
     private void addRun(int level, Consumer<Consumer<Slice>> producer) {
-        // A merge holds two blocks of each run, and as much again while it sorts a round.
-        long blockBytes = Math.max(MIN_BLOCK_BYTES, Math.min(MAX_BLOCK_BYTES, memory / (4 * FAN_IN)));
         SpilledRows rows = new SpilledRows(schema, blockBytes, resources);
         runs.add(new Run(rows, level));
         producer.accept(rows::write);

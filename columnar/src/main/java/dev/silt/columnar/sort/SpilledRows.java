@@ -66,7 +66,7 @@ public final class SpilledRows implements AutoCloseable {
         Deque<Workers.Task<byte[]>> compressing = new ArrayDeque<>();
         while (true) {
             if (unwritten.rows() > 0 && unwritten.bytes() >= keptBytes && compressing.size() < 4 * workers.threads()) {
-                RowSpan rows = unwritten.take(Integer.MAX_VALUE, blockBytes);
+                RowSpan rows = unwritten.takeToJoin(Integer.MAX_VALUE, blockBytes);
                 compressing.add(workers.submit(() -> BlockFormat.write(rows)));
             } else if (compressing.isEmpty()) {
                 return;

@@ -32,6 +32,7 @@ final class StoredBytes extends StoredColumn {
     /** Values count as repeated, or as longer than their dictionary suggests, from this ratio of sizes on. */
     private static final int CLEAR_RATIO = 4;
 
+    private final boolean triesDictionary;
     private final KeptSlices slices = new KeptSlices();
     private @Nullable BytesDictionary dictionary;
     private PackedLongs ids = new PackedLongs();
@@ -42,13 +43,14 @@ final class StoredBytes extends StoredColumn {
     /** The first rows, if they had repeated often by the time that their dictionary was given up. */
     private @Nullable BytesVector repeated;
 
-    StoredBytes(DataType type) {
+    StoredBytes(DataType type, boolean triesDictionary) {
         super(type);
+        this.triesDictionary = triesDictionary;
     }
 
     @Override
     void addValues(Slice slice) {
-        if (size == 0) {
+        if (size == 0 && triesDictionary) {
             dictionary = new BytesDictionary();
         }
         int from = slice.from();
@@ -63,7 +65,8 @@ final class StoredBytes extends StoredColumn {
     /** Returns the row at which the dictionary was given up, or the slice's end. */
     private int intern(BytesDictionary table, Slice slice) {
         int stepRows = (int) Math.min(
-                Math.min(STEP_ROWS, slice.size()), 1 + (long) STEP_BYTES * slice.size() / Math.max(1, slice.bytes()));
+                Math.min(STEP_ROWS, slice.size()),
+                1 + (long) STEP_BYTES * slice.size() / Math.max(1, slice.fullBytes()));
         int[] stepIds = new int[stepRows];
         long[] widened = new long[stepRows];
         int from = slice.from();
@@ -76,7 +79,7 @@ final class StoredBytes extends StoredColumn {
             ids.add(widened, 0, count);
             from += count;
             interned += count;
-            internedBytes += step.bytes();
+            internedBytes += step.fullBytes();
             entries = table.entries(type, table.size());
             if (willOutgrow(table, before, step)) {
                 giveUpDictionary(entries);
@@ -91,7 +94,7 @@ final class StoredBytes extends StoredColumn {
         if (now > MAX_DICTIONARY_BYTES) {
             return true;
         }
-        if (now < LEAST_JUDGED_BYTES || now - before < step.bytes() / 4) {
+        if (now < LEAST_JUDGED_BYTES || now - before < step.fullBytes() / 4) {
             return false;
         }
         BytesVector values = (BytesVector) step.vector();
@@ -140,11 +143,11 @@ final class StoredBytes extends StoredColumn {
 
     @Override
     long valueBytes() {
-        return dictionary == null ? keptBytes() : dictionary.heapBytes() + ids.heapBytes();
+        return dictionary == null ? slices.bytes() - savedBytes() : dictionary.heapBytes() + ids.heapBytes();
     }
 
     @Override
-    KeyColumn asKey(Workers workers) {
+    KeyColumn valuesAsKey(Workers workers) {
         return entries == null
                 ? new KeyColumn.Strings(joined())
                 : KeyColumn.ranked(ids::get, entries, validity(), workers);
@@ -152,17 +155,17 @@ final class StoredBytes extends StoredColumn {
 
     @Override
     long keyBytes() {
-        return keptBytes() + (repeated == null ? 0 : (long) size * Integer.BYTES);
+        return slices.fullBytes() - savedBytes() + (repeated == null ? 0 : (long) size * Integer.BYTES);
     }
 
-    /** The bytes of the slices, in which a repeated value counts once. */
-    private long keptBytes() {
+    /** The bytes by which the first rows are smaller than they count for, since a repeated value is held once. */
+    private long savedBytes() {
         if (repeated == null) {
-            return slices.bytes();
+            return 0;
         }
         long distinctBytes =
                 Slice.of(Objects.requireNonNull(repeated.dictionary())).bytes();
-        return slices.bytes() - repeated.bytes(0, interned) + distinctBytes + (long) interned * Integer.BYTES;
+        return repeated.bytes(0, interned) - distinctBytes - (long) interned * Integer.BYTES;
     }
 
     /** The slices as one vector. Repeated values keep their ids, since written out they could fill the heap. */

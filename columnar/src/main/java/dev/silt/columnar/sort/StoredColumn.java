@@ -3,6 +3,7 @@ package dev.silt.columnar.sort;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
@@ -16,25 +17,70 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a {@link RowStore}. One thread adds to it, and afterwards any number may read. */
+/**
+ * One column of a {@link RowStore}. One thread adds to it, and afterwards any number may read. Nothing is stored for its
+ * rows while they all have one constant.
+ */
 abstract class StoredColumn {
     final DataType type;
     int size;
     private long @Nullable [] validity;
 
+    /** The value of all rows so far, if they have only one. */
+    private @Nullable Vector constant;
+
     StoredColumn(DataType type) {
         this.type = type;
     }
 
-    static StoredColumn of(DataType type) {
+    static StoredColumn of(DataType type, boolean triesDictionaries) {
         Kind kind = Kind.of(type);
         if (type instanceof StructType struct) {
-            return new Struct(struct);
+            return new Struct(struct, triesDictionaries);
         }
-        return kind.isBytes() ? new StoredBytes(type) : kind.isNested() ? new Lists(type) : new Longs(type);
+        return kind.isBytes()
+                ? new StoredBytes(type, triesDictionaries)
+                : kind.isNested() ? new Lists(type) : new Longs(type);
     }
 
     final void add(Slice slice) {
+        if (slice.size() == 0) {
+            return;
+        }
+        Vector earlier = size == 0 ? slice.vector() : constant;
+        if (earlier != null && earlier.isSameConstant(slice.vector())) {
+            constant = earlier;
+            size += slice.size();
+            return;
+        }
+        if (constant != null) {
+            writeOut(constant);
+        }
+        store(slice);
+    }
+
+    private void writeOut(Vector value) {
+        int rows = size;
+        constant = null;
+        size = 0;
+        Vector step = value.repeated(Math.min(rows, Batch.TARGET_ROWS));
+        while (size < rows) {
+            store(new Slice(step, 0, Math.min(step.size(), rows - size)));
+        }
+    }
+
+    /** A field of this struct. If the struct has only been null, it has stored no fields, so a stand-in is returned. */
+    final StoredColumn field(String name) {
+        int index = ((StructType) type).indexOf(name);
+        if (constant == null) {
+            return ((Struct) this).fields.get(index);
+        }
+        StoredColumn nulls = of(((StructType) type).at(index).getDataType(), false);
+        nulls.add(Slice.of(Vector.repeat(nulls.type, null, size)));
+        return nulls;
+    }
+
+    private void store(Slice slice) {
         long[] bits = slice.vector().validity();
         if (bits != null || validity != null) {
             long[] own = validityWithRoom(size + slice.size());
@@ -47,11 +93,16 @@ abstract class StoredColumn {
     }
 
     final Vector gather(Selection selection) {
-        return gatherValues(selection, validity == null ? null : selection.bits(validity));
+        return constant != null
+                ? constant.repeated(selection.size())
+                : gatherValues(selection, validity == null ? null : selection.bits(validity));
     }
 
     /** Gives one segment's places the values of these rows, which must be its own. Slices that are kept do not move. */
     final void rearrange(int segment, int[] rows, long[] spare) {
+        if (constant != null) {
+            return;
+        }
         if (validity != null) {
             long[] bits = Gather.bits(validity, rows, 0, rows.length);
             System.arraycopy(bits, 0, validity, Bits.words(segment << PackedLongs.SEGMENT_SHIFT), bits.length);
@@ -76,7 +127,14 @@ abstract class StoredColumn {
     abstract long valueBytes();
 
     /** The column as the key of a sort. */
-    KeyColumn asKey(Workers workers) {
+    final KeyColumn asKey(Workers workers) {
+        return constant == null || Kind.of(type).isNested()
+                ? valuesAsKey(workers)
+                : new KeyColumn.Numbers(
+                        (rows, from, count, into, at) -> Arrays.fill(into, at, at + count, 0), false, null);
+    }
+
+    KeyColumn valuesAsKey(Workers workers) {
         throw new IllegalArgumentException("Rows cannot be sorted by a column of " + type + ".");
     }
 
@@ -124,18 +182,18 @@ abstract class StoredColumn {
         }
 
         @Override
-        KeyColumn asKey(Workers workers) {
+        KeyColumn valuesAsKey(Workers workers) {
             return new KeyColumn.Numbers(values::get, Kind.of(type).isFloating(), validity());
         }
     }
 
     static final class Struct extends StoredColumn {
-        final List<StoredColumn> fields = new ArrayList<>();
+        private final List<StoredColumn> fields = new ArrayList<>();
 
-        Struct(StructType type) {
+        Struct(StructType type, boolean triesDictionaries) {
             super(type);
             for (StructField field : type.fields()) {
-                fields.add(of(field.getDataType()));
+                fields.add(of(field.getDataType(), triesDictionaries));
             }
         }
 

@@ -2,6 +2,7 @@ package dev.silt.columnar.vector;
 
 import io.delta.kernel.types.DataType;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,11 @@ import org.jspecify.annotations.Nullable;
  * arbitrary, but its offsets or id are in range.
  */
 public final class BytesVector extends Vector {
+    static final byte[] NO_DATA = {};
+
+    /** A longer value keeps its size for each row, so that code which copies it out cannot be surprised by much. */
+    private static final int MOST_CONSTANT_BYTES = 256;
+
     private final int[] offsets;
     private final byte[] data;
     private final int @Nullable [] ids;
@@ -20,28 +26,32 @@ public final class BytesVector extends Vector {
 
     /** A flat vector. */
     public BytesVector(DataType type, int size, int[] offsets, byte[] data, long @Nullable [] validity) {
-        super(type, size, validity);
+        super(type, size, validity, false);
         require(kind().isBytes(), "a string, binary or wide decimal type");
         require(
                 offsets.length > size && offsets[size] <= data.length,
                 "one more offset than rows, all within the data");
-        this.offsets = offsets;
-        this.data = data;
+        this.offsets = isAllNull() ? Zeros.INTS.atLeast(size + 1) : offsets;
+        this.data = isAllNull() ? NO_DATA : data;
         this.ids = null;
         this.dictionary = null;
     }
 
     private BytesVector(BytesVector dictionary, int size, int[] ids, long @Nullable [] validity) {
-        super(dictionary.type(), size, validity);
+        super(
+                dictionary.type(),
+                size,
+                validity,
+                dictionary.size() == 1 && dictionary.end(0) - dictionary.start(0) <= MOST_CONSTANT_BYTES);
         require(dictionary.ids == null && dictionary.validity() == null, "a flat dictionary without nulls");
         require(ids.length >= size && (size == 0 || dictionary.size() > 0), "an id in the dictionary for each row");
-        this.offsets = dictionary.offsets;
-        this.data = dictionary.data;
-        this.ids = ids;
-        this.dictionary = dictionary;
+        this.offsets = isAllNull() ? Zeros.INTS.atLeast(size + 1) : dictionary.offsets;
+        this.data = isAllNull() ? NO_DATA : dictionary.data;
+        this.ids = isAllNull() ? null : isConstant() ? Zeros.INTS.atLeast(size) : ids;
+        this.dictionary = isAllNull() ? null : dictionary;
     }
 
-    /** A vector that has this one as its dictionary. */
+    /** A vector that has this one as its dictionary. If all of its rows are null, it is flat instead. */
     public BytesVector select(int size, int[] entryIds, long @Nullable [] validity) {
         return new BytesVector(this, size, entryIds, validity);
     }
@@ -78,7 +88,7 @@ public final class BytesVector extends Vector {
     }
 
     @Override
-    public long bytes(int from, int to) {
+    public long fullBytes(int from, int to) {
         long rows = (long) to - from;
         if (dictionary == null) {
             return rows * Integer.BYTES + offsets[to] - offsets[from];
@@ -96,5 +106,24 @@ public final class BytesVector extends Vector {
         return dictionary != null && ids != null
                 ? dictionary.select(size(), ids, newValidity)
                 : new BytesVector(type(), size(), offsets, data, newValidity);
+    }
+
+    @Override
+    Vector repeatedValue(int count) {
+        BytesVector entry = dictionary;
+        if (entry == null || entry.size() > 1) {
+            // A copy, so that one value does not keep all the others alive.
+            byte[] value = size() == 1 && start(0) == 0 && dictionary == null
+                    ? data
+                    : Arrays.copyOfRange(data, start(0), end(0));
+            entry = new BytesVector(type(), 1, new int[] {0, end(0) - start(0)}, value, null);
+        }
+        return entry.select(count, Zeros.INTS.atLeast(count), null);
+    }
+
+    @Override
+    boolean hasFirstValueOf(Vector other) {
+        BytesVector bytes = (BytesVector) other;
+        return Arrays.equals(data, start(0), end(0), bytes.data, bytes.start(0), bytes.end(0));
     }
 }

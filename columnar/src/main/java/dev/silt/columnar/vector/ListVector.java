@@ -22,13 +22,13 @@ public final class ListVector extends Vector {
     private final Vector elements;
 
     public ListVector(DataType type, int size, int[] offsets, Vector elements, long @Nullable [] validity) {
-        super(type, size, validity);
+        super(type, size, validity, false);
         require(elements.type().equivalent(elementType(type)), "elements of its element type");
         require(
                 offsets.length > size && offsets[size] <= elements.size(),
                 "one more offset than rows, all within the elements");
-        this.offsets = offsets;
-        this.elements = elements;
+        this.offsets = isAllNull() ? Zeros.INTS.atLeast(size + 1) : offsets;
+        this.elements = isAllNull() && elements.size() > 0 ? nulls(elements.type(), 0) : elements;
     }
 
     /** The type of the elements vector of an array or map type. */
@@ -51,7 +51,24 @@ public final class ListVector extends Vector {
 
     @Override
     public long bytes(int from, int to) {
-        return (long) (to - from) * Integer.BYTES + elements.bytes(offsets[from], offsets[to]);
+        if (isConstant()) {
+            return objectBytes(innerVectors(), from, to);
+        }
+        // Moving a row takes work and room for each of its elements, even if they are constant.
+        long elementBytes = elements.isConstant()
+                ? (long) (offsets[to] - offsets[from]) * Long.BYTES
+                : elements.bytes(offsets[from], offsets[to]);
+        return (long) (to - from) * Integer.BYTES + elementBytes;
+    }
+
+    @Override
+    public long fullBytes(int from, int to) {
+        return (long) (to - from) * Integer.BYTES + elements.fullBytes(offsets[from], offsets[to]);
+    }
+
+    @Override
+    int innerVectors() {
+        return 1 + elements.innerVectors();
     }
 
     @Override

@@ -2,6 +2,8 @@ package dev.silt.columnar.vector;
 
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DoubleType;
+import java.lang.ref.WeakReference;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,13 +13,26 @@ import org.jspecify.annotations.Nullable;
  * are their raw bits, and so are floats after widening to double. The value in a null row is arbitrary.
  */
 public final class LongVector extends Vector {
-    private final long[] values;
+    /** Null if all rows have the value {@link #repeatedValue}. */
+    private final long @Nullable [] values;
+
+    private final long repeatedValue;
+
+    /** A repeated value as {@link #values()} last wrote it out. It is kept only while somebody uses it. */
+    private volatile @Nullable WeakReference<long[]> expanded;
 
     public LongVector(DataType type, int size, long[] values, long @Nullable [] validity) {
-        super(type, size, validity);
+        super(type, size, validity, false);
         require(!kind().isBytes() && !kind().isNested(), "a type that fits in 64 bits");
         require(values.length >= size, "a value for each row");
-        this.values = values;
+        this.values = isAllNull() ? Zeros.LONGS.atLeast(size) : values;
+        this.repeatedValue = 0;
+    }
+
+    private LongVector(DataType type, int size, long value) {
+        super(type, size, null, true);
+        this.values = null;
+        this.repeatedValue = value;
     }
 
     /** A column without nulls that shares {@code values}. */
@@ -34,31 +49,53 @@ public final class LongVector extends Vector {
         return new LongVector(DoubleType.DOUBLE, bits.length, bits, validity);
     }
 
+    /** The value of each row. */
     public long[] values() {
-        return values;
+        return values == null ? expand() : values;
     }
 
     public long getLong(int row) {
-        return values[row];
+        return values == null ? repeatedValue : values[row];
     }
 
     /** The value of a FLOAT or DOUBLE row. */
     public double getDouble(int row) {
-        return Double.longBitsToDouble(values[row]);
+        return Double.longBitsToDouble(getLong(row));
     }
 
     @Override
-    public long bytes(int from, int to) {
+    public long fullBytes(int from, int to) {
         return (long) (to - from) * Long.BYTES;
     }
 
     @Override
     Object value(int row) {
-        return Values.fromLong(type(), values[row]);
+        return Values.fromLong(type(), getLong(row));
     }
 
     @Override
     Vector withValidity(long @Nullable [] newValidity) {
-        return new LongVector(type(), size(), values, newValidity);
+        return new LongVector(type(), size(), values(), newValidity);
+    }
+
+    @Override
+    Vector repeatedValue(int count) {
+        return new LongVector(type(), count, getLong(0));
+    }
+
+    @Override
+    boolean hasFirstValueOf(Vector other) {
+        return getLong(0) == ((LongVector) other).getLong(0);
+    }
+
+    private long[] expand() {
+        WeakReference<long[]> last = expanded;
+        long[] array = last == null ? null : last.get();
+        if (array == null) {
+            array = new long[size()];
+            Arrays.fill(array, repeatedValue);
+            expanded = new WeakReference<>(array);
+        }
+        return array;
     }
 }

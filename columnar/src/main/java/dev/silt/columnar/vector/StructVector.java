@@ -9,11 +9,15 @@ import org.jspecify.annotations.Nullable;
 /** A column of structs. Where a struct is null its fields are too, so that a field can be used on its own. */
 public final class StructVector extends Vector {
     private final List<Vector> fields;
+    private final int innerVectors;
+    private final boolean fieldsAreConstant;
 
     public StructVector(StructType type, int size, List<? extends Vector> fields, long @Nullable [] validity) {
-        super(type, size, validity);
+        super(type, size, validity, false);
         require(fields.size() == type.length(), "a vector for each field");
         Vector[] masked = new Vector[fields.size()];
+        int inner = masked.length;
+        boolean constants = true;
         for (int i = 0; i < masked.length; i++) {
             Vector field = fields.get(i);
             if (field.size() != size || !field.type().equivalent(type.at(i).getDataType())) {
@@ -22,7 +26,11 @@ public final class StructVector extends Vector {
                         + ".");
             }
             masked[i] = field.masked(validity());
+            inner += masked[i].innerVectors();
+            constants &= masked[i].isConstant();
         }
+        this.innerVectors = inner;
+        this.fieldsAreConstant = constants;
         this.fields = List.of(masked);
     }
 
@@ -40,11 +48,29 @@ public final class StructVector extends Vector {
 
     @Override
     public long bytes(int from, int to) {
-        long bytes = 0;
+        if (isConstant()) {
+            return objectBytes(innerVectors, from, to);
+        }
+        // A row of constants counts as a byte, so that any limit on bytes also limits rows.
+        long bytes = objectBytes(fields.size(), from, to) + (fieldsAreConstant ? to - from : 0);
         for (Vector field : fields) {
             bytes += field.bytes(from, to);
         }
         return bytes;
+    }
+
+    @Override
+    public long fullBytes(int from, int to) {
+        long bytes = 0;
+        for (Vector field : fields) {
+            bytes += field.fullBytes(from, to);
+        }
+        return bytes;
+    }
+
+    @Override
+    int innerVectors() {
+        return innerVectors;
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.silt.columnar.vector;
 
 import io.delta.kernel.types.DataType;
-import java.util.Arrays;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
@@ -13,19 +15,33 @@ import org.jspecify.annotations.Nullable;
  * <p>A vector shares the arrays that it is given and hands out, so nobody may change them afterwards. They may be longer
  * than the vector. Bit {@code i % 64} of validity word {@code i / 64} is set if row {@code i} has a value; a null
  * validity means that all rows have one.
+ *
+ * <p>A vector in which every row is null, or which was made by repeating one value, is {@linkplain #isConstant constant}
+ * and takes no heap for its rows. It is read like any other.
  */
 public abstract sealed class Vector permits LongVector, BytesVector, StructVector, ListVector {
+    /** About what a vector's objects take beside its values. It matters in wide batches of few rows. */
+    private static final int OBJECT_BYTES = 64;
+
     private final DataType type;
     private final Kind kind;
     private final int size;
     private final long @Nullable [] validity;
+    private final int nullCount;
+    private final boolean constant;
 
-    Vector(DataType type, int size, long @Nullable [] validity) {
+    /** {@code repeats} tells that the rows which are not null all have one value. */
+    Vector(DataType type, int size, long @Nullable [] validity, boolean repeats) {
         this.type = type;
         this.kind = Kind.of(type);
         this.size = size;
         require(size >= 0 && (validity == null || validity.length >= Bits.words(size)), "a validity bit for each row");
-        this.validity = validity == null || Bits.count(validity, 0, size) == size ? null : validity;
+        int words = Bits.words(size);
+        nullCount = validity == null
+                ? 0
+                : validity == Zeros.LONGS.existing(words) ? size : size - Bits.count(validity, 0, size);
+        this.validity = nullCount == 0 ? null : nullCount == size ? Zeros.LONGS.atLeast(words) : validity;
+        constant = size > 0 && (nullCount == size || (repeats && nullCount == 0));
     }
 
     /** A vector of the given Java values, of the classes that {@link #get} returns. */
@@ -39,21 +55,55 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
 
     /** A vector that holds one Java value, or null, in every row. */
     public static Vector repeat(DataType type, @Nullable Object value, int size) {
+        if (value == null) {
+            return nulls(type, size);
+        }
+        return of(type, List.of(value)).repeated(size);
+    }
+
+    static Vector nulls(DataType type, int size) {
+        long[] validity = Zeros.LONGS.atLeast(Bits.words(size));
+        if (type instanceof StructType struct) {
+            List<Vector> fields = new ArrayList<>(struct.length());
+            for (StructField field : struct.fields()) {
+                fields.add(nulls(field.getDataType(), size));
+            }
+            return new StructVector(struct, size, fields, validity);
+        }
         Kind kind = Kind.of(type);
         if (kind.isNested()) {
-            return of(type, Collections.nCopies(size, value));
+            return new ListVector(
+                    type, size, Zeros.INTS.atLeast(size + 1), nulls(ListVector.elementType(type), 0), validity);
         }
-        long[] validity = value == null ? Bits.allocate(size) : null;
-        if (kind.isBytes()) {
-            byte[] bytes = value == null ? new byte[0] : Values.toBytes(type, Values.requireWhole(value));
-            return new BytesVector(type, 1, new int[] {0, bytes.length}, bytes, null)
-                    .select(size, new int[size], validity);
+        return kind.isBytes()
+                ? new BytesVector(type, size, Zeros.INTS.atLeast(size + 1), BytesVector.NO_DATA, validity)
+                : new LongVector(type, size, Zeros.LONGS.atLeast(size), validity);
+    }
+
+    /** A vector of {@code count} rows that all have the value of this one's first row, which must exist. */
+    public final Vector repeated(int count) {
+        if (constant && count == size) {
+            return this;
         }
-        long[] values = new long[size];
-        if (value != null) {
-            Arrays.fill(values, Values.toLong(type, value));
-        }
-        return new LongVector(type, size, values, validity);
+        return isNull(Objects.checkIndex(0, size)) ? nulls(type, count) : repeatedValue(count);
+    }
+
+    /** Whether the rows are all null, or are known to have one value. Long strings and nested values never count. */
+    public final boolean isConstant() {
+        return constant;
+    }
+
+    /** Whether both vectors are constant, with the same value. They must have one type. */
+    public final boolean isSameConstant(Vector other) {
+        return constant
+                && other.constant
+                && isAllNull() == other.isAllNull()
+                && (isAllNull() || hasFirstValueOf(other));
+    }
+
+    /** Whether there are rows, and all are null. */
+    public final boolean isAllNull() {
+        return constant && nullCount > 0;
     }
 
     public final DataType type() {
@@ -78,7 +128,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
     }
 
     public final int nullCount() {
-        return validity == null ? 0 : size - Bits.count(validity, 0, size);
+        return nullCount;
     }
 
     /**
@@ -89,11 +139,22 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         return isNull(Objects.checkIndex(row, size)) ? null : value(row);
     }
 
-    /** The heap bytes of the rows from {@code from} until {@code to}, taking a dictionary id as an average entry. */
-    public abstract long bytes(int from, int to);
+    /**
+     * The heap bytes of the rows from {@code from} until {@code to}. A dictionary id counts as an average entry, and a
+     * constant as nothing.
+     */
+    public long bytes(int from, int to) {
+        return constant ? 0 : fullBytes(from, to);
+    }
+
+    /** What these rows would take if constants were written out for each of them. */
+    public abstract long fullBytes(int from, int to);
 
     /** This vector with null also in the rows whose bit in {@code valid} is clear. */
     public final Vector masked(long @Nullable [] valid) {
+        if (valid == null || isAllNull() || (constant && Bits.count(valid, 0, size) == size)) {
+            return this;
+        }
         long[] both = Bits.and(validity, valid, size);
         return both == validity ? this : withValidity(both);
     }
@@ -101,6 +162,24 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
     abstract Object value(int row);
 
     abstract Vector withValidity(long @Nullable [] newValidity);
+
+    Vector repeatedValue(int count) {
+        return of(type, Collections.nCopies(count, value(0)));
+    }
+
+    boolean hasFirstValueOf(Vector other) {
+        return false;
+    }
+
+    /** The number of vectors inside this one, at any depth. */
+    int innerVectors() {
+        return 0;
+    }
+
+    /** The share of some rows in the objects of so many vectors. */
+    final long objectBytes(int vectors, int from, int to) {
+        return from == to ? 0 : (long) ((double) vectors * OBJECT_BYTES * (to - from) / size);
+    }
 
     final void require(boolean condition, String what) {
         if (!condition) {

@@ -9,20 +9,14 @@ import dev.silt.columnar.parquet.write.EncodedChunk.Page;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Workers;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.ColumnOrder;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SortingColumn;
-import org.apache.parquet.format.TypeDefinedOrder;
-import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /** Lays encoded row groups into one file, and ends it with the page index and the footer. */
@@ -31,21 +25,11 @@ final class FileAssembler {
     private static final int BUFFER_BYTES = 128 << 10;
     private static final int SYNC_BYTES = 8 << 20;
 
-    /** In the form that parquet-java parses; it distrusts the statistics of a writer whose name it cannot. */
-    private static final String CREATED_BY = "silt version 0.1.0 (build release)";
-
-    /**
-     * Spark 3 takes a file without its version key to be in a calendar unknown to it, and by default refuses dates before
-     * 1582 and times before 1900. From version 3 on, the key means the proleptic Gregorian calendar.
-     */
-    private static final KeyValue GREGORIAN_CALENDAR = new KeyValue("org.apache.spark.version").setValue("3.5.0");
-
     private final OutputFile file;
     private final WriteSchema schema;
     private final ParquetOptions options;
     private final ByteSink buffer = new ByteSink();
-    private final List<RowGroup> rowGroups = new ArrayList<>();
-    private final List<ChunkMetadata> chunks = new ArrayList<>();
+    private final FileFooter footer;
     private final FileBounds bounds;
     private Workers.@Nullable Task<Long> syncing;
     private long syncedBytes;
@@ -57,6 +41,7 @@ final class FileAssembler {
         this.schema = schema;
         this.options = options;
         this.bounds = new FileBounds(schema);
+        this.footer = new FileFooter(schema);
         buffer.write(MAGIC, 0, MAGIC.length);
         position = MAGIC.length;
     }
@@ -88,10 +73,14 @@ final class FileAssembler {
                 write(bloomFilter);
             }
         }
-        rowGroups.add(group);
-        chunks.addAll(added);
+        footer.add(group, added);
         bounds.add(encoded, added);
         rows += groupRows;
+    }
+
+    /** The heap that the footer takes so far. */
+    long footerBytes() {
+        return footer.heapBytes();
     }
 
     /** Has the disk work on the row groups so far while the next are encoded. */
@@ -119,32 +108,29 @@ final class FileAssembler {
 
     /** Writes the end of the file and makes it durable. */
     WrittenFile finish() {
-        for (ChunkMetadata chunk : chunks) {
-            byte[] index = chunk.columnIndex();
-            if (index != null) {
-                chunk.footerEntry().setColumn_index_offset(position).setColumn_index_length(index.length);
-                write(index);
+        OutputStream out = new OutputStream() {
+            @Override
+            public void write(int value) {
+                buffer.write(value);
+                position++;
             }
-        }
-        for (ChunkMetadata chunk : chunks) {
-            ColumnChunk entry = chunk.footerEntry();
-            entry.setOffset_index_offset(position).setOffset_index_length(chunk.offsetIndex().length);
-            write(chunk.offsetIndex());
-        }
-        FileMetaData footer = new FileMetaData(1, schema.elements(), rows, rowGroups)
-                .setCreated_by(CREATED_BY)
-                .setKey_value_metadata(List.of(GREGORIAN_CALENDAR))
-                .setColumn_orders(
-                        Collections.nCopies(schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
-        byte[] footerBytes = Thrift.bytes(footer, Util::writeFileMetaData);
-        write(footerBytes);
-        write(ByteBuffer.allocate(Integer.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .putInt(footerBytes.length)
-                .array());
-        write(MAGIC);
-        awaitSync();
+
+            @Override
+            public void write(byte[] bytes, int offset, int length) {
+                FileAssembler.this.write(bytes, offset, length);
+            }
+        };
         try {
+            long indexPosition = position;
+            footer.writeIndexes(out);
+            long footerPosition = position;
+            footer.write(rows, indexPosition, out);
+            write(ByteBuffer.allocate(Integer.BYTES)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .putInt(Math.toIntExact(position - footerPosition))
+                    .array());
+            write(MAGIC);
+            awaitSync();
             flush();
             file.finish();
         } catch (IOException e) {
@@ -174,19 +160,23 @@ final class FileAssembler {
     }
 
     private void write(byte[] bytes) {
+        write(bytes, 0, bytes.length);
+    }
+
+    private void write(byte[] bytes, int offset, int length) {
         try {
-            if (buffer.size() + bytes.length > BUFFER_BYTES) {
+            if (buffer.size() + length > BUFFER_BYTES) {
                 flush();
             }
-            if (bytes.length > BUFFER_BYTES) {
-                file.write(bytes, 0, bytes.length);
+            if (length > BUFFER_BYTES) {
+                file.write(bytes, offset, length);
             } else {
-                buffer.write(bytes, 0, bytes.length);
+                buffer.write(bytes, offset, length);
             }
         } catch (IOException e) {
             throw failure(e);
         }
-        position += bytes.length;
+        position += length;
     }
 
     private void flush() throws IOException {

@@ -20,6 +20,9 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
     final Scratch scratch;
     int count;
 
+    /** How many times the page has its one value, or 0 if it is not such a page. */
+    private int repeats;
+
     PageValues(LeafColumn column, ParquetOptions options, ChunkDictionary dictionary, Scratch scratch) {
         this.column = column;
         this.options = options;
@@ -48,6 +51,13 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
 
     void startPage() {
         count = 0;
+        repeats = 0;
+    }
+
+    /** Fills an empty page with one value so many times. Returns false if the chunk has no dictionary for it. */
+    final boolean addRepeated(Piece value, int times, double progress) {
+        repeats = times;
+        return dictionary.isInUse() && add(value, progress);
     }
 
     /**
@@ -96,7 +106,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
 
     /** Ends the page, and writes its values. */
     final Encoding write(ByteSink out) {
-        dictionary.endPage(count);
+        dictionary.endPage(Math.max(count, repeats));
         if (count == 0) {
             return Encoding.PLAIN;
         }
@@ -104,7 +114,11 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
             return writeDirect(out);
         }
         out.write(idWidth());
-        HybridEncoder.encode(scratch.ids.get(count), count, idWidth(), out);
+        if (repeats > 0) {
+            HybridEncoder.run(scratch.ids.get(1)[0], repeats, idWidth(), out);
+        } else {
+            HybridEncoder.encode(scratch.ids.get(count), count, idWidth(), out);
+        }
         return Encoding.PLAIN_DICTIONARY;
     }
 

@@ -14,7 +14,8 @@ import org.apache.parquet.format.CompressionCodec;
  * @param plainEncodings whether to keep to PLAIN and dictionaries, for readers without the DELTA encodings
  * @param dataPageV2 whether data pages have the second version of the format, which fewer engines read
  * @param rowGroupRows the rows to aim at in a row group; memory and the file size may allow fewer
- * @param pageRows the most rows in a page, though one of short texts may take four times as many
+ * @param pageRows the most rows in a page, though one of short texts may take four times as many, and one of a
+ *     constant any number
  * @param sortedBy the order that the caller vouches for, which the footer then states
  * @param bloomFilters the columns that get bloom filters
  */

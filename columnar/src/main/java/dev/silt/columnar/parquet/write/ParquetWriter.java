@@ -13,6 +13,7 @@ import dev.silt.columnar.vector.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,9 +40,15 @@ public final class ParquetWriter implements AutoCloseable {
     /** With less memory for each column, there is no room for all dictionaries at once, and a stripe is a row group. */
     private static final long MEMORY_PER_DICTIONARY = 2 << 20;
 
+    /** A file of very many column chunks ends early if its footer passes both this and a share of the memory. */
+    private static final long LEAST_FOOTER_LIMIT = 16 << 20;
+
     private static final int PLAIN_MISSES = 4;
     private static final RowSpan NO_ROWS = new RowSpan(List.of(), 0, 0);
     private static final int MAX_FINISHING_FILES = 8;
+    /** About the heap that a file takes for each of its columns until it is finished. */
+    private static final long FILE_BYTES_PER_COLUMN = 2 << 10;
+
     private static final long UNCOUNTED = -1;
 
     private final WriteSchema schema;
@@ -53,10 +60,12 @@ public final class ParquetWriter implements AutoCloseable {
     private final long rowGroupBytes;
     private final boolean striped;
     private final long emptyFileBytes;
+    private final long mostFooterBytes;
     private final RowQueue queue = new RowQueue();
     private final RowGroupEncoder group;
     private final List<FileAssembler> files = new ArrayList<>();
     private final List<Workers.Task<WrittenFile>> finishing = new ArrayList<>();
+    private UnaryOperator<WrittenFile> summary = UnaryOperator.identity();
     private @Nullable FileAssembler file;
     private @Nullable Stripe encoding;
     private long fileBytes;
@@ -93,6 +102,21 @@ public final class ParquetWriter implements AutoCloseable {
                 Math.min(MAX_ROW_GROUP_BYTES, ROW_GROUP_BYTES + schema.leaves().size() * EXTRA_BYTES_PER_COLUMN));
         this.emptyFileBytes = 100 + 28L * schema.elements().size();
         this.fileBytes = emptyFileBytes;
+        this.mostFooterBytes = targetFileBytes == UNLIMITED ? Long.MAX_VALUE : Math.max(LEAST_FOOTER_LIMIT, memory / 3);
+    }
+
+    /** How many files of this schema, up to {@code wanted}, may be unfinished at once within a small share of the memory. */
+    public static int affordableFiles(WriteSchema schema, long memory, int wanted) {
+        long share = Math.max(memory / 8, Batch.TARGET_BYTES);
+        return (int) Math.max(
+                1,
+                Math.min(
+                        wanted, share / (FILE_BYTES_PER_COLUMN * schema.leaves().size())));
+    }
+
+    /** Has each finished file pass through a function, which can drop the bounds that are not needed. It runs on any thread. */
+    public void summariseWith(UnaryOperator<WrittenFile> newSummary) {
+        summary = newSummary;
     }
 
     /** Writes all of a source, which it does not close, to one file, and finishes that. */
@@ -154,7 +178,7 @@ public final class ParquetWriter implements AutoCloseable {
         // The last file is finished here, since there is nothing left to do meanwhile.
         FileAssembler last = file;
         file = null;
-        WrittenFile lastWritten = last == null ? null : last.finish();
+        WrittenFile lastWritten = last == null ? null : summary.apply(last.finish());
         List<WrittenFile> written = new ArrayList<>();
         for (Workers.Task<WrittenFile> task : finishing) {
             written.add(task.join());
@@ -278,7 +302,8 @@ public final class ParquetWriter implements AutoCloseable {
         if (unwrittenRows != UNCOUNTED) {
             unwrittenRows -= rows.rows();
         }
-        boolean isFull = size >= window.low();
+        boolean isFull =
+                size >= window.low() || (stripe.endsGroup() && file != null && file.footerBytes() > mostFooterBytes);
         undershoots = stripe.fillsFile() && !isFull ? undershoots + 1 : 0;
         groupBytes = stored;
         return isFull || stripe.endsGroup() ? endRowGroup(isFull) : () -> {};
@@ -323,11 +348,12 @@ public final class ParquetWriter implements AutoCloseable {
     private void finishFile() {
         FileAssembler full = file;
         if (full != null) {
-            if (finishing.size() >= MAX_FINISHING_FILES) {
-                finishing.get(finishing.size() - MAX_FINISHING_FILES).join();
+            int most = affordableFiles(schema, memory, MAX_FINISHING_FILES);
+            if (finishing.size() >= most) {
+                finishing.get(finishing.size() - most).join();
                 files.remove(0).close();
             }
-            finishing.add(workers.offload(full::finish));
+            finishing.add(workers.offload(() -> summary.apply(full.finish())));
             file = null;
         }
     }

@@ -4,6 +4,8 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.RowSpan;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.parquet.encoding.HybridEncoder;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.schema.LeafColumn.Step;
@@ -32,6 +34,9 @@ final class Shredder {
     private int values;
     private int filled;
 
+    /** The definition level of all rows of a constant page, or -1. */
+    private int constantLevel = -1;
+
     /**
      * The values, none null, that some rows hold for the leaf.
      *
@@ -51,6 +56,7 @@ final class Shredder {
         levels = 0;
         values = 0;
         filled = 0;
+        constantLevel = -1;
     }
 
     /** The page's values, nulls and empty lists. */
@@ -69,18 +75,61 @@ final class Shredder {
         return piece;
     }
 
+    /**
+     * Fills an empty page with the levels of rows that are all alike in this column, at no cost for each row.
+     *
+     * @return their constant, which is null at the outermost field that is; or null, with the page left empty, if they differ
+     */
+    @Nullable
+    Vector shredConstant(RowSpan rows) {
+        Vector shared = null;
+        int level = 0;
+        for (Slice slice : rows.slices()) {
+            Vector vector = slice.vector();
+            int defined = 0;
+            for (Step step : column.steps()) {
+                if (step.repeated()) {
+                    return null;
+                }
+                vector = ((StructVector) vector).field(step.field());
+                if (vector.isAllNull() && step.optional()) {
+                    break;
+                } else if (vector.validity() != null) {
+                    return null;
+                }
+                defined += step.optional() ? 1 : 0;
+            }
+            if (!vector.isConstant() || (shared != null && (defined != level || !shared.isSameConstant(vector)))) {
+                return null;
+            }
+            shared = vector;
+            level = defined;
+        }
+        if (shared != null) {
+            constantLevel = level;
+            levels = rows.rows();
+            values = shared.isAllNull() ? 0 : levels;
+        }
+        return shared;
+    }
+
     /** Writes the page's levels, each kind after its length, and returns where each kind ends. */
     int[] writeLevels(ByteSink out) {
         if (maxRepetition > 0) {
             int lengthAt = startLevels(out);
-            HybridEncoder.encode(scratch.repetitions.get(levels), levels, HybridEncoder.width(maxRepetition), out);
+            if (constantLevel >= 0) {
+                HybridEncoder.run(0, levels, HybridEncoder.width(maxRepetition), out);
+            } else {
+                HybridEncoder.encode(scratch.repetitions.get(levels), levels, HybridEncoder.width(maxRepetition), out);
+            }
             endLevels(lengthAt, out);
         }
         int repetitionsEnd = out.size();
         if (maxDefinition > 0) {
             int lengthAt = startLevels(out);
-            if (nulls() == 0) {
-                HybridEncoder.run(maxDefinition, levels, HybridEncoder.width(maxDefinition), out);
+            if (nulls() == 0 || constantLevel >= 0) {
+                HybridEncoder.run(
+                        nulls() == 0 ? maxDefinition : constantLevel, levels, HybridEncoder.width(maxDefinition), out);
             } else if (levelsAreBits) {
                 HybridEncoder.encodeBits(validity(levels), levels, out);
             } else {

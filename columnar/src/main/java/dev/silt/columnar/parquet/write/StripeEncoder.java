@@ -1,11 +1,13 @@
 package dev.silt.columnar.parquet.write;
 
+import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.parquet.encoding.Compressor;
 import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.parquet.write.EncodedChunk.DataPage;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
 import dev.silt.columnar.task.Workers;
+import dev.silt.columnar.vector.Vector;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -69,6 +71,9 @@ final class StripeEncoder {
         long chunkRows = stripe.seals() ? end : Math.max(end, stripe.groupRows());
         List<Supplier<DataPage>> pages = new ArrayList<>();
         row = rowsBefore;
+        if (fillConstantPage(stripe.rows(), chunkRows)) {
+            pages.add(dataPage(rowsBefore, chunkRows));
+        }
         while (row < end) {
             int firstSlice = sliceIndex;
             int firstRowInSlice = rowInSlice;
@@ -91,6 +96,26 @@ final class StripeEncoder {
             compressed.add(page.get());
         }
         return compressed;
+    }
+
+    /** Makes one page of all rows if the column is constant in them, and tells whether it did. */
+    private boolean fillConstantPage(RowSpan rows, long chunkRows) {
+        Vector constant = shredder.shredConstant(rows);
+        if (constant == null) {
+            return false;
+        }
+        values.startPage();
+        if (!constant.isAllNull()) {
+            Shredder.Piece value = new Shredder.Piece(constant.repeated(1), 0, null, 1);
+            if (!values.addRepeated(value, rows.rows(), (row + 1.0) / chunkRows)) {
+                return false;
+            }
+            if (bloomFilter != null) {
+                bloomFilter.add(value);
+            }
+        }
+        row += rows.rows();
+        return true;
     }
 
     /** Returns false if the page must be filled again, because the dictionary was given up. */
@@ -128,7 +153,7 @@ final class StripeEncoder {
 
     private boolean isLarge(Slice rows) {
         return (values instanceof BytesPageValues || column.maxRepetition() > 0)
-                && column.in(rows).bytes() > PIECE_BYTES;
+                && column.in(rows).fullBytes() > PIECE_BYTES;
     }
 
     /** A large page is compressed by another thread if one is idle, as when one column is far heavier than the rest. */
