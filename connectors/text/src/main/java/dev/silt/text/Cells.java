@@ -29,6 +29,8 @@ final class Cells {
     /** The tags of the cells that have text, as a set of bits. */
     static final int TEXT_TAGS = 1 << Cell.BARE | 1 << Cell.STRING;
 
+    private static final long[] NO_CELLS = {};
+
     final String name;
     final Chunk chunk;
     final @Nullable Cells parent;
@@ -41,7 +43,7 @@ final class Cells {
     final boolean nested;
 
     int size;
-    long[] cells = new long[Long.SIZE];
+    long[] cells = NO_CELLS;
 
     /** A bit for each tag that may be among the cells. */
     int tags;
@@ -71,6 +73,9 @@ final class Cells {
     @Nullable
     SourceFile spelledFor;
 
+    /** Of the root: the number of rows after which a parser of JSON leaves the rest of the chunk for later. */
+    int mostRows = Integer.MAX_VALUE;
+
     /** The key as it was last spelled. */
     String lastKey = "";
 
@@ -87,6 +92,18 @@ final class Cells {
 
     /** Of the root: 0 if each row is on the line after the last. */
     private int skippedLines;
+
+    /** Of the root: the cells that {@link #padBefore} has added. */
+    private long padded;
+
+    /** Ends an attempt to parse rows that have too many cells together. */
+    private static final class TooSparse extends RuntimeException {
+        private static final long serialVersionUID = 1L;
+
+        TooSparse() {
+            super(null, null, false, false);
+        }
+    }
 
     /** The root of a tree for the rows of {@code chunk}. */
     Cells(Chunk chunk, @Nullable StructType target) {
@@ -106,22 +123,53 @@ final class Cells {
         root.hasNews = true;
     }
 
-    /** Fills the root's tree from its chunk: from the bytes if they are of the usual sort, and else by the library. */
+    /**
+     * Fills the root's tree from its chunk. Every object has a cell for each key that any other has, so sparse JSON can
+     * need thousands of times its own size. Then only the first rows are taken, and the chunk notes where the rest start.
+     */
     void parse() {
-        clear();
-        if (!chunk.parser().split(chunk, this)) {
-            clear();
-            chunk.parser().parse(chunk, this);
+        mostRows = Integer.MAX_VALUE;
+        while (!tryParse()) {
+            if (size <= 1) {
+                throw error(
+                        0,
+                        "the objects in this row have too many different keys: as columns they take more memory than the"
+                                + " budget allows. Declare their column as a MAP or a STRING, or give Java more heap");
+            }
+            mostRows = size / 2;
         }
-        chunk.cellsPerByte = count(size) / Math.max(1, chunk.length);
+    }
+
+    /** Parses from the bytes if they are of the usual sort, and else by the library. False if there are too many cells. */
+    private boolean tryParse() {
+        try {
+            clear();
+            if (!chunk.parser().split(chunk, this)) {
+                clear();
+                chunk.parser().parse(chunk, this);
+            }
+        } catch (TooSparse e) {
+            return false;
+        }
+        long count = count(size);
+        chunk.cellsPerByte = count / Math.max(1, chunk.parsedBytes());
+        return allows(count);
+    }
+
+    private boolean allows(long count) {
+        return !(chunk.parser() instanceof JsonSyntax) || count <= chunk.mostCells(size);
     }
 
     void clear() {
         if (isRoot()) {
             chunk.endAt(chunk.length);
+            chunk.leaveNoRest();
             skippedLines = 0;
+            padded = 0;
             lacksText = false;
         }
+        // Columns come and go in sparse input, and each would otherwise keep room for its longest run.
+        cells = size < cells.length / 4 ? NO_CELLS : cells;
         size = 0;
         tags = 0;
         padding.clear();
@@ -164,11 +212,12 @@ final class Cells {
         return field != null ? field : findField(fieldName);
     }
 
-    /** Null if no object so far has had this field. */
+    /** Null if no object of this chunk has the field. */
     @Nullable
-    Cells knownField(String fieldName) {
+    Cells filledField(String fieldName) {
         Cells field = fieldsByName.get(fieldName);
-        return field != null ? field : fieldsByKey.get(Shape.key(fieldName));
+        field = field != null ? field : fieldsByKey.get(Shape.key(fieldName));
+        return field == null || field.size == 0 ? null : field;
     }
 
     List<Cells> fields() {
@@ -209,7 +258,7 @@ final class Cells {
 
     void add(long cell) {
         if (size == cells.length) {
-            cells = Arrays.copyOf(cells, 2 * size);
+            cells = Arrays.copyOf(cells, Math.max(4, 2 * size));
         }
         cells[size++] = cell;
         tags |= 1 << Cell.tag(cell);
@@ -270,20 +319,37 @@ final class Cells {
     Cells padTo(int newSize) {
         if (size < newSize) {
             padding.set(size, newSize);
-        }
-        while (size < newSize) {
-            add(Cell.NULL);
+            if (cells.length <= newSize) {
+                cells = Arrays.copyOf(cells, Math.max(newSize + 1, cells.length + cells.length / 2));
+            }
+            Arrays.fill(cells, size, newSize, Cell.NULL);
+            tags |= 1 << Cell.NULL;
+            size = newSize;
         }
         return this;
     }
 
+    /** As {@link #padTo}, while parsing, before the cell at {@code index} is added. */
+    Cells padBefore(int index) {
+        if (size < index) {
+            root.padded += index - size;
+            if (!root.allows(root.padded)) {
+                throw new TooSparse();
+            }
+        }
+        return padTo(index);
+    }
+
     /** Notes which of this column's objects lack which field of {@code type}, once they have been converted to it. */
     void findMissingKeys(StructType type, ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
+        BitSet objects = null;
         for (StructField field : type.fields()) {
-            Cells found = knownField(field.getName());
+            Cells found = filledField(field.getName());
             if (found == null || !found.padding.isEmpty()) {
-                BitSet missing = BitSet.valueOf(withTags(1 << Cell.OBJECT));
+                objects = objects == null ? BitSet.valueOf(withTags(1 << Cell.OBJECT)) : objects;
+                BitSet missing = objects;
                 if (found != null) {
+                    missing = (BitSet) objects.clone();
                     missing.and(found.padding);
                 }
                 missingKeys.put(path.child(field.getName()), missing);
@@ -365,11 +431,14 @@ final class Cells {
         return ValueText.quote(StringType.STRING, value);
     }
 
-    /** The cells of this column and all below it, once this has been padded to so many. */
-    private long count(int padded) {
-        long count = padded + (elements == null ? 0 : elements.count(elements.size));
+    /** The cells of this column and all below it, once this has been padded to so many. A column that is absent has none. */
+    private long count(int paddedSize) {
+        if (size == 0) {
+            return 0;
+        }
+        long count = paddedSize + (elements == null ? 0 : elements.count(elements.size));
         for (int i = 0; i < fields.size(); i++) {
-            count += fields.get(i).count(padded);
+            count += fields.get(i).count(paddedSize);
         }
         return count;
     }

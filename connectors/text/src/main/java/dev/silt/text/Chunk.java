@@ -16,6 +16,9 @@ final class Chunk {
     /** The bytes past any text that may be read, so that loops can take whole words without watching for the end. */
     private static final int SLACK = 128;
 
+    /** A cell, the room for it to grow, and its value in a vector. */
+    private static final int BUDGET_BYTES_PER_CELL = 32;
+
     /** The records, a zero byte, and then the values that had to be unescaped or decoded. */
     byte[] text = new byte[SLACK];
 
@@ -40,9 +43,17 @@ final class Chunk {
     private @Nullable SourceFile file;
     private @Nullable RowParser parser;
     private @Nullable CsvIndex csvIndex;
+    private int usualBytes;
+
+    /** The rows that the last parse left for later, or null. */
+    private @Nullable Rest rest;
+
+    /** Rows of JSON from a byte and a line of the chunk on. */
+    private record Rest(int start, int line, boolean inArray) {}
 
     /** Empties the chunk for records of a file, and gives up buffers that one long record made large. */
-    void start(SourceFile newFile, RowParser newParser, long line, int usualBytes) {
+    void start(SourceFile newFile, RowParser newParser, long line, int newUsualBytes) {
+        usualBytes = newUsualBytes;
         if (capacity() > 8 * usualBytes) {
             text = new byte[SLACK];
             csvIndex = null;
@@ -71,6 +82,43 @@ final class Chunk {
             csvIndex = new CsvIndex();
         }
         return csvIndex;
+    }
+
+    /** The most cells that so many rows may have. Dense text has fewer than bytes, and a single row cannot be divided. */
+    long mostCells(int rows) {
+        long usual = Math.max(usualBytes, used);
+        return rows > 1 ? usual : Math.max(usual, file().resources.budget().total() / BUDGET_BYTES_PER_CELL);
+    }
+
+    /** Notes that parsing stopped before the row of JSON that starts at this byte and line. */
+    void leaveRest(int start, int line, boolean inArray) {
+        rest = new Rest(start, line, inArray);
+    }
+
+    void leaveNoRest() {
+        rest = null;
+    }
+
+    int parsedBytes() {
+        return rest == null ? length : rest.start;
+    }
+
+    /** Drops the rows that were parsed. False, with nothing changed, if no others are left. */
+    boolean moveToRest() {
+        if (rest == null) {
+            return false;
+        }
+        int prefix = rest.inArray ? 1 : 0;
+        System.arraycopy(text, rest.start, text, prefix, length - rest.start);
+        if (rest.inArray) {
+            text[0] = '[';
+        }
+        used = prefix + length - rest.start;
+        firstLine += rest.line;
+        rest = null;
+        findLineBreaks();
+        endAt(used);
+        return true;
     }
 
     int capacity() {

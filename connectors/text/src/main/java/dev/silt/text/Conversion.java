@@ -1,6 +1,7 @@
 package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.compute.Constants;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Bits;
@@ -91,11 +92,11 @@ final class Conversion {
     private static Vector struct(Cells cells, StructType type) {
         List<Vector> fields = new ArrayList<>(type.length());
         for (StructField field : type.fields()) {
-            Cells found = cells.knownField(field.getName());
+            Cells found = cells.filledField(field.getName());
             fields.add(
                     found == null
                             ? Vector.repeat(field.getDataType(), null, cells.size)
-                            : to(found.padTo(cells.size), field.getDataType()));
+                            : Constants.detect(to(found.padTo(cells.size), field.getDataType())));
         }
         return new StructVector(type, cells.size, fields, cells.isRoot() ? null : cells.withTags(1 << Cell.OBJECT));
     }

@@ -60,6 +60,27 @@ final class CsvIndex {
         return chunk.endsFile ? length : ByteMasks.afterLast(fieldEnds, chunk.lineBreaks, length);
     }
 
+    /** The number of records, blank ones included, that end before this byte. */
+    int records(long[] lineBreaks, int end) {
+        int count = 0;
+        for (int word = 0; word < Bits.words(end); word++) {
+            count += Long.bitCount(fieldEnds[word] & lineBreaks[word] & (word == end >>> 6 ? ~(-1L << end) : -1));
+        }
+        return count;
+    }
+
+    /** Where the first {@code count} records end. There must be so many. */
+    int afterRecords(long[] lineBreaks, int count) {
+        int left = count;
+        for (int word = 0; ; word++) {
+            for (long ends = fieldEnds[word] & lineBreaks[word]; ends != 0; ends &= ends - 1) {
+                if (--left == 0) {
+                    return word * Long.SIZE + Long.numberOfTrailingZeros(ends) + 1;
+                }
+            }
+        }
+    }
+
     private void takeAllAsFieldEnds(long[] lineBreaks, int length) {
         for (int word = 0; word <= length / Long.SIZE; word++) {
             fieldEnds[word] = delimiters[word] | lineBreaks[word];

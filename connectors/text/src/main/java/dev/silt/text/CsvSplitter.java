@@ -37,7 +37,7 @@ final class CsvSplitter {
         Chunk chunk = rows.chunk;
         // The last line may end just past the text.
         int length = chunk.length + (chunk.text[chunk.length - 1] == '\n' ? 0 : 1);
-        int mostRows = Bits.count(chunk.lineBreaks, 0, length);
+        int mostRows = index.records(chunk.lineBreaks, length);
         @Nullable Cells[] cells = syntax.cells(rows);
         for (int i = 0; i < cells.length; i++) {
             Cells column = cells[i];

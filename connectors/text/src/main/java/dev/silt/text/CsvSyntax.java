@@ -84,7 +84,13 @@ record CsvSyntax(
 
     @Override
     public int cut(Chunk chunk) {
-        return chunk.csvIndex().build(chunk, this);
+        CsvIndex index = chunk.csvIndex();
+        int end = index.build(chunk, this);
+        // Short and blank rows have a cell for every column too.
+        int mostRecords = 1 + (int) (chunk.mostCells(2) / Math.max(1, columns.size()));
+        return index.records(chunk.lineBreaks, end) > mostRecords
+                ? index.afterRecords(chunk.lineBreaks, mostRecords)
+                : end;
     }
 
     @Override

@@ -42,12 +42,12 @@ final class FileChunks implements AutoCloseable {
     /** Puts the next records in {@code chunk}. False at the end of the file. */
     boolean next(Chunk chunk) {
         file.resources.workers().checkCancelled();
-        if (ended) {
+        if (ended && rest.length == 0) {
             return false;
         }
         chunk.start(file, syntax, line, chunkBytes);
         chunk.append(rest, 0, rest.length);
-        long wanted = Math.min(chunkBytes / Math.max(1, chunk.cellsPerByte), FIRST_CHUNK_BYTES + done / 4);
+        long wanted = Math.min(chunkBytes / Math.max(1, 2 * chunk.cellsPerByte), FIRST_CHUNK_BYTES + done / 4);
         int size = (int) Math.max(wanted, Math.max(SMALLEST_BYTES, rest.length));
         int end = fillAndCut(chunk, size);
         while (end == 0 && !ended) {
@@ -55,6 +55,7 @@ final class FileChunks implements AutoCloseable {
             end = fillAndCut(chunk, size);
         }
         rest = Arrays.copyOfRange(chunk.text, end, chunk.used);
+        chunk.endsFile &= rest.length == 0;
         line += Bits.count(chunk.lineBreaks, 0, end);
         if (!ended && syntax instanceof JsonSyntax json && json.isArray()) {
             // The cut is at a comma, so each side becomes an array of its own.

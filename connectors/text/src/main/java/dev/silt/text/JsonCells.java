@@ -71,7 +71,7 @@ final class JsonCells {
             } else if (field.size > index) {
                 throw new BadValue(field, "the object has this key twice, in some letter case");
             } else {
-                add(field.padTo(index), parser.nextToken(), parser);
+                add(field.padBefore(index), parser.nextToken(), parser);
             }
         }
     }

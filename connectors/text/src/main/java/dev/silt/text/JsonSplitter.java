@@ -32,6 +32,10 @@ final class JsonSplitter {
         while (json[at] == '{') {
             line += Bits.count(chunk.lineBreaks, counted, at);
             counted = at;
+            if (rows.size == rows.mostRows) {
+                chunk.leaveRest(at, line, isArray);
+                return true;
+            }
             rows.addRow(line);
             at = addFields(rows, json, at + 1);
             if (at < 0) {
@@ -71,7 +75,7 @@ final class JsonSplitter {
             }
             previous = key;
             Cells field = key.field;
-            if (field.size != index && field.padTo(index).size > index) {
+            if (field.size != index && field.padBefore(index).size > index) {
                 return -1;
             }
             at = addValue(field, json, at + key.length);

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.io.JsonEOFException;
 import dev.silt.columnar.BadRowException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
 /** JSON objects one after another, or in an array. */
@@ -76,11 +77,20 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     public void parse(Chunk chunk, Cells rows) {
         rows.spelling = spelling;
         int line = 0;
-        try (JsonParser parser = JsonCells.parser(chunk.decode())) {
+        String text = chunk.decode();
+        try (JsonParser parser = JsonCells.parser(text)) {
             try {
                 for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
                     line = ((ParserBase) parser).getTokenLineNr() - 1;
-                    if (token == JsonToken.START_OBJECT) {
+                    if (token == JsonToken.START_OBJECT && rows.size == rows.mostRows) {
+                        String parsed = text.substring(
+                                0, (int) parser.currentTokenLocation().getCharOffset());
+                        chunk.leaveRest(
+                                parsed.getBytes(StandardCharsets.UTF_8).length,
+                                line,
+                                parser.getParsingContext().getNestingDepth() > 1);
+                        return;
+                    } else if (token == JsonToken.START_OBJECT) {
                         rows.addRow(line);
                         JsonCells.addFields(rows, parser);
                     } else if (!token.isStructEnd()

@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * added to the input's {@link Shape} in order, and {@link #next} throws if they change the schema.
  */
 final class Pass implements BatchSource {
+    /** What one thread's jobs take to know of a column. */
+    private static final int BUDGET_PER_COLUMN = 2 << 10;
+
     private final TextReading reading;
     private final StructType schema;
     private final boolean closesReading;
@@ -191,8 +194,11 @@ final class Pass implements BatchSource {
     private void requireSchema(Job job) {
         if (learnFrom(job.rows) && !schema.equals(reading.schemaSoFar())) {
             contradicted = true;
+            converting = false;
+            String file = job.chunk.fileName;
+            release(job);
             // The user sees this only if the whole input has been surveyed.
-            throw new BadInputException(job.chunk.fileName + " changed while it was being read.");
+            throw new BadInputException(file + " changed while it was being read.");
         }
     }
 
@@ -203,15 +209,25 @@ final class Pass implements BatchSource {
         }
         reading.shape.exchange(rows);
         rows.hasNews = false;
-        if (reading.shape.keys().size() > Limits.COLUMNS) {
+        // Objects with very many keys become text in the end, so for a while there may be more columns than the limit.
+        long mostColumns = Math.max(
+                2L * Limits.COLUMNS,
+                reading.resources.budget().total() / reading.resources.workers().threads() / BUDGET_PER_COLUMN);
+        if (reading.shape.keys().size() > Limits.COLUMNS || reading.shape.columns() > mostColumns) {
             throw new BadInputException("The input has more than " + Limits.COLUMNS + " columns, which is the limit.");
         }
         return true;
     }
 
+    /** Goes on with the rows that a job left in its chunk, or else keeps its buffers for another. */
     private void release(Job job) {
         job.batch = null;
-        idle.push(job);
+        if (job.chunk.moveToRest()) {
+            job.converts = converting;
+            jobs.addFirst(job);
+        } else {
+            idle.push(job);
+        }
     }
 
     private void endFile() {

@@ -32,6 +32,11 @@ final class Pipeline<T> implements AutoCloseable {
         return running.isEmpty() ? null : running.remove().join();
     }
 
+    /** Starts a job whose result comes before those of all that are running. */
+    void addFirst(Supplier<T> job) {
+        running.addFirst(workers.submit(job));
+    }
+
     @Override
     public void close() {
         ended = true;

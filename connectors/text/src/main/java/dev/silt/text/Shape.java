@@ -53,6 +53,18 @@ final class Shape {
         return fields.keySet();
     }
 
+    /** The number of columns that are not nested, here and below. */
+    long columns() {
+        long count = 0;
+        if (!isAlwaysText(seen)) {
+            count += elements == null ? 0 : elements.columns();
+            for (Shape field : fields.values()) {
+                count += field.columns();
+            }
+        }
+        return Math.max(1, count);
+    }
+
     Shape field(String fieldName) {
         return fields.computeIfAbsent(key(fieldName), key -> new Shape(fieldName));
     }

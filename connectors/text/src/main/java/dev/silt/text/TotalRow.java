@@ -61,7 +61,9 @@ final class TotalRow {
         double[] sums = new double[batch.columns().size()];
         for (int i = 0; i < sums.length; i++) {
             Vector column = batch.column(i);
-            if (column instanceof LongVector numbers && isNumeric(column)) {
+            if (column.isConstant()) {
+                sums[i] = isNumeric(column) ? number(column, 0) * column.size() : 0;
+            } else if (column instanceof LongVector numbers && isNumeric(column)) {
                 sums[i] = sum(numbers.values(), column.size(), column.kind().isFloating());
             } else if (column.kind() == Kind.WIDE_DECIMAL) {
                 for (int row = 0; row < column.size(); row++) {

@@ -28,6 +28,9 @@ final class ScalarFitter implements Fitter {
     @Override
     public Vector fit(Vector unmasked, long @Nullable [] live) {
         Vector vector = unmasked.masked(live);
+        if (vector.isConstant() && vector.size() > 1) {
+            return fit(vector.repeated(1), null).repeated(vector.size());
+        }
         Vector converted = vector.type().equals(type) ? vector : convert(vector);
         if (!kind.isNested()) {
             checks.check(converted);

@@ -60,8 +60,11 @@ final class StructFitter implements Fitter {
         List<Vector> fields = new ArrayList<>(sources.length);
         for (int i = 0; i < sources.length; i++) {
             try {
+                boolean hasValues = isSupplied(i)
+                        && !(struct.field(sources[i]).isAllNull()
+                                && target.at(i).isNullable());
                 fields.add(
-                        isSupplied(i)
+                        hasValues
                                 ? fitters[i].fit(struct.field(sources[i]), liveFields)
                                 : Vector.repeat(target.at(i).getDataType(), null, struct.size()));
             } catch (BadValueException e) {

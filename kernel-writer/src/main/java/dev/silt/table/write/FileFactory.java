@@ -2,6 +2,7 @@ package dev.silt.table.write;
 
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.ParquetOptions;
+import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.model.PartitionValues;
@@ -48,6 +49,11 @@ public final class FileFactory {
      */
     public PartitionWriter open(Map<String, @Nullable String> partitionValues, long memory, Workers workers) {
         return new PartitionWriter(this, partitionValues, memory, workers);
+    }
+
+    /** How many files, up to {@code wanted}, may be unfinished at once. Each takes heap for every column. */
+    public int affordableFiles(long memory, int wanted) {
+        return ParquetWriter.affordableFiles(schema, memory, wanted);
     }
 
     /** The folder for a new file of a partition, with its final slash unless it is the table's own. */

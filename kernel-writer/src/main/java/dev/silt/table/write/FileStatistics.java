@@ -95,15 +95,23 @@ public final class FileStatistics {
                 && !hidden.contains(stored.names().get(0));
     }
 
+    /** The file with only the bounds that {@link #json} uses, since those of a wide file are too large to keep. */
+    WrittenFile indexed(WrittenFile file) {
+        Map<ColumnPath, Bounds> columns = new LinkedHashMap<>();
+        int position = 0;
+        for (Map.Entry<ColumnPath, Bounds> column : file.columns().entrySet()) {
+            if (isIndexed(position++, column.getKey())) {
+                columns.put(column.getKey(), column.getValue());
+            }
+        }
+        return new WrittenFile(file.bytes(), file.rows(), columns);
+    }
+
     public String json(WrittenFile file) {
         Map<String, Object> min = new LinkedHashMap<>();
         Map<String, Object> max = new LinkedHashMap<>();
         Map<String, Object> nulls = new LinkedHashMap<>();
-        int position = 0;
-        for (Map.Entry<ColumnPath, Bounds> column : file.columns().entrySet()) {
-            if (!isIndexed(position++, column.getKey())) {
-                continue;
-            }
+        for (Map.Entry<ColumnPath, Bounds> column : indexed(file).columns().entrySet()) {
             List<String> names = column.getKey().names();
             put(nulls, names, column.getValue().nulls());
             Object lower = bound(column.getValue().min(), false);

@@ -28,6 +28,7 @@ public final class PartitionWriter implements AutoCloseable {
         this.partitionValues = partitionValues;
         this.writer = new ParquetWriter(
                 factory.schema, factory.parquet, factory.spec.targetFileSize(), memory, workers, this::newFile);
+        writer.summariseWith(factory.statistics::indexed);
     }
 
     /** Takes the rows, as structs that start with the spec's data columns, and any cut points. */

@@ -30,6 +30,9 @@ public final class TableWriter implements AutoCloseable {
     private static final int MAX_OWN_LANES = 64;
     private static final long BYTES_PER_LANE = 12 << 20;
 
+    /** A lane of a wide table needs more, or its row groups would have only a few rows. */
+    private static final long LANE_BYTES_PER_COLUMN = 32 << 10;
+
     /** Rows count as grouped by partition if no more than one in this many is out of place. */
     private static final int ROWS_PER_STRAY = 16;
 
@@ -67,7 +70,9 @@ public final class TableWriter implements AutoCloseable {
         this.partitioner = new Partitioner(spec);
         this.reservation = resources.budget().reserve();
         this.budget = resources.budget().total();
-        this.ownLanes = (int) Math.max(1, Math.min(MAX_OWN_LANES, budget / BYTES_PER_LANE));
+        long laneBytes = Math.max(
+                BYTES_PER_LANE, LANE_BYTES_PER_COLUMN * factory.schema.leaves().size());
+        this.ownLanes = (int) Math.max(1, Math.min(MAX_OWN_LANES, budget / laneBytes));
         this.lastUse = new long[ownLanes + 1];
     }
 
@@ -239,7 +244,8 @@ public final class TableWriter implements AutoCloseable {
         }
         // Small files cost little memory, so as many may be on their way as the store likes.
         boolean small = writer.rows().storedBytes() + writer.rows().heldBytes() < budget / 4 / storage.requestsAtOnce();
-        finishEnding(small ? Math.max(MAX_ENDING, storage.requestsAtOnce()) : MAX_ENDING);
+        finishEnding(
+                factory.affordableFiles(budget, small ? Math.max(MAX_ENDING, storage.requestsAtOnce()) : MAX_ENDING));
     }
 
     private void finishEnding(int keep) {
