@@ -44,24 +44,52 @@ class QueriesAgreeWithSparkTest {
         for (int statement = 0; statement < STATEMENTS; statement++) {
             List<String> queries =
                     Stream.generate(this::query).limit(QUERIES_EACH).toList();
-            Spark.Result spark = Spark.sql(queries.stream()
-                    .map(query -> "(SELECT collect_list(struct(*)) FROM (" + query + "))")
-                    .collect(Collectors.joining(", ", "SELECT ", "")));
+            Spark.Result spark = Spark.sql(collected(queries));
             for (int i = 0; i < queries.size(); i++) {
-                try (SqlResult result = silt.execute(queries.get(i))) {
-                    assertThat("ARRAY<" + TypeNames.sql(result.schema()) + ">")
-                            .as(queries.get(i))
-                            .isEqualTo(spark.types().get(i).replace(" NOT NULL", ""));
-                    List<Object> rows = Rows.of(result);
-                    assertThat(rows).as(queries.get(i)).containsExactlyInAnyOrderElementsOf(List.<Object>copyOf((List<
-                                    ?>)
-                            spark.values().get(0).get(i)));
-                    compared += rows.size();
-                }
+                compared += compare(silt, queries.get(i), spark, i);
             }
         }
         Spark.sql("DROP VIEW t");
         assertThat(compared).isGreaterThan(100);
+    }
+
+    @Test
+    void explodeAndRowNumberGiveSparksRowsAndNames() {
+        List<String> queries = List.of(
+                "SELECT id, explode(a) FROM t",
+                "SELECT id, explode_outer(a) AS x, explode(array(1, 2)) y FROM t",
+                "SELECT explode_outer(m), id FROM t",
+                "SELECT explode(m) AS (k, v) FROM t WHERE id = 2",
+                "SELECT DISTINCT explode(a) x FROM t ORDER BY x DESC LIMIT 2",
+                "SELECT explode(a) x, count(*) n FROM t GROUP BY a",
+                "SELECT id, row_number() OVER (ORDER BY id DESC) n, explode(array(7, 7)) x FROM t",
+                "SELECT id % 2 k, row_number() OVER (ORDER BY sum(id) DESC) n FROM t GROUP BY id % 2 ORDER BY n + 1",
+                "SELECT DISTINCT row_number() OVER (PARTITION BY a ORDER BY id) n FROM t");
+        String with = "WITH t AS (SELECT id, CASE id % 4 WHEN 0 THEN array(3, NULL, 5) WHEN 1 THEN array(4) END a,"
+                + " CASE WHEN id > 1 THEN map('p', id, 'q', NULL) END m FROM range(7)) ";
+        Spark.Result spark = Spark.sql(with + collected(queries));
+        for (int i = 0; i < queries.size(); i++) {
+            compare(new SqlSession(), with + queries.get(i), spark, i);
+        }
+    }
+
+    private static String collected(List<String> queries) {
+        return queries.stream()
+                .map(query -> "(SELECT collect_list(struct(*)) FROM (" + query + "))")
+                .collect(Collectors.joining(", ", "SELECT ", ""));
+    }
+
+    /** Checks a query's rows and types against one column of Spark's result, and returns the number of rows. */
+    private static int compare(SqlSession silt, String query, Spark.Result spark, int column) {
+        try (SqlResult result = silt.execute(query)) {
+            assertThat("ARRAY<" + TypeNames.sql(result.schema()).replace(" NOT NULL", "") + ">")
+                    .as(query)
+                    .isEqualTo(spark.types().get(column).replace(" NOT NULL", ""));
+            List<Object> rows = Rows.of(result);
+            assertThat(rows).as(query).containsExactlyInAnyOrderElementsOf(List.<Object>copyOf((List<?>)
+                    spark.values().get(0).get(column)));
+            return rows.size();
+        }
     }
 
     // The doubles are exact in binary, so their sums do not depend on the order of the rows.
@@ -88,6 +116,10 @@ class QueriesAgreeWithSparkTest {
                         "(SELECT * FROM t WHERE " + any(FILTERS) + " UNION ALL SELECT * FROM t WHERE " + any(FILTERS)
                                 + ") u";
                     case 1 -> "(SELECT * FROM t ORDER BY " + any(KEYS) + direction() + ", id LIMIT 150) u";
+                    case 2 ->
+                        "(SELECT * FROM (SELECT *, row_number() OVER (PARTITION BY " + any(KEYS) + ", " + any(KEYS)
+                                + " ORDER BY " + any(KEYS) + direction() + ", id) n FROM t) WHERE n = "
+                                + (1 + random.nextInt(2)) + ") u";
                     default -> "t";
                 }
                 + " WHERE " + any(FILTERS);

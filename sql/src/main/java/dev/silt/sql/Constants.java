@@ -41,6 +41,11 @@ final class Constants {
         return count;
     }
 
+    /** Takes a whole number as a version, and anything else as a time. */
+    static Query.AsOf versionOrTime(Expression value) {
+        return new Query.AsOf(Cast.isIntegral(evaluate(value).kind()), value);
+    }
+
     static long version(Query.AsOf asOf) {
         Expression value = asOf.value();
         return count("A version", evaluate(value).kind() == Kind.STRING ? value.cast(LongType.LONG) : value, 0);

@@ -1,42 +1,52 @@
 package dev.silt.sql;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Vector;
 import dev.silt.sql.parser.Query;
 import dev.silt.sql.parser.Statement;
 import dev.silt.sql.parser.TableName;
+import dev.silt.sql.plan.GivenRows;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.SiltContext;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.CommitInfo;
+import dev.silt.table.model.DataFile;
 import dev.silt.table.model.HistoryEntry;
+import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
+import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.write.Clustering;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Runs DESCRIBE and SHOW TBLPROPERTIES. The columns have Spark's names. */
+/** Runs DESCRIBE and SHOW. The columns have Spark's names. */
 final class Descriptions {
     private Descriptions() {}
 
     static SqlResult of(Statement.Describe statement, Catalog catalog) {
         TableName name = statement.table();
         return switch (statement.aspect()) {
-            case COLUMNS ->
-                columns(
-                        catalog.view(name) == null
-                                        && (name.format() == null
-                                                || name.format().equals(TableName.DELTA))
-                                ? catalog.table(name).snapshot().schema()
-                                : new Planner(catalog)
-                                        .plan(new Query.Table(name, null, Instant.now()))
-                                        .schema());
+            case COLUMNS -> columns(schema(name, catalog));
+            case COLUMN_NAMES ->
+                SqlResult.of(
+                        "col_name STRING",
+                        schema(name, catalog).fieldNames().stream()
+                                .map(List::of)
+                                .toList());
+            case PARTITIONS -> partitions(catalog.table(name), catalog.context());
             case DETAIL -> detail(catalog.table(name));
             case HISTORY ->
                 history(catalog.table(name), Constants.count("LIMIT", statement.limit(), Integer.MAX_VALUE));
@@ -48,6 +58,44 @@ final class Descriptions {
                                         .map(entry -> Arrays.asList(entry.getKey(), entry.getValue()))
                                         .toList());
         };
+    }
+
+    private static StructType schema(TableName name, Catalog catalog) {
+        return catalog.view(name) == null
+                        && (name.format() == null || name.format().equals(TableName.DELTA))
+                ? catalog.table(name).snapshot().schema()
+                : new Planner(catalog)
+                        .plan(new Query.Table(name, null, Instant.now()))
+                        .schema();
+    }
+
+    /** The partitions that have files, in order, with a column for each partition column. No data file is read. */
+    private static SqlResult partitions(DeltaTable table, SiltContext context) {
+        TableState state = Internals.state(table.snapshot());
+        StructType schema = state.metadata().partitionSchema();
+        if (schema.length() == 0) {
+            throw new InvalidCallException(table.location() + " is not partitioned.");
+        }
+        List<Map<String, @Nullable String>> texts =
+                state.files().stream().map(DataFile::partitionValues).distinct().toList();
+        List<Vector> columns = new ArrayList<>();
+        for (StructField field : schema.fields()) {
+            String key = new ColumnMapping(state.metadata()).storedName(field);
+            columns.add(Vector.of(
+                    field.getDataType(),
+                    texts.stream()
+                            .<@Nullable Object>map(
+                                    values -> PartitionValues.fromText(field.getDataType(), values.get(key)))
+                            .toList()));
+        }
+        // Writers spell a value in different ways, so equal partitions are joined by their values.
+        List<Query.Ordering> order = schema.fieldNames().stream()
+                .map(column -> new Query.Ordering(Expressions.column(column), false, true))
+                .toList();
+        Query.Select distinct =
+                Query.Select.all(Query.Relation.of(new Query.Rows(List.of())), true, new Query.Tail(order, null, null));
+        return SqlResult.of(
+                new SelectPlanner(distinct, new GivenRows(new Batch(schema, texts.size(), columns))).plan(), context);
     }
 
     private static SqlResult columns(StructType schema) {

@@ -9,7 +9,9 @@ import dev.silt.sql.plan.FileInput;
 import dev.silt.sql.plan.Project;
 import dev.silt.sql.plan.RangeRows;
 import dev.silt.sql.plan.Step;
+import dev.silt.sql.plan.TableChanges;
 import dev.silt.sql.plan.TableRows;
+import dev.silt.table.Changes;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
@@ -84,6 +86,8 @@ final class Planner {
             plan = new SelectPlanner(select, relation(select.from(), known)).plan();
         } else if (query instanceof Query.Table table) {
             plan = table(table, known);
+        } else if (query instanceof Query.Changes changes) {
+            plan = changes(changes);
         } else if (query instanceof Query.UnionAll union) {
             plan = CommonTypes.union(union.parts().stream()
                     .map(part -> project(plan(part, known)))
@@ -142,9 +146,32 @@ final class Planner {
         }
         DeltaTable table = catalog.table(name);
         Snapshot snapshot = asOf == null
-                ? latest.computeIfAbsent(table.location(), unused -> table.snapshot())
+                ? latest(table)
                 : asOf.isVersion() ? table.snapshotAt(Constants.version(asOf)) : table.snapshotAt(Constants.time(asOf));
         return new TableRows(Internals.state(snapshot), Internals.log(table).storage());
+    }
+
+    private Step changes(Query.Changes query) {
+        DeltaTable table = catalog.table(query.name());
+        Query.AsOf first = Constants.versionOrTime(query.first());
+        Changes changes = first.isVersion()
+                ? table.changesFrom(Constants.version(first))
+                : table.changesFrom(Constants.time(first));
+        if (query.last() == null) {
+            return new TableChanges(
+                    table.location(), changes.toVersion(latest(table).version()));
+        }
+        Query.AsOf last = Constants.versionOrTime(query.last());
+        return new TableChanges(
+                table.location(),
+                last.isVersion()
+                        ? changes.toVersion(
+                                Math.min(Constants.version(last), latest(table).version()))
+                        : changes.toTimestamp(Constants.time(last)));
+    }
+
+    private Snapshot latest(DeltaTable table) {
+        return latest.computeIfAbsent(table.location(), unused -> table.snapshot());
     }
 
     private static Step range(List<Expression> arguments) {

@@ -53,7 +53,7 @@ final class RowChanges {
         } catch (RepeatedKeyException e) {
             throw new BadInputException(
                     e.problem()
-                            + " Give each key once, as with GROUP BY and max_by in the source. Nothing was committed.",
+                            + " Give each key once, as by keeping the source rows whose row_number() is 1. Nothing was committed.",
                     e);
         }
         return SqlResult.metrics(

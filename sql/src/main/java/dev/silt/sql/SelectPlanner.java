@@ -19,12 +19,14 @@ import dev.silt.sql.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Plans one SELECT over a relation, in SQL's order: WHERE, GROUP BY, HAVING, DISTINCT, ORDER BY, LIMIT. */
+/** Plans one SELECT over a relation, in SQL's order: WHERE, GROUP BY, HAVING, explode, row_number, DISTINCT, ORDER BY, LIMIT. */
 final class SelectPlanner {
     private final Query.Select select;
     private final Scope scope;
+    private final AddedColumns added;
     private final List<Query.Named> items = new ArrayList<>();
     private Step plan;
 
@@ -36,10 +38,15 @@ final class SelectPlanner {
         this.select = select;
         plan = relation;
         scope = new Scope(select.from().alias(), relation);
+        added = new AddedColumns(scope, relation);
         for (Query.Item item : select.items()) {
             if (item instanceof Query.Named named) {
                 refuseLateralAliases(named.value());
                 items.add(new Query.Named(scope.resolve(named.value()), named.name()));
+            } else if (item instanceof Query.Explode explode) {
+                items.addAll(added.add(explode));
+            } else if (item instanceof Query.RowNumber rowNumber) {
+                items.add(added.add(rowNumber));
             } else {
                 items.addAll(scope.expand((Query.Star) item));
             }
@@ -54,9 +61,11 @@ final class SelectPlanner {
         }
         if (!select.groupBy().isEmpty()
                 || select.having() != null
-                || items.stream().map(Query.Named::value).anyMatch(AggregateFunctions::hasAggregate)) {
+                || Stream.concat(items.stream().map(Query.Named::value), added.windowKeys())
+                        .anyMatch(AggregateFunctions::hasAggregate)) {
             group();
         }
+        plan = added.addTo(plan);
         if (select.distinct()) {
             order.forEach(key -> AggregateFunctions.refuseIn("ORDER BY unless the query is grouped", key.value()));
             Grouping distinct = new Grouping(
@@ -100,10 +109,18 @@ final class SelectPlanner {
     }
 
     private void restate(Grouping grouping) {
+        added.restate(grouping::lift);
         outputs = outputs.stream()
-                .map(output -> new Query.Named(grouping.lift(output.value()), output.name()))
+                .map(output -> new Query.Named(lift(grouping, output.value()), output.name()))
                 .toList();
-        order = order.stream().map(key -> by(grouping.lift(key.value()), key)).toList();
+        order = order.stream().map(key -> key.by(lift(grouping, key.value()))).toList();
+    }
+
+    /** Restates an expression in terms of the groups, except for the columns that are added after grouping. */
+    private Expression lift(Grouping grouping, Expression value) {
+        return added.areReadBy(value)
+                ? Rewrite.arguments(value, argument -> lift(grouping, argument))
+                : grouping.lift(value);
     }
 
     private List<Expression> groupBy() {
@@ -111,6 +128,7 @@ final class SelectPlanner {
             return items.stream()
                     .map(Query.Named::value)
                     .filter(value -> !AggregateFunctions.hasAggregate(value)
+                            && !added.areReadBy(value)
                             && !ExpressionTrees.columns(value).isEmpty())
                     .toList();
         }
@@ -122,10 +140,10 @@ final class SelectPlanner {
     private List<Query.Ordering> orderBy() {
         List<Query.Ordering> written = select.tail().order();
         if (written.size() == 1 && isAll(written.get(0).value())) {
-            return items.stream().map(item -> by(item.value(), written.get(0))).toList();
+            return items.stream().map(item -> written.get(0).by(item.value())).toList();
         }
         return written.stream()
-                .map(key -> by(key("ORDER BY", key.value(), name -> false), key))
+                .map(key -> key.by(key("ORDER BY", key.value(), name -> false)))
                 .toList();
     }
 
@@ -173,9 +191,5 @@ final class SelectPlanner {
                     "The name \"" + name + "\" is ambiguous: the select list has it more than once.");
         }
         return values.isEmpty() ? null : values.get(0);
-    }
-
-    private static Query.Ordering by(Expression value, Query.Ordering direction) {
-        return new Query.Ordering(value, direction.descending(), direction.nullsFirst());
     }
 }

@@ -31,7 +31,7 @@ class RowChangesTest {
         assertThatThrownBy(
                         () -> lake.run(
                                 "MERGE INTO items t USING (VALUES (1, 5), (1, 6)) s(id, n) ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = s.n"))
-                .hasMessageContainingAll("More than one source row", "max_by")
+                .hasMessageContainingAll("More than one source row", "row_number")
                 .hasMessageNotContaining("sequence");
     }
 

@@ -17,15 +17,8 @@ final class LackingFunctions {
             percentile_cont percentile_disc regr_avgx regr_avgy regr_count regr_intercept regr_r2 regr_slope regr_sxx
             regr_sxy regr_syy schema_of_variant_agg skewness string_agg theta_intersection_agg theta_sketch_agg
             theta_union_agg try_avg try_sum""".split("\\s"));
-    private static final Set<String> GENERATORS = Set.of(
-            "explode",
-            "explode_outer",
-            "inline",
-            "inline_outer",
-            "json_tuple",
-            "posexplode",
-            "posexplode_outer",
-            "stack");
+    private static final Set<String> GENERATORS =
+            Set.of("inline", "inline_outer", "json_tuple", "posexplode", "posexplode_outer", "stack");
 
     private LackingFunctions() {}
 
@@ -44,6 +37,9 @@ final class LackingFunctions {
             throw SqlErrors.lacking(place, name + ", which makes several rows of one", LackingSyntax.QUERY_ENGINE);
         }
         switch (name) {
+            case "explode", "explode_outer" ->
+                throw SqlErrors.lacking(
+                        place, name + " inside an expression", "Make it a whole item of a select list.");
             case "rollup", "cube", "grouping", "grouping_id" ->
                 throw SqlErrors.lacking(place, name.toUpperCase(Locale.ROOT), LackingSyntax.SUBTOTALS);
             case "window", "session_window" ->

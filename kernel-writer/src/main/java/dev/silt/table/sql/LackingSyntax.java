@@ -21,7 +21,8 @@ public final class LackingSyntax {
     public static final String SUBTOTALS = "Write one GROUP BY for each level, with UNION ALL between them.";
 
     private static final String WINDOWS =
-            "For one row of each key, use GROUP BY with max_by or min_by. " + QUERY_ENGINE;
+            "The only one is row_number() OVER (PARTITION BY ... ORDER BY ...), as a whole item of a select list. "
+                    + QUERY_ENGINE;
 
     /** The most tokens on either side of the parser's stop that a construct is looked for in. */
     private static final int REACH = 16;
@@ -102,7 +103,7 @@ public final class LackingSyntax {
                         "interval types",
                         "Keep a number of units, and use timestampadd and timestampdiff."),
                 new Construct("(WITH(?:OUT| LOCAL)? TIME ZONE)", "$1", "Use TIMESTAMP or TIMESTAMP_NTZ."),
-                new Construct("OVER|WINDOW \\S+ AS|QUALIFY", "window functions", WINDOWS),
+                new Construct("OVER \\( [^()]+ \\)|OVER|WINDOW \\S+ AS|QUALIFY", "window functions", WINDOWS),
                 new Construct("IDENTIFIER \\(", "IDENTIFIER", "Write the name itself, in backticks if need be."),
                 new Construct("\\( (?:SELECT|WITH \\S+ AS|TABLE [\\w`]+)", "subqueries inside expressions", JOINS),
                 new Construct(

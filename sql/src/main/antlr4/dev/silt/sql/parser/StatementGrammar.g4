@@ -9,11 +9,11 @@ import SharedRules;
 // AS_OF_KIND is the word VERSION or TIMESTAMP before AS OF.
 tokens {
     ADD, AFTER, ALL, ALTER, APPLY, AS_OF_KIND, BY, CHANGE, CHECK, CLUSTER, COLUMN, COLUMNS, CONSTRAINT, CONVERT, CREATE,
-    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, FOR, FULL, GROUP, HAVING,
+    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, EXPLODE, EXPLODE_OUTER, FOR, FULL, GROUP, HAVING,
     HISTORY, IF, INSERT, INTERSECT, INTO, JOIN, LIMIT, LOCATION, MATCHED, MERGE, NAME, NONE, OF, OFFSET, ON,
-    OPTIMIZE, ORDER, OVERWRITE, PARTITION, PARTITIONED, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN, RUN, SCHEMA,
-    SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TYPE, UNION, UNSET, UPDATE, USING,
-    VACUUM, VALUES, VIEW, WITH, ZORDER
+    OPTIMIZE, ORDER, OVER, OVERWRITE, PARTITION, PARTITIONED, PARTITIONS, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN,
+    ROW_NUMBER, RUN, SCHEMA, SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TRUNCATE, TYPE, UNION,
+    UNSET, UPDATE, USING, VACUUM, VALUES, VIEW, WITH, ZORDER
 }
 
 wholeStatement : statement EOF ;
@@ -25,17 +25,20 @@ statement
     | CREATE (OR REPLACE)? (TEMP | TEMPORARY) VIEW anyName names? AS query                  # createView
     | DROP (TABLE | VIEW) (IF EXISTS)? table                                                # drop
     | ALTER TABLE table change                                                              # alter
-    | INSERT (INTO | OVERWRITE) TABLE? table (PARTITION '(' assignment (',' assignment)* ')')?
+    | with? INSERT (INTO | OVERWRITE) TABLE? table (PARTITION '(' assignment (',' assignment)* ')')?
         (names | BY NAME)? (REPLACE where)? query                                           # insert
-    | MERGE (WITH SCHEMA EVOLUTION)? INTO table alias? USING relation ON expression mergeClause+ # merge
+    | with? MERGE (WITH SCHEMA EVOLUTION)? INTO table alias? USING relation ON expression mergeClause+ # merge
     | UPDATE table alias? SET setting (',' setting)* where?                                 # update
     | DELETE FROM table alias? where?                                                       # delete
+    | TRUNCATE TABLE table                                                                  # truncate
     | OPTIMIZE table FULL? where? (ZORDER BY (paths | '(' paths ')'))?                      # optimize
     | REORG TABLE table where? APPLY '(' PURGE ')'                                          # reorg
     | VACUUM table FULL? (RETAIN NUMBER WORD)? (DRY RUN)?                                   # vacuum
     | RESTORE TABLE? table TO? asOf                                                         # restore
     | (DESCRIBE | DESC) (HISTORY table (LIMIT expression)? | (DETAIL | TABLE)? table)       # describe
     | SHOW TBLPROPERTIES table                                                              # showProperties
+    | SHOW COLUMNS (IN | FROM) table                                                        # showColumns
+    | SHOW PARTITIONS table                                                                 # showPartitions
     | CONVERT TO WORD table (PARTITIONED BY '(' field (',' field)* ')')?                    # convert
     ;
 
@@ -77,9 +80,10 @@ mergeAction
 setting : path '=' expression ;
 
 query
-    : (WITH namedQuery (',' namedQuery)*)? queryTerm union*
+    : with? queryTerm union*
         (ORDER BY ordering (',' ordering)*)? (LIMIT (ALL | limit=expression))? (OFFSET offset=expression)?
     ;
+with       : WITH namedQuery (',' namedQuery)* ;
 namedQuery : anyName names? AS '(' query ')' ;
 union      : UNION (ALL | DISTINCT)? queryTerm ;
 queryTerm  : select | values | '(' query ')' ;
@@ -89,7 +93,15 @@ select
     : SELECT (DISTINCT | ALL)? selectItem (',' selectItem)* (FROM relation (',' relation)*)? where?
         (GROUP BY keys+=expression (',' keys+=expression)*)? (HAVING having=expression)?
     ;
-selectItem : (anyName '.')* '*' (EXCEPT '(' paths ')')? | expression alias? ;
+selectItem
+    : (anyName '.')* '*' (EXCEPT '(' paths ')')?
+    | (EXPLODE | EXPLODE_OUTER) '(' expression ')' (AS names | alias)?
+    | rowNumber alias?
+    | expression alias?
+    ;
+rowNumber
+    : ROW_NUMBER '(' ')' OVER '(' (PARTITION BY expression (',' expression)*)? ORDER BY ordering (',' ordering)* ')'
+    ;
 
 relation
     : values
@@ -112,10 +124,11 @@ bareAlias : WORD | QUOTED_NAME | COMMENT | FIRST | LAST | plainKeyword ;
 
 plainKeyword
     : ADD | AFTER | ALL | ALTER | APPLY | BY | CHANGE | CHECK | CLUSTER | COLUMN | COLUMNS | CONSTRAINT | CONVERT | CREATE
-    | DELETE | DESCRIBE | DETAIL | DROP | DRY | EVOLUTION | EXISTS | EXPLAIN | FILTER | FULL | HISTORY | IF | INSERT
-    | INTO | LOCATION | MATCHED | MERGE | NAME | NONE | OF | OPTIMIZE | OVERWRITE | PARTITION | PARTITIONED | PURGE
-    | RENAME | REORG | REPLACE | RESTORE | RETAIN | RUN | SCHEMA | SHOW | SOURCE | TABLE | TARGET | TBLPROPERTIES
-    | TEMP | TEMPORARY | TYPE | UNSET | UPDATE | VACUUM | VALUES | VIEW | WITH | ZORDER
+    | DELETE | DESCRIBE | DETAIL | DROP | DRY | EVOLUTION | EXISTS | EXPLAIN | EXPLODE | EXPLODE_OUTER | FILTER | FULL
+    | HISTORY | IF | INSERT | INTO | LOCATION | MATCHED | MERGE | NAME | NONE | OF | OPTIMIZE | OVER | OVERWRITE
+    | PARTITION | PARTITIONED | PARTITIONS | PURGE | RENAME | REORG | REPLACE | RESTORE | RETAIN | ROW_NUMBER | RUN
+    | SCHEMA | SHOW | SOURCE | TABLE | TARGET | TBLPROPERTIES | TEMP | TEMPORARY | TRUNCATE | TYPE | UNSET | UPDATE
+    | VACUUM | VALUES | VIEW | WITH | ZORDER
     ;
 
 anyName : name | reservedWord | SELECT ;

@@ -18,8 +18,8 @@ final class LackingStatements {
     static final String BARE_VALUES = "VALUES with expressions outside brackets";
     static final String ROWS = "Put each row in brackets.";
 
-    private static final String ONLY_RANGE =
-            "The only function that gives rows is range(start, end, step). Read a file as in parquet.`path`.";
+    private static final String TABLE_FUNCTIONS =
+            "The functions in FROM are range and table_changes. Put explode in the select list, and read a file as in parquet.`path`.";
     private static final String NO_CATALOG =
             "Silt has no catalog. Name a table by its path, as in delta.`/lake/events`.";
     private static final String COPY = "Copy the rows with CREATE TABLE ... AS SELECT * FROM the source.";
@@ -35,30 +35,24 @@ final class LackingStatements {
                 .toList();
     }
 
-    /** The error for a function in FROM other than {@code range}. */
+    /** The error for a function in FROM that Silt lacks. */
     static SiltException tableFunction(Token function) {
         String name = function.getText().toLowerCase(Locale.ROOT);
-        String instead = name.startsWith("table_changes")
-                ? "Read the change data feed with silt changes, or with DeltaTable.changesFrom in Java."
-                : ONLY_RANGE;
-        return SqlErrors.lacking(function, "the table function " + name, instead);
+        return SqlErrors.lacking(function, "the table function " + name, TABLE_FUNCTIONS);
     }
 
     private static List<Construct> statements() {
         return List.of(
-                new Construct("^TRUNCATE", "TRUNCATE", "Use DELETE FROM without a WHERE."),
+                new Construct("^TRUNCATE .* PARTITION", "TRUNCATE of a partition", "Use DELETE FROM with a WHERE."),
                 new Construct("((?:SHALLOW |DEEP )?CLONE)", "$1", COPY),
                 new Construct(
                         "^((?:CREATE|DROP|ALTER|DESCRIBE|DESC) (?:DATABASE|SCHEMA|NAMESPACE|CATALOG)|USE|SHOW (?:TABLES?|VIEWS|DATABASES|SCHEMAS|NAMESPACES|CATALOGS|CURRENT))",
                         "$1",
                         NO_CATALOG),
+                new Construct("^(SHOW CREATE TABLE)", "$1", "Use DESCRIBE, DESCRIBE DETAIL and SHOW TBLPROPERTIES."),
                 new Construct(
-                        "^(SHOW CREATE TABLE|SHOW COLUMNS)",
-                        "$1",
-                        "Use DESCRIBE, DESCRIBE DETAIL and SHOW TBLPROPERTIES."),
-                new Construct(
-                        "^SHOW PARTITIONS",
-                        "SHOW PARTITIONS",
+                        "^SHOW PARTITIONS .* PARTITION",
+                        "SHOW PARTITIONS with a filter",
                         "Use SELECT DISTINCT of the partition columns, or silt inspect."),
                 new Construct(
                         "^SHOW TBLPROPERTIES .* \\(",
@@ -140,10 +134,7 @@ final class LackingStatements {
                         "statements that start with FROM",
                         "Write SELECT first, and one INSERT for each table."),
                 new Construct("UPGRADE UNIFORM", "UPGRADE UNIFORM", SPARK),
-                new Construct(
-                        "\\) (INSERT|MERGE|UPDATE|DELETE)",
-                        "WITH before $1",
-                        "Put the WITH inside the statement's query, or create a TEMP VIEW."),
+                new Construct("\\) (UPDATE|DELETE)", "WITH before $1", "Use MERGE, which takes a WITH."),
                 new Construct("REPLACE (USING|ON)", "REPLACE $1", "Use REPLACE WHERE, or MERGE."));
     }
 
@@ -184,7 +175,8 @@ final class LackingStatements {
                         "TABLESAMPLE",
                         "Use LIMIT, or a condition such as pmod(hash(id), 100) < 10."),
                 new Construct("(SORT BY|DISTRIBUTE BY|CLUSTER BY(?! \\(| NONE))", "$1 in a query", "Use ORDER BY."),
-                new Construct("FROM (\\w+) \\((?= \\))", "the table function $1 without arguments", ONLY_RANGE),
+                new Construct("FROM (\\w+) \\((?= \\))", "the table function $1 without arguments", TABLE_FUNCTIONS),
+                new Construct("FROM EXPLODE(?:_OUTER)? \\(", "the table function explode", TABLE_FUNCTIONS),
                 new Construct("WITH RECURSIVE", "WITH RECURSIVE", "Use range for a series of numbers."),
                 new Construct(
                         "(SYSTEM_VERSION|SYSTEM_TIME) AS OF", "$1 AS OF", "Use VERSION AS OF or TIMESTAMP AS OF."),

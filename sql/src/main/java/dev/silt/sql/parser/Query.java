@@ -31,6 +31,10 @@ public sealed interface Query {
     /** {@code range(start, end, step)}, with one to three arguments. */
     record Range(List<Expression> arguments) implements Query {}
 
+    /** {@code table_changes}, from a version or time to another, or else to the latest version. */
+    record Changes(
+            TableName name, Expression first, @Nullable Expression last) implements Query {}
+
     /** {@code now} is the time of the statement, which a view takes over. */
     record Table(TableName name, @Nullable AsOf asOf, Instant now) implements Query {}
 
@@ -52,6 +56,12 @@ public sealed interface Query {
 
     record Named(Expression value, String name) implements Item {}
 
+    /** {@code explode(value)} or {@code explode_outer(value)}. {@code names} is empty if none are given. */
+    record Explode(Expression value, boolean outer, List<String> names) implements Item {}
+
+    /** {@code row_number() OVER (PARTITION BY partition ORDER BY order)}. */
+    record RowNumber(List<Expression> partition, List<Ordering> order, String name) implements Item {}
+
     /** ORDER BY, LIMIT and OFFSET. */
     record Tail(
             List<Ordering> order,
@@ -60,7 +70,12 @@ public sealed interface Query {
         public static final Tail NONE = new Tail(List.of(), null, null);
     }
 
-    record Ordering(Expression value, boolean descending, boolean nullsFirst) {}
+    record Ordering(Expression value, boolean descending, boolean nullsFirst) {
+        /** The same direction for another value. */
+        public Ordering by(Expression other) {
+            return new Ordering(other, descending, nullsFirst);
+        }
+    }
 
     /** A version, or else a timestamp. */
     record AsOf(boolean isVersion, Expression value) {}

@@ -4,25 +4,30 @@ import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.parser.StatementGrammarParser.AliasContext;
 import dev.silt.sql.parser.StatementGrammarParser.AsOfContext;
 import dev.silt.sql.parser.StatementGrammarParser.ExpressionContext;
 import dev.silt.sql.parser.StatementGrammarParser.NamesContext;
+import dev.silt.sql.parser.StatementGrammarParser.OrderingContext;
 import dev.silt.sql.parser.StatementGrammarParser.PathsContext;
 import dev.silt.sql.parser.StatementGrammarParser.QueryContext;
 import dev.silt.sql.parser.StatementGrammarParser.QueryTermContext;
 import dev.silt.sql.parser.StatementGrammarParser.RelationContext;
 import dev.silt.sql.parser.StatementGrammarParser.RowContext;
+import dev.silt.sql.parser.StatementGrammarParser.RowNumberContext;
 import dev.silt.sql.parser.StatementGrammarParser.SelectContext;
 import dev.silt.sql.parser.StatementGrammarParser.SelectItemContext;
 import dev.silt.sql.parser.StatementGrammarParser.TableContext;
 import dev.silt.sql.parser.StatementGrammarParser.UnionContext;
 import dev.silt.sql.parser.StatementGrammarParser.ValuesContext;
 import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
+import dev.silt.sql.parser.StatementGrammarParser.WithContext;
 import dev.silt.table.sql.EmbeddedSql;
 import dev.silt.table.sql.LackingSyntax;
 import dev.silt.table.sql.Literals;
+import dev.silt.table.sql.Sql;
 import dev.silt.table.sql.SqlErrors;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,13 +51,7 @@ final class QueryBuilder {
     }
 
     Query query(QueryContext context) {
-        List<Query.Ordering> order = context.ordering().stream()
-                .map(key -> new Query.Ordering(
-                        expressions.expression(key.expression()),
-                        key.direction().DESC() != null,
-                        Literals.nullsFirst(key.direction())))
-                .toList();
-        Query.Tail tail = new Query.Tail(order, optional(context.limit), optional(context.offset));
+        Query.Tail tail = new Query.Tail(order(context.ordering()), optional(context.limit), optional(context.offset));
         Query body;
         if (context.union().isEmpty() && context.queryTerm().select() != null) {
             body = select(context.queryTerm().select(), tail);
@@ -60,11 +59,20 @@ final class QueryBuilder {
             body = union(context);
             body = tail.equals(Query.Tail.NONE) ? body : Query.Select.all(Query.Relation.of(body), false, tail);
         }
-        List<Query.Relation> definitions = context.namedQuery().stream()
-                .map(named ->
-                        new Query.Relation(query(named.query()), Literals.name(named.anyName()), names(named.names())))
-                .toList();
-        return definitions.isEmpty() ? body : new Query.With(definitions, body);
+        return with(context.with(), body);
+    }
+
+    /** The query, in which the definitions of a WITH are known if there is one. */
+    Query with(@Nullable WithContext context, Query body) {
+        if (context == null) {
+            return body;
+        }
+        return new Query.With(
+                context.namedQuery().stream()
+                        .map(named -> new Query.Relation(
+                                query(named.query()), Literals.name(named.anyName()), names(named.names())))
+                        .toList(),
+                body);
     }
 
     Query.Relation relation(RelationContext context) {
@@ -79,6 +87,8 @@ final class QueryBuilder {
             TableName name = table(context.table());
             query = new Query.Table(name, context.asOf() == null ? null : asOf(context.asOf()), expressions.now());
             alias = name.qualifier();
+        } else if (context.WORD().getText().matches("(?i)table_changes(_by_path)?")) {
+            query = changes(context);
         } else if (!context.WORD().getText().equalsIgnoreCase("range")) {
             throw LackingStatements.tableFunction(context.getStart());
         } else if (context.expression().size() <= 3) {
@@ -110,13 +120,16 @@ final class QueryBuilder {
         if (context.STRING() != null) {
             return new TableName(TableName.DELTA, Literals.string(context.getStart()));
         }
-        ColumnPath path = Literals.path(context.path());
+        return table(
+                Literals.path(context.path()),
+                context.getStart(),
+                context.getStop().getType() == StatementGrammarParser.QUOTED_NAME);
+    }
+
+    private static TableName table(ColumnPath path, Token place, boolean quoted) {
         String format = path.names().get(0).toLowerCase(Locale.ROOT);
-        if (path.names().size() == 2
-                && OTHER_FORMATS.contains(format)
-                && context.getStop().getType() == StatementGrammarParser.QUOTED_NAME) {
-            throw SqlErrors.lacking(
-                    context.getStart(), "SQL on " + format + " files", "Export them as Parquet, CSV or JSON first.");
+        if (path.names().size() == 2 && OTHER_FORMATS.contains(format) && quoted) {
+            throw SqlErrors.lacking(place, "SQL on " + format + " files", "Export them as Parquet, CSV or JSON first.");
         }
         return path.names().size() == 2 && FORMATS.contains(format)
                 ? new TableName(format, path.names().get(1))
@@ -139,6 +152,31 @@ final class QueryBuilder {
         return context == null
                 ? List.of()
                 : context.path().stream().map(Literals::path).toList();
+    }
+
+    private Query changes(RelationContext context) {
+        List<Expression> arguments =
+                context.expression().stream().map(expressions::expression).toList();
+        if (arguments.size() < 2
+                || arguments.size() > 3
+                || !(arguments.get(0) instanceof Literal literal && literal.value() instanceof String name)) {
+            throw SqlErrors.at(
+                    context.getStart(),
+                    "this takes a table in quotes, the first version or time, and optionally the last");
+        }
+        TableName table = context.WORD().getText().equalsIgnoreCase("table_changes")
+                ? table(Sql.column(name), context.getStart(), false)
+                : new TableName(TableName.DELTA, name);
+        return new Query.Changes(table, arguments.get(1), arguments.size() == 3 ? arguments.get(2) : null);
+    }
+
+    private List<Query.Ordering> order(List<OrderingContext> keys) {
+        return keys.stream()
+                .map(key -> new Query.Ordering(
+                        expressions.expression(key.expression()),
+                        key.direction().DESC() != null,
+                        Literals.nullsFirst(key.direction())))
+                .toList();
     }
 
     /** The last UNION without ALL makes all that precedes it distinct, so a chain needs only two levels. */
@@ -187,7 +225,18 @@ final class QueryBuilder {
     }
 
     private Query.Item item(SelectItemContext context) {
-        if (context.expression() == null) {
+        RowNumberContext window = context.rowNumber();
+        if (window != null) {
+            return new Query.RowNumber(
+                    window.expression().stream().map(expressions::expression).toList(),
+                    order(window.ordering()),
+                    alias(context.alias(), written(window)));
+        } else if (context.EXPLODE() != null || context.EXPLODE_OUTER() != null) {
+            return new Query.Explode(
+                    expressions.expression(context.expression()),
+                    context.EXPLODE_OUTER() != null,
+                    context.alias() == null ? names(context.names()) : List.of(alias(context.alias(), "")));
+        } else if (context.expression() == null) {
             return new Query.Star(context.anyName().stream().map(Literals::name).toList(), paths(context.paths()));
         }
         Token first = context.getStart();

@@ -91,6 +91,8 @@ public sealed interface Statement {
     /** What DESCRIBE or SHOW tells about a table. */
     enum Aspect {
         COLUMNS,
+        COLUMN_NAMES,
+        PARTITIONS,
         DETAIL,
         HISTORY,
         PROPERTIES

@@ -23,8 +23,11 @@ import dev.silt.sql.parser.StatementGrammarParser.QueryStatementContext;
 import dev.silt.sql.parser.StatementGrammarParser.ReorgContext;
 import dev.silt.sql.parser.StatementGrammarParser.RestoreContext;
 import dev.silt.sql.parser.StatementGrammarParser.SettingContext;
+import dev.silt.sql.parser.StatementGrammarParser.ShowColumnsContext;
+import dev.silt.sql.parser.StatementGrammarParser.ShowPartitionsContext;
 import dev.silt.sql.parser.StatementGrammarParser.ShowPropertiesContext;
 import dev.silt.sql.parser.StatementGrammarParser.TableOptionContext;
+import dev.silt.sql.parser.StatementGrammarParser.TruncateContext;
 import dev.silt.sql.parser.StatementGrammarParser.UpdateContext;
 import dev.silt.sql.parser.StatementGrammarParser.VacuumContext;
 import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
@@ -145,17 +148,18 @@ final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
                 QueryBuilder.names(context.names()),
                 context.NAME() != null,
                 queries.where(context.where()),
-                queries.query(context.query()));
+                queries.with(context.with(), queries.query(context.query())));
     }
 
     @Override
     public Statement visitMerge(MergeContext context) {
         TableName table = QueryBuilder.table(context.table());
+        Query.Relation source = queries.relation(context.relation());
         return new Statement.Merge(
                 table,
                 QueryBuilder.alias(context.alias(), table.qualifier()),
                 context.EVOLUTION() != null,
-                queries.relation(context.relation()),
+                new Query.Relation(queries.with(context.with(), source.query()), source.alias(), source.columns()),
                 expressions.expression(context.expression()),
                 context.mergeClause().stream().map(this::clause).toList());
     }
@@ -175,6 +179,11 @@ final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
         TableName table = QueryBuilder.table(context.table());
         return new Statement.Delete(
                 table, QueryBuilder.alias(context.alias(), table.qualifier()), orTrue(context.where()));
+    }
+
+    @Override
+    public Statement visitTruncate(TruncateContext context) {
+        return new Statement.Delete(QueryBuilder.table(context.table()), "", Expressions.TRUE);
     }
 
     @Override
@@ -222,6 +231,16 @@ final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
     @Override
     public Statement visitShowProperties(ShowPropertiesContext context) {
         return new Statement.Describe(QueryBuilder.table(context.table()), Statement.Aspect.PROPERTIES, null);
+    }
+
+    @Override
+    public Statement visitShowColumns(ShowColumnsContext context) {
+        return new Statement.Describe(QueryBuilder.table(context.table()), Statement.Aspect.COLUMN_NAMES, null);
+    }
+
+    @Override
+    public Statement visitShowPartitions(ShowPartitionsContext context) {
+        return new Statement.Describe(QueryBuilder.table(context.table()), Statement.Aspect.PARTITIONS, null);
     }
 
     @Override
