@@ -2,14 +2,12 @@ package dev.silt.sql;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.Cast;
-import dev.silt.columnar.compute.Concat;
-import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.sql.parser.Query;
@@ -27,7 +25,6 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** Brings the rows of a VALUES, or the parts of a UNION, to one type for each column. */
 final class CommonTypes {
@@ -35,20 +32,18 @@ final class CommonTypes {
 
     static Step values(List<List<Expression>> rows) {
         List<Vector> columns = new ArrayList<>();
+        long bytes = 0;
         StructType schema = new StructType();
         List<Query.Named> outputs = new ArrayList<>();
         for (int column = 0; column < rows.get(0).size(); column++) {
             String name = "col" + (column + 1);
-            List<@Nullable Vector> cells = new ArrayList<>();
-            Set<DataType> types = new LinkedHashSet<>();
+            ValuesColumn cells = new ValuesColumn();
             for (List<Expression> row : rows) {
                 Expression value = AggregateFunctions.refuseIn("VALUES", row.get(column));
-                Vector cell = Project.isUntyped(value) ? null : Constants.evaluate(value);
-                cells.add(cell);
-                if (cell != null) {
-                    types.add(cell.type());
-                }
+                bytes += cells.add(Project.isUntyped(value) ? null : Constants.evaluate(value));
+                HeapLimit.require("the rows of the VALUES take at least", bytes);
             }
+            Set<DataType> types = cells.types();
             if (types.size() > 1 && types.contains(StringType.STRING)) {
                 throw new InvalidCallException(
                         "Column " + (column + 1) + " of the VALUES mixes " + listed(types) + ". Add a CAST.");
@@ -57,12 +52,7 @@ final class CommonTypes {
             if (!types.isEmpty()) {
                 DataType type = common(types, column, "VALUES");
                 schema = schema.add(name, type);
-                columns.add(Concat.of(
-                        type,
-                        cells.stream()
-                                .map(cell ->
-                                        Slice.of(cell == null ? Vector.repeat(type, null, 1) : Cast.to(cell, type)))
-                                .toList()));
+                columns.add(cells.as(type));
             }
         }
         return new Project(new GivenRows(new Batch(schema, rows.size(), columns)), outputs);

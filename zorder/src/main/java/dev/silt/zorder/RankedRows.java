@@ -2,6 +2,7 @@ package dev.silt.zorder;
 
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.sort.RowStore;
 import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
@@ -117,7 +118,12 @@ final class RankedRows {
         };
         try {
             if (store == null) {
-                source.forEach(batch -> start.accept(() -> rank(batch)));
+                source.forEach(batch -> {
+                    start.accept(() -> rank(batch));
+                    while (!running.isEmpty() && batch.bytes() > HeapLimit.LARGE_BATCH_BYTES) {
+                        out.accept(running.removeFirst().join());
+                    }
+                });
             } else {
                 for (int i = 0; i < storedRanks.size(); i++) {
                     int index = i;

@@ -123,9 +123,18 @@ public final class Concat {
                 at += slice.size();
             } else {
                 for (int row = slice.from(); row < slice.to(); row++, at++) {
-                    offsets[at + 1] = Math.addExact(offsets[at], source.end(row) - source.start(row));
+                    offsets[at + 1] =
+                            Math.addExact(offsets[at], source.isNull(row) ? 0 : source.end(row) - source.start(row));
                 }
             }
+        }
+        if (slices.size() == 1
+                && slices.get(0).vector() instanceof BytesVector only
+                && size > 0
+                && (only.ids() == null || size == 1)
+                && only.start(slices.get(0).from()) == 0
+                && Gather.mayShare(only.data(), offsets[size], size)) {
+            return new BytesVector(type, size, offsets, only.data(), validity);
         }
         byte[] data = new byte[offsets[size]];
         at = 0;

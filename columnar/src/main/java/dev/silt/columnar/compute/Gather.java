@@ -19,6 +19,8 @@ public final class Gather {
     /** So few sources are taken to be in the cache. */
     private static final int CACHED_SOURCES = 2;
 
+    private static final int LEAST_SHARED_BYTES = 64 << 10;
+
     private Gather() {}
 
     /** The rows {@code rows[from]} until {@code rows[to]}, with their origins. */
@@ -210,6 +212,13 @@ public final class Gather {
         }
         int[] starts = new int[entries.length];
         int[] offsets = spans(sourceOffsets, picks.sources(), entries, validity, starts);
+        if (entries.length > 0
+                && mayShare(sourceData[picks.sources()[0]], offsets[entries.length], entries.length)
+                && Arrays.equals(starts, 0, starts.length, offsets, 0, starts.length)
+                && Arrays.stream(picks.sources(), 0, entries.length).allMatch(source -> source == picks.sources()[0])) {
+            return new BytesVector(
+                    vectors[0].type(), entries.length, offsets, sourceData[picks.sources()[0]], validity);
+        }
         byte[] data = new byte[offsets[entries.length]];
         for (int from = 0; from < starts.length; from += COPY_BLOCK) {
             int to = Math.min(starts.length, from + COPY_BLOCK);
@@ -234,6 +243,11 @@ public final class Gather {
             }
         }
         return shared;
+    }
+
+    /** Whether some values at the start of an array are large, and so much of it that keeping it is better than a copy. */
+    static boolean mayShare(byte[] data, int bytes, int values) {
+        return bytes / values >= LEAST_SHARED_BYTES && bytes >= data.length - data.length / 4;
     }
 
     /** Reads the first and last byte of each value. These cache misses overlap, where those of the copies would not. */

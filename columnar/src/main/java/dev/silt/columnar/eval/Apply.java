@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import java.util.List;
@@ -107,7 +108,7 @@ final class Apply extends Node {
         if (kind.isBytes() || kind.isNested()) {
             long bytes = 0;
             for (Vector input : inputs) {
-                bytes += input.bytes(0, input.size());
+                bytes += kind == Kind.STRUCT ? input.bytes(0, input.size()) : input.fullBytes(0, input.size());
             }
             Parts.requireRoom(bytes, inputs[0].size());
         }

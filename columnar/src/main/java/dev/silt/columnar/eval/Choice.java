@@ -61,7 +61,7 @@ final class Choice extends Node {
             }
             int[] rows = Masks.rows(taken);
             pieces.add(Slice.of(Gather.rows(values, rows, 0, rows.length)));
-            bytes += pieces.get(pieces.size() - 1).bytes();
+            bytes += pieces.get(pieces.size() - 1).fullBytes();
             Parts.requireRoom(bytes, count + rows.length - 1, frame.size());
             for (int row : rows) {
                 positions[row] = count++;

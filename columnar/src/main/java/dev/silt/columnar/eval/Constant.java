@@ -3,12 +3,9 @@ package dev.silt.columnar.eval;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.expression.Literal;
-import dev.silt.columnar.vector.BytesVector;
-import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -55,20 +52,11 @@ final class Constant extends Node {
         if (size == 1) {
             return vector;
         }
-        if (kind.isNested()) {
-            Parts.requireRoom(size * vector.bytes(0, 1), size);
+        if (!kind.isNested()) {
+            return vector.repeated(size);
         }
-        if (kind.isNested() || vector.isNull(0)) {
-            return Gather.rows(vector, new int[size], 0, size);
-        }
-        if (vector instanceof LongVector longs) {
-            long[] values = new long[size];
-            Arrays.fill(values, longs.getLong(0));
-            return LongVector.of(type, values);
-        }
-        BytesVector bytes = (BytesVector) vector;
-        return new BytesVector(type, 1, new int[] {bytes.start(0), bytes.end(0)}, bytes.data(), null)
-                .select(size, new int[size], null);
+        Parts.requireRoom(size * vector.bytes(0, 1), size);
+        return Gather.rows(vector, new int[size], 0, size);
     }
 
     @Override

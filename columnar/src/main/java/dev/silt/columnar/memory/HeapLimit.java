@@ -20,6 +20,9 @@ public final class HeapLimit {
     /** A batch above this size is worked on alone. Nothing is read ahead while it is held. */
     public static final long LARGE_BATCH_BYTES = Math.max(6 * MIB, HEAP_BYTES / 32);
 
+    /** A row above this size is moved on its own, and not as one of a batch. */
+    public static final int LARGE_ROW_BYTES = MIB;
+
     private HeapLimit() {}
 
     /**

@@ -5,6 +5,7 @@ import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Columns;
@@ -15,6 +16,7 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -52,6 +54,9 @@ public final class RowStore {
 
     private long storedBytes;
 
+    /** The rows that are gathered one at a time. */
+    private final BitSet largeRows = new BitSet(0);
+
     /** An empty store for rows of this schema. */
     public RowStore(StructType schema, Workers workers) {
         this.schema = schema;
@@ -64,6 +69,7 @@ public final class RowStore {
 
     /** Adds a slice of a struct of the schema. Rows are numbered from 0 in the order in which they come. */
     public void add(Slice slice) {
+        findLargeRows(slice, rows);
         arriving.add(slice);
         rows = Math.addExact(rows, slice.size());
         joined.add(slice);
@@ -78,6 +84,19 @@ public final class RowStore {
      */
     public long growth(Slice slice) {
         return joined.growth(slice);
+    }
+
+    private void findLargeRows(Slice slice, int firstNumber) {
+        if (slice.bytes() <= HeapLimit.LARGE_ROW_BYTES) {
+            return;
+        }
+        if (slice.size() == 1) {
+            largeRows.set(firstNumber);
+            return;
+        }
+        int middle = (slice.from() + slice.to()) >>> 1;
+        findLargeRows(new Slice(slice.vector(), slice.from(), middle), firstNumber);
+        findLargeRows(new Slice(slice.vector(), middle, slice.to()), firstNumber + middle - slice.from());
     }
 
     public int rows() {
@@ -105,7 +124,8 @@ public final class RowStore {
     public void drain(int[] order, long partBytes, Consumer<Slice> out) {
         store();
         int partRows = partRows(partBytes);
-        boolean regroups = rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows;
+        boolean regroups =
+                largeRows.isEmpty() && rows >= LEAST_REGROUPED_ROWS && (long) partRows * MOST_REGROUPED_PARTS >= rows;
         gather(order, partRows, regroups ? new Regrouping(columns, order, partRows, workers) : null, out);
     }
 
@@ -115,9 +135,9 @@ public final class RowStore {
     }
 
     private void gather(int[] numbers, int partRows, @Nullable Regrouping regrouping, Consumer<Slice> out) {
-        for (int part = 0; (long) part * partRows < numbers.length; part++) {
-            int from = part * partRows;
-            int[] wanted = Arrays.copyOfRange(numbers, from, from + Math.min(partRows, numbers.length - from));
+        for (int part = 0, from = 0; from < numbers.length; part++) {
+            int[] wanted = Arrays.copyOfRange(numbers, from, partEnd(numbers, from, partRows));
+            from += wanted.length;
             Selection selection = regrouping == null ? Selection.of(wanted) : regrouping.part(part, wanted);
             Vector[] gathered = new Vector[columns.size()];
             forEachColumn(
@@ -125,6 +145,16 @@ public final class RowStore {
                     i -> gathered[i] = columns.get(i).gather(selection));
             out.accept(Slice.of(new StructVector(schema, wanted.length, List.of(gathered), null)));
         }
+    }
+
+    private int partEnd(int[] numbers, int from, int partRows) {
+        int end = from + Math.min(partRows, numbers.length - from);
+        for (int i = from; i < end && !largeRows.isEmpty(); i++) {
+            if (largeRows.get(numbers[i])) {
+                return Math.max(i, from + 1);
+            }
+        }
+        return end;
     }
 
     /** Passes on all rows in order, in parts of up to about {@code partBytes}. Rows with equal keys keep their order. */

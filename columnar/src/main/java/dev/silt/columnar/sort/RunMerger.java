@@ -3,6 +3,7 @@ package dev.silt.columnar.sort;
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.StructVector;
@@ -108,7 +109,11 @@ final class RunMerger {
         }
 
         boolean isLow() {
-            return blocks.size() < 2 && hasMore();
+            return hasMore() && (blocks.isEmpty() || (blocks.size() == 1 && !isLargeRow(blocks.getFirst())));
+        }
+
+        private static boolean isLargeRow(Slice block) {
+            return block.size() == 1 && block.bytes() > HeapLimit.LARGE_ROW_BYTES;
         }
 
         boolean hasMore() {

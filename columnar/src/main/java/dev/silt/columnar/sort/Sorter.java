@@ -22,6 +22,9 @@ public final class Sorter implements AutoCloseable {
     /** The row numbers and digits of the radix sort, and their spares. */
     private static final int WORKING_BYTES_PER_ROW = 24;
 
+    /** A merge may hold two rows of a run, and a copy of one. */
+    private static final int COPIES_IN_MERGE = 3;
+
     private static final int MAX_RUN_ROWS = 1 << 30;
 
     /** A key column of unique strings is joined into one array, which bounds the keys that one run can have. */
@@ -106,10 +109,10 @@ public final class Sorter implements AutoCloseable {
                     mergedRows += rows.size();
                     out.accept(rows);
                 }));
-        while (runs.size() >= fanIn
-                && runs.get(runs.size() - fanIn).level()
-                        == runs.get(runs.size() - 1).level()) {
-            mergeLast(fanIn);
+        for (int count = lastOfOneLevel();
+                count > 1 && (count >= fanIn || mergeable() < count);
+                count = lastOfOneLevel()) {
+            mergeLast(mergeable());
         }
     }
 
@@ -120,8 +123,8 @@ public final class Sorter implements AutoCloseable {
             return;
         }
         spill();
-        while (runs.size() > fanIn) {
-            mergeLast(Math.min(fanIn, runs.size() - fanIn + 1));
+        while (runs.size() > mergeable()) {
+            mergeLast(Math.min(mergeable(), runs.size() - mergeable() + 1));
         }
         merge(runs, out);
         close();
@@ -136,6 +139,28 @@ public final class Sorter implements AutoCloseable {
         RowStore full = buffer;
         buffer = new RowStore(schema, resources.workers());
         full.sort(keys, partBytes, out);
+    }
+
+    private int lastOfOneLevel() {
+        int count = 1;
+        while (count < runs.size()
+                && runs.get(runs.size() - 1 - count).level()
+                        == runs.get(runs.size() - 1).level()) {
+            count++;
+        }
+        return count;
+    }
+
+    /** How many of the last runs can be merged at once. Rows that are larger than a block allow fewer, but at least two. */
+    private int mergeable() {
+        int count = 0;
+        for (long bytes = 0; count < Math.min(fanIn, runs.size()); count++) {
+            bytes += COPIES_IN_MERGE * runs.get(runs.size() - 1 - count).rows().largestRowBytes();
+            if (count >= 2 && bytes > memory) {
+                break;
+            }
+        }
+        return count;
     }
 
     private void mergeLast(int count) {

@@ -3,6 +3,7 @@ package dev.silt.columnar.sort;
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.memory.SpillFile;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
@@ -19,9 +20,8 @@ public final class SpilledRows implements AutoCloseable {
     private final Workers workers;
     private final SpillFile file;
     private final RowQueue unwritten = new RowQueue();
-    private final Deque<Block> blocks = new ArrayDeque<>();
-
-    private record Block(long position, int length) {}
+    private final Deque<Supplier<Slice>> blocks = new ArrayDeque<>();
+    private long largestRowBytes;
 
     public SpilledRows(StructType schema, long blockBytes, Resources resources) {
         this.schema = schema;
@@ -45,16 +45,17 @@ public final class SpilledRows implements AutoCloseable {
     }
 
     public Slice next() {
-        return read(blocks.removeFirst());
+        return blocks.removeFirst().get();
     }
 
     /** The blocks that are left, each of which can be read any number of times. */
     public List<Supplier<Slice>> blocks() {
-        return blocks.stream().<Supplier<Slice>>map(block -> () -> read(block)).toList();
+        return List.copyOf(blocks);
     }
 
-    private Slice read(Block block) {
-        return Slice.of(BlockFormat.read(schema, file.read(block.position(), block.length())));
+    /** The size of the largest row that alone was more than a block, or 0. */
+    long largestRowBytes() {
+        return largestRowBytes;
     }
 
     @Override
@@ -67,13 +68,28 @@ public final class SpilledRows implements AutoCloseable {
         while (true) {
             if (unwritten.rows() > 0 && unwritten.bytes() >= keptBytes && compressing.size() < 4 * workers.threads()) {
                 RowSpan rows = unwritten.takeToJoin(Integer.MAX_VALUE, blockBytes);
-                compressing.add(workers.submit(() -> BlockFormat.write(rows)));
+                largestRowBytes =
+                        Math.max(largestRowBytes, rows.rows() == 1 && rows.bytes() > blockBytes ? rows.bytes() : 0);
+                if (rows.rows() == 1 && rows.bytes() > HeapLimit.LARGE_ROW_BYTES) {
+                    while (!compressing.isEmpty()) {
+                        append(compressing.removeFirst().join());
+                    }
+                    SpilledLargeRow row = new SpilledLargeRow(rows.slices().get(0), file);
+                    blocks.add(() -> Slice.of(row.read(schema)));
+                } else {
+                    compressing.add(workers.submit(() -> BlockFormat.write(rows)));
+                }
             } else if (compressing.isEmpty()) {
                 return;
             } else {
-                byte[] block = compressing.removeFirst().join();
-                blocks.add(new Block(file.append(block), block.length));
+                append(compressing.removeFirst().join());
             }
         }
+    }
+
+    private void append(byte[] block) {
+        long position = file.append(block);
+        int length = block.length;
+        blocks.add(() -> Slice.of(BlockFormat.read(schema, file.read(position, length))));
     }
 }

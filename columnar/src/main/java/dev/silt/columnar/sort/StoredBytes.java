@@ -4,6 +4,7 @@ import dev.silt.columnar.compute.BytesDictionary;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Vector;
@@ -52,6 +53,15 @@ final class StoredBytes extends StoredColumn {
     void addValues(Slice slice) {
         if (size == 0 && triesDictionary) {
             dictionary = new BytesDictionary();
+        }
+        if (dictionary != null
+                && ((BytesVector) slice.vector()).dictionary() == null
+                && slice.bytes() / slice.size() > HeapLimit.LARGE_ROW_BYTES) {
+            // The dictionary would be a second copy of them.
+            if (entries != null) {
+                giveUpDictionary(entries);
+            }
+            dictionary = null;
         }
         int from = slice.from();
         if (dictionary != null) {

@@ -19,10 +19,16 @@ public final class BytesVector extends Vector {
     /** A longer value keeps its size for each row, so that code which copies it out cannot be surprised by much. */
     private static final int MOST_CONSTANT_BYTES = 256;
 
+    /** With an entry of this size, a dictionary's average could hide most of the bytes that its rows stand for. */
+    private static final int LONG_ENTRY_BYTES = 2 << 10;
+
     private final int[] offsets;
     private final byte[] data;
     private final int @Nullable [] ids;
     private final @Nullable BytesVector dictionary;
+
+    /** Of a dictionary: one more than the length of its longest entry, or 0 until that is needed. Threads may race to set it. */
+    private int longestEntry;
 
     /** A flat vector. */
     public BytesVector(DataType type, int size, int[] offsets, byte[] data, long @Nullable [] validity) {
@@ -93,6 +99,13 @@ public final class BytesVector extends Vector {
         if (dictionary == null) {
             return rows * Integer.BYTES + offsets[to] - offsets[from];
         }
+        if (dictionary.hasLongEntry()) {
+            long bytes = rows * Integer.BYTES;
+            for (int row = from; row < to; row++) {
+                bytes += isNull(row) ? 0 : end(row) - start(row);
+            }
+            return bytes;
+        }
         return rows == 0 ? 0 : rows * dictionary.bytes(0, dictionary.size()) / dictionary.size();
     }
 
@@ -125,5 +138,16 @@ public final class BytesVector extends Vector {
     boolean hasFirstValueOf(Vector other) {
         BytesVector bytes = (BytesVector) other;
         return Arrays.equals(data, start(0), end(0), bytes.data, bytes.start(0), bytes.end(0));
+    }
+
+    private boolean hasLongEntry() {
+        if (longestEntry == 0) {
+            int longest = 0;
+            for (int entry = 0; entry < size(); entry++) {
+                longest = Math.max(longest, offsets[entry + 1] - offsets[entry]);
+            }
+            longestEntry = longest + 1;
+        }
+        return longestEntry > LONG_ENTRY_BYTES;
     }
 }

@@ -6,10 +6,18 @@ import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import java.util.Base64;
 
 /** Vectors as CSV. */
 final class CsvText {
+    /** In a large row, a value of this size is streamed. */
+    private static final int PIECE_BYTES = 48 << 10;
+
     private final boolean escapeFormulas;
     private final ByteSink out = new ByteSink();
     private final JsonText json = new JsonText();
@@ -35,6 +43,52 @@ final class CsvText {
             csv.addRow(columns, row);
         }
         return csv.out;
+    }
+
+    /** Writes one row straight to a stream. Its long values are quoted, whatever they hold. */
+    static void largeRow(Batch batch, int row, boolean escapeFormulas, OutputStream to) throws IOException {
+        CsvText csv = new CsvText(escapeFormulas);
+        for (int i = 0; i < batch.columns().size(); i++) {
+            Vector column = batch.column(i);
+            if (!column.isNull(row) && column.fullBytes(row, row + 1) > PIECE_BYTES + Integer.BYTES) {
+                csv.streamValue(column, row, to);
+            } else if (!column.isNull(row)) {
+                csv.addValue(column, row);
+            }
+            csv.out.write(i + 1 < batch.columns().size() ? ',' : '\n');
+            to.write(csv.out.array(), 0, csv.out.size());
+            csv.out.resize(0);
+        }
+    }
+
+    private void streamValue(Vector vector, int row, OutputStream to) throws IOException {
+        to.write('"');
+        try (OutputStream quoted = new BufferedOutputStream(new DoubledQuotes(to), PIECE_BYTES)) {
+            if (!(vector instanceof BytesVector bytes)) {
+                json.value(vector, row, quoted);
+            } else if (vector.kind() == Kind.STRING) {
+                if (escapeFormulas && Formulas.mayStartWith(bytes.data()[bytes.start(row)])) {
+                    quoted.write(marks(bytes.getString(row)));
+                }
+                quoted.write(bytes.data(), bytes.start(row), bytes.end(row) - bytes.start(row));
+            } else {
+                for (int at = bytes.start(row); at < bytes.end(row); at += PIECE_BYTES) {
+                    byte[] piece = Base64.getEncoder()
+                            .encode(Arrays.copyOfRange(bytes.data(), at, Math.min(bytes.end(row), at + PIECE_BYTES)));
+                    if (escapeFormulas && at == bytes.start(row)) {
+                        quoted.write(marks(new String(piece, StandardCharsets.US_ASCII)));
+                    }
+                    quoted.write(piece);
+                }
+            }
+        }
+        to.write('"');
+    }
+
+    private static byte[] marks(String text) {
+        return String.valueOf(Formulas.MARK)
+                .repeat(Formulas.escape(text).length() - text.length())
+                .getBytes(StandardCharsets.US_ASCII);
     }
 
     private void addRow(Vector[] columns, int row) {
@@ -100,14 +154,21 @@ final class CsvText {
         byte[] into = out.reserve(2 * (end - start) + 2);
         int at = out.size();
         into[at++] = '"';
+        at = doubleQuotes(text, start, end, into, at);
+        into[at++] = '"';
+        out.resize(at);
+    }
+
+    /** Copies text with each quote twice, and returns where the copy ends. */
+    private static int doubleQuotes(byte[] text, int start, int end, byte[] into, int from) {
+        int at = from;
         for (int i = start; i < end; i++) {
             if (text[i] == '"') {
                 into[at++] = '"';
             }
             into[at++] = text[i];
         }
-        into[at++] = '"';
-        out.resize(at);
+        return at;
     }
 
     // The other delimiters are quoted too, so that no reader takes them for this file's.
@@ -122,5 +183,28 @@ final class CsvText {
             }
         }
         return false;
+    }
+
+    /** Writes each quote twice. Closing it leaves the stream open. */
+    private static final class DoubledQuotes extends OutputStream {
+        private final OutputStream to;
+        private final byte[] doubled = new byte[2 * PIECE_BYTES];
+
+        DoubledQuotes(OutputStream to) {
+            this.to = to;
+        }
+
+        @Override
+        public void write(int value) throws IOException {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] text, int start, int length) throws IOException {
+            for (int from = start; from < start + length; from += PIECE_BYTES) {
+                to.write(
+                        doubled, 0, doubleQuotes(text, from, Math.min(start + length, from + PIECE_BYTES), doubled, 0));
+            }
+        }
     }
 }

@@ -11,12 +11,16 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.IdentityHashMap;
 
 /** Vectors as strict JSON. One thread uses it. */
 final class JsonText {
-    private static final JsonFactory FACTORY = new JsonFactory().setRootValueSeparator(null);
+    private static final JsonFactory FACTORY = new JsonFactory()
+            .setRootValueSeparator(null)
+            .disable(JsonGenerator.Feature.AUTO_CLOSE_TARGET)
+            .disable(JsonGenerator.Feature.FLUSH_PASSED_TO_STREAM);
 
     private final ByteSink out = new ByteSink();
     private final ByteSink scalar = new ByteSink();
@@ -29,6 +33,16 @@ final class JsonText {
         return text.write(batch.asStruct(), 0, batch.size(), "\n");
     }
 
+    /** Writes one row as a line, straight to a stream. */
+    static void line(Batch batch, int row, OutputStream to) throws IOException {
+        new JsonText().write(batch.asStruct(), row, row + 1, "\n", to);
+    }
+
+    /** Writes one value straight to a stream. */
+    void value(Vector vector, int row, OutputStream to) throws IOException {
+        write(vector, row, row + 1, "", to);
+    }
+
     /** The text of one value, which the next call overwrites. */
     ByteSink value(Vector vector, int row) {
         out.resize(0);
@@ -36,15 +50,21 @@ final class JsonText {
     }
 
     private ByteSink write(Vector vector, int from, int to, String after) {
-        try (JsonGenerator json = FACTORY.createGenerator(out)) {
-            for (int row = from; row < to; row++) {
-                write(vector, row, json);
-                json.writeRaw(after);
-            }
+        try {
+            write(vector, from, to, after, out);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
         return out;
+    }
+
+    private void write(Vector vector, int from, int to, String after, OutputStream target) throws IOException {
+        try (JsonGenerator json = FACTORY.createGenerator(target)) {
+            for (int row = from; row < to; row++) {
+                write(vector, row, json);
+                json.writeRaw(after);
+            }
+        }
     }
 
     private void write(Vector vector, int row, JsonGenerator json) throws IOException {
@@ -60,6 +80,10 @@ final class JsonText {
             case STRING -> {
                 BytesVector strings = (BytesVector) vector;
                 json.writeUTF8String(strings.data(), strings.start(row), strings.end(row) - strings.start(row));
+            }
+            case BINARY -> {
+                BytesVector bytes = (BytesVector) vector;
+                json.writeBinary(bytes.data(), bytes.start(row), bytes.end(row) - bytes.start(row));
             }
             case STRUCT -> writeStruct((StructVector) vector, row, json);
             case ARRAY -> writeArray((ListVector) vector, row, json);

@@ -5,6 +5,7 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.files.FileOrigin;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
@@ -168,8 +169,15 @@ final class Pass implements BatchSource {
         Job job = idle.isEmpty() ? new Job() : idle.pop();
         ended = !chunks.next(job.chunk);
         textBytes += ended ? 0 : job.chunk.length;
+        if (!ended && isLarge(job)) {
+            jobs.holdBack();
+        }
         job.converts = converting;
         return ended ? null : job;
+    }
+
+    private static boolean isLarge(Job job) {
+        return job.chunk.capacity() > HeapLimit.LARGE_BATCH_BYTES / 2;
     }
 
     private Batch accept(Job job) {
@@ -225,7 +233,7 @@ final class Pass implements BatchSource {
         if (job.chunk.moveToRest()) {
             job.converts = converting;
             jobs.addFirst(job);
-        } else {
+        } else if (!isLarge(job)) {
             idle.push(job);
         }
     }

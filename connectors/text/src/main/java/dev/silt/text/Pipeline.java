@@ -12,6 +12,7 @@ final class Pipeline<T> implements AutoCloseable {
     private final Supplier<@Nullable Supplier<T>> jobs;
     private final Deque<Workers.Task<T>> running = new ArrayDeque<>();
     private boolean ended;
+    private boolean held;
 
     /** {@code jobs} is called on the taking thread, and gives null after the last. */
     Pipeline(Workers workers, Supplier<@Nullable Supplier<T>> jobs) {
@@ -21,7 +22,8 @@ final class Pipeline<T> implements AutoCloseable {
 
     @Nullable
     T next() {
-        while (!ended && running.size() < 2 * workers.threads()) {
+        while (!ended && running.size() < (held ? 1 : 2 * workers.threads())) {
+            held = false;
             Supplier<T> job = jobs.get();
             if (job == null) {
                 ended = true;
@@ -35,6 +37,11 @@ final class Pipeline<T> implements AutoCloseable {
     /** Starts a job whose result comes before those of all that are running. */
     void addFirst(Supplier<T> job) {
         running.addFirst(workers.submit(job));
+    }
+
+    /** Called while a large job is being supplied. No other is asked for until its result has been taken and used. */
+    void holdBack() {
+        held = true;
     }
 
     @Override

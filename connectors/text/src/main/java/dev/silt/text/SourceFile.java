@@ -3,6 +3,7 @@ package dev.silt.text;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Resources;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One file of an input that is being read, perhaps in several passes. It remembers what its first lines showed. */
 final class SourceFile implements AutoCloseable {
+    /** A header is looked for this far. Past it, a buffer also grows in smaller steps. */
+    private static final int MOST_SAMPLE_BYTES = 2 << 20;
+
     final String name;
     final TextOptions options;
     final Resources resources;
@@ -76,17 +80,18 @@ final class SourceFile implements AutoCloseable {
 
     /** The next size of a buffer that does not hold the whole record on {@code line}. Throws if that is too long. */
     int grown(int bytes, long line) {
-        int most = (int) Math.max(
-                1 << 22, Math.min(Limits.VALUE_BYTES, resources.budget().total() / 8));
+        int most = Math.min(Limits.VALUE_BYTES, HeapLimit.ROW_BYTES);
         if (bytes >= most) {
+            String problem = most < Limits.VALUE_BYTES
+                    ? "the most that this Java heap allows. It needs a heap (-Xmx) of nine times its size"
+                    : "which is the limit";
             throw new BadRowException(
                     Chunk.place(name, line),
                     null,
-                    "the record that starts here is longer than " + (most >> 20) + " MiB, the most that "
-                            + (most < Limits.VALUE_BYTES ? "the memory budget" : "Silt")
-                            + " allows. A quote or bracket may be left open");
+                    "the record that starts here is longer than " + (most >> 20) + " MiB, " + problem
+                            + ". A quote or bracket may be left open");
         }
-        return Math.min(2 * bytes, most);
+        return Math.min(bytes < MOST_SAMPLE_BYTES ? 2 * bytes : bytes + bytes / 3, most);
     }
 
     @Override
@@ -104,7 +109,10 @@ final class SourceFile implements AutoCloseable {
         byte[] bytes = new byte[CsvSniffer.SAMPLE_BYTES];
         int length = in.readNBytes(bytes, 0, bytes.length);
         String sample = Chunk.decode(bytes, length, length < bytes.length, name, 1);
-        while (length == bytes.length && !JsonSyntax.starts(sample) && Chunk.lineBreaks(sample, sample.length()) < 2) {
+        while (length == bytes.length
+                && length < MOST_SAMPLE_BYTES
+                && !JsonSyntax.starts(sample)
+                && Chunk.lineBreaks(sample, sample.length()) < 2) {
             bytes = Arrays.copyOf(bytes, grown(length, 1));
             length += in.readNBytes(bytes, length, bytes.length - length);
             sample = Chunk.decode(bytes, length, length < bytes.length, name, 1);

@@ -6,6 +6,8 @@ import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +22,7 @@ public final class TextOutput {
 
     /** Writes JSON Lines. NaN and the infinities are strings, since JSON has no such numbers. */
     public static void writeJsonLines(BatchSource source, OutputStream out, Resources resources) throws IOException {
-        write(source, JsonText::lines, out, resources);
+        write(source, JsonText::lines, JsonText::line, out, resources);
     }
 
     /**
@@ -31,28 +33,50 @@ public final class TextOutput {
     public static void writeCsv(BatchSource source, boolean escapeFormulas, OutputStream out, Resources resources)
             throws IOException {
         out.write(CsvText.header(source.schema(), escapeFormulas).toByteArray());
-        write(source, batch -> CsvText.rows(batch, escapeFormulas), out, resources);
+        write(
+                source,
+                batch -> CsvText.rows(batch, escapeFormulas),
+                (batch, row, to) -> CsvText.largeRow(batch, row, escapeFormulas, to),
+                out,
+                resources);
     }
 
     /** One value that is not null, as CSV holds it before quoting. */
     public static String text(Vector vector, int row) {
+        if (vector.kind() == Kind.STRING) {
+            return ((BytesVector) vector).getString(row);
+        }
         return vector.kind().isNested() ? new JsonText().value(vector, row).toString() : ScalarText.of(vector, row);
     }
 
     private static void write(
-            BatchSource source, Function<Batch, ByteSink> format, OutputStream out, Resources resources)
+            BatchSource source,
+            Function<Batch, ByteSink> format,
+            LargeRows large,
+            OutputStream out,
+            Resources resources)
             throws IOException {
-        try (Pipeline<ByteSink> texts = new Pipeline<>(resources.workers(), new Slices(source, format))) {
-            for (ByteSink text = texts.next(); text != null; text = texts.next()) {
-                out.write(text.array(), 0, text.size());
+        Slices slices = new Slices(source, format);
+        do {
+            try (Pipeline<ByteSink> texts = new Pipeline<>(resources.workers(), slices)) {
+                for (ByteSink text = texts.next(); text != null; text = texts.next()) {
+                    out.write(text.array(), 0, text.size());
+                }
             }
-        }
+        } while (slices.writeLargeRow(large, out));
         out.flush();
     }
 
-    /** Text can be far larger than the batch it comes from, so a job takes only some of its rows. */
+    /** Writes one row without holding its text. */
+    @FunctionalInterface
+    private interface LargeRows {
+        void write(Batch batch, int row, OutputStream out) throws IOException;
+    }
+
+    /** Text can be far larger than the batch it comes from, so a job takes only some of its rows. The jobs end before a large row. */
     private static final class Slices implements Supplier<@Nullable Supplier<ByteSink>> {
         private static final int VALUES_PER_JOB = 1 << 15;
+        private static final int BYTES_PER_JOB = 1 << 20;
 
         private final BatchSource source;
         private final Function<Batch, ByteSink> format;
@@ -74,9 +98,31 @@ public final class TextOutput {
             int to = Math.min(
                     batch.size(),
                     from + 1 + VALUES_PER_JOB / Math.max(1, batch.columns().size()));
-            taken = to;
-            current = to < batch.size() ? batch : null;
-            return () -> format.apply(Gather.range(batch, from, to));
+            while (to - from > 1 && batch.asStruct().fullBytes(from, to) > BYTES_PER_JOB) {
+                to = (from + to) >>> 1;
+            }
+            if (to - from == 1 && batch.asStruct().fullBytes(from, to) > BYTES_PER_JOB) {
+                moveTo(batch, from);
+                return null;
+            }
+            int end = to;
+            moveTo(batch, end);
+            return () -> format.apply(Gather.range(batch, from, end));
+        }
+
+        /** Writes the row before which the jobs ended. False if they ended with the source. */
+        boolean writeLargeRow(LargeRows large, OutputStream out) throws IOException {
+            Batch batch = current;
+            if (batch != null) {
+                large.write(batch, taken, out);
+                moveTo(batch, taken + 1);
+            }
+            return batch != null;
+        }
+
+        private void moveTo(Batch batch, int row) {
+            taken = row;
+            current = row < batch.size() ? batch : null;
         }
     }
 }

@@ -139,10 +139,10 @@ class LargeInputTest {
     }
 
     @Test
-    void aQuoteLeftOpenDoesNotFillTheHeap() {
+    void aQuoteLeftOpenIsFoundBeyondTheMemoryBudget() {
         TextInput input = input("a.csv", "a\nx\n\"open\n" + "more\n".repeat(2_000_000));
         assertThatThrownBy(() -> read(input, null, 1 << 20))
-                .hasMessageStartingWith("a.csv line 3: the record that starts here is longer than 4 MiB");
+                .hasMessageStartingWith("a.csv line 3: the quote that opens \"open\" is not closed");
     }
 
     private static String lines(String header, IntFunction<String> line) {

@@ -1,6 +1,7 @@
 package dev.silt.table.schema;
 
 import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.rows.BadValueException;
@@ -17,7 +18,9 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -34,6 +37,7 @@ public final class FittedSource implements BatchSource {
     private StructType inputSchema;
     private StructFitter fitter;
     private long rows;
+    private Iterator<Batch> parts = Collections.emptyIterator();
 
     private record Generated(int index, Evaluator formula, Fitter fitter) {}
 
@@ -68,12 +72,29 @@ public final class FittedSource implements BatchSource {
 
     @Override
     public @Nullable Batch next() {
-        Batch batch = input.next();
-        return batch == null ? null : fit(batch);
+        if (!parts.hasNext()) {
+            Batch batch = input.next();
+            if (batch == null || generated.isEmpty()) {
+                return batch == null ? null : fit(batch);
+            }
+            parts = Parts.of(fitColumns(batch), part -> complete(part, true));
+        }
+        Batch part = parts.next();
+        parts = parts.hasNext() ? parts : Collections.emptyIterator();
+        return part;
     }
 
     /** Fits one batch. Threads may share this where all batches have the input's schema and an origin. */
     public Batch fit(Batch batch) {
+        return complete(fitColumns(batch), false);
+    }
+
+    /** As {@link #fit}, for the work of {@link Parts}: it has the batch cut if its generated columns would be too large. */
+    public Batch fitPart(Batch batch) {
+        return complete(fitColumns(batch), true);
+    }
+
+    private Batch fitColumns(Batch batch) {
         if (!batch.schema().equals(inputSchema)) {
             inputSchema = batch.schema();
             fitter = new StructFitter(inputSchema, schema, "", generatedNames);
@@ -82,12 +103,20 @@ public final class FittedSource implements BatchSource {
         rows += batch.size();
         Batch.Origin origin = Objects.requireNonNullElse(batch.origin(), row -> "row " + (first + row));
         try {
-            StructVector fitted = fitter.fit(withoutEmptyPartitionValues(batch), null);
-            Batch complete = generated.isEmpty() ? new Batch(fitted, origin) : generate(new Batch(fitted, origin));
+            return new Batch(fitter.fit(withoutEmptyPartitionValues(batch), null), origin);
+        } catch (BadValueException e) {
+            throw e.at(origin);
+        }
+    }
+
+    private Batch complete(Batch fitted, boolean mayCut) {
+        try {
+            Batch complete = generated.isEmpty() ? fitted : generate(fitted, mayCut);
+            RowSizes.check(complete.asStruct());
             constraints.check(complete);
             return complete;
         } catch (BadValueException e) {
-            throw e.at(origin);
+            throw e.at(Objects.requireNonNull(fitted.origin()));
         }
     }
 
@@ -126,12 +155,19 @@ public final class FittedSource implements BatchSource {
         return text.masked(filled);
     }
 
-    private Batch generate(Batch batch) {
+    private Batch generate(Batch batch, boolean mayCut) {
+        List<Evaluator> formulas = generated.stream().map(Generated::formula).toList();
+        Iterator<Vector> values = (mayCut
+                        ? Evaluator.evaluateAll(formulas, batch)
+                        : formulas.stream()
+                                .map(formula -> formula.evaluate(batch))
+                                .toList())
+                .iterator();
         List<Vector> columns = new ArrayList<>(batch.columns());
         for (Generated column : generated) {
             StructField field = schema.at(column.index);
             try {
-                Vector computed = column.formula.evaluate(batch);
+                Vector computed = values.next();
                 computed = column.fitter.fit(
                         textPartitions.contains(column.index) ? emptyAsNull(computed) : computed, null);
                 if (fitter.isSupplied(column.index)) {

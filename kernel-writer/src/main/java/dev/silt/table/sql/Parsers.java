@@ -1,7 +1,9 @@
 package dev.silt.table.sql;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.ExpressionTrees;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.table.sql.LackingSyntax.Construct;
 import java.util.List;
 import java.util.function.Supplier;
@@ -43,6 +45,15 @@ public final class Parsers {
             }
         });
         return parser;
+    }
+
+    /** Throws if a text of so many tokens, each of which counts for so many bytes, is too long to parse in this heap. */
+    public static void requireRoom(String what, long tokens, int bytesPerToken) {
+        if (tokens * bytesPerToken > HeapLimit.ROW_BYTES) {
+            throw new InvalidCallException("The " + what + " is too long: "
+                    + HeapLimit.problem("its " + tokens + " tokens count as", tokens * bytesPerToken)
+                    + ". Or give the values in a file or as parameters.");
+        }
     }
 
     private static final class DepthLimit implements ParseTreeListener {

@@ -1,6 +1,7 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.sql.ExpressionGrammarParser.AssignmentContext;
@@ -11,11 +12,16 @@ import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenSource;
 import org.jspecify.annotations.Nullable;
 
 /** One run of the parser over one text. */
 final class SqlReader {
+    /** What a token, with its part of the parse tree, counts for against the size of a row. */
+    private static final int TOKEN_BYTES = 80;
+
     private final ExpressionGrammarParser parser;
     private ExpressionBuilder expressions;
 
@@ -25,8 +31,18 @@ final class SqlReader {
     }
 
     static ExpressionGrammarParser parser(TokenSource tokens) {
-        return Parsers.strict(
-                new ExpressionGrammarParser(new CommonTokenStream(tokens)), LackingSyntax::inExpressionsAndColumns);
+        List<Token> kept = new ArrayList<>();
+        long count = 0;
+        Token token = tokens.nextToken();
+        for (; token.getType() != Token.EOF; token = tokens.nextToken()) {
+            if (++count * TOKEN_BYTES <= HeapLimit.ROW_BYTES) {
+                kept.add(token);
+            }
+        }
+        Parsers.requireRoom("expression", count, TOKEN_BYTES);
+        kept.add(token);
+        CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(kept));
+        return Parsers.strict(new ExpressionGrammarParser(stream), LackingSyntax::inExpressionsAndColumns);
     }
 
     /** Reads expressions as formulas that a table stores. */

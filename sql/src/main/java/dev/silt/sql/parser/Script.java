@@ -1,6 +1,7 @@
 package dev.silt.sql.parser;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.table.sql.EmbeddedSql;
 import dev.silt.table.sql.Parsers;
 import dev.silt.table.sql.SqlErrors;
@@ -15,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Statements with semicolons between them. Each is parsed in its turn, so its {@code now()} is the time when it runs. */
 public final class Script {
+    /** What a token, with its part of the lean parse tree, counts for against the size of a row. */
+    private static final int TOKEN_BYTES = 28;
+
     private final StatementGrammarLexer lexer;
     private Token next;
     private int start;
@@ -66,9 +70,13 @@ public final class Script {
     /** The statement that {@link #hasNext} found. */
     public Statement next(@Nullable Object... parameters) {
         List<Token> tokens = new ArrayList<>();
+        long count = 0;
         for (; next.getType() != Token.EOF && !isSemicolon(next); next = lexer.nextToken()) {
-            tokens.add(next);
+            if (++count * TOKEN_BYTES <= HeapLimit.ROW_BYTES) {
+                tokens.add(next);
+            }
         }
+        Parsers.requireRoom("statement", count, TOKEN_BYTES);
         written = next.getInputStream()
                 .getText(Interval.of(start, next.getStopIndex()))
                 .strip();
@@ -102,6 +110,10 @@ public final class Script {
         public void exitRule() {
             if (getContext() instanceof ExpressionContext expression) {
                 expression.children = null;
+            } else if (getContext() instanceof StatementGrammarParser.RowContext row
+                    && !row.expression().isEmpty()) {
+                // A VALUES may have very many rows, whose brackets and commas nobody asks for.
+                row.children = List.copyOf(row.expression());
             }
             super.exitRule();
         }

@@ -3,11 +3,13 @@ package dev.silt.columnar.parquet.encoding;
 import com.github.luben.zstd.EndDirective;
 import com.github.luben.zstd.Zstd;
 import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdOutputStreamNoFinalizer;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.ByteSink;
 import io.airlift.compress.lz4.Lz4Compressor;
 import io.airlift.compress.snappy.SnappyCompressor;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.Deque;
@@ -106,8 +108,36 @@ public final class Compressor {
             case LZ4_RAW -> block(new Lz4Compressor(), in, out);
             case GZIP -> gzip(in, out);
             case UNCOMPRESSED -> out.write(in.array(), 0, in.size());
-            default -> throw new UnsupportedFeatureException("Silt does not write the Parquet codec " + codec + ".");
+            default -> throw unsupported();
         }
+    }
+
+    /**
+     * A stream that compresses a page of {@code size} bytes into {@code out} without holding it. Closing it ends the page
+     * and closes {@code out}.
+     */
+    public OutputStream stream(OutputStream out, int size) throws IOException {
+        return switch (codec) {
+            case ZSTD -> new ZstdOutputStreamNoFinalizer(out, level);
+            case SNAPPY -> new SnappyStream(out, size);
+            case LZ4_RAW -> lz4Literal(out, size);
+            case GZIP -> new GZIPOutputStream(out, 1 << 13);
+            case UNCOMPRESSED -> out;
+            default -> throw unsupported();
+        };
+    }
+
+    private UnsupportedFeatureException unsupported() {
+        return new UnsupportedFeatureException("Silt does not write the Parquet codec " + codec + ".");
+    }
+
+    /** LZ4 blocks cannot be joined, so the page becomes a single run of literal bytes. */
+    private static OutputStream lz4Literal(OutputStream out, int size) throws IOException {
+        out.write(Math.min(size, 15) << 4);
+        for (int left = size - 15; left >= 0; left -= 255) {
+            out.write(Math.min(left, 255));
+        }
+        return out;
     }
 
     /** Compresses into the room after the contents of {@code out}, and returns the length. */

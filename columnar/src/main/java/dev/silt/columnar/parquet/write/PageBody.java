@@ -2,7 +2,10 @@ package dev.silt.columnar.parquet.write;
 
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.memory.Recycler;
+import java.io.OutputStream;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 
 /**
@@ -31,6 +34,11 @@ final class PageBody {
         rest = Arrays.copyOfRange(bytes.array(), blocks.length * BLOCK_BYTES, bytes.size());
     }
 
+    private PageBody(byte[][] blocks, byte[] rest) {
+        this.blocks = blocks;
+        this.rest = rest;
+    }
+
     int length() {
         return blocks.length * BLOCK_BYTES + rest.length;
     }
@@ -43,5 +51,36 @@ final class PageBody {
             blocks[i] = null;
         }
         out.accept(rest);
+    }
+
+    /** Collects a page that is compressed as a stream. */
+    static final class Builder extends OutputStream {
+        private final List<byte[]> blocks = new ArrayList<>();
+        private byte[] block = new byte[BLOCK_BYTES];
+        private int filled;
+
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            for (int done = 0; done < length; ) {
+                int count = Math.min(length - done, BLOCK_BYTES - filled);
+                System.arraycopy(bytes, offset + done, block, filled, count);
+                done += count;
+                filled += count;
+                if (filled == BLOCK_BYTES) {
+                    blocks.add(block);
+                    block = IDLE.take(true);
+                    filled = 0;
+                }
+            }
+        }
+
+        PageBody build() {
+            return new PageBody(blocks.toArray(new byte[0][]), Arrays.copyOf(block, filled));
+        }
     }
 }

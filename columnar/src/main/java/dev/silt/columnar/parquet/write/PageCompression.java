@@ -4,6 +4,7 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.parquet.encoding.Compressor;
 import dev.silt.columnar.parquet.write.EncodedChunk.Page;
 import java.util.zip.CRC32;
+import java.util.zip.Checksum;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
@@ -55,23 +56,34 @@ final class PageCompression {
         }
         CRC32 checksum = new CRC32();
         checksum.update(compressed.array(), 0, compressed.size());
+        return page(header, size, new PageBody(compressed), checksum);
+    }
+
+    /** Completes the header of a page that has {@code size} bytes before compression. */
+    static Page page(PageHeader header, int size, PageBody body, Checksum checksum) {
         header.setUncompressed_page_size(size)
-                .setCompressed_page_size(compressed.size())
+                .setCompressed_page_size(body.length())
                 .setCrc((int) checksum.getValue());
         byte[] headerBytes = Thrift.bytes(header, Util::writePageHeader);
-        return new Page(headerBytes, new PageBody(compressed), headerBytes.length + size);
+        return new Page(headerBytes, body, headerBytes.length + size);
+    }
+
+    /** Copies a page's levels without their lengths, as a v2 page has them, and returns their size. */
+    static int copyLevels(DataPageHeaderV2 header, ByteSink page, int[] breaks, ByteSink out) {
+        int repetitionBytes = header.getRepetition_levels_byte_length();
+        int definitionBytes = header.getDefinition_levels_byte_length();
+        out.write(page.array(), breaks[0] - repetitionBytes, repetitionBytes);
+        out.write(page.array(), breaks[1] - definitionBytes, definitionBytes);
+        return repetitionBytes + definitionBytes;
     }
 
     /** A v2 page leaves its levels uncompressed, and has their lengths in its header. Returns the uncompressed size. */
     private static int compressV2(
             Compressor compressor, DataPageHeaderV2 header, ByteSink page, ByteSink compressed, int[] breaks) {
-        int repetitionBytes = header.getRepetition_levels_byte_length();
-        int definitionBytes = header.getDefinition_levels_byte_length();
-        compressed.write(page.array(), breaks[0] - repetitionBytes, repetitionBytes);
-        compressed.write(page.array(), breaks[1] - definitionBytes, definitionBytes);
+        int levelBytes = copyLevels(header, page, breaks, compressed);
         ByteSink values = new ByteSink();
         values.write(page.array(), breaks[1], page.size() - breaks[1]);
         compressor.compress(values, compressed);
-        return repetitionBytes + definitionBytes + values.size();
+        return levelBytes + values.size();
     }
 }

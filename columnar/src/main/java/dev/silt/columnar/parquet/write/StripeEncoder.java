@@ -17,6 +17,7 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /** Encodes one leaf column of one stripe into compressed pages, in pieces small enough to stay in the cache. */
@@ -78,7 +79,9 @@ final class StripeEncoder {
             int firstSlice = sliceIndex;
             int firstRowInSlice = rowInSlice;
             int firstRow = row;
-            if (fillPage(stripe.rows().slices(), end, chunkRows)) {
+            if (isAtLargeRow(stripe.rows().slices())) {
+                pages.add(largePage(stripe.rows().slices()));
+            } else if (fillPage(stripe.rows().slices(), end, chunkRows)) {
                 pages.add(dataPage(firstRow, chunkRows));
             } else if (rowsBefore == 0 && dictionary.forgetIfLost()) {
                 pages.clear();
@@ -134,13 +137,10 @@ final class StripeEncoder {
             while (count > 1 && isLarge(new Slice(slice.vector(), from, from + count))) {
                 count /= 2;
             }
-            Shredder.Piece piece = shredder.shred(slice.vector(), from, from + count);
-            row += count;
-            rowInSlice += count;
-            if (rowInSlice == slice.size()) {
-                sliceIndex++;
-                rowInSlice = 0;
+            if (count == 1 && isAtLargeRow(slices)) {
+                break;
             }
+            Shredder.Piece piece = shred(slice, count);
             if (!values.add(piece, (double) row / chunkRows)) {
                 return false;
             }
@@ -149,6 +149,53 @@ final class StripeEncoder {
             }
         }
         return true;
+    }
+
+    /** Adds the levels of the next rows, which lie in this slice, and moves past them. */
+    private Shredder.Piece shred(Slice slice, int count) {
+        int from = slice.from() + rowInSlice;
+        row += count;
+        rowInSlice += count;
+        if (rowInSlice == slice.size()) {
+            sliceIndex++;
+            rowInSlice = 0;
+        }
+        return shredder.shred(slice.vector(), from, from + count);
+    }
+
+    /** Whether the next row alone has more strings in this column than a page should. */
+    private boolean isAtLargeRow(List<Slice> slices) {
+        Slice slice = slices.get(sliceIndex);
+        int from = slice.from() + rowInSlice;
+        return column.physicalType() == Type.BYTE_ARRAY
+                && column.in(new Slice(slice.vector(), from, from + 1)).fullBytes() > PAGE_BYTES;
+    }
+
+    private Supplier<DataPage> largePage(List<Slice> slices) {
+        // Readers take a page without ids to mean that the dictionary has been given up.
+        dictionary.endAt(dictionary.usedEntries());
+        shredder.startPage();
+        Shredder.Piece piece = shred(slices.get(sliceIndex), 1);
+        if (bloomFilter != null) {
+            bloomFilter.add(piece);
+        }
+        scratch.page.resize(0);
+        int[] breaks = shredder.writeLevels(scratch.page);
+        LargeValues large = new LargeValues(piece);
+        Page stored = large.compress(
+                new Compressor(options.codec(), options.level()),
+                header(Encoding.PLAIN, 1, breaks),
+                scratch.page,
+                breaks);
+        DataPage page = new DataPage(
+                stored,
+                Encoding.PLAIN,
+                row - 1,
+                shredder.levels(),
+                shredder.nulls(),
+                large.bytes(),
+                large.range(column));
+        return () -> page;
     }
 
     private boolean isLarge(Slice rows) {
