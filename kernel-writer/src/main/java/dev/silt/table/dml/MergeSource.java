@@ -4,6 +4,7 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.memory.MemoryBudget;
@@ -60,6 +61,7 @@ final class MergeSource implements AutoCloseable {
     private final MissingKeys missingKeys = new MissingKeys();
     private final List<Part> parts = new ArrayList<>();
     private final List<Slice> waiting = new ArrayList<>();
+    private JoinedSize waitingSize = new JoinedSize();
     private long waitingBytes;
     private @Nullable SpilledRows spilled;
     private int spilledBlocks;
@@ -108,11 +110,10 @@ final class MergeSource implements AutoCloseable {
                     missingKeys.add(origin, rowsRead);
                 }
                 Slice rows = withKeys(batch);
-                if (!sorting && !order.isEmpty() && waitingBytes + weight(rows) > partBytes) {
+                if (!sorting && !order.isEmpty() && waitingBytes + growth(rows) > partBytes) {
                     sorting = true;
                     waiting.forEach(sorter::add);
-                    waiting.clear();
-                    waitingBytes = 0;
+                    clearWaiting();
                 }
                 if (sorting) {
                     sorter.add(rows);
@@ -259,11 +260,12 @@ final class MergeSource implements AutoCloseable {
             keep(new Slice(rows.vector(), rows.from(), middle));
             keep(new Slice(rows.vector(), middle, rows.to()));
         } else if (rows.size() > 0) {
-            if (waitingBytes > 0 && waitingBytes + weight(rows) > partBytes) {
+            if (waitingBytes > 0 && waitingBytes + growth(rows) > partBytes) {
                 endPart(true);
             }
+            waitingBytes += growth(rows);
             waiting.add(rows);
-            waitingBytes += weight(rows);
+            waitingSize.add(rows);
         }
     }
 
@@ -299,8 +301,18 @@ final class MergeSource implements AutoCloseable {
                     "The source has more than 2,147,483,647 rows, which is more than one merge takes. Split it.");
         }
         rowsKept = (int) rows;
+        clearWaiting();
+    }
+
+    private void clearWaiting() {
         waiting.clear();
+        waitingSize = new JoinedSize();
         waitingBytes = 0;
+    }
+
+    /** What these rows add to the part that the waiting rows will be joined into. */
+    private long growth(Slice rows) {
+        return waitingSize.growth(rows) + (long) rows.size() * INDEX_BYTES_PER_ROW;
     }
 
     private StructVector joined(List<Slice> slices) {

@@ -14,7 +14,9 @@ final class Copies {
 
     /** The same values without dictionaries, since a few rows would keep a whole dictionary alive and uncounted. */
     static Vector detached(Vector vector) {
-        if (vector instanceof BytesVector bytes && bytes.dictionary() != null) {
+        if (vector.isConstant()) {
+            return vector;
+        } else if (vector instanceof BytesVector bytes && bytes.dictionary() != null) {
             return Concat.flat(vector.type(), List.of(Slice.of(vector)), vector.size(), vector.validity());
         } else if (vector instanceof StructVector struct) {
             return new StructVector(

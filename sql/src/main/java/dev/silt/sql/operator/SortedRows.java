@@ -70,7 +70,7 @@ public final class SortedRows implements BatchSource {
         return new Batch(
                 (StructVector) Concat.of(
                         schema(),
-                        ready.take(Batch.TARGET_ROWS, Batch.TARGET_BYTES).slices()),
+                        ready.takeToJoin(Batch.TARGET_ROWS, Batch.TARGET_BYTES).slices()),
                 null);
     }
 

@@ -17,11 +17,13 @@ import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageEncodingStats;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Statistics;
 import org.jspecify.annotations.Nullable;
 
 /** Decodes one column chunk, a number of rows at a time. */
 final class ChunkReader {
     private static final int REPETITION_BLOCK = 2048;
+    private static final int MOST_CONSTANT_CHUNK_BYTES = 32 << 10;
     private static final int MOST_LEVELS_AHEAD = 1 << 18;
 
     /** Room beyond the average, so that few batches have to grow. */
@@ -49,6 +51,9 @@ final class ChunkReader {
     private int leftInPage;
     private long row;
 
+    /** One row that stands for all, once {@link #findConstant} has found that. */
+    private @Nullable Vector constant;
+
     /** @param batchBytes the bytes of strings at which a batch should end */
     ChunkReader(Leaf leaf, ColumnMetaData chunk, long rows, int batchBytes, ChunkPages pages, ReadMetrics metrics) {
         this.chunkRows = rows;
@@ -61,7 +66,8 @@ final class ChunkReader {
         levels = new Levels(leaf.field());
         values = ValueReader.of(leaf);
         valuesPerRow = (double) chunk.getNum_values() / rows;
-        repetitions = new int[leaf.field().repetition() > 0 ? REPETITION_BLOCK : 0];
+        // It grows when levels are read, and is empty only outside lists.
+        repetitions = new int[Math.min(1, leaf.field().repetition())];
     }
 
     /** The size of the values with their shared prefixes written out: 0 if they share none, or -1 if it is unknown. */
@@ -88,14 +94,87 @@ final class ChunkReader {
         return levels;
     }
 
+    /** Whether the footer suggests that all rows are null, or have one value. */
+    boolean mayBeConstant() {
+        Statistics statistics = chunk.getStatistics();
+        if (statistics == null
+                || !statistics.isSetNull_count()
+                || chunk.getNum_values() != chunkRows
+                || chunk.getTotal_compressed_size() > MOST_CONSTANT_CHUNK_BYTES) {
+            return false;
+        }
+        return statistics.getNull_count() == chunkRows
+                || (statistics.getNull_count() == 0
+                        && repetitions.length == 0
+                        && statistics.isSetMin_value()
+                        && statistics.min_value.equals(statistics.max_value));
+    }
+
+    /**
+     * Goes through all pages, and tells whether each is a single run of the same null or value. If so, rows cost nothing to
+     * read from then on. If not, this reader is of no further use. The footer alone is not trusted with the values.
+     *
+     * @param listDefinition the level from which the outermost list around the column is not null
+     */
+    boolean findConstant(int listDefinition) {
+        FileField field = leaf.field();
+        Vector value = null;
+        int level = -1;
+        long rows = 0;
+        for (; hasValues(); leftInPage = 0) {
+            int pageLevel = skipDefinitions();
+            if (pageLevel < 0
+                    || (rows > 0 && pageLevel != level)
+                    || (repetitionDecoder != null && !repetitionDecoder.skipIfAll(0, leftInPage))) {
+                return false;
+            }
+            level = pageLevel;
+            rows += leftInPage;
+            value = level < field.definition()
+                    ? Vector.repeat(leaf.decodedType(), null, 1)
+                    : values.skipRepeated(leftInPage);
+            if (value == null) {
+                return false;
+            }
+        }
+        pages.finish();
+        // An empty list is no null, and has an offset for each row.
+        boolean hasNoLists = field.repetition() == 0 || level < listDefinition;
+        if (value == null
+                || rows != chunkRows
+                || !hasNoLists
+                || !value.repeated(1).isConstant()) {
+            return false;
+        }
+        constant = leaf.widen(value);
+        levels.setConstant(level);
+        return true;
+    }
+
+    /** The definition level of the rest of the page if that is a single run, or else -1. */
+    private int skipDefinitions() {
+        int level = leaf.field().definition();
+        while (level >= 0 && definitionDecoder != null && !definitionDecoder.skipIfAll(level, leftInPage)) {
+            level--;
+        }
+        return level;
+    }
+
     /** A guess at the heap bytes of one decoded row. */
     double bytesPerRow() {
+        if (constant != null) {
+            return 0;
+        }
         double perValue = leaf.isBytes() ? Integer.BYTES + (double) decodedBytes / chunk.getNum_values() : Long.BYTES;
         return (perValue + Integer.BYTES * leaf.field().repetition()) * valuesPerRow;
     }
 
     /** Prepares to read the rows from {@code from} until {@code to}, passing over the pages before them. */
     void moveTo(long from, long to, @Nullable PageLocations locations) {
+        if (constant != null) {
+            row = from;
+            return;
+        }
         if (locations != null) {
             int first = locations.pageOf(from);
             if (locations.firstRow(first) > row) {
@@ -122,6 +201,9 @@ final class ChunkReader {
      * chunk's average, or where a dictionary gives way to other pages.
      */
     int rowsWithin(int rows) {
+        if (constant != null) {
+            return rows;
+        }
         if (repetitions.length > 0
                 && decodedBytes + HeapLimit.ELEMENT_BYTES * chunk.getNum_values() > HeapLimit.ROW_BYTES) {
             return listsWithin(rows);
@@ -225,6 +307,11 @@ final class ChunkReader {
     }
 
     Vector read(int rows) {
+        if (constant != null) {
+            row += rows;
+            levels.clear(rows, 0);
+            return constant.repeated(repetitions.length == 0 ? rows : 0);
+        }
         double share = Math.min(1, SPARE * rows / chunkRows);
         int capacity = repetitions.length == 0
                 ? rows

@@ -22,6 +22,9 @@ final class Levels {
     private int rows;
     private int size;
 
+    /** The definition level of every row, if the column has only one and no elements of lists; or else -1. */
+    private int constant = -1;
+
     Levels(FileField leaf) {
         maxDefinition = leaf.definition();
         repeated = leaf.repetition() > 0;
@@ -41,6 +44,16 @@ final class Levels {
         seen = 0;
         Arrays.fill(slotsByDepth, -1);
         slotsByDepth[0] = rows;
+    }
+
+    /** Stands from now on for a column whose rows all have this level. */
+    void setConstant(int definition) {
+        constant = definition;
+    }
+
+    /** Whether the column is constant, and shows this field around it to be null in every row. */
+    boolean isConstantNull(FileField field) {
+        return constant >= 0 && constant < field.definition() && field.repetition() == 0;
     }
 
     int size() {

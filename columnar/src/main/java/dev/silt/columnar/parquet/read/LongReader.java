@@ -15,8 +15,10 @@ import org.jspecify.annotations.Nullable;
 final class LongReader extends ValueReader {
     private static final long[] NONE = {};
 
-    // Small enough to stay in the first cache between unpacking and looking up.
-    private final int[] block = new int[1024];
+    /** Few enough ids to stay in the first cache between unpacking and looking up. */
+    private static final int BLOCK_IDS = 1024;
+
+    private int[] block = {};
     private final long[] packed = new long[Long.SIZE];
     private long[] values = NONE;
     private @Nullable LongDecoder decoder;
@@ -45,6 +47,9 @@ final class LongReader extends ValueReader {
     void readIds(HybridDecoder ids, Vector dictionary, int count) {
         long[] entries = ((LongVector) dictionary).values();
         long[] out = withRoom(size + count);
+        if (block.length < Math.min(BLOCK_IDS, count)) {
+            block = new int[Math.min(BLOCK_IDS, 2 * count)];
+        }
         for (int done = 0; done < count; done += block.length) {
             int step = Math.min(block.length, count - done);
             ids.read(block, 0, step);

@@ -41,7 +41,8 @@ public final class ParquetFile implements AutoCloseable {
     private final InputFile input;
     private final ReadMetrics metrics;
     private final long length;
-    private final FileMetaData footer = new FileMetaData();
+    private final FileMetaData footer;
+    private final long rowCount;
     private final FileField root;
     private final Span tail;
     private final Set<AutoCloseable> attached = ConcurrentHashMap.newKeySet();
@@ -56,9 +57,9 @@ public final class ParquetFile implements AutoCloseable {
                 Math.min(length, input.isLocal() ? LOCAL_TAIL_BYTES : length <= WHOLE_FILE_BYTES ? length : TAIL_BYTES);
         tail = fetch(length - tailLength, tailLength, Span.EMPTY, new byte[tailLength]);
         int footerLength = footerLength();
-        Thrift.read(footer, read(length - TRAILER_BYTES - footerLength, footerLength), "the footer");
+        footer = Thrift.readFooter(read(length - TRAILER_BYTES - footerLength, footerLength));
         root = FileSchema.parse(footer.getSchema());
-        checkRowGroups();
+        rowCount = checkRowGroups();
     }
 
     /** Reads the footer. The result owns {@code input}, which is closed on failure too. */
@@ -88,11 +89,7 @@ public final class ParquetFile implements AutoCloseable {
     }
 
     public long rowCount() {
-        long rows = 0;
-        for (RowGroup group : footer.getRow_groups()) {
-            rows += group.getNum_rows();
-        }
-        return rows;
+        return rowCount;
     }
 
     /** Whether every row group states that it is in this order. Columns are named as in the file. */
@@ -219,7 +216,9 @@ public final class ParquetFile implements AutoCloseable {
         return new PageBytes(tail.data(), end - TRAILER_BYTES, end).readInt();
     }
 
-    private void checkRowGroups() {
+    /** Returns their number of rows. */
+    private long checkRowGroups() {
+        long allRows = 0;
         List<FileField> leaves = root.leaves();
         for (RowGroup group : footer.getRow_groups()) {
             long rows = group.getNum_rows();
@@ -236,7 +235,9 @@ public final class ParquetFile implements AutoCloseable {
                         leaf.repetition() == 0 ? values == rows : values >= rows,
                         "a row group and its columns disagree on the number of rows");
             }
+            allRows += rows;
         }
+        return allRows;
     }
 
     private DataType deltaType(FileField field, String path) {

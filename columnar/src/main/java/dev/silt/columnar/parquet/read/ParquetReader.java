@@ -54,7 +54,7 @@ public final class ParquetReader implements BatchSource {
         List<RowGroupReader> readers = new ArrayList<>();
         long position = 0;
         for (RowGroup group : file.footer().getRow_groups()) {
-            readers.add(new RowGroupReader(file, group, position, projection, request.kept(), resources));
+            readers.add(new RowGroupReader(file, readers.size(), group, position, projection, resources));
             position += group.getNum_rows();
         }
         return readers;

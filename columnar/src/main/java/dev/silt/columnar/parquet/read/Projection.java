@@ -18,14 +18,17 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that were asked for, matched with those of one file. */
 final class Projection {
     private final ParquetFile file;
     private final List<Leaf> leaves = new ArrayList<>();
+    private final Map<Integer, Integer> listDefinitions = new HashMap<>();
     private final ReadRequest request;
     private final Node root;
 
@@ -49,6 +52,31 @@ final class Projection {
 
     List<Leaf> leaves() {
         return leaves;
+    }
+
+    /** The definition level from which the outermost list or map around a leaf is not null, or 0 if none was asked for. */
+    int listDefinition(Leaf leaf) {
+        return listDefinitions.getOrDefault(leaf.field().column(), 0);
+    }
+
+    /** The leaves of one top-level field. */
+    List<Leaf> leavesOf(int field) {
+        List<Node> fields = root.children();
+        return leaves.subList(
+                fields.get(field).leaf(),
+                field + 1 < fields.size() ? fields.get(field + 1).leaf() : leaves.size());
+    }
+
+    /** The same for only the top-level fields from {@code from} until {@code to}, and with no filter. */
+    Projection part(int from, int to) {
+        return new Projection(
+                file,
+                new ReadRequest(
+                        new StructType(request.schema().fields().subList(from, to)),
+                        new StructType(request.stored().fields().subList(from, to)),
+                        null,
+                        request.otherColumns(),
+                        false));
     }
 
     /** The field at this path, or the missing struct around it; null if it was not asked for. */
@@ -88,6 +116,9 @@ final class Projection {
         }
         Levels levels = readers[node.leaf()].levels();
         boolean primitive = field.shape() == Shape.PRIMITIVE;
+        if (!primitive && levels.isConstantNull(field)) {
+            return Vector.repeat(node.type(), null, size);
+        }
         DamagedDataException.check(
                 size == (primitive ? vectors[node.leaf()].size() : levels.slots(field)),
                 "the columns of a list or map disagree on its length");
@@ -148,6 +179,11 @@ final class Projection {
             // None of the fields that were asked for is in the file, so another must tell where the struct is null.
             FileField witness = field.leaves().get(0);
             addLeaf(witness, file.storedType(witness, path).type(), path);
+        }
+        if ((kind == Kind.ARRAY || kind == Kind.MAP) && field.repetition() == 0) {
+            for (Leaf leaf : leaves.subList(first, leaves.size())) {
+                listDefinitions.put(leaf.field().column(), field.definition());
+            }
         }
         return new Node(type, field, children, first);
     }

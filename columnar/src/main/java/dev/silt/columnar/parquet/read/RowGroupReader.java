@@ -8,14 +8,19 @@ import dev.silt.columnar.parquet.read.RowSelection.Range;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
@@ -39,8 +44,14 @@ public final class RowGroupReader {
 
     private static final int GAP_BYTES = 64 << 10;
 
+    /** The objects that read one column. */
+    private static final int READER_BYTES = 2 << 10;
+
     private final ParquetFile file;
-    private final RowGroup group;
+    private final int number;
+    private final long groupRows;
+    private final long uncompressedBytes;
+    private final long workingBytes;
     private final long firstPosition;
     private final Projection projection;
     private final Workers workers;
@@ -49,6 +60,17 @@ public final class RowGroupReader {
     private final int batchRows;
     private final long batchBytes;
     private final int columnBytes;
+    /** Whether a page of each column would take too much heap, so that the columns go through {@link #spilled}. */
+    private final boolean tooWide;
+
+    /** The footer's entry, from the first read on. Those of all row groups of a wide file may not fit the heap. */
+    private @Nullable RowGroup group;
+
+    private @Nullable SpilledColumns spilled;
+
+    /** Whether this reads some columns for another reader, which chooses and counts the rows. */
+    private boolean isShare;
+
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
     private int[] largestFirst = {};
@@ -61,17 +83,20 @@ public final class RowGroupReader {
     /** Rows that follow one another in their file, the first being its row number {@code position}, from 0. */
     public record Rows(Batch batch, long position) {}
 
+    /** Prepares to read the row group that has this number in its file, and this entry in the footer. */
     RowGroupReader(
             ParquetFile file,
-            RowGroup group,
+            int number,
+            RowGroup entry,
             long firstPosition,
             Projection projection,
-            boolean kept,
             Resources resources) {
+        boolean kept = projection.request().kept();
         batchRows = kept ? Integer.MAX_VALUE : BATCH_ROWS;
         columnBytes = kept ? KEPT_COLUMN_BYTES : Batch.TARGET_BYTES;
         this.file = file;
-        this.group = group;
+        this.number = number;
+        this.groupRows = entry.getNum_rows();
         this.firstPosition = firstPosition;
         this.projection = projection;
         this.workers = resources.workers();
@@ -86,31 +111,44 @@ public final class RowGroupReader {
                 / Math.max(1, projection.leaves().size());
         windowBytes = (int)
                 Math.max(LEAST_WINDOW_BYTES, Math.min(share, file.isLocal() ? LOCAL_WINDOW_BYTES : MOST_WINDOW_BYTES));
+        long uncompressed = 0;
+        for (Leaf leaf : projection.leaves()) {
+            uncompressed += Math.max(0, chunk(entry, leaf).getTotal_uncompressed_size());
+        }
+        uncompressedBytes = uncompressed;
+        tooWide = projection.request().schema().length() > 1
+                && bufferBytes(entry, projection.leaves(), USUAL_PAGE_BYTES) > mostBufferBytes();
+        workingBytes = tooWide ? mostBufferBytes() / 4 : bufferBytes(entry, projection.leaves(), 2 * USUAL_PAGE_BYTES);
     }
 
     /** A guess at the heap that reading takes: for each column a window, a page and a dictionary. */
     public long workingBytes() {
+        return workingBytes;
+    }
+
+    private long bufferBytes(RowGroup entry, List<Leaf> leaves, int pageBytes) {
         long bytes = 0;
-        for (Leaf leaf : projection.leaves()) {
-            ColumnMetaData chunk = chunk(leaf);
-            bytes += Math.max(0, Math.min(chunk.getTotal_compressed_size(), windowBytes))
-                    + Math.max(0, Math.min(chunk.getTotal_uncompressed_size(), 2 * USUAL_PAGE_BYTES));
+        for (Leaf leaf : leaves) {
+            ColumnMetaData chunk = chunk(entry, leaf);
+            bytes += READER_BYTES
+                    + Math.max(0, Math.min(chunk.getTotal_compressed_size(), windowBytes))
+                    + Math.max(0, Math.min(chunk.getTotal_uncompressed_size(), pageBytes));
         }
         return bytes;
     }
 
+    private long mostBufferBytes() {
+        return Math.max(resources.budget().total() / 2, Runtime.getRuntime().maxMemory() / 4);
+    }
+
     /** About how many more times {@link #next} will give rows. It must not be running. */
     long batchesLeft() {
-        long batches = (long) Math.ceil((double) (group.getNum_rows() - row) / rowsPerBatch());
+        long batches = (long) Math.ceil((double) (groupRows - row) / rowsPerBatch());
         if (readers != null) {
             return batches;
         }
         // The size of a row is not known before the columns are opened.
-        long bytes = 0;
-        for (Leaf leaf : projection.leaves()) {
-            bytes += Math.max(0, chunk(leaf).getTotal_uncompressed_size());
-        }
-        return Math.max(batches, bytes / batchBytes + 1);
+        return Math.max(batches, uncompressedBytes / batchBytes + 1);
     }
 
     private long rowsPerBatch() {
@@ -132,15 +170,13 @@ public final class RowGroupReader {
     Rows next(boolean mayBeLarge) {
         try {
             if (readers == null) {
-                selection = RowGroupPruner.select(file, group, projection);
-                countSkipped();
-                readers = selection.ranges().isEmpty() ? new ChunkReader[0] : open();
+                readers = start();
             }
             if (row == rangeEnd && !startRange(readers)) {
                 readers = new ChunkReader[0];
                 return null;
             }
-            return read(readers, mayBeLarge);
+            return spilled == null ? read(readers, mayBeLarge) : readSpilled(spilled);
         } catch (DamagedDataException e) {
             throw ReadErrors.located(e, file.location(), null);
         }
@@ -153,9 +189,55 @@ public final class RowGroupReader {
                 && nextRange == selection.ranges().size();
     }
 
+    private ChunkReader[] start() {
+        if (!isShare) {
+            group = file.footer().getRow_groups().get(number);
+            selection = RowGroupPruner.select(file, group, projection);
+            countSkipped();
+        }
+        if (selection.ranges().isEmpty()) {
+            return new ChunkReader[0];
+        }
+        if (tooWide && !isShare) {
+            spilled = spillColumns(Objects.requireNonNull(group));
+            return new ChunkReader[0];
+        }
+        return open();
+    }
+
+    private SpilledColumns spillColumns(RowGroup entry) {
+        StructType schema = projection.request().schema();
+        SpilledColumns columns = new SpilledColumns(schema, resources);
+        file.attach(columns);
+        double allBytes = (double) bufferBytes(entry, projection.leaves(), USUAL_PAGE_BYTES);
+        for (int from = 0, to = 0; from < schema.length(); from = to) {
+            long bytes = 0;
+            for (; to < schema.length() && bytes < workingBytes / 2; to++) {
+                bytes += bufferBytes(entry, projection.leavesOf(to), USUAL_PAGE_BYTES);
+            }
+            Projection part = projection.part(from, to);
+            RowGroupReader share = new RowGroupReader(file, number, entry, firstPosition, part, resources);
+            share.isShare = true;
+            share.group = entry;
+            share.selection = selection;
+            long blockBytes = (long) (Batch.TARGET_BYTES * (bytes / allBytes));
+            columns.add(part.request().schema(), share, Math.max(LEAST_WINDOW_BYTES, blockBytes));
+        }
+        return columns;
+    }
+
+    private Rows readSpilled(SpilledColumns columns) {
+        workers.checkCancelled();
+        Rows rows = placed(columns.next((int) Math.min(rangeEnd - row, BATCH_ROWS)));
+        if (isFinished()) {
+            file.detach(columns);
+        }
+        return rows;
+    }
+
     private void countSkipped() {
         ReadMetrics metrics = file.metrics();
-        metrics.rowsSkipped.add(group.getNum_rows() - selection.rows());
+        metrics.rowsSkipped.add(groupRows - selection.rows());
         if (selection.ranges().isEmpty()) {
             metrics.rowGroupsSkipped.increment();
         } else {
@@ -202,12 +284,17 @@ public final class RowGroupReader {
         } else {
             forEach(columns, rows * bytesPerRow >= PARALLEL_BYTES, index -> vectors[index] = columns[index].read(rows));
         }
+        return placed(projection.assemble(rows, columns, vectors));
+    }
+
+    /** Gives the next rows their place in the file, and moves past them. */
+    private Rows placed(StructVector rows) {
         long position = firstPosition + row;
-        row += rows;
-        file.metrics().rowsRead.add(rows);
+        row += rows.size();
+        file.metrics().rowsRead.add(isShare ? 0 : rows.size());
         String location = file.location();
         Batch.Origin origin = index -> location + " row " + (position + index + 1);
-        return new Rows(new Batch(projection.assemble(rows, columns, vectors), origin), position);
+        return new Rows(new Batch(rows, origin), position);
     }
 
     private static long nextLengths(ChunkReader[] columns) {
@@ -247,20 +334,26 @@ public final class RowGroupReader {
         long heldPageBytes = Math.max(
                 LEAST_STREAMED_BYTES,
                 Math.min(HeapLimit.ROW_BYTES / 2, resources.budget().total() / 8 / Math.max(1, largeChunks)));
-        for (int i = 0; i < columns.length; i++) {
+        IntFunction<ChunkReader> fresh = i -> {
             Leaf leaf = leaves.get(i);
             Span window = fetched.getOrDefault(leaf.field().column(), Span.EMPTY);
             ChunkPages pages =
                     new ChunkPages(file, chunk(leaf), window, windowBytes, heldPageBytes, resources.spillFolder());
-            columns[i] = new ChunkReader(leaf, chunk(leaf), group.getNum_rows(), columnBytes, pages, file.metrics());
-            bytesPerRow += columns[i].bytesPerRow();
-        }
+            return new ChunkReader(leaf, chunk(leaf), groupRows, columnBytes, pages, file.metrics());
+        };
+        Arrays.setAll(columns, fresh);
         // A large column that started last would leave the other threads waiting.
         largestFirst = IntStream.range(0, columns.length)
                 .boxed()
                 .sorted(Comparator.comparingLong(i -> -chunk(leaves.get(i)).getTotal_uncompressed_size()))
                 .mapToInt(Integer::intValue)
                 .toArray();
+        forEach(columns, false, i -> {
+            if (columns[i].mayBeConstant() && !columns[i].findConstant(projection.listDefinition(leaves.get(i)))) {
+                columns[i] = fresh.apply(i);
+            }
+            bytesPerRow += columns[i].bytesPerRow();
+        });
         return columns;
     }
 
@@ -307,6 +400,10 @@ public final class RowGroupReader {
     }
 
     private ColumnMetaData chunk(Leaf leaf) {
-        return group.getColumns().get(leaf.field().column()).getMeta_data();
+        return chunk(Objects.requireNonNull(group), leaf);
+    }
+
+    private static ColumnMetaData chunk(RowGroup entry, Leaf leaf) {
+        return entry.getColumns().get(leaf.field().column()).getMeta_data();
     }
 }

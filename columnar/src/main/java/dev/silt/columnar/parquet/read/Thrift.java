@@ -1,24 +1,97 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import java.io.ByteArrayInputStream;
+import java.util.AbstractList;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.RowGroup;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TConfiguration;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;
+import shaded.parquet.org.apache.thrift.protocol.TField;
+import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
 /** Reads Thrift structures, allowing no string or list to claim more room than the bytes at hand. */
 final class Thrift {
+    private static final int LARGE_FOOTER_BYTES = 512 << 10;
+    private static final int EMPTY_LIST_OF_STRUCTS = 0x0c;
+
+    // Thrift's own constants for these are not in Parquet's shaded jar.
+    private static final byte STOP_TYPE = 0;
+    private static final byte STRUCT_TYPE = 12;
+    private static final byte LIST_TYPE = 15;
+
     private Thrift() {}
+
+    /** Reads a footer. A large one parses a row group each time that it is asked for, since objects take ten times the bytes. */
+    static FileMetaData readFooter(Span bytes) {
+        FileMetaData footer = new FileMetaData();
+        int[] places = bytes.length() > LARGE_FOOTER_BYTES ? findRowGroups(bytes) : new int[0];
+        if (places.length <= 3) {
+            read(footer, bytes, "the footer");
+            return footer;
+        }
+        int end = places[places.length - 1];
+        ByteSink rest = new ByteSink();
+        rest.write(bytes.data(), bytes.offset(), places[0]);
+        rest.write(EMPTY_LIST_OF_STRUCTS);
+        rest.write(bytes.data(), bytes.offset() + end, bytes.length() - end);
+        read(footer, new Span(0, rest.array(), 0, rest.size()), "the footer");
+        return footer.setRow_groups(new AbstractList<>() {
+            @Override
+            public RowGroup get(int index) {
+                int start = places[Objects.checkIndex(index, size()) + 1];
+                RowGroup group = new RowGroup();
+                read(group, new Span(0, bytes.data(), bytes.offset() + start, places[index + 2] - start), "the footer");
+                return group;
+            }
+
+            @Override
+            public int size() {
+                return places.length - 2;
+            }
+        });
+    }
+
+    /** Where the list of row groups starts in a footer, where each of them starts, and where the last ends. */
+    private static int[] findRowGroups(Span footer) {
+        ByteArrayInputStream in = new ByteArrayInputStream(footer.data(), footer.offset(), footer.length());
+        try {
+            TCompactProtocol protocol = protocol(in);
+            protocol.readStructBegin();
+            for (TField field = protocol.readFieldBegin(); field.type != STOP_TYPE; field = protocol.readFieldBegin()) {
+                if (field.id == FileMetaData._Fields.ROW_GROUPS.getThriftFieldId() && field.type == LIST_TYPE) {
+                    IntStream.Builder places = IntStream.builder().add(footer.length() - in.available());
+                    for (int left = protocol.readListBegin().size; left > 0; left--) {
+                        places.add(footer.length() - in.available());
+                        TProtocolUtil.skip(protocol, STRUCT_TYPE);
+                    }
+                    return places.add(footer.length() - in.available()).build().toArray();
+                }
+                TProtocolUtil.skip(protocol, field.type);
+            }
+            return new int[0];
+        } catch (TException | RuntimeException | StackOverflowError e) {
+            throw new DamagedDataException("the footer cannot be parsed", e);
+        }
+    }
+
+    private static TCompactProtocol protocol(ByteArrayInputStream in) throws TException {
+        TConfiguration limits =
+                new TConfiguration(Integer.MAX_VALUE, Integer.MAX_VALUE, TConfiguration.DEFAULT_RECURSION_DEPTH);
+        return new TCompactProtocol(new TIOStreamTransport(limits, in), in.available(), in.available());
+    }
 
     /** Fills {@code structure}, and returns the number of bytes that it took. */
     static int read(TBase<?, ?> structure, Span bytes, String what) {
         ByteArrayInputStream in = new ByteArrayInputStream(bytes.data(), bytes.offset(), bytes.length());
         try {
-            TConfiguration limits =
-                    new TConfiguration(Integer.MAX_VALUE, Integer.MAX_VALUE, TConfiguration.DEFAULT_RECURSION_DEPTH);
-            structure.read(new TCompactProtocol(new TIOStreamTransport(limits, in), bytes.length(), bytes.length()));
+            structure.read(protocol(in));
         } catch (TException | RuntimeException | StackOverflowError e) {
             throw new DamagedDataException(what + " cannot be parsed", e);
         }

@@ -72,6 +72,13 @@ abstract class ValueReader {
         }
     }
 
+    /** The dictionary, if it has one entry and the page's next so many values are a single run of its id; or else null. */
+    final @Nullable Vector skipRepeated(int count) {
+        return ids != null && dictionary != null && dictionary.size() == 1 && ids.skipIfAll(0, count)
+                ? dictionary
+                : null;
+    }
+
     final void read(int count) {
         if (count == 0) {
             return;
