@@ -39,7 +39,9 @@ value
     ;
 
 operand : signs+=('-' | '+')* primary suffix* ;
-suffix  : '[' expression ']' | '.' anyName | '::' type ;
+suffix  : '[' expression ']' | '.' anyName | '::' type | ':' variantPath ;
+variantPath : (anyName | variantStep) variantStep* ;
+variantStep : '.' anyName | '[' (NUMBER | STRING) ']' ;
 
 primary
     : NUMBER                                                    # number

@@ -11,6 +11,9 @@ public final class Limits {
     /** Levels of structs, arrays and maps inside one another. */
     public static final int NESTING_DEPTH = 60;
 
+    /** Levels of objects and arrays inside one variant. */
+    public static final int VARIANT_DEPTH = 1000;
+
     /** Leaf columns in one schema. */
     public static final int COLUMNS = 10_000;
 

@@ -1,6 +1,7 @@
 package dev.silt.sql;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.sql.parser.Query;
@@ -17,7 +18,9 @@ import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +38,7 @@ final class Planner {
     private final Catalog catalog;
     private final Map<String, Snapshot> latest = new HashMap<>();
     private final Map<TableName, Step> files = new HashMap<>();
+    private final Set<Definition> used = Collections.newSetFromMap(new IdentityHashMap<>());
     private int depth;
     private int relations;
 
@@ -132,7 +136,13 @@ final class Planner {
                 if (asOf != null) {
                     throw new InvalidCallException(name + " is a query here, and has no versions.");
                 }
-                return relation(next.relation(), next.earlier());
+                Step rows = relation(next.relation(), next.earlier());
+                if (!used.add(next) && Project.isRandom(rows)) {
+                    throw new UnsupportedFeatureException(
+                            "Silt does not run a query that reads " + name
+                                    + " twice, because its uuid() would give other values each time. Store its rows in a table first.");
+                }
+                return rows;
             }
         }
         Function<Instant, Query.Relation> view = catalog.view(name);

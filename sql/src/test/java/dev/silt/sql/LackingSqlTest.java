@@ -30,7 +30,7 @@ class LackingSqlTest {
 
     @Test
     void aFunctionThatSiltLacksIsNamedWithAnother() {
-        lake.refuses("SELECT xxhash64(v) FROM t", "no function \"xxhash64\". Use hash");
+        lake.refuses("SELECT rand() FROM t", "no function \"rand\". Use uuid()");
         lake.refuses("SELECT v, soundex(v) FROM t GROUP BY v", "no function \"soundex\". See");
     }
 

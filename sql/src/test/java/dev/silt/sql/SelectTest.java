@@ -112,7 +112,7 @@ class SelectTest {
                 "b, 1",
                 "a, 2",
                 "null, 1");
-        lake.refuses("SELECT DISTINCT map(1, 2)", "maps have no order");
+        lake.refuses("SELECT DISTINCT map(1, 2)", "have no order");
     }
 
     @Test

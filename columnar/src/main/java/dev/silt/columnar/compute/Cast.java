@@ -10,6 +10,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,11 @@ public final class Cast {
     public static boolean exists(DataType from, DataType to) {
         Kind source = Kind.of(from);
         Kind target = Kind.of(to);
+        if (from.equals(VoidType.VOID)) {
+            return true;
+        } else if (source == Kind.VARIANT || target == Kind.VARIANT) {
+            return VariantCast.exists(from, to);
+        }
         if (from instanceof StructType fromStruct && to instanceof StructType toStruct) {
             return fromStruct.length() == toStruct.length()
                     && IntStream.range(0, toStruct.length())
@@ -112,6 +118,11 @@ public final class Cast {
         }
         if (vector.isConstant() && vector.size() > 1) {
             return cast(vector.repeated(1), type, orNull).repeated(vector.size());
+        }
+        if (vector.type().equals(VoidType.VOID)) {
+            return Vector.repeat(type, null, vector.size());
+        } else if (vector.kind() == Kind.VARIANT || type instanceof VariantType) {
+            return VariantCast.cast(vector, type, orNull);
         }
         if (vector instanceof StructVector struct && type instanceof StructType target) {
             List<Vector> fields = new ArrayList<>();

@@ -1,6 +1,7 @@
 package dev.silt.columnar.compute;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.SiltException;
 
 /** A cast or an expression has no value for one row: an overflow, a division by zero, text that is no number. */
 public final class EvaluationException extends BadInputException {
@@ -18,6 +19,11 @@ public final class EvaluationException extends BadInputException {
         super(place + problem + ".");
         this.row = row;
         this.problem = problem;
+    }
+
+    /** The failure of one row, with the message of another error. */
+    public static EvaluationException of(int row, SiltException error) {
+        return new EvaluationException(row, String.valueOf(error.getMessage()).replaceFirst("\\.$", ""));
     }
 
     /** The row's number in its vector or batch, from 0. */

@@ -5,8 +5,10 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Values;
 import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.StructType;
 import java.math.BigDecimal;
 import java.util.Arrays;
 
@@ -32,6 +34,16 @@ public final class Order {
     /** The bits of a double that has this {@link #floatingKey}; zero comes back as 0.0. */
     public static long floatingBits(long key) {
         return key < 0 ? -key | Long.MIN_VALUE : key;
+    }
+
+    /** Whether values of the type can be compared, as all can but those that are or hold maps or variants. */
+    public static boolean exists(DataType type) {
+        if (type instanceof StructType struct) {
+            return struct.fields().stream().allMatch(field -> exists(field.getDataType()));
+        }
+        return type instanceof ArrayType array
+                ? exists(array.getElementType())
+                : Kind.of(type).isOrderedScalar();
     }
 
     /** Compares two values as a {@link LongVector} of this kind holds them. */

@@ -21,8 +21,12 @@ public final class TypeNames {
             case BYTE -> "TINYINT";
             case SHORT -> "SMALLINT";
             case LONG -> "BIGINT";
+
             case DECIMAL, WIDE_DECIMAL ->
-                "DECIMAL(" + ((DecimalType) type).getPrecision() + "," + ((DecimalType) type).getScale() + ")";
+                type.equals(VoidType.VOID)
+                        ? "VOID"
+                        : "DECIMAL(" + ((DecimalType) type).getPrecision() + "," + ((DecimalType) type).getScale()
+                                + ")";
             case ARRAY -> "ARRAY<" + sql(((ArrayType) type).getElementType()) + ">";
             case MAP -> "MAP<" + sql(((MapType) type).getKeyType()) + ", " + sql(((MapType) type).getValueType()) + ">";
             case STRUCT -> {

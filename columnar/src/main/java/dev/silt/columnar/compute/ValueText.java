@@ -1,5 +1,6 @@
 package dev.silt.columnar.compute;
 
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
@@ -44,8 +45,7 @@ public final class ValueText {
 
     /** The value for a message: cut short if long, and in quotes if it is text. */
     public static String quote(DataType type, @Nullable Object value) {
-        String text = format(type, value);
-        String cut = text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+        String cut = shorten(format(type, value));
         return value instanceof String || value instanceof byte[] ? '"' + cut + '"' : cut;
     }
 
@@ -56,6 +56,17 @@ public final class ValueText {
             return quote(vector.type(), Values.fromBytes(vector.type(), bytes.data(), bytes.start(row), end));
         }
         return quote(vector.type(), vector.get(row));
+    }
+
+    /** The text, cut short if it is too long for a message. */
+    public static String shorten(String text) {
+        return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
+    }
+
+    /** The message of an error as a clause of another: with a small first letter, and no full stop. */
+    public static String asClause(SiltException error) {
+        String message = String.valueOf(error.getMessage());
+        return Character.toLowerCase(message.charAt(0)) + message.substring(1).replaceFirst("\\.$", "");
     }
 
     /** The value of a type that is not nested, or null if the text is none. It rounds no decimal and drops no field. */
@@ -77,7 +88,7 @@ public final class ValueText {
                 case DATE, TIMESTAMP, TIMESTAMP_NTZ -> parseDateTime(type, text.getBytes(StandardCharsets.UTF_8));
                 case STRING -> text;
                 case BINARY -> text.getBytes(StandardCharsets.UTF_8);
-                case ARRAY, MAP, STRUCT -> null;
+                case VARIANT, ARRAY, MAP, STRUCT -> null;
             };
         } catch (NumberFormatException e) {
             return null;

@@ -63,10 +63,19 @@ record Arguments(String name, List<Node> nodes) {
     @Nullable
     Object constant(int index, DataType type) {
         Node node = as(index, type);
-        if (!node.columns.isEmpty()) {
+        if (!node.isFixed()) {
             throw new InvalidCallException("Argument " + (index + 1) + " of " + name + " must be a constant.");
         }
         return node.evaluateRow(Frame.constant()).get(0);
+    }
+
+    /** The type that an argument stands for. See {@code Call.typeArgument}. */
+    DataType type(int index) {
+        if (!Constant.isNull(get(index)) || get(index) == Constant.UNTYPED_NULL) {
+            throw new InvalidCallException("Argument " + (index + 1) + " of " + name
+                    + " is a type. Outside SQL text, give it as Expressions.literal(null).cast(type).");
+        }
+        return get(index).type;
     }
 
     SiltException refuse(int index, String expected) {

@@ -9,12 +9,13 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.Base64;
 import java.util.HexFormat;
 import java.util.Locale;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** Binds digests and hexadecimal text. */
+/** Binds digests, UUIDs, and bytes as hexadecimal or Base64 text. */
 final class BinaryFunctions {
     private static final DataType BINARY = BinaryType.BINARY;
     private static final DataType STRING = StringType.STRING;
@@ -24,7 +25,22 @@ final class BinaryFunctions {
     static @Nullable Node bind(Arguments call) {
         String name = call.name();
         return switch (name) {
-            case "hash" -> SparkHash.bind(call);
+            case "hash" -> SparkHash.bind(call, IntegerType.INTEGER, new Murmur3());
+            case "xxhash64" -> SparkHash.bind(call, LongType.LONG, new XxHash64());
+
+            // As in Spark, lines break after 76 characters, and what is not of the alphabet is skipped.
+            case "base64" ->
+                Rowwise.of(
+                        name,
+                        STRING,
+                        call.typed(BINARY),
+                        values -> Base64.getMimeEncoder().encodeToString((byte[]) values[0]));
+            case "unbase64" ->
+                Rowwise.of(
+                        name,
+                        BINARY,
+                        call.typed(STRING),
+                        values -> Base64.getMimeDecoder().decode((String) values[0]));
             case "md5" -> Rowwise.of(name, STRING, call.typed(BINARY), values -> digest("MD5", values[0]));
             case "sha", "sha1" -> Rowwise.of(name, STRING, call.typed(BINARY), values -> digest("SHA-1", values[0]));
             case "sha2" ->

@@ -64,6 +64,11 @@ final class Binder {
         try {
             Node node = bind(expression);
             raiseConstantErrors(node);
+            if (isCondition && node.isRandom()) {
+                throw new UnsupportedFeatureException(
+                        "Silt does not run uuid() in a condition, which must give the same answer each time that it is tested."
+                                + " For a sample, test a hash, as in pmod(xxhash64(id), 100) = 0.");
+            }
             return isCondition ? Coercion.condition(node) : node;
         } catch (UnsupportedFeatureException e) {
             throw e;
@@ -78,7 +83,7 @@ final class Binder {
 
     /** A node without columns that did not fold has an error. Outside a CASE branch it need not wait for a row. */
     private static void raiseConstantErrors(Node node) {
-        if (node.columns.isEmpty()) {
+        if (node.isFixed()) {
             node.evaluateRow(Frame.constant());
         } else {
             node.unconditionalArguments().forEach(Binder::raiseConstantErrors);
@@ -93,16 +98,25 @@ final class Binder {
                     ? function("array", constants(values))
                     : Constant.literal(literal.value());
         } else if (expression instanceof Conversion conversion) {
-            Node empty = NestedFunctions.empty(conversion.value(), conversion.type());
-            return empty != null
-                    ? empty
-                    : Coercion.cast(bind(conversion.value()), conversion.type(), conversion.orNull());
+            return bindCast(conversion);
         } else if (expression instanceof Call call) {
             return bindCall(
                     call.name(), call.name().equals("or") ? mergeEqualities(call.arguments()) : call.arguments());
         }
         throw new InvalidCallException(
                 "Silt does not run intervals as values. An interval can only be added to or subtracted from a date or timestamp.");
+    }
+
+    /** A cast of {@code v:a} reads the part in place, without making a variant of it first. */
+    private Node bindCast(Conversion cast) {
+        if (cast.value() instanceof Call get
+                && get.name().equals("variant_get")
+                && get.arguments().size() == 2) {
+            List<Node> nodes =
+                    List.of(bind(get.arguments().get(0)), bind(get.arguments().get(1)), Constant.nullOf(cast.type()));
+            return function(cast.orNull() ? "try_variant_get" : "variant_get", nodes);
+        }
+        return Coercion.cast(bind(cast.value()), cast.type(), cast.orNull());
     }
 
     private Node bindCall(String name, List<Expression> arguments) {
@@ -164,6 +178,7 @@ final class Binder {
         node = node != null ? node : BinaryFunctions.bind(call);
         node = node != null ? node : MathFunctions.bind(call);
         node = node != null ? node : NestedFunctions.bind(call);
+
         if (node == null) {
             throw LackingNames.function(name);
         }

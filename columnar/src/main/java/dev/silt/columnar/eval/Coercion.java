@@ -5,6 +5,7 @@ import dev.silt.columnar.Limits;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.VoidType;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BooleanType;
@@ -114,7 +115,9 @@ final class Coercion {
     static DataType wider(DataType left, DataType right) {
         Kind a = Kind.of(left);
         Kind b = Kind.of(right);
-        if (left.equals(right) || (a == Kind.STRING && b == Kind.STRING)) {
+        if (left.equals(VoidType.VOID) || right.equals(VoidType.VOID)) {
+            return left.equals(VoidType.VOID) ? right : left;
+        } else if (left.equals(right) || (a == Kind.STRING && b == Kind.STRING)) {
             return left;
         } else if (a.isNested() && a == b) {
             return widerNested(left, right);

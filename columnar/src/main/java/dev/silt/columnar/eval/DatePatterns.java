@@ -32,7 +32,7 @@ final class DatePatterns {
     private static final String DATE_LETTERS = "GyDMLdQqEF";
     private static final String HOUR_LETTERS = "ahKkH";
     private static final String OTHER_LETTERS = "msSVzOXxZ";
-    private static final ZoneId UTC = ZoneId.of("UTC");
+    static final ZoneId UTC = ZoneId.of("UTC");
 
     private DatePatterns() {}
 
@@ -87,7 +87,7 @@ final class DatePatterns {
     }
 
     /** Fields that the pattern leaves out are those of 1970-01-01 00:00. */
-    private static Instant instant(TemporalAccessor parsed, boolean zoned) {
+    static Instant instant(TemporalAccessor parsed, boolean zoned) {
         LocalDate date = parsed.query(TemporalQueries.localDate());
         if (date == null) {
             int year = field(parsed, ChronoField.YEAR, 1970);
@@ -122,7 +122,7 @@ final class DatePatterns {
         return pattern.chars().anyMatch(letter -> letters.indexOf(letter) >= 0);
     }
 
-    private static DateTimeFormatter formatter(String pattern, boolean parsing) {
+    static DateTimeFormatter formatter(String pattern, boolean parsing) {
         DateTimeFormatterBuilder builder = new DateTimeFormatterBuilder().parseCaseInsensitive();
         StringBuilder pending = new StringBuilder();
         boolean hasEra = pattern.replaceAll("'[^']*'", "").contains("G");

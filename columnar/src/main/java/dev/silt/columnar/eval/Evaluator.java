@@ -67,6 +67,11 @@ public final class Evaluator {
         }
     }
 
+    /** Whether it calls {@code uuid()}, so that evaluating the same rows again gives other values. */
+    public boolean isRandom() {
+        return root.isRandom();
+    }
+
     /** The columns that it reads, spelled as in the schema. A batch need hold no others. */
     public Set<ColumnPath> columns() {
         return root.columns;

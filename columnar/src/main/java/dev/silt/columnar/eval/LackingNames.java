@@ -20,14 +20,14 @@ final class LackingNames {
             case "to_number", "try_to_number" -> "Use CAST or TRY_CAST, after replace.";
             case "decode", "elt", "nullifzero", "zeroifnull" -> "Use CASE, nullif or coalesce.";
             case "position" -> "Use locate or instr.";
-            case "xxhash64" -> "Use hash, md5 or sha2.";
-            case "uuid", "rand", "random", "randn", "monotonically_increasing_id" ->
-                "Every function gives the same result each time. Derive a key or a sample with md5 or hash.";
+
+            case "rand", "random", "randn", "monotonically_increasing_id" ->
+                "Use uuid() for a key, and derive a sample with hash or xxhash64.";
             case "shiftleft", "shiftright" -> "Multiply or divide by a power of two.";
             case "convert_timezone" -> "Use from_utc_timestamp and to_utc_timestamp.";
             case "make_timestamp", "make_timestamp_ntz" -> "Use make_date with timestampadd, or to_timestamp.";
             case "make_interval", "make_dt_interval", "make_ym_interval" -> "Use timestampadd or a constant INTERVAL.";
-            case "from_json", "get_json_object", "parse_json" -> "Read the JSON from a file, as in json.`path`.";
+
             case "typeof" -> "Use DESCRIBE.";
             default -> "See docs/expressions.md for those that it has, or compute the value with Spark or DuckDB.";
         };
@@ -43,10 +43,8 @@ final class LackingNames {
             case "months_between" -> call.size() == 3 ? "with a third argument. Its result has 8 decimals." : null;
             case "concat", "reverse" -> first == Kind.ARRAY ? "of arrays. Build the array with array(...)." : null;
             case "lpad", "rpad" -> first == Kind.BINARY ? "of a BINARY. Pad its hex, and unhex the result." : null;
-            case "hash" ->
-                call.nodes().stream().anyMatch(node -> node.kind.isNested())
-                        ? "of nested values. List their fields, or cast them to STRING."
-                        : null;
+
+            case "uuid" -> call.size() > 0 ? "with a seed. Derive repeatable keys with md5." : null;
             case "try_add", "try_subtract" ->
                 first != null && Cast.isTemporal(first) ? "of dates and times. Use + or -." : null;
             default -> null;

@@ -1,15 +1,13 @@
 package dev.silt.columnar.eval;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
-import dev.silt.columnar.expression.Call;
-import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.compute.VoidType;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -49,33 +47,18 @@ final class NestedFunctions {
             case "array_contains" -> ElementAccess.contains(call.count(2));
             case "map_keys" -> mapSide(call.count(1), 0);
             case "map_values" -> mapSide(call.count(1), 1);
-            case "array" -> array(withElements(call, "ARRAY<INT>").nodes());
-            case "map" -> map(withElements(call, "MAP<STRING, INT>"));
+            case "array" ->
+                call.size() == 0 ? empty(new ArrayType(VoidType.VOID, true), List.of()) : array(call.nodes());
+            case "map" ->
+                call.size() == 0 ? empty(new MapType(VoidType.VOID, VoidType.VOID, true), Map.of()) : map(call);
             case "named_struct" -> namedStruct(call);
             case "struct" -> struct(call);
             default -> null;
         };
     }
 
-    /** {@code array()} or {@code map()} in the type that it is cast to; null for any other value or type. */
-    static @Nullable Node empty(Expression value, DataType type) {
-        if (!(value instanceof Call call) || !call.arguments().isEmpty()) {
-            return null;
-        }
-        if (call.name().equals("array") && type instanceof ArrayType) {
-            return Constant.of(Vector.repeat(type, List.of(), 1));
-        }
-        return call.name().equals("map") && type instanceof MapType
-                ? Constant.of(Vector.repeat(type, Map.of(), 1))
-                : null;
-    }
-
-    private static Arguments withElements(Arguments call, String exampleType) {
-        if (call.size() == 0) {
-            throw new UnsupportedFeatureException("Silt does not run " + call.name() + "() without a type. Write CAST("
-                    + call.name() + "() AS " + exampleType + "), with the type that you need.");
-        }
-        return call;
+    private static Node empty(DataType type, Object value) {
+        return Constant.of(Vector.of(type, List.of(value)));
     }
 
     /** What a dot reaches: a struct's field, that field of each struct in an array, or a map's value. */
@@ -94,8 +77,8 @@ final class NestedFunctions {
         if (parent.kind == Kind.MAP) {
             return ElementAccess.lookUp(parent, Constant.literal(name));
         }
-        throw new InvalidCallException(
-                "There is no field \"" + name + "\" in " + TypeNames.withArticle(parent.type) + ".");
+        throw new InvalidCallException("There is no field \"" + name + "\" in " + TypeNames.withArticle(parent.type)
+                + (parent.kind == Kind.VARIANT ? ". A path into a variant starts with a colon, as in v:a.b." : "."));
     }
 
     /** The vectors, which have one type, one after another. */

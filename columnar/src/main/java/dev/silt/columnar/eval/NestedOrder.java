@@ -2,25 +2,22 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Order;
+import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
-import io.delta.kernel.types.StructType;
 
 /** The order of values, arrays and structs included. */
 final class NestedOrder {
     private NestedOrder() {}
 
     static void requireOrdered(DataType type) {
-        if (type instanceof MapType) {
-            throw new InvalidCallException("Maps cannot be compared.");
-        } else if (type instanceof ArrayType array) {
-            requireOrdered(array.getElementType());
-        } else if (type instanceof StructType struct) {
-            struct.fields().forEach(field -> requireOrdered(field.getDataType()));
+        if (!Order.exists(type)) {
+            throw new InvalidCallException(
+                    TypeNames.sql(type).contains("VARIANT")
+                            ? "Variants cannot be compared. Cast the part that you need, as in v:id::BIGINT."
+                            : "Maps cannot be compared.");
         }
     }
 

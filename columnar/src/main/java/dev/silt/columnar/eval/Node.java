@@ -22,6 +22,7 @@ abstract class Node {
     final List<Node> arguments;
     final Set<ColumnPath> columns;
     private final int steps;
+    private final boolean random;
 
     Node(DataType type, List<Node> arguments) {
         this(type, arguments, columnsOf(arguments));
@@ -33,14 +34,27 @@ abstract class Node {
         this.arguments = arguments;
         this.columns = columns;
         long total = 1;
+        boolean anyRandom = false;
         for (Node argument : arguments) {
             total += argument.steps;
+            anyRandom |= argument.isRandom();
         }
         if (total > MAX_STEPS) {
             throw new InvalidCallException(
                     "The expression takes more than " + MAX_STEPS + " steps for each row. Split it.");
         }
         this.steps = (int) total;
+        this.random = anyRandom;
+    }
+
+    /** Whether it calls {@code uuid()}, and so has another value each time that it is evaluated. */
+    boolean isRandom() {
+        return random;
+    }
+
+    /** Whether it has the same value for all rows. */
+    final boolean isFixed() {
+        return columns.isEmpty() && !isRandom();
     }
 
     /** A vector with the values of the {@code active} rows. The others are arbitrary and raise no error. */
@@ -73,10 +87,10 @@ abstract class Node {
         }
     }
 
-    /** Its value if it reads no column, and otherwise itself. An error waits, since the branch may never be taken. */
+    /** Its value if that is the same for all rows, and otherwise itself. An error waits, since the branch may never be taken. */
     final Node folded() {
         try {
-            if (!columns.isEmpty() || this instanceof Constant) {
+            if (!isFixed() || this instanceof Constant) {
                 return this;
             }
             Vector value = evaluateRow(Frame.constant());

@@ -29,6 +29,16 @@ public final class Call implements Expression {
         return name;
     }
 
+    /** The index of the argument that is a type, or -1. SQL spells it as a string; here it is a NULL that is cast to the type. */
+    public int typeArgument() {
+        int index = switch (name) {
+            case "from_json" -> 1;
+            case "variant_get", "try_variant_get" -> 2;
+            default -> -1;
+        };
+        return index < arguments.size() ? index : -1;
+    }
+
     @Override
     public List<Expression> arguments() {
         return arguments;

@@ -20,6 +20,7 @@ import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.OffsetDateTime;
@@ -70,13 +71,14 @@ public record Literal(@Nullable Object value, boolean parameter) implements Expr
             case "java.lang.Double" -> DoubleType.DOUBLE;
             case "java.lang.String" -> StringType.STRING;
             case "[B" -> BinaryType.BINARY;
+            case "dev.silt.columnar.variant.Variant" -> VariantType.VARIANT;
             case "java.time.LocalDate" -> DateType.DATE;
             case "java.time.Instant" -> TimestampType.TIMESTAMP;
             case "java.time.LocalDateTime" -> TimestampNTZType.TIMESTAMP_NTZ;
             default ->
                 throw new InvalidCallException(
                         "A " + value.getClass().getTypeName() + " cannot be a value in an expression."
-                                + " Use a number, string, boolean, byte array or java.time value, or a collection of those.");
+                                + " Use a number, string, boolean, byte array, Variant or java.time value, or a collection of those.");
         };
     }
 

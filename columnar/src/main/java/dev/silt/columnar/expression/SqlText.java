@@ -141,7 +141,7 @@ public final class SqlText {
                 text.append(operator);
                 print(arguments.get(1), precedence + 1);
             }
-            default -> printPrimary(call.name(), withBareUnit(call));
+            default -> printPrimary(call.name(), call.typeArgument() < 0 ? withBareUnit(call) : withNamedType(call));
         }
     }
 
@@ -237,6 +237,7 @@ public final class SqlText {
             case DECIMAL, WIDE_DECIMAL -> ((BigDecimal) value).scale() == 0 ? plain + "BD" : plain;
             case DATE, TIMESTAMP, TIMESTAMP_NTZ -> kind + " '" + plain + "'";
             case BINARY -> "X'" + HexFormat.of().withUpperCase().formatHex((byte[]) value) + "'";
+            case VARIANT -> "parse_json(" + literal(plain) + ")";
             case STRING ->
                 "'"
                         + plain.replace("\\", "\\\\")
@@ -256,6 +257,14 @@ public final class SqlText {
                                 .toPlainString() + " SECOND"
                 : interval.micros() != 0 || !hasMonths ? " " + interval.micros() / Days.MICROS_PER_DAY + " DAY" : "";
         return "INTERVAL" + (hasMonths ? " " + interval.months() + " MONTH" : "") + rest;
+    }
+
+    private static List<Expression> withNamedType(Call call) {
+        List<Expression> arguments = new ArrayList<>(call.arguments());
+        if (arguments.get(call.typeArgument()) instanceof Conversion typed) {
+            arguments.set(call.typeArgument(), Expressions.literal(TypeNames.sql(typed.type())));
+        }
+        return arguments;
     }
 
     /** Spark takes the unit of these functions only as a word. */

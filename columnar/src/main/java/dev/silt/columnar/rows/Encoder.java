@@ -14,6 +14,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -55,6 +56,9 @@ public final class Encoder {
     }
 
     private Vector column(DataType type, @Nullable Object[] values, int size) {
+        if (type instanceof VariantType) {
+            return VariantEncoder.encode(values, size);
+        }
         long[] validity = makePlain(type, values, size);
         if (type instanceof StructType struct) {
             RowType shared = sharedType(values, size);

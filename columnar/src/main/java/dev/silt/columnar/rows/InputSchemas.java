@@ -13,6 +13,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -90,7 +91,7 @@ public final class InputSchemas {
                     aligned(map.getValueType(), other.getValueType()),
                     true);
         }
-        return Kind.of(own).isNested() ? own : target;
+        return Kind.of(own).isNested() && !(target instanceof VariantType) ? own : target;
     }
 
     /**

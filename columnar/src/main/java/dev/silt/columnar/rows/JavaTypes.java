@@ -15,6 +15,7 @@ import io.delta.kernel.types.ShortType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.lang.reflect.Array;
 import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
@@ -70,7 +71,14 @@ final class JavaTypes {
 
     /** The type of a class that holds one value, or null for any other. */
     static @Nullable DataType scalar(Class<?> type) {
-        return Enum.class.isAssignableFrom(type) ? StringType.STRING : SCALARS.get(type);
+        return Enum.class.isAssignableFrom(type)
+                ? StringType.STRING
+                : isVariant(type) ? VariantType.VARIANT : SCALARS.get(type);
+    }
+
+    /** It goes by the name, so that rows without a variant do not load the class. */
+    static boolean isVariant(Class<?> type) {
+        return type.getName().equals("dev.silt.columnar.variant.Variant");
     }
 
     /** The class of a declared type, which is Object for a type variable. */

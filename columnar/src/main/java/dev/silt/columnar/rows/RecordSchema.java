@@ -74,7 +74,7 @@ public final class RecordSchema {
         if (type == null) {
             throw new InvalidCallException(place + " is a " + declared.type().getTypeName()
                     + ", which has no Delta type. Use primitives, text, decimals, dates and times, enums, UUIDs, bytes,"
-                    + " records, beans, or collections, maps and Optionals of these; or leave it out with"
+                    + " Variants, records, beans, or collections, maps and Optionals of these; or leave it out with"
                     + " @DeltaColumn(ignore = true).");
         }
         DeltaColumn annotation = declared.annotation();

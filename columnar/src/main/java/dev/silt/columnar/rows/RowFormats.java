@@ -44,6 +44,7 @@ public final class RowFormats {
                 || type.getSuperclass() == Record.class
                 || type == Entries.class
                 || type == Once.class
+                || JavaTypes.isVariant(type)
                 || type.isArray()
                 || Enum.class.isAssignableFrom(type)
                 || Map.class.isAssignableFrom(type)

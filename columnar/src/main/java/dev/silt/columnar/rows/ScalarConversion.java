@@ -47,6 +47,9 @@ final class ScalarConversion {
         if (natural instanceof DecimalType && type instanceof DecimalType) {
             return to == BigInteger.class ? value -> ((BigDecimal) value).toBigIntegerExact() : value -> value;
         }
+        if (kind == Kind.VARIANT && to == String.class) {
+            return Object::toString;
+        }
         if (Kind.of(natural) == kind) {
             return sameKind(to);
         }

@@ -1,6 +1,7 @@
 package dev.silt.columnar.rows;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.variant.VariantBytes;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -67,6 +68,9 @@ public final class Weight {
                 bytes += of(entry.getKey(), depth + 1) + of(entry.getValue(), depth + 1);
             }
             return bytes;
+        }
+        if (JavaTypes.isVariant(value.getClass())) {
+            return VariantBytes.unwrap(value).length;
         }
         RowType type = RowFormats.rowType(value);
         if (type != null) {

@@ -18,6 +18,7 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.util.Map;
 
 /** Delta's types as an enum, since Kernel's type classes cannot be switched on. */
@@ -38,6 +39,8 @@ public enum Kind {
     WIDE_DECIMAL,
     STRING,
     BINARY,
+    /** Semi-structured values. A vector holds each as its metadata and then its value, in Parquet's variant encoding. */
+    VARIANT,
     STRUCT,
     ARRAY,
     MAP;
@@ -56,6 +59,7 @@ public enum Kind {
             Map.entry(TimestampNTZType.class, TIMESTAMP_NTZ),
             Map.entry(StringType.class, STRING),
             Map.entry(BinaryType.class, BINARY),
+            Map.entry(VariantType.class, VARIANT),
             Map.entry(StructType.class, STRUCT),
             Map.entry(ArrayType.class, ARRAY),
             Map.entry(MapType.class, MAP));
@@ -73,11 +77,16 @@ public enum Kind {
 
     /** Whether values of this kind are held in a {@link BytesVector}. */
     public boolean isBytes() {
-        return this == STRING || this == BINARY || this == WIDE_DECIMAL;
+        return this == STRING || this == BINARY || this == WIDE_DECIMAL || this == VARIANT;
     }
 
     public boolean isNested() {
         return this == STRUCT || this == ARRAY || this == MAP;
+    }
+
+    /** Whether values of this kind are single and have an order, so that they have bounds and can partition a table. */
+    public boolean isOrderedScalar() {
+        return !isNested() && this != VARIANT;
     }
 
     public boolean isFloating() {

@@ -2,9 +2,11 @@ package dev.silt.columnar.vector;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.variant.VariantBytes;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.VariantType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -63,9 +65,11 @@ public final class Values {
         if (type instanceof DecimalType decimal) {
             return new BigDecimal(new BigInteger(data, start, end - start), decimal.getScale());
         }
-        return type instanceof StringType
-                ? new String(data, start, end - start, StandardCharsets.UTF_8)
-                : Arrays.copyOfRange(data, start, end);
+        if (type instanceof StringType) {
+            return new String(data, start, end - start, StandardCharsets.UTF_8);
+        }
+        byte[] bytes = Arrays.copyOfRange(data, start, end);
+        return type instanceof VariantType ? VariantBytes.wrap(bytes) : bytes;
     }
 
     /** Throws {@link ArithmeticException} for a decimal that the type cannot hold. */
@@ -77,7 +81,9 @@ public final class Values {
             System.arraycopy(minimal, 0, wide, wide.length - minimal.length, minimal.length);
             return wide;
         }
-        return type instanceof StringType ? ((String) value).getBytes(StandardCharsets.UTF_8) : (byte[]) value;
+        return type instanceof StringType
+                ? ((String) value).getBytes(StandardCharsets.UTF_8)
+                : type instanceof VariantType ? VariantBytes.unwrap(value) : (byte[]) value;
     }
 
     /** Whether UTF-8 can hold the text. {@link #toBytes} turns half of a surrogate pair into a question mark. */

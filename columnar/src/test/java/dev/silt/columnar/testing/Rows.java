@@ -1,5 +1,6 @@
 package dev.silt.columnar.testing;
 
+import dev.silt.columnar.variant.Variant;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Vector;
@@ -57,10 +58,13 @@ public final class Rows {
                 .toList();
     }
 
-    /** Replaces byte arrays, which have no {@code equals}, with their hexadecimal text at any depth. */
+    /** Replaces byte arrays, which have no {@code equals}, with their hexadecimal text at any depth, and variants with their JSON. */
     public static Object comparable(Object value) {
         if (value instanceof byte[] bytes) {
             return "0x" + HexFormat.of().formatHex(bytes);
+        }
+        if (value instanceof Variant variant) {
+            return variant.toJson();
         }
         if (value instanceof List<?> list) {
             return list.stream().map(Rows::comparable).toList();

@@ -41,7 +41,7 @@ record Leaf(ColumnPath path, DataType type) {
             ColumnPath path = parent.child(field.getName());
             if (field.getDataType() instanceof StructType inner) {
                 collect(inner, path, leaves);
-            } else if (!Kind.of(field.getDataType()).isNested()) {
+            } else if (Kind.of(field.getDataType()).isOrderedScalar()) {
                 leaves.add(new Leaf(path, field.getDataType()));
             }
         }

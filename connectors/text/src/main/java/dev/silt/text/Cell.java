@@ -18,6 +18,9 @@ final class Cell {
     /** An array or map. It has no text, and has the end of its elements in place of a start. */
     static final int ARRAY = 4;
 
+    /** A JSON value that is already encoded as a variant. Its bytes are not text. */
+    static final int VARIANT = 5;
+
     private static final int TAG_SHIFT = 61;
     private static final int LENGTH_MASK = (1 << 29) - 1;
 

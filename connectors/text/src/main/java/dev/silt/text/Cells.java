@@ -12,6 +12,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -41,6 +42,9 @@ final class Cells {
 
     /** Whether the declared type is a struct, array or map. */
     final boolean nested;
+
+    /** What encodes the values, if the declared type is a variant. */
+    final @Nullable JsonVariants variants;
 
     int size;
     long[] cells = NO_CELLS;
@@ -119,6 +123,7 @@ final class Cells {
         this.isText = declared instanceof StringType;
         this.root = parent == null ? this : parent.root;
         this.depth = parent == null ? 0 : parent.depth + 1;
+        this.variants = declared instanceof VariantType ? new JsonVariants(chunk, Limits.NESTING_DEPTH - depth) : null;
         this.spelling = parent == null ? Spelling.PLAIN : parent.spelling;
         root.hasNews = true;
     }

@@ -58,6 +58,12 @@ final class Conversion {
                 return new Conversion(cells, type).bytes();
             }
         },
+        VARIANT {
+            @Override
+            Vector convert(Cells cells, DataType type) {
+                return VariantCells.toVector(cells);
+            }
+        },
         STRUCT {
             @Override
             Vector convert(Cells cells, DataType type) {
@@ -81,6 +87,7 @@ final class Conversion {
     static Vector to(Cells cells, DataType type) {
         Form form = switch (Kind.of(type)) {
             case STRING -> Form.TEXT;
+            case VARIANT -> Form.VARIANT;
             case STRUCT -> Form.STRUCT;
             case ARRAY, MAP -> Form.LIST;
             case BINARY, WIDE_DECIMAL -> Form.BYTES;

@@ -124,7 +124,9 @@ final class JsonCells {
     }
 
     private static void add(Cells cells, JsonToken token, JsonParser parser) throws IOException {
-        if (token == JsonToken.VALUE_NULL) {
+        if (cells.variants != null) {
+            VariantCells.add(cells, parser);
+        } else if (token == JsonToken.VALUE_NULL) {
             cells.addEmpty(Cell.NULL);
         } else if (token.isStructStart()) {
             addNested(cells, token == JsonToken.START_OBJECT, parser);

@@ -115,7 +115,7 @@ final class JsonKeys {
         table[slot] = key;
     }
 
-    private static int hash(byte[] text, int start, int end) {
+    static int hash(byte[] text, int start, int end) {
         long hash = 0;
         for (int at = start; at < end; at += Long.BYTES) {
             hash = (hash ^ hash >>> 29 ^ Words.head(text, at, Math.min(Long.BYTES, end - at))) * 0x9e3779b97f4a7c15L;

@@ -110,6 +110,9 @@ final class JsonSplitter {
     }
 
     private static int addValue(Cells cells, byte[] json, int at) {
+        if (cells.variants != null) {
+            return cells.variants.add(cells, json, at);
+        }
         byte first = json[at];
         int end;
         long cell;

@@ -63,6 +63,10 @@ final class Clauses {
         return conditions.isEmpty();
     }
 
+    boolean isRandom() {
+        return makers.stream().anyMatch(maker -> maker != null && maker.isRandom());
+    }
+
     boolean deletes(int clause) {
         return makers.get(clause) == null;
     }

@@ -92,6 +92,11 @@ public final class FilteredChange extends RowChange {
     }
 
     @Override
+    boolean isRandom() {
+        return maker != null && maker.isRandom();
+    }
+
+    @Override
     List<ColumnPath> updateColumns() {
         return Objects.requireNonNull(maker).targetColumns();
     }

@@ -95,6 +95,11 @@ final class Merge extends RowChange {
     }
 
     @Override
+    boolean isRandom() {
+        return matched.isRandom() || notMatched.isRandom() || withoutSource.isRandom();
+    }
+
+    @Override
     List<ColumnPath> updateColumns() {
         List<ColumnPath> columns = join.targetColumns();
         targetFilter

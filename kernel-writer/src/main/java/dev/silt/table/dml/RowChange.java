@@ -25,6 +25,9 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
         return 1;
     }
 
+    /** Whether new rows call {@code uuid()}, so that making them again gives other values. */
+    abstract boolean isRandom();
+
     /** The top-level columns that an {@link #updater} needs of the old rows. */
     abstract List<ColumnPath> updateColumns();
 

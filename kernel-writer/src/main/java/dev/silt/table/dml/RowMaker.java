@@ -50,6 +50,10 @@ final class RowMaker {
         fitter = new FittedSource(BatchSource.of(schema, List.of()), metadata);
     }
 
+    boolean isRandom() {
+        return values.stream().anyMatch(Evaluator::isRandom);
+    }
+
     List<ColumnPath> targetColumns() {
         return Relations.columnsOf(relations.target(), columns);
     }

@@ -1,6 +1,7 @@
 package dev.silt.table.engine;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -100,6 +101,9 @@ final class KernelRows implements BatchSource {
             case DECIMAL, WIDE_DECIMAL -> row -> appendDecimal(from.getDecimal(row), to, name);
             case STRING -> row -> to.appendObject(Values.requireWhole(from.getString(row)));
             case BINARY -> row -> to.appendObject(from.getBinary(row));
+            case VARIANT ->
+                throw new UnsupportedFeatureException(
+                        "Column \"" + name + "\" is a VARIANT, for which Kernel's vectors have no getter.");
             case STRUCT -> structCopier(from, (StructBuilder) to, name);
             case ARRAY -> row -> appendArray(from.getArray(row), (ListBuilder) to, name);
             case MAP -> row -> appendMap(from.getMap(row), (ListBuilder) to, name);

@@ -65,7 +65,7 @@ final class KernelStatistics {
                 Literal.ofDecimal(
                         (BigDecimal) value, ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale());
             case STRING -> Literal.ofString((String) value);
-            case BOOLEAN, BINARY, STRUCT, ARRAY, MAP -> null;
+            case BOOLEAN, BINARY, VARIANT, STRUCT, ARRAY, MAP -> null;
         };
     }
 }

@@ -152,7 +152,7 @@ final class CheckpointStatistics {
                 if (kept.length() > 0) {
                     fields.add(new StructField(name, kept, true));
                 }
-            } else if (counts || !(type.isNested() || Kind.of(type) == Kind.BINARY)) {
+            } else if (counts || (Kind.of(type).isOrderedScalar() && Kind.of(type) != Kind.BINARY)) {
                 fields.add(new StructField(name, counts ? LongType.LONG : type, true));
             }
         }

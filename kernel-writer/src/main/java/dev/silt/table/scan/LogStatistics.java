@@ -64,7 +64,7 @@ public final class LogStatistics {
         }
         String text = stored.toString();
         return switch (Kind.of(type)) {
-            case BINARY -> null;
+            case BINARY, VARIANT -> null;
             case STRING ->
                 !(stored instanceof String) || !Values.isWhole(text)
                         ? null

@@ -15,6 +15,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -69,13 +70,23 @@ public final class GeneratedColumns {
                         + "\", but a generated column can use only columns that are not generated.");
             }
         }
-        return Evaluator.bind(formula, schema);
+        Evaluator evaluator = Evaluator.bind(formula, schema);
+        if (evaluator.isRandom()) {
+            throw new InvalidCallException(
+                    "The formula of \"" + field.getName() + "\" must follow from the row, as uuid() does not.");
+        }
+        return evaluator;
     }
 
     static void validate(StructType schema) {
         for (StructField field : schema.fields()) {
             if (isGenerated(field)) {
                 DataType type = bind(field, schema).type();
+                if (type instanceof VariantType) {
+                    throw new InvalidCallException(
+                            "Column \"" + field.getName()
+                                    + "\" cannot be generated, because Delta allows no formula that gives a VARIANT. Cast the result.");
+                }
                 if (!type.equivalent(field.getDataType())
                         && !(Cast.isNumeric(Kind.of(type)) && Cast.isNumeric(Kind.of(field.getDataType())))) {
                     throw new InvalidCallException("Column \"" + field.getName() + "\" is "

@@ -3,6 +3,7 @@ package dev.silt.table.schema;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.compute.VariantCast;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.rows.Encoder;
 import dev.silt.columnar.vector.BytesVector;
@@ -54,12 +55,19 @@ final class ScalarFitter implements Fitter {
             Arrays.setAll(values, vector::get);
             return Encoder.encode(type, values, values.length);
         }
+        // A column of strings may be JSON or plain text, and only the user knows which.
+        if (kind == Kind.VARIANT && from != Kind.STRING && VariantCast.holds(vector.type())) {
+            return VariantCast.toVariants(vector);
+        }
         for (int row = 0; row < vector.size(); row++) {
             if (!vector.isNull(row)) {
                 throw new BadValueException(
                         row,
                         ValueText.quote(vector.type(), vector.get(row)) + " is " + TypeNames.withArticle(vector.type())
-                                + ", but the table has " + TypeNames.withArticle(type));
+                                + ", but the table has " + TypeNames.withArticle(type)
+                                + (kind == Kind.VARIANT && from == Kind.STRING
+                                        ? ". Convert it with parse_json, or CAST it to keep it a string"
+                                        : ""));
             }
         }
         return Vector.repeat(type, null, vector.size());

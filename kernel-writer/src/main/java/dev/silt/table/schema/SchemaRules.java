@@ -4,6 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.VoidType;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -11,6 +12,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +31,7 @@ public final class SchemaRules {
         Set<String> seen = new HashSet<>();
         for (String name : partitionColumns) {
             StructField field = column(schema, name);
-            if (Kind.of(field.getDataType()).isNested()) {
+            if (!Kind.of(field.getDataType()).isOrderedScalar()) {
                 throw new InvalidCallException("Column \"" + name + "\" is "
                         + TypeNames.withArticle(field.getDataType()) + ", by which a table cannot be partitioned.");
             }
@@ -102,8 +104,14 @@ public final class SchemaRules {
         } else if (type instanceof ArrayType array) {
             type(array.getElementType(), path, depth + 1);
         } else if (type instanceof MapType map) {
+            if (map.getKeyType() instanceof VariantType) {
+                throw new InvalidCallException("The keys of \"" + path + "\" are variants, which cannot be compared.");
+            }
             type(map.getKeyType(), path + ".key", depth + 1);
             type(map.getValueType(), path + ".value", depth + 1);
+        } else if (type.equals(VoidType.VOID)) {
+            throw new InvalidCallException("Column \"" + path
+                    + "\" is an empty array or map without a type. Write, for example, CAST(array() AS ARRAY<INT>).");
         } else if (!isSupported(type)) {
             throw new UnsupportedFeatureException(
                     "Column \"" + path + "\" has the type " + type + ", which Silt cannot write.");

@@ -1,10 +1,12 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.compute.Words;
 import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.variant.VariantBytes;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
@@ -26,6 +28,9 @@ final class ValueChecks {
     void check(Vector vector) {
         if (vector instanceof BytesVector bytes) {
             checkBytes(bytes);
+            if (vector.kind() == Kind.VARIANT) {
+                checkVariants(bytes);
+            }
             return;
         }
         LongVector longs = (LongVector) vector;
@@ -113,7 +118,23 @@ final class ValueChecks {
         int bits = lengthBits(flat.offsets(), flat.size());
         return bits >= 0
                 && bits <= Limits.VALUE_BYTES
-                && (flat.kind() == Kind.BINARY || Utf8.areValid(flat.data(), flat.offsets(), flat.size()));
+                && (flat.kind() != Kind.STRING || Utf8.areValid(flat.data(), flat.offsets(), flat.size()));
+    }
+
+    /** Looks only at where the metadata ends, which is all that writing needs. Silt's inputs have checked the rest. */
+    private static void checkVariants(BytesVector vector) {
+        for (int row = 0; row < vector.size(); row++) {
+            try {
+                int start = vector.start(row);
+                if (!vector.isNull(row)
+                        && start + VariantBytes.metadataLength(vector.data(), start, vector.end(row))
+                                == vector.end(row)) {
+                    throw new BadValueException(row, "a variant has metadata but no value");
+                }
+            } catch (BadInputException e) {
+                throw new BadValueException(row, ValueText.asClause(e));
+            }
+        }
     }
 
     private static void checkEachRow(BytesVector vector) {

@@ -239,6 +239,8 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
     private Expression suffixed(Expression value, SuffixContext suffix) {
         if (suffix.type() != null) {
             return value.cast(TypeBuilder.castTarget(suffix.type()));
+        } else if (suffix.variantPath() != null) {
+            return VariantSyntax.extraction(value, suffix.variantPath());
         } else if (suffix.expression() != null) {
             return call("[]", value, visit(suffix.expression()));
         }
@@ -339,7 +341,7 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
         return call.arguments().isEmpty()
                         && Set.of("now", "current_timestamp", "current_date").contains(call.name())
                 ? currentTime(call.name(), context)
-                : call;
+                : VariantSyntax.withParsedType(call, context.getStart());
     }
 
     @Override

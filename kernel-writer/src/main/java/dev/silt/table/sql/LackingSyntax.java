@@ -132,10 +132,6 @@ public final class LackingSyntax {
                 new Construct(
                         "(?:[=<>(,]|SELECT|AND|OR) : \\w+|\\$ \\{",
                         "named parameters and variables",
-                        "Pass values from Java as ? parameters."),
-                new Construct(
-                        "[\\w`]+ : [\\w`\\[]+",
-                        "paths into JSON or variants with a colon",
-                        "Store the value as a STRUCT, and use a dot."));
+                        "Pass values from Java as ? parameters."));
     }
 }

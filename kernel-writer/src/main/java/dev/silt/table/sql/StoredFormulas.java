@@ -20,6 +20,7 @@ final class StoredFormulas {
             "timestamp_seconds",
             "try_element_at",
             "try_mod",
+            "uuid",
             "unix_date",
             "unix_micros",
             "unix_millis",

@@ -71,7 +71,7 @@ public final class FileStatistics {
         for (Map.Entry<ColumnPath, Kind> leaf : leaves.entrySet()) {
             Kind kind = leaf.getValue();
             if (isIndexed(position++, mapping.storedPath(leaf.getKey()))
-                    && !kind.isNested()
+                    && kind.isOrderedScalar()
                     && kind != Kind.BOOLEAN
                     && kind != Kind.BINARY) {
                 bounded.add(leaf.getKey());

@@ -123,9 +123,9 @@ public record WriteSpec(
             names.add(field.getName());
             type = field.getDataType();
         }
-        if (Kind.of(type).isNested()) {
-            throw new InvalidCallException("Column \"" + column + "\" is of the nested type " + Kind.of(type)
-                    + ", so it cannot " + purpose + ".");
+        if (!Kind.of(type).isOrderedScalar()) {
+            throw new InvalidCallException("Column \"" + column + "\" is of the " + (type.isNested() ? "nested " : "")
+                    + "type " + Kind.of(type) + ", so it cannot " + purpose + ".");
         }
         return new ColumnPath(names);
     }

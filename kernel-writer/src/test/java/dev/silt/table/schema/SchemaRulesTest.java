@@ -9,8 +9,10 @@ import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -29,8 +31,7 @@ class SchemaRulesTest {
         assertRefused(new StructType(), "at least one column");
         assertRefused(new StructType().add("s", new StructType()), "no fields");
         assertRefused(new StructType().add("", LongType.LONG), "has no name");
-        assertRefused(
-                new StructType().add("v", io.delta.kernel.types.VariantType.VARIANT), "\"v\" has the type variant");
+        assertRefused(new StructType().add("m", new MapType(VariantType.VARIANT, LongType.LONG, true)), "are variants");
     }
 
     @Test

@@ -9,11 +9,8 @@ import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
-import io.delta.kernel.types.StructType;
 import java.util.Arrays;
 import java.util.List;
 
@@ -25,14 +22,6 @@ public final class Keys {
     private int size;
 
     private Keys() {}
-
-    /** Whether values of the type have an order, as all have but maps. */
-    public static boolean canOrder(DataType type) {
-        if (type instanceof StructType struct) {
-            return struct.fields().stream().allMatch(field -> canOrder(field.getDataType()));
-        }
-        return type instanceof ArrayType array ? canOrder(array.getElementType()) : !(type instanceof MapType);
-    }
 
     /** The type that {@link #flat} gives. */
     public static DataType flatType(DataType type) {

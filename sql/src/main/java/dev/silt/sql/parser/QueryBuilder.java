@@ -1,10 +1,12 @@
 package dev.silt.sql.parser;
 
+import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Conversion;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
+import dev.silt.columnar.variant.VariantPath;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.parser.StatementGrammarParser.AliasContext;
 import dev.silt.sql.parser.StatementGrammarParser.AsOfContext;
@@ -249,6 +251,16 @@ final class QueryBuilder {
         Expression named =
                 value instanceof Conversion cast && !first.getText().equalsIgnoreCase("to_date") ? cast.value() : value;
         String name = named instanceof Column column ? column.path().last() : written(context.expression());
+        if (named instanceof Call call
+                && call.name().equals("variant_get")
+                && !first.getText().equalsIgnoreCase(call.name())
+                && call.arguments().get(1) instanceof Literal path
+                && path.value() instanceof String text) {
+            // As in Spark, v:a.b[0] is named after its last key.
+            for (Object step : VariantPath.parse(text).steps()) {
+                name = step instanceof String key ? key : name;
+            }
+        }
         return new Query.Named(value, alias(context.alias(), name));
     }
 

@@ -1,6 +1,7 @@
 package dev.silt.sql.plan;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Column;
@@ -96,6 +97,10 @@ public final class Grouping {
                 }
             });
             readings.add(distinct.isEmpty() ? new Project(rows, outputs) : unique(rows, distinct, outputs));
+        }
+        if (readings.size() > 1 && !keys.isEmpty() && Project.isRandom(rows)) {
+            throw new UnsupportedFeatureException(
+                    "Silt does not run GROUP BY with DISTINCT and other aggregates on rows that come from uuid(), because it reads them twice. Store the rows in a table first.");
         }
         Map<String, AggregateCall> plain = new LinkedHashMap<>();
         calls.forEach((name, call) -> plain.put(

@@ -73,6 +73,12 @@ public final class Project implements Step {
         evaluators.get(output).refuseCollation();
     }
 
+    /** Whether a plan calls {@code uuid()}, so that reading it twice gives different rows. */
+    public static boolean isRandom(Step plan) {
+        return (plan instanceof Project project && project.evaluators.stream().anyMatch(Evaluator::isRandom))
+                || plan.inputs().stream().anyMatch(Project::isRandom);
+    }
+
     /** Other outputs from the same input. */
     public Project with(List<Query.Named> others) {
         return new Project(input, others);

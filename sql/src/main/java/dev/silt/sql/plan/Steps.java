@@ -1,9 +1,10 @@
 package dev.silt.sql.plan;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.compute.Order;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.sql.operator.Keys;
 import io.delta.kernel.types.StructType;
 import java.util.Collection;
 import java.util.HashSet;
@@ -32,8 +33,13 @@ final class Steps {
     static Evaluator bindKey(Expression key, StructType schema, String purpose) {
         Evaluator evaluator = Evaluator.bind(key, schema);
         evaluator.refuseCollation();
-        if (!Keys.canOrder(evaluator.type())) {
-            throw new InvalidCallException("Silt cannot " + purpose + " " + key + ", because maps have no order.");
+        if (!Order.exists(evaluator.type())) {
+            throw new InvalidCallException(
+                    "Silt cannot " + purpose + " " + key + ", because maps and variants have no order.");
+        }
+        if (evaluator.isRandom()) {
+            throw new UnsupportedFeatureException("Silt does not run a query that must " + purpose + " " + key
+                    + ", since uuid() has a new value wherever it is written. Select it in a subquery.");
         }
         return evaluator;
     }

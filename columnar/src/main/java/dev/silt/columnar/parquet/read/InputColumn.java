@@ -1,7 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
 import dev.silt.columnar.BadInputException;
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.parquet.schema.FileField;
@@ -17,6 +16,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -66,6 +66,11 @@ final class InputColumn {
             return;
         }
         String location = fields.file().location();
+        if (InputFields.isVariant(field, declared)) {
+            requireShape(Shape.PRIMITIVE, location);
+            types.putIfAbsent(VariantType.VARIANT, location);
+            return;
+        }
         requireShape(field.shape(), location);
         switch (field.shape()) {
             case PRIMITIVE ->
@@ -102,13 +107,7 @@ final class InputColumn {
     }
 
     private void addFields(FileField struct, InputFields fields) {
-        if (struct.element().isSetLogicalType()
-                && struct.element().getLogicalType().isSetVARIANT()) {
-            throw ReadErrors.located(
-                    new UnsupportedFeatureException("Silt does not support the type variant"),
-                    fields.file().location(),
-                    path);
-        }
+
         Set<InputColumn> seen = new HashSet<>();
         for (FileField child : struct.children()) {
             InputColumn column = field(child.name());

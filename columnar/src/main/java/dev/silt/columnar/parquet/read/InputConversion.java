@@ -17,6 +17,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -34,6 +35,9 @@ record InputConversion(DataType stored, @Nullable UnaryOperator<Vector> convert)
     static InputConversion of(InputFields fields, @Nullable FileField field, DataType type, String path) {
         if (field == null || StoredType.isUntyped(field.element())) {
             return new InputConversion(type, null);
+        }
+        if (InputFields.isVariant(field, type)) {
+            return primitive(new InputFields.Reading(VariantType.VARIANT, VariantType.VARIANT, null), type);
         }
         return switch (field.shape()) {
             case PRIMITIVE -> primitive(fields.reading(field, type, path), type);

@@ -16,6 +16,7 @@ import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.DoubleType;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.VariantType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -73,9 +74,10 @@ public final class InputFields {
         if (unstored != null && unstored.covers(file.rowCount())) {
             throw mustBeRewritten(unstored.name(), "pandas stored this index only in the footer");
         }
+        requireUnshredded(file.root());
         for (FileField leaf : file.root().leaves()) {
             ChronoUnit unit = durations.get(leaf.column());
-            if (isUuid(leaf) || file.storedType(leaf, leaf.name()).unit() == StoredType.Unit.NANOS) {
+            if (isUuid(leaf.element()) || file.storedType(leaf, leaf.name()).unit() == StoredType.Unit.NANOS) {
                 throw mustBeRewritten(leaf.name(), "Spark cannot read UUIDs or timestamps in nanoseconds");
             } else if (StoredType.isUntyped(leaf.element())) {
                 throw mustBeRewritten(leaf.name(), "it has only nulls, and no type");
@@ -121,7 +123,7 @@ public final class InputFields {
             return new Reading(stored, EXACT_MICROS, counts -> exactMicros((LongVector) counts, duration));
         } else if (duration != null && duration != ChronoUnit.MICROS) {
             return new Reading(stored, stored, counts -> wholeMicros((LongVector) counts, duration));
-        } else if (wanted instanceof StringType && isUuid(leaf)) {
+        } else if (wanted instanceof StringType && isUuid(leaf.element())) {
             return new Reading(stored, wanted, InputFields::uuids);
         }
         return new Reading(stored, stored, null);
@@ -183,8 +185,21 @@ public final class InputFields {
         return builder.build();
     }
 
-    private static boolean isUuid(FileField leaf) {
-        SchemaElement element = leaf.element();
+    /** Whether a field is a variant: the file says so, or one is wanted and the group has just a variant's fields. */
+    static boolean isVariant(FileField field, @Nullable DataType wanted) {
+        return field.isVariant() || (wanted instanceof VariantType && VariantColumn.fits(field));
+    }
+
+    private void requireUnshredded(FileField field) {
+        for (FileField child : field.children()) {
+            if (field.isVariant() && child.name().equals(ShreddedValue.TYPED_VALUE)) {
+                throw mustBeRewritten(field.name(), "it is a shredded variant");
+            }
+            requireUnshredded(child);
+        }
+    }
+
+    static boolean isUuid(SchemaElement element) {
         return element.isSetLogicalType()
                 && element.getLogicalType().isSetUUID()
                 && element.getType_length() == 2 * Long.BYTES;

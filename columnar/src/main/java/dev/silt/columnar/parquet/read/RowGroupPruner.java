@@ -53,7 +53,7 @@ final class RowGroupPruner {
                 bounds.put(path, otherColumns.apply(path));
             } else if (node.field() == null) {
                 bounds.put(path, Bounds.exactly(null));
-            } else if (!Kind.of(node.type()).isNested()) {
+            } else if (Kind.of(node.type()).isOrderedScalar()) {
                 Leaf leaf = projection.leaves().get(node.leaf());
                 leaves.put(path, leaf);
                 bounds.put(

@@ -34,6 +34,13 @@ public record FileField(
         return element.getName();
     }
 
+    /** Whether the file says that this group is a variant. Older writers did not. */
+    public boolean isVariant() {
+        return shape == Shape.STRUCT
+                && element.isSetLogicalType()
+                && element.getLogicalType().isSetVARIANT();
+    }
+
     /** The primitive fields at or below this one, in column order. */
     public List<FileField> leaves() {
         if (shape == Shape.PRIMITIVE) {

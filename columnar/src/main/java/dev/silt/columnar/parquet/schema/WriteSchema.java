@@ -1,6 +1,7 @@
 package dev.silt.columnar.parquet.schema;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.parquet.schema.LeafColumn.Step;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
@@ -13,8 +14,11 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.LogicalType;
@@ -38,8 +42,22 @@ public final class WriteSchema {
     private final List<String> names = new ArrayList<>();
     private final List<Step> steps = new ArrayList<>();
 
+    private final Set<List<String>> variants = new HashSet<>();
+    private final int columns;
+
     public WriteSchema(StructType schema) {
         addFields(add("schema"), schema);
+        columns = schema.length();
+    }
+
+    /** Rows in the form that the {@link #leaves} are taken from, which differs from a batch's only in its variants. */
+    public Slice stored(Slice rows) {
+        return variants.isEmpty() ? rows : VariantGroups.split(rows, columns);
+    }
+
+    /** Whether the group at this path is a variant. */
+    public boolean isVariant(List<String> path) {
+        return variants.contains(path);
     }
 
     /** The schema as the footer lists it, depth first. */
@@ -84,6 +102,11 @@ public final class WriteSchema {
         steps.add(step);
         if (type instanceof StructType struct) {
             addFields(element, struct);
+        } else if (type instanceof VariantType) {
+            element.setLogicalType(LogicalType.VARIANT(
+                    new org.apache.parquet.format.VariantType().setSpecification_version((byte) 1)));
+            variants.add(List.copyOf(names));
+            addFields(element, VariantGroups.GROUP);
         } else if (type instanceof ArrayType array) {
             element.setConverted_type(ConvertedType.LIST)
                     .setLogicalType(LogicalType.LIST(new org.apache.parquet.format.ListType()));

@@ -12,11 +12,13 @@ import java.util.Map;
 
 /** Sums up a file's row groups into {@link WrittenFile#columns}. */
 final class FileBounds {
+    private final WriteSchema schema;
     private final List<LeafColumn> leaves;
     private final List<ValueRange> ranges = new ArrayList<>();
     private final long[] nulls;
 
     FileBounds(WriteSchema schema) {
+        this.schema = schema;
         leaves = schema.leaves();
         for (LeafColumn leaf : leaves) {
             ranges.add(ValueRange.empty(leaf));
@@ -41,8 +43,11 @@ final class FileBounds {
             boolean bounded = leaf.maxRepetition() == 0
                     && range.isBounded()
                     && !(range instanceof BytesRange bytes && !bytes.isText());
+            List<String> path = leaf.names().subList(0, structSteps(leaf).size());
+            // Both fields of a variant are null exactly where it is.
+            List<String> parent = path.subList(0, path.size() - 1);
             columns.put(
-                    new ColumnPath(leaf.names().subList(0, structSteps(leaf).size())),
+                    new ColumnPath(schema.isVariant(parent) ? parent : path),
                     new Bounds(
                             bounded ? range.value(false) : null,
                             bounded ? range.value(true) : null,

@@ -142,7 +142,7 @@ public final class ParquetWriter implements AutoCloseable {
     /** Adds rows: a slice of a struct whose first fields are the schema's. Any further fields are not stored. */
     public void write(Slice rows) {
         workers.checkCancelled();
-        queue.add(rows);
+        queue.add(schema.stored(rows));
         advance(false);
     }
 

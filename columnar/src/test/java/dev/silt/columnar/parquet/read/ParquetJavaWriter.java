@@ -123,6 +123,7 @@ final class ParquetJavaWriter {
             case STRING -> "binary " + name + " (STRING);";
             case BINARY -> "binary " + name + ";";
             case DECIMAL, WIDE_DECIMAL -> decimal(name, (DecimalType) type, random);
+            case VARIANT -> throw new IllegalArgumentException("RandomData makes no variants");
             case STRUCT -> "group " + name + " {" + fields((StructType) type, random) + " }";
             case MAP ->
                 "group " + name + " (MAP) { repeated " + declaration("key_value", ListVector.elementType(type), random)

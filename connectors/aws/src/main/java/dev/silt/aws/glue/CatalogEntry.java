@@ -8,6 +8,7 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
+import io.delta.kernel.types.VariantType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -144,6 +145,10 @@ final class CatalogEntry {
         }
         if (type instanceof MapType map) {
             return "map<" + hiveType(map.getKeyType()) + "," + hiveType(map.getValueType()) + ">";
+        }
+        if (type instanceof VariantType) {
+            // Hive has no variant type. This is how the files hold one.
+            return "struct<value:binary,metadata:binary>";
         }
         return type instanceof TimestampNTZType
                 ? "timestamp"

@@ -1,0 +1,212 @@
+package dev.silt.columnar.eval;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamReadException;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Cast;
+import dev.silt.columnar.compute.Days;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.variant.VariantBytes;
+import dev.silt.columnar.variant.VariantJson;
+import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Values;
+import dev.silt.columnar.vector.Vector;
+import io.delta.kernel.types.ArrayType;
+import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.TimestampNTZType;
+import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Spark's {@code from_json}, to the Java values of one type. Unless its mode is FAILFAST, a field whose value does not fit is
+ * null, as is an array or a map with such a value, and broken text gives a struct of nulls.
+ */
+final class FromJson {
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Limits.VALUE_BYTES)
+                    .build())
+            .build();
+    private static final Map<String, Double> NOT_FINITE = Map.of(
+            "NaN", Double.NaN,
+            "Infinity", Double.POSITIVE_INFINITY,
+            "+Infinity", Double.POSITIVE_INFINITY,
+            "+INF", Double.POSITIVE_INFINITY,
+            "-Infinity", Double.NEGATIVE_INFINITY,
+            "-INF", Double.NEGATIVE_INFINITY);
+
+    /** Stands for a value that does not fit its type. */
+    private static final Object MISFIT = new Object();
+
+    private final DataType rootType;
+    private final Map<Kind, DateTimeFormatter> formatters;
+    private final boolean failsFast;
+
+    FromJson(DataType type, JsonOptions options) {
+        rootType = type;
+        formatters = options.formatters(Map.of(), true);
+        failsFast = options.isChanged("mode", "PERMISSIVE", "FAILFAST");
+    }
+
+    /** Throws {@link IllegalArgumentException} for bad text if the mode is FAILFAST. */
+    @Nullable
+    Object read(String text) {
+        Object value;
+        try (JsonParser parser = FACTORY.createParser(text)) {
+            value = parser.nextToken() == null ? null : root(parser);
+        } catch (IOException | BadInputException e) {
+            if (failsFast) {
+                throw new IllegalArgumentException("the JSON is broken", e);
+            }
+            value = MISFIT;
+        }
+        return value != MISFIT ? value : rootType instanceof StructType ? Map.of() : null;
+    }
+
+    private @Nullable Object root(JsonParser parser) throws IOException {
+        if (parser.isExpectedStartObjectToken()
+                && rootType instanceof ArrayType array
+                && array.getElementType() instanceof StructType element) {
+            return List.of(struct(element, parser));
+        }
+        Object value = value(rootType, parser);
+        return value != null ? value : misfit(rootType, parser);
+    }
+
+    /** Reads the value that the parser is at, to its last token. */
+    private @Nullable Object value(DataType type, JsonParser parser) throws IOException {
+        JsonToken token = parser.currentToken();
+        if (type instanceof VariantType) {
+            return VariantBytes.wrap(VariantJson.read(parser, VariantJson.Rules.SPARK));
+        } else if (token == JsonToken.VALUE_NULL) {
+            return null;
+        } else if (type instanceof StringType) {
+            return token == JsonToken.VALUE_STRING ? whole(parser.getText()) : copy(parser);
+        } else if (token == JsonToken.START_OBJECT && type instanceof StructType struct) {
+            return struct(struct, parser);
+        } else if (token == JsonToken.START_OBJECT && type instanceof MapType map) {
+            Map<String, @Nullable Object> entries = new LinkedHashMap<>();
+            for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+                parser.nextToken();
+                entries.put(whole(key), value(map.getValueType(), parser));
+            }
+            return entries.containsValue(MISFIT) ? MISFIT : entries;
+        } else if (token == JsonToken.START_ARRAY && type instanceof ArrayType array) {
+            List<@Nullable Object> elements = new ArrayList<>();
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+                elements.add(value(array.getElementType(), parser));
+            }
+            return elements.contains(MISFIT) ? MISFIT : elements;
+        }
+        Object scalar = token.isStructStart() ? null : scalar(type, parser);
+        return scalar != null ? scalar : misfit(type, parser);
+    }
+
+    private Object misfit(DataType type, JsonParser parser) throws IOException {
+        if (failsFast) {
+            throw new IllegalArgumentException(
+                    ValueText.shorten(copy(parser)) + " is not " + TypeNames.withArticle(type));
+        }
+        parser.skipChildren();
+        return MISFIT;
+    }
+
+    private Object struct(StructType type, JsonParser parser) throws IOException {
+        Map<String, @Nullable Object> fields = new HashMap<>();
+        for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+            parser.nextToken();
+            int index = type.indexOf(key);
+            if (index < 0) {
+                parser.skipChildren();
+                continue;
+            }
+            Object value = value(type.at(index).getDataType(), parser);
+            if (value != MISFIT) {
+                fields.put(key, value);
+            }
+        }
+        return fields;
+    }
+
+    /** Null if the token does not fit the type. */
+    private @Nullable Object scalar(DataType type, JsonParser parser) throws IOException {
+        Kind kind = Kind.of(type);
+        JsonToken token = parser.currentToken();
+        String text = parser.getText();
+        boolean isString = token == JsonToken.VALUE_STRING;
+        boolean isWhole = token == JsonToken.VALUE_NUMBER_INT;
+        try {
+            return switch (kind) {
+                case BOOLEAN -> token.isBoolean() ? parser.getBooleanValue() : null;
+                // Jackson, and so Spark, takes a byte from 128 to 255 for an unsigned one.
+                case BYTE -> isWhole ? parser.getByteValue() : null;
+                case SHORT, INT, LONG -> isWhole ? ValueText.parse(type, text) : null;
+                case FLOAT, DOUBLE -> {
+                    Double word = NOT_FINITE.get(text);
+                    yield word != null || token.isNumeric()
+                            ? ValueText.parse(type, word != null ? "" + word : text)
+                            : null;
+                }
+                case DECIMAL, WIDE_DECIMAL ->
+                    ValueText.parseDecimal((DecimalType) type, text.replace(",", ""), RoundingMode.HALF_UP);
+                case BINARY -> isString && !text.isEmpty() ? parser.getBinaryValue() : null;
+                case TIMESTAMP ->
+                    isWhole
+                            ? Values.instant(Math.multiplyExact(parser.getLongValue(), Days.MICROS_PER_SECOND))
+                            : isString ? time(type, text) : null;
+                case DATE, TIMESTAMP_NTZ -> isString ? time(type, text) : null;
+                default -> null;
+            };
+        } catch (StreamReadException | ArithmeticException | DateTimeException e) {
+            return null;
+        }
+    }
+
+    private @Nullable Object time(DataType type, String text) {
+        DateTimeFormatter formatter = formatters.get(Kind.of(type));
+        Vector value = formatter == null
+                ? Vector.of(StringType.STRING, List.of(whole(text)))
+                : Vector.of(
+                        TimestampType.TIMESTAMP,
+                        List.of(DatePatterns.instant(formatter.parse(text), !(type instanceof TimestampNTZType))));
+        return Cast.orNull(value, type).get(0);
+    }
+
+    private static String copy(JsonParser parser) throws IOException {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            json.copyCurrentStructure(parser);
+        }
+        return whole(text.toString());
+    }
+
+    /** As in Spark, half of a surrogate pair becomes a question mark. */
+    static String whole(String text) {
+        return Values.isWhole(text) ? text : new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.silt.columnar.variant;
+
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.Limits;
+import java.nio.BufferUnderflowException;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.util.function.Function;
+import org.apache.parquet.variant.Variant;
+import org.apache.parquet.variant.VariantArrayBuilder;
+import org.apache.parquet.variant.VariantBuilder;
+import org.apache.parquet.variant.VariantObjectBuilder;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A variant as a vector holds it: its metadata, and then its value, in one run of bytes. The metadata says how long it is, so
+ * sorting, spilling and copying rows need know nothing of variants. parquet-java reads and builds what is inside.
+ */
+@Internal
+public final class VariantBytes {
+    private static final int VERSION = 1;
+
+    private VariantBytes() {}
+
+    /** The {@link dev.silt.columnar.variant.Variant} that has these bytes, which it does not copy. */
+    public static Object wrap(byte[] bytes) {
+        return new dev.silt.columnar.variant.Variant(bytes);
+    }
+
+    /** The bytes of a {@link dev.silt.columnar.variant.Variant}, not copied. */
+    public static byte[] unwrap(Object variant) {
+        return ((dev.silt.columnar.variant.Variant) variant).bytes;
+    }
+
+    /** The length of the metadata that starts at {@code start}. Throws {@link BadInputException} if there is none. */
+    public static int metadataLength(byte[] data, int start, int end) {
+        if (start == end || (data[start] & 0x0f) != VERSION) {
+            throw damaged("its metadata is not of version " + VERSION, null);
+        }
+        // A header byte, the number of keys, one offset more than keys, and the keys' text.
+        int width = (data[start] >> 6 & 3) + 1;
+        long keys = unsigned(data, start + 1L, width, end);
+        long text = start + 1L + (keys + 2) * width;
+        long length = text + unsigned(data, text - width, width, end) - start;
+        if (length > end - start) {
+            throw cutShort();
+        }
+        return (int) length;
+    }
+
+    /** Passes a variant to {@code reader}. Throws {@link BadInputException} if what that looks at is damaged. */
+    public static <T extends @Nullable Object> T read(byte[] data, int start, int end, Function<Variant, T> reader) {
+        int value = start + metadataLength(data, start, end);
+        try {
+            return reader.apply(new Variant(data, value, end - value, data, start, value - start));
+        } catch (IllegalArgumentException
+                | IllegalStateException
+                | IndexOutOfBoundsException
+                | BufferUnderflowException
+                | UnsupportedOperationException
+                | DateTimeException e) {
+            throw damaged(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    static <T extends @Nullable Object> T read(byte[] bytes, Function<Variant, T> reader) {
+        return read(bytes, 0, bytes.length, reader);
+    }
+
+    /** The bytes of the value that has been built. Throws {@link BadInputException} if they are over the limit. */
+    public static byte[] of(VariantBuilder builder) {
+        Variant built = builder.build();
+        ByteBuffer metadata = built.getMetadataBuffer();
+        ByteBuffer value = built.getValueBuffer();
+        if (metadata.remaining() > Limits.VALUE_BYTES - value.remaining()) {
+            throw new BadInputException("A variant is over the limit of " + (Limits.VALUE_BYTES >> 20) + " MiB.");
+        }
+        return ByteBuffer.allocate(metadata.remaining() + value.remaining())
+                .put(metadata)
+                .put(value)
+                .array();
+    }
+
+    /** A part of a variant on its own, with only the keys that it uses. Equal values give equal bytes. */
+    public static byte[] copyOf(Variant part) {
+        VariantBuilder builder = new VariantBuilder();
+        append(part, builder, 0);
+        return of(builder);
+    }
+
+    static void append(Variant part, VariantBuilder builder, int depth) {
+        switch (part.getType()) {
+            case OBJECT -> {
+                VariantObjectBuilder object = builder.startObject();
+                for (int i = 0; i < part.numObjectElements(); i++) {
+                    Variant.ObjectField field = part.getFieldAtIndex(i);
+                    object.appendKey(field.key);
+                    append(field.value, object, deeper(depth));
+                }
+                builder.endObject();
+            }
+            case ARRAY -> {
+                VariantArrayBuilder array = builder.startArray();
+                for (int i = 0; i < part.numArrayElements(); i++) {
+                    append(part.getElementAtIndex(i), array, deeper(depth));
+                }
+                builder.endArray();
+            }
+            case BYTE, SHORT, INT, LONG -> appendWhole(part.getLong(), builder);
+            case DECIMAL4, DECIMAL8, DECIMAL16 -> JavaVariants.appendDecimal(part.getDecimal(), builder);
+            case STRING -> builder.appendString(part.getString());
+            default -> builder.appendEncodedValue(part.getValueBuffer());
+        }
+    }
+
+    /** Appends an integer in as few bytes as hold it. */
+    static void appendWhole(long value, VariantBuilder builder) {
+        if (value == (byte) value) {
+            builder.appendByte((byte) value);
+        } else if (value == (short) value) {
+            builder.appendShort((short) value);
+        } else if (value == (int) value) {
+            builder.appendInt((int) value);
+        } else {
+            builder.appendLong(value);
+        }
+    }
+
+    /** The next level of nesting. Throws {@link BadInputException} past the limit, and so for a value that holds itself. */
+    static int deeper(int depth) {
+        if (depth == Limits.VARIANT_DEPTH) {
+            throw new BadInputException("A variant is nested over the limit of " + Limits.VARIANT_DEPTH + " levels.");
+        }
+        return depth + 1;
+    }
+
+    private static long unsigned(byte[] data, long at, int width, int end) {
+        if (at + width > end) {
+            throw cutShort();
+        }
+        long value = 0;
+        for (int i = 0; i < width; i++) {
+            value |= (data[(int) at + i] & 0xffL) << (Byte.SIZE * i);
+        }
+        return value;
+    }
+
+    private static BadInputException cutShort() {
+        return damaged("its metadata is cut short", null);
+    }
+
+    private static BadInputException damaged(String reason, @Nullable RuntimeException cause) {
+        return new BadInputException("A variant is not in Parquet's variant encoding: " + reason + ".", cause);
+    }
+}
