@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.silt.columnar.Internal;
+import dev.silt.table.commit.ConflictException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -38,6 +39,7 @@ class ArchitectureTest {
                             ".memory",
                             ".task",
                             ".io",
+                            ".variant",
                             ".vector",
                             ".compute",
                             ".expression",
@@ -51,6 +53,7 @@ class ArchitectureTest {
                             "dev.silt.table",
                             ".storage",
                             ".model",
+                            ".commitstore",
                             ".sql",
                             ".schema",
                             ".engine",
@@ -225,6 +228,18 @@ class ArchitectureTest {
                         .filter(used -> used.getPackageName().startsWith("dev.silt.kafka")))
                 .isNotEmpty()
                 .allMatch(ArchitectureTest::isForUsers);
+    }
+
+    @Test
+    void onlyTheTransactionPlansAgainAfterAConflict() {
+        assertThat(SILT.stream()
+                        .flatMap(type -> type.getCodeUnits().stream())
+                        .filter(code -> code.getTryCatchBlocks().stream()
+                                .flatMap(block -> block.getCaughtThrowables().stream())
+                                .anyMatch(caught -> caught.isEquivalentTo(ConflictException.class)))
+                        .map(code -> code.getOwner().getSimpleName())
+                        .distinct())
+                .containsExactly("Transaction");
     }
 
     @Test

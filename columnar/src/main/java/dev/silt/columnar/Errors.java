@@ -9,4 +9,12 @@ public final class Errors {
     public static SiltException endWith(SiltException failure, String sentence) {
         return failure.endWith(sentence);
     }
+
+    /**
+     * The same failure for a later call, with its type and fields, and with a first sentence unless that is empty. One object
+     * thrown twice would break a try-with-resources.
+     */
+    public static SiltException again(SiltException failure, String sentence) {
+        return failure.again(sentence);
+    }
 }

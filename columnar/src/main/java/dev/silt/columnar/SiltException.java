@@ -7,9 +7,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Its type says whose fault it is: the input's ({@link BadInputException}), the call's ({@link InvalidCallException}), the store's ({@link StorageException}), the table's ({@link DamagedTableException}), Silt's for lack of a feature ({@link UnsupportedFeatureException}), or another writer's ({@code ConflictException}).
  */
-public class SiltException extends RuntimeException {
+public class SiltException extends RuntimeException implements Cloneable {
     private static final long serialVersionUID = 1L;
 
+    private String opening = "";
     private String ending = "";
 
     public SiltException(String message) {
@@ -27,8 +28,18 @@ public class SiltException extends RuntimeException {
         return this;
     }
 
+    final SiltException again(String sentence) {
+        try {
+            SiltException copy = (SiltException) clone();
+            copy.opening = sentence.isEmpty() ? opening : sentence + " " + opening;
+            return copy;
+        } catch (CloneNotSupportedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
     @Override
     public String getMessage() {
-        return super.getMessage() + ending;
+        return opening + super.getMessage() + ending;
     }
 }

@@ -9,6 +9,9 @@ import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.SizeTiers;
 import dev.silt.table.commit.CommitHook;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -24,7 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class AutoCompaction implements CommitHook {
     @Override
     public void afterCommit(TableLog log, LogEntry entry, TableState state) {
-        if (!state.metadata().properties().autoCompacts()) {
+        if (!state.metadata().properties().autoCompacts()
+                || !CommitStores.of(log.storage()).allows(CommitStore.Maintenance.OPTIMIZE)) {
             return;
         }
         Set<Map<String, @Nullable String>> touched = new HashSet<>();
@@ -46,7 +50,7 @@ public final class AutoCompaction implements CommitHook {
                         .toList());
         if (!plan.bins().isEmpty()) {
             try (Resources resources = log.resources().get()) {
-                new PlanRunner(log, resources, () -> false, unused -> {}).run(plan);
+                new PlanRunner(log, resources, Control.NONE, Control.NONE).run(plan);
             }
         }
     }

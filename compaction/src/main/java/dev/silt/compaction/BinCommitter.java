@@ -4,10 +4,11 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.CommitErrors;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.Control;
 import dev.silt.table.commit.SchemaFit;
-import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.commit.Transaction;
+import dev.silt.table.commit.TransactionOptions;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -22,14 +23,19 @@ import java.util.TreeMap;
 
 /** Commits rewritten bins with {@code dataChange=false}, giving up only those whose files another writer has changed. */
 final class BinCommitter {
+    /** Finished bins are worth a few tries even after the run is cancelled or out of time. */
+    private static final int ATTEMPTS_DESPITE_CANCELLATION = 3;
+
     private final TableLog log;
     private final Plan plan;
     private final long startedAt;
+    private final Control control;
     private final Tally tally = new Tally();
     private TableState base;
     private long version;
 
-    BinCommitter(TableLog log, Plan plan, long startedAt) {
+    BinCommitter(TableLog log, Plan plan, long startedAt, Control control) {
+        this.control = control;
         this.log = log;
         this.startedAt = startedAt;
         this.plan = plan;
@@ -48,19 +54,23 @@ final class BinCommitter {
     }
 
     private List<DataFile> commit(List<Rewritten> finished, List<DataFile> owned) {
-        try (StagedFiles staged = new StagedFiles(log)) {
-            staged.add(owned);
-            for (List<Rewritten> bins = stillValid(finished); !bins.isEmpty(); bins = stillValid(bins)) {
-                try {
-                    base = staged.commit(commitOf(bins), added(bins)).state();
-                    version = base.version();
-                    tally.commit(bins);
-                    return added(bins);
-                } catch (ConflictException lost) {
-                    base = CommitErrors.retryFrom(lost, base);
-                }
-            }
+        if (finished.isEmpty()) {
             return List.of();
+        }
+        List<Rewritten> bins = new ArrayList<>(finished);
+        try (Transaction transaction = new Transaction(
+                log, control, new TransactionOptions().attemptsDespiteCancellation(ATTEMPTS_DESPITE_CANCELLATION))) {
+            transaction.staged().add(owned);
+            CommitResult result = transaction.commit(base, snapshot -> {
+                keepValid(bins, snapshot);
+                return bins.isEmpty() ? null : commitOf(bins, snapshot);
+            });
+            base = result.state();
+            if (result.committed()) {
+                version = base.version();
+                tally.commit(bins);
+            }
+            return added(bins);
         }
     }
 
@@ -69,13 +79,13 @@ final class BinCommitter {
     }
 
     /** A commit is checked against the versions after its base, so the bins are checked here against those before. */
-    private List<Rewritten> stillValid(List<Rewritten> bins) {
-        if (base == plan.state()) {
-            return bins;
+    private void keepValid(List<Rewritten> bins, TableState snapshot) {
+        if (snapshot == plan.state()) {
+            return;
         }
         Set<FileKey> live = new HashSet<>();
-        if (SchemaFit.fits(plan.state().metadata(), base.metadata())) {
-            base.files().forEach(file -> live.add(file.key()));
+        if (SchemaFit.fits(plan.state().metadata(), snapshot.metadata())) {
+            snapshot.files().forEach(file -> live.add(file.key()));
         }
         List<Rewritten> valid = new ArrayList<>();
         List<Rewritten> committedBefore = new ArrayList<>();
@@ -91,15 +101,16 @@ final class BinCommitter {
         }
         if (!committedBefore.isEmpty()) {
             tally.commit(committedBefore);
-            version = base.version();
+            version = snapshot.version();
         }
-        return valid;
+        bins.clear();
+        bins.addAll(valid);
     }
 
-    private Commit commitOf(List<Rewritten> bins) {
+    private Commit commitOf(List<Rewritten> bins, TableState snapshot) {
         List<String> predicates =
                 plan.filter().equals(Expressions.TRUE) ? List.of() : List.of(Sql.textWithoutParameters(plan.filter()));
-        Commit commit = Commit.on(base, "OPTIMIZE")
+        Commit commit = Commit.on(snapshot, "OPTIMIZE")
                 .dataChange(false)
                 .stagedSince(startedAt)
                 .keepsRowIds(plan.state().metadata().properties().rowTracking())

@@ -10,17 +10,16 @@ import dev.silt.compaction.rewrite.LayoutChoice;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.OperationBuilder;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.TableState;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.WriteSpec;
-import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,17 +27,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>It never makes another writer's append fail. If another writer changes a file first, only the bin that holds the file
  * is given up. A long run commits about every half minute, and what was committed stays if it is stopped.
+ * When it is cancelled, it first commits the bins that are finished.
  */
-public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
+public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> extends OperationBuilder<B> {
     private final DeltaTable table;
     private final List<Expression> filters = new ArrayList<>();
     private @Nullable Long targetFileSize;
-    private @Nullable Duration timeLimit;
+
     private LayoutChoice layouts = (state, goal) -> new BinPacking(goal);
     private boolean purge;
     private boolean dryRun;
-    private BooleanSupplier cancelled = () -> false;
-    private Consumer<OptimizeProgress> listener = unused -> {};
 
     /** For {@link Compaction} and {@code ZOrder}. */
     protected OptimizeBuilder(DeltaTable table) {
@@ -53,7 +51,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     /** Keeps to the partitions that meet a condition. Several conditions must all hold. */
     public B where(Expression condition) {
         filters.add(condition);
-        return self();
+        return builder();
     }
 
     /** The size of the new files, in place of the table's {@code delta.targetFileSize}. */
@@ -62,55 +60,35 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
             throw new InvalidCallException("The target file size must be positive, not " + bytes + ".");
         }
         targetFileSize = bytes;
-        return self();
-    }
-
-    /** Works in smaller bins, and stops in time to commit the finished ones within the limit. */
-    public B timeLimit(Duration limit) {
-        timeLimit = limit;
-        return self();
+        return builder();
     }
 
     /** Rewrites every file that has deleted rows, not only those with 5% or more. */
     public B purge() {
         purge = true;
-        return self();
+        return builder();
     }
 
     /** Makes {@link #run} plan and change nothing. */
     public B dryRun() {
         dryRun = true;
-        return self();
-    }
-
-    /** Called on the thread that runs the operation, as bins are finished. Each call adds a listener. */
-    public B onProgress(Consumer<OptimizeProgress> newListener) {
-        listener = listener.andThen(newListener);
-        return self();
-    }
-
-    /** Ends the run with a {@link CancellationException} once this or an earlier condition is true, after committing the finished bins. */
-    public B cancelWhen(BooleanSupplier condition) {
-        BooleanSupplier earlier = cancelled;
-        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
-        return self();
+        return builder();
     }
 
     /** Plans, rewrites and commits. All work is finished when it returns. */
     public OptimizeResult run() {
-        Clock clock = Internals.log(table).clock();
+        Control committing = Internals.start(this, "optimization", table);
+        Duration timeLimit = committing.timeLimit();
         // The last tenth is kept for the commit.
-        Instant deadline = timeLimit == null
-                ? Instant.MAX
-                : clock.instant().plus(timeLimit.multipliedBy(9).dividedBy(10));
-        BooleanSupplier timeIsUp = () -> timeLimit != null && !clock.instant().isBefore(deadline);
-        Plan plan = plan();
+        Control rewriting = timeLimit == null
+                ? committing
+                : committing.timeLimit(timeLimit.dividedBy(10).multipliedBy(9));
+        Plan plan = plan(timeLimit);
         if (dryRun) {
             return new Tally().ofDryRun(plan);
         }
-        try (Resources resources =
-                Internals.resources(table.context(), () -> cancelled.getAsBoolean() || timeIsUp.getAsBoolean())) {
-            return new PlanRunner(Internals.log(table), resources, timeIsUp, listener).run(plan);
+        try (Resources resources = Internals.resources(table.context(), rewriting::isStopped)) {
+            return new PlanRunner(Internals.log(table), resources, rewriting, committing).run(plan);
         }
     }
 
@@ -123,14 +101,15 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     }
 
     Plan planForCluster() {
-        if (timeLimit != null) {
+        if (Internals.start(this, "optimization", table).timeLimit() != null) {
             throw new InvalidCallException(
                     "A run on a cluster takes no time limit. Keep it to some partitions instead.");
         }
-        return plan();
+        return plan(null);
     }
 
-    private Plan plan() {
+    private Plan plan(@Nullable Duration timeLimit) {
+        CommitStores.requireAllowed(Internals.log(table).storage(), CommitStore.Maintenance.OPTIMIZE);
         TableState state = Internals.log(table).latest();
         state.checkWritable();
         WriteSpec spec = WriteSpec.of(state.metadata());
@@ -148,7 +127,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> {
     }
 
     @SuppressWarnings("unchecked") // B is the subclass.
-    private B self() {
+    private B builder() {
         return (B) this;
     }
 }

@@ -6,6 +6,7 @@ import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
+import dev.silt.table.commit.Control;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.DataFile;
@@ -13,8 +14,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 
 /** Rewrites a plan's bins in this process, committing as it goes. */
 @Internal
@@ -29,8 +28,8 @@ public final class PlanRunner {
 
     private final TableLog log;
     private final Resources resources;
-    private final BooleanSupplier timeIsUp;
-    private final Consumer<OptimizeProgress> listener;
+    private final Control rewriting;
+    private final Control committing;
     private final List<Rewritten> uncommitted = Collections.synchronizedList(new ArrayList<>());
     private final List<DataFile> made = new ArrayList<>();
     private long bytesDone;
@@ -38,12 +37,12 @@ public final class PlanRunner {
     private long committedAt;
     private int lastRoundFiles = Integer.MAX_VALUE;
 
-    /** Prepares one run. {@code resources} must count as cancelled once {@code timeIsUp}. */
-    PlanRunner(TableLog log, Resources resources, BooleanSupplier timeIsUp, Consumer<OptimizeProgress> listener) {
+    /** Prepares one run. {@code resources} must count as cancelled once {@code rewriting} is stopped. */
+    PlanRunner(TableLog log, Resources resources, Control rewriting, Control committing) {
         this.log = log;
         this.resources = resources;
-        this.timeIsUp = timeIsUp;
-        this.listener = listener;
+        this.rewriting = rewriting;
+        this.committing = committing;
         this.committedAt = log.clock().millis();
     }
 
@@ -55,8 +54,8 @@ public final class PlanRunner {
      */
     public static OptimizeResult finish(
             TableLog log, Resources resources, Plan plan, List<Rewritten> rewritten, long startedAt) {
-        PlanRunner runner = new PlanRunner(log, resources, () -> false, unused -> {});
-        BinCommitter committer = new BinCommitter(log, plan, startedAt);
+        PlanRunner runner = new PlanRunner(log, resources, Control.NONE, Control.NONE);
+        BinCommitter committer = new BinCommitter(log, plan, startedAt, Control.NONE);
         int first = 0;
         int files = 0;
         for (int next = 1; next <= rewritten.size(); next++) {
@@ -74,7 +73,7 @@ public final class PlanRunner {
         return run(
                 plan.bins(),
                 plan.layout(),
-                new BinCommitter(log, plan, log.clock().millis()));
+                new BinCommitter(log, plan, log.clock().millis(), committing));
     }
 
     private OptimizeResult run(List<Bin> planned, Layout layout, BinCommitter committer) {
@@ -86,10 +85,10 @@ public final class PlanRunner {
             return committer.result(true);
         } catch (CancellationException stopped) {
             keepFinishedWork(committer, stopped);
-            if (timeIsUp.getAsBoolean()) {
+            if (rewriting.isOutOfTime()) {
                 return committer.result(false);
             }
-            throw stopped;
+            throw rewriting.explain(stopped, "What it has committed stays.");
         } catch (RuntimeException | Error failure) {
             keepFinishedWork(committer, failure);
             throw failure;
@@ -112,7 +111,7 @@ public final class PlanRunner {
                             i -> uncommitted.add(
                                     new Rewritten(wave.get(i), layout.rewrite(wave.get(i), log.storage(), share))));
             bytesDone += wave.stream().mapToLong(Bin::bytes).sum();
-            listener.accept(new OptimizeProgress(bytesDone, bytesPlanned));
+            rewriting.reportBytes("rewrite files", bytesDone, bytesPlanned);
             if (log.clock().millis() - committedAt >= COMMIT_EVERY_MILLIS
                     || uncommitted.stream()
                                     .mapToInt(done -> done.bin().files().size())
@@ -123,7 +122,7 @@ public final class PlanRunner {
         }
     }
 
-    /** One large bin keeps all threads busy by itself; small ones need company. */
+    /** The bins to rewrite at once. One large bin keeps all threads busy, but it takes several small ones. */
     private List<Bin> wave(List<Bin> bins) {
         int count = 1;
         long bytes = bins.get(0).bytes();
@@ -164,7 +163,7 @@ public final class PlanRunner {
             unknown.addSuppressed(cause);
             throw unknown;
         } catch (RuntimeException e) {
-            if (cause instanceof CancellationException) {
+            if (cause instanceof CancellationException && !(e instanceof CancellationException)) {
                 throw e;
             }
             cause.addSuppressed(e);

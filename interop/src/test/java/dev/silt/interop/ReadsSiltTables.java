@@ -14,7 +14,7 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.StructField;
@@ -219,7 +219,7 @@ abstract class ReadsSiltTables {
         Snapshot first = table.snapshot();
         table.write(ids(4L)).overwrite().run();
         Snapshot second = table.snapshot();
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table),
                 Commit.on(Internals.state(second), "RESTORE")
                         .remove(second.files())

@@ -1,10 +1,8 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.table.dml.StagedFiles;
-import dev.silt.table.log.TableLog;
 import dev.silt.table.model.Json;
+import dev.silt.table.operations.alter.AlterOperation;
 import dev.silt.table.operations.alter.Alteration;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.DataType;
@@ -28,14 +26,14 @@ import org.jspecify.annotations.Nullable;
  * <p>A column is named as in {@code temperature} or {@code location.lat}, with backticks where SQL needs them. A path goes
  * into an array by {@code element}, and into a map by {@code key} or {@code value}.
  */
-public final class AlterBuilder {
-    private final TableLog log;
+public final class AlterBuilder extends CommitBuilder<AlterBuilder> {
+    private final DeltaTable altered;
     private final List<Consumer<Alteration>> steps = new ArrayList<>();
     private final Set<String> operations = new HashSet<>();
     private final Map<String, String> parameters = new LinkedHashMap<>();
 
-    AlterBuilder(TableLog log) {
-        this.log = log;
+    AlterBuilder(DeltaTable table) {
+        altered = table;
     }
 
     /** Sets one property and keeps the others. */
@@ -152,12 +150,11 @@ public final class AlterBuilder {
      * conflicts with another writer's change of schema or properties.
      */
     public long run() {
-        try {
-            return Alteration.run(
-                    log, steps, operations.size() == 1 ? operations.iterator().next() : "ALTER TABLE", parameters);
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        }
+        String name = operations.size() == 1 ? operations.iterator().next() : "ALTER TABLE";
+        return run(
+                "change of the table",
+                altered,
+                (transaction, resources) -> AlterOperation.run(steps, name, parameters, transaction, resources));
     }
 
     private AlterBuilder changeField(String column, UnaryOperator<StructField> change) {

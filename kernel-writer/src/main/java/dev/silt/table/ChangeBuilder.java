@@ -3,16 +3,16 @@ package dev.silt.table;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.dml.Relations;
-import dev.silt.table.operations.change.ChangeCounts;
+import dev.silt.table.dml.RowChange;
+import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
-import dev.silt.table.operations.change.ChangeRequest;
 import dev.silt.table.sql.Assignment;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +25,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param <B> the builder itself
  */
-public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
+public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>> extends CommitBuilder<B>
         permits MergeBuilder, UpdateBuilder, DeleteBuilder {
     final DeltaTable table;
-
-    private final ChangeRequest request = new ChangeRequest();
-    private BooleanSupplier cancelled = () -> false;
 
     @Nullable
     String alias;
@@ -46,38 +43,17 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>>
     }
 
     /**
-     * Makes the change safe to repeat: it is skipped if the application has committed this version or a later one.
-     * Several calls work as in {@link WriteBuilder#transaction}.
+     * Changes the rows and commits. All work is finished when it returns.
+     *
+     * @throws ConflictException if another writer changed the table in a way that the change cannot follow
+     * @throws UnknownOutcomeException if the store's answer was lost; after any other exception the table is as it was
      */
-    public B transaction(String applicationId, long version) {
-        request.transactions.add(applicationId, version);
-        return self();
-    }
-
-    /**
-     * Ends the change with a {@link CancellationException} once this or an earlier condition is true, as an interrupt
-     * does. Any thread may ask it.
-     */
-    public B cancelWhen(BooleanSupplier condition) {
-        BooleanSupplier earlier = cancelled;
-        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
-        return self();
-    }
-
-    /** As {@link WriteBuilder#derivedFrom}. */
-    public B derivedFrom(Snapshot version) {
-        request.source = version.state();
-        return self();
-    }
-
-    /** Changes the rows and commits. All work is finished when it returns. */
     public abstract ChangeResult run();
 
-    abstract B self();
-
-    final ChangeResult run(ChangeHistory history, Function<ChangeOperation, ChangeCounts> work) {
-        return new ChangeResult(
-                ChangeOperation.run(table.log(), table.context().resources(cancelled), request, history, work));
+    /** Runs an update or a delete. */
+    final ChangeResult run(String name, ChangeHistory history, Function<TableMetadata, RowChange> binder) {
+        return new ChangeResult(run(
+                name, table, (transaction, resources) -> ChangeOperation.run(history, binder, transaction, resources)));
     }
 
     final Expression withoutAlias(Expression expression) {

@@ -3,6 +3,7 @@ package dev.silt.table;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.commit.Control;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.operations.changefeed.ChangeFeed;
@@ -20,27 +21,30 @@ import org.jspecify.annotations.Nullable;
  * deleted and updated, version by version. Each has the table's columns, {@code _change_type}, {@code _commit_version}
  * and {@code _commit_timestamp}.
  */
-public final class Changes {
+public final class Changes extends OperationBuilder<Changes> {
+    private final DeltaTable table;
     private final TableLog log;
     private final long first;
     private @Nullable Long last;
     private @Nullable Duration pollInterval;
 
-    Changes(TableLog log, long first) {
+    Changes(DeltaTable table, long first) {
         if (first < 0) {
             throw new InvalidCallException("There is no version " + first + ": versions start at 0.");
         }
-        this.log = log;
+        this.table = table;
+        this.log = table.log();
         this.first = first;
     }
 
     /** Starts with the first commit at or after a time. */
-    static Changes since(TableLog log, Instant time) {
+    static Changes since(DeltaTable table, Instant time) {
+        TableLog log = table.log();
         List<HistoryEntry> newestFirst = historyBackTo(time, log);
         long first = newestFirst.get(0).version() + 1;
         for (HistoryEntry entry : newestFirst) {
             if (entry.timestamp().isBefore(time)) {
-                return new Changes(log, first);
+                return new Changes(table, first);
             }
             first = entry.version();
         }
@@ -48,7 +52,7 @@ public final class Changes {
             throw new InvalidCallException("The changes of " + log.storage().location() + " since " + time
                     + " may be gone: its log starts at version " + first + ".");
         }
-        return new Changes(log, first);
+        return new Changes(table, first);
     }
 
     /** Each entry costs a request, so a recent time must not take the whole history. */
@@ -78,7 +82,7 @@ public final class Changes {
 
     /**
      * Waits for new commits after the latest, looking for them at this interval, until the last version if one is given.
-     * An interrupt ends the wait with a {@link CancellationException}.
+     * An interrupt or {@link #cancelWhen} ends the wait with a {@link CancellationException}.
      */
     public Changes follow(Duration interval) {
         if (interval.isNegative() || interval.isZero()) {
@@ -90,7 +94,9 @@ public final class Changes {
 
     /** The changes as column batches, each of one version. Close the result. */
     public BatchSource batches() {
-        return new ChangeFeed(log, first, last, pollInterval);
+        Control control = start("read of changes", log);
+        return new ChangeFeed(
+                log, first, last, pollInterval, control, () -> table.context().resources(control::isStopped));
     }
 
     /** The changes as records, which may have the components {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */

@@ -1,9 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.columnar.SiltException;
-import dev.silt.columnar.task.Resources;
-import dev.silt.table.dml.StagedFiles;
-import dev.silt.table.log.TableLog;
 import dev.silt.table.operations.convert.ConvertOperation;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.sql.Sql;
@@ -14,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * Makes a folder of Parquet files a Delta table in place, by adding a log. No file is moved or changed, and nothing else
  * may write to the folder meanwhile. Folders such as {@code dt=2026-01-31} become partition columns.
  */
-public final class ConvertBuilder {
+public final class ConvertBuilder extends CommitBuilder<ConvertBuilder> {
 
     private final String location;
     private final TableDefinition definition = new TableDefinition();
@@ -50,11 +46,10 @@ public final class ConvertBuilder {
 
     /** Reads every file for its statistics, and commits. A folder that is a Delta table already stays as it is. */
     public ConvertResult run() {
-        try (Resources resources = context.resources(() -> false)) {
-            TableLog log = context.log(context.storage(location));
-            return new ConvertResult(ConvertOperation.run(log, definition, partitionColumns, resources));
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        }
+        return new ConvertResult(run(
+                "conversion",
+                DeltaTable.at(location, context),
+                (transaction, resources) ->
+                        ConvertOperation.run(definition, partitionColumns, transaction, resources)));
     }
 }

@@ -1,22 +1,25 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
-import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.operations.create.CreateOperation;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. A call
  * that takes a list of columns takes the whole list, in place of an earlier one.
  */
-public final class CreateBuilder {
+public final class CreateBuilder extends CommitBuilder<CreateBuilder> {
     private final String location;
     private final StructType schema;
     private final TableDefinition definition = new TableDefinition();
     private SiltContext context = SiltContext.defaults();
+    private @Nullable CommitStore catalog;
     private boolean ifNotExists;
 
     CreateBuilder(String location, StructType schema) {
@@ -55,6 +58,12 @@ public final class CreateBuilder {
         return this;
     }
 
+    /** Has a catalog manage the table's commits. The table gets the feature {@code catalogManaged} and in-commit timestamps. */
+    public CreateBuilder commitStore(CommitStore store) {
+        catalog = store;
+        return this;
+    }
+
     /** Opens a table that is already there, unchanged. It is still an error if that one is partitioned otherwise. */
     public CreateBuilder ifNotExists() {
         ifNotExists = true;
@@ -63,9 +72,11 @@ public final class CreateBuilder {
 
     /** Commits version 0 and returns the table. The folder must be new or empty. */
     public DeltaTable run() {
-        try {
-            DeltaTable table = new DeltaTable(context.storage(location), context, false);
-            if (table.exists() || !CreateOperation.run(table.log(), definition, schema)) {
+        Storage storage = context.storage(location);
+        DeltaTable table =
+                new DeltaTable(catalog == null ? storage : new CatalogStorage(storage, catalog), context, false);
+        return run("creation", table, (transaction, resources) -> {
+            if (!CreateOperation.run(definition, schema, transaction)) {
                 if (!ifNotExists) {
                     throw new InvalidCallException(
                             table.location() + " is a table already. Open it, or create it with ifNotExists.");
@@ -73,8 +84,6 @@ public final class CreateBuilder {
                 definition.requirePartitioning(table.log().latest().metadata(), table.location());
             }
             return table;
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        }
+        });
     }
 }

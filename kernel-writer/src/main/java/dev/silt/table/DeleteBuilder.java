@@ -3,7 +3,6 @@ package dev.silt.table;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.table.dml.FilteredChange;
 import dev.silt.table.operations.change.ChangeHistory;
-import java.util.function.UnaryOperator;
 
 /** Deletes the rows that meet a condition. A file of which the log shows that all rows do is not read. */
 public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
@@ -18,16 +17,8 @@ public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
     public ChangeResult run() {
         Expression where = withoutAlias(condition);
         return run(
+                "delete",
                 ChangeHistory.delete(condition),
-                operation -> operation.change(
-                        UnaryOperator.identity(),
-                        metadata -> FilteredChange.delete(
-                                where, metadata, table.log().storage()),
-                        0));
-    }
-
-    @Override
-    DeleteBuilder self() {
-        return this;
+                metadata -> FilteredChange.delete(where, metadata, table.log().storage()));
     }
 }

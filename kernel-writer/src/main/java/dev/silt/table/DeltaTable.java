@@ -1,10 +1,14 @@
 package dev.silt.table;
 
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableNotFoundException;
@@ -36,8 +40,8 @@ public final class DeltaTable {
         this.createsOnWrite = createsOnWrite;
     }
 
-    /** Starts to create a table with one column for each component of a record. */
-    public static CreateBuilder create(String location, Class<? extends Record> rowType) {
+    /** Starts to create a table with one column for each component of a record, or each property of a bean. */
+    public static CreateBuilder create(String location, Class<?> rowType) {
         return create(location, RecordSchema.of(rowType));
     }
 
@@ -73,7 +77,19 @@ public final class DeltaTable {
 
     /** As {@link #open(String)}, with a context's storage options, threads and memory. */
     public static DeltaTable open(String location, SiltContext context) {
-        DeltaTable table = new DeltaTable(context.storage(location), context, false);
+        return open(context.storage(location), context);
+    }
+
+    /**
+     * Opens a table whose commits a catalog manages. Throws {@link TableNotFoundException} if the catalog has no version
+     * of it, and {@link StorageException} if the catalog cannot be reached.
+     */
+    public static DeltaTable open(String location, SiltContext context, CommitStore catalog) {
+        return open(new CatalogStorage(context.storage(location), catalog), context);
+    }
+
+    private static DeltaTable open(Storage storage, SiltContext context) {
+        DeltaTable table = new DeltaTable(storage, context, false);
         table.log.latest();
         return table;
     }
@@ -86,6 +102,11 @@ public final class DeltaTable {
     /** As {@link #at(String)}, with a context's storage options, threads and memory. */
     public static DeltaTable at(String location, SiltContext context) {
         return new DeltaTable(context.storage(location), context, true);
+    }
+
+    /** As {@link #at(String, SiltContext)}, for a table whose commits a catalog manages. */
+    public static DeltaTable at(String location, SiltContext context, CommitStore catalog) {
+        return new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, true);
     }
 
     /** An absolute local path, or a URI. */
@@ -103,7 +124,7 @@ public final class DeltaTable {
         return write(rows).run();
     }
 
-    /** The caller closes the stream. */
+    /** As {@link #append(Iterable)}, for rows that are pulled from a stream. The caller closes the stream. */
     public WriteResult append(Stream<?> rows) {
         return write(rows).run();
     }
@@ -118,12 +139,17 @@ public final class DeltaTable {
         return write(rows).run();
     }
 
-    /** Starts a write with options. It appends unless told otherwise. */
-    public WriteBuilder write(Iterable<?> rows) {
-        return new WriteBuilder(this, addsColumns -> new JavaRows(rows, addsColumns));
+    /** Adds the rows of a scan in one commit. It conflicts as {@link #write(Scan)} does. */
+    public WriteResult append(Scan rows) {
+        return write(rows).run();
     }
 
-    /** The caller closes the stream. */
+    /** Starts a write with options. It appends unless told otherwise. */
+    public WriteBuilder write(Iterable<?> rows) {
+        return new WriteBuilder(this, (transaction, addsColumns) -> new JavaRows(rows, addsColumns));
+    }
+
+    /** As {@link #write(Iterable)}, for rows that are pulled from a stream. The caller closes it after the run. */
     public WriteBuilder write(Stream<?> rows) {
         return write(new Once<>(rows.iterator()));
     }
@@ -135,7 +161,18 @@ public final class DeltaTable {
 
     /** Starts to write the rows of an input, such as CSV or Parquet files. */
     public WriteBuilder write(Input rows) {
-        return new WriteBuilder(this, addsColumns -> rows);
+        return new WriteBuilder(this, (transaction, addsColumns) -> rows);
+    }
+
+    /**
+     * Starts to write the rows of a scan, of this table or another.
+     *
+     * <p>If the scan is of this table's {@link #snapshot}, the write is {@linkplain CommitBuilder#derivedFrom(Scan) derived
+     * from it}, and throws {@link ConflictException} if another writer has changed what it read. A scan of {@link
+     * #snapshotAt} is meant to be of the past, and so does not conflict.
+     */
+    public WriteBuilder write(Scan rows) {
+        return new WriteBuilder(this, (transaction, addsColumns) -> rows.asSourceOf(transaction));
     }
 
     /** Starts to open an appender, which takes rows from many threads and commits them in the background. */
@@ -149,7 +186,7 @@ public final class DeltaTable {
         return merge(JavaRows.forMerge(rows));
     }
 
-    /** The caller closes the stream. */
+    /** As {@link #merge(Iterable)}, for rows that are pulled from a stream. The caller closes it after the run. */
     public MergeBuilder merge(Stream<?> rows) {
         return merge(new Once<>(rows.iterator()));
     }
@@ -161,7 +198,12 @@ public final class DeltaTable {
 
     /** Starts to merge the rows of an input, such as CSV or Parquet files. */
     public MergeBuilder merge(Input rows) {
-        return new MergeBuilder(this, rows);
+        return new MergeBuilder(this, transaction -> rows);
+    }
+
+    /** Starts to merge the rows of a scan, of this table or another. It conflicts as {@link #write(Scan)} does. */
+    public MergeBuilder merge(Scan rows) {
+        return new MergeBuilder(this, rows::asSourceOf);
     }
 
     /** Starts to change rows, as in {@code update().set("price = price * ?", 1.1).where("country = 'NL'").run()}. */
@@ -191,27 +233,27 @@ public final class DeltaTable {
 
     /** The latest version. */
     public Snapshot snapshot() {
-        return new Snapshot(log, log.latest());
+        return new Snapshot(this, log.latest(), true);
     }
 
     /** An earlier version. It is an error if log clean-up has removed it. */
     public Snapshot snapshotAt(long version) {
-        return new Snapshot(log, log.at(version));
+        return new Snapshot(this, log.at(version), false);
     }
 
     /** The version that was the latest at a time. */
     public Snapshot snapshotAt(Instant time) {
-        return new Snapshot(log, log.at(time));
+        return new Snapshot(this, log.at(time), false);
     }
 
     /** Starts to read the change data feed from this version on. The version after the latest has no changes yet. */
     public Changes changesFrom(long version) {
-        return new Changes(log, version);
+        return new Changes(this, version);
     }
 
     /** Starts to read the change data feed from the first commit at or after a time. */
     public Changes changesFrom(Instant time) {
-        return Changes.since(log, time);
+        return Changes.since(this, time);
     }
 
     /** At most {@code limit} of the versions that are still in the log, newest first. */
@@ -234,7 +276,7 @@ public final class DeltaTable {
 
     /** Starts to change the table's columns, constraints, properties or clustering. */
     public AlterBuilder alter() {
-        return new AlterBuilder(log);
+        return new AlterBuilder(this);
     }
 
     TableLog log() {

@@ -2,10 +2,13 @@ package dev.silt.table;
 
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.storage.Storage;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,17 @@ public final class Internals {
     /** The resources of one operation, which closes them. */
     public static Resources resources(SiltContext context, BooleanSupplier cancelled) {
         return context.resources(cancelled);
+    }
+
+    /** The control of one run of an operation. Its name completes "The ... was cancelled". */
+    public static Control start(OperationBuilder<?> builder, String name, DeltaTable table) {
+        return builder.start(name, table.log());
+    }
+
+    /** Runs an operation in a transaction that has its builder's conditions. */
+    public static <R> R run(
+            CommitBuilder<?> builder, String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
+        return builder.run(name, table, operation);
     }
 
     /** For connectors whose other clients share the storage's settings. */

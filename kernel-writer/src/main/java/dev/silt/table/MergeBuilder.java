@@ -6,18 +6,20 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.dml.Relations;
-import dev.silt.table.operations.change.ChangeHistory;
+import dev.silt.table.operations.change.ChangeOperation;
 import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * whose condition holds applies. Two source rows that would change one row of the table are an error.
  */
 public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
-    private final Input input;
+    private final Function<Transaction, Input> input;
     private final List<Expression> keysOrConditions = new ArrayList<>();
     private final List<Expression> conditions = new ArrayList<>();
     private final List<Clause> clauses = new ArrayList<>();
@@ -37,7 +39,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private boolean castValues;
     private boolean missingKeysAreNull;
 
-    MergeBuilder(DeltaTable table, Input input) {
+    MergeBuilder(DeltaTable table, Function<Transaction, Input> input) {
         super(table);
         this.input = input;
     }
@@ -181,12 +183,11 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     @Override
     public ChangeResult run() {
         MergeSpec spec = spec();
-        return run(ChangeHistory.merge(spec), operation -> operation.merge(spec, input));
-    }
-
-    @Override
-    MergeBuilder self() {
-        return this;
+        return new ChangeResult(run(
+                "merge",
+                table,
+                (transaction, resources) ->
+                        ChangeOperation.run(spec, input.apply(transaction), transaction, resources)));
     }
 
     private MergeSpec spec() {

@@ -9,13 +9,16 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Input;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
-import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
@@ -23,9 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Spliterator;
 import java.util.Spliterators;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
@@ -33,32 +36,29 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A query of one version of a table. Each step returns a new scan, so a scan can be kept, shared and run many times.
+ *
+ * <p>A scan can be the source of a write or a merge; see {@link DeltaTable#write(Scan)}.
  */
 public final class Scan {
+    private final Snapshot snapshot;
     private final TableState state;
-    private final Storage storage;
-    private final Supplier<Resources> resources;
     private final @Nullable List<ColumnPath> columns;
     private final Expression filter;
     private final long limit;
+    private final Control control;
 
-    /** @param resources called for each run, which closes the result */
-    Scan(TableState state, Storage storage, Supplier<Resources> resources) {
-        this.state = state;
-        this.storage = storage;
-        this.resources = resources;
-        columns = null;
-        filter = Expressions.TRUE;
-        limit = Long.MAX_VALUE;
+    Scan(Snapshot snapshot) {
+        this(snapshot, null, Expressions.TRUE, Long.MAX_VALUE, Control.NONE);
     }
 
-    private Scan(Scan base, @Nullable List<ColumnPath> columns, Expression filter, long limit) {
-        state = base.state;
-        storage = base.storage;
-        resources = base.resources;
+    private Scan(
+            Snapshot snapshot, @Nullable List<ColumnPath> columns, Expression filter, long limit, Control control) {
+        this.snapshot = snapshot;
+        this.state = snapshot.state();
         this.columns = columns;
         this.filter = filter;
         this.limit = limit;
+        this.control = control;
     }
 
     /** Keeps the rows that meet a SQL condition, and any earlier ones. Each {@code ?} takes the next parameter. */
@@ -68,7 +68,8 @@ public final class Scan {
 
     /** Keeps the rows that meet a condition, and any earlier ones. It may use columns that are not selected. */
     public Scan where(Expression condition) {
-        return new Scan(this, columns, filter.equals(Expressions.TRUE) ? condition : filter.and(condition), limit);
+        return new Scan(
+                snapshot, columns, filter.equals(Expressions.TRUE) ? condition : filter.and(condition), limit, control);
     }
 
     /** Returns only these columns, in this order. A field such as {@code location.lat} becomes a column of that name. */
@@ -80,10 +81,11 @@ public final class Scan {
     public Scan select(List<String> names) {
         StructType schema = state.schema();
         return new Scan(
-                this,
+                snapshot,
                 names.stream().map(name -> TableDefinition.path(name, schema)).toList(),
                 filter,
-                limit);
+                limit,
+                control);
     }
 
     /** Returns at most this many of the matching rows, and no more than an earlier limit allows. */
@@ -91,7 +93,23 @@ public final class Scan {
         if (rows < 0) {
             throw new InvalidCallException("A limit cannot be negative, as " + rows + " is.");
         }
-        return new Scan(this, columns, filter, Math.min(limit, rows));
+        return new Scan(snapshot, columns, filter, Math.min(limit, rows), control);
+    }
+
+    /** As {@link OperationBuilder#cancelWhen}, for each run of the scan. */
+    public Scan cancelWhen(BooleanSupplier condition) {
+        return new Scan(snapshot, columns, filter, limit, control.cancelWhen(condition));
+    }
+
+    /** As {@link OperationBuilder#timeLimit}, for each run of the scan. The time that the caller spends on the rows counts too. */
+    public Scan timeLimit(Duration time) {
+        return new Scan(snapshot, columns, filter, limit, control.timeLimit(time));
+    }
+
+    /** As {@link OperationBuilder#onProgress}. It is called after each batch that the scan returns. */
+    public Scan onProgress(Consumer<? super Progress> listener) {
+        return new Scan(
+                snapshot, columns, filter, limit, control.onProgress(report -> listener.accept(new Progress(report))));
     }
 
     /** The columns that the scan returns. */
@@ -117,12 +135,14 @@ public final class Scan {
 
     private ScanResult batches(boolean kept) {
         TableScan scan = bind(columns);
-        return new ScanResult(state.version(), scan, scan.plan(state.files()), limit, kept, resources.get());
+        Control started = start();
+        return new ScanResult(
+                state.version(), scan, scan.plan(state.files()), limit, kept, started, resources(started));
     }
 
-    /** The rows as records. Only the columns that the record has are read. Close the stream. */
-    public <T extends Record> Stream<T> stream(Class<T> type) {
-        RecordReader<T> reader = RecordReader.of(type, schema());
+    /** The rows as records or beans. Only the columns that the class has are read. Close the stream. */
+    public <T> Stream<T> stream(Class<T> type) {
+        RecordReader<T> reader = RecordReader.of(type, schema()).requireSelected(state.schema());
         return rows(select(reader.columns()).batches(), reader::read);
     }
 
@@ -134,7 +154,7 @@ public final class Scan {
     /** The number of rows. Without a filter, or with one on partition columns alone, the log usually has the answer. */
     public long count() {
         TableScan scan = bind(List.of());
-        try (Resources granted = resources.get()) {
+        try (Resources granted = resources(start())) {
             return Math.min(limit, scan.count(scan.plan(state.files()).files(), granted));
         }
     }
@@ -150,8 +170,33 @@ public final class Scan {
         }
     }
 
+    /** The rows as the source of an operation. They become part of its read set if they are the latest of its own table. */
+    Input asSourceOf(Transaction transaction) {
+        if (snapshot.wasLatest()) {
+            addTo(transaction);
+        }
+        return (target, context) -> cancelWhen(transaction.control()::isStopped).batches();
+    }
+
+    /** Makes a transaction conflict with changes to what the scan reads. Returns false if it is another table's. */
+    boolean addTo(Transaction transaction) {
+        boolean sameTable = snapshot.belongsTo(transaction.log());
+        if (sameTable) {
+            transaction.derivedFrom(state, filter);
+        }
+        return sameTable;
+    }
+
+    private Control start() {
+        return control.start("scan", snapshot.table().log().clock());
+    }
+
+    private Resources resources(Control started) {
+        return snapshot.table().context().resources(started::isStopped);
+    }
+
     private TableScan bind(@Nullable List<ColumnPath> paths) {
-        return new TableScan(state.metadata(), storage, paths, filter);
+        return new TableScan(state.metadata(), snapshot.table().log().storage(), paths, filter);
     }
 
     /** Each map is made as it is asked for, since a batch of them takes many times the memory of its columns. */

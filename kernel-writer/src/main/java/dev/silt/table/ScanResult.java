@@ -5,6 +5,7 @@ import dev.silt.columnar.parquet.read.ReadMetrics;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.commit.Control;
 import dev.silt.table.scan.ScanPlan;
 import dev.silt.table.scan.TableScan;
 import io.delta.kernel.types.StructType;
@@ -18,11 +19,20 @@ public final class ScanResult implements BatchSource {
     private final Resources resources;
     private final BatchSource batches;
     private final long limit;
+    private final Control control;
     private long returned;
     private boolean ended;
     private boolean closed;
 
-    ScanResult(long version, TableScan scan, ScanPlan plan, long limit, boolean kept, Resources resources) {
+    ScanResult(
+            long version,
+            TableScan scan,
+            ScanPlan plan,
+            long limit,
+            boolean kept,
+            Control control,
+            Resources resources) {
+        this.control = control;
         this.version = version;
         this.scan = scan;
         this.plan = plan;
@@ -46,14 +56,16 @@ public final class ScanResult implements BatchSource {
         }
         Batch batch;
         try {
+            control.check();
             batch = limit == 0 ? null : batches.next();
+            if (batch != null) {
+                batch = Gather.range(batch, 0, (int) Math.min(batch.size(), limit - returned));
+                returned += batch.size();
+                control.reportRows("read rows", returned, progress());
+            }
         } catch (RuntimeException | Error e) {
             close();
             throw e;
-        }
-        if (batch != null) {
-            batch = Gather.range(batch, 0, (int) Math.min(batch.size(), limit - returned));
-            returned += batch.size();
         }
         if (batch == null || returned == limit) {
             ended = true;

@@ -4,6 +4,7 @@ import dev.silt.columnar.expression.SqlText;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.storage.Storage;
 import dev.silt.table.write.Clustering;
 import io.delta.kernel.types.StructType;
 import java.time.Instant;
@@ -13,12 +14,14 @@ import java.util.OptionalLong;
 
 /** One version of a table. It never changes, and is safe for many threads. */
 public final class Snapshot {
-    private final TableLog log;
+    private final DeltaTable table;
     private final TableState state;
+    private final boolean wasLatest;
 
-    Snapshot(TableLog log, TableState state) {
-        this.log = log;
+    Snapshot(DeltaTable table, TableState state, boolean wasLatest) {
+        this.table = table;
         this.state = state;
+        this.wasLatest = wasLatest;
     }
 
     /** The number of the commit that made this version, from 0. */
@@ -56,14 +59,33 @@ public final class Snapshot {
         return state.files();
     }
 
-    /** The last version that an application gave to {@link WriteBuilder#transaction}. */
+    /** The last version that an application gave to {@link CommitBuilder#transaction}, or the offset of a source. */
     public OptionalLong applicationVersion(String applicationId) {
         return state.appVersion(applicationId);
     }
 
     /** Starts to read this version's rows. */
     public Scan scan() {
-        return new Scan(state, log.storage(), log.resources());
+        return new Scan(this);
+    }
+
+    DeltaTable table() {
+        return table;
+    }
+
+    /** Whether it was asked for as the latest version, and not by its number or time. */
+    boolean wasLatest() {
+        return wasLatest;
+    }
+
+    /** Whether a log is this snapshot's table's, perhaps under another name. A copy has the same id, but other files. */
+    boolean belongsTo(TableLog log) {
+        Storage own = table.log().storage();
+        if (own.location().equals(log.storage().location())) {
+            return true;
+        }
+        TableState other = log.findLatest();
+        return other != null && other.metadata().id().equals(state.metadata().id()) && state.isSameCommitIn(log);
     }
 
     TableState state() {

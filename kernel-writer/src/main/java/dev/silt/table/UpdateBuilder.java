@@ -11,7 +11,6 @@ import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Gives columns new values, in all rows or in those that meet a condition. Every expression sees the old values. */
@@ -60,19 +59,9 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
         }
         Expression condition = Expressions.and(conditions);
         return run(
+                "update",
                 ChangeHistory.update(condition),
-                operation -> operation.change(
-                        UnaryOperator.identity(),
-                        metadata -> FilteredChange.update(
-                                plain,
-                                withoutAlias(condition),
-                                metadata,
-                                table.log().storage()),
-                        0));
-    }
-
-    @Override
-    UpdateBuilder self() {
-        return this;
+                metadata -> FilteredChange.update(
+                        plain, withoutAlias(condition), metadata, table.log().storage()));
     }
 }

@@ -1,19 +1,19 @@
 package dev.silt.table;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.Input;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Transaction;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.operations.write.WriteOperation;
 import dev.silt.table.operations.write.WriteRequest;
 import dev.silt.table.operations.write.WriteRequest.Mode;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.util.List;
-import java.util.concurrent.CancellationException;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +22,13 @@ import org.jspecify.annotations.Nullable;
  * <p>An append conflicts only with a change of schema or partitioning that its files do not fit. An overwrite that loses
  * a race keeps its files and works out again what it replaces, so it acts as if it had come second.
  */
-public final class WriteBuilder {
+public final class WriteBuilder extends CommitBuilder<WriteBuilder> {
     private final DeltaTable table;
-    private final Function<Boolean, Input> input;
+    private final BiFunction<Transaction, Boolean, Input> input;
     private final WriteRequest request = new WriteRequest();
-    private BooleanSupplier cancelled = () -> false;
 
     /** {@code input} is told whether the write may add columns. */
-    WriteBuilder(DeltaTable table, Function<Boolean, Input> input) {
+    WriteBuilder(DeltaTable table, BiFunction<Transaction, Boolean, Input> input) {
         this.table = table;
         this.input = input;
         request.mayCreate = table.createsOnWrite();
@@ -115,34 +114,6 @@ public final class WriteBuilder {
         return this;
     }
 
-    /**
-     * Makes the write safe to repeat: it is skipped if the application has committed this version or a later one.
-     *
-     * <p>Call it once for each application; all are stored in the one commit. The write is skipped if the table has
-     * reached them all, and {@link #run} throws {@link SiltException} if it has reached only some.
-     */
-    public WriteBuilder transaction(String applicationId, long version) {
-        request.transactions.add(applicationId, version);
-        return this;
-    }
-
-    /** Called on the thread that runs the write, after each batch. Each call adds a listener. */
-    public WriteBuilder onProgress(Consumer<WriteProgress> newListener) {
-        request.listener =
-                request.listener.andThen((rows, share) -> newListener.accept(new WriteProgress(rows, share)));
-        return this;
-    }
-
-    /**
-     * Ends the write with a {@link CancellationException} once this or an earlier condition is true, as an interrupt
-     * does. Any thread may ask it.
-     */
-    public WriteBuilder cancelWhen(BooleanSupplier condition) {
-        BooleanSupplier earlier = cancelled;
-        cancelled = () -> earlier.getAsBoolean() || condition.getAsBoolean();
-        return this;
-    }
-
     WriteBuilder define(String name, boolean replace, @Nullable String description) {
         request.operation = name;
         request.onlyCreates = !replace;
@@ -150,23 +121,23 @@ public final class WriteBuilder {
         return replace ? overwrite().overwriteSchema() : this;
     }
 
-    /** Says that the rows are computed from this version of the same table. A later change of its rows is a conflict. */
-    public WriteBuilder derivedFrom(Snapshot version) {
-        request.source = version.state();
-        return this;
-    }
-
-    /** Writes and commits. All work is finished when it returns. */
+    /**
+     * Writes and commits. All work is finished when it returns.
+     *
+     * @throws BadInputException if the rows cannot be stored as they are
+     * @throws ConflictException if another writer changed the table in a way that the write cannot follow
+     * @throws UnknownOutcomeException if the store's answer was lost; after any other exception the table is as it was
+     */
     public WriteResult run() {
         if (request.overwriteSchema && request.mode != Mode.OVERWRITE) {
             throw new InvalidCallException(
                     "The schema can be overwritten only together with all rows. Use overwrite (--mode overwrite).");
         }
-        return new WriteResult(WriteOperation.run(
-                table.log(),
-                request,
-                input.apply(request.mergeSchema),
-                table.context().resources(cancelled)));
+        return new WriteResult(run(
+                "write",
+                table,
+                (transaction, resources) -> WriteOperation.run(
+                        request, input.apply(transaction, request.mergeSchema), transaction, resources)));
     }
 
     // An overwrite narrowed by a condition is how Spark spells replace-where.

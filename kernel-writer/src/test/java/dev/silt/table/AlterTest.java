@@ -11,8 +11,8 @@ import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
 import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.testing.LogFixture;
 import io.delta.kernel.types.FieldMetadata;
@@ -269,7 +269,7 @@ class AlterTest {
                         () -> DeltaTable.create(place.toString(), "c " + type).run())
                 .hasMessageContainingAll(path, "NOT NULL inside an array or a map");
 
-        Committer.commit(
+        Transaction.commit(
                 LogFixture.open(place),
                 Commit.create(LogFixture.metadata().withSchema(Sql.schema("c " + type)), "CREATE TABLE"));
         DeltaTable old = DeltaTable.open(place);

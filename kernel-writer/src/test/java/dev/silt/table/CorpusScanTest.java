@@ -4,12 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Kind;
-import dev.silt.table.log.TableLog;
-import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructField;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -85,7 +82,6 @@ class CorpusScanTest {
     }
 
     private static Scan scan(String table) {
-        Storage storage = Storage.at(Corpus.resolve("tables/" + table).toString());
-        return new Scan(new TableLog(storage).latest(), storage, Resources::defaults);
+        return DeltaTable.open(Corpus.resolve("tables/" + table)).snapshot().scan();
     }
 }

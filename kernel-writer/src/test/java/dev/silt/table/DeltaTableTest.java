@@ -300,7 +300,7 @@ class DeltaTableTest {
 
     @Test
     void progressCountsEveryRowAndTheTargetSizeSplitsFiles() {
-        List<WriteProgress> seen = new ArrayList<>();
+        List<Progress> seen = new ArrayList<>();
         List<Item> items =
                 new Random(1).longs(50_000).mapToObj(id -> item(id, "a")).toList();
 
@@ -310,7 +310,11 @@ class DeltaTableTest {
                 .onProgress(seen::add)
                 .run();
 
-        assertThat(seen).hasSizeGreaterThan(1).endsWith(new WriteProgress(50_000, 1));
+        assertThat(seen)
+                .hasSizeGreaterThan(1)
+                .last()
+                .extracting(Progress::rows, Progress::share)
+                .containsExactly(50_000L, 1.0);
         assertThat(result.filesAdded()).isGreaterThan(3);
     }
 

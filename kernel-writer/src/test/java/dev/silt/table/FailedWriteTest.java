@@ -78,7 +78,7 @@ class FailedWriteTest {
         assertRefused(() -> table.append(Stream.of(Map.of("id", 3, "colour", "red"))), "\"colour\"", "mergeSchema");
         assertRefused(() -> table.append(List.of(Map.of("part", "a"))), "\"id\"", "NOT NULL");
         assertRefused(() -> table.append(List.of(Map.of("id", 3), Map.of())), "row 2, column \"id\"", "NOT NULL");
-        assertRefused(() -> table.append(List.of("text")), "java.lang.String is not a record");
+        assertRefused(() -> table.append(List.of("text")), "java.lang.String is not a row");
         assertRefused(() -> table.write(List.of()).schema("id STRING").run(), "\"id\" as STRING", "BIGINT");
     }
 

@@ -6,7 +6,7 @@ import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
@@ -136,7 +136,7 @@ class PartitionTextTest {
                 WriteSpec.of(Internals.state(table.snapshot()).metadata()),
                 Internals.log(table).storage(),
                 Internals.log(table).resources().get());
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table),
                 Commit.on(Internals.state(table.snapshot()), "WRITE")
                         .add(files.stream()

@@ -21,7 +21,7 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.storage.NotWrittenException;
@@ -114,7 +114,7 @@ class UpdateAndDeleteTest {
         List<DataFile> tagged = state.files().stream()
                 .map(file -> file.withTags(Map.of("k", "v")))
                 .toList();
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table), Commit.on(state, "TAG").add(tagged).dataChange(false));
 
         table.update()

@@ -137,7 +137,7 @@ class WriteRacesTest {
 
         assertThatThrownBy(() -> loser.append(List.of(item(1, "a"))))
                 .isInstanceOf(ConflictException.class)
-                .hasMessageEndingWith("properties. Nothing was committed.");
+                .hasMessageEndingWith("partitioning. Nothing was committed.");
 
         Tables.assertNoStrayFiles(table);
     }

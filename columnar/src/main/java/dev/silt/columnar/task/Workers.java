@@ -98,9 +98,14 @@ public final class Workers implements AutoCloseable {
     /** Starts work that mostly waits for storage, on a thread that is not counted. The caller bounds how many run. */
     public <T extends @Nullable Object> Task<T> offload(Supplier<T> work) {
         Task<T> task = new Task<>(work);
-        SHARED.execute(task::run);
+        // Counted first, or its end could make close() take another running task for finished.
         synchronized (lock) {
             runningTasks++;
+        }
+        try {
+            SHARED.execute(task::run);
+        } catch (RuntimeException | Error noThread) {
+            task.run();
         }
         return task;
     }

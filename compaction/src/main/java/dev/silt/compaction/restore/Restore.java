@@ -1,10 +1,9 @@
 package dev.silt.compaction.restore;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
+import dev.silt.table.CommitBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
-import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>If another writer commits first, the restore plans again, and so undoes that commit too.
  */
-public final class Restore {
+public final class Restore extends CommitBuilder<Restore> {
     private final DeltaTable table;
     private @Nullable Long version;
     private @Nullable Instant timestamp;
@@ -50,17 +49,16 @@ public final class Restore {
 
     /** Commits the restore. It throws, and commits nothing, if one of the files that it needs is gone. */
     public RestoreResult run() {
-        try {
-            TableLog log = Internals.log(table);
+        return Internals.run(this, "restore", table, (transaction, resources) -> {
+            TableLog log = transaction.log();
             if (version != null && timestamp == null) {
-                return new RestoreOperation(log, log.at(version), force).run("version", version.toString());
+                return new RestoreOperation(transaction, log.at(version), force, "version", version.toString()).run();
             }
             if (timestamp != null && version == null) {
-                return new RestoreOperation(log, log.at(timestamp), force).run("timestamp", timestamp.toString());
+                return new RestoreOperation(transaction, log.at(timestamp), force, "timestamp", timestamp.toString())
+                        .run();
             }
             throw new InvalidCallException("A restore needs either a version or a timestamp.");
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        }
+        });
     }
 }

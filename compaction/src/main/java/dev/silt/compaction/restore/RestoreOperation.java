@@ -3,9 +3,10 @@ package dev.silt.compaction.restore;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.MissingFiles;
+import dev.silt.table.commit.Operation;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -26,48 +27,61 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** One restore: the difference between two versions' files, committed on whichever version is the latest. */
-final class RestoreOperation {
-    private static final int MOST_ATTEMPTS = 100;
+final class RestoreOperation implements Operation {
     private static final String FIRST_IN_COMMIT_TIMESTAMP = "delta.inCommitTimestampEnablement";
 
+    private final Transaction transaction;
     private final TableLog log;
     private final TableState target;
     private final boolean force;
+    private final String parameter;
+    private final String value;
     private final Set<String> pathsFound = new HashSet<>();
+    private List<DataFile> wanted = List.of();
+    private List<DataFile> restored = List.of();
+    private List<DataFile> removed = List.of();
 
-    RestoreOperation(TableLog log, TableState target, boolean force) {
-        this.log = log;
+    /** The parameter and its value say in the history how the version was named. */
+    RestoreOperation(Transaction transaction, TableState target, boolean force, String parameter, String value) {
+        this.transaction = transaction;
+        this.log = transaction.log();
         this.target = target;
         this.force = force;
+        this.parameter = parameter;
+        this.value = value;
     }
 
-    /** The parameter says in the history how the version was named. */
-    RestoreResult run(String parameter, String value) {
-        for (int attempt = 1; ; attempt++) {
-            try {
-                return restoreOn(log.latest(), parameter, value);
-            } catch (ConflictException e) {
-                if (e.kind() == ConflictException.Kind.TABLE_REPLACED || attempt == MOST_ATTEMPTS) {
-                    throw e;
-                }
-            }
-        }
+    RestoreResult run() {
+        CommitResult result = transaction.commit(log.latest(), this);
+        List<DataFile> back = result.committed() ? restored : List.of();
+        List<DataFile> gone = result.committed() ? removed : List.of();
+        List<DataFile> after = result.skipped() ? result.state().files() : wanted;
+        return new RestoreResult(new RestoreResult.Counts(
+                result.version(),
+                target.version(),
+                back.size(),
+                DataFile.totalSize(back),
+                gone.size(),
+                DataFile.totalSize(gone),
+                after.size(),
+                DataFile.totalSize(after),
+                result.skipped()));
     }
 
-    private RestoreResult restoreOn(TableState latest, String parameter, String value) {
-        List<DataFile> wanted = target.files();
+    @Override
+    public Commit plan(TableState latest) {
+        wanted = target.files();
         if (!latest.metadata().id().equals(target.metadata().id())) {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            return new RestoreResult(new RestoreResult.Counts(
-                    latest.version(), target.version(), 0, 0, 0, 0, wanted.size(), DataFile.totalSize(wanted)));
+            return Commit.on(latest, "RESTORE").parameter(parameter, value).unlessEmpty();
         }
         latest.checkWritable();
         List<DataFile> live = latest.files();
-        List<DataFile> restored = without(wanted, live);
-        List<DataFile> removed = without(live, wanted);
-        checkPresent(restored);
+        restored = without(wanted, live);
+        removed = without(live, wanted);
+        checkPresent();
         long replacedAt = replacedAt();
         checkRetained(latest, replacedAt);
         Commit commit = Commit.on(latest, "RESTORE")
@@ -87,18 +101,10 @@ final class RestoreOperation {
                 .metric("restoredFilesSize", DataFile.totalSize(restored));
         restoreClustering(commit, latest);
         DeletedKeys.restore(commit, latest, target);
-        return new RestoreResult(new RestoreResult.Counts(
-                Committer.commit(log, commit).version(),
-                target.version(),
-                restored.size(),
-                DataFile.totalSize(restored),
-                removed.size(),
-                DataFile.totalSize(removed),
-                wanted.size(),
-                DataFile.totalSize(wanted)));
+        return commit;
     }
 
-    private void checkPresent(List<DataFile> restored) {
+    private void checkPresent() {
         List<String> paths = MissingFiles.pathsOf(restored);
         paths.removeIf(pathsFound::contains);
         List<String> missing = MissingFiles.among(paths, log.storage());
@@ -106,6 +112,8 @@ final class RestoreOperation {
             throw refusal(MissingFiles.describe(missing) + ", probably deleted by a vacuum.");
         }
         pathsFound.addAll(paths);
+        long bytes = DataFile.totalSize(restored);
+        transaction.control().reportBytes("check files", bytes, bytes);
     }
 
     private void checkRetained(TableState latest, long replacedAt) {

@@ -14,7 +14,8 @@ public final class RestoreResult extends Result {
             long filesRemoved,
             long bytesRemoved,
             long files,
-            long bytes) {}
+            long bytes,
+            boolean skipped) {}
 
     RestoreResult(Counts counts) {
         this.counts = counts;
@@ -58,6 +59,11 @@ public final class RestoreResult extends Result {
     /** The table's size afterwards. */
     public long bytes() {
         return counts.bytes();
+    }
+
+    /** Whether the table had the restore's application version already, so that nothing was restored. */
+    public boolean skipped() {
+        return counts.skipped();
     }
 
     @Override

@@ -4,7 +4,13 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.OperationBuilder;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
+import dev.silt.table.log.TableLog;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Other writers may work meanwhile, provided that none takes longer than the retention.
  */
-public final class Vacuum {
+public final class Vacuum extends OperationBuilder<Vacuum> {
     private final DeltaTable table;
     private @Nullable Duration retention;
     private boolean dryRun;
@@ -52,8 +58,13 @@ public final class Vacuum {
 
     /** Deletes the files. It throws, and deletes nothing, for a retention under the table's own that is not forced. */
     public VacuumResult run() {
-        try (Resources resources = Internals.resources(table.context(), () -> false)) {
-            return new VacuumOperation(Internals.log(table), retention, force, resources.workers()).run(dryRun);
+        TableLog log = Internals.log(table);
+        CommitStores.requireAllowed(log.storage(), CommitStore.Maintenance.VACUUM);
+        Control control = Internals.start(this, "vacuum", table);
+        try (Resources resources = Internals.resources(table.context(), control::isStopped)) {
+            return new VacuumOperation(log, retention, force, resources.workers(), control).run(dryRun);
+        } catch (CancellationException e) {
+            throw control.explain(e, "It has deleted only files that are not needed, and can be run again.");
         }
     }
 }

@@ -1,10 +1,13 @@
 package dev.silt.compaction.vacuum;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Control;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
@@ -36,14 +39,20 @@ final class VacuumOperation {
     private final Duration retention;
     private final boolean force;
     private final Workers workers;
+    private final Control control;
     private final long cutoff;
     private final List<String> deleted = new ArrayList<>();
     private TableState state;
 
-    VacuumOperation(TableLog log, @Nullable Duration requested, boolean force, Workers workers) {
+    VacuumOperation(TableLog log, @Nullable Duration requested, boolean force, Workers workers, Control control) {
+        this.control = control;
         this.log = log;
         this.storage = log.storage();
-        this.state = log.latest();
+        try {
+            this.state = log.latest();
+        } catch (SiltException e) {
+            throw Errors.endWith(e, "Nothing was deleted.");
+        }
         this.retention = requested != null ? requested : ownRetention(state.metadata());
         this.force = force;
         this.workers = workers;
@@ -70,6 +79,7 @@ final class VacuumOperation {
         checkAllowed(state);
         // The folder is listed before the log is read, so that the log speaks for every file that was seen.
         Candidates candidates = new Candidates(storage, cutoff);
+        workers.checkCancelled();
         RetainedVersions retained = new RetainedVersions(log, retention, cutoff, workers);
         state = checkAllowed(log.latest());
         List<RemovedFile> tombstones = state.tombstones();
@@ -107,6 +117,8 @@ final class VacuumOperation {
     }
 
     private void delete(List<String> paths, Candidates candidates) throws IOException {
+        long planned = paths.stream().mapToLong(candidates::size).sum();
+        long done = 0;
         for (int from = 0; from < paths.size(); from += FILES_PER_BATCH) {
             workers.checkCancelled();
             catchUp(candidates);
@@ -115,6 +127,8 @@ final class VacuumOperation {
                     .toList();
             deleted.addAll(batch);
             storage.delete(batch);
+            done += batch.stream().mapToLong(candidates::size).sum();
+            control.reportBytes("delete files", done, planned);
         }
         catchUp(candidates);
     }
@@ -122,7 +136,7 @@ final class VacuumOperation {
     /** Protects what has been committed since the last look, such as the files that a restore has brought back. */
     private void catchUp(Candidates candidates) {
         TableState latest = checkAllowed(log.latest());
-        // Reading takes time, so the look that counts is one that finds little to read.
+        // More commits may come while these are read, so repeat for as long as each round has fewer to read.
         for (long behind = Long.MAX_VALUE; latest.version() > state.version(); latest = checkAllowed(log.latest())) {
             long count = latest.version() - state.version();
             for (long version = state.version() + 1; version <= latest.version(); version++) {
@@ -143,7 +157,7 @@ final class VacuumOperation {
                 .filter(path -> Collections.binarySearch(deleted, path) >= 0)
                 .toList();
         if (!lost.isEmpty()) {
-            throw new SiltException("Version " + entry.version() + " of " + storage.location()
+            throw new DamagedTableException("Version " + entry.version() + " of " + storage.location()
                     + " was committed while vacuum deleted files from before the retention that it names: "
                     + MissingFiles.describe(lost) + ". Restore version " + (entry.version() - 1) + ".");
         }
@@ -151,7 +165,7 @@ final class VacuumOperation {
 
     private TableState checkAllowed(TableState latest) {
         if (!latest.metadata().id().equals(state.metadata().id()) || latest.version() < state.version()) {
-            throw new SiltException("Vacuum stopped, because " + storage.location() + " was replaced meanwhile.");
+            throw ConflictException.ofReplacement(storage.location());
         }
         latest.checkVacuumable();
         Duration own = ownRetention(latest.metadata());

@@ -10,7 +10,7 @@ import dev.silt.compaction.health.TableHealth.SizeClass;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.DataFile;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -34,7 +34,7 @@ class InspectionTest {
         DeltaTable table = DeltaTable.create(folder.resolve("t").toString(), "x BIGINT, y STRING, p INT")
                 .partitionBy(partitionColumns)
                 .run();
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table),
                 Commit.on(Internals.log(table).latest(), "WRITE")
                         .add(IntStream.range(0, files).mapToObj(file).toList()));

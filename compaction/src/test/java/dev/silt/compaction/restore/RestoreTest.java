@@ -60,7 +60,8 @@ class RestoreTest {
         long removed = Internals.log(table).latest().sizeInBytes();
 
         assertThat(Restore.of(table).toVersion(0).run())
-                .isEqualTo(new RestoreResult(new RestoreResult.Counts(3, 0, 1, restored, 1, removed, 1, restored)));
+                .isEqualTo(
+                        new RestoreResult(new RestoreResult.Counts(3, 0, 1, restored, 1, removed, 1, restored, false)));
         table.checkpoint();
         DeltaTable reopened = DeltaTable.open(folder);
         assertThat(rows(reopened)).isEqualTo(row(1));

@@ -11,7 +11,7 @@ import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.Snapshot;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
@@ -189,11 +189,11 @@ class VacuumTest {
         for (String path : List.of("hive/000000_0", "hive/000001_0", "hive/live", "README")) {
             touch(path);
         }
-        Committer.commit(Internals.log(table), change(table).add(List.of(named("hive/live", null))));
+        Transaction.commit(Internals.log(table), change(table).add(List.of(named("hive/live", null))));
         for (String path : List.of("hive/000000_0", "hive/000001_0")) {
             table.checkpoint();
-            Committer.commit(Internals.log(table), change(table).add(List.of(named(path, null))));
-            Committer.commit(Internals.log(table), change(table).remove(List.of(named(path, null))));
+            Transaction.commit(Internals.log(table), change(table).add(List.of(named(path, null))));
+            Transaction.commit(Internals.log(table), change(table).remove(List.of(named(path, null))));
             pass(8);
         }
         assertThat(Internals.log(table).latest().tombstones()).hasSize(1);
@@ -218,8 +218,8 @@ class VacuumTest {
         kept.add(Files.createSymbolicLink(folder().resolve("folder"), outside.getParent()));
         kept.add(Files.createSymbolicLink(folder().resolve("file"), outside.resolveSibling("precious")));
         DataFile foreign = named("../outside/precious", null);
-        Committer.commit(Internals.log(table), change(table).add(List.of(foreign)));
-        Committer.commit(Internals.log(table), change(table).remove(List.of(foreign)));
+        Transaction.commit(Internals.log(table), change(table).add(List.of(foreign)));
+        Transaction.commit(Internals.log(table), change(table).remove(List.of(foreign)));
         pass(8);
         assertThat(Vacuum.of(table).run().files()).isEmpty();
         assertThat(kept).allSatisfy(path -> assertThat(path).exists());
@@ -246,7 +246,7 @@ class VacuumTest {
                         "link")
                 .map(path -> named(path, null))
                 .toList();
-        Committer.commit(Internals.log(table), change(table).add(files));
+        Transaction.commit(Internals.log(table), change(table).add(files));
         pass(8);
         VacuumResult result = Vacuum.of(table).run();
         assertThat(result.files()).isEmpty();
@@ -263,9 +263,9 @@ class VacuumTest {
         for (String path : List.of(firstPath, "data", "_change_data/c")) {
             touch(path);
         }
-        Committer.commit(Internals.log(table), change(table).add(List.of(named("data", first))));
+        Transaction.commit(Internals.log(table), change(table).add(List.of(named("data", first))));
         pass(30);
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table),
                 change(table)
                         .remove(List.of(named("data", first)))
@@ -315,7 +315,7 @@ class VacuumTest {
     void aTombstoneDatedBeforeItsCommitDoesNotCount() throws IOException {
         DeltaTable table = create();
         touch("a");
-        Committer.commit(Internals.log(table), change(table).add(List.of(named("a", null))));
+        Transaction.commit(Internals.log(table), change(table).add(List.of(named("a", null))));
         pass(30);
         LogFixture.writeCommit(folder(), 2, "{'remove':{'path':'a','deletionTimestamp':1,'dataChange':true}}");
         Files.setLastModifiedTime(LogFixture.logFile(folder(), 2, "json"), FileTime.from(clock.instant()));

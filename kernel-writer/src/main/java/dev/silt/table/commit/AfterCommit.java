@@ -1,5 +1,6 @@
 package dev.silt.table.commit;
 
+import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -15,8 +16,21 @@ final class AfterCommit {
 
     private AfterCommit() {}
 
-    static void run(TableLog log, LogEntry entry, TableState state, @Nullable BackgroundUpkeep background) {
-        attempt("write the checksum", log, state, () -> log.writeChecksum(state, entry));
+    /**
+     * Every commit of this process comes through here once, on the thread that made it and outside the commit lock.
+     *
+     * @param inLog false if log clean-up has already overtaken the commit
+     */
+    static void run(
+            TableLog log, LogEntry entry, CommitResult result, boolean inLog, @Nullable BackgroundUpkeep background) {
+        if (!inLog) {
+            return;
+        }
+        TableState state = result.state();
+        if (CommitStores.isCatalog(log.storage())) {
+            attempt("publish it", log, state, () -> CommitStores.publish(log.storage()));
+        }
+        attempt("write the checksum", log, state, () -> log.writeChecksum(state));
         if (background == null) {
             attempt("checkpoint and clean up the log", log, state, () -> {
                 if (!BackgroundUpkeep.takesCheckpoint(log, state)) {

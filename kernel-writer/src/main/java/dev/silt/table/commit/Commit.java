@@ -12,12 +12,14 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What an operation wants to change, and what it read to decide that. Fill it in and hand it to {@link Committer}. */
+/** What an operation wants to change, and what it read to decide that. It is one plan of an {@link Operation}. */
 @Internal
 public final class Commit {
     final @Nullable TableState base;
@@ -28,12 +30,17 @@ public final class Commit {
     final List<DataFile> removes = new ArrayList<>();
     final List<ChangeFile> changeFiles = new ArrayList<>();
     final Map<String, DomainMetadata> domains = new LinkedHashMap<>();
-    final Map<String, Progress> applications = new LinkedHashMap<>();
+    final Map<String, Application> applications = new LinkedHashMap<>();
     final Set<String> features = new TreeSet<>();
     final List<DataFile> filesRead = new ArrayList<>();
 
+    final List<String> otherFiles = new ArrayList<>();
+
     @Nullable
-    Predicate<List<DataFile>> addedFilesMatter;
+    Predicate<List<DataFile>> addedMayMatch;
+
+    @Nullable
+    Predicate<List<DataFile>> addedDoMatch;
 
     @Nullable
     TableMetadata metadata;
@@ -43,12 +50,18 @@ public final class Commit {
 
     boolean dataChange = true;
     boolean copiesNoRows;
+    boolean readsEarlierSnapshot;
+    private boolean onlyIfChanging;
     boolean keepsRowIds;
     long stagedSince = Long.MAX_VALUE;
 
     /** The version that an application reaches, and for compare-and-set the one that it must be at. */
-    record Progress(
-            long version, boolean compares, @Nullable Long expected) {}
+    record Application(
+            long version, boolean compares, @Nullable Long expected) {
+        boolean moves() {
+            return !compares || version != Objects.requireNonNullElse(expected, 0L);
+        }
+    }
 
     private Commit(@Nullable TableState base, String operation) {
         this.base = base;
@@ -133,16 +146,30 @@ public final class Commit {
 
     /** Makes the commit idempotent: it is skipped if the application has reached this version already. */
     public Commit transaction(String appId, long version) {
-        return progress(appId, new Progress(version, false, null));
+        return application(appId, new Application(version, false, null));
     }
 
     /** Sets an application's version, and conflicts unless it is {@code expected} now (null: it has none). */
     public Commit compareAndSet(String appId, @Nullable Long expected, long version) {
-        return progress(appId, new Progress(version, true, expected));
+        return application(appId, new Application(version, true, expected));
     }
 
-    public boolean movesApplications() {
-        return !applications.isEmpty();
+    /** Sets an application's version, and conflicts if another writer sets it first. */
+    public Commit setApplication(String appId, long version) {
+        OptionalLong current = base == null ? OptionalLong.empty() : base.appVersion(appId);
+        return compareAndSet(appId, current.isPresent() ? current.getAsLong() : null, version);
+    }
+
+    /** Files that the commit needs although no action names them, such as those of deleted keys. */
+    public Commit needs(Collection<String> paths) {
+        otherFiles.addAll(paths);
+        return this;
+    }
+
+    /** Leaves the commit out if it changes no file, metadata, domain or application version. */
+    public Commit unlessEmpty() {
+        onlyIfChanging = true;
+        return this;
     }
 
     /** Files whose rows the operation relied on. It conflicts with a commit that removes or changes one. */
@@ -151,15 +178,19 @@ public final class Commit {
         return this;
     }
 
-    /** Conflicts with any commit that changes the rows of this version, or adds to them. */
-    public Commit readAll(TableState version) {
-        return read(version.files()).conflictIfAdded(added -> !added.isEmpty());
+    /**
+     * Conflicts if the test holds for the files with new rows that other commits have added since the base. It runs under
+     * the commit lock, so it must read no data file.
+     */
+    public Commit conflictIfAdded(Predicate<List<DataFile>> mayMatch) {
+        addedMayMatch = mayMatch;
+        return this;
     }
 
-    /** Conflicts if the test holds for the files with new rows that other commits have added since the base. */
-    public Commit conflictIfAdded(Predicate<List<DataFile>> test) {
-        addedFilesMatter = test;
-        return this;
+    /** The same, but only if a second test holds too. That one runs outside the lock, and may read the files. */
+    public Commit conflictIfAdded(Predicate<List<DataFile>> mayMatch, Predicate<List<DataFile>> doMatch) {
+        addedDoMatch = doMatch;
+        return conflictIfAdded(mayMatch);
     }
 
     /** Leaves the checkpoint and the hooks to another thread, so that the commit returns as soon as it is durable. */
@@ -180,11 +211,51 @@ public final class Commit {
 
     /** Whether the commit holds whatever rows the table has: it read no file and removes none. */
     boolean isBlindAppend() {
-        return removes.isEmpty() && filesRead.isEmpty() && addedFilesMatter == null && changeFiles.isEmpty();
+        return removes.isEmpty()
+                && filesRead.isEmpty()
+                && addedMayMatch == null
+                && changeFiles.isEmpty()
+                && !readsEarlierSnapshot;
     }
 
-    private Commit progress(String appId, Progress progress) {
-        if (applications.putIfAbsent(appId, progress) != null) {
+    boolean isLeftOut() {
+        return onlyIfChanging
+                && base != null
+                && adds.isEmpty()
+                && removes.isEmpty()
+                && domains.isEmpty()
+                && wantedMetadata().equals(base.metadata())
+                && applications.values().stream().noneMatch(Application::moves);
+    }
+
+    /** The metadata that the commit sets, or else the one that it was planned for. */
+    TableMetadata wantedMetadata() {
+        return metadata != null ? metadata : Objects.requireNonNull(base).metadata();
+    }
+
+    /** The table features that the commit's own actions need. */
+    Set<String> features() {
+        Set<String> needed = new TreeSet<>(features);
+        for (DataFile file : adds) {
+            if (file.deletionVector() != null) {
+                needed.add("deletionVectors");
+            }
+        }
+        return needed;
+    }
+
+    /** The storage paths of all files that the commit adds or needs. */
+    List<String> paths() {
+        List<String> paths = MissingFiles.pathsOf(adds);
+        for (ChangeFile file : changeFiles) {
+            paths.add(file.storagePath());
+        }
+        paths.addAll(otherFiles);
+        return paths;
+    }
+
+    private Commit application(String appId, Application application) {
+        if (applications.putIfAbsent(appId, application) != null) {
             throw new InvalidCallException("The application id \"" + appId + "\" is given twice for one commit.");
         }
         return this;

@@ -1,14 +1,12 @@
 package dev.silt.table.commit;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableState;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Another writer changed what an operation relied on. Nothing was committed, and no file was deleted: the operation can
- * plan again from the latest version and keep the files that it has written.
+ * Another writer changed what an operation relied on, and Silt could not resolve that by planning again. Nothing was
+ * committed. Unless the {@link #kind} is {@link Kind#TABLE_REPLACED}, read the table again and repeat the operation.
  */
 public final class ConflictException extends SiltException {
     private static final long serialVersionUID = 1L;
@@ -19,7 +17,7 @@ public final class ConflictException extends SiltException {
         TABLE_CREATED,
         /** Deleted the table, or put another in its place. */
         TABLE_REPLACED,
-        /** Changed the schema, partitioning, properties or a domain in a way that the commit does not fit. */
+        /** Changed the schema, partitioning, properties, protocol or a domain in a way that the commit does not fit. */
         METADATA,
         /** Moved the version of an application id. */
         APPLICATION,
@@ -33,13 +31,16 @@ public final class ConflictException extends SiltException {
 
     private final Kind kind;
     private final transient @Nullable TableState latest;
-    private final transient List<LogEntry> winners;
 
-    ConflictException(Kind kind, String location, String what, @Nullable TableState latest, List<LogEntry> winners) {
+    ConflictException(Kind kind, String location, String what, @Nullable TableState latest) {
         super("Another writer changed " + location + " first: " + what + ". Nothing was committed.");
         this.kind = kind;
         this.latest = latest;
-        this.winners = List.copyOf(winners);
+    }
+
+    /** The conflict of a reader or writer whose table was deleted, and perhaps made anew, while it was at work. */
+    public static ConflictException ofReplacement(String location) {
+        return new ConflictException(Kind.TABLE_REPLACED, location, "it deleted or replaced the table", null);
     }
 
     /** What the other writer did, from which to judge whether running the operation again makes sense. */
@@ -47,22 +48,9 @@ public final class ConflictException extends SiltException {
         return kind;
     }
 
-    /** The version that the commit lost to, or null if the table is gone. */
+    /** The version on which to plan again, or null if no new plan can resolve the conflict. */
     @Nullable
     TableState latest() {
         return latest;
-    }
-
-    /** The version on which to plan again. Throws this exception if the table has none after {@code base}. */
-    TableState retryFrom(TableState base) {
-        if (latest == null || kind == Kind.TABLE_REPLACED || latest.version() <= base.version()) {
-            throw this;
-        }
-        return latest;
-    }
-
-    /** For a conflict over files, every commit after the operation's version up to {@link #latest}. Otherwise empty. */
-    List<LogEntry> winners() {
-        return winners;
     }
 }

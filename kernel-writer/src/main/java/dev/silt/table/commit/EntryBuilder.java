@@ -1,6 +1,8 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.Features;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.Protocols;
@@ -16,6 +18,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,19 +26,22 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a commit into the actions of one version, and refuses it if the table's features would not be upheld. */
 final class EntryBuilder {
+    private static final String IN_COMMIT_TIMESTAMPS = "delta.enableInCommitTimestamps";
+
     private final Commit commit;
+    private final Storage storage;
     private final String location;
     private final String transactionId = UUID.randomUUID().toString();
 
-    EntryBuilder(Commit commit, String location) {
+    EntryBuilder(Commit commit, Storage storage) {
         this.commit = commit;
-        this.location = location;
+        this.storage = storage;
+        this.location = storage.location();
         checkDistinct();
     }
 
@@ -48,11 +54,16 @@ final class EntryBuilder {
         TableMetadata metadata =
                 requested != null ? requested : Objects.requireNonNull(state).metadata();
         TableProtocol protocol = state == null ? TableProtocol.BASIC : state.protocol();
-        Set<String> features = features();
+        Set<String> features = commit.features();
+        if (state == null && CommitStores.isCatalog(storage)) {
+            features.add(CommitStores.FEATURE);
+            metadata = metadata.withProperty(IN_COMMIT_TIMESTAMPS, "true");
+        }
         if (requested != null || !protocol.writerFeatures().containsAll(features)) {
             protocol = Protocols.raise(protocol, metadata, features);
         }
         checkFeatures(state, protocol, metadata, requested != null);
+        checkCatalog(protocol, metadata);
 
         long version = state == null ? 0 : state.version() + 1;
         Long inCommitTimestamp = null;
@@ -71,7 +82,7 @@ final class EntryBuilder {
         if (state == null || !metadata.equals(state.metadata())) {
             actions.add(Protocols.withoutRequests(metadata));
         }
-        for (Map.Entry<String, Commit.Progress> application : commit.applications.entrySet()) {
+        for (Map.Entry<String, Commit.Application> application : commit.applications.entrySet()) {
             actions.add(new AppTransaction(
                     application.getKey(), application.getValue().version(), now));
         }
@@ -99,14 +110,16 @@ final class EntryBuilder {
         return !commit.removes.isEmpty() && !commit.adds.isEmpty() && !commit.copiesNoRows;
     }
 
-    private Set<String> features() {
-        Set<String> features = new TreeSet<>(commit.features);
-        for (DataFile file : commit.adds) {
-            if (file.deletionVector() != null) {
-                features.add("deletionVectors");
-            }
+    /** A catalog's commits are safe only if all engines go through it, and their files' times say when they were published. */
+    private void checkCatalog(TableProtocol protocol, TableMetadata metadata) {
+        CommitStores.requireCatalogIfManaged(storage, protocol, "write to");
+        if (CommitStores.isCatalog(storage)
+                && !(protocol.writerFeatures().contains(CommitStores.FEATURE)
+                        && Features.hasInCommitTimestamps(protocol, metadata))) {
+            throw new InvalidCallException(
+                    location + " is opened with a catalog's CommitStore, so it needs the table feature "
+                            + CommitStores.FEATURE + " and " + IN_COMMIT_TIMESTAMPS + "=true.");
         }
-        return features;
     }
 
     private void checkFeatures(

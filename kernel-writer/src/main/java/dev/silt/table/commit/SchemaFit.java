@@ -24,11 +24,18 @@ public final class SchemaFit {
     private SchemaFit() {}
 
     public static boolean fits(TableMetadata written, TableMetadata current) {
+        return fitsColumns(written, current) && meetsConstraints(written, current);
+    }
+
+    static boolean fitsColumns(TableMetadata written, TableMetadata current) {
         return written.partitionColumns().equals(current.partitionColumns())
-                && fits(written.schema(), current.schema())
-                && Constraints.texts(written)
-                        .values()
-                        .containsAll(Constraints.texts(current).values());
+                && fits(written.schema(), current.schema());
+    }
+
+    static boolean meetsConstraints(TableMetadata written, TableMetadata current) {
+        return Constraints.texts(written)
+                .values()
+                .containsAll(Constraints.texts(current).values());
     }
 
     /** Whether all that files hold under one version of the metadata can be read under another. */

@@ -1,6 +1,6 @@
 package dev.silt.table.commit;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import java.util.List;
@@ -17,22 +17,33 @@ final class StagingCheck {
         this.commit = commit;
     }
 
-    /** Looks once at most, so that a slow look does not make the commit lose every race. */
-    void check(@Nullable TableState state) {
-        if (state == null || passed) {
+    /** It is due once at most, so that a slow check does not make the commit lose every race. */
+    boolean isDue(@Nullable TableState latest) {
+        return latest != null
+                && !passed
+                && commit.stagedSince
+                        <= log.clock().millis()
+                                - latest.metadata()
+                                                .properties()
+                                                .deletedFileRetention()
+                                                .toMillis()
+                                        / 2;
+    }
+
+    /** Throws if the check is due and a file is gone. */
+    void runIfDue(@Nullable TableState latest) {
+        if (!isDue(latest)) {
             return;
         }
-        long retention = state.metadata().properties().deletedFileRetention().toMillis();
-        if (commit.stagedSince > log.clock().millis() - retention / 2) {
-            return;
-        }
-        List<String> paths = MissingFiles.pathsOf(commit.adds);
-        commit.changeFiles.forEach(file -> paths.add(file.storagePath()));
-        List<String> missing = MissingFiles.among(paths, log.storage());
+        List<String> missing = MissingFiles.among(commit.paths(), log.storage());
         if (!missing.isEmpty()) {
-            throw new SiltException("Could not commit to " + log.storage().location() + ": "
-                    + MissingFiles.describe(missing) + ". Vacuum deletes files that wait for their commit for longer"
-                    + " than delta.deletedFileRetentionDuration. Nothing was committed.");
+            throw new StorageException(
+                    "Could not commit to " + log.storage().location() + ": "
+                            + MissingFiles.describe(missing)
+                            + ". Vacuum deletes files that wait for their commit for longer"
+                            + " than delta.deletedFileRetentionDuration. Nothing was committed.",
+                    null,
+                    false);
         }
         passed = true;
     }

@@ -1,21 +1,28 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import org.jspecify.annotations.Nullable;
 
-/** It is not known whether a commit took effect. Its data files must be left alone, since the table may name them. */
+/**
+ * It is not known whether a commit took effect. Its data files were left alone, since the table may name them. Call
+ * {@link #settle} once the store answers again.
+ */
 public final class UnknownOutcomeException extends SiltException {
     private static final long serialVersionUID = 1L;
 
     private final long version;
+    private final transient @Nullable SentCommit commit;
 
-    UnknownOutcomeException(String location, long version, String reason, @Nullable Throwable cause) {
+    UnknownOutcomeException(
+            String location, long version, String reason, @Nullable Throwable cause, SentCommit commit) {
         super(
                 "It is not known whether version " + version + " of " + location + " was committed: " + reason
                         + ". No data was deleted. Check the table's history before writing these rows again, or repeat"
                         + " the write if it has an application id and version.",
                 cause);
         this.version = version;
+        this.commit = commit;
     }
 
     /** The version that the commit has, if it took effect. */
@@ -23,13 +30,20 @@ public final class UnknownOutcomeException extends SiltException {
         return version;
     }
 
-    private UnknownOutcomeException(UnknownOutcomeException first) {
-        super(first.getMessage(), first);
-        this.version = first.version;
-    }
-
-    /** The same failure for a later call. One object thrown twice would break a try-with-resources. */
-    UnknownOutcomeException again() {
-        return new UnknownOutcomeException(this);
+    /**
+     * Finds out whether the commit took effect. If its version is still free, this sends the commit again, since the first
+     * request could otherwise arrive at any time. The answer is final, and later calls repeat it.
+     *
+     * @return true if the commit is {@link #version}. False if it never will be: its data files are then deleted, and the
+     *     operation can be run again.
+     * @throws UnknownOutcomeException if the store still gives no answer, or the log no longer shows what happened
+     * @throws InvalidCallException if this exception was deserialized, and so has no table to ask
+     */
+    public boolean settle() {
+        if (commit == null) {
+            throw new InvalidCallException(
+                    "Only the process that sent version " + version + " can settle it. Check the table's history.");
+        }
+        return commit.settle();
     }
 }

@@ -1,4 +1,4 @@
-/** The one commit loop: what a commit holds, when it conflicts, and how it reaches the log. */
+/** The one transaction: what a commit holds, when it conflicts, and how it reaches the commit store. */
 @NullMarked
 package dev.silt.table.commit;
 

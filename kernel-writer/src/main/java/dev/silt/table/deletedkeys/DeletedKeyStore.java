@@ -118,7 +118,7 @@ public final class DeletedKeyStore {
      */
     public List<String> addTo(Commit commit, TableState base, List<KeyFile> added) {
         if (added.isEmpty()) {
-            DeletedKeys.point(commit, base, DeletedKeys.manifestId(base));
+            DeletedKeys.point(commit, DeletedKeys.manifestId(base));
             return List.of();
         }
         requireLastingTransactions(base.metadata().properties());
@@ -126,7 +126,7 @@ public final class DeletedKeyStore {
         files.addAll(added);
         long id = new Manifest(salt(), files).write(storage, notBefore(files));
         staging.accept(Manifest.path(id));
-        DeletedKeys.point(commit, base, id);
+        DeletedKeys.point(commit, id);
         List<String> paths = new ArrayList<>(List.of(Manifest.path(id)));
         files.forEach(file -> paths.add(file.path()));
         return paths;

@@ -2,7 +2,6 @@ package dev.silt.table.deletedkeys;
 
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.TableState;
-import java.util.OptionalLong;
 
 /**
  * Ties a table's deleted keys to its versions. A {@code txn} action holds the id of the current {@link Manifest}, since
@@ -22,14 +21,14 @@ public final class DeletedKeys {
     /** Makes a commit forget the deleted keys of its base version, as one that replaces all rows must. */
     public static void forget(Commit commit, TableState base) {
         if (manifestId(base) != NONE) {
-            point(commit, base, NONE);
+            point(commit, NONE);
         }
     }
 
     /** Makes a commit on {@code base} bring back the deleted keys of an earlier version, and forget later ones. */
     public static void restore(Commit commit, TableState base, TableState earlier) {
         if (manifestId(base) != NONE || manifestId(earlier) != NONE) {
-            point(commit, base, manifestId(earlier));
+            point(commit, manifestId(earlier));
         }
     }
 
@@ -52,8 +51,7 @@ public final class DeletedKeys {
     }
 
     /** Makes a commit name a manifest, and conflict with any other that names a new one first. */
-    static void point(Commit commit, TableState base, long manifestId) {
-        OptionalLong current = base.appVersion(APP_ID);
-        commit.compareAndSet(APP_ID, current.isPresent() ? current.getAsLong() : null, manifestId);
+    static void point(Commit commit, long manifestId) {
+        commit.setApplication(APP_ID, manifestId);
     }
 }

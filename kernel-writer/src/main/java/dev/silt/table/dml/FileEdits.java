@@ -5,6 +5,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.FileRows;
@@ -36,7 +37,7 @@ final class FileEdits implements AutoCloseable {
     private final Storage storage;
     private final TableWriter newRows;
     private final FileRewriter rewriter;
-    private final FileMarker marker;
+    private final DeletionVectors vectors;
     private final Map<FileKey, Output> remainders = new ConcurrentHashMap<>();
     private final Set<FileKey> withMovedRows = ConcurrentHashMap.newKeySet();
 
@@ -46,13 +47,13 @@ final class FileEdits implements AutoCloseable {
         this.storage = storage;
         this.newRows = newRows;
         this.rewriter = new FileRewriter(spec, storage, staged, this::keep);
-        this.marker = new FileMarker(storage, staged);
+        this.vectors = new DeletionVectors(storage, staged);
     }
 
     /** Edits files, waits until what remains of them is durable, and returns that in the order of the files. */
     List<Output> apply(List<Hits> files, FileLanes lanes) {
-        boolean marks = spec.metadata().properties().deletionVectors();
-        boolean inPlace = !marks && change.parts() == 1;
+        boolean writesVectors = spec.metadata().properties().deletionVectors();
+        boolean inPlace = !writesVectors && change.parts() == 1;
         boolean updates = files.stream().anyMatch(hits -> !hits.updated.isEmpty());
         if (updates && !inPlace) {
             moveUpdated(files, lanes);
@@ -65,11 +66,11 @@ final class FileEdits implements AutoCloseable {
                 inPart.add(hits);
             }
         }
-        if (marks) {
+        if (writesVectors) {
             lanes.forEach(
                     inPart,
                     (hits, resources) ->
-                            keep(Output.replacing(List.of(hits.file), marker.mark(hits.file, hits.changed), 0)));
+                            keep(Output.replacing(List.of(hits.file), vectors.without(hits.file, hits.changed), 0)));
         } else {
             UnaryOperator<Batch> updater = updates && inPlace ? change.updater(0) : null;
             Function<FileRows, Hits> hitsOf = Hits.byFile(inPart);
@@ -80,7 +81,7 @@ final class FileEdits implements AutoCloseable {
                             group, resources, (rows, out) -> edit(hitsOf.apply(rows), rows, updater, out)));
         }
         rewriter.finish();
-        marker.finish();
+        vectors.finish();
         return files.stream()
                 .map(hits -> remainders.get(hits.file.key()))
                 .filter(Objects::nonNull)

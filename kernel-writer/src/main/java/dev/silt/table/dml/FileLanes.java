@@ -3,15 +3,17 @@ package dev.silt.table.dml;
 import dev.silt.columnar.parquet.read.ReadAhead;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
-import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -28,9 +30,14 @@ final class FileLanes {
 
     private final Resources resources;
     private final int requestsAtOnce;
+    private final Control control;
+    private final String step;
 
-    FileLanes(Resources resources, Storage storage) {
-        this.requestsAtOnce = storage.requestsAtOnce();
+    /** {@code step} names the work in the reports of progress. */
+    FileLanes(Transaction transaction, Resources resources, String step) {
+        this.control = transaction.control();
+        this.step = step;
+        this.requestsAtOnce = transaction.log().storage().requestsAtOnce();
         this.resources = resources;
     }
 
@@ -45,6 +52,17 @@ final class FileLanes {
 
     /** The same for pieces of work that each read so many bytes of files. */
     <T> void forEach(List<T> pieces, ToLongFunction<T> bytes, BiConsumer<T, Resources> work) {
+        long planned = pieces.stream().mapToLong(bytes).sum();
+        AtomicLong done = new AtomicLong();
+        spread(pieces, bytes, (piece, share) -> {
+            work.accept(piece, share);
+            synchronized (done) {
+                control.reportBytes(step, done.addAndGet(bytes.applyAsLong(piece)), planned);
+            }
+        });
+    }
+
+    private <T> void spread(List<T> pieces, ToLongFunction<T> bytes, BiConsumer<T, Resources> work) {
         List<T> small = new ArrayList<>();
         for (T piece : pieces) {
             if (bytes.applyAsLong(piece) >= LARGE_FILE_BYTES

@@ -11,6 +11,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.LogStatistics;

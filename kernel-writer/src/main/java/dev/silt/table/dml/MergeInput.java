@@ -15,6 +15,8 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Transaction;
+import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.Evolution;
@@ -28,6 +30,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +51,7 @@ public final class MergeInput implements AutoCloseable {
             Input input,
             TableMetadata table,
             Consumer<TableMetadata> validator,
-            StagedFiles staged,
+            Transaction transaction,
             Resources resources) {
         try (BatchSource batches = input.open(table.schema(), resources)) {
             Batch first = next(batches);
@@ -66,14 +69,21 @@ public final class MergeInput implements AutoCloseable {
             EventKeys eventKeys = spec.sequence() == null || sequence == null
                     ? null
                     : new EventKeys(join, spec.sequence(), sequence, metadata, schema);
-            Evaluator marker = spec.deleteWhen() == null ? null : relations.bindToSource(spec.deleteWhen());
+            Evaluator deleteWhen = spec.deleteWhen() == null ? null : relations.bindToSource(spec.deleteWhen());
             source = new MergeSource(schema, join, sequence, metadata.schema(), resources);
             try {
                 Deque<Batch> peeked = new ArrayDeque<>(first == null ? List.of() : List.of(first));
+                AtomicLong rows = new AtomicLong();
                 source.read(
                         () -> {
                             Batch batch = !peeked.isEmpty() ? peeked.remove() : first == null ? null : next(batches);
-                            return batch == null ? null : normalised(batch, metadata);
+                            if (batch == null) {
+                                return null;
+                            }
+                            transaction
+                                    .control()
+                                    .reportRows("read source", rows.addAndGet(batch.size()), batches.progress());
+                            return normalised(batch, metadata);
                         },
                         spec.refusesErasure());
             } catch (RuntimeException | Error e) {
@@ -82,7 +92,12 @@ public final class MergeInput implements AutoCloseable {
             }
             remembered = eventKeys == null
                     ? null
-                    : new RememberedDeletes(source, eventKeys, marker, staged.deletedKeys(resources), resources);
+                    : new RememberedDeletes(
+                            source,
+                            eventKeys,
+                            deleteWhen,
+                            new DeletedKeyStore(transaction.log(), transaction.staged()::add, resources.workers()),
+                            resources);
         }
     }
 
@@ -100,14 +115,11 @@ public final class MergeInput implements AutoCloseable {
         return new Merge(spec, spec.relations(metadata.schema(), schema), source, remembered, metadata, storage);
     }
 
-    /** Whether the last plan has deletes to remember, and so needs a commit even if it changes no row. */
-    public boolean hasNewDeletes() {
-        return remembered != null && remembered.hasNewDeletes();
-    }
-
-    /** Adds the deletes that the last plan remembers to its commit, and returns the paths of the files that hold them. */
-    public List<String> recordDeletes(Commit commit, TableState base) {
-        return remembered == null ? List.of() : remembered.addTo(commit, base);
+    /** Adds the deletes that the last plan remembers to its commit. */
+    public void recordDeletes(Commit commit, TableState base) {
+        if (remembered != null) {
+            commit.needs(remembered.addTo(commit, base));
+        }
     }
 
     @Override

@@ -28,7 +28,7 @@ final class RememberedDeletes implements AutoCloseable {
 
     private final MergeSource source;
     private final EventKeys keys;
-    private final @Nullable Evaluator marker;
+    private final @Nullable Evaluator deleteWhen;
     private final DeletedKeyStore store;
     private final Resources resources;
     private final MemoryBudget.Reservation reservation;
@@ -40,20 +40,20 @@ final class RememberedDeletes implements AutoCloseable {
     /** The events of the rows that were looked up, if memory holds them all. */
     private @Nullable List<KeyEvent> heldEvents;
 
-    private @Nullable RoaringBitmap marked;
+    private @Nullable RoaringBitmap deleteRows;
     private RoaringBitmap recorded = new RoaringBitmap();
     private final List<KeyFile> written = new ArrayList<>();
 
-    /** {@code marker} is the condition that makes a source row a delete, if the merge has one. */
+    /** {@code deleteWhen} is the condition that makes a source row a delete, if the merge has one. */
     RememberedDeletes(
             MergeSource source,
             EventKeys keys,
-            @Nullable Evaluator marker,
+            @Nullable Evaluator deleteWhen,
             DeletedKeyStore store,
             Resources resources) {
         this.source = source;
         this.keys = keys;
-        this.marker = marker;
+        this.deleteWhen = deleteWhen;
         this.store = store;
         this.resources = resources;
         reservation = resources.budget().reserve();
@@ -69,7 +69,7 @@ final class RememberedDeletes implements AutoCloseable {
     RoaringBitmap plan(TableState state, RoaringBitmap matched, RoaringBitmap deleting) {
         List<KeyFile> files = store.load(state);
         RoaringBitmap absent = source.allBut(matched);
-        RoaringBitmap deletes = RoaringBitmap.or(RoaringBitmap.and(absent, marked()), deleting);
+        RoaringBitmap deletes = RoaringBitmap.or(RoaringBitmap.and(absent, deleteRows()), deleting);
         if ((!files.isEmpty() || !deletes.isEmpty()) && !store.salt().equals(salt)) {
             salt = store.salt();
             lookedUp = new RoaringBitmap();
@@ -83,11 +83,6 @@ final class RememberedDeletes implements AutoCloseable {
             forEachRun(deletes, events -> written.add(store.write(events)));
         }
         return late;
-    }
-
-    /** Whether the last plan has deletes to record, and so needs a commit even if it changes no row. */
-    boolean hasNewDeletes() {
-        return !written.isEmpty();
     }
 
     /** Adds the last plan to its commit, and returns the paths of the files that the commit then needs. */
@@ -130,16 +125,16 @@ final class RememberedDeletes implements AutoCloseable {
         });
     }
 
-    private RoaringBitmap marked() {
-        if (marked == null) {
-            marked = new RoaringBitmap();
-            for (int part = 0; marker != null && part < source.parts(); part++) {
-                for (int row : marker.matches(source.load(part).rows())) {
-                    marked.add(source.first(part) + row);
+    private RoaringBitmap deleteRows() {
+        if (deleteRows == null) {
+            deleteRows = new RoaringBitmap();
+            for (int part = 0; deleteWhen != null && part < source.parts(); part++) {
+                for (int row : deleteWhen.matches(source.load(part).rows())) {
+                    deleteRows.add(source.first(part) + row);
                 }
             }
         }
-        return marked;
+        return deleteRows;
     }
 
     /** Passes on the events of some rows in sorted runs, each as long as memory allows. */

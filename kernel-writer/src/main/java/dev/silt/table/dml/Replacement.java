@@ -3,13 +3,13 @@ package dev.silt.table.dml;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
-import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -28,11 +28,11 @@ public interface Replacement {
     /**
      * The change to a version's files.
      *
-     * @param removed the files that leave the table, or that are replaced by one of {@code marked}
+     * @param removed the files that leave the table, or that are replaced by one of {@code withNewVectors}
      * @param written the new files, with the rows that were copied, updated or inserted
-     * @param marked files of the table, each with a new deletion vector
+     * @param withNewVectors files of the table, each with a new deletion vector
      */
-    record Plan(List<DataFile> removed, List<DataFile> written, List<DataFile> marked, RowCounts rows) {
+    record Plan(List<DataFile> removed, List<DataFile> written, List<DataFile> withNewVectors, RowCounts rows) {
         public static final Plan NOTHING = removing(List.of());
 
         static Plan removing(List<DataFile> files) {
@@ -42,7 +42,7 @@ public interface Replacement {
         /** The files that leave the table for good. */
         public List<DataFile> dropped() {
             Set<String> kept = new HashSet<>();
-            marked.forEach(file -> kept.add(file.path()));
+            withNewVectors.forEach(file -> kept.add(file.path()));
             return removed.stream().filter(file -> !kept.contains(file.path())).toList();
         }
     }
@@ -62,16 +62,16 @@ public interface Replacement {
     }
 
     /** The rows that meet a condition. */
-    static Replacement where(Expression condition, Storage storage, StagedFiles staged, Resources resources) {
+    static Replacement where(Expression condition, Transaction transaction, Resources resources) {
         // Rows that were copied under one schema would lose a column that a later one has.
         Map<TableMetadata, RowEditor> editors = new HashMap<>();
         return (state, commit) -> editors.computeIfAbsent(
                         state.metadata(),
                         metadata -> new RowEditor(
-                                FilteredChange.delete(condition, metadata, storage),
+                                FilteredChange.delete(
+                                        condition, metadata, transaction.log().storage()),
                                 metadata,
-                                storage,
-                                staged,
+                                transaction,
                                 resources))
                 .plan(state, commit);
     }

@@ -2,6 +2,8 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.StagedFiles;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
@@ -30,31 +32,32 @@ public final class RowEditor implements Replacement {
     private final Storage storage;
     private final StagedFiles staged;
     private final Resources resources;
-    private final FileLanes lanes;
+    private final FileLanes finding;
+    private final FileLanes writing;
     private final Map<FileKey, Hits> found = new HashMap<>();
     private final Set<FileKey> edited = new HashSet<>();
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
-    private boolean mayMark;
+    private boolean writesVectors;
     private List<Hits> planned = List.of();
 
-    public RowEditor(
-            RowChange change, TableMetadata metadata, Storage storage, StagedFiles staged, Resources resources) {
+    public RowEditor(RowChange change, TableMetadata metadata, Transaction transaction, Resources resources) {
         this.change = change;
         this.metadata = metadata;
-        this.storage = storage;
-        this.staged = staged;
+        this.storage = transaction.log().storage();
+        this.staged = transaction.staged();
         this.resources = resources;
-        this.lanes = new FileLanes(resources, storage);
-        this.mayMark = metadata.properties().deletionVectors();
+        this.finding = new FileLanes(transaction, resources, "find rows");
+        this.writing = new FileLanes(transaction, resources, "change rows");
+        this.writesVectors = metadata.properties().deletionVectors();
     }
 
     @Override
     public Plan plan(TableState state, Commit commit) {
-        if (mayMark && !state.protocol().writerFeatures().contains("deletionVectors")) {
+        if (writesVectors && !state.protocol().writerFeatures().contains("deletionVectors")) {
             // Whatever the properties say, a vector would raise the protocol. Files that have one are edited again.
-            mayMark = false;
+            writesVectors = false;
             edited.clear();
         }
         List<Hits> hits = find(state.files());
@@ -63,7 +66,9 @@ public final class RowEditor implements Replacement {
                         .filter(RowEditor::matters)
                         .map(hit -> hit.file)
                         .toList())
-                .conflictIfAdded(added -> find(added).stream().anyMatch(RowEditor::matters));
+                .conflictIfAdded(
+                        added -> !change.candidates(added).isEmpty(),
+                        added -> find(added).stream().anyMatch(RowEditor::matters));
         List<Hits> touched = hits.stream().filter(Hits::changesRows).toList();
         RoaringBitmap withheld = change.settle(state, hits, commit);
 
@@ -84,7 +89,7 @@ public final class RowEditor implements Replacement {
     /** Writes the change files of the last plan. */
     public List<DataFile> recordChanges() {
         try (ChangeRecorder recorder = new ChangeRecorder(change, metadata, storage, resources)) {
-            return staged.add(recorder.record(planned, Objects.requireNonNull(insertedFor), lanes));
+            return staged.add(recorder.record(planned, Objects.requireNonNull(insertedFor), writing));
         }
     }
 
@@ -103,7 +108,7 @@ public final class RowEditor implements Replacement {
                 hits.add(known);
             }
         }
-        for (Hits hit : change.find(change.candidates(unseen), lanes)) {
+        for (Hits hit : change.find(change.candidates(unseen), finding)) {
             found.put(hit.file.key(), hit);
             hits.add(hit);
         }
@@ -130,11 +135,12 @@ public final class RowEditor implements Replacement {
 
     /** Edits files, and unless {@code withheld} is null writes the inserts too. */
     private void write(List<Hits> files, @Nullable RoaringBitmap withheld) {
-        WriteSpec spec = WriteSpec.of(mayMark ? metadata : metadata.withProperty("delta.enableDeletionVectors", null))
+        WriteSpec spec = WriteSpec.of(
+                        writesVectors ? metadata : metadata.withProperty("delta.enableDeletionVectors", null))
                 .withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
-            outputs.addAll(edits.apply(files, lanes));
+            outputs.addAll(edits.apply(files, writing));
             files.forEach(hits -> edited.add(hits.file.key()));
             if (withheld != null) {
                 inserted = 0;
@@ -150,10 +156,10 @@ public final class RowEditor implements Replacement {
 
     private Plan summary(List<Hits> touched, int filesRead) {
         List<DataFile> written = new ArrayList<>();
-        List<DataFile> marked = new ArrayList<>();
+        List<DataFile> withNewVectors = new ArrayList<>();
         long copied = 0;
         for (Output output : outputs) {
-            output.files().forEach(file -> (file.deletionVector() == null ? written : marked).add(file));
+            output.files().forEach(file -> (file.deletionVector() == null ? written : withNewVectors).add(file));
             copied += output.rowsCopied();
         }
         RowCounts rows = new RowCounts(
@@ -167,6 +173,6 @@ public final class RowEditor implements Replacement {
                         - (int) touched.stream()
                                 .filter(hit -> hit.wholeFileRows >= 0)
                                 .count());
-        return new Plan(Hits.files(touched), written, marked, rows);
+        return new Plan(Hits.files(touched), written, withNewVectors, rows);
     }
 }

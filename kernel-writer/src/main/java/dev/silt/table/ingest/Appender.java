@@ -1,12 +1,12 @@
 package dev.silt.table.ingest;
 
-import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.SourceOffsets;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
  * then waits while the appender is full. The rows of one call go into one commit. Its future gives that commit's version
  * once the rows are durable and visible; what is chained to it runs on the appender's thread, and must be quick.
  *
- * <p>A failure of the table or its store stops the appender: every open future fails, and so does every later call.
+ * <p>A failure of the table or its store stops the appender: every open future fails, and so does every later call,
+ * {@link #flush} and {@link #close} among them, with an exception of the failure's type. Only a {@link BadInputException}
+ * or a range of offsets that does not continue its source fails a call's own future and no other.
  */
 public final class Appender implements AutoCloseable {
     private final TableLog log;
@@ -38,7 +40,7 @@ public final class Appender implements AutoCloseable {
     private final Sink sink;
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
-    private final ParcelCommitter committer;
+    private final GroupCommitter committer;
     private final Thread thread = new Thread(this::run, "silt-appender");
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
     private volatile Fitting fitting;
@@ -56,13 +58,13 @@ public final class Appender implements AutoCloseable {
             backlog = new Backlog(log.clock(), maxDelay, bytes, resources.budget(), state.version());
         }
         upkeep = new BackgroundUpkeep(log);
-        committer = new ParcelCommitter(log, state.metadata().id(), sink, upkeep);
+        committer = new GroupCommitter(log, state.metadata().id(), sink, upkeep);
         thread.setDaemon(true);
         thread.start();
     }
 
-    /** Takes one record. A list of them is cheaper. */
-    public CompletableFuture<Long> append(Record row) {
+    /** Takes one record or bean. A list of them is cheaper. */
+    public CompletableFuture<Long> append(Object row) {
         return append(List.of(row));
     }
 
@@ -119,10 +121,10 @@ public final class Appender implements AutoCloseable {
 
     /** Converts and checks rows as {@link #append} would, without taking them. */
     List<Batch> check(Input rows) {
-        return parcel(rows, null).batches();
+        return fit(rows, null).batches();
     }
 
-    private Parcel parcel(Input rows, @Nullable OffsetRange range) {
+    private PendingRows fit(Input rows, @Nullable OffsetRange range) {
         TableMetadata metadata =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
         if (range != null) {
@@ -134,18 +136,18 @@ public final class Appender implements AutoCloseable {
             fitting = current;
         }
         try (Resources resources = log.resources().get()) {
-            return Parcel.of(rows, range, current, resources);
+            return PendingRows.of(rows, range, current, resources);
         }
     }
 
     private CompletableFuture<Long> add(Input rows, @Nullable OffsetRange range) {
-        Parcel parcel = parcel(rows, range);
-        backlog.add(parcel, Thread.currentThread() != thread);
-        return parcel.durable();
+        PendingRows call = fit(rows, range);
+        backlog.add(call, Thread.currentThread() != thread);
+        return call.durable();
     }
 
     private void run() {
-        Set<Parcel> open = Collections.newSetFromMap(new IdentityHashMap<>());
+        Set<PendingRows> open = Collections.newSetFromMap(new IdentityHashMap<>());
         try (upkeep) {
             try {
                 while (commitNext(open)) {
@@ -160,25 +162,25 @@ public final class Appender implements AutoCloseable {
         }
     }
 
-    private boolean commitNext(Set<Parcel> open) throws InterruptedException {
-        List<Parcel> due = backlog.take();
+    private boolean commitNext(Set<PendingRows> open) throws InterruptedException {
+        List<PendingRows> due = backlog.take();
         if (due.isEmpty()) {
             return false;
         }
         open.addAll(due);
         committer.commit(due, outcomes -> {
-            outcomes.forEach(outcome -> open.remove(outcome.parcel()));
+            outcomes.forEach(outcome -> open.remove(outcome.call()));
             settle(outcomes);
         });
         return true;
     }
 
-    private void stop(Throwable failure, Set<Parcel> open) {
-        SiltException stopped = Backlog.stopped(failure);
+    private void stop(Throwable failure, Set<PendingRows> open) {
+        RuntimeException stopped = Backlog.stopped(failure);
         Throwable ofOpen = failure instanceof UnknownOutcomeException ? failure : stopped;
         List<Outcome> outcomes = new ArrayList<>();
-        open.forEach(parcel -> outcomes.add(Outcome.failed(parcel, ofOpen)));
-        backlog.fail(failure).forEach(parcel -> outcomes.add(Outcome.failed(parcel, stopped)));
+        open.forEach(call -> outcomes.add(Outcome.failed(call, ofOpen)));
+        backlog.fail(failure).forEach(call -> outcomes.add(Outcome.failed(call, stopped)));
         settle(outcomes);
     }
 
@@ -188,11 +190,7 @@ public final class Appender implements AutoCloseable {
     }
 
     private void requireLastingOffsets(TableMetadata metadata) {
-        if (metadata.properties().transactionRetention() != null) {
-            throw new InvalidCallException(log.storage().location()
-                    + " has delta.setTransactionRetentionDuration set, so it would forget the offset of a quiet source"
-                    + " and store its rows again. Unset that property.");
-        }
+        SourceOffsets.requireLasting(metadata, log.storage().location());
     }
 
     private void requireOtherThread() {

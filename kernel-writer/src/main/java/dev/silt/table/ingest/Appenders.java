@@ -23,7 +23,7 @@ public final class Appenders {
             @Nullable Expression deleteWhen,
             Duration maxDelay,
             long commitBytes) {
-        Sink sink = keys.isEmpty() ? new AppendSink(log) : new UpsertSink(log, keys, sequence, deleteWhen);
+        Sink sink = keys.isEmpty() ? new AppendSink() : new UpsertSink(log, keys, sequence, deleteWhen);
         return new Appender(log, sink, maxDelay, commitBytes);
     }
 

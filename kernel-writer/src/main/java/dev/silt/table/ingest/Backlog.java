@@ -1,9 +1,10 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.memory.MemoryBudget;
-import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.UnknownOutcomeException;
 import java.time.Clock;
 import java.time.Duration;
@@ -12,18 +13,18 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** The parcels that are not yet durable. It decides when they are due, and makes callers wait while there are too many. */
+/** The calls that are not yet durable. It decides when they are due, and makes callers wait while there are too many. */
 final class Backlog {
     private final Clock clock;
     private final long maxDelayMillis;
     private final long commitBytes;
     private final MemoryBudget.Reservation memory;
 
-    private List<Parcel> waiting = new ArrayList<>();
+    private List<PendingRows> waiting = new ArrayList<>();
     private long waitingBytes;
     private long waitingSince;
     private long takenSince;
-    /** Parcels are counted as they are added, taken to be committed, and announced to their callers. */
+    /** Calls are counted as they are added, taken to be committed, and announced to their callers. */
     private long added;
 
     private long taken;
@@ -46,7 +47,7 @@ final class Backlog {
     }
 
     /** There is room for one commit on its way and one that fills. */
-    synchronized void add(Parcel parcel, boolean mayWait) {
+    synchronized void add(PendingRows call, boolean mayWait) {
         while (mayWait && memory.bytes() / 2 >= commitBytes && !closed && failure == null) {
             await("Interrupted while the appender was full. The rows were not taken.");
         }
@@ -54,10 +55,10 @@ final class Backlog {
         if (closed) {
             throw new InvalidCallException("The appender is closed. The rows were not taken.");
         }
-        waiting.add(parcel);
+        waiting.add(call);
         added++;
-        waitingBytes += parcel.bytes();
-        memory.resize(memory.bytes() + parcel.bytes());
+        waitingBytes += call.bytes();
+        memory.resize(memory.bytes() + call.bytes());
         if (waiting.size() == 1) {
             waitingSince = clock.millis();
         }
@@ -66,8 +67,8 @@ final class Backlog {
         }
     }
 
-    /** Waits until parcels are due. Once it is closed and has none, the list is empty. */
-    synchronized List<Parcel> take() throws InterruptedException {
+    /** Waits until calls are due. Once it is closed and has none, the list is empty. */
+    synchronized List<PendingRows> take() throws InterruptedException {
         announced = taken;
         notifyAll();
         while (!closed && flushUpTo <= taken && waitingBytes < commitBytes) {
@@ -85,12 +86,12 @@ final class Backlog {
     synchronized void settle(List<Outcome> outcomes) {
         long before = version;
         for (Outcome outcome : outcomes) {
-            Parcel parcel = outcome.parcel();
-            memory.resize(memory.bytes() - parcel.bytes());
+            PendingRows call = outcome.call();
+            memory.resize(memory.bytes() - call.bytes());
             if (outcome.failure() != null) {
-                rowsFailed += parcel.rows();
-            } else if (parcel.rows() > 0 || parcel.range() != null) {
-                rows += parcel.rows();
+                rowsFailed += call.rows();
+            } else if (call.rows() > 0 || call.range() != null) {
+                rows += call.rows();
                 version = outcome.version();
             }
         }
@@ -98,8 +99,8 @@ final class Backlog {
         notifyAll();
     }
 
-    /** Refuses all further parcels, and returns those that still waited. */
-    synchronized List<Parcel> fail(Throwable cause) {
+    /** Refuses all further calls, and returns those that still waited. */
+    synchronized List<PendingRows> fail(Throwable cause) {
         failure = cause;
         notifyAll();
         return takeAll();
@@ -122,7 +123,7 @@ final class Backlog {
 
     synchronized void checkSound() {
         if (failure instanceof UnknownOutcomeException unknown) {
-            throw CommitErrors.again(unknown);
+            throw Errors.again(unknown, "");
         }
         if (failure != null) {
             throw stopped(failure);
@@ -136,20 +137,25 @@ final class Backlog {
                 new AppenderCounters.Counts(rows, rowsFailed, commits, version, lag, memory.bytes()));
     }
 
-    static SiltException stopped(Throwable cause) {
-        return new SiltException(
-                "The appender has stopped, and the rows that it still held are not in the table. "
-                        + (cause instanceof SiltException ? cause.getMessage() : cause.toString()),
-                cause);
+    /** The failure for the calls that follow one. It keeps its type, which says whose fault it is. */
+    static RuntimeException stopped(Throwable cause) {
+        String sentence = "The appender has stopped, and the rows that it still held are not in the table.";
+        if (cause instanceof UnknownOutcomeException) {
+            // These rows were never sent, so their outcome is known.
+            return new StorageException(sentence + " " + cause.getMessage(), cause, true);
+        }
+        return cause instanceof SiltException typed
+                ? Errors.again(typed, sentence)
+                : new IllegalStateException(sentence + " " + cause, cause);
     }
 
-    private List<Parcel> takeAll() {
-        List<Parcel> parcels = waiting;
+    private List<PendingRows> takeAll() {
+        List<PendingRows> calls = waiting;
         waiting = new ArrayList<>();
         waitingBytes = 0;
         takenSince = waitingSince;
         taken = added;
-        return parcels;
+        return calls;
     }
 
     @SuppressWarnings("WaitNotInLoop") // The callers loop.

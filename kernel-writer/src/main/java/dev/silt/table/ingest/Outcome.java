@@ -2,17 +2,17 @@ package dev.silt.table.ingest;
 
 import org.jspecify.annotations.Nullable;
 
-/** What became of a parcel: it is in the table from {@code version} on, unless there is a failure. */
-record Outcome(Parcel parcel, long version, @Nullable Throwable failure) {
-    static Outcome failed(Parcel parcel, Throwable failure) {
-        return new Outcome(parcel, -1, failure);
+/** What became of a call: it is in the table from {@code version} on, unless there is a failure. */
+record Outcome(PendingRows call, long version, @Nullable Throwable failure) {
+    static Outcome failed(PendingRows call, Throwable failure) {
+        return new Outcome(call, -1, failure);
     }
 
     void announce() {
         if (failure == null) {
-            parcel.durable().complete(version);
+            call.durable().complete(version);
         } else {
-            parcel.durable().completeExceptionally(failure);
+            call.durable().completeExceptionally(failure);
         }
     }
 }

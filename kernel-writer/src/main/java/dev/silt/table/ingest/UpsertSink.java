@@ -6,11 +6,13 @@ import dev.silt.columnar.compute.Grouper;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
@@ -18,29 +20,26 @@ import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.operations.JavaRows;
-import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
-import dev.silt.table.operations.change.ChangeRequest;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Merges an appender's rows into the table by key. */
 final class UpsertSink implements Sink {
-    private final TableLog log;
+
     private final List<ColumnPath> keys;
     private final @Nullable ColumnPath sequence;
     private final @Nullable Expression deleteWhen;
 
     UpsertSink(TableLog log, List<ColumnPath> keys, @Nullable ColumnPath sequence, @Nullable Expression deleteWhen) {
         StructType schema = log.latest().schema();
-        this.log = log;
+
         this.keys = keys.stream()
                 .map(key -> WriteSpec.resolve(key, schema, "be a key"))
                 .toList();
@@ -65,22 +64,34 @@ final class UpsertSink implements Sink {
     }
 
     @Override
-    public long store(TableState base, List<Batch> rows, Consumer<Commit> amend) {
+    public boolean readsRows() {
+        return true;
+    }
+
+    @Override
+    public Storing start(List<Batch> rows, TableState base, Transaction transaction, Resources resources) {
         if (rows.isEmpty()) {
-            return new AppendSink(log).store(base, rows, amend);
+            return new AppendSink().start(rows, base, transaction, resources);
         }
-        ChangeRequest request = new ChangeRequest();
-        request.amendment = amend;
-        request.tableId = base.metadata().id();
-        MergeSpec spec = merge();
         Input input = JavaRows.forMerge(sequence == null ? lastOfEachKey(rows) : rows);
-        return ChangeOperation.run(
-                        log,
-                        log.resources().get(),
-                        request,
-                        ChangeHistory.merge(spec),
-                        operation -> operation.merge(spec, input))
-                .version();
+        return new Upsert(ChangeOperation.merge(merge(), input, base, transaction, resources));
+    }
+
+    private record Upsert(ChangeOperation merge) implements Storing {
+        @Override
+        public Commit plan(TableState snapshot) {
+            return merge.plan(snapshot);
+        }
+
+        @Override
+        public boolean adaptTo(TableState winner) {
+            return merge.adaptTo(winner);
+        }
+
+        @Override
+        public void close() {
+            merge.close();
+        }
     }
 
     private MergeSpec merge() {

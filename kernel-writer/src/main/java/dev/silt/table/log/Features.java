@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The one place that says which table features Silt upholds. Any other is refused by name. */
 public final class Features {
     private static final Set<String> READ = Set.of(
+            CommitStores.FEATURE,
             "columnMapping",
             "deletionVectors",
             "timestampNtz",
@@ -23,6 +24,7 @@ public final class Features {
             Set.of("variantType", "variantType-preview", "variantShredding", "variantShredding-preview");
 
     private static final Set<String> WRITTEN = Set.of(
+            CommitStores.FEATURE,
             "appendOnly",
             "changeDataFeed",
             "checkConstraints",

@@ -9,6 +9,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.exceptions.KernelException;
 import io.delta.kernel.internal.DeltaHistoryManager;
@@ -91,7 +92,12 @@ final class KernelLog {
     /** The newest version that was committed at or before a time, or else the earliest that can be read. */
     DeltaHistoryManager.Commit versionAt(long millis) {
         return call(() -> {
-            Snapshot latest = TableManager.loadSnapshot(LogEngine.ROOT).build(engine);
+            SnapshotBuilder builder = TableManager.loadSnapshot(LogEngine.ROOT);
+            if (CommitStores.isCatalog(folder.storage())) {
+                builder =
+                        builder.withMaxCatalogVersion(segment(Optional.empty()).version());
+            }
+            Snapshot latest = builder.build(engine);
             return DeltaHistoryManager.getActiveCommitAtTimestamp(
                     engine, latest, LOG, millis, true, true, true, List.of());
         });

@@ -2,6 +2,7 @@ package dev.silt.table.log;
 
 import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.StorageException;
+import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
 import java.time.Duration;
@@ -28,7 +29,8 @@ final class LogCleaner {
     }
 
     void clean(TableState state) {
-        if (!state.metadata().properties().cleansUpLog()) {
+        if (!state.metadata().properties().cleansUpLog()
+                || !CommitStores.of(log.storage()).allows(CommitStore.Maintenance.LOG_CLEANUP)) {
             return;
         }
         long cutoff = cutoff(state);

@@ -20,8 +20,6 @@ import java.util.List;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -39,7 +37,7 @@ public final class TableLog {
     private final Supplier<Resources> resources;
     private final LogCleaner cleaner;
     private final AtomicReference<@Nullable TableState> recent = new AtomicReference<>();
-    private final Lock commitLock = new ReentrantLock(true);
+    private final CommitLock commitLock = new CommitLock();
     private final UnusableCheckpoints unusable = new UnusableCheckpoints();
     private volatile long lastCheckpoint = -1;
     private volatile long recentSince;
@@ -161,7 +159,7 @@ public final class TableLog {
     }
 
     /** Held around an attempt to commit, so that the threads of one process take turns instead of racing. */
-    public Lock commitLock() {
+    public CommitLock commitLock() {
         return commitLock;
     }
 
@@ -174,7 +172,7 @@ public final class TableLog {
     }
 
     /** Where each file costs a request, only the first version and those that end an interval get one. */
-    public void writeChecksum(TableState state, LogEntry entry) {
+    public void writeChecksum(TableState state) {
         if (storage().requestsAtOnce() > 1 && state.version() > 0 && !endsInterval(state)) {
             return;
         }

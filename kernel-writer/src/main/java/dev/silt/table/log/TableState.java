@@ -47,6 +47,7 @@ public final class TableState {
 
     private TableState(
             TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints, FileTrail trail) {
+        CommitStores.requireCatalogIfManaged(log.storage(), summary.protocol(), "read");
         Features.checkReadable(
                 summary.protocol(), summary.metadata(), log.storage().location());
         this.log = log;
@@ -151,6 +152,12 @@ public final class TableState {
     /** Whether this version's commit is still in the log, and is the same file. It takes one request. */
     public boolean isInLog() {
         return log.folder().holds(commit);
+    }
+
+    /** Whether another log has the very file of this version's commit, as the same table has under another name. */
+    public boolean isSameCommitIn(TableLog other) {
+        FileInfo own = log.folder().status(commit.path());
+        return own != null && own.equals(other.folder().status(commit.path()));
     }
 
     /**

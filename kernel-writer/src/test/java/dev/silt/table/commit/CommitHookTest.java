@@ -28,7 +28,7 @@ class CommitHookTest {
     void aHookRunsBeforeTheCallReturnsAndCannotFailIt(@TempDir Path folder) {
         TableLog log = LogFixture.createTable(folder);
         CommitResult result =
-                Committer.commit(log, Commit.on(log.latest(), OPERATION).add(LogFixture.files("a")));
+                Transaction.commit(log, Commit.on(log.latest(), OPERATION).add(LogFixture.files("a")));
         assertThat(result.version()).isEqualTo(1);
         assertThat(LogFixture.paths(log.latest())).containsExactly("a", "follow-up");
     }

@@ -72,7 +72,7 @@ class DurabilityTest {
             append(other, "later");
             NO_REPLY.strike();
         });
-        assertThat(Committer.commit(log, commit).version()).isEqualTo(1);
+        assertThat(Transaction.commit(log, commit).version()).isEqualTo(1);
         assertThat(paths(other.latest())).containsExactly("mine", "later");
         assertThat(storage.takeRequests()).noneMatch(request -> request.verb() == Verb.DELETE);
     }
@@ -80,7 +80,7 @@ class DurabilityTest {
     @Test
     void aFailureThatKeepsNothingIsTriedAgainAtTheSameVersion() {
         storage.before(Verb.PUT, ".json", 1, failWith(new IOException("409")));
-        assertThat(Committer.commit(log, commit).version()).isEqualTo(1);
+        assertThat(Transaction.commit(log, commit).version()).isEqualTo(1);
     }
 
     @Test
@@ -89,7 +89,7 @@ class DurabilityTest {
             append(other, "first");
             NO_REPLY.strike();
         });
-        assertThat(paths(Committer.commit(log, commit).state())).containsExactly("first", "mine");
+        assertThat(paths(Transaction.commit(log, commit).state())).containsExactly("first", "mine");
     }
 
     @Test
@@ -97,8 +97,8 @@ class DurabilityTest {
         // The store's client sent the request twice, so the first answer that Silt hears is "taken".
         LogEntry entry = new LogEntry(1, List.copyOf(files("mine")));
         FileInfo kept = storage.putIfAbsent(entry.path(), entry.toJson());
-        assertThat(new Publication(storage, entry).put()).isEqualTo(kept);
-        assertThat(new Publication(storage, new LogEntry(1, List.copyOf(files("theirs")))).put())
+        assertThat(new Proposal(storage, "id", entry).send()).isEqualTo(kept);
+        assertThat(new Proposal(storage, "id", new LogEntry(1, List.copyOf(files("theirs")))).send())
                 .isNull();
     }
 
@@ -106,7 +106,7 @@ class DurabilityTest {
     void aStoreThatNeverAnswersGivesAnUnknownOutcomeAndNothingIsDeleted() {
         storage.before(Verb.PUT, ".json", 1, NO_REPLY)
                 .before(Verb.PUT, ".json", 99, failWith(new NotWrittenException(new IOException("denied"))));
-        assertThatThrownBy(() -> Committer.commit(log, commit))
+        assertThatThrownBy(() -> Transaction.commit(log, commit))
                 .isInstanceOf(UnknownOutcomeException.class)
                 .hasMessageContaining("version 1");
         assertThat(storage.takeRequests()).noneMatch(request -> request.verb() == Verb.DELETE);
@@ -116,7 +116,7 @@ class DurabilityTest {
     void aFullDiskIsACertainFailure() throws IOException {
         storage.before(
                 Verb.PUT, ".json", 1, failWith(new NotWrittenException(new IOException("No space left on device"))));
-        assertThatThrownBy(() -> Committer.commit(log, commit))
+        assertThatThrownBy(() -> Transaction.commit(log, commit))
                 .isExactlyInstanceOf(StorageException.class)
                 .hasMessageContaining("No space left");
         assertThat(logFiles(folder)).containsExactly("0.crc", "0.json");
@@ -127,7 +127,7 @@ class DurabilityTest {
         storage.before(Verb.OVERWRITE, "", 99, NO_REPLY).before(Verb.CREATE, "", 99, () -> {
             throw new OutOfMemoryError();
         });
-        Committer.commit(
+        Transaction.commit(
                 log,
                 commit.metadata(log.latest().metadata().withConfiguration(Map.of("delta.checkpointInterval", "1"))));
         assertThat(logFiles(folder)).containsExactly("0.crc", "0.json", "1.json");
@@ -138,9 +138,9 @@ class DurabilityTest {
     void aStaleWriterDoesNotCommitIntoACleanedVersion() {
         Commit reading = overwrite(log.latest(), "replacement");
         moveOnAndCleanUp();
-        assertThat(Committer.commit(log, commit).version()).isEqualTo(4);
+        assertThat(Transaction.commit(log, commit).version()).isEqualTo(4);
         assertThat(paths(other.latest())).containsExactly("x", "y", "z", "mine");
-        assertThatThrownBy(() -> Committer.commit(log, reading))
+        assertThatThrownBy(() -> Transaction.commit(log, reading))
                 .isInstanceOf(ConflictException.class)
                 .hasMessageContaining("has left the log");
     }
@@ -155,9 +155,9 @@ class DurabilityTest {
     @Test
     void aStaleWriterDoesNotCommitIntoATableThatWasMadeAnew() throws IOException {
         drop(folder.resolve("_delta_log"));
-        assertThatThrownBy(() -> Committer.commit(log, commit)).isInstanceOf(ConflictException.class);
+        assertThatThrownBy(() -> Transaction.commit(log, commit)).isInstanceOf(ConflictException.class);
         createTable(folder);
-        assertThatThrownBy(() -> Committer.commit(log, commit)).hasMessageContaining("deleted or replaced");
+        assertThatThrownBy(() -> Transaction.commit(log, commit)).hasMessageContaining("deleted or replaced");
         assertThat(logFiles(folder)).containsExactly("0.crc", "0.json");
     }
 
@@ -167,7 +167,7 @@ class DurabilityTest {
             clock.advance(Duration.ofDays(40));
             moveOnAndCleanUp();
         });
-        assertThatThrownBy(() -> Committer.commit(log, commit)).isInstanceOf(UnknownOutcomeException.class);
+        assertThatThrownBy(() -> Transaction.commit(log, commit)).isInstanceOf(UnknownOutcomeException.class);
         assertThat(logFile(folder, 1, "json")).doesNotExist();
     }
 
@@ -178,7 +178,7 @@ class DurabilityTest {
         log = new TableLog(storage, clock, Resources::defaults);
         Commit stale = Commit.on(log.latest(), "WRITE").add(files("mine"));
         clock.advance(Duration.ofDays(objectStore ? 40 : 0));
-        assertThatThrownBy(() -> Committer.commit(log, stale)).isInstanceOf(UnknownOutcomeException.class);
+        assertThatThrownBy(() -> Transaction.commit(log, stale)).isInstanceOf(UnknownOutcomeException.class);
         assertThat(paths(open(folder).latest())).containsExactly("x", "y", "z");
     }
 
@@ -188,7 +188,7 @@ class DurabilityTest {
             clock.advance(Duration.ofDays(40));
             moveOnAndCleanUp();
         });
-        assertThat(Committer.commit(log, commit).version()).isEqualTo(1);
+        assertThat(Transaction.commit(log, commit).version()).isEqualTo(1);
         assertThat(paths(log.latest())).containsExactly("mine", "x", "y", "z");
         assertThat(logFile(folder, 1, "crc")).doesNotExist();
     }
@@ -202,7 +202,8 @@ class DurabilityTest {
             drop(folder.resolve("_delta_log"));
             createTable(folder);
         });
-        assertThatThrownBy(() -> Committer.commit(log, Commit.on(base, "WRITE").add(files("c"))))
+        assertThatThrownBy(
+                        () -> Transaction.commit(log, Commit.on(base, "WRITE").add(files("c"))))
                 .isInstanceOf(UnknownOutcomeException.class);
         assertThat(open(folder).latest().version()).isZero();
     }
@@ -210,7 +211,7 @@ class DurabilityTest {
     @Test
     void anAppendMakesThreeRequestsWhateverTheTablesAge() {
         for (int i = 1; i <= 205; i++) {
-            Committer.commit(
+            Transaction.commit(
                     log, Commit.on(log.recent(), "WRITE").add(files("f" + i)).transaction("job", i));
             List<Request> requests = storage.takeRequests();
             if (i % 10 != 0) {

@@ -3,7 +3,7 @@ package dev.silt.table.log;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.testing.LogFixture;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -15,7 +15,7 @@ class CheckpointSpacingTest {
     void tombstonesSpaceCheckpointsOut(@TempDir Path folder) {
         TableLog log = LogFixture.createTable(folder);
         LogFixture.append(log, IntStream.range(0, 1400).mapToObj(i -> "f" + i).toArray(String[]::new));
-        Committer.commit(
+        Transaction.commit(
                 log, Commit.on(log.latest(), "DELETE").remove(log.latest().files()));
         while (log.latest().version() < 70) {
             LogFixture.append(log, "g" + log.latest().version());

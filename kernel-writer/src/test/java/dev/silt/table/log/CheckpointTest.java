@@ -17,7 +17,7 @@ import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
 import dev.silt.table.model.DomainMetadata;
@@ -63,8 +63,8 @@ class CheckpointTest {
     void holdsOnlyTheNewestActionOfARestoredFile() throws IOException {
         TableLog log = createTable(folder);
         TableState first = append(log, "a");
-        TableState second = Committer.commit(log, overwrite(first, "b")).state();
-        Committer.commit(
+        TableState second = Transaction.commit(log, overwrite(first, "b")).state();
+        Transaction.commit(
                 log, Commit.on(second, "RESTORE").remove(second.files()).add(first.files()));
         log.checkpoint();
 
@@ -77,7 +77,7 @@ class CheckpointTest {
     @Test
     void keepsTombstonesAcrossCheckpointsUntilTheyExpire() {
         TableLog log = createTable(folder);
-        Committer.commit(log, overwrite(append(log, "a"), "b"));
+        Transaction.commit(log, overwrite(append(log, "a"), "b"));
         log.checkpoint();
         append(log, "c");
         log.checkpoint();
@@ -96,7 +96,7 @@ class CheckpointTest {
         DataFile file = new DataFile(
                 "a%20b", Map.of(), 5, 6, false, statistics, Map.of("ZCUBE_ID", "z"), vector, 7L, 8L, "liquid");
         DomainMetadata domain = new DomainMetadata("kept", "{}", false);
-        Committer.commit(
+        Transaction.commit(
                 log,
                 Commit.on(log.latest(), "WRITE")
                         .add(List.of(file))
@@ -104,7 +104,7 @@ class CheckpointTest {
                         .domain(domain)
                         .domain(new DomainMetadata("dropped", "{}", false)));
         log.checkpoint();
-        Committer.commit(log, Commit.on(log.latest(), "WRITE").domain(new DomainMetadata("dropped", "{}", true)));
+        Transaction.commit(log, Commit.on(log.latest(), "WRITE").domain(new DomainMetadata("dropped", "{}", true)));
         log.checkpoint();
         Files.delete(logFile(folder, 2, "crc"));
 
@@ -184,7 +184,7 @@ class CheckpointTest {
         later(Duration.ofDays(90)).checkpoint();
         assertThat(logFile(folder, 0, "json")).exists();
 
-        Committer.commit(
+        Transaction.commit(
                 log,
                 Commit.on(log.latest(), "WRITE")
                         .metadata(log.latest().metadata().withConfiguration(Map.of()))

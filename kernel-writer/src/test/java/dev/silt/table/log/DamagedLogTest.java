@@ -18,7 +18,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.SiltEngine;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.TableMetadata;
@@ -211,7 +211,7 @@ class DamagedLogTest {
 
         assertRefused(() -> append(log, "mine"), missing);
         clock.advance(Duration.ofMinutes(1));
-        assertRefused(() -> Committer.commit(log, Commit.on(seen, "WRITE").add(LogFixture.files("mine"))), missing);
+        assertRefused(() -> Transaction.commit(log, Commit.on(seen, "WRITE").add(LogFixture.files("mine"))), missing);
         assertThat(missing).doesNotExist();
     }
 
@@ -240,8 +240,8 @@ class DamagedLogTest {
         TableLog log = createTable(folder);
         TableState first = append(log, "a");
         TableState second =
-                Committer.commit(log, LogFixture.overwrite(first, "b")).state();
-        Committer.commit(
+                Transaction.commit(log, LogFixture.overwrite(first, "b")).state();
+        Transaction.commit(
                 log, Commit.on(second, "RESTORE").remove(second.files()).add(first.files()));
         Engine engine = SiltEngine.create();
         TableManager.loadSnapshot(folder.toString()).build(engine).writeCheckpoint(engine);

@@ -14,7 +14,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import io.delta.kernel.types.ArrayType;
@@ -101,7 +101,8 @@ class FeaturesTest {
         TableState stale = log.latest();
         writeCommit(
                 folder, 1, "{'protocol':{'minReaderVersion':1,'minWriterVersion':7,'writerFeatures':['teleport']}}");
-        assertThatThrownBy(() -> Committer.commit(log, Commit.on(stale, "WRITE").add(files("a"))))
+        assertThatThrownBy(
+                        () -> Transaction.commit(log, Commit.on(stale, "WRITE").add(files("a"))))
                 .isInstanceOf(UnsupportedFeatureException.class)
                 .hasMessageContaining("teleport");
         assertThatThrownBy(log::checkpoint).hasMessageContaining("teleport");
@@ -122,8 +123,8 @@ class FeaturesTest {
         TableLog log = createTable(folder, "delta.appendOnly", "true");
         TableState state = append(log, "a");
         assertThatThrownBy(state::checkRowsRemovable).hasMessageContaining(named);
-        assertThatThrownBy(() -> Committer.commit(log, overwrite(state, "b"))).hasMessageContaining(named);
-        Committer.commit(
+        assertThatThrownBy(() -> Transaction.commit(log, overwrite(state, "b"))).hasMessageContaining(named);
+        Transaction.commit(
                 log,
                 Commit.on(state, "OPTIMIZE")
                         .dataChange(false)

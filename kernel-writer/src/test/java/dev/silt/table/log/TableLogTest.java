@@ -17,7 +17,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.SiltEngine;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.RemovedFile;
@@ -71,7 +71,7 @@ class TableLogTest {
     @Test
     void readsEachVersionAndRefusesOneThatIsNotThereYet() {
         TableLog log = createTable(folder);
-        Committer.commit(log, overwrite(append(log, "a"), "b"));
+        Transaction.commit(log, overwrite(append(log, "a"), "b"));
         assertThat(paths(log.at(0))).isEmpty();
         assertThat(paths(log.at(1))).containsExactly("a");
         assertThat(log.changes(1, 2))
@@ -110,7 +110,7 @@ class TableLogTest {
         TableLog log = new TableLog(Storage.at(folder.toString()), clock, Resources::defaults);
         TableMetadata enabled =
                 log.latest().metadata().withConfiguration(Map.of("delta.enableInCommitTimestamps", "true"));
-        Committer.commit(log, Commit.on(log.latest(), "SET TBLPROPERTIES").metadata(enabled));
+        Transaction.commit(log, Commit.on(log.latest(), "SET TBLPROPERTIES").metadata(enabled));
         append(log, "a");
         Files.setLastModifiedTime(logFile(folder, 2, "json"), FileTime.from(START));
 
@@ -157,7 +157,7 @@ class TableLogTest {
         TableLog log = createTable(folder);
         append(log, "a", "b");
         StructType wider = SCHEMA.add("extra", DateType.DATE);
-        Committer.commit(
+        Transaction.commit(
                 log,
                 overwrite(log.latest(), "c")
                         .metadata(log.latest().metadata().withSchema(wider))
@@ -175,7 +175,7 @@ class TableLogTest {
     @Test
     void opensFromTheChecksumWithoutAReplayAndWithoutItToo() throws IOException {
         TableLog log = createTable(folder);
-        Committer.commit(
+        Transaction.commit(
                 log, Commit.on(append(log, "a"), "WRITE").add(files("b")).transaction("job", 7));
         FaultyStorage storage = FaultyStorage.over(folder);
         assertThat(new TableLog(storage).latest().appVersion("job")).hasValue(7);
@@ -222,7 +222,7 @@ class TableLogTest {
         TableLog log = new TableLog(storage);
         TableState unread = log.at(1);
         assertThat(paths(log.latest())).containsExactly("a");
-        Committer.commit(other, overwrite(other.latest(), "b", "c"));
+        Transaction.commit(other, overwrite(other.latest(), "b", "c"));
         storage.takeRequests();
         assertThat(paths(log.latest())).containsExactly("b", "c");
         assertThat(storage.takeRequests())
@@ -255,7 +255,7 @@ class TableLogTest {
                 next.add(added);
             }
             removed.forEach(file -> next.remove(file.path()));
-            assertThat(paths(Committer.commit(log, commit).state())).isEqualTo(next);
+            assertThat(paths(Transaction.commit(log, commit).state())).isEqualTo(next);
             versions.add(next);
         }
         for (int version = 0; version < versions.size(); version++) {

@@ -1,7 +1,7 @@
 package dev.silt.table.testing;
 
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -43,7 +43,7 @@ public final class LogFixture {
 
     public static TableLog createTable(Path folder, String... properties) {
         TableLog log = open(folder);
-        Committer.commit(log, Commit.create(metadata(properties), "CREATE TABLE"));
+        Transaction.commit(log, Commit.create(metadata(properties), "CREATE TABLE"));
         return log;
     }
 
@@ -55,7 +55,7 @@ public final class LogFixture {
     }
 
     public static TableState append(TableLog log, String... paths) {
-        return Committer.commit(log, Commit.on(log.latest(), "WRITE").add(files(paths)))
+        return Transaction.commit(log, Commit.on(log.latest(), "WRITE").add(files(paths)))
                 .state();
     }
 

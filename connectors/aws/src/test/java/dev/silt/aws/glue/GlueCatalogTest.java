@@ -11,7 +11,7 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
 import dev.silt.table.sql.Sql;
 import java.util.List;
@@ -60,7 +60,7 @@ class GlueCatalogTest {
         assertThat(catalog.sync(table, database, "events").change()).isEqualTo(Change.UNCHANGED);
 
         TableState state = Internals.state(table.snapshot());
-        Committer.commit(
+        Transaction.commit(
                 Internals.log(table),
                 Commit.on(state, "REPLACE COLUMNS")
                         .metadata(state.metadata().withSchema(Sql.schema("Id BIGINT, note STRING, dt DATE"))));

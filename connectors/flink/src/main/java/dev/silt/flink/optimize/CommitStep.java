@@ -1,12 +1,11 @@
 package dev.silt.flink.optimize;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.PlanRunner;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.Rewritten;
-import dev.silt.table.commit.CommitErrors;
+import dev.silt.table.commit.ConflictException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -35,7 +34,7 @@ record CommitStep(Job job, TableLog log, Resources resources, Outbox out, Map<In
     public void flush() {
         TableState planned = log.at(job.version());
         if (!planned.metadata().id().equals(job.tableId())) {
-            throw CommitErrors.ofReplacement(log.storage().location(), planned);
+            throw ConflictException.ofReplacement(log.storage().location());
         }
         List<Rewritten> rewritten = bins.entrySet().stream()
                 .map(bin -> joined(bin.getKey(), bin.getValue()))
@@ -54,8 +53,9 @@ record CommitStep(Job job, TableLog log, Resources resources, Outbox out, Map<In
         long rows =
                 added.stream().mapToLong(file -> new LogStatistics(file).rows()).sum();
         if (rows != job.rows()[bin]) {
-            throw new SiltException("The new files of a bin of " + log.storage().location() + " have " + rows
-                    + " rows, where its old ones have " + job.rows()[bin] + ". Nothing was committed.");
+            throw new IllegalStateException(
+                    "The new files of a bin of " + log.storage().location() + " have " + rows
+                            + " rows, where its old ones have " + job.rows()[bin] + ". Nothing was committed.");
         }
         return new Rewritten(
                 new Bin(pieces.stream()

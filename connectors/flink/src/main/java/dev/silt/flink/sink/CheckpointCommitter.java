@@ -1,15 +1,16 @@
 package dev.silt.flink.sink;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.CommitErrors;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.CommitResult;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.SchemaFit;
-import dev.silt.table.dml.StagedFiles;
+import dev.silt.table.commit.StagedFiles;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -19,7 +20,6 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -115,13 +115,7 @@ final class CheckpointCommitter implements AutoCloseable {
     private void commitUpTo(long checkpointId, TableState latest) {
         TableState base = latest;
         for (catchUp(base); isDue(checkpointId); catchUp(base)) {
-            Ledger.Pending next = ledger.pending().get(0);
-            try {
-                base = commit(next, base);
-                ledger = ledger.at(next.version());
-            } catch (ConflictException lost) {
-                base = CommitErrors.retryFrom(lost, base);
-            }
+            base = commit(ledger.pending().get(0), base);
         }
     }
 
@@ -162,7 +156,26 @@ final class CheckpointCommitter implements AutoCloseable {
         return pending.version() <= lastRestored;
     }
 
+    /** Returns a version that has the checkpoint's files, from this attempt of the job or another. */
     private TableState commit(Ledger.Pending pending, TableState base) {
+        try (Transaction transaction = new Transaction(log)) {
+            CommitResult result = transaction.commit(base, snapshot -> {
+                catchUp(snapshot);
+                return ledger.pending().contains(pending) ? plan(pending, snapshot, transaction.staged()) : null;
+            });
+            if (result.committed()) {
+                ledger = ledger.at(pending.version());
+                LOG.info(
+                        "Committed checkpoint {} as version {} of {}.",
+                        pending.checkpointId(),
+                        result.version(),
+                        log.storage().location());
+            }
+            return result.state();
+        }
+    }
+
+    private Commit plan(Ledger.Pending pending, TableState base, StagedFiles refitted) {
         if (isRestored(pending)) {
             List<String> missing =
                     MissingFiles.among(MissingFiles.pathsOf(Staged.files(pending.staged())), log.storage());
@@ -170,30 +183,22 @@ final class CheckpointCommitter implements AutoCloseable {
                 throw refusals.missing(pending, missing);
             }
         }
-        try (StagedFiles refitted = new StagedFiles(log)) {
-            List<DataFile> files = new ArrayList<>();
-            for (Staged staged : pending.staged()) {
-                files.addAll(
-                        SchemaFit.fits(staged.metadata(), base.metadata())
-                                ? staged.files()
-                                : refitted.add(refit(staged, base.metadata())));
-            }
-            TableState made =
-                    refitted.commit(describe(pending, files, base), files).state();
-            LOG.info(
-                    "Committed {} files as version {} of {}.",
-                    files.size(),
-                    made.version(),
-                    log.storage().location());
-            return made;
+
+        List<DataFile> files = new ArrayList<>();
+        for (Staged staged : pending.staged()) {
+            files.addAll(
+                    SchemaFit.fits(staged.metadata(), base.metadata())
+                            ? staged.files()
+                            : refitted.add(refit(staged, base.metadata())));
         }
+        return describe(pending, files, base);
     }
 
     private Commit describe(Ledger.Pending pending, List<DataFile> files, TableState base) {
-        OptionalLong current = base.appVersion(ledger.appId());
+
         return Commit.on(base, "STREAMING UPDATE")
                 .add(files)
-                .compareAndSet(ledger.appId(), current.isPresent() ? current.getAsLong() : null, pending.version())
+                .setApplication(ledger.appId(), pending.version())
                 .stagedSince(Staged.since(pending.staged()))
                 .upkeep(upkeep)
                 .parameter("outputMode", "Append")
@@ -213,8 +218,8 @@ final class CheckpointCommitter implements AutoCloseable {
         try (Resources resources = log.resources().get();
                 BatchSource rows = new TableScan(staged.metadata(), log.storage()).batches(staged.files(), resources)) {
             return TableWriter.write(new FittedSource(rows, current), WriteSpec.of(current), log.storage(), resources);
-        } catch (SiltException e) {
-            throw e.getCause() instanceof IOException ? e : refusals.unfit(e);
+        } catch (BadInputException | InvalidCallException e) {
+            throw refusals.unfit(e);
         }
     }
 }

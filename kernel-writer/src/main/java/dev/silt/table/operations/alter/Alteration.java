@@ -4,23 +4,13 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.expression.Expressions;
-import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
-import dev.silt.table.commit.ConflictException;
 import dev.silt.table.log.Protocols;
-import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
-import dev.silt.table.model.FileKey;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.PropertyRules;
 import dev.silt.table.operations.definition.TableDefinition;
-import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
@@ -35,7 +25,6 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -48,9 +37,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A table's metadata on its way through the steps of an ALTER TABLE. */
 public final class Alteration {
-    private static final int MOST_PLANS = 100;
 
-    private final TableLog log;
     private final TableState base;
     private final List<Expression> newConstraints = new ArrayList<>();
     private TableMetadata metadata;
@@ -60,36 +47,10 @@ public final class Alteration {
 
     private @Nullable DomainMetadata clustering;
 
-    private Alteration(TableLog log, TableState base) {
-        this.log = log;
+    Alteration(TableState base) {
         this.base = base;
         this.metadata = base.metadata();
         this.clustering = base.domains().get(Clustering.DOMAIN);
-    }
-
-    public static long run(
-            TableLog log, List<Consumer<Alteration>> steps, String operation, Map<String, String> parameters) {
-        Set<FileKey> checked = new HashSet<>();
-        TableMetadata planned = null;
-        for (int plans = 1; ; plans++) {
-            Alteration alteration = new Alteration(log, log.latest());
-            if (!alteration.metadata.equals(planned)) {
-                checked.clear();
-            }
-            planned = alteration.metadata;
-            steps.forEach(step -> step.accept(alteration));
-            Commit commit = Commit.on(alteration.base, operation);
-            parameters.forEach(commit::parameter);
-            try {
-                return alteration.commit(commit, checked);
-            } catch (ConflictException e) {
-                boolean onlyRowsChanged = e.kind() == ConflictException.Kind.FILES_ADDED
-                        || e.kind() == ConflictException.Kind.FILES_REMOVED;
-                if (!onlyRowsChanged || plans == MOST_PLANS) {
-                    throw e;
-                }
-            }
-        }
     }
 
     public List<String> path(String column) {
@@ -215,39 +176,28 @@ public final class Alteration {
         }
     }
 
-    private long commit(Commit commit, Set<FileKey> checked) {
+    /** The constraints that the rows so far must be checked against. */
+    List<Expression> newConstraints() {
+        return newConstraints;
+    }
+
+    TableMetadata metadata() {
+        return metadata;
+    }
+
+    /** Adds the changes to a commit on the base. */
+    Commit addTo(Commit commit, String location) {
         boolean reclusters = !Objects.equals(clustering, base.domains().get(Clustering.DOMAIN));
-        if (metadata.equals(base.metadata()) && !reclusters) {
-            return base.version();
+        if (!metadata.equals(base.metadata()) || reclusters) {
+            TableDefinition.validate(metadata, clustering, base, location);
         }
-        TableDefinition.validate(metadata, clustering, base, log.storage().location());
         if (reclusters && clustering != null) {
             commit.domain(clustering).feature(Clustering.FEATURE);
-        }
-        if (!newConstraints.isEmpty()) {
-            checkRows(checked);
         }
         if (!newConstraints.isEmpty() || notesVersion) {
             commit.conflictIfAdded(added -> true);
         }
-        return Committer.commit(log, commit.metadata(metadata)).version();
-    }
-
-    /** Reads only the rows that may break a new constraint, in the files that an earlier plan has not checked. */
-    private void checkRows(Set<FileKey> checked) {
-        Expression broken = Expressions.not(Expressions.and(newConstraints).nullSafeEqualTo(true));
-        TableScan scan = new TableScan(metadata, log.storage(), null, broken);
-        List<DataFile> files =
-                base.files().stream().filter(file -> checked.add(file.key())).toList();
-        try (Resources resources = log.resources().get();
-                BatchSource rows = scan.batches(scan.plan(files).files(), resources)) {
-            Batch batch = rows.next();
-            if (batch != null) {
-                new Constraints(metadata)
-                        .check(batch.withOrigin(
-                                row -> "A row of " + log.storage().location()));
-            }
-        }
+        return commit.metadata(metadata).unlessEmpty();
     }
 
     private void changeFields(List<String> struct, Consumer<List<StructField>> change) {

@@ -1,180 +1,173 @@
 package dev.silt.table.operations.change;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.CommitResult;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.SchemaFit;
-import dev.silt.table.deletedkeys.DeletedKeys;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.dml.MergeInput;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.Replacement;
 import dev.silt.table.dml.RowChange;
 import dev.silt.table.dml.RowCounts;
 import dev.silt.table.dml.RowEditor;
-import dev.silt.table.dml.StagedFiles;
-import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.storage.Storage;
 import dev.silt.table.write.ChangeWriter;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
-import java.util.concurrent.CancellationException;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a merge, update or delete: plan against the latest version, and commit until it holds. */
-public final class ChangeOperation {
-    private static final int MOST_PLANS = 1000;
-
-    private final ChangeRequest options;
-    private final ChangeHistory history;
-    private final TableLog log;
+/** A merge, update or delete. After a lost race it keeps what it did for the files that are still there. */
+public final class ChangeOperation implements Operation, AutoCloseable {
+    private final Transaction transaction;
     private final Resources resources;
-    private final StagedFiles staged;
-    private final long started = System.nanoTime();
-    private TableState base;
-    private @Nullable MergeInput mergeInput;
+    private final ChangeHistory history;
+    private final @Nullable MergeInput source;
+    private final Function<TableMetadata, RowChange> binder;
+    private final long started;
+    /** The table's metadata in the snapshot that the change is adapted to. */
+    private TableMetadata ofTable;
+    /** The same with the columns that a merge adds. */
+    private TableMetadata wanted;
+
+    private RowEditor editor;
+    private Replacement.Plan plan = Replacement.Plan.NOTHING;
 
     private ChangeOperation(
-            TableLog log, ChangeRequest options, ChangeHistory history, Resources resources, StagedFiles staged) {
-        this.options = options;
-        this.history = history;
-        this.log = log;
-        this.resources = resources;
-        this.staged = staged;
-        this.base = options.source != null ? options.source : log.latest();
-        if (options.tableId != null && !options.tableId.equals(base.metadata().id())) {
-            throw CommitErrors.ofReplacement(log.storage().location(), base);
-        }
-    }
-
-    public static ChangeCounts run(
-            TableLog log,
+            Transaction transaction,
             Resources resources,
-            ChangeRequest options,
+            TableState base,
             ChangeHistory history,
-            Function<ChangeOperation, ChangeCounts> work) {
-        try (StagedFiles staged = new StagedFiles(log);
-                resources) {
-            ChangeOperation operation = new ChangeOperation(log, options, history, resources, staged);
-            if (operation.isRepeat()) {
-                return ChangeCounts.skipped(operation.base.version());
-            }
-            if (history.removesRows()) {
-                operation.base.checkRowsRemovable();
-            } else {
-                operation.base.checkWritable();
-            }
-            return work.apply(operation);
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        } catch (CancellationException e) {
-            String name = history.operation().toLowerCase(Locale.ROOT);
-            throw (CancellationException)
-                    new CancellationException("The " + name + " was cancelled. Nothing was committed.").initCause(e);
+            @Nullable MergeInput source,
+            Function<TableMetadata, RowChange> binder,
+            long started) {
+        this.transaction = transaction;
+        this.resources = resources;
+        this.history = history;
+        this.source = source;
+        this.binder = binder;
+        this.started = started;
+        ofTable = base.metadata();
+        wanted = source == null ? ofTable : source.evolve(ofTable);
+        editor = new RowEditor(binder.apply(wanted), wanted, transaction, resources);
+    }
+
+    /** Runs an update or a delete. {@code binder} gives its change for a version of the table's metadata. */
+    public static ChangeCounts run(
+            ChangeHistory history,
+            Function<TableMetadata, RowChange> binder,
+            Transaction transaction,
+            Resources resources) {
+        return run(
+                history,
+                transaction,
+                base -> new ChangeOperation(transaction, resources, base, history, null, binder, System.nanoTime()));
+    }
+
+    /** Runs a merge. */
+    public static ChangeCounts run(MergeSpec spec, Input input, Transaction transaction, Resources resources) {
+        return run(ChangeHistory.merge(spec), transaction, base -> merge(spec, input, base, transaction, resources));
+    }
+
+    /** Reads a merge's source, and returns the operation for the caller to commit and close. */
+    public static ChangeOperation merge(
+            MergeSpec spec, Input input, TableState base, Transaction transaction, Resources resources) {
+        long started = System.nanoTime();
+        Storage storage = transaction.log().storage();
+        MergeInput source = new MergeInput(
+                spec, input, base.metadata(), metadata -> validate(metadata, base, storage), transaction, resources);
+        try {
+            return new ChangeOperation(
+                    transaction,
+                    resources,
+                    base,
+                    ChangeHistory.merge(spec),
+                    source,
+                    metadata -> source.bind(metadata, storage),
+                    started);
+        } catch (RuntimeException | Error e) {
+            source.close();
+            throw e;
         }
     }
 
-    public ChangeCounts merge(MergeSpec spec, Input input) {
-        try (MergeInput source = new MergeInput(spec, input, base.metadata(), this::validate, staged, resources)) {
-            mergeInput = source;
-            return change(source::evolve, metadata -> source.bind(metadata, log.storage()), source.rows());
-        }
-    }
-
-    /**
-     * Carries out a change.
-     *
-     * @param evolution gives the metadata to commit for the table's
-     * @param binder gives the change for that metadata
-     */
-    public ChangeCounts change(
-            UnaryOperator<TableMetadata> evolution, Function<TableMetadata, RowChange> binder, long sourceRows) {
-        TableMetadata metadata = evolution.apply(base.metadata());
-        RowEditor editor = new RowEditor(binder.apply(metadata), metadata, log.storage(), staged, resources);
-        for (int plans = 1; ; plans++) {
-            try {
-                return attempt(editor, metadata, sourceRows);
-            } catch (ConflictException conflict) {
-                TableState latest = CommitErrors.latest(conflict);
-                if (latest == null
-                        || options.source != null
-                        || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
-                        || plans == MOST_PLANS) {
-                    throw conflict;
-                }
-                boolean sameMetadata = latest.metadata().equals(base.metadata());
-                boolean otherDeletes = DeletedKeys.changedBetween(base, latest);
-                base = latest;
-                if (isRepeat()) {
-                    return ChangeCounts.skipped(base.version());
-                }
-                if (conflict.kind() == ConflictException.Kind.APPLICATION && !otherDeletes) {
-                    throw conflict;
-                }
-                // Column mapping would give a new column another stored name each time.
-                TableMetadata next = sameMetadata ? metadata : evolution.apply(base.metadata());
-                if (!next.equals(metadata)) {
-                    if (!SchemaFit.fits(metadata, next)) {
-                        throw conflict;
-                    }
-                    validate(next);
-                    metadata = next;
-                    editor = new RowEditor(binder.apply(metadata), metadata, log.storage(), staged, resources);
-                }
-            }
-        }
-    }
-
-    private ChangeCounts attempt(RowEditor editor, TableMetadata metadata, long sourceRows) {
-        Commit commit = Commit.on(base, history.operation()).metadata(metadata);
-        Replacement.Plan plan = editor.plan(base, commit);
-        if (options.source != null) {
-            commit.readAll(options.source);
-        }
-        List<DataFile> added = new ArrayList<>(plan.written());
-        added.addAll(plan.marked());
-        ChangeCounts planned = result(base.version(), plan, sourceRows);
-        options.transactions.addTo(commit);
-        options.amendment.accept(commit);
-        if (!commit.movesApplications()
-                && (mergeInput == null || !mergeInput.hasNewDeletes())
-                && added.isEmpty()
-                && plan.removed().isEmpty()
-                && metadata.equals(base.metadata())) {
-            return planned;
-        }
-        history.describe(
-                commit.add(added).remove(plan.removed()), plan, planned, (System.nanoTime() - started) / 1_000_000);
-        commit.keepsRowIds(metadata.properties().rowTracking());
+    @Override
+    public Commit plan(TableState snapshot) {
+        Commit commit =
+                Commit.on(snapshot, history.operation()).metadata(wanted).unlessEmpty();
+        plan = editor.plan(snapshot, commit);
+        commit.add(plan.written())
+                .add(plan.withNewVectors())
+                .remove(plan.removed())
+                .keepsRowIds(wanted.properties().rowTracking());
+        history.describe(commit, plan, counts(snapshot.version()), (System.nanoTime() - started) / 1_000_000);
         if (plan.rows().updated() == 0 && plan.rows().copied() == 0) {
             commit.copiesNoRows();
-        } else if (metadata.properties().changeDataFeed()) {
-            List<DataFile> changes = editor.recordChanges();
-            commit.changeFiles(ChangeWriter.actions(changes));
-            added.addAll(changes);
+        } else if (wanted.properties().changeDataFeed()) {
+            commit.changeFiles(ChangeWriter.actions(editor.recordChanges()));
         }
-        List<String> deletedKeys = mergeInput == null ? List.of() : mergeInput.recordDeletes(commit, base);
-        resources.workers().checkCancelled();
-        CommitResult result = staged.commit(commit, added, deletedKeys);
-        return result.skipped() ? ChangeCounts.skipped(result.version()) : result(result.version(), plan, sourceRows);
+        if (source != null) {
+            source.recordDeletes(commit, snapshot);
+        }
+        return commit;
     }
 
-    private static ChangeCounts result(long version, Replacement.Plan plan, long sourceRows) {
+    @Override
+    public boolean adaptTo(TableState winner) {
+        // Column mapping would give a new column another stored name each time.
+        if (winner.metadata().equals(ofTable)) {
+            return true;
+        }
+        TableMetadata next = source == null ? winner.metadata() : source.evolve(winner.metadata());
+        if (!next.equals(wanted)) {
+            if (!SchemaFit.fits(wanted, next)) {
+                return false;
+            }
+            validate(next, winner, transaction.log().storage());
+            wanted = next;
+            editor = new RowEditor(binder.apply(wanted), wanted, transaction, resources);
+        }
+        ofTable = winner.metadata();
+        return true;
+    }
+
+    @Override
+    public void close() {
+        if (source != null) {
+            source.close();
+        }
+    }
+
+    private static ChangeCounts run(
+            ChangeHistory history, Transaction transaction, Function<TableState, ChangeOperation> start) {
+        TableState base = transaction.log().latest();
+        if (transaction.isRepeat(base)) {
+            return ChangeCounts.skipped(base.version());
+        }
+        if (history.removesRows()) {
+            base.checkRowsRemovable();
+        } else {
+            base.checkWritable();
+        }
+        try (ChangeOperation operation = start.apply(base)) {
+            CommitResult result = transaction.commit(base, operation);
+            return result.skipped() ? ChangeCounts.skipped(result.version()) : operation.counts(result.version());
+        }
+    }
+
+    private ChangeCounts counts(long version) {
         RowCounts rows = plan.rows();
         List<DataFile> dropped = plan.dropped();
         return new ChangeCounts(
                 version,
                 false,
-                sourceRows,
+                source == null ? 0 : source.rows(),
                 rows.inserted(),
                 rows.updated(),
                 rows.deleted(),
@@ -184,16 +177,12 @@ public final class ChangeOperation {
                 DataFile.totalSize(plan.written()),
                 dropped.size(),
                 DataFile.totalSize(dropped),
-                plan.marked().size());
+                plan.withNewVectors().size());
     }
 
-    private void validate(TableMetadata metadata) {
+    private static void validate(TableMetadata metadata, TableState base, Storage storage) {
         if (!metadata.equals(base.metadata())) {
-            new TableDefinition().validate(metadata, base, log.storage().location());
+            new TableDefinition().validate(metadata, base, storage.location());
         }
-    }
-
-    private boolean isRepeat() {
-        return options.transactions.areReachedIn(base);
     }
 }

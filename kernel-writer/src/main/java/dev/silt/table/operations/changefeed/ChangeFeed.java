@@ -1,11 +1,12 @@
 package dev.silt.table.operations.changefeed;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Control;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
@@ -27,16 +28,22 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.CancellationException;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through a table's commits and gives the changed rows of each. */
 public final class ChangeFeed implements BatchSource {
+    private static final long MILLIS_BETWEEN_CHECKS = 100;
+
     private final TableLog log;
     private final @Nullable Duration pollInterval;
     private final TableState readAs;
     private final StructType schema;
     private final Resources resources;
+    private final Control control;
+    private final long first;
     private final long last;
+    private long rows;
     private final NavigableMap<Long, Long> fileTimes = new TreeMap<>();
     private long latest;
     private long version;
@@ -44,7 +51,14 @@ public final class ChangeFeed implements BatchSource {
     private Instant time = Instant.EPOCH;
     private @Nullable ChangeReader reader;
 
-    public ChangeFeed(TableLog log, long first, @Nullable Long end, @Nullable Duration pollInterval) {
+    public ChangeFeed(
+            TableLog log,
+            long first,
+            @Nullable Long end,
+            @Nullable Duration pollInterval,
+            Control control,
+            Supplier<Resources> granted) {
+        this.control = control;
         TableState newest = log.latest();
         this.log = log;
         this.pollInterval = pollInterval;
@@ -55,6 +69,7 @@ public final class ChangeFeed implements BatchSource {
         }
         last = Math.min(end == null ? Long.MAX_VALUE : end, pollInterval == null ? latest : Long.MAX_VALUE);
         readAs = last >= latest ? newest : log.at(last);
+        this.first = first;
         version = first - 1;
         metadata = (first >= latest ? newest : log.at(first)).metadata();
         requireRecorded(Math.min(first, latest));
@@ -63,7 +78,7 @@ public final class ChangeFeed implements BatchSource {
                 .schema()
                 .add(HiddenColumns.COMMIT_VERSION, LongType.LONG)
                 .add(HiddenColumns.COMMIT_TIMESTAMP, TimestampType.TIMESTAMP);
-        resources = log.resources().get();
+        resources = granted.get();
     }
 
     @Override
@@ -74,8 +89,14 @@ public final class ChangeFeed implements BatchSource {
     @Override
     public @Nullable Batch next() {
         while (true) {
+            control.check();
             Batch batch = reader == null ? null : reader.next();
             if (batch != null) {
+                rows += batch.size();
+                control.reportRows(
+                        "read changes",
+                        rows,
+                        last == Long.MAX_VALUE ? Double.NaN : (version - first + 1.0) / (last - first + 1));
                 List<Vector> columns = new ArrayList<>(batch.columns());
                 columns.add(Vector.repeat(LongType.LONG, version, batch.size()));
                 columns.add(Vector.repeat(TimestampType.TIMESTAMP, time, batch.size()));
@@ -133,14 +154,20 @@ public final class ChangeFeed implements BatchSource {
         while (version >= latest) {
             TableState newest = log.latest();
             if (!newest.metadata().id().equals(readAs.metadata().id())) {
-                throw new SiltException(location() + " was deleted, and another table was created in its place.");
+                throw ConflictException.ofReplacement(location());
             }
             latest = newest.version();
+            if (version >= latest) {
+                pause(Objects.requireNonNull(pollInterval).toMillis());
+            }
+        }
+    }
+
+    private void pause(long millis) {
+        for (long left = Math.max(1, millis); left > 0; left -= MILLIS_BETWEEN_CHECKS) {
+            control.check();
             try {
-                Thread.sleep(
-                        version < latest
-                                ? 0
-                                : Objects.requireNonNull(pollInterval).toMillis());
+                Thread.sleep(Math.min(left, MILLIS_BETWEEN_CHECKS));
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new CancellationException("The wait for changes was interrupted.");

@@ -3,7 +3,8 @@ package dev.silt.table.operations.convert;
 import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.Committer;
+import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -27,15 +28,22 @@ public final class ConvertOperation {
 
     /** Without {@code partitionColumns}, their types follow from the folders' names. */
     public static ConvertCounts run(
-            TableLog log, TableDefinition definition, @Nullable StructType partitionColumns, Resources resources) {
-        TableState existing = log.findLatest();
+            TableDefinition definition,
+            @Nullable StructType partitionColumns,
+            Transaction transaction,
+            Resources resources) {
+        TableState existing = transaction.log().findLatest();
         return existing == null
-                ? convert(log, definition, partitionColumns, resources)
+                ? convert(definition, partitionColumns, transaction, resources)
                 : new ConvertCounts(existing.version(), true, 0, 0, 0);
     }
 
     private static ConvertCounts convert(
-            TableLog log, TableDefinition definition, @Nullable StructType partitionColumns, Resources resources) {
+            TableDefinition definition,
+            @Nullable StructType partitionColumns,
+            Transaction transaction,
+            Resources resources) {
+        TableLog log = transaction.log();
         ParquetFolder folder = new ParquetFolder(log.storage());
         HivePartitions partitions = new HivePartitions(folder.files(), partitionColumns, log.storage());
         TableMetadata plain = TableMetadata.create(
@@ -50,6 +58,8 @@ public final class ConvertOperation {
         FileStatistics statistics = new FileStatistics(metadata, spec.statisticsColumns());
         List<DataFile> files = new ArrayList<>();
         long rows = 0;
+        long bytes = 0;
+        long planned = folder.files().stream().mapToLong(FileInfo::size).sum();
         for (int done = 0; done < folder.files().size(); done += MOST_FILES_AT_ONCE) {
             List<FileInfo> wave =
                     folder.files().subList(done, Math.min(folder.files().size(), done + MOST_FILES_AT_ONCE));
@@ -66,7 +76,9 @@ public final class ConvertOperation {
                         file.modificationTime(),
                         statistics.json(measured.get(i))));
                 rows += measured.get(i).rows();
+                bytes += file.size();
             }
+            transaction.control().reportBytes("read files", bytes, planned);
         }
         Commit commit = Commit.create(metadata, "CONVERT")
                 .add(files)
@@ -75,7 +87,9 @@ public final class ConvertOperation {
                 .parameter("collectStats", "true")
                 .parameter("sourceFormat", "parquet")
                 .metric("numConvertedFiles", files.size());
-        long bytes = DataFile.totalSize(files);
-        return new ConvertCounts(Committer.commit(log, commit).version(), false, files.size(), bytes, rows);
+        CommitResult result = transaction.create(commit, existing -> null);
+        return result.committed()
+                ? new ConvertCounts(result.version(), false, files.size(), bytes, rows)
+                : new ConvertCounts(result.version(), true, 0, 0, 0);
     }
 }

@@ -1,7 +1,6 @@
 package dev.silt.table.operations.write;
 
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
@@ -9,12 +8,11 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Commit;
-import dev.silt.table.commit.CommitErrors;
 import dev.silt.table.commit.CommitResult;
-import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.SchemaFit;
+import dev.silt.table.commit.Transaction;
 import dev.silt.table.dml.Replacement;
-import dev.silt.table.dml.StagedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.ChangeType;
@@ -30,65 +28,109 @@ import dev.silt.table.write.ChangeWriter;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CancellationException;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a write: settle the metadata, write the files, and commit them until it holds. */
-public final class WriteOperation {
-    private static final int MOST_PLANS = 100;
-
+/** A write: it settles the metadata and writes its files once, and works out what they replace for each plan. */
+public final class WriteOperation implements Operation {
     private final WriteRequest options;
+    private final Transaction transaction;
     private final TableLog log;
     private final String location;
     private final Resources resources;
-    private final StagedFiles staged;
     private long rows;
+    private List<DataFile> files = List.of();
+    private Replacement replacement = Replacement.nothing();
+    /** The table's metadata in the snapshot that the write is adapted to, or null if there is no table. */
+    private @Nullable TableMetadata ofTable;
+    /** The metadata that the files were written for, and the one to commit with them. */
+    private @Nullable TableMetadata writtenFor;
 
-    private WriteOperation(TableLog log, WriteRequest options, Resources resources, StagedFiles staged) {
+    private @Nullable TableMetadata wanted;
+    private Replacement.Plan plan = Replacement.Plan.NOTHING;
+
+    private WriteOperation(WriteRequest options, Transaction transaction, Resources resources) {
         this.options = options;
-        this.log = log;
+        this.transaction = transaction;
+        this.log = transaction.log();
         this.location = log.storage().location();
         this.resources = resources;
-        this.staged = staged;
     }
 
-    public static WriteCounts run(TableLog log, WriteRequest options, Input input, Resources resources) {
-        try (StagedFiles staged = new StagedFiles(log);
-                resources) {
-            return new WriteOperation(log, options, resources, staged).write(input);
-        } catch (SiltException e) {
-            throw StagedFiles.explain(e);
-        } catch (CancellationException e) {
-            throw (CancellationException)
-                    new CancellationException("The write was cancelled. Nothing was committed.").initCause(e);
+    public static WriteCounts run(WriteRequest options, Input input, Transaction transaction, Resources resources) {
+        return new WriteOperation(options, transaction, resources).write(input);
+    }
+
+    @Override
+    public Commit plan(TableState snapshot) {
+        Commit commit = Commit.on(snapshot, options.operation)
+                .metadata(Objects.requireNonNull(wanted))
+                .unlessEmpty();
+        plan = replacement.plan(snapshot, commit);
+        return fill(commit, snapshot)
+                .keepsRowIds(snapshot.metadata().properties().rowTracking());
+    }
+
+    @Override
+    public boolean adaptTo(TableState winner) {
+        if (options.onlyCreates) {
+            return false;
         }
+        // Column mapping would give a new column another stored name each time.
+        if (winner.metadata().equals(ofTable)) {
+            return true;
+        }
+        TableMetadata written = Objects.requireNonNull(writtenFor);
+        TableMetadata next = options.overwriteSchema
+                ? options.definition.replace(winner.metadata(), written.schema())
+                : merged(winner.metadata(), written.schema());
+        if (!SchemaFit.fits(written, next)) {
+            return false;
+        }
+        validate(next, winner);
+        ofTable = winner.metadata();
+        wanted = next;
+        return true;
     }
 
     private WriteCounts write(Input input) {
-        TableState base = options.source != null ? options.source : options.mayCreate ? log.findLatest() : log.latest();
+        TableState base = options.mayCreate ? log.findLatest() : log.latest();
+        if (base != null && options.onlyCreates) {
+            throw new InvalidCallException(location + " is a table already.");
+        }
+        if (transaction.isRepeat(base)) {
+            return WriteCounts.unchanged(Objects.requireNonNull(base).version(), true);
+        }
         if (base == null) {
             NewTableFolder.requireUnused(log.storage());
-        } else if (options.onlyCreates) {
-            throw new InvalidCallException(location + " is a table already.");
-        } else if (options.transactions.areReachedIn(base)) {
-            return WriteCounts.unchanged(base.version(), true);
         } else if (options.mode == WriteRequest.Mode.APPEND) {
             base.checkWritable();
         } else {
             base.checkRowsRemovable();
         }
         TableMetadata declared = declaredMetadata(base);
-        Written written = input.read(
+        TableMetadata metadata = input.read(
                 declared == null ? null : declared.schema(), resources, source -> write(source, declared, base));
-        return commit(base, written.spec(), written.files());
+        ofTable = base == null ? null : base.metadata();
+        writtenFor = metadata;
+        wanted = metadata;
+        replacement = switch (options.mode) {
+            case APPEND -> Replacement.nothing();
+            case OVERWRITE -> Replacement.everything();
+            case OVERWRITE_PARTITIONS -> Replacement.partitionsOf(files, metadata);
+            case REPLACE_WHERE -> Replacement.where(options.replaced, transaction, resources);
+        };
+        CommitResult result = base == null
+                ? transaction.create(fill(Commit.create(metadata, options.operation), null), this)
+                : transaction.commit(base, this);
+        return result.committed()
+                ? counts(result.version())
+                : WriteCounts.unchanged(result.version(), result.skipped());
     }
 
-    private record Written(WriteSpec spec, List<DataFile> files) {}
-
     /** Runs again if a late row changes the input's types. The writer has deleted the first run's files by then. */
-    private Written write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
+    private TableMetadata write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
         rows = 0;
         TableMetadata metadata = declared == null
                 ? define(base, Evolution.fromInput(source.schema()))
@@ -96,7 +138,8 @@ public final class WriteOperation {
         validate(metadata, base);
         WriteSpec spec = WriteSpec.of(metadata);
         spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
-        return new Written(spec, writeFiles(new FittedSource(source, metadata), spec));
+        files = writeFiles(new FittedSource(source, metadata), spec);
+        return spec.metadata();
     }
 
     /** The metadata as far as it is known without the input, or null if the input defines the schema. */
@@ -143,114 +186,54 @@ public final class WriteOperation {
                 }
                 writer.write(batch);
                 rows += batch.size();
-                options.listener.accept(rows, source.progress());
+                transaction.control().reportRows("write rows", rows, source.progress());
             }
-            return staged.add(writer.finish());
+            return transaction.staged().add(writer.finish());
         }
     }
 
-    private WriteCounts commit(@Nullable TableState planned, WriteSpec spec, List<DataFile> files) {
-        Replacement replacement = switch (options.mode) {
-            case APPEND -> Replacement.nothing();
-            case OVERWRITE -> Replacement.everything();
-            case OVERWRITE_PARTITIONS -> Replacement.partitionsOf(files, spec.metadata());
-            case REPLACE_WHERE -> Replacement.where(options.replaced, log.storage(), staged, resources);
-        };
-        TableState base = planned;
-        TableMetadata metadata = spec.metadata();
-        for (int plans = 1; ; plans++) {
-            try {
-                return attempt(base, metadata, files, replacement);
-            } catch (ConflictException conflict) {
-                TableMetadata before = base == null ? null : base.metadata();
-                base = CommitErrors.latest(conflict);
-                if (base == null
-                        || options.onlyCreates
-                        || options.source != null
-                        || conflict.kind() == ConflictException.Kind.TABLE_REPLACED
-                        || plans == MOST_PLANS) {
-                    throw conflict;
-                }
-                if (options.transactions.areReachedIn(base)) {
-                    return WriteCounts.unchanged(base.version(), true);
-                }
-                // Column mapping would give a new column another stored name each time.
-                if (base.metadata().equals(before)) {
-                    continue;
-                }
-                metadata = options.overwriteSchema
-                        ? options.definition.replace(
-                                base.metadata(), spec.metadata().schema())
-                        : merged(base.metadata(), spec.metadata().schema());
-                if (!SchemaFit.fits(spec.metadata(), metadata)) {
-                    throw conflict;
-                }
-                validate(metadata, base);
-            }
-        }
-    }
-
-    private WriteCounts attempt(
-            @Nullable TableState base, TableMetadata metadata, List<DataFile> files, Replacement replacement) {
-        Commit commit = (base == null
-                ? Commit.create(metadata, options.operation)
-                : Commit.on(base, options.operation).metadata(metadata));
-        options.definition.cluster(commit, metadata, base);
-        Replacement.Plan plan = base == null ? Replacement.Plan.NOTHING : replacement.plan(base, commit);
-        if (options.source != null) {
-            commit.readAll(options.source);
-        }
-        List<DataFile> added = new ArrayList<>(files);
-        added.addAll(plan.written());
-        options.transactions.addTo(commit);
-        if (base != null
-                && !commit.movesApplications()
-                && added.isEmpty()
-                && plan.removed().isEmpty()
-                && metadata.equals(base.metadata())
-                && !options.definition.setsClustering()) {
-            return WriteCounts.unchanged(base.version(), false);
-        }
-        long bytesAdded = DataFile.totalSize(added);
-        long bytesRemoved = DataFile.totalSize(plan.dropped());
-        commit.add(added)
-                .add(plan.marked())
+    /** Adds the write's own files and the last plan's to a commit. {@code base} is null for a new table. */
+    private Commit fill(Commit commit, @Nullable TableState base) {
+        TableMetadata metadata = Objects.requireNonNull(wanted);
+        WriteCounts counts = counts(-1);
+        options.definition
+                .cluster(commit, metadata, base)
+                .add(files)
+                .add(plan.written())
+                .add(plan.withNewVectors())
                 .remove(plan.removed())
                 .parameter("mode", options.mode == WriteRequest.Mode.APPEND ? "Append" : "Overwrite")
                 .parameter("partitionBy", Json.write(metadata.partitionColumns()))
-                .metric("numFiles", added.size())
-                .metric("numOutputRows", rows + plan.rows().copied())
-                .metric("numOutputBytes", bytesAdded);
+                .metric("numFiles", counts.filesAdded())
+                .metric("numOutputRows", rows + counts.rowsCopied())
+                .metric("numOutputBytes", counts.bytesAdded());
         if (options.mode != WriteRequest.Mode.APPEND) {
-            commit.metric("numRemovedFiles", plan.dropped().size()).metric("numRemovedBytes", bytesRemoved);
+            commit.metric("numRemovedFiles", counts.filesRemoved()).metric("numRemovedBytes", counts.bytesRemoved());
         }
         if (options.mode == WriteRequest.Mode.REPLACE_WHERE) {
             commit.parameter("predicate", Sql.textWithoutParameters(options.replaced))
-                    .metric("numCopiedRows", plan.rows().copied());
+                    .metric("numCopiedRows", counts.rowsCopied());
         }
-        resources.workers().checkCancelled();
-        List<DataFile> written = new ArrayList<>(added);
-        written.addAll(plan.marked());
-        if (plan.rows().copied() == 0 && plan.marked().isEmpty()) {
+        if (counts.rowsCopied() == 0 && plan.withNewVectors().isEmpty()) {
             commit.copiesNoRows();
         } else if (metadata.properties().changeDataFeed()) {
-            List<DataFile> changes = staged.add(writeChanges(metadata, plan.removed(), files));
-            commit.changeFiles(ChangeWriter.actions(changes));
-            written.addAll(changes);
+            commit.changeFiles(
+                    ChangeWriter.actions(transaction.staged().add(writeChanges(metadata, plan.removed(), files))));
         }
-        CommitResult result = staged.commit(
-                commit.keepsRowIds(base != null && base.metadata().properties().rowTracking()), written);
-        return result.skipped()
-                ? WriteCounts.unchanged(result.version(), true)
-                : new WriteCounts(
-                        result.version(),
-                        false,
-                        rows,
-                        plan.rows().copied(),
-                        added.size(),
-                        bytesAdded,
-                        plan.dropped().size(),
-                        bytesRemoved);
+        return commit;
+    }
+
+    private WriteCounts counts(long version) {
+        List<DataFile> dropped = plan.dropped();
+        return new WriteCounts(
+                version,
+                false,
+                rows,
+                plan.rows().copied(),
+                files.size() + plan.written().size(),
+                DataFile.totalSize(files) + DataFile.totalSize(plan.written()),
+                dropped.size(),
+                DataFile.totalSize(dropped));
     }
 
     /** Readers take a commit with change files from those alone, so they hold the new rows too. */

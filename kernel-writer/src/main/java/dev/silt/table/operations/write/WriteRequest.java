@@ -2,11 +2,8 @@ package dev.silt.table.operations.write;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.table.log.TableState;
-import dev.silt.table.operations.AppVersions;
 import dev.silt.table.operations.definition.TableDefinition;
 import io.delta.kernel.types.StructType;
-import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** The options of one write, as its builder gathers them. */
@@ -24,11 +21,6 @@ public final class WriteRequest {
     public boolean mayCreate;
     /** Whether the write fails if there is a table. */
     public boolean onlyCreates;
-
-    public @Nullable TableState source;
-    public final AppVersions transactions = new AppVersions();
-    /** Is told the rows so far, and their share of the input. */
-    public BiConsumer<Long, Double> listener = (rows, share) -> {};
 
     /** Which of the table's rows the write replaces. */
     public enum Mode {

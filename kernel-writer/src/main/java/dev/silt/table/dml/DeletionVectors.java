@@ -2,6 +2,7 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.parquet.read.ParquetFile;
+import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.deletes.DeletionVectorWriter;
 import dev.silt.table.model.DataFile;
@@ -11,17 +12,17 @@ import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Takes rows out of files by giving them deletion vectors. Safe for many threads. */
-final class FileMarker {
+final class DeletionVectors {
     private final Storage storage;
     private final DeletionVectorWriter vectors;
 
-    FileMarker(Storage storage, StagedFiles staged) {
+    DeletionVectors(Storage storage, StagedFiles staged) {
         this.storage = storage;
         this.vectors = new DeletionVectorWriter(storage, staged::add);
     }
 
     /** The file without these rows, or nothing if it has no others. */
-    List<DataFile> mark(DataFile file, RoaringBitmap positions) {
+    List<DataFile> without(DataFile file, RoaringBitmap positions) {
         DeletedRows before = DeletedRows.of(file, storage);
         RoaringBitmap all = before == null ? positions : before.plus(positions);
         long rows = new LogStatistics(file).rows();

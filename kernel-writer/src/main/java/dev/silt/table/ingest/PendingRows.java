@@ -2,8 +2,7 @@ package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.SiltException;
-import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param metadata what the rows were fitted to
  */
-record Parcel(
+record PendingRows(
         List<Batch> batches,
         TableMetadata metadata,
         @Nullable OffsetRange range,
@@ -37,7 +36,7 @@ record Parcel(
     private static final int BYTES_PER_VECTOR = 128;
 
     /** Reads, fits and checks all of an input. */
-    static Parcel of(Input input, @Nullable OffsetRange range, Fitting fitting, Resources resources) {
+    static PendingRows of(Input input, @Nullable OffsetRange range, Fitting fitting, Resources resources) {
         List<Batch> batches = new ArrayList<>();
         long limit = resources.budget().total() / 2;
         long rows = 0;
@@ -57,7 +56,7 @@ record Parcel(
                 }
             }
         }
-        return new Parcel(batches, fitting.metadata(), range, rows, bytes, new CompletableFuture<>());
+        return new PendingRows(batches, fitting.metadata(), range, rows, bytes, new CompletableFuture<>());
     }
 
     /** The batches for a table whose schema or rules may have changed while they waited. */
@@ -68,9 +67,9 @@ record Parcel(
         try {
             BatchSource fitted = new FittedSource(BatchSource.of(metadata.schema(), batches), current);
             return Stream.generate(fitted::next).takeWhile(Objects::nonNull).toList();
-        } catch (BadRowException | UnsupportedFeatureException e) {
+        } catch (BadRowException e) {
             throw e;
-        } catch (SiltException misfit) {
+        } catch (BadInputException | InvalidCallException misfit) {
             throw new RowsRefusedException(misfit.getMessage(), misfit);
         }
     }

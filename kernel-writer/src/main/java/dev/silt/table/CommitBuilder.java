@@ -1,0 +1,87 @@
+package dev.silt.table;
+
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.CurrentOperation;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.Transaction;
+import dev.silt.table.commit.TransactionOptions;
+import dev.silt.table.ingest.OffsetRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BiFunction;
+
+/**
+ * The conditions that any operation takes which makes one commit. They are checked against the version that the commit
+ * follows, however many races it loses.
+ *
+ * @param <B> the builder itself
+ */
+public abstract class CommitBuilder<B extends CommitBuilder<B>> extends OperationBuilder<B> {
+    private final TransactionOptions options = new TransactionOptions();
+    private final List<Scan> reads = new ArrayList<>();
+
+    /** For Silt's own builders. */
+    protected CommitBuilder() {}
+
+    /**
+     * Makes the operation safe to repeat: it is skipped if the application has committed this version or a later one.
+     *
+     * <p>Call it once for each application; all are stored in the one commit. The operation is skipped if the table has
+     * reached them all, and throws {@link InvalidCallException} if it has reached only some.
+     */
+    public final B transaction(String applicationId, long version) {
+        options.application(applicationId, version);
+        return self();
+    }
+
+    /**
+     * Moves a source's offset in the same commit, even if no row changes. This is a compare-and-set: unless the table has
+     * the source at the start of the range, the operation throws {@link ConflictException}. A source that the table does
+     * not know is at 0. Call it once for each source, and read an offset with {@link Snapshot#applicationVersion}.
+     */
+    public final B offsets(OffsetRange range) {
+        options.offsets(range.source(), range.from(), range.to());
+        return self();
+    }
+
+    /**
+     * Says that the operation was worked out from a snapshot of its own table. It throws {@link ConflictException} if any
+     * row has been added, changed or deleted since, or the schema has changed. A compaction is no conflict.
+     */
+    public final B derivedFrom(Snapshot snapshot) {
+        return derivedFrom(snapshot.scan());
+    }
+
+    /**
+     * As {@link #derivedFrom(Snapshot)}, but it conflicts only with changes to files that may hold rows for the scan's
+     * filter, as far as partitions and statistics tell. The operation throws {@link InvalidCallException} for a scan of
+     * another table.
+     */
+    public final B derivedFrom(Scan scan) {
+        reads.add(scan);
+        return self();
+    }
+
+    /** Runs an operation in its transaction, and says in any failure what became of the table. */
+    final <R> R run(String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
+        Control control = start(name, table.log());
+        try (Transaction transaction = new Transaction(table.log(), control, options);
+                Resources resources = table.context().resources(control::isStopped)) {
+            for (Scan scan : reads) {
+                if (!scan.addTo(transaction)) {
+                    throw new InvalidCallException("derivedFrom was given a snapshot of another table than " + table
+                            + ". A commit can depend only on its own table.");
+                }
+            }
+            return CurrentOperation.run(resources.workers(), () -> operation.apply(transaction, resources));
+        } catch (SiltException e) {
+            throw Transaction.explain(e);
+        } catch (CancellationException e) {
+            throw control.explain(e, "Nothing was committed.");
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package dev.silt.table.commit;
+
+import dev.silt.columnar.Internal;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How a caller stops a long operation and follows it. Immutable: a builder adds to it, and each run starts a copy. */
+@Internal
+public final class Control {
+    /** Stops only at an interrupt, and tells nobody. */
+    public static final Control NONE = new Control(List.of(), null, List.of(), "operation", Clock.systemUTC());
+
+    private final List<BooleanSupplier> conditions;
+    private final @Nullable Duration timeLimit;
+    private final List<Consumer<Report>> listeners;
+    private final String name;
+    private final Clock clock;
+    private final long startedMillis;
+
+    /** The values of a {@code Progress}, which describes them. */
+    public record Report(String step, long rows, long bytesDone, long bytesPlanned, double share) {}
+
+    private Control(
+            List<BooleanSupplier> conditions,
+            @Nullable Duration timeLimit,
+            List<Consumer<Report>> listeners,
+            String name,
+            Clock clock) {
+        this.conditions = conditions;
+        this.timeLimit = timeLimit;
+        this.listeners = listeners;
+        this.name = name;
+        this.clock = clock;
+        this.startedMillis = clock.millis();
+    }
+
+    public Control cancelWhen(BooleanSupplier condition) {
+        return new Control(with(conditions, condition), timeLimit, listeners, name, clock);
+    }
+
+    /** Replaces the time limit, which counts from now. */
+    public Control timeLimit(Duration limit) {
+        return new Control(conditions, limit, listeners, name, clock);
+    }
+
+    public Control onProgress(Consumer<Report> listener) {
+        return new Control(conditions, timeLimit, with(listeners, listener), name, clock);
+    }
+
+    /** The control of one run, whose time counts from now. Its name completes "The ... was cancelled". */
+    public Control start(String operation, Clock tableClock) {
+        return new Control(conditions, timeLimit, listeners, operation, tableClock);
+    }
+
+    public @Nullable Duration timeLimit() {
+        return timeLimit;
+    }
+
+    public boolean isOutOfTime() {
+        return timeLimit != null
+                && Duration.ofMillis(clock.millis() - startedMillis).compareTo(timeLimit) >= 0;
+    }
+
+    /** Whether the operation is cancelled or out of time. Any thread may ask. */
+    public boolean isStopped() {
+        for (BooleanSupplier condition : conditions) {
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+        }
+        return isOutOfTime();
+    }
+
+    /** Throws {@link CancellationException} if the operation is stopped or this thread is interrupted. */
+    public void check() {
+        if (isStopped() || Thread.currentThread().isInterrupted()) {
+            throw new CancellationException(reason());
+        }
+    }
+
+    /** The exception for the caller: why the operation ended, and then what it leaves behind. */
+    public CancellationException explain(CancellationException cause, String consequence) {
+        return (CancellationException) new CancellationException(reason() + " " + consequence).initCause(cause);
+    }
+
+    /** Reports on a step that reads rows. {@code share} is NaN if it is not known how many will come. */
+    public void reportRows(String step, long rows, double share) {
+        if (!listeners.isEmpty()) {
+            report(new Report(step, rows, 0, 0, share));
+        }
+    }
+
+    /** Reports on a step that works through files. */
+    public void reportBytes(String step, long done, long planned) {
+        if (!listeners.isEmpty()) {
+            report(new Report(step, 0, done, planned, planned == 0 ? 1 : (double) done / planned));
+        }
+    }
+
+    private synchronized void report(Report report) {
+        listeners.forEach(listener -> listener.accept(report));
+    }
+
+    private String reason() {
+        return "The " + name
+                + (isOutOfTime() ? " did not finish within its time limit of " + timeLimit + "." : " was cancelled.");
+    }
+
+    private static <T> List<T> with(List<T> items, T item) {
+        List<T> all = new ArrayList<>(items);
+        all.add(item);
+        return all;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.silt.table.commit;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.table.commit.ConflictException.Kind;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.TableScan;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows that a caller read from an earlier snapshot to work out what it writes. Silt cannot read them again for the
+ * caller, so a change to them is a conflict that no new plan resolves. Moving them to other files is no change.
+ */
+final class ReadSet {
+    private final TableLog log;
+    private final TableState snapshot;
+    private final Expression filter;
+    private @Nullable TableScan scan;
+    /** The paths of the files that may hold the rows, in the snapshot or since. */
+    private final Set<String> paths = new HashSet<>();
+
+    private long checkedVersion;
+
+    ReadSet(TableLog log, TableState snapshot, Expression filter) {
+        this.log = log;
+        this.snapshot = snapshot;
+        this.filter = filter;
+        this.checkedVersion = snapshot.version();
+    }
+
+    /** Throws a conflict unless the rows are the same in a later version, which is null if the table is gone. It reads only the log. */
+    void requireUnchanged(@Nullable TableState latest) {
+        TableMetadata read = snapshot.metadata();
+        if (latest == null || !latest.metadata().id().equals(read.id()) || latest.version() < snapshot.version()) {
+            throw ConflictException.ofReplacement(log.storage().location());
+        }
+
+        for (; checkedVersion < latest.version(); checkedVersion++) {
+            LogEntry winner = log.findEntry(checkedVersion + 1);
+            if (winner == null) {
+                throw conflict(Kind.LOG_CLEANED, "it cleaned up the log");
+            }
+            check(winner);
+        }
+    }
+
+    private void check(LogEntry winner) {
+        // The files of another schema cannot be judged by this one, even if a later commit brings it back.
+        for (TableMetadata changed : winner.actions(TableMetadata.class)) {
+            TableMetadata read = snapshot.metadata();
+            if (!changed.schemaJson().equals(read.schemaJson())
+                    || !changed.partitionColumns().equals(read.partitionColumns())) {
+                throw conflict(Kind.METADATA, "version " + winner.version() + " changed the schema or partitioning");
+            }
+        }
+        List<DataFile> added = scan().plan(winner.actions(DataFile.class)).files();
+        for (RemovedFile file : winner.actions(RemovedFile.class)) {
+            if (file.dataChange() && paths.contains(file.key().path())) {
+                throw conflict(
+                        Kind.FILES_REMOVED,
+                        "version " + winner.version() + " removed or changed " + file.storagePath());
+            }
+        }
+        for (DataFile file : added) {
+            if (file.dataChange()) {
+                throw conflict(Kind.FILES_ADDED, "version " + winner.version() + " added rows that may match");
+            }
+            paths.add(file.key().path());
+        }
+    }
+
+    private TableScan scan() {
+        if (scan == null) {
+            scan = new TableScan(snapshot.metadata(), log.storage(), List.of(), filter);
+            scan.plan(snapshot.files())
+                    .files()
+                    .forEach(file -> paths.add(file.key().path()));
+        }
+        return scan;
+    }
+
+    private ConflictException conflict(Kind kind, String what) {
+        return new ConflictException(
+                kind,
+                log.storage().location(),
+                what + ", and these rows were derived from version " + snapshot.version(),
+                null);
+    }
+}

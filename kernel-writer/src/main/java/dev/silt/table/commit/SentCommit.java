@@ -1,0 +1,186 @@
+package dev.silt.table.commit;
+
+import dev.silt.columnar.StorageException;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.storage.FileInfo;
+import dev.silt.table.write.FileFactory;
+import java.io.IOException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** One commit on its way to the version after {@code base}, until it is known to have won or lost. */
+final class SentCommit {
+    private static final long LONG_PAUSE_MILLIS = 2000;
+    private static final String LOG_CHANGED = "the log was cleaned up or replaced while the commit was on its way";
+
+    private final Transaction transaction;
+    private final TableLog log;
+    private final Commit commit;
+    private final @Nullable TableState base;
+    private final LogEntry entry;
+    private final String tableId;
+    private final List<String> ownFiles;
+    private final Proposal proposal;
+    private @Nullable TableState made;
+    /** False if clean-up has overtaken the version, which then needs no checksum or checkpoint. */
+    private boolean stillInLog;
+
+    private @Nullable Boolean settled;
+
+    /** {@code base} is null for version 0. */
+    SentCommit(
+            Transaction transaction, Commit commit, @Nullable TableState base, LogEntry entry, List<String> ownFiles) {
+        this.transaction = transaction;
+        this.log = transaction.log();
+        this.commit = commit;
+        this.base = base;
+        this.entry = entry;
+        this.tableId = commit.wantedMetadata().id();
+        this.ownFiles = ownFiles;
+        this.proposal = new Proposal(log.storage(), tableId, entry);
+    }
+
+    /** Returns whether the commit won. After an exception other than {@link UnknownOutcomeException} it has not. */
+    boolean send() {
+        long confirmedAt = log.clock().millis();
+        // The next version may be free only because it was cleaned up, or because the table was dropped.
+        return (base == null || base.canBeFollowed(confirmedAt)) && propose(confirmedAt);
+    }
+
+    /** Does what follows a commit that has won. */
+    CommitResult finish(@Nullable BackgroundUpkeep upkeep) {
+        CommitResult result = transaction.result(Objects.requireNonNull(made), CommitResult.Status.COMMITTED);
+        AfterCommit.run(log, entry, result, stillInLog, upkeep);
+        return result;
+    }
+
+    /** As {@link UnknownOutcomeException#settle}. */
+    synchronized boolean settle() {
+        if (settled == null) {
+            try {
+                settled = findOut();
+            } catch (UnknownOutcomeException e) {
+                throw e;
+            } catch (IOException | RuntimeException e) {
+                throw unknown("it could not be looked up (" + e + ")", e);
+            }
+            if (settled) {
+                finish(null);
+            } else {
+                FileFactory.discard(log.storage(), ownFiles);
+            }
+        }
+        return settled;
+    }
+
+    private boolean propose(long confirmedAt) {
+        FileInfo file;
+        try {
+            file = proposal.send();
+        } catch (IOException e) {
+            throw unknown(String.valueOf(e.getMessage()), e.getCause());
+        } catch (StorageException refusal) {
+            proposal.discard();
+            throw refusal;
+        }
+        try {
+            if (file == null) {
+                if (proposal.wasUnclear() && tookLong(confirmedAt) && hasLostItsBase()) {
+                    throw unknown(LOG_CHANGED, null);
+                }
+                proposal.discard();
+                return false;
+            }
+            acceptWin(
+                    file,
+                    proposal.wasUnclear()
+                            || tookLong(confirmedAt)
+                            || (base != null
+                                    && base.isWorthConfirmingTwice(log.clock().millis())));
+            return true;
+        } catch (UnknownOutcomeException e) {
+            throw e;
+        } catch (RuntimeException | Error e) {
+            // Any other exception would tell the caller that it may delete the commit's files.
+            throw unknown("it could not be confirmed (" + e + ")", e);
+        }
+    }
+
+    private boolean findOut() throws IOException {
+        if (log.storage().status(entry.path()) != null) {
+            FileInfo file = proposal.findOwn(log.storage());
+            if (file != null) {
+                acceptWin(file, true);
+                return true;
+            }
+            if (!hasLostItsBase()) {
+                proposal.discard();
+                return false;
+            }
+        } else {
+            // The first request may still arrive, so only a taken version is an answer.
+            long confirmedAt = log.clock().millis();
+            if (base == null ? log.findLatest() == null : base.canBeFollowed(confirmedAt)) {
+                new StagingCheck(log, commit).runIfDue(base);
+                return propose(confirmedAt);
+            }
+        }
+        made = requireProof();
+        return true;
+    }
+
+    /** {@code inDoubt}: the base may have left the log before the commit arrived, which then filled a gap. */
+    private void acceptWin(FileInfo file, boolean inDoubt) {
+        stillInLog = true;
+        if (inDoubt && (base == null || !base.isInLog())) {
+            log.withdrawIfDetached(file);
+            requireProof();
+            stillInLog = log.findEntry(entry.version()) != null;
+        }
+        made = log.committed(base, entry, file);
+    }
+
+    /** Then the commit may have won and been cleaned up, and another writer's file for its version only fills the gap. */
+    private boolean hasLostItsBase() {
+        return base != null && !base.isInLog();
+    }
+
+    private boolean tookLong(long since) {
+        return log.clock().millis() - since >= LONG_PAUSE_MILLIS;
+    }
+
+    /** A version that proves that the commit took effect. */
+    private TableState requireProof() {
+        TableState latest = log.findLatest();
+        if (latest == null || !latest.metadata().id().equals(tableId) || !(base == null || showsTheCommit(latest))) {
+            throw unknown(LOG_CHANGED, null);
+        }
+        return latest;
+    }
+
+    /** Whether a version is the commit's own, or names a file that was new in it. */
+    private boolean showsTheCommit(TableState latest) {
+        LogEntry found = log.findEntry(entry.version());
+        if (found != null
+                && Objects.equals(found.info().text("txnId"), entry.info().text("txnId"))
+                && latest.version() == entry.version()) {
+            return true;
+        }
+        Set<FileKey> added = commit.adds.stream().map(DataFile::key).collect(Collectors.toSet());
+        return !"RESTORE".equals(commit.operation)
+                && (latest.files().stream().map(DataFile::key).anyMatch(added::contains)
+                        || latest.tombstones().stream().map(RemovedFile::key).anyMatch(added::contains));
+    }
+
+    private UnknownOutcomeException unknown(String reason, @Nullable Throwable cause) {
+        return new UnknownOutcomeException(log.storage().location(), entry.version(), reason, cause, this);
+    }
+}

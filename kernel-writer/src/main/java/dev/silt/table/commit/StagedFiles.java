@@ -1,0 +1,65 @@
+package dev.silt.table.commit;
+
+import dev.silt.columnar.Internal;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.write.FileFactory;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** The files that a transaction's operation has written and no commit names yet. Safe for many threads. */
+@Internal
+public final class StagedFiles {
+    private final TableLog log;
+    private final long started;
+    private final Set<String> uncommitted = new HashSet<>();
+
+    StagedFiles(TableLog log) {
+        this.log = log;
+        this.started = log.clock().millis();
+    }
+
+    /** Registers new data or change files, and returns them. */
+    public synchronized List<DataFile> add(List<DataFile> files) {
+        for (DataFile file : files) {
+            uncommitted.add(file.storagePath());
+        }
+        return files;
+    }
+
+    /** Registers any other new file, such as one of deletion vectors. */
+    public synchronized void add(String path) {
+        uncommitted.add(path);
+    }
+
+    /** Lets go of the files that a commit names, and returns their paths. The commit learns how long they have waited. */
+    synchronized List<String> handOver(Commit commit) {
+        commit.stagedSince(started);
+        for (DataFile file : commit.adds) {
+            if (uncommitted.contains(file.storagePath())) {
+                commit.stagedSince(file.modificationTime());
+            }
+        }
+        List<String> own = commit.paths();
+        // A file that only gets a deletion vector is the table's already.
+        own.retainAll(uncommitted);
+        for (String path : own) {
+            uncommitted.remove(path);
+        }
+        return own;
+    }
+
+    /** Takes back the files of a commit that certainly did not take effect. */
+    synchronized void takeBack(List<String> paths) {
+        uncommitted.addAll(paths);
+    }
+
+    /** Deletes the files that are left. */
+    synchronized void close() {
+        if (!uncommitted.isEmpty()) {
+            FileFactory.discard(log.storage(), uncommitted);
+            uncommitted.clear();
+        }
+    }
+}

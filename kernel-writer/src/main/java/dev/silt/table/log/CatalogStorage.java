@@ -1,0 +1,218 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.io.InputFile;
+import dev.silt.columnar.io.OutputFile;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.commitstore.LatestCommits;
+import dev.silt.table.commitstore.StagedCommit;
+import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The storage of a catalog-managed table. It shows the log as the catalog has it: a ratified commit that is only staged
+ * appears under its published name, and a file past the latest version does not appear. So no reader of the log needs
+ * to know of catalogs.
+ */
+public final class CatalogStorage implements Storage {
+    private final Storage files;
+    private final CommitStore catalog;
+    /** The catalog's last answer. An old one is still right for the versions that it covers. */
+    private volatile LatestCommits known = new LatestCommits(-1, List.of());
+
+    public CatalogStorage(Storage files, CommitStore catalog) {
+        this.files = files;
+        this.catalog = catalog;
+    }
+
+    CommitStore catalog() {
+        return catalog;
+    }
+
+    /** A ratified commit as the log shows it. Publishing makes another file of it, so its tag cannot be the file's. */
+    public static FileInfo shown(StagedCommit commit) {
+        return withLastingTag(
+                new FileInfo(LogFolder.commit(commit.version()), commit.size(), commit.modificationTime(), ""));
+    }
+
+    /** Copies the ratified commits into the log, oldest first, and tells the catalog. Any writer may do so at any time. */
+    void publish() throws IOException {
+        LatestCommits latest = ask();
+        for (StagedCommit commit : latest.unpublished()) {
+            String path = LogFolder.commit(commit.version());
+            byte[] bytes = readStaged(commit);
+            if (files.putIfAbsent(path, bytes) == null && !Arrays.equals(files.read(path), bytes)) {
+                throw new DamagedTableException(
+                        "The log file " + location(path) + " is not the commit that the catalog ratified, which is "
+                                + commit.fileName() + ". A writer has bypassed the catalog. Move that log file away.");
+            }
+        }
+        if (!latest.unpublished().isEmpty()) {
+            catalog.published(latest.version());
+        }
+    }
+
+    @Override
+    public InputFile open(String path, long length) throws IOException {
+        StagedCommit staged = staged(path);
+        return files.open(staged == null ? path : staged.path(), length);
+    }
+
+    @Override
+    public byte[] read(String path) throws IOException {
+        if (isPastLatest(path)) {
+            throw new NoSuchFileException(location(path));
+        }
+        StagedCommit staged = staged(path);
+        return staged == null ? files.read(path) : readStaged(staged);
+    }
+
+    @Override
+    public @Nullable FileInfo status(String path) throws IOException {
+        if (isPastLatest(path)) {
+            return null;
+        }
+        StagedCommit staged = staged(path);
+        FileInfo file = staged == null ? files.status(path) : shown(staged);
+        return file == null ? null : withLastingTag(file);
+    }
+
+    @Override
+    public Iterator<FileInfo> list(String folder, String after) throws IOException {
+        if (!folder.equals(LogFolder.PATH)) {
+            return files.list(folder, after);
+        }
+        // The catalog is asked first, or a commit that is published meanwhile could be missed by both.
+        LatestCommits latest = ask();
+        TreeMap<String, FileInfo> byName = new TreeMap<>();
+        files.list(folder, after).forEachRemaining(file -> {
+            if (LogFolder.version(file) <= latest.version()) {
+                byName.put(file.name(), withLastingTag(file));
+            }
+        });
+        latest.unpublished().stream().map(CatalogStorage::shown).forEach(file -> byName.put(file.name(), file));
+        return byName.tailMap(after, false).values().iterator();
+    }
+
+    /** Only a published version may have a checkpoint. */
+    @Override
+    public OutputFile createAtomically(String path) throws IOException {
+        if (version(path) >= 0) {
+            publish();
+        }
+        return files.createAtomically(path);
+    }
+
+    @Override
+    public @Nullable FileInfo putIfAbsent(String path, byte[] bytes) throws IOException {
+        FileInfo file = files.putIfAbsent(path, bytes);
+        return file == null ? null : withLastingTag(file);
+    }
+
+    /** The storage as it is, with whatever the catalog has not ratified. */
+    Storage files() {
+        return files;
+    }
+
+    @Override
+    public String location() {
+        return files.location();
+    }
+
+    @Override
+    public OutputFile create(String path) throws IOException {
+        return files.create(path);
+    }
+
+    @Override
+    public void overwrite(String path, byte[] bytes) throws IOException {
+        files.overwrite(path, bytes);
+    }
+
+    @Override
+    public boolean listsFromName() {
+        return files.listsFromName();
+    }
+
+    @Override
+    public int requestsAtOnce() {
+        return files.requestsAtOnce();
+    }
+
+    @Override
+    public int writeBufferBytes() {
+        return files.writeBufferBytes();
+    }
+
+    @Override
+    public Iterator<FileInfo> listRecursively(String folder) throws IOException {
+        return files.listRecursively(folder);
+    }
+
+    @Override
+    public void delete(Collection<String> paths) throws IOException {
+        files.delete(paths);
+    }
+
+    @Override
+    public void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {
+        files.removeEmptyFolders(removable);
+    }
+
+    private LatestCommits ask() throws IOException {
+        LatestCommits latest = catalog.latest();
+        known = latest;
+        return latest;
+    }
+
+    private boolean isPastLatest(String path) throws IOException {
+        return version(path) > covering(version(path)).version();
+    }
+
+    private LatestCommits covering(long version) throws IOException {
+        LatestCommits latest = known;
+        return version <= latest.version() ? latest : ask();
+    }
+
+    /** The staged file that stands for a path, or null if the path is no unpublished commit's. */
+    private @Nullable StagedCommit staged(String path) throws IOException {
+        return covering(version(path)).unpublished().stream()
+                .filter(commit -> LogFolder.commit(commit.version()).equals(path))
+                .findFirst()
+                .orElse(null);
+    }
+
+    private byte[] readStaged(StagedCommit commit) throws IOException {
+        try {
+            return files.read(commit.path());
+        } catch (NoSuchFileException publishedAndCleanedUp) {
+            return files.read(LogFolder.commit(commit.version()));
+        }
+    }
+
+    /** The version of a file directly in the log's folder, or else -1. */
+    private static long version(String path) {
+        return path.startsWith(LogFolder.PATH + "/") && path.lastIndexOf('/') == LogFolder.PATH.length()
+                ? LogFolder.version(path)
+                : -1;
+    }
+
+    private static FileInfo withLastingTag(FileInfo file) {
+        return version(file.path()) >= 0 && LogFolder.isCommit(file)
+                ? new FileInfo(
+                        file.path(),
+                        file.size(),
+                        file.modificationTime(),
+                        "ratified " + file.name() + " " + file.size())
+                : file;
+    }
+}
