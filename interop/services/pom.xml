@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>silt-services</artifactId>
-  <description>Starts MinIO, moto, Kafka and a faulty proxy on loopback, for tests and benchmarks.</description>
+  <description>Starts MinIO, moto, Azurite, a fake GCS, Kafka and a faulty proxy on loopback, for tests and benchmarks.</description>
 
   <properties>
     <application>true</application>

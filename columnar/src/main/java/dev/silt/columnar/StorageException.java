@@ -1,5 +1,6 @@
 package dev.silt.columnar;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -20,18 +21,30 @@ public class StorageException extends SiltException {
     }
 
     /**
-     * Wraps an I/O error. It counts as retryable unless a file is missing or access was denied.
+     * Wraps an I/O error. It counts as retryable unless a file is missing or too short, access was denied, or a service
+     * refused the request.
      *
      * @param action completes "Could not ...", as in "read events.csv"
      */
     public static StorageException of(String action, IOException cause) {
-        boolean lasting = cause instanceof NoSuchFileException || cause instanceof AccessDeniedException;
-        return new StorageException("Could not " + action + ": " + reason(cause) + ".", cause, !lasting);
+        return new StorageException("Could not " + action + ": " + reason(cause) + ".", cause, mayPass(cause));
     }
 
     /** Whether the same call may succeed later, as after an outage or throttling. It is false if someone must act first. */
     public boolean isRetryable() {
         return retryable;
+    }
+
+    private static boolean mayPass(IOException failure) {
+        for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+            if (cause instanceof NoSuchFileException || cause instanceof AccessDeniedException) {
+                return false;
+            }
+            if (cause instanceof ServiceFailure known) {
+                return known.isRetryable();
+            }
+        }
+        return !(failure instanceof EOFException);
     }
 
     // NIO puts only the path in these messages and leaves the cause to the class name.

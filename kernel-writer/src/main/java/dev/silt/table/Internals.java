@@ -4,6 +4,7 @@ import dev.silt.columnar.Internal;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
+import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.storage.Storage;
@@ -50,6 +51,11 @@ public final class Internals {
     /** For connectors whose other clients share the storage's settings. */
     public static Map<String, String> storageOptions(SiltContext context) {
         return context.storageOptions();
+    }
+
+    /** The context's source of credentials, for a connector that opens the table again on another machine. */
+    public static @Nullable CredentialSource credentials(SiltContext context) {
+        return context.credentials();
     }
 
     /**

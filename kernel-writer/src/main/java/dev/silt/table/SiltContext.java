@@ -4,6 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.storage.Storage;
 import java.nio.file.Path;
@@ -11,6 +12,7 @@ import java.time.Clock;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /** What tables may use, and how they reach their storage. Immutable; tables that share one share its memory budget. */
 public final class SiltContext {
@@ -18,6 +20,7 @@ public final class SiltContext {
     private static final long BUDGET_PER_THREAD = 24 << 20;
 
     private final Map<String, String> storageOptions;
+    private final @Nullable CredentialSource credentials;
     private final Executor executor;
     private final int threads;
     private final MemoryBudget budget;
@@ -26,12 +29,14 @@ public final class SiltContext {
 
     private SiltContext(
             Map<String, String> storageOptions,
+            @Nullable CredentialSource credentials,
             Executor executor,
             int threads,
             MemoryBudget budget,
             Path spillFolder,
             Clock clock) {
         this.storageOptions = storageOptions;
+        this.credentials = credentials;
         this.executor = executor;
         this.threads = threads;
         this.budget = budget;
@@ -44,6 +49,7 @@ public final class SiltContext {
         try (Resources defaults = Resources.defaults()) {
             return new SiltContext(
                     Map.of(),
+                    null,
                     Workers.sharedExecutor(),
                     defaults.workers().threads(),
                     defaults.budget(),
@@ -54,12 +60,21 @@ public final class SiltContext {
 
     /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
-        return new SiltContext(Map.copyOf(options), executor, threads, budget, spillFolder, clock);
+        return new SiltContext(Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock);
+    }
+
+    /**
+     * Signs every request to S3, Azure or GCS with short-lived credentials from a source, such as a catalog, and renews them as
+     * they expire, also in the middle of a write. They replace any credentials in the storage options or the environment.
+     * Tables on local disk ignore the source, and those on a Hadoop file system are refused.
+     */
+    public SiltContext withCredentials(CredentialSource source) {
+        return new SiltContext(storageOptions, source, executor, threads, budget, spillFolder, clock);
     }
 
     /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
     public SiltContext withExecutor(Executor newExecutor) {
-        return new SiltContext(storageOptions, newExecutor, threads, budget, spillFolder, clock);
+        return new SiltContext(storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock);
     }
 
     /** The most threads that one operation uses, the caller's included. */
@@ -67,7 +82,7 @@ public final class SiltContext {
         if (count < 1) {
             throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
         }
-        return new SiltContext(storageOptions, executor, count, budget, spillFolder, clock);
+        return new SiltContext(storageOptions, credentials, executor, count, budget, spillFolder, clock);
     }
 
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
@@ -75,17 +90,23 @@ public final class SiltContext {
         if (bytes <= 0) {
             throw new InvalidCallException("The memory budget must be positive, not " + bytes + ".");
         }
-        return new SiltContext(storageOptions, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
+        return new SiltContext(
+                storageOptions, credentials, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
     }
 
     /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
     public SiltContext withSpillFolder(Path folder) {
-        return new SiltContext(storageOptions, executor, threads, budget, folder, clock);
+        return new SiltContext(storageOptions, credentials, executor, threads, budget, folder, clock);
     }
 
     /** The clock for the times in commits, for retention and for an appender's delay. */
     public SiltContext withClock(Clock newClock) {
-        return new SiltContext(storageOptions, executor, threads, budget, spillFolder, newClock);
+        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, newClock);
+    }
+
+    @Nullable
+    CredentialSource credentials() {
+        return credentials;
     }
 
     Map<String, String> storageOptions() {
@@ -99,7 +120,7 @@ public final class SiltContext {
     }
 
     Storage storage(String location) {
-        return Storage.at(location, storageOptions);
+        return Storage.at(location, storageOptions, credentials);
     }
 
     TableLog log(Storage storage) {

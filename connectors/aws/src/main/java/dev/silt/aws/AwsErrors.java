@@ -1,16 +1,18 @@
 package dev.silt.aws;
 
-import java.io.IOException;
+import dev.silt.columnar.ServiceFailure;
+import dev.silt.columnar.ServiceFailure.Kind;
 import java.util.Objects;
-import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.awscore.exception.AwsErrorDetails;
 import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** Puts the SDK's failures into words that name the cause and the remedy. */
+/** Puts the SDK's failures into words that name the cause and the remedy, and tells which of them may pass. */
 public final class AwsErrors {
+    private static final int CONFLICT = 409;
+
     private AwsErrors() {}
 
     /**
@@ -18,21 +20,15 @@ public final class AwsErrors {
      *
      * @param permission what IAM calls the request, such as {@code s3:PutObject}
      */
-    public static IOException explain(SdkException failure, String permission) {
+    public static ServiceFailure explain(SdkException failure, String permission) {
         if (failure instanceof AbortedException) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException("The operation was cancelled.");
+            throw ServiceFailure.cancelled(failure);
         }
-        String reason = failure instanceof AwsServiceException reply && reply.awsErrorDetails() != null
-                ? refusal(reply, permission)
+        ServiceFailure explained = failure instanceof AwsServiceException reply && reply.awsErrorDetails() != null
+                ? new ServiceFailure(kind(reply), refusal(reply, permission), failure)
                 : silence(failure);
-        return new IOException(
-                attempts(failure) > 1 ? reason + ", after " + attempts(failure) + " attempts" : reason, failure);
-    }
-
-    /** How often the SDK sent the request, or 0 if it does not say. */
-    public static int attempts(SdkException failure) {
-        return Objects.requireNonNullElse(failure.numAttempts(), 0);
+        int attempts = Objects.requireNonNullElse(failure.numAttempts(), 0);
+        return attempts > 1 ? explained.followedBy(", after " + attempts + " attempts") : explained;
     }
 
     /** The service's name for the error, or "". */
@@ -45,6 +41,19 @@ public final class AwsErrors {
     /** The reply's HTTP status, or 0 if there was no reply. */
     public static int status(@Nullable Throwable failure) {
         return failure instanceof AwsServiceException reply ? reply.statusCode() : 0;
+    }
+
+    private static Kind kind(AwsServiceException reply) {
+        if (reply.isThrottlingException()) {
+            return Kind.THROTTLED;
+        }
+        // The SDK corrects its clock after a skew. S3 answers 409 to a put that meets another, whose outcome is open.
+        if (reply.isClockSkewException() || reply.isRetryableException() || reply.statusCode() == CONFLICT) {
+            return Kind.OUTAGE;
+        }
+        return code(reply).matches("(Expired|Invalid)Token.*|TokenRefreshRequired")
+                ? Kind.DENIED
+                : Kind.of(reply.statusCode());
     }
 
     private static String refusal(AwsServiceException reply, String permission) {
@@ -69,15 +78,23 @@ public final class AwsErrors {
         };
     }
 
-    private static String silence(SdkException failure) {
+    private static ServiceFailure silence(SdkException failure) {
         String message = String.valueOf(failure.rawMessage());
         if (message.startsWith("Unable to load credentials")) {
-            return "no AWS credentials were found; set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or run in a role";
+            return new ServiceFailure(
+                    Kind.REFUSED,
+                    "no AWS credentials were found; set AWS_PROFILE, or AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or run in a role",
+                    failure);
         }
         if (message.startsWith("Unable to load region")) {
-            return "no AWS region is set; set AWS_REGION or the storage option aws.region";
+            return new ServiceFailure(
+                    Kind.REFUSED, "no AWS region is set; set AWS_REGION or the storage option aws.region", failure);
         }
-        return withoutStop(message);
+        if (message.startsWith("Profile file contained no credentials")) {
+            return new ServiceFailure(
+                    Kind.REFUSED, "the profile in aws.profile does not exist or has no credentials", failure);
+        }
+        return ServiceFailure.unanswered(message, failure);
     }
 
     private static String withoutStop(String sentence) {

@@ -70,7 +70,7 @@ final class AtomicCreate {
             out.write(bytes);
             out.hsync();
         } catch (IOException e) {
-            throw new NotWrittenException(e);
+            throw new NotWrittenException(HadoopErrors.explain(e));
         }
         if (files.rename(temporary, path)) {
             return true;

@@ -1,6 +1,7 @@
 package dev.silt.hadoop;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.ServiceFailure;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
@@ -55,7 +56,7 @@ final class HadoopStorage implements Storage {
 
     @Override
     public byte[] read(String path) throws IOException {
-        try (InputStream in = files.open(anywhere(path))) {
+        try (InputStream in = HadoopErrors.explained(() -> files.open(anywhere(path)))) {
             return in.readAllBytes();
         } catch (FileNotFoundException e) {
             throw new NoSuchFileException(location(path));
@@ -65,7 +66,7 @@ final class HadoopStorage implements Storage {
     @Override
     public OutputFile create(String path) throws IOException {
         Path file = writable(path);
-        return new HadoopOutputFile(files, file, file);
+        return HadoopErrors.explained(() -> new HadoopOutputFile(files, file, file));
     }
 
     @Override
@@ -79,7 +80,8 @@ final class HadoopStorage implements Storage {
         try {
             writable(path);
         } catch (UnsupportedFeatureException e) {
-            throw new NotWrittenException(new IOException(e.getMessage(), e));
+            throw new NotWrittenException(
+                    new ServiceFailure(ServiceFailure.Kind.REFUSED, String.valueOf(e.getMessage()), e));
         }
         atomicCreate.check.require(this, path, this::put);
         return put(path, bytes);
@@ -96,7 +98,7 @@ final class HadoopStorage implements Storage {
     @Override
     public @Nullable FileInfo status(String path) throws IOException {
         try {
-            FileStatus status = files.getFileStatus(anywhere(path));
+            FileStatus status = HadoopErrors.explained(() -> files.getFileStatus(anywhere(path)));
             return status.isFile() ? info(path, status) : null;
         } catch (FileNotFoundException missing) {
             return null;
@@ -129,7 +131,7 @@ final class HadoopStorage implements Storage {
     @Override
     public void delete(Collection<String> paths) throws IOException {
         for (String path : paths) {
-            files.delete(writable(path), false);
+            HadoopErrors.explained(() -> files.delete(writable(path), false));
         }
     }
 
@@ -143,11 +145,12 @@ final class HadoopStorage implements Storage {
         Path start = path(root.anywhere(folder));
         RemoteIterator<? extends FileStatus> entries;
         try {
-            entries = recursive ? files.listFiles(start, true) : files.listStatusIterator(start);
+            entries = HadoopErrors.explained(
+                    () -> recursive ? files.listFiles(start, true) : files.listStatusIterator(start));
         } catch (FileNotFoundException missing) {
             return found;
         }
-        while (entries.hasNext()) {
+        while (HadoopErrors.explained(entries::hasNext)) {
             FileStatus entry = entries.next();
             String name = entry.getPath().toUri().getPath();
             if (entry.isFile() && name.startsWith("/" + root.prefix())) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 
-/** Serves every scheme but {@code s3}. Storage options are Hadoop settings, on top of {@code core-site.xml}. */
+/** Serves the schemes that Silt's other connectors do not, and never {@code s3}. Storage options are Hadoop settings, on top of {@code core-site.xml}. */
 public final class HadoopStorageProvider implements StorageProvider {
     // Hadoop's own cache ignores the configuration, and would give one table another's credentials.
     private static final Map<List<Object>, Mount> MOUNTS = new HashMap<>();
@@ -21,6 +21,11 @@ public final class HadoopStorageProvider implements StorageProvider {
     @Override
     public boolean supports(String scheme) {
         return !scheme.equals("s3");
+    }
+
+    @Override
+    public boolean isLastResort() {
+        return true;
     }
 
     @Override
@@ -40,7 +45,7 @@ public final class HadoopStorageProvider implements StorageProvider {
             FileSystem files = FileSystem.newInstance(HadoopStorage.path(root).toUri(), configuration);
             return new Mount(files, new AtomicCreate(files));
         } catch (IOException e) {
-            throw StorageException.of("open " + root, e);
+            throw StorageException.of("open " + root, HadoopErrors.explain(e));
         }
     }
 }

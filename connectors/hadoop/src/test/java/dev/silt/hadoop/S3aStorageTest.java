@@ -3,6 +3,7 @@ package dev.silt.hadoop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.StorageException;
 import dev.silt.services.Endpoint;
 import dev.silt.services.Fault;
 import dev.silt.services.FaultyProxy;
@@ -14,6 +15,7 @@ import dev.silt.table.SiltContext;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.testing.StorageContract;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
@@ -59,27 +61,26 @@ class S3aStorageTest extends StorageContract {
         assertThat(Internals.log(table).storage().listRecursively("")).isExhausted();
     }
 
+    @Test
+    void aMissingBucketOrAWrongKeyIsNotRetryable() {
+        Map<String, String> options = options(Minio.endpoint(), true);
+        SiltContext context = SiltContext.defaults().withStorageOptions(options);
+        options.put("fs.s3a.secret.key", "wrong");
+        for (DeltaTable table : List.of(DeltaTable.at("s3a://no-such-bucket/t", context), table(options))) {
+            assertThatThrownBy(() -> table.append(List.of(new Event(1))))
+                    .isInstanceOfSatisfying(
+                            StorageException.class,
+                            failure -> assertThat(failure.isRetryable()).isFalse());
+        }
+    }
+
     private static DeltaTable table(Map<String, String> options) {
         return DeltaTable.at(Minio.newLocation("s3a"), SiltContext.defaults().withStorageOptions(options));
     }
 
     private static Map<String, String> options(Endpoint store, boolean conditional) {
-        return Map.of(
-                "fs.s3a.endpoint",
-                store.url(),
-                "fs.s3a.endpoint.region",
-                Endpoint.REGION,
-                "fs.s3a.access.key",
-                Endpoint.ACCESS_KEY,
-                "fs.s3a.secret.key",
-                Endpoint.SECRET_KEY,
-                "fs.s3a.aws.credentials.provider",
-                "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
-                "fs.s3a.path.style.access",
-                "true",
-                "fs.s3a.fast.upload.buffer",
-                "array",
-                "fs.s3a.create.conditional.enabled",
-                Boolean.toString(conditional));
+        Map<String, String> options = new HashMap<>(store.hadoopSettings());
+        options.put("fs.s3a.create.conditional.enabled", Boolean.toString(conditional));
+        return options;
     }
 }

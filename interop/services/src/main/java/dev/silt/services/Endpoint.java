@@ -27,6 +27,25 @@ public record Endpoint(int port) {
         return options;
     }
 
+    /** The settings of hadoop-aws. */
+    public Map<String, String> hadoopSettings() {
+        return Map.of(
+                "fs.s3a.endpoint",
+                url(),
+                "fs.s3a.endpoint.region",
+                REGION,
+                "fs.s3a.access.key",
+                ACCESS_KEY,
+                "fs.s3a.secret.key",
+                SECRET_KEY,
+                "fs.s3a.aws.credentials.provider",
+                "org.apache.hadoop.fs.s3a.SimpleAWSCredentialsProvider",
+                "fs.s3a.path.style.access",
+                "true",
+                "fs.s3a.fast.upload.buffer",
+                "array");
+    }
+
     /** Replaces every AWS setting in the environment of a process. The last two are for delta-rs. */
     public ProcessBuilder configure(ProcessBuilder process) {
         Map<String, String> environment = process.environment();

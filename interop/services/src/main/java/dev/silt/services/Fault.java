@@ -13,16 +13,18 @@ public enum Fault {
     FAIL_AFTERWARDS,
     /** Nothing more is read, and nothing is answered. */
     STALL,
-    /** A put is answered 200 where the store says 412, as by a store that ignores {@code If-None-Match}. */
+    /** A put is answered as a success where its key was taken, as by a store that ignores the condition. */
     IGNORE_CONDITION,
-    /** 409. Like those that follow, it is answered without the store. */
+    /** S3's 409 for puts that meet. Like those that follow, it is answered without the store. */
     CONFLICT,
     /** 500. */
     INTERNAL_ERROR,
-    /** 503. */
+    /** Throttling: 503, or 429 from GCS. */
     SLOW_DOWN,
     /** 403. */
     DENY,
-    /** 301, for a bucket in eu-north-1. */
+    /** What the store says of credentials that have expired. */
+    EXPIRED,
+    /** S3's 301, for a bucket in eu-north-1. */
     OTHER_REGION
 }

@@ -7,7 +7,6 @@ import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
-import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -24,7 +23,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Predicate;
 
-/** Stands between clients and an S3 server. It records requests, delays them, and makes chosen ones go wrong. */
+/** Stands between clients and an object store. It records requests, delays them, and makes chosen ones go wrong. */
 public final class FaultyProxy implements AutoCloseable {
     private static final int BACKLOG = 512;
 
@@ -135,7 +134,8 @@ public final class FaultyProxy implements AutoCloseable {
         Thread.sleep(delay.toMillis());
         delayed.decrementAndGet();
         if (fault.compareTo(Fault.CONFLICT) >= 0) {
-            return refuse(request, fault, toClient);
+            Reply.refusing(request, fault).send(request, toClient);
+            return false;
         }
         toServer.write(request.without("Expect").bytes());
         toServer.write(body);
@@ -145,11 +145,11 @@ public final class FaultyProxy implements AutoCloseable {
         }
         byte[] reply = request.method().equals("HEAD") ? new byte[0] : response.body(fromServer);
         if (fault == Fault.FAIL_AFTERWARDS) {
-            return refuse(request, fault, toClient);
+            Reply.refusing(request, fault).send(request, toClient);
+            return false;
         }
-        if (fault == Fault.IGNORE_CONDITION && response.toString().contains(" 412 ")) {
-            toClient.write(new Head(List.of("HTTP/1.1 200 OK", "ETag: \"0\"", "Connection: close", "Content-Length: 0"))
-                    .bytes());
+        if (fault == Fault.IGNORE_CONDITION && response.toString().matches("\\S+ (409|412)\\b.*")) {
+            Reply.accepting(request).send(request, toClient);
             return false;
         }
         boolean cut = reply.length > 0 && (fault == Fault.CUT_BODY || fault == Fault.STALL_BODY);
@@ -163,26 +163,5 @@ public final class FaultyProxy implements AutoCloseable {
         if (stall) {
             new CountDownLatch(1).await();
         }
-    }
-
-    private static boolean refuse(Head request, Fault fault, OutputStream toClient) throws IOException {
-        String status = switch (fault) {
-            case CONFLICT -> "409 ConditionalRequestConflict";
-            case SLOW_DOWN -> "503 SlowDown";
-            case DENY -> "403 AccessDenied";
-            case OTHER_REGION -> "301 PermanentRedirect";
-            default -> "500 InternalError";
-        };
-        String body = request.method().equals("HEAD")
-                ? ""
-                : "<Error><Code>" + status.substring(4) + "</Code><Message>Injected</Message></Error>";
-        toClient.write(new Head(List.of(
-                        "HTTP/1.1 " + status,
-                        "Connection: close",
-                        "x-amz-bucket-region: " + (fault == Fault.OTHER_REGION ? "eu-north-1" : Endpoint.REGION),
-                        "Content-Length: " + body.length()))
-                .bytes());
-        toClient.write(body.getBytes(StandardCharsets.UTF_8));
-        return false;
     }
 }

@@ -38,8 +38,13 @@ public record Head(List<String> lines) {
                 .orElse("");
     }
 
+    /** Whether this request stores bytes. GCS takes them in a POST. */
+    public boolean isUpload() {
+        return method().equals("PUT") || (method().equals("POST") && target().startsWith("/upload/"));
+    }
+
     public boolean isCommit() {
-        return method().equals("PUT") && target().endsWith(".json");
+        return isUpload() && target().matches(".*\\d{20}\\.json([?&].*)?");
     }
 
     @Override

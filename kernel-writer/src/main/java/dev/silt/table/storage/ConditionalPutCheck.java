@@ -1,12 +1,13 @@
 package dev.silt.table.storage;
 
+import dev.silt.columnar.ServiceFailure;
 import java.io.IOException;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Finds out whether a store really refuses to replace a file. Some that speak S3's protocol ignore the condition. */
+/** Finds out whether a store really refuses to replace a file. Some that imitate a cloud's protocol ignore the condition. */
 public final class ConditionalPutCheck {
     private volatile boolean passed;
 
@@ -31,8 +32,10 @@ public final class ConditionalPutCheck {
         try {
             put.put(path, new byte[] {1});
             if (put.put(path, new byte[] {2}) != null) {
-                throw new IOException(
-                        "the store ignores If-None-Match, so one writer could overwrite another's commit");
+                throw new ServiceFailure(
+                        ServiceFailure.Kind.REFUSED,
+                        "the store ignores If-None-Match (ifGenerationMatch on GCS), so one writer could overwrite another's commit",
+                        null);
             }
             passed = true;
         } catch (IOException e) {

@@ -1,14 +1,16 @@
 package dev.silt.table.storage;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.credentials.CredentialSource;
 import java.util.Map;
 import java.util.ServiceLoader;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the storage for a location by its scheme. */
 final class Providers {
     private Providers() {}
 
-    static Storage open(String location, Map<String, String> options) {
+    static Storage open(String location, Map<String, String> options, @Nullable CredentialSource credentials) {
         if (location.isBlank()) {
             throw new InvalidCallException("A table's location cannot be empty.");
         }
@@ -23,12 +25,31 @@ final class Providers {
         while (location.charAt(end - 1) == '/') {
             end--;
         }
-        for (StorageProvider provider : ServiceLoader.load(StorageProvider.class)) {
+        String folder = location.substring(0, end);
+        StorageProvider provider = serving(scheme, ServiceLoader.load(StorageProvider.class));
+        return credentials == null ? provider.open(folder, options) : provider.open(folder, options, credentials);
+    }
+
+    static StorageProvider serving(String scheme, Iterable<StorageProvider> providers) {
+        StorageProvider lastResort = null;
+        for (StorageProvider provider : providers) {
             if (provider.supports(scheme)) {
-                return provider.open(location.substring(0, end), options);
+                if (!provider.isLastResort()) {
+                    return provider;
+                }
+                lastResort = provider;
             }
         }
-        throw new InvalidCallException("Silt has no storage for " + scheme + ":// locations. Add dev.silt:"
-                + (scheme.equals("s3") ? "silt-aws" : "silt-hadoop") + " to the classpath.");
+        if (lastResort != null) {
+            return lastResort;
+        }
+        String artifact = switch (scheme) {
+            case "s3" -> "silt-aws";
+            case "abfs", "abfss", "az" -> "silt-azure";
+            case "gs" -> "silt-gcs";
+            default -> "silt-hadoop";
+        };
+        throw new InvalidCallException(
+                "Silt has no storage for " + scheme + ":// locations. Add dev.silt:" + artifact + " to the classpath.");
     }
 }

@@ -2,6 +2,7 @@ package dev.silt.table.storage;
 
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.table.credentials.CredentialSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Collection;
@@ -20,7 +21,12 @@ import org.jspecify.annotations.Nullable;
 public interface Storage {
     /** The storage of the table at a local path or a URI, which need not exist yet. */
     static Storage at(String location, Map<String, String> options) {
-        return Providers.open(location, options);
+        return at(location, options, null);
+    }
+
+    /** Like {@link #at(String, Map)}, with a source of short-lived credentials. Local disk ignores it. */
+    static Storage at(String location, Map<String, String> options, @Nullable CredentialSource credentials) {
+        return Providers.open(location, options, credentials);
     }
 
     static Storage at(String location) {

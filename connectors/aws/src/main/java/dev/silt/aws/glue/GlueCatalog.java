@@ -4,7 +4,6 @@ import dev.silt.aws.AwsErrors;
 import dev.silt.aws.AwsOptions;
 import dev.silt.aws.glue.SyncResult.Change;
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
@@ -79,7 +78,8 @@ public final class GlueCatalog implements AutoCloseable {
                 return new SyncResult(parent + "." + folded, change.get(), state.version(), AthenaWarnings.of(state));
             }
         }
-        throw new SiltException("Could not sync " + parent + "." + folded + ": others keep changing the entry.");
+        throw new StorageException(
+                "Could not sync " + parent + "." + folded + ": others keep changing the entry.", null, true);
     }
 
     /**

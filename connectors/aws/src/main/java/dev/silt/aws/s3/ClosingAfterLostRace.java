@@ -15,7 +15,7 @@ record ClosingAfterLostRace(SdkHttpClient client) implements SdkHttpClient {
             @Override
             public HttpExecuteResponse call() throws IOException {
                 HttpExecuteResponse reply = prepared.call();
-                if (reply.httpResponse().statusCode() != S3Storage.PRECONDITION_FAILED) {
+                if (reply.httpResponse().statusCode() != S3Objects.PRECONDITION_FAILED) {
                     return reply;
                 }
                 prepared.abort();

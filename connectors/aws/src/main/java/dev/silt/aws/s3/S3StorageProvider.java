@@ -1,5 +1,6 @@
 package dev.silt.aws.s3;
 
+import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.storage.StorageProvider;
 import java.util.Map;
@@ -13,6 +14,11 @@ public final class S3StorageProvider implements StorageProvider {
 
     @Override
     public Storage open(String location, Map<String, String> options) {
-        return S3Storage.open(location, options);
+        return S3Objects.storage(location, options, null);
+    }
+
+    @Override
+    public Storage open(String location, Map<String, String> options, CredentialSource credentials) {
+        return S3Objects.storage(location, options, credentials);
     }
 }

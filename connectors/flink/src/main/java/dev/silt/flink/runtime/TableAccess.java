@@ -1,9 +1,11 @@
 package dev.silt.flink.runtime;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
+import dev.silt.table.credentials.CredentialSource;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
@@ -16,9 +18,13 @@ import org.apache.flink.configuration.TaskManagerOptions;
 import org.apache.flink.runtime.execution.Environment;
 import org.apache.flink.runtime.memory.MemoryManager;
 import org.apache.flink.runtime.taskmanager.TaskManagerRuntimeInfo;
+import org.jspecify.annotations.Nullable;
 
 /** All that a task needs to open a table. It travels in the job graph, and never in a checkpoint. */
-public record TableAccess(String location, Map<String, String> storageOptions) implements Serializable {
+public record TableAccess(
+        String location,
+        Map<String, String> storageOptions,
+        @Nullable CredentialSource credentials) implements Serializable {
     private static final ConfigOption<MemorySize> MEMORY =
             ConfigOptions.key("silt.slot.memory").memoryType().noDefaultValue();
     private static final ConfigOption<Integer> THREADS =
@@ -28,13 +34,19 @@ public record TableAccess(String location, Map<String, String> storageOptions) i
     private static final Map<MemoryManager, SiltContext> SLOTS = Collections.synchronizedMap(new WeakHashMap<>());
 
     public static TableAccess of(DeltaTable table) {
-        return new TableAccess(table.location(), Internals.storageOptions(table.context()));
+        CredentialSource credentials = Internals.credentials(table.context());
+        if (credentials != null && !(credentials instanceof Serializable)) {
+            throw new InvalidCallException("The CredentialSource of " + table.location()
+                    + " must implement Serializable, because each of Flink's tasks renews its own credentials.");
+        }
+        return new TableAccess(table.location(), Internals.storageOptions(table.context()), credentials);
     }
 
     public DeltaTable open(Environment task) {
         SiltContext slot = SLOTS.computeIfAbsent(
                 task.getMemoryManager(), unused -> slotContext(task.getTaskManagerInfo(), task.getJobConfiguration()));
-        return DeltaTable.open(location, slot.withStorageOptions(storageOptions));
+        SiltContext context = slot.withStorageOptions(storageOptions);
+        return DeltaTable.open(location, credentials == null ? context : context.withCredentials(credentials));
     }
 
     /** Leaves out the options, which may hold credentials. */

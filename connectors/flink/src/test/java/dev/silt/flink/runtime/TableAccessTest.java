@@ -1,12 +1,19 @@
 package dev.silt.flink.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.flink.testing.Cluster;
 import dev.silt.flink.testing.Event;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
+import dev.silt.table.credentials.CredentialSource;
+import dev.silt.table.credentials.StorageCredentials.GoogleToken;
+import java.io.Serializable;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -14,6 +21,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
+import org.apache.flink.util.InstantiationUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -49,6 +57,21 @@ class TableAccessTest {
         assertThat(budgets)
                 .allSatisfy(budget -> assertThat(budget.total())
                         .isCloseTo(MemoryBudget.shareOfHeap().total() / 2, withinPercentage(25)));
+    }
+
+    @Test
+    void aSourceOfCredentialsTravelsToTheTasksOrIsRefused() throws Exception {
+        CredentialSource plain = table -> new GoogleToken("made up", Instant.MAX);
+        CredentialSource serializable =
+                (CredentialSource & Serializable) table -> new GoogleToken("made up", Instant.MAX);
+        assertThatThrownBy(() -> access(plain)).hasMessageContaining("must implement Serializable");
+        assertThat(InstantiationUtil.clone(access(serializable)).credentials().fetch("gs://lake/t"))
+                .isEqualTo(plain.fetch("gs://lake/t"));
+    }
+
+    private TableAccess access(CredentialSource source) {
+        return TableAccess.of(
+                DeltaTable.at(folder.toString(), SiltContext.defaults().withCredentials(source)));
     }
 
     @Test

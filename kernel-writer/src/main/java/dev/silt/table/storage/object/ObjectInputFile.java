@@ -1,20 +1,21 @@
-package dev.silt.aws.s3;
+package dev.silt.table.storage.object;
 
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.storage.BucketLocation;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
 
 /** An object that is read by ranges. A long range is fetched as several at once, since one connection is slow. */
-record S3InputFile(S3Object object, long length) implements InputFile {
+record ObjectInputFile(ObjectClient client, Retries retries, BucketLocation file, long length) implements InputFile {
     private static final int PIECE_BYTES = 4 << 20;
     private static final int PIECES_AT_ONCE = 8;
 
     @Override
     public String location() {
-        return object.location().toString();
+        return file.toString();
     }
 
     @Override
@@ -30,7 +31,7 @@ record S3InputFile(S3Object object, long length) implements InputFile {
             workers.forEach(pieces, piece -> {
                 int start = piece * PIECE_BYTES;
                 try {
-                    object.read(
+                    readPiece(
                             position + start, into, offset + start, piece == pieces - 1 ? count - start : PIECE_BYTES);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
@@ -43,4 +44,12 @@ record S3InputFile(S3Object object, long length) implements InputFile {
 
     @Override
     public void close() {}
+
+    private void readPiece(long position, byte[] into, int offset, int count) throws IOException {
+        long found = retries.call(() -> client.read(file, position, into, offset, count));
+        if (found != count) {
+            throw new EOFException(
+                    "the store has " + found + " bytes at " + position + " where " + count + " should be");
+        }
+    }
 }

@@ -1,36 +1,41 @@
-package dev.silt.aws.s3;
+package dev.silt.table.storage.object;
 
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.table.storage.BucketLocation;
 import java.io.IOException;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A new object. A small one is one put, and a larger one is uploaded in parts while it is written. */
-final class S3OutputFile implements OutputFile {
-    private final S3Object object;
-    private final @Nullable String storageClass;
+final class ObjectOutputFile implements OutputFile {
+    private final ObjectClient client;
+    private final Retries retries;
+    private final BucketLocation file;
+    private final boolean data;
     private Body body = new Body();
-    private @Nullable MultipartUpload upload;
+    private @Nullable PartSender upload;
 
-    S3OutputFile(S3Object object, @Nullable String storageClass) {
-        this.object = object;
-        this.storageClass = storageClass;
+    ObjectOutputFile(ObjectClient client, Retries retries, BucketLocation file, boolean data) {
+        this.client = client;
+        this.retries = retries;
+        this.file = file;
+        this.data = data;
     }
 
     @Override
     public String location() {
-        return object.location().toString();
+        return file.toString();
     }
 
     @Override
     public void write(byte[] bytes, int offset, int length) throws IOException {
         for (int done = 0; done < length; ) {
-            int room = MultipartUpload.partBytes(upload == null ? 0 : upload.parts()) - body.size();
+            int room = PartSender.partBytes(upload == null ? 0 : upload.parts()) - body.size();
             if (room == 0) {
                 if (upload == null) {
-                    upload = new MultipartUpload(object, storageClass);
+                    upload = new PartSender(client, retries, file, data);
                 }
-                upload.send(takeBody());
+                upload.send(takeBody(), false);
                 continue;
             }
             int count = Math.min(room, length - done);
@@ -41,10 +46,11 @@ final class S3OutputFile implements OutputFile {
 
     @Override
     public void finish() throws IOException {
+        Body rest = takeBody();
         if (upload == null) {
-            object.put(takeBody(), put -> put.storageClass(storageClass));
+            retries.run(() -> client.put(file, rest, data));
         } else {
-            upload.send(takeBody());
+            upload.send(rest, true);
             upload.complete();
             upload = null;
         }

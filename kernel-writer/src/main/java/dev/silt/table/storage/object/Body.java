@@ -1,17 +1,19 @@
-package dev.silt.aws.s3;
+package dev.silt.table.storage.object;
 
 import java.io.ByteArrayInputStream;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import software.amazon.awssdk.core.sync.RequestBody;
 
-/** The bytes of one upload, kept as they were written, so that no large array is made or grown. */
-final class Body {
+/** The bytes of one request, kept as they were written, so that no large array is made or grown. */
+public final class Body {
     private final List<byte[]> pieces = new ArrayList<>();
     private int size;
+
+    Body() {}
 
     static Body of(byte[] bytes) {
         Body body = new Body();
@@ -24,16 +26,19 @@ final class Body {
         size += piece.length;
     }
 
-    int size() {
+    /** The number of bytes. */
+    public int size() {
         return size;
     }
 
-    RequestBody request() {
-        return RequestBody.fromContentProvider(this::stream, size, "application/octet-stream");
-    }
-
-    private InputStream stream() {
+    /** A new stream of the bytes. */
+    public InputStream stream() {
         return new SequenceInputStream(Collections.enumeration(
                 pieces.stream().map(ByteArrayInputStream::new).toList()));
+    }
+
+    /** New views of the bytes, in order. */
+    public List<ByteBuffer> buffers() {
+        return pieces.stream().map(ByteBuffer::wrap).toList();
     }
 }
