@@ -26,7 +26,10 @@
     <module>connectors/avro</module>
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
+    <module>connectors/azure</module>
+    <module>connectors/gcs</module>
     <module>connectors/hadoop</module>
+    <module>connectors/spark-logstore</module>
     <module>connectors/flink</module>
     <module>connectors/flink-job</module>
     <module>sql</module>
@@ -94,6 +97,16 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-aws</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-gcs</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -440,11 +453,14 @@
       </build>
     </profile>
     <profile>
-      <!-- Also runs the tests that need programs from conda-forge, which .ci/run installs. They start MinIO and moto. -->
+      <!-- Also runs the tests that need programs from conda-forge and npm, which .ci/run installs: MinIO, moto and Azurite. -->
       <id>services</id>
       <properties>
         <excludedGroups/>
       </properties>
+      <modules>
+        <module>interop/spring-boot</module>
+      </modules>
     </profile>
     <profile>
       <!-- The build that ./silt makes. It has its own folders, so that no checked build takes its classes as done. -->

@@ -61,6 +61,21 @@
       </dependency>
       <dependency>
         <groupId>dev.silt</groupId>
+        <artifactId>silt-azure</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-spark-logstore</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
         <artifactId>silt-hadoop</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -41,7 +41,22 @@
           <groupId>software.amazon.awssdk</groupId>
           <artifactId>netty-nio-client</artifactId>
         </exclusion>
+        <exclusion>
+          <groupId>software.amazon.awssdk</groupId>
+          <artifactId>apache5-client</artifactId>
+        </exclusion>
       </exclusions>
+    </dependency>
+    <!-- What is provided goes to lib/stores, off the class path, from where BundledStores loads it when it is used. -->
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-azure</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-gcs</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

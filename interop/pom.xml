@@ -31,6 +31,16 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-azure</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-gcs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-services</artifactId>
       <scope>test</scope>
     </dependency>
@@ -94,6 +104,18 @@
         <dependency>
           <groupId>dev.silt</groupId>
           <artifactId>silt-peer-spark-3.5</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion>
+              <groupId>*</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>dev.silt</groupId>
+          <artifactId>silt-peer-spark-s3</artifactId>
           <version>${project.version}</version>
           <scope>test</scope>
           <exclusions>

@@ -112,11 +112,12 @@
 
   <profiles>
     <profile>
-      <!-- Only the tests tagged "services" need the older Sparks, so no other build downloads them. -->
+      <!-- Only the tests tagged "services" need the older Sparks and hadoop-aws, so no other build downloads them. -->
       <id>services</id>
       <modules>
         <module>spark-3.3</module>
         <module>spark-3.5</module>
+        <module>spark-s3</module>
       </modules>
     </profile>
   </profiles>

@@ -25,5 +25,11 @@
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>lib/stores</outputDirectory>
+      <scope>provided</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <fileMode>0644</fileMode>
+    </dependencySet>
   </dependencySets>
 </assembly>

@@ -51,7 +51,9 @@ class ArchitectureTest {
                     packages("dev.silt.columnar.parquet", ".encoding", ".schema", ".read", ".write"),
                     packages(
                             "dev.silt.table",
+                            ".credentials",
                             ".storage",
+                            ".storage.object",
                             ".model",
                             ".commitstore",
                             ".sql",
@@ -88,6 +90,8 @@ class ArchitectureTest {
                             ".aws",
                             ".aws.s3",
                             ".aws.glue",
+                            ".azure",
+                            ".gcs",
                             ".services",
                             ".kafka",
                             ".cli"))

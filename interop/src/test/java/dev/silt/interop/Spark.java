@@ -11,7 +11,7 @@ import java.util.Map;
 
 /** The one Spark of a test run, with ANSI mode on and the zone at UTC. It starts on first use. */
 final class Spark {
-    private static final List<String> OPTIONS = List.of(
+    static final List<String> OPTIONS = List.of(
             "-Xmx3g",
             "-XX:TieredStopAtLevel=1",
             "-XX:ReservedCodeCacheSize=256m",

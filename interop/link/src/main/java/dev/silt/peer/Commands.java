@@ -24,6 +24,11 @@ public final class Commands {
         return sparkOn("silt-peer-spark-" + version, program, options);
     }
 
+    /** The same on the newest Spark with hadoop-aws and Silt's log store, which that profile builds too. */
+    public static List<String> sparkWithS3(String program, List<String> options) {
+        return sparkOn("silt-peer-spark-s3", program, options);
+    }
+
     private static List<String> sparkOn(String artifact, String program, List<String> options) {
         List<String> all = new ArrayList<>(options);
         for (String opened : List.of("java.lang.invoke", "java.net", "java.nio", "sun.nio.ch", "sun.util.calendar")) {

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -15,7 +16,7 @@ import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.types.StructField;
 import scala.Tuple2;
 
-/** Answers {@code sql STATEMENT} with column names, types and rows. {@code forget} drops the logs it has read. */
+/** Answers {@code sql STATEMENT} with column names, types and rows. {@code forget} drops the logs it has read, and {@code unset KEY} one of the settings with which it started. */
 public final class SparkServer {
     private SparkServer() {}
 
@@ -27,6 +28,7 @@ public final class SparkServer {
                 DeltaLog.clearCache();
                 yield true;
             }
+            case "unset" -> SparkEnv.get().conf().remove(request.get(1)) != null;
             default -> throw new IllegalArgumentException("Unknown request " + request);
         });
     }

@@ -1,0 +1,55 @@
+package dev.silt.spark;
+
+import java.io.File;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.UUID;
+
+/** Writes a file on local disk under a hidden name, and then gives it its own name in one step. */
+final class LocalFiles {
+    private LocalFiles() {}
+
+    /** Returns false if the path is taken and may not be overwritten. */
+    static boolean write(org.apache.hadoop.fs.Path path, byte[] bytes, boolean overwrite) throws IOException {
+        Path file = new File(path.toUri().getPath()).toPath();
+        Path temporary = file.resolveSibling("." + file.getFileName() + "." + UUID.randomUUID() + ".tmp");
+        try {
+            try (FileOutputStream out = new FileOutputStream(temporary.toFile())) {
+                out.write(bytes);
+                out.getFD().sync();
+            }
+            if (overwrite) {
+                // Hadoop refuses to read a file that no longer matches the checksum that it once left beside it.
+                Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
+                Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+            } else if (!link(file, temporary)) {
+                return false;
+            }
+        } finally {
+            // Readers ignore the hidden file, so a failure to delete it must not fail a commit that was made.
+            temporary.toFile().delete();
+        }
+        // Windows cannot open a folder, and NTFS journals names by itself.
+        if (File.separatorChar == '/') {
+            try (FileChannel folder = FileChannel.open(file.getParent())) {
+                folder.force(true);
+            }
+        }
+        return true;
+    }
+
+    private static boolean link(Path file, Path existing) throws IOException {
+        try {
+            Files.createLink(file, existing);
+            return true;
+        } catch (FileAlreadyExistsException taken) {
+            // Over NFS, a link that is sent twice finds itself.
+            return Files.isSameFile(file, existing);
+        }
+    }
+}

@@ -1,0 +1,157 @@
+package dev.silt.interop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.silt.peer.Commands;
+import dev.silt.peer.Peer;
+import dev.silt.services.Fault;
+import dev.silt.services.FaultyProxy;
+import dev.silt.services.Minio;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.SiltContext;
+import dev.silt.table.storage.Storage;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Spark and Silt append to one table at the same time. Spark pauses for 0.1 s between its look at a commit's name and its write, so
+ * that the race is frequent. {@code -Dsilt.races=200} makes each of them commit 200 times.
+ */
+@Tag("services")
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class SparkLogStoreTest {
+    private static final int ROUNDS = Integer.getInteger("silt.races", 12);
+    private static final int MOST_ROUNDS_TO_A_LOSS = 200;
+    private static final long PAUSE_NANOS = 100_000_000;
+
+    private static FaultyProxy proxy;
+    private static Peer spark;
+
+    record Event(long id) {}
+
+    @TempDir
+    Path folder;
+
+    private final Random random = new Random(1);
+    private DeltaTable table;
+    private String sparksName;
+    private long sparksNanos = 1;
+
+    @BeforeAll
+    static void startSpark() throws IOException {
+        proxy = new FaultyProxy(Minio.endpoint());
+        proxy.inject(request -> {
+            if (request.isCommit()) {
+                LockSupport.parkNanos(PAUSE_NANOS);
+            }
+            return Fault.NONE;
+        });
+        List<String> options = new ArrayList<>(Spark.OPTIONS);
+        proxy.endpoint().hadoopSettings().forEach((key, value) -> options.add("-Dspark.hadoop." + key + "=" + value));
+        options.add("-Dspark.hadoop.fs.AbstractFileSystem.file.impl=dev.silt.peer.spark.PausingLocalFs");
+        options.add("-D" + setting("s3a") + "=dev.silt.spark.ConditionalLogStore");
+        options.add("-D" + setting("file") + "=dev.silt.spark.ConditionalLogStore");
+        ProcessBuilder process = Commands.process(Commands.sparkWithS3("SparkServer", options));
+        spark = new Peer(proxy.endpoint().configure(process), Path.of("target", "spark-log-store.log"));
+    }
+
+    @AfterAll
+    static void stopSpark() throws IOException {
+        spark.close();
+        proxy.close();
+    }
+
+    @Order(1)
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "s3a"})
+    void withTheLogStoreNoCommitIsLost(String scheme) throws IOException {
+        createTable(scheme);
+        for (int round = 0; round < ROUNDS; round++) {
+            race(round);
+        }
+        List<Long> all = LongStream.range(0, 2L * ROUNDS).boxed().toList();
+        assertThat(ids()).containsExactlyInAnyOrderElementsOf(all);
+        assertThat(Spark.sql(spark, "SELECT id FROM " + sparksName).column(0)).containsExactlyInAnyOrderElementsOf(all);
+        assertThat(racesThatSparkLost()).isPositive();
+    }
+
+    @Order(2)
+    @ParameterizedTest
+    @ValueSource(strings = {"file", "s3a"})
+    void withoutItSparkReplacesACommitOfSilts(String scheme) {
+        spark.call("unset", setting(scheme));
+        createTable(scheme);
+        long round = 0;
+        do {
+            race(round++);
+        } while (ids().size() == 2 * round && round < MOST_ROUNDS_TO_A_LOSS);
+        assertThat(ids()).contains(2 * round - 2).doesNotContain(2 * round - 1);
+    }
+
+    /** Spark appends an even id, and Silt the next odd one at a random time in the second half of Spark's append. */
+    private void race(long round) {
+        long delay = sparksNanos / 2 + random.nextLong(sparksNanos) / 2;
+        CompletableFuture<?> silt = CompletableFuture.runAsync(() -> {
+            LockSupport.parkNanos(delay);
+            table.append(List.of(new Event(2 * round + 1)));
+        });
+        long nanos = (long) (1e9
+                * spark.call("sql", "INSERT INTO " + sparksName + " VALUES (" + 2 * round + ")")
+                        .seconds());
+        sparksNanos = round == 0 ? 1 : round == 1 ? nanos : Math.min(nanos, sparksNanos * 11 / 10);
+        silt.join();
+    }
+
+    private void createTable(String scheme) {
+        String location = scheme.equals("file") ? folder.toString() : Minio.newLocation("s3");
+        sparksName = "delta.`" + location.replace("s3:", "s3a:") + "`";
+        table = DeltaTable.create(location, "id BIGINT")
+                .context(SiltContext.defaults()
+                        .withStorageOptions(Minio.endpoint().options()))
+                .run();
+    }
+
+    private List<Long> ids() {
+        try (var events = DeltaTable.open(table.location(), table.context()).snapshot().scan().stream(Event.class)) {
+            return events.map(Event::id).toList();
+        }
+    }
+
+    /** Spark's commits that did not get the version after the one that they read. */
+    private int racesThatSparkLost() throws IOException {
+        Storage storage = Internals.log(table).storage();
+        int lost = 0;
+        for (long version = 1; version <= 2L * ROUNDS; version++) {
+            String commit = new String(
+                    storage.read(String.format(Locale.ROOT, "_delta_log/%020d.json", version)), StandardCharsets.UTF_8);
+            if (commit.contains("Apache-Spark") && !commit.contains("\"readVersion\":" + (version - 1) + ",")) {
+                lost++;
+            }
+        }
+        System.out.println(
+                "Spark found its version taken in " + lost + " of " + ROUNDS + " commits to " + table.location());
+        return lost;
+    }
+
+    private static String setting(String scheme) {
+        return "spark.delta.logStore." + scheme + ".impl";
+    }
+}
