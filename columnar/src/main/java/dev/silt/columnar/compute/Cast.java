@@ -5,6 +5,7 @@ import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
@@ -113,7 +114,7 @@ public final class Cast {
     }
 
     private static Vector cast(Vector vector, DataType type, boolean orNull) {
-        if (vector.type().equals(type)) {
+        if (Types.equal(vector.type(), type)) {
             return vector;
         }
         if (vector.isConstant() && vector.size() > 1) {

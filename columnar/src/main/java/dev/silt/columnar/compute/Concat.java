@@ -7,6 +7,7 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
@@ -31,7 +32,7 @@ public final class Concat {
             size = Math.addExact(size, slice.size());
         }
         Vector constant = Constants.shared(slices);
-        if (constant != null && constant.type().equals(type)) {
+        if (constant != null && Types.equal(constant.type(), type)) {
             return constant.repeated(size);
         }
         long[] validity = validity(slices, size);

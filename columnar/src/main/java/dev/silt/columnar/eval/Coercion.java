@@ -7,6 +7,7 @@ import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.VoidType;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Types;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
@@ -36,7 +37,7 @@ final class Coercion {
         if (value == Constant.UNTYPED_NULL) {
             return Constant.nullOf(type);
         }
-        if (value.type.equals(type)) {
+        if (Types.equal(value.type, type)) {
             return value;
         }
         Cast.require(value.type, type);

@@ -8,9 +8,9 @@ import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.ColumnPath;
-import dev.silt.columnar.vector.Columns;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -61,7 +61,7 @@ public final class RowStore {
     public RowStore(StructType schema, Workers workers) {
         this.schema = schema;
         this.workers = workers;
-        boolean triesDictionaries = Columns.count(schema, Kind::isBytes) <= MOST_DICTIONARIES;
+        boolean triesDictionaries = Types.countColumns(schema, Kind::isBytes) <= MOST_DICTIONARIES;
         for (StructField field : schema.fields()) {
             columns.add(StoredColumn.of(field.getDataType(), triesDictionaries));
         }

@@ -3,7 +3,7 @@ package dev.silt.columnar.sort;
 import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Columns;
+import dev.silt.columnar.vector.Types;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class Sorter implements AutoCloseable {
         this.partBytes = Math.max(1, Math.min(MAX_PART_BYTES, memory / 8));
         // A merge holds two blocks of each run, and as much again while it sorts a round.
         long usualBytes = Math.max(MIN_BLOCK_BYTES, Math.min(MAX_BLOCK_BYTES, memory / (4 * MOST_FAN_IN)));
-        this.blockBytes = Math.max(usualBytes, BLOCK_BYTES_PER_COLUMN * Columns.count(schema));
+        this.blockBytes = Math.max(usualBytes, BLOCK_BYTES_PER_COLUMN * Types.countColumns(schema));
         this.fanIn = (int) Math.max(2, MOST_FAN_IN * usualBytes / blockBytes);
         this.resources = resources;
         this.buffer = new RowStore(schema, resources.workers());

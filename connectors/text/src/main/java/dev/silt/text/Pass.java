@@ -11,6 +11,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.BitSet;
@@ -200,7 +201,7 @@ final class Pass implements BatchSource {
     }
 
     private void requireSchema(Job job) {
-        if (learnFrom(job.rows) && !schema.equals(reading.schemaSoFar())) {
+        if (learnFrom(job.rows) && !Types.equal(schema, reading.schemaSoFar())) {
             contradicted = true;
             converting = false;
             String file = job.chunk.fileName;

@@ -9,6 +9,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.schema.FieldPairing;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Assignment;
@@ -172,7 +173,7 @@ final class ColumnValues {
     }
 
     private static Expression cast(Expression value, DataType from, FieldPairing pairing) {
-        return from.equals(pairing.castType()) ? value : value.cast(pairing.castType());
+        return Types.equal(from, pairing.castType()) ? value : value.cast(pairing.castType());
     }
 
     private static Expression struct(Map<String, Expression> fields) {

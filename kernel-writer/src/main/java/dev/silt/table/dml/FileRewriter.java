@@ -218,10 +218,10 @@ final class FileRewriter implements AutoCloseable {
          */
         Runnable splice(Batch rows, int[] changed, @Nullable Batch updates, int[] updated) {
             int copied = rows.size() - changed.length;
-            Vector kept = Splice.of(data(rows), changed, updates == null ? null : data(updates), updated);
+            Iterable<Slice> kept = Splice.of(data(rows), changed, updates == null ? null : data(updates), updated);
             return () -> {
                 rowsCopied += copied;
-                writer.rows().write(Slice.of(kept));
+                kept.forEach(writer.rows()::write);
             };
         }
 

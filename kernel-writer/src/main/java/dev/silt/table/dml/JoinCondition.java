@@ -10,6 +10,7 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
@@ -161,6 +162,6 @@ final class JoinCondition {
 
     private Expression as(DataType type, Expression side, String alias) {
         Expression plain = Relations.withoutAlias(side, alias);
-        return relations.bind(side).type().equals(type) ? plain : plain.cast(type);
+        return Types.equal(relations.bind(side).type(), type) ? plain : plain.cast(type);
     }
 }

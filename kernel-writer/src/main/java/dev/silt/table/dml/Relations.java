@@ -16,7 +16,40 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** The two tables of a merge by their aliases. It qualifies the columns of expressions, so that each names its side. */
-public record Relations(String target, StructType targetSchema, String source, StructType sourceSchema) {
+public final class Relations {
+    private final String target;
+    private final String source;
+
+    // Kernel goes through all fields of a struct to make a field of it, so these are made once and not for each column.
+    private final StructType targetAlone;
+    private final StructType sourceAlone;
+    private final StructType both;
+
+    /** The target and the source, each with its alias. */
+    public Relations(String target, StructType targetSchema, String source, StructType sourceSchema) {
+        this.target = target;
+        this.source = source;
+        targetAlone = new StructType().add(target, targetSchema);
+        sourceAlone = new StructType().add(source, sourceSchema);
+        both = targetAlone.add(sourceAlone.at(0));
+    }
+
+    String target() {
+        return target;
+    }
+
+    StructType targetSchema() {
+        return (StructType) targetAlone.at(0).getDataType();
+    }
+
+    String source() {
+        return source;
+    }
+
+    StructType sourceSchema() {
+        return (StructType) sourceAlone.at(0).getDataType();
+    }
+
     /** The sides that an expression may use. */
     enum Scope {
         TARGET,
@@ -82,7 +115,7 @@ public record Relations(String target, StructType targetSchema, String source, S
 
     /** Binds a condition that reads only the source to the source's own batches. */
     Evaluator bindToSource(Expression condition) {
-        return Evaluator.bindCondition(withoutAlias(qualify(condition, Scope.SOURCE), source), sourceSchema);
+        return Evaluator.bindCondition(withoutAlias(qualify(condition, Scope.SOURCE), source), sourceSchema());
     }
 
     /** Whether a qualified expression reads this side and no other. */
@@ -93,8 +126,11 @@ public record Relations(String target, StructType targetSchema, String source, S
     }
 
     StructType schema(Scope scope) {
-        StructType schema = scope == Scope.SOURCE ? new StructType() : new StructType().add(target, targetSchema);
-        return scope == Scope.TARGET ? schema : schema.add(source, sourceSchema);
+        return switch (scope) {
+            case TARGET -> targetAlone;
+            case SOURCE -> sourceAlone;
+            case BOTH -> both;
+        };
     }
 
     private static ColumnPath prefixed(String alias, ColumnPath path) {

@@ -2,8 +2,11 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Picks;
+import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.LongVector;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes rows out of a vector and puts others in the places of some of them. Dictionaries survive it. */
@@ -38,12 +42,56 @@ final class Splice {
     }
 
     /**
-     * The rows that stay, in order.
+     * The rows that stay, in order. Where the replacements would turn many constant columns into full ones, the rows come
+     * in pieces, each of which is made only when it is asked for.
      *
      * @param removed ascending
      * @param replaced those of {@code removed} that get a row of {@code replacements} each, ascending
      */
-    static Vector of(Vector rows, int[] removed, @Nullable Vector replacements, int[] replaced) {
+    static Iterable<Slice> of(Vector rows, int[] removed, @Nullable Vector replacements, int[] replaced) {
+        if (replacements != null) {
+            List<Slice> both = List.of(Slice.of(rows), Slice.of(replacements));
+            long bytes = JoinedSize.of(both);
+            if (bytes > RowSpan.of(both).bytes() + Batch.TARGET_BYTES) {
+                int step = (int) (1 + (long) rows.size() * Batch.TARGET_BYTES / bytes);
+                return () -> IntStream.iterate(0, from -> from < rows.size(), from -> from + step)
+                        .mapToObj(from -> piece(
+                                new Slice(rows, from, Math.min(rows.size(), from + step)),
+                                removed,
+                                replacements,
+                                replaced))
+                        .iterator();
+            }
+        }
+        return List.of(Slice.of(whole(rows, removed, replacements, replaced)));
+    }
+
+    private static Slice piece(Slice rows, int[] removed, Vector replacements, int[] replaced) {
+        int[] removedHere = within(removed, rows);
+        if (removedHere.length == 0) {
+            return rows;
+        }
+        Slice fresh = new Slice(replacements, countBelow(replaced, rows.from()), countBelow(replaced, rows.to()));
+        return Slice.of(whole(copy(rows), removedHere, copy(fresh), within(replaced, rows)));
+    }
+
+    /** Those of some ascending row numbers that lie in a slice, counted from its start. */
+    private static int[] within(int[] numbers, Slice rows) {
+        return Arrays.stream(numbers, countBelow(numbers, rows.from()), countBelow(numbers, rows.to()))
+                .map(row -> row - rows.from())
+                .toArray();
+    }
+
+    private static int countBelow(int[] ascending, int limit) {
+        int found = Arrays.binarySearch(ascending, limit);
+        return found < 0 ? ~found : found;
+    }
+
+    private static Vector copy(Slice rows) {
+        return Concat.of(rows.vector().type(), List.of(rows));
+    }
+
+    private static Vector whole(Vector rows, int[] removed, @Nullable Vector replacements, int[] replaced) {
         if (removed.length == 0) {
             return rows;
         }
@@ -57,6 +105,9 @@ final class Splice {
     }
 
     private Vector splice(Vector old, Vector fresh) {
+        if (old.isSameConstant(fresh)) {
+            return old.repeated(kept.length);
+        }
         if (old instanceof StructVector struct) {
             List<Vector> fields = new ArrayList<>();
             for (int i = 0; i < struct.fields().size(); i++) {

@@ -2,9 +2,9 @@ package dev.silt.table.ingest;
 
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.FittedSource;
-import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,7 +15,7 @@ final class Fitting {
 
     private final TableMetadata metadata;
     private final Sink sink;
-    private final Map<StructType, FittedSource> bySchema = new ConcurrentHashMap<>();
+    private final Map<Types.Key, FittedSource> bySchema = new ConcurrentHashMap<>();
 
     Fitting(TableMetadata metadata, Sink sink) {
         this.metadata = metadata;
@@ -28,13 +28,13 @@ final class Fitting {
 
     /** The batch must have an origin. */
     Batch fit(Batch batch) {
-        FittedSource fitter = bySchema.get(batch.schema());
+        FittedSource fitter = bySchema.get(new Types.Key(batch.schema()));
         if (fitter == null) {
             if (bySchema.size() >= MOST_SCHEMAS) {
                 bySchema.clear();
             }
             fitter = new FittedSource(BatchSource.of(batch.schema(), List.of()), metadata);
-            bySchema.put(batch.schema(), fitter);
+            bySchema.put(new Types.Key(batch.schema()), fitter);
         }
         Batch fitted = fitter.fit(batch);
         sink.checkRows(fitted);

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +28,6 @@ final class IcebergCompatibility {
     }
 
     static boolean allows(@Nullable TableMetadata before, TableMetadata after) {
-        return !isOn(after)
-                || (before != null && isOn(before) && before.schema().equals(after.schema()));
+        return !isOn(after) || (before != null && isOn(before) && Types.equal(before.schema(), after.schema()));
     }
 }

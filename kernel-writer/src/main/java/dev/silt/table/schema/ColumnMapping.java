@@ -3,6 +3,7 @@ package dev.silt.table.schema;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.FieldMetadata;
@@ -138,7 +139,7 @@ public final class ColumnMapping {
                                 .putLong(ID, lastId.incrementAndGet())
                                 .putString(PHYSICAL_NAME, turnsOn ? field.getName() : "col-" + UUID.randomUUID())
                                 .build()));
-        return (schema.equals(after.schema()) ? after : after.withSchema(schema))
+        return (Types.equal(schema, after.schema()) ? after : after.withSchema(schema))
                 .withProperty(MAX_ID, lastId.toString());
     }
 

@@ -10,6 +10,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.BinaryType;
@@ -95,7 +96,7 @@ public final class FittedSource implements BatchSource {
     }
 
     private Batch fitColumns(Batch batch) {
-        if (!batch.schema().equals(inputSchema)) {
+        if (!Types.equal(batch.schema(), inputSchema)) {
             inputSchema = batch.schema();
             fitter = new StructFitter(inputSchema, schema, "", generatedNames);
         }

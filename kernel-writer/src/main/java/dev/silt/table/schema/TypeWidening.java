@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.parquet.schema.Widening;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.SchemaJson;
 import dev.silt.table.model.TableProtocol;
 import io.delta.kernel.types.ArrayType;
@@ -72,7 +73,7 @@ public final class TypeWidening {
     }
 
     private DataType noted(DataType from, DataType to, String column, String path, List<FieldMetadata> changes) {
-        if (from.equals(to)) {
+        if (Types.equal(from, to)) {
             return from;
         } else if (from instanceof StructType old && to instanceof StructType wide) {
             return noted(old, wide);

@@ -11,6 +11,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Types;
 import dev.silt.sql.operator.MappedRows;
 import dev.silt.sql.parser.Query;
 import io.delta.kernel.types.DataType;
@@ -65,7 +66,7 @@ public final class Project implements Step {
     /** The value of an output, cast unless it has that type already. */
     public Expression as(int output, DataType type) {
         Expression value = outputs.get(output).value();
-        return evaluators.get(output).type().equals(type) && !isUntyped(value) ? value : value.cast(type);
+        return Types.equal(evaluators.get(output).type(), type) && !isUntyped(value) ? value : value.cast(type);
     }
 
     /** Throws {@code UnsupportedFeatureException} if an output has a collation. */

@@ -11,6 +11,7 @@ import dev.silt.columnar.rows.Encoder;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -52,7 +53,7 @@ record InputConversion(DataType stored, @Nullable UnaryOperator<Vector> convert)
 
     /** The same values in another type: numbers that it holds exactly, and nulls. */
     static Vector exactly(Vector vector, DataType type) {
-        if (vector.type().equals(type)) {
+        if (Types.equal(vector.type(), type)) {
             return vector;
         }
         boolean numbers = Cast.isNumeric(vector.kind()) && Cast.isNumeric(Kind.of(type));
