@@ -35,6 +35,8 @@ public final class Main {
             "history",
             "changes",
             "inspect",
+            "verify",
+            "repair",
             "checkpoint",
             "convert",
             "glue");
@@ -94,6 +96,8 @@ public final class Main {
             case "changes" -> new ChangesCommand();
             case "convert" -> new ConvertCommand();
             case "inspect" -> new InspectCommand();
+            case "verify" -> new VerifyCommand();
+            case "repair" -> new RepairCommand();
             case "sql" -> new SqlCommand();
             case "history" -> new HistoryCommand();
             case "checkpoint" -> new CheckpointCommand();
@@ -138,7 +142,7 @@ public final class Main {
                             : ". Did you mean " + String.join(" or ", similar) + "?"));
         }
         command.run(terminal);
-        return 0;
+        return command.foundFaults() ? FAILURE : 0;
     }
 
     static CommandLine parser(Subcommand command) {

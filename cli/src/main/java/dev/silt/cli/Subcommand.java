@@ -56,6 +56,11 @@ abstract class Subcommand {
 
     abstract void run(Terminal terminal);
 
+    /** Whether a command that ran to its end must still exit with a failure, because the table is damaged. */
+    boolean foundFaults() {
+        return false;
+    }
+
     static void require(boolean condition, String otherwise) {
         if (!condition) {
             throw new UsageException(otherwise);

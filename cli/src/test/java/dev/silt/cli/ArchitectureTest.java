@@ -77,7 +77,7 @@ class ArchitectureTest {
                             ".ingest",
                             "",
                             ".messages"),
-                    packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health"),
+                    packages("dev.silt.compaction", ".rewrite", "", ".vacuum", ".restore", ".health", ".verify"),
                     packages(
                             "dev.silt",
                             ".zorder",

@@ -69,6 +69,11 @@ public final class DeletedRows {
         };
     }
 
+    /** The least size of the file that holds a deletion vector. */
+    public static long endInFile(DeletionVector vector) {
+        return (long) Objects.requireNonNullElse(vector.offset(), 0) + vector.sizeInBytes() + FRAME_BYTES;
+    }
+
     /** These positions together with more. */
     public RoaringBitmap plus(RoaringBitmap more) {
         return RoaringBitmap.or(positions, more);
@@ -103,7 +108,7 @@ public final class DeletedRows {
         int size = vector.sizeInBytes();
         require(offset >= 0 && size >= 0 && size <= Limits.VALUE_BYTES, "its place in the log is impossible");
         byte[] frame = new byte[size + FRAME_BYTES];
-        try (InputFile file = storage.open(path, offset + frame.length)) {
+        try (InputFile file = storage.open(path, endInFile(vector))) {
             file.read(offset, frame, 0, frame.length);
         }
         ByteBuffer bytes = ByteBuffer.wrap(frame);

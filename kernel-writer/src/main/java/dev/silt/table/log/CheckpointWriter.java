@@ -123,7 +123,8 @@ final class CheckpointWriter implements BatchSource {
                 .properties()
                 .parquetOptions()
                 .withPlainEncodings(true)
-                .withRows(1 << 14, 1 << 13);
+                .withRows(1 << 14, 1 << 13)
+                .withKeyValues(Map.of(CheckpointStamp.KEY, CheckpointStamp.of(state)));
         try (Resources resources = log.resources().get();
                 OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
             long size = ParquetWriter.writeAll(this, file, options, resources).bytes();

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.parquet.read.FooterValues;
 import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.parquet.read.ReadRequest;
 import dev.silt.columnar.task.Resources;
@@ -280,7 +281,7 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
             return ParquetReader.open(
                     folder.storage().open(path, file.getSize()),
                     parquet -> {
-                        checkStamp(null);
+                        checkStamp(FooterValues.of(parquet, CheckpointStamp.KEY));
                         return ReadRequest.of(ParsedStatistics.added(schema, parquet));
                     },
                     own);

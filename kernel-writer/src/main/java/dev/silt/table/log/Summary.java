@@ -90,7 +90,8 @@ record Summary(
         return builder.build(location);
     }
 
-    private static final class Builder {
+    /** Applies actions in the order of the log, and counts files as the writer of a checksum does. */
+    static final class Builder {
         final Map<String, AppTransaction> transactions = new LinkedHashMap<>();
         final Map<String, DomainMetadata> domains = new LinkedHashMap<>();
 

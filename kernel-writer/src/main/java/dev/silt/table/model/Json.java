@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import dev.silt.columnar.Internal;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.util.AbstractList;
@@ -36,7 +37,18 @@ public final class Json {
 
     /** Parses any number of values that follow one another, as in a commit. */
     public static void readEach(byte[] json, Consumer<@Nullable Object> consumer) throws IOException {
-        try (JsonParser parser = FACTORY.createParser(json)) {
+        readEach(FACTORY.createParser(json), consumer);
+    }
+
+    /** As for bytes, from a stream, which it closes. */
+    public static void readEach(InputStream json, Consumer<@Nullable Object> consumer) throws IOException {
+        try (json) {
+            readEach(FACTORY.createParser(json), consumer);
+        }
+    }
+
+    private static void readEach(JsonParser parser, Consumer<@Nullable Object> consumer) throws IOException {
+        try (parser) {
             while (parser.nextToken() != null) {
                 consumer.accept(value(parser));
             }

@@ -41,7 +41,7 @@ final class FileAssembler {
         this.schema = schema;
         this.options = options;
         this.bounds = new FileBounds(schema);
-        this.footer = new FileFooter(schema);
+        this.footer = new FileFooter(schema, options.keyValues());
         buffer.write(MAGIC, 0, MAGIC.length);
         position = MAGIC.length;
     }

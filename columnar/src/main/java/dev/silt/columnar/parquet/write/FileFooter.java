@@ -10,6 +10,7 @@ import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnOrder;
@@ -37,6 +38,7 @@ final class FileFooter {
     private static final KeyValue GREGORIAN_CALENDAR = new KeyValue("org.apache.spark.version").setValue("3.5.0");
 
     private final WriteSchema schema;
+    private final List<KeyValue> keyValues = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
     private long chunkCount;
     private long columnIndexBytes;
@@ -52,7 +54,9 @@ final class FileFooter {
             byte[] offsetIndexes,
             long offsetIndexStart) {}
 
-    FileFooter(WriteSchema schema) {
+    FileFooter(WriteSchema schema, Map<String, String> metadata) {
+        keyValues.add(GREGORIAN_CALENDAR);
+        metadata.forEach((key, value) -> keyValues.add(new KeyValue(key).setValue(value)));
         this.schema = schema;
     }
 
@@ -116,7 +120,7 @@ final class FileFooter {
         Util.writeFileMetaData(
                 new FileMetaData(1, schema.elements(), rows, entries)
                         .setCreated_by(CREATED_BY)
-                        .setKey_value_metadata(List.of(GREGORIAN_CALENDAR))
+                        .setKey_value_metadata(keyValues)
                         .setColumn_orders(Collections.nCopies(
                                 schema.leaves().size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder()))),
                 out);

@@ -1,0 +1,118 @@
+package dev.silt.compaction.verify;
+
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
+import dev.silt.columnar.parquet.read.ParquetReader;
+import dev.silt.columnar.parquet.read.ReadAhead;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.model.ChangeFile;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.Fault;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.ColumnBounds;
+import dev.silt.table.scan.FileRows;
+import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.FittedSource;
+import dev.silt.table.storage.Storage;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes every page of a file, and checks its rows against the table's rules and the log. Safe for many threads. */
+final class PageAudit {
+    private final Storage storage;
+    private final Resources resources;
+    private final TableScan scan;
+    private final FittedSource rules;
+    private final ColumnBounds bounds;
+    private final List<ColumnPath> columns = new ArrayList<>();
+
+    PageAudit(TableMetadata metadata, Storage storage, Resources resources) {
+        this.storage = storage;
+        this.resources = resources;
+        this.scan = new TableScan(metadata, storage);
+        this.rules = new FittedSource(BatchSource.of(scan.schema(), List.of()), metadata);
+        this.bounds = new ColumnBounds(metadata);
+        addColumns(metadata.schema(), ColumnPath.of());
+    }
+
+    /** An error's message, without the table's location before each file. */
+    static String relative(SiltException error, Storage storage) {
+        return String.valueOf(error.getMessage()).replace(storage.location() + "/", "");
+    }
+
+    FileAudit.Checked checkData(DataFile file) {
+        String path = file.storagePath();
+        StatisticsCheck statistics = new StatisticsCheck(file, columns, bounds.of(file));
+        String broken = null;
+        try (ReadAhead<FileRows> reader = scan.read(List.of(file), resources)) {
+            for (FileRows rows; (rows = reader.next()) != null; ) {
+                statistics.add(rows.batch());
+                broken = broken != null ? broken : brokenRule(rows);
+            }
+        } catch (BadInputException | DamagedTableException e) {
+            return FileAudit.Checked.lasting(Fault.Kind.DATA_FILE, path, relative(e, storage), FileAudit.GIVE_UP_ROWS);
+        }
+        List<Fault> faults = new ArrayList<>();
+        for (String problem : statistics.problems()) {
+            faults.add(new Fault(
+                    Fault.Kind.STATISTICS,
+                    path,
+                    problem,
+                    "Queries may skip its rows or answer wrongly from the log. Overwrite the table, or its partition, with its own rows.",
+                    false));
+        }
+        if (broken != null) {
+            faults.add(new Fault(
+                    Fault.Kind.CONSTRAINT,
+                    path,
+                    broken,
+                    "Update or delete the rows that break the rule, of which this is the file's first, or drop the rule.",
+                    false));
+        }
+        return new FileAudit.Checked(faults, statistics.rows(), null);
+    }
+
+    /** What keeps a change file from being decoded, or null. */
+    @Nullable
+    String problemOfChanges(ChangeFile file) {
+        try (ParquetReader reader = ParquetReader.open(storage.open(file.storagePath(), file.size()), resources)) {
+            while (reader.next() != null) {
+                resources.workers().checkCancelled();
+            }
+            return null;
+        } catch (BadInputException | DamagedTableException e) {
+            return relative(e, storage);
+        } catch (IOException e) {
+            throw StorageException.of("read " + storage.location(file.storagePath()), e);
+        }
+    }
+
+    /** The rows are put through the checks of a write. */
+    private @Nullable String brokenRule(FileRows rows) {
+        try {
+            rules.fit(rows.batch().withOrigin(row -> "Row " + (rows.position(row) + 1)));
+            return null;
+        } catch (BadInputException e) {
+            return e.getMessage();
+        }
+    }
+
+    private void addColumns(StructType struct, ColumnPath parent) {
+        for (StructField field : struct.fields()) {
+            ColumnPath column = parent.child(field.getName());
+            if (field.getDataType() instanceof StructType inner) {
+                addColumns(inner, column);
+            } else if (!bounds.isPartition(column) && !field.getDataType().isNested()) {
+                columns.add(column);
+            }
+        }
+    }
+}

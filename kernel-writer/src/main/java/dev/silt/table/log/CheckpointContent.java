@@ -1,0 +1,84 @@
+package dev.silt.table.log;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.task.Workers;
+import dev.silt.table.model.Action;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.storage.FileInfo;
+import java.io.FileNotFoundException;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What reading one checkpoint through has shown.
+ *
+ * @param state null if it cannot be read
+ * @param problem what is wrong with it, or null if nothing is or a clean-up has taken it away meanwhile
+ * @param stamped whether it has a {@link CheckpointStamp}, which proves that it belongs to its version
+ */
+record CheckpointContent(
+        @Nullable AuditedState state, @Nullable String problem, boolean stamped) {
+    /** With {@code goesOn}, commits can be applied to the state. */
+    static CheckpointContent read(
+            TableLog log, List<FileInfo> parts, @Nullable FileInfo commit, boolean goesOn, Workers workers) {
+        if (parts.stream().anyMatch(part -> part.size() == 0)) {
+            return new CheckpointContent(null, "The checkpoint is empty.", false);
+        }
+        KernelLog kernel = kernel(log);
+        AuditedState state = new AuditedState(goesOn);
+        LongTable seen = new LongTable(0);
+        String twice = null;
+        try (Replay actions = kernel.replay(parts, commit)) {
+            for (Action action; (action = actions.nextStored()) != null; ) {
+                workers.checkCancelled();
+                state.include(action);
+                FileKey key = kernel.checkpointIsStamped() ? null : keyOf(action);
+                if (key != null && seen.find(LongTable.hash(key)) != LongTable.ABSENT) {
+                    twice = key.path();
+                } else if (key != null) {
+                    seen.add(LongTable.hash(key));
+                }
+            }
+        } catch (SiltException e) {
+            return new CheckpointContent(null, problem(e, kernel, log), false);
+        }
+        String problem = twice == null
+                ? null
+                : "The checkpoint has two actions for " + twice + ", so Spark may take that file as removed.";
+        return new CheckpointContent(state, problem, kernel.checkpointIsStamped());
+    }
+
+    /** What keeps a log compaction file from being read, or null. */
+    static @Nullable String problemOfCompaction(TableLog log, FileInfo file) {
+        KernelLog kernel = kernel(log);
+        try (Replay actions = kernel.replay(List.of(file), null)) {
+            while (actions.nextStored() != null) {
+                // Only a failure matters. What it holds is compared in the replay of the latest version.
+            }
+            return null;
+        } catch (SiltException e) {
+            return problem(e, kernel, log);
+        }
+    }
+
+    private static KernelLog kernel(TableLog log) {
+        return new KernelLog(log.folder(), log.resources(), new UnusableCheckpoints());
+    }
+
+    private static @Nullable FileKey keyOf(Action action) {
+        return action instanceof DataFile file ? file.key() : action instanceof RemovedFile file ? file.key() : null;
+    }
+
+    private static @Nullable String problem(SiltException failure, KernelLog kernel, TableLog log) {
+        if (kernel.foundUnusableCheckpoint()) {
+            return String.valueOf(failure.getMessage()).replace(log.storage().location(LogFolder.PATH) + "/", "");
+        } else if (failure.getCause() instanceof NoSuchFileException
+                || failure.getCause() instanceof FileNotFoundException) {
+            return null;
+        }
+        throw failure;
+    }
+}

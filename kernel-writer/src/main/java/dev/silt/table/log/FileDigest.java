@@ -1,0 +1,49 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.DataFile;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Sums up a set of data files, so that two sets can be compared as they stream past, in any order. */
+final class FileDigest {
+    private long files;
+    private long bytes;
+    private long hashes;
+
+    /** A hash of all that decides a file's rows: its path, deletion vector, size and partition values. */
+    static long hash(DataFile file) {
+        long partition = 0;
+        for (Map.Entry<String, @Nullable String> value : file.partitionValues().entrySet()) {
+            // An empty value is null, and a null may be left out.
+            if (value.getValue() != null && !value.getValue().isEmpty()) {
+                partition += LongTable.hash(LongTable.hash(0, value.getKey()), value.getValue());
+            }
+        }
+        return LongTable.hash(LongTable.hash(file.key()) + file.size() + partition, null);
+    }
+
+    void add(long size, long hash) {
+        files++;
+        bytes += size;
+        hashes += hash;
+    }
+
+    void remove(long size, long hash) {
+        files--;
+        bytes -= size;
+        hashes -= hash;
+    }
+
+    Summary.Totals totals() {
+        return new Summary.Totals(files, bytes);
+    }
+
+    /** How another set differs from this one, as in "2 files of 9 bytes in place of ...", or null if it does not. */
+    @Nullable
+    String differenceOf(FileDigest other) {
+        if (!other.totals().equals(totals())) {
+            return other.totals() + " in place of " + totals();
+        }
+        return other.hashes == hashes ? null : "other files, deletion vectors or partition values";
+    }
+}
