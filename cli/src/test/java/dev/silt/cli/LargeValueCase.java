@@ -92,6 +92,8 @@ enum LargeValueCase {
                     .failed(1, "a.parquet row 1, column \"text\"", "the value takes 39 MiB", "-Xmx384m");
             LargeFiles.text(folder.resolve("a.csv"), 0, 1, 40_000_000);
             Silt.run("write", table, folder.resolve("a.csv")).failed(1, "a.csv line 2", "-Xmx");
+Files.writeString(folder.resolve("a.jsonl"), "{\"numbers\":[" + "1,".repeat(10_000_000) + "1]}");
+Silt.run("write", table, folder.resolve("a.jsonl")).failed(1, "a.jsonl line 1", "-Xmx");
 
             Silt.run("sql", "SELECT replace(repeat('x', 100000), 'x', repeat('y', 100000))")
                     .failed(1, "replace(", "9537 MiB, which is over the limit of 128 MiB");

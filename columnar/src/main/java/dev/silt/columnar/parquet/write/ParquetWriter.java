@@ -1,5 +1,7 @@
 package dev.silt.columnar.parquet.write;
 
+import dev.silt.columnar.memory.HeapLimit;
+
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
@@ -203,7 +205,7 @@ public final class ParquetWriter implements AutoCloseable {
             // One thread gains nothing by working ahead, and would only hold rows for longer.
             boolean hasNext = queue.bytes() >= stripe.rows().bytes()
                     || (queue.rows() > 0 && queue.rows() + stripe.rows().rows() == unwrittenRows);
-            if (!(drain || hasNext || workers.threads() == 1 || group.isEncoded())) {
+            if (!(drain || hasNext || workers.threads() == 1 || group.isEncoded() || hasLargeRows(stripe.rows()))) {
                 return;
             }
             Runnable store = settle(stripe);
@@ -258,12 +260,15 @@ public final class ParquetWriter implements AutoCloseable {
                 || rows.rows() >= groupRowsLeft
                 || rows.rows() >= rowsLeft
                 || (cutByBytes && maxBytes == groupBytesLeft)
-                || group.heldBytes() > memory / 2;
+                || group.heldBytes() > memory / 2 || (hasLargeRows(rows) && group.heldBytes() + rows.bytes() > memory / 4);
         return new Stripe(
                 rows, (long) Math.min((double) groupRows, fileRows), endsGroup, cutByBytes && maxBytes == (long) room);
     }
 
-    /** A whole number of pages, if memory allows one. */
+    /** Such rows are encoded before the caller makes more, and few of them wait for their row group. */
+private static boolean hasLargeRows(RowSpan rows) { return rows.bytes() > HeapLimit.LARGE_BATCH_BYTES && rows.bytes() / rows.rows() > HeapLimit.LARGE_ROW_BYTES; }
+
+/** A whole number of pages, if memory allows one. */
     private long stripeRows(double bytesPerRow) {
         double bytes = Math.max(
                 (double) STRIPE_BYTES_PER_THREAD * Math.max(2, workers.threads()),
