@@ -4,6 +4,7 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.compaction.health.Figures;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.messages.Feed;
@@ -26,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Hands on the lines of a stream as they come, each as a message whose offset is its number. */
 final class LineFeed {
+    /** A line is held here and as a message, beside what a row of a file takes. */
+    private static final int MOST_LINE_BYTES = Math.min(Limits.VALUE_BYTES, HeapLimit.ROW_BYTES / 2);
+
     private final InputStream in;
     private final MessageWriter writer;
     private final Feed feed;
@@ -103,14 +107,17 @@ final class LineFeed {
             System.arraycopy(buffer, start, buffer, 0, filled);
         }
         send(messages);
-        if (filled > Limits.VALUE_BYTES) {
+        if (filled > MOST_LINE_BYTES) {
+            String reason = MOST_LINE_BYTES == Limits.VALUE_BYTES
+                    ? "which is the limit"
+                    : "the most that this Java heap allows. It needs a heap (-Xmx) of 18 times its size";
             throw new BadRowException(
                     feed.placePrefix() + nextLine,
                     null,
-                    "the line is longer than " + Figures.size(Limits.VALUE_BYTES) + ", which is the limit");
+                    "the line is longer than " + Figures.size(MOST_LINE_BYTES) + ", " + reason);
         }
         if (filled == buffer.length) {
-            buffer = Arrays.copyOf(buffer, Math.min(2 * filled, Limits.VALUE_BYTES + 1));
+            buffer = Arrays.copyOf(buffer, Math.min(2 * filled, MOST_LINE_BYTES + 1));
         }
     }
 

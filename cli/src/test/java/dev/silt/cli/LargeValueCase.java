@@ -39,6 +39,19 @@ enum LargeValueCase {
                     .isEqualTo("8,7");
         }
     },
+    SMALL_FILES_OF_LARGE_VALUES_TAKE_TURNS {
+        @Override
+        void run(Path folder) {
+            String table = "delta.`" + folder.resolve("t") + "`";
+            sql("CREATE TABLE " + table + " (id BIGINT, part BIGINT, text STRING) PARTITIONED BY (part)");
+            sql("INSERT INTO " + table + " SELECT id, id, repeat(concat(id, repeat('x', 999)), 25000) FROM range(8)");
+            sql("INSERT INTO " + table + " SELECT id + 8, id, 'short' FROM range(8)");
+            Silt.ok("optimize", folder.resolve("t"), "--threads", "4");
+            Silt.ok("update", folder.resolve("t"), "--set", "text = concat(text, '!')", "--threads", "4");
+            assertThat(sql("SELECT count(*), sum(octet_length(text)) FROM " + table))
+                    .isEqualTo("16,200000056");
+        }
+    },
     A_PAGE_OF_400_MB_IS_STREAMED {
         @Override
         void run(Path folder) throws IOException {
@@ -92,8 +105,8 @@ enum LargeValueCase {
                     .failed(1, "a.parquet row 1, column \"text\"", "the value takes 39 MiB", "-Xmx384m");
             LargeFiles.text(folder.resolve("a.csv"), 0, 1, 40_000_000);
             Silt.run("write", table, folder.resolve("a.csv")).failed(1, "a.csv line 2", "-Xmx");
-Files.writeString(folder.resolve("a.jsonl"), "{\"numbers\":[" + "1,".repeat(10_000_000) + "1]}");
-Silt.run("write", table, folder.resolve("a.jsonl")).failed(1, "a.jsonl line 1", "-Xmx");
+            Files.writeString(folder.resolve("a.jsonl"), "{\"numbers\":[" + "1,".repeat(10_000_000) + "1]}");
+            Silt.run("write", table, folder.resolve("a.jsonl")).failed(1, "a.jsonl line 1", "-Xmx");
 
             Silt.run("sql", "SELECT replace(repeat('x', 100000), 'x', repeat('y', 100000))")
                     .failed(1, "replace(", "9537 MiB, which is over the limit of 128 MiB");

@@ -101,15 +101,10 @@ public final class PlanRunner {
             resources.workers().checkCancelled();
             List<Bin> wave = wave(bins.subList(next, bins.size()));
             next += wave.size();
-            Resources share = wave.size() == 1
-                    ? resources
-                    : resources.withBudget(Math.max(1, resources.budget().total() / wave.size()));
-            resources
-                    .workers()
-                    .forEach(
-                            wave.size(),
-                            i -> uncommitted.add(
-                                    new Rewritten(wave.get(i), layout.rewrite(wave.get(i), log.storage(), share))));
+            List<Bin> alone = wave.size() == 1 ? wave : rewriteTogether(wave, layout);
+            for (Bin bin : alone) {
+                uncommitted.add(new Rewritten(bin, layout.rewrite(bin, log.storage(), resources)));
+            }
             bytesDone += wave.stream().mapToLong(Bin::bytes).sum();
             rewriting.reportBytes("rewrite files", bytesDone, bytesPlanned);
             if (log.clock().millis() - committedAt >= COMMIT_EVERY_MILLIS
@@ -120,6 +115,24 @@ public final class PlanRunner {
                 commit(committer);
             }
         }
+    }
+
+    /** Rewrites bins side by side. Returns those that were given up at a large row, which need the heap to themselves. */
+    private List<Bin> rewriteTogether(List<Bin> wave, Layout layout) {
+        Resources share = resources
+                .withBudget(Math.max(1, resources.budget().total() / wave.size()))
+                .withBeforeLargeRow(() -> {
+                    throw new LargeRowException();
+                });
+        List<Bin> alone = Collections.synchronizedList(new ArrayList<>());
+        resources.workers().forEach(wave.size(), i -> {
+            try {
+                uncommitted.add(new Rewritten(wave.get(i), layout.rewrite(wave.get(i), log.storage(), share)));
+            } catch (LargeRowException e) {
+                alone.add(wave.get(i));
+            }
+        });
+        return alone;
     }
 
     /** The bins to rewrite at once. One large bin keeps all threads busy, but it takes several small ones. */
@@ -172,5 +185,9 @@ public final class PlanRunner {
                 Thread.currentThread().interrupt();
             }
         }
+    }
+
+    private static final class LargeRowException extends RuntimeException {
+        private static final long serialVersionUID = 1L;
     }
 }

@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordReader;
+import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -134,10 +135,12 @@ public final class Scan {
     }
 
     private ScanResult batches(boolean kept) {
-        TableScan scan = bind(columns);
         Control started = start();
-        return new ScanResult(
-                state.version(), scan, scan.plan(state.files()), limit, kept, started, resources(started));
+        Resources granted = resources(started);
+        return CurrentOperation.run(granted.workers(), () -> {
+            TableScan scan = bind(columns);
+            return new ScanResult(state.version(), scan, scan.plan(state.files()), limit, kept, started, granted);
+        });
     }
 
     /** The rows as records or beans. Only the columns that the class has are read. Close the stream. */
@@ -153,9 +156,11 @@ public final class Scan {
 
     /** The number of rows. Without a filter, or with one on partition columns alone, the log usually has the answer. */
     public long count() {
-        TableScan scan = bind(List.of());
         try (Resources granted = resources(start())) {
-            return Math.min(limit, scan.count(scan.plan(state.files()).files(), granted));
+            return CurrentOperation.run(granted.workers(), () -> {
+                TableScan scan = bind(List.of());
+                return Math.min(limit, scan.count(scan.plan(state.files()).files(), granted));
+            });
         }
     }
 

@@ -170,8 +170,9 @@ final class CubeWriter {
         int[][] ranks = Arrays.stream(part.ranks())
                 .map(column -> pick(column, buckets.rows(), count))
                 .toArray(int[][]::new);
+        boolean inPlace = curve.cells() == 1 && count == cells.length;
         List<Vector> vectors = new ArrayList<>(
-                Gather.rows(part.batch(), buckets.rows(), 0, count).columns());
+                (inPlace ? part.batch() : Gather.rows(part.batch(), buckets.rows(), 0, count)).columns());
         vectors.add(LongVector.of(LongType.LONG, curve.places(ranks, pick(cells, buckets.rows(), count), bits)));
         return new Placed(new StructVector(schema, count, vectors, null), buckets);
     }

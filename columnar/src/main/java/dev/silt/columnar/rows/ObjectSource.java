@@ -3,6 +3,8 @@ package dev.silt.columnar.rows;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Errors;
 import dev.silt.columnar.InputContext;
+import dev.silt.columnar.Limits;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
@@ -18,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class ObjectSource implements BatchSource {
     // Few enough that the objects stay in the cache while one column after another is taken from them.
     private static final int CHUNK_ROWS = 1 << 11;
-    private static final long ROW_BYTES = 1 << 30;
+
     private static final long BUDGET_PER_CHUNK = 8L * Batch.TARGET_BYTES;
 
     private final StructType schema;
@@ -31,6 +33,8 @@ public final class ObjectSource implements BatchSource {
     private final Deque<Workers.Task<Batch>> converting = new ArrayDeque<>();
     private long pulledRows;
     private long returnedRows;
+    /** Whether the last chunk is too large to pull another before it has been used. */
+    private boolean large;
 
     /** Takes a negative {@code expectedRows} for an unknown number. Any {@code advice} ends the error for a value. */
     ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, String advice, InputContext context) {
@@ -66,10 +70,10 @@ public final class ObjectSource implements BatchSource {
 
     @Override
     public @Nullable Batch next() {
-        while (converting.size() < chunksAhead && objects.hasNext()) {
+        while (converting.size() < (large ? 1 : chunksAhead) && objects.hasNext()) {
             workers.checkCancelled();
             Supplier<Batch> conversion = pull();
-            if (converting.isEmpty() && !objects.hasNext()) {
+            if (converting.isEmpty() && (large || !objects.hasNext())) {
                 // Waking another thread for the only chunk would cost more than a small one takes.
                 returnedRows = pulledRows;
                 return conversion.get();
@@ -122,9 +126,12 @@ public final class ObjectSource implements BatchSource {
                             (long) Long.BYTES * Math.max(0, schema.length() - (type == null ? 0 : type.fields.size()));
                 }
                 chunk[size] = type == null ? row(object) : object;
-                bytes += absentBytes + (type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0));
-                if (bytes > ROW_BYTES) {
-                    throw new BadValueException(0, "the row is over the limit of 1 GiB");
+                long rowBytes = type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0);
+                bytes += absentBytes + rowBytes;
+                // A row that is only somewhat too large is refused once it is fitted, where the error can name its
+                // column.
+                if (rowBytes > Math.min(Limits.ROW_BYTES, 2L * HeapLimit.ROW_BYTES)) {
+                    throw new BadValueException(0, HeapLimit.problem("the row takes", rowBytes));
                 }
             } catch (BadValueException e) {
                 throw e.inRow(size).at(origin);
@@ -132,6 +139,7 @@ public final class ObjectSource implements BatchSource {
             size++;
         }
         pulledRows += size;
+        large = bytes > HeapLimit.LARGE_BATCH_BYTES;
         int rows = size;
         return () -> {
             try {

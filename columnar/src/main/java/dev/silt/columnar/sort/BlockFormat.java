@@ -1,9 +1,5 @@
 package dev.silt.columnar.sort;
 
-import java.util.Objects;
-import io.delta.kernel.types.LongType;
-import dev.silt.columnar.compute.Words;
-
 import com.github.luben.zstd.Zstd;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Concat;
@@ -11,6 +7,8 @@ import dev.silt.columnar.compute.Constants;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.compute.Words;
+import dev.silt.columnar.memory.BytePool;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
@@ -19,12 +17,14 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 
 /** Rows as one compressed block of a spill file or a shuffle. Only the release that wrote a block reads it. */
 public final class BlockFormat {
@@ -34,13 +34,13 @@ public final class BlockFormat {
     private static final int CONSTANT = Integer.MIN_VALUE;
 
     // The forms of a column of bytes.
-private static final int FLAT = 0;
-private static final int IDS = 1;
+    private static final int FLAT = 0;
+    private static final int IDS = 1;
 
-/** Ids are kept only from a dictionary of up to this many entries for each row. */
-private static final long ENTRIES_PER_ROW = 16;
+    /** Ids are kept only from a dictionary of up to this many entries for each row. */
+    private static final long ENTRIES_PER_ROW = 16;
 
-private BlockFormat() {}
+    private BlockFormat() {}
 
     public static byte[] write(Slice rows) {
         return write(RowSpan.of(List.of(rows)));
@@ -50,9 +50,11 @@ private BlockFormat() {}
         ByteSink out = new ByteSink();
         out.reserve((int) (rows.bytes() + rows.bytes() / 16));
         write(rows.slices(), out);
-        byte[] block = new byte[Math.toIntExact(Zstd.compressBound(out.size()))];
-        return Arrays.copyOf(
-                block, (int) Zstd.compressByteArray(block, 0, block.length, out.array(), 0, out.size(), LEVEL, true));
+        byte[] room = BytePool.take(Math.toIntExact(Zstd.compressBound(out.size())));
+        byte[] block = Arrays.copyOf(
+                room, (int) Zstd.compressByteArray(room, 0, room.length, out.array(), 0, out.size(), LEVEL, true));
+        BytePool.give(room);
+        return block;
     }
 
     public static Vector read(DataType type, byte[] block) {
@@ -96,86 +98,106 @@ private BlockFormat() {}
             }
             write(slices.stream().map(Slice::elements).toList(), out);
         } else if (!writeIds(slices, size, out)) {
-out.write(FLAT);
-BytesVector flat = Concat.flat(first.type(), slices, size, null);
-            writeLengths(flat.offsets(), 0, size, out);
-            out.write(flat.data(), 0, flat.offsets()[size]);
+            out.write(FLAT);
+            boolean isFlat = slices.stream().allMatch(slice -> ((BytesVector) slice.vector()).dictionary() == null);
+            List<Slice> flat = isFlat ? slices : List.of(Slice.of(Concat.flat(first.type(), slices, size, null)));
+            for (Slice slice : flat) {
+                writeLengths(((BytesVector) slice.vector()).offsets(), slice.from(), slice.to(), out);
+            }
+            for (Slice slice : flat) {
+                BytesVector values = (BytesVector) slice.vector();
+                int start = values.offsets()[slice.from()];
+                out.write(values.data(), start, values.offsets()[slice.to()] - start);
+            }
         }
     }
 
     /** Writes each value's distance from the smallest in as few bytes as hold all, which leaves the codec far less to do. */
-private static void writeLongs(List<Slice> slices, int size, ByteSink out) {
-long[] range = {Long.MAX_VALUE, Long.MIN_VALUE};
-for (Slice slice : slices) { widen(((LongVector) slice.vector()).values(), slice.from(), slice.to(), range); }
-int width = Long.BYTES - Long.numberOfLeadingZeros(range[1] - range[0]) / Byte.SIZE;
-out.write(width);
-out.writeFixed(range[0], Long.BYTES);
-// A word more, so that the last value can be read as a whole one.
-byte[] into = out.reserve(size * width + Long.BYTES);
-int at = out.size();
-for (Slice slice : slices) {
-pack(((LongVector) slice.vector()).values(), slice.from(), slice.to(), range[0], width, into, at);
-at += slice.size() * width;
-}
-out.resize(at);
-out.writeFixed(0, Long.BYTES);
-}
+    private static void writeLongs(List<Slice> slices, int size, ByteSink out) {
+        long[] range = {Long.MAX_VALUE, Long.MIN_VALUE};
+        for (Slice slice : slices) {
+            widen(((LongVector) slice.vector()).values(), slice.from(), slice.to(), range);
+        }
+        int width = Long.BYTES - Long.numberOfLeadingZeros(range[1] - range[0]) / Byte.SIZE;
+        out.write(width);
+        out.writeFixed(range[0], Long.BYTES);
+        // A word more, so that the last value can be read as a whole one.
+        byte[] into = out.reserve(size * width + Long.BYTES);
+        int at = out.size();
+        for (Slice slice : slices) {
+            pack(((LongVector) slice.vector()).values(), slice.from(), slice.to(), range[0], width, into, at);
+            at += slice.size() * width;
+        }
+        out.resize(at);
+        out.writeFixed(0, Long.BYTES);
+    }
 
-private static void widen(long[] values, int from, int to, long[] range) {
-long min = range[0];
-long max = range[1];
-for (int row = from; row < to; row++) {
-min = Math.min(min, values[row]);
-max = Math.max(max, values[row]);
-}
-range[0] = min;
-range[1] = max;
-}
+    private static void widen(long[] values, int from, int to, long[] range) {
+        long min = range[0];
+        long max = range[1];
+        for (int row = from; row < to; row++) {
+            min = Math.min(min, values[row]);
+            max = Math.max(max, values[row]);
+        }
+        range[0] = min;
+        range[1] = max;
+    }
 
-private static void pack(long[] values, int from, int to, long base, int width, byte[] into, int start) {
-for (int row = from, at = start; row < to; row++, at += width) { Words.set(into, at, values[row] - base); }
-}
+    private static void pack(long[] values, int from, int to, long base, int width, byte[] into, int start) {
+        for (int row = from, at = start; row < to; row++, at += width) {
+            Words.set(into, at, values[row] - base);
+        }
+    }
 
-private static long[] readPacked(ByteBuffer in, int size) {
-int width = in.get();
-long base = in.getLong();
-long mask = width == 0 ? 0 : -1L >>> -width * Byte.SIZE;
-long[] values = new long[size];
-for (int row = 0, at = in.position(); row < size; row++, at += width) { values[row] = base + (in.getLong(at) & mask); }
-in.position(in.position() + size * width + Long.BYTES);
-return values;
-}
+    private static long[] readPacked(ByteBuffer in, int size) {
+        int width = in.get();
+        long base = in.getLong();
+        long mask = width == 0 ? 0 : -1L >>> (Long.SIZE - width * Byte.SIZE);
+        long[] values = new long[size];
+        for (int row = 0, at = in.position(); row < size; row++, at += width) {
+            values[row] = base + (in.getLong(at) & mask);
+        }
+        in.position(in.position() + size * width + Long.BYTES);
+        return values;
+    }
 
-/** Writes rows that share a small dictionary as ids and the entries that they use. False, with nothing written, for others. */
-private static boolean writeIds(List<Slice> slices, int size, ByteSink out) {
-BytesVector dictionary = ((BytesVector) slices.get(0).vector()).dictionary();
-if (dictionary == null || size < 2 || dictionary.size() > ENTRIES_PER_ROW * size || slices.stream().anyMatch(slice -> ((BytesVector) slice.vector()).dictionary() != dictionary)) { return false; }
-// One more than each entry's new id, or 0 while it is unused.
-int[] renumbered = new int[dictionary.size()];
-int[] used = new int[Math.min(size, dictionary.size())];
-int usedCount = 0;
-long[] ids = new long[size];
-int at = 0;
-for (Slice slice : slices) {
-int[] own = Objects.requireNonNull(((BytesVector) slice.vector()).ids());
-for (int row = slice.from(); row < slice.to(); row++, at++) {
-if (!slice.vector().isNull(row)) {
-if (renumbered[own[row]] == 0) {
-used[usedCount] = own[row];
-renumbered[own[row]] = ++usedCount;
-}
-ids[at] = renumbered[own[row]] - 1L;
-}
-}
-}
-if (usedCount == 0) { return false; }
-out.write(IDS);
-writeLongs(List.of(Slice.of(LongVector.of(LongType.LONG, ids))), size, out);
-writeRows(List.of(Slice.of(Gather.rows(dictionary, used, 0, usedCount))), usedCount, out);
-return true;
-}
+    /** Writes rows that share a small dictionary as ids and the entries that they use. False, with nothing written, for others. */
+    private static boolean writeIds(List<Slice> slices, int size, ByteSink out) {
+        BytesVector dictionary = ((BytesVector) slices.get(0).vector()).dictionary();
+        if (dictionary == null
+                || size < 2
+                || dictionary.size() > ENTRIES_PER_ROW * size
+                || slices.stream().anyMatch(slice -> ((BytesVector) slice.vector()).dictionary() != dictionary)) {
+            return false;
+        }
+        // One more than each entry's new id, or 0 while it is unused.
+        int[] renumbered = new int[dictionary.size()];
+        int[] used = new int[Math.min(size, dictionary.size())];
+        int usedCount = 0;
+        long[] ids = new long[size];
+        int at = 0;
+        for (Slice slice : slices) {
+            int[] own = Objects.requireNonNull(((BytesVector) slice.vector()).ids());
+            for (int row = slice.from(); row < slice.to(); row++, at++) {
+                if (!slice.vector().isNull(row)) {
+                    if (renumbered[own[row]] == 0) {
+                        used[usedCount] = own[row];
+                        renumbered[own[row]] = ++usedCount;
+                    }
+                    ids[at] = renumbered[own[row]] - 1L;
+                }
+            }
+        }
+        if (usedCount == 0) {
+            return false;
+        }
+        out.write(IDS);
+        writeLongs(List.of(Slice.of(LongVector.of(LongType.LONG, ids))), size, out);
+        writeRows(List.of(Slice.of(Gather.rows(dictionary, used, 0, usedCount))), usedCount, out);
+        return true;
+    }
 
-private static void writeLengths(int[] offsets, int from, int to, ByteSink out) {
+    private static void writeLengths(int[] offsets, int from, int to, ByteSink out) {
         ByteBuffer lengths = out.append((to - from) * Integer.BYTES);
         for (int row = from; row < to; row++) {
             lengths.putInt(offsets[row + 1] - offsets[row]);
@@ -200,12 +222,13 @@ private static void writeLengths(int[] offsets, int from, int to, ByteSink out) 
         }
         Kind kind = Kind.of(type);
         if (!kind.isBytes() && !kind.isNested()) {
-            return new LongVector(type, size, readPacked(in, size), validity); }
-if (kind.isBytes() && in.get() == IDS) {
-int[] ids = new int[size];
-Gather.narrow(readPacked(in, size), 0, size, ids, 0);
-return ((BytesVector) read(type, in)).select(size, ids, validity);
-}
+            return new LongVector(type, size, readPacked(in, size), validity);
+        }
+        if (kind.isBytes() && in.get() == IDS) {
+            int[] ids = new int[size];
+            Gather.narrow(readPacked(in, size), 0, size, ids, 0);
+            return ((BytesVector) read(type, in)).select(size, ids, validity);
+        }
         int[] offsets = new int[size + 1];
         in.asIntBuffer().get(offsets, 1, size);
         in.position(in.position() + size * Integer.BYTES);

@@ -20,6 +20,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +43,11 @@ public final class RowStore {
     /** An empty dictionary takes about 64 KiB, so with more columns than this they alone could fill much of the heap. */
     private static final long MOST_DICTIONARIES = Runtime.getRuntime().maxMemory() / 16 / (64 << 10);
 
+    /** Long values gain nothing from large parts, whose arrays a small heap's collector must treat specially. */
+    private static final int LONG_VALUE_BYTES = 256;
+
+    private static final int LONG_VALUES_PART_BYTES = 384 << 10;
+
     private final StructType schema;
     private final Workers workers;
     private final List<StoredColumn> columns = new ArrayList<>();
@@ -59,11 +65,16 @@ public final class RowStore {
 
     /** An empty store for rows of this schema. */
     public RowStore(StructType schema, Workers workers) {
+        this(schema, column -> true, workers);
+    }
+
+    /** An empty store that looks for repeated strings only in the columns for which that is {@code worthwhile}. */
+    RowStore(StructType schema, IntPredicate worthwhile, Workers workers) {
         this.schema = schema;
         this.workers = workers;
         boolean triesDictionaries = Types.countColumns(schema, Kind::isBytes) <= MOST_DICTIONARIES;
         for (StructField field : schema.fields()) {
-            columns.add(StoredColumn.of(field.getDataType(), triesDictionaries));
+            columns.add(StoredColumn.of(field.getDataType(), triesDictionaries && worthwhile.test(columns.size())));
         }
     }
 
@@ -131,6 +142,9 @@ public final class RowStore {
 
     private int partRows(long partBytes) {
         double bytes = (double) Math.min(partBytes, PART_BYTES_PER_THREAD * workers.threads());
+        if (joined.bytes() > (long) LONG_VALUE_BYTES * rows * columns.size()) {
+            bytes = Math.min(bytes, LONG_VALUES_PART_BYTES);
+        }
         return 1 + (int) Math.min(rows, bytes / Math.max(1, (double) joined.bytes() / rows));
     }
 

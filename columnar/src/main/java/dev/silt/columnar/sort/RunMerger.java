@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructType;
@@ -56,7 +57,14 @@ final class RunMerger {
             if (round.rows() == 0) {
                 return;
             }
-            RowStore rows = new RowStore(schema, workers);
+            // Strings that came back from disk without a dictionary have been found not to repeat.
+            StructVector first = (StructVector) round.slices().get(0).vector();
+            RowStore rows = new RowStore(
+                    schema,
+                    column -> !(first.field(column) instanceof BytesVector bytes)
+                            || bytes.dictionary() != null
+                            || bytes.isConstant(),
+                    workers);
             round.slices().forEach(rows::add);
             rows.sort(keys, partBytes, out);
         }

@@ -8,9 +8,16 @@ import java.nio.file.Path;
  * What one operation may use. Closing it ends the operation's parallel work.
  *
  * @param spillFolder where temporary files go
+ * @param beforeLargeRow is called before a large row is read. Where several pieces of work share the heap, it waits for the others or throws.
  */
-public record Resources(Workers workers, MemoryBudget budget, Path spillFolder) implements InputContext, AutoCloseable {
+public record Resources(Workers workers, MemoryBudget budget, Path spillFolder, Runnable beforeLargeRow)
+        implements InputContext, AutoCloseable {
     private static final MemoryBudget SHARED_BUDGET = MemoryBudget.shareOfHeap();
+
+    /** The resources of work that has the heap to itself. */
+    public Resources(Workers workers, MemoryBudget budget, Path spillFolder) {
+        this(workers, budget, spillFolder, () -> {});
+    }
 
     /** All cores, the budget that the process shares, and the system's temporary folder. */
     public static Resources defaults() {
@@ -47,7 +54,11 @@ public record Resources(Workers workers, MemoryBudget budget, Path spillFolder) 
     }
 
     public Resources withBudget(long bytes) {
-        return new Resources(workers, new MemoryBudget(bytes), spillFolder);
+        return new Resources(workers, new MemoryBudget(bytes), spillFolder, beforeLargeRow);
+    }
+
+    public Resources withBeforeLargeRow(Runnable action) {
+        return new Resources(workers, budget, spillFolder, action);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
@@ -37,6 +38,9 @@ public final class Workers implements AutoCloseable {
     private int runningTasks;
     private volatile boolean closed;
 
+    /** While a thread that waits for tasks is interrupted, those that run on other threads are cancelled too. */
+    private final AtomicInteger interruptedWaiters = new AtomicInteger();
+
     public Workers(Executor executor, int threads, BooleanSupplier cancelled) {
         if (threads < 1) {
             throw new IllegalArgumentException("The number of threads must be at least 1, not " + threads + ".");
@@ -64,7 +68,10 @@ public final class Workers implements AutoCloseable {
 
     /** Throws {@link CancellationException} if the operation was cancelled or this thread interrupted. */
     public void checkCancelled() {
-        if (closed || cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
+        if (closed
+                || interruptedWaiters.get() > 0
+                || cancelled.getAsBoolean()
+                || Thread.currentThread().isInterrupted()) {
             throw new CancellationException("The operation was cancelled.");
         }
     }
@@ -184,10 +191,14 @@ public final class Workers implements AutoCloseable {
             try {
                 lock.wait();
             } catch (InterruptedException e) {
+                if (!interrupted) {
+                    interruptedWaiters.incrementAndGet();
+                }
                 interrupted = true;
             }
         }
         if (interrupted) {
+            interruptedWaiters.decrementAndGet();
             Thread.currentThread().interrupt();
         }
     }
@@ -247,7 +258,7 @@ public final class Workers implements AutoCloseable {
         private void run() {
             try {
                 checkCancelled();
-                result = Objects.requireNonNull(work).get();
+                result = CurrentOperation.run(Workers.this, Objects.requireNonNull(work));
             } catch (RuntimeException | Error e) {
                 failure = e;
             } finally {

@@ -1,10 +1,9 @@
 package dev.silt.text;
 
-import dev.silt.columnar.memory.HeapLimit;
-
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.ColumnPath;
@@ -32,8 +31,8 @@ final class Cells {
     /** The tags of the cells that have text, as a set of bits. */
     static final int TEXT_TAGS = 1 << Cell.BARE | 1 << Cell.STRING;
 
-/** The libraries parse a string, which they copy into characters of two bytes. */
-private static final int LIBRARY_COPIES = 3;
+    /** The libraries parse a string, which they copy into characters of two bytes. */
+    private static final int LIBRARY_COPIES = 3;
 
     private static final long[] NO_CELLS = {};
 
@@ -156,10 +155,16 @@ private static final int LIBRARY_COPIES = 3;
             clear();
             if (!chunk.parser().split(chunk, this)) {
                 clear();
-                if ((long) chunk.length * LIBRARY_COPIES > HeapLimit.ROW_BYTES && chunk.length > HeapLimit.LARGE_BATCH_BYTES) {
-throw new BadRowException(chunk.place(0), null, HeapLimit.problem("the long record that starts here is broken or has an unusual form, and parsing it takes", (long) chunk.length * LIBRARY_COPIES));
-}
-chunk.parser().parse(chunk, this);
+                if ((long) chunk.length * LIBRARY_COPIES > HeapLimit.ROW_BYTES
+                        && chunk.length > HeapLimit.LARGE_BATCH_BYTES) {
+                    throw new BadRowException(
+                            chunk.place(0),
+                            null,
+                            HeapLimit.problem(
+                                    "the long record that starts here is broken or has an unusual form, and parsing it takes",
+                                    (long) chunk.length * LIBRARY_COPIES));
+                }
+                chunk.parser().parse(chunk, this);
             }
         } catch (TooSparse e) {
             return false;

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
@@ -103,6 +104,8 @@ final class FileLanes {
     private <T> void run(List<T> pieces, int lanes, Workers workers, BiConsumer<T, Resources> work) {
         AtomicInteger next = new AtomicInteger();
         Set<Thread> busy = ConcurrentHashMap.newKeySet();
+        // Once a lane meets a large row, others that do wait until it has finished its piece.
+        ReentrantLock largeRows = new ReentrantLock();
         workers.forEach(lanes, lane -> {
             // A thread that waits runs queued tasks, and must not start a second lane in the middle of a file.
             if (!busy.add(Thread.currentThread())) {
@@ -110,10 +113,23 @@ final class FileLanes {
             }
             // These borrow no thread, so there is nothing to close.
             Resources own = new Resources(
-                    new Workers(Runnable::run, 1, this::checkCancelled), resources.budget(), resources.spillFolder());
+                    new Workers(Runnable::run, 1, this::checkCancelled),
+                    resources.budget(),
+                    resources.spillFolder(),
+                    () -> {
+                        if (!largeRows.isHeldByCurrentThread()) {
+                            largeRows.lock();
+                        }
+                    });
             try {
                 for (int i = next.getAndIncrement(); i < pieces.size(); i = next.getAndIncrement()) {
-                    work.accept(pieces.get(i), own);
+                    try {
+                        work.accept(pieces.get(i), own);
+                    } finally {
+                        if (largeRows.isHeldByCurrentThread()) {
+                            largeRows.unlock();
+                        }
+                    }
                 }
             } finally {
                 next.set(pieces.size());

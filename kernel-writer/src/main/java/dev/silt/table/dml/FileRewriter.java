@@ -2,6 +2,7 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.write.ParquetWriter;
@@ -104,7 +105,10 @@ final class FileRewriter implements AutoCloseable {
             ParquetWriter out = copy.writer.rows();
             FileLanes.read(scan, group, resources, rows -> {
                 edits.add(resources.workers().submit(() -> editor.apply(rows, copy)));
-                if (edits.size() >= resources.workers().threads()) {
+                while (edits.size()
+                        >= (rows.batch().bytes() > HeapLimit.LARGE_BATCH_BYTES
+                                ? 1
+                                : resources.workers().threads())) {
                     edits.remove().join().run();
                 }
                 if (!reservation.resize(out.heldBytes() * 5 / 4)

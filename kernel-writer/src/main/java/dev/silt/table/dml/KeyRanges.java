@@ -36,6 +36,9 @@ final class KeyRanges {
     /** More are cut into this many ranges, by which files are skipped. */
     private static final int MOST_RANGES = 4096;
 
+    /** Longer keys are not kept. Statistics hold only their first bytes, and the ranges of all parts stay in memory. */
+    private static final int MOST_KEY_BYTES = 4 << 10;
+
     private final List<Expression> filters = new ArrayList<>();
     private final List<Ranges> ranges = new ArrayList<>();
 
@@ -47,7 +50,8 @@ final class KeyRanges {
         for (int i = 0; i < keys.size(); i++) {
             JoinCondition.Key key = join.keys.get(i);
             Vector values = keys.get(i);
-            if (!key.nullSafe() || values.validity() == null) {
+            if ((!key.nullSafe() || values.validity() == null)
+                    && values.bytes(0, values.size()) <= (long) MOST_KEY_BYTES * values.size()) {
                 add(key.target(), distinct(values, resources), target);
             }
         }

@@ -7,6 +7,7 @@ import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
@@ -63,6 +64,7 @@ final class MergeSource implements AutoCloseable {
     private final List<Slice> waiting = new ArrayList<>();
     private JoinedSize waitingSize = new JoinedSize();
     private long waitingBytes;
+    private long endBytes;
     private @Nullable SpilledRows spilled;
     private int spilledBlocks;
     private @Nullable Slice undecided;
@@ -294,6 +296,14 @@ final class MergeSource implements AutoCloseable {
         List<Vector> ends = keys.stream()
                 .map(key -> key.size() == 0 ? key : Gather.rows(key, new int[] {0, key.size() - 1}, 0, 2))
                 .toList();
+        for (Vector end : ends) {
+            endBytes += spills ? end.bytes(0, end.size()) : 0;
+        }
+        if (endBytes > 2L * HeapLimit.ROW_BYTES) {
+            throw new BadInputException("The merge's keys are too long: "
+                    + HeapLimit.problem("those that must stay in memory take at least", endBytes / 2)
+                    + ". Or merge on a digest of them, such as sha2(key, 256).");
+        }
         parts.add(new Part(blocks, rowsKept, new KeyRanges(join, keys, table, resources), ends));
         long rows = rowsKept + waiting.stream().mapToLong(Slice::size).sum();
         if (rows > Integer.MAX_VALUE) {

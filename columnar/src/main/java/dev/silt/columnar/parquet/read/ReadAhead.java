@@ -131,7 +131,11 @@ public final class ReadAhead<T> implements AutoCloseable {
                     && lane.reader != null
                     && (needed || readyBytes + runningBytes < mostReadyBytes)
                     && ((needed && waits) || !lane.reader.waitsWithLargeRow())) {
-                lane.start(lane.reader, needed && waits);
+                boolean large = lane.reader.waitsWithLargeRow();
+                if (large) {
+                    resources.beforeLargeRow().run();
+                }
+                lane.start(lane.reader, large);
             }
             runningBytes += lane.task == null ? 0 : Math.min(Batch.TARGET_BYTES, lane.working);
         }

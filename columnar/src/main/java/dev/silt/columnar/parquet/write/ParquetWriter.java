@@ -1,11 +1,10 @@
 package dev.silt.columnar.parquet.write;
 
-import dev.silt.columnar.memory.HeapLimit;
-
 import dev.silt.columnar.compute.RowQueue;
 import dev.silt.columnar.compute.RowSpan;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.FileSizer.Window;
 import dev.silt.columnar.task.Resources;
@@ -260,15 +259,18 @@ public final class ParquetWriter implements AutoCloseable {
                 || rows.rows() >= groupRowsLeft
                 || rows.rows() >= rowsLeft
                 || (cutByBytes && maxBytes == groupBytesLeft)
-                || group.heldBytes() > memory / 2 || (hasLargeRows(rows) && group.heldBytes() + rows.bytes() > memory / 4);
+                || group.heldBytes() > memory / 2
+                || (hasLargeRows(rows) && group.heldBytes() + rows.bytes() > memory / 4);
         return new Stripe(
                 rows, (long) Math.min((double) groupRows, fileRows), endsGroup, cutByBytes && maxBytes == (long) room);
     }
 
     /** Such rows are encoded before the caller makes more, and few of them wait for their row group. */
-private static boolean hasLargeRows(RowSpan rows) { return rows.bytes() > HeapLimit.LARGE_BATCH_BYTES && rows.bytes() / rows.rows() > HeapLimit.LARGE_ROW_BYTES; }
+    private static boolean hasLargeRows(RowSpan rows) {
+        return rows.bytes() > HeapLimit.LARGE_BATCH_BYTES && rows.bytes() / rows.rows() > HeapLimit.LARGE_ROW_BYTES;
+    }
 
-/** A whole number of pages, if memory allows one. */
+    /** A whole number of pages, if memory allows one. */
     private long stripeRows(double bytesPerRow) {
         double bytes = Math.max(
                 (double) STRIPE_BYTES_PER_THREAD * Math.max(2, workers.threads()),
