@@ -3,6 +3,7 @@ package dev.silt.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.Dictionary;
 import dev.silt.columnar.io.LocalOutputFile;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
@@ -179,7 +180,7 @@ class WideTablesTest {
 
     /** Column 0 is the id, and column 1 has 50 values. */
     private static long value(long id, long column) {
-        return column == 0 ? id : column == 1 ? id % 50 : (id * WIDE + column) * 0x9e3779b97f4a7c15L >>> 44;
+        return column == 0 ? id : column == 1 ? id % 50 : Dictionary.mix(id * WIDE + column) >>> 44;
     }
 
     private static BatchSource fullRows(int width, int rows) {

@@ -33,6 +33,7 @@ public final class Types {
     }
 
     /** Whether two types are the same, with the same names, nullability and metadata for their fields. */
+    @SuppressWarnings("ReferenceEquality") // Batches usually share their schema object.
     public static boolean equal(DataType left, @Nullable DataType right) {
         if (left == right) {
             return true;
