@@ -20,7 +20,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
-import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -33,13 +33,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Spark and Silt append to one table at the same time. Spark pauses for 0.1 s between its look at a commit's name and its write, so
- * that the race is frequent. {@code -Dsilt.races=200} makes each of them commit 200 times.
+ * that the race is frequent. {@code -Dsilt.races=200} makes each of them commit at least 200 times.
  */
 @Tag("services")
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SparkLogStoreTest {
-    private static final int ROUNDS = Integer.getInteger("silt.races", 12);
+    private static final int ROUNDS = Integer.getInteger("silt.races", 8);
     private static final int MOST_ROUNDS_TO_A_LOSS = 200;
+    private static final int MOST_APPENDS_IN_A_ROUND = 4;
     private static final long PAUSE_NANOS = 100_000_000;
 
     private static FaultyProxy proxy;
@@ -53,7 +54,8 @@ class SparkLogStoreTest {
     private final Random random = new Random(1);
     private DeltaTable table;
     private String sparksName;
-    private long sparksNanos = 1;
+    private final List<Long> sparksIds = new ArrayList<>();
+    private final List<Long> siltsIds = new ArrayList<>();
 
     @BeforeAll
     static void startSpark() throws IOException {
@@ -84,13 +86,16 @@ class SparkLogStoreTest {
     @ValueSource(strings = {"file", "s3a"})
     void withTheLogStoreNoCommitIsLost(String scheme) throws IOException {
         createTable(scheme);
-        for (int round = 0; round < ROUNDS; round++) {
-            race(round);
+        while (sparksIds.size() < ROUNDS) {
+            race();
         }
-        List<Long> all = LongStream.range(0, 2L * ROUNDS).boxed().toList();
+        List<Long> all = Stream.concat(sparksIds.stream(), siltsIds.stream()).toList();
         assertThat(ids()).containsExactlyInAnyOrderElementsOf(all);
         assertThat(Spark.sql(spark, "SELECT id FROM " + sparksName).column(0)).containsExactlyInAnyOrderElementsOf(all);
-        assertThat(racesThatSparkLost()).isPositive();
+        int lost = racesThatSparkLost();
+        assertThat(lost).isPositive();
+        System.out.println("On " + scheme + ", Silt made " + siltsIds.size() + " commits and Spark " + ROUNDS
+                + ", of which " + lost + " lost a race first.");
     }
 
     @Order(2)
@@ -99,25 +104,25 @@ class SparkLogStoreTest {
     void withoutItSparkReplacesACommitOfSilts(String scheme) {
         spark.call("unset", setting(scheme));
         createTable(scheme);
-        long round = 0;
         do {
-            race(round++);
-        } while (ids().size() == 2 * round && round < MOST_ROUNDS_TO_A_LOSS);
-        assertThat(ids()).contains(2 * round - 2).doesNotContain(2 * round - 1);
+            race();
+        } while (ids().containsAll(siltsIds) && sparksIds.size() < MOST_ROUNDS_TO_A_LOSS);
+        assertThat(ids()).containsAll(sparksIds);
+        assertThat(siltsIds).anyMatch(id -> !ids().contains(id));
     }
 
-    /** Spark appends an even id, and Silt the next odd one at a random time in the second half of Spark's append. */
-    private void race(long round) {
-        long delay = sparksNanos / 2 + random.nextLong(sparksNanos) / 2;
-        CompletableFuture<?> silt = CompletableFuture.runAsync(() -> {
-            LockSupport.parkNanos(delay);
-            table.append(List.of(new Event(2 * round + 1)));
-        });
-        long nanos = (long) (1e9
-                * spark.call("sql", "INSERT INTO " + sparksName + " VALUES (" + 2 * round + ")")
-                        .seconds());
-        sparksNanos = round == 0 ? 1 : round == 1 ? nanos : Math.min(nanos, sparksNanos * 11 / 10);
-        silt.join();
+    /** Spark appends once, and meanwhile Silt appends a few times at random moments. */
+    private void race() {
+        long id = -1L - sparksIds.size();
+        var insert = CompletableFuture.runAsync(
+                () -> Spark.sql(spark, "INSERT INTO " + sparksName + " VALUES (" + id + ")"));
+        for (int append = 0; append == 0 || (append < MOST_APPENDS_IN_A_ROUND && !insert.isDone()); append++) {
+            LockSupport.parkNanos(random.nextLong(5 * PAUSE_NANOS));
+            table.append(List.of(new Event(siltsIds.size())));
+            siltsIds.add((long) siltsIds.size());
+        }
+        insert.join();
+        sparksIds.add(id);
     }
 
     private void createTable(String scheme) {
@@ -139,15 +144,13 @@ class SparkLogStoreTest {
     private int racesThatSparkLost() throws IOException {
         Storage storage = Internals.log(table).storage();
         int lost = 0;
-        for (long version = 1; version <= 2L * ROUNDS; version++) {
+        for (long version = 1; version <= sparksIds.size() + siltsIds.size(); version++) {
             String commit = new String(
                     storage.read(String.format(Locale.ROOT, "_delta_log/%020d.json", version)), StandardCharsets.UTF_8);
             if (commit.contains("Apache-Spark") && !commit.contains("\"readVersion\":" + (version - 1) + ",")) {
                 lost++;
             }
         }
-        System.out.println(
-                "Spark found its version taken in " + lost + " of " + ROUNDS + " commits to " + table.location());
         return lost;
     }
 
