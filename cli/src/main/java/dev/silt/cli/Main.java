@@ -184,7 +184,7 @@ public final class Main {
             return "Could not load ZSTD's native code. If the temporary folder is mounted noexec or is read-only, name another, as in JAVA_OPTS=-DZstdTempFolder=DIR.";
         }
         return failure instanceof SiltException
-                ? String.valueOf(failure.getMessage())
+                ? Remedies.forCommand(String.valueOf(failure.getMessage()))
                 : "Unexpected error: " + failure + ". Add --debug to see where it arose.";
     }
 

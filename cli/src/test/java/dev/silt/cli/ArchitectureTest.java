@@ -13,6 +13,7 @@ import com.tngtech.archunit.core.domain.properties.HasModifiers;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.ConflictException;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -173,7 +174,9 @@ class ArchitectureTest {
     void theTypesThatTheDocsCallAreForUsers() throws IOException {
         Set<String> called = new TreeSet<>();
         try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
-            for (Path page : pages.filter(file -> file.toString().endsWith(".md") && !file.endsWith("architecture.md"))
+            for (Path page : pages.filter(file -> file.toString().endsWith(".md")
+                            && !file.endsWith("architecture.md")
+                            && !file.endsWith("kernel-engine.md"))
                     .toList()) {
                 Pattern.compile("\\b([A-Z]\\w+)(?=\\.[a-z]\\w*\\()|\\bnew ([A-Z]\\w+)\\(")
                         .matcher(Files.readString(page))
@@ -243,7 +246,18 @@ class ArchitectureTest {
                                 .anyMatch(caught -> caught.isEquivalentTo(ConflictException.class)))
                         .map(code -> code.getOwner().getSimpleName())
                         .distinct())
-                .containsExactly("Transaction");
+                // Outcomes only reports a range of offsets that the appender has refused.
+                .containsOnly("Transaction", "Outcomes");
+    }
+
+    @Test
+    void everyErrorSaysWhoseFaultItIs() {
+        assertThat(SILT.get(SiltException.class).getConstructors().stream()
+                        .flatMap(constructor -> constructor.getAccessesToSelf().stream())
+                        .filter(use -> !(use.getOriginOwner().isAssignableTo(SiltException.class)
+                                && use.getOrigin().isConstructor()))
+                        .map(use -> use.getDescription()))
+                .isEmpty();
     }
 
     @Test

@@ -5,12 +5,31 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.NoSuchFileException;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** A disk, object store, catalog or broker failed or refused. {@link #isRetryable} says whether waiting may help. */
 public class StorageException extends SiltException {
     private static final long serialVersionUID = 1L;
+
+    // Java gives no error number, so the operating system's words must do.
+    private static final List<String> PASSING = List.of(
+            "Too many open files",
+            "Resource temporarily unavailable",
+            "Device or resource busy",
+            "Stale file handle",
+            "Interrupted system call",
+            "Connection timed out",
+            "being used by another process");
+    private static final List<String> LASTING = List.of(
+            "No space left on device",
+            "not enough space on the disk",
+            "quota exceeded",
+            "Read-only file system",
+            "File too large",
+            "Is a directory",
+            "Input/output error");
 
     private final boolean retryable;
 
@@ -21,8 +40,8 @@ public class StorageException extends SiltException {
     }
 
     /**
-     * Wraps an I/O error. It counts as retryable unless a file is missing or too short, access was denied, or a service
-     * refused the request.
+     * Wraps an I/O error. It counts as retryable unless a file is missing or too short, access was denied, a service
+     * refused the request, or a local disk failed in a way that does not pass by itself, as when it is full or read-only.
      *
      * @param action completes "Could not ...", as in "read events.csv"
      */
@@ -37,7 +56,10 @@ public class StorageException extends SiltException {
 
     private static boolean mayPass(IOException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof NoSuchFileException || cause instanceof AccessDeniedException) {
+            if (cause instanceof FileSystemException local) {
+                return hasReason(local, PASSING);
+            }
+            if (hasReason(cause, LASTING)) {
                 return false;
             }
             if (cause instanceof ServiceFailure known) {
@@ -45,6 +67,11 @@ public class StorageException extends SiltException {
             }
         }
         return !(failure instanceof EOFException);
+    }
+
+    private static boolean hasReason(Throwable failure, List<String> reasons) {
+        String text = failure instanceof FileSystemException local ? local.getReason() : failure.getMessage();
+        return text != null && reasons.stream().anyMatch(text::contains);
     }
 
     // NIO puts only the path in these messages and leaves the cause to the class name.

@@ -41,7 +41,7 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
         }
         if (full) {
             throw new InvalidCallException(
-                    "A full run needs a clustered table or the columns of a Z-order (--zorder-by).");
+                    "A full run needs a clustered table or the columns of a Z-order, from ZOrder.of(...).");
         }
         return new BinPacking(goal);
     }

@@ -4,16 +4,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
+import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
+import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
+import dev.silt.table.testing.InMemoryCatalog;
 import dev.silt.table.testing.ManualClock;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -234,6 +237,46 @@ class CompactionTest {
         appendFiles(table, 60, 5, 1);
 
         assertThat(table.snapshot().files()).hasSizeLessThan(40);
+    }
+
+    @Test
+    void aTimeLimitEndsTheCommitsOfARunThatKeepsLosing(@TempDir Path other) {
+        DeltaTable winner = DeltaTable.create(other.toString(), "id BIGINT").run();
+        Runnable append = () -> winner.append(List.of(Map.of("id", 1)));
+        append.run();
+        append.run();
+        ManualClock time = new ManualClock();
+        FaultyStorage losing = FaultyStorage.over(other)
+                .before(FaultyStorage.Verb.PUT, ".json", Integer.MAX_VALUE, () -> {
+                    time.advance(Duration.ofSeconds(1));
+                    append.run();
+                });
+
+        OptimizeResult result = Compaction.of(
+                        Internals.table(losing, SiltContext.defaults().withClock(time)))
+                .timeLimit(Duration.ofSeconds(5))
+                .run();
+
+        assertThat(result.finished()).isFalse();
+        assertThat(result.commits()).isZero();
+        assertThat(winner.snapshot().files()).hasSize(7);
+    }
+
+    @Test
+    void maintenanceOfACatalogsTableNeedsItsPermission(@TempDir Path other) {
+        InMemoryCatalog catalog = new InMemoryCatalog();
+        DeltaTable managed = DeltaTable.create(other.toString(), "id BIGINT")
+                .commitStore(catalog)
+                .run();
+        managed.append(List.of(Map.of("id", 1)));
+        managed.append(List.of(Map.of("id", 2)));
+
+        assertThatThrownBy(Compaction.of(managed)::run)
+                .hasMessageContaining("does not allow its clients to run OPTIMIZE");
+        assertThatThrownBy(Vacuum.of(managed)::run).hasMessageContaining("does not allow its clients to run VACUUM");
+
+        catalog.allowed.add(CommitStore.Maintenance.OPTIMIZE);
+        assertThat(Compaction.of(managed).run().filesRemoved()).isEqualTo(2);
     }
 
     @Test

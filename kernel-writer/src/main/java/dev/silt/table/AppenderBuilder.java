@@ -76,7 +76,7 @@ public final class AppenderBuilder {
     public Appender open() {
         if (keys.isEmpty() && (sequence != null || deleteWhen != null)) {
             throw new InvalidCallException(
-                    "A sequence column or a delete condition needs keys. Name them with upsertOn (--upsert-on).");
+                    "A sequence column or a delete condition needs keys. Name them with upsertOn(...).");
         }
         return Appenders.open(table.log(), keys, sequence, deleteWhen, maxDelay, commitBytes);
     }

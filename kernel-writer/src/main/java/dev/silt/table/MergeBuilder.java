@@ -198,7 +198,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         }
         if (keysOrConditions.isEmpty() && conditions.isEmpty()) {
             throw new InvalidCallException(
-                    "A merge needs to know which rows match. Name the key columns with on (--on).");
+                    "A merge needs to know which rows match. Name the key columns with on(...).");
         }
         if (clauses.isEmpty() && deleteWhen == null) {
             throw new InvalidCallException(

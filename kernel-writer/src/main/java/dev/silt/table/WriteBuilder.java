@@ -131,7 +131,7 @@ public final class WriteBuilder extends CommitBuilder<WriteBuilder> {
     public WriteResult run() {
         if (request.overwriteSchema && request.mode != Mode.OVERWRITE) {
             throw new InvalidCallException(
-                    "The schema can be overwritten only together with all rows. Use overwrite (--mode overwrite).");
+                    "The schema can be overwritten only together with all rows. Use overwrite().");
         }
         return new WriteResult(run(
                 "write",

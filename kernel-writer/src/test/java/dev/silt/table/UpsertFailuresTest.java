@@ -4,7 +4,11 @@ import static dev.silt.table.Tables.item;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.SiltException;
 import dev.silt.table.Tables.Item;
+import dev.silt.table.commit.ConflictException;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.testing.LogFixture;
 import java.io.IOException;
@@ -34,18 +38,18 @@ class UpsertFailuresTest {
         return table.appender().upsertOn("id").maxDelay(Duration.ofDays(1)).open();
     }
 
-    private static void assertStops(Appender appender, String reason) {
+    private static void assertStops(Appender appender, Class<? extends SiltException> type, String reason) {
         CompletableFuture<Long> rows = appender.append(new Item(1, "p", "upserted"));
-        assertThatThrownBy(appender::flush).hasMessageContaining(reason);
+        assertThatThrownBy(appender::flush).isInstanceOf(type).hasMessageContaining(reason);
         assertThatThrownBy(rows::join).hasMessageContaining(reason);
-        assertThatThrownBy(appender::close).hasMessageContaining(reason);
+        assertThatThrownBy(appender::close).isInstanceOf(type).hasMessageContaining(reason);
     }
 
     @Test
     void stopsWhenTheTableBecomesAppendOnly() {
         Appender appender = open();
         DeltaTable.open(folder).setProperties(Map.of("delta.appendOnly", "true"));
-        assertStops(appender, "appendOnly");
+        assertStops(appender, InvalidCallException.class, "appendOnly");
     }
 
     @ParameterizedTest
@@ -57,7 +61,7 @@ class UpsertFailuresTest {
                 .findFirst()
                 .orElseThrow());
         Files.write(file, new byte[(int) Files.size(file)]);
-        assertStops(appender, file.getFileName().toString());
+        assertStops(appender, DamagedTableException.class, file.getFileName().toString());
     }
 
     @Test
@@ -66,7 +70,7 @@ class UpsertFailuresTest {
         LogFixture.drop(folder);
         DeltaTable anew = Tables.items(folder);
         anew.append(List.of(item(1, "p")));
-        assertStops(appender, "replaced the table");
+        assertStops(appender, ConflictException.class, "replaced the table");
         assertThat(Tables.items(anew.snapshot())).containsExactly(item(1, "p"));
     }
 }

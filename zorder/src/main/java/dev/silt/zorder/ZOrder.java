@@ -54,7 +54,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
     private Layout layout(TableState state, Goal goal) {
         if (!Clustering.columns(state).isEmpty()) {
             throw new InvalidCallException("The table is clustered by " + Clustering.columns(state)
-                    + ", so it takes no Z-order. Compact it (silt optimize), or change its clustering.");
+                    + ", so it takes no Z-order. Compact it with Compaction.of(table), or change its clustering.");
         }
         TableMetadata metadata = state.metadata();
         StructType schema = metadata.schema();

@@ -115,7 +115,7 @@ class MaintenanceModelTest {
     private Set<Row> restore(DeltaTable table, int version, Set<Row> current) {
         Restore restore = Restore.of(table).toVersion(version);
         if (wasReplacedBy(version, clock.instant().minus(Duration.ofDays(7)))) {
-            assertThatThrownBy(restore::run).hasMessageMatching(".*(--force|missing).*");
+            assertThatThrownBy(restore::run).hasMessageMatching(".*(force|missing).*");
             restore.force();
         }
         try {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** The local files of an input, in any format, and the columns that their partition folders add to their rows. */
 public final class InputFiles {
     static final String HOW_TO_IGNORE_FOLDERS =
-            "To take no columns from the names of folders, use partitionFolders(false) (--ignore-partition-folders)";
+            "To take no columns from the names of folders, use partitionFolders(false)";
 
     private final List<Path> paths;
 

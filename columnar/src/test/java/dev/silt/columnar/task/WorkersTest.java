@@ -1,12 +1,14 @@
 package dev.silt.columnar.task;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import java.util.List;
 import java.util.Random;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
@@ -43,6 +45,26 @@ class WorkersTest {
             assertThatThrownBy(() -> workers.forEach(10, unused -> ran.incrementAndGet()))
                     .isInstanceOf(CancellationException.class);
             assertThat(ran).hasValue(3);
+        }
+    }
+
+    @Test
+    void closingWaitsForOffloadedWorkAndWhatThatOffloads() {
+        for (int round = 0; round < 200; round++) {
+            AtomicInteger running = new AtomicInteger();
+            CountDownLatch started = new CountDownLatch(1);
+            try (Workers workers = new Workers(Runnable::run, 1, () -> false)) {
+                Workers.Task<Boolean> unused = workers.offload(() -> {
+                    running.incrementAndGet();
+                    started.countDown();
+                    for (int i = 0; i < 5; i++) {
+                        workers.offload(() -> true).discard();
+                    }
+                    return running.decrementAndGet() == 0;
+                });
+                assertThatCode(started::await).doesNotThrowAnyException();
+            }
+            assertThat(running).hasValue(0);
         }
     }
 }

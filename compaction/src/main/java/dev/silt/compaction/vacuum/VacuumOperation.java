@@ -172,7 +172,7 @@ final class VacuumOperation {
         if (!force && retention.compareTo(own) < 0) {
             throw new InvalidCallException("A retention of " + hours(retention) + " is under the " + hours(own) + " of "
                     + storage.location() + ", so it could delete files that a reader or writer is using. If none is at"
-                    + " work, force it (--force); or lower delta.deletedFileRetentionDuration.");
+                    + " work, use force(); or lower delta.deletedFileRetentionDuration.");
         }
         return latest;
     }

@@ -99,7 +99,7 @@ class RestoreTest {
     void pastTheRetentionItNeedsForce() {
         DeltaTable table = overwritten();
         clock.advance(Duration.ofDays(8));
-        assertThatThrownBy(() -> Restore.of(table).toVersion(0).run()).hasMessageContaining("--force");
+        assertThatThrownBy(() -> Restore.of(table).toVersion(0).run()).hasMessageContaining("force()");
         Restore.of(table).toVersion(0).force().run();
         assertThat(rows(table)).isEqualTo(row(1));
         // Version 1 is as old, but was the latest until now.

@@ -126,7 +126,7 @@ class VacuumTest {
         table.write(row(2)).overwritePartitions().run();
         pass(1);
         assertThatThrownBy(() -> Vacuum.of(table).retain(Duration.ZERO).run())
-                .hasMessageContainingAll("0 h is under the 168 h", "--force", "Nothing was deleted.");
+                .hasMessageContainingAll("0 h is under the 168 h", "force()", "Nothing was deleted.");
         assertThat(old).exists();
         Vacuum.of(table).retain(Duration.ZERO).force().run();
         assertThat(old).doesNotExist();

@@ -5,18 +5,25 @@ import dev.silt.table.storage.BucketLocation;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.storage.StorageProvider;
 import java.io.IOException;
-import java.util.HashMap;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.io.IOUtils;
 
 /** Serves the schemes that Silt's other connectors do not, and never {@code s3}. Storage options are Hadoop settings, on top of {@code core-site.xml}. */
 public final class HadoopStorageProvider implements StorageProvider {
     // Hadoop's own cache ignores the configuration, and would give one table another's credentials.
-    private static final Map<List<Object>, Mount> MOUNTS = new HashMap<>();
+    private static final Map<List<Object>, Mount> MOUNTS = new LinkedHashMap<>(16, 0.75f, true);
+    /** So many file systems stay open without a table, for a service that opens its table anew for each call. */
+    private static final int MOST_UNUSED = 4;
 
-    private record Mount(FileSystem files, AtomicCreate atomicCreate) {}
+    /** A file system, and the storages on it that have not been collected yet. */
+    private record Mount(FileSystem files, AtomicCreate atomicCreate, Set<Storage> users) {}
 
     @Override
     public boolean supports(String scheme) {
@@ -34,7 +41,21 @@ public final class HadoopStorageProvider implements StorageProvider {
         synchronized (MOUNTS) {
             Mount mount = MOUNTS.computeIfAbsent(
                     List.of(root.scheme(), root.bucket(), Map.copyOf(options)), key -> mount(root, options));
-            return new HadoopStorage(mount.files(), mount.atomicCreate(), root);
+            Storage storage = new HadoopStorage(mount.files(), mount.atomicCreate(), root);
+            mount.users().add(storage);
+            closeUnused();
+            return storage;
+        }
+    }
+
+    /** Options that change, such as rotating keys, would otherwise leave a file system and its threads behind each time. */
+    private static void closeUnused() {
+        List<Mount> unused = MOUNTS.values().stream()
+                .filter(mount -> mount.users().isEmpty())
+                .toList();
+        for (Mount mount : unused.subList(0, Math.max(0, unused.size() - MOST_UNUSED))) {
+            MOUNTS.values().remove(mount);
+            IOUtils.closeStream(mount.files());
         }
     }
 
@@ -43,7 +64,7 @@ public final class HadoopStorageProvider implements StorageProvider {
         options.forEach(configuration::set);
         try {
             FileSystem files = FileSystem.newInstance(HadoopStorage.path(root).toUri(), configuration);
-            return new Mount(files, new AtomicCreate(files));
+            return new Mount(files, new AtomicCreate(files), Collections.newSetFromMap(new WeakHashMap<>()));
         } catch (IOException e) {
             throw StorageException.of("open " + root, HadoopErrors.explain(e));
         }

@@ -2,6 +2,7 @@ package dev.silt.kafka;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -86,9 +88,10 @@ final class Clients implements AutoCloseable {
                 : cause instanceof TimeoutException
                         ? "no broker answered in time"
                         : String.valueOf(cause.getMessage()).replaceFirst("\\.$", "");
-        return new SiltException(
+        return new StorageException(
                 "Could not read the topic \"" + topic + "\" at " + settings.get("bootstrap.servers") + ": " + reason
                         + ".",
-                failure);
+                failure,
+                cause instanceof RetriableException && !(cause instanceof UnknownTopicOrPartitionException));
     }
 }

@@ -106,8 +106,7 @@ public final class KafkaIngest {
     /** Reads on the calling thread until it is stopped. After a failure, run it again: it resumes from the table. */
     public IngestResult run() {
         if (!Collections.disjoint(sameTopicIds, newTopicIds)) {
-            throw new InvalidCallException(
-                    "One id cannot be both the same topic (--same-topic) and a new one (--new-topic).");
+            throw new InvalidCallException("One id cannot be both given to sameTopic(...) and to newTopic(...).");
         }
         Clients clients = new Clients(
                 topic,

@@ -1,6 +1,6 @@
 package dev.silt.kafka;
 
-import dev.silt.columnar.SiltException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.ingest.Appender;
@@ -61,12 +61,12 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
                 return;
             }
             if (!same.contains(id)) {
-                throw new SiltException("The topic \"" + topic + "\" now has the id " + id
+                throw new InvalidCallException("The topic \"" + topic + "\" now has the id " + id
                         + ", but the table stored it under " + last.id() + ". Older brokers give all topics the id "
                         + ZERO
                         + ", so Silt cannot tell whether it is the same topic. To go on from the stored offsets, use"
-                        + " sameTopic (--same-topic " + id + "). To read it from its start, use newTopic (--new-topic "
-                        + id + ").");
+                        + " sameTopic(\"" + id + "\"). To read it from its start, use newTopic(\""
+                        + id + "\").");
             }
             CompletableFuture<Long> carried =
                     appender.append(List.of(), new OffsetRange(source, offset, last.offset()));

@@ -1,5 +1,6 @@
 package dev.silt.kafka;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.messages.Feed;
@@ -240,12 +241,12 @@ final class TopicReader implements ConsumerRebalanceListener {
         long earliest = earliest(partition);
         String place = cursor.feed.placePrefix() + wanted;
         if (wanted >= earliest) {
-            throw new SiltException(place + ": the table has stored messages up to here, but the partition ends"
+            throw new BadInputException(place + ": the table has stored messages up to here, but the partition ends"
                     + " earlier. It was truncated, or the topic was deleted and made anew.");
         }
         String loss = place + ": Kafka has deleted the messages before offset " + earliest + ", which the table lacks.";
         if (!skipsLost) {
-            throw new SiltException(loss + " To go on without them, use skipLostMessages (--skip-lost).");
+            throw new BadInputException(loss + " To go on without them, use skipLostMessages().");
         }
         LoggerFactory.getLogger(KafkaIngest.class).warn("{} Going on without them.", loss);
         consumer.seek(partition, earliest);

@@ -245,7 +245,8 @@ class KafkaIngestTest {
                 .all()
                 .get();
 
-        assertThatThrownBy(ingest("lost")::run).hasMessageContainingAll("offset 1", "before offset 2", "--skip-lost");
+        assertThatThrownBy(ingest("lost")::run)
+                .hasMessageContainingAll("offset 1", "before offset 2", "skipLostMessages()");
         ingest("lost").skipLostMessages().run();
 
         broker.admin.deleteTopics(List.of("lost")).all().get();
@@ -303,7 +304,7 @@ class KafkaIngestTest {
                 .run();
         String id = topicId("upgraded");
 
-        assertThatThrownBy(ingest("upgraded")::run).hasMessageContaining("--same-topic " + id);
+        assertThatThrownBy(ingest("upgraded")::run).hasMessageContaining("sameTopic(\"" + id);
         ingest("upgraded").sameTopic(id).run();
         assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 1L);
     }

@@ -116,7 +116,7 @@ class TopicReaderTest {
         catchUp(this::assign);
         topic(after, 1, 2, 3);
         assertThatThrownBy(() -> catchUp(this::assign))
-                .hasMessageContainingAll("--same-topic " + after, "--new-topic " + after);
+                .hasMessageContainingAll("sameTopic(\"" + after, "newTopic(\"" + after);
 
         same = Set.of(after);
         assertThat(catchUp(this::assign)).containsExactlyInAnyOrder(1, 2, 3);

@@ -194,7 +194,7 @@ final class Chunk {
                     "the bytes "
                             + HexFormat.ofDelimiter(" ")
                                     .formatHex(bytes, in.position(), in.position() + result.length())
-                            + " are not valid UTF-8. If this is text, name its encoding, as in --encoding windows-1252."
+                            + " are not valid UTF-8. If this is text, name its encoding, as in encoding(Charset.forName(\"windows-1252\"))."
                             + " A workbook or an archive must be saved or unpacked as CSV first");
         }
         return decoded;

@@ -50,18 +50,18 @@ final class CsvHeader {
             throw new BadRowException(
                     Chunk.place(file, line + (skipped == null ? 0 : skipped)),
                     null,
-                    "the first row " + sign + ", so it is no header. Name the columns with --header"
+                    "the first row " + sign + ", so it is no header. Name the columns with header(...)"
                             + (values(header) == filled(header)
                                     ? ""
-                                    : "; if it is one, add --skip-lines " + (line - 1)));
+                                    : "; if it is one, add skipLines(" + (line - 1) + ")"));
         }
         List<String> words = skipped == null ? spoiledColumns(rows, index + 1) : List.of();
         if (words.size() > 1 || (words.size() == 1 && looksLikeUnit(words.get(0)))) {
             throw new BadRowException(
                     Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
                     null,
-                    "the row has words above columns of numbers or dates, like a second header. Remove it, or use --skip-lines with --header; to keep it as data, add --skip-lines "
-                            + (line - 1));
+                    "the row has words above columns of numbers or dates, like a second header. Remove it, or use skipLines(...) with header(...); to keep it as data, add skipLines("
+                            + (line - 1) + ")");
         }
     }
 

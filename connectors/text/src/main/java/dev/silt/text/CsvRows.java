@@ -84,7 +84,7 @@ final class CsvRows extends CsvCallbackHandler<Cells> {
                             + syntax.namedFields()
                             + (fields > syntax.namedFields()
                                     ? ". A value that holds the delimiter needs quotes around it"
-                                    : ". If the fields that it lacks are the last ones, --fill-short-rows makes them null"));
+                                    : ". If the fields that it lacks are the last ones, fillShortRows(true) makes them null"));
         } else {
             rows.addRow(line);
             for (int i = fields; i < columns.length; i++) {

@@ -167,7 +167,7 @@ final class CsvSniffer {
                 throw new BadRowException(
                         place,
                         null,
-                        "the header holds NUL characters. If this is text, name its encoding, as in --encoding UTF-16LE");
+                        "the header holds NUL characters. If this is text, name its encoding, as in encoding(Charset.forName(\"UTF-16LE\"))");
             }
             if (!name.isEmpty() && !keys.add(Shape.key(name))) {
                 throw new BadRowException(place, name, "the header has this name twice");

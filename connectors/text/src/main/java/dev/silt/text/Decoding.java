@@ -80,7 +80,7 @@ final class Decoding {
             return new BadRowException(
                     Chunk.place(name, line),
                     null,
-                    "the text from here on has bytes that are not valid in its encoding. Name the right one with --encoding");
+                    "the text from here on has bytes that are not valid in its encoding. Name the right one with encoding(...)");
         }
         if (e instanceof EOFException) {
             return new BadInputException("Could not read " + name + ": its gzip data is cut short.", e);

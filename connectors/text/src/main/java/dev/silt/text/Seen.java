@@ -38,7 +38,7 @@ final class Seen {
     static String doubt(int flag, String text) {
         return Cells.quoted(text)
                 + (flag == UNCLEAR_DATE
-                        ? " could have the day or the month first. Say which with --date-order dmy or --date-order mdy"
-                        : " depends on the decimal mark. Name it with --decimal-mark point or --decimal-mark comma");
+                        ? " could have the day or the month first. Say which with dateOrder(DMY) or dateOrder(MDY)"
+                        : " depends on the decimal mark. Name it with decimalMark(POINT) or decimalMark(COMMA)");
     }
 }

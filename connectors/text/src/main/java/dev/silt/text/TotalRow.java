@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Refuses a CSV file whose last row holds the sums of the rows above, since the table would count each of them twice. */
 final class TotalRow {
     static final String ADVICE =
-            "which would count every row twice. Remove it, or keep it as data with --keep-total-row";
+            "which would count every row twice. Remove it, or keep it as data with keepTotalRow(true)";
 
     /** A column scores a point for each value in its sum and each digit of it. Chance seldom scores so many. */
     private static final int BEYOND_CHANCE = 10;

@@ -103,7 +103,7 @@ class CsvLayoutTest {
         List<String> names = List.of("a", "b", "c")
                 .subList(0, text.lines().findFirst().orElseThrow().split(",", -1).length);
 
-        assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("a.csv line 1: the first row", "--header");
+        assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("a.csv line 1: the first row", "header(");
         assertThat(read(input("a.csv", text).header(names), null).rows())
                 .hasSize((int) text.lines().count());
     }
@@ -153,7 +153,7 @@ class CsvLayoutTest {
         }
         assertThat(csv(start + "a,02/25/2024\n").rows()).startsWith("[a, 2024-01-02]");
         assertThatThrownBy(() -> csv(start + "a,25/02/2024\na,02/25/2024\n"))
-                .hasMessageContainingAll("line 2", "--date-order");
+                .hasMessageContainingAll("line 2", "dateOrder(");
     }
 
     @Test
@@ -162,7 +162,7 @@ class CsvLayoutTest {
 
         assertThat(csv(start + "a;2,5\n").rows()).startsWith("[a, 1234.0]").endsWith("[a, 2.5]");
         assertThat(csv(start + "a;2.5\n").rows()).startsWith("[a, 1.234]").endsWith("[a, 2.5]");
-        assertThatThrownBy(() -> csv(start + "a;2,5\na;2.5\n")).hasMessageContaining("--decimal-mark");
+        assertThatThrownBy(() -> csv(start + "a;2,5\na;2.5\n")).hasMessageContaining("decimalMark(");
     }
 
     private static String lines(int count, IntFunction<String> line) {

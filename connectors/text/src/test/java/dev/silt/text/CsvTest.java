@@ -145,7 +145,7 @@ class CsvTest {
     void shortRowsAreRefusedUnlessTheyAreToBeFilledWithNull() {
         String text = "day;north;south\n2012-01-15;54;\n2012-01-16;168\n2012-01-17;1;2\n";
 
-        assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("line 3", "--fill-short-rows");
+        assertThatThrownBy(() -> csv(text)).hasMessageContainingAll("line 3", "fillShortRows(");
         assertThat(read(input("a.csv", text).fillShortRows(true), null).rows())
                 .containsExactly("[2012-01-15, 54, null]", "[2012-01-16, 168, null]", "[2012-01-17, 1, 2]");
     }

@@ -37,7 +37,7 @@ class DecodingTest {
     void bytesThatTheNamedEncodingLacksAreRefused() {
         TextInput input = stream(TEXT.getBytes(StandardCharsets.UTF_8), "a.csv").encoding(StandardCharsets.US_ASCII);
 
-        assertThatThrownBy(() -> read(input, null)).hasMessageContainingAll("a.csv line 1", "--encoding");
+        assertThatThrownBy(() -> read(input, null)).hasMessageContainingAll("a.csv line 1", "encoding(");
     }
 
     @ParameterizedTest
@@ -79,7 +79,7 @@ class DecodingTest {
     void aFormatThatIsNotReadIsNamed(String name, String format) {
         assertThatThrownBy(() -> read(input(name, "PK"), null))
                 .hasMessageStartingWith(name + " is " + format)
-                .hasMessageNotContaining("--encoding");
+                .hasMessageNotContaining("encoding(");
     }
 
     private static TextInput stream(byte[] bytes, String name) {

@@ -66,7 +66,7 @@ final class ErasureCheck {
                         lacking.source().describe(lacking.sourceRows()[erasing[0]]),
                         rule.key.toString(),
                         "the row leaves out this key, which other rows have, so the update would erase the stored value."
-                                + " To erase it, give it as null or use missingKeysAreNull (--missing-keys-are-null)."
+                                + " To erase it, give it as null or use missingKeysAreNull()."
                                 + " To keep it, merge rows with different keys separately");
             }
         }

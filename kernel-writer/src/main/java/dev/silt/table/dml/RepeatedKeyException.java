@@ -9,8 +9,7 @@ public final class RepeatedKeyException extends BadInputException {
     private final String problem;
 
     RepeatedKeyException(String problem) {
-        super(problem
-                + " Give each key once, or name the column by which the latest wins with sequenceBy (--sequence-by).");
+        super(problem + " Give each key once, or name the column by which the latest wins with sequenceBy(...).");
         this.problem = problem;
     }
 

@@ -80,7 +80,7 @@ final class ChecksumAudit {
             throw new DamagedTableException(
                     "The checkpoint " + folder.storage().location(file.path()) + " is damaged: it holds " + held
                             + ", but " + other
-                            + ". Repair (silt repair) makes it anew if the commits before it are still there. Otherwise put it back from a backup.");
+                            + ". Repair.of(table) makes it anew if the commits before it are still there. Otherwise put it back from a backup.");
         }
     }
 

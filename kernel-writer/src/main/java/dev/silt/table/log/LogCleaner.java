@@ -94,7 +94,7 @@ final class LogCleaner {
             if (!segment.endsInCheckpoint()) {
                 throw new DamagedTableException(
                         "The log of " + log.storage().location() + " was not cleaned up, because "
-                                + LogFolder.checkpoint(version) + " is damaged. Repair (silt repair) makes it anew.");
+                                + LogFolder.checkpoint(version) + " is damaged. Repair.of(table) makes it anew.");
             }
             kernel.summarize(segment);
             if (!kernel.checkpointIsStamped()) {

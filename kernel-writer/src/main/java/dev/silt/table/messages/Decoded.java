@@ -1,8 +1,8 @@
 package dev.silt.table.messages;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.SiltException;
-import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.ingest.Appender;
@@ -55,9 +55,7 @@ public final class Decoded {
         }
         try {
             rows.addAll(fit(messages));
-        } catch (UnsupportedFeatureException ofTheTable) {
-            throw ofTheTable;
-        } catch (SiltException e) {
+        } catch (BadInputException | InvalidCallException e) {
             int half = messages.size() / 2;
             if (half > 0) {
                 decode(messages.subList(0, half));

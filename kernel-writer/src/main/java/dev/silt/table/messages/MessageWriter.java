@@ -71,7 +71,7 @@ public final class MessageWriter implements AutoCloseable {
         }
         throw Errors.endWith(
                 new BadRowException(feed.placePrefix() + offset, bad.column(), bad.problem()),
-                "Ingestion stopped before this message. Name a dead-letter table (--dead-letters) to go past it.");
+                "Ingestion stopped before this message. Name a dead-letter table with deadLetters(...) to go past it.");
     }
 
     public Totals totals() {

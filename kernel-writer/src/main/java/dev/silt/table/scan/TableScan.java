@@ -119,7 +119,8 @@ public final class TableScan {
                 .filter(filePruner::partitionMatches)
                 .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file, kept))
                 .iterator();
-        return new ReadAhead<>(sources, rows -> rows.batch().bytes(), storage.requestsAtOnce(), resources);
+        return new ReadAhead<FileRows>(sources, rows -> rows.batch().bytes(), storage.requestsAtOnce(), resources)
+                .ofTable();
     }
 
     /**

@@ -89,7 +89,7 @@ public final class TypeWidening {
         } else if (!allows(from, to)) {
             throw new InvalidCallException("Column \"" + column + path + "\" cannot change from " + TypeNames.sql(from)
                     + " to " + TypeNames.sql(to)
-                    + ", which is not a widening. Overwrite the table with overwriteSchema (--overwrite-schema).");
+                    + ", which is not a widening. Overwrite the table with overwriteSchema().");
         }
         String limit = limitOfFeatures(from, to);
         if (limit != null) {

@@ -172,7 +172,7 @@ final class InputColumn {
             } else if (!common.equivalent(type)) {
                 throw new BadInputException(entry.getValue() + ", column \"" + path + "\": its type is "
                         + TypeNames.sql(type) + ", but in an earlier file it is " + TypeNames.sql(common)
-                        + ". Declare its type with schema (--schema), and each file is fitted to that.");
+                        + ". Declare its type with schema(...), and each file is fitted to that.");
             }
         }
         return common;

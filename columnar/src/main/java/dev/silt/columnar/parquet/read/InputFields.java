@@ -207,6 +207,6 @@ public final class InputFields {
 
     private UnsupportedFeatureException mustBeRewritten(String column, String reason) {
         return new UnsupportedFeatureException(file.location() + ", column \"" + column + "\": " + reason
-                + ". Write the files into a new table (silt write).");
+                + ". Write the files into a new table with ParquetInput.of(...).");
     }
 }

@@ -1,5 +1,7 @@
 package dev.silt.columnar.parquet.read;
 
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
@@ -46,6 +48,7 @@ public final class ReadAhead<T> implements AutoCloseable {
     private long workingBytes;
     private double filesDone;
     private boolean closed;
+    private boolean ofTable;
 
     /**
      * A file that has just been opened, and that the reader now owns.
@@ -76,6 +79,21 @@ public final class ReadAhead<T> implements AutoCloseable {
 
     /** The next result, or null at the end. */
     public @Nullable T next() {
+        try {
+            return poll();
+        } catch (BadInputException e) {
+            // Its subclasses are about a row and the caller's filter, and not about the file.
+            throw ofTable && e.getClass() == BadInputException.class ? new DamagedTableException(e.getMessage(), e) : e;
+        }
+    }
+
+    /** Makes a file that cannot be read the fault of the table that it belongs to, and not of an input. */
+    public ReadAhead<T> ofTable() {
+        ofTable = true;
+        return this;
+    }
+
+    private @Nullable T poll() {
         if (closed) {
             throw new IllegalStateException("The reader is closed.");
         }

@@ -221,7 +221,7 @@ class ParquetInputTest {
             try (ParquetFile file = ParquetFile.open(new LocalInputFile(path))) {
                 assertThatThrownBy(new InputFields(file)::requireUsableInPlace)
                         .isInstanceOf(UnsupportedFeatureException.class)
-                        .hasMessageContainingAll(path + ", column", "silt write");
+                        .hasMessageContainingAll(path + ", column", "ParquetInput.of");
             }
         }
     }

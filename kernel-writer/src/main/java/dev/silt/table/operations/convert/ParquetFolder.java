@@ -116,7 +116,7 @@ final class ParquetFolder {
         } else if (!own.equals(union)) {
             throw new BadInputException(storage.location(file.path()) + ", column \"" + column + "\": its type is "
                     + TypeNames.sql(own) + ", but in an earlier file it is " + TypeNames.sql(union)
-                    + ". Write the files into a new table (silt write).");
+                    + ". Write the files into a new table with ParquetInput.of(...).");
         }
     }
 

@@ -194,7 +194,7 @@ public final class TableDefinition {
                 actual.add(column.getName() + (formula == null ? "" : " = " + formula));
             }
             throw new InvalidCallException(location + " is partitioned by " + actual + ", not by " + partitionBy
-                    + ". Only an overwrite with overwriteSchema (--overwrite-schema) can change that.");
+                    + ". Only an overwrite with overwriteSchema() can change that.");
         }
     }
 }
