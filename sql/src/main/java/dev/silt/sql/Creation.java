@@ -3,6 +3,8 @@ package dev.silt.sql;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.compaction.clone.Clone;
+import dev.silt.compaction.clone.CloneResult;
 import dev.silt.sql.parser.Query;
 import dev.silt.sql.parser.Statement;
 import dev.silt.sql.parser.TableName;
@@ -82,7 +84,7 @@ final class Creation {
                 && snapshot.properties()
                         .entrySet()
                         .containsAll(statement.properties().entrySet());
-        if (name.format() != null || statement.query() != null || !agrees) {
+        if (name.format() != null || statement.query() != null || statement.original() != null || !agrees) {
             throw new InvalidCallException(
                     table.location() + " is a table already" + (agrees ? "" : ", with another definition")
                             + ". Add IF NOT EXISTS to keep it, or OR REPLACE to replace it.");
@@ -90,7 +92,41 @@ final class Creation {
         return SqlResult.metrics();
     }
 
+    private SqlResult copy(Statement.Original original, DeltaTable table) {
+        Clone clone = Clone.of(catalog.table(original.table()), table);
+        Query.AsOf asOf = original.asOf();
+        if (asOf != null && asOf.isVersion()) {
+            clone.version(Constants.version(asOf));
+        } else if (asOf != null) {
+            clone.timestamp(Constants.time(asOf));
+        }
+        if (statement.ifPresent() == Statement.IfPresent.REPLACE) {
+            clone.replace();
+        }
+        statement.properties().forEach(clone::property);
+        if (!original.withRows()) {
+            return SqlResult.metrics("version", clone.definitionOnly().run().version());
+        }
+        CloneResult result = clone.run();
+        return SqlResult.metrics(
+                "version",
+                result.version(),
+                "source_table_size",
+                result.bytes(),
+                "source_num_of_files",
+                result.files(),
+                "num_removed_files",
+                result.filesRemoved(),
+                "num_copied_files",
+                result.filesCopied(),
+                "copied_files_size",
+                result.bytesCopied());
+    }
+
     private SqlResult create(DeltaTable table) {
+        if (statement.original() != null) {
+            return copy(statement.original(), table);
+        }
         Query query = statement.query();
         StructType columns = statement.columns();
         WriteBuilder write;

@@ -91,6 +91,24 @@ class LoadingSqlTest {
     }
 
     @Test
+    void likeCopiesTheDefinitionAndNoRow() {
+        lake.run("ALTER TABLE t ADD CONSTRAINT positive CHECK (id > 0); CREATE TABLE u LIKE t LOCATION 'LAKE/u'");
+        lake.gives("SELECT count(*) FROM u", "0");
+        assertThat(lake.run("SHOW TBLPROPERTIES u")).isEqualTo(lake.run("SHOW TBLPROPERTIES t"));
+        lake.gives("INSERT INTO u SELECT * FROM t WHERE id = 1; SHOW PARTITIONS u", "2024-02-01");
+        lake.refuses("INSERT INTO u VALUES (0, 'a', NULL)", "positive");
+        lake.refuses("CREATE TABLE w LIKE t LOCATION 'LAKE/u'", "is a table already");
+    }
+
+    @Test
+    void deepCloneCopiesAVersionAndOrReplaceBringsItUpToDate() {
+        lake.run("DELETE FROM t WHERE id = 1; CREATE TABLE u DEEP CLONE t VERSION AS OF 1 LOCATION 'LAKE/u'");
+        lake.gives("SELECT count(*) FROM u", "3");
+        lake.gives("CREATE OR REPLACE TABLE u CLONE t; SELECT id FROM u ORDER BY id", "2", "3");
+        lake.refuses("CREATE TABLE delta.`LAKE/w` CLONE t PARTITIONED BY (v)", "only a LOCATION and TBLPROPERTIES");
+    }
+
+    @Test
     void showListsColumnsAndPartitions() {
         lake.gives("SHOW COLUMNS IN t", "id", "v", "day");
         lake.gives("INSERT INTO t SELECT * FROM t; SHOW PARTITIONS t", "null", "2024-01-31", "2024-02-01");

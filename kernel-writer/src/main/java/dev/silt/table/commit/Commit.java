@@ -50,6 +50,7 @@ public final class Commit {
 
     boolean dataChange = true;
     boolean copiesNoRows;
+    boolean keepsAllRows;
     boolean readsEarlierSnapshot;
     private boolean onlyIfChanging;
     boolean keepsRowIds;
@@ -112,6 +113,12 @@ public final class Commit {
     /** Says that the commit copies and updates no row, so that its files and deletion vectors alone tell what changed. */
     public Commit copiesNoRows() {
         copiesNoRows = true;
+        return this;
+    }
+
+    /** Says that every row of the files that the commit removes is in those that it adds, so an append-only table allows it. */
+    public Commit keepsAllRows() {
+        keepsAllRows = true;
         return this;
     }
 
@@ -219,13 +226,17 @@ public final class Commit {
     }
 
     boolean isLeftOut() {
-        return onlyIfChanging
-                && base != null
-                && adds.isEmpty()
-                && removes.isEmpty()
-                && domains.isEmpty()
-                && wantedMetadata().equals(base.metadata())
-                && applications.values().stream().noneMatch(Application::moves);
+        return onlyIfChanging && !changesAnything();
+    }
+
+    /** Whether the commit changes a file, the metadata, a domain or an application's version. */
+    public boolean changesAnything() {
+        return base == null
+                || !adds.isEmpty()
+                || !removes.isEmpty()
+                || !domains.isEmpty()
+                || !wantedMetadata().equals(base.metadata())
+                || applications.values().stream().anyMatch(Application::moves);
     }
 
     /** The metadata that the commit sets, or else the one that it was planned for. */

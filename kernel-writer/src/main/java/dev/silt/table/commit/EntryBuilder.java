@@ -135,7 +135,7 @@ final class EntryBuilder {
             }
         }
         Features.checkWritable(protocol, metadata, location);
-        if (state != null && commit.dataChange && !commit.removes.isEmpty()) {
+        if (state != null && commit.dataChange && !commit.removes.isEmpty() && !commit.keepsAllRows) {
             Features.checkRowsRemovable(state.metadata(), location);
             Features.checkRowsRemovable(metadata, location);
             if (metadata.properties().changeDataFeed() && commit.changeFiles.isEmpty() && copiesRows()) {

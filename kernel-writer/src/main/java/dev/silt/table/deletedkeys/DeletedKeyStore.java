@@ -49,19 +49,9 @@ public final class DeletedKeyStore {
 
     /** Moves to a version of the table, and returns its files that have a delete inside the retention. */
     public List<KeyFile> load(TableState state) {
-        cutoff = log.clock().millis()
-                - state.metadata().properties().deletedFileRetention().toMillis();
-        long id = DeletedKeys.manifestId(state);
-        Manifest stored = id == DeletedKeys.NONE || id / DeletedKeys.IDS_PER_MILLISECOND <= cutoff
-                ? null
-                : Manifest.read(storage, id);
-        manifest = stored == null
-                ? new Manifest(manifest.salt(), List.of())
-                : new Manifest(
-                        stored.salt(),
-                        stored.files().stream()
-                                .filter(file -> file.newest() > cutoff)
-                                .toList());
+        cutoff = DeletedKeys.cutoff(state, log);
+        Manifest stored = Manifest.after(cutoff, state, storage);
+        manifest = stored == null ? new Manifest(manifest.salt(), List.of()) : stored;
         return manifest.files();
     }
 

@@ -1,7 +1,10 @@
 package dev.silt.table.deletedkeys;
 
 import dev.silt.table.commit.Commit;
+import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Ties a table's deleted keys to its versions. A {@code txn} action holds the id of the current {@link Manifest}, since
@@ -44,6 +47,28 @@ public final class DeletedKeys {
     public static boolean isExpired(String path, long cutoff) {
         String id = path.replaceFirst("^" + FOLDER + "/(\\d{1,19})(\\.json|-[0-9a-f-]{36}\\.keys)$", "$1");
         return !id.equals(path) && Long.divideUnsigned(Long.parseUnsignedLong(id), IDS_PER_MILLISECOND) <= cutoff;
+    }
+
+    /** Whether a version has a {@code txn} action for deleted keys. */
+    public static boolean areKeptBy(TableState state) {
+        return state.appVersion(APP_ID).isPresent();
+    }
+
+    /** The paths of the manifest and the files that hold a version's deletes from inside the retention. */
+    public static List<String> files(TableState state, TableLog log) {
+        Manifest manifest = Manifest.after(cutoff(state, log), state, log.storage());
+        return manifest == null
+                ? List.of()
+                : Stream.concat(
+                                manifest.files().stream().map(KeyFile::path),
+                                Stream.of(Manifest.path(manifestId(state))))
+                        .toList();
+    }
+
+    /** The time up to which a version's deletes have left the retention. */
+    static long cutoff(TableState state, TableLog log) {
+        return log.clock().millis()
+                - state.metadata().properties().deletedFileRetention().toMillis();
     }
 
     static long manifestId(TableState state) {

@@ -6,6 +6,7 @@ import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.Json;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
@@ -23,6 +24,20 @@ record Manifest(String salt, List<KeyFile> files) {
 
     static String path(long id) {
         return DeletedKeys.FOLDER + "/" + id + ".json";
+    }
+
+    /** A version's manifest with only the files that have a delete after a time, or null if it has none that recent. */
+    static @Nullable Manifest after(long cutoff, TableState state, Storage storage) {
+        long id = DeletedKeys.manifestId(state);
+        Manifest stored =
+                id == DeletedKeys.NONE || id / DeletedKeys.IDS_PER_MILLISECOND <= cutoff ? null : read(storage, id);
+        return stored == null
+                ? null
+                : new Manifest(
+                        stored.salt,
+                        stored.files.stream()
+                                .filter(file -> file.newest() > cutoff)
+                                .toList());
     }
 
     /** Reads a manifest, or returns null if it is missing. */

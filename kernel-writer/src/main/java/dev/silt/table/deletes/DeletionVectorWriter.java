@@ -68,15 +68,15 @@ public final class DeletionVectorWriter {
         if (first == null) {
             pending.write(FORMAT_VERSION);
         }
-        String name = first == null ? newName() : first.pathOrInlineDv();
+        String name = first == null ? name(UUID.randomUUID()) : first.pathOrInlineDv();
         DeletionVector vector = new DeletionVector("u", name, pending.size(), size, cardinality);
         pending.writeBytes(frame);
         first = first == null ? vector : first;
         return vector;
     }
 
-    private static String newName() {
-        UUID id = UUID.randomUUID();
+    /** How a deletion vector names the file with this id in the table's folder. */
+    public static String name(UUID id) {
         return Z85.encode(ByteBuffer.allocate(2 * Long.BYTES)
                 .putLong(id.getMostSignificantBits())
                 .putLong(id.getLeastSignificantBits())

@@ -8,8 +8,8 @@ import SharedRules;
 // The lexer reads these as a WORD, and Keywords tells them apart, which keeps the lexer small and quick to load.
 // AS_OF_KIND is the word VERSION or TIMESTAMP before AS OF.
 tokens {
-    ADD, AFTER, ALL, ALTER, APPLY, AS_OF_KIND, BY, CHANGE, CHECK, CLUSTER, COLUMN, COLUMNS, CONSTRAINT, CONVERT, CREATE,
-    DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, EXPLODE, EXPLODE_OUTER, FOR, FULL, GROUP, HAVING,
+    ADD, AFTER, ALL, ALTER, APPLY, AS_OF_KIND, BY, CHANGE, CHECK, CLONE, CLUSTER, COLUMN, COLUMNS, CONSTRAINT, CONVERT,
+    CREATE, DEEP, DELETE, DESCRIBE, DETAIL, DROP, DRY, EVOLUTION, EXCEPT, EXISTS, EXPLAIN, EXPLODE, EXPLODE_OUTER, FOR, FULL, GROUP, HAVING,
     HISTORY, IF, INSERT, INTERSECT, INTO, JOIN, LIMIT, LOCATION, MATCHED, MERGE, NAME, NONE, OF, OFFSET, ON,
     OPTIMIZE, ORDER, OVER, OVERWRITE, PARTITION, PARTITIONED, PARTITIONS, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN,
     ROW_NUMBER, RUN, SCHEMA, SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TRUNCATE, TYPE, UNION,
@@ -20,7 +20,7 @@ wholeStatement : statement EOF ;
 
 statement
     : EXPLAIN? query                                                                        # queryStatement
-    | (CREATE (OR REPLACE)? | REPLACE) TABLE (IF NOT EXISTS)? table ('(' field (',' field)* ')')?
+    | (CREATE (OR REPLACE)? | REPLACE) TABLE (IF NOT EXISTS)? table ('(' field (',' field)* ')' | original)?
         tableOption* (AS query)?                                                            # createTable
     | CREATE (OR REPLACE)? (TEMP | TEMPORARY) VIEW anyName names? AS query                  # createView
     | DROP (TABLE | VIEW) (IF EXISTS)? table                                                # drop
@@ -41,6 +41,8 @@ statement
     | SHOW PARTITIONS table                                                                 # showPartitions
     | CONVERT TO WORD table (PARTITIONED BY '(' field (',' field)* ')')?                    # convert
     ;
+
+original : DEEP? CLONE table asOf? | LIKE table ;
 
 tableOption
     : USING WORD
@@ -123,8 +125,8 @@ statementKeyword
 bareAlias : WORD | QUOTED_NAME | COMMENT | FIRST | LAST | plainKeyword ;
 
 plainKeyword
-    : ADD | AFTER | ALL | ALTER | APPLY | BY | CHANGE | CHECK | CLUSTER | COLUMN | COLUMNS | CONSTRAINT | CONVERT | CREATE
-    | DELETE | DESCRIBE | DETAIL | DROP | DRY | EVOLUTION | EXISTS | EXPLAIN | EXPLODE | EXPLODE_OUTER | FILTER | FULL
+    : ADD | AFTER | ALL | ALTER | APPLY | BY | CHANGE | CHECK | CLONE | CLUSTER | COLUMN | COLUMNS | CONSTRAINT
+    | CONVERT | CREATE | DEEP | DELETE | DESCRIBE | DETAIL | DROP | DRY | EVOLUTION | EXISTS | EXPLAIN | EXPLODE | EXPLODE_OUTER | FILTER | FULL
     | HISTORY | IF | INSERT | INTO | LOCATION | MATCHED | MERGE | NAME | NONE | OF | OPTIMIZE | OVER | OVERWRITE
     | PARTITION | PARTITIONED | PARTITIONS | PURGE | RENAME | REORG | REPLACE | RESTORE | RETAIN | ROW_NUMBER | RUN
     | SCHEMA | SHOW | SOURCE | TABLE | TARGET | TBLPROPERTIES | TEMP | TEMPORARY | TRUNCATE | TYPE | UNSET | UPDATE

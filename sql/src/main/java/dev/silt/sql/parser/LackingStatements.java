@@ -22,7 +22,7 @@ final class LackingStatements {
             "The functions in FROM are range and table_changes. Put explode in the select list, and read a file as in parquet.`path`.";
     private static final String NO_CATALOG =
             "Silt has no catalog. Name a table by its path, as in delta.`/lake/events`.";
-    private static final String COPY = "Copy the rows with CREATE TABLE ... AS SELECT * FROM the source.";
+    private static final String COPY = "Copy the table with CREATE TABLE ... DEEP CLONE.";
     private static final String LEAVE_OUT = "Leave it out.";
     private static final String SPARK = "Use Spark for this.";
 
@@ -44,7 +44,10 @@ final class LackingStatements {
     private static List<Construct> statements() {
         return List.of(
                 new Construct("^TRUNCATE .* PARTITION", "TRUNCATE of a partition", "Use DELETE FROM with a WHERE."),
-                new Construct("((?:SHALLOW |DEEP )?CLONE)", "$1", COPY),
+                new Construct(
+                        "SHALLOW CLONE",
+                        "SHALLOW CLONE",
+                        "Use DEEP CLONE, whose copy does not depend on the source's files."),
                 new Construct(
                         "^((?:CREATE|DROP|ALTER|DESCRIBE|DESC) (?:DATABASE|SCHEMA|NAMESPACE|CATALOG)|USE|SHOW (?:TABLES?|VIEWS|DATABASES|SCHEMAS|NAMESPACES|CATALOGS|CURRENT))",
                         "$1",
@@ -116,10 +119,6 @@ final class LackingStatements {
                         "^CREATE (EXTERNAL|TEMP|TEMPORARY) TABLE",
                         "CREATE $1 TABLE",
                         "Use CREATE TABLE with a LOCATION, or CREATE TEMP VIEW."),
-                new Construct(
-                        "^CREATE TABLE(?: IF NOT EXISTS)? \\S+(?: \\. \\S+)* LIKE",
-                        "CREATE TABLE LIKE",
-                        "Use CREATE TABLE ... AS SELECT * FROM the source LIMIT 0."),
                 new Construct(
                         "^DROP TABLE .* PURGE",
                         "DROP TABLE PURGE",

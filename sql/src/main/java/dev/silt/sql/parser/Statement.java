@@ -25,8 +25,12 @@ public sealed interface Statement {
             List<ColumnPath> clusterBy,
             @Nullable String comment,
             Map<String, String> properties,
-            @Nullable Query query)
+            @Nullable Query query,
+            @Nullable Original original)
             implements Statement {}
+
+    /** The table that CLONE copies, or whose definition LIKE takes. */
+    record Original(TableName table, Query.@Nullable AsOf asOf, boolean withRows) {}
 
     /** What to do if the thing to create is there already. */
     enum IfPresent {

@@ -17,6 +17,7 @@ import dev.silt.sql.parser.StatementGrammarParser.MergeActionContext;
 import dev.silt.sql.parser.StatementGrammarParser.MergeClauseContext;
 import dev.silt.sql.parser.StatementGrammarParser.MergeContext;
 import dev.silt.sql.parser.StatementGrammarParser.OptimizeContext;
+import dev.silt.sql.parser.StatementGrammarParser.OriginalContext;
 import dev.silt.sql.parser.StatementGrammarParser.PartitionColumnContext;
 import dev.silt.sql.parser.StatementGrammarParser.PathContext;
 import dev.silt.sql.parser.StatementGrammarParser.QueryStatementContext;
@@ -107,7 +108,26 @@ final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
                 clustered == null ? List.of() : QueryBuilder.paths(clustered.paths()),
                 text(options.get(StatementGrammarParser.COMMENT)),
                 properties == null ? Map.of() : TableChangeBuilder.properties(properties.properties()),
-                context.query() == null ? null : queries.query(context.query()));
+                context.query() == null ? null : queries.query(context.query()),
+                original(context));
+    }
+
+    private Statement.@Nullable Original original(CreateTableContext create) {
+        OriginalContext context = create.original();
+        if (context == null) {
+            return null;
+        }
+        if (create.query() != null
+                || create.tableOption().stream()
+                        .anyMatch(option -> option.USING() == null
+                                && option.LOCATION() == null
+                                && option.TBLPROPERTIES() == null)) {
+            throw SqlErrors.at(context.getStart(), "a copy of a table can be given only a LOCATION and TBLPROPERTIES");
+        }
+        return new Statement.Original(
+                QueryBuilder.table(context.table()),
+                context.asOf() == null ? null : queries.asOf(context.asOf()),
+                context.CLONE() != null);
     }
 
     @Override

@@ -8,14 +8,20 @@ import java.util.regex.Pattern;
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
 public final class NewTableFolder {
     /** What a writer that is creating the same table, or was killed doing so, leaves behind. */
-    private static final Pattern OWN_FILE = Pattern.compile("silt-[0-9a-f-]{36}(\\.\\w+)?\\.parquet");
+    private static final Pattern OWN_FILE =
+            Pattern.compile("silt-[0-9a-f-]{36}(\\.\\w+)?\\.parquet|deletion_vector_[0-9a-f-]{36}\\.bin");
 
     private NewTableFolder() {}
+
+    /** Whether a path ends in a name that Silt gives its files, which has a UUID in it. */
+    public static boolean isSiltsFile(String path) {
+        return OWN_FILE.matcher(path.substring(path.lastIndexOf('/') + 1)).matches();
+    }
 
     public static void requireUnused(Storage storage) {
         Listings.everything(storage, file -> {
             boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");
-            if (!hidden && !OWN_FILE.matcher(file.name()).matches()) {
+            if (!hidden && !isSiltsFile(file.path())) {
                 throw new InvalidCallException(
                         storage.location() + " is not a Delta table, and holds other files such as " + file.path()
                                 + ". Create the table in a new or empty folder.");
