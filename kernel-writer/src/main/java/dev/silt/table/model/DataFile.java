@@ -90,7 +90,7 @@ public record DataFile(
     }
 
     /** A copy with a deletion vector, and the statistics that go with it. */
-    public DataFile withDeletionVector(DeletionVector vector, String newStatistics) {
+    public DataFile withDeletionVector(DeletionVector vector, @Nullable String newStatistics) {
         return withStatistics(newStatistics).with(draft -> draft.deletionVector = vector);
     }
 
