@@ -2,9 +2,7 @@ package dev.silt.interop;
 
 import static dev.silt.interop.Tables.assertSameRows;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.table.DeltaTable;
@@ -12,16 +10,15 @@ import dev.silt.table.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
-/** Each of Delta's golden tables gives Spark's rows, or is refused for the feature that Silt lacks. */
+/** Each of Delta's golden tables gives Spark's rows. */
 @Tag("corpus")
 class CorpusTablesTest {
-    private static final Map<String, String> REFUSED = Map.of("spark-variant-checkpoint", "variantType");
+
     private static final int MOST_ROWS_COMPARED = 100_000;
 
     @TestFactory
@@ -34,12 +31,7 @@ class CorpusTablesTest {
 
     private static void check(String name, long count) {
         Path folder = Corpus.resolve("tables/" + name);
-        if (REFUSED.containsKey(name)) {
-            assertThatThrownBy(() -> Tables.rows(DeltaTable.open(folder).snapshot()))
-                    .isInstanceOf(UnsupportedFeatureException.class)
-                    .hasMessageContaining(REFUSED.get(name));
-            return;
-        }
+
         Snapshot snapshot = DeltaTable.open(folder).snapshot();
         assertThat(snapshot.scan().count()).as(name).isEqualTo(count);
         // The two largest tables have an id, and would take most of this test's time.

@@ -1,6 +1,7 @@
 package dev.silt.interop;
 
 import static dev.silt.interop.Tables.assertSameRows;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.UnsupportedFeatureException;
@@ -9,17 +10,20 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.compaction.Compaction;
+import dev.silt.compaction.vacuum.Vacuum;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Snapshot;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -35,13 +39,9 @@ class CorpusWritesTest {
             "table-with-icebegCompatV2Enabled",
             "type-widening-nested",
             "v2-checkpoint-json");
-    private static final Map<String, String> REFUSED = Map.of(
-            "spark-variant-checkpoint",
-            "variantType",
-            "collations-table",
-            "collations",
-            "collations-preview-table",
-            "collations");
+    private static final Map<String, String> REFUSED =
+            Map.of("collations-table", "collations", "collations-preview-table", "collations");
+
     private static final int MOST_ROWS_COMPARED = 100_000;
 
     @TempDir
@@ -55,6 +55,28 @@ class CorpusWritesTest {
                 .filter(name -> name.matches(System.getProperty("silt.tables", String.join("|", USUAL)))
                         || REFUSED.containsKey(name))
                 .map(name -> DynamicTest.dynamicTest(name, () -> check(name, copy(name))));
+    }
+
+    @Test
+    void theTableWithVariantsTakesEveryWriteAndKeepsItsPreviewFeature() throws IOException {
+        Path folder = copy("spark-variant-checkpoint");
+        check("variants", folder);
+        DeltaTable table = DeltaTable.open(folder);
+        table.merge(List.of(Map.of("id", 5L, "v", List.of(1)), Map.of("id", -1L, "v", Map.of("a", "b"))))
+                .on("id")
+                .whenMatchedUpdateAll()
+                .whenNotMatchedInsertAll()
+                .run();
+        assertThat(Vacuum.of(table).retain(Duration.ZERO).force().run().files()).isNotEmpty();
+        Spark.sql("UPDATE " + Spark.table(folder) + " SET v = v:a WHERE id = -1");
+
+        Snapshot snapshot = DeltaTable.open(folder).snapshot();
+        assertSameRows("variants", Tables.rows(snapshot), Spark.read(folder, snapshot.version()));
+        assertThat(Rows.of(snapshot.scan().select("v").where("id IN (5, -1)").batches()))
+                .containsOnly(Map.of("v", "[1]"), Map.of("v", "\"b\""));
+        assertThat(Spark.sql("DESCRIBE DETAIL " + Spark.table(folder)).rows().toString())
+                .containsOnlyOnce("variantType")
+                .contains("variantType-preview");
     }
 
     private static void check(String name, Path folder) {

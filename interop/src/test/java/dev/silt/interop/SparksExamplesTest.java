@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 /** Runs the examples that Spark gives for all of its functions and operators. */
 class SparksExamplesTest {
     private static final Pattern EXAMPLE = Pattern.compile("> (SELECT [^;]*);");
-    private static final Pattern CLOCK = Pattern.compile("now\\(|current_|(?:unix_timestamp)\\(\\)");
+    private static final Pattern VARYING = Pattern.compile("uuid\\(|now\\(|current_|(?:unix_timestamp)\\(\\)");
     private static final Pattern NAMED = Pattern.compile("Silt does not run |Silt has no (?:function|type) ");
 
     @Test
@@ -48,7 +48,7 @@ class SparksExamplesTest {
                     .column(0)
                     .toString());
             while (example.find()) {
-                if (!CLOCK.matcher(example.group(1)).find()) {
+                if (!VARYING.matcher(example.group(1)).find()) {
                     examples.add(example.group(1));
                 }
             }

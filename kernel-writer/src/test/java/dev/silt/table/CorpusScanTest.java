@@ -2,7 +2,6 @@ package dev.silt.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.columnar.testing.Rows;
@@ -13,7 +12,6 @@ import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -22,21 +20,15 @@ import org.junit.jupiter.api.Test;
 @Tag("corpus")
 class CorpusScanTest {
     @Test
-    void everyCorpusTableGivesSparksCountOrIsRefusedByName() throws IOException {
+    void everyCorpusTableGivesSparksCount() throws IOException {
         List<String> lines = Files.readAllLines(Corpus.resolve("tables/rows.tsv"));
-        Map<String, String> refused = new TreeMap<>();
+
         for (String line : lines.subList(1, lines.size())) {
             String[] cells = line.split("\t", -1);
-            try {
-                Scan scan = scan(cells[0]);
-                assertThat(Rows.of(scan.batches())).as(cells[0]).hasSize(Integer.parseInt(cells[1]));
-                assertThat(scan.count()).as(cells[0]).isEqualTo(Long.parseLong(cells[1]));
-            } catch (UnsupportedFeatureException e) {
-                refused.put(cells[0], e.getMessage());
-            }
+            Scan scan = scan(cells[0]);
+            assertThat(Rows.of(scan.batches())).as(cells[0]).hasSize(Integer.parseInt(cells[1]));
+            assertThat(scan.count()).as(cells[0]).isEqualTo(Long.parseLong(cells[1]));
         }
-        assertThat(refused).containsOnlyKeys("spark-variant-checkpoint");
-        assertThat(refused.get("spark-variant-checkpoint")).contains("variant");
     }
 
     @Test

@@ -70,7 +70,7 @@ class TablePropertiesTest {
         "delta.rowTrackingSuspended, true, writers work out",
         "delta.inCommitTimestampEnablementVersion, 1, writers work out",
         "delta.requireCheckpointProtectionBeforeVersion, 1, writers work out",
-        "delta.enableVariantShredding, true, must be false",
+        "delta.enableVariantShredding, yes, must be true or false",
         "delta.checkpointRetentionDuration, soon, an interval"
     })
     void aPropertyThatCannotBeSetSaysWhy(String key, String value, String reason) {

@@ -178,6 +178,8 @@ final class Binder {
         node = node != null ? node : BinaryFunctions.bind(call);
         node = node != null ? node : MathFunctions.bind(call);
         node = node != null ? node : NestedFunctions.bind(call);
+        node = node != null ? node : JsonFunctions.bind(call);
+        node = node != null ? node : VariantFunctions.bind(call);
 
         if (node == null) {
             throw LackingNames.function(name);

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.exc.StreamReadException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Cast;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.TypeNames;
@@ -20,7 +21,9 @@ import dev.silt.columnar.vector.Values;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.DecimalType;
+import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
@@ -28,16 +31,17 @@ import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
 import io.delta.kernel.types.VariantType;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
+import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +63,8 @@ final class FromJson {
             "+INF", Double.POSITIVE_INFINITY,
             "-Infinity", Double.NEGATIVE_INFINITY,
             "-INF", Double.NEGATIVE_INFINITY);
+
+    private static final Pattern ZONELESS = Pattern.compile("\\s*[-+\\d]+([ T][\\d:.]*)?\\s*");
 
     /** Stands for a value that does not fit its type. */
     private static final Object MISFIT = new Object();
@@ -174,7 +180,7 @@ final class FromJson {
                 }
                 case DECIMAL, WIDE_DECIMAL ->
                     ValueText.parseDecimal((DecimalType) type, text.replace(",", ""), RoundingMode.HALF_UP);
-                case BINARY -> isString && !text.isEmpty() ? parser.getBinaryValue() : null;
+                case BINARY -> isString ? parser.getBinaryValue() : null;
                 case TIMESTAMP ->
                     isWhole
                             ? Values.instant(Math.multiplyExact(parser.getLongValue(), Days.MICROS_PER_SECOND))
@@ -189,20 +195,32 @@ final class FromJson {
 
     private @Nullable Object time(DataType type, String text) {
         DateTimeFormatter formatter = formatters.get(Kind.of(type));
+        if (formatter == null
+                && type instanceof TimestampNTZType
+                && !ZONELESS.matcher(text).matches()) {
+            return null;
+        }
         Vector value = formatter == null
                 ? Vector.of(StringType.STRING, List.of(whole(text)))
                 : Vector.of(
                         TimestampType.TIMESTAMP,
                         List.of(DatePatterns.instant(formatter.parse(text), !(type instanceof TimestampNTZType))));
-        return Cast.orNull(value, type).get(0);
+        Object time = Cast.orNull(value, type).get(0);
+        // Spark 1.5 wrote a date as its number of days.
+        return time == null
+                        && type instanceof DateType
+                        && ValueText.parse(IntegerType.INTEGER, text) instanceof Integer days
+                ? LocalDate.ofEpochDay(days)
+                : time;
     }
 
-    private static String copy(JsonParser parser) throws IOException {
-        StringWriter text = new StringWriter();
+    /** The value that the parser is at, as compact JSON. */
+    static String copy(JsonParser parser) throws IOException {
+        ByteSink text = new ByteSink();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
             json.copyCurrentStructure(parser);
         }
-        return whole(text.toString());
+        return text.toString();
     }
 
     /** As in Spark, half of a surrogate pair becomes a question mark. */

@@ -1,13 +1,11 @@
 package dev.silt.columnar.eval;
 
 import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import dev.silt.columnar.Limits;
-import dev.silt.columnar.compute.ByteSink;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +80,7 @@ final class JsonExtraction {
             if (token == JsonToken.START_ARRAY && place == Place.FLATTENED) {
                 return matchEach(parser, path, place, out) > 0;
             }
-            out.add(token == JsonToken.VALUE_STRING && place == Place.ALONE ? parser.getText() : copy(parser));
+            out.add(token == JsonToken.VALUE_STRING && place == Place.ALONE ? parser.getText() : FromJson.copy(parser));
             return true;
         }
         List<Object> rest = path.subList(1, path.size());
@@ -146,13 +144,5 @@ final class JsonExtraction {
 
     private static boolean startsWithEvery(List<Object> path) {
         return !path.isEmpty() && path.get(0).equals(EVERY);
-    }
-
-    private static String copy(JsonParser parser) throws IOException {
-        ByteSink text = new ByteSink();
-        try (JsonGenerator json = FACTORY.createGenerator(text)) {
-            json.copyCurrentStructure(parser);
-        }
-        return text.toString();
     }
 }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.TreeNode;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
-import dev.silt.columnar.Limits;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
@@ -168,21 +167,11 @@ public final class JavaVariants {
         } else if (value instanceof Float number) {
             builder.appendFloat(number);
         } else if (value instanceof BigDecimal decimal) {
-            appendDecimal(decimal, builder);
+            VariantBytes.appendDecimal(decimal, builder);
         } else {
             return false;
         }
         return true;
-    }
-
-    static void appendDecimal(BigDecimal decimal, VariantBuilder builder) {
-        long wholeDigits = Math.max(0, (long) decimal.precision() - decimal.scale());
-        int scale = Math.max(0, decimal.scale());
-        if (wholeDigits + scale > Limits.DECIMAL_DIGITS) {
-            throw new BadInputException("The number " + decimal + " has more than the " + Limits.DECIMAL_DIGITS
-                    + " digits that a variant holds.");
-        }
-        builder.appendDecimal(decimal.setScale(scale));
     }
 
     /** Times are floored to microseconds, as in any column. Spark does not read the encoding's nanoseconds. */

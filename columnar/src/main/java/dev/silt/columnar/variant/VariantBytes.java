@@ -3,8 +3,11 @@ package dev.silt.columnar.variant;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.Limits;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.time.DateTimeException;
 import java.util.function.Function;
 import org.apache.parquet.variant.Variant;
@@ -20,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class VariantBytes {
     private static final int VERSION = 1;
+
+    /** The first byte of the narrowest of the three decimal types, which follow one another. */
+    private static final int DECIMAL4 = 8 << 2;
 
     private VariantBytes() {}
 
@@ -108,7 +114,7 @@ public final class VariantBytes {
                 builder.endArray();
             }
             case BYTE, SHORT, INT, LONG -> appendWhole(part.getLong(), builder);
-            case DECIMAL4, DECIMAL8, DECIMAL16 -> JavaVariants.appendDecimal(part.getDecimal(), builder);
+            case DECIMAL4, DECIMAL8, DECIMAL16 -> appendDecimal(part.getDecimal(), builder);
             case STRING -> builder.appendString(part.getString());
             default -> builder.appendEncodedValue(part.getValueBuffer());
         }
@@ -125,6 +131,29 @@ public final class VariantBytes {
         } else {
             builder.appendLong(value);
         }
+    }
+
+    /**
+     * Appends a decimal in as few bytes as hold its digits, the zeros after the point included. parquet-java leaves those out
+     * of the count, and Spark refuses to read the 0.0000000001 that it writes.
+     */
+    public static void appendDecimal(BigDecimal decimal, VariantBuilder builder) {
+        int scale = Math.max(0, decimal.scale());
+        long digits = Math.max(0, (long) decimal.precision() - decimal.scale()) + scale;
+        if (digits > Limits.DECIMAL_DIGITS) {
+            throw new BadInputException("The number " + decimal + " has more than the " + Limits.DECIMAL_DIGITS
+                    + " digits that a variant holds.");
+        }
+        int size = digits <= 9 ? 0 : digits <= 18 ? 1 : 2;
+        BigInteger unscaled = decimal.setScale(scale).unscaledValue();
+        builder.appendEncodedValue(ByteBuffer.allocate(2 + 2 * Long.BYTES)
+                .order(ByteOrder.LITTLE_ENDIAN)
+                .put((byte) (DECIMAL4 + (size << 2)))
+                .put((byte) scale)
+                .putLong(unscaled.longValue())
+                .putLong(unscaled.shiftRight(Long.SIZE).longValue())
+                .flip()
+                .limit(2 + (Integer.BYTES << size)));
     }
 
     /** The next level of nesting. Throws {@link BadInputException} past the limit, and so for a value that holds itself. */

@@ -117,7 +117,7 @@ public final class VariantJson {
         if (exact != null && exact.scale() == 0 && exact.unscaledValue().bitLength() < Long.SIZE) {
             VariantBytes.appendWhole(exact.longValue(), builder);
         } else if (exact != null && Math.max(exact.precision(), exact.scale()) <= Limits.DECIMAL_DIGITS) {
-            builder.appendDecimal(exact);
+            VariantBytes.appendDecimal(exact, builder);
         } else {
             double value = Double.parseDouble(text.replace("INF", "Infinity"));
             if (rules == Rules.STRICT && (value == 0 || Double.isInfinite(value)) && text.matches("-?[0.]*[1-9].*")) {

@@ -118,7 +118,7 @@ final class CsvText {
         if (vector.kind() == Kind.STRING) {
             BytesVector strings = (BytesVector) vector;
             addText(strings.data(), strings.start(row), strings.end(row));
-        } else if (vector.kind().isNested()) {
+        } else if (!vector.kind().isOrderedScalar()) {
             ByteSink text = json.value(vector, row);
             addQuoted(text.array(), 0, text.size());
         } else if (vector.kind() == Kind.BINARY) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.io.SerializedString;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BytesVector;
+import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
@@ -85,6 +86,7 @@ final class JsonText {
                 BytesVector bytes = (BytesVector) vector;
                 json.writeBinary(bytes.data(), bytes.start(row), bytes.end(row) - bytes.start(row));
             }
+            case VARIANT -> json.writeRawValue(String.valueOf(vector.get(row)));
             case STRUCT -> writeStruct((StructVector) vector, row, json);
             case ARRAY -> writeArray((ListVector) vector, row, json);
             case MAP -> writeMap((ListVector) vector, row, json);
@@ -114,8 +116,11 @@ final class JsonText {
                         .toArray(SerializedString[]::new));
         json.writeStartObject();
         for (int i = 0; i < names.length; i++) {
-            json.writeFieldName(names[i]);
-            write(struct.field(i), row, json);
+            // A variant can hold JSON's null, so the column's own NULL is a missing key.
+            if (struct.field(i).kind() != Kind.VARIANT || !struct.field(i).isNull(row)) {
+                json.writeFieldName(names[i]);
+                write(struct.field(i), row, json);
+            }
         }
         json.writeEndObject();
     }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.apache.parquet.variant.VariantBuilder;
 
 /**
- * Encodes JSON values as variants straight from their bytes, with no object for a key or a value. It gives the same bytes as
+ * Encodes JSON values as variants straight from their bytes, with no object for a key or a value. It gives the same variants as
  * {@link VariantJson}, and leaves to that whatever is not plainly valid. One thread uses it.
  */
 final class JsonVariants {

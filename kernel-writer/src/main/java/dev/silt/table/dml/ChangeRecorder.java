@@ -15,7 +15,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /**
  * Writes the change files for a plan. It reads the changed files once more, so that a plan which was pieced together over
- * lost races needs no piecing together here.
+ * lost races needs no piecing together here. New rows that call {@code uuid()} cannot be made twice, so {@link FileEdits} passes them in.
  */
 final class ChangeRecorder implements AutoCloseable {
     private final RowChange change;
@@ -31,11 +31,28 @@ final class ChangeRecorder implements AutoCloseable {
     /** {@code matched} are the source rows of a merge that are not inserted. */
     List<DataFile> record(List<Hits> files, RoaringBitmap matched, FileLanes lanes) {
         lanes.forEach(files.stream().filter(hits -> hits.rowsDeleted() > 0).toList(), this::recordDeleted);
-        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> {
-            write(before, ChangeType.UPDATE_PREIMAGE, file.partitionValues());
-            write(after, ChangeType.UPDATE_POSTIMAGE, file.partitionValues());
-        });
-        change.insert(matched, rows -> write(rows, ChangeType.INSERT, Map.of()));
+        if (!change.isRandom()) {
+            UpdatedRows.forEach(change, files, scan, lanes, this::recordUpdated);
+            change.insert(matched, this::recordInserted);
+        }
+        return finish();
+    }
+
+    /** {@code before} may have further columns after those of {@code after}. */
+    void recordUpdated(DataFile file, Batch before, Batch after) {
+        Batch old = new Batch(
+                after.schema(),
+                before.size(),
+                before.columns().subList(0, after.columns().size()));
+        write(old, ChangeType.UPDATE_PREIMAGE, file.partitionValues());
+        write(after, ChangeType.UPDATE_POSTIMAGE, file.partitionValues());
+    }
+
+    void recordInserted(Batch rows) {
+        write(rows, ChangeType.INSERT, Map.of());
+    }
+
+    List<DataFile> finish() {
         return writer.finish();
     }
 

@@ -41,7 +41,17 @@ final class FileEdits implements AutoCloseable {
     private final Map<FileKey, Output> remainders = new ConcurrentHashMap<>();
     private final Set<FileKey> withMovedRows = ConcurrentHashMap.newKeySet();
 
-    FileEdits(RowChange change, WriteSpec spec, Storage storage, StagedFiles staged, TableWriter newRows) {
+    private final @Nullable ChangeRecorder recorder;
+
+    /** {@code recorder}, if given, gets each updated and inserted row as it is made. */
+    FileEdits(
+            RowChange change,
+            WriteSpec spec,
+            Storage storage,
+            StagedFiles staged,
+            TableWriter newRows,
+            @Nullable ChangeRecorder recorder) {
+        this.recorder = recorder;
         this.change = change;
         this.spec = spec;
         this.storage = storage;
@@ -53,7 +63,7 @@ final class FileEdits implements AutoCloseable {
     /** Edits files, waits until what remains of them is durable, and returns that in the order of the files. */
     List<Output> apply(List<Hits> files, FileLanes lanes) {
         boolean writesVectors = spec.metadata().properties().deletionVectors();
-        boolean inPlace = !writesVectors && change.parts() == 1;
+        boolean inPlace = !writesVectors && change.parts() == 1 && recorder == null;
         boolean updates = files.stream().anyMatch(hits -> !hits.updated.isEmpty());
         if (updates && !inPlace) {
             moveUpdated(files, lanes);
@@ -89,6 +99,9 @@ final class FileEdits implements AutoCloseable {
     }
 
     synchronized void insert(Batch rows) {
+        if (recorder != null) {
+            recorder.recordInserted(rows);
+        }
         newRows.write(withRowIds(rows, null));
     }
 
@@ -113,9 +126,16 @@ final class FileEdits implements AutoCloseable {
                 columns.add(ColumnPath.of(field.getName()));
             }
         }
-        TableScan scan = new TableScan(spec.metadata(), storage, columns, Expressions.TRUE);
+        TableScan scan = recorder == null
+                ? new TableScan(spec.metadata(), storage, columns, Expressions.TRUE)
+                : new TableScan(spec.metadata(), storage);
         files.stream().filter(hits -> !hits.updated.isEmpty()).forEach(hits -> withMovedRows.add(hits.file.key()));
-        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> move(withRowIds(after, before), file));
+        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> {
+            if (recorder != null) {
+                recorder.recordUpdated(file, before, after);
+            }
+            move(withRowIds(after, before), file);
+        });
     }
 
     /** Works out what becomes of a batch, on any thread, and returns the writing of it. */

@@ -89,7 +89,10 @@ public final class RowEditor implements Replacement {
     /** Writes the change files of the last plan. */
     public List<DataFile> recordChanges() {
         try (ChangeRecorder recorder = new ChangeRecorder(change, metadata, storage, resources)) {
-            return staged.add(recorder.record(planned, Objects.requireNonNull(insertedFor), writing));
+            List<DataFile> files =
+                    new ArrayList<>(staged.add(recorder.record(planned, Objects.requireNonNull(insertedFor), writing)));
+            outputs.forEach(output -> files.addAll(output.changes()));
+            return files;
         }
     }
 
@@ -139,7 +142,11 @@ public final class RowEditor implements Replacement {
                         writesVectors ? metadata : metadata.withProperty("delta.enableDeletionVectors", null))
                 .withRowIds();
         try (TableWriter writer = new TableWriter(spec, storage, resources);
-                FileEdits edits = new FileEdits(change, spec, storage, staged, writer)) {
+                ChangeRecorder recorder =
+                        change.isRandom() && metadata.properties().changeDataFeed()
+                                ? new ChangeRecorder(change, metadata, storage, resources)
+                                : null;
+                FileEdits edits = new FileEdits(change, spec, storage, staged, writer, recorder)) {
             outputs.addAll(edits.apply(files, writing));
             files.forEach(hits -> edited.add(hits.file.key()));
             if (withheld != null) {
@@ -150,7 +157,9 @@ public final class RowEditor implements Replacement {
                 });
                 insertedFor = withheld;
             }
-            outputs.add(new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, withheld != null));
+            List<DataFile> changes = recorder == null ? List.of() : staged.add(recorder.finish());
+            outputs.add(
+                    new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, withheld != null, changes));
         }
     }
 

@@ -18,15 +18,26 @@ import org.jspecify.annotations.Nullable;
 /** Finds the table features that a schema and its properties make use of. */
 final class FeatureUse {
     private static final Map<String, String> BY_FLAG = Map.of(
-            "delta.appendOnly", "appendOnly",
-            "delta.enableMaterializePartitionColumnsFeature", "materializePartitionColumns",
-            "delta.enableDeletionVectors", "deletionVectors",
-            "delta.enableInCommitTimestamps", "inCommitTimestamp",
-            "delta.enableTypeWidening", "typeWidening",
-            "delta.enableRowTracking", "rowTracking",
-            "delta.enableIcebergCompatV1", "icebergCompatV1",
-            "delta.enableIcebergCompatV2", "icebergCompatV2",
-            "delta.enableIcebergCompatV3", "icebergCompatV3");
+            "delta.appendOnly",
+            "appendOnly",
+            "delta.enableMaterializePartitionColumnsFeature",
+            "materializePartitionColumns",
+            "delta.enableDeletionVectors",
+            "deletionVectors",
+            "delta.enableInCommitTimestamps",
+            "inCommitTimestamp",
+            "delta.enableTypeWidening",
+            "typeWidening",
+            "delta.enableRowTracking",
+            "rowTracking",
+            "delta.enableVariantShredding",
+            "variantShredding",
+            "delta.enableIcebergCompatV1",
+            "icebergCompatV1",
+            "delta.enableIcebergCompatV2",
+            "icebergCompatV2",
+            "delta.enableIcebergCompatV3",
+            "icebergCompatV3");
 
     private static final Map<String, String> BY_COLUMN_METADATA = Map.of(
             "delta.invariants",

@@ -17,11 +17,11 @@ public final class Features {
             "typeWidening",
             "typeWidening-preview",
             "v2Checkpoint",
-            "vacuumProtocolCheck");
-
-    /** A table may list these as long as no column uses them. */
-    private static final Set<String> READ_WHILE_UNUSED =
-            Set.of("variantType", "variantType-preview", "variantShredding", "variantShredding-preview");
+            "vacuumProtocolCheck",
+            "variantShredding",
+            "variantShredding-preview",
+            "variantType",
+            "variantType-preview");
 
     private static final Set<String> WRITTEN = Set.of(
             CommitStores.FEATURE,
@@ -41,7 +41,11 @@ public final class Features {
             "typeWidening",
             "typeWidening-preview",
             "v2Checkpoint",
-            "vacuumProtocolCheck");
+            "vacuumProtocolCheck",
+            "variantShredding",
+            "variantShredding-preview",
+            "variantType",
+            "variantType-preview");
 
     /** A table may list these as long as no column or property uses them. */
     private static final Set<String> WRITTEN_WHILE_UNUSED =
@@ -120,12 +124,7 @@ public final class Features {
             throw refusal("read", location, "it needs reader version " + protocol.minReaderVersion());
         }
         for (String feature : protocol.readerFeatures()) {
-            if (READ_WHILE_UNUSED.contains(feature)) {
-                String user = FeatureUse.of(metadata).get("variantType");
-                if (user != null) {
-                    throw refusal("read", location, user + " uses the table feature variantType");
-                }
-            } else if (!READ.contains(feature)) {
+            if (!READ.contains(feature)) {
                 throw refusal("read", location, "it has the table feature " + feature);
             }
         }
@@ -140,7 +139,7 @@ public final class Features {
     }
 
     static boolean isRead(String feature) {
-        return READ.contains(feature) || READ_WHILE_UNUSED.contains(feature);
+        return READ.contains(feature);
     }
 
     private static void checkWriterFeatures(TableProtocol protocol, Set<String> also, String action, String location) {
@@ -148,10 +147,8 @@ public final class Features {
             throw refusal(action, location, "it needs writer version " + protocol.minWriterVersion());
         }
         for (String feature : protocol.writerFeatures()) {
-            if (!WRITTEN.contains(feature)
-                    && !WRITTEN_WHILE_UNUSED.contains(feature)
-                    && !READ_WHILE_UNUSED.contains(feature)
-                    && !also.contains(feature)) {
+            if (!WRITTEN.contains(feature) && !WRITTEN_WHILE_UNUSED.contains(feature) && !also.contains(feature)) {
+
                 throw refusal(action, location, "it has the table feature " + feature);
             }
         }

@@ -32,9 +32,7 @@ public final class Protocols {
     public static TableProtocol raise(TableProtocol current, TableMetadata metadata, Set<String> features) {
         Set<String> needed = new TreeSet<>(features);
         needed.addAll(FeatureUse.of(metadata).keySet());
-        if (current.writerFeatures().contains("typeWidening-preview")) {
-            needed.remove("typeWidening");
-        }
+
         for (String key : metadata.configuration().keySet()) {
             if (key.startsWith(FEATURE_PREFIX)) {
                 needed.add(key.substring(FEATURE_PREFIX.length()));
@@ -43,6 +41,13 @@ public final class Protocols {
         if (needed.contains("rowTracking") || needed.contains("clustering")) {
             needed.add("domainMetadata");
         }
+        if (needed.contains("variantShredding")) {
+            needed.add("variantType");
+        }
+        // A table that has a feature's preview keeps to it, so that the engines that know only that can still use the
+        // table.
+        needed.removeIf(feature -> current.writerFeatures().contains(feature + "-preview")
+                && !metadata.configuration().containsKey(FEATURE_PREFIX + feature));
         // Spark checks NOT NULL under this feature.
         if (metadata.schema().fields().stream().anyMatch(field -> !field.isNullable())) {
             needed.add("invariants");

@@ -101,7 +101,13 @@ public final class Sql {
 
     /** The text to store under {@link #GENERATION_EXPRESSION}. Refuses a function that Spark does not allow there. */
     public static String generationText(Expression formula) {
-        return text(StoredFormulas.portable(formula));
+        StoredFormulas.refuseVariantFunctions(formula);
+        return constraintText(formula);
+    }
+
+    /** The text to store for a CHECK constraint. Refuses a function that Spark does not allow there. */
+    public static String constraintText(Expression condition) {
+        return text(StoredFormulas.portable(condition));
     }
 
     /** The text that {@link #sortKeys} reads. */

@@ -26,7 +26,20 @@ final class StoredFormulas {
             "unix_millis",
             "unix_seconds");
 
+    /** Spark takes these in a constraint, but not in a generated column. */
+    private static final Set<String> VARIANT_FUNCTIONS = Set.of(
+            "is_variant_null", "parse_json", "to_variant_object", "try_parse_json", "try_variant_get", "variant_get");
+
     private StoredFormulas() {}
+
+    static void refuseVariantFunctions(Expression formula) {
+        if (formula instanceof Call call && VARIANT_FUNCTIONS.contains(call.name())) {
+            throw new InvalidCallException(
+                    "A generated column cannot use " + call.name()
+                            + " or a path with a colon, which Spark does not allow there. Use get_json_object(to_json(v), '$.key').");
+        }
+        formula.arguments().forEach(StoredFormulas::refuseVariantFunctions);
+    }
 
     static Expression portable(Expression formula) {
         String name = formula instanceof Call call ? call.name() : "";

@@ -27,6 +27,7 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -106,7 +107,9 @@ final class TypeBuilder {
             case "TIMESTAMP_NTZ" -> TimestampNTZType.TIMESTAMP_NTZ;
             case "STRING" -> StringType.STRING;
             case "BINARY" -> BinaryType.BINARY;
-            case "CHAR", "CHARACTER", "VARCHAR", "TEXT", "TIME", "UUID", "VARIANT", "JSON" ->
+            case "VARIANT" -> VariantType.VARIANT;
+            case "JSON" -> throw SqlErrors.at(word, "Silt has no type " + word.getText() + "; use VARIANT or STRING");
+            case "CHAR", "CHARACTER", "VARCHAR", "TEXT", "TIME", "UUID" ->
                 throw SqlErrors.at(word, "Silt has no type " + word.getText() + "; use STRING");
             default -> throw SqlErrors.at(word, "Silt has no type " + word.getText());
         };

@@ -2,7 +2,6 @@ package dev.silt.table.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.testing.Corpus;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.PartitionValues;
@@ -13,8 +12,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -26,45 +23,38 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("corpus")
 class CorpusLogTest {
     @Test
-    void everyTableOpensOrIsRefusedByName() throws IOException {
-        Map<String, String> refused = new TreeMap<>();
+    void everyTableOpens() throws IOException {
+
         int opened = 0;
         try (Stream<Path> tables = Files.list(Corpus.resolve("tables"))) {
             for (Path table : tables.filter(path -> Files.isDirectory(path.resolve("_delta_log")))
                     .toList()) {
-                try {
-                    TableLog log = LogFixture.open(table);
-                    TableState state = log.latest();
-                    assertThat(state.files())
-                            .as("%s", table)
-                            .hasSize((int) state.fileCount())
-                            .map(DataFile::key)
-                            .doesNotHaveDuplicates();
-                    assertThat(SchemaJson.read(SchemaJson.write(state.schema())))
-                            .isEqualTo(state.schema());
-                    assertThat(log.history(1000).get(0).version()).isEqualTo(state.version());
-                    assertThat(log.at(state.timestamp()).version()).isEqualTo(state.version());
-                    for (DataFile file : state.files()) {
-                        if (!state.metadata().properties().columnMappingMode().equals("none")) {
-                            continue;
-                        }
-                        for (StructField column :
-                                state.metadata().partitionSchema().fields()) {
-                            Object value = PartitionValues.fromText(
-                                    column.getDataType(), file.partitionValues().get(column.getName()));
-                            String text = PartitionValues.toText(column.getDataType(), value);
-                            assertThat(PartitionValues.fromText(column.getDataType(), text))
-                                    .isEqualTo(value);
-                        }
+                TableLog log = LogFixture.open(table);
+                TableState state = log.latest();
+                assertThat(state.files())
+                        .as("%s", table)
+                        .hasSize((int) state.fileCount())
+                        .map(DataFile::key)
+                        .doesNotHaveDuplicates();
+                assertThat(SchemaJson.read(SchemaJson.write(state.schema()))).isEqualTo(state.schema());
+                assertThat(log.history(1000).get(0).version()).isEqualTo(state.version());
+                assertThat(log.at(state.timestamp()).version()).isEqualTo(state.version());
+                for (DataFile file : state.files()) {
+                    if (!state.metadata().properties().columnMappingMode().equals("none")) {
+                        continue;
                     }
-                    opened++;
-                } catch (SiltException e) {
-                    refused.put(table.getFileName().toString(), e.getMessage());
+                    for (StructField column : state.metadata().partitionSchema().fields()) {
+                        Object value = PartitionValues.fromText(
+                                column.getDataType(), file.partitionValues().get(column.getName()));
+                        String text = PartitionValues.toText(column.getDataType(), value);
+                        assertThat(PartitionValues.fromText(column.getDataType(), text))
+                                .isEqualTo(value);
+                    }
                 }
+                opened++;
             }
         }
-        assertThat(refused).containsOnlyKeys("spark-variant-checkpoint");
-        assertThat(refused.get("spark-variant-checkpoint")).contains("variantType");
+
         assertThat(opened).isGreaterThan(70);
     }
 

@@ -17,6 +17,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -250,12 +251,8 @@ public final class ParquetFile implements AutoCloseable {
                 yield new MapType(deltaType(entry.get(0), path), deltaType(entry.get(1), path), true);
             }
             case STRUCT -> {
-                if (field.element().isSetLogicalType()
-                        && field.element().getLogicalType().isSetVARIANT()) {
-                    throw ReadErrors.located(
-                            new UnsupportedFeatureException("Silt does not support the type variant"),
-                            location(),
-                            path);
+                if (field.isVariant()) {
+                    yield VariantType.VARIANT;
                 }
                 List<StructField> fields = new ArrayList<>();
                 for (FileField child : children) {

@@ -17,6 +17,7 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -37,8 +38,18 @@ final class Projection {
      *
      * @param field its match in the file, or null if there is none
      * @param leaf the first leaf at or below it, whose levels give its nulls and offsets
+     * @param variant for a variant, what makes it of its one child, the struct as which it is stored
      */
-    record Node(DataType type, @Nullable FileField field, List<Node> children, int leaf) {}
+    record Node(
+            DataType type,
+            @Nullable FileField field,
+            List<Node> children,
+            int leaf,
+            @Nullable VariantColumn variant) {
+        Node(DataType type, @Nullable FileField field, List<Node> children, int leaf) {
+            this(type, field, children, leaf, null);
+        }
+    }
 
     Projection(ParquetFile file, ReadRequest request) {
         this.file = file;
@@ -114,6 +125,10 @@ final class Projection {
         if (field == null) {
             return Vector.repeat(node.type(), null, size);
         }
+        if (node.variant() != null) {
+            return node.variant()
+                    .assemble((StructVector) assemble(node.children().get(0), size, readers, vectors));
+        }
         Levels levels = readers[node.leaf()].levels();
         boolean primitive = field.shape() == Shape.PRIMITIVE;
         if (!primitive && levels.isConstantNull(field)) {
@@ -158,6 +173,9 @@ final class Projection {
                 || (field.shape() != Shape.PRIMITIVE && field.leaves().isEmpty())) {
             return new Node(type, null, List.of(), first);
         }
+        if (field.shape() == Shape.STRUCT && kind == Kind.VARIANT) {
+            return variant(field, path);
+        }
         List<Node> children = List.of();
         if (field.shape() == Shape.PRIMITIVE && !kind.isNested()) {
             addLeaf(field, type, path);
@@ -188,6 +206,17 @@ final class Projection {
         return new Node(type, field, children, first);
     }
 
+    private Node variant(FileField group, String path) {
+        VariantColumn variant;
+        try {
+            variant = new VariantColumn(group);
+        } catch (RuntimeException e) {
+            throw ReadErrors.located(e, file.location(), path);
+        }
+        Node stored = node(variant.stored(), variant.stored(), group, path);
+        return new Node(VariantType.VARIANT, group, List.of(stored), stored.leaf(), variant);
+    }
+
     private Node entries(MapType type, MapType stored, FileField entry, String path) {
         int first = leaves.size();
         Node key = node(type.getKeyType(), stored.getKeyType(), entry.children().get(0), path + ".key");
@@ -197,10 +226,11 @@ final class Projection {
     }
 
     private void addLeaf(FileField field, DataType type, String path) {
-        // Times of day can be read as the numbers that they are stored as.
-        StoredType stored = Kind.of(type) == Kind.LONG && StoredType.timeOfDayUnit(field.element()) != null
-                ? StoredType.bare(field.element())
-                : file.storedType(field, path);
+        // Times of day, and timestamps in nanoseconds, can be read as the numbers that they are stored as.
+        boolean bare = Kind.of(type) == Kind.LONG
+                && (StoredType.timeOfDayUnit(field.element()) != null
+                        || file.storedType(field, path).unit() == StoredType.Unit.NANOS);
+        StoredType stored = bare ? StoredType.bare(field.element()) : file.storedType(field, path);
         if (!Widening.allows(stored.type(), type)) {
             throw mismatch(path, TypeNames.sql(stored.type()), type);
         }

@@ -5,6 +5,7 @@ import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.schema.FileField;
 import dev.silt.columnar.parquet.schema.FileField.Shape;
 import dev.silt.columnar.parquet.schema.StoredType;
+import dev.silt.columnar.variant.VariantBytes;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -213,7 +214,8 @@ final class ShreddedValue {
             case LONG -> builder.appendLong(bits);
             case FLOAT -> builder.appendFloat((float) Double.longBitsToDouble(bits));
             case DOUBLE -> builder.appendDouble(Double.longBitsToDouble(bits));
-            case DECIMAL, WIDE_DECIMAL -> builder.appendDecimal((BigDecimal) Objects.requireNonNull(values.get(row)));
+            case DECIMAL, WIDE_DECIMAL ->
+                VariantBytes.appendDecimal((BigDecimal) Objects.requireNonNull(values.get(row)), builder);
             case DATE -> builder.appendDate((int) bits);
             case TIMESTAMP -> builder.appendTimestampTz(bits);
             case TIMESTAMP_NTZ -> builder.appendTimestampNtz(bits);

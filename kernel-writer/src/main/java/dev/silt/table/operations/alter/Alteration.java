@@ -158,7 +158,7 @@ public final class Alteration {
         Evaluator.bindCondition(condition, metadata.schema());
         newConstraints.add(condition);
         metadata = metadata.withProperty(
-                Constraints.PREFIX + name.toLowerCase(Locale.ROOT), Sql.generationText(condition));
+                Constraints.PREFIX + name.toLowerCase(Locale.ROOT), Sql.constraintText(condition));
     }
 
     public void dropConstraint(String name, boolean ifExists) {

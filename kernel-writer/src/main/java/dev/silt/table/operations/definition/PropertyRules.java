@@ -46,7 +46,7 @@ public final class PropertyRules {
     private static final Map<String, List<String>> CHOICES = Map.of(
             "autoOptimize.autoCompact", List.of("true", "false", "auto", "legacy"),
             "checkpointPolicy", List.of("classic", "v2"),
-            "enableVariantShredding", List.of("false"),
+            "enableVariantShredding", List.of("true", "false"),
             "isolationLevel", List.of("Serializable"));
 
     /** The code that acts on these checks their values. */
