@@ -24,6 +24,9 @@
     <module>zorder</module>
     <module>connectors/text</module>
     <module>connectors/avro</module>
+    <module>connectors/arrow</module>
+    <module>connectors/protobuf</module>
+    <module>connectors/jackson</module>
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
     <module>connectors/azure</module>
@@ -46,6 +49,8 @@
     <antlr.version>4.13.2</antlr.version>
     <kafka.version>4.4.0</kafka.version>
     <flink.version>2.3.0</flink.version>
+    <arrow.version>19.0.0</arrow.version>
+    <duckdb.version>2.0.0.1</duckdb.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Folder of public test data. Tests that need it are skipped while this is empty. -->
     <silt.corpus/>
@@ -53,6 +58,9 @@
     <module.name>dev.silt</module.name>
     <!-- An application may bring a logging back end, and has no Javadoc. -->
     <application>false</application>
+    <!-- A module's own options for the JVM of its tests, such as the one that Arrow's memory needs. -->
+    <test.jvm.options/>
+    <arrow.jvm.options>--add-opens=java.base/java.nio=ALL-UNNAMED</arrow.jvm.options>
     <excludedGroups>services</excludedGroups>
     <errorprone.args>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-.* -Xep:ArrayRecordComponent:OFF</errorprone.args>
   </properties>
@@ -87,6 +95,21 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-jackson</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -290,7 +313,7 @@
         <version>3.6.1</version>
         <configuration>
           <!-- An odd zone and locale, so that nothing can lean on the JVM's defaults. -->
-          <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow</argLine>
+          <argLine>-Xmx2g -XX:+UseParallelGC -XX:TieredStopAtLevel=1 -Duser.timezone=Asia/Kathmandu -Duser.language=tr -Duser.country=TR --enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow ${test.jvm.options}</argLine>
           <systemPropertyVariables>
             <silt.corpus>${silt.corpus}</silt.corpus>
           </systemPropertyVariables>

@@ -57,6 +57,24 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-arrow</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-protobuf</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-jackson</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-kafka</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>

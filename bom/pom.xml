@@ -51,6 +51,21 @@
       </dependency>
       <dependency>
         <groupId>dev.silt</groupId>
+        <artifactId>silt-arrow</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-jackson</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
         <artifactId>silt-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -27,6 +27,10 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-avro</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-aws</artifactId>
       <scope>test</scope>
     </dependency>

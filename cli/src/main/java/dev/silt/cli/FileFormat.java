@@ -10,11 +10,16 @@ enum FileFormat {
     CSV,
     JSON,
     JSONL,
-    PARQUET;
+    PARQUET,
+    /** Only for input. */
+    AVRO;
 
     static Optional<FileFormat> ofFileName(String name) {
         if (name.toLowerCase(Locale.ROOT).matches("(?s).*\\.(parquet|parq|pq)")) {
             return Optional.of(PARQUET);
+        }
+        if (name.toLowerCase(Locale.ROOT).endsWith(".avro")) {
+            return Optional.of(AVRO);
         }
         return TextFormat.ofFileName(name).map(format -> format == TextFormat.CSV ? CSV : JSONL);
     }

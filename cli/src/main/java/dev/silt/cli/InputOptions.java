@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import dev.silt.avro.AvroInput;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
@@ -27,7 +28,7 @@ final class InputOptions {
             names = "--format",
             order = ORDER,
             paramLabel = "F",
-            description = "csv, json, jsonl or parquet. Default: by extension or content.")
+            description = "csv, json, jsonl, parquet or avro. Default: by extension or content.")
     @Nullable
     FileFormat format;
 
@@ -105,35 +106,60 @@ final class InputOptions {
 
     /** The rows of files, folders and globs, or of standard input for {@code -}. */
     Input input(List<String> files, Terminal terminal, Progress progress) {
-        Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl or parquet.");
+        Subcommand.require(format != FileFormat.TABLE, "--format of input is csv, json, jsonl, parquet or avro.");
         if (files.contains("-")) {
             Subcommand.require(files.size() == 1, "Standard input (-) cannot be combined with other files.");
             Subcommand.require(
-                    format != FileFormat.PARQUET, "Parquet cannot be read from standard input. Name the file.");
+                    format != FileFormat.PARQUET && format != FileFormat.AVRO,
+                    (format == FileFormat.AVRO ? "Avro" : "Parquet")
+                            + " cannot be read from standard input. Name the file.");
             return text(TextInput.of(terminal.in(), "standard input").onInference(progress::inferring));
         }
         List<Path> paths =
                 InputFiles.find(files.stream().map(Path::of).toList()).paths();
-        boolean parquet = isParquet(paths.get(0));
+        FileKind first = kindOf(paths.get(0));
         for (Path other : paths.subList(1, paths.size())) {
+            FileKind next = kindOf(other);
             Subcommand.require(
-                    isParquet(other) == parquet,
-                    "Parquet and text files cannot be read together, as " + paths.get(0) + " and " + other
+                    next == first,
+                    (first.compareTo(next) < 0 ? first.word + " and " + next.word : next.word + " and " + first.word)
+                            + " files cannot be read together, as " + paths.get(0) + " and " + other
                             + " would be. Pick one kind with a glob, such as 'folder/**/*.parquet'.");
         }
-        return parquet
-                ? ParquetInput.of(paths).partitionFolders(!ignorePartitionFolders)
-                : text(TextInput.of(paths).onInference(progress::inferring));
+        return switch (first) {
+            case PARQUET -> ParquetInput.of(paths).partitionFolders(!ignorePartitionFolders);
+            case AVRO -> AvroInput.of(paths).partitionFolders(!ignorePartitionFolders);
+            case TEXT -> text(TextInput.of(paths).onInference(progress::inferring));
+        };
     }
 
-    private boolean isParquet(Path path) {
+    /** The kinds of file that each have an input of their own. */
+    private enum FileKind {
+        PARQUET("Parquet"),
+        AVRO("Avro"),
+        TEXT("text");
+
+        final String word;
+
+        FileKind(String word) {
+            this.word = word;
+        }
+    }
+
+    private FileKind kindOf(Path path) {
         FileFormat known =
                 format == null ? FileFormat.ofFileName(path.toString()).orElse(null) : format;
         if (known != null || !Files.isRegularFile(path)) {
-            return known == FileFormat.PARQUET;
+            return known == FileFormat.PARQUET
+                    ? FileKind.PARQUET
+                    : known == FileFormat.AVRO ? FileKind.AVRO : FileKind.TEXT;
         }
         try (InputStream in = Files.newInputStream(path)) {
-            return new String(in.readNBytes(4), StandardCharsets.ISO_8859_1).equals("PAR1");
+            return switch (new String(in.readNBytes(4), StandardCharsets.ISO_8859_1)) {
+                case "PAR1" -> FileKind.PARQUET;
+                case "Obj\1" -> FileKind.AVRO;
+                default -> FileKind.TEXT;
+            };
         } catch (IOException e) {
             throw StorageException.of("read " + path, e);
         }

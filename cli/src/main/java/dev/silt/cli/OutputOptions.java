@@ -43,11 +43,13 @@ final class OutputOptions {
         Subcommand.require(
                 format != FileFormat.PARQUET || file != null || !terminal.interactive(),
                 "Parquet is not for a terminal. Add --output FILE.");
-        if (format != null || file == null) {
-            return Objects.requireNonNullElse(format, FileFormat.TABLE);
-        }
-        return FileFormat.ofFileName(file.toString())
-                .orElseThrow(() -> new UsageException("The name " + file + " does not tell a format. Add --format."));
+        FileFormat chosen = format != null || file == null
+                ? Objects.requireNonNullElse(format, FileFormat.TABLE)
+                : FileFormat.ofFileName(file.toString())
+                        .orElseThrow(() ->
+                                new UsageException("The name " + file + " does not tell a format. Add --format."));
+        Subcommand.require(chosen != FileFormat.AVRO, "Silt reads Avro, but writes table, jsonl, csv or parquet.");
+        return chosen;
     }
 
     /** Returns the number of rows. The caller closes them. */

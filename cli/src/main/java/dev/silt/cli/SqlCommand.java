@@ -66,7 +66,9 @@ final class SqlCommand extends Subcommand {
     @Override
     void run(Terminal terminal) {
         require(statements == null || file == null, "Give statements or --file, not both.");
-        require(format != FileFormat.PARQUET, "--format is table, jsonl or csv. For Parquet, use silt read.");
+        require(
+                format != FileFormat.PARQUET && format != FileFormat.AVRO,
+                "--format is table, jsonl or csv. For Parquet, use silt read.");
         SiltContext context = context();
         SqlSession session = new SqlSession(context);
         tables.forEach((name, location) -> session.register(name, DeltaTable.open(location, context)));

@@ -61,7 +61,7 @@ public final class Entries {
         return new Entries(pairs);
     }
 
-    int size() {
+    public int size() {
         return pairs.length / 2;
     }
 
@@ -70,8 +70,7 @@ public final class Entries {
         return pairs[2 * index];
     }
 
-    @Nullable
-    Object value(int index) {
+    public @Nullable Object value(int index) {
         return pairs[2 * index + 1];
     }
 
@@ -81,7 +80,7 @@ public final class Entries {
     }
 
     /** The key as the name of a column, in the given row. */
-    String name(int index, int row) {
+    public String name(int index, int row) {
         if (key(index) instanceof String name) {
             return name;
         }

@@ -48,6 +48,7 @@ final class RowClass extends RowType {
                 || !(isOfJdk(type)
                         || type.isArray()
                         || type == Batch.class
+                        || type == Entries.class
                         || JavaTypes.isVariant(type)
                         || Enum.class.isAssignableFrom(type)
                         || Number.class.isAssignableFrom(type)

@@ -1,6 +1,7 @@
 package dev.silt.text;
 
 import dev.silt.columnar.BadRowException;
+import dev.silt.columnar.rows.InputSchemas;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
@@ -31,6 +32,8 @@ final class Shape {
     private @Nullable Shape elements;
     /** The {@link Seen} flags of all values. */
     private int seen;
+
+    private boolean inHeader;
     /** What to say about the first ambiguous value, should the column not turn out to be text. */
     private @Nullable BadRowException doubt;
 
@@ -67,6 +70,11 @@ final class Shape {
 
     Shape field(String fieldName) {
         return fields.computeIfAbsent(key(fieldName), key -> new Shape(fieldName));
+    }
+
+    /** Adds a column that a CSV header names. Unlike a JSON key, it is a column even if it has no value. */
+    void headerField(String fieldName) {
+        field(fieldName).inHeader = true;
     }
 
     Shape elements() {
@@ -141,6 +149,9 @@ final class Shape {
 
     private StructField column(String key, @Nullable StructField known) {
         Shape field = fields.getOrDefault(key, new Shape(key));
+        if (known == null && field.seen == 0 && !field.inHeader) {
+            return InputSchemas.untyped(field.name);
+        }
         return known == null
                 ? new StructField(field.name, field.inferredType(), true)
                 : new StructField(known.getName(), field.declaredType(known.getDataType()), true);

@@ -5,6 +5,7 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -104,7 +105,7 @@ final class TextReading implements AutoCloseable {
     private boolean needsSurvey() {
         for (SourceFile file : files) {
             if (file.syntax() instanceof CsvSyntax csv) {
-                csv.names().forEach(shape::field);
+                csv.names().forEach(shape::headerField);
                 if (target == null || !Shape.fieldsByKey(target).keySet().containsAll(shape.keys())) {
                     return true;
                 }

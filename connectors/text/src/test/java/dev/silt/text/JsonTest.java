@@ -9,13 +9,19 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.rows.InputSchemas;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.testing.Rows;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DateType;
 import io.delta.kernel.types.FloatType;
 import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.io.ByteArrayInputStream;
+import java.nio.charset.StandardCharsets;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -38,6 +44,22 @@ class JsonTest {
                         "a: BIGINT, b: STRUCT<c: ARRAY<DOUBLE>>, d: STRING",
                         "[1, {c=[1.0, 2.5]}, null]",
                         "[2, null, x]"));
+    }
+
+    @Test
+    void aKeyThatIsOnlyNullHasNoTypeUntilALateRowGivesItOne() {
+        String rows = "{\"id\":1,\"late\":null,\"never\":null,\"empty\":\"\"}\n".repeat(20_000) + "{\"late\":\"text\"}";
+        TextInput input = TextInput.of(new ByteArrayInputStream(rows.getBytes(StandardCharsets.UTF_8)), "a.json");
+        try (Resources resources = Resources.defaults()) {
+            StructType schema = input.read(null, resources, source -> {
+                assertThat(Rows.of(source)).hasSize(20_001);
+                return source.schema();
+            });
+            assertThat(schema.fields())
+                    .filteredOn(InputSchemas::isUntyped)
+                    .extracting(StructField::getName)
+                    .containsExactly("never");
+        }
     }
 
     @Test

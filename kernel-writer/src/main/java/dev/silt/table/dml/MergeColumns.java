@@ -2,6 +2,7 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
@@ -64,7 +65,9 @@ final class MergeColumns {
         for (String name : relations.sourceSchema().fieldNames()) {
             if (SchemaRules.indexOf(relations.targetSchema(), name) >= 0) {
                 copied.add(name);
-            } else if (!used.contains(name) && !spec.ignoreExtraColumns()) {
+            } else if (!used.contains(name)
+                    && !spec.ignoreExtraColumns()
+                    && !InputSchemas.isUntyped(relations.sourceSchema().get(name))) {
                 throw new BadInputException("The source has a column \"" + name + "\", but the table has only "
                         + relations.targetSchema().fieldNames()
                         + ". Leave it out, or add it to the table with mergeSchema (--merge-schema).");

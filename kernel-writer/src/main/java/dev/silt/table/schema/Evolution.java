@@ -1,7 +1,9 @@
 package dev.silt.table.schema;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -15,23 +17,34 @@ import java.util.List;
 public final class Evolution {
     private Evolution() {}
 
-    /** The schema of a table that the input defines. As in Spark, every column is nullable. */
+    /** The schema of a table that the input defines. As in Spark, every column is nullable, unless the user says not. */
     public static StructType fromInput(StructType input) {
-
-        return merge(new StructType(), input);
+        if (InputSchemas.isUntyped(input)) {
+            throw new BadInputException("The input has only nulls, so it tells no type for any column of a new table."
+                    + " Give the write a schema.");
+        }
+        List<StructField> fields = new ArrayList<>();
+        for (StructField field : merge(new StructType(), input).fields()) {
+            boolean required = InputSchemas.isRequired(input.get(field.getName()));
+            fields.add(new StructField(field.getName(), field.getDataType(), !required));
+        }
+        return new StructType(fields);
     }
 
-    /** The table's schema with the input's new columns, nullable, at the end of their structs; itself if there is none. */
+    /**
+     * The table's schema with the input's new columns, nullable, at the end of their structs; itself if there is none. A
+     * column that has only been null is not added, so that its first value can give it a type.
+     */
     public static StructType merge(StructType table, StructType input) {
         SchemaRules.requireDistinctNames(input, "");
         List<StructField> fields = new ArrayList<>(table.fields());
         boolean changed = false;
         for (StructField field : input.fields()) {
             int index = SchemaRules.indexOf(table, field.getName());
-            if (index < 0) {
+            if (index < 0 && !InputSchemas.isUntyped(field)) {
                 fields.add(new StructField(field.getName(), nullable(field.getDataType()), true));
                 changed = true;
-            } else {
+            } else if (index >= 0) {
                 fields.set(index, merge(table.at(index), field.getDataType()));
                 changed |= !fields.get(index).equals(table.at(index));
             }
@@ -83,7 +96,9 @@ public final class Evolution {
 
     private static DataType nullable(DataType type) {
         if (type instanceof StructType struct) {
-            return merge(new StructType(), struct);
+            // The elements of an array need a type even if they hold only nulls. Aligning takes the marks off.
+            return merge(
+                    new StructType(), InputSchemas.isUntyped(struct) ? InputSchemas.align(struct, struct) : struct);
         }
         if (type instanceof ArrayType array) {
             return new ArrayType(nullable(array.getElementType()), true);

@@ -2,6 +2,7 @@ package dev.silt.table.schema;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
@@ -28,7 +29,9 @@ final class StructFitter implements Fitter {
         Arrays.fill(sources, -1);
         for (int i = 0; i < source.length(); i++) {
             int index = SchemaRules.indexOf(target, source.at(i).getName());
-            if (index < 0) {
+            if (index < 0 && InputSchemas.isUntyped(source.at(i))) {
+                continue;
+            } else if (index < 0) {
                 throw new BadInputException(
                         "The input has a column \"" + prefix + source.at(i).getName() + "\", but the table has only "
                                 + target.fieldNames() + (prefix.isEmpty() ? "" : " there")

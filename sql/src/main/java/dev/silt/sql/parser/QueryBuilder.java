@@ -42,9 +42,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a query into a {@link Query}. */
 final class QueryBuilder {
-    private static final Set<String> FORMATS = Set.of(TableName.DELTA, "csv", "json", "parquet");
-    private static final Set<String> OTHER_FORMATS =
-            Set.of("avro", "binaryfile", "hudi", "iceberg", "orc", "text", "xml");
+    private static final Set<String> FORMATS = Set.of(TableName.DELTA, "avro", "csv", "json", "parquet");
+    private static final Set<String> OTHER_FORMATS = Set.of("binaryfile", "hudi", "iceberg", "orc", "text", "xml");
 
     private final EmbeddedSql expressions;
 

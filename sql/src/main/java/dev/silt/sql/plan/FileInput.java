@@ -1,8 +1,10 @@
 package dev.silt.sql.plan;
 
+import dev.silt.avro.AvroInput;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.parquet.read.ParquetInput;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
@@ -17,7 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 
-/** The rows of a local CSV, JSON or Parquet file, or of a folder or glob of them. */
+/** The rows of a local CSV, JSON, Parquet or Avro file, or of a folder or glob of them. */
 public final class FileInput implements Step {
     private final TableName name;
     private final Input input;
@@ -27,11 +29,15 @@ public final class FileInput implements Step {
     public FileInput(TableName name, Resources resources) {
         this.name = name;
         List<Path> files = files(name.text());
-        input = "parquet".equals(name.format())
-                ? ParquetInput.of(files)
-                : TextInput.of(files).format("csv".equals(name.format()) ? TextFormat.CSV : TextFormat.JSON);
+        input = switch (String.valueOf(name.format())) {
+            case "parquet" -> ParquetInput.of(files);
+            case "avro" -> AvroInput.of(files);
+            case "csv" -> TextInput.of(files).format(TextFormat.CSV);
+            default -> TextInput.of(files).format(TextFormat.JSON);
+        };
         try (BatchSource source = input.open(null, resources)) {
-            schema = source.schema();
+            // To a query, a key that has only been null is a STRING column like any other.
+            schema = InputSchemas.align(source.schema(), source.schema());
         }
     }
 
@@ -54,7 +60,7 @@ public final class FileInput implements Step {
     private static List<Path> files(String location) {
         if (location.contains("://")) {
             throw new InvalidCallException(
-                    "Silt reads CSV, JSON and Parquet files from local disk only, not from " + location + ".");
+                    "Silt reads CSV, JSON, Parquet and Avro files from local disk only, not from " + location + ".");
         }
         try {
             List<Path> files = InputFiles.find(List.of(Path.of(location))).paths();

@@ -5,6 +5,7 @@ import dev.silt.columnar.rows.Weight;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
 import dev.silt.flink.runtime.Step;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
@@ -40,6 +41,11 @@ final class Batcher<T> implements Step<T> {
 
     @Override
     public void accept(T element) throws IOException {
+        if (element instanceof Input input) {
+            convertChunk();
+            convert(input);
+            return;
+        }
         try {
             Object row = elements.held(element);
             chunk.add(row);
@@ -48,15 +54,13 @@ final class Batcher<T> implements Step<T> {
             throw placed(e);
         }
         if (chunk.size() == CHUNK_ROWS || chunkBytes >= Batch.TARGET_BYTES) {
-            convert();
+            convertChunk();
         }
     }
 
     @Override
     public void flush() throws IOException {
-        if (!chunk.isEmpty()) {
-            convert();
-        }
+        convertChunk();
         target = null;
         next.flush();
     }
@@ -66,9 +70,17 @@ final class Batcher<T> implements Step<T> {
         next.close();
     }
 
-    private void convert() throws IOException {
+    private void convertChunk() throws IOException {
+        if (!chunk.isEmpty()) {
+            convert(new JavaRows(chunk, false));
+            chunk.clear();
+            chunkBytes = 0;
+        }
+    }
+
+    private void convert(Input rows) throws IOException {
         TableMetadata metadata = target == null ? latestMetadata() : target.metadata();
-        try (BatchSource source = new JavaRows(chunk, false).open(metadata.schema(), resources)) {
+        try (BatchSource source = rows.open(metadata.schema(), resources)) {
             if (target == null) {
                 target = new Target(metadata, new FittedSource(BatchSource.of(source.schema(), List.of()), metadata));
             }
@@ -78,8 +90,6 @@ final class Batcher<T> implements Step<T> {
         } catch (BadRowException e) {
             throw placed(e);
         }
-        chunk.clear();
-        chunkBytes = 0;
     }
 
     private TableMetadata latestMetadata() {

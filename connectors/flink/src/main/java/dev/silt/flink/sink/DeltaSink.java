@@ -15,8 +15,9 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
 /**
- * Appends a stream of records, maps or Flink {@code Row}s to a table that exists. Parallel writers make the files, and
- * one committer makes a commit for each checkpoint that has rows, or at the end of a job without checkpoints.
+ * Appends a stream to a table that exists. An element is a Flink {@code Row}, any row that {@code DeltaTable.append}
+ * takes, or an {@code Input} of many. Parallel writers make the files, and one committer makes a commit for each
+ * checkpoint that has rows, or at the end of a job without checkpoints.
  *
  * <p>Every row is stored once, through failures, restores and rescaling. Where that cannot be upheld, as after a restore
  * from a savepoint that the table has moved past, the job fails and says why. Other writers may use the table meanwhile.

@@ -2,6 +2,8 @@ package dev.silt.flink.sink;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.rows.RowFormat;
+import dev.silt.columnar.rows.RowFormats;
 import java.io.Serializable;
 import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
@@ -18,7 +20,7 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a stream's elements into records and maps that can be held until their batch is full. */
+/** Makes a stream's elements into rows that can be held until their batch is full. */
 final class Elements<T> implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -39,6 +41,7 @@ final class Elements<T> implements Serializable {
     private final TypeSerializer<T> serializer;
     private transient @Nullable Class<?> lastClass;
     private transient boolean lastIsImmutable;
+    private transient @Nullable RowFormat lastFormat;
 
     Elements(DataStream<T> stream) {
         serializer =
@@ -53,9 +56,14 @@ final class Elements<T> implements Serializable {
         if (element.getClass() != lastClass) {
             lastClass = element.getClass();
             lastIsImmutable = isImmutable(element.getClass(), 0);
+            lastFormat = RowFormats.of(element.getClass());
         }
         if (lastIsImmutable) {
             return element;
+        }
+        if (lastFormat != null) {
+            // Flink would copy these with Kryo, which cannot make all of them.
+            return lastFormat.copy(element);
         }
         // The copy of a Row also has the names of the stream's type.
         T copy = serializer.copy(element);

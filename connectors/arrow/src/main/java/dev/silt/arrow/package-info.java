@@ -1,0 +1,5 @@
+/** Arrow vectors to column batches and back. */
+@NullMarked
+package dev.silt.arrow;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,39 @@
+package dev.silt.jackson;
+
+import dev.silt.columnar.rows.Entries;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** What differs between Jackson 2 and Jackson 3. Each has a class of its own, which is loaded only if its trees turn up. */
+interface Trees {
+    /**
+     * What a node holds: null, a String, a Number, a Boolean, bytes, {@link Entries} or a List of nodes, or a {@link
+     * Pojo}.
+     */
+    @Nullable
+    Object content(Object node);
+
+    Object copy(Object node);
+
+    /** A Java value that was put into a tree as it is. */
+    record Pojo(@Nullable Object value) {}
+
+    static Entries entries(Collection<? extends Map.Entry<String, ?>> properties) {
+        Object[] pairs = new Object[2 * properties.size()];
+        int at = 0;
+        for (Map.Entry<String, ?> property : properties) {
+            pairs[at++] = property.getKey();
+            pairs[at++] = property.getValue();
+        }
+        return new Entries(pairs);
+    }
+
+    static List<Object> elements(Iterable<?> array) {
+        List<Object> elements = new ArrayList<>();
+        array.forEach(elements::add);
+        return elements;
+    }
+}

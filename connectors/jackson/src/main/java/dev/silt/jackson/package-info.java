@@ -1,0 +1,7 @@
+/** The trees of Jackson 2 and Jackson 3 as rows to write. */
+@Internal
+@NullMarked
+package dev.silt.jackson;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;
