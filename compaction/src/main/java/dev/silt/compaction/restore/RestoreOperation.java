@@ -75,7 +75,12 @@ final class RestoreOperation implements Operation {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            return Commit.on(latest, "RESTORE").parameter(parameter, value).unlessEmpty();
+            // It commits only to store an application version, and must then undo a winner like any other restore.
+            return Commit.on(latest, "RESTORE")
+                    .read(wanted)
+                    .conflictIfAdded(added -> true)
+                    .parameter(parameter, value)
+                    .unlessEmpty();
         }
         latest.checkWritable();
         List<DataFile> live = latest.files();
@@ -121,7 +126,7 @@ final class RestoreOperation implements Operation {
         if (!force && replacedAt <= log.clock().millis() - retention.toMillis()) {
             throw refusal("it was replaced at " + Instant.ofEpochMilli(replacedAt) + ", longer ago than"
                     + " delta.deletedFileRetentionDuration, so a vacuum may delete its files at any moment. If none is"
-                    + " running, force it (--force).");
+                    + " running, use force().");
         }
     }
 

@@ -75,10 +75,10 @@ final class Candidates {
         return Objects.requireNonNull(listed.get(path)).size();
     }
 
-    /** Keeps what lies outside the territory, and notes the files inside it that do not look like a table's. */
-    void classify(Territory territory, TableFileNames names) {
+    /** Keeps what lies outside the scope, and notes the files inside it that do not look like a table's. */
+    void classify(VacuumScope scope, TableFileNames names) {
         for (String path : listed.keySet()) {
-            if (!territory.includes(path)) {
+            if (!scope.includes(path)) {
                 remaining.remove(path);
             } else if (!names.isFile(path)) {
                 others.add(path);

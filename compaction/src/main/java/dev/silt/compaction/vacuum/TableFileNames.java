@@ -1,6 +1,7 @@
 package dev.silt.compaction.vacuum;
 
 import dev.silt.table.model.TableMetadata;
+import java.util.UUID;
 import java.util.regex.Pattern;
 
 /** Tells by its path whether a file that no commit names could be a Delta writer's, left behind by a failed write. */
@@ -41,7 +42,7 @@ final class TableFileNames {
             boolean isPrefix = mayHavePrefix
                     && name.length() == randomPrefixLength
                     && ALPHANUMERIC.matcher(name).matches();
-            if (!isPrefix && name.indexOf('=') <= 0 && !name.equals(Territory.CHANGE_FILES)) {
+            if (!isPrefix && name.indexOf('=') <= 0 && !name.equals(VacuumScope.CHANGE_FILES)) {
                 return false;
             }
         }

@@ -83,9 +83,9 @@ final class VacuumOperation {
         RetainedVersions retained = new RetainedVersions(log, retention, cutoff, workers);
         state = checkAllowed(log.latest());
         List<RemovedFile> tombstones = state.tombstones();
-        Territory territory = new Territory(state.metadata(), tombstones, candidates.nestedTables());
+        VacuumScope scope = new VacuumScope(state.metadata(), tombstones, candidates.nestedTables());
         TableFileNames names = new TableFileNames(state.metadata());
-        candidates.classify(territory, names);
+        candidates.classify(scope, names);
         long inDoubt = retained.protect(state, tombstones, candidates);
         if (inDoubt > 0) {
             LoggerFactory.getLogger(Vacuum.class)
@@ -101,7 +101,7 @@ final class VacuumOperation {
         if (!dryRun) {
             delete(paths, candidates);
             storage.removeEmptyFolders(folder -> folder.modificationTime() <= cutoff
-                    && territory.includes(folder.path() + "/")
+                    && scope.includes(folder.path() + "/")
                     && names.isFolder(folder.path()));
             paths = deleted;
         }

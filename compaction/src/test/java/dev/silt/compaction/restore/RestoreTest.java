@@ -136,6 +136,23 @@ class RestoreTest {
     }
 
     @Test
+    void aRestoreOfTheLatestVersionThatStoresAnApplicationVersionUndoesAWinnerOnce(@TempDir Path other) {
+        DeltaTable own = DeltaTable.create(other.toString(), "id BIGINT").run();
+        DeltaTable loser = Internals.table(
+                FaultyStorage.over(other)
+                        .before(FaultyStorage.Verb.PUT, ".json", 1, () -> own.append(List.of(Map.of("id", 1)))),
+                SiltContext.defaults());
+
+        assertThat(Restore.of(loser).toVersion(0).transaction("job", 1).run().filesRemoved())
+                .isOne();
+        own.append(List.of(Map.of("id", 2)));
+
+        assertThat(Restore.of(own).toVersion(0).transaction("job", 1).run().skipped())
+                .isTrue();
+        assertThat(own.snapshot().scan().count()).isOne();
+    }
+
+    @Test
     void inCommitTimestampsKeepTheirLatestStart() {
         DeltaTable table = overwritten();
         for (String enabled : List.of("true", "false", "true")) {

@@ -29,8 +29,9 @@ final class ChangeRecorder implements AutoCloseable {
     }
 
     /** {@code matched} are the source rows of a merge that are not inserted. */
-    List<DataFile> record(List<Hits> files, RoaringBitmap matched, FileLanes lanes) {
-        lanes.forEach(files.stream().filter(hits -> hits.rowsDeleted() > 0).toList(), this::recordDeleted);
+    List<DataFile> record(List<FileChanges> files, RoaringBitmap matched, FileLanes lanes) {
+        lanes.forEach(
+                files.stream().filter(changes -> changes.rowsDeleted() > 0).toList(), this::recordDeleted);
         if (!change.isRandom()) {
             UpdatedRows.forEach(change, files, scan, lanes, this::recordUpdated);
             change.insert(matched, this::recordInserted);
@@ -61,19 +62,19 @@ final class ChangeRecorder implements AutoCloseable {
         writer.close();
     }
 
-    private void recordDeleted(Hits hits, Resources resources) {
-        RoaringBitmap deleted = hits.changed.clone();
-        hits.updated.values().forEach(deleted::andNot);
+    private void recordDeleted(FileChanges changes, Resources resources) {
+        RoaringBitmap deleted = changes.changed.clone();
+        changes.updated.values().forEach(deleted::andNot);
         FileLanes.read(
                 scan,
-                hits.file,
+                changes.file,
                 resources,
                 rows -> write(
-                        hits.wholeFileRows >= 0
+                        changes.wholeFileRows >= 0
                                 ? rows.batch()
-                                : RowNumbers.gather(rows.batch(), Hits.rowsAt(deleted, rows)),
+                                : RowNumbers.gather(rows.batch(), FileChanges.rowsAt(deleted, rows)),
                         ChangeType.DELETE,
-                        hits.file.partitionValues()));
+                        changes.file.partitionValues()));
     }
 
     private synchronized void write(Batch rows, ChangeType type, Map<String, @Nullable String> origin) {

@@ -61,39 +61,39 @@ final class FileEdits implements AutoCloseable {
     }
 
     /** Edits files, waits until what remains of them is durable, and returns that in the order of the files. */
-    List<Output> apply(List<Hits> files, FileLanes lanes) {
+    List<Output> apply(List<FileChanges> files, FileLanes lanes) {
         boolean writesVectors = spec.metadata().properties().deletionVectors();
         boolean inPlace = !writesVectors && change.parts() == 1 && recorder == null;
-        boolean updates = files.stream().anyMatch(hits -> !hits.updated.isEmpty());
+        boolean updates = files.stream().anyMatch(changes -> !changes.updated.isEmpty());
         if (updates && !inPlace) {
             moveUpdated(files, lanes);
         }
-        List<Hits> inPart = new ArrayList<>();
-        for (Hits hits : files) {
-            if (hits.wholeFileRows >= 0) {
-                keep(Output.replacing(List.of(hits.file), List.of(), 0));
+        List<FileChanges> inPart = new ArrayList<>();
+        for (FileChanges changes : files) {
+            if (changes.wholeFileRows >= 0) {
+                keep(Output.replacing(List.of(changes.file), List.of(), 0));
             } else {
-                inPart.add(hits);
+                inPart.add(changes);
             }
         }
         if (writesVectors) {
             lanes.forEach(
                     inPart,
-                    (hits, resources) ->
-                            keep(Output.replacing(List.of(hits.file), vectors.without(hits.file, hits.changed), 0)));
+                    (changes, resources) -> keep(Output.replacing(
+                            List.of(changes.file), vectors.without(changes.file, changes.changed), 0)));
         } else {
             UnaryOperator<Batch> updater = updates && inPlace ? change.updater(0) : null;
-            Function<FileRows, Hits> hitsOf = Hits.byFile(inPart);
+            Function<FileRows, FileChanges> changesOf = FileChanges.byFile(inPart);
             lanes.forEach(
-                    rewriter.groups(Hits.files(inPart)),
+                    rewriter.groups(FileChanges.files(inPart)),
                     DataFile::totalSize,
                     (group, resources) -> rewriter.rewrite(
-                            group, resources, (rows, out) -> edit(hitsOf.apply(rows), rows, updater, out)));
+                            group, resources, (rows, out) -> edit(changesOf.apply(rows), rows, updater, out)));
         }
         rewriter.finish();
         vectors.finish();
         return files.stream()
-                .map(hits -> remainders.get(hits.file.key()))
+                .map(changes -> remainders.get(changes.file.key()))
                 .filter(Objects::nonNull)
                 .toList();
     }
@@ -119,7 +119,7 @@ final class FileEdits implements AutoCloseable {
         remainders.put(remainder.from().get(0), remainder);
     }
 
-    private void moveUpdated(List<Hits> files, FileLanes lanes) {
+    private void moveUpdated(List<FileChanges> files, FileLanes lanes) {
         List<ColumnPath> columns = new ArrayList<>(change.updateColumns());
         for (StructField field : spec.metadata().schema().fields()) {
             if (HiddenColumns.role(field) == HiddenColumns.Role.ROW_ID) {
@@ -129,7 +129,9 @@ final class FileEdits implements AutoCloseable {
         TableScan scan = recorder == null
                 ? new TableScan(spec.metadata(), storage, columns, Expressions.TRUE)
                 : new TableScan(spec.metadata(), storage);
-        files.stream().filter(hits -> !hits.updated.isEmpty()).forEach(hits -> withMovedRows.add(hits.file.key()));
+        files.stream()
+                .filter(changes -> !changes.updated.isEmpty())
+                .forEach(changes -> withMovedRows.add(changes.file.key()));
         UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> {
             if (recorder != null) {
                 recorder.recordUpdated(file, before, after);
@@ -139,10 +141,11 @@ final class FileEdits implements AutoCloseable {
     }
 
     /** Works out what becomes of a batch, on any thread, and returns the writing of it. */
-    private Runnable edit(Hits hits, FileRows rows, @Nullable UnaryOperator<Batch> updater, FileRewriter.Copy out) {
-        RoaringBitmap positions = hits.updated.get(0);
-        int[] changed = Hits.rowsAt(hits.changed, rows);
-        int[] updated = updater == null || positions == null ? new int[0] : Hits.rowsAt(positions, rows);
+    private Runnable edit(
+            FileChanges changes, FileRows rows, @Nullable UnaryOperator<Batch> updater, FileRewriter.Copy out) {
+        RoaringBitmap positions = changes.updated.get(0);
+        int[] changed = FileChanges.rowsAt(changes.changed, rows);
+        int[] updated = updater == null || positions == null ? new int[0] : FileChanges.rowsAt(positions, rows);
         if (updater == null || updated.length == 0) {
             return out.splice(rows.batch(), changed, null, updated);
         }
@@ -152,12 +155,12 @@ final class FileEdits implements AutoCloseable {
         if (moved.length == 0) {
             return out.splice(rows.batch(), changed, after, updated);
         }
-        withMovedRows.add(hits.file.key());
+        withMovedRows.add(changes.file.key());
         int[] staying = RowNumbers.except(after.size(), moved);
         Runnable rest =
                 out.splice(rows.batch(), changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
         return () -> {
-            move(RowNumbers.gather(after, moved), hits.file);
+            move(RowNumbers.gather(after, moved), changes.file);
             rest.run();
         };
     }

@@ -47,8 +47,8 @@ final class FileLanes {
     }
 
     /** Calls {@code work} once for each file, with the resources that it may use. */
-    void forEach(List<Hits> files, BiConsumer<Hits, Resources> work) {
-        forEach(files, hits -> hits.file.size(), work);
+    void forEach(List<FileChanges> files, BiConsumer<FileChanges, Resources> work) {
+        forEach(files, changes -> changes.file.size(), work);
     }
 
     /** The same for pieces of work that each read so many bytes of files. */

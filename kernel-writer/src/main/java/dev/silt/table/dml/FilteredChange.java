@@ -68,23 +68,23 @@ public final class FilteredChange extends RowChange {
     }
 
     @Override
-    List<Hits> find(List<DataFile> files, FileLanes lanes) {
-        List<Hits> all = files.stream().map(Hits::new).toList();
-        lanes.forEach(all, (hits, resources) -> {
-            if (maker == null && (onPartitionsOnly || pruner.mustMatch(bounds.of(hits.file)))) {
-                hits.wholeFileRows = everything.count(List.of(hits.file), resources);
+    List<FileChanges> find(List<DataFile> files, FileLanes lanes) {
+        List<FileChanges> all = files.stream().map(FileChanges::new).toList();
+        lanes.forEach(all, (changes, resources) -> {
+            if (maker == null && (onPartitionsOnly || pruner.mustMatch(bounds.of(changes.file)))) {
+                changes.wholeFileRows = everything.count(List.of(changes.file), resources);
                 return;
             }
-            FileLanes.read(scan, hits.file, resources, hits::deleteAll);
-            if (maker != null && hits.changesRows()) {
-                hits.updated.put(0, hits.changed);
+            FileLanes.read(scan, changes.file, resources, changes::deleteAll);
+            if (maker != null && changes.changesRows()) {
+                changes.updated.put(0, changes.changed);
             }
         });
         return all;
     }
 
     @Override
-    RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit) {
+    RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit) {
         if (emptiesTable) {
             DeletedKeys.forget(commit, state);
         }

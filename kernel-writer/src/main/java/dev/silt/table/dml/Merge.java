@@ -77,15 +77,16 @@ final class Merge extends RowChange {
     }
 
     @Override
-    List<Hits> find(List<DataFile> files, FileLanes lanes) {
-        List<Hits> all = files.stream().map(Hits::new).toList();
+    List<FileChanges> find(List<DataFile> files, FileLanes lanes) {
+        List<FileChanges> all = files.stream().map(FileChanges::new).toList();
         probe.run(all, lanes, this::match);
         Set<DataFile> unmatched = Collections.newSetFromMap(new IdentityHashMap<>());
         unmatched.addAll(candidatesWithoutSource(files));
         TableScan scan = new TableScan(metadata, storage, withoutSource.conditionColumns(), Expressions.TRUE);
         lanes.forEach(
-                all.stream().filter(hits -> unmatched.contains(hits.file)).toList(),
-                (hits, resources) -> FileLanes.read(scan, hits.file, resources, target -> noteUnmatched(target, hits)));
+                all.stream().filter(changes -> unmatched.contains(changes.file)).toList(),
+                (changes, resources) ->
+                        FileLanes.read(scan, changes.file, resources, target -> noteUnmatched(target, changes)));
         return all;
     }
 
@@ -121,10 +122,10 @@ final class Merge extends RowChange {
     }
 
     @Override
-    RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit) {
+    RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit) {
         RoaringBitmap withheld = new RoaringBitmap();
         RoaringBitmap deleting = new RoaringBitmap();
-        for (Hits file : hits) {
+        for (FileChanges file : changes) {
             withheld.or(file.sourceRows);
             deleting.or(file.deletingSourceRows);
         }
@@ -163,16 +164,16 @@ final class Merge extends RowChange {
         // Each file must know its own matches, since after a lost race only some files are read again.
         for (int from = 0, to = 0; from < target.size(); from = to) {
             int start = from;
-            Hits hits = places.hits().apply(start);
-            while (to < target.size() && places.hits().apply(to).equals(hits)) {
+            FileChanges changes = places.changes().apply(start);
+            while (to < target.size() && places.changes().apply(to).equals(changes)) {
                 to++;
             }
-            MergeProbe.Places inFile =
-                    new MergeProbe.Places(row -> hits, row -> places.positions().applyAsLong(start + row));
+            MergeProbe.Places inFile = new MergeProbe.Places(
+                    row -> changes, row -> places.positions().applyAsLong(start + row));
             FirstMatches first =
                     new FirstMatches(join, Gather.range(target, from, to), rows, pairs -> note(pairs, part, inFile));
             if (!notMatched.isEmpty()) {
-                first.ofSourceRows(row -> hits.sourceRows.contains(rows.first() + row));
+                first.ofSourceRows(row -> changes.sourceRows.contains(rows.first() + row));
             }
             if (!matched.isEmpty() || !withoutSource.isEmpty()) {
                 first.ofTargetRows();
@@ -185,19 +186,19 @@ final class Merge extends RowChange {
         int first = source.first(part);
         for (int pair = 0; pair < choices.length; pair++) {
             int row = pairs.targetRows()[pair];
-            Hits hits = places.hits().apply(row);
+            FileChanges changes = places.changes().apply(row);
             long position = places.positions().applyAsLong(row);
             if (!notMatched.isEmpty() || remembered != null) {
-                hits.sourceRows.add(first + pairs.sourceRows()[pair]);
+                changes.sourceRows.add(first + pairs.sourceRows()[pair]);
             }
             if (remembered != null && choices[pair] != Clauses.NONE && matched.deletes(choices[pair])) {
-                hits.deletingSourceRows.add(first + pairs.sourceRows()[pair]);
+                changes.deletingSourceRows.add(first + pairs.sourceRows()[pair]);
             }
             if (!withoutSource.isEmpty()) {
-                hits.withSource.add((int) position);
+                changes.withSource.add((int) position);
             }
             boolean once = choices[pair] == Clauses.NONE
-                    || (matched.deletes(choices[pair]) ? hits.delete(position) : hits.update(position, part));
+                    || (matched.deletes(choices[pair]) ? changes.delete(position) : changes.update(position, part));
             if (!once && !matched.deletesUnconditionally()) {
                 throw new RepeatedKeyException(
                         "More than one source row would change the table's row " + join.describeKey(pairs.target(), row)
@@ -206,16 +207,16 @@ final class Merge extends RowChange {
         }
     }
 
-    private void noteUnmatched(FileRows target, Hits hits) {
-        int[] rows = RowNumbers.except(target.batch().size(), Hits.rowsAt(hits.withSource, target));
+    private void noteUnmatched(FileRows target, FileChanges changes) {
+        int[] rows = RowNumbers.except(target.batch().size(), FileChanges.rowsAt(changes.withSource, target));
         int[] choices = withoutSource.choose(Pairs.ofTarget(target.batch(), rows));
         for (int i = 0; i < rows.length; i++) {
             if (choices[i] != Clauses.NONE && withoutSource.deletes(choices[i])) {
-                hits.delete(target.position(rows[i]));
-                hits.deletedWithoutSource++;
+                changes.delete(target.position(rows[i]));
+                changes.deletedWithoutSource++;
             } else if (choices[i] != Clauses.NONE) {
-                hits.update(target.position(rows[i]), 0);
-                hits.updatedWithoutSource++;
+                changes.update(target.position(rows[i]), 0);
+                changes.updatedWithoutSource++;
             }
         }
     }

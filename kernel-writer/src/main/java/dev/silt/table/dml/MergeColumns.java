@@ -70,7 +70,7 @@ final class MergeColumns {
                     && !InputSchemas.isUntyped(relations.sourceSchema().get(name))) {
                 throw new BadInputException("The source has a column \"" + name + "\", but the table has only "
                         + relations.targetSchema().fieldNames()
-                        + ". Leave it out, or add it to the table with mergeSchema (--merge-schema).");
+                        + ". Leave it out, or add it to the table with mergeSchema().");
             }
         }
         return copied;

@@ -40,7 +40,7 @@ final class MergeProbe {
     private final List<TableScan> forPart = new ArrayList<>();
 
     /** The file and the position of each row of a batch of the target. */
-    record Places(IntFunction<Hits> hits, IntToLongFunction positions) {}
+    record Places(IntFunction<FileChanges> changes, IntToLongFunction positions) {}
 
     /** Is given target rows and a part of the source that they may match, by one thread at a time for each file. */
     interface Listener {
@@ -68,10 +68,10 @@ final class MergeProbe {
                 .toList();
     }
 
-    void run(List<Hits> files, FileLanes lanes, Listener listener) {
-        IdentityHashMap<DataFile, Hits> byFile = new IdentityHashMap<>();
-        files.forEach(hits -> byFile.put(hits.file, hits));
-        Reads reads = plan(Hits.files(files));
+    void run(List<FileChanges> files, FileLanes lanes, Listener listener) {
+        IdentityHashMap<DataFile, FileChanges> byFile = new IdentityHashMap<>();
+        files.forEach(changes -> byFile.put(changes.file, changes));
+        Reads reads = plan(FileChanges.files(files));
         for (int part = 0; part < source.parts(); part++) {
             if (!reads.byPart.get(part).isEmpty()) {
                 runPart(part, reads.byPart.get(part).stream().map(byFile::get).toList(), lanes, listener);
@@ -112,26 +112,26 @@ final class MergeProbe {
         return new Reads(byPart, scattered);
     }
 
-    private void runPart(int part, List<Hits> files, FileLanes lanes, Listener listener) {
+    private void runPart(int part, List<FileChanges> files, FileLanes lanes, Listener listener) {
         SourcePart rows = source.load(part);
         lanes.forEach(
                 files,
-                (hits, resources) -> FileLanes.read(forPart.get(part), hits.file, resources, target -> {
-                    Places places = new Places(row -> hits, target::position);
+                (changes, resources) -> FileLanes.read(forPart.get(part), changes.file, resources, target -> {
+                    Places places = new Places(row -> changes, target::position);
                     listener.probe(target.batch(), rows, part, places);
                 }));
     }
 
-    private void runScattered(List<Hits> files, Resources resources, Listener listener) {
+    private void runScattered(List<FileChanges> files, Resources resources, Listener listener) {
         IdentityHashMap<DataFile, Long> numbers = new IdentityHashMap<>();
-        files.forEach(hits -> numbers.put(hits.file, (long) numbers.size()));
+        files.forEach(changes -> numbers.put(changes.file, (long) numbers.size()));
         StructType schema = new StructType()
                 .add("row", forAllParts.schema())
                 .add("file", LongType.LONG)
                 .add("position", LongType.LONG);
         List<Vector> ends = source.ends();
         try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
-            FileLanes.read(forAllParts, Hits.files(files), resources, target -> {
+            FileLanes.read(forAllParts, FileChanges.files(files), resources, target -> {
                 Batch rows = target.batch();
                 long[] positions = new long[rows.size()];
                 Arrays.setAll(positions, target::position);

@@ -18,7 +18,7 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
     abstract List<DataFile> candidates(List<DataFile> files);
 
     /** Reads as little as it can of some candidates, and says for each what happens to its rows. */
-    abstract List<Hits> find(List<DataFile> files, FileLanes lanes);
+    abstract List<FileChanges> find(List<DataFile> files, FileLanes lanes);
 
     /** The number of parts in which the new values come. Memory holds one at a time. */
     int parts() {
@@ -34,8 +34,8 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
     /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. */
     abstract UnaryOperator<Batch> updater(int part);
 
-    /** Decides what depends on a whole version and all its hits, and returns the source rows that must not be inserted. */
-    abstract RoaringBitmap settle(TableState state, List<Hits> hits, Commit commit);
+    /** Decides what depends on a whole version and all its changes, and returns the source rows that must not be inserted. */
+    abstract RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit);
 
     /** Passes on the new rows that replace none, given the source rows that must not be inserted. */
     void insert(RoaringBitmap withheld, Consumer<Batch> out) {}

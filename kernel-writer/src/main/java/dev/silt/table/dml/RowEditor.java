@@ -34,13 +34,13 @@ public final class RowEditor implements Replacement {
     private final Resources resources;
     private final FileLanes finding;
     private final FileLanes writing;
-    private final Map<FileKey, Hits> found = new HashMap<>();
+    private final Map<FileKey, FileChanges> found = new HashMap<>();
     private final Set<FileKey> edited = new HashSet<>();
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
     private boolean writesVectors;
-    private List<Hits> planned = List.of();
+    private List<FileChanges> planned = List.of();
 
     public RowEditor(RowChange change, TableMetadata metadata, Transaction transaction, Resources resources) {
         this.change = change;
@@ -60,22 +60,23 @@ public final class RowEditor implements Replacement {
             writesVectors = false;
             edited.clear();
         }
-        List<Hits> hits = find(state.files());
+        List<FileChanges> changes = find(state.files());
         // A file without a match matters only through the rows that take its place, and those are looked at.
-        commit.read(hits.stream()
+        commit.read(changes.stream()
                         .filter(RowEditor::matters)
-                        .map(hit -> hit.file)
+                        .map(one -> one.file)
                         .toList())
                 .conflictIfAdded(
                         added -> !change.candidates(added).isEmpty(),
                         added -> find(added).stream().anyMatch(RowEditor::matters));
-        List<Hits> touched = hits.stream().filter(Hits::changesRows).toList();
-        RoaringBitmap withheld = change.settle(state, hits, commit);
+        List<FileChanges> touched =
+                changes.stream().filter(FileChanges::changesRows).toList();
+        RoaringBitmap withheld = change.settle(state, changes, commit);
 
         boolean first = insertedFor == null;
         forgetStale(touched, withheld);
-        List<Hits> undone =
-                touched.stream().filter(hit -> !edited.contains(hit.file.key())).toList();
+        List<FileChanges> undone =
+                touched.stream().filter(one -> !edited.contains(one.file.key())).toList();
         boolean inserts = insertedFor == null;
         // Once a race is lost, inserts get files of their own, so that redoing them is quick.
         write(undone, first ? withheld : null);
@@ -83,7 +84,7 @@ public final class RowEditor implements Replacement {
             write(List.of(), withheld);
         }
         planned = touched;
-        return summary(touched, hits.size());
+        return summary(touched, changes.size());
     }
 
     /** Writes the change files of the last plan. */
@@ -96,31 +97,31 @@ public final class RowEditor implements Replacement {
         }
     }
 
-    private static boolean matters(Hits hits) {
-        return hits.changesRows() || !hits.sourceRows.isEmpty();
+    private static boolean matters(FileChanges changes) {
+        return changes.changesRows() || !changes.sourceRows.isEmpty();
     }
 
-    private List<Hits> find(List<DataFile> files) {
+    private List<FileChanges> find(List<DataFile> files) {
         List<DataFile> unseen = new ArrayList<>();
-        List<Hits> hits = new ArrayList<>();
+        List<FileChanges> changes = new ArrayList<>();
         for (DataFile file : files) {
-            Hits known = found.get(file.key());
+            FileChanges known = found.get(file.key());
             if (known == null) {
                 unseen.add(file);
             } else {
-                hits.add(known);
+                changes.add(known);
             }
         }
-        for (Hits hit : change.find(change.candidates(unseen), finding)) {
-            found.put(hit.file.key(), hit);
-            hits.add(hit);
+        for (FileChanges one : change.find(change.candidates(unseen), finding)) {
+            found.put(one.file.key(), one);
+            changes.add(one);
         }
-        return hits;
+        return changes;
     }
 
     /** An output that is dropped makes its files be edited again, and so drops their other outputs too. */
-    private void forgetStale(List<Hits> touched, RoaringBitmap withheld) {
-        edited.retainAll(touched.stream().map(hit -> hit.file.key()).collect(Collectors.toSet()));
+    private void forgetStale(List<FileChanges> touched, RoaringBitmap withheld) {
+        edited.retainAll(touched.stream().map(one -> one.file.key()).collect(Collectors.toSet()));
         for (int before = -1; before != outputs.size(); ) {
             before = outputs.size();
             List<Output> earlier = List.copyOf(outputs);
@@ -137,7 +138,7 @@ public final class RowEditor implements Replacement {
     }
 
     /** Edits files, and unless {@code withheld} is null writes the inserts too. */
-    private void write(List<Hits> files, @Nullable RoaringBitmap withheld) {
+    private void write(List<FileChanges> files, @Nullable RoaringBitmap withheld) {
         WriteSpec spec = WriteSpec.of(
                         writesVectors ? metadata : metadata.withProperty("delta.enableDeletionVectors", null))
                 .withRowIds();
@@ -148,7 +149,7 @@ public final class RowEditor implements Replacement {
                                 : null;
                 FileEdits edits = new FileEdits(change, spec, storage, staged, writer, recorder)) {
             outputs.addAll(edits.apply(files, writing));
-            files.forEach(hits -> edited.add(hits.file.key()));
+            files.forEach(changes -> edited.add(changes.file.key()));
             if (withheld != null) {
                 inserted = 0;
                 change.insert(withheld, rows -> {
@@ -163,7 +164,7 @@ public final class RowEditor implements Replacement {
         }
     }
 
-    private Plan summary(List<Hits> touched, int filesRead) {
+    private Plan summary(List<FileChanges> touched, int filesRead) {
         List<DataFile> written = new ArrayList<>();
         List<DataFile> withNewVectors = new ArrayList<>();
         long copied = 0;
@@ -173,15 +174,15 @@ public final class RowEditor implements Replacement {
         }
         RowCounts rows = new RowCounts(
                 inserted,
-                touched.stream().mapToLong(Hits::rowsUpdated).sum(),
-                touched.stream().mapToLong(Hits::rowsDeleted).sum(),
+                touched.stream().mapToLong(FileChanges::rowsUpdated).sum(),
+                touched.stream().mapToLong(FileChanges::rowsDeleted).sum(),
                 copied,
-                touched.stream().mapToLong(hit -> hit.updatedWithoutSource).sum(),
-                touched.stream().mapToLong(hit -> hit.deletedWithoutSource).sum(),
+                touched.stream().mapToLong(one -> one.updatedWithoutSource).sum(),
+                touched.stream().mapToLong(one -> one.deletedWithoutSource).sum(),
                 filesRead
                         - (int) touched.stream()
-                                .filter(hit -> hit.wholeFileRows >= 0)
+                                .filter(one -> one.wholeFileRows >= 0)
                                 .count());
-        return new Plan(Hits.files(touched), written, withNewVectors, rows);
+        return new Plan(FileChanges.files(touched), written, withNewVectors, rows);
     }
 }

@@ -31,28 +31,28 @@ final class UpdatedRows {
     }
 
     /** Passes on old rows, as {@code scan} gives them, beside their new ones. Several threads may call {@code out} at once. */
-    static void forEach(RowChange change, List<Hits> files, TableScan scan, FileLanes lanes, Receiver out) {
-        Map<Integer, List<Hits>> byPart = new TreeMap<>();
-        List<Hits> scattered = new ArrayList<>();
-        for (Hits hits : files) {
-            if (hits.updated.size() > RowsByPart.MOST_READS) {
-                scattered.add(hits);
+    static void forEach(RowChange change, List<FileChanges> files, TableScan scan, FileLanes lanes, Receiver out) {
+        Map<Integer, List<FileChanges>> byPart = new TreeMap<>();
+        List<FileChanges> scattered = new ArrayList<>();
+        for (FileChanges changes : files) {
+            if (changes.updated.size() > RowsByPart.MOST_READS) {
+                scattered.add(changes);
             } else {
-                hits.updated
+                changes.updated
                         .keySet()
                         .forEach(part -> byPart.computeIfAbsent(part, unused -> new ArrayList<>())
-                                .add(hits));
+                                .add(changes));
             }
         }
         byPart.forEach((part, ofPart) -> {
             UnaryOperator<Batch> updater = change.updater(part);
             lanes.forEach(
                     ofPart,
-                    (hits, resources) -> FileLanes.read(scan, hits.file, resources, rows -> {
-                        int[] updated = Hits.rowsAt(Objects.requireNonNull(hits.updated.get(part)), rows);
+                    (changes, resources) -> FileLanes.read(scan, changes.file, resources, rows -> {
+                        int[] updated = FileChanges.rowsAt(Objects.requireNonNull(changes.updated.get(part)), rows);
                         if (updated.length > 0) {
                             Batch before = RowNumbers.gather(rows.batch(), updated);
-                            out.accept(hits.file, before, updater.apply(before));
+                            out.accept(changes.file, before, updater.apply(before));
                         }
                     }));
         });
@@ -62,12 +62,13 @@ final class UpdatedRows {
     }
 
     /** Reads files once each, though their rows need many parts of the source. */
-    private static void regroup(RowChange change, List<Hits> files, TableScan scan, Resources resources, Receiver out) {
+    private static void regroup(
+            RowChange change, List<FileChanges> files, TableScan scan, Resources resources, Receiver out) {
         IdentityHashMap<DataFile, Integer> numbers = new IdentityHashMap<>();
-        files.forEach(hits -> numbers.put(hits.file, numbers.size()));
+        files.forEach(changes -> numbers.put(changes.file, numbers.size()));
         StructType schema = new StructType().add("row", scan.schema()).add("file", LongType.LONG);
         try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
-            FileLanes.read(scan, Hits.files(files), resources, rows -> {
+            FileLanes.read(scan, FileChanges.files(files), resources, rows -> {
                 int file = Objects.requireNonNull(numbers.get(rows.file()));
                 Vector number =
                         Vector.repeat(LongType.LONG, (long) file, rows.batch().size());
@@ -88,12 +89,12 @@ final class UpdatedRows {
         }
     }
 
-    private static void add(Batch numbered, FileRows rows, Hits hits, RowsByPart regrouped) {
+    private static void add(Batch numbered, FileRows rows, FileChanges changes, RowsByPart regrouped) {
         int[] updated = new int[rows.batch().size()];
         long[] parts = new long[updated.length];
         int count = 0;
-        for (Map.Entry<Integer, RoaringBitmap> part : hits.updated.entrySet()) {
-            int[] found = Hits.rowsAt(part.getValue(), rows);
+        for (Map.Entry<Integer, RoaringBitmap> part : changes.updated.entrySet()) {
+            int[] found = FileChanges.rowsAt(part.getValue(), rows);
             System.arraycopy(found, 0, updated, count, found.length);
             Arrays.fill(parts, count, count + found.length, part.getKey());
             count += found.length;

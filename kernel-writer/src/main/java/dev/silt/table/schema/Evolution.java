@@ -73,7 +73,7 @@ public final class Evolution {
             if (!type.equalsIgnoreCase(actual)) {
                 throw new InvalidCallException(
                         "The given schema has \"" + wanted.getName() + "\" as " + type + ", but the table has " + actual
-                                + ". Use mergeSchema (--merge-schema) to add a column, or overwriteSchema (--overwrite-schema) to change one.");
+                                + ". Use mergeSchema() to add a column, or overwriteSchema() to change one.");
             }
         }
     }

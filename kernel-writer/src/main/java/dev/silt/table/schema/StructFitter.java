@@ -35,7 +35,7 @@ final class StructFitter implements Fitter {
                 throw new BadInputException(
                         "The input has a column \"" + prefix + source.at(i).getName() + "\", but the table has only "
                                 + target.fieldNames() + (prefix.isEmpty() ? "" : " there")
-                                + ". Leave it out, or add it to the table with mergeSchema (--merge-schema).");
+                                + ". Leave it out, or add it to the table with mergeSchema().");
             }
             sources[index] = i;
             fitters[index] = Fitter.of(

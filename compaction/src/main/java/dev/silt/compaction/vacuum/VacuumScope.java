@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a table's folder in which vacuum may delete: not hidden names, and not tables inside it. */
-final class Territory {
+final class VacuumScope {
     static final String CHANGE_FILES = "_change_data";
     // UniForm keeps Iceberg's view of the table here, and the Delta log names none of it.
     private static final String ICEBERG_METADATA = "metadata";
@@ -20,7 +20,7 @@ final class Territory {
     private final Set<String> nestedTables;
 
     /** @param nestedTables folders, each with a final slash */
-    Territory(TableMetadata metadata, List<RemovedFile> tombstones, Set<String> nestedTables) {
+    VacuumScope(TableMetadata metadata, List<RemovedFile> tombstones, Set<String> nestedTables) {
         this.nestedTables = nestedTables;
         partitionColumns.addAll(new ColumnMapping(metadata).partitionKeys());
         // The table may have been partitioned otherwise before.

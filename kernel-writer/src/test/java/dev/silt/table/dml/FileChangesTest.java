@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Whole batches against one row at a time, over each kind of container that a bitmap has. */
-class HitsTest {
+class FileChangesTest {
     private static final DataFile FILE =
             new DataFile("a", Map.of(), 1, 1, true, null, Map.of(), null, null, null, null);
     private static final double[] DENSITIES = {0.0005, 0.05, 0.07, 0.5, 0.9999, 1};
@@ -27,20 +27,20 @@ class HitsTest {
     @Test
     void deletingBatchesMarksExactlyTheirRows() throws IOException {
         for (int round = 0; round < 40; round++) {
-            Hits hits = new Hits(FILE);
+            FileChanges changes = new FileChanges(FILE);
             RoaringBitmap expected = new RoaringBitmap();
             for (FileRows rows : batches(start(round))) {
-                hits.deleteAll(rows);
+                changes.deleteAll(rows);
                 IntStream.range(0, rows.batch().size()).forEach(row -> expected.add((int) rows.position(row)));
             }
 
             // A container of the wrong kind for its size would only show once it is stored.
-            ByteBuffer stored = ByteBuffer.allocate(hits.changed.serializedSizeInBytes());
-            hits.changed.serialize(stored);
+            ByteBuffer stored = ByteBuffer.allocate(changes.changed.serializedSizeInBytes());
+            changes.changed.serialize(stored);
             RoaringBitmap read = new RoaringBitmap();
             read.deserialize(stored.flip());
             assertThat(read.toArray()).isEqualTo(expected.toArray());
-            assertThat(hits.rowsDeleted()).isEqualTo(expected.getLongCardinality());
+            assertThat(changes.rowsDeleted()).isEqualTo(expected.getLongCardinality());
         }
     }
 
@@ -56,7 +56,7 @@ class HitsTest {
             }
 
             for (FileRows rows : batches(start(round))) {
-                assertThat(Hits.rowsAt(positions, rows))
+                assertThat(FileChanges.rowsAt(positions, rows))
                         .isEqualTo(IntStream.range(0, rows.batch().size())
                                 .filter(row -> positions.contains((int) rows.position(row)))
                                 .toArray());

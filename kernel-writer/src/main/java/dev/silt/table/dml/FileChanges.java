@@ -15,7 +15,7 @@ import org.roaringbitmap.RoaringBitmap;
 import org.roaringbitmap.RoaringBitmapWriter;
 
 /** What an operation does to the rows of one file, by their positions. One thread at a time fills it in. */
-final class Hits {
+final class FileChanges {
     final DataFile file;
 
     /** The rows that are deleted or updated. */
@@ -39,18 +39,18 @@ final class Hits {
     long updatedWithoutSource;
     long deletedWithoutSource;
 
-    Hits(DataFile file) {
+    FileChanges(DataFile file) {
         this.file = file;
     }
 
-    static List<DataFile> files(List<Hits> all) {
-        return all.stream().map(hits -> hits.file).toList();
+    static List<DataFile> files(List<FileChanges> all) {
+        return all.stream().map(changes -> changes.file).toList();
     }
 
-    /** Finds the hits of the file that rows were read from. */
-    static Function<FileRows, Hits> byFile(List<Hits> all) {
-        IdentityHashMap<DataFile, Hits> byFile = new IdentityHashMap<>();
-        all.forEach(hits -> byFile.put(hits.file, hits));
+    /** Finds the changes of the file that rows were read from. */
+    static Function<FileRows, FileChanges> byFile(List<FileChanges> all) {
+        IdentityHashMap<DataFile, FileChanges> byFile = new IdentityHashMap<>();
+        all.forEach(changes -> byFile.put(changes.file, changes));
         return rows -> Objects.requireNonNull(byFile.get(rows.file()));
     }
 
