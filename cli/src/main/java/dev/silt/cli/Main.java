@@ -178,7 +178,7 @@ public final class Main {
             return "Cancelled.";
         }
         if (failure instanceof OutOfMemoryError) {
-            return "Java ran out of memory. Lower --memory, or raise the heap, as in JAVA_OPTS=-Xmx4g.";
+            return MemoryAdvice.of(failure.getMessage(), Runtime.getRuntime().maxMemory());
         }
         if (failure instanceof LinkageError && failure.toString().contains("zstd")) {
             return "Could not load ZSTD's native code. If the temporary folder is mounted noexec or is read-only, name another, as in JAVA_OPTS=-DZstdTempFolder=DIR.";

@@ -131,6 +131,10 @@ class WideTablesTest {
             Silt.write(path, row.apply(1), "--format", "json");
             Silt.write(path, row.apply(2) + "\n" + row.apply(3), "--format", "json");
             DeltaTable table = DeltaTable.open(path);
+            Path json = Files.writeString(folder.resolve("deep.json"), row.apply(3) + "\n");
+            Silt.ok("merge", path, json, "--on", "id");
+            // Past the first rows, whose types a write starts with.
+            Silt.write(path, (row.apply(2) + "\n").repeat(3000), "--format", "json", "--merge-schema");
             table.delete("id = 2");
             table.checkpoint();
             Compaction.of(table).run();

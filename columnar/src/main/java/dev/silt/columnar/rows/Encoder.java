@@ -182,7 +182,7 @@ public final class Encoder {
     }
 
     private List<Vector> ofMaps(StructType type, @Nullable Object[] maps, int size) {
-        @Nullable Object[][] columns = new Object[type.length()][size];
+        @Nullable Object[][] columns = new Object[type.length()][];
         int[] rowsFilled = new int[type.length()];
         BitSet present = present(maps, size);
         BitSet[] missing = new BitSet[type.length()];
@@ -214,12 +214,18 @@ public final class Encoder {
                     missing[index].set(rowsFilled[index], i);
                 }
                 rowsFilled[index] = i + 1;
+                if (columns[index] == null) {
+                    columns[index] = new Object[size];
+                }
                 columns[index][i] = entries.value(at);
             }
         }
         List<Vector> fields = new ArrayList<>();
         for (int i = 0; i < columns.length; i++) {
-            fields.add(field(type.at(i), columns[i], size));
+            fields.add(
+                    columns[i] == null
+                            ? Vector.repeat(type.at(i).getDataType(), null, size)
+                            : field(type.at(i), columns[i], size));
             missing[i].set(rowsFilled[i], size);
             missing[i].and(present);
             if (!missing[i].isEmpty()) {

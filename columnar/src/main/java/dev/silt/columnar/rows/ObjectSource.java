@@ -9,6 +9,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Types;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -24,6 +25,7 @@ public final class ObjectSource implements BatchSource {
     private static final long BUDGET_PER_CHUNK = 8L * Batch.TARGET_BYTES;
 
     private final StructType schema;
+    private final int columns;
     private final Iterator<?> objects;
     private final long expectedRows;
     private final String advice;
@@ -55,6 +57,7 @@ public final class ObjectSource implements BatchSource {
             Resources resources) {
         this.place = place;
         this.schema = schema;
+        this.columns = Types.countColumns(schema);
         this.objects = objects;
         this.expectedRows = expectedRows;
         this.advice = advice;
@@ -122,8 +125,7 @@ public final class ObjectSource implements BatchSource {
             try {
                 if (type == null || object == null || !type.describes(object)) {
                     type = RowFormats.rowType(object);
-                    absentBytes =
-                            (long) Long.BYTES * Math.max(0, schema.length() - (type == null ? 0 : type.fields.size()));
+                    absentBytes = (long) Long.BYTES * Math.max(0, columns - (type == null ? 0 : type.fields.size()));
                 }
                 chunk[size] = type == null ? row(object) : object;
                 long rowBytes = type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0);

@@ -6,6 +6,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.Types;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
@@ -76,7 +77,7 @@ final class TextReading implements AutoCloseable {
                     }
                     // If the reader itself refused, it may have missed a column or a type that only later rows bring.
                     surveyed = pass.survey(pass.isContradicted() ? SURVEY_GROWTH * pass.textBytes() : Long.MAX_VALUE);
-                    if (!pass.isContradicted() && guess.equals(finalSchema())) {
+                    if (!pass.isContradicted() && Types.equal(guess, finalSchema())) {
                         throw e;
                     }
                 }

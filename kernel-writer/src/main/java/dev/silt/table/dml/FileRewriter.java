@@ -128,7 +128,7 @@ final class FileRewriter implements AutoCloseable {
         synchronized (ending) {
             ending.add(copy);
         }
-        finishAllBut(MOST_ENDING);
+        finishAllBut(sorted.affordableFiles(resources.budget().total(), MOST_ENDING));
     }
 
     /** Waits until all copies are durable. */

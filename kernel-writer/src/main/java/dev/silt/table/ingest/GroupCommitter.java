@@ -4,6 +4,8 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.EvaluationException;
+import dev.silt.columnar.compute.JoinedSize;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.commit.BackgroundUpkeep;
@@ -122,16 +124,17 @@ final class GroupCommitter {
     private static List<Batch> joined(List<PendingRows> calls, TableMetadata metadata) {
         List<Batch> joined = new ArrayList<>();
         List<Batch> run = new ArrayList<>();
-        long bytes = 0;
+        JoinedSize size = new JoinedSize();
         for (PendingRows call : calls) {
             for (Batch batch : call.batchesFor(metadata)) {
-                if (bytes + batch.bytes() > Batch.TARGET_BYTES / 16) {
+                Slice rows = Slice.of(batch.asStruct());
+                if (size.bytes() + size.growth(rows) > Batch.TARGET_BYTES / 16) {
                     endRun(run, joined);
-                    bytes = 0;
+                    size = new JoinedSize();
                 }
                 if (batch.size() > 0) {
                     run.add(batch);
-                    bytes += batch.bytes();
+                    size.add(rows);
                 }
             }
         }

@@ -18,6 +18,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.model.DataFile;
@@ -39,6 +40,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A filter and a choice of columns, bound to a table's schema and ready to be run on any of its files. */
 public final class TableScan {
+    private static final int FOOTER_BYTES_PER_COLUMN = 1 << 10;
+
     private final Storage storage;
     private final TableColumns columns;
     private final ColumnBounds bounds;
@@ -119,8 +122,12 @@ public final class TableScan {
                 .filter(filePruner::partitionMatches)
                 .<Supplier<ReadAhead.Source<FileRows>>>map(file -> () -> open(file, kept))
                 .iterator();
-        return new ReadAhead<FileRows>(sources, rows -> rows.batch().bytes(), storage.requestsAtOnce(), resources)
-                .ofTable();
+        // Each file that is opened ahead holds its footer, which has an entry for every column.
+        long affordable = resources.budget().total()
+                / 8
+                / ((long) FOOTER_BYTES_PER_COLUMN * Types.countColumns(columns.schema()));
+        int requests = (int) Math.min(storage.requestsAtOnce(), Math.max(2, affordable));
+        return new ReadAhead<FileRows>(sources, rows -> rows.batch().bytes(), requests, resources).ofTable();
     }
 
     /**

@@ -4,6 +4,7 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.rows.InputSchemas;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
@@ -55,7 +56,7 @@ public final class Evolution {
     /** The table with the input's new columns, which column mapping gives their stored names; itself if there is none. */
     public static TableMetadata merge(TableMetadata table, StructType input) {
         StructType schema = merge(table.schema(), input);
-        return schema.equals(table.schema()) ? table : settle(table, table.withSchema(schema));
+        return Types.equal(schema, table.schema()) ? table : settle(table, table.withSchema(schema));
     }
 
     /** The metadata {@code after} a change, with the names and ids that its features call for. */

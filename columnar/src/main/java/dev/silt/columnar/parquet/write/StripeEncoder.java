@@ -26,7 +26,11 @@ final class StripeEncoder {
     private static final int PIECE_BYTES = 256 << 10;
 
     /** Twice the window of ZSTD at level 3; text in smaller pages comes out several percent larger. */
-    private static final int PAGE_BYTES = 4 << 20;
+    private static final int FULL_PAGE_BYTES = 4 << 20;
+
+    /** Each thread holds a page several times over, so a very small heap gets smaller ones. */
+    private static final int PAGE_BYTES =
+            Runtime.getRuntime().maxMemory() < 192 << 20 ? FULL_PAGE_BYTES / 4 : FULL_PAGE_BYTES;
 
     /** A page of short texts compresses badly, so it takes up to this many times the usual rows to reach a fair size. */
     private static final int TEXT_PAGE_STRETCH = 4;

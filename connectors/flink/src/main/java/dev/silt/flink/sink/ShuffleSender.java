@@ -6,6 +6,7 @@ import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Dictionary;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Grouper;
+import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.columnar.vector.Batch;
@@ -28,7 +29,7 @@ final class ShuffleSender implements Step<FittedRows> {
     private final Outbox out;
     private final List<FittedRows> held = new ArrayList<>();
     private final ByteSink buffer = new ByteSink();
-    private long heldBytes;
+    private JoinedSize heldSize = new JoinedSize();
     private int recentPartitions = 1;
     private int turn;
 
@@ -41,9 +42,13 @@ final class ShuffleSender implements Step<FittedRows> {
     /** Takes rows of one version of the metadata between two flushes. */
     @Override
     public void accept(FittedRows rows) {
+        Slice slice = Slice.of(rows.batch().asStruct());
+        if (heldSize.growth(slice) > slice.bytes() + Batch.TARGET_BYTES) {
+            flush();
+        }
         held.add(rows);
-        heldBytes += rows.batch().bytes();
-        if (heldBytes >= Math.min(Batch.TARGET_BYTES, recentPartitions * BLOCK_BYTES)) {
+        heldSize.add(slice);
+        if (heldSize.bytes() >= Math.min(Batch.TARGET_BYTES, recentPartitions * BLOCK_BYTES)) {
             flush();
         }
     }
@@ -59,7 +64,7 @@ final class ShuffleSender implements Step<FittedRows> {
                 : Concat.batches(
                         metadata.schema(), held.stream().map(FittedRows::batch).toList());
         held.clear();
-        heldBytes = 0;
+        heldSize = new JoinedSize();
         List<Vector> keys = metadata.partitionSchema().fieldNames().stream()
                 .map(batch::column)
                 .toList();

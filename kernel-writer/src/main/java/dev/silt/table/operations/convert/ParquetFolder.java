@@ -16,6 +16,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.FileInfo;
@@ -53,17 +54,20 @@ final class ParquetFolder {
 
     /** The columns of all files, followed by the partition columns, which overrule any of the same name in a file. */
     StructType schema(StructType partitionColumns, Resources resources) {
-        Map<StructType, FileInfo> distinct = new LinkedHashMap<>();
-        Map<StructType, StructType> shared = new ConcurrentHashMap<>();
+        Map<Types.Key, FileInfo> distinct = new LinkedHashMap<>();
+        Map<Types.Key, StructType> shared = new ConcurrentHashMap<>();
         List<StructType> schemas = resources
                 .workers()
-                .map(files.size(), i -> shared.computeIfAbsent(schemaOf(files.get(i)), schema -> schema));
+                .map(
+                        files.size(),
+                        i -> shared.computeIfAbsent(
+                                new Types.Key(schemaOf(files.get(i))), key -> (StructType) key.type()));
         StructType union = new StructType();
         for (int i = 0; i < files.size(); i++) {
             StructType own = new StructType(schemas.get(i).fields().stream()
                     .filter(field -> SchemaRules.indexOf(partitionColumns, field.getName()) < 0)
                     .toList());
-            if (distinct.putIfAbsent(own, files.get(i)) == null) {
+            if (distinct.putIfAbsent(new Types.Key(own), files.get(i)) == null) {
                 union = Evolution.merge(union, own);
                 requireSameTypes(own, union, "", files.get(i));
             }
