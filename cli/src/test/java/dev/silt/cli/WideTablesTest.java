@@ -70,7 +70,7 @@ class WideTablesTest {
     @SmallHeap
     void rowsThatEachHaveOneOfManyKeysAreWritten(@TempDir Path folder) throws IOException {
         for (int keys : new int[] {300, Limits.COLUMNS}) {
-            int rows = keys == 300 ? 70_000 : 20_000;
+            int rows = keys == 300 ? 70_000 : keys;
             Path json = Files.writeString(
                     folder.resolve("sparse.jsonl"), joined(rows, "\n", row -> "{\"k" + row % keys + "\":" + row + "}"));
             Path path = folder.resolve("t" + keys);
