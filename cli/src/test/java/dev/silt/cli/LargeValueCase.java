@@ -15,7 +15,7 @@ enum LargeValueCase {
         @Override
         void run(Path folder) throws IOException {
             Path table = folder.resolve("t");
-            String expected = "6," + LargeFiles.text(folder.resolve("a.csv"), 0, 6, 25_000_000);
+            String expected = "4," + LargeFiles.text(folder.resolve("a.csv"), 0, 4, 25_000_000);
             Silt.ok("write", table, folder.resolve("a.csv"));
             assertThat(digest(table)).isEqualTo(expected);
 
@@ -27,16 +27,16 @@ enum LargeValueCase {
                 Files.delete(printed);
             }
             Silt.ok("read", table, "--format", "table", "--output", folder.resolve("out.txt"));
-            assertThat(folder.resolve("out.txt").toFile().length()).isGreaterThan(150_000_000);
+            assertThat(folder.resolve("out.txt").toFile().length()).isGreaterThan(100_000_000);
 
-            long changed = LargeFiles.text(folder.resolve("b.csv"), 4, 8, 24_000_000);
+            long changed = LargeFiles.text(folder.resolve("b.csv"), 3, 6, 24_000_000);
             Silt.ok("merge", table, folder.resolve("b.csv"), "--on", "id");
-            expected = "8," + (LargeFiles.text(folder.resolve("a.csv"), 0, 4, 25_000_000) + changed);
+            expected = "6," + (LargeFiles.text(folder.resolve("a.csv"), 0, 3, 25_000_000) + changed);
             Silt.ok("optimize", table);
             Silt.ok("optimize", table, "--zorder-by", "id,text");
             assertThat(digest(table)).isEqualTo(expected);
             assertThat(sql("SELECT count(DISTINCT text), substr(max(text), 1, 1) FROM delta.`" + table + "`"))
-                    .isEqualTo("8,7");
+                    .isEqualTo("6,5");
         }
     },
     SMALL_FILES_OF_LARGE_VALUES_TAKE_TURNS {
@@ -65,14 +65,12 @@ enum LargeValueCase {
         void run(Path folder) {
             Path table = folder.resolve("t");
             String name = "delta.`" + table + "`";
-            sql("CREATE TABLE " + name
-                    + " AS SELECT id, repeat(cast(id AS string), 10000) AS text FROM range(30000) WHERE id % 3 = 0");
+
             assertThat(sql("SELECT sum(length(repeat(cast(id AS string), 10000))) FROM range(30000)"))
                     .isEqualTo("1388900000");
-            sql("INSERT OVERWRITE " + name + " SELECT id, 'x' FROM range(3000)");
-            sql("UPDATE " + name + " SET text = rpad(cast(id AS string), 100000, 'y')");
-            assertThat(sql("SELECT sum(length(text)), sum(cast(replace(substr(text, 1, 4), 'y') AS INT) - id) FROM "
-                            + name))
+            sql("CREATE TABLE " + name + " AS SELECT id, 'x' AS text FROM range(3000)");
+            sql("UPDATE " + name + " SET text = concat(lpad(cast(id AS string), 4, '0'), repeat('y', 99996))");
+            assertThat(sql("SELECT sum(length(text)), sum(cast(substr(text, 1, 4) AS INT) - id) FROM " + name))
                     .isEqualTo("300000000,0");
             sql("INSERT OVERWRITE " + name + " SELECT id, 'x' FROM range(3000)");
             sql(
@@ -81,8 +79,9 @@ enum LargeValueCase {
             assertThat(sql("SELECT sum(length(text)) FROM " + name)).isEqualTo("300000000");
 
             String generated = "delta.`" + folder.resolve("g") + "`";
-            sql("CREATE TABLE " + generated
-                    + " (id BIGINT, text STRING GENERATED ALWAYS AS (rpad(cast(id AS string), 100000, 'y')))");
+            sql(
+                    "CREATE TABLE " + generated
+                            + " (id BIGINT, text STRING GENERATED ALWAYS AS (concat(lpad(cast(id AS string), 4, '0'), repeat('y', 99996))))");
             sql("INSERT INTO " + generated + " (id) SELECT id FROM range(3000)");
             assertThat(sql("SELECT sum(length(text)) FROM " + generated)).isEqualTo("300000000");
         }

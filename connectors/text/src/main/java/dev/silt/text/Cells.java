@@ -276,10 +276,21 @@ final class Cells {
 
     void add(long cell) {
         if (size == cells.length) {
-            cells = Arrays.copyOf(cells, Math.max(4, 2 * size));
+            grow();
         }
         cells[size++] = cell;
         tags |= 1 << Cell.tag(cell);
+    }
+
+    private void grow() {
+        long bytes = (long) size * (Long.BYTES + HeapLimit.ELEMENT_BYTES);
+        if (bytes > HeapLimit.ROW_BYTES && isElements()) {
+            throw new BadRowException(
+                    chunk.place(Cell.start(root.cells[Math.max(0, root.size - 1)])),
+                    path(),
+                    HeapLimit.problem("the elements take at least", bytes));
+        }
+        cells = Arrays.copyOf(cells, Math.max(4, 2 * size));
     }
 
     /** Adds a cell without text: a null, or an object or array whose content is yet to be added. */

@@ -1,5 +1,6 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Call;
 import dev.silt.columnar.expression.Expression;
@@ -100,10 +101,12 @@ final class Clauses {
 
     /** The clause that applies to each pair, or {@link #NONE}. */
     int[] choose(Pairs pairs) {
-        long[] values = ((LongVector) chooser.evaluate(pairs.joined(relations, chooser.columns()))).values();
-        int[] choices = new int[pairs.size()];
-        Arrays.setAll(choices, pair -> (int) values[pair]);
-        return choices;
+        return Parts.joined(pairs.inParts((part, from) -> {
+            long[] values = ((LongVector) chooser.evaluate(part.joined(relations, chooser.columns()))).values();
+            int[] choices = new int[part.size()];
+            Arrays.setAll(choices, pair -> (int) values[pair]);
+            return choices;
+        }));
     }
 
     /** Makes the new rows of each clause, and passes them on with the pairs that they are for. */
@@ -114,7 +117,8 @@ final class Clauses {
             RowMaker maker = makers.get(clause);
             Pairs chosen = pairs.select(RowNumbers.where(choices.length, pair -> choices[pair] == clause));
             if (maker != null && chosen.size() > 0) {
-                out.accept(chosen, maker.make(chosen));
+                chosen.inParts((part, from) -> Map.entry(part, maker.make(part)))
+                        .forEachRemaining(made -> out.accept(made.getKey(), made.getValue()));
             }
         }
     }

@@ -58,9 +58,7 @@ final class ErasureCheck {
                             .get(rule.key));
             Pairs lacking = pairs.select(RowNumbers.where(
                     choices.length, pair -> matched.setsAll(choices[pair]) && missing.get(pairs.sourceRows()[pair])));
-            int[] erasing = lacking.size() == 0
-                    ? new int[0]
-                    : rule.erases.matches(lacking.joined(relations, rule.erases.columns()));
+            int[] erasing = lacking.size() == 0 ? new int[0] : lacking.matches(rule.erases, relations);
             if (erasing.length > 0) {
                 throw new BadRowException(
                         lacking.source().describe(lacking.sourceRows()[erasing[0]]),

@@ -1,5 +1,7 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
@@ -146,21 +148,46 @@ final class FileEdits implements AutoCloseable {
         RoaringBitmap positions = changes.updated.get(0);
         int[] changed = FileChanges.rowsAt(changes.changed, rows);
         int[] updated = updater == null || positions == null ? new int[0] : FileChanges.rowsAt(positions, rows);
+        Parts<Runnable> parts = new Parts<>(
+                rows.batch().size(),
+                (from, to) -> edit(
+                        changes.file,
+                        Gather.range(rows.batch(), from, to),
+                        RowNumbers.within(changed, from, to),
+                        RowNumbers.within(updated, from, to),
+                        updater,
+                        out));
+        Runnable first = parts.next();
+        // New rows that are large are made one part at a time, as they are written.
+        return !parts.hasNext()
+                ? first
+                : () -> {
+                    first.run();
+                    parts.forEachRemaining(Runnable::run);
+                };
+    }
+
+    private Runnable edit(
+            DataFile file,
+            Batch rows,
+            int[] changed,
+            int[] updated,
+            @Nullable UnaryOperator<Batch> updater,
+            FileRewriter.Copy out) {
         if (updater == null || updated.length == 0) {
-            return out.splice(rows.batch(), changed, null, updated);
+            return out.splice(rows, changed, null, updated);
         }
-        Batch before = RowNumbers.gather(rows.batch(), updated);
+        Batch before = RowNumbers.gather(rows, updated);
         Batch after = withRowIds(updater.apply(before), before);
         int[] moved = out.displaced(before, after);
         if (moved.length == 0) {
-            return out.splice(rows.batch(), changed, after, updated);
+            return out.splice(rows, changed, after, updated);
         }
-        withMovedRows.add(changes.file.key());
+        withMovedRows.add(file.key());
         int[] staying = RowNumbers.except(after.size(), moved);
-        Runnable rest =
-                out.splice(rows.batch(), changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
+        Runnable rest = out.splice(rows, changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
         return () -> {
-            move(RowNumbers.gather(after, moved), changes.file);
+            move(RowNumbers.gather(after, moved), file);
             rest.run();
         };
     }

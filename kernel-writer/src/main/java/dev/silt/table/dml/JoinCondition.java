@@ -116,7 +116,7 @@ final class JoinCondition {
 
     /** Those of some pairs with equal keys that meet the rest of the condition. */
     Pairs meetingRest(Pairs pairs) {
-        return residual == null ? pairs : pairs.select(residual.matches(pairs.joined(relations, residual.columns())));
+        return residual == null ? pairs : pairs.select(pairs.matches(residual, relations));
     }
 
     String describeKey(Batch target, int row) {

@@ -1,6 +1,7 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.Picks;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -227,7 +228,14 @@ final class Merge extends RowChange {
         int[] sources = new int[target.size()];
         int[] rows = new int[target.size()];
         Arrays.fill(sources, -1);
+        long[] bytes = {0};
+        int[] placed = {0};
         BiConsumer<int[], Batch> place = (targetRows, batch) -> {
+            bytes[0] += batch.bytes();
+            placed[0] += batch.size();
+            if (!made.isEmpty()) {
+                Parts.requireRoom(bytes[0], placed[0], target.size());
+            }
             for (int i = 0; i < targetRows.length; i++) {
                 sources[targetRows[i]] = made.size();
                 rows[targetRows[i]] = i;

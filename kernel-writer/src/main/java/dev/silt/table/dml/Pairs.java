@@ -1,7 +1,9 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.compute.Picks;
+import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
@@ -9,8 +11,11 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** Target rows beside source rows, by their numbers in two batches. One side may be missing, and then has no numbers. */
 record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
@@ -38,7 +43,27 @@ record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
                         sourceRows.length == 0 ? sourceRows : RowNumbers.pick(sourceRows, pairs));
     }
 
-    /** A struct for each side, with only the columns that some expressions read. */
+    /** The results of some work on as many pairs at a time as keep it small. It is also told the number of the first. */
+    <T> Parts<T> inParts(BiFunction<Pairs, Integer, T> work) {
+        return new Parts<>(
+                size(),
+                (from, to) -> work.apply(
+                        to - from == size()
+                                ? this
+                                : select(IntStream.range(from, to).toArray()),
+                        from));
+    }
+
+    /** The numbers of the pairs that meet a condition. */
+    int[] matches(Evaluator condition, Relations relations) {
+        return Parts.joined(inParts((part, from) -> {
+            int[] found = condition.matches(part.joined(relations, condition.columns()));
+            Arrays.setAll(found, i -> from + found[i]);
+            return found;
+        }));
+    }
+
+    /** A struct for each side, with only the columns that some expressions read. It is work for {@link #inParts}, since a row may be in many pairs. */
     Batch joined(Relations relations, Collection<ColumnPath> columns) {
         StructVector left = side(target, targetRows, Relations.columnsOf(relations.target(), columns));
         StructVector right = side(source, sourceRows, Relations.columnsOf(relations.source(), columns));
@@ -55,8 +80,11 @@ record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
         List<StructField> fields = new ArrayList<>();
         List<Vector> vectors = new ArrayList<>();
         Picks picks = new Picks(new int[rows.length], rows);
+        long bytes = 0;
         for (ColumnPath column : columns) {
             int index = batch.schema().indexOf(column.names().get(0));
+            bytes += Parts.gatheredBytes(batch.column(index), rows, rows.length);
+            Parts.requireRoom(bytes, rows.length);
             fields.add(batch.schema().at(index));
             vectors.add(Gather.rows(List.of(batch.column(index)), picks));
         }

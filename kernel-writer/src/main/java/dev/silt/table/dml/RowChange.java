@@ -31,7 +31,7 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
     /** The top-level columns that an {@link #updater} needs of the old rows. */
     abstract List<ColumnPath> updateColumns();
 
-    /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. */
+    /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. It is work for {@code Parts}, and so may ask for fewer rows. */
     abstract UnaryOperator<Batch> updater(int part);
 
     /** Decides what depends on a whole version and all its changes, and returns the source rows that must not be inserted. */

@@ -58,10 +58,10 @@ final class RowMaker {
         return Relations.columnsOf(relations.target(), columns);
     }
 
+    /** This is work for {@link Parts}: it has the pairs cut if their rows would be too large together. */
     Batch make(Pairs pairs) {
         Batch joined = pairs.joined(relations, columns);
-        List<Vector> vectors =
-                values.stream().map(value -> value.evaluate(joined)).toList();
-        return fitter.fit(new Batch(new StructVector(schema, pairs.size(), vectors, null), joined.origin()));
+        List<Vector> vectors = Evaluator.evaluateAll(values, joined);
+        return fitter.fitPart(new Batch(new StructVector(schema, pairs.size(), vectors, null), joined.origin()));
     }
 }

@@ -40,6 +40,16 @@ final class RowNumbers {
         return rows;
     }
 
+    /** Those of some ascending numbers that lie from {@code from} until {@code to}, counted from {@code from}. */
+    static int[] within(int[] rows, int from, int to) {
+        return from == 0 && (rows.length == 0 || rows[rows.length - 1] < to)
+                ? rows
+                : Arrays.stream(rows)
+                        .filter(row -> row >= from && row < to)
+                        .map(row -> row - from)
+                        .toArray();
+    }
+
     static int[] pick(int[] values, int[] indexes) {
         int[] picked = new int[indexes.length];
         Gather.ints(values, indexes, 0, picked.length, picked, 0);

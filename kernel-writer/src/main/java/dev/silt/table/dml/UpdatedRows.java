@@ -1,6 +1,7 @@
 package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.LongVector;
@@ -52,13 +53,18 @@ final class UpdatedRows {
                         int[] updated = FileChanges.rowsAt(Objects.requireNonNull(changes.updated.get(part)), rows);
                         if (updated.length > 0) {
                             Batch before = RowNumbers.gather(rows.batch(), updated);
-                            out.accept(changes.file, before, updater.apply(before));
+                            update(changes.file, before, updater, out);
                         }
                     }));
         });
         if (!scattered.isEmpty()) {
             regroup(change, scattered, scan, lanes.resources(), out);
         }
+    }
+
+    private static void update(DataFile file, Batch rows, UnaryOperator<Batch> updater, Receiver out) {
+        Parts.of(rows, before -> Map.entry(before, updater.apply(before)))
+                .forEachRemaining(part -> out.accept(file, part.getKey(), part.getValue()));
     }
 
     /** Reads files once each, though their rows need many parts of the source. */
@@ -83,7 +89,7 @@ final class UpdatedRows {
                         to++;
                     }
                     Batch before = Gather.range(rows, from, to);
-                    out.accept(files.get((int) file.getLong(from)).file, before, updater.apply(before));
+                    update(files.get((int) file.getLong(from)).file, before, updater, out);
                 }
             });
         }
