@@ -49,7 +49,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
         GenericData model = new GenericData();
         try {
             reader = new DataFileReader<>(input, new GenericDatumReader<>(null, null, model));
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError e) {
             close(input);
             throw e instanceof InvalidAvroMagicException
                     ? new BadInputException(path + " is not an Avro file: it does not start with Avro's header.", e)
@@ -87,7 +87,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
             if (reader.hasNext()) {
                 return true;
             }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             throw damaged(e);
         }
         // Avro takes the end of a file inside a block for the end of its records.
@@ -102,7 +102,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
     public Object next() {
         try {
             return reader.next();
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | OutOfMemoryError e) {
             throw damaged(e);
         }
     }
@@ -144,7 +144,14 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
         }
     }
 
-    private BadInputException damaged(Exception cause) {
+    private BadInputException damaged(Throwable cause) {
+        // Avro makes an array of whatever length the file states, before it reads the bytes.
+        if (cause instanceof OutOfMemoryError) {
+            return new BadInputException(
+                    path + " states a block or value that the heap has no room for. If the file is"
+                            + " not damaged, raise -Xmx.",
+                    cause);
+        }
         return new BadInputException(
                 path + " cannot be read as Avro: " + cause + ". It is damaged or cut short, so copy it again.", cause);
     }

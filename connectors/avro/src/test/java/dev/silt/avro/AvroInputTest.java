@@ -94,6 +94,19 @@ class AvroInputTest {
     }
 
     @Test
+    void aBlockThatStatesAnAbsurdLengthIsRefused() throws IOException {
+        long header =
+                write("a.avro", writer -> {}, record(SCHEMA, 1L, "abcdefgh")).get(0);
+        byte[] bytes = Files.readAllBytes(folder.resolve("a.avro"));
+        // After the count of records, the largest int.
+        System.arraycopy(new byte[] {-2, -1, -1, -1, 15}, 0, bytes, (int) header + 1, 5);
+        Files.write(folder.resolve("a.avro"), bytes);
+        assertThatThrownBy(() -> read("a.avro"))
+                .isInstanceOf(BadInputException.class)
+                .hasMessageContaining("damaged");
+    }
+
+    @Test
     void aBadValueIsNamedByFileAndRow() throws IOException {
         write("a.avro", writer -> {}, record(SCHEMA, 1L, "a"), record(SCHEMA, 1L << 40, "b"));
         DeltaTable table = DeltaTable.create(folder.resolve("table").toString(), "id INT, note STRING")

@@ -8,6 +8,7 @@ import dev.silt.columnar.parquet.encoding.DamagedDataException;
 import dev.silt.columnar.parquet.schema.FileField;
 import dev.silt.columnar.parquet.schema.StoredType;
 import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.rows.ForeignTypes;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.columnar.vector.VectorBuilder;
@@ -20,8 +21,6 @@ import io.delta.kernel.types.VariantType;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
-import java.time.LocalTime;
-import java.time.format.DateTimeFormatter;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
@@ -130,16 +129,12 @@ public final class InputFields {
     }
 
     private static Vector timesOfDay(LongVector times, ChronoUnit unit) {
-        long nanos = unit.getDuration().toNanos();
-        long day = ChronoUnit.DAYS.getDuration().toNanos() / nanos;
         return map(times, StringType.STRING, row -> {
-            long time = times.getLong(row);
-            if (time < 0 || time > day) {
-                throw new BadValueException(row, Duration.of(time, unit) + " is not a time of day");
+            try {
+                return ForeignTypes.timeOfDay(Duration.of(times.getLong(row), unit));
+            } catch (BadValueException e) {
+                throw e.inRow(row);
             }
-            return time == day
-                    ? "24:00:00"
-                    : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(time * nanos));
         });
     }
 
