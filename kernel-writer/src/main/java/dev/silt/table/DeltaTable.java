@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Delta table. It is safe for many threads and cheap to keep, and each operation sees the latest version.
  *
- * <p>The rows of a write are records, maps from column name to value, or {@link Batch}es. They are pulled as the write
+ * <p>The rows of a write are records, beans, maps from column name to value, or {@link Batch}es; with their connectors
+ * also Jackson trees, Avro records and Protobuf messages. They are pulled as the write
  * goes, and must not change until it returns.
  */
 public final class DeltaTable {
