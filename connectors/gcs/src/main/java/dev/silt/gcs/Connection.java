@@ -5,8 +5,11 @@ import com.google.api.client.http.HttpTransport;
 import com.google.api.client.json.gson.GsonFactory;
 import com.google.api.services.storage.Storage;
 import com.google.api.services.storage.StorageScopes;
+import com.google.auth.Credentials;
 import com.google.auth.Retryable;
+import com.google.auth.oauth2.AccessToken;
 import com.google.auth.oauth2.GoogleCredentials;
+import com.google.auth.oauth2.OAuth2Credentials;
 import com.google.auth.oauth2.ServiceAccountCredentials;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.ServiceFailure;
@@ -20,6 +23,7 @@ import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +37,7 @@ final class Connection {
     private final URI endpoint;
     private final HttpTransport transport;
     private final int timeoutMillis;
-    private @Nullable GoogleCredentials signIn;
+    private @Nullable Credentials signIn;
 
     private Connection(StoreOptions options) {
         this.options = options;
@@ -41,11 +45,14 @@ final class Connection {
         endpoint = chosen == null ? GOOGLE : chosen;
         timeoutMillis = (int) options.timeout().toMillis();
         String keyFile = options.get("gcs.keyFile");
-        if (keyFile != null) {
-            if (options.get("gcs.accessToken") != null) {
-                throw new InvalidCallException("Give only one of the storage options gcs.accessToken and gcs.keyFile.");
-            }
+        String token = options.get("gcs.accessToken");
+        if (keyFile != null && token != null) {
+            throw new InvalidCallException("Give only one of the storage options gcs.accessToken and gcs.keyFile.");
+        } else if (keyFile != null) {
             signIn = serviceAccount(keyFile);
+        } else if (token != null) {
+            signIn = OAuth2Credentials.create(
+                    AccessToken.newBuilder().setTokenValue(token).build());
         }
         transport = Transport.create(options);
     }
@@ -78,13 +85,11 @@ final class Connection {
                 .setLoggingEnabled(false);
         // The client takes a compressed reply that is cut in its first bytes for an empty one.
         request.getHeaders().setAcceptEncoding("identity");
-        String token = credentials == null
-                ? options.get("gcs.accessToken")
-                : credentials.current().token();
-        if (token != null) {
-            request.getHeaders().setAuthorization("Bearer " + token);
+        if (credentials != null) {
+            request.getHeaders()
+                    .setAuthorization("Bearer " + credentials.current().token());
         } else {
-            signedHeaders().forEach((name, values) -> request.getHeaders().set(name, List.copyOf(values)));
+            signedHeaders().forEach((name, values) -> request.getHeaders().set(name, new ArrayList<>(values)));
         }
         String payer = options.get("gcs.userProject");
         if (payer != null) {
@@ -93,7 +98,7 @@ final class Connection {
     }
 
     private Map<String, List<String>> signedHeaders() throws ServiceFailure {
-        GoogleCredentials credentials = signIn();
+        Credentials credentials = signIn();
         try {
             return credentials.getRequestMetadata(endpoint);
         } catch (IOException e) {
@@ -104,7 +109,7 @@ final class Connection {
     }
 
     /** The default credentials are looked for only once a request needs them, since that may ask the metadata server. */
-    private synchronized GoogleCredentials signIn() throws ServiceFailure {
+    private synchronized Credentials signIn() throws ServiceFailure {
         if (signIn == null) {
             try {
                 signIn = GoogleCredentials.getApplicationDefault().createScoped(StorageScopes.DEVSTORAGE_READ_WRITE);

@@ -196,7 +196,8 @@ record GcsObjects(Storage client, boolean isVendorsOwn) implements ObjectClient 
     private static FileInfo info(StorageObject object) {
         return new FileInfo(
                 object.getName(),
-                object.getSize().longValueExact(),
+                // Google's emulator leaves out a size of 0.
+                object.getSize() == null ? 0 : object.getSize().longValueExact(),
                 object.getTimeCreated().getValue(),
                 object.getGeneration().toString());
     }

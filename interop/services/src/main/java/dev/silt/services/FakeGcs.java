@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The part of Google Cloud Storage's JSON API that Silt uses, in memory, with one bucket. It stands in for Google's
  * storage-testbench, which is in no package registry. To check it, start that on 127.0.0.1 with a bucket {@code lake} and set
- * {@code SILT_GCS_PORT} to its port: the same tests then run against the testbench.
+ * {@code SILT_GCS_PORT} to its port: the same tests then run against the testbench. It has no batches, pages or check of tokens, so the tests of those fail there.
  */
 public final class FakeGcs {
     /** Every access token that starts so is accepted. */
