@@ -52,11 +52,23 @@
       <groupId>dev.silt</groupId>
       <artifactId>silt-azure</artifactId>
       <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.silt</groupId>
+          <artifactId>silt-kernel-writer</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
       <artifactId>silt-gcs</artifactId>
       <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.silt</groupId>
+          <artifactId>silt-kernel-writer</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>

@@ -28,6 +28,16 @@
     <dependencySet>
       <outputDirectory>lib/stores</outputDirectory>
       <scope>provided</scope>
+      <!-- These are in lib already. -->
+      <excludes>
+        <exclude>com.fasterxml.jackson.core:jackson-*</exclude>
+        <exclude>commons-codec:commons-codec</exclude>
+        <exclude>commons-logging:commons-logging</exclude>
+        <exclude>org.apache.httpcomponents:http*</exclude>
+        <exclude>org.jspecify:jspecify</exclude>
+        <exclude>org.reactivestreams:reactive-streams</exclude>
+        <exclude>org.slf4j:slf4j-api</exclude>
+      </excludes>
       <useProjectArtifact>false</useProjectArtifact>
       <fileMode>0644</fileMode>
     </dependencySet>

@@ -17,6 +17,8 @@ class StartUpTest {
     private static final String PARSER = " org.antlr.";
     private static final List<String> HEAVY = List.of(
             " software.amazon.",
+            " com.azure.",
+            " com.google.",
             " org.apache.kafka.",
             " org.apache.hadoop.",
             " org.apache.parquet.hadoop.ParquetFileWriter ",
