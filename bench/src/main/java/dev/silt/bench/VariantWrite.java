@@ -16,14 +16,14 @@ import java.util.SplittableRandom;
 /** Times JSON Lines into a variant column, in Silt and in Spark, and has Spark check that both tables hold the same. */
 public final class VariantWrite {
     private static final String COLUMNS = "id BIGINT, payload VARIANT";
-    private static final int RUNS = 4;
+    private static final int RUNS = 3;
 
     private VariantWrite() {}
 
     /** Takes a folder that does not exist yet, and optionally the number of rows. */
     public static void main(String[] arguments) throws IOException {
         Path folder = Files.createDirectory(Path.of(arguments[0])).toAbsolutePath();
-        int rows = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 1_000_000;
+        int rows = arguments.length > 1 ? Integer.parseInt(arguments[1]) : 500_000;
         Path input = folder.resolve("events.jsonl");
         writeEvents(input, rows);
         System.out.printf(Locale.ROOT, "%,d rows, %,d bytes of JSON%n", rows, Files.size(input));

@@ -28,10 +28,7 @@ final class BinaryFunctions {
             case "hash" -> SparkHash.bind(call, IntegerType.INTEGER, new Murmur3());
             case "xxhash64" -> SparkHash.bind(call, LongType.LONG, new XxHash64());
 
-            case "uuid" -> {
-                call.count(0);
-                yield new RandomUuid();
-            }
+            case "uuid" -> RandomUuid.bind(call);
             // As in Spark, lines break after 76 characters, and what is not of the alphabet is skipped.
             case "base64" ->
                 Rowwise.of(

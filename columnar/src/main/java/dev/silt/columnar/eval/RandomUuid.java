@@ -14,8 +14,13 @@ final class RandomUuid extends Node {
     /** BETWEEN, IN and nullif evaluate an operand more than once, and must see one value for a row. */
     private final Map<Frame, Vector> drawn = Collections.synchronizedMap(new WeakHashMap<>());
 
-    RandomUuid() {
+    private RandomUuid() {
         super(StringType.STRING, List.of());
+    }
+
+    static Node bind(Arguments call) {
+        call.count(0);
+        return new RandomUuid();
     }
 
     @Override

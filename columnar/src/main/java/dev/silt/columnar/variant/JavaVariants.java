@@ -1,11 +1,7 @@
 package dev.silt.columnar.variant;
 
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.TreeNode;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -41,7 +37,7 @@ public final class JavaVariants {
 
     private final Function<Object, @Nullable Object> others;
 
-    JavaVariants(Function<Object, @Nullable Object> others) {
+    private JavaVariants(Function<Object, @Nullable Object> others) {
         this.others = others;
     }
 
@@ -106,7 +102,7 @@ public final class JavaVariants {
         };
     }
 
-    void append(@Nullable Object value, VariantBuilder builder, int depth) {
+    private void append(@Nullable Object value, VariantBuilder builder, int depth) {
         if (value == null) {
             builder.appendNull();
         } else if (value instanceof CharSequence || value instanceof Character) {
@@ -130,8 +126,7 @@ public final class JavaVariants {
                 VariantBytes.append(part, builder, depth);
                 return builder;
             });
-        } else if (value instanceof TreeNode tree) {
-            appendTree(tree, builder, depth);
+
         } else if (!appendNumber(value, builder) && !appendTime(value, builder)) {
             append(simpler(value), builder, depth);
         }
@@ -148,15 +143,6 @@ public final class JavaVariants {
             append(entry.getValue(), object, VariantBytes.deeper(depth));
         }
         builder.endObject();
-    }
-
-    private static void appendTree(TreeNode tree, VariantBuilder builder, int depth) {
-        try (JsonParser parser = tree.traverse()) {
-            parser.nextToken();
-            VariantJson.append(parser, VariantJson.Rules.STRICT, builder, depth);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     private static boolean appendNumber(Object value, VariantBuilder builder) {

@@ -32,8 +32,8 @@ public final class Variant implements Serializable {
     }
 
     /**
-     * Converts a Java value: null, a boolean, number, string, byte array, UUID, enum or {@code java.time} value, a Jackson
-     * tree, another variant, or a collection, array or map of those. A string stays a string; use {@link #parse} for JSON.
+     * Converts a Java value: null, a boolean, number, string, byte array, UUID, enum or {@code java.time} value, another
+     * variant, or a collection, array or map of those. A string stays a string; use {@link #parse} for JSON.
      *
      * @throws BadInputException if the value holds something else, or a map with a key that is not a string
      */

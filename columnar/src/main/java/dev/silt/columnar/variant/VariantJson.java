@@ -80,7 +80,7 @@ public final class VariantJson {
         return VariantBytes.of(builder);
     }
 
-    static void append(JsonParser parser, Rules rules, VariantBuilder builder, int depth) throws IOException {
+    private static void append(JsonParser parser, Rules rules, VariantBuilder builder, int depth) throws IOException {
         switch (parser.currentToken()) {
             case START_OBJECT -> {
                 VariantObjectBuilder object = builder.startObject();
@@ -106,8 +106,7 @@ public final class VariantJson {
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> appendNumber(parser.getText(), rules, builder);
             case VALUE_TRUE, VALUE_FALSE -> builder.appendBoolean(parser.getBooleanValue());
             case VALUE_NULL -> builder.appendNull();
-            // Only a tree has other tokens: binary values, Java objects and the node that stands for no value.
-            default -> new JavaVariants(unknown -> null).append(parser.getEmbeddedObject(), builder, depth);
+            default -> throw new IllegalStateException("No value starts with " + parser.currentToken());
         }
     }
 

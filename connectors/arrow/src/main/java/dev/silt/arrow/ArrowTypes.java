@@ -2,7 +2,6 @@ package dev.silt.arrow;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
-import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.rows.ForeignTypes;
 import dev.silt.columnar.rows.InputSchemas;
@@ -26,6 +25,7 @@ import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.TimestampNTZType;
 import io.delta.kernel.types.TimestampType;
+import io.delta.kernel.types.VariantType;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Date;
@@ -95,7 +95,15 @@ final class ArrowTypes {
                 yield zone == null || zone.isEmpty() ? TimestampNTZType.TIMESTAMP_NTZ : TimestampType.TIMESTAMP;
             }
             case Duration -> LongType.LONG;
-            case Struct -> toDelta(children, dictionaries);
+            case Struct -> {
+                StructType struct = toDelta(children, dictionaries);
+                if (!ArrowVariants.EXTENSION.equals(
+                        field.getMetadata().get(ArrowType.ExtensionType.EXTENSION_METADATA_KEY_NAME))) {
+                    yield struct;
+                }
+                ArrowVariants.requireUnshredded(field.getName(), struct);
+                yield VariantType.VARIANT;
+            }
             case List, LargeList, FixedSizeList -> new ArrayType(toDelta(children.get(0), dictionaries), true);
             case Map -> {
                 List<Field> entry = children.get(0).getChildren();
@@ -124,6 +132,9 @@ final class ArrowTypes {
     }
 
     private static Field toArrow(String name, DataType type, boolean nullable) {
+        if (type instanceof VariantType) {
+            return ArrowVariants.field(name, nullable);
+        }
         List<Field> children = List.of();
         if (type instanceof StructType struct) {
             children = toArrow(struct);
@@ -132,13 +143,11 @@ final class ArrowTypes {
         } else if (type instanceof MapType) {
             children = List.of(toArrow("entries", ListVector.elementType(type), false));
         }
-        return new Field(name, new FieldType(nullable, toArrow(name, type), null), children);
+        return new Field(name, new FieldType(nullable, toArrow(type), null), children);
     }
 
-    private static ArrowType toArrow(String name, DataType type) {
-        if (type instanceof DecimalType decimal) {
-            return new ArrowType.Decimal(decimal.getPrecision(), decimal.getScale(), 2 * Long.SIZE);
-        }
+    private static ArrowType toArrow(DataType type) {
+
         return switch (Kind.of(type)) {
             case BOOLEAN -> ArrowType.Bool.INSTANCE;
             case BYTE -> new ArrowType.Int(Byte.SIZE, true);
@@ -152,12 +161,12 @@ final class ArrowTypes {
             case TIMESTAMP_NTZ -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, null);
             case STRING -> ArrowType.Utf8.INSTANCE;
             case BINARY -> ArrowType.Binary.INSTANCE;
-            case STRUCT -> ArrowType.Struct.INSTANCE;
+            case STRUCT, VARIANT -> ArrowType.Struct.INSTANCE;
             case ARRAY -> ArrowType.List.INSTANCE;
             case MAP -> new ArrowType.Map(false);
-            default ->
-                throw new UnsupportedFeatureException("Column \"" + name + "\" is " + TypeNames.withArticle(type)
-                        + ", which Silt does not give as Arrow. Leave it out with select().");
+            case DECIMAL, WIDE_DECIMAL ->
+                new ArrowType.Decimal(
+                        ((DecimalType) type).getPrecision(), ((DecimalType) type).getScale(), 2 * Long.SIZE);
         };
     }
 }

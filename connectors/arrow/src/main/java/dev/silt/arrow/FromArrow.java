@@ -12,6 +12,7 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -64,6 +65,9 @@ final class FromArrow {
         long[] validity = ArrowScalars.bits(vector.getValidityBuffer(), from, size);
         if (type instanceof StructType struct) {
             return struct(vector.getChildrenFromFields(), struct, from, size, validity);
+        } else if (type instanceof VariantType) {
+            StructType stored = ArrowTypes.toDelta(vector.getField().getChildren(), dictionaries);
+            return ArrowVariants.toVariants(struct(vector.getChildrenFromFields(), stored, from, size, validity));
         }
         return Kind.of(type).isNested()
                 ? list(vector, type, from, size, validity)

@@ -1,5 +1,6 @@
 package dev.silt.arrow;
 
+import dev.silt.columnar.parquet.schema.VariantGroups;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesVector;
@@ -42,7 +43,8 @@ final class ToArrow implements AutoCloseable {
         buffers.forEach(ArrowBuf::close);
     }
 
-    private void add(Vector vector) {
+    private void add(Vector column) {
+        Vector vector = column.kind() == Kind.VARIANT ? VariantGroups.group((BytesVector) column) : column;
         int size = vector.size();
         nodes.add(new ArrowFieldNode(size, vector.nullCount()));
         addBits(Objects.requireNonNullElseGet(vector.validity(), () -> Bits.allSet(size)), size);

@@ -81,6 +81,24 @@ class ArrowTest {
     @TempDir
     Path folder;
 
+    @Test
+    void variantsGoOutAndComeBackAsArrowsExtensionType() throws IOException {
+        DeltaTable source = DeltaTable.create(
+                        folder.resolve("source").toString(), "id INT, v VARIANT, a ARRAY<VARIANT>")
+                .run();
+        source.append(List.of(Map.of("v", Map.of("k", 1.5), "a", List.of(1, "x")), Map.of("id", 1)));
+        DeltaTable copy = DeltaTable.at(folder.resolve("copy").toString());
+        try (ArrowReader reader = ArrowOutput.reader(source.snapshot().scan().batches(), allocator)) {
+            assertThat(reader.getVectorSchemaRoot().getSchema().findField("v").getMetadata())
+                    .containsEntry("ARROW:extension:name", "arrow.parquet.variant");
+            copy.append(ArrowInput.of(reader));
+        }
+
+        assertThat(copy.snapshot().schema()).isEqualTo(source.snapshot().schema());
+        assertThat(copy.snapshot().scan().maps())
+                .containsExactlyElementsOf(source.snapshot().scan().maps().toList());
+    }
+
     /** The allocator throws if a test has left memory behind. */
     @AfterEach
     void close() {

@@ -23,6 +23,11 @@ final class Jackson3Trees implements Trees {
     }
 
     @Override
+    public boolean isMissing(Object node) {
+        return ((JsonNode) node).isMissingNode();
+    }
+
+    @Override
     public Object copy(Object node) {
         return ((JsonNode) node).deepCopy();
     }

@@ -4,9 +4,11 @@ import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.rows.Entries;
 import dev.silt.columnar.rows.RowFormat;
 import dev.silt.columnar.rows.RowFormats;
+import dev.silt.columnar.variant.Variant;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.VariantType;
 import java.util.Base64;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -35,7 +37,8 @@ public final class JacksonFormat implements RowFormat {
     public @Nullable Object plain(Object node, @Nullable DataType type) {
         Object content = trees(node).content(node);
         if (content == null) {
-            return null;
+            // As in a JSON file, a variant holds JSON's null as a value.
+            return type instanceof VariantType && !trees(node).isMissing(node) ? Variant.of(null) : null;
         } else if (content instanceof Trees.Pojo pojo) {
             return RowFormats.plain(pojo.value(), type);
         } else if (content instanceof String text) {

@@ -16,6 +16,9 @@ interface Trees {
     @Nullable
     Object content(Object node);
 
+    /** Whether the node stands for no value at all, as opposed to JSON's null. */
+    boolean isMissing(Object node);
+
     Object copy(Object node);
 
     /** A Java value that was put into a tree as it is. */

@@ -64,6 +64,31 @@ class JacksonTreesTest {
 
     @ParameterizedTest
     @EnumSource
+    void aVariantColumnTakesAnyTree(Version version) throws IOException {
+        DeltaTable table = create("id INT, v VARIANT");
+        table.append(version.tree(
+                "[{'v':{'b':[1,2.5,null,{}],'a':'2024-01-31T09:30:00Z','A':null}},{'v':'{}'},{'v':null},{'id':1}]"));
+
+        assertThat(table.snapshot()
+                        .scan()
+                        .maps()
+                        .map(row -> row.get("v") == null ? "NULL" : row.get("v").toString()))
+                .containsExactly(
+                        "{\"A\":null,\"a\":\"2024-01-31T09:30:00Z\",\"b\":[1,2.5,null,{}]}", "\"{}\"", "null", "NULL");
+    }
+
+    record Payload(JsonNode v) {}
+
+    @Test
+    void aRecordsTreeIsStoredInAVariantColumn() throws IOException {
+        DeltaTable table = create("v VARIANT");
+        table.append(List.of(new Payload(new ObjectMapper().readTree("{\"a\": [1]}"))));
+
+        assertThat(table.snapshot().scan().where("v:a[0]::INT = 1").count()).isOne();
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void treesMakeTheTableThatTheirTextMakes(Version version) throws IOException {
         String json = """
                 [{'n':1,'x':1,'day':'2024-01-31','at':'2024-01-31','mixed':1,'either':{'a':1},'late':'2024-01-31',

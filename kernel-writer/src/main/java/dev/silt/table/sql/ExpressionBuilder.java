@@ -341,7 +341,7 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
         return call.arguments().isEmpty()
                         && Set.of("now", "current_timestamp", "current_date").contains(call.name())
                 ? currentTime(call.name(), context)
-                : VariantSyntax.withParsedType(call, context.getStart());
+                : call.typeArgument() < 0 ? call : VariantSyntax.withParsedType(call, context.getStart());
     }
 
     @Override

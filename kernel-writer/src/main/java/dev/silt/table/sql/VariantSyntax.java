@@ -49,9 +49,7 @@ final class VariantSyntax {
     /** The call with the type that it names in a string as a typed NULL, since the evaluator parses no text. */
     static Call withParsedType(Call call, Token place) {
         int index = call.typeArgument();
-        if (index < 0) {
-            return call;
-        }
+
         if (!(call.arguments().get(index) instanceof Literal literal && literal.value() instanceof String text)) {
             throw SqlErrors.at(place, call.name() + " takes its type as a string, such as 'STRUCT<id: INT>'");
         }

@@ -19,8 +19,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Turns each variant into the group of two binary fields in which Parquet stores it unshredded. */
-final class VariantGroups {
-    static final StructType GROUP =
+public final class VariantGroups {
+    public static final StructType GROUP =
             new StructType().add("value", BinaryType.BINARY, false).add("metadata", BinaryType.BINARY, false);
 
     private VariantGroups() {}
@@ -63,7 +63,8 @@ final class VariantGroups {
         return vector.type() instanceof VariantType ? group((BytesVector) vector) : vector;
     }
 
-    private static Vector group(BytesVector variants) {
+    /** A vector of variants as one of {@link #GROUP}s. */
+    public static Vector group(BytesVector variants) {
         int size = variants.size();
         byte[] data = variants.data();
         int[] lengths = new int[size];
