@@ -38,24 +38,64 @@ final class ChangesCommand extends TableCommand {
     @Option(names = "--follow", order = 3, description = "Keep printing new changes, as JSON lines.")
     boolean follow;
 
+    @Option(names = "--where", order = 4, paramLabel = "SQL", description = "Only the rows that meet this condition.")
+    @Nullable
+    String where;
+
+    @Option(
+            names = "--columns",
+            order = 4,
+            paramLabel = "A,B",
+            description = "Only these columns or fields, which may include _change_type.")
+    @Nullable
+    String columns;
+
+    @Option(names = "--max-commits", order = 5, paramLabel = "N", description = "Stop after this many commits.")
+    long maxCommits = Long.MAX_VALUE;
+
+    @Option(
+            names = "--max-bytes",
+            order = 5,
+            paramLabel = "SIZE",
+            converter = Amounts.Size.class,
+            description = "Stop after the commit at which the files read reach this size.")
+    long maxBytes = Long.MAX_VALUE;
+
+    @Option(
+            names = "--commit-ends",
+            order = 5,
+            description = "Print JSON lines, with {\"_commit_end\":N} after the rows of version N.")
+    boolean commitEnds;
+
     @Mixin
     OutputOptions output = new OutputOptions();
 
+    private @Nullable Long lastVersion;
+
     @Override
     void run(Terminal terminal) {
+        boolean streams = follow || commitEnds;
+        require(maxCommits >= 1, "--max-commits must be at least 1.");
         require(
-                !follow || (output.file == null && (output.format == null || output.format == FileFormat.JSONL)),
-                "--follow prints JSON lines, and takes no --output or other --format.");
-        FileFormat chosen = follow ? FileFormat.JSONL : output.format(terminal);
-        boolean onlyCounts = json && !output.isGiven() && !follow;
+                !streams || (output.file == null && (output.format == null || output.format == FileFormat.JSONL)),
+                (follow ? "--follow" : "--commit-ends")
+                        + " prints JSON lines, and takes no --output or other --format.");
+        FileFormat chosen = streams ? FileFormat.JSONL : output.format(terminal);
+        boolean onlyCounts = json && !output.isGiven() && !streams;
         DeltaTable table = open();
         long count = 0;
-        try (BatchSource rows = changes(table).batches()) {
-            if (follow || onlyCounts) {
+        Changes changes = changes(table).onCommitEnd(version -> {
+            lastVersion = version;
+            if (commitEnds) {
+                terminal.println(Json.write(Json.object("_commit_end", version)));
+            }
+        });
+        try (BatchSource rows = changes.batches()) {
+            if (streams || onlyCounts) {
                 // Each batch is printed on its own, since a printer reads ahead and the next may be long in coming.
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                     count += batch.size();
-                    if (follow) {
+                    if (streams) {
                         output.print(BatchSource.of(rows.schema(), List.of(batch)), chosen, table.context(), terminal);
                     }
                 }
@@ -63,7 +103,7 @@ final class ChangesCommand extends TableCommand {
                 count = output.print(rows, chosen, table.context(), terminal);
             }
         }
-        Map<String, @Nullable Object> metrics = Json.object("rows", count);
+        Map<String, @Nullable Object> metrics = Json.object("rows", count, "lastVersion", lastVersion);
         if (output.file != null || onlyCounts) {
             report(terminal, "Wrote " + Figures.count(count, "change") + " to " + output.file + ".", metrics);
         } else if (json) {
@@ -78,6 +118,13 @@ final class ChangesCommand extends TableCommand {
         if (to != null) {
             changes = isVersion(to) ? changes.toVersion(Long.parseLong(to)) : changes.toTimestamp(time("--to", to));
         }
+        if (where != null) {
+            changes.where(where);
+        }
+        if (columns != null) {
+            changes.select(CommaList.split(columns));
+        }
+        changes.maxCommits(maxCommits).maxBytes(maxBytes);
         return follow ? changes.follow(POLL_INTERVAL) : changes;
     }
 

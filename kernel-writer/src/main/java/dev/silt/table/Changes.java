@@ -1,32 +1,42 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Control;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.operations.changefeed.ChangeFeed;
+import dev.silt.table.operations.changefeed.ChangeRange;
+import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
+import java.util.function.LongConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The change data feed of a table that has {@code delta.enableChangeDataFeed} on: the rows that its commits inserted,
- * deleted and updated, version by version. Each has the table's columns, {@code _change_type}, {@code _commit_version}
- * and {@code _commit_timestamp}.
+ * The rows that a table's commits inserted, deleted and updated, version by version. Each has the table's columns,
+ * {@code _change_type}, {@code _commit_version} and {@code _commit_timestamp}.
+ *
+ * <p>Appends, overwrites, restores and deletes that rewrite no file can be read from any table. Other commits need
+ * {@code delta.enableChangeDataFeed}. Reading throws {@link InvalidCallException} when it comes to a commit whose changes
+ * are not known, or whose rows do not fit the columns being read. It never conflicts with a writer.
  */
 public final class Changes extends OperationBuilder<Changes> {
     private final DeltaTable table;
     private final TableLog log;
-    private final long first;
-    private @Nullable Long last;
+    private ChangeRange range;
     private @Nullable Duration pollInterval;
+    private @Nullable List<String> columns;
+    private Expression filter = Expressions.TRUE;
+    private LongConsumer commitEnds = version -> {};
 
     Changes(DeltaTable table, long first) {
         if (first < 0) {
@@ -34,7 +44,7 @@ public final class Changes extends OperationBuilder<Changes> {
         }
         this.table = table;
         this.log = table.log();
-        this.first = first;
+        this.range = ChangeRange.from(first);
     }
 
     /** Starts with the first commit at or after a time. */
@@ -67,11 +77,11 @@ public final class Changes extends OperationBuilder<Changes> {
 
     /** Ends with this version, in place of the latest. */
     public Changes toVersion(long version) {
-        if (version < first) {
+        if (version < range.first()) {
             throw new InvalidCallException(
-                    "The changes cannot end at version " + version + ", since they start at " + first + ".");
+                    "The changes cannot end at version " + version + ", since they start at " + range.first() + ".");
         }
-        last = version;
+        range = range.to(version);
         return this;
     }
 
@@ -80,8 +90,80 @@ public final class Changes extends OperationBuilder<Changes> {
         return toVersion((time.isAfter(log.clock().instant()) ? log.latest() : log.at(time)).version());
     }
 
+    /** Takes at most this many commits, those that change no row included. The lowest of several limits holds. */
+    public Changes maxCommits(long commits) {
+        range = range.limited(positive(commits, "commits"), Long.MAX_VALUE);
+        return this;
+    }
+
     /**
-     * Waits for new commits after the latest, looking for them at this interval, until the last version if one is given.
+     * Ends with the commit at which the files that hold the changes reach this size. A commit is never split, so at least
+     * one is taken, however large. The lowest of several limits holds.
+     */
+    public Changes maxBytes(long bytes) {
+        range = range.limited(Long.MAX_VALUE, positive(bytes, "bytes"));
+        return this;
+    }
+
+    private static long positive(long limit, String unit) {
+        if (limit < 1) {
+            throw new InvalidCallException("The limit on " + unit + " must be at least 1, not " + limit + ".");
+        }
+        return limit;
+    }
+
+    /**
+     * Settles which version the changes end with, by the limits and the commits that exist now, and returns it. Later
+     * commits are then not read, so the version can be stored in the same commit as what is made of the rows. If there is
+     * nothing to read, it is the version before the first.
+     */
+    public long endVersion() {
+        long latest = log.latest().version();
+        ChangeFeed.requireStart(log, range.first(), latest);
+        long end = range.end(log, latest);
+        range = ChangeRange.from(range.first()).to(end);
+        return end;
+    }
+
+    /** Keeps the rows that meet a SQL condition, and any earlier ones. Each {@code ?} takes the next parameter. */
+    public Changes where(String condition, @Nullable Object... parameters) {
+        return where(Sql.expression(condition, parameters));
+    }
+
+    /**
+     * Keeps the rows that meet a condition, and any earlier ones. It may use any column, the three of the change among
+     * them. The two rows of an update are tested one by one.
+     */
+    public Changes where(Expression condition) {
+        filter = filter.equals(Expressions.TRUE) ? condition : filter.and(condition);
+        return this;
+    }
+
+    /**
+     * Returns only these columns, in this order. Name {@code _change_type} and the others of the change to get them. A
+     * field such as {@code location.lat} becomes a column of that name.
+     */
+    public Changes select(String... names) {
+        return select(List.of(names));
+    }
+
+    /** As {@link #select(String...)}. */
+    public Changes select(List<String> names) {
+        columns = List.copyOf(names);
+        return this;
+    }
+
+    /**
+     * Tells a listener each version once all of its rows have been returned, also if it had none. The listener runs on the
+     * reading thread when that asks for more, before any wait for the next commit. Each call adds a listener.
+     */
+    public Changes onCommitEnd(LongConsumer listener) {
+        commitEnds = commitEnds.andThen(listener);
+        return this;
+    }
+
+    /**
+     * Waits for new commits after the latest, looking for them at this interval, until a last version or a limit is reached.
      * An interrupt or {@link #cancelWhen} ends the wait with a {@link CancellationException}.
      */
     public Changes follow(Duration interval) {
@@ -96,7 +178,10 @@ public final class Changes extends OperationBuilder<Changes> {
     public BatchSource batches() {
         Control control = start("read of changes", log);
         return new ChangeFeed(
-                log, first, last, pollInterval, control, () -> table.context().resources(control::isStopped));
+                log,
+                new ChangeFeed.Options(range, pollInterval, columns, filter, commitEnds),
+                control,
+                () -> table.context().resources(control::isStopped));
     }
 
     /** The changes as records, which may have the components {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */

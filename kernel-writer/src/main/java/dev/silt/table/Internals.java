@@ -42,6 +42,16 @@ public final class Internals {
         return builder.start(name, table.log());
     }
 
+    /** As {@link #start(OperationBuilder, String, DeltaTable)}, for an operation on any number of tables. */
+    public static Control start(OperationBuilder<?> builder, String name, SiltContext context) {
+        return builder.start(name, context);
+    }
+
+    /** Makes an operation a step of another, which stops it and hears of its progress. */
+    public static <B extends OperationBuilder<B>> B within(Control outer, B builder) {
+        return builder.within(outer);
+    }
+
     /** Runs an operation in a transaction that has its builder's conditions. */
     public static <R> R run(
             CommitBuilder<?> builder, String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {

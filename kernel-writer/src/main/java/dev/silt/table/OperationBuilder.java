@@ -45,6 +45,17 @@ public abstract class OperationBuilder<B extends OperationBuilder<B>> {
         return self();
     }
 
+    /** Makes this operation a step of another, which stops it and hears of its progress. */
+    final B within(Control outer) {
+        control = control.cancelWhen(outer::isStopped).onProgress(outer::report);
+        return self();
+    }
+
+    /** The control of one run that is not tied to one table. */
+    final Control start(String name, SiltContext context) {
+        return control.start(name, context.clock());
+    }
+
     /** The control of one run, whose time counts from now. */
     final Control start(String name, TableLog log) {
         return control.start(name, log.clock());

@@ -109,6 +109,10 @@ public final class SiltContext {
         return credentials;
     }
 
+    Clock clock() {
+        return clock;
+    }
+
     Map<String, String> storageOptions() {
         return storageOptions;
     }

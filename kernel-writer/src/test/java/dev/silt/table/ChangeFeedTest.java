@@ -4,6 +4,7 @@ import static dev.silt.table.Tables.item;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -13,6 +14,7 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.HiddenColumns;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -164,18 +166,124 @@ class ChangeFeedTest {
     }
 
     @Test
-    void versionsWithoutTheFeedAreRefused() {
+    void withoutTheFeedACommitIsReadIfTheLogTellsItsChanges() {
         DeltaTable table = Tables.items(folder);
+        table.append(List.of(item(1, "a"), item(2, "b")));
+        table.delete("part = 'b'");
+        table.write(List.of(item(3, "a"), item(4, "a"))).overwrite().run();
+        table.setProperties(Map.of("delta.enableDeletionVectors", "true"));
+        table.delete("id = 3");
+        table.merge(List.of(item(4, "a"), item(5, "a")))
+                .on("id")
+                .whenMatched()
+                .delete()
+                .whenNotMatchedInsertAll()
+                .run();
+
+        assertThat(read(table.changesFrom(0)))
+                .map(change -> change.commitVersion() + " " + change.changeType() + " " + change.id())
+                .containsExactlyInAnyOrder(
+                        "1 insert 1",
+                        "1 insert 2",
+                        "2 delete 2",
+                        "3 delete 1",
+                        "3 insert 3",
+                        "3 insert 4",
+                        "5 delete 3",
+                        "6 delete 4",
+                        "6 insert 5");
+    }
+
+    @Test
+    void withoutTheFeedACommitThatCopiesOrUpdatesRowsIsRefusedByName() {
+        DeltaTable table = Tables.items(folder);
+        table.append(LongStream.range(0, 9).mapToObj(id -> item(id, "a")).toList());
+        table.delete("id = 1");
+        table.write(List.of(item(2, "a"))).replaceWhere("id = 2").run();
+        table.merge(List.of(item(3, "a"))).on("id").whenMatched().delete().run();
+        table.setProperties(Map.of("delta.enableDeletionVectors", "true"));
+        table.update().set("value = 'x'").where("id = 4").run();
+
+        Map.of(2, "DELETE", 3, "WRITE", 4, "MERGE", 6, "UPDATE")
+                .forEach((version, operation) -> assertThatThrownBy(() -> read(table.changesFrom(version)))
+                        .isInstanceOf(InvalidCallException.class)
+                        .hasMessageContainingAll("version " + version, "(" + operation + ") were not recorded"));
+    }
+
+    @Test
+    void aConditionAndAChoiceOfColumnsApplyToTheTablesColumnsAndToThoseOfTheChange() {
+        DeltaTable table = table(true);
+        table.append(List.of(item(1, "a"), item(2, "a"), item(3, "b")));
+        table.update().set("value = 'x'").run();
+        table.delete("id = 2");
+        table.alter().dropColumn("value").run();
+
+        try (Stream<Map<String, Object>> rows = table.changesFrom(0)
+                .where("part = ? AND ID > 1", "a")
+                .where("_change_type != 'update_preimage'")
+                .select("_CHANGE_TYPE", "id")
+                .maps()) {
+            assertThat(rows.map(Object::toString))
+                    .containsExactly(
+                            "{_change_type=insert, id=2}",
+                            "{_change_type=update_postimage, id=2}",
+                            "{_change_type=delete, id=2}");
+        }
+        assertThatThrownBy(() -> table.changesFrom(0).select("nothing").batches())
+                .hasMessageContaining("nothing");
+    }
+
+    @Test
+    void aLimitTakesWholeCommitsAndTheEndCanBeSettledBeforeReading() {
+        DeltaTable table = Tables.items(folder);
+        for (long id = 1; id <= 4; id++) {
+            table.append(List.of(item(id, "a"), item(id + 10, "a")));
+        }
+        long size = table.snapshotAt(1).files().get(0).size();
+
+        assertThat(read(table.changesFrom(1).maxCommits(3).maxCommits(9))).hasSize(6);
+        assertThat(read(table.changesFrom(0).maxBytes(1))).hasSize(2);
+        assertThat(read(table.changesFrom(1).maxBytes(size + 1).follow(Duration.ofMillis(1))))
+                .hasSize(4);
+        assertThat(table.changesFrom(1).maxBytes(size + 1).endVersion()).isEqualTo(2);
+
+        Changes settled = table.changesFrom(4);
+        Changes none = table.changesFrom(5);
+        assertThat(List.of(settled.endVersion(), none.endVersion())).containsExactly(4L, 4L);
+        table.append(List.of(item(5, "a")));
+        assertThat(read(settled)).map(Change::commitVersion).containsExactly(4L, 4L);
+        assertThat(read(none)).isEmpty();
+    }
+
+    @Test
+    void theEndOfEachCommitIsToldAfterItsRowsAndBeforeTheWaitForTheNext() {
+        DeltaTable table = Tables.items(folder);
+        table.append(List.of(item(1, "a"), item(2, "b")));
+        List<String> events = new ArrayList<>();
+
+        try (Stream<Change> rows = table
+                .changesFrom(0)
+                .toVersion(2)
+                .follow(Duration.ofMillis(1))
+                .onCommitEnd(version -> {
+                    events.add("end " + version);
+                    if (version == 1) {
+                        table.append(List.of(item(3, "a")));
+                    }
+                })
+                .stream(Change.class)) {
+            rows.forEach(change -> events.add("row of " + change.commitVersion()));
+        }
+
+        assertThat(events).containsExactly("end 0", "row of 1", "row of 1", "end 1", "row of 2", "end 2");
+    }
+
+    @Test
+    void theChangesCanStartAtATimeAndKeepTheirColumnsNames() {
+        DeltaTable table = table(false);
         table.append(List.of(item(1, "a")));
-        long first = table.setProperties(Map.of("delta.enableChangeDataFeed", "true"));
         table.write(List.of(item(2, "a"))).overwrite().run();
 
-        assertThatThrownBy(() -> read(table.changesFrom(1)))
-                .hasMessageContaining("version 1")
-                .hasMessageContaining("not recorded");
-        assertThat(read(table.changesFrom(first)))
-                .extracting(Change::changeType)
-                .containsExactly("delete", "insert");
         assertThat(read(table.changesFrom(table.snapshot().timestamp()))).hasSize(2);
         assertThatThrownBy(() -> table.alter().addColumns("_change_type STRING").run())
                 .hasMessageContaining("change data feed");

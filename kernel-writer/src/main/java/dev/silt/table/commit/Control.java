@@ -16,6 +16,8 @@ public final class Control {
     /** Stops only at an interrupt, and tells nobody. */
     public static final Control NONE = new Control(List.of(), null, List.of(), "operation", Clock.systemUTC());
 
+    private static final long MILLIS_BETWEEN_CHECKS = 100;
+
     private final List<BooleanSupplier> conditions;
     private final @Nullable Duration timeLimit;
     private final List<Consumer<Report>> listeners;
@@ -84,6 +86,19 @@ public final class Control {
         }
     }
 
+    /** Waits, and throws {@link CancellationException} soon after the operation is stopped or this thread is interrupted. */
+    public void pause(Duration time) {
+        for (long left = Math.max(1, time.toMillis()); left > 0; left -= MILLIS_BETWEEN_CHECKS) {
+            check();
+            try {
+                Thread.sleep(Math.min(left, MILLIS_BETWEEN_CHECKS));
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException(reason());
+            }
+        }
+    }
+
     /** The exception for the caller: why the operation ended, and then what it leaves behind. */
     public CancellationException explain(CancellationException cause, String consequence) {
         return (CancellationException) new CancellationException(reason() + " " + consequence).initCause(cause);
@@ -103,7 +118,8 @@ public final class Control {
         }
     }
 
-    private synchronized void report(Report report) {
+    /** Passes on a report, such as that of an operation which this one runs. */
+    public synchronized void report(Report report) {
         listeners.forEach(listener -> listener.accept(report));
     }
 

@@ -1,9 +1,12 @@
 package dev.silt.table.scan;
 
 import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.parquet.read.ReadAhead;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.log.LogEntry;
@@ -30,12 +33,16 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The changed rows of one commit, with the table's columns and {@code _change_type}. */
-public final class ChangeReader implements AutoCloseable {
+/**
+ * The changed rows of some commits, in no order, with their change type as the last column. For a commit without change
+ * files, those are the rows of the files that it removed and added, so a row that it only copied comes as both.
+ */
+public final class ChangeReader implements BatchSource {
     private final TableLog log;
     private final Resources resources;
-    private final long version;
     private final TableMetadata table;
+    private final List<ColumnPath> columns;
+    private final Expression filter;
     private final StructType schema;
     private final Deque<Part> parts = new ArrayDeque<>();
     private @Nullable ReadAhead<FileRows> reader;
@@ -52,31 +59,56 @@ public final class ChangeReader implements AutoCloseable {
             @Nullable ChangeType type,
             @Nullable DataFile other) {}
 
-    /** Reads the rows as {@code table} has them, whatever the metadata was at the commit. */
-    public ChangeReader(TableLog log, LogEntry entry, TableMetadata table, Resources resources) {
+    /**
+     * Reads the rows as {@code table} has them, whatever the metadata was at each commit.
+     *
+     * @param columns those of the table's top-level columns to return
+     * @param filter a condition on any of the table's columns
+     */
+    public ChangeReader(
+            TableLog log,
+            List<LogEntry> commits,
+            TableMetadata table,
+            StructType columns,
+            Expression filter,
+            Resources resources) {
         this.log = log;
         this.resources = resources;
-        this.version = entry.version();
         this.table = table;
-        this.schema = HiddenColumns.withChangeType(table).schema();
-        List<DataFile> changeFiles = entry.actions(ChangeFile.class).stream()
-                .map(file -> DataFile.of(file.storagePath(), file.partitionValues(), file.size(), 0, null))
-                .toList();
-        if (!changeFiles.isEmpty()) {
-            parts.add(new Part(changeFiles, null, null));
-        } else if (!isMergeWithoutEffect(entry.info())) {
-            planFromDataFiles(entry);
+        this.columns = columns.fieldNames().stream().map(ColumnPath::of).toList();
+        this.filter = filter;
+        this.schema = columns.add(HiddenColumns.CHANGE_TYPE, StringType.STRING);
+        List<DataFile> changeFiles = new ArrayList<>();
+        List<DataFile> deleted = new ArrayList<>();
+        List<DataFile> inserted = new ArrayList<>();
+        for (LogEntry commit : commits) {
+            List<ChangeFile> recorded = commit.actions(ChangeFile.class);
+            for (ChangeFile file : recorded) {
+                changeFiles.add(DataFile.of(file.storagePath(), file.partitionValues(), file.size(), 0, null));
+            }
+            if (recorded.isEmpty() && !isMergeWithoutEffect(commit.info())) {
+                planFromDataFiles(commit, deleted, inserted);
+            }
         }
+        parts.addFirst(new Part(deleted, ChangeType.DELETE, null));
+        parts.addLast(new Part(changeFiles, null, null));
+        parts.addLast(new Part(inserted, ChangeType.INSERT, null));
+        parts.removeIf(part -> part.files.isEmpty());
     }
 
-    /** The next rows, or null at the end. */
+    @Override
+    public StructType schema() {
+        return schema;
+    }
+
+    @Override
     public @Nullable Batch next() {
         for (; !parts.isEmpty(); parts.remove()) {
             Part part = parts.element();
             if (reader == null) {
                 gone = part.other == null ? null : DeletedRows.of(part.other, log.storage());
-                TableMetadata stored = part.type == null ? HiddenColumns.withChangeType(table) : table;
-                reader = new TableScan(stored, log.storage()).read(part.files, resources);
+                TableScan scan = scan(part);
+                reader = scan.read(scan.plan(part.files).files(), resources);
             }
             for (FileRows rows = reader.next(); rows != null; rows = reader.next()) {
                 Batch batch = gone == null ? rows.batch() : among(rows, gone);
@@ -97,19 +129,27 @@ public final class ChangeReader implements AutoCloseable {
         }
     }
 
-    // Spark rewrites files for such a merge, and leaves only its metrics to say that no row changed.
-    private static boolean isMergeWithoutEffect(CommitInfo info) {
+    /** Spark rewrites files for such a merge, and leaves only its metrics to say that no row changed. */
+    public static boolean isMergeWithoutEffect(CommitInfo info) {
         return "MERGE".equals(info.operation())
                 && Stream.of("Inserted", "Updated", "Deleted")
                         .allMatch(rows -> "0".equals(info.metrics().get("numTargetRows" + rows)));
     }
 
-    private void planFromDataFiles(LogEntry entry) {
+    private TableScan scan(Part part) {
+        if (part.type != null) {
+            return new TableScan(table, log.storage(), columns, filter);
+        }
+        List<ColumnPath> withType = new ArrayList<>(columns);
+        withType.add(ColumnPath.of(HiddenColumns.CHANGE_TYPE));
+        return new TableScan(HiddenColumns.withChangeType(table), log.storage(), withType, filter);
+    }
+
+    private void planFromDataFiles(LogEntry entry, List<DataFile> deleted, List<DataFile> inserted) {
         Map<String, DataFile> added = new LinkedHashMap<>();
         entry.actions(DataFile.class).stream()
                 .filter(DataFile::dataChange)
                 .forEach(file -> added.put(file.key().path(), file));
-        List<DataFile> deleted = new ArrayList<>();
         for (DataFile before : removedFiles(entry)) {
             DataFile after = added.remove(before.key().path());
             if (after == null) {
@@ -123,8 +163,7 @@ public final class ChangeReader implements AutoCloseable {
                 parts.add(new Part(List.of(after), ChangeType.INSERT, before));
             }
         }
-        parts.addFirst(new Part(deleted, ChangeType.DELETE, null));
-        parts.addLast(new Part(List.copyOf(added.values()), ChangeType.INSERT, null));
+        inserted.addAll(added.values());
     }
 
     private List<DataFile> removedFiles(LogEntry entry) {
@@ -138,7 +177,7 @@ public final class ChangeReader implements AutoCloseable {
             if (partition == null || size == null) {
                 // An old writer's tombstone does not describe its file, but the version before does.
                 Set<FileKey> keys = removed.stream().map(RemovedFile::key).collect(Collectors.toSet());
-                return log.at(version - 1).files().stream()
+                return log.at(entry.version() - 1).files().stream()
                         .filter(live -> keys.contains(live.key()))
                         .toList();
             }
@@ -156,8 +195,8 @@ public final class ChangeReader implements AutoCloseable {
     }
 
     private Batch labelled(Batch rows, ChangeType type) {
-        List<Vector> columns = new ArrayList<>(rows.columns());
-        columns.add(Vector.repeat(StringType.STRING, type.text(), rows.size()));
-        return new Batch(schema, rows.size(), columns);
+        List<Vector> vectors = new ArrayList<>(rows.columns());
+        vectors.add(Vector.repeat(StringType.STRING, type.text(), rows.size()));
+        return new Batch(schema, rows.size(), vectors);
     }
 }

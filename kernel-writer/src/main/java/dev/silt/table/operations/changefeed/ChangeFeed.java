@@ -1,107 +1,111 @@
 package dev.silt.table.operations.changefeed;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.Control;
-import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.DataFile;
-import dev.silt.table.model.RemovedFile;
-import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.ChangeReader;
 import dev.silt.table.schema.HiddenColumns;
-import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
-import io.delta.kernel.types.TimestampType;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.concurrent.CancellationException;
+import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Walks through a table's commits and gives the changed rows of each. */
 public final class ChangeFeed implements BatchSource {
-    private static final long MILLIS_BETWEEN_CHECKS = 100;
-
     private final TableLog log;
-    private final @Nullable Duration pollInterval;
-    private final TableState readAs;
-    private final StructType schema;
-    private final Resources resources;
+    private final Options options;
     private final Control control;
-    private final long first;
-    private final long last;
-    private long rows;
+    private final TableState readAs;
+    private final ChangeColumns columns;
+    private final ChangeChecks checks;
+    private final Resources resources;
     private final NavigableMap<Long, Long> fileTimes = new TreeMap<>();
+    private long last;
     private long latest;
     private long version;
-    private TableMetadata metadata;
+    private long bytes;
+    private long rows;
     private Instant time = Instant.EPOCH;
     private @Nullable ChangeReader reader;
 
-    public ChangeFeed(
-            TableLog log,
-            long first,
-            @Nullable Long end,
+    /**
+     * What to read.
+     *
+     * @param pollInterval null unless it follows the table
+     * @param select null for all columns
+     * @param commitEnds is told each version after its last row
+     */
+    public record Options(
+            ChangeRange range,
             @Nullable Duration pollInterval,
-            Control control,
-            Supplier<Resources> granted) {
+            @Nullable List<String> select,
+            Expression filter,
+            LongConsumer commitEnds) {}
+
+    public ChangeFeed(TableLog log, Options options, Control control, Supplier<Resources> granted) {
         this.control = control;
         TableState newest = log.latest();
+        long first = options.range.first();
         this.log = log;
-        this.pollInterval = pollInterval;
+        this.options = options;
         latest = newest.version();
-        if (first > latest + 1) {
-            throw new InvalidCallException(
-                    "Version " + first + " of " + location() + " does not exist yet. The latest is " + latest + ".");
-        }
-        last = Math.min(end == null ? Long.MAX_VALUE : end, pollInterval == null ? latest : Long.MAX_VALUE);
-        readAs = last >= latest ? newest : log.at(last);
-        this.first = first;
+        requireStart(log, first, latest);
+        long end = options.range.end(log, latest);
+        last = options.pollInterval == null ? end : options.range.lastByCount();
+        readAs = end >= latest ? newest : log.at(end);
         version = first - 1;
-        metadata = (first >= latest ? newest : log.at(first)).metadata();
-        requireRecorded(Math.min(first, latest));
-
-        schema = HiddenColumns.withChangeType(readAs.metadata())
-                .schema()
-                .add(HiddenColumns.COMMIT_VERSION, LongType.LONG)
-                .add(HiddenColumns.COMMIT_TIMESTAMP, TimestampType.TIMESTAMP);
+        columns = new ChangeColumns(readAs.schema(), options.select, options.filter);
+        checks = new ChangeChecks(log, (first >= end ? readAs : log.at(first)).metadata(), readAs, columns::reads);
         resources = granted.get();
+    }
+
+    /** Refuses a first version that is later than the one after the latest. */
+    public static void requireStart(TableLog log, long first, long latest) {
+        if (first > latest + 1) {
+            throw new InvalidCallException("Version " + first + " of "
+                    + log.storage().location() + " does not exist yet. The latest is " + latest + ".");
+        }
     }
 
     @Override
     public StructType schema() {
-        return schema;
+        return columns.schema();
     }
 
     @Override
     public @Nullable Batch next() {
         while (true) {
             control.check();
-            Batch batch = reader == null ? null : reader.next();
-            if (batch != null) {
-                rows += batch.size();
-                control.reportRows(
-                        "read changes",
-                        rows,
-                        last == Long.MAX_VALUE ? Double.NaN : (version - first + 1.0) / (last - first + 1));
-                List<Vector> columns = new ArrayList<>(batch.columns());
-                columns.add(Vector.repeat(LongType.LONG, version, batch.size()));
-                columns.add(Vector.repeat(TimestampType.TIMESTAMP, time, batch.size()));
-                return new Batch(schema, batch.size(), columns);
-            } else if (version >= last) {
+            if (reader != null) {
+                for (Batch read = reader.next(); read != null; read = reader.next()) {
+                    Batch kept = columns.finish(read, version, time);
+                    if (kept.size() > 0) {
+                        rows += kept.size();
+                        long first = options.range.first();
+                        double share =
+                                last == Long.MAX_VALUE ? Double.NaN : (version - first + 1.0) / (last - first + 1);
+                        control.reportRows("read changes", rows, share);
+                        return kept;
+                    }
+                }
+                reader = null;
+                options.commitEnds.accept(version);
+            }
+            if (version >= last) {
                 return null;
             }
             awaitNextVersion();
@@ -118,22 +122,22 @@ public final class ChangeFeed implements BatchSource {
         }
     }
 
-    private void open(LogEntry entry) {
-        List<TableMetadata> replaced = entry.actions(TableMetadata.class);
-        if (!replaced.isEmpty() && entry.actions(RemovedFile.class).stream().anyMatch(RemovedFile::dataChange)) {
-            requireRemovedRowsReadable(log.at(entry.version() - 1).metadata(), replaced.get(0), entry.version());
+    private void open(LogEntry commit) {
+        checks.requireReadable(commit);
+        checks.requireKnown(commit);
+        if (columns.reads(HiddenColumns.COMMIT_TIMESTAMP)) {
+            Long recorded = checks.metadata().properties().inCommitTimestamps()
+                    ? commit.info().inCommitTimestamp()
+                    : null;
+            time = Instant.ofEpochMilli(recorded == null ? fileTime(commit.version()) : recorded);
         }
-        replaced.forEach(newer -> metadata = newer);
-        requireRecorded(entry.version());
-        if (!entry.actions(DataFile.class).isEmpty()
-                || !entry.actions(RemovedFile.class).isEmpty()) {
-            requireReadable(metadata, entry.version());
+        reader = new ChangeReader(
+                log, List.of(commit), readAs.metadata(), columns.scanned(), columns.scanFilter(), resources);
+        version = commit.version();
+        bytes += ChangeRange.bytes(commit);
+        if (bytes >= options.range.maxBytes()) {
+            last = version;
         }
-        Long recorded =
-                metadata.properties().inCommitTimestamps() ? entry.info().inCommitTimestamp() : null;
-        time = Instant.ofEpochMilli(recorded == null ? fileTime(entry.version()) : recorded);
-        reader = new ChangeReader(log, entry, readAs.metadata(), resources);
-        version = entry.version();
     }
 
     private long fileTime(long commit) {
@@ -158,46 +162,8 @@ public final class ChangeFeed implements BatchSource {
             }
             latest = newest.version();
             if (version >= latest) {
-                pause(Objects.requireNonNull(pollInterval).toMillis());
+                control.pause(Objects.requireNonNull(options.pollInterval));
             }
-        }
-    }
-
-    private void pause(long millis) {
-        for (long left = Math.max(1, millis); left > 0; left -= MILLIS_BETWEEN_CHECKS) {
-            control.check();
-            try {
-                Thread.sleep(Math.min(left, MILLIS_BETWEEN_CHECKS));
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new CancellationException("The wait for changes was interrupted.");
-            }
-        }
-    }
-
-    private void requireRecorded(long commit) {
-        if (!metadata.properties().changeDataFeed()) {
-            throw new InvalidCallException(
-                    "The changes of version " + commit + " of " + location()
-                            + " were not recorded. Set delta.enableChangeDataFeed to true, and read from the version that sets it.");
-        }
-    }
-
-    private void requireReadable(TableMetadata written, long commit) {
-        if (!written.equals(readAs.metadata()) && !SchemaFit.isReadable(written, readAs.metadata())) {
-            throw new InvalidCallException("Version " + commit + " of " + location()
-                    + " has columns or partitions that version " + readAs.version()
-                    + " does not have. Read the changes before and after that change of schema separately.");
-        }
-    }
-
-    /** The rows that a commit deletes are given without the columns that it drops, as in Spark. */
-    private void requireRemovedRowsReadable(TableMetadata before, TableMetadata after, long commit) {
-        if (!SchemaFit.isReadableWithoutDropped(before, after)) {
-            throw new InvalidCallException(
-                    "Version " + commit + " of " + location() + " changed the partitioning or a column's"
-                            + " type, so the rows that it removed do not fit its columns. Read the changes up to version "
-                            + (commit - 1) + ", then version " + commit + " whole, then the changes after it.");
         }
     }
 
