@@ -64,6 +64,11 @@ public final class Control {
         return timeLimit;
     }
 
+    /** What is left of the time limit, which may be less than nothing, or null if there is none. */
+    public @Nullable Duration timeLeft() {
+        return timeLimit == null ? null : timeLimit.minusMillis(clock.millis() - startedMillis);
+    }
+
     public boolean isOutOfTime() {
         return timeLimit != null
                 && Duration.ofMillis(clock.millis() - startedMillis).compareTo(timeLimit) >= 0;

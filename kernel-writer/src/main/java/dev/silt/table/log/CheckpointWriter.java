@@ -50,9 +50,9 @@ final class CheckpointWriter implements BatchSource {
      *
      * @param checksExisting whether a checkpoint that the version has is read through, and replaced if it is unreadable
      */
-    static void write(TableLog log, TableState state, boolean checksExisting) {
+    static boolean write(TableLog log, TableState state, boolean checksExisting) {
         Features.checkCheckpointable(state.protocol(), log.storage().location());
-        log.ask(kernel -> {
+        return log.ask(kernel -> {
             KernelLog.Segment segment = state.segment(kernel);
             if (!segment.endsInCheckpoint()) {
                 pointAt(log, replace(log, state, kernel, segment));
@@ -60,7 +60,7 @@ final class CheckpointWriter implements BatchSource {
                 state.checkTotals(
                         Objects.requireNonNull(kernel.summarize(segment).totals()));
             }
-            return true;
+            return !segment.endsInCheckpoint();
         });
     }
 

@@ -28,10 +28,11 @@ final class LogCleaner {
         }
     }
 
-    void clean(TableState state) {
+    /** Returns the number of commits, checksums, checkpoints and temporary files that it deleted. */
+    int clean(TableState state) {
         if (!state.metadata().properties().cleansUpLog()
                 || !CommitStores.of(log.storage()).allows(CommitStore.Maintenance.LOG_CLEANUP)) {
-            return;
+            return 0;
         }
         long cutoff = cutoff(state);
         List<FileInfo> files = log.folder().listAfter("");
@@ -59,6 +60,7 @@ final class LogCleaner {
         if (dropsVersions && state.protocol().writerFeatures().contains("v2Checkpoint")) {
             deleteSidecars(cutoff);
         }
+        return expired.size();
     }
 
     void withdrawIfDetached(FileInfo commit) {

@@ -152,10 +152,22 @@ public final class TableLog {
 
     /** Writes a checkpoint of the newest version unless it has a sound one, cleans up the log, and returns that version. */
     public long checkpoint() {
+        return checkpointAndCleanUp().version();
+    }
+
+    /** What {@link #checkpointAndCleanUp} did at a version. */
+    public record Upkeep(long version, boolean checkpointed, int filesDeleted) {}
+
+    /** As {@link #checkpoint}, with a report. */
+    public Upkeep checkpointAndCleanUp() {
         TableState state = latest();
-        CheckpointWriter.write(this, state, true);
-        cleaner.clean(state);
-        return state.version();
+        boolean checkpointed = CheckpointWriter.write(this, state, true);
+        return new Upkeep(state.version(), checkpointed, cleaner.clean(state));
+    }
+
+    /** Whether there is a table here, even a damaged one. It reads no log file. */
+    public boolean exists() {
+        return folder.hasTable();
     }
 
     /** Held around an attempt to commit, so that the threads of one process take turns instead of racing. */

@@ -1,0 +1,76 @@
+package dev.silt.compaction.maintain;
+
+import dev.silt.columnar.SiltException;
+import dev.silt.compaction.Compaction;
+import dev.silt.compaction.OptimizeResult;
+import dev.silt.compaction.vacuum.Vacuum;
+import dev.silt.compaction.vacuum.VacuumResult;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.commit.Control;
+import dev.silt.table.log.TableLog;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** The steps for one table, and what they have come to. A step that fails ends them, so a damaged table is not vacuumed. */
+final class TableMaintenance {
+    private final String location;
+    private final Control control;
+
+    /** The same without the time limit, which ends work quietly where a cancellation is thrown. */
+    private final Control untimed;
+
+    private @Nullable OptimizeResult compacted;
+    private TableLog.@Nullable Upkeep log;
+    private @Nullable VacuumResult vacuumed;
+    private @Nullable RuntimeException failure;
+
+    TableMaintenance(String location, Control control) {
+        this.location = location;
+        this.control = control;
+        this.untimed = control.timeLimit(ChronoUnit.FOREVER.getDuration());
+    }
+
+    /** Runs a step unless one has failed or the time is up. Only the caller's cancellation is thrown. */
+    void attempt(Runnable step) {
+        untimed.check();
+        if (failure != null || control.isOutOfTime()) {
+            return;
+        }
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            untimed.check();
+            if (!(e instanceof CancellationException && control.isOutOfTime())) {
+                failure = e;
+            }
+        }
+    }
+
+    /** Compacts, checkpoints and cleans up the log, and vacuums. {@code compactionTime} is null for no limit. */
+    void run(DeltaTable table, @Nullable Duration compactionTime) {
+        Compaction compaction = Internals.within(untimed, Compaction.of(table));
+        attempt(() -> compacted = (compactionTime == null ? compaction : compaction.timeLimit(compactionTime)).run());
+        attempt(() -> log = Internals.log(table).checkpointAndCleanUp());
+        attempt(() -> vacuumed = Internals.within(control, Vacuum.of(table)).run());
+    }
+
+    MaintenanceResult result() {
+        return new MaintenanceResult(
+                new MaintenanceResult.Counts(
+                        location,
+                        compacted != null && compacted.finished() && vacuumed != null,
+                        compacted == null ? 0 : compacted.filesRemoved(),
+                        compacted == null ? 0 : compacted.filesAdded(),
+                        log != null && log.checkpointed(),
+                        log == null ? 0 : log.filesDeleted(),
+                        vacuumed == null ? 0 : vacuumed.files().size(),
+                        vacuumed == null ? 0 : vacuumed.bytes(),
+                        failure == null
+                                ? null
+                                : failure instanceof SiltException ? failure.getMessage() : failure.toString()),
+                failure);
+    }
+}
