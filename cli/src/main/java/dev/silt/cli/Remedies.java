@@ -13,6 +13,7 @@ final class Remedies {
             Map.entry("Repair.of", "silt repair"),
             Map.entry("Verify.of", "silt verify"),
             Map.entry("ZOrder.of", "--zorder-by"),
+            Map.entry("copyAgain", "--copy-again"),
             Map.entry("dateOrder", "--date-order"),
             Map.entry("deadLetters", "--dead-letters"),
             Map.entry("decimalMark", "--decimal-mark"),

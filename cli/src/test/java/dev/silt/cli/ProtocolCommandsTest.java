@@ -30,6 +30,28 @@ class ProtocolCommandsTest {
     }
 
     @Test
+    void appendsArePrintedWithoutTheFeedWithAFilterALimitAndTheEndsOfCommits() {
+        for (String row : new String[] {"1,5", "2,6", "3,7"}) {
+            Silt.write(folder, "id,n\n" + row + "\n", "--format", "csv");
+        }
+
+        assertThat(Silt.ok(
+                                "changes",
+                                folder,
+                                "--where",
+                                "n > 5",
+                                "--columns",
+                                "id",
+                                "--max-commits",
+                                2,
+                                "--commit-ends")
+                        .lines())
+                .containsExactly("{\"_commit_end\":0}", "{\"id\":2}", "{\"_commit_end\":1}");
+        assertThat(Silt.ok("changes", folder, "--from", 1, "--max-bytes", 1, "--json"))
+                .contains("\"rows\":1", "\"lastVersion\":1");
+    }
+
+    @Test
     void aConvertedFolderCanBeClustered() throws IOException {
         Path source = folder.resolve("source");
         Path lake = Files.createDirectory(folder.resolve("lake"));

@@ -176,6 +176,10 @@ public final class Changes extends OperationBuilder<Changes> {
 
     /** The changes as column batches, each of one version. Close the result. */
     public BatchSource batches() {
+        return open();
+    }
+
+    private ChangeFeed open() {
         Control control = start("read of changes", log);
         return new ChangeFeed(
                 log,
@@ -184,11 +188,11 @@ public final class Changes extends OperationBuilder<Changes> {
                 () -> table.context().resources(control::isStopped));
     }
 
-    /** The changes as records, which may have the components {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */
-    public <T extends Record> Stream<T> stream(Class<T> type) {
-        BatchSource source = batches();
+    /** The changes as records or beans, which may have the properties {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */
+    public <T> Stream<T> stream(Class<T> type) {
+        ChangeFeed source = open();
         try {
-            RecordReader<T> reader = RecordReader.of(type, source.schema());
+            RecordReader<T> reader = RecordReader.of(type, source.schema()).requireSelected(source.allColumns());
             StructType wanted = new StructType(
                     reader.columns().stream().map(source.schema()::get).toList());
             return Scan.rows(source, batch -> reader.read(batch.select(wanted)));

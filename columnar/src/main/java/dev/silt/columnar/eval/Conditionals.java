@@ -1,10 +1,13 @@
 package dev.silt.columnar.eval;
 
+import dev.silt.columnar.compute.EvaluationException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Choice.Branch;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.BooleanType;
 import io.delta.kernel.types.DataType;
+import io.delta.kernel.types.StringType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,8 @@ final class Conditionals {
                         call.get(0)));
             case "greatest" -> extreme(call, 1);
             case "least" -> extreme(call, -1);
+            case Evaluator.REFUSE ->
+                Apply.lenient(BooleanType.BOOLEAN, call.typed(StringType.STRING), inputs -> refuse(inputs[0]));
             default -> null;
         };
     }
@@ -67,6 +72,15 @@ final class Conditionals {
                     node.kind == Kind.STRING ? Coercion.cast(node, BooleanType.BOOLEAN) : Coercion.condition(node));
         }
         return conditions;
+    }
+
+    private static Vector refuse(Vector problems) {
+        for (int row = 0; row < problems.size(); row++) {
+            if (problems.get(row) instanceof String problem) {
+                throw new EvaluationException(row, problem);
+            }
+        }
+        return Vector.repeat(BooleanType.BOOLEAN, null, problems.size());
     }
 
     private static Node extreme(Arguments call, int sign) {

@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An expression bound to a schema. It is immutable, so threads may share it. */
 public final class Evaluator {
+    /**
+     * The name of a condition for Silt's own use, which fails for any row that it is evaluated on. Its argument is the
+     * problem, as a sentence without its full stop.
+     */
+    public static final String REFUSE = "silt_refuse";
+
     private final Node root;
 
     /** The root, if the expression is a column with no cast around it. */

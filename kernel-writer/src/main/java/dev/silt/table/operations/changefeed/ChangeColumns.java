@@ -123,7 +123,7 @@ final class ChangeColumns {
         columns.forEach(path -> used.add(path.names().get(0)));
     }
 
-    private static StructType withChangeColumns(StructType columns) {
+    static StructType withChangeColumns(StructType columns) {
         List<StructField> fields = new ArrayList<>(columns.fields());
         fields.addAll(OF_THE_CHANGE);
         return new StructType(fields);

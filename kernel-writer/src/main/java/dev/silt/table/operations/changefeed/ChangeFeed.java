@@ -86,6 +86,11 @@ public final class ChangeFeed implements BatchSource {
         return columns.schema();
     }
 
+    /** The columns that it would have without a choice of them. */
+    public StructType allColumns() {
+        return ChangeColumns.withChangeColumns(readAs.schema());
+    }
+
     @Override
     public @Nullable Batch next() {
         while (true) {

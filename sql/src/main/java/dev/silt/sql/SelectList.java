@@ -1,0 +1,45 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.sql.parser.Query;
+import dev.silt.sql.parser.Script;
+import dev.silt.sql.parser.Statement;
+import dev.silt.sql.plan.AggregateFunctions;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Reads a select list that stands alone, such as {@code * EXCEPT (raw), lower(email) AS email_key}. */
+@Internal
+public final class SelectList {
+    private SelectList() {}
+
+    /** One value under a name of its own for each output column. Each is computed from a single row of the input. */
+    public static List<Query.Named> of(String text, StructType input) {
+        if (!(Script.single("SELECT " + text) instanceof Statement.Read read
+                && read.query() instanceof Query.Select select
+                && select.equals(bare(select.items())))) {
+            throw new InvalidCallException("\"" + text + "\" is more than a select list. Give only columns and"
+                    + " expressions, such as id, lower(email) AS email.");
+        }
+        Scope scope = new Scope("", input);
+        List<Query.Named> columns = new ArrayList<>();
+        for (Query.Item item : select.items()) {
+            if (item instanceof Query.Named named) {
+                columns.add(new Query.Named(
+                        AggregateFunctions.refuseIn("a list that is computed row by row", scope.resolve(named.value())),
+                        named.name()));
+            } else {
+                columns.addAll(scope.expand((Query.Star) item));
+            }
+        }
+        Planner.requireDistinct(columns.stream().map(Query.Named::name).toList(), "The select list");
+        return columns;
+    }
+
+    private static Query.Select bare(List<Query.Item> items) {
+        Query.Relation nothing = Query.Relation.of(new Query.Rows(List.of(List.of())));
+        return new Query.Select(false, items, nothing, null, List.of(), null, Query.Tail.NONE);
+    }
+}

@@ -1,0 +1,66 @@
+package dev.silt.sql.sync;
+
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.sql.Sql;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/**
+ * What a sync makes of its source. The target stores it in its {@code silt.sync.*} properties.
+ *
+ * @param keys the target's key columns, or none if rows are only appended
+ * @param hasFunction whether a Java function makes the rows, which only a program can supply again
+ */
+record Definition(String select, String where, List<String> keys, boolean hasFunction) {
+    static final String ALL_COLUMNS = "*";
+    private static final String ALL_ROWS = "true";
+    private static final String SELECT = "silt.sync.select";
+    private static final String WHERE = "silt.sync.where";
+    private static final String KEYS = "silt.sync.on";
+    private static final String FUNCTION = "silt.sync.function";
+
+    /** The definition in a target's properties. Where they have none, it is that of a plain copy. */
+    static Definition of(Map<String, String> properties) {
+        return new Definition(
+                properties.getOrDefault(SELECT, ALL_COLUMNS),
+                properties.getOrDefault(WHERE, ALL_ROWS),
+                Sql.columns(properties.getOrDefault(KEYS, "")).stream()
+                        .map(ColumnPath::last)
+                        .toList(),
+                Boolean.parseBoolean(properties.get(FUNCTION)));
+    }
+
+    Map<String, String> properties() {
+        Map<String, String> properties = new LinkedHashMap<>();
+        properties.put(SELECT, select);
+        properties.put(WHERE, where);
+        properties.put(
+                KEYS, keys.stream().map(key -> SqlText.path(ColumnPath.of(key))).collect(Collectors.joining(",")));
+        properties.put(FUNCTION, String.valueOf(hasFunction));
+        return properties;
+    }
+
+    /** It cannot depend on the time, since a row that was left out would never be looked at again. */
+    Expression filter() {
+        return where.equals(ALL_ROWS) ? Expressions.TRUE : Sql.formula(where);
+    }
+
+    /** Throws unless this makes the same rows as the definition that filled the target. Only the keys may differ. */
+    void requireSameRowsAs(Definition stored, String target) {
+        String difference = !select.equals(stored.select)
+                ? "the select list \"" + stored.select + "\""
+                : !where.equals(stored.where)
+                        ? "the condition \"" + stored.where + "\""
+                        : hasFunction != stored.hasFunction ? "no function" : null;
+        if (difference != null) {
+            throw new InvalidCallException(target + " was filled with " + difference
+                    + ", and its rows would not agree with those of another definition. " + Position.COPY_AGAIN);
+        }
+    }
+}

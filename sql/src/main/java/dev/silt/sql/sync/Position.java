@@ -1,0 +1,111 @@
+package dev.silt.sql.sync;
+
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.WriteBuilder;
+import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.AppTransaction;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How far a target has come, as one of its versions stores it.
+ *
+ * <p>Every commit of a sync moves two offsets by compare-and-set. One counts those commits, so that of two that start
+ * from the same state only one is stored. The other is the next version to read of the source. It has a new name for each
+ * whole copy, since an offset cannot fall.
+ *
+ * @param target null if there is no table yet
+ */
+record Position(@Nullable TableState target) {
+    static final String COPY_AGAIN = "To replace the target's rows with a new copy of the source, use copyAgain().";
+
+    private static final String COMMITS = "silt.sync";
+    private static final String SOURCE = "silt.sync.source";
+    private static final String SOURCE_ID = "silt.sync.sourceId";
+    private static final String OFFSET_NAME = "silt.sync.position";
+
+    Map<String, String> properties() {
+        return target == null ? Map.of() : target.metadata().configuration();
+    }
+
+    /** Whether the first copy has been made. */
+    boolean isStarted() {
+        return properties().containsKey(OFFSET_NAME);
+    }
+
+    long commits() {
+        return offset(COMMITS);
+    }
+
+    /** The first version of the source that the target lacks. */
+    long next() {
+        return offset(offsetName());
+    }
+
+    /** What any commit of a sync must move. */
+    OffsetRange oneMoreCommit() {
+        return new OffsetRange(COMMITS, commits(), commits() + 1);
+    }
+
+    /** What the commit that applies the source's versions up to {@code last} must move too. */
+    OffsetRange upTo(long last) {
+        return new OffsetRange(offsetName(), next(), last + 1);
+    }
+
+    /** Makes a write of all rows of a version of the source store that position. */
+    void startAt(TableState source, String location, WriteBuilder copy) {
+        String name = COMMITS + ":" + UUID.randomUUID();
+        copy.property(SOURCE, location)
+                .property(SOURCE_ID, source.metadata().id())
+                .property(OFFSET_NAME, name)
+                .offsets(oneMoreCommit())
+                .offsets(new OffsetRange(name, 0, source.version() + 1));
+    }
+
+    /** Throws unless the target's rows are those of a version of this source, so that the later ones can be applied. */
+    void requireSameSource(TableState source, String from, String to) {
+        String problem = null;
+        if (!source.metadata().id().equals(properties().get(SOURCE_ID))) {
+            problem = from + " is not the table that " + to + " was filled from, which was at "
+                    + properties().get(SOURCE) + ". It is another one, or was deleted and created anew.";
+        } else if (next() == 0) {
+            problem = to
+                    + " has lost its position in the source, as happens under delta.setTransactionRetentionDuration.";
+        } else if (next() > source.version() + 1) {
+            problem = to + " has the rows of version " + (next() - 1) + " of " + from + ", whose latest is now "
+                    + source.version() + ". The source has lost commits.";
+        }
+        if (problem != null) {
+            throw new InvalidCallException(problem + " " + COPY_AGAIN);
+        }
+    }
+
+    /** Looks back as far as the last commit of a sync, which is usually the latest. */
+    void requireNotRestored(TableLog log) {
+        LogEntry commit = log.findEntry(Objects.requireNonNull(target).version());
+        for (; commit != null; commit = log.findEntry(commit.version() - 1)) {
+            if (commit.actions(AppTransaction.class).stream()
+                    .anyMatch(offset -> offset.appId().equals(COMMITS))) {
+                return;
+            }
+            if ("RESTORE".equals(commit.info().operation())) {
+                throw new InvalidCallException(log.storage().location()
+                        + " was restored to an earlier version, which took back its rows but not its position. "
+                        + COPY_AGAIN);
+            }
+        }
+    }
+
+    private String offsetName() {
+        return properties().getOrDefault(OFFSET_NAME, "");
+    }
+
+    private long offset(String name) {
+        return target == null ? 0 : target.appVersion(name).orElse(0);
+    }
+}

@@ -1,0 +1,133 @@
+package dev.silt.sql.sync;
+
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.OperationBuilder;
+import dev.silt.table.commit.ConflictException;
+import dev.silt.table.sql.Sql;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps one table up to date from another, exactly once. The first run copies the source's rows, and later runs apply
+ * what its new commits changed.
+ *
+ * <pre>{@code Sync.of(orders, DeltaTable.at("paid_orders")).on("id").where("status = 'paid'").run();}</pre>
+ *
+ * <p>The target stores its position in the same commit as the rows, so a run may be killed at any moment, and several may
+ * run at once. It also stores the keys, the select list and the condition, which later runs need not repeat. The source
+ * needs no change data feed, but with one less is read.
+ */
+public final class Sync extends OperationBuilder<Sync> {
+    private final DeltaTable source;
+    private final DeltaTable target;
+    private final SyncRun.Options options = new SyncRun.Options();
+
+    private Sync(DeltaTable source, DeltaTable target) {
+        this.source = source;
+        this.target = target;
+    }
+
+    /**
+     * Starts a sync. Nothing happens before {@link #run}.
+     *
+     * @param target an empty table, one that this sync has filled, or a {@link DeltaTable#at} where there is none yet.
+     *     Its context gives the threads and the memory.
+     */
+    public static Sync of(DeltaTable source, DeltaTable target) {
+        return new Sync(source, target);
+    }
+
+    /**
+     * Applies updates and deletes too, to the target's row with the same values in these columns. They are named as in
+     * the target, and no two rows may have the same values in them. Without keys, the source may only gain rows.
+     */
+    public Sync on(String... keys) {
+        if (keys.length == 0) {
+            throw new InvalidCallException("on needs at least one key column.");
+        }
+        options.keys = List.of(keys);
+        return this;
+    }
+
+    /**
+     * The target's columns, as a SQL select list such as {@code * EXCEPT (raw), lower(email) AS email_key}. The default
+     * is {@code *}, which takes in the source's new columns as they come.
+     */
+    public Sync select(String list) {
+        options.select = list.strip();
+        return this;
+    }
+
+    /**
+     * Keeps only the source's rows that meet a SQL condition, and any earlier ones. It cannot depend on the time. With
+     * keys, a row that an update takes out of the condition is deleted from the target.
+     */
+    public Sync where(String condition) {
+        Sql.formula(condition);
+        options.where =
+                options.where == null ? condition.strip() : "(" + options.where + "\n) AND (" + condition + "\n)";
+        return this;
+    }
+
+    /**
+     * Makes each target row with a function, after {@link #where} and {@link #select}. It returns null to leave a row out.
+     *
+     * <p>It is called on the thread of {@link #run}, for added and removed rows, and perhaps more than once for one row.
+     * For equal rows it must always give the same key, or always null. A function cannot be stored, so every run must be
+     * given it, and after a change to it only {@link #copyAgain} makes the older rows anew.
+     *
+     * @param from a record or bean with the columns to read
+     * @param to a record or bean with the target's columns
+     */
+    public <S, T> Sync map(Class<S> from, Class<T> to, Function<? super S, ? extends @Nullable T> function) {
+        options.function = new RowFunction<>(from, to, function);
+        return this;
+    }
+
+    /**
+     * Starts by replacing all of the target's rows with a new copy of the source, in one commit. That is the way to change
+     * the select list or the condition, or to go on from a source that was replaced. If the target has columns that the
+     * copy would not fill, its schema is replaced too.
+     */
+    public Sync copyAgain() {
+        options.copyAgain = true;
+        return this;
+    }
+
+    /**
+     * Goes on when the target has caught up, and looks for new commits at this interval. An interrupt, {@link
+     * #cancelWhen} or {@link #timeLimit} then ends the run without an exception.
+     */
+    public Sync follow(Duration interval) {
+        if (interval.isNegative() || interval.isZero()) {
+            throw new InvalidCallException("The interval at which to look for commits must be more than zero.");
+        }
+        options.pollInterval = interval;
+        return this;
+    }
+
+    /** Tells a listener what each commit did, on the thread of {@link #run}. Each call adds a listener. */
+    public Sync onCommit(Consumer<SyncResult> listener) {
+        options.listener = options.listener.andThen(listener);
+        return this;
+    }
+
+    /**
+     * Brings the target up to the source's latest version, in one or more commits. If a competing run commits first, this
+     * one drops its work and goes on from there. After a failure the target has the rows of some version of the source.
+     *
+     * @throws InvalidCallException if the target was filled otherwise or from another table, or if a commit of the source
+     *     cannot be applied. The message says how to go on.
+     * @throws BadInputException if two rows have the same key, or a row does not fit the target
+     * @throws ConflictException if another writer changes the target's schema so that the new rows no longer fit
+     */
+    public SyncResult run() {
+        return new SyncRun(source, target, options, Internals.start(this, "sync", target)).run();
+    }
+}

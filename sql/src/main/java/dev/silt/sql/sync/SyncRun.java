@@ -1,0 +1,205 @@
+package dev.silt.sql.sync;
+
+import dev.silt.columnar.Errors;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.commit.Control;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import java.io.FileNotFoundException;
+import java.nio.file.NoSuchFileException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Decides, from the position that the target stores, what the next commit of a sync is, until none is needed. */
+final class SyncRun {
+    private final TableLog sourceLog;
+    private final TableLog targetLog;
+    private final DeltaTable target;
+    private final Options options;
+    private final Control control;
+    private SyncResult total = new SyncResult(new SyncResult.Counts(-1, -1, 0, 0, 0, 0));
+    private boolean copiesAgain;
+
+    /** Two runs with different keys would otherwise change them back and forth for ever. */
+    private boolean hadItsKeys;
+
+    /** The source's latest version when the run began. */
+    private long goal = -1;
+
+    /** The version of the source whose rows this run last gave the target. It saves loading that version again. */
+    private @Nullable TableState applied;
+
+    /** What the user has asked for. A part of the definition that is null is taken from the target. */
+    static final class Options {
+        @Nullable
+        List<String> keys;
+
+        @Nullable
+        String select;
+
+        @Nullable
+        String where;
+
+        @Nullable
+        RowFunction<?, ?> function;
+
+        @Nullable
+        Duration pollInterval;
+
+        boolean copyAgain;
+        Consumer<SyncResult> listener = result -> {};
+    }
+
+    SyncRun(DeltaTable source, DeltaTable target, Options options, Control control) {
+        this.control = control;
+        this.sourceLog = Internals.log(source);
+        this.targetLog = Internals.log(target);
+        this.target = target;
+        this.options = options;
+        this.copiesAgain = options.copyAgain;
+    }
+
+    SyncResult run() {
+        try {
+            while (true) {
+                if (!commitNext()) {
+                    if (options.pollInterval == null) {
+                        return total;
+                    }
+                    control.pause(options.pollInterval);
+                }
+            }
+        } catch (CancellationException | StorageException e) {
+            if (options.pollInterval != null && isCancelled()) {
+                return total;
+            }
+            throw e instanceof CancellationException cancelled
+                    ? control.explain(cancelled, "What it had committed stays, and the next run goes on from there.")
+                    : e;
+        }
+    }
+
+    /** Returns false if there was nothing to do. */
+    private boolean commitNext() {
+        // The target is read first, so that its position is never ahead of the source's version.
+        Position position = new Position(targetLog.findLatest());
+        TableState source = sourceLog.latest();
+        goal = goal < 0 ? source.version() : goal;
+        SyncResult made;
+        try (Resources resources = Internals.resources(target.context(), control::isStopped)) {
+            resources.workers().checkCancelled();
+            made = commit(position, source, resources);
+        } catch (SiltException e) {
+            // A competing run's commit fails this one's compare-and-set, or makes its new keys look repeated.
+            if (isCancelled() || !hasMoved(position, e)) {
+                throw e;
+            }
+            return true;
+        }
+        if (made != null) {
+            total = total.plus(made);
+            options.listener.accept(made);
+        }
+        return made != null;
+    }
+
+    private @Nullable SyncResult commit(Position position, TableState source, Resources resources) {
+        Definition stored = Definition.of(position.properties());
+        Definition wanted = wanted(stored);
+        SyncCommit commit = new SyncCommit(sourceLog, target, position, wanted, options.function, resources, control);
+        TableState existing = position.target();
+        if (existing != null
+                && existing.metadata().id().equals(source.metadata().id())) {
+            throw new InvalidCallException("The source and the target are the same table, or one is a copy of the"
+                    + " other's files. Sync into a new table.");
+        }
+        if (existing == null || !position.isStarted() || copiesAgain) {
+            if (!copiesAgain && existing != null && existing.fileCount() > 0) {
+                throw new InvalidCallException(target
+                        + " has rows that no sync has written. Name a new or empty table. " + Position.COPY_AGAIN);
+            }
+            SyncResult copied = commit.copy(source);
+            copiesAgain = false;
+            applied = source;
+            return copied;
+        }
+        wanted.requireSameRowsAs(stored, target.location());
+        position.requireSameSource(source, sourceLog.storage().location(), target.location());
+        if (existing.version() != total.version()) {
+            position.requireNotRestored(targetLog);
+        }
+        total = total.at(existing.version(), position.next() - 1);
+        if (!wanted.keys().equals(stored.keys())) {
+            if (hadItsKeys) {
+                throw new InvalidCallException("Another run has changed the keys of " + target + " to " + stored.keys()
+                        + ". Give all runs the same keys, or none.");
+            }
+            return commit.changeKeys(source);
+        }
+        hadItsKeys = true;
+        if (position.next() > (options.pollInterval == null ? goal : source.version())) {
+            return null;
+        }
+        return apply(commit, position.next() - 1, source, resources);
+    }
+
+    private SyncResult apply(SyncCommit commit, long reached, TableState source, Resources resources) {
+        try {
+            SourceCommits commits;
+            try {
+                TableState before = applied != null
+                                && applied.version() == reached
+                                && applied.metadata()
+                                        .id()
+                                        .equals(source.metadata().id())
+                        ? applied
+                        : sourceLog.at(reached);
+                commits = SourceCommits.after(sourceLog, before, source, resources);
+                commit.requireApplicable(commits);
+            } catch (InvalidCallException e) {
+                throw Errors.endWith(e, Position.COPY_AGAIN);
+            }
+            SyncResult made = commit.apply(commits);
+            applied = commits.after();
+            return made;
+        } catch (SiltException e) {
+            throw e.getCause() instanceof NoSuchFileException || e.getCause() instanceof FileNotFoundException
+                    ? Errors.endWith(e, "A vacuum of the source may have deleted it. " + Position.COPY_AGAIN)
+                    : e;
+        }
+    }
+
+    private Definition wanted(Definition stored) {
+        if (stored.hasFunction() && options.function == null) {
+            throw new InvalidCallException(target + " is filled by a Java function, which a table cannot store. Run the"
+                    + " program that gives it to Sync.map.");
+        }
+        return new Definition(
+                Objects.requireNonNullElse(options.select, stored.select()),
+                Objects.requireNonNullElse(options.where, stored.where()),
+                Objects.requireNonNullElse(options.keys, stored.keys()),
+                options.function != null);
+    }
+
+    private boolean hasMoved(Position before, SiltException failure) {
+        try {
+            return new Position(targetLog.findLatest()).commits() != before.commits();
+        } catch (SiltException unreadable) {
+            failure.addSuppressed(unreadable);
+            return false;
+        }
+    }
+
+    private boolean isCancelled() {
+        return control.isStopped() || Thread.currentThread().isInterrupted();
+    }
+}
