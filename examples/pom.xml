@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.silt</groupId>
-      <artifactId>silt-kernel-writer</artifactId>
+      <artifactId>silt-sql</artifactId>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>
