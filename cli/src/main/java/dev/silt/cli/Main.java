@@ -28,6 +28,8 @@ public final class Main {
             "merge",
             "update",
             "delete",
+            "sync",
+            "maintain",
             "optimize",
             "vacuum",
             "restore",
@@ -90,6 +92,8 @@ public final class Main {
             case "merge" -> new MergeCommand();
             case "update" -> new UpdateCommand();
             case "delete" -> new DeleteCommand();
+            case "sync" -> new SyncCommand();
+            case "maintain" -> new MaintainCommand();
             case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();
             case "restore" -> new RestoreCommand();
