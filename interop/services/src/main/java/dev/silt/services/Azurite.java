@@ -3,7 +3,6 @@ package dev.silt.services;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.net.URLEncoder;
@@ -16,7 +15,6 @@ import java.util.List;
 import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import org.jspecify.annotations.Nullable;
 
 /** One server of Azurite, Microsoft's emulator of Blob Storage, for this process. It is started on first use, with one container. */
 public final class Azurite {
@@ -24,19 +22,12 @@ public final class Azurite {
     public static final String KEY = Base64.getEncoder().encodeToString("made-up-account-key".getBytes(UTF_8));
     public static final String CONTAINER = "lake";
 
-    private static @Nullable Endpoint endpoint;
+    private static final OnFirstUse SERVER = new OnFirstUse(Azurite::start);
 
     private Azurite() {}
 
-    public static synchronized Endpoint endpoint() {
-        if (endpoint == null) {
-            try {
-                endpoint = start();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return endpoint;
+    public static Endpoint endpoint() {
+        return SERVER.endpoint();
     }
 
     /** The account's URL at the server, or at a proxy before it. */

@@ -1,7 +1,6 @@
 package dev.silt.services;
 
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** One MinIO server for this process, started on first use, with one bucket. */
 public final class Minio {
@@ -18,19 +16,12 @@ public final class Minio {
     public static final String KMS_KEY = "made-up-kms-key";
 
     private static final int READY_CHECKS = 1200;
-    private static @Nullable Endpoint endpoint;
+    private static final OnFirstUse SERVER = new OnFirstUse(Minio::start);
 
     private Minio() {}
 
-    public static synchronized Endpoint endpoint() {
-        if (endpoint == null) {
-            try {
-                endpoint = start();
-            } catch (IOException e) {
-                throw new UncheckedIOException(e);
-            }
-        }
-        return endpoint;
+    public static Endpoint endpoint() {
+        return SERVER.endpoint();
     }
 
     /** A location in the bucket that nothing uses yet. */
