@@ -14,7 +14,6 @@ import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
@@ -128,6 +127,7 @@ public final class KafkaIngest {
         return new IngestResult(stored.rows(), stored.deadLetters(), stored.commits(), stored.version());
     }
 
+    @SuppressWarnings("deprecation") // Clients before 4.1 lack CloseOptions, which replaces close(Duration).
     private void read(Clients clients, MessageWriter writer) {
         Consumer<byte[], byte[]> consumer = clients.consumer();
         TopicIds ids = new TopicIds(appender.table(), topic, sameTopicIds, newTopicIds);
@@ -138,7 +138,7 @@ public final class KafkaIngest {
             reader.leave();
             // Interrupted, the consumer would not leave its group, and its partitions would wait for a timeout.
             boolean interrupted = Thread.interrupted();
-            consumer.close(CloseOptions.timeout(Duration.ofSeconds(5)));
+            consumer.close(Duration.ofSeconds(5));
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }

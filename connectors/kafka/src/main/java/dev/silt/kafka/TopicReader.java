@@ -121,13 +121,14 @@ final class TopicReader implements ConsumerRebalanceListener {
     private void poll() {
         try {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-            if ((!records.isEmpty() || !records.nextOffsets().isEmpty()) && confirmTopic()) {
+            if (!records.isEmpty() && confirmTopic()) {
                 send(records);
                 if (cursors.keySet().stream()
                         .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0)) {
                     LockSupport.parkNanos(PAUSE_AT_THE_END.toNanos());
                 }
             }
+            passTransactionMarkers();
         } catch (OffsetOutOfRangeException e) {
             if (confirmTopic()) {
                 e.offsetOutOfRangePartitions().forEach(this::recover);
@@ -200,15 +201,43 @@ final class TopicReader implements ConsumerRebalanceListener {
                 messages.add(new Message(record.offset(), record.key(), record.value()));
                 to = record.offset() + 1;
             }
-            // Transaction markers take offsets too. Left behind, they would later look like lost messages.
-            OffsetAndMetadata next = records.nextOffsets().get(partition);
-            to = next == null ? to : Math.max(to, next.offset());
-            if (to != cursor.offset) {
-                OffsetRange range = new OffsetRange(cursor.feed.source(), cursor.offset, to);
-                cursor.sent.add(new Sent(to, writer.write(cursor.feed, messages, range)));
-                cursor.offset = to;
+            send(cursor, messages, to);
+        });
+    }
+
+    private void send(Cursor cursor, List<Message> messages, long to) {
+        if (to != cursor.offset) {
+            OffsetRange range = new OffsetRange(cursor.feed.source(), cursor.offset, to);
+            cursor.sent.add(new Sent(to, writer.write(cursor.feed, messages, range)));
+            cursor.offset = to;
+        }
+    }
+
+    /**
+     * Transaction markers and aborted messages take offsets too. Left behind, they would later look like lost messages.
+     * Clients before 4.0 show them only in the consumer's position. Asking for it can throw, so all that was polled must
+     * have been sent by now.
+     */
+    private void passTransactionMarkers() {
+        Map<Cursor, Long> ahead = new HashMap<>();
+        cursors.forEach((partition, cursor) -> {
+            long position = knownPosition(partition);
+            if (position > cursor.offset) {
+                ahead.put(cursor, position);
             }
         });
+        if (!ahead.isEmpty() && confirmTopic()) {
+            ahead.forEach((cursor, position) -> send(cursor, List.of(), position));
+        }
+    }
+
+    /** The next offset that the consumer will fetch, or 0 while it still has to ask a broker. */
+    private long knownPosition(TopicPartition partition) {
+        try {
+            return consumer.position(partition, Duration.ZERO);
+        } catch (TimeoutException e) {
+            return 0;
+        }
     }
 
     private void settle() {
