@@ -12,7 +12,9 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.write.RowsRefusedException;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -65,13 +67,26 @@ record PendingRows(
             return batches;
         }
         try {
-            BatchSource fitted = new FittedSource(BatchSource.of(metadata.schema(), batches), current);
+            // Fitting filled the columns that the call left out with null, and the table may have dropped one since.
+            StructType kept = new StructType(metadata.schema().fields().stream()
+                    .filter(column ->
+                            SchemaRules.indexOf(current.schema(), column.getName()) >= 0 || hasValues(column.getName()))
+                    .toList());
+            BatchSource fitted = new FittedSource(
+                    BatchSource.of(
+                            kept,
+                            batches.stream().map(batch -> batch.select(kept)).toList()),
+                    current);
             return Stream.generate(fitted::next).takeWhile(Objects::nonNull).toList();
         } catch (BadRowException e) {
             throw e;
         } catch (BadInputException | InvalidCallException misfit) {
             throw new RowsRefusedException(misfit.getMessage(), misfit);
         }
+    }
+
+    private boolean hasValues(String column) {
+        return batches.stream().anyMatch(batch -> batch.column(column).nullCount() < batch.size());
     }
 
     private static int vectors(Vector vector) {

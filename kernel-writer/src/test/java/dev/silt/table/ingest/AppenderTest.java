@@ -3,6 +3,7 @@ package dev.silt.table.ingest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
@@ -297,6 +298,22 @@ class AppenderTest {
 
         assertThatThrownBy(rows.get(0)::join).hasCauseInstanceOf(UnknownOutcomeException.class);
         assertThat(ids()).containsExactly(0L);
+    }
+
+    @Test
+    void aColumnThatIsDroppedWhileRowsWaitFailsOnlyTheCallsThatHaveValuesForIt(@TempDir Path other) {
+        DeltaTable mapped = DeltaTable.create(other.toString(), "id BIGINT, note STRING")
+                .property("delta.columnMapping.mode", "name")
+                .run();
+        try (Appender waiting = mapped.appender().maxDelay(Duration.ofDays(1)).open()) {
+            CompletableFuture<Long> without = waiting.append(List.of(Map.of("id", 1)));
+            CompletableFuture<Long> with = waiting.append(List.of(Map.of("id", 2, "note", "x")));
+            mapped.alter().dropColumn("note").run();
+            waiting.flush();
+
+            assertThat(without).isCompletedWithValue(2L);
+            assertThatThrownBy(with::join).hasCauseInstanceOf(BadInputException.class);
+        }
     }
 
     @Test
