@@ -29,6 +29,7 @@ final class Remedies {
             Map.entry("overwrite", "--mode overwrite"),
             Map.entry("overwriteSchema", "--overwrite-schema"),
             Map.entry("partitionFolders", "--ignore-partition-folders"),
+            Map.entry("replace", "--replace"),
             Map.entry("sameTopic", "--same-topic"),
             Map.entry("schema", "--schema"),
             Map.entry("sequenceBy", "--sequence-by"),

@@ -84,6 +84,7 @@ class ArchitectureTest {
                             "",
                             ".vacuum",
                             ".restore",
+                            ".clone",
                             ".health",
                             ".verify",
                             ".maintain"),

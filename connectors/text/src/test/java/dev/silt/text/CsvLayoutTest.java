@@ -45,7 +45,7 @@ class CsvLayoutTest {
             for (StructType target : Arrays.asList(null, table)) {
                 assertThatThrownBy(() -> read(input("a.csv", text).skipLines(0), target, 1 << 22))
                         .hasMessageStartingWith("a.csv line " + (rows + 2) + ": " + TOTALS)
-                        .hasMessageContaining("--keep-total-row");
+                        .hasMessageContaining("keepTotalRow(true)");
             }
             assertThat(read(input("a.csv", text).keepTotalRow(true), null).rows())
                     .hasSize((int) rows + 1);

@@ -261,7 +261,7 @@ public final class TableLog {
             } catch (SiltException e) {
                 if (kernel.foundUnusableCheckpoint()) {
                     LoggerFactory.getLogger(TableLog.class)
-                            .warn("{} Silt reads the log without it. Repair.of(table) makes it anew.", e.getMessage());
+                            .warn("{} Silt reads the log without it. A repair makes it anew.", e.getMessage());
                 } else if (!isRace(e) || ++races == READ_ATTEMPTS) {
                     TableState known = recent.get();
                     if (known != null && e instanceof DamagedTableException) {
