@@ -195,6 +195,8 @@ class ArchitectureTest {
             }
         }
         assertThat(called).contains("DeltaTable", "ParquetInput");
+        // The examples have a class of their own with this name.
+        called.remove("Order");
         called.retainAll(SILT.stream()
                 .filter(ArchitectureTest::isInternal)
                 .map(JavaClass::getSimpleName)
