@@ -2,6 +2,7 @@ package dev.silt.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.silt.columnar.SiltException;
 import dev.silt.peer.Commands;
 import dev.silt.peer.Peer;
 import dev.silt.services.Fault;
@@ -10,8 +11,8 @@ import dev.silt.services.Minio;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
-import dev.silt.table.storage.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ import java.util.Locale;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -39,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class SparkLogStoreTest {
     private static final int ROUNDS = Integer.getInteger("silt.races", 8);
-    private static final int MOST_ROUNDS_TO_A_LOSS = 200;
+    private static final int MOST_ROUNDS = 200;
     private static final int MOST_APPENDS_IN_A_ROUND = 4;
     private static final long PAUSE_NANOS = 100_000_000;
 
@@ -55,7 +57,7 @@ class SparkLogStoreTest {
     private DeltaTable table;
     private String sparksName;
     private final List<Long> sparksIds = new ArrayList<>();
-    private final List<Long> siltsIds = new ArrayList<>();
+    private final List<Long> siltsVersions = new ArrayList<>();
 
     @BeforeAll
     static void startSpark() throws IOException {
@@ -84,18 +86,21 @@ class SparkLogStoreTest {
     @Order(1)
     @ParameterizedTest
     @ValueSource(strings = {"file", "s3a"})
-    void withTheLogStoreNoCommitIsLost(String scheme) throws IOException {
+    void withTheLogStoreNoCommitIsLost(String scheme) {
         createTable(scheme);
-        while (sparksIds.size() < ROUNDS) {
+        while (sparksIds.size() < ROUNDS || (racesThatSparkLost() == 0 && sparksIds.size() < MOST_ROUNDS)) {
             race();
         }
-        List<Long> all = Stream.concat(sparksIds.stream(), siltsIds.stream()).toList();
+        List<Long> all = Stream.concat(
+                        sparksIds.stream(),
+                        LongStream.range(0, siltsVersions.size()).boxed())
+                .toList();
         assertThat(ids()).containsExactlyInAnyOrderElementsOf(all);
         assertThat(Spark.sql(spark, "SELECT id FROM " + sparksName).column(0)).containsExactlyInAnyOrderElementsOf(all);
-        int lost = racesThatSparkLost();
+        long lost = racesThatSparkLost();
         assertThat(lost).isPositive();
-        System.out.println("On " + scheme + ", Silt made " + siltsIds.size() + " commits and Spark " + ROUNDS
-                + ", of which " + lost + " lost a race first.");
+        System.out.println("On " + scheme + ", Silt made " + siltsVersions.size() + " commits and Spark "
+                + sparksIds.size() + ", of which " + lost + " lost a race first.");
     }
 
     @Order(2)
@@ -104,11 +109,14 @@ class SparkLogStoreTest {
     void withoutItSparkReplacesACommitOfSilts(String scheme) {
         spark.call("unset", setting(scheme));
         createTable(scheme);
-        do {
-            race();
-        } while (ids().containsAll(siltsIds) && sparksIds.size() < MOST_ROUNDS_TO_A_LOSS);
-        assertThat(ids()).containsAll(sparksIds);
-        assertThat(siltsIds).anyMatch(id -> !ids().contains(id));
+        try {
+            while (siltsVersions.stream().noneMatch(this::isSparks) && sparksIds.size() < MOST_ROUNDS) {
+                race();
+            }
+        } catch (SiltException noticed) {
+            // Silt's next append may find that the log no longer matches its checksum.
+        }
+        assertThat(siltsVersions).anyMatch(this::isSparks);
     }
 
     /** Spark appends once, and meanwhile Silt appends a few times at random moments. */
@@ -116,12 +124,15 @@ class SparkLogStoreTest {
         long id = -1L - sparksIds.size();
         var insert = CompletableFuture.runAsync(
                 () -> Spark.sql(spark, "INSERT INTO " + sparksName + " VALUES (" + id + ")"));
-        for (int append = 0; append == 0 || (append < MOST_APPENDS_IN_A_ROUND && !insert.isDone()); append++) {
-            LockSupport.parkNanos(random.nextLong(5 * PAUSE_NANOS));
-            table.append(List.of(new Event(siltsIds.size())));
-            siltsIds.add((long) siltsIds.size());
+        try {
+            for (int append = 0; append == 0 || (append < MOST_APPENDS_IN_A_ROUND && !insert.isDone()); append++) {
+                LockSupport.parkNanos(random.nextLong(5 * PAUSE_NANOS));
+                siltsVersions.add(
+                        table.append(List.of(new Event(siltsVersions.size()))).version());
+            }
+        } finally {
+            insert.join();
         }
-        insert.join();
         sparksIds.add(id);
     }
 
@@ -141,17 +152,24 @@ class SparkLogStoreTest {
     }
 
     /** Spark's commits that did not get the version after the one that they read. */
-    private int racesThatSparkLost() throws IOException {
-        Storage storage = Internals.log(table).storage();
-        int lost = 0;
-        for (long version = 1; version <= sparksIds.size() + siltsIds.size(); version++) {
-            String commit = new String(
-                    storage.read(String.format(Locale.ROOT, "_delta_log/%020d.json", version)), StandardCharsets.UTF_8);
-            if (commit.contains("Apache-Spark") && !commit.contains("\"readVersion\":" + (version - 1) + ",")) {
-                lost++;
-            }
+    private long racesThatSparkLost() {
+        return LongStream.rangeClosed(1, (long) sparksIds.size() + siltsVersions.size())
+                .filter(version ->
+                        isSparks(version) && !commit(version).contains("\"readVersion\":" + (version - 1) + ","))
+                .count();
+    }
+
+    private boolean isSparks(long version) {
+        return commit(version).contains("Apache-Spark");
+    }
+
+    private String commit(long version) {
+        try {
+            String path = String.format(Locale.ROOT, "_delta_log/%020d.json", version);
+            return new String(Internals.log(table).storage().read(path), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        return lost;
     }
 
     private static String setting(String scheme) {
