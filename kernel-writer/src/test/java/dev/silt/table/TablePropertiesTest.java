@@ -3,7 +3,6 @@ package dev.silt.table;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
@@ -147,26 +146,20 @@ class TablePropertiesTest {
     }
 
     @Test
-    void aVoidColumnAndCheckpointProtectionAreRefusedByName() throws IOException {
+    void aVoidColumnIsReadAsNullsAlsoByTime() throws IOException {
         DeltaTable table = twoItems();
-        LogFixture.writeCommit(
-                folder,
-                2,
-                "{'protocol':{'minReaderVersion':1,'minWriterVersion':7,'writerFeatures':['checkpointProtection']}}");
-
-        for (Runnable write : List.<Runnable>of(() -> table.delete("id = 1"), table::checkpoint)) {
-            assertThatThrownBy(write::run)
-                    .isInstanceOf(UnsupportedFeatureException.class)
-                    .hasMessageContaining("checkpointProtection");
-        }
-        assertThat(Tables.ids(table)).containsExactly(1L, 2L);
-
         Files.writeString(
-                LogFixture.logFile(folder, 3, "json"), firstMetadata().replace("\\\"long\\\"", "\\\"void\\\""));
+                LogFixture.logFile(folder, 2, "json"),
+                firstMetadata()
+                        .replace(
+                                "\\\"fields\\\":[",
+                                "\\\"fields\\\":[{\\\"name\\\":\\\"z\\\",\\\"type\\\":\\\"void\\\",\\\"nullable\\\":true,\\\"metadata\\\":{}},"));
+        table.checkpoint();
 
-        assertThatThrownBy(() -> Tables.ids(table))
-                .isInstanceOf(UnsupportedFeatureException.class)
-                .hasMessageContaining("type void");
+        Snapshot byTime =
+                DeltaTable.open(folder).snapshotAt(table.history(1).get(0).timestamp());
+
+        assertThat(byTime.scan().where("z IS NULL").count()).isEqualTo(2);
     }
 
     private DeltaTable twoItems() {

@@ -2,6 +2,7 @@ package dev.silt.sql;
 
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.compaction.DropFeature;
 import dev.silt.sql.parser.TableChange;
 import dev.silt.table.AlterBuilder;
 import dev.silt.table.DeltaTable;
@@ -14,6 +15,10 @@ final class Alterations {
     private Alterations() {}
 
     static SqlResult run(DeltaTable table, TableChange change) {
+        if (change instanceof TableChange.DropFeature drop) {
+            return SqlResult.metrics(
+                    "version", DropFeature.of(table, drop.name()).run());
+        }
         AlterBuilder alter = table.alter();
         if (change instanceof TableChange.SetProperties set) {
             alter.setProperties(set.properties());

@@ -1,6 +1,7 @@
 package dev.silt.compaction.clone;
 
 import dev.silt.table.commit.Commit;
+import dev.silt.table.log.CheckpointProtection;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DomainMetadata;
@@ -19,11 +20,11 @@ final class ClonedDefinition {
     /** The starts of properties that are facts about one table's own log, row ids or catalog. */
     private static final List<String> OWN_PROPERTIES = List.of(
             "delta.inCommitTimestampEnablement",
-            "delta.requireCheckpointProtectionBeforeVersion",
+            CheckpointProtection.BOUNDARY,
             "delta.rowTracking.",
             "io.unitycatalog.");
 
-    private static final Set<String> OWN_FEATURES = Set.of(CommitStores.FEATURE, "checkpointProtection");
+    private static final Set<String> OWN_FEATURES = Set.of(CommitStores.FEATURE, CheckpointProtection.FEATURE);
     private static final String ROW_ID_DOMAIN = "delta.rowTracking";
 
     private ClonedDefinition() {}

@@ -8,6 +8,7 @@ import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeys;
+import dev.silt.table.log.CheckpointProtection;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -137,9 +138,11 @@ final class RestoreOperation implements Operation {
         return recorded != null ? recorded : log.at(next).recordedTime();
     }
 
-    /** The target's metadata, except for where in-commit timestamps begin, which is a fact about the log. */
+    /** The target's metadata, except for facts about the log: where in-commit timestamps begin, and its protected part ends. */
     private TableMetadata metadataOn(TableMetadata current) {
-        TableMetadata earlier = target.metadata();
+        TableMetadata earlier = target.metadata()
+                .withProperty(
+                        CheckpointProtection.BOUNDARY, current.configuration().get(CheckpointProtection.BOUNDARY));
         if (!earlier.properties().inCommitTimestamps() || !current.properties().inCommitTimestamps()) {
             return earlier;
         }

@@ -29,6 +29,7 @@ public final class Commit {
     final List<DataFile> adds = new ArrayList<>();
     final List<DataFile> removes = new ArrayList<>();
     final List<ChangeFile> changeFiles = new ArrayList<>();
+    final List<String> tombstones = new ArrayList<>();
     final Map<String, DomainMetadata> domains = new LinkedHashMap<>();
     final Map<String, Application> applications = new LinkedHashMap<>();
     final Set<String> features = new TreeSet<>();
@@ -47,6 +48,9 @@ public final class Commit {
 
     @Nullable
     BackgroundUpkeep upkeep;
+
+    @Nullable
+    String droppedFeature;
 
     boolean dataChange = true;
     boolean copiesNoRows;
@@ -143,6 +147,18 @@ public final class Commit {
     /** Raises the protocol to support a table feature that the metadata does not call for by itself. */
     public Commit feature(String name) {
         features.add(name);
+        return this;
+    }
+
+    /** Takes a table feature out of the protocol, and protects the history that used it. */
+    public Commit dropFeature(String name) {
+        droppedFeature = name;
+        return this;
+    }
+
+    /** Writes tombstones for files that are not data files, given by their storage paths. */
+    public Commit tombstones(Collection<String> paths) {
+        tombstones.addAll(paths);
         return this;
     }
 

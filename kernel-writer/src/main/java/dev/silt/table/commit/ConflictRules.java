@@ -51,6 +51,9 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 throw conflict(Kind.METADATA, "it dropped the table feature " + feature);
             }
         }
+        if (changedTheProtocolOrPropertiesUnderADropOfAFeature()) {
+            throw conflict(Kind.METADATA, "it changed the protocol or properties");
+        }
         if (turnedOffDeletionVectorsThatTheCommitWrites()) {
             throw conflict(Kind.METADATA, "it turned deletion vectors off");
         }
@@ -108,6 +111,12 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
     private boolean droppedTheFeature(String feature) {
         return base.protocol().writerFeatures().contains(feature)
                 && !latest.protocol().writerFeatures().contains(feature);
+    }
+
+    private boolean changedTheProtocolOrPropertiesUnderADropOfAFeature() {
+        return commit.droppedFeature != null
+                && !(latest.protocol().equals(base.protocol())
+                        && latest.metadata().equals(base.metadata()));
     }
 
     private boolean turnedOffDeletionVectorsThatTheCommitWrites() {

@@ -2,6 +2,7 @@ package dev.silt.table.commit;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.log.CheckpointProtection;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.Features;
 import dev.silt.table.log.LogEntry;
@@ -18,6 +19,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.storage.FilePaths;
 import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -66,6 +68,10 @@ final class EntryBuilder {
         checkCatalog(protocol, metadata);
 
         long version = state == null ? 0 : state.version() + 1;
+        if (commit.droppedFeature != null) {
+            protocol = Protocols.without(commit.droppedFeature, protocol);
+            metadata = CheckpointProtection.before(version, metadata);
+        }
         Long inCommitTimestamp = null;
         if (Features.hasInCommitTimestamps(protocol, metadata)) {
             inCommitTimestamp = state == null ? now : Math.max(now, state.recordedTime() + 1);
@@ -89,6 +95,9 @@ final class EntryBuilder {
         actions.addAll(commit.domains.values());
         for (DataFile file : commit.removes) {
             actions.add(RemovedFile.of(file, now, commit.dataChange));
+        }
+        for (String path : commit.tombstones) {
+            actions.add(new RemovedFile(FilePaths.encode(path), now, false, null, null, Map.of(), null, null, null));
         }
         RowIds ids = RowIds.areAssigned(protocol, metadata) ? new RowIds(state) : null;
         for (DataFile file : commit.adds) {

@@ -28,6 +28,7 @@ public final class Features {
             "appendOnly",
             "changeDataFeed",
             "checkConstraints",
+            CheckpointProtection.FEATURE,
             "clustering",
             "columnMapping",
             "deletionVectors",

@@ -5,6 +5,7 @@ import dev.silt.columnar.vector.Vector;
 import dev.silt.table.engine.KernelBatch;
 import dev.silt.table.engine.KernelValues;
 import dev.silt.table.model.Json;
+import dev.silt.table.model.VoidColumns;
 import io.delta.kernel.data.ArrayValue;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.MapValue;
@@ -81,6 +82,14 @@ record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> value
     @Override
     public ColumnVector getChild(int ordinal) {
         StructField field = ((StructType) type).at(ordinal);
+        if (field.getName().equals("schemaString")) {
+            return new KernelColumn(
+                    field.getDataType(),
+                    size,
+                    row -> member(values.apply(row), field.getName()) instanceof String json
+                            ? VoidColumns.asStrings(json)
+                            : null);
+        }
         return new KernelColumn(field.getDataType(), size, row -> member(values.apply(row), field.getName()));
     }
 

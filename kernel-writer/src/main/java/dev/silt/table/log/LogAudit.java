@@ -9,6 +9,7 @@ import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Fault;
 import dev.silt.table.model.TableNotFoundException;
+import dev.silt.table.model.VoidColumns;
 import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
@@ -168,6 +169,10 @@ public final class LogAudit {
                 "Silt",
                 "the commits one by one",
                 committed == null ? null : committed.differenceOf(replayed.digest()));
+        if (VoidColumns.areIn(state.schema())) {
+            // Kernel cannot read such a table, so it has no second opinion.
+            return state;
+        }
         String kernels;
         try {
             long commitBytes = commits.stream().mapToLong(FileInfo::size).sum();

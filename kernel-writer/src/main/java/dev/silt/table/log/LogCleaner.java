@@ -7,6 +7,7 @@ import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,8 @@ final class LogCleaner {
         long cutoff = cutoff(state);
         List<FileInfo> files = log.folder().listAfter("");
         long keepFrom = KernelLog.completeCheckpoint(files, Math.min(state.version(), versionAt(cutoff, files)));
+        // Protected history goes all at once or not at all.
+        keepFrom = keepFrom < CheckpointProtection.boundary(state) ? -1 : keepFrom;
         List<String> expired = new ArrayList<>();
         String oldest = null;
         boolean dropsVersions = false;
@@ -55,6 +58,9 @@ final class LogCleaner {
             checkReadable(keepFrom);
         }
         // The order, oldest first, is what lets a writer trust the commits after one that is still there.
+        if (CheckpointProtection.boundary(state) > 0) {
+            expired.sort(Comparator.comparing(CheckpointProtection::isCheckpoint));
+        }
         delete(expired);
         oldestCommit = oldest;
         if (dropsVersions && state.protocol().writerFeatures().contains("v2Checkpoint")) {

@@ -65,6 +65,18 @@ public final class Protocols {
         return listing(current, needed, reader, Math.max(writer, 7));
     }
 
+    /** A protocol that lists its features, without one of them, and with the protection of the history that this calls for. */
+    public static TableProtocol without(String feature, TableProtocol current) {
+        Set<String> kept = new LinkedHashSet<>(current.writerFeatures());
+        kept.remove(feature);
+        kept.add(CheckpointProtection.FEATURE);
+        return listing(
+                new TableProtocol(1, current.minWriterVersion(), List.of(), List.of()),
+                kept,
+                1,
+                current.minWriterVersion());
+    }
+
     /** The metadata without the properties that only ask for a protocol, which Spark does not store either. */
     public static TableMetadata withoutRequests(TableMetadata metadata) {
         Map<String, String> properties = new LinkedHashMap<>(metadata.configuration());

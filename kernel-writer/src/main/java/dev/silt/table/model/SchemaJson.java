@@ -81,7 +81,7 @@ public final class SchemaJson {
         if (type instanceof DecimalType decimal) {
             return "decimal(" + decimal.getPrecision() + "," + decimal.getScale() + ")";
         }
-        return type instanceof StringType ? "string" : type.toString();
+        return VoidColumns.isVoid(type) ? VoidColumns.NAME : type instanceof StringType ? "string" : type.toString();
     }
 
     private static @Nullable Object describeMetadata(@Nullable Object value) {
@@ -126,6 +126,9 @@ public final class SchemaJson {
             return parts.length < 3
                     ? DecimalType.USER_DEFAULT
                     : new DecimalType(Integer.parseInt(parts[1]), Integer.parseInt(parts[2]));
+        }
+        if (name.equals(VoidColumns.NAME)) {
+            return VoidColumns.TYPE;
         }
         if (name.equals("variant")) {
             return VariantType.VARIANT;

@@ -4,11 +4,12 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.rows.InputSchemas;
-import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.VoidColumns;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
+import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -46,8 +47,11 @@ public final class Evolution {
                 fields.add(new StructField(field.getName(), nullable(field.getDataType()), true));
                 changed = true;
             } else if (index >= 0) {
-                fields.set(index, merge(table.at(index), field.getDataType()));
-                changed |= !fields.get(index).equals(table.at(index));
+                fields.set(
+                        index,
+                        InputSchemas.isUntyped(field) ? table.at(index) : merge(table.at(index), field.getDataType()));
+                changed |= !VoidColumns.isSame(
+                        fields.get(index).getDataType(), table.at(index).getDataType());
             }
         }
         return changed ? new StructType(fields) : table;
@@ -56,7 +60,7 @@ public final class Evolution {
     /** The table with the input's new columns, which column mapping gives their stored names; itself if there is none. */
     public static TableMetadata merge(TableMetadata table, StructType input) {
         StructType schema = merge(table.schema(), input);
-        return Types.equal(schema, table.schema()) ? table : settle(table, table.withSchema(schema));
+        return VoidColumns.isSame(schema, table.schema()) ? table : settle(table, table.withSchema(schema));
     }
 
     /** The metadata {@code after} a change, with the names and ids that its features call for. */
@@ -82,6 +86,9 @@ public final class Evolution {
     // Types that differ stay the table's, and the fit then decides value by value.
     private static StructField merge(StructField field, DataType input) {
         DataType table = field.getDataType();
+        if (VoidColumns.isVoid(table) && !VoidColumns.isVoid(input)) {
+            return field.withDataType(nullable(input));
+        }
         if (table instanceof StructType to && input instanceof StructType from) {
             return field.withDataType(merge(to, from));
         }
@@ -106,6 +113,6 @@ public final class Evolution {
         }
         return type instanceof MapType map
                 ? new MapType(nullable(map.getKeyType()), nullable(map.getValueType()), true)
-                : type;
+                : VoidColumns.isVoid(type) ? StringType.STRING : type;
     }
 }

@@ -4,6 +4,7 @@ import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.model.VoidColumns;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.MapType;
@@ -23,6 +24,9 @@ interface Fitter {
 
     /** A fitter for values of any type, which leaves NOT NULL at its own level to the caller. */
     static Fitter of(DataType from, DataType to, String path) {
+        if (VoidColumns.isVoid(to)) {
+            return (vector, live) -> requireOnlyNulls(vector, live, to);
+        }
         if (from instanceof StructType source && to instanceof StructType target) {
             return new StructFitter(source, target, path + ".", Set.of());
         }
@@ -53,6 +57,17 @@ interface Fitter {
             }
         }
         return vector;
+    }
+
+    private static Vector requireOnlyNulls(Vector vector, long @Nullable [] live, DataType type) {
+        for (int row = 0; row < vector.size(); row++) {
+            if (!vector.isNull(row) && (live == null || Bits.get(live, row))) {
+                throw new BadValueException(
+                        row,
+                        "the column's type is void, so it holds only nulls. Give it a type with ALTER TABLE, or in a write with mergeSchema()");
+            }
+        }
+        return Vector.repeat(type, null, vector.size());
     }
 
     private static Fitter list(DataType type, Fitter elements) {

@@ -9,6 +9,7 @@ import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructField;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds strings to the lengths of CHAR and VARCHAR, which Spark notes beside a column's type. */
 public final class TextLengths {
-    public static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+    public static final String DECLARED_TYPE = Sql.DECLARED_TYPE;
 
     private static final Pattern TEXT_TYPE =
             Pattern.compile("(?i)(?<=^|[<,: ])(?:string|(?:var)?char\\((\\d{1,10})\\))(?=$|[>, ])");

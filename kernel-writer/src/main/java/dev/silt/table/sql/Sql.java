@@ -24,6 +24,9 @@ public final class Sql {
     /** {@code f(x) FILTER (WHERE c)} is the call {@code filtered(f(x), c)}. */
     public static final String FILTER = "filtered";
 
+    /** The key of a column's metadata under which Spark notes a type that has CHAR or VARCHAR in it. */
+    public static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
+
     private Sql() {}
 
     /**

@@ -1,6 +1,8 @@
 package dev.silt.table.sql;
 
 import dev.silt.columnar.Limits;
+import dev.silt.columnar.compute.TypeNames;
+import dev.silt.columnar.expression.SqlText;
 import dev.silt.table.sql.ExpressionGrammarParser.ArrayTypeContext;
 import dev.silt.table.sql.ExpressionGrammarParser.FieldContext;
 import dev.silt.table.sql.ExpressionGrammarParser.FieldOptionContext;
@@ -33,6 +35,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.Token;
 
 /** Turns parsed types and column lists into Kernel's types. */
@@ -40,30 +43,36 @@ final class TypeBuilder {
     private TypeBuilder() {}
 
     static StructType schema(List<FieldContext> fields) {
-        return struct(fields, true);
+        return struct(fields, true, true);
     }
 
     /** A cast's target, where the length of a VARCHAR means nothing. */
     static DataType castTarget(TypeContext type) {
-        return type instanceof NamedTypeContext named && hasLength(named) ? StringType.STRING : type(type);
+        return type(type, true);
     }
 
     static DataType type(TypeContext type) {
-        if (type instanceof ArrayTypeContext array) {
-            return new ArrayType(type(array.type()), true);
-        } else if (type instanceof MapTypeContext map) {
-            return new MapType(type(map.type(0)), type(map.type(1)), true);
-        }
-        return type instanceof StructTypeContext struct
-                ? struct(struct.field(), false)
-                : named((NamedTypeContext) type);
+        return type(type, false);
     }
 
-    private static StructType struct(List<FieldContext> contexts, boolean topLevel) {
+    /** {@code lengths} allows CHAR and VARCHAR, which are STRING to all but the column that declares them. */
+    private static DataType type(TypeContext type, boolean lengths) {
+        if (type instanceof ArrayTypeContext array) {
+            return new ArrayType(type(array.type(), lengths), true);
+        } else if (type instanceof MapTypeContext map) {
+            return new MapType(type(map.type(0), lengths), type(map.type(1), lengths), true);
+        } else if (type instanceof StructTypeContext struct) {
+            return struct(struct.field(), false, lengths);
+        }
+        NamedTypeContext named = (NamedTypeContext) type;
+        return lengths && hasLength(named) ? StringType.STRING : named(named);
+    }
+
+    private static StructType struct(List<FieldContext> contexts, boolean topLevel, boolean lengths) {
         Set<String> seen = new HashSet<>();
         List<StructField> fields = new ArrayList<>();
         for (FieldContext context : contexts) {
-            StructField field = field(context, topLevel);
+            StructField field = field(context, topLevel, lengths);
             if (!seen.add(field.getName().toLowerCase(Locale.ROOT))) {
                 throw SqlErrors.at(context.getStart(), "the name \"" + field.getName() + "\" is used twice");
             }
@@ -72,7 +81,7 @@ final class TypeBuilder {
         return new StructType(fields);
     }
 
-    private static StructField field(FieldContext field, boolean topLevel) {
+    private static StructField field(FieldContext field, boolean topLevel, boolean lengths) {
         boolean nullable = true;
         FieldMetadata.Builder metadata = FieldMetadata.builder();
         for (FieldOptionContext option : field.fieldOption()) {
@@ -88,7 +97,41 @@ final class TypeBuilder {
                 throw SqlErrors.at(option.getStart(), "only a top-level column can be generated");
             }
         }
-        return new StructField(Literals.name(field.anyName()), type(field.type()), nullable, metadata.build());
+        if (topLevel && declaresLength(field.type())) {
+            metadata.putString(Sql.DECLARED_TYPE, declared(field.type()));
+        }
+        return new StructField(Literals.name(field.anyName()), type(field.type(), lengths), nullable, metadata.build());
+    }
+
+    private static boolean declaresLength(TypeContext type) {
+        if (type instanceof StructTypeContext struct) {
+            return struct.field().stream().anyMatch(field -> declaresLength(field.type()));
+        }
+        return type instanceof NamedTypeContext named
+                ? hasLength(named)
+                : type.getRuleContexts(TypeContext.class).stream().anyMatch(TypeBuilder::declaresLength);
+    }
+
+    /** The type with its lengths, as Spark notes it beside a column whose strings are CHAR or VARCHAR. */
+    private static String declared(TypeContext type) {
+        if (type instanceof ArrayTypeContext array) {
+            return "array<" + declared(array.type()) + ">";
+        } else if (type instanceof MapTypeContext map) {
+            return "map<" + declared(map.type(0)) + "," + declared(map.type(1)) + ">";
+        } else if (type instanceof StructTypeContext struct) {
+            return struct.field().stream()
+                    .map(field -> SqlText.name(Literals.name(field.anyName())) + ":" + declared(field.type()))
+                    .collect(Collectors.joining(",", "struct<", ">"));
+        }
+        NamedTypeContext named = (NamedTypeContext) type;
+        if (!hasLength(named)) {
+            return TypeNames.sql(named(named)).toLowerCase(Locale.ROOT);
+        }
+        int length = digits(named, 0, -1);
+        if (length < 0 || named.NUMBER().size() > 1) {
+            throw SqlErrors.at(type.getStart(), named.WORD().getText() + " takes one length, as in VARCHAR(20)");
+        }
+        return (named.WORD().getText().equalsIgnoreCase("varchar") ? "varchar(" : "char(") + length + ")";
     }
 
     private static DataType named(NamedTypeContext type) {
@@ -109,7 +152,9 @@ final class TypeBuilder {
             case "BINARY" -> BinaryType.BINARY;
             case "VARIANT" -> VariantType.VARIANT;
             case "JSON" -> throw SqlErrors.at(word, "Silt has no type " + word.getText() + "; use VARIANT or STRING");
-            case "CHAR", "CHARACTER", "VARCHAR", "TEXT", "TIME", "UUID" ->
+            case "CHAR", "CHARACTER", "VARCHAR" ->
+                throw SqlErrors.at(word, "only a new column can be a " + word.getText() + "; use STRING");
+            case "TEXT", "TIME", "UUID" ->
                 throw SqlErrors.at(word, "Silt has no type " + word.getText() + "; use STRING");
             default -> throw SqlErrors.at(word, "Silt has no type " + word.getText());
         };
@@ -120,7 +165,8 @@ final class TypeBuilder {
     }
 
     private static boolean hasLength(NamedTypeContext type) {
-        return Set.of("CHAR", "VARCHAR").contains(type.WORD().getText().toUpperCase(Locale.ROOT));
+        return Set.of("CHAR", "CHARACTER", "VARCHAR")
+                .contains(type.WORD().getText().toUpperCase(Locale.ROOT));
     }
 
     private static DecimalType decimal(NamedTypeContext type) {

@@ -6,6 +6,7 @@ import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.model.PartitionValues;
+import dev.silt.table.model.VoidColumns;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.HiddenColumns;
 import dev.silt.table.storage.Storage;
@@ -32,7 +33,7 @@ public final class FileFactory {
     public FileFactory(WriteSpec spec, Storage storage) {
         this.spec = spec;
         ColumnMapping mapping = new ColumnMapping(spec.metadata());
-        this.schema = new WriteSchema(mapping.forWriting(spec.dataSchema()));
+        this.schema = new WriteSchema(VoidColumns.forWriting(mapping.forWriting(spec.dataSchema())));
         this.statistics = new FileStatistics(spec.metadata(), spec.statisticsColumns());
         this.parquet = mapping.isOn() ? stored(spec.parquet(), mapping) : spec.parquet();
         this.partitionKeys = mapping.partitionKeys();

@@ -145,7 +145,11 @@ final class LackingStatements {
                         "((?:ADD|DROP|RECOVER)(?: IF NOT EXISTS| IF EXISTS)? PARTITIONS?)",
                         "$1",
                         "Partitions come and go with their rows. Use INSERT or DELETE."),
-                new Construct("(DROP FEATURE|SYNC IDENTITY|SET DEFAULT|DROP DEFAULT)", "$1", SPARK),
+                new Construct(
+                        "TRUNCATE HISTORY",
+                        "TRUNCATE HISTORY",
+                        "Leave it out. The feature is dropped at once, and the history is kept."),
+                new Construct("(SYNC IDENTITY|SET DEFAULT|DROP DEFAULT)", "$1", SPARK),
                 new Construct("REPLACE COLUMNS", "REPLACE COLUMNS", "Use ADD COLUMNS, DROP COLUMNS and ALTER COLUMN."),
                 new Construct("SET NOT NULL", "SET NOT NULL", "Use ADD CONSTRAINT name CHECK (column IS NOT NULL)."),
                 new Construct("DROP COLUMNS? IF EXISTS", "DROP COLUMN IF EXISTS", "Leave IF EXISTS out."),

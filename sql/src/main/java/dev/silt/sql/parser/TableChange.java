@@ -24,6 +24,8 @@ public sealed interface TableChange {
     record NewColumn(
             ColumnPath parent, StructField field, @Nullable MoveColumn move) {}
 
+    record DropFeature(String name) implements TableChange {}
+
     record DropColumns(List<ColumnPath> columns) implements TableChange {}
 
     record RenameColumn(ColumnPath column, String name) implements TableChange {}

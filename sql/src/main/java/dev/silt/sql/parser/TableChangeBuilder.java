@@ -7,6 +7,7 @@ import dev.silt.sql.parser.StatementGrammarParser.AlterColumnContext;
 import dev.silt.sql.parser.StatementGrammarParser.ClusterByContext;
 import dev.silt.sql.parser.StatementGrammarParser.DropColumnsContext;
 import dev.silt.sql.parser.StatementGrammarParser.DropConstraintContext;
+import dev.silt.sql.parser.StatementGrammarParser.DropFeatureContext;
 import dev.silt.sql.parser.StatementGrammarParser.NewColumnContext;
 import dev.silt.sql.parser.StatementGrammarParser.PositionContext;
 import dev.silt.sql.parser.StatementGrammarParser.PropertiesContext;
@@ -65,6 +66,12 @@ final class TableChangeBuilder extends StatementGrammarBaseVisitor<TableChange> 
     @Override
     public TableChange visitDropConstraint(DropConstraintContext context) {
         return new TableChange.DropConstraint(Literals.name(context.anyName()), context.EXISTS() != null);
+    }
+
+    @Override
+    public TableChange visitDropFeature(DropFeatureContext context) {
+        return new TableChange.DropFeature(
+                context.STRING() != null ? Literals.string(context.getStop()) : Literals.name(context.anyName()));
     }
 
     @Override

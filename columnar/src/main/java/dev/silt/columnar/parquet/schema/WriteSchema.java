@@ -35,6 +35,9 @@ public final class WriteSchema {
     /** The key of the ids of a field's elements, keys and values, by paths such as {@code tags.element}. */
     public static final String NESTED_IDS = "parquet.field.nested.ids";
 
+    /** The key of a mark on a field that holds only nulls, and is left out of the file. */
+    public static final String OMITTED = "parquet.field.omitted";
+
     private static final int INT32_DIGITS = 9;
 
     private final List<SchemaElement> elements = new ArrayList<>();
@@ -84,6 +87,10 @@ public final class WriteSchema {
         group.setNum_children(struct.length());
         for (int i = 0; i < struct.length(); i++) {
             StructField field = struct.at(i);
+            if (field.getMetadata().contains(OMITTED)) {
+                group.setNum_children(group.getNum_children() - 1);
+                continue;
+            }
             int position = elements.size();
             SchemaElement element = addField(field.getName(), field.getDataType(), new Step(i, field.isNullable()));
             if (field.getMetadata().get(NESTED_IDS) instanceof FieldMetadata ids) {

@@ -4,11 +4,13 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.Types;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.Protocols;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.VoidColumns;
 import dev.silt.table.operations.definition.PropertyRules;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.schema.ColumnMapping;
@@ -31,6 +33,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -110,14 +113,20 @@ public final class Alteration {
     public void changeType(List<String> column, DataType type) {
         String name = String.join(".", column);
         StructType before = metadata.schema();
+        AtomicBoolean wasVoid = new AtomicBoolean();
         StructType after = SchemaEdits.changeType(before, column, old -> {
-            if (type.isNested()) {
+            wasVoid.set(VoidColumns.isVoid(old));
+            if (type.isNested() && !wasVoid.get()) {
                 throw new InvalidCallException("Change the types inside \"" + name
                         + "\" one at a time: name a field, or element, key or value.");
             }
             return type;
         });
-        if (after.equals(before)) {
+        if (wasVoid.get()) {
+            // No file holds the column, so it can take any type.
+            change(metadata.withSchema(after));
+            return;
+        } else if (Types.equal(after, before)) {
             return;
         }
         TypeWidening widening =

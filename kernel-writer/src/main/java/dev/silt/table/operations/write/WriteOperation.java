@@ -19,6 +19,7 @@ import dev.silt.table.model.ChangeType;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.VoidColumns;
 import dev.silt.table.operations.definition.NewTableFolder;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
@@ -111,7 +112,9 @@ public final class WriteOperation implements Operation {
         }
         TableMetadata declared = declaredMetadata(base);
         TableMetadata metadata = input.read(
-                declared == null ? null : declared.schema(), resources, source -> write(source, declared, base));
+                declared == null ? null : VoidColumns.typed(declared.schema()),
+                resources,
+                source -> write(source, declared, base));
         ofTable = base == null ? null : base.metadata();
         writtenFor = metadata;
         wanted = metadata;
