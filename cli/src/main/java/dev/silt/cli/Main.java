@@ -33,6 +33,7 @@ public final class Main {
             "optimize",
             "vacuum",
             "restore",
+            "clone",
             "sql",
             "history",
             "changes",
@@ -96,6 +97,7 @@ public final class Main {
             case "maintain" -> new MaintainCommand();
             case "optimize" -> new OptimizeCommand();
             case "vacuum" -> new VacuumCommand();
+            case "clone" -> new CloneCommand();
             case "restore" -> new RestoreCommand();
             case "changes" -> new ChangesCommand();
             case "convert" -> new ConvertCommand();
