@@ -43,6 +43,7 @@ final class DrawnTable {
     final int rows;
     final StructType schema;
     private final long seed;
+    private final int nesting;
     private final int partitions;
     private final int largestValue;
     private final int rowsPerLargeValue;
@@ -61,7 +62,7 @@ final class DrawnTable {
         this.seed = seed;
         Random random = new Random(Dictionary.mix(seed));
         int width = pick(random, 5, 60, 600, 3000);
-        int nesting = pick(random, 0, 0, 2, 5, 50);
+        nesting = pick(random, 0, 0, 2, 5, 50);
         double filledShare = 1.0 / pick(random, 1, 10, 300);
         largestValue = Math.min(mostValueBytes, pick(random, 10, 10, 50_000, 1 << 20, Integer.MAX_VALUE));
         partitions = pick(random, 1, 1, 3, 20);
@@ -89,8 +90,8 @@ final class DrawnTable {
 
     @Override
     public String toString() {
-        return "seed " + seed + ": " + rows + " rows, " + schema.length() + " columns, " + partitions
-                + " partitions, values of up to " + largestValue + " bytes";
+        return "seed " + seed + ": " + rows + " rows, " + schema.length() + " columns, " + nesting + " levels, "
+                + partitions + " partitions, values of up to " + largestValue + " bytes";
     }
 
     /** The rows with these ids, which must rise. Version 0 leaves out the absent columns, and version 1 fills all. */

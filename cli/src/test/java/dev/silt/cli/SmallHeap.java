@@ -45,6 +45,11 @@ import org.junit.jupiter.api.extension.ReflectiveInvocationContext;
                     Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                     "-Xmx" + test.getAnnotation(SmallHeap.class).value(),
                     "-XX:TieredStopAtLevel=1",
+                    // Before Java 22, G1 can give up on an allocation while native code such as ZSTD holds collections
+                    // back.
+                    "-XX:+IgnoreUnrecognizedVMOptions",
+                    "-XX:+UnlockDiagnosticVMOptions",
+                    "-XX:GCLockerRetryAllocationCount=100",
                     "-cp",
                     System.getProperty("java.class.path")));
             for (String property : System.getProperties().stringPropertyNames()) {

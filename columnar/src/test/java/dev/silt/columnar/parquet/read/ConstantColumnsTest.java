@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
+import dev.silt.columnar.io.DiscardedFile;
 import dev.silt.columnar.io.LocalOutputFile;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
@@ -165,6 +168,27 @@ class ConstantColumnsTest {
                             .order(ByteOrder.LITTLE_ENDIAN)
                             .getLong(0))
                     .isEqualTo(199 + 599);
+        }
+    }
+
+    @Test
+    void aFileEndsBeforeItsFooterOutgrowsTheWritersMemory() {
+        StructType schema = new StructType(IntStream.range(0, 100)
+                .mapToObj(column -> new StructField("c".repeat(2000) + column, LongType.LONG, true))
+                .toList());
+        Batch nulls = new Batch(schema, 1000, Collections.nCopies(100, Vector.repeat(LongType.LONG, null, 1000)));
+        try (ParquetWriter writer = new ParquetWriter(
+                new WriteSchema(schema),
+                ParquetOptions.defaults().withRows(8, 8),
+                1L << 40,
+                8 << 20,
+                resources.workers(),
+                DiscardedFile::new)) {
+            writer.write(Slice.of(nulls.asStruct()));
+            List<WrittenFile> files = writer.finish();
+
+            assertThat(files).hasSize(2).allMatch(file -> file.bytes() < 24 << 20);
+            assertThat(files.get(0).rows() + files.get(1).rows()).isEqualTo(1000);
         }
     }
 
