@@ -16,7 +16,7 @@ public final class BronzeToSilver {
     /** As it arrives: perhaps twice, out of order, or with nonsense in it. */
     record Event(long orderId, long revision, String status, long cents) {}
 
-    record Order(long orderId, long revision, String status, long cents) {}
+    record CleanOrder(long orderId, long revision, String status, long cents) {}
 
     record Payment(long orderId, long cents) {}
 
@@ -29,7 +29,7 @@ public final class BronzeToSilver {
     static void run(String lake, PrintStream out) {
         DeltaTable bronze =
                 DeltaTable.create(lake + "/bronze", Event.class).ifNotExists().run();
-        DeltaTable silver = DeltaTable.create(lake + "/silver", Order.class)
+        DeltaTable silver = DeltaTable.create(lake + "/silver", CleanOrder.class)
                 .property("delta.enableChangeDataFeed", "true")
                 .ifNotExists()
                 .run();
@@ -80,8 +80,8 @@ public final class BronzeToSilver {
         }
     }
 
-    private static Order cleaned(Event event) {
+    private static CleanOrder cleaned(Event event) {
         String status = event.status().strip().toLowerCase(Locale.ROOT);
-        return new Order(event.orderId(), event.revision(), status, event.cents());
+        return new CleanOrder(event.orderId(), event.revision(), status, event.cents());
     }
 }
