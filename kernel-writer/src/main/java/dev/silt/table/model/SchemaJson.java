@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 @Internal
 public final class SchemaJson {
     private static final int CACHED_SCHEMAS = 64;
+
+    /** A schema's objects take several times its JSON, so only a few wide ones are kept. */
+    private static final int CACHED_CHARACTERS = 2 << 20;
+
     private static final Map<String, StructType> CACHE = new ConcurrentHashMap<>();
 
     private SchemaJson() {}
@@ -43,7 +47,9 @@ public final class SchemaJson {
             } catch (IOException | ClassCastException | IllegalArgumentException e) {
                 throw new DamagedTableException("The table's schema is not a valid Delta schema: " + e.getMessage(), e);
             }
-            if (CACHE.size() >= CACHED_SCHEMAS) {
+            if (CACHE.size() >= CACHED_SCHEMAS
+                    || (CACHE.size() >= 4
+                            && CACHE.keySet().stream().mapToLong(String::length).sum() > CACHED_CHARACTERS)) {
                 CACHE.clear();
             }
             CACHE.put(json, schema);
