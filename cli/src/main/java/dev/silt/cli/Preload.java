@@ -1,8 +1,6 @@
 package dev.silt.cli;
 
 import com.github.luben.zstd.util.Native;
-import dev.silt.table.storage.StorageProvider;
-import java.util.ServiceLoader;
 import java.util.UUID;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -23,9 +21,8 @@ final class Preload implements Runnable {
     @SuppressWarnings("ReturnValueIgnored") // The calls are made for what they load.
     public void run() {
         try {
-            // Looking for services opens every jar, and the first UUID seeds the random number generator.
-            ServiceLoader.load(StorageProvider.class).stream().count();
             Native.load();
+            // The first UUID seeds the random number generator.
             UUID.randomUUID();
             for (Class<?> structure : new Class<?>[] {
                 FileMetaData.class,

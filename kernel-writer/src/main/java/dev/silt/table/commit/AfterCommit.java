@@ -48,6 +48,10 @@ final class AfterCommit {
     }
 
     static void runHooks(TableLog log, LogEntry entry, TableState state) {
+        // Looking for a service opens every jar of the class path, which would slow each process's first commit.
+        if (!state.metadata().properties().autoCompacts()) {
+            return;
+        }
         attempt("load the commit hooks", log, state, () -> {
             for (CommitHook hook : hooks()) {
                 attempt("run " + hook.getClass().getName(), log, state, () -> hook.afterCommit(log, entry, state));

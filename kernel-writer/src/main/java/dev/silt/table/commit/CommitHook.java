@@ -9,7 +9,7 @@ import dev.silt.table.log.TableState;
 @Internal
 public interface CommitHook {
     /**
-     * Called after every commit, also one made by a hook. What it throws is logged and does not fail the commit.
+     * Called after every commit to a table that has auto-compaction on, also one made by a hook. What it throws is logged and does not fail the commit.
      *
      * @param state the entry's version, or in the background a later one
      */

@@ -27,9 +27,13 @@ class CommitHookTest {
     @Test
     void aHookRunsBeforeTheCallReturnsAndCannotFailIt(@TempDir Path folder) {
         TableLog log = LogFixture.createTable(folder);
+        Transaction.commit(
+                log,
+                Commit.on(log.latest(), "SET TBLPROPERTIES")
+                        .metadata(log.latest().metadata().withProperty("delta.autoOptimize.autoCompact", "true")));
         CommitResult result =
                 Transaction.commit(log, Commit.on(log.latest(), OPERATION).add(LogFixture.files("a")));
-        assertThat(result.version()).isEqualTo(1);
+        assertThat(result.version()).isEqualTo(2);
         assertThat(LogFixture.paths(log.latest())).containsExactly("a", "follow-up");
     }
 }
