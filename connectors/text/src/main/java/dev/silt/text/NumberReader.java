@@ -1,6 +1,7 @@
 package dev.silt.text;
 
-import com.fasterxml.jackson.core.io.NumberInput;
+import ch.randelshofer.fastdoubleparser.JavaDoubleParser;
+import ch.randelshofer.fastdoubleparser.JavaFloatParser;
 import dev.silt.columnar.compute.Digits;
 import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.DecimalType;
@@ -23,6 +24,7 @@ final class NumberReader {
     private byte[] text = new byte[0];
     private int start;
     private int end;
+    private boolean hasComma;
     private boolean negative;
     /** The digits without the mark, if there are at most {@link #LONG_DIGITS} after any leading zeros. */
     private long mantissa;
@@ -57,6 +59,7 @@ final class NumberReader {
         text = data;
         start = from;
         end = to;
+        hasComma = markAt >= 0 && mark == ',';
         mantissa = sum;
         if (digits > SAFE_DOUBLE_DIGITS) {
             for (int i = first; i < at && (data[i] == '0' || i == markAt); i++) {
@@ -94,7 +97,9 @@ final class NumberReader {
             double size = scaled(mantissa, scale);
             return negative ? -size : size;
         }
-        return NumberInput.parseDouble(chars(), 0, end - start, true);
+        return hasComma
+                ? JavaDoubleParser.parseDouble(chars(), 0, end - start)
+                : JavaDoubleParser.parseDouble(text, start, end - start);
     }
 
     /** Where a double holds both the digits and the power of ten exactly, the one rounding is the right one. */
@@ -103,7 +108,9 @@ final class NumberReader {
     }
 
     float toFloat() {
-        return NumberInput.parseFloat(chars(), 0, end - start, true);
+        return hasComma
+                ? JavaFloatParser.parseFloat(chars(), 0, end - start)
+                : JavaFloatParser.parseFloat(text, start, end - start);
     }
 
     BigDecimal decimal() {

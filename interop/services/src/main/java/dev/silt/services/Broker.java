@@ -62,6 +62,18 @@ public final class Broker implements AutoCloseable {
         admin = Admin.create(Map.of("bootstrap.servers", address));
     }
 
+    /**
+     * Runs a broker for a test whose own class path has another version of Kafka. It takes a folder and a topic to create,
+     * prints its address, and ends when its standard input does.
+     */
+    public static void main(String[] arguments) throws Exception {
+        try (Broker broker = new Broker(Path.of(arguments[0]))) {
+            broker.createTopic(arguments[1], 1);
+            System.out.println(broker.address);
+            System.in.readAllBytes();
+        }
+    }
+
     public void createTopic(String name, int partitions) throws Exception {
         admin.createTopics(List.of(new NewTopic(name, partitions, (short) 1)))
                 .all()

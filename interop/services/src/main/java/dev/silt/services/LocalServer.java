@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A server in a process of its own, with a temporary folder. Both go when this process ends. */
 final class LocalServer {
@@ -25,11 +26,14 @@ final class LocalServer {
     final int port;
     final Path folder;
 
+    private volatile @Nullable Process running;
+
     LocalServer() throws IOException {
         try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             port = free.getLocalPort();
         }
         folder = Files.createTempDirectory("silt-service");
+        Runtime.getRuntime().addShutdownHook(new Thread(this::remove));
     }
 
     /** Runs a program of the folder that {@code SILT_SERVICES} names, and waits until it listens. */
@@ -44,13 +48,21 @@ final class LocalServer {
         builder.environment().putAll(environment);
         Process process =
                 builder.redirectErrorStream(true).redirectOutput(log.toFile()).start();
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(process)));
+        running = process;
         Instant deadline = Instant.now().plus(START_TIME);
         while (!isListening()) {
             if (!process.isAlive() || Instant.now().isAfter(deadline)) {
                 throw new IOException(program + " did not start: " + Files.readString(log));
             }
             LockSupport.parkNanos(50_000_000);
+        }
+    }
+
+    /** Ends the program at once. Its folder stays, so it can be started again. */
+    void kill() {
+        Process process = running;
+        if (process != null) {
+            process.destroyForcibly().onExit().join();
         }
     }
 
@@ -67,8 +79,8 @@ final class LocalServer {
         }
     }
 
-    private void stop(Process process) {
-        process.destroyForcibly().onExit().join();
+    private void remove() {
+        kill();
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder())
                     .forEach(file -> file.toFile().delete());

@@ -7,8 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
 
 /** One MinIO server for this process, started on first use, with one bucket. */
 public final class Minio {
@@ -18,10 +20,22 @@ public final class Minio {
     private static final int READY_CHECKS = 1200;
     private static final OnFirstUse SERVER = new OnFirstUse(Minio::start);
 
+    private static volatile @Nullable LocalServer running;
+
     private Minio() {}
 
     public static Endpoint endpoint() {
         return SERVER.endpoint();
+    }
+
+    /** Kills the server, so that its port refuses connections until {@link #restart}. */
+    public static void kill() {
+        Objects.requireNonNull(running, "MinIO has not been started.").kill();
+    }
+
+    /** Starts a killed server again, on the same port and with the objects that it had. */
+    public static void restart() throws IOException {
+        start();
     }
 
     /** A location in the bucket that nothing uses yet. */
@@ -30,7 +44,8 @@ public final class Minio {
     }
 
     private static Endpoint start() throws IOException {
-        LocalServer server = new LocalServer();
+        LocalServer server = running == null ? new LocalServer() : running;
+        running = server;
         Path data = server.folder.resolve("data");
         Files.createDirectories(data.resolve(BUCKET));
         server.start(

@@ -7,6 +7,7 @@ import dev.silt.services.Store;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import java.util.List;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -28,6 +29,15 @@ class StoresTest {
         try (Stream<Event> events = DeltaTable.open(location, context).snapshot().scan().stream(Event.class)) {
             assertEquals(List.of(new Event(1)), events.toList());
         }
+    }
+
+    @Test
+    void aThreadThatSeesNoneOfTheApplicationsJarsFindsTheStore() throws Exception {
+        FutureTask<?> work = new FutureTask<>(() -> aTableIsWrittenAndRead(Store.S3), null);
+        Thread likeTheCommonPools = new Thread(work);
+        likeTheCommonPools.setContextClassLoader(ClassLoader.getPlatformClassLoader());
+        likeTheCommonPools.start();
+        work.get();
     }
 
     @Test

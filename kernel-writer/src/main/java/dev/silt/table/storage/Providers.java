@@ -26,8 +26,19 @@ final class Providers {
             end--;
         }
         String folder = location.substring(0, end);
-        StorageProvider provider = serving(scheme, ServiceLoader.load(StorageProvider.class));
+        StorageProvider provider = serving(scheme, ServiceLoader.load(StorageProvider.class, loader()));
         return credentials == null ? provider.open(folder, options) : provider.open(folder, options, credentials);
+    }
+
+    /**
+     * The thread's class loader if it sees any provider, and otherwise Silt's own. In a Spring Boot jar, the threads of the common
+     * pool see none of the application's classes.
+     */
+    private static ClassLoader loader() {
+        ClassLoader ofThread = Thread.currentThread().getContextClassLoader();
+        return ofThread != null && ofThread.getResource("META-INF/services/" + StorageProvider.class.getName()) != null
+                ? ofThread
+                : Providers.class.getClassLoader();
     }
 
     static StorageProvider serving(String scheme, Iterable<StorageProvider> providers) {
