@@ -7,9 +7,9 @@ import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.storage.Entropy;
 import java.util.List;
 import java.util.Objects;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -196,8 +196,7 @@ final class CommitAttempts {
     // The wait is short and capped, so that a writer that keeps losing is not left ever further behind.
     private static void backOff(int losses) {
         if (losses > 2) {
-            LockSupport.parkNanos(
-                    ThreadLocalRandom.current().nextLong(Math.min(losses, MOST_BACKOFF_MILLIS) * 1_000_000L));
+            LockSupport.parkNanos(Entropy.RANDOM.nextLong(Math.min(losses, MOST_BACKOFF_MILLIS) * 1_000_000L));
         }
     }
 }

@@ -8,13 +8,13 @@ import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.Json;
+import dev.silt.table.storage.Entropy;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -89,8 +89,8 @@ record Manifest(String salt, List<KeyFile> files) {
                         "highestSequence", file.highestSequence())).toList())).getBytes(UTF_8);
         // spotless:on
         while (true) {
-            long id = now * DeletedKeys.IDS_PER_MILLISECOND
-                    + ThreadLocalRandom.current().nextLong(1, DeletedKeys.IDS_PER_MILLISECOND);
+            long id =
+                    now * DeletedKeys.IDS_PER_MILLISECOND + Entropy.RANDOM.nextLong(1, DeletedKeys.IDS_PER_MILLISECOND);
             try {
                 if (storage.putIfAbsent(path(id), json) != null) {
                     return id;

@@ -24,7 +24,6 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -223,8 +222,8 @@ final class LocalStorage implements Storage {
     }
 
     private static Path temporary(Path file) {
-        return file.resolveSibling("." + file.getFileName() + "."
-                + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".tmp");
+        return file.resolveSibling(
+                "." + file.getFileName() + "." + Long.toHexString(Entropy.RANDOM.nextLong()) + ".tmp");
     }
 
     private static FileInfo info(String path, BasicFileAttributes attributes) {

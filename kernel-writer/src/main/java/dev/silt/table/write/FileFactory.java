@@ -9,12 +9,12 @@ import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.VoidColumns;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.HiddenColumns;
+import dev.silt.table.storage.Entropy;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -64,8 +64,7 @@ public final class FileFactory {
         }
         StringBuilder path = new StringBuilder(folder);
         for (int i = 0; i < randomPrefixLength; i++) {
-            path.append(
-                    Character.forDigit(ThreadLocalRandom.current().nextInt(Character.MAX_RADIX), Character.MAX_RADIX));
+            path.append(Character.forDigit(Entropy.RANDOM.nextInt(Character.MAX_RADIX), Character.MAX_RADIX));
         }
         return path.append('/').toString();
     }

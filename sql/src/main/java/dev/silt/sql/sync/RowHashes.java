@@ -7,17 +7,17 @@ import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.storage.Entropy;
 import io.delta.kernel.types.LongType;
 import java.util.Arrays;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** Hashes whole rows to 64 bits, so that the removal of a row can be paired with the addition of the same row. */
 final class RowHashes {
     /** Random, so that no data can be made to collide. */
-    private final long seed = ThreadLocalRandom.current().nextLong();
+    private final long seed = Entropy.RANDOM.nextLong();
 
     /** Stands for null. Being random too, it equals no value. */
-    private final long nullValue = ThreadLocalRandom.current().nextLong();
+    private final long nullValue = Entropy.RANDOM.nextLong();
 
     /** Hashes all columns but the last, which is the change type. */
     LongVector ofChanges(Batch changes) {

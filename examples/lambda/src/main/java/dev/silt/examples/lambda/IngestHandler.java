@@ -5,6 +5,8 @@ import com.amazonaws.services.lambda.runtime.RequestHandler;
 import dev.silt.columnar.BadRowException;
 import dev.silt.table.DeltaTable;
 import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +17,18 @@ import org.slf4j.LoggerFactory;
 public final class IngestHandler implements RequestHandler<Map<String, Object>, Map<String, Object>> {
     private static final Logger LOG = LoggerFactory.getLogger(IngestHandler.class);
 
-    private final DeltaTable table = Message.table();
+    private final MessageTable table = new MessageTable();
+
+    /** Under SnapStart this runs once, before the snapshot, so it loads the classes that the first invocation would. */
+    public IngestHandler() {
+        if ("snap-start".equals(System.getenv("AWS_LAMBDA_INITIALIZATION_TYPE"))) {
+            DeltaTable local = table.forRehearsal();
+            List<Message> sample = List.of(new Message("id", Instant.EPOCH, "source", "{}", LocalDate.EPOCH));
+            insertNew(local, sample);
+            // Now there is a file to search.
+            insertNew(local, sample);
+        }
+    }
 
     /** Returns the messages that SQS should keep. If the table cannot be reached it throws, and SQS keeps them all. */
     @Override
@@ -42,10 +55,14 @@ public final class IngestHandler implements RequestHandler<Map<String, Object>, 
                         .toList());
     }
 
+    private static void insertNew(DeltaTable target, List<Message> messages) {
+        // With the day in the key, only the partitions of these messages are searched.
+        target.merge(messages).on("dt", "id").whenNotMatchedInsertAll().run();
+    }
+
     private void store(List<Message> messages, Map<String, String> refused) {
         try {
-            // With the day in the key, only the partitions of these messages are searched.
-            table.merge(messages).on("dt", "id").whenNotMatchedInsertAll().run();
+            insertNew(table.get(), messages);
         } catch (BadRowException e) {
             if (messages.size() == 1) {
                 refused.put(messages.get(0).id(), e.getMessage());

@@ -2,7 +2,6 @@ package dev.silt.examples.lambda;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
-import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -10,7 +9,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * A row of the table. Every part of it is the same each time the message is delivered.
@@ -30,15 +28,6 @@ public record Message(String id, Instant ts, String source, String body, LocalDa
         }
         Instant sent = Instant.ofEpochMilli(Long.parseLong(text(record, "attributes", "SentTimestamp")));
         return of(text(record, "messageId"), sent, text(record, "eventSourceARN"), json(text(record, "body")));
-    }
-
-    /** The table, which is created if it is missing. */
-    static DeltaTable table() {
-        String location = Objects.requireNonNull(System.getenv("TABLE"), "Set TABLE to the table's location.");
-        return DeltaTable.create(location, Message.class)
-                .partitionBy("dt")
-                .ifNotExists()
-                .run();
     }
 
     private static Message of(String id, Instant time, String source, String body) {

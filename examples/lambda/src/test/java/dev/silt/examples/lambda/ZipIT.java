@@ -70,6 +70,8 @@ class ZipIT {
         Credentials role = assumeRole();
         try (FaultyProxy proxy = new FaultyProxy(Minio.endpoint())) {
             Endpoint store = proxy.endpoint();
+            answer(start(store, role, event()));
+            assertThat(proxy.takeRequests()).as("requests before a snapshot").isEmpty();
             assertThat(answer(start(store, role, event(sqs("old", 0, "{}"), sqs("bad", 0, "{"), sqs("old", 0, "{}")))))
                     .isEqualTo("{\"batchItemFailures\":[{\"itemIdentifier\":\"bad\"}]}");
             proxy.takeRequests();
@@ -145,10 +147,16 @@ class ZipIT {
         process.command().addAll(List.of(event));
         process.environment()
                 .putAll(Map.of(
-                        "TABLE", TABLE,
-                        "AWS_ACCESS_KEY_ID", role.accessKeyId(),
-                        "AWS_SECRET_ACCESS_KEY", role.secretAccessKey(),
-                        "AWS_SESSION_TOKEN", role.sessionToken()));
+                        "TABLE",
+                        TABLE,
+                        "AWS_LAMBDA_INITIALIZATION_TYPE",
+                        "snap-start",
+                        "AWS_ACCESS_KEY_ID",
+                        role.accessKeyId(),
+                        "AWS_SECRET_ACCESS_KEY",
+                        role.secretAccessKey(),
+                        "AWS_SESSION_TOKEN",
+                        role.sessionToken()));
         return process.start();
     }
 

@@ -3,8 +3,8 @@ package dev.silt.table.storage.object;
 import dev.silt.columnar.ServiceFailure;
 import dev.silt.columnar.ServiceFailure.Kind;
 import dev.silt.table.credentials.StorageCredentials;
+import dev.silt.table.storage.Entropy;
 import java.io.IOException;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,7 @@ record Retries(int attempts, @Nullable RenewedCredentials<?> credentials, Pause 
         long first = kind == Kind.THROTTLED ? FIRST_THROTTLED_PAUSE_MILLIS : FIRST_PAUSE_MILLIS;
         long most = Math.min(LONGEST_PAUSE_MILLIS, first << Math.min(attempt - 1, Integer.SIZE));
         try {
-            pause.sleep(ThreadLocalRandom.current().nextLong(most / 2, most));
+            pause.sleep(Entropy.RANDOM.nextLong(most / 2, most));
         } catch (InterruptedException e) {
             throw ServiceFailure.cancelled(e);
         }
