@@ -20,9 +20,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -270,6 +273,24 @@ class ArchitectureTest {
                                 && use.getOrigin().isConstructor()))
                         .map(use -> use.getDescription()))
                 .isEmpty();
+    }
+
+    /** Copies of one SnapStart snapshot would all draw the same numbers. A generator with a fixed seed is meant to repeat. */
+    @Test
+    void theLibrariesUseNoGeneratorThatSeedsItselfOnce() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.silt.cli")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(ThreadLocalRandom.class)
+                .orShould()
+                .callConstructor(Random.class)
+                .orShould()
+                .callConstructor(SplittableRandom.class)
+                .orShould()
+                .callMethod(Math.class, "random")
+                .check(SILT);
     }
 
     @Test

@@ -28,9 +28,14 @@ class PipelineGuidesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"bronze-to-silver,BronzeToSilver", "type-2-dimension,Type2Dimension", "moving-a-job,NightlyLoad"})
-    void eachGuideShowsItsProgramAsItIs(String page, String program) throws IOException {
-        List<String> source = Files.readAllLines(Path.of("src/main/java/dev/silt/examples", program + ".java"));
+    @CsvSource({
+        "bronze-to-silver,src/main,BronzeToSilver",
+        "type-2-dimension,src/main,Type2Dimension",
+        "moving-a-job,src/main,NightlyLoad",
+        "testing,src/test,PaymentsTest"
+    })
+    void eachGuideShowsItsProgramAsItIs(String page, String sources, String program) throws IOException {
+        List<String> source = Files.readAllLines(Path.of(sources, "java/dev/silt/examples", program + ".java"));
 
         assertThat(Files.readAllLines(Path.of("../docs", page + ".md")))
                 .containsSequence(source.subList(2, source.size()));
