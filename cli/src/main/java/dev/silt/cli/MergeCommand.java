@@ -6,6 +6,7 @@ import dev.silt.table.MergeBuilder;
 import dev.silt.table.schema.SchemaRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -50,7 +51,9 @@ final class MergeCommand extends ChangeCommand {
                 .whenNotMatchedInsertAll();
         CommaList.split(keys).forEach(key -> merge.on(quotedIfColumn(key, table)));
         if (upsert.sequenceBy != null) {
-            merge.sequenceBy(quotedIfColumn(upsert.sequenceBy, table));
+            merge.sequenceBy(Stream.of(upsert.sequenceBy)
+                    .map(column -> quotedIfColumn(column, table))
+                    .toArray(String[]::new));
         }
         if (upsert.deleteWhen != null) {
             merge.deleteWhen(upsert.deleteWhen);

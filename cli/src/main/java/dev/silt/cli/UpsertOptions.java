@@ -5,13 +5,7 @@ import picocli.CommandLine.Option;
 
 /** What becomes of input rows that have a key. */
 final class UpsertOptions {
-    @Option(
-            names = "--sequence-by",
-            order = 10,
-            paramLabel = "C",
-            description = "For each key, the row with the highest value here wins.")
-    @Nullable
-    String sequenceBy;
+    String @Nullable [] sequenceBy;
 
     @Option(
             names = "--delete-when",
@@ -20,4 +14,13 @@ final class UpsertOptions {
             description = "An input row that meets this deletes its key.")
     @Nullable
     String deleteWhen;
+
+    @Option(
+            names = "--sequence-by",
+            order = 10,
+            paramLabel = "A,B",
+            description = "For each key, the row with the highest values here wins.")
+    void sequenceBy(String columns) {
+        sequenceBy = CommaList.split(columns).toArray(new String[0]);
+    }
 }

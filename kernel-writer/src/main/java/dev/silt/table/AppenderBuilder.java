@@ -4,11 +4,13 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.Appender;
+import dev.silt.table.ingest.AppenderSpec;
 import dev.silt.table.ingest.Appenders;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Opens an {@link Appender} on a table that exists. */
@@ -16,8 +18,10 @@ public final class AppenderBuilder {
     private final DeltaTable table;
     private Duration maxDelay = Duration.ofMillis(500);
     private long commitBytes = 64 << 20;
+    private Duration retryFor = Duration.ofMinutes(5);
+    private boolean mergeSchema;
     private final List<ColumnPath> keys = new ArrayList<>();
-    private @Nullable ColumnPath sequence;
+    private List<ColumnPath> sequence = List.of();
     private @Nullable Expression deleteWhen;
 
     AppenderBuilder(DeltaTable table) {
@@ -46,6 +50,24 @@ public final class AppenderBuilder {
         return this;
     }
 
+    /**
+     * How long the appender keeps its rows and tries again while the store is down, before it stops: five minutes by
+     * default, counted from the first failure since its last commit. With zero it stops at the first failure.
+     */
+    public AppenderBuilder retryFor(Duration time) {
+        if (time.isNegative() || time.compareTo(Duration.ofDays(365)) > 0) {
+            throw new InvalidCallException("An appender can retry for between zero and 365 days, not " + time + ".");
+        }
+        retryFor = time;
+        return this;
+    }
+
+    /** Adds the rows' new columns to the table, nested ones too, in the commit of those rows. The first value gives the type. */
+    public AppenderBuilder mergeSchema() {
+        mergeSchema = true;
+        return this;
+    }
+
     /** Makes each row replace the table's row with the same values in these columns, none of which may be null. */
     public AppenderBuilder upsertOn(String... columns) {
         for (String column : columns) {
@@ -54,13 +76,17 @@ public final class AppenderBuilder {
         return this;
     }
 
-    /** Lets the highest value in a column win, as in {@link MergeBuilder#sequenceBy}. By default the last row wins. */
-    public AppenderBuilder sequenceBy(String column) {
-        sequence = ChangeBuilder.onlySequence(sequence, Sql.column(column));
+    /** Lets the highest values in these columns win, as in {@link MergeBuilder#sequenceBy(String...)}. By default the last row wins. */
+    public AppenderBuilder sequenceBy(String... columns) {
+        sequence = ChangeBuilder.onlySequence(
+                sequence, Stream.of(columns).map(Sql::column).toList());
         return this;
     }
 
-    /** Makes a row that meets this condition on the table's columns, or an earlier one, delete its key. */
+    /**
+     * Makes a row that meets this condition, or an earlier one, delete its key. A delete needs only its key and sequence.
+     * The condition may read columns that the table lacks: they are never added to it, and are null in rows without them.
+     */
     public AppenderBuilder deleteWhen(String condition, @Nullable Object... parameters) {
         Expression added = Sql.expression(condition, parameters);
         deleteWhen = deleteWhen == null ? added : deleteWhen.or(added);
@@ -74,10 +100,26 @@ public final class AppenderBuilder {
 
     /** The caller closes the appender. Rows that it holds when the process ends are not stored. */
     public Appender open() {
-        if (keys.isEmpty() && (sequence != null || deleteWhen != null)) {
+        if (keys.isEmpty() && (!sequence.isEmpty() || deleteWhen != null)) {
             throw new InvalidCallException(
                     "A sequence column or a delete condition needs keys. Name them with upsertOn(...).");
         }
-        return Appenders.open(table.log(), keys, sequence, deleteWhen, maxDelay, commitBytes);
+        return Appenders.open(table.log(), spec());
+    }
+
+    AppenderSpec spec() {
+        return new AppenderSpec(maxDelay, commitBytes, retryFor, mergeSchema, List.copyOf(keys), sequence, deleteWhen);
+    }
+
+    AppenderBuilder copy() {
+        AppenderBuilder copy = new AppenderBuilder(table);
+        copy.maxDelay = maxDelay;
+        copy.commitBytes = commitBytes;
+        copy.retryFor = retryFor;
+        copy.mergeSchema = mergeSchema;
+        copy.keys.addAll(keys);
+        copy.sequence = sequence;
+        copy.deleteWhen = deleteWhen;
+        return copy;
     }
 }

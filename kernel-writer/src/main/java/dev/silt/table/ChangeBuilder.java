@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.Relations;
 import dev.silt.table.dml.RowChange;
 import dev.silt.table.model.TableMetadata;
@@ -60,13 +61,16 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>> extends C
         return alias == null ? expression : Relations.withoutAlias(expression, alias);
     }
 
-    /** The column of {@code sequenceBy}. Only one orders the rows, so another than the {@code earlier} is refused. */
-    static ColumnPath onlySequence(@Nullable ColumnPath earlier, ColumnPath column) {
-        if (earlier != null && !earlier.equals(column)) {
-            throw new InvalidCallException("sequenceBy was called with " + earlier + " and again with " + column
-                    + ", but rows are sequenced by one column.");
+    /** The columns of {@code sequenceBy}. Others than the {@code earlier} are refused, since it is unclear which should count first. */
+    static List<ColumnPath> onlySequence(List<ColumnPath> earlier, List<ColumnPath> columns) {
+        if (columns.isEmpty()) {
+            throw new InvalidCallException("sequenceBy needs at least one column.");
         }
-        return column;
+        if (!earlier.isEmpty() && !earlier.equals(columns)) {
+            throw new InvalidCallException("sequenceBy was called with " + MergeSpec.text(earlier) + " and again with "
+                    + MergeSpec.text(columns) + ". Name all columns of the sequence in one call.");
+        }
+        return columns;
     }
 
     static List<Assignment> assignments(Map<ColumnPath, Expression> values) {

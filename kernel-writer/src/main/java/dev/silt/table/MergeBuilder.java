@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +33,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private final List<Expression> conditions = new ArrayList<>();
     private final List<Clause> clauses = new ArrayList<>();
     private String sourceAlias = "s";
-    private @Nullable ColumnPath sequence;
+    private List<ColumnPath> sequence = List.of();
     private @Nullable Expression deleteWhen;
     private boolean mergeSchema;
     private boolean ignoreExtraColumns;
@@ -128,14 +129,17 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
      * Lets the row with the highest value in a column win. Of the source's rows for a key only that one counts, on a tie
      * the last; and it changes the table's row only if its value is higher than the one there. Deletes are remembered
      * for {@code delta.deletedFileRetentionDuration}, and a row that is not later than its key's delete is not inserted.
+     * Of several columns the first that differs decides, as with a log's file and then the position in it.
      */
-    public MergeBuilder sequenceBy(String column) {
-        return sequenceBy(Sql.column(column));
+    public MergeBuilder sequenceBy(String... columns) {
+        sequence = onlySequence(sequence, Stream.of(columns).map(Sql::column).toList());
+        return this;
     }
 
-    /** As {@link #sequenceBy(String)}. */
-    public MergeBuilder sequenceBy(ColumnPath column) {
-        sequence = onlySequence(sequence, column);
+    /** As {@link #sequenceBy(String...)}. */
+    public MergeBuilder sequenceBy(ColumnPath first, ColumnPath... more) {
+        sequence = onlySequence(
+                sequence, Stream.concat(Stream.of(first), Stream.of(more)).toList());
         return this;
     }
 

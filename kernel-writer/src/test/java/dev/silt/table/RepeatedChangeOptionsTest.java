@@ -71,9 +71,9 @@ class RepeatedChangeOptionsTest {
     void aSecondSequenceColumnIsRefused() {
         DeltaTable table = table();
         assertThatThrownBy(() -> table.appender().sequenceBy("id").sequenceBy("value"))
-                .hasMessageContaining("one column");
+                .hasMessageContaining("one call");
         assertThatThrownBy(() ->
                         table.merge(List.of(item(1, "p"))).sequenceBy("id").sequenceBy("value"))
-                .hasMessageContaining("one column");
+                .hasMessageContaining("one call");
     }
 }

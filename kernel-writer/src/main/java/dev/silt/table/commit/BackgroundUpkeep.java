@@ -6,26 +6,27 @@ import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes checkpoints and runs hooks for one writer's commits. Each has a thread of its own, since checkpoints take ever
- * longer as tombstones gather, and small files would pile up behind them.
+ * Writes checkpoints and runs hooks for one writer's commits. The two do not wait for each other, since checkpoints take
+ * ever longer as tombstones gather, and small files would pile up behind them. All writers share the threads.
  */
 @Internal
 public final class BackgroundUpkeep implements AutoCloseable {
     /** A writer that is this far ahead of the hooks waits, or small files and their queue would grow without end. */
     private static final int MOST_COMMITS_BEHIND = 100;
 
+    private static final SharedThreads HOOK_THREADS = new SharedThreads(16);
+    private static final SharedThreads CHECKPOINT_THREADS = new SharedThreads(16);
     private static final ThreadLocal<BackgroundUpkeep> RUNNING_HOOKS = new ThreadLocal<>();
 
     private final TableLog log;
-    private final ExecutorService hooks = thread("silt-upkeep");
-    private final ExecutorService checkpoints = thread("silt-checkpoint");
+    private final InOrder hooks = new InOrder(HOOK_THREADS);
+    private final InOrder checkpoints = new InOrder(CHECKPOINT_THREADS);
     private final Semaphore room = new Semaphore(MOST_COMMITS_BEHIND);
     private final AtomicReference<@Nullable TableState> toCheckpoint = new AtomicReference<>();
 
@@ -52,8 +53,8 @@ public final class BackgroundUpkeep implements AutoCloseable {
     /** Waits for the work that is left, also if interrupted. */
     @Override
     public void close() {
-        finish(hooks);
-        finish(checkpoints);
+        hooks.finish();
+        checkpoints.finish();
     }
 
     // Checkpoints and hooks both go by the newest version, so what has piled up is done once.
@@ -77,19 +78,21 @@ public final class BackgroundUpkeep implements AutoCloseable {
         }
     }
 
-    private static ExecutorService thread(String name) {
-        return Executors.newSingleThreadExecutor(work -> {
-            Thread worker = new Thread(work, name);
-            worker.setDaemon(true);
-            return worker;
-        });
-    }
+    /** Runs tasks one after the other. */
+    private static final class InOrder {
+        private final Executor threads;
+        private volatile CompletableFuture<?> last = CompletableFuture.completedFuture(null);
 
-    private static void finish(ExecutorService thread) {
-        if (!thread.isShutdown()) {
-            CompletableFuture<Void> done = CompletableFuture.runAsync(() -> {}, thread);
-            thread.shutdown();
-            done.join();
+        InOrder(Executor threads) {
+            this.threads = threads;
+        }
+
+        synchronized void execute(Runnable task) {
+            last = last.exceptionally(failure -> null).thenRunAsync(task, threads);
+        }
+
+        void finish() {
+            SharedThreads.whileWaiting(last::join);
         }
     }
 }

@@ -18,7 +18,7 @@ public final class KeyHasher {
     /**
      * The columns are part of the hash, so that merges by other keys or by another sequence do not meet.
      *
-     * @param columns the stored names of the key's columns, and then that of the sequence column
+     * @param columns the stored names of the key's columns, and then those of the sequence as one text
      */
     public KeyHasher(String salt, List<String> columns) {
         try {
@@ -32,11 +32,13 @@ public final class KeyHasher {
     }
 
     /** The event of one row, with its key's values in the order of the columns. */
-    public KeyEvent event(List<Vector> key, Vector sequence, int row, long tag) {
+    public KeyEvent event(List<Vector> key, List<Vector> sequence, int row, long tag) {
         message.resize(0);
         message.write(prefix, 0, prefix.length);
         // Text and numbers have no order among each other.
-        message.write(OrderedBytes.isText(sequence.kind()) ? 1 : 0);
+        for (Vector values : sequence) {
+            message.write(OrderedBytes.isText(values.kind()) ? 1 : 0);
+        }
         for (Vector values : key) {
             add(OrderedBytes.of(values, row));
         }

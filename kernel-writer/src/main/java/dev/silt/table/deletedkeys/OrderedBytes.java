@@ -5,10 +5,12 @@ import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
+import java.io.ByteArrayOutputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Objects;
 
 /**
@@ -33,6 +35,28 @@ final class OrderedBytes {
 
     static boolean isText(Kind kind) {
         return kind == Kind.STRING || kind == Kind.BINARY;
+    }
+
+    /** The bytes of one row of several vectors, which compare by the first value that differs. */
+    static byte[] of(List<Vector> columns, int row) {
+        byte[] last = of(columns.get(columns.size() - 1), row);
+        if (columns.size() == 1) {
+            return last;
+        }
+        ByteArrayOutputStream all = new ByteArrayOutputStream();
+        for (Vector values : columns.subList(0, columns.size() - 1)) {
+            // A number shows where it ends. Text ends with two zeros, so each zero inside it is followed by a one.
+            boolean text = isText(values.kind());
+            for (byte next : of(values, row)) {
+                all.write(next);
+                if (text && next == 0) {
+                    all.write(1);
+                }
+            }
+            all.writeBytes(new byte[text ? 2 : 0]);
+        }
+        all.writeBytes(last);
+        return all.toByteArray();
     }
 
     /** The bytes of one row of a vector that is not nested. */

@@ -36,10 +36,8 @@ final class Clauses {
         this.relations = relations;
         Expression marker = spec.deleteWhen() == null ? null : condition(spec.deleteWhen(), Relations.Scope.SOURCE);
         List<Expression> guards = new ArrayList<>();
-        if (when == When.MATCHED && spec.sequence() != null) {
-            Expression stored = Expressions.column(relations.inTarget(spec.sequence()));
-            guards.add(stored.isNull()
-                    .or(Expressions.column(relations.inSource(spec.sequence())).greaterThan(stored)));
+        if (when == When.MATCHED && !spec.sequence().isEmpty()) {
+            guards.add(isLater(spec.sequence()));
         }
         if (marker != null && when == When.MATCHED) {
             add(guards, marker, null);
@@ -121,6 +119,16 @@ final class Clauses {
                         .forEachRemaining(made -> out.accept(made.getKey(), made.getValue()));
             }
         }
+    }
+
+    /** Whether the source's row comes after the table's, by the first of these columns in which they differ. */
+    private Expression isLater(List<ColumnPath> sequence) {
+        Expression stored = Expressions.column(relations.inTarget(sequence.get(0)));
+        Expression given = Expressions.column(relations.inSource(sequence.get(0)));
+        Expression later = stored.isNull().or(given.greaterThan(stored));
+        return sequence.size() == 1
+                ? later
+                : later.or(given.equalTo(stored).and(isLater(sequence.subList(1, sequence.size()))));
     }
 
     private void add(List<Expression> guards, Expression condition, @Nullable RowMaker maker) {

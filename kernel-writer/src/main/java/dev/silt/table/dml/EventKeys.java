@@ -32,15 +32,15 @@ import java.util.function.IntUnaryOperator;
  */
 final class EventKeys {
     private final JoinCondition join;
-    private final Evaluator sequence;
+    private final List<Evaluator> sequence;
     private final ColumnMapping mapping;
     private final Map<String, Evaluator> parts = new TreeMap<>();
     private final List<String> names;
 
     EventKeys(
             JoinCondition join,
-            ColumnPath sequenceColumn,
-            Evaluator sequence,
+            List<ColumnPath> sequenceColumns,
+            List<Evaluator> sequence,
             TableMetadata metadata,
             StructType source) {
         this.join = join;
@@ -61,7 +61,11 @@ final class EventKeys {
             }
         }
         names = new ArrayList<>(parts.keySet());
-        names.add(storedName(Expressions.column(sequenceColumn)));
+        names.add(String.join(
+                ",",
+                sequenceColumns.stream()
+                        .map(column -> storedName(Expressions.column(column)))
+                        .toList()));
     }
 
     /**
@@ -74,7 +78,8 @@ final class EventKeys {
         List<Vector> joined = join.sourceKeys(rows);
         List<Vector> key =
                 parts.values().stream().map(part -> part.evaluate(rows)).toList();
-        Vector sequences = sequence.evaluate(rows);
+        List<Vector> sequences =
+                sequence.stream().map(column -> column.evaluate(rows)).toList();
         for (int row = 0; row < rows.size(); row++) {
             if (join.canMatch(joined, row)) {
                 out.accept(hasher.event(key, sequences, row, numbers.applyAsInt(row)));

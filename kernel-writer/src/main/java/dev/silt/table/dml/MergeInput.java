@@ -62,13 +62,14 @@ public final class MergeInput implements AutoCloseable {
             validator.accept(metadata);
             Relations relations = spec.relations(metadata.schema(), schema);
             JoinCondition join = new JoinCondition(spec.condition(), relations);
-            Evaluator sequence = spec.sequence() == null ? null : sequence(spec.sequence(), join, metadata);
+            List<Evaluator> sequence = spec.sequence().stream()
+                    .map(column -> sequence(column, join, metadata))
+                    .toList();
             for (MergeSpec.When when : MergeSpec.When.values()) {
                 new Clauses(when, spec, relations, metadata);
             }
-            EventKeys eventKeys = spec.sequence() == null || sequence == null
-                    ? null
-                    : new EventKeys(join, spec.sequence(), sequence, metadata, schema);
+            EventKeys eventKeys =
+                    sequence.isEmpty() ? null : new EventKeys(join, spec.sequence(), sequence, metadata, schema);
             Evaluator deleteWhen = spec.deleteWhen() == null ? null : relations.bindToSource(spec.deleteWhen());
             source = new MergeSource(schema, join, sequence, metadata.schema(), resources);
             try {

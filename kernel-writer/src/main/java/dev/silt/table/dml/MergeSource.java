@@ -46,13 +46,13 @@ final class MergeSource implements AutoCloseable {
     private static final int BLOCKS_PER_PART = 16;
     private static final int BATCH_ROWS = 1 << 14;
 
-    // The fields of a held row. Its keys follow, and then any sequence value.
+    // The fields of a held row. Its keys follow, and then any sequence values.
     private static final int ROW = 0;
     private static final int NUMBER = 1;
     private static final int FIRST_KEY = 2;
 
     private final JoinCondition join;
-    private final @Nullable Evaluator sequence;
+    private final List<Evaluator> sequence;
     private final StructType table;
     private final Resources resources;
     private final StructType held;
@@ -75,11 +75,7 @@ final class MergeSource implements AutoCloseable {
     private record Part(List<Supplier<Slice>> blocks, int first, KeyRanges ranges, List<Vector> ends) {}
 
     MergeSource(
-            StructType schema,
-            JoinCondition join,
-            @Nullable Evaluator sequence,
-            StructType table,
-            Resources resources) {
+            StructType schema, JoinCondition join, List<Evaluator> sequence, StructType table, Resources resources) {
         this.join = join;
         this.sequence = sequence;
         this.table = table;
@@ -88,7 +84,10 @@ final class MergeSource implements AutoCloseable {
         for (DataType type : join.keyTypes()) {
             fields = fields.add("key" + fields.length(), type);
         }
-        held = sequence == null ? fields : fields.add("sequence", sequence.type());
+        for (Evaluator column : sequence) {
+            fields = fields.add("sequence" + fields.length(), column.type());
+        }
+        held = fields;
         partBytes = Math.min(MOST_PART_BYTES, resources.budget().total() / BUDGET_SHARES);
         reservation = resources.budget().reserve();
     }
@@ -104,7 +103,7 @@ final class MergeSource implements AutoCloseable {
                 .map(name -> SortKey.ascending(ColumnPath.of(name)))
                 .toList();
         try (Sorter sorter = new Sorter(held, order, resources.budget().total() / 2, resources)) {
-            boolean sorting = sequence != null;
+            boolean sorting = !sequence.isEmpty();
             for (Batch batch = input.get(); batch != null; batch = input.get()) {
                 resources.workers().checkCancelled();
                 Batch.Origin origin = batch.origin();
@@ -130,7 +129,7 @@ final class MergeSource implements AutoCloseable {
                 }
             }
             if (sorting) {
-                sorter.drain(sequence == null ? this::keep : this::keepLatest);
+                sorter.drain(sequence.isEmpty() ? this::keep : this::keepLatest);
             }
         }
         if (undecided != null) {
@@ -223,12 +222,12 @@ final class MergeSource implements AutoCloseable {
         Arrays.setAll(numbers, row -> first + row);
         List<Vector> fields = new ArrayList<>(List.of(batch.asStruct(), LongVector.of(LongType.LONG, numbers)));
         fields.addAll(join.sourceKeys(placed));
-        if (sequence != null) {
-            Vector values = sequence.evaluate(placed);
+        for (Evaluator column : sequence) {
+            Vector values = column.evaluate(placed);
             if (values.validity() != null) {
                 throw new BadRowException(
                         placed.describe(RowNumbers.where(values.size(), values::isNull)[0]),
-                        sequence.columns().iterator().next().toString(),
+                        column.columns().iterator().next().toString(),
                         "it is null, but the merge is sequenced by it");
             }
             fields.add(values);

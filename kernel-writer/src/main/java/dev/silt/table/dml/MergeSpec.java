@@ -7,13 +7,14 @@ import dev.silt.table.sql.Assignment;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A MERGE as it was asked for.
  *
  * @param keys columns that are equal on both sides, besides what {@code on} says
- * @param sequence the column by which the latest row of a key wins, if any
+ * @param sequence the columns by which the latest row of a key wins, if any
  * @param deleteWhen the condition that marks a source row as a delete, if any
  * @param castValues whether update-all and insert-all cast as SQL does
  * @param missingKeysAreNull whether update-all stores null for a key that only some source rows leave out
@@ -24,7 +25,7 @@ public record MergeSpec(
         List<ColumnPath> keys,
         Expression on,
         List<Clause> clauses,
-        @Nullable ColumnPath sequence,
+        List<ColumnPath> sequence,
         @Nullable Expression deleteWhen,
         boolean mergeSchema,
         boolean ignoreExtraColumns,
@@ -47,6 +48,11 @@ public record MergeSpec(
 
     /** One WHEN clause. */
     public record Clause(When when, Expression condition, Action action, List<Assignment> assignments) {}
+
+    /** The columns of a sequence, as the history and messages name them. */
+    public static String text(List<ColumnPath> sequence) {
+        return sequence.stream().map(ColumnPath::toString).collect(Collectors.joining(", "));
+    }
 
     public boolean onlyInserts() {
         return deleteWhen == null && clauses.stream().allMatch(clause -> clause.when == When.NOT_MATCHED);
@@ -77,7 +83,17 @@ public record MergeSpec(
                 .filter(clause -> clause.when == When.NOT_MATCHED_BY_SOURCE)
                 .toList();
         return new MergeSpec(
-                targetAlias, sourceAlias, List.of(), Expressions.FALSE, left, null, null, false, true, false, true);
+                targetAlias,
+                sourceAlias,
+                List.of(),
+                Expressions.FALSE,
+                left,
+                List.of(),
+                null,
+                false,
+                true,
+                false,
+                true);
     }
 
     Relations relations(StructType target, StructType source) {

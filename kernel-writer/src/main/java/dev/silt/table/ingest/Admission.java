@@ -33,6 +33,13 @@ final class Admission {
         }
     }
 
+    /** What became of each call, once the admitted ones are in a version. */
+    List<Outcome> outcomes(long version) {
+        List<Outcome> outcomes = new ArrayList<>(refused);
+        admitted.forEach(call -> outcomes.add(new Outcome(call, version, null)));
+        return outcomes;
+    }
+
     Commit addOffsets(Commit commit) {
         reached.forEach(commit::setApplication);
         return commit;

@@ -21,22 +21,27 @@ final class AppendSink implements Sink {
     }
 
     @Override
-    public Storing start(List<Batch> rows, TableState base, Transaction transaction, Resources resources) {
+    public Storing start(GroupRows rows, TableState base, Transaction transaction, Resources resources) {
         List<DataFile> files = transaction
                 .staged()
                 .add(TableWriter.write(
-                        BatchSource.of(base.schema(), rows),
-                        WriteSpec.of(base.metadata()),
+                        BatchSource.of(rows.metadata().schema(), rows.batches()),
+                        WriteSpec.of(rows.metadata()),
                         transaction.log().storage(),
                         resources));
         return new Append(
-                base.metadata(), files, rows.stream().mapToLong(Batch::size).sum());
+                base.metadata(),
+                rows.metadata(),
+                files,
+                rows.batches().stream().mapToLong(Batch::size).sum());
     }
 
-    private record Append(TableMetadata writtenFor, List<DataFile> files, long rows) implements Storing {
+    private record Append(TableMetadata ofTable, TableMetadata writtenFor, List<DataFile> files, long rows)
+            implements Storing {
         @Override
         public Commit plan(TableState snapshot) {
-            return Commit.on(snapshot, "STREAMING UPDATE")
+            Commit commit = Commit.on(snapshot, "STREAMING UPDATE");
+            return (addsColumns() ? commit.metadata(writtenFor) : commit)
                     .add(files)
                     .unlessEmpty()
                     .parameter("outputMode", "Append")
@@ -47,7 +52,11 @@ final class AppendSink implements Sink {
 
         @Override
         public boolean adaptTo(TableState winner) {
-            return SchemaFit.fits(writtenFor, winner.metadata());
+            return addsColumns() ? winner.metadata().equals(ofTable) : SchemaFit.fits(writtenFor, winner.metadata());
+        }
+
+        private boolean addsColumns() {
+            return !writtenFor.equals(ofTable);
         }
     }
 }

@@ -1,25 +1,21 @@
 package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.SourceOffsets;
-import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.metrics.AppenderState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
 import dev.silt.table.write.WriteSpec;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -28,39 +24,37 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A call converts and checks its rows on the caller's thread, so a bad row throws there and fails nothing else. It
  * then waits while the appender is full. The rows of one call go into one commit. Its future gives that commit's version
- * once the rows are durable and visible; what is chained to it runs on the appender's thread, and must be quick.
+ * once the rows are durable and visible; what is chained to it runs on a thread that appenders share, and must be quick.
  *
- * <p>A failure of the table or its store stops the appender: every open future fails, and so does every later call,
- * {@link #flush} and {@link #close} among them, with an exception of the failure's type. Only a {@link BadInputException}
- * or a range of offsets that does not continue its source fails a call's own future and no other.
+ * <p>While the store is down the appender keeps its rows and tries again, for a limited time. When that is up, or the
+ * table or the store fails in a way that waiting cannot mend, it stops: every open future fails, and so does every later
+ * call, {@link #flush} and {@link #close} among them, with an exception of the failure's type. Only a {@link
+ * BadInputException} or a range of offsets that does not continue its source fails a call's own future and no other.
  */
 public final class Appender implements AutoCloseable {
     private final TableLog log;
-
-    private final Sink sink;
+    private final AppenderSpec options;
+    private final Intake intake;
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
-    private final GroupCommitter committer;
-    private final Thread thread = new Thread(this::run, "silt-appender");
-    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
-    private volatile Fitting fitting;
+    private final CommitTurns turns;
 
-    Appender(TableLog log, Sink sink, Duration maxDelay, long commitBytes) {
+    Appender(TableLog log, AppenderSpec options) {
         TableState state = log.latest();
+        Sink sink = options.keys().isEmpty() ? new AppendSink() : new UpsertSink(state.schema(), options);
         sink.checkTable(state);
         WriteSpec.of(state.metadata());
         this.log = log;
-
-        this.sink = sink;
-        fitting = new Fitting(state.metadata(), sink);
+        this.options = options;
         try (Resources resources = log.resources().get()) {
-            long bytes = Math.min(commitBytes, resources.budget().total() / 8 + 1);
-            backlog = new Backlog(log.clock(), maxDelay, bytes, resources.budget(), state.version());
+            MemoryBudget budget = resources.budget();
+            long bytes = Math.min(options.commitBytes(), budget.total() / 8 + 1);
+            intake = new Intake(log, new Fitting(state.metadata(), sink, options.mergeSchema()), budget.total() / 2);
+            backlog = new Backlog(log.clock(), options.maxDelay(), bytes, budget, state.version(), this::startTurn);
         }
         upkeep = new BackgroundUpkeep(log);
-        committer = new GroupCommitter(log, state.metadata().id(), sink, upkeep);
-        thread.setDaemon(true);
-        thread.start();
+        GroupCommitter committer = new GroupCommitter(log, state.metadata().id(), sink, options.mergeSchema(), upkeep);
+        turns = new CommitTurns(log, backlog, committer, options.retryFor());
     }
 
     /** Takes one record or bean. A list of them is cheaper. */
@@ -70,12 +64,12 @@ public final class Appender implements AutoCloseable {
 
     /** Takes records, maps or batches. Records and maps may be changed once it returns. */
     public CompletableFuture<Long> append(Iterable<?> rows) {
-        return add(new JavaRows(rows, false), null);
+        return addRows(rows, null);
     }
 
     /** Takes the rows of an input, all of which it reads before it returns. */
     public CompletableFuture<Long> append(Input rows) {
-        return add(rows, null);
+        return add(rows, false, null);
     }
 
     /**
@@ -84,12 +78,12 @@ public final class Appender implements AutoCloseable {
      * ConflictException}: go on reading from {@link #offset}.
      */
     public CompletableFuture<Long> append(Iterable<?> rows, OffsetRange range) {
-        return add(new JavaRows(rows, false), range);
+        return addRows(rows, range);
     }
 
     /** As {@link #append(Iterable, OffsetRange)}, for the rows of an input. */
     public CompletableFuture<Long> append(Input rows, OffsetRange range) {
-        return add(rows, range);
+        return add(rows, false, range);
     }
 
     /** Where to go on reading a source, by the table's latest version: the end of its last stored range, or else 0. */
@@ -99,7 +93,7 @@ public final class Appender implements AutoCloseable {
         return state.appVersion(source).orElse(0);
     }
 
-    /** Commits now, and waits until the future of every earlier call is complete. Throws if the appender has stopped. */
+    /** Commits now, and waits until the future of every earlier call is complete, through any retries. Throws if the appender has stopped. */
     public void flush() {
         requireOtherThread();
         backlog.flush();
@@ -110,83 +104,51 @@ public final class Appender implements AutoCloseable {
         return backlog.counters();
     }
 
-    /** Commits what is left and finishes all background work, also if interrupted. Throws if the appender has stopped. */
+    /** Whether it is running, retrying, stopped or closed, as for a health check. One that has stopped stays so when closed. */
+    public AppenderState state() {
+        return backlog.state();
+    }
+
+    /** Why it is retrying or has stopped. It is empty in the other states. */
+    public Optional<Throwable> failure() {
+        return Optional.ofNullable(backlog.failure());
+    }
+
+    /**
+     * Commits what is left, through any retries, and finishes all background work, also if interrupted. Throws if the
+     * appender has stopped.
+     */
     @Override
     public void close() {
         requireOtherThread();
         backlog.close();
-        ended.join();
+        upkeep.close();
         backlog.checkSound();
     }
 
-    /** Converts and checks rows as {@link #append} would, without taking them. */
-    List<Batch> check(Input rows) {
-        return fit(rows, null).batches();
+    Intake intake() {
+        return intake;
     }
 
-    private PendingRows fit(Input rows, @Nullable OffsetRange range) {
-        TableMetadata metadata =
-                Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
+    AppenderSpec options() {
+        return options;
+    }
+
+    private CompletableFuture<Long> addRows(Iterable<?> rows, @Nullable OffsetRange range) {
+        return add(new JavaRows(rows, Appenders.takesNewColumns(this)), rows instanceof Collection<?>, range);
+    }
+
+    private CompletableFuture<Long> add(Input rows, boolean repeatable, @Nullable OffsetRange range) {
         if (range != null) {
-            requireLastingOffsets(metadata);
+            requireLastingOffsets(intake.recent().metadata());
         }
-        Fitting current = fitting;
-        if (!current.metadata().equals(metadata)) {
-            current = new Fitting(metadata, sink);
-            fitting = current;
-        }
-        try (Resources resources = log.resources().get()) {
-            return PendingRows.of(rows, range, current, resources);
-        }
-    }
-
-    private CompletableFuture<Long> add(Input rows, @Nullable OffsetRange range) {
-        PendingRows call = fit(rows, range);
-        backlog.add(call, Thread.currentThread() != thread);
+        PendingRows call = intake.take(rows, repeatable, range);
+        backlog.add(call, !turns.isInCallback());
         return call.durable();
     }
 
-    private void run() {
-        Set<PendingRows> open = Collections.newSetFromMap(new IdentityHashMap<>());
-        try (upkeep) {
-            try {
-                while (commitNext(open)) {
-                    // A callback may have left an interrupt behind.
-                    Thread.interrupted();
-                }
-            } catch (InterruptedException | RuntimeException | Error failure) {
-                stop(failure, open);
-            }
-        } finally {
-            ended.complete(null);
-        }
-    }
-
-    private boolean commitNext(Set<PendingRows> open) throws InterruptedException {
-        List<PendingRows> due = backlog.take();
-        if (due.isEmpty()) {
-            return false;
-        }
-        open.addAll(due);
-        committer.commit(due, outcomes -> {
-            outcomes.forEach(outcome -> open.remove(outcome.call()));
-            settle(outcomes);
-        });
-        return true;
-    }
-
-    private void stop(Throwable failure, Set<PendingRows> open) {
-        RuntimeException stopped = Backlog.stopped(failure);
-        Throwable ofOpen = failure instanceof UnknownOutcomeException ? failure : stopped;
-        List<Outcome> outcomes = new ArrayList<>();
-        open.forEach(call -> outcomes.add(Outcome.failed(call, ofOpen)));
-        backlog.fail(failure).forEach(call -> outcomes.add(Outcome.failed(call, stopped)));
-        settle(outcomes);
-    }
-
-    private void settle(List<Outcome> outcomes) {
-        backlog.settle(outcomes);
-        outcomes.forEach(Outcome::announce);
+    private void startTurn() {
+        turns.start();
     }
 
     private void requireLastingOffsets(TableMetadata metadata) {
@@ -194,7 +156,7 @@ public final class Appender implements AutoCloseable {
     }
 
     private void requireOtherThread() {
-        if (Thread.currentThread() == thread) {
+        if (turns.isInCallback()) {
             throw new IllegalStateException("A future's callback cannot flush or close the appender that runs it.");
         }
     }

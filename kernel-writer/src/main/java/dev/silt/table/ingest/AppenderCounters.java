@@ -7,7 +7,7 @@ import java.time.Duration;
 public final class AppenderCounters extends Result {
     private final Counts counts;
 
-    record Counts(long rows, long rowsFailed, long commits, long version, Duration lag, long bytesHeld) {}
+    record Counts(long rows, long rowsFailed, long commits, long retries, long version, Duration lag, long bytesHeld) {}
 
     AppenderCounters(Counts counts) {
         this.counts = counts;
@@ -28,12 +28,17 @@ public final class AppenderCounters extends Result {
         return counts.commits();
     }
 
+    /** How often it has tried a commit again because the store failed. */
+    public long retries() {
+        return counts.retries();
+    }
+
     /** The version of its last commit, or else the one at which it was opened. */
     public long version() {
         return counts.version();
     }
 
-    /** How long the oldest row that is not yet durable has waited. */
+    /** How long the oldest row that is not yet durable has waited. Once the appender has stopped, this keeps growing. */
     public Duration lag() {
         return counts.lag();
     }

@@ -5,20 +5,31 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.memory.MemoryBudget;
+import dev.silt.table.commit.SharedThreads;
 import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.metrics.AppenderState;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
-/** The calls that are not yet durable. It decides when they are due, and makes callers wait while there are too many. */
+/**
+ * The calls that are not yet durable. It makes callers wait while there are too many, and starts a turn when they are
+ * due. A turn {@linkplain #take takes} them, commits them however long that needs, and {@linkplain #endTurn ends}. There is
+ * one at a time.
+ */
 final class Backlog {
     private final Clock clock;
     private final long maxDelayMillis;
     private final long commitBytes;
     private final MemoryBudget.Reservation memory;
+    private final SharedRoom room;
+    private final Runnable turn;
+    private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
     private List<PendingRows> waiting = new ArrayList<>();
     private long waitingBytes;
@@ -29,26 +40,35 @@ final class Backlog {
 
     private long taken;
     private long announced;
-    private long flushUpTo;
+    private long dueUpTo;
+    private boolean inTurn;
+    private @Nullable Future<?> timer;
     private boolean closed;
+    private boolean stopped;
+    /** Why it is retrying or has stopped. */
     private @Nullable Throwable failure;
 
     private long rows;
     private long rowsFailed;
     private long commits;
+    private long retries;
     private long version;
 
-    Backlog(Clock clock, Duration maxDelay, long commitBytes, MemoryBudget budget, long version) {
+    Backlog(Clock clock, Duration maxDelay, long commitBytes, MemoryBudget budget, long version, Runnable turn) {
         this.clock = clock;
         this.maxDelayMillis = maxDelay.toMillis();
         this.commitBytes = commitBytes;
         this.memory = budget.reserve();
+        this.room = SharedRoom.enter(budget);
         this.version = version;
+        this.turn = turn;
     }
 
-    /** There is room for one commit on its way and one that fills. */
     synchronized void add(PendingRows call, boolean mayWait) {
-        while (mayWait && memory.bytes() / 2 >= commitBytes && !closed && failure == null) {
+        while (mayWait && isFull() && !closed && !stopped) {
+            if (!inTurn) {
+                makeDue();
+            }
             await("Interrupted while the appender was full. The rows were not taken.");
         }
         checkSound();
@@ -58,28 +78,23 @@ final class Backlog {
         waiting.add(call);
         added++;
         waitingBytes += call.bytes();
-        memory.resize(memory.bytes() + call.bytes());
+        hold(call.bytes());
         if (waiting.size() == 1) {
             waitingSince = clock.millis();
         }
         if (waiting.size() == 1 || waitingBytes >= commitBytes) {
-            notifyAll();
+            startIfDue();
         }
     }
 
-    /** Waits until calls are due. Once it is closed and has none, the list is empty. */
-    synchronized List<PendingRows> take() throws InterruptedException {
-        announced = taken;
-        notifyAll();
-        while (!closed && flushUpTo <= taken && waitingBytes < commitBytes) {
-            long age = clock.millis() - waitingSince;
-            // A clock that was set back must not hold rows up.
-            if (!waiting.isEmpty() && (age >= maxDelayMillis || age < 0)) {
-                break;
-            }
-            wait(waiting.isEmpty() ? 0 : maxDelayMillis - age);
-        }
-        return takeAll();
+    /** The calls for the turn that is starting. */
+    synchronized List<PendingRows> take() {
+        List<PendingRows> calls = waiting;
+        waiting = new ArrayList<>();
+        waitingBytes = 0;
+        takenSince = waitingSince;
+        taken = added;
+        return calls;
     }
 
     /** Counts the outcomes of at most one commit, and frees their room. */
@@ -87,7 +102,7 @@ final class Backlog {
         long before = version;
         for (Outcome outcome : outcomes) {
             PendingRows call = outcome.call();
-            memory.resize(memory.bytes() - call.bytes());
+            hold(-call.bytes());
             if (outcome.failure() != null) {
                 rowsFailed += call.rows();
             } else if (call.rows() > 0 || call.range() != null) {
@@ -96,45 +111,79 @@ final class Backlog {
             }
         }
         commits += version == before ? 0 : 1;
+        failure = stopped ? failure : null;
         notifyAll();
     }
 
-    /** Refuses all further calls, and returns those that still waited. */
-    synchronized List<PendingRows> fail(Throwable cause) {
+    /** Notes that the turn has failed, and will try again. */
+    synchronized void retry(Throwable cause) {
         failure = cause;
+        retries++;
+    }
+
+    /** Refuses all further calls, and returns those that still waited. */
+    synchronized List<PendingRows> stop(Throwable cause) {
+        failure = cause;
+        stopped = true;
+        long oldest = takenSince;
+        List<PendingRows> calls = take();
+        takenSince = oldest;
         notifyAll();
-        return takeAll();
+        return calls;
+    }
+
+    /** Called once the futures of the turn's calls are complete. */
+    synchronized void endTurn() {
+        inTurn = false;
+        announced = taken;
+        startIfDue();
+        notifyAll();
     }
 
     synchronized void flush() {
         long goal = added;
-        flushUpTo = goal;
-        notifyAll();
-        while (announced < goal && failure == null) {
+        makeDue();
+        while (announced < goal) {
             await("Interrupted while waiting for a commit. The rows may still be committed.");
         }
         checkSound();
     }
 
-    synchronized void close() {
-        closed = true;
-        notifyAll();
+    /** Refuses all further calls, and waits for the last turn, also if interrupted. */
+    void close() {
+        synchronized (this) {
+            closed = true;
+            makeDue();
+            notifyAll();
+        }
+        SharedThreads.whileWaiting(ended::join);
     }
 
     synchronized void checkSound() {
-        if (failure instanceof UnknownOutcomeException unknown) {
+        if (stopped && failure instanceof UnknownOutcomeException unknown) {
             throw Errors.again(unknown, "");
         }
-        if (failure != null) {
+        if (stopped && failure != null) {
             throw stopped(failure);
         }
     }
 
+    synchronized AppenderState state() {
+        if (failure != null) {
+            return stopped ? AppenderState.STOPPED : AppenderState.RETRYING;
+        }
+        return ended.isDone() ? AppenderState.CLOSED : AppenderState.RUNNING;
+    }
+
+    synchronized @Nullable Throwable failure() {
+        return failure;
+    }
+
     synchronized AppenderCounters counters() {
-        long oldest = memory.bytes() > waitingBytes ? takenSince : waitingSince;
-        Duration lag = Duration.ofMillis(memory.bytes() == 0 ? 0 : Math.max(0, clock.millis() - oldest));
+        long oldest = stopped || memory.bytes() > waitingBytes ? takenSince : waitingSince;
+        Duration lag = Duration.ofMillis(stopped || memory.bytes() > 0 ? Math.max(0, clock.millis() - oldest) : 0);
         return new AppenderCounters(
-                new AppenderCounters.Counts(rows, rowsFailed, commits, version, lag, memory.bytes()));
+                new AppenderCounters.Counts(rows, rowsFailed, commits, retries, version, lag, memory.bytes()));
     }
 
     /** The failure for the calls that follow one. It keeps its type, which says whose fault it is. */
@@ -149,22 +198,55 @@ final class Backlog {
                 : new IllegalStateException(sentence + " " + cause, cause);
     }
 
-    private List<PendingRows> takeAll() {
-        List<PendingRows> calls = waiting;
-        waiting = new ArrayList<>();
-        waitingBytes = 0;
-        takenSince = waitingSince;
-        taken = added;
-        return calls;
+    /** There is room for one commit on its way and one that fills. */
+    private boolean isFull() {
+        return memory.bytes() / 2 >= commitBytes || room.isFullFor(memory.bytes());
+    }
+
+    private void hold(long moreBytes) {
+        room.hold(moreBytes);
+        memory.resize(memory.bytes() + moreBytes);
+    }
+
+    private void makeDue() {
+        dueUpTo = added;
+        startIfDue();
+    }
+
+    /** Starts a turn, or sets the timer for when the waiting calls will be due. The end of a running turn does this again. */
+    private synchronized void startIfDue() {
+        if (inTurn) {
+            return;
+        }
+        if (timer != null) {
+            timer.cancel(false);
+            timer = null;
+        }
+        if (waiting.isEmpty()) {
+            if (closed && ended.complete(null)) {
+                room.leave();
+            }
+            return;
+        }
+        long age = clock.millis() - waitingSince;
+        // A clock that was set back must not hold rows up.
+        if (dueUpTo > taken || waitingBytes >= commitBytes || age >= maxDelayMillis || age < 0) {
+            inTurn = true;
+            AppenderThreads.commit(turn);
+        } else {
+            timer = AppenderThreads.after(maxDelayMillis - age, this::startIfDue);
+        }
     }
 
     @SuppressWarnings("WaitNotInLoop") // The callers loop.
     private void await(String ifInterrupted) {
-        try {
-            wait();
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new CancellationException(ifInterrupted);
-        }
+        SharedThreads.whileWaiting(() -> {
+            try {
+                wait();
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new CancellationException(ifInterrupted);
+            }
+        });
     }
 }

@@ -1,43 +1,115 @@
 package dev.silt.table.ingest;
 
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Types;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.schema.FittedSource;
+import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaRules;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
-/** Fits batches to one version of a table's metadata, for many threads. Setting a fit up costs far more than a row. */
+/**
+ * Fits batches to one version of a table's metadata, for many threads. Setting a fit up costs far more than a row.
+ *
+ * <p>With {@code mergeSchema} it also knows the columns that earlier calls have brought and no commit has added yet. So
+ * the first value gives a column its type, however the calls fall into commits.
+ */
 final class Fitting {
     private static final int MOST_SCHEMAS = 64;
 
-    private final TableMetadata metadata;
+    private final TableMetadata table;
+    private final StructType schema;
     private final Sink sink;
-    private final Map<Types.Key, FittedSource> bySchema = new ConcurrentHashMap<>();
+    private final boolean mergeSchema;
+    private final Map<Types.Key, UnaryOperator<Batch>> bySchema = new ConcurrentHashMap<>();
 
-    Fitting(TableMetadata metadata, Sink sink) {
-        this.metadata = metadata;
-        this.sink = sink;
+    Fitting(TableMetadata table, Sink sink, boolean mergeSchema) {
+        this(table, table.schema(), sink, mergeSchema);
     }
 
-    TableMetadata metadata() {
-        return metadata;
+    private Fitting(TableMetadata table, StructType schema, Sink sink, boolean mergeSchema) {
+        this.table = table;
+        this.schema = schema;
+        this.sink = sink;
+        this.mergeSchema = mergeSchema;
+    }
+
+    TableMetadata table() {
+        return table;
+    }
+
+    /** The table's columns, and those that are waiting to be added. */
+    StructType schema() {
+        return schema;
+    }
+
+    /** The fitting for a later version of the table. */
+    Fitting following(TableMetadata later) {
+        if (later.equals(table)) {
+            return this;
+        }
+        StructType waiting = columns(schema, column -> !has(table.schema(), column) && !has(later.schema(), column));
+        return new Fitting(later, Evolution.merge(later.schema(), waiting), sink, mergeSchema);
+    }
+
+    /** Whether batches bring a column or field that is to be added, and that no call has brought before. */
+    @SuppressWarnings("ReferenceEquality") // Evolution returns the same schema if it adds nothing.
+    boolean mustGrowFor(List<Batch> batches) {
+        return mergeSchema
+                && batches.stream()
+                        .anyMatch(batch -> !bySchema.containsKey(new Types.Key(batch.schema()))
+                                && Evolution.merge(schema, stored(batch.schema())) != schema);
+    }
+
+    /** The fitting that has the new columns of some batches. Refuses those that the table cannot have. */
+    Fitting grownFor(List<Batch> batches, TableState state, TableLog log) {
+        StructType grown = schema;
+        for (Batch batch : batches) {
+            grown = Evolution.merge(grown, stored(batch.schema()));
+        }
+        new TableDefinition()
+                .validate(Evolution.merge(table, grown), state, log.storage().location());
+        return new Fitting(table, grown, sink, mergeSchema);
     }
 
     /** The batch must have an origin. */
     Batch fit(Batch batch) {
-        FittedSource fitter = bySchema.get(new Types.Key(batch.schema()));
+        Types.Key key = new Types.Key(batch.schema());
+        UnaryOperator<Batch> fitter = bySchema.get(key);
         if (fitter == null) {
             if (bySchema.size() >= MOST_SCHEMAS) {
                 bySchema.clear();
             }
-            fitter = new FittedSource(BatchSource.of(batch.schema(), List.of()), metadata);
-            bySchema.put(new Types.Key(batch.schema()), fitter);
+            fitter = sink.fitter(batch.schema(), mergeSchema ? tableWith(stored(batch.schema())) : table);
+            bySchema.put(key, fitter);
         }
-        Batch fitted = fitter.fit(batch);
-        sink.checkRows(fitted);
-        return fitted;
+        return fitter.apply(batch);
+    }
+
+    static boolean has(StructType schema, StructField column) {
+        return SchemaRules.indexOf(schema, column.getName()) >= 0;
+    }
+
+    static StructType columns(StructType schema, Predicate<StructField> kept) {
+        return new StructType(schema.fields().stream().filter(kept).toList());
+    }
+
+    /** Only an input's own columns are added, since the call that brought another may yet be refused. */
+    private TableMetadata tableWith(StructType input) {
+        StructType typed = columns(input, column -> !InputSchemas.isUntyped(column));
+        return Evolution.merge(table, columns(schema, column -> has(typed, column)));
+    }
+
+    private StructType stored(StructType input) {
+        return sink.storedColumns(input, table.schema());
     }
 }

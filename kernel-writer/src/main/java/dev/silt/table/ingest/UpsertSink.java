@@ -3,13 +3,13 @@ package dev.silt.table.ingest;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Grouper;
-import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Transaction;
@@ -17,9 +17,10 @@ import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
-import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
+import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
@@ -27,6 +28,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -34,20 +36,21 @@ import org.jspecify.annotations.Nullable;
 final class UpsertSink implements Sink {
 
     private final List<ColumnPath> keys;
-    private final @Nullable ColumnPath sequence;
+    private final List<ColumnPath> sequence;
     private final @Nullable Expression deleteWhen;
+    private final @Nullable DeleteMarker marker;
+    private final boolean mergeSchema;
 
-    UpsertSink(TableLog log, List<ColumnPath> keys, @Nullable ColumnPath sequence, @Nullable Expression deleteWhen) {
-        StructType schema = log.latest().schema();
-
-        this.keys = keys.stream()
+    UpsertSink(StructType schema, AppenderSpec options) {
+        keys = options.keys().stream()
                 .map(key -> WriteSpec.resolve(key, schema, "be a key"))
                 .toList();
-        this.sequence = sequence == null ? null : WriteSpec.resolve(sequence, schema, "sequence an upsert");
-        this.deleteWhen = deleteWhen;
-        if (deleteWhen != null) {
-            Evaluator.bindCondition(deleteWhen, schema);
-        }
+        sequence = options.sequence().stream()
+                .map(column -> WriteSpec.resolve(column, schema, "sequence an upsert"))
+                .toList();
+        deleteWhen = options.deleteWhen();
+        marker = deleteWhen == null ? null : new DeleteMarker(deleteWhen, schema);
+        mergeSchema = options.mergeSchema();
     }
 
     @Override
@@ -56,11 +59,19 @@ final class UpsertSink implements Sink {
     }
 
     @Override
-    public void checkRows(Batch rows) {
-        keys.forEach(key -> requireNoNull(rows, key, "null cannot be the key of an upsert"));
-        if (sequence != null) {
-            requireNoNull(rows, sequence, "null cannot sequence an upsert");
-        }
+    public StructType storedColumns(StructType input, StructType table) {
+        return marker == null ? input : marker.storedColumns(input, table);
+    }
+
+    @Override
+    public UnaryOperator<Batch> fitter(StructType input, TableMetadata table) {
+        UnaryOperator<Batch> fitter = marker == null ? Sink.super.fitter(input, table) : marker.fitter(input, table);
+        return batch -> {
+            Batch rows = fitter.apply(batch);
+            keys.forEach(key -> requireNoNull(rows, key, "null cannot be the key of an upsert"));
+            sequence.forEach(column -> requireNoNull(rows, column, "null cannot sequence an upsert"));
+            return rows;
+        };
     }
 
     @Override
@@ -69,15 +80,17 @@ final class UpsertSink implements Sink {
     }
 
     @Override
-    public Storing start(List<Batch> rows, TableState base, Transaction transaction, Resources resources) {
-        if (rows.isEmpty()) {
+    public Storing start(GroupRows rows, TableState base, Transaction transaction, Resources resources) {
+        if (rows.batches().isEmpty()) {
             return new AppendSink().start(rows, base, transaction, resources);
         }
-        Input input = JavaRows.forMerge(sequence == null ? lastOfEachKey(rows) : rows);
-        return new Upsert(ChangeOperation.merge(merge(), input, base, transaction, resources));
+        Input input = JavaRows.forMerge(sequence.isEmpty() ? lastOfEachKey(rows.batches()) : rows.batches());
+        MergeSpec spec = merge(marker == null ? null : DeleteMarker.IS_DELETE);
+        ChangeHistory history = ChangeHistory.merge(merge(deleteWhen));
+        return new Upsert(ChangeOperation.merge(spec, history, input, base, transaction, resources), base.schema());
     }
 
-    private record Upsert(ChangeOperation merge) implements Storing {
+    private record Upsert(ChangeOperation merge, StructType ofTable) implements Storing {
         @Override
         public Commit plan(TableState snapshot) {
             return merge.plan(snapshot);
@@ -85,7 +98,8 @@ final class UpsertSink implements Sink {
 
         @Override
         public boolean adaptTo(TableState winner) {
-            return merge.adaptTo(winner);
+            // A row replaces a whole row, so it must be fitted again to a column that the winner has added.
+            return Types.equal(winner.schema(), ofTable) && merge.adaptTo(winner);
         }
 
         @Override
@@ -94,7 +108,7 @@ final class UpsertSink implements Sink {
         }
     }
 
-    private MergeSpec merge() {
+    private MergeSpec merge(@Nullable Expression deletes) {
         List<Expression> sameKey = keys.stream()
                 .map(key -> qualified("t", key).equalTo(qualified("s", key)))
                 .toList();
@@ -108,8 +122,8 @@ final class UpsertSink implements Sink {
                 Expressions.and(sameKey),
                 clauses,
                 sequence,
-                deleteWhen,
-                /* mergeSchema= */ false,
+                deletes,
+                mergeSchema,
                 /* ignoreExtraColumns= */ false,
                 /* castValues= */ false,
                 /* missingKeysAreNull= */ true);

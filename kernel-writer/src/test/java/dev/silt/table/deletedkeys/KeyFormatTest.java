@@ -41,7 +41,7 @@ class KeyFormatTest {
         KeyEvent event = new KeyHasher("salt", List.of("id", "name", "seq"))
                 .event(
                         List.of(one(IntegerType.INTEGER, 120), one(StringType.STRING, "ann")),
-                        one(LongType.LONG, -9L),
+                        List.of(one(LongType.LONG, -9L)),
                         0,
                         0);
         assertThat(HEX.toHexDigits(event.high()) + HEX.toHexDigits(event.low()))

@@ -10,6 +10,7 @@ import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.metrics.AppenderState;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
 import dev.silt.table.testing.ManualClock;
@@ -88,7 +89,7 @@ class AppenderTest {
             assertThat(List.of(first.join(), second.join())).containsExactly(1L, 1L);
             assertThat(ids()).containsExactly(0L, 1L);
             assertThat(appender.counters())
-                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(2, 0, 1, 1, Duration.ZERO, 0)));
+                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(2, 0, 1, 0, 1, Duration.ZERO, 0)));
         }
     }
 
@@ -149,7 +150,7 @@ class AppenderTest {
             assertThat(List.of(before.join(), after.join())).containsExactly(1L, 2L);
             assertThatThrownBy(tooMany::join).hasMessageContaining("partitions");
             assertThat(appender.counters())
-                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(4, 3, 2, 2, Duration.ZERO, 0)));
+                    .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(4, 3, 2, 0, 2, Duration.ZERO, 0)));
         }
     }
 
@@ -174,7 +175,7 @@ class AppenderTest {
         assertThat(ids()).containsExactly(0L, 1L);
     }
 
-    private static Thread startUntilFull(Runnable work) {
+    static Thread startUntilFull(Runnable work) {
         Thread thread = new Thread(work);
         thread.start();
         while (thread.isAlive()
@@ -269,27 +270,31 @@ class AppenderTest {
     }
 
     @Test
-    void aFailureOfTheStoreStopsItAndReachesEveryCaller() {
+    void aLastingFailureOfTheStoreStopsItAndReachesEveryCaller() {
         Appender appender = table.appender().open();
-        storage.before(Verb.CREATE, ".parquet", 1, FaultyStorage.failWith(new IOException("disk full")));
+        storage.before(Verb.CREATE, ".parquet", 1, FaultyStorage.failWith(new IOException("No space left on device")));
         CompletableFuture<Long> rows = appender.append(events(0, 1));
 
-        assertThatThrownBy(appender::flush).hasMessageContaining("disk full");
-        assertThatThrownBy(rows::join).hasMessageContaining("disk full");
+        assertThatThrownBy(appender::flush).hasMessageContaining("No space");
+        assertThatThrownBy(rows::join).hasMessageContaining("No space");
         assertThatThrownBy(() -> appender.append(events(1, 2)).join()).hasMessageContaining("has stopped");
-        assertThatThrownBy(appender::close).hasMessageContaining("disk full");
+        assertThatThrownBy(appender::close).hasMessageContaining("No space");
+        clock.advance(Duration.ofMinutes(1));
+        assertThat(appender.state()).isEqualTo(AppenderState.STOPPED);
+        assertThat(appender.failure().orElseThrow()).hasMessageContaining("No space");
         assertThat(appender.counters())
-                .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(0, 1, 0, 0, Duration.ZERO, 0)));
+                .isEqualTo(new AppenderCounters(new AppenderCounters.Counts(0, 1, 0, 0, 0, Duration.ofMinutes(1), 0)));
         assertThat(ids()).isEmpty();
     }
 
     @Test
-    void anUnknownOutcomeIsReportedAsSuchAndKeepsItsFiles() {
+    void withoutRetriesAnUnknownOutcomeIsReportedAsSuchAndKeepsItsFiles() {
         storage.after(Verb.PUT, ".json", 100, FaultyStorage.failWith(new IOException("no reply")));
         List<CompletableFuture<Long>> rows = new ArrayList<>();
 
         assertThatThrownBy(() -> {
-                    try (Appender appender = table.appender().open()) {
+                    try (Appender appender =
+                            table.appender().retryFor(Duration.ZERO).open()) {
                         rows.add(appender.append(events(0, 1)));
                         appender.flush();
                     }

@@ -8,6 +8,8 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.commit.ConflictException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -105,12 +107,83 @@ class UpsertTest {
     }
 
     @Test
+    void aDeleteMarkerNeedNotBeAColumnAndADeleteNeedsOnlyItsKey() {
+        DeltaTable table = DeltaTable.create(folder.toString(), "id BIGINT NOT NULL, name STRING NOT NULL")
+                .run();
+        table.alter().addConstraint("named", "length(name) > 0").run();
+        try (Appender appender = table.appender()
+                .upsertOn("id")
+                .deleteWhen("s.op = 'd'")
+                .mergeSchema()
+                .open()) {
+            assertThat(appender.append(List.of(Map.of("id", 1, "name", "a"), Map.of("id", 2, "name", "b"))))
+                    .isNotCancelled();
+            appender.flush();
+            assertThat(appender.append(List.of(Map.of("id", 1, "op", "d")))).isNotCancelled();
+            assertThat(appender.append(List.of(
+                            Map.of("id", 2, "op", "d", "name", ""),
+                            Map.of("id", 3, "op", "c", "name", "c", "size", 7L))))
+                    .isNotCancelled();
+            assertThatThrownBy(() -> appender.append(List.of(Map.of("id", 3, "op", "d"), Map.of("id", 4, "op", "u")))
+                            .join())
+                    .isInstanceOf(BadRowException.class)
+                    .hasMessageContaining("row 2, column \"name\"");
+            assertThatThrownBy(() -> appender.append(List.of(Map.of("id", 4, "name", "")))
+                            .join())
+                    .hasMessageContaining("named");
+        }
+        try (Stream<Map<String, Object>> rows = table.snapshot().scan().maps()) {
+            assertThat(rows).containsExactly(Map.of("id", 3L, "name", "c", "size", 7L));
+        }
+    }
+
+    record Change(Long id, String file, Long position, boolean gone) {}
+
+    @Test
+    void aSequenceOfSeveralColumnsGoesByTheFirstThatDiffersInAnyOrderOfArrival() {
+        DeltaTable table = DeltaTable.create(folder.toString(), "id BIGINT, file STRING, position BIGINT")
+                .run();
+        Random random = new Random(3);
+        List<Change> changes = new ArrayList<>();
+        Map<Long, Change> latest = new HashMap<>();
+        for (String file : List.of("", "a", "a\0", "a\0\0", "a\1", "ab")) {
+            for (long position : new long[] {-10, -1, 0, 1, 9, 10}) {
+                for (long id = 0; id < 200; id++) {
+                    if (random.nextInt(8) == 0) {
+                        changes.add(new Change(id, file, position, random.nextBoolean()));
+                        latest.put(id, changes.get(changes.size() - 1));
+                    }
+                }
+            }
+        }
+        Collections.shuffle(changes, random);
+        try (Appender appender = table.appender()
+                .upsertOn("id")
+                .sequenceBy("file", "position")
+                .deleteWhen("gone")
+                .commitSize(1)
+                .open()) {
+            for (int from = 0; from < changes.size(); from += 150) {
+                appender.append(changes.subList(from, Math.min(changes.size(), from + 150)))
+                        .join();
+            }
+        }
+        try (Stream<Map<String, Object>> rows = table.snapshot().scan().maps()) {
+            assertThat(rows.map(row -> new Change(
+                            (Long) row.get("id"), (String) row.get("file"), (Long) row.get("position"), false)))
+                    .containsExactlyInAnyOrderElementsOf(latest.values().stream()
+                            .filter(change -> !change.gone())
+                            .toList());
+        }
+    }
+
+    @Test
     void refusesToOpenWithOptionsThatCannotWork() {
         DeltaTable table = table(false);
 
         assertThatThrownBy(table.appender().upsertOn("missing")::open).hasMessageContaining("missing");
-        assertThatThrownBy(table.appender().upsertOn("id").deleteWhen("op = 'D'")::open)
-                .hasMessageContaining("op");
+        assertThatThrownBy(table.appender().upsertOn("id").deleteWhen("no_such(op)")::open)
+                .hasMessageContaining("no_such");
         assertThatThrownBy(table.appender().sequenceBy("version")::open).hasMessageContaining("upsertOn");
     }
 }

@@ -34,8 +34,8 @@ public record ChangeHistory(String operation, Map<String, String> parameters, bo
         parameters.put("matchedPredicates", clauses(spec, When.MATCHED));
         parameters.put("notMatchedPredicates", clauses(spec, When.NOT_MATCHED));
         parameters.put("notMatchedBySourcePredicates", clauses(spec, When.NOT_MATCHED_BY_SOURCE));
-        if (spec.sequence() != null) {
-            parameters.put("sequenceBy", spec.sequence().toString());
+        if (!spec.sequence().isEmpty()) {
+            parameters.put("sequenceBy", MergeSpec.text(spec.sequence()));
         }
         return new ChangeHistory("MERGE", parameters, !spec.onlyInserts());
     }

@@ -72,25 +72,25 @@ public final class ChangeOperation implements Operation, AutoCloseable {
 
     /** Runs a merge. */
     public static ChangeCounts run(MergeSpec spec, Input input, Transaction transaction, Resources resources) {
-        return run(ChangeHistory.merge(spec), transaction, base -> merge(spec, input, base, transaction, resources));
+        ChangeHistory history = ChangeHistory.merge(spec);
+        return run(history, transaction, base -> merge(spec, history, input, base, transaction, resources));
     }
 
     /** Reads a merge's source, and returns the operation for the caller to commit and close. */
     public static ChangeOperation merge(
-            MergeSpec spec, Input input, TableState base, Transaction transaction, Resources resources) {
+            MergeSpec spec,
+            ChangeHistory history,
+            Input input,
+            TableState base,
+            Transaction transaction,
+            Resources resources) {
         long started = System.nanoTime();
         Storage storage = transaction.log().storage();
         MergeInput source = new MergeInput(
                 spec, input, base.metadata(), metadata -> validate(metadata, base, storage), transaction, resources);
         try {
             return new ChangeOperation(
-                    transaction,
-                    resources,
-                    base,
-                    ChangeHistory.merge(spec),
-                    source,
-                    metadata -> source.bind(metadata, storage),
-                    started);
+                    transaction, resources, base, history, source, metadata -> source.bind(metadata, storage), started);
         } catch (RuntimeException | Error e) {
             source.close();
             throw e;

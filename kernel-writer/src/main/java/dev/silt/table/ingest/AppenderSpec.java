@@ -1,0 +1,19 @@
+package dev.silt.table.ingest;
+
+import dev.silt.columnar.Internal;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.vector.ColumnPath;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An appender as it was asked for. It upserts if there are keys. */
+@Internal
+public record AppenderSpec(
+        Duration maxDelay,
+        long commitBytes,
+        Duration retryFor,
+        boolean mergeSchema,
+        List<ColumnPath> keys,
+        List<ColumnPath> sequence,
+        @Nullable Expression deleteWhen) {}

@@ -1,0 +1,129 @@
+package dev.silt.table.ingest;
+
+import dev.silt.columnar.Errors;
+import dev.silt.columnar.SiltException;
+import dev.silt.table.log.TableLog;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An appender's background work: it commits the calls that are due, tries again while the store is down, or stops. */
+final class CommitTurns {
+    private static final long FIRST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 5000;
+
+    private final TableLog log;
+    private final Backlog backlog;
+    private final GroupCommitter committer;
+    private final Duration retryFor;
+    private volatile @Nullable Thread announcer;
+    private long failingSince;
+    /** The last pause before a retry, or 0 while all is well. */
+    private long pauseMillis;
+
+    CommitTurns(TableLog log, Backlog backlog, GroupCommitter committer, Duration retryFor) {
+        this.log = log;
+        this.backlog = backlog;
+        this.committer = committer;
+        this.retryFor = retryFor;
+    }
+
+    /** Whether this thread is running what was chained to one of the appender's futures. */
+    boolean isInCallback() {
+        return Thread.currentThread() == announcer;
+    }
+
+    void start() {
+        committer.add(backlog.take());
+        resume();
+    }
+
+    private void resume() {
+        boolean retrying = false;
+        try {
+            retrying = !commitAll();
+        } catch (RuntimeException | Error failure) {
+            stop(failure);
+        } finally {
+            if (!retrying) {
+                backlog.endTurn();
+            }
+        }
+    }
+
+    /** Returns false if it has left the rest to a later try. */
+    private boolean commitAll() {
+        while (committer.hasCalls()) {
+            List<Outcome> outcomes;
+            try {
+                outcomes = committer.commitNext();
+            } catch (SiltException failure) {
+                if (committer.mayPass(failure) && retry(failure)) {
+                    return false;
+                }
+                throw failure;
+            }
+            if (pauseMillis > 0) {
+                pauseMillis = 0;
+                logger().info("The appender of {} is running again.", location());
+            }
+            announce(outcomes);
+        }
+        return true;
+    }
+
+    /** Sets the time of the next try, unless the time for them is up. */
+    private boolean retry(SiltException failure) {
+        long now = log.clock().millis();
+        failingSince = pauseMillis == 0 ? now : Math.min(failingSince, now);
+        long left = retryFor.toMillis() - (now - failingSince);
+        if (left <= 0) {
+            if (pauseMillis > 0) {
+                Errors.endWith(failure, "The appender kept trying for " + (now - failingSince) / 1000 + " s.");
+            }
+            return false;
+        }
+        if (pauseMillis == 0) {
+            logger().warn(
+                            "The appender of {} keeps its rows and tries again for up to {} s: {}",
+                            location(),
+                            retryFor.toSeconds(),
+                            failure.getMessage());
+        }
+        backlog.retry(failure);
+        pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, 2 * pauseMillis));
+        // Appenders that failed together should not all come back together.
+        long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
+        AppenderThreads.retryAfter(Math.min(left, pause), this::resume);
+        return true;
+    }
+
+    private void stop(Throwable failure) {
+        committer.add(backlog.stop(failure));
+        announce(committer.abandon(Backlog.stopped(failure)));
+        logger().error("The appender of {} has stopped: {}", location(), failure.getMessage(), failure);
+    }
+
+    private void announce(List<Outcome> outcomes) {
+        backlog.settle(outcomes);
+        announcer = Thread.currentThread();
+        try {
+            outcomes.forEach(Outcome::announce);
+        } finally {
+            announcer = null;
+            // A callback may have left an interrupt behind.
+            Thread.interrupted();
+        }
+    }
+
+    private String location() {
+        return log.storage().location();
+    }
+
+    private static Logger logger() {
+        return LoggerFactory.getLogger(Appender.class);
+    }
+}

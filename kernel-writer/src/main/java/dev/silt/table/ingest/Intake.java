@@ -1,0 +1,119 @@
+package dev.silt.table.ingest;
+
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.StorageException;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Reads and checks the rows of a call on the caller's thread. Only rows that do not fit the cached schema cost a request. */
+final class Intake {
+    private final TableLog log;
+    private final long mostBytes;
+    private volatile Fitting fitting;
+
+    /** {@code mostBytes} limits the rows of one call. */
+    Intake(TableLog log, Fitting fitting, long mostBytes) {
+        this.log = log;
+        this.fitting = fitting;
+        this.mostBytes = mostBytes;
+    }
+
+    /** The newest version that this process has seen. */
+    TableState recent() {
+        return Objects.requireNonNullElseGet(log.recent(), log::latest);
+    }
+
+    /** {@code repeatable} says whether the input can be opened a second time. */
+    PendingRows take(Input rows, boolean repeatable, @Nullable OffsetRange range) {
+        Fitting known = fitting();
+        List<Batch> given = null;
+        try {
+            given = read(rows, known);
+            return fit(given, known, range);
+        } catch (BadInputException misfit) {
+            // Another writer may have added the column, or widened its type.
+            reload();
+            Fitting latest = fitting();
+            if (latest.table().equals(known.table())) {
+                throw misfit;
+            } else if (repeatable) {
+                return fit(read(rows, latest), latest, range);
+            } else if (given == null) {
+                throw misfit;
+            }
+            return fit(given, latest, range);
+        }
+    }
+
+    /** As {@link Appenders#check}. */
+    List<Batch> check(Input rows) {
+        Fitting known = fitting();
+        List<Batch> given = read(rows, known);
+        fit(given, known, null);
+        return given.stream().map(batch -> batch.withOrigin(null)).toList();
+    }
+
+    private List<Batch> read(Input rows, Fitting known) {
+        List<Batch> batches = new ArrayList<>();
+        long count = 0;
+        long bytes = 0;
+        try (Resources resources = log.resources().get();
+                BatchSource source = rows.open(known.schema(), resources)) {
+            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+                long first = count + 1;
+                if (batch.size() > 0) {
+                    batches.add(batch.origin() != null ? batch : batch.withOrigin(row -> "row " + (first + row)));
+                }
+                count += batch.size();
+                bytes += batch.bytes();
+                PendingRows.requireAtMost(mostBytes, bytes);
+            }
+        }
+        return batches;
+    }
+
+    private PendingRows fit(List<Batch> given, Fitting known, @Nullable OffsetRange range) {
+        if (!known.mustGrowFor(given)) {
+            return PendingRows.of(given, range, known, mostBytes);
+        }
+        // If another writer has added these columns already, its types hold.
+        reload();
+        TableState state = recent();
+        synchronized (this) {
+            Fitting grown = fitting.following(state.metadata()).grownFor(given, state, log);
+            PendingRows call = PendingRows.of(given, range, grown, mostBytes);
+            fitting = grown;
+            return call;
+        }
+    }
+
+    private Fitting fitting() {
+        TableMetadata metadata = recent().metadata();
+        Fitting current = fitting;
+        if (current.table().equals(metadata)) {
+            return current;
+        }
+        synchronized (this) {
+            current = fitting.following(metadata);
+            fitting = current;
+            return current;
+        }
+    }
+
+    private void reload() {
+        try {
+            log.latest();
+        } catch (StorageException outage) {
+            // The cached schema decides. The next commit meets the same failure, and reports it.
+        }
+    }
+}
