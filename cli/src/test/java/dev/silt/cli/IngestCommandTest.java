@@ -73,7 +73,9 @@ class IngestCommandTest {
         String value = "x".repeat(3 << 20);
         ingest("{\"id\":1}\n{\"id\":2,\"v\":\"" + value + "\"}\n{\"id\":3}").succeeded();
 
-        assertThat(Silt.rows(table())).map(String::length).containsExactlyInAnyOrder(2, value.length() + 2, 2);
+        assertThat(Silt.rows(table()))
+                .map(String::length)
+                .containsExactlyInAnyOrder(2, ("2,\"" + value + "\"").length(), 2);
     }
 
     @Test

@@ -119,7 +119,7 @@ class WriterProcessTest {
         String loaded = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
 
         assertThat(process.waitFor()).isZero();
-        assertThat(loaded.lines().filter(line -> line.contains("dev.silt.table.commit.Transaction  ")))
+        assertThat(loaded.lines().filter(line -> line.contains("dev.silt.table.commit.Transaction ")))
                 .isNotEmpty();
         assertThat(loaded.lines().filter(line -> line.contains(" org.antlr.") || line.contains(".ObjectMapper ")))
                 .isEmpty();

@@ -44,14 +44,17 @@ class HadoopStorageProviderTest {
     @Test
     void fileSystemsOfOptionsThatNoTableUsesAnyMoreAreClosed() {
         Storage kept = open("kept");
-        for (int i = 0; i < 10; i++) {
-            open("rotated " + i);
-        }
-        System.gc();
-        open("newest");
+        try {
+            for (int i = 0; i < 10; i++) {
+                open("rotated " + i);
+            }
+            System.gc();
+            open("newest");
 
-        assertThat(OPEN)
-                .containsExactlyInAnyOrder("kept", "rotated 6", "rotated 7", "rotated 8", "rotated 9", "newest");
-        Reference.reachabilityFence(kept);
+            assertThat(OPEN)
+                    .containsExactlyInAnyOrder("kept", "rotated 6", "rotated 7", "rotated 8", "rotated 9", "newest");
+        } finally {
+            Reference.reachabilityFence(kept);
+        }
     }
 }

@@ -241,7 +241,9 @@ public final class ParquetWriter implements AutoCloseable {
         double fileRows = group.rows() + Math.min(room / bytesPerRow, rowsLeft);
         double fullRows = Math.min(options.rowGroupRows(), rowGroupBytes / bytesPerRow);
         double groups = Math.max(1, Math.rint(fileRows / fullRows));
-        long groupRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups);
+        // A file without a limit has so many groups that the quotient is off in its last digit, which must not add a
+        // row.
+        long groupRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups - 1e-6);
         long groupRowsLeft = groupRows - group.rows();
         long groupBytesLeft = rowGroupBytes + rowGroupBytes / 2 - group.rowBytes();
 
