@@ -28,6 +28,7 @@ public final class Main {
             "merge",
             "update",
             "delete",
+            "erase",
             "sync",
             "maintain",
             "optimize",
@@ -93,6 +94,7 @@ public final class Main {
             case "merge" -> new MergeCommand();
             case "update" -> new UpdateCommand();
             case "delete" -> new DeleteCommand();
+            case "erase" -> new EraseCommand();
             case "sync" -> new SyncCommand();
             case "maintain" -> new MaintainCommand();
             case "optimize" -> new OptimizeCommand();

@@ -88,6 +88,7 @@ class ArchitectureTest {
                             ".vacuum",
                             ".restore",
                             ".clone",
+                            ".erase",
                             ".health",
                             ".verify",
                             ".maintain"),

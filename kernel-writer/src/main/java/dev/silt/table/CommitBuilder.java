@@ -66,6 +66,12 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
         return self();
     }
 
+    /** Says why the commit was made. The table's history shows the text as the operation parameter {@code note}. */
+    public final B note(String text) {
+        options.note(text);
+        return self();
+    }
+
     /** Runs an operation in its transaction, and says in any failure what became of the table. */
     final <R> R run(String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
         Control control = start(name, table.log());

@@ -40,6 +40,13 @@ public final class Rewrite {
                 : arguments(expression, argument -> columns(argument, replace));
     }
 
+    /** The expression with each of its literals as a parameter, which a table's history and errors show as {@code ?}. */
+    public static Expression literalsAsParameters(Expression expression) {
+        return expression instanceof Literal literal
+                ? new Literal(literal.value(), true)
+                : arguments(expression, Rewrite::literalsAsParameters);
+    }
+
     /** What the names of a path, from the one at {@code from}, reach inside a value. */
     public static Expression fields(Expression value, ColumnPath path, int from) {
         Expression result = value;

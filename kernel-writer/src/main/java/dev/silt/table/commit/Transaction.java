@@ -159,6 +159,9 @@ public final class Transaction implements AutoCloseable {
         plans++;
         options.applications.addTo(commit, log.storage().location());
         commit.readsEarlierSnapshot = !readSets.isEmpty();
+        if (options.note != null) {
+            commit.parameter("note", options.note);
+        }
         if (commit.base != null && commit.isLeftOut()) {
             return result(commit.base, Status.UNCHANGED);
         }

@@ -13,6 +13,15 @@ public final class TransactionOptions {
 
     int attemptsDespiteCancellation;
 
+    @Nullable
+    String note;
+
+    /** Adds the operation parameter {@code note} to the commit's entry in the history. */
+    public TransactionOptions note(String text) {
+        note = text;
+        return this;
+    }
+
     /** Stores an application's version in the commit, and skips the commit if the table has reached it. */
     public TransactionOptions application(String applicationId, long version) {
         applications.add(applicationId, version);

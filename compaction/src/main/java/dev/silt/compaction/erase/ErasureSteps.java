@@ -1,0 +1,115 @@
+package dev.silt.compaction.erase;
+
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.Errors;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.ExpressionTrees;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Rewrite;
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
+import dev.silt.compaction.Compaction;
+import dev.silt.compaction.vacuum.Vacuum;
+import dev.silt.table.ChangeBuilder;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.schema.SchemaRules;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One run of an erasure: delete, purge, checkpoint, clean up the log, and vacuum. */
+final class ErasureSteps {
+    /** The note on the delete's commit, by which a later run finds it. */
+    static final String NOTE = "erasure";
+
+    private final DeltaTable table;
+    private final TableLog log;
+    private final Control control;
+
+    /** The top-level columns by which the rows are found. */
+    private final List<String> columns = new ArrayList<>();
+
+    ErasureSteps(DeltaTable table, Control control) {
+        this.table = table;
+        this.log = Internals.log(table);
+        this.control = control;
+    }
+
+    ErasureResult run(@Nullable Expression condition, @Nullable Input keys) {
+        long rows = condition != null ? deleteWhere(condition) : keys != null ? deleteKeys(keys) : 0;
+        try {
+            return removeTraces(rows);
+        } catch (SiltException e) {
+            throw rows == 0 ? e : Errors.endWith(e, "The rows are deleted, though. Run the erasure again to go on.");
+        }
+    }
+
+    private long deleteWhere(Expression condition) {
+        ExpressionTrees.columns(condition)
+                .forEach(path -> columns.add(path.names().get(0)));
+        return delete(table.deleteWhere(Rewrite.literalsAsParameters(condition)));
+    }
+
+    private long deleteKeys(Input keys) {
+        StructType schema = log.latest().schema();
+        try (Resources resources = Internals.resources(table.context(), control::isStopped);
+                BatchSource source = keys.open(schema, resources)) {
+            columns.addAll(source.schema().fieldNames());
+            // The unknown name is not shown: in a file without a header it is the first key.
+            if (columns.stream().anyMatch(name -> SchemaRules.indexOf(schema, name) < 0)) {
+                throw new BadInputException("The keys have a column that the table lacks. Each must be named as one of "
+                        + schema.fieldNames() + ", in CSV by the first line.");
+            }
+            Input opened = (target, context) -> BatchSource.of(
+                    source.schema(),
+                    () -> Stream.generate(source::next)
+                            .takeWhile(Objects::nonNull)
+                            .iterator());
+            return columns.isEmpty()
+                    ? 0
+                    : delete(table.merge(opened)
+                            .on(columns.stream().map(SqlText::name).toArray(String[]::new))
+                            .deleteWhen(Expressions.TRUE));
+        }
+    }
+
+    private <B extends ChangeBuilder<B>> long delete(B change) {
+        return Internals.within(control, change).note(NOTE).run().rowsDeleted();
+    }
+
+    private ErasureResult removeTraces(long rows) {
+        CommitStore store = CommitStores.of(log.storage());
+        long rewritten = 0;
+        if (store.allows(CommitStore.Maintenance.OPTIMIZE)
+                && log.latest().files().stream().anyMatch(file -> file.deletionVector() != null)) {
+            rewritten = Internals.within(control, Compaction.of(table).purge())
+                    .run()
+                    .filesRemoved();
+        }
+        // The log is read before its clean-up, which may delete the erasure's own commit.
+        Traces traces = new Traces(table, control);
+        int logFiles = log.checkpointAndCleanUp().filesDeleted();
+        int dataFiles = store.allows(CommitStore.Maintenance.VACUUM)
+                ? Internals.within(control, Vacuum.of(table)).run().files().size()
+                : 0;
+        return new ErasureResult(new ErasureResult.Counts(
+                log.latest().version(),
+                traces.version(),
+                rows,
+                rewritten,
+                dataFiles,
+                logFiles,
+                traces.remaining(columns)));
+    }
+}

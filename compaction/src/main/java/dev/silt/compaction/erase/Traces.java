@@ -1,0 +1,141 @@
+package dev.silt.compaction.erase;
+
+import dev.silt.compaction.erase.ErasureResult.Place;
+import dev.silt.compaction.erase.ErasureResult.Remainder;
+import dev.silt.compaction.vacuum.Vacuum;
+import dev.silt.compaction.vacuum.VacuumResult;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.deletedkeys.DeletedKeys;
+import dev.silt.table.log.CommitStores;
+import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.TableLog;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import dev.silt.table.model.RemovedFile;
+import dev.silt.table.model.TableProperties;
+import dev.silt.table.schema.SchemaRules;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Where the values of erased rows may still be. No value is kept to search for, so this goes by versions: whatever is
+ * older than the first version without the rows counts as a trace.
+ */
+final class Traces {
+    private final DeltaTable table;
+    private final TableLog log;
+    private final Control control;
+    private final NavigableMap<Long, Long> commitTimes;
+    private final TableState latest;
+
+    /** The files in which only a deletion vector hides the rows. */
+    private final Set<String> unpurged = new HashSet<>();
+
+    /** The first version that has none of those files, or else the latest. */
+    private long version;
+
+    Traces(DeltaTable table, Control control) {
+        this.table = table;
+        this.log = Internals.log(table);
+        this.control = control;
+        latest = log.latest();
+        commitTimes = log.commitFileTimes();
+        version = lastErasure();
+        for (DataFile file : (version == latest.version() ? latest : log.at(version)).files()) {
+            if (file.deletionVector() != null) {
+                unpurged.add(file.path());
+            }
+        }
+        while (!unpurged.isEmpty() && version < latest.version()) {
+            version++;
+            LogEntry entry = log.changes(version, version).get(0);
+            Set<String> gone = new HashSet<>();
+            entry.actions(RemovedFile.class).forEach(file -> gone.add(file.path()));
+            entry.actions(DataFile.class).forEach(file -> gone.remove(file.path()));
+            unpurged.removeAll(gone);
+        }
+    }
+
+    long version() {
+        return version;
+    }
+
+    /** What is left after the clean-up and the vacuum. {@code columns} are those by which the rows were found. */
+    List<Remainder> remaining(List<String> columns) {
+        TableProperties properties = latest.metadata().properties();
+        CommitStore store = CommitStores.of(log.storage());
+        Instant now = log.clock().instant();
+        Instant erased = timeOf(version);
+        boolean purged = unpurged.isEmpty();
+        List<Remainder> left = new ArrayList<>();
+        if (!purged) {
+            left.add(new Remainder(Place.LIVE_FILES, null));
+        }
+        if (!purged || !store.allows(CommitStore.Maintenance.VACUUM)) {
+            left.add(new Remainder(Place.OLD_FILES, null));
+        } else if (erased.isAfter(now) || hasFilesRemovedBefore(Duration.between(erased, now))) {
+            Instant due = erased.plus(properties.deletedFileRetention());
+            left.add(new Remainder(Place.OLD_FILES, due.isAfter(now) ? due : null));
+        }
+        if (!purged || !log.commitFileTimes().headMap(version).isEmpty()) {
+            // Clean-up needs a checkpoint that is older than the retention, and the latest version now has one.
+            Instant due = erased.plus(properties.logRetention());
+            due = due.isAfter(now) ? due : timeOf(latest.version()).plus(properties.logRetention());
+            boolean cleans = purged && properties.cleansUpLog() && store.allows(CommitStore.Maintenance.LOG_CLEANUP);
+            left.add(new Remainder(Place.LOG, cleans && due.isAfter(now) ? due : null));
+        }
+        Instant hashesGone = erased.plus(properties.deletedFileRetention().multipliedBy(2));
+        if (DeletedKeys.areKeptBy(latest) && hashesGone.isAfter(now)) {
+            left.add(new Remainder(Place.DELETED_KEYS, hashesGone));
+        }
+        if (columns.stream()
+                .anyMatch(name -> SchemaRules.indexOf(latest.metadata().partitionSchema(), name) >= 0)) {
+            left.add(new Remainder(Place.PARTITION_NAMES, null));
+        }
+        return List.copyOf(left);
+    }
+
+    /**
+     * The version of the newest erasure. One that is not in the log came before the log's oldest version. If the log is
+     * whole there was none, and any earlier delete may have taken the rows.
+     */
+    private long lastErasure() {
+        NavigableMap<Long, Long> commits = commitTimes.headMap(latest.version(), true);
+        for (long candidate : commits.descendingKeySet()) {
+            control.check();
+            LogEntry entry = log.findEntry(candidate);
+            if (entry != null
+                    && ErasureSteps.NOTE.equals(entry.info().parameters().get("note"))) {
+                return candidate;
+            }
+        }
+        return commits.isEmpty() || commits.firstKey() == 0 ? latest.version() : commits.firstKey();
+    }
+
+    /** Vacuum and clean-up wait until both the store's clock and the writer's say that a commit is old. */
+    private Instant timeOf(long commit) {
+        LogEntry entry = log.findEntry(commit);
+        long stored = commitTimes.getOrDefault(commit, latest.recordedTime());
+        return Instant.ofEpochMilli(Math.max(
+                stored,
+                entry == null ? 0 : Objects.requireNonNullElse(entry.info().timestamp(), 0L)));
+    }
+
+    private boolean hasFilesRemovedBefore(Duration age) {
+        VacuumResult old = Internals.within(control, Vacuum.of(table))
+                .retain(age)
+                .force()
+                .dryRun()
+                .run();
+        return !old.files().isEmpty() || old.filesInDoubt() > 0;
+    }
+}
