@@ -7,6 +7,7 @@ import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.PlanRounds;
 import dev.silt.compaction.rewrite.SizeTiers;
 import dev.silt.table.commit.CommitHook;
 import dev.silt.table.commit.Control;
@@ -41,16 +42,12 @@ public final class AutoCompaction implements CommitHook {
             return;
         }
         Layout layout = new SizeTiers(new BinPacking(new Goal(WriteSpec.of(state.metadata()), false, null)));
-        Plan plan = Plan.of(
-                state,
-                layout,
-                Expressions.TRUE,
-                state.files().stream()
-                        .filter(file -> touched.contains(file.partitionValues()))
-                        .toList());
-        if (!plan.bins().isEmpty()) {
-            try (Resources resources = log.resources().get()) {
-                new PlanRunner(log, resources, Control.NONE, Control.NONE).run(plan);
+        // One round at most, so that the commit does not wait for a whole backlog.
+        try (Resources resources = log.resources().get();
+                PlanRounds rounds = new PlanRounds(state, layout, Expressions.TRUE, touched::contains, resources)) {
+            Plan plan = rounds.next();
+            if (!plan.bins().isEmpty()) {
+                new PlanRunner(log, resources, Control.NONE, Control.NONE).run(plan, null);
             }
         }
     }

@@ -9,6 +9,8 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.commit.TransactionOptions;
+import dev.silt.table.log.FileKeySet;
+import dev.silt.table.log.FileSink;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -18,8 +20,11 @@ import dev.silt.table.sql.Sql;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Commits rewritten bins with {@code dataChange=false}, giving up only those whose files another writer has changed. */
 final class BinCommitter {
@@ -34,12 +39,16 @@ final class BinCommitter {
     private TableState base;
     private long version;
 
+    /** The newest version up to which all commits since the plan are this object's own. */
+    private TableState undisturbed;
+
     BinCommitter(TableLog log, Plan plan, long startedAt, Control control) {
         this.control = control;
         this.log = log;
         this.startedAt = startedAt;
         this.plan = plan;
         this.base = plan.state();
+        this.undisturbed = base;
         this.version = base.version();
     }
 
@@ -65,6 +74,9 @@ final class BinCommitter {
                 keepValid(bins, snapshot);
                 return bins.isEmpty() ? null : commitOf(bins, snapshot);
             });
+            if (result.committed() && result.version() == undisturbed.version() + 1) {
+                undisturbed = result.state();
+            }
             base = result.state();
             if (result.committed()) {
                 version = base.version();
@@ -80,13 +92,11 @@ final class BinCommitter {
 
     /** A commit is checked against the versions after its base, so the bins are checked here against those before. */
     private void keepValid(List<Rewritten> bins, TableState snapshot) {
-        if (snapshot == plan.state()) {
+        if (snapshot == undisturbed) {
             return;
         }
-        Set<FileKey> live = new HashSet<>();
-        if (SchemaFit.fits(plan.state().metadata(), snapshot.metadata())) {
-            snapshot.files().forEach(file -> live.add(file.key()));
-        }
+        Set<FileKey> live =
+                SchemaFit.fits(plan.state().metadata(), snapshot.metadata()) ? liveAmong(bins, snapshot) : Set.of();
         List<Rewritten> valid = new ArrayList<>();
         List<Rewritten> committedBefore = new ArrayList<>();
         for (Rewritten done : bins) {
@@ -105,6 +115,27 @@ final class BinCommitter {
         }
         bins.clear();
         bins.addAll(valid);
+    }
+
+    /** The keys of those old and new files of the bins that are live. */
+    private static Set<FileKey> liveAmong(List<Rewritten> bins, TableState snapshot) {
+        FileKeySet wanted = new FileKeySet();
+        Set<Map<String, @Nullable String>> partitions = new HashSet<>();
+        for (Rewritten done : bins) {
+            Stream.concat(done.bin().files().stream(), done.files().stream()).forEach(file -> {
+                wanted.add(file.key());
+                partitions.add(file.partitionValues());
+            });
+        }
+        Set<FileKey> live = new HashSet<>();
+        snapshot.read(FileSink.of(
+                partitions::contains,
+                live::clear,
+                files -> files.stream()
+                        .map(DataFile::key)
+                        .filter(wanted::contains)
+                        .forEach(live::add)));
+        return live;
     }
 
     private Commit commitOf(List<Rewritten> bins, TableState snapshot) {

@@ -16,7 +16,6 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
 import dev.silt.table.model.RemovedFile;
-import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -62,7 +61,7 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
             return log.checkpoint();
         }
         table.alter().unsetProperties(PROPERTY).cancelWhen(control::isStopped).run();
-        if (haveVectors(log.latest().files())) {
+        if (log.latest().hasFile(DropFeature::hasVector)) {
             Compaction.of(table)
                     .purge()
                     .cancelWhen(control::isStopped)
@@ -82,16 +81,16 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
         if (!hasFeature(state)) {
             return commit.unlessEmpty();
         }
-        List<DataFile> files = state.files();
-        if (state.metadata().properties().deletionVectors() || haveVectors(files)) {
+
+        if (state.metadata().properties().deletionVectors() || state.hasFile(DropFeature::hasVector)) {
             throw new InvalidCallException("Another writer has used deletion vectors in " + table.location()
                     + " meanwhile. Stop it from setting " + PROPERTY
                     + " or restoring the table, and drop the feature again.");
         }
         return commit.dropFeature(DELETION_VECTORS)
                 .dataChange(false)
-                .read(files)
-                .conflictIfAdded(DropFeature::haveVectors)
+                .readAllFiles()
+                .conflictIfAdded(added -> added.stream().anyMatch(DropFeature::hasVector))
                 .tombstones(vectorFiles(state))
                 .parameter("featureName", DELETION_VECTORS)
                 .parameter("truncateHistory", "false");
@@ -100,12 +99,12 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
     /** The vacuum of an engine that lacks the feature keeps these for time travel only if they have tombstones of their own. */
     private static Set<String> vectorFiles(TableState state) {
         Set<String> paths = new TreeSet<>();
-        for (RemovedFile removed : state.tombstones()) {
-            DeletionVector vector = removed.deletionVector();
+        state.replay(paths::clear, action -> {
+            DeletionVector vector = action instanceof RemovedFile removed ? removed.deletionVector() : null;
             if (vector != null && vector.storageType().equals("u")) {
                 paths.add(DeletedRows.storagePath(vector));
             }
-        }
+        });
         return paths;
     }
 
@@ -113,7 +112,7 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
         return state.protocol().writerFeatures().contains(DELETION_VECTORS);
     }
 
-    private static boolean haveVectors(List<DataFile> files) {
-        return files.stream().anyMatch(file -> file.deletionVector() != null);
+    private static boolean hasVector(DataFile file) {
+        return file.deletionVector() != null;
     }
 }

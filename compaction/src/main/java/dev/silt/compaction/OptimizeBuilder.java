@@ -6,20 +6,25 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.Goal;
+import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.LayoutChoice;
 import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.PlanRounds;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.OperationBuilder;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.CommitStores;
+import dev.silt.table.log.FileList;
 import dev.silt.table.log.TableState;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.WriteSpec;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -83,12 +88,16 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> extends Oper
         Control rewriting = timeLimit == null
                 ? committing
                 : committing.timeLimit(timeLimit.dividedBy(10).multipliedBy(9));
-        Plan plan = plan(timeLimit);
-        if (dryRun) {
-            return new Tally().ofDryRun(plan);
-        }
-        try (Resources resources = Internals.resources(table.context(), rewriting::isStopped)) {
-            return new PlanRunner(Internals.log(table), resources, rewriting, committing).run(plan);
+        TableState state = latest();
+        Layout layout = layout(state, timeLimit);
+        try (Resources resources = Internals.resources(table.context(), rewriting::isStopped);
+                // A run that is out of time still plans, and says what is left.
+                Resources planning = Internals.resources(table.context(), () -> false);
+                PlanRounds rounds =
+                        new PlanRounds(state, layout, Expressions.and(filters), partitions(state), planning)) {
+            return dryRun
+                    ? new Tally().ofDryRun(rounds, state.version())
+                    : new PlanRunner(Internals.log(table), resources, rewriting, committing).run(rounds.next(), rounds);
         }
     }
 
@@ -105,21 +114,29 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> extends Oper
             throw new InvalidCallException(
                     "A run on a cluster takes no time limit. Keep it to some partitions instead.");
         }
-        return plan(null);
+        TableState state = latest();
+        Layout layout = layout(state, null);
+        try (FileList files = Plan.select(state, layout, partitions(state))) {
+            return Plan.of(state, layout, Expressions.and(filters), files);
+        }
     }
 
-    private Plan plan(@Nullable Duration timeLimit) {
+    private TableState latest() {
         CommitStores.requireAllowed(Internals.log(table).storage(), CommitStore.Maintenance.OPTIMIZE);
         TableState state = Internals.log(table).latest();
         state.checkWritable();
+        return state;
+    }
+
+    private Layout layout(TableState state, @Nullable Duration timeLimit) {
         WriteSpec spec = WriteSpec.of(state.metadata());
         spec = targetFileSize == null ? spec : spec.withTargetFileSize(targetFileSize);
-        Expression filter = Expressions.and(filters);
-        return Plan.of(
-                state,
-                layouts.layout(state, new Goal(spec, purge, timeLimit)),
-                filter,
-                Plan.filesWhere(state, filter, Internals.log(table).storage()));
+        return layouts.layout(state, new Goal(spec, purge, timeLimit));
+    }
+
+    private @Nullable Predicate<Map<String, @Nullable String>> partitions(TableState state) {
+        return Plan.partitionsWhere(
+                state, Expressions.and(filters), Internals.log(table).storage());
     }
 
     void arrangeBy(LayoutChoice choice) {

@@ -5,6 +5,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.PlanRounds;
 import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.UnknownOutcomeException;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import org.jspecify.annotations.Nullable;
 
 /** Rewrites a plan's bins in this process, committing as it goes. */
 @Internal
@@ -34,6 +36,7 @@ public final class PlanRunner {
     private final List<DataFile> made = new ArrayList<>();
     private long bytesDone;
     private long bytesPlanned;
+    private long bytesInLaterRounds;
     private long committedAt;
     private int lastRoundFiles = Integer.MAX_VALUE;
 
@@ -66,22 +69,31 @@ public final class PlanRunner {
                 files = 0;
             }
         }
-        return runner.run(runner.leftOver(plan.layout()), plan.layout(), committer);
+        return runner.run(runner.leftOver(plan.layout()), null, plan.layout(), committer);
     }
 
-    OptimizeResult run(Plan plan) {
+    /** Runs a plan, and then the rounds that follow it, if any are given. */
+    OptimizeResult run(Plan plan, @Nullable PlanRounds later) {
         return run(
                 plan.bins(),
+                later,
                 plan.layout(),
                 new BinCommitter(log, plan, log.clock().millis(), committing));
     }
 
-    private OptimizeResult run(List<Bin> planned, Layout layout, BinCommitter committer) {
+    private OptimizeResult run(List<Bin> first, @Nullable PlanRounds later, Layout layout, BinCommitter committer) {
         try {
-            for (List<Bin> bins = planned; !bins.isEmpty(); bins = leftOver(layout)) {
-                rewrite(bins, layout, committer);
-                commit(committer);
+            bytesInLaterRounds = later == null ? 0 : later.bytesLeft();
+            rewriteAndCommit(first, layout, committer);
+            while (later != null && later.hasNext()) {
+                if (made.size() > later.filesPerRound() / 4) {
+                    mergeLeftOvers(layout, committer);
+                }
+                List<Bin> bins = later.next().bins();
+                bytesInLaterRounds = later.bytesLeft();
+                rewriteAndCommit(bins, layout, committer);
             }
+            mergeLeftOvers(layout, committer);
             return committer.result(true);
         } catch (CancellationException stopped) {
             keepFinishedWork(committer, stopped);
@@ -95,7 +107,14 @@ public final class PlanRunner {
         }
     }
 
-    private void rewrite(List<Bin> bins, Layout layout, BinCommitter committer) {
+    private void mergeLeftOvers(Layout layout, BinCommitter committer) {
+        for (List<Bin> bins = leftOver(layout); !bins.isEmpty(); bins = leftOver(layout)) {
+            rewriteAndCommit(bins, layout, committer);
+        }
+        lastRoundFiles = Integer.MAX_VALUE;
+    }
+
+    private void rewriteAndCommit(List<Bin> bins, Layout layout, BinCommitter committer) {
         bytesPlanned += bins.stream().mapToLong(Bin::bytes).sum();
         for (int next = 0; next < bins.size(); ) {
             resources.workers().checkCancelled();
@@ -106,7 +125,7 @@ public final class PlanRunner {
                 uncommitted.add(new Rewritten(bin, layout.rewrite(bin, log.storage(), resources)));
             }
             bytesDone += wave.stream().mapToLong(Bin::bytes).sum();
-            rewriting.reportBytes("rewrite files", bytesDone, bytesPlanned);
+            rewriting.reportBytes("rewrite files", bytesDone, bytesPlanned + bytesInLaterRounds);
             if (log.clock().millis() - committedAt >= COMMIT_EVERY_MILLIS
                     || uncommitted.stream()
                                     .mapToInt(done -> done.bin().files().size())
@@ -115,6 +134,7 @@ public final class PlanRunner {
                 commit(committer);
             }
         }
+        commit(committer);
     }
 
     /** Rewrites bins side by side. Returns those that were given up at a large row, which need the heap to themselves. */

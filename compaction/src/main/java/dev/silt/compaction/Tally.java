@@ -1,6 +1,6 @@
 package dev.silt.compaction;
 
-import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.PlanRounds;
 import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.model.DataFile;
@@ -20,9 +20,11 @@ final class Tally {
     private int commits;
     private int binsLost;
 
-    OptimizeResult ofDryRun(Plan plan) {
-        plan.bins().forEach(bin -> add(new Rewritten(bin, List.of())));
-        return result(plan.state().version(), true);
+    OptimizeResult ofDryRun(PlanRounds rounds, long version) {
+        while (rounds.hasNext()) {
+            rounds.next().bins().forEach(bin -> add(new Rewritten(bin, List.of())));
+        }
+        return result(version, true);
     }
 
     void commit(List<Rewritten> bins) {

@@ -68,7 +68,9 @@ class DropFeatureTest {
                 .containsOnlyKeys(CheckpointProtection.BOUNDARY)
                 .containsValue("" + version);
         assertThat(state.fileCount()).isEqualTo(1);
-        assertThat(state.tombstones()).map(RemovedFile::path).anyMatch(path -> path.startsWith("deletion_vector_"));
+        assertThat(state.inForce(RemovedFile.class))
+                .map(RemovedFile::path)
+                .anyMatch(path -> path.startsWith("deletion_vector_"));
         assertThat(logFile(version, "checkpoint.parquet")).exists();
         assertThat(table.snapshot().scan().count()).isEqualTo(99);
         assertThat(table.snapshotAt(1).scan().count()).isEqualTo(99);

@@ -139,7 +139,7 @@ public final class Scan {
         Resources granted = resources(started);
         return CurrentOperation.run(granted.workers(), () -> {
             TableScan scan = bind(columns);
-            return new ScanResult(state.version(), scan, scan.plan(state.files()), limit, kept, started, granted);
+            return new ScanResult(state.version(), scan, scan.plan(state), limit, kept, started, granted);
         });
     }
 
@@ -159,7 +159,7 @@ public final class Scan {
         try (Resources granted = resources(start())) {
             return CurrentOperation.run(granted.workers(), () -> {
                 TableScan scan = bind(List.of());
-                return Math.min(limit, scan.count(scan.plan(state.files()).files(), granted));
+                return Math.min(limit, scan.count(state, granted));
             });
         }
     }

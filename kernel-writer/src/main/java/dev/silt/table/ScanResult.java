@@ -103,7 +103,8 @@ public final class ScanResult implements BatchSource {
     public void close() {
         if (!closed) {
             closed = true;
-            try (resources) {
+            try (resources;
+                    plan) {
                 batches.close();
             }
         }

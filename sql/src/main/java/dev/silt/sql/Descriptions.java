@@ -13,9 +13,9 @@ import dev.silt.sql.plan.GivenRows;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
+import dev.silt.table.log.FileSink;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.CommitInfo;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.PartitionValues;
 import dev.silt.table.model.TableMetadata;
@@ -27,8 +27,10 @@ import io.delta.kernel.types.StructType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -76,8 +78,8 @@ final class Descriptions {
         if (schema.length() == 0) {
             throw new InvalidCallException(table.location() + " is not partitioned.");
         }
-        List<Map<String, @Nullable String>> texts =
-                state.files().stream().map(DataFile::partitionValues).distinct().toList();
+        Set<Map<String, @Nullable String>> texts = new LinkedHashSet<>();
+        state.read(FileSink.of(null, texts::clear, files -> files.forEach(file -> texts.add(file.partitionValues()))));
         List<Vector> columns = new ArrayList<>();
         for (StructField field : schema.fields()) {
             String key = new ColumnMapping(state.metadata()).storedName(field);

@@ -50,11 +50,11 @@ final class Maintenance {
             vacuum.retain(statement.retention());
         }
         if (statement.dryRun()) {
-            return SqlResult.of(
-                    "path STRING",
-                    vacuum.dryRun().run().files().stream()
-                            .map(file -> List.of(Internals.log(table).storage().location(file)))
-                            .toList());
+            List<String> files = vacuum.dryRun().run().files();
+            return SqlResult.ofTexts(
+                    "path",
+                    files.size(),
+                    index -> Internals.log(table).storage().location(files.get(index)));
         }
         VacuumResult result = vacuum.run();
         return SqlResult.metricsRow(

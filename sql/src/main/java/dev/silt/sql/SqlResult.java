@@ -10,14 +10,19 @@ import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.LongType;
+import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query, or the one row of metrics of a statement that changes a table. Close it. */
 public final class SqlResult implements BatchSource {
+    private static final int TEXTS_PER_BATCH = 1 << 13;
+
     private final BatchSource source;
     private final @Nullable Resources resources;
     private final boolean query;
@@ -43,6 +48,38 @@ public final class SqlResult implements BatchSource {
     /** Rows of Java values, as {@link Vector#get} gives them. */
     static SqlResult of(String ddl, List<? extends List<? extends @Nullable Object>> rows) {
         return of(Sql.schema(ddl), rows, true);
+    }
+
+    /** One column of any number of texts, which are asked for a batch at a time. */
+    static SqlResult ofTexts(String column, int count, IntFunction<String> texts) {
+        StructType schema = new StructType().add(column, StringType.STRING);
+        BatchSource batches = new BatchSource() {
+            private int done;
+
+            @Override
+            public StructType schema() {
+                return schema;
+            }
+
+            @Override
+            public @Nullable Batch next() {
+                int from = done;
+                done = Math.min(count, from + TEXTS_PER_BATCH);
+                return from == done
+                        ? null
+                        : Batch.of(
+                                schema,
+                                Vector.of(
+                                        StringType.STRING,
+                                        IntStream.range(from, done)
+                                                .mapToObj(texts)
+                                                .toList()));
+            }
+
+            @Override
+            public void close() {}
+        };
+        return new SqlResult(batches, null, true);
     }
 
     /** Metrics that are not all counts. */

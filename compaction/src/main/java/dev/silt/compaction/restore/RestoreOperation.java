@@ -9,11 +9,11 @@ import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.CheckpointProtection;
+import dev.silt.table.log.FileKeySet;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
-import dev.silt.table.model.FileKey;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.write.Clustering;
@@ -25,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.Collectors;
 
 /** One restore: the difference between two versions' files, committed on whichever version is the latest. */
 final class RestoreOperation implements Operation {
@@ -38,7 +37,7 @@ final class RestoreOperation implements Operation {
     private final String parameter;
     private final String value;
     private final Set<String> pathsFound = new HashSet<>();
-    private List<DataFile> wanted = List.of();
+
     private List<DataFile> restored = List.of();
     private List<DataFile> removed = List.of();
 
@@ -56,7 +55,7 @@ final class RestoreOperation implements Operation {
         CommitResult result = transaction.commit(log.latest(), this);
         List<DataFile> back = result.committed() ? restored : List.of();
         List<DataFile> gone = result.committed() ? removed : List.of();
-        List<DataFile> after = result.skipped() ? result.state().files() : wanted;
+        TableState after = result.skipped() ? result.state() : target;
         return new RestoreResult(new RestoreResult.Counts(
                 result.version(),
                 target.version(),
@@ -64,29 +63,29 @@ final class RestoreOperation implements Operation {
                 DataFile.totalSize(back),
                 gone.size(),
                 DataFile.totalSize(gone),
-                after.size(),
-                DataFile.totalSize(after),
+                after.fileCount(),
+                after.sizeInBytes(),
                 result.skipped()));
     }
 
     @Override
     public Commit plan(TableState latest) {
-        wanted = target.files();
+        FileKeySet wanted = target.fileKeys();
         if (!latest.metadata().id().equals(target.metadata().id())) {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
             // It commits only to store an application version, and must then undo a winner like any other restore.
             return Commit.on(latest, "RESTORE")
-                    .read(wanted)
+                    .readAllFiles()
                     .conflictIfAdded(added -> true)
                     .parameter(parameter, value)
                     .unlessEmpty();
         }
         latest.checkWritable();
-        List<DataFile> live = latest.files();
-        restored = without(wanted, live);
-        removed = without(live, wanted);
+        FileKeySet live = latest.fileKeys();
+        restored = target.filesWhere(null, file -> !live.contains(file.key()));
+        removed = latest.filesWhere(null, file -> !wanted.contains(file.key()));
         checkPresent();
         long replacedAt = replacedAt();
         checkRetained(latest, replacedAt);
@@ -96,11 +95,11 @@ final class RestoreOperation implements Operation {
                 .add(restored)
                 .stagedSince(replacedAt)
                 .remove(removed)
-                .read(live)
+                .readAllFiles()
                 .conflictIfAdded(added -> true)
                 .parameter(parameter, value)
-                .metric("tableSizeAfterRestore", DataFile.totalSize(wanted))
-                .metric("numOfFilesAfterRestore", wanted.size())
+                .metric("tableSizeAfterRestore", target.sizeInBytes())
+                .metric("numOfFilesAfterRestore", target.fileCount())
                 .metric("numRemovedFiles", removed.size())
                 .metric("numRestoredFiles", restored.size())
                 .metric("removedFilesSize", DataFile.totalSize(removed))
@@ -178,10 +177,5 @@ final class RestoreOperation implements Operation {
     private SiltException refusal(String reason) {
         return new InvalidCallException("Cannot restore version " + target.version() + " of "
                 + log.storage().location() + ": " + reason);
-    }
-
-    private static List<DataFile> without(List<DataFile> files, List<DataFile> others) {
-        Set<FileKey> keys = others.stream().map(DataFile::key).collect(Collectors.toSet());
-        return files.stream().filter(file -> !keys.contains(file.key())).toList();
     }
 }

@@ -27,16 +27,19 @@ public record BinPacking(Goal goal) implements Layout {
     public static final double WRITER_SHARE = 0.3;
 
     @Override
+    public boolean considers(DataFile file) {
+        return goal.needsPurge(file) || (!isClustered(file) && (goal.isSmall(file) || goal.isOversized(file)));
+    }
+
+    @Override
     public List<Bin> plan(List<DataFile> partition) {
         List<Bin> bins = new ArrayList<>();
         List<DataFile> picked = new ArrayList<>();
         for (DataFile file : partition) {
-            if (!isClustered(file)) {
-                if (goal.isSmall(file) || goal.isOversized(file) || goal.needsPurge(file)) {
-                    picked.add(file);
-                }
-            } else if (goal.needsPurge(file)) {
+            if (considers(file) && isClustered(file)) {
                 bins.add(new Bin(List.of(file)));
+            } else if (considers(file)) {
+                picked.add(file);
             }
         }
         for (Bin bin : goal.bins(picked, (double) TARGETS_PER_BIN * goal.target())) {

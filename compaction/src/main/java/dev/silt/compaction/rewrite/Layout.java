@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A way to arrange a partition's rows in files: which files to take, and the order and cuts of the new ones. */
 public interface Layout extends Serializable {
-    /** The work to do on the live files of one partition, which come oldest first. */
+    /** Whether a file can matter to {@link #plan}. The others are dropped as the log is read. */
+    default boolean considers(DataFile file) {
+        return true;
+    }
+
+    /** The work to do on the live files of one partition, which come oldest first and have only their row counts for statistics. */
     List<Bin> plan(List<DataFile> partition);
 
     /** The work still to do on the files that one run has just made in a partition. */

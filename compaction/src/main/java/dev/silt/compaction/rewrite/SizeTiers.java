@@ -20,10 +20,13 @@ public record SizeTiers(BinPacking packing) implements Layout {
     private static final int FILES_PER_MERGE = 1 << TIER_BITS;
 
     @Override
+    public boolean considers(DataFile file) {
+        return packing.goal().isSmall(file) && !BinPacking.isClustered(file);
+    }
+
+    @Override
     public List<Bin> plan(List<DataFile> partition) {
-        List<DataFile> small = partition.stream()
-                .filter(file -> packing.goal().isSmall(file) && !BinPacking.isClustered(file))
-                .toList();
+        List<DataFile> small = partition.stream().filter(this::considers).toList();
         if (!isWorthMerging(small)) {
             return List.of();
         }

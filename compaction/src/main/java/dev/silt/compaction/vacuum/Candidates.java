@@ -1,8 +1,10 @@
 package dev.silt.compaction.vacuum;
 
 import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.task.Resources;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.deletes.DeletedRows;
+import dev.silt.table.log.LongTable;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
@@ -12,199 +14,286 @@ import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.FilePaths;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.Iterator;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The files in a table's folder that are older than the cutoff, less those for which a reason to keep has been found. */
-final class Candidates {
-    private static final String LOG = "_delta_log/";
+/**
+ * The files in a table's folder that are older than the cutoff, less those for which a reason to keep has been found.
+ *
+ * <p>The paths that the log names are gathered, sorted, and then compared with the sorted listing. What is known of each
+ * listed file takes a few bits. Questions are answered for the actions up to the last {@link #compare}.
+ */
+final class Candidates implements AutoCloseable {
+    /** Why the log names a path, beyond showing that the file is the table's. */
+    private static final int KEEPS = 1;
+
+    private static final int IS_LIVE = 2;
+    private static final int IS_DATED_TOMBSTONE = 4;
 
     private final Storage storage;
-    private final Map<String, FileInfo> listed = new HashMap<>();
-    private final Set<String> remaining = new HashSet<>();
-    private final Map<String, List<String>> byName = new HashMap<>();
-    private final Set<String> nestedTables = new HashSet<>();
-    /** Files of any age that do not look like a table's, and that no action has named so far. */
-    private final Set<String> others = new HashSet<>();
+    private final Resources resources;
+    private final FolderListing listing;
+    private final BitSet remaining;
 
-    Candidates(Storage storage, long cutoff) throws IOException {
+    /** Files of any age that no action has named so far. After {@link #classify}, they do not look like a table's either. */
+    private final BitSet others = new BitSet();
+
+    private final BitSet withDatedTombstone = new BitSet();
+
+    /** Hashes of the names and tags by which a kept path may lead to a listed file. A collision only keeps more. */
+    private final LongTable aliases = new LongTable(0);
+
+    private int aliasesApplied;
+    private PathSorter named;
+
+    /** Files in the order of their paths, and their size. */
+    record Share(List<String> paths, long bytes) {}
+
+    Candidates(Storage storage, long cutoff, Resources resources) throws IOException {
         this.storage = storage;
-        for (Iterator<FileInfo> files = storage.listRecursively(""); files.hasNext(); ) {
-            FileInfo file = files.next();
-            String path = file.path();
-            int nestedLog = path.indexOf("/" + LOG);
-            if (nestedLog >= 0) {
-                nestedTables.add(path.substring(0, nestedLog + 1));
-            } else if (!path.startsWith(LOG) && !path.endsWith("/")) {
-                listed.put(path, file);
-                if (file.modificationTime() <= cutoff) {
-                    remaining.add(path);
-                    indexByName(path);
-                }
-            }
-        }
+        this.resources = resources;
+        named = new PathSorter(resources);
+        listing = new FolderListing(storage, cutoff, resources);
+        remaining = listing.old();
+        others.set(0, listing.count());
     }
 
     Set<String> nestedTables() {
-        return nestedTables;
+        return listing.nestedTables();
     }
 
-    boolean isEmpty() {
-        return remaining.isEmpty();
-    }
-
-    boolean contains(String path) {
-        return remaining.contains(path);
-    }
-
-    List<String> remaining() {
-        return remaining.stream().sorted().toList();
-    }
-
-    long size(String path) {
-        return Objects.requireNonNull(listed.get(path)).size();
-    }
-
-    /** Keeps what lies outside the scope, and notes the files inside it that do not look like a table's. */
-    void classify(VacuumScope scope, TableFileNames names) {
-        for (String path : listed.keySet()) {
-            if (!scope.includes(path)) {
-                remaining.remove(path);
-            } else if (!names.isFile(path)) {
-                others.add(path);
-                if (!remaining.contains(path)) {
-                    indexByName(path);
-                }
-            }
-        }
-    }
-
-    /** The files that neither look like a table's nor have been named by an action, sorted. */
-    List<String> others() {
-        return others.stream().sorted().toList();
-    }
-
-    boolean hasOthers() {
-        return !others.isEmpty();
+    /** Whether more actions could make no difference. */
+    boolean isDecided() {
+        return remaining.isEmpty() && others.isEmpty();
     }
 
     /** Whether one of {@link #others} is old enough to be deleted if a commit turns out to name it. */
     boolean hasOldOthers() {
-        return others.stream().anyMatch(remaining::contains);
+        return others.intersects(remaining);
     }
 
-    /** Adds the files of deleted keys from the cutoff or before. Their names alone tell when they are no longer needed. */
-    void addExpiredDeletedKeys(long cutoff) {
-        for (String path : listed.keySet()) {
-            if (path.startsWith(DeletedKeys.FOLDER) && DeletedKeys.isExpired(path, cutoff)) {
-                remaining.add(path);
-            }
-        }
+    /** The files that neither look like a table's nor have been named by an action, sorted. */
+    List<String> others() {
+        SortedPaths paths = new SortedPaths();
+        others.stream().forEach(file -> paths.append(listing.path(file)));
+        return paths;
     }
 
-    void keepOthers() {
-        others.forEach(remaining::remove);
-    }
-
-    /** Notes that the files of an action are the table's, whatever they are called. It does not keep them. */
-    void recognize(Action action) {
-        forEachPath(action, others::remove);
+    long remainingBytes() {
+        return remaining.stream().mapToLong(listing::size).sum();
     }
 
     /** Keeps every file that an action names. */
     void keep(Action action) {
-        forEachPath(action, this::keepPath);
+        note(action, KEEPS);
     }
 
-    /** Keeps the files to which any of these is a link, whatever their names. */
-    void keepLinkTargets(List<DataFile> files) throws IOException {
-        Set<String> targets = new HashSet<>();
-        for (DataFile file : files) {
-            String path = file.storagePath();
-            FileInfo target = listed.containsKey(path) || FilePaths.isAbsolute(path) ? null : storage.status(path);
-            if (target != null) {
-                targets.add(target.tag());
+    /** Keeps a live file, and the file to which it is a link, whatever that is called. */
+    void keepLive(DataFile file) {
+        note(file, KEEPS | IS_LIVE);
+    }
+
+    /** Notes that the files of an action are the table's, whatever they are called. It does not keep them. */
+    void recognize(Action action) {
+        note(action, 0);
+    }
+
+    /** Takes a tombstone of the latest version, and keeps its files unless it has {@code expired}. */
+    void noteTombstone(RemovedFile file, boolean expired) {
+        note(file, (expired ? 0 : KEEPS) | (file.deletionTimestamp() == null ? 0 : IS_DATED_TOMBSTONE));
+    }
+
+    /** Forgets the actions since the last comparison. */
+    void forgetUncompared() {
+        named.close();
+        named = new PathSorter(resources);
+    }
+
+    /** Compares the actions so far with the listing. */
+    void compare() {
+        comparePaths();
+        if (aliasesApplied < aliases.size()) {
+            aliasesApplied = aliases.size();
+            undecided().filter(this::isAlias).forEach(this::keepListed);
+        }
+    }
+
+    /** Compares if the actions are many enough to pay for a pass over the listing. */
+    void compareIfDue() {
+        if (named.size() >= listing.count() / 2) {
+            compare();
+        }
+    }
+
+    /** Keeps what lies outside the scope, and leaves in {@link #others} only what does not look like a table's. */
+    void classify(VacuumScope scope, TableFileNames names) {
+        undecided().forEach(file -> {
+            if (!scope.includes(listing.path(file))) {
+                keepListed(file);
+            } else if (others.get(file) && names.isFile(listing.path(file))) {
+                others.clear(file);
+            }
+        });
+    }
+
+    void keepOthers() {
+        remaining.andNot(others);
+    }
+
+    /** Keeps all but the files that the tombstones with a time name, and returns how many more that keeps. */
+    long keepAllWithoutTombstone() {
+        long before = remaining.cardinality();
+        remaining.and(withDatedTombstone);
+        return before - remaining.cardinality();
+    }
+
+    /** Adds the files of deleted keys from the cutoff or before. Their names alone tell when they are no longer needed. */
+    void addExpiredDeletedKeys(long cutoff) {
+        int found = listing.search(DeletedKeys.FOLDER);
+        for (int file = found >= 0 ? found : -found - 1;
+                file < listing.count() && listing.path(file).startsWith(DeletedKeys.FOLDER);
+                file++) {
+            if (DeletedKeys.isExpired(listing.path(file), cutoff)) {
+                remaining.set(file);
             }
         }
-        listed.values().stream().filter(file -> targets.contains(file.tag())).forEach(file -> keepListed(file.path()));
     }
 
-    /** Keeps all but the files that these tombstones name, and returns how many more that keeps. */
-    long keepAllBut(List<RemovedFile> tombstones) {
-        Set<String> named = new HashSet<>();
-        for (RemovedFile file : tombstones) {
-            named.add(file.storagePath());
-            String vectorPath = vectorPath(file.deletionVector());
-            if (vectorPath != null) {
-                named.add(vectorPath);
+    boolean hasRemaining() {
+        return !remaining.isEmpty();
+    }
+
+    /** Takes the next files to delete, leaving out those that any action so far keeps. */
+    Share take(int most) {
+        comparePaths();
+        List<String> paths = new ArrayList<>();
+        long bytes = 0;
+        for (int file = remaining.nextSetBit(0); file >= 0 && paths.size() < most; file = remaining.nextSetBit(file)) {
+            remaining.clear(file);
+            if (aliasesApplied == aliases.size() || !isAlias(file)) {
+
+                paths.add(listing.path(file));
+                bytes += listing.size(file);
             }
         }
-        long before = remaining.size();
-        remaining.retainAll(named);
-        return before - remaining.size();
+        return new Share(paths, bytes);
     }
 
-    private void forEachPath(Action action, Consumer<String> visitor) {
+    @Override
+    public void close() {
+        try (listing) {
+            named.close();
+        }
+    }
+
+    private void note(Action action, int reasons) {
         if (action instanceof DataFile file) {
-            forEachPath(file.path(), file.deletionVector(), visitor);
+            note(file.path(), file.deletionVector(), reasons);
         } else if (action instanceof RemovedFile file) {
-            forEachPath(file.path(), file.deletionVector(), visitor);
+            note(file.path(), file.deletionVector(), reasons);
         } else if (action instanceof ChangeFile file) {
-            forEachPath(file.path(), null, visitor);
+            note(file.path(), null, reasons);
         }
     }
 
-    private void forEachPath(String encodedPath, @Nullable DeletionVector vector, Consumer<String> visitor) {
+    private void note(String encodedPath, @Nullable DeletionVector vector, int reasons) {
         String path = FilePaths.decode(encodedPath);
-        visitor.accept(path);
-        if (!listed.containsKey(path)) {
-            // Some writers have put paths in the log without escaping them.
-            visitor.accept(encodedPath);
-        }
-        String vectorPath = vectorPath(vector);
+        // Some writers have put paths in the log without escaping them.
+        notePath(path, path.equals(encodedPath) ? "" : encodedPath, reasons);
+        String vectorPath = vector == null ? null : vectorPath(vector, reasons);
         if (vectorPath != null) {
-            visitor.accept(vectorPath);
+            notePath(vectorPath, "", reasons & ~IS_LIVE);
         }
     }
 
-    /**
-     * A path that the listing lacks may still lead to a listed file: it is absolute, has another scheme or escapes, or
-     * passes through a link. No rule covers all of those, so every file of that name is kept.
-     */
-    private void keepPath(String path) {
-        if (listed.containsKey(path)) {
-            keepListed(path);
+    /** {@code ifUnlisted} is the path that is meant if the listing lacks this one, or empty. */
+    private void notePath(String path, String ifUnlisted, int reasons) {
+        byte[] other = ifUnlisted.getBytes(StandardCharsets.UTF_8);
+        named.add(
+                path,
+                ByteBuffer.allocate(1 + other.length)
+                        .put((byte) reasons)
+                        .put(other)
+                        .array());
+    }
+
+    private void comparePaths() {
+        // A path that is not listed may bring up another.
+        while (named.size() > 0) {
+            try (PathSorter sorted = named) {
+                named = new PathSorter(resources);
+                sorted.drain(this::comparePath);
+            }
+        }
+    }
+
+    private void comparePath(String path, ByteBuffer details) {
+        int reasons = details.get();
+        int file = listing.search(path);
+        if (file >= 0) {
+            others.clear(file);
+            if ((reasons & KEEPS) != 0) {
+                remaining.clear(file);
+            }
+            if ((reasons & IS_DATED_TOMBSTONE) != 0) {
+                withDatedTombstone.set(file);
+            }
             return;
         }
-        List<String> namesakes = byName.remove(looseName(path));
-        if (namesakes != null) {
-            namesakes.forEach(this::keepListed);
+        if (details.hasRemaining()) {
+            notePath(StandardCharsets.UTF_8.decode(details).toString(), "", reasons & KEEPS);
+        }
+        // The path may still lead to a listed file: it is absolute, has another scheme or escapes, or passes through a
+        // link. No rule covers all of those, so every file of that name is kept.
+        if ((reasons & KEEPS) != 0) {
+            aliases.add(nameHash(path));
+        }
+        FileInfo linkTarget = (reasons & IS_LIVE) == 0 || FilePaths.isAbsolute(path) ? null : status(path);
+        if (linkTarget != null) {
+            aliases.add(FolderListing.tagHash(linkTarget));
         }
     }
 
-    private void keepListed(String path) {
-        remaining.remove(path);
-        others.remove(path);
+    private IntStream undecided() {
+        BitSet files = (BitSet) remaining.clone();
+        files.or(others);
+        return files.stream();
     }
 
-    private void indexByName(String path) {
-        byName.computeIfAbsent(looseName(path), name -> new ArrayList<>(1)).add(path);
+    private boolean isAlias(int file) {
+        return aliases.find(nameHash(listing.path(file))) != LongTable.ABSENT
+                || aliases.find(listing.tagHash(file)) != LongTable.ABSENT;
     }
 
-    private @Nullable String vectorPath(@Nullable DeletionVector vector) {
+    private void keepListed(int file) {
+        remaining.clear(file);
+        others.clear(file);
+    }
+
+    private @Nullable FileInfo status(String path) {
         try {
-            return vector == null ? null : DeletedRows.storagePath(vector);
+            return storage.status(path);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private @Nullable String vectorPath(DeletionVector vector, int reasons) {
+        try {
+            return DeletedRows.storagePath(vector);
         } catch (IllegalArgumentException e) {
+            if ((reasons & KEEPS) == 0) {
+                return null;
+            }
             throw new DamagedTableException(
                     "The log of " + storage.location() + " names a deletion vector that Silt cannot find: "
                             + e.getMessage() + ".",
@@ -213,8 +302,8 @@ final class Candidates {
     }
 
     // Some file systems ignore letter case and how accents are composed.
-    private static String looseName(String path) {
-        return Normalizer.normalize(path.substring(path.lastIndexOf('/') + 1), Normalizer.Form.NFC)
-                .toLowerCase(Locale.ROOT);
+    private static long nameHash(String path) {
+        String name = Normalizer.normalize(path.substring(path.lastIndexOf('/') + 1), Normalizer.Form.NFC);
+        return LongTable.hash(1, name.toLowerCase(Locale.ROOT));
     }
 }

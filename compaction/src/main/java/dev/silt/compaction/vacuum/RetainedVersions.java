@@ -3,22 +3,22 @@ package dev.silt.compaction.vacuum;
 import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Workers;
-import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.StoredCommit;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
-import java.io.IOException;
+import dev.silt.table.storage.FileInfo;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.Iterator;
-import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,7 +32,7 @@ final class RetainedVersions {
     private final Duration retention;
     private final long cutoff;
     private final Workers workers;
-    private final NavigableMap<Long, Long> commitTimes;
+    private final NavigableMap<Long, FileInfo> commits;
     /** Whether the table ever had a shorter retention in the commits read, so that tombstones may be gone. */
     private boolean mayLackTombstones;
     /** The oldest commit whose files have been kept. */
@@ -44,65 +44,77 @@ final class RetainedVersions {
         this.retention = retention;
         this.cutoff = cutoff;
         this.workers = workers;
-        this.commitTimes = log.commitFileTimes();
+        this.commits = log.commitFiles();
+    }
+
+    /** Keeps the live files and those of recent tombstones. Returns the partition columns of all tombstones. */
+    Set<String> protectLatest(TableState latest, Candidates candidates) {
+        Set<String> partitionColumns = new HashSet<>();
+        Runnable reset = () -> {
+            partitionColumns.clear();
+            candidates.forgetUncompared();
+        };
+        latest.replay(reset, action -> {
+            if (action instanceof DataFile file) {
+                candidates.keepLive(file);
+            } else if (action instanceof RemovedFile file) {
+                candidates.noteTombstone(
+                        file, Objects.requireNonNullElse(file.deletionTimestamp(), Long.MIN_VALUE) <= cutoff);
+                if (file.partitionValues() != null) {
+                    partitionColumns.addAll(file.partitionValues().keySet());
+                }
+            }
+        });
+        if (!commits.isEmpty() && commits.lastKey() > latest.version()) {
+            throw new DamagedTableException("The log of " + log.storage().location() + " is damaged: it has version "
+                    + commits.lastKey() + " but not version " + (latest.version() + 1) + ".");
+        }
+        candidates.compare();
+        return partitionColumns;
     }
 
     /**
-     * Keeps what they need and what is not the table's. Returns how many files are kept only because the log is too
-     * short to tell.
+     * Keeps what the earlier versions need and what is not the table's. Returns how many files are kept only because the
+     * log is too short to tell.
      */
-    long protect(TableState latest, List<RemovedFile> tombstones, Candidates candidates) throws IOException {
-        if (!commitTimes.isEmpty() && commitTimes.lastKey() > latest.version()) {
-            throw new DamagedTableException("The log of " + log.storage().location() + " is damaged: it has version "
-                    + commitTimes.lastKey() + " but not version " + (latest.version() + 1) + ".");
-        }
-        List<DataFile> live = latest.files();
-        live.forEach(candidates::keep);
-        candidates.keepLinkTargets(live);
-        for (RemovedFile file : tombstones) {
-            if (Objects.requireNonNullElse(file.deletionTimestamp(), Long.MIN_VALUE) > cutoff) {
-                candidates.keep(file);
-            } else if (candidates.hasOthers()) {
-                candidates.recognize(file);
-            }
-        }
-        long missing = protectCommits(latest.version(), candidates);
+    long protectEarlier(long latest, Candidates candidates) {
+        long missing = protectCommits(latest, candidates);
+        candidates.compare();
         recognizeInOlderCommits(candidates);
+        candidates.compare();
         candidates.keepOthers();
-        if (missing < 0 || tombstonesReachCutoff(missing + 1)) {
-            return 0;
-        }
-        return candidates.keepAllBut(tombstones.stream()
-                .filter(file -> file.deletionTimestamp() != null)
-                .toList());
+        return missing < 0 || tombstonesReachCutoff(missing + 1) ? 0 : candidates.keepAllWithoutTombstone();
     }
 
     /** Reads back to the cutoff. Returns -1, or the version at which the log ended before that. */
     private long protectCommits(long latest, Candidates candidates) {
-        long firstWrittenInside = commitTimes.entrySet().stream()
-                .filter(commit -> commit.getValue() > cutoff)
+        long firstWrittenInside = commits.entrySet().stream()
+                .filter(commit -> commit.getValue().modificationTime() > cutoff)
                 .mapToLong(Map.Entry::getKey)
                 .findFirst()
-                .orElse(commitTimes.isEmpty() ? 0 : commitTimes.lastKey() + 1);
-        Deque<Workers.Task<@Nullable LogEntry>> reads = new ArrayDeque<>();
+                .orElse(commits.isEmpty() ? 0 : commits.lastKey() + 1);
+        ReadsAhead reads = new ReadsAhead();
         long unread = latest;
-        for (long version = latest; version >= 0 && (!candidates.isEmpty() || candidates.hasOthers()); version--) {
+        for (long version = latest; version >= 0 && !candidates.isDecided(); version--) {
             workers.checkCancelled();
-            while (unread >= 0 && reads.size() < (unread >= firstWrittenInside ? COMMITS_AT_ONCE : 1)) {
-                reads.add(startReading(unread--));
+            while (unread >= 0 && reads.hasRoom(unread >= firstWrittenInside ? COMMITS_AT_ONCE : 1)) {
+                reads.start(unread--);
             }
-            LogEntry entry = reads.remove().join();
-            if (entry == null) {
+            StoredCommit commit = reads.next();
+            if (commit == null) {
                 return version;
             }
             // The store's clock and the writer's must both say that a commit is old.
             if (version < firstWrittenInside
-                    && Objects.requireNonNullElse(entry.info().timestamp(), Long.MIN_VALUE) <= cutoff) {
+                    && Objects.requireNonNullElse(commit.info().timestamp(), Long.MIN_VALUE) <= cutoff) {
                 break;
             }
-            entry.actions().forEach(candidates::keep);
+            commit.forEach(action -> {
+                candidates.keep(action);
+                mayLackTombstones |= action instanceof TableMetadata metadata && dropsTombstonesSooner(metadata);
+            });
+            candidates.compareIfDue();
             oldestKept = version;
-            mayLackTombstones |= entry.actions(TableMetadata.class).stream().anyMatch(this::dropsTombstonesSooner);
         }
         return -1;
     }
@@ -110,24 +122,50 @@ final class RetainedVersions {
     /** Once a checkpoint has dropped a file's tombstone, only an old commit shows that an odd name is the table's. */
     private void recognizeInOlderCommits(Candidates candidates) {
         Iterator<Long> versions =
-                commitTimes.headMap(oldestKept, false).descendingKeySet().iterator();
+                commits.headMap(oldestKept, false).descendingKeySet().iterator();
+        ReadsAhead reads = new ReadsAhead();
         while (versions.hasNext() && candidates.hasOldOthers()) {
             workers.checkCancelled();
-            List<Workers.Task<@Nullable LogEntry>> reads = new ArrayList<>();
-            while (versions.hasNext() && reads.size() < COMMITS_AT_ONCE) {
-                reads.add(startReading(versions.next()));
+            while (versions.hasNext() && reads.hasRoom(COMMITS_AT_ONCE)) {
+                reads.start(versions.next());
             }
-            for (Workers.Task<@Nullable LogEntry> read : reads) {
-                LogEntry entry = read.join();
-                if (entry != null) {
-                    entry.actions().forEach(candidates::recognize);
+            while (!reads.isEmpty()) {
+                StoredCommit commit = reads.next();
+                if (commit != null) {
+                    commit.forEach(candidates::recognize);
                 }
             }
+            candidates.compareIfDue();
         }
     }
 
-    private Workers.Task<@Nullable LogEntry> startReading(long version) {
-        return workers.<@Nullable LogEntry>offload(() -> log.findEntry(version));
+    /** Commits that are being fetched side by side, as many as their size allows. */
+    private final class ReadsAhead {
+        private final Deque<Workers.Task<@Nullable StoredCommit>> tasks = new ArrayDeque<>();
+        private final Deque<Long> sizes = new ArrayDeque<>();
+        private long bytes;
+
+        boolean isEmpty() {
+            return tasks.isEmpty();
+        }
+
+        boolean hasRoom(int most) {
+            return tasks.size() < most && bytes < StoredCommit.LARGE_BYTES / 2;
+        }
+
+        void start(long version) {
+            FileInfo file = commits.get(version);
+            sizes.add(file == null ? 0 : file.size());
+            bytes += sizes.getLast();
+            tasks.add(workers.<@Nullable StoredCommit>offload(() -> StoredCommit.find(log, version, file)));
+        }
+
+        /** The commit that was started first, or null if it has left the log. */
+        @Nullable
+        StoredCommit next() {
+            bytes -= sizes.remove();
+            return tasks.remove().join();
+        }
     }
 
     private boolean tombstonesReachCutoff(long oldestVersion) {

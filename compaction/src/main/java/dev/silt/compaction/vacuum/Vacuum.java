@@ -62,7 +62,7 @@ public final class Vacuum extends OperationBuilder<Vacuum> {
         CommitStores.requireAllowed(log.storage(), CommitStore.Maintenance.VACUUM);
         Control control = Internals.start(this, "vacuum", table);
         try (Resources resources = Internals.resources(table.context(), control::isStopped)) {
-            return new VacuumOperation(log, retention, force, resources.workers(), control).run(dryRun);
+            return new VacuumOperation(log, retention, force, resources, control).run(dryRun);
         } catch (CancellationException e) {
             throw control.explain(e, "It has deleted only files that are not needed, and can be run again.");
         }

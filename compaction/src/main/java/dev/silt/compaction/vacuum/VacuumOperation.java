@@ -5,6 +5,7 @@ import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.Control;
@@ -13,7 +14,6 @@ import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
-import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
@@ -21,10 +21,10 @@ import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -38,13 +38,18 @@ final class VacuumOperation {
     private final Storage storage;
     private final Duration retention;
     private final boolean force;
+    private final Resources resources;
     private final Workers workers;
     private final Control control;
     private final long cutoff;
-    private final List<String> deleted = new ArrayList<>();
+
+    /** The files that have been deleted, or in a dry run would be. */
+    private final SortedPaths deleted = new SortedPaths();
+
+    private long deletedBytes;
     private TableState state;
 
-    VacuumOperation(TableLog log, @Nullable Duration requested, boolean force, Workers workers, Control control) {
+    VacuumOperation(TableLog log, @Nullable Duration requested, boolean force, Resources resources, Control control) {
         this.control = control;
         this.log = log;
         this.storage = log.storage();
@@ -55,7 +60,8 @@ final class VacuumOperation {
         }
         this.retention = requested != null ? requested : ownRetention(state.metadata());
         this.force = force;
-        this.workers = workers;
+        this.resources = resources;
+        this.workers = resources.workers();
         this.cutoff = startOf(retention);
     }
 
@@ -78,15 +84,20 @@ final class VacuumOperation {
     private VacuumResult vacuum(boolean dryRun) throws IOException {
         checkAllowed(state);
         // The folder is listed before the log is read, so that the log speaks for every file that was seen.
-        Candidates candidates = new Candidates(storage, cutoff);
+        try (Candidates candidates = new Candidates(storage, cutoff, resources)) {
+            return vacuum(candidates, dryRun);
+        }
+    }
+
+    private VacuumResult vacuum(Candidates candidates, boolean dryRun) throws IOException {
         workers.checkCancelled();
         RetainedVersions retained = new RetainedVersions(log, retention, cutoff, workers);
         state = checkAllowed(log.latest());
-        List<RemovedFile> tombstones = state.tombstones();
-        VacuumScope scope = new VacuumScope(state.metadata(), tombstones, candidates.nestedTables());
+        Set<String> earlierColumns = retained.protectLatest(state, candidates);
+        VacuumScope scope = new VacuumScope(state.metadata(), earlierColumns, candidates.nestedTables());
         TableFileNames names = new TableFileNames(state.metadata());
         candidates.classify(scope, names);
-        long inDoubt = retained.protect(state, tombstones, candidates);
+        long inDoubt = retained.protectEarlier(state.version(), candidates);
         if (inDoubt > 0) {
             LoggerFactory.getLogger(Vacuum.class)
                     .warn(
@@ -97,40 +108,36 @@ final class VacuumOperation {
         // A forced retention concerns old versions, but the latest still relies on the keys deleted inside the table's
         // own.
         candidates.addExpiredDeletedKeys(Math.min(cutoff, startOf(ownRetention(state.metadata()))));
-        List<String> paths = candidates.remaining();
-        if (!dryRun) {
-            delete(paths, candidates);
+        if (dryRun) {
+            while (candidates.hasRemaining()) {
+                takeBatch(candidates);
+            }
+        } else {
+            delete(candidates);
             storage.removeEmptyFolders(folder -> folder.modificationTime() <= cutoff
                     && scope.includes(folder.path() + "/")
                     && names.isFolder(folder.path()));
-            paths = deleted;
         }
-        long bytes = paths.stream().mapToLong(candidates::size).sum();
         return new VacuumResult(new VacuumResult.Counts(
-                state.version(),
-                retention,
-                dryRun,
-                List.copyOf(paths),
-                bytes,
-                inDoubt,
-                List.copyOf(candidates.others())));
+                state.version(), retention, dryRun, deleted, deletedBytes, inDoubt, candidates.others()));
     }
 
-    private void delete(List<String> paths, Candidates candidates) throws IOException {
-        long planned = paths.stream().mapToLong(candidates::size).sum();
-        long done = 0;
-        for (int from = 0; from < paths.size(); from += FILES_PER_BATCH) {
+    private void delete(Candidates candidates) throws IOException {
+        long planned = candidates.remainingBytes();
+        while (candidates.hasRemaining()) {
             workers.checkCancelled();
             catchUp(candidates);
-            List<String> batch = paths.subList(from, Math.min(paths.size(), from + FILES_PER_BATCH)).stream()
-                    .filter(candidates::contains)
-                    .toList();
-            deleted.addAll(batch);
-            storage.delete(batch);
-            done += batch.stream().mapToLong(candidates::size).sum();
-            control.reportBytes("delete files", done, planned);
+            storage.delete(takeBatch(candidates));
+            control.reportBytes("delete files", deletedBytes, planned);
         }
         catchUp(candidates);
+    }
+
+    private List<String> takeBatch(Candidates candidates) {
+        Candidates.Share batch = candidates.take(FILES_PER_BATCH);
+        batch.paths().forEach(deleted::append);
+        deletedBytes += batch.bytes();
+        return batch.paths();
     }
 
     /** Protects what has been committed since the last look, such as the files that a restore has brought back. */
@@ -154,7 +161,7 @@ final class VacuumOperation {
 
     private void checkNotDeleted(LogEntry entry) {
         List<String> lost = MissingFiles.pathsOf(entry.actions(DataFile.class)).stream()
-                .filter(path -> Collections.binarySearch(deleted, path) >= 0)
+                .filter(path -> deleted.search(path) >= 0)
                 .toList();
         if (!lost.isEmpty()) {
             throw new DamagedTableException("Version " + entry.version() + " of " + storage.location()

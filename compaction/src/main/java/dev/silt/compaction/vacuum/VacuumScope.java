@@ -1,14 +1,10 @@
 package dev.silt.compaction.vacuum;
 
-import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.storage.FilePaths;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import org.jspecify.annotations.Nullable;
 
 /** The part of a table's folder in which vacuum may delete: not hidden names, and not tables inside it. */
 final class VacuumScope {
@@ -19,17 +15,16 @@ final class VacuumScope {
     private final Set<String> partitionColumns = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
     private final Set<String> nestedTables;
 
-    /** @param nestedTables folders, each with a final slash */
-    VacuumScope(TableMetadata metadata, List<RemovedFile> tombstones, Set<String> nestedTables) {
+    /**
+     * The scope in one table.
+     *
+     * @param earlierColumns the partition columns of the tombstones, since the table may have been partitioned otherwise
+     * @param nestedTables folders, each with a final slash
+     */
+    VacuumScope(TableMetadata metadata, Set<String> earlierColumns, Set<String> nestedTables) {
         this.nestedTables = nestedTables;
         partitionColumns.addAll(new ColumnMapping(metadata).partitionKeys());
-        // The table may have been partitioned otherwise before.
-        for (RemovedFile file : tombstones) {
-            Map<String, @Nullable String> values = file.partitionValues();
-            if (values != null) {
-                partitionColumns.addAll(values.keySet());
-            }
-        }
+        partitionColumns.addAll(earlierColumns);
     }
 
     /** Whether a file, or a folder given with a final slash, is the table's to delete. */

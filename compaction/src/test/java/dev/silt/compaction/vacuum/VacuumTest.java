@@ -15,6 +15,7 @@ import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DeletionVector;
+import dev.silt.table.model.RemovedFile;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
 import dev.silt.table.testing.LogFixture;
@@ -196,7 +197,7 @@ class VacuumTest {
             Transaction.commit(Internals.log(table), change(table).remove(List.of(named(path, null))));
             pass(8);
         }
-        assertThat(Internals.log(table).latest().tombstones()).hasSize(1);
+        assertThat(Internals.log(table).latest().inForce(RemovedFile.class)).hasSize(1);
 
         VacuumResult result = Vacuum.of(table).run();
         assertThat(result.files()).containsExactly("hive/000000_0", "hive/000001_0");
@@ -285,7 +286,7 @@ class VacuumTest {
         pass(40);
         expiredFile(table);
         table.checkpoint();
-        assertThat(Internals.log(table).latest().tombstones()).isEmpty();
+        assertThat(Internals.log(table).latest().inForce(RemovedFile.class)).isEmpty();
         assertThat(Vacuum.of(table).retain(Duration.ofDays(20)).run().files()).containsExactly("orphan.parquet");
         assertThat(ids(table.snapshotAt(1))).containsExactly(1L);
         assertThat(Vacuum.of(table)

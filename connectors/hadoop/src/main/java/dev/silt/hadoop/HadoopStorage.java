@@ -18,6 +18,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
@@ -129,6 +130,11 @@ final class HadoopStorage implements Storage {
     }
 
     @Override
+    public void walk(String folder, Consumer<FileInfo> found) throws IOException {
+        find(folder, true, found);
+    }
+
+    @Override
     public void delete(Collection<String> paths) throws IOException {
         for (String path : paths) {
             HadoopErrors.explained(() -> files.delete(writable(path), false));
@@ -142,22 +148,26 @@ final class HadoopStorage implements Storage {
 
     private List<FileInfo> find(String folder, boolean recursive) throws IOException {
         List<FileInfo> found = new ArrayList<>();
+        find(folder, recursive, found::add);
+        return found;
+    }
+
+    private void find(String folder, boolean recursive, Consumer<FileInfo> found) throws IOException {
         Path start = path(root.anywhere(folder));
         RemoteIterator<? extends FileStatus> entries;
         try {
             entries = HadoopErrors.explained(
                     () -> recursive ? files.listFiles(start, true) : files.listStatusIterator(start));
         } catch (FileNotFoundException missing) {
-            return found;
+            return;
         }
         while (HadoopErrors.explained(entries::hasNext)) {
             FileStatus entry = entries.next();
             String name = entry.getPath().toUri().getPath();
             if (entry.isFile() && name.startsWith("/" + root.prefix())) {
-                found.add(info(name.substring(1 + root.prefix().length()), entry));
+                found.accept(info(name.substring(1 + root.prefix().length()), entry));
             }
         }
-        return found;
     }
 
     private Path anywhere(String path) {

@@ -34,6 +34,7 @@ public final class Commit {
     final Map<String, Application> applications = new LinkedHashMap<>();
     final Set<String> features = new TreeSet<>();
     final List<DataFile> filesRead = new ArrayList<>();
+    boolean readsAllFiles;
 
     final List<String> otherFiles = new ArrayList<>();
 
@@ -201,6 +202,12 @@ public final class Commit {
         return this;
     }
 
+    /** As {@link #read} for every live file of the base, without a list of them. */
+    public Commit readAllFiles() {
+        readsAllFiles = true;
+        return this;
+    }
+
     /**
      * Conflicts if the test holds for the files with new rows that other commits have added since the base. It runs under
      * the commit lock, so it must read no data file.
@@ -236,6 +243,7 @@ public final class Commit {
     boolean isBlindAppend() {
         return removes.isEmpty()
                 && filesRead.isEmpty()
+                && !readsAllFiles
                 && addedMayMatch == null
                 && changeFiles.isEmpty()
                 && !readsEarlierSnapshot;

@@ -2,16 +2,17 @@ package dev.silt.table.commit;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.table.commit.ConflictException.Kind;
+import dev.silt.table.log.FileKeySet;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.model.FileKey;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.scan.ScanPlan;
 import dev.silt.table.scan.TableScan;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,7 +25,7 @@ final class ReadSet {
     private final Expression filter;
     private @Nullable TableScan scan;
     /** The paths of the files that may hold the rows, in the snapshot or since. */
-    private final Set<String> paths = new HashSet<>();
+    private final FileKeySet paths = new FileKeySet();
 
     private long checkedVersion;
 
@@ -62,7 +63,7 @@ final class ReadSet {
         }
         List<DataFile> added = scan().plan(winner.actions(DataFile.class)).files();
         for (RemovedFile file : winner.actions(RemovedFile.class)) {
-            if (file.dataChange() && paths.contains(file.key().path())) {
+            if (file.dataChange() && paths.contains(pathOf(file.key()))) {
                 throw conflict(
                         Kind.FILES_REMOVED,
                         "version " + winner.version() + " removed or changed " + file.storagePath());
@@ -72,16 +73,20 @@ final class ReadSet {
             if (file.dataChange()) {
                 throw conflict(Kind.FILES_ADDED, "version " + winner.version() + " added rows that may match");
             }
-            paths.add(file.key().path());
+            paths.add(pathOf(file.key()));
         }
+    }
+
+    private static FileKey pathOf(FileKey file) {
+        return new FileKey(file.path(), null);
     }
 
     private TableScan scan() {
         if (scan == null) {
             scan = new TableScan(snapshot.metadata(), log.storage(), List.of(), filter);
-            scan.plan(snapshot.files())
-                    .files()
-                    .forEach(file -> paths.add(file.key().path()));
+            try (ScanPlan plan = scan.plan(snapshot)) {
+                plan.files().forEach(file -> paths.add(pathOf(file.key())));
+            }
         }
         return scan;
     }

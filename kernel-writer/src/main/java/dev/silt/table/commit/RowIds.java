@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -67,8 +68,9 @@ final class RowIds {
     List<DataFile> backfill(TableState state, List<DataFile> removed) {
         Set<FileKey> gone = removed.stream().map(DataFile::key).collect(Collectors.toSet());
         List<DataFile> files = new ArrayList<>();
-        for (DataFile file : state.files()) {
-            if ((file.baseRowId() == null || file.defaultRowCommitVersion() == null) && !gone.contains(file.key())) {
+        Predicate<DataFile> lacksIds = file -> file.baseRowId() == null || file.defaultRowCommitVersion() == null;
+        for (DataFile file : state.filesWhere(null, lacksIds)) {
+            if (!gone.contains(file.key())) {
                 files.add(assign(file).withDataChange(false));
             }
         }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -174,10 +175,18 @@ final class SentCommit {
                 && latest.version() == entry.version()) {
             return true;
         }
+        if ("RESTORE".equals(commit.operation)) {
+            return false;
+        }
         Set<FileKey> added = commit.adds.stream().map(DataFile::key).collect(Collectors.toSet());
-        return !"RESTORE".equals(commit.operation)
-                && (latest.files().stream().map(DataFile::key).anyMatch(added::contains)
-                        || latest.tombstones().stream().map(RemovedFile::key).anyMatch(added::contains));
+        AtomicBoolean named = new AtomicBoolean();
+        latest.replay(() -> named.set(false), action -> {
+            if ((action instanceof DataFile file && added.contains(file.key()))
+                    || (action instanceof RemovedFile tombstone && added.contains(tombstone.key()))) {
+                named.set(true);
+            }
+        });
+        return named.get();
     }
 
     private UnknownOutcomeException unknown(String reason, @Nullable Throwable cause) {

@@ -74,9 +74,9 @@ final class Winners {
     private void note(LogEntry winner) {
         for (Action action : winner.actions()) {
             if (action instanceof RemovedFile file) {
-                noteChange(file.key(), winner);
+                noteChange(file.key(), commit.readsAllFiles, winner);
             } else if (action instanceof DataFile file) {
-                noteChange(file.key(), winner);
+                noteChange(file.key(), commit.readsAllFiles && !file.dataChange(), winner);
                 if (file.dataChange()) {
                     added.add(file);
                 }
@@ -85,13 +85,13 @@ final class Winners {
     }
 
     // By path alone: a file with a new deletion vector no longer has the rows that were read.
-    private void noteChange(FileKey file, LogEntry winner) {
+    private void noteChange(FileKey file, boolean isReliedOn, LogEntry winner) {
         if (pathsReliedOn.isEmpty()) {
             Stream.of(commit.filesRead, commit.removes, commit.adds)
                     .flatMap(List::stream)
                     .forEach(relied -> pathsReliedOn.add(relied.key().path()));
         }
-        if (removal == null && pathsReliedOn.contains(file.path())) {
+        if (removal == null && (isReliedOn || pathsReliedOn.contains(file.path()))) {
             removal = "version " + winner.version() + " removed or changed " + file.path();
         }
     }

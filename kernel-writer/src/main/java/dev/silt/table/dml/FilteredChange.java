@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -60,6 +61,12 @@ public final class FilteredChange extends RowChange {
         }
         Map<String, Expression> values = new ColumnValues(relations, true).assigned(qualified, false);
         return new FilteredChange(condition, new RowMaker(values, true, relations, metadata), metadata, storage);
+    }
+
+    @Override
+    @Nullable
+    Predicate<Map<String, @Nullable String>> partitions() {
+        return scan.partitions();
     }
 
     @Override

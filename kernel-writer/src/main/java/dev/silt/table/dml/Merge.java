@@ -23,9 +23,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -67,6 +69,12 @@ final class Merge extends RowChange {
         List<ColumnPath> columns = join.targetColumns();
         columns.addAll(matched.conditionColumns());
         probe = new MergeProbe(join, source, columns, metadata, storage);
+    }
+
+    @Override
+    @Nullable
+    Predicate<Map<String, @Nullable String>> partitions() {
+        return withoutSource.isEmpty() ? probe.partitions() : null;
     }
 
     @Override

@@ -8,6 +8,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.log.FileSink;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.ColumnBounds;
@@ -24,9 +25,11 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Brings the target's rows together with the parts of a merge's source that may match them. A file that few parts need is
@@ -61,6 +64,12 @@ final class MergeProbe {
         }
     }
 
+    /** The partitions that may have a match, as {@link FileSink#partitions}. */
+    @Nullable
+    Predicate<Map<String, @Nullable String>> partitions() {
+        return firstPruning().partitions();
+    }
+
     /** The files that may have a match, some of them more than once. */
     List<DataFile> candidates(List<DataFile> files) {
         Reads reads = plan(files);
@@ -82,15 +91,17 @@ final class MergeProbe {
         }
     }
 
+    private TableScan firstPruning() {
+        return source.parts() == 1 ? forPart.get(0) : forAllParts;
+    }
+
     private Reads plan(List<DataFile> files) {
         List<List<DataFile>> byPart = new ArrayList<>();
         forPart.forEach(unused -> byPart.add(new ArrayList<>()));
         List<DataFile> scattered = new ArrayList<>();
         // Without keys every row needs every part.
         int most = join.keys.isEmpty() ? source.parts() : RowsByPart.MOST_READS;
-        for (DataFile file : source.parts() == 1
-                ? forPart.get(0).plan(files).files()
-                : forAllParts.plan(files).files()) {
+        for (DataFile file : firstPruning().plan(files).files()) {
             Function<ColumnPath, Bounds> statistics = bounds.of(file);
             Map<ColumnPath, Bounds> known = new HashMap<>();
             int[] parts = IntStream.range(0, source.parts())

@@ -57,7 +57,7 @@ public interface Replacement {
     static Replacement everything() {
         return (state, commit) -> {
             DeletedKeys.forget(commit, state);
-            return files(file -> true).plan(state, commit);
+            return partitions(values -> true).plan(state, commit);
         };
     }
 
@@ -80,21 +80,22 @@ public interface Replacement {
     static Replacement partitionsOf(List<DataFile> files, TableMetadata metadata) {
         StructType columns = new ColumnMapping(metadata).forReading(metadata.partitionSchema());
         Set<List<@Nullable String>> partitions = new HashSet<>();
-        files.forEach(file -> partitions.add(partition(file, columns)));
-        return files(file -> partitions.contains(partition(file, columns)));
+        files.forEach(file -> partitions.add(partition(file.partitionValues(), columns)));
+        return partitions(values -> partitions.contains(partition(values, columns)));
     }
 
-    private static Replacement files(Predicate<DataFile> replaced) {
+    private static Replacement partitions(Predicate<Map<String, @Nullable String>> partitions) {
+        Predicate<DataFile> replaced = file -> partitions.test(file.partitionValues());
         return (state, commit) -> {
             commit.conflictIfAdded(added -> added.stream().anyMatch(replaced));
-            return Plan.removing(state.files().stream().filter(replaced).toList());
+            return Plan.removing(state.filesWhere(partitions, replaced));
         };
     }
 
     // Writers spell one value in several ways, so each is parsed and spelled again.
-    private static List<@Nullable String> partition(DataFile file, StructType columns) {
+    private static List<@Nullable String> partition(Map<String, @Nullable String> stored, StructType columns) {
         Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        texts.putAll(file.partitionValues());
+        texts.putAll(stored);
         List<@Nullable String> values = new ArrayList<>();
         for (StructField column : columns.fields()) {
             DataType type = column.getDataType();

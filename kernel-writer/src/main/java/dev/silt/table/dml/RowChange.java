@@ -3,16 +3,23 @@ package dev.silt.table.dml;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.log.FileSink;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Which rows a delete, update or merge changes, and what it puts in their place. {@link RowEditor} carries it out. */
 public abstract sealed class RowChange permits FilteredChange, Merge {
     RowChange() {}
+
+    /** The partitions that may have a row that matters, as {@link FileSink#partitions}. */
+    abstract @Nullable Predicate<Map<String, @Nullable String>> partitions();
 
     /** The files that may have a row that matters, as far as the log tells. */
     abstract List<DataFile> candidates(List<DataFile> files);

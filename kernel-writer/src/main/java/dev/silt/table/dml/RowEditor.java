@@ -4,6 +4,8 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.commit.Transaction;
+import dev.silt.table.log.FileKeySet;
+import dev.silt.table.log.FileList;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
@@ -34,7 +36,11 @@ public final class RowEditor implements Replacement {
     private final Resources resources;
     private final FileLanes finding;
     private final FileLanes writing;
+
+    /** What was found in the files that matter. Of the others that have been read, only the keys are kept. */
     private final Map<FileKey, FileChanges> found = new HashMap<>();
+
+    private final FileKeySet ruledOut = new FileKeySet();
     private final Set<FileKey> edited = new HashSet<>();
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
@@ -60,15 +66,17 @@ public final class RowEditor implements Replacement {
             writesVectors = false;
             edited.clear();
         }
-        List<FileChanges> changes = find(state.files());
+        List<FileChanges> changes = new ArrayList<>();
+        int candidateCount;
+        try (FileList candidates = state.select(change.partitions(), change::candidates)) {
+            candidates.forEachShare(files -> changes.addAll(find(files)));
+            candidateCount = candidates.size();
+        }
         // A file without a match matters only through the rows that take its place, and those are looked at.
-        commit.read(changes.stream()
-                        .filter(RowEditor::matters)
-                        .map(one -> one.file)
-                        .toList())
+        commit.read(FileChanges.files(changes))
                 .conflictIfAdded(
                         added -> !change.candidates(added).isEmpty(),
-                        added -> find(added).stream().anyMatch(RowEditor::matters));
+                        added -> !find(change.candidates(added)).isEmpty());
         List<FileChanges> touched =
                 changes.stream().filter(FileChanges::changesRows).toList();
         RoaringBitmap withheld = change.settle(state, changes, commit);
@@ -84,7 +92,7 @@ public final class RowEditor implements Replacement {
             write(List.of(), withheld);
         }
         planned = touched;
-        return summary(touched, changes.size());
+        return summary(touched, candidateCount);
     }
 
     /** Writes the change files of the last plan. */
@@ -101,20 +109,25 @@ public final class RowEditor implements Replacement {
         return changes.changesRows() || !changes.sourceRows.isEmpty();
     }
 
-    private List<FileChanges> find(List<DataFile> files) {
+    /** The changes of those candidates that matter. No file is read twice. */
+    private List<FileChanges> find(List<DataFile> candidates) {
         List<DataFile> unseen = new ArrayList<>();
         List<FileChanges> changes = new ArrayList<>();
-        for (DataFile file : files) {
+        for (DataFile file : candidates) {
             FileChanges known = found.get(file.key());
-            if (known == null) {
-                unseen.add(file);
-            } else {
+            if (known != null) {
                 changes.add(known);
+            } else if (!ruledOut.contains(file.key())) {
+                unseen.add(file);
             }
         }
-        for (FileChanges one : change.find(change.candidates(unseen), finding)) {
-            found.put(one.file.key(), one);
-            changes.add(one);
+        for (FileChanges one : change.find(unseen, finding)) {
+            if (matters(one)) {
+                found.put(one.file.key(), one);
+                changes.add(one);
+            } else {
+                ruledOut.add(one.file.key());
+            }
         }
         return changes;
     }

@@ -1,8 +1,8 @@
 package dev.silt.table.engine;
 
-import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
 import io.delta.kernel.data.ColumnarBatch;
 import io.delta.kernel.engine.FileReadResult;
 import io.delta.kernel.utils.CloseableIterator;
@@ -17,7 +17,7 @@ public final class ParquetBatches implements CloseableIterator<FileReadResult> {
     private final CloseableIterator<FileStatus> files;
     private final Format format;
     private final Resources resources;
-    private @Nullable ParquetReader reader;
+    private @Nullable BatchSource reader;
     private String path = "";
     private long position;
     private @Nullable FileReadResult next;
@@ -25,7 +25,7 @@ public final class ParquetBatches implements CloseableIterator<FileReadResult> {
     /** How a file is opened, and how its rows are shown to Kernel. */
     public interface Format {
         /** Opens a file, on the thread that iterates. */
-        ParquetReader open(FileStatus file, Resources resources);
+        BatchSource open(FileStatus file, Resources resources);
 
         /** Shows a batch whose first row has this position in its file. */
         ColumnarBatch show(Batch batch, long position);

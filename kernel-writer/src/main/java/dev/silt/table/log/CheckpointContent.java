@@ -3,9 +3,7 @@ package dev.silt.table.log;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.Workers;
 import dev.silt.table.model.Action;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
-import dev.silt.table.model.RemovedFile;
 import dev.silt.table.storage.FileInfo;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
@@ -35,7 +33,7 @@ record CheckpointContent(
             for (Action action; (action = actions.nextStored()) != null; ) {
                 workers.checkCancelled();
                 state.include(action);
-                FileKey key = kernel.checkpointIsStamped() ? null : keyOf(action);
+                FileKey key = kernel.checkpointIsStamped() ? null : Reconciler.keyOf(action);
                 if (key != null && seen.find(LongTable.hash(key)) != LongTable.ABSENT) {
                     twice = key.path();
                 } else if (key != null) {
@@ -66,10 +64,6 @@ record CheckpointContent(
 
     private static KernelLog kernel(TableLog log) {
         return new KernelLog(log.folder(), log.resources(), new UnusableCheckpoints());
-    }
-
-    private static @Nullable FileKey keyOf(Action action) {
-        return action instanceof DataFile file ? file.key() : action instanceof RemovedFile file ? file.key() : null;
     }
 
     private static @Nullable String problem(SiltException failure, KernelLog kernel, TableLog log) {

@@ -1,6 +1,7 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.DamagedTableException;
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.Json;
 import dev.silt.table.storage.FileInfo;
 import java.io.IOException;
@@ -45,15 +46,15 @@ final class CheckpointStamp {
         if (commit != null
                 && stamp.has("txnId")
                 && !commit.tag().equals(stamp.text("commitTag"))
-                && isOther(stamp.text("txnId"), version, folder)) {
+                && isOther(stamp.text("txnId"), commit, folder)) {
             throw new IllegalArgumentException("it was made for another commit than " + commit.name());
         }
     }
 
-    private static boolean isOther(String transactionId, long version, LogFolder folder) {
+    private static boolean isOther(String transactionId, FileInfo commit, LogFolder folder) {
         try {
-            LogEntry entry = folder.read(version);
-            return entry != null && !transactionId.equals(entry.info().text("txnId"));
+            CommitInfo info = folder.info(commit);
+            return info != null && !transactionId.equals(info.text("txnId"));
         } catch (DamagedTableException commitIsDamaged) {
             // The checkpoint is then the better record of the version.
             return false;

@@ -3,6 +3,7 @@ package dev.silt.table.log;
 import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.Json;
 import dev.silt.table.storage.FileInfo;
@@ -107,15 +108,15 @@ record ChecksumFile(Summary summary, CommitFingerprints commits, boolean copied)
             return true;
         }
         // The checksum is another engine's, the table was copied, or the commit was changed or replaced.
-        LogEntry entry = folder.read(LogFolder.version(commit));
-        if (entry == null) {
+        CommitInfo info = folder.info(commit);
+        if (info == null) {
             return false;
         }
         if (!json.has(TRANSACTION_ID)) {
             // Silt once wrote no id, but has always replaced the checksum of a version that it commits.
-            return "Silt".equals(entry.info().engineInfo());
+            return "Silt".equals(info.engineInfo());
         }
-        if (!json.text(TRANSACTION_ID).equals(entry.info().text(TRANSACTION_ID))) {
+        if (!json.text(TRANSACTION_ID).equals(info.text(TRANSACTION_ID))) {
             return false;
         }
         if (file != null && commit.size() < file.number("size")) {

@@ -13,16 +13,13 @@ import java.util.function.Consumer;
 
 /** Reads commits in a known order, a line at a time, so that one of a million files takes no more memory than a small one. */
 final class CommitStreams {
-    private static final long LARGE_BYTES = 4 << 20;
 
     private final LogFolder folder;
     private final LogReadAhead small;
 
     CommitStreams(LogFolder folder, List<FileInfo> order) {
         this.folder = folder;
-        this.small = new LogReadAhead(
-                folder.storage(),
-                order.stream().filter(commit -> commit.size() < LARGE_BYTES).toList());
+        this.small = new LogReadAhead(folder.storage(), order);
     }
 
     /**
@@ -34,7 +31,7 @@ final class CommitStreams {
     boolean read(FileInfo commit, Consumer<Action> actions) throws NoSuchFileException {
         CommitParser parser = new CommitParser(actions);
         try {
-            if (commit.size() < LARGE_BYTES) {
+            if (commit.size() < StoredCommit.LARGE_BYTES) {
                 Json.readEach(small.read(commit.path()), parser);
             } else {
                 Json.readEach(new RangeStream(new StoredPath(folder.storage(), commit.path()), commit.size()), parser);

@@ -1,7 +1,6 @@
 package dev.silt.table.log;
 
 import dev.silt.table.model.DataFile;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Sums up a set of data files, so that two sets can be compared as they stream past, in any order. */
@@ -12,13 +11,7 @@ final class FileDigest {
 
     /** A hash of all that decides a file's rows: its path, deletion vector, size and partition values. */
     static long hash(DataFile file) {
-        long partition = 0;
-        for (Map.Entry<String, @Nullable String> value : file.partitionValues().entrySet()) {
-            // An empty value is null, and a null may be left out.
-            if (value.getValue() != null && !value.getValue().isEmpty()) {
-                partition += LongTable.hash(LongTable.hash(0, value.getKey()), value.getValue());
-            }
-        }
+        long partition = LongTable.hash(file.partitionValues());
         return LongTable.hash(LongTable.hash(file.key()) + file.size() + partition, null);
     }
 

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.storage.FileInfo;
 import java.time.Instant;
@@ -25,14 +26,16 @@ record History(LogFolder folder, TableState newest) {
         long firstRecorded = firstVersionWithInCommitTimestamp();
         List<HistoryEntry> entries = new ArrayList<>();
         for (FileInfo commit : wanted) {
-            LogEntry entry = folder.read(LogFolder.version(commit), files);
-            if (entry == null) {
+            StoredCommit stored = StoredCommit.find(folder, commit, files);
+            if (stored == null) {
                 break;
             }
-            Long recorded = entry.version() >= firstRecorded ? entry.info().inCommitTimestamp() : null;
-            Instant time = Instant.ofEpochMilli(
-                    recorded == null ? Objects.requireNonNull(times.get(entry.version())) : recorded);
-            entries.add(new HistoryEntry(entry.version(), time, entry.info()));
+            long version = LogFolder.version(commit);
+            CommitInfo info = stored.info();
+            Long recorded = version >= firstRecorded ? info.inCommitTimestamp() : null;
+            Instant time =
+                    Instant.ofEpochMilli(recorded == null ? Objects.requireNonNull(times.get(version)) : recorded);
+            entries.add(new HistoryEntry(version, time, info));
         }
         if (entries.isEmpty() && limit > 0) {
             throw TableLog.commitIsGone(newest.version(), folder.storage());

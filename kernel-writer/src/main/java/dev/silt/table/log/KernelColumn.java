@@ -24,6 +24,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Shows Java values (maps, lists and scalars, from JSON or Parquet) to Kernel as a column. */
 record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> values) implements ColumnVector {
+    /** The values of a column of a checkpoint. */
+    record Stored(Vector vector) implements IntFunction<@Nullable Object> {
+        @Override
+        public @Nullable Object apply(int row) {
+            return vector.get(row);
+        }
+    }
+
     /** The lines of a JSON file as a batch of such columns. */
     static KernelBatch batch(StructType schema, List<@Nullable Object> lines) {
         List<KernelColumn> columns = new ArrayList<>();
@@ -38,7 +46,7 @@ record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> value
     static KernelBatch batch(Batch rows) {
         List<KernelColumn> columns = new ArrayList<>();
         for (Vector vector : rows.columns()) {
-            columns.add(new KernelColumn(vector.type(), vector.size(), vector::get));
+            columns.add(new KernelColumn(vector.type(), vector.size(), new Stored(vector)));
         }
         return new KernelBatch(rows.schema(), rows.size(), columns);
     }

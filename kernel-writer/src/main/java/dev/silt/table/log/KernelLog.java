@@ -54,6 +54,14 @@ final class KernelLog {
             return files.getCheckpointVersionOpt().orElse(-1L);
         }
 
+        boolean hasLargeCheckpoint() {
+            long bytes = 0;
+            for (FileStatus part : files.getCheckpoints()) {
+                bytes += part.getSize();
+            }
+            return bytes >= StoredCommit.LARGE_BYTES;
+        }
+
         boolean endsInCheckpoint() {
             return files.getDeltas().isEmpty();
         }
@@ -129,6 +137,13 @@ final class KernelLog {
         }
     }
 
+    /** The same without reading the checkpoint's adds and tombstones, and so without totals. */
+    Summary summarizeWithoutFiles(Segment segment) {
+        try (Replay actions = replay(segment, ReplayScope.noFiles())) {
+            return Summary.of(actions::next, folder.storage().location()).withTotals(null);
+        }
+    }
+
     /** The commits of a segment that follow its checkpoint, up to a version. */
     List<FileInfo> commits(Segment segment, long last) {
         List<FileInfo> commits = new ArrayList<>();
@@ -177,7 +192,12 @@ final class KernelLog {
 
     /** The actions that make up a version. */
     Replay replay(Segment segment) {
-        return replay(segment.files().allFilesWithCompactionsReversed(), segment.checkpoint() >= 0);
+        return replay(segment, ReplayScope.everything());
+    }
+
+    /** The same, with only a part of its checkpoint. */
+    Replay replay(Segment segment, ReplayScope scope) {
+        return replay(segment.files().allFilesWithCompactionsReversed(), segment.checkpoint() >= 0, scope);
     }
 
     /** The actions in the parts of one checkpoint, or in one log compaction file, with the commit of their version. */
@@ -185,7 +205,10 @@ final class KernelLog {
         if (commit != null) {
             engine.show(commit);
         }
-        return replay(parts.stream().map(engine::show).toList(), LogFolder.isCheckpoint(parts.get(0)));
+        return replay(
+                parts.stream().map(engine::show).toList(),
+                LogFolder.isCheckpoint(parts.get(0)),
+                ReplayScope.everything());
     }
 
     /** Whether the checkpoint that was opened last says which commit it was made for, and so has been checked. */
@@ -234,12 +257,13 @@ final class KernelLog {
         return new Segment(files, engine.listed(files.getDeltaFileAtEndVersion()));
     }
 
-    private Replay replay(List<FileStatus> newestFirst, boolean hasCheckpoint) {
-        engine.expect(newestFirst);
+    private Replay replay(List<FileStatus> newestFirst, boolean hasCheckpoint, ReplayScope scope) {
+        engine.expect(newestFirst, scope);
         return new Replay(
                 this,
                 new ActionsIterator(engine, newestFirst, ActionSchema.CHECKPOINT, Optional.empty()),
-                hasCheckpoint);
+                hasCheckpoint,
+                scope);
     }
 
     private void requireInLog(long version, @Nullable Throwable cause) {

@@ -1,10 +1,10 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.parquet.read.FooterValues;
-import dev.silt.columnar.parquet.read.ParquetReader;
-import dev.silt.columnar.parquet.read.ReadRequest;
+import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.engine.ParquetBatches;
 import dev.silt.table.engine.StorageEngine;
 import dev.silt.table.engine.StoredPath;
@@ -60,6 +60,9 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
     private @Nullable FileInfo openCheckpoint;
     private boolean checkpointIsStamped;
 
+    /** Null until a replay starts. */
+    private @Nullable ReplayScope scope;
+
     LogEngine(LogFolder folder, Supplier<Resources> resources, UnusableCheckpoints unusable) {
         this.folder = folder;
         this.resources = resources;
@@ -109,8 +112,9 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
         return checkpointIsStamped;
     }
 
-    /** Announces the files that Kernel will ask for, one at a time, in this order. */
-    void expect(List<FileStatus> files) {
+    /** Announces the files that Kernel will ask for in a replay, one at a time, in this order. */
+    void expect(List<FileStatus> files, ReplayScope newScope) {
+        scope = newScope;
         checkpointIsStamped = false;
         readAhead = new LogReadAhead(
                 folder.storage(),
@@ -136,9 +140,19 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
     @Override
     public CloseableIterator<ColumnarBatch> readJsonFiles(
             CloseableIterator<FileStatus> files, StructType schema, Optional<Predicate> predicate) throws IOException {
+        List<FileStatus> wanted = files.toInMemoryList();
         List<ColumnarBatch> batches = new ArrayList<>();
-        for (FileStatus file : files.toInMemoryList()) {
-            batches.add(KernelColumn.batch(schema, lines(open(file))));
+        for (FileStatus file : wanted) {
+            String path = open(file);
+            FileInfo found = findListed(path);
+            // Kernel asks for the files of a replay one at a time.
+            if (wanted.size() == 1
+                    && found != null
+                    && LogFolder.version(found) >= 0
+                    && found.size() >= StoredCommit.LARGE_BYTES) {
+                return new LargeLogFile(folder, found, schema, scope != null && !LogFolder.isCheckpoint(found));
+            }
+            batches.add(KernelColumn.batch(schema, lines(path)));
         }
         return Utils.toCloseableIterator(batches.iterator());
     }
@@ -148,7 +162,7 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
             CloseableIterator<FileStatus> files, StructType schema, Optional<Predicate> predicate) {
         ParquetBatches.Format format = new ParquetBatches.Format() {
             @Override
-            public ParquetReader open(FileStatus file, Resources own) {
+            public BatchSource open(FileStatus file, Resources own) {
                 return openParquet(file, schema, own);
             }
 
@@ -275,16 +289,20 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
         }
     }
 
-    private ParquetReader openParquet(FileStatus file, StructType schema, Resources own) {
+    private BatchSource openParquet(FileStatus file, StructType schema, Resources own) {
         String path = open(file);
+        ReplayScope wanted = scope != null ? scope : ReplayScope.everything();
         try {
-            return ParquetReader.open(
-                    folder.storage().open(path, file.getSize()),
-                    parquet -> {
-                        checkStamp(FooterValues.of(parquet, CheckpointStamp.KEY));
-                        return ReadRequest.of(ParsedStatistics.added(schema, parquet));
-                    },
-                    own);
+            ParquetFile parquet = ParquetFile.open(folder.storage().open(path, file.getSize()));
+            try {
+                checkStamp(FooterValues.of(parquet, CheckpointStamp.KEY));
+                StructType columns = ParsedStatistics.added(wanted.columns(schema), parquet);
+                return new CheckpointRows(
+                        parquet, columns, wanted.partitions(), folder.storage().requestsAtOnce() > 1, own);
+            } catch (RuntimeException e) {
+                parquet.close();
+                throw e;
+            }
         } catch (IOException | IllegalArgumentException e) {
             throw folder.unreadable(path, e);
         }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
@@ -138,6 +139,13 @@ record LogFolder(Storage storage) {
     boolean isGap(long version) {
         return (status(commit(version + 1)) != null || (isLocal() && status(checksum(version)) != null))
                 && status(commit(version)) == null;
+    }
+
+    /** What the writer said about a commit of any size, or null if its file is missing. */
+    @Nullable
+    CommitInfo info(FileInfo commit) {
+        StoredCommit stored = StoredCommit.find(this, commit);
+        return stored == null ? null : stored.info();
     }
 
     /** A commit, or null if its file is missing. */

@@ -19,12 +19,18 @@ final class LogReadAhead {
     private static final long MOST_BYTES = 8 << 20;
 
     private final Storage storage;
-    private final Deque<FileInfo> expected;
+    private final Deque<FileInfo> expected = new ArrayDeque<>();
     private final Map<String, byte[]> fetched = new ConcurrentHashMap<>();
 
     LogReadAhead(Storage storage, List<FileInfo> order) {
         this.storage = storage;
-        this.expected = new ArrayDeque<>(storage.requestsAtOnce() > 1 && order.size() > 1 ? order : List.of());
+        if (storage.requestsAtOnce() > 1 && order.size() > 1) {
+            for (FileInfo file : order) {
+                if (file.size() < StoredCommit.LARGE_BYTES) {
+                    expected.add(file);
+                }
+            }
+        }
     }
 
     byte[] read(String path) throws IOException {

@@ -1,6 +1,7 @@
 package dev.silt.table.log;
 
 import dev.silt.table.model.FileKey;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,9 +34,25 @@ public final class LongTable {
         return mix(hash);
     }
 
+    /** The hash of partition values, in any order. An empty value is null, and a null may be left out. */
+    public static long hash(Map<String, @Nullable String> partition) {
+        long hash = 0;
+        for (Map.Entry<String, @Nullable String> value : partition.entrySet()) {
+            if (value.getValue() != null && !value.getValue().isEmpty()) {
+                hash += hash(hash(0, value.getKey()), value.getValue());
+            }
+        }
+        return hash;
+    }
+
     /** The hash of what makes two actions concern the same file. */
     static long hash(FileKey file) {
         return hash(hash(0, file.path()), file.deletionVectorId());
+    }
+
+    /** The number of keys. */
+    public int size() {
+        return size;
     }
 
     /** The place of a key, which holds until the table changes, or {@link #ABSENT}. */

@@ -4,13 +4,16 @@ import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
+import dev.silt.table.model.FileKey;
 import dev.silt.table.model.RemovedFile;
 import java.util.HashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Picks the actions that are in force, from a log that is shown to it newest first. */
 final class Reconciler {
-    private final Set<Object> seen = new HashSet<>();
+    private final FileKeySet files = new FileKeySet();
+    private final Set<Object> others = new HashSet<>();
 
     /**
      * Whether no newer action concerns the same file, application, domain, metadata or protocol.
@@ -18,16 +21,21 @@ final class Reconciler {
      * @param reconciled the action comes from the oldest part of the log, which has no repeats and so need not be remembered
      */
     boolean isNewest(Action action, boolean reconciled) {
+        FileKey key = keyOf(action);
+        if (key != null) {
+            return reconciled ? !files.contains(key) : files.add(key);
+        }
         Object subject = subject(action);
-        return reconciled ? !seen.contains(subject) : seen.add(subject);
+        return reconciled ? !others.contains(subject) : others.add(subject);
+    }
+
+    /** The key of an add or a remove, and null for any other action. */
+    static @Nullable FileKey keyOf(Action action) {
+        return action instanceof DataFile file ? file.key() : action instanceof RemovedFile file ? file.key() : null;
     }
 
     private static Object subject(Action action) {
-        if (action instanceof DataFile file) {
-            return file.key();
-        } else if (action instanceof RemovedFile file) {
-            return file.key();
-        } else if (action instanceof AppTransaction transaction) {
+        if (action instanceof AppTransaction transaction) {
             return "txn " + transaction.appId();
         } else if (action instanceof DomainMetadata domain) {
             return "domain " + domain.domain();

@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.vector.StructVector;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
@@ -13,12 +14,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the actions in force at a version, newest first. It remembers those that follow the checkpoint, and a hash of
- * each file in another engine's checkpoint.
+ * Streams the actions in force at a version, newest first. It remembers a hash of each file in the commits after
+ * the checkpoint, and of each in another engine's checkpoint.
  */
 final class Replay implements AutoCloseable {
     private final KernelLog kernel;
     private final ActionsIterator batches;
+    private final CheckpointPartitions partitions;
+    private final boolean readsTombstones;
     private final Reconciler reconciler = new Reconciler();
     private final LongTable addedByCheckpoint = new LongTable(0);
     private boolean needsMetadata;
@@ -26,8 +29,13 @@ final class Replay implements AutoCloseable {
     private @Nullable ActionWrapper current;
     private int done;
 
+    /** Those of the current batch, if it is from a Parquet file and has any. */
+    private @Nullable CheckpointAdds adds;
+
     /** With {@code hasCheckpoint}, the batches end in those of a checkpoint. */
-    Replay(KernelLog kernel, ActionsIterator batches, boolean hasCheckpoint) {
+    Replay(KernelLog kernel, ActionsIterator batches, boolean hasCheckpoint, ReplayScope scope) {
+        this.partitions = scope.partitions();
+        this.readsTombstones = !scope.leftOut().contains("remove");
         this.kernel = kernel;
         this.batches = batches;
         this.needsMetadata = hasCheckpoint;
@@ -39,6 +47,9 @@ final class Replay implements AutoCloseable {
     Action next() {
         for (Action action; (action = nextStored()) != null; ) {
             boolean fromCheckpoint = Objects.requireNonNull(current).isFromCheckpoint();
+            if (!fromCheckpoint) {
+                partitions.touch(action);
+            }
             if (reconciler.isNewest(action, fromCheckpoint) && !(fromCheckpoint && isOverriddenInCheckpoint(action))) {
                 return action;
             }
@@ -56,6 +67,7 @@ final class Replay implements AutoCloseable {
                     return null;
                 }
                 current = kernel.call(batches::next);
+                adds = addsOf(current.getColumnarBatch());
                 done = 0;
                 continue;
             }
@@ -75,7 +87,7 @@ final class Replay implements AutoCloseable {
 
     // After a restore, Kernel's checkpoints hold a file's add and, further on, its older remove.
     private boolean isOverriddenInCheckpoint(Action action) {
-        if (kernel.checkpointIsStamped()) {
+        if (!readsTombstones || kernel.checkpointIsStamped()) {
             return false;
         }
         if (action instanceof DataFile file) {
@@ -92,12 +104,32 @@ final class Replay implements AutoCloseable {
         }
     }
 
-    /** The action in a row, or null if it is of a kind that was not asked for. */
+    private static @Nullable CheckpointAdds addsOf(ColumnarBatch batch) {
+        int index = batch.getSchema().indexOf("add");
+        return index >= 0
+                        && ((KernelColumn) batch.getColumnVector(index)).values() instanceof KernelColumn.Stored stored
+                        && !stored.vector().isAllNull()
+                ? new CheckpointAdds((StructVector) stored.vector())
+                : null;
+    }
+
+    /** The action in a row, or null if it is skipped or of a kind that was not asked for. */
     private @Nullable Action read(ActionWrapper source, int index) {
         ColumnarBatch batch = source.getColumnarBatch();
-        // A commit is one batch with its newest line last; Silt's checkpoints have the newest row first.
+        // A batch of a commit has its newest line last; Silt's checkpoints have the newest row first.
         int row = source.isFromCheckpoint() ? index : batch.getSize() - 1 - index;
         try {
+            if (adds != null && adds.has(row) && adds.isDescribed(row)) {
+                CheckpointPartitions.Partition partition = partitions.of(adds, row);
+                if (partition.isSkipped()) {
+                    partitions.countSkipped(adds.size(row));
+                    return null;
+                }
+                DataFile file = adds.plainFile(row, partition.values());
+                if (file != null) {
+                    return file;
+                }
+            }
             for (int i = 0; i < batch.getSchema().length(); i++) {
                 Object body = ((KernelColumn) batch.getColumnVector(i)).values().apply(row);
                 if (body != null) {

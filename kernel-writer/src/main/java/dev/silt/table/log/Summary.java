@@ -3,6 +3,7 @@ package dev.silt.table.log;
 import dev.silt.columnar.DamagedTableException;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
+import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.RemovedFile;
@@ -65,23 +66,28 @@ record Summary(
         return builder.build(location);
     }
 
-    Summary after(LogEntry entry, String location) {
+    /** Starts the next version. Apply its commit's actions, and pass the builder to {@link #after}. */
+    Builder next() {
         Builder builder = new Builder();
         builder.protocol = protocol;
         builder.metadata = metadata;
         builder.transactions.putAll(transactions);
         builder.domains.putAll(domains);
-        for (Action action : entry.actions()) {
-            builder.apply(action);
-        }
+        return builder;
+    }
+
+    Summary withTotals(@Nullable Totals known) {
+        return new Summary(protocol, metadata, transactions, domains, known);
+    }
+
+    /** The next version, with totals if counting its commit's actions gives them. */
+    Summary after(Builder builder, String location) {
         // Turning on row tracking adds live files again.
-        boolean mayAddAgain = !entry.actions(TableMetadata.class).isEmpty()
-                && entry.actions(DataFile.class).stream().anyMatch(file -> !file.dataChange());
+        boolean mayAddAgain = builder.setsMetadata && builder.addsWithoutDataChange;
+        String operation = builder.info == null ? null : builder.info.operation();
         if (totals == null
                 || mayAddAgain
-                || (builder.touchesFiles
-                        && !COUNTABLE_OPERATIONS.contains(
-                                String.valueOf(entry.info().operation())))) {
+                || (builder.touchesFiles && !COUNTABLE_OPERATIONS.contains(String.valueOf(operation)))) {
             builder.countable = false;
         } else {
             builder.files += totals.files();
@@ -104,17 +110,27 @@ record Summary(
         long files;
         long bytes;
         boolean touchesFiles;
+        boolean setsMetadata;
+        boolean addsWithoutDataChange;
+
+        @Nullable
+        CommitInfo info;
+
         boolean countable = true;
 
         void apply(Action action) {
             if (action instanceof DataFile file) {
                 count(1, file.size());
+                addsWithoutDataChange |= !file.dataChange();
             } else if (action instanceof RemovedFile file) {
                 count(-1, file.size());
             } else if (action instanceof TableProtocol newProtocol) {
                 protocol = newProtocol;
             } else if (action instanceof TableMetadata newMetadata) {
                 metadata = newMetadata;
+                setsMetadata = true;
+            } else if (action instanceof CommitInfo first && info == null) {
+                info = first;
             } else if (action instanceof AppTransaction transaction) {
                 transactions.put(transaction.appId(), transaction);
             } else if (action instanceof DomainMetadata domain) {

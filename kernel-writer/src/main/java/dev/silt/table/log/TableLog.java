@@ -14,6 +14,7 @@ import io.delta.kernel.internal.DeltaHistoryManager;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Instant;
 import java.util.List;
@@ -32,6 +33,9 @@ public final class TableLog {
     private static final int MOST_COMMITS_TO_FOLLOW = 100;
     private static final int READ_ATTEMPTS = 4;
 
+    /** A process may read a table only once, so its first read of a larger one makes no list for the next. */
+    private static final long MOST_FILES_KEPT_AT_FIRST = Math.min(20_000, FileList.MOST_HELD_BYTES / 1000);
+
     private final LogFolder folder;
     private final Clock clock;
     private final Supplier<Resources> resources;
@@ -41,6 +45,7 @@ public final class TableLog {
     private final UnusableCheckpoints unusable = new UnusableCheckpoints();
     private volatile long lastCheckpoint = -1;
     private volatile long recentSince;
+    private volatile long mostFilesToKeep = MOST_FILES_KEPT_AT_FIRST;
 
     /** Makes no request. {@code resources} is called for each checkpoint read or written, and its result is closed. */
     public TableLog(Storage storage, Clock clock, Supplier<Resources> resources) {
@@ -131,8 +136,15 @@ public final class TableLog {
     /** When the store wrote each commit that is still in the log, by version. It lists the log and reads nothing. */
     public NavigableMap<Long, Long> commitFileTimes() {
         NavigableMap<Long, Long> times = new TreeMap<>();
-        folder.commitsFrom(0).forEach(commit -> times.put(LogFolder.version(commit), commit.modificationTime()));
+        commitFiles().forEach((version, file) -> times.put(version, file.modificationTime()));
         return times;
+    }
+
+    /** The files of the commits that are still in the log, by version. It lists the log and reads nothing. */
+    public NavigableMap<Long, FileInfo> commitFiles() {
+        NavigableMap<Long, FileInfo> files = new TreeMap<>();
+        folder.commitsFrom(0).forEach(commit -> files.put(LogFolder.version(commit), commit));
+        return files;
     }
 
     /** By version, the times that time travel takes from the files of the commits after one whose time is known. */
@@ -231,6 +243,21 @@ public final class TableLog {
         lastCheckpoint = version;
     }
 
+    /** The most live files of a version whose list is kept between operations. */
+    long mostFilesToKeep() {
+        return mostFilesToKeep;
+    }
+
+    void noteHeapBytesPerFile(long bytes) {
+        mostFilesToKeep = FileList.MOST_HELD_BYTES / bytes;
+    }
+
+    Path spillFolder() {
+        try (Resources own = resources.get()) {
+            return own.spillFolder();
+        }
+    }
+
     /** When {@link #recent} was last known to be the newest version. */
     long recentSince() {
         return recentSince;
@@ -301,12 +328,12 @@ public final class TableLog {
         LogReadAhead files = new LogReadAhead(storage(), commits);
         TableState state = known;
         for (FileInfo commit : commits) {
-            LogEntry entry = folder.read(state.version() + 1, files);
-            if (entry == null) {
+            StoredCommit stored = StoredCommit.find(folder, commit, files);
+            if (stored == null) {
                 return null;
             }
             try {
-                state = state.after(entry, commit);
+                state = state.after(stored, commit);
             } catch (UnsupportedFeatureException e) {
                 // A later version may have dropped the feature again.
                 return null;
@@ -317,13 +344,20 @@ public final class TableLog {
 
     private TableState load(KernelLog kernel, KernelLog.Segment segment) {
         TableState state = fromChecksum(kernel, segment);
-        return state != null
-                ? state
-                : new TableState(
-                        this,
-                        segment.commit(),
-                        kernel.summarize(segment),
-                        CommitFingerprints.of(kernel.commits(segment, segment.version())));
+        if (state != null) {
+            return state;
+        }
+        // A reader may need only a part of a large checkpoint, so all of it is read only before a commit.
+        boolean defersFiles = segment.hasLargeCheckpoint();
+        state = new TableState(
+                this,
+                segment.commit(),
+                defersFiles ? kernel.summarizeWithoutFiles(segment) : kernel.summarize(segment),
+                CommitFingerprints.of(kernel.commits(segment, segment.version())));
+        if (defersFiles) {
+            state.doubt();
+        }
+        return state;
     }
 
     /** Opens a version without reading the files that its checksum sums up. If the listing shows a change in one, they are read before a commit. */

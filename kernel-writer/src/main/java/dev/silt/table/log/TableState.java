@@ -7,7 +7,6 @@ import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.CommitInfo;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
-import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.storage.FileInfo;
@@ -22,6 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It never changes, and is safe for many threads. Its files are read when first asked for. */
@@ -80,12 +83,14 @@ public final class TableState {
         return new History(log.folder(), this).entries(1).get(0).timestamp();
     }
 
-    /** The live files with their statistics; those that Silt committed are oldest first. */
+    /**
+     * The live files with their statistics; those that Silt committed are oldest first. The list takes heap for each file,
+     * so operations use {@link #read} instead.
+     */
     public List<DataFile> files() {
         List<DataFile> files = trail.files();
         if (files == null) {
             List<DataFile> replayed = inForce(DataFile.class);
-            checkTotals(new Summary.Totals(replayed.size(), DataFile.totalSize(replayed)));
             Collections.reverse(replayed);
             files = Collections.unmodifiableList(replayed);
         }
@@ -93,9 +98,101 @@ public final class TableState {
         return files;
     }
 
-    /** The removed files that the log still names, however old. */
-    public List<RemovedFile> tombstones() {
-        return inForce(RemovedFile.class);
+    /** Passes the live files to a sink. It keeps them for later calls only if they take a small share of the heap. */
+    public void read(FileSink sink) {
+        List<DataFile> known = trail.files();
+        if (known == null) {
+            readFromLog(sink);
+            return;
+        }
+        if (known.size() <= log.mostFilesToKeep()) {
+            trail.settle(known);
+        }
+        sink.reset();
+        sink.accept(known);
+        sink.finish(known.size(), DataFile.totalSize(known));
+    }
+
+    /**
+     * The files that a function picks from each part of the live ones, oldest first. Close the list.
+     *
+     * @param partitions as {@link FileSink#partitions}
+     */
+    public FileList select(
+            @Nullable Predicate<Map<String, @Nullable String>> partitions, UnaryOperator<List<DataFile>> pick) {
+        FileList picked = newFileList();
+        try {
+            read(FileSink.of(partitions, picked::close, files -> picked.prepend(pick.apply(files))));
+            return picked;
+        } catch (RuntimeException | Error e) {
+            picked.close();
+            throw e;
+        }
+    }
+
+    /** The live files that pass a test, oldest first and all in the heap. {@code partitions} is as for {@link #select}. */
+    public List<DataFile> filesWhere(
+            @Nullable Predicate<Map<String, @Nullable String>> partitions, Predicate<DataFile> test) {
+        try (FileList picked =
+                select(partitions, files -> files.stream().filter(test).toList())) {
+            return new ArrayList<>(picked);
+        }
+    }
+
+    /** Whether any live file passes a test. */
+    public boolean hasFile(Predicate<DataFile> test) {
+        AtomicBoolean found = new AtomicBoolean();
+        read(FileSink.of(
+                null,
+                () -> found.set(false),
+                files -> found.set(found.get() || files.stream().anyMatch(test))));
+        return found.get();
+    }
+
+    /** The keys of the live files. */
+    public FileKeySet fileKeys() {
+        FileKeySet keys = new FileKeySet();
+        read(FileSink.of(null, keys::clear, files -> files.forEach(file -> keys.add(file.key()))));
+        return keys;
+    }
+
+    /** An empty list that spills to this table's spill folder. */
+    public FileList newFileList() {
+        return new FileList(log::spillFolder);
+    }
+
+    /**
+     * Passes on all actions in force, newest first, with the tombstones that the log still has, however old.
+     *
+     * @param reset as {@link FileSink#reset}
+     */
+    public void replay(Runnable reset, Consumer<Action> actions) {
+        checkTotals(log.ask(kernel -> {
+            reset.run();
+            long files = 0;
+            long bytes = 0;
+            try (Replay replay = kernel.replay(segment(kernel))) {
+                for (Action action; (action = replay.next()) != null; ) {
+                    if (action instanceof DataFile file) {
+                        files++;
+                        bytes += file.size();
+                    }
+                    actions.accept(action);
+                }
+            }
+            return new Summary.Totals(files, bytes);
+        }));
+    }
+
+    /** The actions of one kind that are in force, newest first and all in the heap. */
+    public <T extends Action> List<T> inForce(Class<T> kind) {
+        List<T> found = new ArrayList<>();
+        replay(found::clear, action -> {
+            if (kind.isInstance(action)) {
+                found.add(kind.cast(action));
+            }
+        });
+        return found;
     }
 
     public long fileCount() {
@@ -207,7 +304,10 @@ public final class TableState {
     CommitInfo info() {
         CommitInfo known = info;
         if (known == null) {
-            known = log.entry(version).info();
+            known = log.folder().info(commit);
+            if (known == null) {
+                throw TableLog.commitIsGone(version, log.storage());
+            }
             info = known;
         }
         return known;
@@ -219,13 +319,17 @@ public final class TableState {
 
     /** Takes the totals that a replay has found. Throws if they show that a commit has lost some of its actions. */
     void checkTotals(Summary.Totals replayed) {
+        takeTotals(replayed);
+        doubted = false;
+    }
+
+    private void takeTotals(Summary.Totals replayed) {
         Summary.Totals expected = totals;
         // Totals that were carried on from commit to commit may be off by themselves, so only a checksum is proof.
         if (expected != null && !expected.equals(replayed)) {
             log.checkAgainstChecksum(this);
         }
         totals = replayed;
-        doubted = false;
     }
 
     boolean hasExpired(AppTransaction transaction) {
@@ -235,14 +339,31 @@ public final class TableState {
     }
 
     TableState after(LogEntry entry, FileInfo file) {
-        Summary counted = new Summary(protocol(), metadata(), summary.transactions(), summary.domains(), totals);
+        Summary.Builder actions = summary.next();
+        for (Action action : entry.actions()) {
+            actions.apply(action);
+        }
+        return after(actions, file, trail.after(entry));
+    }
+
+    TableState after(StoredCommit stored, FileInfo file) {
+        LogEntry entry = stored.entry();
+        if (entry != null) {
+            return after(entry, file);
+        }
+        Summary.Builder actions = summary.next();
+        stored.forEach(actions::apply);
+        return after(actions, file, new FileTrail());
+    }
+
+    private TableState after(Summary.Builder actions, FileInfo file, FileTrail nextTrail) {
         TableState next = new TableState(
                 log,
                 file,
-                counted.after(entry, log.storage().location()),
+                summary.withTotals(totals).after(actions, log.storage().location()),
                 fingerprints.plus(file, log.lastCheckpoint()),
-                trail.after(entry));
-        next.info = entry.info();
+                nextTrail);
+        next.info = actions.info != null ? actions.info : new CommitInfo(Map.of());
         next.doubted = doubted;
         return next;
     }
@@ -301,17 +422,28 @@ public final class TableState {
                 log.ask(kernel -> kernel.summarize(segment(kernel))).totals());
     }
 
-    private <T extends Action> List<T> inForce(Class<T> kind) {
-        return log.ask(kernel -> {
-            List<T> found = new ArrayList<>();
-            try (Replay actions = kernel.replay(segment(kernel))) {
-                for (Action action; (action = actions.next()) != null; ) {
-                    if (kind.isInstance(action)) {
-                        found.add(kind.cast(action));
-                    }
-                }
-            }
-            return found;
+    private void readFromLog(FileSink sink) {
+        Summary.Totals expected = totals;
+        LiveFileReader reader = log.ask(kernel -> {
+            KernelLog.Segment segment = segment(kernel);
+            LiveFileReader attempt = new LiveFileReader(
+                    sink, expected == null ? !segment.hasLargeCheckpoint() : expected.files() <= log.mostFilesToKeep());
+            attempt.read(kernel, segment);
+            return attempt;
         });
+        Summary.Totals found = reader.totals();
+        if (!reader.hasSkipped()) {
+            takeTotals(found);
+        } else if (expected != null && !expected.equals(found)) {
+            // A remove may spell its partition otherwise than the add did, so only a whole replay can tell.
+            found = countFiles();
+            checkTotals(found);
+        }
+        List<DataFile> all = reader.takeAll();
+        if (all != null) {
+            trail.settle(all);
+        }
+        reader.heapBytesPerFile().ifPresent(log::noteHeapBytesPerFile);
+        sink.finish(found.files(), found.bytes());
     }
 }

@@ -177,9 +177,7 @@ public final class ChangeReader implements BatchSource {
             if (partition == null || size == null) {
                 // An old writer's tombstone does not describe its file, but the version before does.
                 Set<FileKey> keys = removed.stream().map(RemovedFile::key).collect(Collectors.toSet());
-                return log.at(entry.version() - 1).files().stream()
-                        .filter(live -> keys.contains(live.key()))
-                        .toList();
+                return log.at(entry.version() - 1).filesWhere(null, live -> keys.contains(live.key()));
             }
             files.add(new DataFile(
                     file.path(), partition, size, 0, true, null, Map.of(), file.deletionVector(), null, null, null));

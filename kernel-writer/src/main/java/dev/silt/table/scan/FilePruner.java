@@ -7,15 +7,14 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.log.FileSink;
 import dev.silt.table.model.DataFile;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Tells from the log alone which files may hold rows that match a filter. Safe for many threads. */
@@ -46,23 +45,26 @@ final class FilePruner {
                 schema);
     }
 
-    ScanPlan plan(List<DataFile> files) {
-        Map<Map<String, @Nullable String>, Boolean> partitions = new HashMap<>();
-        Set<Map<String, @Nullable String>> partitionsKept = new HashSet<>();
-        List<DataFile> kept = new ArrayList<>();
-        long bytes = 0;
-        for (DataFile file : files) {
-            bytes += file.size();
-            if (partitions.computeIfAbsent(
-                            file.partitionValues(),
-                            values -> partitionMatches(file)
-                                    && generatedFilter.mightMatch(path -> bounds.ofPartition(file, path)))
-                    && (pruner == null || pruner.mightMatch(bounds.of(file)))) {
-                kept.add(file);
-                partitionsKept.add(file.partitionValues());
-            }
-        }
-        return new ScanPlan(kept, partitionsKept.size(), partitions.size(), files.size(), bytes);
+    /** As {@link FileSink#partitions}. */
+    @Nullable
+    Predicate<Map<String, @Nullable String>> partitions() {
+        return partitionColumns.length() == 0 && generatedFilter.columns().isEmpty()
+                ? null
+                : values -> partitionMightMatch(fileIn(values));
+    }
+
+    /** A file of which only the partition is known. */
+    static DataFile fileIn(Map<String, @Nullable String> partition) {
+        return DataFile.of("", partition, 0, 0, null);
+    }
+
+    /** Whether a file's partition values meet the condition on them, and what the rest of the filter implies for them. */
+    boolean partitionMightMatch(DataFile file) {
+        return partitionMatches(file) && generatedFilter.mightMatch(path -> bounds.ofPartition(file, path));
+    }
+
+    boolean statisticsMightMatch(DataFile file) {
+        return pruner == null || pruner.mightMatch(bounds.of(file));
     }
 
     boolean partitionMatches(DataFile file) {

@@ -20,17 +20,33 @@ import org.jspecify.annotations.Nullable;
 public final class LogStatistics {
     private static final int DOUBLE_DIGITS = 15;
 
-    private final Map<?, ?> json;
+    private static final String ROWS_FIRST = "{\"numRecords\":";
+    private static final int MOST_COUNT_DIGITS = 18;
+
+    private final DataFile file;
     private final boolean bySilt;
+    private @Nullable Map<?, ?> parsed;
 
     public LogStatistics(DataFile file) {
-        json = file.parseStatistics();
+        this.file = file;
         bySilt = isBySilt(file);
     }
 
     /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */
     public long rows() {
-        return count(json.get("numRecords"));
+        // Writers put the count first, so a count of a million files need not parse their bounds.
+        String text = file.statistics();
+        if (parsed == null && text != null && text.startsWith(ROWS_FIRST) && text.endsWith("}")) {
+            int start = ROWS_FIRST.length();
+            int end = start;
+            while (text.charAt(end) >= '0' && text.charAt(end) <= '9') {
+                end++;
+            }
+            if (end > start && end - start <= MOST_COUNT_DIGITS && ",}".indexOf(text.charAt(end)) >= 0) {
+                return Long.parseLong(text, start, end, 10);
+            }
+        }
+        return count(json().get("numRecords"));
     }
 
     /** The bounds of {@code field}, whose path in the file is {@code names}. */
@@ -49,8 +65,15 @@ public final class LogStatistics {
                 Kind.of(type).isFloating() && !bySilt);
     }
 
+    private Map<?, ?> json() {
+        if (parsed == null) {
+            parsed = file.parseStatistics();
+        }
+        return parsed;
+    }
+
     private @Nullable Object find(String section, List<String> names) {
-        Object value = json.get(section);
+        Object value = json().get(section);
         for (String name : names) {
             value = value instanceof Map<?, ?> struct ? struct.get(name) : null;
         }

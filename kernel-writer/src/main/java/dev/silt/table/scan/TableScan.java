@@ -21,6 +21,9 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.deletes.DeletedRows;
+import dev.silt.table.log.FileList;
+import dev.silt.table.log.FileSink;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.HiddenColumns;
@@ -33,7 +36,9 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -109,7 +114,22 @@ public final class TableScan {
 
     /** Picks the files that may hold matching rows, opening none. */
     public ScanPlan plan(List<DataFile> files) {
-        return filePruner.plan(files);
+        return new ScanPlanner(filePruner, FileList.inMemory(), null).plan(files);
+    }
+
+    /** The same for the live files of a version, however many. Close the plan. */
+    public ScanPlan plan(TableState state) {
+        return new ScanPlanner(filePruner, state.newFileList(), null).plan(state);
+    }
+
+    /** Whether partition values meet the part of the filter that is on partition columns alone. */
+    public boolean partitionMatches(Map<String, @Nullable String> values) {
+        return filePruner.partitionMatches(FilePruner.fileIn(values));
+    }
+
+    /** The partitions that may hold matching rows, as {@link FileSink#partitions}. */
+    public @Nullable Predicate<Map<String, @Nullable String>> partitions() {
+        return filePruner.partitions();
     }
 
     /** The matching live rows of these files, in order. Files, row groups and columns are read in parallel. */
@@ -138,8 +158,18 @@ public final class TableScan {
         return batches(files, false, resources);
     }
 
+    /** The matching rows of a version. */
+    public BatchSource batches(TableState state, Resources resources) {
+        FileList files = plan(state).files();
+        return batches(files, false, resources, files);
+    }
+
     /** {@link #batches(List, Resources)}, in batches as large as row groups if they are all to be {@code kept}. */
     public BatchSource batches(List<DataFile> files, boolean kept, Resources resources) {
+        return batches(files, kept, resources, null);
+    }
+
+    private BatchSource batches(List<DataFile> files, boolean kept, Resources resources, @Nullable FileList owned) {
         ReadAhead<FileRows> reader = read(files, kept, resources);
         return new BatchSource() {
             @Override
@@ -160,7 +190,9 @@ public final class TableScan {
 
             @Override
             public void close() {
-                reader.close();
+                try (owned) {
+                    reader.close();
+                }
             }
         };
     }
@@ -170,17 +202,35 @@ public final class TableScan {
         long count = 0;
         List<DataFile> uncounted = new ArrayList<>();
         for (DataFile file : files) {
-            long rows = rowFilter == null ? new LogStatistics(file).rows() : Bounds.UNKNOWN_COUNT;
+            long rows = liveRowsByLog(file);
             if (rows == Bounds.UNKNOWN_COUNT) {
                 uncounted.add(file);
             } else if (filePruner.partitionMatches(file)) {
-                count += rows
-                        - (file.deletionVector() == null
-                                ? 0
-                                : file.deletionVector().cardinality());
+                count += rows;
             }
         }
-        try (ReadAhead<FileRows> reader = read(uncounted, resources)) {
+        return count + countByReading(uncounted, resources);
+    }
+
+    /** The same for a version. */
+    public long count(TableState state, Resources resources) {
+        ScanPlanner planner = new ScanPlanner(filePruner, state.newFileList(), this::liveRowsByLog);
+        try (ScanPlan uncounted = planner.plan(state)) {
+            return planner.countedRows() + countByReading(uncounted.files(), resources);
+        }
+    }
+
+    /** The matching rows of a file whose partition matches, or {@link Bounds#UNKNOWN_COUNT}. */
+    private long liveRowsByLog(DataFile file) {
+        long rows = rowFilter == null ? new LogStatistics(file).rows() : Bounds.UNKNOWN_COUNT;
+        return rows == Bounds.UNKNOWN_COUNT || file.deletionVector() == null
+                ? rows
+                : rows - file.deletionVector().cardinality();
+    }
+
+    private long countByReading(List<DataFile> files, Resources resources) {
+        long count = 0;
+        try (ReadAhead<FileRows> reader = read(files, resources)) {
             for (FileRows rows = reader.next(); rows != null; rows = reader.next()) {
                 count += rows.batch().size();
             }

@@ -3,31 +3,30 @@ package dev.silt.table.storage;
 import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Iterator;
 import java.util.Objects;
 import java.util.function.Consumer;
 
 /** Goes through listings, and puts a failure at any point of one in Silt's words. */
 public final class Listings {
     private interface Listing {
-        Iterator<FileInfo> start() throws IOException;
+        void run() throws IOException;
     }
 
     private Listings() {}
 
     /** Passes on every file at any depth in the table's folder. */
     public static void everything(Storage storage, Consumer<FileInfo> out) {
-        run(() -> storage.listRecursively(""), storage.location(), out);
+        run(() -> storage.walk("", out), storage.location());
     }
 
     /** Passes on the files of {@link Storage#list}. */
     public static void after(Storage storage, String folder, String name, Consumer<FileInfo> out) {
-        run(() -> storage.list(folder, name), storage.location(folder), out);
+        run(() -> storage.list(folder, name).forEachRemaining(out), storage.location(folder));
     }
 
-    private static void run(Listing listing, String location, Consumer<FileInfo> out) {
+    private static void run(Listing listing, String location) {
         try {
-            listing.start().forEachRemaining(out);
+            listing.run();
         } catch (IOException e) {
             throw StorageException.of("list " + location, e);
         } catch (UncheckedIOException e) {

@@ -24,6 +24,7 @@ import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -151,13 +152,19 @@ final class LocalStorage implements Storage {
     @Override
     public Iterator<FileInfo> listRecursively(String folder) throws IOException {
         List<FileInfo> files = new ArrayList<>();
+        walk(folder, files::add);
+        return files.iterator();
+    }
+
+    @Override
+    public void walk(String folder, Consumer<FileInfo> files) throws IOException {
         // The table's own folder may be a link, and the dot steps through it.
         Path start = folder.isEmpty() ? folders.root().resolve(".") : folders.inside(folder);
         Files.walkFileTree(start, new SimpleFileVisitor<>() {
             @Override
             public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
                 if (attributes.isRegularFile()) {
-                    files.add(info(folders.relative(file.normalize()), attributes));
+                    files.accept(info(folders.relative(file.normalize()), attributes));
                 }
                 return FileVisitResult.CONTINUE;
             }
@@ -169,7 +176,6 @@ final class LocalStorage implements Storage {
                         : super.visitFileFailed(file, failure);
             }
         });
-        return files.iterator();
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -91,6 +92,14 @@ public interface Storage {
 
     /** Every file at any depth in a folder ("" for the table's own), in no order. Links are left out, not followed. */
     Iterator<FileInfo> listRecursively(String folder) throws IOException;
+
+    /**
+     * Passes on the files of {@link #listRecursively}, and holds few at a time. It may throw {@link UncheckedIOException}. A
+     * store must override it if its iterator holds them all.
+     */
+    default void walk(String folder, Consumer<FileInfo> files) throws IOException {
+        listRecursively(folder).forEachRemaining(files);
+    }
 
     /**
      * Deletes files inside the table's folder, in the given order. One that is already missing is no error. A store that

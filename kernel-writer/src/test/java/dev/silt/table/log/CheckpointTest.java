@@ -81,11 +81,13 @@ class CheckpointTest {
         log.checkpoint();
         append(log, "c");
         log.checkpoint();
-        assertThat(open(folder).latest().tombstones()).map(RemovedFile::path).containsExactly("a");
+        assertThat(open(folder).latest().inForce(RemovedFile.class))
+                .map(RemovedFile::path)
+                .containsExactly("a");
 
         append(log, "d");
         later(Duration.ofDays(8)).checkpoint();
-        assertThat(open(folder).latest().tombstones()).isEmpty();
+        assertThat(open(folder).latest().inForce(RemovedFile.class)).isEmpty();
     }
 
     @Test

@@ -7,7 +7,6 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.log.TableState;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.ScanPlan;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.storage.Storage;
@@ -40,8 +39,7 @@ public final class TableRows implements Step {
 
     @Override
     public BatchSource open(Set<String> columns, Resources resources) {
-        TableScan scan = scan(columns);
-        return scan.batches(scan.plan(state.files()).files(), resources);
+        return scan(columns).batches(state, resources);
     }
 
     @Override
@@ -61,17 +59,17 @@ public final class TableRows implements Step {
 
     /** What the log alone lets it skip. */
     List<String> skipping() {
-        ScanPlan plan = scan(Set.of()).plan(state.files());
-        return List.of(
-                share("partitions", plan.partitions(), plan.allPartitions()),
-                share("files", plan.files().size(), plan.allFiles()),
-                share("bytes", plan.files().stream().mapToLong(DataFile::size).sum(), plan.allBytes()));
+        try (ScanPlan plan = scan(Set.of()).plan(state)) {
+            return List.of(
+                    share("partitions", plan.partitions(), plan.allPartitions()),
+                    share("files", plan.files().size(), plan.allFiles()),
+                    share("bytes", plan.files().bytes(), plan.allBytes()));
+        }
     }
 
     /** The number of rows, from the log where that can tell. */
     long count(Resources resources) {
-        TableScan scan = scan(Set.of());
-        return scan.count(scan.plan(state.files()).files(), resources);
+        return scan(Set.of()).count(state, resources);
     }
 
     private TableScan scan(Set<String> columns) {

@@ -142,8 +142,7 @@ record SyncCommit(
     private BatchSource scan(TableState table, TableLog log, StructType columns, Expression filter) {
         List<ColumnPath> paths =
                 columns.fieldNames().stream().map(ColumnPath::of).toList();
-        TableScan scan = new TableScan(table.metadata(), log.storage(), paths, filter);
-        return scan.batches(scan.plan(table.files()).files(), resources);
+        return new TableScan(table.metadata(), log.storage(), paths, filter).batches(table, resources);
     }
 
     private WriteBuilder write(Supplier<BatchSource> rows) {

@@ -121,6 +121,11 @@ public final class RowGroupReader {
         workingBytes = tooWide ? mostBufferBytes() / 4 : bufferBytes(entry, projection.leaves(), 2 * USUAL_PAGE_BYTES);
     }
 
+    /** The rows of the row group, whatever a filter skips. */
+    public long rows() {
+        return groupRows;
+    }
+
     /** A guess at the heap that reading takes: for each column a window, a page and a dictionary. */
     public long workingBytes() {
         return workingBytes;

@@ -8,18 +8,17 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.Transaction;
+import dev.silt.table.log.FileKeySet;
+import dev.silt.table.log.FileList;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
-import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.Clustering;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.Consumer;
 
 /** An ALTER TABLE. It plans again if a winner changed only rows, and then checks only that winner's files. */
@@ -32,7 +31,7 @@ public final class AlterOperation implements Operation {
     private final Transaction transaction;
     private final Resources resources;
     private final TableState first;
-    private final Set<FileKey> checked = new HashSet<>();
+    private final FileKeySet checked = new FileKeySet();
 
     private AlterOperation(
             List<Consumer<Alteration>> steps,
@@ -85,10 +84,19 @@ public final class AlterOperation implements Operation {
         Expression broken =
                 Expressions.not(Expressions.and(alteration.newConstraints()).nullSafeEqualTo(true));
         TableScan scan = new TableScan(alteration.metadata(), storage, null, broken);
-        List<DataFile> files = scan.plan(snapshot.files().stream()
-                        .filter(file -> checked.add(file.key()))
-                        .toList())
-                .files();
+        try (FileList files = snapshot.select(
+                scan.partitions(),
+                live -> scan.plan(live.stream()
+                                .filter(file -> !checked.contains(file.key()))
+                                .toList())
+                        .files())) {
+            checkFiles(files, scan, alteration);
+            files.forEach(file -> checked.add(file.key()));
+        }
+    }
+
+    private void checkFiles(List<DataFile> files, TableScan scan, Alteration alteration) {
+        Storage storage = transaction.log().storage();
         long planned = DataFile.totalSize(files);
         long done = 0;
         for (int from = 0; from < files.size(); from += FILES_PER_REPORT) {

@@ -1,0 +1,57 @@
+package dev.silt.table.log;
+
+import dev.silt.table.model.DataFile;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Takes the live files of a version from {@link TableState#read}, some thousands at a time. */
+public interface FileSink {
+    /**
+     * A test of partition values that is false only where the sink has no use for a file, or null if it may need all. The
+     * reader uses it to save work, and may still pass on files that fail it.
+     */
+    default @Nullable Predicate<Map<String, @Nullable String>> partitions() {
+        return null;
+    }
+
+    /**
+     * Forgets all files so far. It is called before the first ones, and again if the log must be read anew, as when its
+     * checkpoint proves damaged halfway.
+     */
+    void reset();
+
+    /** Takes files that are older than all before. They are oldest first among themselves. */
+    void accept(List<DataFile> files);
+
+    /** Hears, once or more, of each partition with live files that are left out because of {@link #partitions}. */
+    default void skipped(Map<String, @Nullable String> partition) {}
+
+    /** Is told, after the last files, the number and the bytes of all live files, skipped ones included. */
+    default void finish(long allFiles, long allBytes) {}
+
+    /** A sink made of its {@link #partitions}, {@link #reset} and {@link #accept}. */
+    static FileSink of(
+            @Nullable Predicate<Map<String, @Nullable String>> partitions,
+            Runnable reset,
+            Consumer<List<DataFile>> accept) {
+        return new FileSink() {
+            @Override
+            public @Nullable Predicate<Map<String, @Nullable String>> partitions() {
+                return partitions;
+            }
+
+            @Override
+            public void reset() {
+                reset.run();
+            }
+
+            @Override
+            public void accept(List<DataFile> files) {
+                accept.accept(files);
+            }
+        };
+    }
+}

@@ -1,0 +1,36 @@
+package dev.silt.table.log;
+
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * How much of a checkpoint a replay reads. The commits after it are always read whole.
+ *
+ * @param leftOut the kinds of action whose columns are not read
+ */
+record ReplayScope(Set<String> leftOut, CheckpointPartitions partitions) {
+    static ReplayScope everything() {
+        return new ReplayScope(Set.of(), new CheckpointPartitions());
+    }
+
+    static ReplayScope liveFiles(CheckpointPartitions partitions) {
+        return new ReplayScope(Set.of("remove"), partitions);
+    }
+
+    static ReplayScope noFiles() {
+        return new ReplayScope(Set.of("add", "remove"), new CheckpointPartitions());
+    }
+
+    /** Those of a checkpoint's columns that are read. */
+    StructType columns(StructType all) {
+        if (leftOut.isEmpty()) {
+            return all;
+        }
+        List<StructField> fields = new ArrayList<>(all.fields());
+        fields.removeIf(field -> leftOut.contains(field.getName()));
+        return new StructType(fields);
+    }
+}

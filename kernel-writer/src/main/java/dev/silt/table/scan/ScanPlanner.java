@@ -1,0 +1,125 @@
+package dev.silt.table.scan;
+
+import dev.silt.columnar.compute.Bounds;
+import dev.silt.table.log.FileList;
+import dev.silt.table.log.FileSink;
+import dev.silt.table.log.LongTable;
+import dev.silt.table.log.TableState;
+import dev.silt.table.model.DataFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a {@link ScanPlan} of the files that stream past. */
+final class ScanPlanner implements FileSink {
+    private static final int MOST_VERDICTS = 1 << 13;
+
+    private final FilePruner pruner;
+    private final FileList files;
+    private final @Nullable ToLongFunction<DataFile> rowsByLog;
+    private final Map<Map<String, @Nullable String>, Verdict> verdicts = new HashMap<>();
+    private LongTable allPartitions = new LongTable(0);
+    private LongTable keptPartitions = new LongTable(0);
+    private long countedRows;
+    private long allFiles;
+    private long allBytes;
+
+    private record Verdict(long partitionHash, boolean mightMatch) {}
+
+    /**
+     * Puts the files to open into a list.
+     *
+     * @param rowsByLog for a count: a file's matching rows, which spares opening it, or {@link Bounds#UNKNOWN_COUNT}
+     */
+    ScanPlanner(FilePruner pruner, FileList files, @Nullable ToLongFunction<DataFile> rowsByLog) {
+        this.pruner = pruner;
+        this.files = files;
+        this.rowsByLog = rowsByLog;
+    }
+
+    /** Plans for the live files of a version. */
+    ScanPlan plan(TableState state) {
+        try {
+            state.read(this);
+            return result();
+        } catch (RuntimeException | Error e) {
+            files.close();
+            throw e;
+        }
+    }
+
+    ScanPlan plan(List<DataFile> given) {
+        accept(given);
+        finish(given.size(), DataFile.totalSize(given));
+        return result();
+    }
+
+    /** The rows of the files that a count need not open. */
+    long countedRows() {
+        return countedRows;
+    }
+
+    @Override
+    public @Nullable Predicate<Map<String, @Nullable String>> partitions() {
+        return pruner.partitions();
+    }
+
+    @Override
+    public void reset() {
+        files.close();
+        verdicts.clear();
+        allPartitions = new LongTable(0);
+        keptPartitions = new LongTable(0);
+        countedRows = 0;
+    }
+
+    @Override
+    public void accept(List<DataFile> some) {
+        List<DataFile> kept = new ArrayList<>();
+        for (DataFile file : some) {
+            Verdict verdict = verdict(file);
+            if (verdict.mightMatch && pruner.statisticsMightMatch(file)) {
+                keptPartitions.add(verdict.partitionHash);
+                long rows = rowsByLog == null ? Bounds.UNKNOWN_COUNT : rowsByLog.applyAsLong(file);
+                if (rows == Bounds.UNKNOWN_COUNT) {
+                    kept.add(file);
+                } else {
+                    countedRows += rows;
+                }
+            }
+        }
+        files.prepend(kept);
+    }
+
+    @Override
+    public void skipped(Map<String, @Nullable String> partition) {
+        allPartitions.add(LongTable.hash(partition));
+    }
+
+    @Override
+    public void finish(long fileCount, long bytes) {
+        allFiles = fileCount;
+        allBytes = bytes;
+    }
+
+    private Verdict verdict(DataFile file) {
+        Verdict verdict = verdicts.get(file.partitionValues());
+        if (verdict == null) {
+            verdict = new Verdict(LongTable.hash(file.partitionValues()), pruner.partitionMightMatch(file));
+            allPartitions.add(verdict.partitionHash);
+            if (verdicts.size() == MOST_VERDICTS) {
+                verdicts.clear();
+            }
+            verdicts.put(file.partitionValues(), verdict);
+        }
+        return verdict;
+    }
+
+    private ScanPlan result() {
+        return new ScanPlan(files, keptPartitions.size(), allPartitions.size(), allFiles, allBytes);
+    }
+}
