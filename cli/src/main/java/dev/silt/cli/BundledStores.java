@@ -2,6 +2,7 @@ package dev.silt.cli;
 
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.StorageException;
+import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.storage.StorageProvider;
 import java.io.IOException;
@@ -34,8 +35,17 @@ public final class BundledStores implements StorageProvider {
 
     @Override
     public Storage open(String location, Map<String, String> options) {
-        String scheme = location.substring(0, location.indexOf(':')).toLowerCase(Locale.ROOT);
-        return serving(scheme).orElseThrow().open(location, options);
+        return providerOf(location).open(location, options);
+    }
+
+    @Override
+    public Storage open(String location, Map<String, String> options, CredentialSource credentials) {
+        return providerOf(location).open(location, options, credentials);
+    }
+
+    private static StorageProvider providerOf(String location) {
+        return serving(location.substring(0, location.indexOf(':')).toLowerCase(Locale.ROOT))
+                .orElseThrow();
     }
 
     private static synchronized Optional<StorageProvider> serving(String scheme) {

@@ -3,7 +3,7 @@ package dev.silt.cli;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.verify.Repair;
 import dev.silt.compaction.verify.RepairResult;
-import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.model.Fault;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +21,7 @@ final class RepairCommand extends TableCommand {
 
     @Override
     void run(Terminal terminal) {
-        Repair repair = Repair.of(DeltaTable.at(location, context()));
+        Repair repair = Repair.of(Internals.unread(location, context()));
         RepairResult result = (apply ? repair.apply() : repair).run();
         faultsRemain = result.remainingCount() > 0;
         if (!json) {

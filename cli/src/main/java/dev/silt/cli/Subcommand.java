@@ -5,6 +5,7 @@ import dev.silt.compaction.health.Figures;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
 import io.delta.kernel.types.TimestampType;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -42,12 +43,20 @@ abstract class Subcommand {
             description = "A setting of the store, such as s3.storageClass=INTELLIGENT_TIERING.")
     Map<String, String> storageOptions = new LinkedHashMap<>();
 
-    @Option(names = "--debug", order = LAST + 4, description = "Print a stack trace with an error.")
+    @Option(
+            names = "--settings",
+            order = LAST + 4,
+            paramLabel = "FILE",
+            description = "The catalogs' settings. Default: $SILT_SETTINGS, or ~/.config/silt/settings.properties.")
+    @Nullable
+    Path settings;
+
+    @Option(names = "--debug", order = LAST + 5, description = "Print a stack trace with an error.")
     boolean debug;
 
     @Option(
             names = {"-h", "--help"},
-            order = LAST + 5,
+            order = LAST + 6,
             usageHelp = true,
             description = "Print this help.")
     boolean help;
@@ -76,7 +85,8 @@ abstract class Subcommand {
     }
 
     final SiltContext context() {
-        SiltContext context = SiltContext.defaults().withStorageOptions(storageOptions);
+        SiltContext context =
+                SiltContext.defaults().withStorageOptions(storageOptions).withCatalogSettings(settings);
         if (threads != null) {
             require(threads >= 1, "--threads must be at least 1.");
             context = context.withThreads(threads);

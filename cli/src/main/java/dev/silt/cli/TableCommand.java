@@ -5,7 +5,10 @@ import picocli.CommandLine.Parameters;
 
 /** A command whose first argument is a table. */
 abstract class TableCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "TABLE", description = "A folder or URI.")
+    @Parameters(
+            index = "0",
+            paramLabel = "TABLE",
+            description = "A folder, a URI, or a name such as main.sales.orders.")
     String location = "";
 
     final DeltaTable open() {

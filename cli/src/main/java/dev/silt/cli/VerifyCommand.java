@@ -3,7 +3,7 @@ package dev.silt.cli;
 import dev.silt.compaction.health.Figures;
 import dev.silt.compaction.verify.Verify;
 import dev.silt.compaction.verify.VerifyResult;
-import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.model.Fault;
 import java.util.ArrayList;
 import java.util.List;
@@ -37,7 +37,7 @@ final class VerifyCommand extends TableCommand {
 
     @Override
     void run(Terminal terminal) {
-        Verify verify = Verify.of(DeltaTable.at(location, context()));
+        Verify verify = Verify.of(Internals.unread(location, context()));
         VerifyResult result;
         try (Progress progress = new Progress(terminal, "Verifying")) {
             verify.onProgress(done -> progress.updateBytes(done.bytesDone(), done.bytesPlanned()));

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.table.names.FullName;
 import dev.silt.table.operations.convert.ConvertOperation;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.sql.Sql;
@@ -48,7 +49,7 @@ public final class ConvertBuilder extends CommitBuilder<ConvertBuilder> {
     public ConvertResult run() {
         return new ConvertResult(run(
                 "conversion",
-                DeltaTable.at(location, context),
+                DeltaTable.at(FullName.asFolder(location), context),
                 (transaction, resources) ->
                         ConvertOperation.run(definition, partitionColumns, transaction, resources)));
     }

@@ -1,11 +1,11 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.commitstore.CommitRefusedException;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.operations.create.CreateOperation;
 import dev.silt.table.operations.definition.TableDefinition;
-import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -72,14 +72,27 @@ public final class CreateBuilder extends CommitBuilder<CreateBuilder> {
 
     /** Commits version 0 and returns the table. The folder must be new or empty. */
     public DeltaTable run() {
-        Storage storage = context.storage(location);
-        DeltaTable table =
-                new DeltaTable(catalog == null ? storage : new CatalogStorage(storage, catalog), context, false);
+        if (catalog != null) {
+            return create(new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, false));
+        }
+        DeltaTable table = context.catalogs().table(location, true, false);
+        try {
+            return create(table);
+        } catch (CommitRefusedException e) {
+            // A catalog gives each creator a place of its own, so the winner's table is elsewhere.
+            if (ifNotExists && context.catalogs().location(location).isPresent()) {
+                return create(context.catalogs().table(location, false, false));
+            }
+            throw e;
+        }
+    }
+
+    private DeltaTable create(DeltaTable table) {
         return run("creation", table, (transaction, resources) -> {
             if (!CreateOperation.run(definition, schema, transaction)) {
                 if (!ifNotExists) {
                     throw new InvalidCallException(
-                            table.location() + " is a table already. Open it, or create it with ifNotExists.");
+                            table + " is a table already. Open it, or create it with ifNotExists.");
                 }
                 definition.requirePartitioning(table.log().latest().metadata(), table.location());
             }

@@ -20,11 +20,15 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A Delta table. It is safe for many threads and cheap to keep, and each operation sees the latest version.
+ *
+ * <p>A location is a local path or a URI. With a context that {@linkplain SiltContext#withCatalog(String, Map) has catalogs}, a name
+ * such as {@code main.sales.orders} can stand in its place. A new folder that is called like a name needs {@code ./} before it.
  *
  * <p>The rows of a write are records, beans, maps from column name to value, or {@link Batch}es; with their connectors
  * also Jackson trees, Avro records and Protobuf messages. They are pulled as the write
@@ -34,8 +38,14 @@ public final class DeltaTable {
     private final TableLog log;
     private final SiltContext context;
     private final boolean createsOnWrite;
+    private final @Nullable String name;
 
     DeltaTable(Storage storage, SiltContext context, boolean createsOnWrite) {
+        this(storage, context, createsOnWrite, null);
+    }
+
+    DeltaTable(Storage storage, SiltContext context, boolean createsOnWrite, @Nullable String name) {
+        this.name = name;
         this.log = context.log(storage);
         this.context = context;
         this.createsOnWrite = createsOnWrite;
@@ -76,9 +86,9 @@ public final class DeltaTable {
         return open(folder.toAbsolutePath().toString(), context);
     }
 
-    /** As {@link #open(String)}, with a context's storage options, threads and memory. */
+    /** As {@link #open(String)}, with a context's storage options, threads and memory. It also takes a name in one of its catalogs. */
     public static DeltaTable open(String location, SiltContext context) {
-        return open(context.storage(location), context);
+        return context.catalogs().table(location, false, false).loaded();
     }
 
     /**
@@ -86,13 +96,12 @@ public final class DeltaTable {
      * of it, and {@link StorageException} if the catalog cannot be reached.
      */
     public static DeltaTable open(String location, SiltContext context, CommitStore catalog) {
-        return open(new CatalogStorage(context.storage(location), catalog), context);
+        return new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, false).loaded();
     }
 
-    private static DeltaTable open(Storage storage, SiltContext context) {
-        DeltaTable table = new DeltaTable(storage, context, false);
-        table.log.latest();
-        return table;
+    DeltaTable loaded() {
+        log.latest();
+        return this;
     }
 
     /** A table that need not exist. A write creates it if it is missing, in the same commit as the rows. */
@@ -100,9 +109,9 @@ public final class DeltaTable {
         return at(location, SiltContext.defaults());
     }
 
-    /** As {@link #at(String)}, with a context's storage options, threads and memory. */
+    /** As {@link #at(String)}, with a context's storage options, threads and memory. It also takes a name in one of its catalogs. */
     public static DeltaTable at(String location, SiltContext context) {
-        return new DeltaTable(context.storage(location), context, true);
+        return context.catalogs().table(location, true, true);
     }
 
     /** As {@link #at(String, SiltContext)}, for a table whose commits a catalog manages. */
@@ -113,6 +122,11 @@ public final class DeltaTable {
     /** An absolute local path, or a URI. */
     public String location() {
         return log.storage().location();
+    }
+
+    /** The name by which the table was opened, as {@code catalog.schema.table}, or nothing if it was opened by its location. */
+    public Optional<String> name() {
+        return Optional.ofNullable(name);
     }
 
     /** Whether there is a table at the location now. */
@@ -291,7 +305,7 @@ public final class DeltaTable {
 
     @Override
     public String toString() {
-        return location();
+        return name != null ? name : location();
     }
 
     boolean createsOnWrite() {

@@ -7,6 +7,8 @@ import dev.silt.table.commit.Transaction;
 import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.names.CatalogRegistry;
+import dev.silt.table.names.FullName;
 import dev.silt.table.storage.Storage;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -21,6 +23,32 @@ public final class Internals {
     /** A table on a given storage, which a write creates if it is missing. */
     public static DeltaTable table(Storage storage, SiltContext context) {
         return new DeltaTable(storage, context, true);
+    }
+
+    /** The table at a location or of a name, whose log is not read and need not be whole. A name must be in its catalog. */
+    public static DeltaTable unread(String locationOrName, SiltContext context) {
+        return context.catalogs().table(locationOrName, false, false);
+    }
+
+    /** As {@link DeltaTable#open(String, SiltContext)}, for what is known to be a name. */
+    public static DeltaTable open(FullName name, SiltContext context) {
+        return context.catalogs().table(name, false, false).loaded();
+    }
+
+    /** As {@link DeltaTable#at(String, SiltContext)}, for a name. With a location, the caller registers the name afterwards. */
+    public static DeltaTable at(FullName name, @Nullable String location, SiltContext context) {
+        return location == null
+                ? context.catalogs().table(name, true, true)
+                : context.catalogs().unregistered(name, location);
+    }
+
+    /** A context's catalogs, for a connector that opens a table again on another machine. */
+    public static CatalogRegistry catalogs(SiltContext context) {
+        return context.registry();
+    }
+
+    public static SiltContext withCatalogs(SiltContext context, CatalogRegistry catalogs) {
+        return context.with(catalogs);
     }
 
     /** The table's log, with its storage and clock. */

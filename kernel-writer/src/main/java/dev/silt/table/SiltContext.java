@@ -4,8 +4,11 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
+import dev.silt.table.catalog.Catalog;
 import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.names.CatalogRegistry;
+import dev.silt.table.names.CatalogSettings;
 import dev.silt.table.storage.Storage;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -26,6 +29,7 @@ public final class SiltContext {
     private final MemoryBudget budget;
     private final Path spillFolder;
     private final Clock clock;
+    private final CatalogRegistry catalogs;
 
     private SiltContext(
             Map<String, String> storageOptions,
@@ -34,7 +38,8 @@ public final class SiltContext {
             int threads,
             MemoryBudget budget,
             Path spillFolder,
-            Clock clock) {
+            Clock clock,
+            CatalogRegistry catalogs) {
         this.storageOptions = storageOptions;
         this.credentials = credentials;
         this.executor = executor;
@@ -42,6 +47,7 @@ public final class SiltContext {
         this.budget = budget;
         this.spillFolder = spillFolder;
         this.clock = clock;
+        this.catalogs = catalogs;
     }
 
     /** All cores, a share of the heap that the whole process has in common, and the system's temporary folder. */
@@ -54,13 +60,15 @@ public final class SiltContext {
                     defaults.workers().threads(),
                     defaults.budget(),
                     defaults.spillFolder(),
-                    Clock.systemUTC());
+                    Clock.systemUTC(),
+                    CatalogRegistry.EMPTY);
         }
     }
 
     /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
-        return new SiltContext(Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock);
+        return new SiltContext(
+                Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock, catalogs);
     }
 
     /**
@@ -69,12 +77,12 @@ public final class SiltContext {
      * Tables on local disk ignore the source, and those on a Hadoop file system are refused.
      */
     public SiltContext withCredentials(CredentialSource source) {
-        return new SiltContext(storageOptions, source, executor, threads, budget, spillFolder, clock);
+        return new SiltContext(storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs);
     }
 
     /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
     public SiltContext withExecutor(Executor newExecutor) {
-        return new SiltContext(storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock);
+        return new SiltContext(storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock, catalogs);
     }
 
     /** The most threads that one operation uses, the caller's included. */
@@ -82,7 +90,7 @@ public final class SiltContext {
         if (count < 1) {
             throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
         }
-        return new SiltContext(storageOptions, credentials, executor, count, budget, spillFolder, clock);
+        return new SiltContext(storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs);
     }
 
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
@@ -91,17 +99,60 @@ public final class SiltContext {
             throw new InvalidCallException("The memory budget must be positive, not " + bytes + ".");
         }
         return new SiltContext(
-                storageOptions, credentials, executor, threads, new MemoryBudget(bytes), spillFolder, clock);
+                storageOptions, credentials, executor, threads, new MemoryBudget(bytes), spillFolder, clock, catalogs);
     }
 
     /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
     public SiltContext withSpillFolder(Path folder) {
-        return new SiltContext(storageOptions, credentials, executor, threads, budget, folder, clock);
+        return new SiltContext(storageOptions, credentials, executor, threads, budget, folder, clock, catalogs);
     }
 
     /** The clock for the times in commits, for retention and for an appender's delay. */
     public SiltContext withClock(Clock newClock) {
-        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, newClock);
+        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, newClock, catalogs);
+    }
+
+    /**
+     * Adds a catalog, or replaces the one of this name. Its tables are then called {@code name.schema.table} wherever a
+     * location can stand. The settings are checked when it is first used.
+     *
+     * @param settings {@code type}, which is {@code folder}, {@code unity} or {@code glue}, and those of that type
+     */
+    public SiltContext withCatalog(String name, Map<String, String> settings) {
+        return with(catalogs.with(name, settings));
+    }
+
+    /** As {@link #withCatalog(String, Map)}, for a catalog of your own. */
+    public SiltContext withCatalog(String name, Catalog catalog) {
+        return with(catalogs.with(name, catalog));
+    }
+
+    /**
+     * Adds the catalogs that the command has: those of a settings file, with the environment's {@code SILT_CATALOG_} variables
+     * over it. Throws {@link InvalidCallException} if the file is malformed.
+     *
+     * @param file null for the one that {@code SILT_SETTINGS} names, or else {@code ~/.config/silt/settings.properties} if it exists
+     */
+    public SiltContext withCatalogSettings(@Nullable Path file) {
+        CatalogRegistry all = catalogs;
+        for (Map.Entry<String, Map<String, String>> catalog :
+                CatalogSettings.read(file, System.getenv()).entrySet()) {
+            all = all.with(catalog.getKey(), catalog.getValue());
+        }
+        return with(all);
+    }
+
+    /** Lists, registers and drops the names in this context's catalogs. */
+    public Catalogs catalogs() {
+        return new Catalogs(this);
+    }
+
+    SiltContext with(CatalogRegistry registry) {
+        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, clock, registry);
+    }
+
+    CatalogRegistry registry() {
+        return catalogs;
     }
 
     @Nullable

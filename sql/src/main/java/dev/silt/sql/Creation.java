@@ -9,15 +9,16 @@ import dev.silt.sql.parser.Query;
 import dev.silt.sql.parser.Statement;
 import dev.silt.sql.parser.TableName;
 import dev.silt.sql.plan.Project;
+import dev.silt.table.Catalogs;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
+import dev.silt.table.names.FullName;
 import dev.silt.table.write.Clustering;
 import io.delta.kernel.types.StructType;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Runs a CREATE TABLE. */
 final class Creation {
@@ -32,37 +33,72 @@ final class Creation {
     }
 
     SqlResult run() {
+        FullName full = catalog.inCatalog(name);
+        return full == null ? runInSession() : runInCatalog(full);
+    }
+
+    private SqlResult runInCatalog(FullName full) {
+        Catalogs catalogs = catalog.context().catalogs();
+        catalog.current().requireSchema(full.catalog() + "." + full.schema());
+        String given = statement.location();
+        if (given != null && catalogs.location(full.toString()).isEmpty()) {
+            SqlResult result = createOrAdopt(Internals.at(full, given, catalog.context()));
+            catalogs.register(full.toString(), given);
+            return result;
+        }
+        DeltaTable table = Internals.at(full, null, catalog.context());
+        if (statement.ifPresent() == Statement.IfPresent.KEEP && table.exists()) {
+            return SqlResult.metrics();
+        } else if ((statement.ifPresent() == Statement.IfPresent.FAIL && table.exists())
+                || (given != null && !at(given).location().equals(table.location()))) {
+            throw taken(table);
+        }
+        return create(table);
+    }
+
+    private SqlResult createOrAdopt(DeltaTable table) {
+        return table.exists() && statement.ifPresent() != Statement.IfPresent.REPLACE ? adopt(table) : create(table);
+    }
+
+    private DeltaTable at(String location) {
+        return DeltaTable.at(FullName.asFolder(location), catalog.context());
+    }
+
+    private InvalidCallException taken(DeltaTable table) {
+        return new InvalidCallException("There is a table called " + name + " already, at " + table.location() + ".");
+    }
+
+    private SqlResult runInSession() {
         DeltaTable named = catalog.named(name);
         if (named != null && statement.ifPresent() == Statement.IfPresent.KEEP) {
             return SqlResult.metrics();
         } else if (named != null && statement.ifPresent() == Statement.IfPresent.FAIL) {
-            throw new InvalidCallException(
-                    "There is a table called " + name + " already, at " + named.location() + ".");
+            throw taken(named);
         }
         if (name.format() == null) {
             catalog.requireNoView(name.text());
         }
-        String location = location(named);
-        DeltaTable table = DeltaTable.at(location, catalog.context());
-        SqlResult result =
-                table.exists() && statement.ifPresent() != Statement.IfPresent.REPLACE ? adopt(table) : create(table);
+        // The session's name may be for a table that only its catalog can reach.
+        String location =
+                named != null && statement.location() == null ? named.toString() : FullName.asFolder(location());
+        SqlResult result = createOrAdopt(DeltaTable.at(location, catalog.context()));
         if (name.format() == null) {
             catalog.name(name.text(), DeltaTable.open(location, catalog.context()));
         }
         return result;
     }
 
-    private String location(@Nullable DeltaTable named) {
+    private String location() {
         String given = statement.location();
         if (name.format() == null && given != null) {
             return given;
-        } else if (named != null) {
-            return named.location();
+
         } else if (TableName.DELTA.equals(name.format()) && (given == null || given.equals(name.text()))) {
             return name.text();
         }
         throw new InvalidCallException(
-                "Say in one place where the table is: CREATE TABLE name ... LOCATION 'path', or CREATE TABLE delta.`path`.");
+                "Say in one place where the table is: CREATE TABLE name ... LOCATION 'path', or CREATE TABLE delta.`path`."
+                        + " A table in a catalog needs neither: write catalog.schema.table, or run USE first.");
     }
 
     /** As in Spark, a new name for a table that exists is fine if all that the statement says about it is true. */
@@ -145,7 +181,7 @@ final class Creation {
                     .schema(columns);
         } else {
             throw new InvalidCallException(
-                    "There is no table at " + table.location() + ". To create one, list its columns or add AS SELECT.");
+                    "There is no table at " + table + ". To create one, list its columns or add AS SELECT.");
         }
         write.partitionBy(statement.partitionBy().toArray(String[]::new));
         if (!statement.clusterBy().isEmpty()) {

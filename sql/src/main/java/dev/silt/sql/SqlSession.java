@@ -74,8 +74,14 @@ public final class SqlSession {
             catalog.define(create);
             return SqlResult.metrics();
         } else if (statement instanceof Statement.Drop drop) {
-            catalog.drop(drop.name(), drop.ifExists());
+            catalog.drop(drop);
             return SqlResult.metrics();
+        } else if (statement instanceof Statement.Use use) {
+            return catalog.current().use(use);
+        } else if (statement instanceof Statement.CreateSchema create) {
+            return catalog.current().create(create);
+        } else if (statement instanceof Statement.ShowNames show) {
+            return catalog.current().show(show, catalog.temporary());
         } else if (statement instanceof Statement.Alter alter) {
             return Alterations.run(catalog.table(alter.table()), alter.change());
         } else if (statement instanceof Statement.Insert insert) {

@@ -76,7 +76,7 @@ public final class Inspection {
         }
         long deleted = files.stream().mapToLong(Inspection::deletedRows).sum();
         Long rows = physicalRows(files);
-        Advisor advisor = new Advisor(table.location(), state.metadata(), groups);
+        Advisor advisor = new Advisor(table.toString(), state.metadata(), groups);
         return new TableHealth(
                 table.location(),
                 state.version(),

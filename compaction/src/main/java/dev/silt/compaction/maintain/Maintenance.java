@@ -51,7 +51,7 @@ public final class Maintenance extends OperationBuilder<Maintenance> {
         return at(List.of(locations), SiltContext.defaults());
     }
 
-    /** As {@link #at(String...)}, with a context's storage options, threads and memory. */
+    /** As {@link #at(String...)}, with a context's storage options, threads and memory. It also takes the names of tables and schemas in its catalogs. */
     public static Maintenance at(List<String> locations, SiltContext context) {
         List<String> given = List.copyOf(locations);
         return new Maintenance(context, run -> run.find(given, context));

@@ -2,8 +2,11 @@ package dev.silt.compaction.maintain;
 
 import dev.silt.compaction.Compaction;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,7 +45,7 @@ final class MaintenanceRun {
         for (String location : locations) {
             List<String> found = new ArrayList<>();
             TableMaintenance search = steps(location);
-            search.attempt(() -> found.addAll(TableSearch.tablesAt(DeltaTable.at(location, context))));
+            search.attempt(() -> found.addAll(TableSearch.tablesAt(location, context)));
             found.forEach(table -> tables.put(table, () -> DeltaTable.open(table, context)));
             if (found.isEmpty()) {
                 report(search);
@@ -77,6 +80,7 @@ final class MaintenanceRun {
         steps.attempt(() -> {
             DeltaTable table = opener.get();
             long bytes = control.timeLimit() == null
+                            || !CommitStores.of(Internals.log(table).storage()).allows(CommitStore.Maintenance.OPTIMIZE)
                     ? 0
                     : Compaction.of(table).dryRun().run().bytesRemoved();
             if (bytes > 0) {

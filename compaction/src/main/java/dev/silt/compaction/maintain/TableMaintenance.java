@@ -8,6 +8,8 @@ import dev.silt.compaction.vacuum.VacuumResult;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.commit.Control;
+import dev.silt.table.commitstore.CommitStore;
+import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.TableLog;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -22,6 +24,8 @@ final class TableMaintenance {
     /** The same without the time limit, which ends work quietly where a cancellation is thrown. */
     private final Control untimed;
 
+    private boolean mayCompact;
+    private boolean mayVacuum;
     private @Nullable OptimizeResult compacted;
     private TableLog.@Nullable Upkeep log;
     private @Nullable VacuumResult vacuumed;
@@ -49,19 +53,29 @@ final class TableMaintenance {
         }
     }
 
-    /** Compacts, checkpoints and cleans up the log, and vacuums. {@code compactionTime} is null for no limit. */
+    /** Compacts, checkpoints and cleans up the log, and vacuums, as far as a catalog allows. {@code compactionTime} is null for no limit. */
     void run(DeltaTable table, @Nullable Duration compactionTime) {
         Compaction compaction = Internals.within(untimed, Compaction.of(table));
-        attempt(() -> compacted = (compactionTime == null ? compaction : compaction.timeLimit(compactionTime)).run());
+        CommitStore commits = CommitStores.of(Internals.log(table).storage());
+        mayCompact = commits.allows(CommitStore.Maintenance.OPTIMIZE);
+        mayVacuum = commits.allows(CommitStore.Maintenance.VACUUM);
+        if (mayCompact) {
+            attempt(() ->
+                    compacted = (compactionTime == null ? compaction : compaction.timeLimit(compactionTime)).run());
+        }
         attempt(() -> log = Internals.log(table).checkpointAndCleanUp());
-        attempt(() -> vacuumed = Internals.within(control, Vacuum.of(table)).run());
+        if (mayVacuum) {
+            attempt(() -> vacuumed = Internals.within(control, Vacuum.of(table)).run());
+        }
     }
 
     MaintenanceResult result() {
         return new MaintenanceResult(
                 new MaintenanceResult.Counts(
                         location,
-                        compacted != null && compacted.finished() && vacuumed != null,
+                        (!mayCompact || (compacted != null && compacted.finished()))
+                                && log != null
+                                && (!mayVacuum || vacuumed != null),
                         compacted == null ? 0 : compacted.filesRemoved(),
                         compacted == null ? 0 : compacted.filesAdded(),
                         log != null && log.checkpointed(),

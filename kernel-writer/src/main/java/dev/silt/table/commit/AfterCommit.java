@@ -2,6 +2,7 @@ package dev.silt.table.commit;
 
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.RegisteredStorage;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import java.util.ArrayList;
@@ -28,7 +29,13 @@ final class AfterCommit {
         }
         TableState state = result.state();
         if (CommitStores.isCatalog(log.storage())) {
-            attempt("publish it", log, state, () -> CommitStores.publish(log.storage()));
+            attempt("publish it", log, state, () -> CommitStores.publish(log.storage(), state.version()));
+        } else if (log.storage() instanceof RegisteredStorage) {
+            attempt(
+                    "bring its catalog's entry into step",
+                    log,
+                    state,
+                    () -> RegisteredStorage.afterCommit(log, entry, state));
         }
         attempt("write the checksum", log, state, () -> log.writeChecksum(state));
         if (background == null) {

@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns a commit into the actions of one version, and refuses it if the table's features would not be upheld. */
 final class EntryBuilder {
     private static final String IN_COMMIT_TIMESTAMPS = "delta.enableInCommitTimestamps";
+    private static final Set<String> SHAPES_FILES = Set.of("delta.columnMapping.mode", "delta.enableRowTracking");
 
     private final Commit commit;
     private final Storage storage;
@@ -59,7 +60,7 @@ final class EntryBuilder {
         Set<String> features = commit.features();
         if (state == null && CommitStores.isCatalog(storage)) {
             features.add(CommitStores.FEATURE);
-            metadata = metadata.withProperty(IN_COMMIT_TIMESTAMPS, "true");
+            metadata = withRequiredProperties(metadata.withProperty(IN_COMMIT_TIMESTAMPS, "true"));
         }
         if (requested != null || !protocol.writerFeatures().containsAll(features)) {
             protocol = Protocols.raise(protocol, metadata, features);
@@ -113,6 +114,19 @@ final class EntryBuilder {
         }
         actions.addAll(commit.changeFiles);
         return new LogEntry(version, actions);
+    }
+
+    /** The files are written by now, so a property that decides what is in them cannot be added. */
+    private TableMetadata withRequiredProperties(TableMetadata metadata) {
+        Map<String, String> properties = new LinkedHashMap<>(metadata.configuration());
+        CommitStores.of(storage).requiredProperties().forEach((key, value) -> {
+            String given = properties.put(key, value);
+            if (given == null ? SHAPES_FILES.contains(key) : !given.equals(value)) {
+                throw new InvalidCallException("The catalog of " + location + " requires the property " + key + "="
+                        + value + ". Create the table with that value.");
+            }
+        });
+        return metadata.withConfiguration(properties);
     }
 
     private boolean copiesRows() {

@@ -10,8 +10,8 @@ import dev.silt.table.commitstore.StagedCommit;
 import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
-import dev.silt.table.model.TableMetadata;
-import dev.silt.table.model.TableProtocol;
+import dev.silt.table.log.RegisteredStorage;
+import dev.silt.table.log.TableDescriptions;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.NotWrittenException;
 import dev.silt.table.storage.Storage;
@@ -33,6 +33,7 @@ final class Proposal implements ProposedCommit {
 
     private final Storage storage;
     private final String tableId;
+
     private final LogEntry entry;
     private final byte[] bytes;
     private @Nullable StagedCommit staged;
@@ -61,6 +62,9 @@ final class Proposal implements ProposedCommit {
      */
     @Nullable
     FileInfo send() throws IOException {
+        if (unclear == null) {
+            RegisteredStorage.beforeCommit(storage, entry);
+        }
         try {
             for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
                 if (attempt > 0) {
@@ -68,7 +72,7 @@ final class Proposal implements ProposedCommit {
                 }
                 CommitStore.Outcome outcome = ask();
                 if (outcome == CommitStore.Outcome.WON && (staged != null || inLog != null)) {
-                    return inLog != null ? inLog : CatalogStorage.shown(Objects.requireNonNull(staged));
+                    return inLog != null ? inLog : ((CatalogStorage) storage).ratified(Objects.requireNonNull(staged));
                 }
                 try {
                     if (outcome == CommitStore.Outcome.BUSY) {
@@ -137,8 +141,7 @@ final class Proposal implements ProposedCommit {
 
     @Override
     public boolean changesMetadata() {
-        return !entry.actions(TableMetadata.class).isEmpty()
-                || !entry.actions(TableProtocol.class).isEmpty();
+        return TableDescriptions.changesDefinition(entry);
     }
 
     @Override

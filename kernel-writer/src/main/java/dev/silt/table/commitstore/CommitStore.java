@@ -1,6 +1,7 @@
 package dev.silt.table.commitstore;
 
 import java.io.IOException;
+import java.util.Map;
 
 /**
  * Decides which commit wins each version of one table. By default the file system does, with a put-if-absent. A catalog
@@ -53,6 +54,14 @@ public interface CommitStore {
      * @throws IOException if the store cannot be reached, which fails no commit
      */
     default void published(long version) throws IOException {}
+
+    /**
+     * The properties that a new table must have, which Silt adds to its version 0. One such as {@code
+     * delta.feature.v2Checkpoint} with the value {@code supported} asks for a table feature.
+     */
+    default Map<String, String> requiredProperties() {
+        return Map.of();
+    }
 
     /** Whether Silt may do this work on the table. Delta's protocol forbids it unless the catalog allows it. */
     default boolean allows(Maintenance maintenance) {

@@ -11,11 +11,10 @@ import dev.silt.table.storage.Storage;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.TreeMap;
-import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,14 +22,13 @@ import org.jspecify.annotations.Nullable;
  * appears under its published name, and a file past the latest version does not appear. So no reader of the log needs
  * to know of catalogs.
  */
-public final class CatalogStorage implements Storage {
-    private final Storage files;
+public final class CatalogStorage extends ForwardingStorage {
     private final CommitStore catalog;
     /** The catalog's last answer. An old one is still right for the versions that it covers. */
     private volatile LatestCommits known = new LatestCommits(-1, List.of());
 
     public CatalogStorage(Storage files, CommitStore catalog) {
-        this.files = files;
+        super(files);
         this.catalog = catalog;
     }
 
@@ -39,14 +37,28 @@ public final class CatalogStorage implements Storage {
     }
 
     /** A ratified commit as the log shows it. Publishing makes another file of it, so its tag cannot be the file's. */
-    public static FileInfo shown(StagedCommit commit) {
+    private static FileInfo shown(StagedCommit commit) {
         return withLastingTag(
                 new FileInfo(LogFolder.commit(commit.version()), commit.size(), commit.modificationTime(), ""));
     }
 
-    /** Copies the ratified commits into the log, oldest first, and tells the catalog. Any writer may do so at any time. */
-    void publish() throws IOException {
-        LatestCommits latest = ask();
+    /** Takes note of a commit that has won, which spares asking the catalog for it, and returns it as the log shows it. */
+    public synchronized FileInfo ratified(StagedCommit commit) {
+        if (known.version() == commit.version() - 1) {
+            known = new LatestCommits(
+                    commit.version(),
+                    Stream.concat(known.unpublished().stream(), Stream.of(commit))
+                            .toList());
+        }
+        return shown(commit);
+    }
+
+    /**
+     * Copies the ratified commits into the log, oldest first and at least up to a version, and tells the catalog. Any
+     * writer may do so at any time.
+     */
+    void publish(long version) throws IOException {
+        LatestCommits latest = covering(version);
         for (StagedCommit commit : latest.unpublished()) {
             String path = LogFolder.commit(commit.version());
             byte[] bytes = readStaged(commit);
@@ -57,8 +69,17 @@ public final class CatalogStorage implements Storage {
             }
         }
         if (!latest.unpublished().isEmpty()) {
+            forgetUpTo(latest.version());
             catalog.published(latest.version());
         }
+    }
+
+    private synchronized void forgetUpTo(long published) {
+        known = new LatestCommits(
+                known.version(),
+                known.unpublished().stream()
+                        .filter(commit -> commit.version() > published)
+                        .toList());
     }
 
     @Override
@@ -107,7 +128,7 @@ public final class CatalogStorage implements Storage {
     @Override
     public OutputFile createAtomically(String path) throws IOException {
         if (version(path) >= 0) {
-            publish();
+            publish(version(path));
         }
         return files.createAtomically(path);
     }
@@ -121,51 +142,6 @@ public final class CatalogStorage implements Storage {
     /** The storage as it is, with whatever the catalog has not ratified. */
     Storage files() {
         return files;
-    }
-
-    @Override
-    public String location() {
-        return files.location();
-    }
-
-    @Override
-    public OutputFile create(String path) throws IOException {
-        return files.create(path);
-    }
-
-    @Override
-    public void overwrite(String path, byte[] bytes) throws IOException {
-        files.overwrite(path, bytes);
-    }
-
-    @Override
-    public boolean listsFromName() {
-        return files.listsFromName();
-    }
-
-    @Override
-    public int requestsAtOnce() {
-        return files.requestsAtOnce();
-    }
-
-    @Override
-    public int writeBufferBytes() {
-        return files.writeBufferBytes();
-    }
-
-    @Override
-    public Iterator<FileInfo> listRecursively(String folder) throws IOException {
-        return files.listRecursively(folder);
-    }
-
-    @Override
-    public void delete(Collection<String> paths) throws IOException {
-        files.delete(paths);
-    }
-
-    @Override
-    public void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {
-        files.removeEmptyFolders(removable);
     }
 
     private LatestCommits ask() throws IOException {

@@ -34,9 +34,14 @@ public final class CommitStores {
 
     /** Copies a catalog's ratified commits into the log. The file system's are there already. */
     public static void publish(Storage storage) {
+        publish(storage, Long.MAX_VALUE);
+    }
+
+    /** As {@link #publish(Storage)}, but it asks the catalog only if the commits up to a version are not known. */
+    public static void publish(Storage storage, long version) {
         try {
             if (storage instanceof CatalogStorage managed) {
-                managed.publish();
+                managed.publish(version);
             }
         } catch (IOException e) {
             throw StorageException.of("publish the commits of " + storage.location(), e);
@@ -57,7 +62,8 @@ public final class CommitStores {
         if (protocol.writerFeatures().contains(FEATURE) && !isCatalog(storage)) {
             throw new UnsupportedFeatureException(
                     "Silt cannot " + action + " " + storage.location() + ": it has the table feature " + FEATURE
-                            + ", so it must be opened with its catalog's CommitStore.");
+                            + ", so only its catalog knows its latest version. Set that catalog up as docs/catalogs.md describes,"
+                            + " and give the table's name, catalog.schema.table, in place of its location.");
         }
     }
 

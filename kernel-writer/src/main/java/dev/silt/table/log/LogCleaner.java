@@ -4,6 +4,7 @@ import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.StorageException;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Listings;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +67,19 @@ final class LogCleaner {
         if (dropsVersions && state.protocol().writerFeatures().contains("v2Checkpoint")) {
             deleteSidecars(cutoff);
         }
+        return expired.size() + (dropsVersions && CommitStores.isCatalog(log.storage()) ? deleteStaged(keepFrom) : 0);
+    }
+
+    /** A staged commit goes when its version does, whether it won or not. Until then a reader may have its name from the catalog. */
+    private int deleteStaged(long keepFrom) {
+        List<String> expired = new ArrayList<>();
+        Listings.after(log.storage(), LogFolder.PATH + "/_staged_commits", "", file -> {
+            long version = LogFolder.version(file);
+            if (version >= 0 && version < keepFrom) {
+                expired.add(file.path());
+            }
+        });
+        delete(expired);
         return expired.size();
     }
 

@@ -13,7 +13,8 @@ tokens {
     HISTORY, IF, INSERT, INTERSECT, INTO, JOIN, LIMIT, LOCATION, MATCHED, MERGE, NAME, NONE, OF, OFFSET, ON,
     OPTIMIZE, ORDER, OVER, OVERWRITE, PARTITION, PARTITIONED, PARTITIONS, PURGE, RENAME, REORG, REPLACE, RESTORE, RETAIN,
     ROW_NUMBER, RUN, SCHEMA, SELECT, SET, SHOW, SOURCE, TABLE, TARGET, TBLPROPERTIES, TEMP, TEMPORARY, TRUNCATE, TYPE, UNION,
-    UNSET, UPDATE, USING, VACUUM, VALUES, VIEW, WITH, ZORDER
+    UNSET, UPDATE, USING, VACUUM, VALUES, VIEW, WITH, ZORDER,
+    CATALOG, CATALOGS, DATABASE, DATABASES, SCHEMAS, TABLES, USE
 }
 
 wholeStatement : statement EOF ;
@@ -39,6 +40,9 @@ statement
     | SHOW TBLPROPERTIES table                                                              # showProperties
     | SHOW COLUMNS (IN | FROM) table                                                        # showColumns
     | SHOW PARTITIONS table                                                                 # showPartitions
+    | USE (CATALOG | SCHEMA | DATABASE)? path                                               # use
+    | CREATE (SCHEMA | DATABASE) (IF NOT EXISTS)? path                                      # createSchema
+    | SHOW (CATALOGS | (SCHEMAS | DATABASES | TABLES) ((IN | FROM) path)?) (LIKE STRING)?   # showNames
     | CONVERT TO WORD table (PARTITIONED BY '(' field (',' field)* ')')?                    # convert
     ;
 
@@ -132,6 +136,7 @@ plainKeyword
     | PARTITION | PARTITIONED | PARTITIONS | PURGE | RENAME | REORG | REPLACE | RESTORE | RETAIN | ROW_NUMBER | RUN
     | SCHEMA | SHOW | SOURCE | TABLE | TARGET | TBLPROPERTIES | TEMP | TEMPORARY | TRUNCATE | TYPE | UNSET | UPDATE
     | VACUUM | VALUES | VIEW | WITH | ZORDER
+    | CATALOG | CATALOGS | DATABASE | DATABASES | SCHEMAS | TABLES | USE
     ;
 
 anyName : name | reservedWord | SELECT ;

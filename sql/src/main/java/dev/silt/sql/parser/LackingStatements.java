@@ -20,8 +20,7 @@ final class LackingStatements {
 
     private static final String TABLE_FUNCTIONS =
             "The functions in FROM are range and table_changes. Put explode in the select list, and read a file as in parquet.`path`.";
-    private static final String NO_CATALOG =
-            "Silt has no catalog. Name a table by its path, as in delta.`/lake/events`.";
+
     private static final String COPY = "Copy the table with CREATE TABLE ... DEEP CLONE.";
     private static final String LEAVE_OUT = "Leave it out.";
     private static final String SPARK = "Use Spark for this.";
@@ -49,9 +48,17 @@ final class LackingStatements {
                         "SHALLOW CLONE",
                         "Use DEEP CLONE, whose copy does not depend on the source's files."),
                 new Construct(
-                        "^((?:CREATE|DROP|ALTER|DESCRIBE|DESC) (?:DATABASE|SCHEMA|NAMESPACE|CATALOG)|USE|SHOW (?:TABLES?|VIEWS|DATABASES|SCHEMAS|NAMESPACES|CATALOGS|CURRENT))",
+                        "^((?:DROP|ALTER|DESCRIBE|DESC) (?:DATABASE|SCHEMA|NAMESPACE|CATALOG)|CREATE CATALOG)",
                         "$1",
-                        NO_CATALOG),
+                        "Use the catalog's own tools for this."),
+                new Construct(
+                        "^CREATE (?:DATABASE|SCHEMA) .* (COMMENT|LOCATION|WITH)",
+                        "a schema's $1 clause",
+                        "Leave it out, or use the catalog's own tools."),
+                new Construct(
+                        "^((?:CREATE|USE) NAMESPACE|SHOW (?:TABLE|VIEWS|NAMESPACES|CURRENT))",
+                        "$1",
+                        "Use CREATE SCHEMA, USE, SHOW SCHEMAS and SHOW TABLES."),
                 new Construct("^(SHOW CREATE TABLE)", "$1", "Use DESCRIBE, DESCRIBE DETAIL and SHOW TBLPROPERTIES."),
                 new Construct(
                         "^SHOW PARTITIONS .* PARTITION",
@@ -139,7 +146,10 @@ final class LackingStatements {
 
     private static List<Construct> definitions() {
         return List.of(
-                new Construct("RENAME TO", "RENAME TO", NO_CATALOG),
+                new Construct(
+                        "RENAME TO",
+                        "RENAME TO",
+                        "Give the table a second name with CREATE TABLE ... LOCATION, or copy it with DEEP CLONE."),
                 new Construct("SET (LOCATION|SERDE|SERDEPROPERTIES|FILEFORMAT)", "SET $1", COPY),
                 new Construct(
                         "((?:ADD|DROP|RECOVER)(?: IF NOT EXISTS| IF EXISTS)? PARTITIONS?)",

@@ -134,7 +134,7 @@ final class QueryBuilder {
         }
         return path.names().size() == 2 && FORMATS.contains(format)
                 ? new TableName(format, path.names().get(1))
-                : new TableName(null, path.toString());
+                : new TableName(null, path.toString(), path.names());
     }
 
     static String alias(@Nullable AliasContext context, String otherwise) {

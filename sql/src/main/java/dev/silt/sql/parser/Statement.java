@@ -42,7 +42,23 @@ public sealed interface Statement {
     /** The view is made anew for the time of each statement that reads it. */
     record CreateView(String name, Function<Instant, Query.Relation> view, boolean replace) implements Statement {}
 
-    record Drop(TableName name, boolean ifExists) implements Statement {}
+    record Drop(TableName name, boolean view, boolean ifExists) implements Statement {}
+
+    /** USE. {@code level} is null if the statement does not say whether it names a catalog or a schema. */
+    record Use(@Nullable Level level, List<String> name) implements Statement {}
+
+    record CreateSchema(List<String> name, boolean ifNotExists) implements Statement {}
+
+    /** SHOW CATALOGS, SCHEMAS or TABLES. {@code parent} is empty for the current one. */
+    record ShowNames(
+            Level level, List<String> parent, @Nullable String pattern) implements Statement {}
+
+    /** The parts of a table's name. */
+    enum Level {
+        CATALOG,
+        SCHEMA,
+        TABLE
+    }
 
     record Alter(TableName table, TableChange change) implements Statement {}
 

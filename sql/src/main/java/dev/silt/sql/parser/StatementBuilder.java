@@ -6,6 +6,7 @@ import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.parser.StatementGrammarParser.AlterContext;
 import dev.silt.sql.parser.StatementGrammarParser.ConvertContext;
+import dev.silt.sql.parser.StatementGrammarParser.CreateSchemaContext;
 import dev.silt.sql.parser.StatementGrammarParser.CreateTableContext;
 import dev.silt.sql.parser.StatementGrammarParser.CreateViewContext;
 import dev.silt.sql.parser.StatementGrammarParser.DeleteContext;
@@ -25,11 +26,13 @@ import dev.silt.sql.parser.StatementGrammarParser.ReorgContext;
 import dev.silt.sql.parser.StatementGrammarParser.RestoreContext;
 import dev.silt.sql.parser.StatementGrammarParser.SettingContext;
 import dev.silt.sql.parser.StatementGrammarParser.ShowColumnsContext;
+import dev.silt.sql.parser.StatementGrammarParser.ShowNamesContext;
 import dev.silt.sql.parser.StatementGrammarParser.ShowPartitionsContext;
 import dev.silt.sql.parser.StatementGrammarParser.ShowPropertiesContext;
 import dev.silt.sql.parser.StatementGrammarParser.TableOptionContext;
 import dev.silt.sql.parser.StatementGrammarParser.TruncateContext;
 import dev.silt.sql.parser.StatementGrammarParser.UpdateContext;
+import dev.silt.sql.parser.StatementGrammarParser.UseContext;
 import dev.silt.sql.parser.StatementGrammarParser.VacuumContext;
 import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
 import dev.silt.table.sql.Assignment;
@@ -144,7 +147,35 @@ final class StatementBuilder extends StatementGrammarBaseVisitor<Statement> {
 
     @Override
     public Statement visitDrop(DropContext context) {
-        return new Statement.Drop(QueryBuilder.table(context.table()), context.EXISTS() != null);
+        return new Statement.Drop(
+                QueryBuilder.table(context.table()), context.VIEW() != null, context.EXISTS() != null);
+    }
+
+    @Override
+    public Statement visitUse(UseContext context) {
+        Statement.Level level = context.CATALOG() != null
+                ? Statement.Level.CATALOG
+                : context.SCHEMA() != null || context.DATABASE() != null ? Statement.Level.SCHEMA : null;
+        return new Statement.Use(level, Literals.path(context.path()).names());
+    }
+
+    @Override
+    public Statement visitCreateSchema(CreateSchemaContext context) {
+        return new Statement.CreateSchema(Literals.path(context.path()).names(), context.EXISTS() != null);
+    }
+
+    @Override
+    public Statement visitShowNames(ShowNamesContext context) {
+        return new Statement.ShowNames(
+                context.CATALOGS() != null
+                        ? Statement.Level.CATALOG
+                        : context.TABLES() != null ? Statement.Level.TABLE : Statement.Level.SCHEMA,
+                context.path() == null
+                        ? List.of()
+                        : Literals.path(context.path()).names(),
+                context.STRING() == null
+                        ? null
+                        : Literals.string(context.STRING().getSymbol()));
     }
 
     @Override

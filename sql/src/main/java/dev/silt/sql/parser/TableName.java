@@ -1,18 +1,25 @@
 package dev.silt.sql.parser;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A name that lasts for a session, or a path.
+ * A name in the session or in a catalog, or a path.
  *
  * @param format {@code delta}, {@code csv}, {@code json} or {@code parquet} if {@code text} is a path, and otherwise null
+ * @param parts the words of a name, without quotes
  */
-public record TableName(@Nullable String format, String text) {
+public record TableName(@Nullable String format, String text, List<String> parts) {
     public static final String DELTA = "delta";
+
+    /** A path. */
+    public TableName(String format, String text) {
+        this(format, text, List.of());
+    }
 
     /** What qualifies its columns unless it has an alias. */
     public String qualifier() {
-        return format == null ? text.substring(text.lastIndexOf('.') + 1) : text;
+        return format == null ? parts.get(parts.size() - 1) : text;
     }
 
     @Override

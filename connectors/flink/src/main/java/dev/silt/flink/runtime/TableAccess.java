@@ -6,6 +6,8 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.credentials.CredentialSource;
+import dev.silt.table.names.CatalogRegistry;
+import dev.silt.table.names.FullName;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
@@ -20,11 +22,17 @@ import org.apache.flink.runtime.memory.MemoryManager;
 import org.apache.flink.runtime.taskmanager.TaskManagerRuntimeInfo;
 import org.jspecify.annotations.Nullable;
 
-/** All that a task needs to open a table. It travels in the job graph, and never in a checkpoint. */
+/**
+ * All that a task needs to open a table. It travels in the job graph, and never in a checkpoint.
+ *
+ * @param location with a catalog, the table's name in it
+ */
 public record TableAccess(
         String location,
+        @Nullable CatalogRegistry catalog,
         Map<String, String> storageOptions,
-        @Nullable CredentialSource credentials) implements Serializable {
+        @Nullable CredentialSource credentials)
+        implements Serializable {
     private static final ConfigOption<MemorySize> MEMORY =
             ConfigOptions.key("silt.slot.memory").memoryType().noDefaultValue();
     private static final ConfigOption<Integer> THREADS =
@@ -39,14 +47,22 @@ public record TableAccess(
             throw new InvalidCallException("The CredentialSource of " + table.location()
                     + " must implement Serializable, because each of Flink's tasks renews its own credentials.");
         }
-        return new TableAccess(table.location(), Internals.storageOptions(table.context()), credentials);
+        CatalogRegistry catalog = table.name()
+                .map(name -> Internals.catalogs(table.context())
+                        .portable(FullName.parse(name).catalog()))
+                .orElse(null);
+        return new TableAccess(
+                table.name().orElse(table.location()), catalog, Internals.storageOptions(table.context()), credentials);
     }
 
     public DeltaTable open(Environment task) {
         SiltContext slot = SLOTS.computeIfAbsent(
                 task.getMemoryManager(), unused -> slotContext(task.getTaskManagerInfo(), task.getJobConfiguration()));
         SiltContext context = slot.withStorageOptions(storageOptions);
-        return DeltaTable.open(location, credentials == null ? context : context.withCredentials(credentials));
+        context = credentials == null ? context : context.withCredentials(credentials);
+        return catalog == null
+                ? DeltaTable.open(location, context)
+                : Internals.open(FullName.parse(location), Internals.withCatalogs(context, catalog));
     }
 
     /** Leaves out the options, which may hold credentials. */

@@ -1,0 +1,38 @@
+package dev.silt.table.log;
+
+import dev.silt.table.catalog.CatalogTable;
+import dev.silt.table.commitstore.TableDescription;
+import dev.silt.table.storage.Storage;
+
+/** The storage of a table that a catalog names but does not manage. It keeps the catalog's entry in step with the commits. */
+public final class RegisteredStorage extends ForwardingStorage {
+    private final CatalogTable entry;
+
+    public RegisteredStorage(Storage files, CatalogTable entry) {
+        super(files);
+        this.entry = entry;
+    }
+
+    /** Registers a new table's name first, so that no table is committed that its name does not lead to. */
+    public static void beforeCommit(Storage storage, LogEntry commit) {
+        if (commit.version() == 0 && storage instanceof RegisteredStorage registered) {
+            registered.entry.register(TableDescriptions.after(null, commit));
+        }
+    }
+
+    /** Tells the catalog if the commit that made a version changed the table's definition. */
+    public static void afterCommit(TableLog log, LogEntry commit, TableState made) {
+        if (!(log.storage() instanceof RegisteredStorage registered) || !TableDescriptions.changesDefinition(commit)) {
+            return;
+        }
+        TableDescription told = TableDescriptions.of(made);
+        registered.entry.update(made.version() == 0 ? told : TableDescriptions.of(log.at(made.version() - 1)), told);
+        // Updates can overtake each other, so whoever finds a newer definition in the log sends that too.
+        for (TableDescription latest = TableDescriptions.of(log.latest());
+                !latest.hasSameDefinitionAs(told);
+                latest = TableDescriptions.of(log.latest())) {
+            registered.entry.update(told, latest);
+            told = latest;
+        }
+    }
+}
