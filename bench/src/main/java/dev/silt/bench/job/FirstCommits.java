@@ -39,16 +39,21 @@ final class FirstCommits {
     }
 
     private static double seconds(Trial trial, List<String> jvmOptions, Path table) throws IOException {
-        List<String> command = new ArrayList<>(trial.engine().firstCommit(jvmOptions));
+        return secondsUntil("committed", trial.engine().firstCommit(jvmOptions), table, trial);
+    }
+
+    /** Starts a program on a table, and returns the time until it prints a line. */
+    static double secondsUntil(String line, List<String> program, Path table, Trial trial) throws IOException {
+        List<String> command = new ArrayList<>(program);
         command.add(table.toString());
-        Path log = trial.path("first-commit.log");
+        Path log = trial.path("process.log");
         long start = System.nanoTime();
         Process process = Commands.process(command).redirectError(log.toFile()).start();
         try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
-            boolean committed = output.lines().anyMatch("committed"::equals);
+            boolean printed = output.lines().anyMatch(line::equals);
             double seconds = (System.nanoTime() - start) / 1e9;
             output.transferTo(Writer.nullWriter());
-            if (process.onExit().join().exitValue() != 0 || !committed) {
+            if (process.onExit().join().exitValue() != 0 || !printed) {
                 throw new IllegalStateException("The process failed: " + Files.readString(log));
             }
             return seconds;

@@ -55,6 +55,7 @@ public final class Jobs {
             job("deletion-vectors", WARM, IOT_AND_DRAWN, Changes::withDeletionVectors, SPARK),
             job("reports", WARM, IOT, Statements::reports, SPARK),
             job("features", WARM, IOT, Writes::withFeatures),
+            job("plan-partition", SOAK, IOT, PartitionPlans::inNewProcess, DELTA_RS, KERNEL),
             job("merge-soak", SOAK, IOT, Changes::soak),
             job("sort-soak", SOAK, IOT, Writes::soak),
             job("maintenance-soak", SOAK, IOT, Maintenance::soak));

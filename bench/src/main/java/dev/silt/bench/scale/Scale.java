@@ -11,14 +11,16 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -53,6 +55,8 @@ public final class Scale implements Callable<Integer> {
             new Case("versions", Interface.BATCHES, Payload.SHORT_TEXT, 2000, 1, 1000),
             new Case("files", Interface.BATCHES, Payload.SHORT_TEXT, 20_000, 1000, 10));
 
+    private static final String MANY_FILES = "million-files";
+
     @Parameters(description = "The cases to run; all by default.")
     private List<String> names = List.of();
 
@@ -82,7 +86,8 @@ public final class Scale implements Callable<Integer> {
 
     @Override
     public Integer call() throws IOException {
-        List<String> known = CASES.stream().map(Case::name).toList();
+        List<String> known = Stream.concat(CASES.stream().map(Case::name), Stream.of(MANY_FILES))
+                .toList();
         if (!known.containsAll(names)) {
             System.err.println("The cases are " + known + ".");
             return 2;
@@ -94,9 +99,20 @@ public final class Scale implements Callable<Integer> {
                 Map<Feature, Cost> tiny = measure(test, 100, 1);
                 Map<Feature, Cost> usual = measure(test, scale);
                 measure(test, GROWTH * scale)
-                        .forEach(
-                                (feature, large) -> print(test, feature, tiny.get(feature), usual.get(feature), large));
+                        .forEach((feature, large) -> print(
+                                test.name(),
+                                feature.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                                test.way() != Interface.COMMAND,
+                                tiny.get(feature),
+                                usual.get(feature),
+                                large));
             }
+        }
+        if (names.isEmpty() || names.contains(MANY_FILES)) {
+            Map<String, Cost> tiny = measureFiles(100);
+            Map<String, Cost> usual = measureFiles(Math.round(100_000 * scale));
+            measureFiles(Math.round(GROWTH * 100_000 * scale))
+                    .forEach((step, large) -> print(MANY_FILES, step, true, tiny.get(step), usual.get(step), large));
         }
         return failed ? 1 : 0;
     }
@@ -144,22 +160,35 @@ public final class Scale implements Callable<Integer> {
         return costs;
     }
 
-    private static void print(Case test, Feature feature, @Nullable Cost tiny, @Nullable Cost usual, Cost large) {
+    /** Each step relies on those before, so a failure ends the run. */
+    private Map<String, Cost> measureFiles(long files) throws IOException {
+        Path own = Files.createTempDirectory(Files.createDirectories(folder.toAbsolutePath()), "scale");
+        ManyFilesCase test = new ManyFilesCase(own, files);
+        test.create();
+        Map<String, Cost> costs = new LinkedHashMap<>();
+        test.steps().forEach(step -> costs.put(step.name(), test.run(step)));
+        delete(Storage.at(own.toString()), "");
+        Files.deleteIfExists(own);
+        return costs;
+    }
+
+    private static void print(
+            String name, String feature, boolean hasHeap, @Nullable Cost tiny, @Nullable Cost usual, Cost large) {
         if (tiny == null || usual == null) {
             return;
         }
         double growth = large.seconds() / usual.seconds();
         System.out.printf(
                 Locale.ROOT,
-                "%-13s %-14s %10.3f %9.3f %12.3f %6.1f%s %s%n",
-                test.name(),
-                feature.name().toLowerCase(Locale.ROOT).replace('_', ' '),
+                "%-13s %-17s %7.3f %9.3f %12.3f %6.1f%s %s%n",
+                name,
+                feature,
                 tiny.seconds(),
                 usual.seconds(),
                 large.seconds(),
                 growth,
                 growth > MOST_GROWTH && large.seconds() > LEAST_SECONDS ? "!" : " ",
-                test.way() == Interface.COMMAND
+                !hasHeap
                         ? ""
                         : String.format(Locale.ROOT, "%10d %14d", usual.heapBytes() >> 20, large.heapBytes() >> 20));
     }
@@ -173,8 +202,12 @@ public final class Scale implements Callable<Integer> {
     }
 
     private static void delete(Storage storage, String inside) throws IOException {
-        List<String> paths = new ArrayList<>();
-        storage.listRecursively(inside).forEachRemaining(file -> paths.add(file.path()));
-        storage.delete(paths);
+        storage.walk(inside, file -> {
+            try {
+                storage.delete(List.of(file.path()));
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        });
     }
 }

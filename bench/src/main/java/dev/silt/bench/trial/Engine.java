@@ -70,6 +70,16 @@ public enum Engine {
         };
     }
 
+    /** The program that plans a read of one partition of the table that its argument names, and prints the number of files. */
+    public List<String> partitionPlan() {
+        return switch (this) {
+            case SILT -> own("SiltPartitionPlan", List.of());
+            case DELTA_RS -> python("partition_plan.py");
+            case KERNEL -> Commands.kernel("KernelPartitionPlan", List.of());
+            default -> throw new IllegalStateException(product + " has no such program.");
+        };
+    }
+
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

@@ -1,8 +1,10 @@
 package dev.silt.bench.trial;
 
 import dev.silt.bench.shape.Edits;
+import dev.silt.bench.shape.ManyFiles;
 import dev.silt.bench.shape.Shape;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -39,6 +41,14 @@ public final class Inputs {
     /** The rows as a table of many small files. Silt writes it, and what an engine makes of it is checked as usual. */
     public Path smallFiles(long rows) throws IOException {
         return cached(rows, "table", table -> SmallFiles.write(shape, rows, table));
+    }
+
+    /** The log of a table of very many files, which ends in a checkpoint by Silt. */
+    public Path checkpointedLog(ManyFiles files) throws IOException {
+        return cached(files.files(), files.scattered() ? "scattered.log" : "runs.log", table -> {
+            files.writeLog(table);
+            DeltaTable.open(table.toString()).checkpoint();
+        });
     }
 
     /** The rows as a table of 200 files that delta-rs wrote. */

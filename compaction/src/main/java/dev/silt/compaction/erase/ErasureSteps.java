@@ -92,7 +92,7 @@ final class ErasureSteps {
         CommitStore store = CommitStores.of(log.storage());
         long rewritten = 0;
         if (store.allows(CommitStore.Maintenance.OPTIMIZE)
-                && log.latest().files().stream().anyMatch(file -> file.deletionVector() != null)) {
+                && log.latest().hasFile(file -> file.deletionVector() != null)) {
             rewritten = Internals.within(control, Compaction.of(table).purge())
                     .run()
                     .filesRemoved();

@@ -11,12 +11,14 @@ import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
+import dev.silt.table.log.StoredCommit;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.storage.FileInfo;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -34,7 +36,7 @@ final class Traces {
     private final DeltaTable table;
     private final TableLog log;
     private final Control control;
-    private final NavigableMap<Long, Long> commitTimes;
+    private final NavigableMap<Long, FileInfo> commitFiles;
     private final TableState latest;
 
     /** The files in which only a deletion vector hides the rows. */
@@ -48,13 +50,11 @@ final class Traces {
         this.log = Internals.log(table);
         this.control = control;
         latest = log.latest();
-        commitTimes = log.commitFileTimes();
+        commitFiles = log.commitFiles();
         version = lastErasure();
-        for (DataFile file : (version == latest.version() ? latest : log.at(version)).files()) {
-            if (file.deletionVector() != null) {
-                unpurged.add(file.path());
-            }
-        }
+        (version == latest.version() ? latest : log.at(version))
+                .filesWhere(null, file -> file.deletionVector() != null)
+                .forEach(file -> unpurged.add(file.path()));
         while (!unpurged.isEmpty() && version < latest.version()) {
             version++;
             LogEntry entry = log.changes(version, version).get(0);
@@ -86,7 +86,7 @@ final class Traces {
             Instant due = erased.plus(properties.deletedFileRetention());
             left.add(new Remainder(Place.OLD_FILES, due.isAfter(now) ? due : null));
         }
-        if (!purged || !log.commitFileTimes().headMap(version).isEmpty()) {
+        if (!purged || !log.commitFiles().headMap(version).isEmpty()) {
             // Clean-up needs a checkpoint that is older than the retention, and the latest version now has one.
             Instant due = erased.plus(properties.logRetention());
             due = due.isAfter(now) ? due : timeOf(latest.version()).plus(properties.logRetention());
@@ -109,10 +109,10 @@ final class Traces {
      * whole there was none, and any earlier delete may have taken the rows.
      */
     private long lastErasure() {
-        NavigableMap<Long, Long> commits = commitTimes.headMap(latest.version(), true);
+        NavigableMap<Long, FileInfo> commits = commitFiles.headMap(latest.version(), true);
         for (long candidate : commits.descendingKeySet()) {
             control.check();
-            LogEntry entry = log.findEntry(candidate);
+            StoredCommit entry = StoredCommit.find(log, candidate, commits.get(candidate));
             if (entry != null
                     && ErasureSteps.NOTE.equals(entry.info().parameters().get("note"))) {
                 return candidate;
@@ -123,8 +123,9 @@ final class Traces {
 
     /** Vacuum and clean-up wait until both the store's clock and the writer's say that a commit is old. */
     private Instant timeOf(long commit) {
-        LogEntry entry = log.findEntry(commit);
-        long stored = commitTimes.getOrDefault(commit, latest.recordedTime());
+        FileInfo file = commitFiles.get(commit);
+        StoredCommit entry = StoredCommit.find(log, commit, file);
+        long stored = file == null ? latest.recordedTime() : file.modificationTime();
         return Instant.ofEpochMilli(Math.max(
                 stored,
                 entry == null ? 0 : Objects.requireNonNullElse(entry.info().timestamp(), 0L)));

@@ -97,19 +97,31 @@ final class ChecksumAudit {
             if (covered != null) {
                 return covered.equals(left);
             }
-            LogEntry entry = folder.read(version);
-            Summary.Totals before = entry == null ? null : left.before(entry);
-            if (entry == null || before == null) {
+            Summary.Builder change = changeOf(version);
+            Summary.Totals before = change == null ? null : left.before(change);
+            if (change == null || before == null) {
                 return false;
             }
             boolean mayMiscount =
-                    !before.equals(left) && !"Silt".equals(entry.info().engineInfo());
+                    !before.equals(left) && (change.info == null || !"Silt".equals(change.info.engineInfo()));
             if (mayMiscount && version > 0 && before.equals(replayed(kernel.at(version - 1)))) {
                 return true;
             }
             left = before;
         }
         return left.equals(new Summary.Totals(0, 0));
+    }
+
+    /** The actions of a commit summed up, or null if it is missing. */
+    private Summary.@Nullable Builder changeOf(long version) {
+        FileInfo file = folder.status(LogFolder.commit(version));
+        StoredCommit commit = file == null ? null : StoredCommit.find(folder, file);
+        if (commit == null) {
+            return null;
+        }
+        Summary.Builder change = new Summary.Builder();
+        commit.forEach(change::apply);
+        return change;
     }
 
     private Summary.@Nullable Totals recorded(FileInfo commit) {

@@ -41,11 +41,9 @@ record Summary(
 
     /** The number and the bytes of the live files. */
     record Totals(long files, long bytes) {
-        /** The totals from which counting a commit's actions leads to these. Null if a remove has no size. */
+        /** The totals from which counting a commit's actions, which a builder has applied, leads to these. Null if a remove has no size. */
         @Nullable
-        Totals before(LogEntry entry) {
-            Builder change = new Builder();
-            entry.actions().forEach(change::apply);
+        Totals before(Builder change) {
             return change.countable ? new Totals(files - change.files, bytes - change.bytes) : null;
         }
 

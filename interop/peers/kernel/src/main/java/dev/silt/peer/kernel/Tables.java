@@ -132,7 +132,7 @@ final class Tables {
         }
     }
 
-    private List<Row> scanFiles(Scan scan) {
+    List<Row> scanFiles(Scan scan) {
         return scan.getScanFiles(engine).toInMemoryList().stream()
                 .flatMap(batch -> batch.getRows().toInMemoryList().stream())
                 .toList();
