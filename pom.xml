@@ -27,6 +27,7 @@
     <module>connectors/arrow</module>
     <module>connectors/protobuf</module>
     <module>connectors/jackson</module>
+    <module>connectors/micrometer</module>
     <module>connectors/kafka</module>
     <module>connectors/aws</module>
     <module>connectors/azure</module>
@@ -105,6 +106,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -56,6 +56,7 @@ class ArchitectureTest {
                     packages(
                             "dev.silt.table",
                             ".credentials",
+                            ".metrics",
                             ".storage",
                             ".storage.object",
                             ".model",

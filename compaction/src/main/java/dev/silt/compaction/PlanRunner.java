@@ -10,6 +10,8 @@ import dev.silt.compaction.rewrite.Rewritten;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.metrics.CompactionReport;
+import dev.silt.table.metrics.Reports;
 import dev.silt.table.model.DataFile;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -34,6 +36,7 @@ public final class PlanRunner {
     private final Control committing;
     private final List<Rewritten> uncommitted = Collections.synchronizedList(new ArrayList<>());
     private final List<DataFile> made = new ArrayList<>();
+    private final long startedNanos = System.nanoTime();
     private long bytesDone;
     private long bytesPlanned;
     private long bytesInLaterRounds;
@@ -94,17 +97,31 @@ public final class PlanRunner {
                 rewriteAndCommit(bins, layout, committer);
             }
             mergeLeftOvers(layout, committer);
-            return committer.result(true);
+            return reported(committer.result(true));
         } catch (CancellationException stopped) {
             keepFinishedWork(committer, stopped);
             if (rewriting.isOutOfTime()) {
-                return committer.result(false);
+                return reported(committer.result(false));
             }
             throw rewriting.explain(stopped, "What it has committed stays.");
         } catch (RuntimeException | Error failure) {
             keepFinishedWork(committer, failure);
             throw failure;
         }
+    }
+
+    private OptimizeResult reported(OptimizeResult result) {
+        if (log.listeners().any()) {
+            CompactionReport report = new Reports.OfCompaction(
+                    log.storage().location(),
+                    result.filesAdded(),
+                    result.bytesAdded(),
+                    result.filesRemoved(),
+                    result.bytesRemoved(),
+                    Reports.since(startedNanos));
+            log.listeners().tell(listener -> listener.onCompaction(report));
+        }
+        return result;
     }
 
     private void mergeLeftOvers(Layout layout, BinCommitter committer) {

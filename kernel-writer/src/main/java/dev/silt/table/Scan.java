@@ -16,6 +16,7 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.scan.ScanReporter;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
@@ -139,7 +140,8 @@ public final class Scan {
         Resources granted = resources(started);
         return CurrentOperation.run(granted.workers(), () -> {
             TableScan scan = bind(columns);
-            return new ScanResult(state.version(), scan, scan.plan(state), limit, kept, started, granted);
+            ScanReporter reporter = new ScanReporter(snapshot.table().log(), scan);
+            return new ScanResult(state.version(), scan, reporter, reporter.plan(state), limit, kept, started, granted);
         });
     }
 
@@ -158,7 +160,7 @@ public final class Scan {
     public long count() {
         try (Resources granted = resources(start())) {
             return CurrentOperation.run(granted.workers(), () -> {
-                TableScan scan = bind(List.of());
+                ScanReporter scan = new ScanReporter(snapshot.table().log(), bind(List.of()));
                 return Math.min(limit, scan.count(state, granted));
             });
         }

@@ -7,6 +7,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.table.commit.Control;
 import dev.silt.table.scan.ScanPlan;
+import dev.silt.table.scan.ScanReporter;
 import dev.silt.table.scan.TableScan;
 import io.delta.kernel.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class ScanResult implements BatchSource {
     private final long version;
     private final TableScan scan;
+    private final ScanReporter reporter;
     private final ScanPlan plan;
     private final Resources resources;
     private final BatchSource batches;
@@ -27,6 +29,7 @@ public final class ScanResult implements BatchSource {
     ScanResult(
             long version,
             TableScan scan,
+            ScanReporter reporter,
             ScanPlan plan,
             long limit,
             boolean kept,
@@ -35,6 +38,7 @@ public final class ScanResult implements BatchSource {
         this.control = control;
         this.version = version;
         this.scan = scan;
+        this.reporter = reporter;
         this.plan = plan;
         this.limit = limit;
         this.resources = resources;
@@ -64,6 +68,7 @@ public final class ScanResult implements BatchSource {
                 control.reportRows("read rows", returned, progress());
             }
         } catch (RuntimeException | Error e) {
+            reporter.report(returned, true);
             close();
             throw e;
         }
@@ -103,6 +108,7 @@ public final class ScanResult implements BatchSource {
     public void close() {
         if (!closed) {
             closed = true;
+            reporter.report(returned, false);
             try (resources;
                     plan) {
                 batches.close();

@@ -7,6 +7,8 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.table.catalog.Catalog;
 import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.metrics.Listeners;
+import dev.silt.table.metrics.MetricsListener;
 import dev.silt.table.names.CatalogRegistry;
 import dev.silt.table.names.CatalogSettings;
 import dev.silt.table.storage.Storage;
@@ -30,6 +32,7 @@ public final class SiltContext {
     private final Path spillFolder;
     private final Clock clock;
     private final CatalogRegistry catalogs;
+    private final Listeners listeners;
 
     private SiltContext(
             Map<String, String> storageOptions,
@@ -39,7 +42,8 @@ public final class SiltContext {
             MemoryBudget budget,
             Path spillFolder,
             Clock clock,
-            CatalogRegistry catalogs) {
+            CatalogRegistry catalogs,
+            Listeners listeners) {
         this.storageOptions = storageOptions;
         this.credentials = credentials;
         this.executor = executor;
@@ -48,6 +52,7 @@ public final class SiltContext {
         this.spillFolder = spillFolder;
         this.clock = clock;
         this.catalogs = catalogs;
+        this.listeners = listeners;
     }
 
     /** All cores, a share of the heap that the whole process has in common, and the system's temporary folder. */
@@ -61,14 +66,15 @@ public final class SiltContext {
                     defaults.budget(),
                     defaults.spillFolder(),
                     Clock.systemUTC(),
-                    CatalogRegistry.EMPTY);
+                    CatalogRegistry.EMPTY,
+                    Listeners.NONE);
         }
     }
 
     /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
         return new SiltContext(
-                Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock, catalogs);
+                Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock, catalogs, listeners);
     }
 
     /**
@@ -77,12 +83,14 @@ public final class SiltContext {
      * Tables on local disk ignore the source, and those on a Hadoop file system are refused.
      */
     public SiltContext withCredentials(CredentialSource source) {
-        return new SiltContext(storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs);
+        return new SiltContext(
+                storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs, listeners);
     }
 
     /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
     public SiltContext withExecutor(Executor newExecutor) {
-        return new SiltContext(storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock, catalogs);
+        return new SiltContext(
+                storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock, catalogs, listeners);
     }
 
     /** The most threads that one operation uses, the caller's included. */
@@ -90,7 +98,8 @@ public final class SiltContext {
         if (count < 1) {
             throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
         }
-        return new SiltContext(storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs);
+        return new SiltContext(
+                storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs, listeners);
     }
 
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
@@ -99,17 +108,41 @@ public final class SiltContext {
             throw new InvalidCallException("The memory budget must be positive, not " + bytes + ".");
         }
         return new SiltContext(
-                storageOptions, credentials, executor, threads, new MemoryBudget(bytes), spillFolder, clock, catalogs);
+                storageOptions,
+                credentials,
+                executor,
+                threads,
+                new MemoryBudget(bytes),
+                spillFolder,
+                clock,
+                catalogs,
+                listeners);
     }
 
     /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
     public SiltContext withSpillFolder(Path folder) {
-        return new SiltContext(storageOptions, credentials, executor, threads, budget, folder, clock, catalogs);
+        return new SiltContext(
+                storageOptions, credentials, executor, threads, budget, folder, clock, catalogs, listeners);
     }
 
-    /** The clock for the times in commits, for retention and for an appender's delay. */
+    /** The clock for the times in commits, for retention and for an appender's delay and retries. */
     public SiltContext withClock(Clock newClock) {
-        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, newClock, catalogs);
+        return new SiltContext(
+                storageOptions, credentials, executor, threads, budget, spillFolder, newClock, catalogs, listeners);
+    }
+
+    /** Adds a listener that hears of the commits, scans, upkeep and appenders of the tables that are opened with the new context. */
+    public SiltContext withListener(MetricsListener listener) {
+        return new SiltContext(
+                storageOptions,
+                credentials,
+                executor,
+                threads,
+                budget,
+                spillFolder,
+                clock,
+                catalogs,
+                listeners.with(listener));
     }
 
     /**
@@ -148,7 +181,8 @@ public final class SiltContext {
     }
 
     SiltContext with(CatalogRegistry registry) {
-        return new SiltContext(storageOptions, credentials, executor, threads, budget, spillFolder, clock, registry);
+        return new SiltContext(
+                storageOptions, credentials, executor, threads, budget, spillFolder, clock, registry, listeners);
     }
 
     CatalogRegistry registry() {
@@ -179,6 +213,6 @@ public final class SiltContext {
     }
 
     TableLog log(Storage storage) {
-        return new TableLog(storage, clock, () -> resources(() -> false));
+        return new TableLog(storage, clock, () -> resources(() -> false), listeners);
     }
 }

@@ -158,7 +158,7 @@ final class Planner {
         Snapshot snapshot = asOf == null
                 ? latest(table)
                 : asOf.isVersion() ? table.snapshotAt(Constants.version(asOf)) : table.snapshotAt(Constants.time(asOf));
-        return new TableRows(Internals.state(snapshot), Internals.log(table).storage());
+        return new TableRows(Internals.state(snapshot), Internals.log(table));
     }
 
     private Step changes(Query.Changes query) {

@@ -5,13 +5,16 @@ import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.RegisteredStorage;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.metrics.Reports;
+import dev.silt.table.metrics.UpkeepFailure;
+import dev.silt.table.metrics.UpkeepFailure.Task;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The work that follows a commit. The commit stands whatever happens here, so failures are only logged. */
+/** The work that follows a commit. The commit stands whatever happens here, so failures are only logged and told to listeners. */
 final class AfterCommit {
     private static volatile @Nullable List<CommitHook> hooks;
 
@@ -29,29 +32,30 @@ final class AfterCommit {
         }
         TableState state = result.state();
         if (CommitStores.isCatalog(log.storage())) {
-            attempt("publish it", log, state, () -> CommitStores.publish(log.storage(), state.version()));
+            attempt(Task.PUBLISH, "publish it", log, state, () -> CommitStores.publish(log.storage(), state.version()));
         } else if (log.storage() instanceof RegisteredStorage) {
             attempt(
+                    Task.PUBLISH,
                     "bring its catalog's entry into step",
                     log,
                     state,
                     () -> RegisteredStorage.afterCommit(log, entry, state));
         }
-        attempt("write the checksum", log, state, () -> log.writeChecksum(state));
+        attempt(Task.CHECKSUM, "write the checksum", log, state, () -> log.writeChecksum(state));
         if (background == null) {
-            attempt("checkpoint and clean up the log", log, state, () -> {
+            attempt(Task.CHECKPOINT, "checkpoint and clean up the log", log, state, () -> {
                 if (!BackgroundUpkeep.takesCheckpoint(log, state)) {
                     log.checkpointIfDue(state);
                 }
             });
             runHooks(log, entry, state);
         } else {
-            attempt("hand over its upkeep", log, state, () -> background.add(entry, state));
+            attempt(Task.CHECKPOINT, "hand over its upkeep", log, state, () -> background.add(entry, state));
         }
     }
 
     static void checkpoint(TableLog log, TableState state) {
-        attempt("checkpoint and clean up the log", log, state, () -> log.checkpointIfDue(state));
+        attempt(Task.CHECKPOINT, "checkpoint and clean up the log", log, state, () -> log.checkpointIfDue(state));
     }
 
     static void runHooks(TableLog log, LogEntry entry, TableState state) {
@@ -59,9 +63,14 @@ final class AfterCommit {
         if (!state.metadata().properties().autoCompacts()) {
             return;
         }
-        attempt("load the commit hooks", log, state, () -> {
+        attempt(Task.COMPACTION, "load the commit hooks", log, state, () -> {
             for (CommitHook hook : hooks()) {
-                attempt("run " + hook.getClass().getName(), log, state, () -> hook.afterCommit(log, entry, state));
+                attempt(
+                        Task.COMPACTION,
+                        "run " + hook.getClass().getName(),
+                        log,
+                        state,
+                        () -> hook.afterCommit(log, entry, state));
             }
         });
     }
@@ -78,7 +87,7 @@ final class AfterCommit {
         return loaded;
     }
 
-    private static void attempt(String task, TableLog log, TableState state, Runnable work) {
+    private static void attempt(Task kind, String task, TableLog log, TableState state, Runnable work) {
         try {
             work.run();
         } catch (RuntimeException | Error e) {
@@ -89,6 +98,8 @@ final class AfterCommit {
                             log.storage().location(),
                             task,
                             e);
+            UpkeepFailure failure = new Reports.OfUpkeep(log.storage().location(), state.version(), kind, e);
+            log.listeners().tell(listener -> listener.onUpkeepFailure(failure));
         }
     }
 }

@@ -59,6 +59,7 @@ final class SentCommit {
     /** Does what follows a commit that has won. */
     CommitResult finish(@Nullable BackgroundUpkeep upkeep) {
         CommitResult result = transaction.result(Objects.requireNonNull(made), CommitResult.Status.COMMITTED);
+        transaction.reporter().committed(commit, result);
         AfterCommit.run(log, entry, result, stillInLog, upkeep);
         return result;
     }

@@ -28,6 +28,7 @@ public final class Transaction implements AutoCloseable {
     private final Control control;
     private final TransactionOptions options;
     private final StagedFiles staged;
+    private final CommitReporter reporter;
     private final List<ReadSet> readSets = new ArrayList<>();
     private int plans;
     private int attempts;
@@ -37,6 +38,7 @@ public final class Transaction implements AutoCloseable {
         this.control = control;
         this.options = options;
         this.staged = new StagedFiles(log);
+        this.reporter = new CommitReporter(log);
     }
 
     /** A transaction with no conditions, which only an interrupt cancels. */
@@ -132,7 +134,12 @@ public final class Transaction implements AutoCloseable {
 
     @Override
     public void close() {
+        reporter.closed(attempts);
         staged.close();
+    }
+
+    CommitReporter reporter() {
+        return reporter;
     }
 
     /** Throws if the operation is stopped and has no attempt left to make in spite of that. */
@@ -151,6 +158,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     CommitResult result(TableState state, Status status) {
+        reporter.ended();
         return new CommitResult(state, status, plans, attempts);
     }
 
@@ -168,12 +176,14 @@ public final class Transaction implements AutoCloseable {
         // The files are given up first, so that no unforeseen failure can delete one that a version needs.
         List<String> files = staged.handOver(commit);
         try {
+            reporter.proposing(commit);
             CommitResult result = new CommitAttempts(this, commit, files).run();
             if (!result.committed()) {
                 staged.takeBack(files);
             }
             return result;
         } catch (UnknownOutcomeException e) {
+            reporter.unknown(attempts);
             throw e;
         } catch (SiltException | CancellationException e) {
             staged.takeBack(files);
@@ -183,6 +193,7 @@ public final class Transaction implements AutoCloseable {
 
     /** The snapshot on which to plan again. Throws the conflict if that cannot resolve it. */
     private TableState winner(ConflictException lost, @Nullable TableState base, Operation operation) {
+        reporter.conflicted();
         TableState winner = lost.latest();
         if (winner == null
                 || winner == base

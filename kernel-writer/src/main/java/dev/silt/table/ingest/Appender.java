@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +39,8 @@ public final class Appender implements AutoCloseable {
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
     private final CommitTurns turns;
+    private final AppenderGauges gauges;
+    private final AtomicBoolean reportedClosed = new AtomicBoolean();
 
     Appender(TableLog log, AppenderSpec options) {
         TableState state = log.latest();
@@ -55,6 +58,8 @@ public final class Appender implements AutoCloseable {
         upkeep = new BackgroundUpkeep(log);
         GroupCommitter committer = new GroupCommitter(log, state.metadata().id(), sink, options.mergeSchema(), upkeep);
         turns = new CommitTurns(log, backlog, committer, options.retryFor());
+        gauges = new AppenderGauges(log.storage().location(), backlog);
+        log.listeners().tell(listener -> listener.onAppenderOpened(gauges));
     }
 
     /** Takes one record or bean. A list of them is cheaper. */
@@ -122,6 +127,9 @@ public final class Appender implements AutoCloseable {
     public void close() {
         requireOtherThread();
         backlog.close();
+        if (!reportedClosed.getAndSet(true)) {
+            log.listeners().tell(listener -> listener.onAppenderClosed(gauges));
+        }
         upkeep.close();
         backlog.checkSound();
     }

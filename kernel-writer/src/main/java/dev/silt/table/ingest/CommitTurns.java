@@ -3,9 +3,9 @@ package dev.silt.table.ingest;
 import dev.silt.columnar.Errors;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.storage.Entropy;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,7 +96,7 @@ final class CommitTurns {
         backlog.retry(failure);
         pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, 2 * pauseMillis));
         // Appenders that failed together should not all come back together.
-        long pause = ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis);
+        long pause = Entropy.RANDOM.nextLong(pauseMillis / 2, pauseMillis);
         AppenderThreads.retryAfter(Math.min(left, pause), this::resume);
         return true;
     }

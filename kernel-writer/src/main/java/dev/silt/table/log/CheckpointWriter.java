@@ -8,6 +8,8 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.StructBuilder;
+import dev.silt.table.metrics.CheckpointReport;
+import dev.silt.table.metrics.Reports;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.AppTransaction;
 import dev.silt.table.model.DataFile;
@@ -55,7 +57,13 @@ final class CheckpointWriter implements BatchSource {
         return log.ask(kernel -> {
             KernelLog.Segment segment = state.segment(kernel);
             if (!segment.endsInCheckpoint()) {
+                long started = System.nanoTime();
                 pointAt(log, replace(log, state, kernel, segment));
+                if (log.listeners().any()) {
+                    CheckpointReport report =
+                            new Reports.OfCheckpoint(log.storage().location(), state.version(), Reports.since(started));
+                    log.listeners().tell(listener -> listener.onCheckpoint(report));
+                }
             } else if (checksExisting) {
                 state.checkTotals(
                         Objects.requireNonNull(kernel.summarize(segment).totals()));

@@ -6,6 +6,7 @@ import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.table.metrics.Listeners;
 import dev.silt.table.model.HistoryEntry;
 import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.storage.FileInfo;
@@ -39,6 +40,7 @@ public final class TableLog {
     private final LogFolder folder;
     private final Clock clock;
     private final Supplier<Resources> resources;
+    private final Listeners listeners;
     private final LogCleaner cleaner;
     private final AtomicReference<@Nullable TableState> recent = new AtomicReference<>();
     private final CommitLock commitLock = new CommitLock();
@@ -48,11 +50,16 @@ public final class TableLog {
     private volatile long mostFilesToKeep = MOST_FILES_KEPT_AT_FIRST;
 
     /** Makes no request. {@code resources} is called for each checkpoint read or written, and its result is closed. */
-    public TableLog(Storage storage, Clock clock, Supplier<Resources> resources) {
+    public TableLog(Storage storage, Clock clock, Supplier<Resources> resources, Listeners listeners) {
         this.folder = new LogFolder(storage);
         this.clock = clock;
         this.resources = resources;
+        this.listeners = listeners;
         this.cleaner = new LogCleaner(this);
+    }
+
+    public TableLog(Storage storage, Clock clock, Supplier<Resources> resources) {
+        this(storage, clock, resources, Listeners.NONE);
     }
 
     public TableLog(Storage storage) {
@@ -69,6 +76,10 @@ public final class TableLog {
 
     public Supplier<Resources> resources() {
         return resources;
+    }
+
+    public Listeners listeners() {
+        return listeners;
     }
 
     /** The newest version. Throws {@link TableNotFoundException} if there is no table. */

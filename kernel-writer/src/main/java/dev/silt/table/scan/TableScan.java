@@ -61,6 +61,7 @@ public final class TableScan {
     private final FilePruner filePruner;
     private final boolean hasRowIds;
     private final ReadMetrics metrics = new ReadMetrics();
+    private volatile long filesInTable;
 
     /** All rows and columns. */
     public TableScan(TableMetadata metadata, Storage storage) {
@@ -119,7 +120,14 @@ public final class TableScan {
 
     /** The same for the live files of a version, however many. Close the plan. */
     public ScanPlan plan(TableState state) {
-        return new ScanPlanner(filePruner, state.newFileList(), null).plan(state);
+        ScanPlan plan = new ScanPlanner(filePruner, state.newFileList(), null).plan(state);
+        filesInTable = plan.allFiles();
+        return plan;
+    }
+
+    /** The live files of the version that was last planned or counted. */
+    long filesInTable() {
+        return filesInTable;
     }
 
     /** Whether partition values meet the part of the filter that is on partition columns alone. */
@@ -216,6 +224,7 @@ public final class TableScan {
     public long count(TableState state, Resources resources) {
         ScanPlanner planner = new ScanPlanner(filePruner, state.newFileList(), this::liveRowsByLog);
         try (ScanPlan uncounted = planner.plan(state)) {
+            filesInTable = uncounted.allFiles();
             return planner.countedRows() + countByReading(uncounted.files(), resources);
         }
     }

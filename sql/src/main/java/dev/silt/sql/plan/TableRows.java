@@ -6,10 +6,11 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.scan.ScanPlan;
+import dev.silt.table.scan.ScanReporter;
 import dev.silt.table.scan.TableScan;
-import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Locale;
@@ -19,16 +20,16 @@ import java.util.stream.Stream;
 /** The rows of one version of a table that meet a condition. */
 public final class TableRows implements Step {
     private final TableState state;
-    private final Storage storage;
+    private final TableLog log;
     private final List<Expression> conditions;
 
-    public TableRows(TableState state, Storage storage) {
-        this(state, storage, List.of());
+    public TableRows(TableState state, TableLog log) {
+        this(state, log, List.of());
     }
 
-    private TableRows(TableState state, Storage storage, List<Expression> conditions) {
+    private TableRows(TableState state, TableLog log, List<Expression> conditions) {
         this.state = state;
-        this.storage = storage;
+        this.log = log;
         this.conditions = conditions;
     }
 
@@ -39,7 +40,7 @@ public final class TableRows implements Step {
 
     @Override
     public BatchSource open(Set<String> columns, Resources resources) {
-        return scan(columns).batches(state, resources);
+        return new ScanReporter(log, scan(columns)).batches(state, resources);
     }
 
     @Override
@@ -47,13 +48,13 @@ public final class TableRows implements Step {
         Evaluator.bindCondition(condition, schema());
         return new TableRows(
                 state,
-                storage,
+                log,
                 Stream.concat(conditions.stream(), Stream.of(condition)).toList());
     }
 
     @Override
     public String describe() {
-        return "Scan " + storage.location() + ", version " + state.version()
+        return "Scan " + log.storage().location() + ", version " + state.version()
                 + (conditions.isEmpty() ? "" : ", where " + Expressions.and(conditions));
     }
 
@@ -69,7 +70,7 @@ public final class TableRows implements Step {
 
     /** The number of rows, from the log where that can tell. */
     long count(Resources resources) {
-        return scan(Set.of()).count(state, resources);
+        return new ScanReporter(log, scan(Set.of())).count(state, resources);
     }
 
     private TableScan scan(Set<String> columns) {
@@ -77,7 +78,7 @@ public final class TableRows implements Step {
                 .filter(columns::contains)
                 .map(ColumnPath::of)
                 .toList();
-        return new TableScan(state.metadata(), storage, paths, Expressions.and(conditions));
+        return new TableScan(state.metadata(), log.storage(), paths, Expressions.and(conditions));
     }
 
     private static String share(String what, long read, long all) {
