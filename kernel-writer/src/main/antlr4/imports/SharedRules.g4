@@ -10,13 +10,18 @@ direction  : (ASC | DESC)? (NULLS (FIRST | LAST))? ;
 assignment : path ('=' expression)? ;
 path       : anyName ('.' anyName)* ;
 
-field       : anyName ':'? type fieldOption* ;
-fieldOption : NOT NULL | COMMENT STRING | GENERATED ALWAYS AS '(' expression ')' ;
+// A struct's fields take no default, so that no '>' can follow an expression.
+field          : structField (columnOption fieldOption*)* ;
+structField    : anyName ':'? type fieldOption* ;
+fieldOption    : NOT NULL | COMMENT STRING | GENERATED ALWAYS AS '(' expression ')' ;
+columnOption   : DEFAULT expression | GENERATED (ALWAYS | by=anyName DEFAULT) AS IDENTITY ('(' identityOption+ ')')? ;
+// START WITH or INCREMENT BY, whose words are keywords nowhere else in an expression.
+identityOption : anyName anyName minus='-'? NUMBER ;
 
 type
     : ARRAY '<' type '>'                        # arrayType
     | MAP '<' type ',' type '>'                 # mapType
-    | STRUCT '<' field (',' field)* '>'         # structType
+    | STRUCT '<' structField (',' structField)* '>' # structType
     | WORD ('(' NUMBER (',' NUMBER)? ')')?      # namedType
     ;
 
@@ -63,9 +68,9 @@ when         : WHEN expression THEN expression ;
 intervalPart : (minus='-' | '+')? NUMBER WORD ;
 
 name
-    : WORD | QUOTED_NAME | ALWAYS | ARRAY | AS | ASC | BETWEEN | COMMENT | DESC | DISTINCT | DIV | END | ESCAPE | EXTRACT
-    | FIRST | FROM | GENERATED | ILIKE | IN | INTERVAL | IS | LAST | LIKE | MAP | NULLS | RLIKE | STRUCT | TO | UNKNOWN
-    | statementKeyword
+    : WORD | QUOTED_NAME | ALWAYS | ARRAY | AS | ASC | BETWEEN | COMMENT | DEFAULT | DESC | DISTINCT | DIV | END | ESCAPE
+    | EXTRACT | FIRST | FROM | GENERATED | IDENTITY | ILIKE | IN | INTERVAL | IS | LAST | LIKE | MAP | NULLS | RLIKE
+    | STRUCT | TO | UNKNOWN | statementKeyword
     ;
 
 // StatementGrammar overrides these two, to add its own keywords.
@@ -83,6 +88,7 @@ BETWEEN: 'between';
 CASE: 'case';
 CAST: 'cast';
 COMMENT: 'comment';
+DEFAULT: 'default';
 DESC: 'desc';
 DISTINCT: 'distinct';
 DIV: 'div';
@@ -94,6 +100,7 @@ FALSE: 'false';
 FIRST: 'first';
 FROM: 'from';
 GENERATED: 'generated';
+IDENTITY: 'identity';
 ILIKE: 'ilike';
 IN: 'in';
 INTERVAL: 'interval';

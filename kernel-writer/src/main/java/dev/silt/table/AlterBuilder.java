@@ -112,6 +112,20 @@ public final class AlterBuilder extends CommitBuilder<AlterBuilder> {
                         .build()));
     }
 
+    /**
+     * Sets the value, as SQL such as {@code 'new'} or {@code current_timestamp()}, that a column takes in each later row that
+     * leaves it out. The rows so far stay as they are. {@link #run} throws an {@code InvalidCallException} if the value reads
+     * a column or does not fit, or if the column is generated.
+     */
+    public AlterBuilder setDefault(String column, String value) {
+        return step("CHANGE COLUMN", "column", column, table -> table.setDefault(table.path(column), value));
+    }
+
+    /** Removes a column's default, so that later rows which leave it out have null. A column without one is no error. */
+    public AlterBuilder dropDefault(String column) {
+        return step("CHANGE COLUMN", "column", column, table -> table.setDefault(table.path(column), null));
+    }
+
     /** Lets a column hold null from now on. */
     public AlterBuilder dropNotNull(String column) {
         return changeField(

@@ -40,6 +40,9 @@ final class Alterations {
             alter.changeType(SqlText.path(widen.column()), widen.type());
         } else if (change instanceof TableChange.ChangeComment comment) {
             alter.setComment(SqlText.path(comment.column()), comment.comment());
+        } else if (change instanceof TableChange.ChangeDefault set) {
+            String column = SqlText.path(set.column());
+            alter = set.value() == null ? alter.dropDefault(column) : alter.setDefault(column, set.value());
         } else if (change instanceof TableChange.DropNotNull drop) {
             alter.dropNotNull(SqlText.path(drop.column()));
         } else if (change instanceof TableChange.MoveColumn move) {

@@ -13,10 +13,12 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Snapshot;
 import dev.silt.table.WriteBuilder;
 import dev.silt.table.WriteResult;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.FieldPairing;
+import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Assignment;
-import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -44,7 +46,13 @@ final class Insertion {
         schema = snapshot.schema();
         partitionColumns = snapshot.partitionColumns();
         planner = new Planner(catalog);
-        query = planner.plan(statement.query());
+        statement.partition().forEach(this::fix);
+        DefaultKeywords keywords = new DefaultKeywords(
+                planner,
+                given -> targets(given).stream()
+                        .map(name -> SchemaRules.column(schema, name))
+                        .toList());
+        query = planner.plan(keywords.resolve(statement.query()));
     }
 
     static SqlResult metrics(WriteResult result) {
@@ -58,12 +66,13 @@ final class Insertion {
     }
 
     SqlResult run() {
-        statement.partition().forEach(this::fix);
-        List<String> names = targets();
+        List<String> names = targets(query.schema().fieldNames());
         boolean fieldsByName = statement.byName() || isLikeTable(names);
         List<Query.Named> outputs = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            outputs.add(stored(i, SchemaRules.column(schema, names.get(i)), fieldsByName));
+            if (!DefaultKeywords.isLeftOut(query.outputs().get(i).name())) {
+                outputs.add(stored(i, SchemaRules.column(schema, names.get(i)), fieldsByName));
+            }
         }
         fixed.forEach((name, value) -> outputs.add(new Query.Named(value, name)));
         Planner.requireDistinct(outputs.stream().map(Query.Named::name).toList(), "The INSERT");
@@ -96,21 +105,18 @@ final class Insertion {
         }
     }
 
-    /** The table's column for each of the query's. Generated columns at the end may be left out. */
-    private List<String> targets() {
-        int count = query.outputs().size();
+    /** The table's column for each of the query's. Columns at the end may be left out if the table fills them. */
+    private List<String> targets(List<String> given) {
+        int count = given.size();
         if (statement.byName()) {
-            return query.schema().fieldNames();
+            return given;
         }
         List<String> names = statement.columns();
         if (names.isEmpty()) {
             names = schema.fieldNames().stream()
                     .filter(name -> !fixed.containsKey(name))
                     .toList();
-            if (count < names.size()
-                    && names.stream()
-                            .skip(count)
-                            .allMatch(name -> schema.get(name).getMetadata().contains(Sql.GENERATION_EXPRESSION))) {
+            if (count < names.size() && names.stream().skip(count).allMatch(name -> isFilled(schema.get(name)))) {
                 return names.subList(0, count);
             }
         }
@@ -119,6 +125,12 @@ final class Insertion {
                     + " in each row for the " + names.size() + " columns " + names + ".");
         }
         return names;
+    }
+
+    private static boolean isFilled(StructField column) {
+        return GeneratedColumns.isGenerated(column)
+                || IdentityColumn.of(column) != null
+                || ColumnDefault.text(column) != null;
     }
 
     /** Spark pairs fields by name, and not by position, if a query has exactly the table's names and types. */

@@ -15,8 +15,9 @@ import dev.silt.table.MergeBuilder;
 import dev.silt.table.UpdateBuilder;
 import dev.silt.table.dml.RepeatedKeyException;
 import dev.silt.table.schema.FieldPairing;
+import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaRules;
-import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.Map;
@@ -114,7 +115,7 @@ final class RowChanges {
                     ? column.getName()
                     : FieldPairing.byName(source.at(index).getDataType(), column)
                             .missingField();
-            if (missing != null && !column.getMetadata().contains(Sql.GENERATION_EXPRESSION)) {
+            if (missing != null && !GeneratedColumns.isGenerated(column) && IdentityColumn.of(column) == null) {
                 throw new InvalidCallException("UPDATE SET * and INSERT * need every column, but the source has no \""
                         + missing + "\". List the columns, or write MERGE WITH SCHEMA EVOLUTION.");
             }

@@ -21,6 +21,9 @@ import java.util.TreeMap;
 
 /** Combines the schemas of inputs, and reads the marks by which an input tells a table how to add a column. */
 public final class InputSchemas {
+    /** The key under which a table's column has its default, which rows that leave the column out take. */
+    public static final String CURRENT_DEFAULT = "CURRENT_DEFAULT";
+
     private static final String UNTYPED = "silt.input.untyped";
     private static final String REQUIRED = "silt.input.required";
 

@@ -20,6 +20,7 @@ import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.operations.definition.NewTableFolder;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ final class CloneOperation implements Operation {
     /** {@code refreshes} is true if the target is an unchanged copy of the source. */
     private Commit commitOn(@Nullable TableState target, boolean refreshes) {
         TableMetadata metadata = ClonedDefinition.metadata(
-                source.metadata(),
+                request.definitionOnly() ? IdentityColumns.withoutMarks(source.metadata()) : source.metadata(),
                 target == null ? null : target.metadata(),
                 request.properties(),
                 log.clock().millis());

@@ -7,7 +7,6 @@ import dev.silt.columnar.StorageException;
 import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.parquet.read.ReadAhead;
 import dev.silt.columnar.task.Resources;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
@@ -38,7 +37,7 @@ final class PageAudit {
         this.storage = storage;
         this.resources = resources;
         this.scan = new TableScan(metadata, storage);
-        this.rules = new FittedSource(BatchSource.of(scan.schema(), List.of()), metadata);
+        this.rules = FittedSource.ofStoredRows(scan.schema(), metadata);
         this.bounds = new ColumnBounds(metadata);
         addColumns(metadata.schema(), ColumnPath.of());
     }

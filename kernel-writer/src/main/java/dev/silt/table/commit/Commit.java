@@ -7,6 +7,8 @@ import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.IdentityColumn;
+import dev.silt.table.schema.IdentityColumns;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -52,6 +54,14 @@ public final class Commit {
 
     @Nullable
     String droppedFeature;
+
+    @Nullable
+    IdReservation reservation;
+
+    /** Identity columns whose marks are the furthest ids in the commit's rows. */
+    final List<IdentityColumn> furthestIds = new ArrayList<>();
+
+    final List<Predicate<TableMetadata>> idsAreOwn = new ArrayList<>();
 
     boolean dataChange = true;
     boolean copiesNoRows;
@@ -142,6 +152,16 @@ public final class Commit {
     /** Replaces the metadata. The protocol is raised as far as it needs. */
     public Commit metadata(TableMetadata newMetadata) {
         metadata = newMetadata;
+        return this;
+    }
+
+    /**
+     * Raises the high-water marks of identity columns to these, and conflicts unless {@code areOwn} says of the latest
+     * metadata that no other writer can have the commit's ids.
+     */
+    public Commit ids(Collection<IdentityColumn> furthest, Predicate<TableMetadata> areOwn) {
+        furthestIds.addAll(furthest);
+        idsAreOwn.add(areOwn);
         return this;
     }
 
@@ -259,13 +279,27 @@ public final class Commit {
                 || !adds.isEmpty()
                 || !removes.isEmpty()
                 || !domains.isEmpty()
-                || !wantedMetadata().equals(base.metadata())
+                || !IdentityColumns.sameApartFromMarks(wantedMetadata(), base.metadata())
+                || !IdentityColumns.haveReached(base.metadata(), IdentityColumns.of(wantedMetadata()))
                 || applications.values().stream().anyMatch(Application::moves);
     }
 
     /** The metadata that the commit sets, or else the one that it was planned for. */
     TableMetadata wantedMetadata() {
         return metadata != null ? metadata : Objects.requireNonNull(base).metadata();
+    }
+
+    /** The metadata to write on top of the latest, which is null for a new table. No high-water mark ever goes back. */
+    TableMetadata withMarks(TableMetadata written, @Nullable TableMetadata latest) {
+        TableMetadata raised = reservation == null ? written : reservation.takeFrom(written);
+        if (IdentityColumns.of(raised).isEmpty()) {
+            return raised;
+        }
+        for (IdentityColumn furthest : furthestIds) {
+            raised = IdentityColumns.raised(raised, List.of(furthest));
+        }
+        raised = metadata == null ? raised : IdentityColumns.raised(raised, IdentityColumns.of(metadata));
+        return latest == null ? raised : IdentityColumns.raised(raised, IdentityColumns.of(latest));
     }
 
     /** The table features that the commit's own actions need. */

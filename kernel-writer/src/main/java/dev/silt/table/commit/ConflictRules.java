@@ -5,8 +5,10 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.IdentityColumns;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +27,9 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 throw conflict(Kind.APPLICATION, "it moved the application \"" + id + "\"");
             }
         }
+        if (mayHaveTakenTheCommitsIds()) {
+            throw conflict(Kind.METADATA, "it set back or first used the high-water mark of an identity column");
+        }
         if (latest == base) {
             return;
         }
@@ -42,7 +47,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
     /** The metadata that the commit must still write, or null if the latest version has all that it needs. */
     @Nullable
     TableMetadata metadataToWrite() {
-        return commitChangesMetadata() && latest.metadata().equals(base.metadata()) ? commit.metadata : null;
+        return commitChangesMetadata() && isSame(latest.metadata(), base.metadata()) ? commit.metadata : null;
     }
 
     private void checkProtocolAndDomains() {
@@ -107,6 +112,15 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 : latest.hasReached(id, wanted.version());
     }
 
+    private boolean mayHaveTakenTheCommitsIds() {
+        for (Predicate<TableMetadata> areOwn : commit.idsAreOwn) {
+            if (!areOwn.test(latest.metadata())) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** The commit would raise the protocol again. */
     private boolean droppedTheFeature(String feature) {
         return base.protocol().writerFeatures().contains(feature)
@@ -115,8 +129,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
 
     private boolean changedTheProtocolOrPropertiesUnderADropOfAFeature() {
         return commit.droppedFeature != null
-                && !(latest.protocol().equals(base.protocol())
-                        && latest.metadata().equals(base.metadata()));
+                && !(latest.protocol().equals(base.protocol()) && isSame(latest.metadata(), base.metadata()));
     }
 
     private boolean turnedOffDeletionVectorsThatTheCommitWrites() {
@@ -131,7 +144,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
 
     /** A winner that made the very change that the commit wants is no conflict. */
     private boolean changedTheMetadata() {
-        return !latest.metadata().equals(base.metadata()) && !latest.metadata().equals(commit.wantedMetadata());
+        return !isSame(latest.metadata(), base.metadata()) && !isSame(latest.metadata(), commit.wantedMetadata());
     }
 
     private boolean changedColumnsOrPartitionsSoThatTheFilesDoNotFit() {
@@ -140,8 +153,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
 
     /** Rows that were copied under the old schema would lose a new column. */
     private boolean changedTheSchemaOfRowsThatWereRead() {
-        return !commit.isBlindAppend()
-                && !latest.metadata().schemaJson().equals(base.metadata().schemaJson());
+        return !commit.isBlindAppend() && !IdentityColumns.sameSchemaApartFromMarks(latest.metadata(), base.metadata());
     }
 
     private boolean addedAConstraint() {
@@ -174,7 +186,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
     }
 
     private boolean commitChangesMetadata() {
-        return !commit.wantedMetadata().equals(base.metadata());
+        return !isSame(commit.wantedMetadata(), base.metadata());
     }
 
     private boolean commitOnlyAddsColumns() {
@@ -185,6 +197,11 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                                 .withProperty(ColumnMapping.MAX_ID, null)
                                 .configuration())
                 && SchemaFit.fits(base.metadata(), wanted);
+    }
+
+    /** A winner that only took ids for identity columns has changed no metadata. */
+    private static boolean isSame(TableMetadata one, TableMetadata other) {
+        return IdentityColumns.sameApartFromMarks(one, other);
     }
 
     private ConflictException conflict(Kind kind, String what) {

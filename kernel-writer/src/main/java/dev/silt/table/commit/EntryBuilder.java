@@ -19,6 +19,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.storage.FilePaths;
 import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
@@ -56,6 +57,7 @@ final class EntryBuilder {
     LogEntry build(@Nullable TableState state, @Nullable TableMetadata requested, long now) {
         TableMetadata metadata =
                 requested != null ? requested : Objects.requireNonNull(state).metadata();
+        metadata = commit.withMarks(metadata, state == null ? null : state.metadata());
         TableProtocol protocol = state == null ? TableProtocol.BASIC : state.protocol();
         Set<String> features = commit.features();
         if (state == null && CommitStores.isCatalog(storage)) {
@@ -82,7 +84,7 @@ final class EntryBuilder {
         }
 
         List<Action> actions = new ArrayList<>();
-        actions.add(info(now, inCommitTimestamp, metadata));
+        actions.add(info(now, inCommitTimestamp, tags(state, metadata)));
         if (state == null || !protocol.equals(state.protocol())) {
             actions.add(protocol);
         }
@@ -194,8 +196,21 @@ final class EntryBuilder {
         }
     }
 
-    private CommitInfo info(long now, @Nullable Long inCommitTimestamp, TableMetadata metadata) {
-        boolean keepsRowIds = commit.keepsRowIds || !copiesRows();
+    private Map<String, String> tags(@Nullable TableState state, TableMetadata metadata) {
+        Map<String, String> tags = new LinkedHashMap<>();
+        if (metadata.properties().rowTracking()) {
+            tags.put("delta.rowTracking.preserved", String.valueOf(commit.keepsRowIds || !copiesRows()));
+        }
+        // Without this tag, Spark would take a moved high-water mark for a change of schema and fail its own commit.
+        if (state != null
+                && !metadata.equals(state.metadata())
+                && IdentityColumns.sameApartFromMarks(metadata, state.metadata())) {
+            tags.put("delta.identity.schemaUpdate", "true");
+        }
+        return tags;
+    }
+
+    private CommitInfo info(long now, @Nullable Long inCommitTimestamp, Map<String, String> tags) {
         // spotless:off
         return new CommitInfo(Json.object(
                 "inCommitTimestamp", inCommitTimestamp,
@@ -206,7 +221,7 @@ final class EntryBuilder {
                 "isolationLevel", commit.dataChange ? "Serializable" : "SnapshotIsolation",
                 "isBlindAppend", commit.isBlindAppend(),
                 "operationMetrics", commit.metrics,
-                "tags", metadata.properties().rowTracking() ? Map.of("delta.rowTracking.preserved", String.valueOf(keepsRowIds)) : null,
+                "tags", tags.isEmpty() ? null : tags,
                 "engineInfo", "Silt",
                 "txnId", transactionId));
         // spotless:on

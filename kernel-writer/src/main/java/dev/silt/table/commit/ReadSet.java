@@ -12,6 +12,7 @@ import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.ScanPlan;
 import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.IdentityColumns;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +57,7 @@ final class ReadSet {
         // The files of another schema cannot be judged by this one, even if a later commit brings it back.
         for (TableMetadata changed : winner.actions(TableMetadata.class)) {
             TableMetadata read = snapshot.metadata();
-            if (!changed.schemaJson().equals(read.schemaJson())
+            if (!IdentityColumns.sameSchemaApartFromMarks(changed, read)
                     || !changed.partitionColumns().equals(read.partitionColumns())) {
                 throw conflict(Kind.METADATA, "version " + winner.version() + " changed the schema or partitioning");
             }

@@ -6,6 +6,7 @@ import dev.silt.columnar.vector.ListVector;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.TextLengths;
 import dev.silt.table.schema.TypeWidening;
 import dev.silt.table.sql.Sql;
@@ -107,15 +108,22 @@ public final class SchemaFit {
         return written.equals(current);
     }
 
+    private static boolean hasIdsOf(StructField written, StructField current) {
+        IdentityColumn wanted = IdentityColumn.of(current);
+        IdentityColumn had = wanted == null ? null : IdentityColumn.of(written);
+        return wanted == null || (had != null && had.withMark(null).equals(wanted.withMark(null)));
+    }
+
     private static boolean fills(StructType written, StructField field) {
         Object generation = field.getMetadata().get(Sql.GENERATION_EXPRESSION);
         int index = written.indexOf(field.getName());
         if (index < 0) {
-            return field.isNullable() && generation == null;
+            return field.isNullable() && generation == null && IdentityColumn.of(field) == null;
         }
         StructField source = written.at(index);
         return (field.isNullable() || !source.isNullable())
                 && ColumnMapping.isSameColumn(source, field)
+                && hasIdsOf(source, field)
                 && Objects.equals(
                         field.getMetadata().get(TextLengths.DECLARED_TYPE),
                         source.getMetadata().get(TextLengths.DECLARED_TYPE))

@@ -147,7 +147,7 @@ final class Clauses {
             return null;
         }
         List<Assignment> assignments = new ArrayList<>();
-        for (Assignment assignment : clause.assignments()) {
+        for (Assignment assignment : ColumnValues.withDefaults(clause.assignments(), spec.targetAlias(), relations)) {
             assignments.add(new Assignment(
                     MergeColumns.target(spec, assignment),
                     relations.qualify(ColumnValues.value(assignment), MergeColumns.scope(clause.when()))));
@@ -157,6 +157,7 @@ final class Clauses {
         Map<String, Expression> values = clause.action() == Action.SET_ALL
                 ? columns.copied(MergeColumns.copied(spec, relations), spec.castValues())
                 : columns.assigned(assignments, spec.mergeSchema());
-        return new RowMaker(values, updates, relations, metadata);
+        RowMaker maker = new RowMaker(values, updates, relations, metadata);
+        return !updates && clause.action() == Action.SET_ALL ? maker.withDefaultsForMissingKeys() : maker;
     }
 }

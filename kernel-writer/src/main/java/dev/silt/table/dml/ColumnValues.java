@@ -10,12 +10,16 @@ import dev.silt.columnar.expression.Literal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Types;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.FieldPairing;
+import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Assignment;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -43,6 +47,36 @@ final class ColumnValues {
     }
 
     /**
+     * The assignments with each {@code DEFAULT} resolved. One to a generated column is dropped, since that is computed anyway.
+     *
+     * @param alias the table's, with which a column may start
+     */
+    static List<Assignment> withDefaults(List<Assignment> assignments, String alias, Relations relations) {
+        Instant now = Instant.now();
+        List<Assignment> resolved = new ArrayList<>();
+        for (Assignment assignment : assignments) {
+            if (!isDefault(assignment.value(), relations)) {
+                resolved.add(assignment);
+                continue;
+            }
+            List<String> names =
+                    Relations.withoutAlias(assignment.column(), alias).names();
+            StructField column = SchemaRules.column(relations.targetSchema(), names.get(0));
+            if (names.size() > 1) {
+                resolved.add(new Assignment(assignment.column(), Expressions.literal(null)));
+            } else if (!GeneratedColumns.isGenerated(column)) {
+                resolved.add(new Assignment(assignment.column(), ColumnDefault.expression(column, now)));
+            }
+        }
+        return resolved;
+    }
+
+    static boolean isDefault(@Nullable Expression value, Relations relations) {
+        return ColumnDefault.isKeyword(value, relations.targetSchema())
+                && ColumnDefault.isKeyword(value, relations.sourceSchema());
+    }
+
+    /**
      * The values of qualified assignments, cast as in SQL.
      *
      * @param evolves whether the schema may grow, in which case Spark lets a struct be set to one with fewer fields
@@ -53,7 +87,7 @@ final class ColumnValues {
     }
 
     /**
-     * The values of columns that are copied from the source. An update keeps the struct fields that the source lacks.
+     * The values of columns that are copied from the source. An update keeps its ids, and the struct fields that the source lacks.
      *
      * @param casts whether values are cast as in SQL, or must fit as in a write
      */
@@ -62,7 +96,9 @@ final class ColumnValues {
         for (String name : names) {
             StructField column = SchemaRules.column(relations.targetSchema(), name);
             DataType from = relations.sourceSchema().get(name).getDataType();
-            values.put(column.getName(), copied(ColumnPath.of(name), from, column.getDataType(), casts));
+            if (!updates || IdentityColumn.of(column) == null) {
+                values.put(column.getName(), copied(ColumnPath.of(name), from, column.getDataType(), casts));
+            }
         }
         return values;
     }
@@ -109,6 +145,10 @@ final class ColumnValues {
             if (index < 0) {
                 throw new InvalidCallException("The table has no column \"" + prefix + names.get(0)
                         + "\" to set. It has " + struct.fieldNames() + (prefix.isEmpty() ? "." : " there."));
+            }
+            if (updates && IdentityColumn.of(struct.at(index)) != null) {
+                throw new InvalidCallException("The column \""
+                        + struct.at(index).getName() + "\" is an identity column, so an update cannot set it.");
             }
             byField.computeIfAbsent(struct.at(index).getName(), name -> new ArrayList<>())
                     .add(new Assignment(new ColumnPath(names.subList(1, names.size())), assignment.value()));

@@ -6,6 +6,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.MissingKeysOrigin;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
@@ -70,9 +71,12 @@ final class ErasureCheck {
         }
     }
 
-    /** Goes down to the fields that both sides have, since an update keeps the others. */
+    /** Goes down to the fields that both sides have, since an update keeps the others, and its ids. */
     private void addErased(ColumnPath path, List<Expression> erased) {
-        if (typeAt(path, relations.targetSchema()) == null) {
+        if (typeAt(path, relations.targetSchema()) == null
+                || IdentityColumn.of(SchemaRules.column(
+                                relations.targetSchema(), path.names().get(0)))
+                        != null) {
             return;
         }
         if (typeAt(path, relations.sourceSchema()) instanceof StructType struct) {

@@ -53,7 +53,7 @@ public final class FilteredChange extends RowChange {
             List<Assignment> assignments, Expression condition, TableMetadata metadata, Storage storage) {
         Relations relations = new Relations("t", metadata.schema(), "s", new StructType());
         List<Assignment> qualified = new ArrayList<>();
-        for (Assignment assignment : assignments) {
+        for (Assignment assignment : ColumnValues.withDefaults(assignments, "", relations)) {
             Expression value = ColumnValues.value(assignment);
             // Bound as written first, so that an error quotes the user's own text.
             Evaluator.bind(value, metadata.schema());

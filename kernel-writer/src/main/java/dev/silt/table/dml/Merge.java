@@ -63,7 +63,7 @@ final class Merge extends RowChange {
         matched = new Clauses(When.MATCHED, spec, relations, metadata);
         notMatched = new Clauses(When.NOT_MATCHED, spec, relations, metadata);
         withoutSource = new Clauses(When.NOT_MATCHED_BY_SOURCE, spec, relations, metadata);
-        erasures = new ErasureCheck(source.missingKeys(), relations);
+        erasures = new ErasureCheck(spec.refusesErasure() ? source.missingKeys() : Set.of(), relations);
 
         targetFilter = Evaluator.bindCondition(join.targetFilter, metadata.schema());
         List<ColumnPath> columns = join.targetColumns();

@@ -91,7 +91,7 @@ final class MergeColumns {
     /** The source's columns that an expression reads. */
     private static Set<String> read(Relations relations, @Nullable Expression expression, Relations.Scope scope) {
         Set<String> names = new HashSet<>();
-        if (expression != null) {
+        if (expression != null && !ColumnValues.isDefault(expression, relations)) {
             Set<ColumnPath> columns =
                     relations.bind(relations.qualify(expression, scope)).columns();
             Relations.columnsOf(relations.source(), columns)

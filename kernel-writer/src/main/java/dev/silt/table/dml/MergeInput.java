@@ -19,6 +19,7 @@ import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.SchemaRules;
@@ -86,7 +87,7 @@ public final class MergeInput implements AutoCloseable {
                                     .reportRows("read source", rows.addAndGet(batch.size()), batches.progress());
                             return normalised(batch, metadata);
                         },
-                        spec.refusesErasure());
+                        spec.refusesErasure() || ColumnDefault.isIn(metadata.schema()));
             } catch (RuntimeException | Error e) {
                 source.close();
                 throw e;

@@ -2,6 +2,7 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
+import dev.silt.table.commit.IdentityValues;
 import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.FileKeySet;
@@ -34,6 +35,7 @@ public final class RowEditor implements Replacement {
     private final Storage storage;
     private final StagedFiles staged;
     private final Resources resources;
+    private final IdentityValues ids;
     private final FileLanes finding;
     private final FileLanes writing;
 
@@ -54,6 +56,7 @@ public final class RowEditor implements Replacement {
         this.storage = transaction.log().storage();
         this.staged = transaction.staged();
         this.resources = resources;
+        this.ids = new IdentityValues(transaction.log(), transaction.control(), metadata, metadata);
         this.finding = new FileLanes(transaction, resources, "find rows");
         this.writing = new FileLanes(transaction, resources, "change rows");
         this.writesVectors = metadata.properties().deletionVectors();
@@ -91,8 +94,14 @@ public final class RowEditor implements Replacement {
         if (inserts && !first) {
             write(List.of(), withheld);
         }
+        ids.addTo(commit);
         planned = touched;
         return summary(touched, candidateCount);
+    }
+
+    /** Whether the ids of the rows that it has inserted still hold in a later version of the table. */
+    public boolean ownsIdsIn(TableMetadata latest) {
+        return ids.areOwnIn(latest);
     }
 
     /** Writes the change files of the last plan. */
@@ -167,7 +176,7 @@ public final class RowEditor implements Replacement {
                 inserted = 0;
                 change.insert(withheld, rows -> {
                     inserted += rows.size();
-                    edits.insert(rows);
+                    edits.insert(ids.number(rows));
                 });
                 insertedFor = withheld;
             }

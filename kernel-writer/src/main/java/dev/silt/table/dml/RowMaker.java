@@ -6,17 +6,25 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.MissingKeysOrigin;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 
 /** Makes the rows of one UPDATE or INSERT: evaluates its values, recomputes generated columns and checks the result. */
@@ -26,10 +34,13 @@ final class RowMaker {
     private final Set<ColumnPath> columns = new LinkedHashSet<>();
     private final StructType schema;
     private final FittedSource fitter;
+    private final boolean takesIds;
+    private final boolean hasDefaults;
+    private boolean passesMissingKeys;
 
     /**
      * @param given the {@link ColumnValues} of the columns that are set
-     * @param updates whether the other columns keep their values, or else are null
+     * @param updates whether the other columns keep their values, or else take their defaults
      */
     RowMaker(Map<String, Expression> given, boolean updates, Relations relations, TableMetadata metadata) {
         this.relations = relations;
@@ -47,11 +58,22 @@ final class RowMaker {
             }
         }
         schema = new StructType(fields);
-        fitter = new FittedSource(BatchSource.of(schema, List.of()), metadata);
+        fitter = updates
+                ? FittedSource.ofStoredRows(schema, metadata)
+                : new FittedSource(BatchSource.of(schema, List.of()), metadata);
+        takesIds = !updates && !IdentityColumns.of(metadata).isEmpty();
+        hasDefaults = ColumnDefault.isIn(metadata.schema());
     }
 
+    /** For an insert that copies the source's columns: a row that leaves out a key takes that column's default. */
+    RowMaker withDefaultsForMissingKeys() {
+        passesMissingKeys = hasDefaults;
+        return this;
+    }
+
+    /** Whether making a row again would give other values, as {@code uuid()} and identity columns do. */
     boolean isRandom() {
-        return values.stream().anyMatch(Evaluator::isRandom);
+        return takesIds || values.stream().anyMatch(Evaluator::isRandom);
     }
 
     List<ColumnPath> targetColumns() {
@@ -62,6 +84,24 @@ final class RowMaker {
     Batch make(Pairs pairs) {
         Batch joined = pairs.joined(relations, columns);
         List<Vector> vectors = Evaluator.evaluateAll(values, joined);
-        return fitter.fitPart(new Batch(new StructVector(schema, pairs.size(), vectors, null), joined.origin()));
+        Batch.Origin origin =
+                passesMissingKeys ? new SparseOrigin(joined::describe, missingKeys(pairs)) : joined.origin();
+        return fitter.fitPart(new Batch(new StructVector(schema, pairs.size(), vectors, null), origin));
+    }
+
+    /** The columns that the source rows left out, by the table's names and the numbers of the pairs. */
+    private Map<ColumnPath, BitSet> missingKeys(Pairs pairs) {
+        Map<ColumnPath, BitSet> missing = new HashMap<>();
+        MissingKeysOrigin.of(Objects.requireNonNull(pairs.source().origin())).forEach((key, rows) -> {
+            int index = key.names().size() == 1 ? SchemaRules.indexOf(schema, key.last()) : -1;
+            if (index >= 0) {
+                BitSet lacking = new BitSet();
+                for (int pair = 0; pair < pairs.size(); pair++) {
+                    lacking.set(pair, rows.get(pairs.sourceRows()[pair]));
+                }
+                missing.put(ColumnPath.of(schema.at(index).getName()), lacking);
+            }
+        });
+        return missing;
     }
 }

@@ -11,6 +11,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.write.RowsRefusedException;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -33,7 +34,7 @@ record GroupRows(TableMetadata metadata, List<Batch> batches) {
             Fitting again = new Fitting(wanted, sink, false);
             List<Batch> fitted = new ArrayList<>();
             for (PendingRows call : calls) {
-                boolean fits = !grows && call.metadata().equals(wanted);
+                boolean fits = !grows && IdentityColumns.sameApartFromMarks(call.metadata(), wanted);
                 long rows = 0;
                 for (Batch batch : call.withoutDropped(base.metadata())) {
                     long first = rows + 1;

@@ -9,7 +9,6 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
-import dev.silt.columnar.vector.Types;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Transaction;
@@ -22,6 +21,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
 import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -87,10 +87,10 @@ final class UpsertSink implements Sink {
         Input input = JavaRows.forMerge(sequence.isEmpty() ? lastOfEachKey(rows.batches()) : rows.batches());
         MergeSpec spec = merge(marker == null ? null : DeleteMarker.IS_DELETE);
         ChangeHistory history = ChangeHistory.merge(merge(deleteWhen));
-        return new Upsert(ChangeOperation.merge(spec, history, input, base, transaction, resources), base.schema());
+        return new Upsert(ChangeOperation.merge(spec, history, input, base, transaction, resources), base.metadata());
     }
 
-    private record Upsert(ChangeOperation merge, StructType ofTable) implements Storing {
+    private record Upsert(ChangeOperation merge, TableMetadata ofTable) implements Storing {
         @Override
         public Commit plan(TableState snapshot) {
             return merge.plan(snapshot);
@@ -99,7 +99,7 @@ final class UpsertSink implements Sink {
         @Override
         public boolean adaptTo(TableState winner) {
             // A row replaces a whole row, so it must be fitted again to a column that the winner has added.
-            return Types.equal(winner.schema(), ofTable) && merge.adaptTo(winner);
+            return IdentityColumns.sameSchemaApartFromMarks(winner.metadata(), ofTable) && merge.adaptTo(winner);
         }
 
         @Override

@@ -44,9 +44,9 @@ final class FeatureUse {
             "invariants",
             Sql.GENERATION_EXPRESSION,
             "generatedColumns",
-            "delta.identity.start",
+            Sql.IDENTITY_START,
             "identityColumns",
-            "CURRENT_DEFAULT",
+            Sql.CURRENT_DEFAULT,
             "allowColumnDefaults",
             "__COLLATIONS",
             "collations");

@@ -25,6 +25,7 @@ public final class Features {
 
     private static final Set<String> WRITTEN = Set.of(
             CommitStores.FEATURE,
+            "allowColumnDefaults",
             "appendOnly",
             "changeDataFeed",
             "checkConstraints",
@@ -35,6 +36,7 @@ public final class Features {
             "domainMetadata",
             "generatedColumns",
             IcebergCompatibility.FEATURE,
+            "identityColumns",
             "inCommitTimestamp",
             "invariants",
             "rowTracking",
@@ -49,8 +51,7 @@ public final class Features {
             "variantType-preview");
 
     /** A table may list these as long as no column or property uses them. */
-    private static final Set<String> WRITTEN_WHILE_UNUSED =
-            Set.of("allowColumnDefaults", "collations", "collations-preview", "identityColumns");
+    private static final Set<String> WRITTEN_WHILE_UNUSED = Set.of("collations", "collations-preview");
 
     /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
     private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1");

@@ -54,7 +54,9 @@ public final class Protocols {
         }
         int reader = Math.max(current.minReaderVersion(), metadata.properties().integer(READER_VERSION, 1, 1));
         int writer = Math.max(current.minWriterVersion(), metadata.properties().integer(WRITER_VERSION, 1, 1));
-        if (reader < 3 && writer < 7 && LEGACY.keySet().containsAll(needed)) {
+        // Writer version 6 would bring column mapping with it, which not all readers have.
+        boolean addsIdentity = writer < 5 && needed.contains("identityColumns") && !needed.contains("columnMapping");
+        if (reader < 3 && writer < 7 && LEGACY.keySet().containsAll(needed) && !addsIdentity) {
             for (String feature : needed) {
                 writer = Math.max(writer, LEGACY.getOrDefault(feature, 0));
             }

@@ -40,6 +40,20 @@ public final class Constraints {
         });
     }
 
+    /** The constraints that read an identity column, and so must wait until new rows have their ids. */
+    public static Constraints withIds(TableMetadata table) {
+        Constraints constraints = new Constraints(table);
+        constraints.conditions.values().removeIf(condition -> !readsIds(condition, table));
+        return constraints;
+    }
+
+    /** The other constraints. */
+    static Constraints withoutIds(TableMetadata table) {
+        Constraints constraints = new Constraints(table);
+        constraints.conditions.values().removeIf(condition -> readsIds(condition, table));
+        return constraints;
+    }
+
     /** Each condition's SQL, by a name for messages. */
     public static Map<String, String> texts(TableMetadata table) {
         Map<String, String> texts = new LinkedHashMap<>();
@@ -77,6 +91,13 @@ public final class Constraints {
                 batch.describe(row),
                 null,
                 "the row does not meet " + name + (values.isEmpty() ? "" : ": " + String.join(", ", values)));
+    }
+
+    private static boolean readsIds(Evaluator condition, TableMetadata table) {
+        return condition.columns().stream()
+                .anyMatch(path -> IdentityColumn.of(
+                                SchemaRules.column(table.schema(), path.names().get(0)))
+                        != null);
     }
 
     // Spark does not look for invariants inside arrays and maps.

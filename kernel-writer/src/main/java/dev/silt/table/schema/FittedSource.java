@@ -18,6 +18,7 @@ import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -27,7 +28,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** An input's batches with exactly a table's schema, checked, and with their generated columns. */
+/**
+ * An input's batches with exactly a table's schema, checked, and with their defaults and generated columns. An id that a new
+ * row leaves out stays null, for {@code IdentityValues} to fill and check.
+ */
 public final class FittedSource implements BatchSource {
     private final BatchSource input;
     private final StructType schema;
@@ -35,6 +39,8 @@ public final class FittedSource implements BatchSource {
     private final List<Generated> generated = new ArrayList<>();
     private final Set<String> generatedNames = new HashSet<>();
     private final Constraints constraints;
+    private final @Nullable OmittedColumns omitted;
+    private final Instant started = Instant.now();
     private StructType inputSchema;
     private StructFitter fitter;
     private long rows;
@@ -44,9 +50,13 @@ public final class FittedSource implements BatchSource {
 
     /** Fails at once if the input has a column too many or lacks a NOT NULL one. Closing this closes the input. */
     public FittedSource(BatchSource input, TableMetadata table) {
+        this(input, table, true);
+    }
+
+    private FittedSource(BatchSource input, TableMetadata table, boolean newRows) {
         this.input = input;
         schema = table.schema();
-        constraints = new Constraints(table);
+        constraints = newRows ? Constraints.withoutIds(table) : new Constraints(table);
         for (String name : table.partitionColumns()) {
             int index = SchemaRules.indexOf(schema, name);
             DataType type = schema.at(index).getDataType();
@@ -62,8 +72,14 @@ public final class FittedSource implements BatchSource {
                 generatedNames.add(field.getName());
             }
         }
+        omitted = newRows ? OmittedColumns.of(schema, textPartitions) : null;
         inputSchema = input.schema();
-        fitter = new StructFitter(inputSchema, schema, "", generatedNames);
+        fitter = fitterOf(inputSchema);
+    }
+
+    /** For rows with these columns that are in the table already, or replace such rows. They take no default and keep their ids. */
+    public static FittedSource ofStoredRows(StructType columns, TableMetadata table) {
+        return new FittedSource(BatchSource.of(columns, List.of()), table, false);
     }
 
     @Override
@@ -76,35 +92,43 @@ public final class FittedSource implements BatchSource {
         if (!parts.hasNext()) {
             Batch batch = input.next();
             if (batch == null || generated.isEmpty()) {
-                return batch == null ? null : fit(batch);
+                return batch == null ? null : complete(fitColumns(batch, started), false);
             }
-            parts = Parts.of(fitColumns(batch), part -> complete(part, true));
+            parts = Parts.of(fitColumns(batch, started), part -> complete(part, true));
         }
         Batch part = parts.next();
         parts = parts.hasNext() ? parts : Collections.emptyIterator();
         return part;
     }
 
-    /** Fits one batch. Threads may share this where all batches have the input's schema and an origin. */
+    /**
+     * Fits one batch of a stream: {@code now()} in a default is the time of this call, and otherwise that at which this was
+     * made. Threads may share this where all batches have the input's schema and an origin.
+     */
     public Batch fit(Batch batch) {
-        return complete(fitColumns(batch), false);
+        return complete(fitColumns(batch, omitted == null ? started : Instant.now()), false);
     }
 
     /** As {@link #fit}, for the work of {@link Parts}: it has the batch cut if its generated columns would be too large. */
     public Batch fitPart(Batch batch) {
-        return complete(fitColumns(batch), true);
+        return complete(fitColumns(batch, started), true);
     }
 
-    private Batch fitColumns(Batch batch) {
+    private StructFitter fitterOf(StructType columns) {
+        return new StructFitter(columns, omitted == null ? schema : omitted.accepted(), "", generatedNames);
+    }
+
+    private Batch fitColumns(Batch batch, Instant time) {
         if (!Types.equal(batch.schema(), inputSchema)) {
             inputSchema = batch.schema();
-            fitter = new StructFitter(inputSchema, schema, "", generatedNames);
+            fitter = fitterOf(inputSchema);
         }
         long first = rows + 1;
         rows += batch.size();
         Batch.Origin origin = Objects.requireNonNullElse(batch.origin(), row -> "row " + (first + row));
         try {
-            return new Batch(fitter.fit(withoutEmptyPartitionValues(batch), null), origin);
+            StructVector fitted = fitter.fit(withoutEmptyPartitionValues(batch), null);
+            return new Batch(omitted == null ? fitted : omitted.fill(fitted, batch, time), origin);
         } catch (BadValueException e) {
             throw e.at(origin);
         }

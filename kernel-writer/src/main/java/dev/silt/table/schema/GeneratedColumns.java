@@ -65,7 +65,7 @@ public final class GeneratedColumns {
     private static Evaluator bind(StructField field, Expression formula, StructType schema) {
         for (ColumnPath path : ExpressionTrees.columns(formula)) {
             StructField source = SchemaRules.column(schema, path.names().get(0));
-            if (isGenerated(source)) {
+            if (isGenerated(source) || IdentityColumn.of(source) != null) {
                 throw new InvalidCallException("The formula of \"" + field.getName() + "\" uses \"" + source.getName()
                         + "\", but a generated column can use only columns that are not generated.");
             }

@@ -28,6 +28,7 @@ public final class SchemaRules {
     public static void validate(StructType schema, List<String> partitionColumns) {
         new SchemaRules().struct(schema, "", 0);
         GeneratedColumns.validate(schema);
+        IdentityColumns.validate(schema, partitionColumns);
         Set<String> seen = new HashSet<>();
         for (String name : partitionColumns) {
             StructField field = column(schema, name);

@@ -84,8 +84,10 @@ public final class LackingSyntax {
     /** What Silt lacks inside an expression or the definition of a column. */
     public static List<Construct> inExpressionsAndColumns() {
         return List.of(
-                new Construct("(?:ALWAYS|BY DEFAULT) AS IDENTITY", "identity columns", "Supply the ids with the rows."),
-                new Construct("DEFAULT", "DEFAULT values", "Give the value in each INSERT."),
+                new Construct(
+                        "STRUCT < [^>]+ (?:DEFAULT|AS IDENTITY)",
+                        "defaults and identities inside a struct",
+                        "Use a top-level column."),
                 new Construct(
                         "(PRIMARY KEY|FOREIGN KEY|REFERENCES|UNIQUE)",
                         "$1",

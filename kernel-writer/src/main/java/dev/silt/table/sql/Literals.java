@@ -23,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
 
 /** The values of name, number and string tokens. */
 public final class Literals {
@@ -37,6 +38,13 @@ public final class Literals {
     public static String name(ParserRuleContext name) {
         String text = name.getText();
         return text.startsWith("`") ? text.substring(1, text.length() - 1).replace("``", "`") : text;
+    }
+
+    /** A part of the SQL as it was written, with its spaces and comments. */
+    public static String source(ParserRuleContext part) {
+        Token first = part.getStart();
+        return first.getInputStream()
+                .getText(Interval.of(first.getStartIndex(), part.getStop().getStopIndex()));
     }
 
     /** The names of a {@code path} of the grammar. */

@@ -5,10 +5,12 @@ import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.vector.ColumnPath;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +19,18 @@ import org.jspecify.annotations.Nullable;
 public final class Sql {
     /** The key, in a field's metadata, of the formula of a generated column. */
     public static final String GENERATION_EXPRESSION = "delta.generationExpression";
+
+    /** The key of a column's default, as SQL text. */
+    public static final String CURRENT_DEFAULT = InputSchemas.CURRENT_DEFAULT;
+
+    /** The key of an identity column's first id. */
+    public static final String IDENTITY_START = "delta.identity.start";
+
+    /** The key of the distance between an identity column's ids. */
+    public static final String IDENTITY_STEP = "delta.identity.step";
+
+    /** The key that says whether rows may bring their own ids. */
+    public static final String IDENTITY_ALLOWS_INSERT = "delta.identity.allowExplicitInsert";
 
     /** {@code f(DISTINCT x)} is the call {@code f(distinct(x))}. */
     public static final String DISTINCT = "distinct";
@@ -36,6 +50,11 @@ public final class Sql {
     public static Expression expression(String text, @Nullable Object... parameters) {
         ColumnPath column = parameters.length == 0 ? PlainNames.path(text) : null;
         return column != null ? Expressions.column(column) : new SqlReader(text, parameters).expression();
+    }
+
+    /** An expression without parameters, in which {@code now()} and {@code current_date()} give this time. */
+    public static Expression expressionAt(String text, Instant time) {
+        return new SqlReader(text).at(time).expression();
     }
 
     /** An expression that a table is to store, which can have no parameter and cannot depend on the time. */

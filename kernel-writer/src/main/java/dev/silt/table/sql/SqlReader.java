@@ -8,6 +8,7 @@ import dev.silt.table.sql.ExpressionGrammarParser.AssignmentContext;
 import dev.silt.table.sql.ExpressionGrammarParser.SortKeyContext;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.StructType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.CharStreams;
@@ -48,6 +49,12 @@ final class SqlReader {
     /** Reads expressions as formulas that a table stores. */
     SqlReader stored() {
         expressions = ExpressionBuilder.stored();
+        return this;
+    }
+
+    /** Reads {@code now()} as this time. */
+    SqlReader at(Instant time) {
+        expressions = expressions.at(time);
         return this;
     }
 

@@ -8,6 +8,7 @@ import dev.silt.table.sql.ExpressionGrammarParser.FieldContext;
 import dev.silt.table.sql.ExpressionGrammarParser.FieldOptionContext;
 import dev.silt.table.sql.ExpressionGrammarParser.MapTypeContext;
 import dev.silt.table.sql.ExpressionGrammarParser.NamedTypeContext;
+import dev.silt.table.sql.ExpressionGrammarParser.StructFieldContext;
 import dev.silt.table.sql.ExpressionGrammarParser.StructTypeContext;
 import dev.silt.table.sql.ExpressionGrammarParser.TypeContext;
 import io.delta.kernel.types.ArrayType;
@@ -35,7 +36,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
 /** Turns parsed types and column lists into Kernel's types. */
@@ -43,7 +46,7 @@ final class TypeBuilder {
     private TypeBuilder() {}
 
     static StructType schema(List<FieldContext> fields) {
-        return struct(fields, true, true);
+        return struct(fields, TypeBuilder::column);
     }
 
     /** A cast's target, where the length of a VARCHAR means nothing. */
@@ -62,17 +65,17 @@ final class TypeBuilder {
         } else if (type instanceof MapTypeContext map) {
             return new MapType(type(map.type(0), lengths), type(map.type(1), lengths), true);
         } else if (type instanceof StructTypeContext struct) {
-            return struct(struct.field(), false, lengths);
+            return struct(struct.structField(), field -> field(field, field.fieldOption(), false, lengths));
         }
         NamedTypeContext named = (NamedTypeContext) type;
         return lengths && hasLength(named) ? StringType.STRING : named(named);
     }
 
-    private static StructType struct(List<FieldContext> contexts, boolean topLevel, boolean lengths) {
+    private static <C extends ParserRuleContext> StructType struct(List<C> contexts, Function<C, StructField> reader) {
         Set<String> seen = new HashSet<>();
         List<StructField> fields = new ArrayList<>();
-        for (FieldContext context : contexts) {
-            StructField field = field(context, topLevel, lengths);
+        for (C context : contexts) {
+            StructField field = reader.apply(context);
             if (!seen.add(field.getName().toLowerCase(Locale.ROOT))) {
                 throw SqlErrors.at(context.getStart(), "the name \"" + field.getName() + "\" is used twice");
             }
@@ -81,10 +84,21 @@ final class TypeBuilder {
         return new StructType(fields);
     }
 
-    private static StructField field(FieldContext field, boolean topLevel, boolean lengths) {
+    private static StructField column(FieldContext column) {
+        List<FieldOptionContext> options = new ArrayList<>(column.structField().fieldOption());
+        options.addAll(column.fieldOption());
+        StructField field = field(column.structField(), options, true, true);
+        if (column.columnOption().size() > 1) {
+            throw SqlErrors.at(column.columnOption(1).getStart(), "a column can have only one default or identity");
+        }
+        return column.columnOption().isEmpty() ? field : ColumnOptions.apply(column.columnOption(0), field);
+    }
+
+    private static StructField field(
+            StructFieldContext field, List<FieldOptionContext> options, boolean topLevel, boolean lengths) {
         boolean nullable = true;
         FieldMetadata.Builder metadata = FieldMetadata.builder();
-        for (FieldOptionContext option : field.fieldOption()) {
+        for (FieldOptionContext option : options) {
             if (option.NULL() != null) {
                 nullable = false;
             } else if (option.COMMENT() != null) {
@@ -105,7 +119,7 @@ final class TypeBuilder {
 
     private static boolean declaresLength(TypeContext type) {
         if (type instanceof StructTypeContext struct) {
-            return struct.field().stream().anyMatch(field -> declaresLength(field.type()));
+            return struct.structField().stream().anyMatch(field -> declaresLength(field.type()));
         }
         return type instanceof NamedTypeContext named
                 ? hasLength(named)
@@ -119,7 +133,7 @@ final class TypeBuilder {
         } else if (type instanceof MapTypeContext map) {
             return "map<" + declared(map.type(0)) + "," + declared(map.type(1)) + ">";
         } else if (type instanceof StructTypeContext struct) {
-            return struct.field().stream()
+            return struct.structField().stream()
                     .map(field -> SqlText.name(Literals.name(field.anyName())) + ":" + declared(field.type()))
                     .collect(Collectors.joining(",", "struct<", ">"));
         }

@@ -71,6 +71,7 @@ change
     | ADD (COLUMN | COLUMNS) ('(' newColumn (',' newColumn)* ')' | newColumn (',' newColumn)*) # addColumns
     | DROP (COLUMN | COLUMNS) (paths | '(' paths ')')                                       # dropColumns
     | RENAME COLUMN path TO anyName                                                         # renameColumn
+    | (ALTER | CHANGE) COLUMN? path (SET DEFAULT expression | DROP DEFAULT)                 # changeDefault
     | (ALTER | CHANGE) COLUMN? path (TYPE type | COMMENT STRING | DROP NOT NULL | position) # alterColumn
     | CLUSTER BY (NONE | '(' paths ')')                                                     # clusterBy
     ;
@@ -127,7 +128,7 @@ statementKeyword
     | plainKeyword
     ;
 
-bareAlias : WORD | QUOTED_NAME | COMMENT | FIRST | LAST | plainKeyword ;
+bareAlias : WORD | QUOTED_NAME | COMMENT | DEFAULT | FIRST | IDENTITY | LAST | plainKeyword ;
 
 plainKeyword
     : ADD | AFTER | ALL | ALTER | APPLY | BY | CHANGE | CHECK | CLONE | CLUSTER | COLUMN | COLUMNS | CONSTRAINT

@@ -159,7 +159,7 @@ final class LackingStatements {
                         "TRUNCATE HISTORY",
                         "TRUNCATE HISTORY",
                         "Leave it out. The feature is dropped at once, and the history is kept."),
-                new Construct("(SYNC IDENTITY|SET DEFAULT|DROP DEFAULT)", "$1", SPARK),
+                new Construct("(SYNC IDENTITY)", "$1", SPARK),
                 new Construct("REPLACE COLUMNS", "REPLACE COLUMNS", "Use ADD COLUMNS, DROP COLUMNS and ALTER COLUMN."),
                 new Construct("SET NOT NULL", "SET NOT NULL", "Use ADD CONSTRAINT name CHECK (column IS NOT NULL)."),
                 new Construct("DROP COLUMNS? IF EXISTS", "DROP COLUMN IF EXISTS", "Leave IF EXISTS out."),

@@ -37,7 +37,6 @@ import java.util.Locale;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
-import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
 /** Turns the parse tree of a query into a {@link Query}. */
@@ -285,9 +284,6 @@ final class QueryBuilder {
     }
 
     private static String written(ParserRuleContext context) {
-        Token first = context.getStart();
-        return first.getInputStream()
-                .getText(Interval.of(first.getStartIndex(), context.getStop().getStopIndex()))
-                .replaceAll("\\s+", " ");
+        return Literals.source(context).replaceAll("\\s+", " ");
     }
 }

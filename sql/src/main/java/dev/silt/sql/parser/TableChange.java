@@ -34,6 +34,9 @@ public sealed interface TableChange {
 
     record ChangeComment(ColumnPath column, String comment) implements TableChange {}
 
+    /** DROP DEFAULT if {@code value}, which is SQL text, is null. */
+    record ChangeDefault(ColumnPath column, @Nullable String value) implements TableChange {}
+
     record DropNotNull(ColumnPath column) implements TableChange {}
 
     /** To the first place if {@code after} is null. */

@@ -4,6 +4,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.sql.parser.StatementGrammarParser.AddColumnsContext;
 import dev.silt.sql.parser.StatementGrammarParser.AddConstraintContext;
 import dev.silt.sql.parser.StatementGrammarParser.AlterColumnContext;
+import dev.silt.sql.parser.StatementGrammarParser.ChangeDefaultContext;
 import dev.silt.sql.parser.StatementGrammarParser.ClusterByContext;
 import dev.silt.sql.parser.StatementGrammarParser.DropColumnsContext;
 import dev.silt.sql.parser.StatementGrammarParser.DropConstraintContext;
@@ -102,6 +103,13 @@ final class TableChangeBuilder extends StatementGrammarBaseVisitor<TableChange> 
                 ? new TableChange.ChangeComment(
                         column, Literals.string(context.STRING().getSymbol()))
                 : new TableChange.DropNotNull(column);
+    }
+
+    @Override
+    public TableChange visitChangeDefault(ChangeDefaultContext context) {
+        return new TableChange.ChangeDefault(
+                Literals.path(context.path()),
+                context.expression() == null ? null : Literals.source(context.expression()));
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.Types;
 import dev.silt.sql.operator.MappedRows;
 import dev.silt.sql.parser.Query;
@@ -101,8 +102,13 @@ public final class Project implements Step {
             }
         }
         StructType result = Steps.only(schema, columns);
-        UnaryOperator<Batch> project = batch ->
-                new Batch(result, batch.size(), Evaluator.evaluateAll(wanted, batch)).withOrigin(batch.origin());
+        // Only the rows' places are kept. To SQL, a key that a file left out is a null like any other, and takes no
+        // default.
+        UnaryOperator<Batch> project = batch -> {
+            Batch.Origin origin = batch.origin();
+            return new Batch(result, batch.size(), Evaluator.evaluateAll(wanted, batch))
+                    .withOrigin(origin == null ? null : new SparseOrigin(origin, Map.of()));
+        };
         return new MappedRows(
                 input.open(Steps.columnsOf(wanted, Set.of()), resources), result, project, costly, resources);
     }

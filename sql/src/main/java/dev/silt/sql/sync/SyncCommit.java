@@ -16,7 +16,9 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.StructType;
 import java.util.List;
@@ -120,10 +122,12 @@ record SyncCommit(
                 merged.version(), last, 1, merged.rowsInserted(), merged.rowsUpdated(), merged.rowsDeleted()));
     }
 
-    /** Whether a new copy would fill every column of the target that is not generated, with values of its type. */
+    /** Whether a new copy would fill every column of the target that the table does not fill itself, with values of its type. */
     private static boolean takes(StructType target, StructType given) {
         return target.fields().stream()
                 .filter(column -> !GeneratedColumns.isGenerated(column))
+                .filter(column -> SchemaRules.indexOf(given, column.getName()) >= 0
+                        || (IdentityColumn.of(column) == null && ColumnDefault.text(column) == null))
                 .allMatch(column -> SchemaRules.indexOf(given, column.getName()) >= 0
                         && column.getDataType()
                                 .equivalent(SchemaRules.column(given, column.getName())

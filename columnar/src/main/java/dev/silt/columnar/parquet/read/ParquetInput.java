@@ -6,17 +6,24 @@ import dev.silt.columnar.files.FileOrigin;
 import dev.silt.columnar.files.InputFiles;
 import dev.silt.columnar.io.LocalInputFile;
 import dev.silt.columnar.rows.BadValueException;
+import dev.silt.columnar.rows.InputSchemas;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -69,8 +76,23 @@ public final class ParquetInput implements Input {
                 rows += file.rowCount();
             }
         }
-        BatchSource source = new Source(files.paths(), (StructType) columns.type(), rows, Resources.of(context));
+        StructType schema = (StructType) columns.type();
+        BatchSource source =
+                new Source(files.paths(), schema, withDefaults(schema, target), rows, Resources.of(context));
         return partitionFolders ? files.withPartitionColumns(source, target) : source;
+    }
+
+    /** The input's columns for which the table has a default, so that it matters which files lack them. */
+    private static List<StructField> withDefaults(StructType input, @Nullable StructType target) {
+        List<StructField> columns = new ArrayList<>();
+        for (StructField column : target == null ? List.<StructField>of() : target.fields()) {
+            if (column.getMetadata().contains(InputSchemas.CURRENT_DEFAULT)) {
+                input.fields().stream()
+                        .filter(own -> own.getName().equalsIgnoreCase(column.getName()))
+                        .forEach(columns::add);
+            }
+        }
+        return columns;
     }
 
     private static ParquetFile openFile(Path path) {
@@ -81,17 +103,23 @@ public final class ParquetInput implements Input {
         }
     }
 
-    private static ReadAhead.Source<Batch> read(Path path, StructType schema) {
+    private static ReadAhead.Source<Batch> read(Path path, StructType schema, List<StructField> withDefaults) {
         ParquetFile file = openFile(path);
         try {
             InputFields fields = new InputFields(file);
             InputConversion conversion = InputConversion.of(fields, file.root(), schema, "");
             PandasIndex named = fields.index();
             PandasIndex index = named != null && named.covers(file.rowCount()) ? named : null;
+            List<ColumnPath> lacking = new ArrayList<>();
+            for (StructField column : withDefaults) {
+                if (new FieldFinder(file.root().children()).find(column) == null) {
+                    lacking.add(ColumnPath.of(column.getName()));
+                }
+            }
             return new ReadAhead.Source<>(
                     file,
                     ReadRequest.of((StructType) conversion.stored()),
-                    rows -> finish(rows, path.toString(), conversion, index));
+                    rows -> finish(rows, path.toString(), conversion, index, lacking));
         } catch (RuntimeException e) {
             file.close();
             throw e;
@@ -99,9 +127,20 @@ public final class ParquetInput implements Input {
     }
 
     private static Batch finish(
-            RowGroupReader.Rows rows, String file, InputConversion conversion, @Nullable PandasIndex index) {
+            RowGroupReader.Rows rows,
+            String file,
+            InputConversion conversion,
+            @Nullable PandasIndex index,
+            List<ColumnPath> lacking) {
         long position = rows.position();
-        FileOrigin origin = new FileOrigin(file, row -> file + " row " + (position + row + 1));
+        BitSet all = new BitSet(0);
+        all.set(0, lacking.isEmpty() ? 0 : rows.batch().size());
+        Map<ColumnPath, BitSet> missing = new HashMap<>();
+        for (ColumnPath column : lacking) {
+            missing.put(column, all);
+        }
+        FileOrigin origin =
+                new FileOrigin(file, new SparseOrigin(row -> file + " row " + (position + row + 1), missing));
         try {
             StructVector converted =
                     (StructVector) conversion.apply(rows.batch().asStruct());
@@ -117,12 +156,12 @@ public final class ParquetInput implements Input {
         private final ReadAhead<Batch> batches;
         private long rowsRead;
 
-        Source(List<Path> paths, StructType schema, long rows, Resources resources) {
+        Source(List<Path> paths, StructType schema, List<StructField> withDefaults, long rows, Resources resources) {
             this.schema = schema;
             this.rows = rows;
             List<Supplier<ReadAhead.Source<Batch>>> files = new ArrayList<>();
             for (Path path : paths) {
-                files.add(() -> read(path, schema));
+                files.add(() -> read(path, schema, withDefaults));
             }
             batches = new ReadAhead<>(files.iterator(), Batch::bytes, 1, resources);
         }

@@ -7,14 +7,18 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.flink.runtime.Step;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.IdentityValues;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.IdentityColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Turns elements into batches that fit the table, as it is at the first element after each checkpoint. */
@@ -30,7 +34,12 @@ final class Batcher<T> implements Step<T> {
     private long chunkBytes;
     private @Nullable Target target;
 
+    /** Outlives checkpoints, so that not each one needs a commit to reserve ids. */
+    private @Nullable Numbering numbering;
+
     private record Target(TableMetadata metadata, FittedSource fitter) {}
+
+    private record Numbering(TableMetadata metadata, IdentityValues ids) {}
 
     Batcher(Elements<T> elements, TableLog log, Resources resources, Step<FittedRows> next) {
         this.elements = elements;
@@ -85,17 +94,26 @@ final class Batcher<T> implements Step<T> {
                 target = new Target(metadata, new FittedSource(BatchSource.of(source.schema(), List.of()), metadata));
             }
             for (Batch batch = source.next(); batch != null; batch = source.next()) {
-                next.accept(new FittedRows(metadata, target.fitter().fit(batch)));
+                Batch fitted = target.fitter().fit(batch);
+                next.accept(new FittedRows(
+                        metadata, Objects.requireNonNull(numbering).ids().number(fitted)));
             }
         } catch (BadRowException e) {
             throw placed(e);
         }
     }
 
+    /** Without the high-water marks, so that the rows of all tasks count as rows of one version. */
     private TableMetadata latestMetadata() {
         TableState state = log.latest();
         state.checkWritable();
-        return state.metadata();
+        TableMetadata metadata = IdentityColumns.withoutMarks(state.metadata());
+        if (numbering == null
+                || !numbering.metadata().equals(metadata)
+                || !numbering.ids().areOwnIn(state.metadata())) {
+            numbering = new Numbering(metadata, new IdentityValues(log, Control.NONE, metadata, metadata));
+        }
+        return metadata;
     }
 
     /** A row's number in its chunk would mean nothing to the user. */

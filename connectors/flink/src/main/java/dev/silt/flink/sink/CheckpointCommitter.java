@@ -2,11 +2,15 @@ package dev.silt.flink.sink;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.BackgroundUpkeep;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.Control;
+import dev.silt.table.commit.IdentityValues;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.commit.StagedFiles;
@@ -18,6 +22,8 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.IdentityColumn;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
 import java.time.Duration;
@@ -184,20 +190,31 @@ final class CheckpointCommitter implements AutoCloseable {
             }
         }
 
+        Commit commit = Commit.on(base, "STREAMING UPDATE");
         List<DataFile> files = new ArrayList<>();
         for (Staged staged : pending.staged()) {
-            files.addAll(
-                    SchemaFit.fits(staged.metadata(), base.metadata())
-                            ? staged.files()
-                            : refitted.add(refit(staged, base.metadata())));
+            // Rows may have brought the ids of the other identity columns, so no mark need have reached those yet.
+            List<IdentityColumn> reserved = generatedAlways(staged.metadata());
+            if (SchemaFit.fits(staged.metadata(), base.metadata())
+                    && IdentityColumns.haveReached(base.metadata(), reserved)) {
+                commit.ids(
+                        IdentityColumns.of(staged.metadata()), latest -> IdentityColumns.haveReached(latest, reserved));
+                files.addAll(staged.files());
+            } else {
+                files.addAll(refitted.add(refit(staged, base.metadata(), commit)));
+            }
         }
-        return describe(pending, files, base);
+        return describe(pending, files, commit);
     }
 
-    private Commit describe(Ledger.Pending pending, List<DataFile> files, TableState base) {
+    private static List<IdentityColumn> generatedAlways(TableMetadata table) {
+        return IdentityColumns.of(table).stream()
+                .filter(column -> !column.allowsExplicitInsert())
+                .toList();
+    }
 
-        return Commit.on(base, "STREAMING UPDATE")
-                .add(files)
+    private Commit describe(Ledger.Pending pending, List<DataFile> files, Commit commit) {
+        return commit.add(files)
                 .setApplication(ledger.appId(), pending.version())
                 .stagedSince(Staged.since(pending.staged()))
                 .upkeep(upkeep)
@@ -214,10 +231,16 @@ final class CheckpointCommitter implements AutoCloseable {
     }
 
     /** The source will not send these rows again, so they are read back and written as the table now wants them. */
-    private List<DataFile> refit(Staged staged, TableMetadata current) {
+    private List<DataFile> refit(Staged staged, TableMetadata current, Commit commit) {
+        List<ColumnPath> kept = IdentityColumns.otherColumns(staged.metadata(), generatedAlways(current));
+        IdentityValues ids = new IdentityValues(log, Control.NONE, current, current);
         try (Resources resources = log.resources().get();
-                BatchSource rows = new TableScan(staged.metadata(), log.storage()).batches(staged.files(), resources)) {
-            return TableWriter.write(new FittedSource(rows, current), WriteSpec.of(current), log.storage(), resources);
+                BatchSource rows = new TableScan(staged.metadata(), log.storage(), kept, Expressions.TRUE)
+                        .batches(staged.files(), resources)) {
+            List<DataFile> files = TableWriter.write(
+                    ids.numbered(new FittedSource(rows, current)), WriteSpec.of(current), log.storage(), resources);
+            ids.addTo(commit);
+            return files;
         } catch (BadInputException | InvalidCallException e) {
             throw refusals.unfit(e);
         }

@@ -4,6 +4,7 @@ import dev.silt.table.log.LogEntry;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.IdentityColumns;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.stream.Collectors;
 /**
  * Durable files that wait for their commit.
  *
- * @param metadata the version that they were written for
+ * @param metadata the version that they were written for, with their furthest ids as its high-water marks
  * @param since when the first was started, in milliseconds since 1970
  */
 record Staged(TableMetadata metadata, List<DataFile> files, long since) {
@@ -41,11 +42,19 @@ record Staged(TableMetadata metadata, List<DataFile> files, long since) {
     /** One for each version of the metadata, so that the state does not repeat it for every writer. */
     static List<Staged> joined(List<Staged> parts) {
         return parts.stream()
-                .collect(Collectors.groupingBy(Staged::metadata, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        part -> IdentityColumns.withoutMarks(part.metadata), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(alike -> new Staged(alike.get(0).metadata, files(alike), since(alike)))
+                .map(alike -> new Staged(metadata(alike), files(alike), since(alike)))
                 .toList();
+    }
+
+    private static TableMetadata metadata(List<Staged> alike) {
+        return alike.stream()
+                .map(Staged::metadata)
+                .reduce((one, other) -> IdentityColumns.raised(one, IdentityColumns.of(other)))
+                .orElseThrow();
     }
 
     static List<DataFile> files(List<Staged> parts) {

@@ -1,13 +1,20 @@
 package dev.silt.flink.sink;
 
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.flink.runtime.Step;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.IdentityColumn;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Writes the rows between two checkpoints into files, and tells the committer of them. */
 final class Stager implements Step<FittedRows> {
@@ -16,6 +23,9 @@ final class Stager implements Step<FittedRows> {
     private final Outbox out;
     /** More than one only while the senders of a shuffle see different versions of the metadata. */
     private final Map<TableMetadata, TableWriter> writers = new LinkedHashMap<>();
+
+    /** The identity columns of each version, with the furthest ids of its rows as their marks. */
+    private final Map<TableMetadata, List<IdentityColumn>> furthestIds = new HashMap<>();
 
     private long since;
 
@@ -33,11 +43,17 @@ final class Stager implements Step<FittedRows> {
         writers.computeIfAbsent(
                         rows.metadata(), metadata -> new TableWriter(WriteSpec.of(metadata), log.storage(), resources))
                 .write(rows.batch());
+        furthestIds
+                .computeIfAbsent(rows.metadata(), metadata -> new ArrayList<>(IdentityColumns.of(metadata)))
+                .replaceAll(column -> column.past((LongVector) rows.batch().column(column.name())));
     }
 
     @Override
     public void flush() {
-        writers.forEach((metadata, writer) -> out.send(0, new Staged(metadata, writer.finish(), since).toBytes()));
+        writers.forEach((metadata, writer) -> {
+            TableMetadata marked = IdentityColumns.raised(metadata, Objects.requireNonNull(furthestIds.get(metadata)));
+            out.send(0, new Staged(marked, writer.finish(), since).toBytes());
+        });
         close();
     }
 
@@ -45,5 +61,6 @@ final class Stager implements Step<FittedRows> {
     public void close() {
         writers.values().forEach(TableWriter::close);
         writers.clear();
+        furthestIds.clear();
     }
 }

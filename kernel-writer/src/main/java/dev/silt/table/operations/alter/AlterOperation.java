@@ -14,6 +14,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.Constraints;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.Clustering;
 import java.util.List;
@@ -73,7 +74,7 @@ public final class AlterOperation implements Operation {
 
     @Override
     public boolean adaptTo(TableState winner) {
-        return winner.metadata().equals(first.metadata())
+        return IdentityColumns.sameApartFromMarks(winner.metadata(), first.metadata())
                 && Objects.equals(
                         winner.domains().get(Clustering.DOMAIN), first.domains().get(Clustering.DOMAIN));
     }

@@ -13,10 +13,12 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.VoidColumns;
 import dev.silt.table.operations.definition.PropertyRules;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaEdits;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.schema.TextLengths;
@@ -76,9 +78,14 @@ public final class Alteration {
         for (StructField field : columns.fields()) {
             if (!field.isNullable()
                     || GeneratedColumns.isGenerated(field)
+                    || IdentityColumn.of(field) != null
                     || field.getMetadata().contains(Constraints.INVARIANT)) {
                 throw new InvalidCallException("The new column \"" + field.getName()
                         + "\" is null in the rows so far, so it cannot be NOT NULL, generated or checked.");
+            } else if (ColumnDefault.text(field) != null) {
+                throw new InvalidCallException(
+                        "The new column \"" + field.getName()
+                                + "\" is null in the rows so far, so Delta lets it have no default yet. Add it first, and then set its default.");
             }
         }
         changeFields(
@@ -155,6 +162,15 @@ public final class Alteration {
             int index = SchemaEdits.position(fields, last(column));
             fields.set(index, change.apply(fields.get(index)));
         });
+    }
+
+    /** Drops the default if {@code text} is null. */
+    public void setDefault(List<String> column, @Nullable String text) {
+        if (column.size() > 1 && text != null) {
+            throw new InvalidCallException(
+                    "Only a top-level column can have a default, and \"" + String.join(".", column) + "\" is a field.");
+        }
+        changeField(column, field -> ColumnDefault.set(field, text));
     }
 
     public void addConstraint(String name, Expression condition) {

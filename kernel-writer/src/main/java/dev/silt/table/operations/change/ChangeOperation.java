@@ -17,6 +17,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.ChangeWriter;
 import java.util.List;
@@ -120,8 +121,11 @@ public final class ChangeOperation implements Operation, AutoCloseable {
 
     @Override
     public boolean adaptTo(TableState winner) {
+        if (!editor.ownsIdsIn(winner.metadata())) {
+            editor = new RowEditor(binder.apply(wanted), wanted, transaction, resources);
+        }
         // Column mapping would give a new column another stored name each time.
-        if (winner.metadata().equals(ofTable)) {
+        if (IdentityColumns.sameApartFromMarks(winner.metadata(), ofTable)) {
             return true;
         }
         TableMetadata next = source == null ? winner.metadata() : source.evolve(winner.metadata());

@@ -13,10 +13,12 @@ import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.model.TableProtocol;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.schema.NestedNotNull;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
@@ -68,6 +70,8 @@ public final class TableDefinition {
             TableMetadata metadata, @Nullable DomainMetadata clustering, @Nullable TableState base, String location) {
         SchemaRules.validate(metadata.schema(), metadata.partitionColumns());
         NestedNotNull.requireNoneAdded(
+                base == null ? new StructType() : base.metadata().schema(), metadata.schema());
+        ColumnDefault.validateAdded(
                 base == null ? new StructType() : base.metadata().schema(), metadata.schema());
         metadata.properties().validate();
         WriteSpec.of(metadata);
@@ -123,7 +127,8 @@ public final class TableDefinition {
 
     public TableMetadata create(StructType columns, long now) {
         return replace(
-                TableMetadata.create(new StructType(), List.of(), Map.of(), now), ColumnMapping.stripped(columns));
+                TableMetadata.create(new StructType(), List.of(), Map.of(), now),
+                IdentityColumns.withoutMarks(ColumnMapping.stripped(columns)));
     }
 
     /** The same table with other columns, and with no partitioning but the one asked for. */

@@ -6,9 +6,11 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.CommitResult;
+import dev.silt.table.commit.IdentityValues;
 import dev.silt.table.commit.Operation;
 import dev.silt.table.commit.SchemaFit;
 import dev.silt.table.commit.Transaction;
@@ -21,9 +23,11 @@ import dev.silt.table.model.Json;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.VoidColumns;
 import dev.silt.table.operations.definition.NewTableFolder;
+import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.ChangeWriter;
 import dev.silt.table.write.TableWriter;
@@ -49,6 +53,8 @@ public final class WriteOperation implements Operation {
     private @Nullable TableMetadata writtenFor;
 
     private @Nullable TableMetadata wanted;
+    private @Nullable IdentityValues ids;
+
     private Replacement.Plan plan = Replacement.Plan.NOTHING;
 
     private WriteOperation(WriteRequest options, Transaction transaction, Resources resources) {
@@ -79,8 +85,8 @@ public final class WriteOperation implements Operation {
             return false;
         }
         // Column mapping would give a new column another stored name each time.
-        if (winner.metadata().equals(ofTable)) {
-            return true;
+        if (ofTable != null && IdentityColumns.sameApartFromMarks(winner.metadata(), ofTable)) {
+            return keepIdsOwn(winner);
         }
         TableMetadata written = Objects.requireNonNull(writtenFor);
         TableMetadata next = options.overwriteSchema
@@ -92,6 +98,23 @@ public final class WriteOperation implements Operation {
         validate(next, winner);
         ofTable = winner.metadata();
         wanted = next;
+        return keepIdsOwn(winner);
+    }
+
+    /** Writes the files again with other ids if a winner may have the same, as when both created the table. */
+    private boolean keepIdsOwn(TableState winner) {
+        IdentityValues earlier = Objects.requireNonNull(ids);
+        if (earlier.areOwnIn(winner.metadata())) {
+            return true;
+        } else if (earlier.anyGiven()) {
+            return false;
+        }
+        TableMetadata written = Objects.requireNonNull(writtenFor);
+        List<ColumnPath> kept = IdentityColumns.otherColumns(written, IdentityColumns.of(written));
+        try (BatchSource again =
+                new TableScan(written, log.storage(), kept, Expressions.TRUE).batches(files, resources)) {
+            writeFiles(again, written, winner);
+        }
         return true;
     }
 
@@ -134,15 +157,11 @@ public final class WriteOperation implements Operation {
 
     /** Runs again if a late row changes the input's types. The writer has deleted the first run's files by then. */
     private TableMetadata write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
-        rows = 0;
         TableMetadata metadata = declared == null
                 ? define(base, Evolution.fromInput(source.schema()))
                 : merged(declared, source.schema());
         validate(metadata, base);
-        WriteSpec spec = WriteSpec.of(metadata);
-        spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
-        files = writeFiles(new FittedSource(source, metadata), spec);
-        return spec.metadata();
+        return writeFiles(source, metadata, base);
     }
 
     /** The metadata as far as it is known without the input, or null if the input defines the schema. */
@@ -176,14 +195,21 @@ public final class WriteOperation implements Operation {
         }
     }
 
-    private List<DataFile> writeFiles(BatchSource source, WriteSpec spec) {
+    /** Returns the metadata that the files are written for. */
+    private TableMetadata writeFiles(BatchSource input, TableMetadata metadata, @Nullable TableState base) {
+        WriteSpec spec = WriteSpec.of(metadata);
+        spec = options.targetFileSize > 0 ? spec.withTargetFileSize(options.targetFileSize) : spec;
+        BatchSource source = new FittedSource(input, metadata);
+        ids = new IdentityValues(log, transaction.control(), metadata, base == null ? null : base.metadata());
+        rows = 0;
         Evaluator condition = options.mode == WriteRequest.Mode.REPLACE_WHERE
                 ? Evaluator.bindCondition(options.replaced, source.schema())
                 : null;
 
         String described = condition == null ? "" : "the replace-where condition " + options.replaced;
         try (TableWriter writer = new TableWriter(spec, log.storage(), resources)) {
-            for (Batch batch = source.next(); batch != null; batch = source.next()) {
+            for (Batch fitted = source.next(); fitted != null; fitted = source.next()) {
+                Batch batch = ids.number(fitted);
                 if (condition != null) {
                     Constraints.require(condition, batch, described);
                 }
@@ -191,14 +217,16 @@ public final class WriteOperation implements Operation {
                 rows += batch.size();
                 transaction.control().reportRows("write rows", rows, source.progress());
             }
-            return transaction.staged().add(writer.finish());
+            files = transaction.staged().add(writer.finish());
         }
+        return spec.metadata();
     }
 
     /** Adds the write's own files and the last plan's to a commit. {@code base} is null for a new table. */
     private Commit fill(Commit commit, @Nullable TableState base) {
         TableMetadata metadata = Objects.requireNonNull(wanted);
         WriteCounts counts = counts(-1);
+        Objects.requireNonNull(ids).addTo(commit);
         options.definition
                 .cluster(commit, metadata, base)
                 .add(files)

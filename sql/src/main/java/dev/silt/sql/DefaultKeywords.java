@@ -1,0 +1,107 @@
+package dev.silt.sql;
+
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.sql.parser.Query;
+import dev.silt.table.schema.ColumnDefault;
+import io.delta.kernel.types.StructField;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/**
+ * Resolves the keyword {@code DEFAULT} in the query of an INSERT, where it can be a whole value of a VALUES or a whole item
+ * of the select list. A column that is DEFAULT in every row is left out, so that the write fills it as it does any other.
+ */
+final class DefaultKeywords {
+    private static final String LEFT_OUT = "#default";
+
+    private final Planner planner;
+    private final Function<List<String>, List<StructField>> targets;
+    private final Instant now = Instant.now();
+
+    /** {@code targets} gives the table's column for each of a query's, from their names. */
+    DefaultKeywords(Planner planner, Function<List<String>, List<StructField>> targets) {
+        this.planner = planner;
+        this.targets = targets;
+    }
+
+    /** Whether a column of a resolved query only holds the place of one that is left out. */
+    static boolean isLeftOut(String output) {
+        return output.startsWith(LEFT_OUT);
+    }
+
+    Query resolve(Query query) {
+        return resolve(query, UnaryOperator.identity());
+    }
+
+    /** {@code inScope} puts a query inside the WITH clauses that this one is in. */
+    private Query resolve(Query query, UnaryOperator<Query> inScope) {
+        if (query instanceof Query.With with) {
+            UnaryOperator<Query> inner = body -> inScope.apply(new Query.With(with.definitions(), body));
+            return new Query.With(with.definitions(), resolve(with.body(), inner));
+        }
+        if (!(query instanceof Query.Select select)) {
+            return query;
+        }
+        Query.Select all = Query.Select.all(select.from(), false, Query.Tail.NONE);
+        if (select.equals(all) && select.from().query() instanceof Query.Rows values) {
+            return Query.Select.all(resolve(select.from(), values.rows()), false, Query.Tail.NONE);
+        }
+        List<Query.Item> items = new ArrayList<>(select.items());
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i) instanceof Query.Named item
+                    && ColumnDefault.isKeyword(item.value())
+                    && ColumnDefault.isKeyword(
+                            item.value(), planner.plan(inScope.apply(all)).schema())) {
+                items.set(i, new Query.Named(Expressions.literal(null), LEFT_OUT + i));
+            }
+        }
+        return new Query.Select(
+                select.distinct(),
+                items,
+                select.from(),
+                select.where(),
+                select.groupBy(),
+                select.having(),
+                select.tail());
+    }
+
+    private Query.Relation resolve(Query.Relation relation, List<List<Expression>> rows) {
+        int width = rows.get(0).size();
+        List<String> given = relation.columns().isEmpty()
+                ? IntStream.rangeClosed(1, width).mapToObj(i -> "col" + i).toList()
+                : relation.columns();
+        if (given.size() != width || rows.stream().flatMap(List::stream).noneMatch(ColumnDefault::isKeyword)) {
+            return relation;
+        }
+        List<StructField> columns = targets.apply(given);
+        List<String> names = new ArrayList<>(given);
+        List<List<Expression>> resolved =
+                rows.stream().<List<Expression>>map(ArrayList::new).toList();
+        for (int i = 0; i < width; i++) {
+            int at = i;
+            long keywords = rows.stream()
+                    .filter(row -> ColumnDefault.isKeyword(row.get(at)))
+                    .count();
+            if (keywords == rows.size()) {
+                names.set(at, LEFT_OUT + at);
+                resolved.forEach(row -> row.set(at, Expressions.literal(null)));
+            } else if (keywords > 0) {
+                StructField column = columns.get(at);
+                Expression value = ColumnDefault.expression(column, now);
+                resolved.forEach(
+                        row -> row.set(at, ColumnDefault.isKeyword(row.get(at)) ? value : beside(row.get(at), column)));
+            }
+        }
+        return new Query.Relation(new Query.Rows(resolved), relation.alias(), names);
+    }
+
+    /** The values of one column must have a type in common, and a default has the column's. */
+    private static Expression beside(Expression value, StructField column) {
+        return column.getDataType().isNested() ? value : value.cast(column.getDataType());
+    }
+}
