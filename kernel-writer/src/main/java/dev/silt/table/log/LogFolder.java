@@ -137,8 +137,12 @@ record LogFolder(Storage storage) {
 
     /** Whether a version's commit is missing though it was once there. Where it never was, this takes one request. */
     boolean isGap(long version) {
-        return (status(commit(version + 1)) != null || (isLocal() && status(checksum(version)) != null))
+        return (isSeen(commit(version + 1)) || (isLocal() && isSeen(checksum(version))))
                 && status(commit(version)) == null;
+    }
+
+    private boolean isSeen(String path) {
+        return Listings.mayExist(storage, path) && status(path) != null;
     }
 
     /** What the writer said about a commit of any size, or null if its file is missing. */

@@ -19,6 +19,11 @@ public final class Listings {
         run(() -> storage.walk("", out), storage.location());
     }
 
+    /** False if a local disk shows nothing at a path, which is quick to ask. Any other store is not asked. */
+    public static boolean mayExist(Storage storage, String path) {
+        return !(storage instanceof LocalStorage local) || local.isSeen(path);
+    }
+
     /** Passes on the files of {@link Storage#list}. */
     public static void after(Storage storage, String folder, String name, Consumer<FileInfo> out) {
         run(() -> storage.list(folder, name).forEachRemaining(out), storage.location(folder));

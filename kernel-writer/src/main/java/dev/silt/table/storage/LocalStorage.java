@@ -121,6 +121,11 @@ final class LocalStorage implements Storage {
         }
     }
 
+    /** Whether something can be seen at a path. For a missing file it is far quicker than {@link #status}, which has Java throw. */
+    boolean isSeen(String path) {
+        return folders.anywhere(path).toFile().exists();
+    }
+
     @Override
     public Iterator<FileInfo> list(String folder, String after) throws IOException {
         List<String> paths = new ArrayList<>();
