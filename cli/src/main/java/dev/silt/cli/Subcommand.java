@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -17,6 +18,8 @@ import picocli.CommandLine.Option;
 /** A command, with the options that all of them take. {@link Main} lists them. */
 @Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", optionListHeading = "%n")
 abstract class Subcommand {
+    private static final int CHARACTERS_AT_ONCE = 1 << 16;
+
     private static final int LAST = 100;
     private static final long LEAST_MEMORY = 1 << 20;
 
@@ -109,12 +112,40 @@ abstract class Subcommand {
 
     /** Prints the metrics with {@code --json}, and otherwise the sentence. */
     final void report(Terminal terminal, String sentence, Map<String, @Nullable Object> metrics) {
-        terminal.println(json ? json(metrics) : sentence);
+        if (!json) {
+            terminal.println(sentence);
+            return;
+        }
+        // A list is printed bit by bit, since a vacuum's may name a million files.
+        StringBuilder text = new StringBuilder();
+        String before = "{";
+        for (Map.Entry<String, @Nullable Object> metric : withMillis(metrics).entrySet()) {
+            text.append(before).append(Json.write(metric.getKey())).append(':');
+            before = ",";
+            if (!(metric.getValue() instanceof List<?> list)) {
+                text.append(Json.write(metric.getValue()));
+                continue;
+            }
+            text.append('[');
+            for (int i = 0; i < list.size(); i++) {
+                text.append(i == 0 ? "" : ",").append(Json.write(list.get(i)));
+                if (text.length() >= CHARACTERS_AT_ONCE) {
+                    terminal.print(Printable.line(text.toString()));
+                    text.setLength(0);
+                }
+            }
+            text.append(']');
+        }
+        terminal.println(text + "}");
     }
 
     final String json(Map<String, @Nullable Object> metrics) {
+        return Json.write(withMillis(metrics));
+    }
+
+    private Map<String, @Nullable Object> withMillis(Map<String, @Nullable Object> metrics) {
         Map<String, @Nullable Object> all = new LinkedHashMap<>(metrics);
         all.put("millis", elapsed().toMillis());
-        return Json.write(all);
+        return all;
     }
 }

@@ -37,7 +37,7 @@ final class ClonedFiles {
 
     ClonedFiles(TableState source, TableLog log) {
         List<String> partitionKeys = new ColumnMapping(source.metadata()).partitionKeys();
-        for (DataFile file : source.files()) {
+        for (DataFile file : source.filesWhere(null, any -> true)) {
             String from = file.storagePath();
             String to = isInside(from) && NewTableFolder.isSiltsFile(from)
                     ? from

@@ -2,12 +2,8 @@ package dev.silt.compaction.health;
 
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Advice;
-import dev.silt.compaction.rewrite.Bin;
-import dev.silt.compaction.rewrite.BinPacking;
-import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -20,10 +16,10 @@ final class Advisor {
 
     private final String location;
     private final TableMetadata metadata;
-    private final List<Bin> partitions;
+    private final List<FileCensus.PartitionTotals> partitions;
     private final List<Advice> advice = new ArrayList<>();
 
-    Advisor(String location, TableMetadata metadata, List<Bin> partitions) {
+    Advisor(String location, TableMetadata metadata, List<FileCensus.PartitionTotals> partitions) {
         this.location = location;
         this.metadata = metadata;
         this.partitions = partitions;
@@ -49,15 +45,9 @@ final class Advisor {
         long target = metadata.properties().targetFileSize();
         long small = 0;
         long large = 0;
-        for (Bin partition : partitions) {
-            long[] sizes = partition.files().stream()
-                    .filter(file -> !BinPacking.isClustered(file))
-                    .mapToLong(DataFile::size)
-                    .toArray();
-            long mergeable =
-                    Arrays.stream(sizes).filter(size -> size < target / 2).count();
-            small += mergeable > 1 ? mergeable : 0;
-            large += Arrays.stream(sizes).filter(size -> size / 2 > target).count();
+        for (FileCensus.PartitionTotals partition : partitions) {
+            small += partition.smallFiles > 1 ? partition.smallFiles : 0;
+            large += partition.largeFiles;
         }
         String size = " the target size of " + Figures.size(target);
         if (small > 0) {
@@ -73,7 +63,10 @@ final class Advisor {
     }
 
     private void partitionSizes() {
-        long[] sizes = partitions.stream().mapToLong(Bin::bytes).sorted().toArray();
+        long[] sizes = partitions.stream()
+                .mapToLong(partition -> partition.bytes)
+                .sorted()
+                .toArray();
         if (sizes.length < MANY_PARTITIONS || sizes[sizes.length / 2] >= SMALL_PARTITION) {
             return;
         }

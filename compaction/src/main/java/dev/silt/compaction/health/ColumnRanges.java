@@ -2,12 +2,13 @@ package dev.silt.compaction.health;
 
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.ValueText;
+import dev.silt.table.log.FileSink;
+import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.ColumnBounds;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -52,22 +53,17 @@ final class ColumnRanges {
                 .toList();
     }
 
-    /** At most so many files, the same ones each time. */
-    static List<DataFile> sample(List<DataFile> files, int most) {
-        if (files.size() <= most) {
-            return files;
-        }
-        return new Random(0)
-                .ints(0, files.size())
-                .distinct()
-                .limit(most)
-                .mapToObj(files::get)
-                .toList();
-    }
-
-    /** Null if no file has a range on both columns. */
-    static @Nullable RangeMap map(String partition, List<DataFile> files, List<Leaf> axes, ColumnBounds source) {
-        List<DataFile> drawn = sample(files, MOST_TILES);
+    /** The map of a sample of one partition's files, or null if none has a range on both columns. */
+    static @Nullable RangeMap map(
+            FileCensus.PartitionTotals partition, TableState state, List<Leaf> axes, ColumnBounds source) {
+        FileSample sample = new FileSample(MOST_TILES);
+        state.read(FileSink.of(
+                partition.values::equals,
+                sample::reset,
+                files -> sample.addAll(files.stream()
+                        .filter(file -> file.partitionValues().equals(partition.values))
+                        .toList())));
+        List<DataFile> drawn = sample.files();
         List<ColumnRanges> ranges = of(axes, drawn, source);
         ColumnRanges x = ranges.get(0);
         ColumnRanges y = ranges.get(1);
@@ -82,7 +78,11 @@ final class ColumnRanges {
                         drawn.get(i).storagePath(), drawn.get(i).size(), x.span(i, across), y.span(i, up)))
                 .toList();
         return new RangeMap(
-                partition, x.axis(across, files.size()), y.axis(up, files.size()), tiles, files.size() - both.length);
+                partition.name,
+                x.axis(across, partition.files),
+                y.axis(up, partition.files),
+                tiles,
+                partition.files - both.length);
     }
 
     double shareWithBounds() {

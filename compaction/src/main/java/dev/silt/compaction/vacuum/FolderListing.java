@@ -20,6 +20,7 @@ final class FolderListing implements AutoCloseable {
     private final SortedPaths paths;
     private final Set<String> nestedTables = new HashSet<>();
     private final BitSet old = new BitSet();
+    private String lastPath = "";
 
     /** Lists the folder. {@code cutoff} is the time up to which a file is old. */
     FolderListing(Storage storage, long cutoff, Resources resources) throws IOException {
@@ -28,8 +29,12 @@ final class FolderListing implements AutoCloseable {
         try (PathSorter sorter = new PathSorter(resources)) {
             storage.walk("", file -> take(file, sorter));
             sorter.drain((path, details) -> {
-                old.set(paths.size(), details.getLong(details.position() + Long.BYTES) <= cutoff);
-                paths.append(path, details);
+                // Two names that are not UTF-8 can read the same.
+                if (!path.equals(lastPath)) {
+                    old.set(paths.size(), details.getLong(details.position() + Long.BYTES) <= cutoff);
+                    paths.append(path, details);
+                }
+                lastPath = path;
             });
         } catch (IOException | RuntimeException | Error e) {
             blocks.close();

@@ -131,6 +131,7 @@ final class VacuumOperation {
             control.reportBytes("delete files", deletedBytes, planned);
         }
         catchUp(candidates);
+        candidates.compare();
     }
 
     private List<String> takeBatch(Candidates candidates) {

@@ -7,6 +7,7 @@ import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.FileKeySet;
 import dev.silt.table.log.FileList;
+import dev.silt.table.log.HeldFiles;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
@@ -43,6 +44,7 @@ public final class RowEditor implements Replacement {
     private final Map<FileKey, FileChanges> found = new HashMap<>();
 
     private final FileKeySet ruledOut = new FileKeySet();
+    private final HeldFiles held = new HeldFiles();
     private final Set<FileKey> edited = new HashSet<>();
     private final List<Output> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
@@ -132,6 +134,7 @@ public final class RowEditor implements Replacement {
         }
         for (FileChanges one : change.find(unseen, finding)) {
             if (matters(one)) {
+                held.add(one.file);
                 found.put(one.file.key(), one);
                 changes.add(one);
             } else {

@@ -80,12 +80,13 @@ final class LiveFileReader {
         waiting.add(file);
         waitingBytes += FileList.heapBytes(file);
         if (waitingBytes >= BYTES_AT_ONCE) {
+            CurrentOperation.checkCancelled();
             flush();
         }
     }
 
     private void flush() {
-        CurrentOperation.checkCancelled();
+
         takenFiles += waiting.size();
         takenBytes += waitingBytes;
         if (takenBytes > FileList.MOST_HELD_BYTES) {

@@ -144,13 +144,6 @@ public final class TableLog {
         return new History(folder, latest()).entries(limit);
     }
 
-    /** When the store wrote each commit that is still in the log, by version. It lists the log and reads nothing. */
-    public NavigableMap<Long, Long> commitFileTimes() {
-        NavigableMap<Long, Long> times = new TreeMap<>();
-        commitFiles().forEach((version, file) -> times.put(version, file.modificationTime()));
-        return times;
-    }
-
     /** The files of the commits that are still in the log, by version. It lists the log and reads nothing. */
     public NavigableMap<Long, FileInfo> commitFiles() {
         NavigableMap<Long, FileInfo> files = new TreeMap<>();

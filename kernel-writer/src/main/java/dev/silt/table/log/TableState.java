@@ -130,12 +130,18 @@ public final class TableState {
         }
     }
 
-    /** The live files that pass a test, oldest first and all in the heap. {@code partitions} is as for {@link #select}. */
+    /** The live files that pass a test, oldest first and within the limit of {@link HeldFiles}. {@code partitions} is as for {@link #select}. */
     public List<DataFile> filesWhere(
             @Nullable Predicate<Map<String, @Nullable String>> partitions, Predicate<DataFile> test) {
         try (FileList picked =
-                select(partitions, files -> files.stream().filter(test).toList())) {
-            return new ArrayList<>(picked);
+                select(partitions, some -> some.stream().filter(test).toList())) {
+            HeldFiles held = new HeldFiles();
+            List<DataFile> files = new ArrayList<>();
+            for (DataFile file : picked) {
+                held.add(file);
+                files.add(file);
+            }
+            return files;
         }
     }
 

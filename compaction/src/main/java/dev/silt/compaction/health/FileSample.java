@@ -1,0 +1,46 @@
+package dev.silt.compaction.health;
+
+import dev.silt.table.model.DataFile;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+
+/** At most so many of the files that stream past, each as likely as any other, and the same ones each time. */
+final class FileSample {
+    private final int most;
+    private final List<DataFile> newestFirst = new ArrayList<>();
+    private final Random random = new Random(0);
+    private long seen;
+
+    FileSample(int most) {
+        this.most = most;
+    }
+
+    void reset() {
+        newestFirst.clear();
+        random.setSeed(0);
+        seen = 0;
+    }
+
+    /** Takes files as {@link FileSink#accept} does. */
+    void addAll(List<DataFile> files) {
+        for (int i = files.size() - 1; i >= 0; i--) {
+            if (++seen <= most) {
+                newestFirst.add(files.get(i));
+            } else {
+                long place = random.nextLong(seen);
+                if (place < most) {
+                    newestFirst.set((int) place, files.get(i));
+                }
+            }
+        }
+    }
+
+    /** Oldest first, if they are all that there were. */
+    List<DataFile> files() {
+        List<DataFile> files = new ArrayList<>(newestFirst);
+        Collections.reverse(files);
+        return files;
+    }
+}
