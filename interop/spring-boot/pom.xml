@@ -74,6 +74,12 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-micrometer</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-aws</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
