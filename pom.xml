@@ -488,6 +488,7 @@
         <excludedGroups/>
       </properties>
       <modules>
+        <module>examples/service</module>
         <module>interop/spring-boot</module>
       </modules>
     </profile>

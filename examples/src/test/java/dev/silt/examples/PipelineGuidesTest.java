@@ -32,7 +32,11 @@ class PipelineGuidesTest {
         "bronze-to-silver,src/main,BronzeToSilver",
         "type-2-dimension,src/main,Type2Dimension",
         "moving-a-job,src/main,NightlyLoad",
-        "testing,src/test,PaymentsTest"
+        "testing,src/test,PaymentsTest",
+        "service,service/src/main,service/Reading",
+        "service,service/src/main,service/ReadingsService",
+        "service,service/src/main,service/ReadingsController",
+        "service,service/src/main,service/AppenderHealth"
     })
     void eachGuideShowsItsProgramAsItIs(String page, String sources, String program) throws IOException {
         List<String> source = Files.readAllLines(Path.of(sources, "java/dev/silt/examples", program + ".java"));
