@@ -11,7 +11,7 @@
   </parent>
 
   <artifactId>silt-kafka</artifactId>
-  <description>A Kafka topic into a table, exactly once.</description>
+  <description>Kafka topics into tables, exactly once.</description>
 
   <properties>
     <module.name>dev.silt.kafka</module.name>
@@ -25,6 +25,10 @@
     <dependency>
       <groupId>dev.silt</groupId>
       <artifactId>silt-text</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-avro</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.kafka</groupId>

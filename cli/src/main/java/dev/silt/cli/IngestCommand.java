@@ -1,65 +1,74 @@
 package dev.silt.cli;
 
-import dev.silt.columnar.InvalidCallException;
-import dev.silt.columnar.StorageException;
 import dev.silt.compaction.health.Figures;
 import dev.silt.kafka.IngestResult;
 import dev.silt.kafka.KafkaIngest;
+import dev.silt.kafka.RecordFormat;
+import dev.silt.kafka.Topics;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.SiltContext;
+import dev.silt.table.ingest.NewFields;
+import dev.silt.table.messages.MessageFormat;
+import dev.silt.table.messages.MessageOptions;
 import dev.silt.table.messages.MessageWriter;
 import dev.silt.table.messages.MessageWriter.Totals;
-import dev.silt.text.JsonMessages;
-import java.io.IOException;
-import java.io.Reader;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.nio.charset.StandardCharsets;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Properties;
+import java.util.Objects;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
 
 @Command(
         name = "silt ingest",
-        description = "Streams JSON messages from a Kafka topic, or lines of standard input, into a table.")
+        description = "Streams the messages of Kafka topics, or lines of standard input, into a table.")
 final class IngestCommand extends TableCommand {
-    @Parameters(index = "1", paramLabel = "TOPIC", description = "A topic, or - for standard input.")
+    /** In the table's location, it stands for each topic's name. */
+    private static final String EACH_TOPIC = "{topic}";
+
+    private static final List<String> ONLY_FOR_READING = List.of(
+            "--source",
+            "--start",
+            "--start-offsets",
+            "--start-from-spark",
+            "--until-caught-up",
+            "--skip-lost",
+            "--same-topic",
+            "--new-topic");
+
+    @Parameters(
+            index = "1",
+            paramLabel = "TOPIC",
+            description =
+                    "Topics with commas between, or - for standard input. With {topic} in TABLE, each has a table.")
     String topic = "";
 
-    @Option(names = "--brokers", order = 1, paramLabel = "HOST:PORT", description = "Kafka's bootstrap servers.")
-    @Nullable
-    String brokers;
+    @Mixin
+    MessageFormatOptions formatOptions = new MessageFormatOptions();
 
     @Option(
-            names = "--kafka",
-            order = 2,
-            paramLabel = "K=V",
-            description = "A setting of Kafka's consumer, such as group.id. It can be repeated.")
-    Map<String, String> kafka = new LinkedHashMap<>();
-
-    @Option(names = "--kafka-file", order = 3, paramLabel = "FILE", description = "A properties file of such settings.")
+            names = "--new-fields",
+            order = 3,
+            paramLabel = "WHAT",
+            description = "add, ignore or reject fields that the table lacks. Default: reject.")
     @Nullable
-    Path kafkaFile;
-
-    @Option(
-            names = "--until-caught-up",
-            order = 4,
-            description = "Stop once the table has all that is now in the topic.")
-    boolean untilCaughtUp;
-
-    @Option(names = "--skip-lost", order = 5, description = "Go on if Kafka has deleted messages that the table lacks.")
-    boolean skipLost;
+    NewFields newFields;
 
     @Option(
             names = "--source",
-            order = 6,
+            order = 4,
             paramLabel = "NAME",
             description = "Names standard input, so that a rerun skips the lines that are stored.")
     @Nullable
@@ -67,11 +76,14 @@ final class IngestCommand extends TableCommand {
 
     @Option(
             names = "--dead-letters",
-            order = 7,
+            order = 5,
             paramLabel = "TABLE",
             description = "Put bad messages here and go on. By default one stops the run.")
     @Nullable
     String deadLetters;
+
+    @Option(names = "--replay", order = 6, description = "Read nothing new, but store the dead letters that now fit.")
+    boolean replay;
 
     @Option(
             names = "--max-delay",
@@ -93,7 +105,7 @@ final class IngestCommand extends TableCommand {
             names = "--schema",
             order = 12,
             paramLabel = "DDL",
-            description = "Create a missing table with these columns, and with auto-compaction.")
+            description = "The columns of a missing table. By default the first messages give them.")
     @Nullable
     String schema;
 
@@ -105,98 +117,108 @@ final class IngestCommand extends TableCommand {
     @Nullable
     String sortBy;
 
-    @Option(
-            names = "--same-topic",
-            order = 15,
-            paramLabel = "ID",
-            description = "If Silt asks about a topic's new id: go on from the stored offsets.")
-    @Nullable
-    String sameTopic;
+    @Option(names = "--property", order = 15, paramLabel = "K=V", description = "A property of that table.")
+    Map<String, String> properties = new LinkedHashMap<>();
 
-    @Option(
-            names = "--new-topic",
-            order = 16,
-            paramLabel = "ID",
-            description = "If Silt asks about a topic's new id: read the topic from its start.")
+    @Mixin(name = "topics")
+    TopicOptions topicOptions = new TopicOptions();
+
+    @Spec
     @Nullable
-    String newTopic;
+    CommandSpec spec;
 
     @Override
     void run(Terminal terminal) {
-        Totals result = topic.equals("-") ? readLines(terminal) : readTopic();
-        report(
-                terminal,
-                "Version " + result.version() + ": stored " + Figures.count(result.rows(), "row") + " in "
-                        + Figures.count(result.commits(), "commit")
-                        + (result.deadLetters() == 0
-                                ? ""
-                                : ", and " + Figures.count(result.deadLetters(), "dead letter") + ",")
-                        + " in " + Amounts.seconds(elapsed()) + ".",
-                Metrics.of(result));
+        require(
+                upsertOn != null || (upsert.sequenceBy == null && upsert.deleteWhen == null),
+                "--sequence-by and --delete-when go only with --upsert-on.");
+        require(deadLetters == null || !deadLetters.contains(EACH_TOPIC), "All topics share one dead-letter table.");
+        if (replay) {
+            require(deadLetters != null, "--replay needs --dead-letters.");
+            refuse(ONLY_FOR_READING, " would be ignored, since --replay reads only dead letters.");
+        }
+        Totals result = topic.equals("-") ? readLines(terminal) : readTopics();
+        report(terminal, summary(result), Metrics.of(result));
+    }
+
+    private String summary(Totals result) {
+        String letters = Figures.count(result.deadLetters(), "dead letter") + (replay ? " again" : "");
+        String start = result.version() < 0
+                ? "No table was created: stored "
+                : location.contains(EACH_TOPIC) ? "Stored " : "Version " + result.version() + ": stored ";
+        return start + Figures.count(result.rows(), "row") + " in " + Figures.count(result.commits(), "commit")
+                + (result.deadLetters() == 0 ? "" : ", and " + letters + ",") + " in " + Amounts.seconds(elapsed())
+                + ".";
+    }
+
+    private void refuse(List<String> options, String reason) {
+        CommandLine.ParseResult given =
+                Objects.requireNonNull(spec).commandLine().getParseResult();
+        options.forEach(option -> require(!given.hasMatchedOption(option), option + reason));
     }
 
     private Totals readLines(Terminal terminal) {
-        require(
-                brokers == null && kafka.isEmpty() && kafkaFile == null && !untilCaughtUp && !skipLost,
-                "--brokers, --kafka, --kafka-file, --until-caught-up and --skip-lost go only with a topic.");
-        require(sameTopic == null && newTopic == null, "--same-topic and --new-topic go only with a topic.");
+        CommandSpec forTopics =
+                Objects.requireNonNull(Objects.requireNonNull(spec).mixins().get("topics"));
+        refuse(forTopics.options().stream().map(OptionSpec::longestName).toList(), " goes only with a topic.");
+        require(!location.contains(EACH_TOPIC), "A table with " + EACH_TOPIC + " goes only with a topic.");
         require(source == null || !source.isBlank(), "--source needs a name.");
-        MessageWriter writer = new MessageWriter(appender(), JsonMessages::parse, deadLetters);
+        MessageFormat format = formatOptions.forLines();
+        MessageWriter writer = new MessageWriter(
+                appender(location, context()),
+                format,
+                new MessageOptions()
+                        .deadLetters(deadLetters)
+                        .newFields(newFields)
+                        .create(this::define));
         try (writer) {
-            new LineFeed(terminal.in(), source, writer).run();
+            if (replay) {
+                writer.replay(Objects::isNull);
+            } else {
+                new LineFeed(terminal.in(), source, writer).run();
+            }
         }
         return writer.totals();
     }
 
-    private Totals readTopic() {
+    private Totals readTopics() {
         require(source == null, "--source goes only with standard input. A topic's offsets are always stored.");
-        Map<String, String> settings = settings();
-        String servers = brokers != null ? brokers : settings.getOrDefault("bootstrap.servers", "");
+        Map<String, String> settings = topicOptions.settings();
+        String servers = settings.getOrDefault("bootstrap.servers", "");
+        boolean perTopic = location.contains(EACH_TOPIC);
         require(
-                !servers.isBlank(),
+                !servers.isBlank() || (replay && !perTopic),
                 "A topic needs --brokers, as in --brokers broker:9092. For standard input, give -.");
-        settings.remove("bootstrap.servers");
-        KafkaIngest ingest = KafkaIngest.of(servers, topic, appender());
+        RecordFormat format = formatOptions.forTopic(settings);
+        Topics topics = topicOptions.topics(topic);
+        SiltContext context = context();
+        KafkaIngest ingest = perTopic
+                ? KafkaIngest.perTopic(
+                        servers, group(context), topics, name -> appender(location.replace(EACH_TOPIC, name), context))
+                : KafkaIngest.of(servers, topics, appender(location, context));
         settings.forEach(ingest::setting);
+        ingest.format(format).createWith(this::define);
         if (deadLetters != null) {
             ingest.deadLetters(deadLetters);
         }
-        if (untilCaughtUp) {
-            ingest.untilCaughtUp();
+        if (newFields != null) {
+            ingest.newFields(newFields);
         }
-        if (skipLost) {
-            ingest.skipLostMessages();
-        }
-        if (sameTopic != null) {
-            ingest.sameTopic(sameTopic);
-        }
-        if (newTopic != null) {
-            ingest.newTopic(newTopic);
-        }
-        IngestResult stored = ingest.run();
+        topicOptions.applyTo(ingest);
+        IngestResult stored = replay ? ingest.replayDeadLetters() : ingest.run();
         return new Totals(stored.rows(), stored.deadLetters(), stored.commits(), stored.version());
     }
 
-    private Map<String, String> settings() {
-        Properties file = new Properties();
-        if (kafkaFile != null) {
-            try (Reader reader = Files.newBufferedReader(kafkaFile)) {
-                file.load(reader);
-            } catch (IOException e) {
-                throw StorageException.of("read " + kafkaFile, e);
-            }
-        }
-        Map<String, String> settings = new HashMap<>();
-        file.stringPropertyNames().forEach(key -> settings.put(key, file.getProperty(key)));
-        settings.putAll(kafka);
-        return settings;
+    /** The same for all copies of the command that write to the same tables. */
+    private String group(SiltContext context) {
+        String tables =
+                DeltaTable.at(location.replace(EACH_TOPIC, "topic"), context).location();
+        return "silt-" + UUID.nameUUIDFromBytes(tables.getBytes(StandardCharsets.UTF_8));
     }
 
-    private AppenderBuilder appender() {
-        require(
-                upsertOn != null || (upsert.sequenceBy == null && upsert.deleteWhen == null),
-                "--sequence-by and --delete-when go only with --upsert-on.");
-        AppenderBuilder appender = table().appender();
+    private AppenderBuilder appender(String table, SiltContext context) {
+        AppenderBuilder appender =
+                (schema == null ? DeltaTable.at(table, context) : create(table, schema, context)).appender();
         if (upsertOn != null) {
             appender.upsertOn(CommaList.split(upsertOn).toArray(new String[0]));
         }
@@ -212,25 +234,21 @@ final class IngestCommand extends TableCommand {
         return appender;
     }
 
-    private DeltaTable table() {
-        DeltaTable table = DeltaTable.at(location, context());
-        if (schema == null) {
-            require(partitionBy == null && sortBy == null, "--partition-by and --sort-by go only with --schema.");
-            if (!table.exists()) {
-                throw new InvalidCallException("There is no table at " + table.location()
-                        + ". Give --schema to create it, or write a sample of the messages with silt write.");
-            }
-            return table;
-        }
-        CreateBuilder create = DeltaTable.create(location, schema)
+    private DeltaTable create(String table, String columns, SiltContext context) {
+        CreateBuilder create = DeltaTable.create(table, columns)
                 .property("delta.autoOptimize.autoCompact", "true")
-                .context(table.context());
+                .context(context);
+        define(create);
+        return create.ifNotExists().run();
+    }
+
+    private void define(CreateBuilder create) {
         if (partitionBy != null) {
             create.partitionBy(CommaList.split(partitionBy).toArray(new String[0]));
         }
         if (sortBy != null) {
             create.sortBy(CommaList.split(sortBy).toArray(new String[0]));
         }
-        return create.ifNotExists().run();
+        properties.forEach(create::property);
     }
 }

@@ -54,10 +54,10 @@ final class LineFeed {
         this.writer = writer;
         this.resumes = name != null;
         // The form is stored in tables, and must never change.
-        this.feed = new Feed("silt.lines:" + (resumes ? name : UUID.randomUUID()), "standard input line ", null, null);
-        this.offset = resumes ? writer.appender().offset(feed.source()) : 0;
+        this.feed = new Feed(Feed.LINES + (resumes ? name : UUID.randomUUID()), "standard input line ", null, null);
+        this.offset = resumes ? writer.offset(feed.source()) : 0;
         this.firstLineSource = "silt.firstLine:" + name;
-        this.storedFingerprint = resumes ? writer.appender().offset(firstLineSource) : 0;
+        this.storedFingerprint = resumes ? writer.offset(firstLineSource) : 0;
     }
 
     void run() {
@@ -127,7 +127,7 @@ final class LineFeed {
             sent.add(writer.write(feed, messages, resumes ? new OffsetRange(feed.source(), offset, nextLine) : null));
             offset = nextLine;
             if (resumes && storedFingerprint == 0) {
-                sent.add(writer.appender().append(List.of(), new OffsetRange(firstLineSource, 0, fingerprint)));
+                sent.add(writer.write(feed, List.of(), new OffsetRange(firstLineSource, 0, fingerprint)));
                 storedFingerprint = fingerprint;
             }
         }

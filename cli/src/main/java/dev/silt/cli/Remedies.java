@@ -12,7 +12,10 @@ final class Remedies {
             Map.entry("ParquetInput.of", "silt write"),
             Map.entry("Repair.of", "silt repair"),
             Map.entry("Verify.of", "silt verify"),
+            Map.entry("SchemaRegistry.at", "--schema-registry"),
+            Map.entry("Topics.matching", "--pattern"),
             Map.entry("ZOrder.of", "--zorder-by"),
+            Map.entry("basicAuth", "basic.auth.user.info in the --kafka-file"),
             Map.entry("copyAgain", "--copy-again"),
             Map.entry("dateOrder", "--date-order"),
             Map.entry("deadLetters", "--dead-letters"),
@@ -24,6 +27,7 @@ final class Remedies {
             Map.entry("keepTotalRow", "--keep-total-row"),
             Map.entry("mergeSchema", "--merge-schema"),
             Map.entry("missingKeysAreNull", "--missing-keys-are-null"),
+            Map.entry("newFields", "--new-fields"),
             Map.entry("newTopic", "--new-topic"),
             Map.entry("on", "--on"),
             Map.entry("overwrite", "--mode overwrite"),
@@ -35,6 +39,8 @@ final class Remedies {
             Map.entry("sequenceBy", "--sequence-by"),
             Map.entry("skipLines", "--skip-lines"),
             Map.entry("skipLostMessages", "--skip-lost"),
+            Map.entry("skipTombstones", "--skip-tombstones"),
+            Map.entry("startAt", "--start"),
             Map.entry("upsertOn", "--upsert-on"));
 
     /** Text in quotes, which is the user's own, or a call with at most one simple argument. */

@@ -116,6 +116,18 @@ class EarlierTablesTest {
         assertThat(Silt.rows(letters, "--columns", "offset")).containsExactly("2");
     }
 
+    @Test
+    void itsDeadLettersCanBeReplayed() throws IOException {
+        Path table = copy("offsets");
+        Path letters = copy("dead-letters");
+
+        assertThat(Silt.ok("ingest", table, "-", "--dead-letters", letters, "--replay"))
+                .contains("1 dead letter again");
+
+        assertThat(Silt.rows(letters, "--columns", "source,offset"))
+                .containsExactly("silt.replay:1:silt.lines:events.log,2");
+    }
+
     private static void ingest(Path table, Path letters, String lines) {
         Silt.run(lines, false, new Object[] {"ingest", table, "-", "--source", "events.log", "--dead-letters", letters})
                 .succeeded();

@@ -79,10 +79,34 @@ class IngestCommandTest {
     }
 
     @Test
+    void theLinesCreateAMissingTableAndTheirDeadLettersCanBeReplayed() {
+        Path dead = folder.resolve("dead");
+        Silt.run("{\"id\":1}\n", false, new Object[] {"ingest", table(), "-", "--sort-by", "id"})
+                .succeeded();
+        Silt.run("{\"id\":2,\"v\":\"a\"}\n", false, new Object[] {"ingest", table(), "-"})
+                .failed(1, "--new-fields add");
+        Silt.run("{\"id\":2,\"v\":\"a\"}\nbad", false, new Object[] {"ingest", table(), "-", "--dead-letters", dead})
+                .succeeded();
+
+        Object[] replay = {"ingest", table(), "-", "--dead-letters", dead, "--replay", "--new-fields", "add"};
+        assertThat(Silt.ok(replay)).contains("stored 1 row", "1 dead letter again");
+        assertThat(Silt.ok(replay)).contains("stored 0 rows");
+        assertThat(Silt.rows(table())).containsExactlyInAnyOrder("1,", "2,a");
+    }
+
+    @Test
     void wrongUseIsRefusedBeforeAnythingIsCreated() {
         Silt.run("ingest", table(), "events", "--schema", "id INT").failed(2, "--brokers");
         ingest("", "--until-caught-up").failed(2, "only with a topic");
-        Silt.run("ingest", table(), "-").failed(1, "--schema");
+        ingest("", "--metadata", "key").failed(2, "--metadata goes only with a topic");
+        ingest("", "--replay").failed(2, "--dead-letters");
+        Silt.run("ingest", table(), "t", "--brokers", "127.0.0.1:1", "--format", "avro")
+                .failed(2, "--schema-registry");
+        Silt.run("ingest", table(), "t", "--brokers", "127.0.0.1:1", "--schema-registry", "http://127.0.0.1:1")
+                .failed(2, "would be ignored");
+        Silt.run("ingest", table(), "t.*", "--brokers", "127.0.0.1:1").failed(1, "--pattern");
+        Silt.run("ingest", table(), "t", "--brokers", "127.0.0.1:1", "--start-offsets", "t=1")
+                .failed(2, "TOPIC:PARTITION");
 
         assertThat(table()).doesNotExist();
     }

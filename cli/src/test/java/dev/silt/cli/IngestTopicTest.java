@@ -3,8 +3,11 @@ package dev.silt.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.services.Broker;
+import dev.silt.services.RegistryStub;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -47,9 +50,51 @@ class IngestTopicTest {
             assertThat(Silt.rows(dead, "--columns", "topic,partition,offset")).containsExactly("events,1,2");
 
             ingest("missing", "--brokers", broker.address).failed(1, "\"missing\"", "there is no such topic");
+
+            avroFromAPatternIntoATableEach(broker);
         } finally {
             Locale.setDefault(locale);
         }
+    }
+
+    private void avroFromAPatternIntoATableEach(Broker broker) throws Exception {
+        try (RegistryStub registry = new RegistryStub();
+                KafkaProducer<String, String> producer = broker.producer(Map.of())) {
+            registry.requireLogin("me", "secret");
+            registry.add(1, "{\"type\":\"record\",\"name\":\"R\",\"fields\":[{\"name\":\"id\",\"type\":\"long\"}]}");
+            for (String topic : List.of("shop.a", "shop.b")) {
+                broker.createTopic(topic, 1);
+                for (int id = 1; id <= 2; id++) {
+                    // These bytes are all ASCII.
+                    byte[] value = RegistryStub.framed(1, new byte[] {(byte) (2 * id)});
+                    producer.send(new ProducerRecord<>(topic, new String(value, StandardCharsets.US_ASCII)))
+                            .get();
+                }
+            }
+            Path settings = Files.writeString(
+                    folder.resolve("avro"), "bootstrap.servers=" + broker.address + "\nbasic.auth.user.info=me:secret");
+
+            assertThat(Silt.ok(
+                            "ingest",
+                            folder + "/{topic}",
+                            "shop\\..*",
+                            "--pattern",
+                            "--kafka-file",
+                            settings,
+                            "--format",
+                            "avro",
+                            "--schema-registry",
+                            registry.url(),
+                            "--metadata",
+                            "topic,offset=at",
+                            "--start-offsets",
+                            "shop.b:0=1",
+                            "--until-caught-up"))
+                    .contains("Stored 3 rows");
+        }
+        assertThat(Silt.rows(folder.resolve("shop.a"))).containsExactlyInAnyOrder("1,shop.a,0", "2,shop.a,1");
+        assertThat(Silt.rows(folder.resolve("shop.b"), "--columns", "id,_kafka_topic,at"))
+                .containsExactly("2,shop.b,1");
     }
 
     private Silt ingest(String topic, Object... options) {

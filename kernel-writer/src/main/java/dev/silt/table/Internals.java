@@ -5,6 +5,7 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.credentials.CredentialSource;
+import dev.silt.table.ingest.AppenderSpec;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.names.CatalogRegistry;
@@ -84,6 +85,16 @@ public final class Internals {
     public static <R> R run(
             CommitBuilder<?> builder, String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
         return builder.run(name, table, operation);
+    }
+
+    /** What an appender has been asked to do. */
+    public static AppenderSpec spec(AppenderBuilder appender) {
+        return appender.spec();
+    }
+
+    /** A builder with the same options, which can be changed without touching the user's. */
+    public static AppenderBuilder copy(AppenderBuilder appender) {
+        return appender.copy();
     }
 
     /** For connectors whose other clients share the storage's settings. */

@@ -1,12 +1,11 @@
 package dev.silt.kafka;
 
+import dev.silt.columnar.Internal;
 import dev.silt.columnar.InvalidCallException;
-import dev.silt.table.DeltaTable;
-import dev.silt.table.Internals;
-import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.log.TableState;
 import dev.silt.table.messages.Feed;
-import dev.silt.table.messages.Outcomes;
+import dev.silt.table.messages.MessageWriter;
 import dev.silt.table.model.AppTransaction;
 import java.util.Comparator;
 import java.util.List;
@@ -14,7 +13,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -27,36 +25,26 @@ import org.apache.kafka.common.Uuid;
  * @param same the ids that the user says belong to the topic that the table was fed from
  * @param fresh the ids that the user says belong to a new topic
  */
-record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fresh) {
+@Internal
+public record TopicIds(Set<String> same, Set<String> fresh) {
     private static final String ZERO = Uuid.ZERO_UUID.toString();
 
-    private static final String KAFKA = "silt.kafka:";
-
     /** A partition's offset under one id of the topic. */
-    private record Stored(String id, long offset, long time) {}
-
-    /** The source's name is stored in tables, so its form must never change. The id tells a topic from its namesakes. */
-    static Feed feed(String topic, String topicId, int partition) {
-        return new Feed(
-                KAFKA + topic + ":" + topicId + ":" + partition,
-                topic + " partition " + partition + " offset ",
-                topic,
-                partition);
-    }
+    record Stored(String id, long offset, long time) {}
 
     /** Matches the sources of a topic's partitions under any id, with the groups {@code id} and {@code partition}. */
     private static Pattern sourcesOf(String topic) {
-        return Pattern.compile(Pattern.quote(KAFKA + topic) + ":(?<id>[^:]+):(?<partition>\\d{1,9})");
+        return Pattern.compile(Pattern.quote(Feed.KAFKA + topic) + ":(?<id>[^:]+):(?<partition>\\d{1,9})");
     }
 
     /** Returns once the offsets under this id say where to read. Throws if the user must first say what the id means. */
-    void prepare(String id, Appender appender) {
-        lastStored().forEach((partition, last) -> {
+    public void prepare(String topic, String id, MessageWriter writer) {
+        lastStored(topic, writer).forEach((partition, last) -> {
             if (last.id().equals(id) || !(id.equals(ZERO) || last.id().equals(ZERO)) || fresh.contains(id)) {
                 return;
             }
-            String source = feed(topic, id, partition).source();
-            long offset = appender.offset(source);
+            String source = Feed.ofPartition(topic, id, partition).source();
+            long offset = writer.offset(source);
             if (offset >= last.offset()) {
                 return;
             }
@@ -68,19 +56,17 @@ record TopicIds(DeltaTable table, String topic, Set<String> same, Set<String> fr
                         + " sameTopic(\"" + id + "\"). To read it from its start, use newTopic(\""
                         + id + "\").");
             }
-            CompletableFuture<Long> carried =
-                    appender.append(List.of(), new OffsetRange(source, offset, last.offset()));
-            appender.flush();
             // If it is refused, another consumer has carried the offset over.
-            Outcomes.isStored(carried);
+            writer.move(List.of(new OffsetRange(source, offset, last.offset())));
         });
     }
 
     /** By partition, the offset that was stored most recently. */
-    private Map<Integer, Stored> lastStored() {
+    static Map<Integer, Stored> lastStored(String topic, MessageWriter writer) {
+        TableState table = writer.latest();
         Pattern sources = sourcesOf(topic);
         Map<Integer, Stored> last = new TreeMap<>();
-        for (AppTransaction application : Internals.log(table).latest().applications()) {
+        for (AppTransaction application : table == null ? List.<AppTransaction>of() : table.applications()) {
             Matcher source = sources.matcher(application.appId());
             if (source.matches()) {
                 long time = Objects.requireNonNullElse(application.lastUpdated(), 0L);

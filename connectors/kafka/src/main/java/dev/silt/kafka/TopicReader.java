@@ -1,6 +1,7 @@
 package dev.silt.kafka;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.messages.Feed;
@@ -16,10 +17,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -28,7 +31,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.slf4j.LoggerFactory;
+import org.apache.kafka.common.header.Header;
 
 /**
  * The poll loop. The group only shares out the work: whoever owns a partition, the table takes its messages only from
@@ -40,56 +43,70 @@ final class TopicReader implements ConsumerRebalanceListener {
     private static final Duration PAUSE_AT_THE_END = Duration.ofMillis(20);
 
     private final Consumer<byte[], byte[]> consumer;
-    private final MessageWriter writer;
+    private final Topics topics;
+    private final Writers writers;
     private final TopicIds ids;
-    private final Supplier<String> topicId;
-    private final boolean skipsLost;
+    private final Function<Collection<String>, Map<String, String>> askForIds;
+    private final TopicStart start;
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
     private final Map<TopicPartition, Long> ends = new HashMap<>();
-    private String id = "";
+    private final Map<String, String> idOfTopic = new HashMap<>();
+    private List<String> topicsAtStart = List.of();
     private boolean joined;
 
     private record Sent(long to, CompletableFuture<Long> durable) {}
 
     private static final class Cursor {
         final Feed feed;
+        final MessageWriter writer;
         final Deque<Sent> sent = new ArrayDeque<>();
         /** The offset that the table will have once all that was sent is stored. */
         long offset;
 
-        Cursor(Feed feed) {
+        Cursor(Feed feed, MessageWriter writer) {
+            this.writer = writer;
             this.feed = feed;
         }
     }
 
     TopicReader(
             Consumer<byte[], byte[]> consumer,
-            MessageWriter writer,
+            Topics topics,
+            Writers writers,
             TopicIds ids,
-            Supplier<String> topicId,
-            boolean skipsLost) {
+            Function<Collection<String>, Map<String, String>> askForIds,
+            TopicStart start) {
         this.consumer = consumer;
-        this.writer = writer;
+        this.topics = topics;
+        this.writers = writers;
         this.ids = ids;
-        this.topicId = topicId;
-        this.skipsLost = skipsLost;
+        this.askForIds = askForIds;
+        this.start = start;
     }
 
     void run(BooleanSupplier stop, boolean untilCaughtUp) {
-        startTopic(topicId.get());
-        consumer.subscribe(List.of(ids.topic()), this);
+        Map<String, String> found = new TreeMap<>(askForIds.apply(topics.list(consumer)));
+        if (found.isEmpty() && untilCaughtUp) {
+            throw new InvalidCallException("There is nothing to catch up with: Kafka has none of " + topics + ".");
+        }
+        topicsAtStart = List.copyOf(found.keySet());
+        found.forEach((topic, id) -> {
+            useId(topic, id);
+            start.store(consumer, topics, topic, id, writers.of(topic));
+        });
+        topics.subscribe(consumer, this);
         while (!stop.getAsBoolean()) {
             poll();
             settle();
             if (untilCaughtUp && isCaughtUp()) {
-                writer.appender().flush();
+                writers.flush();
                 settle();
-                if (isCaughtUp() && confirmTopic()) {
+                if (isCaughtUp() && confirmIds(topicsAtStart)) {
                     return;
                 }
             }
         }
-        writer.appender().flush();
+        writers.flush();
         settle();
     }
 
@@ -109,7 +126,7 @@ final class TopicReader implements ConsumerRebalanceListener {
             pending |= cursor != null && !cursor.sent.isEmpty();
         }
         if (pending) {
-            writer.appender().flush();
+            writers.flush();
         }
     }
 
@@ -121,7 +138,7 @@ final class TopicReader implements ConsumerRebalanceListener {
     private void poll() {
         try {
             ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-            if (!records.isEmpty() && confirmTopic()) {
+            if (!records.isEmpty() && confirmTopics(records.partitions())) {
                 send(records);
                 if (cursors.keySet().stream()
                         .allMatch(partition -> consumer.currentLag(partition).orElse(1) == 0)) {
@@ -130,20 +147,25 @@ final class TopicReader implements ConsumerRebalanceListener {
             }
             passTransactionMarkers();
         } catch (OffsetOutOfRangeException e) {
-            if (confirmTopic()) {
+            if (confirmTopics(e.partitions())) {
                 e.offsetOutOfRangePartitions().forEach(this::recover);
             }
         }
     }
 
+    private boolean confirmTopics(Collection<TopicPartition> partitions) {
+        return confirmIds(
+                partitions.stream().map(TopicPartition::topic).distinct().toList());
+    }
+
     /**
-     * Whether all that was fetched came from the topic whose offsets are being stored. Kafka's consumer keeps its position
-     * when a topic is made anew, and does not tell. If the answer is no, reading goes on from the table's offsets.
+     * Whether all that was fetched came from the topics whose offsets are being stored. Kafka's consumer keeps its position
+     * when a topic is made anew, and does not tell. If the answer is no, reading goes on from the tables' offsets.
      */
-    private boolean confirmTopic() {
-        String current;
+    private boolean confirmIds(List<String> names) {
+        Map<String, String> current;
         try {
-            current = topicId.get();
+            current = askForIds.apply(names);
         } catch (SiltException e) {
             if (!(e.getCause() instanceof TimeoutException)) {
                 throw e;
@@ -152,40 +174,47 @@ final class TopicReader implements ConsumerRebalanceListener {
             restart();
             return false;
         }
-        if (current.equals(id)) {
+        if (current.size() == names.size() && idOfTopic.entrySet().containsAll(current.entrySet())) {
             return true;
         }
-        startTopic(current);
+        writers.flush();
+        current.forEach(this::useId);
+        topicsAtStart = topicsAtStart.stream()
+                .filter(topic -> current.containsKey(topic) || !names.contains(topic))
+                .toList();
+        restart();
         return false;
     }
 
-    private void startTopic(String newId) {
-        writer.appender().flush();
-        ids.prepare(newId, writer.appender());
-        id = newId;
-        ends.clear();
-        restart();
+    private void useId(String topic, String id) {
+        if (!id.equals(idOfTopic.get(topic))) {
+            ids.prepare(topic, id, writers.of(topic));
+            idOfTopic.put(topic, id);
+            ends.keySet().removeIf(partition -> partition.topic().equals(topic));
+        }
     }
 
     private void restart() {
-        writer.appender().flush();
+        writers.flush();
         settle();
         List.copyOf(cursors.keySet()).forEach(this::open);
     }
 
     private void open(TopicPartition partition) {
-        Cursor cursor = new Cursor(feed(partition));
+        Cursor cursor = new Cursor(feed(partition), writers.of(partition.topic()));
         cursors.put(partition, cursor);
         resume(partition, cursor);
     }
 
+    /** A topic that has just come to match the pattern has no id yet. Its first messages fail to confirm it, which gets one. */
     private Feed feed(TopicPartition partition) {
-        return TopicIds.feed(partition.topic(), id, partition.partition());
+        return Feed.ofPartition(
+                partition.topic(), idOfTopic.getOrDefault(partition.topic(), ""), partition.partition());
     }
 
     private void resume(TopicPartition partition, Cursor cursor) {
         cursor.sent.clear();
-        cursor.offset = writer.appender().offset(cursor.feed.source());
+        cursor.offset = cursor.writer.offset(cursor.feed.source());
         if (cursor.offset == 0) {
             consumer.seekToBeginning(List.of(partition));
         } else {
@@ -195,20 +224,34 @@ final class TopicReader implements ConsumerRebalanceListener {
 
     private void send(ConsumerRecords<byte[], byte[]> records) {
         cursors.forEach((partition, cursor) -> {
-            List<Message> messages = new ArrayList<>();
-            long to = cursor.offset;
-            for (ConsumerRecord<byte[], byte[]> record : records.records(partition)) {
-                messages.add(new Message(record.offset(), record.key(), record.value()));
-                to = record.offset() + 1;
+            List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
+            if (!polled.isEmpty()) {
+                List<Message> messages = new ArrayList<>(polled.size());
+                polled.forEach(record -> messages.add(message(record)));
+                send(cursor, messages, polled.get(polled.size() - 1).offset() + 1);
             }
-            send(cursor, messages, to);
         });
+    }
+
+    private static Message message(ConsumerRecord<byte[], byte[]> record) {
+        Header[] headers = record.headers().toArray();
+        return new Message(
+                record.offset(),
+                record.key(),
+                record.value(),
+                record.timestamp(),
+                headers.length == 0
+                        ? List.of()
+                        : Stream.of(headers)
+                                .map(header -> new Message.Header(header.key(), header.value()))
+                                .toList(),
+                record);
     }
 
     private void send(Cursor cursor, List<Message> messages, long to) {
         if (to != cursor.offset) {
             OffsetRange range = new OffsetRange(cursor.feed.source(), cursor.offset, to);
-            cursor.sent.add(new Sent(to, writer.write(cursor.feed, messages, range)));
+            cursor.sent.add(new Sent(to, cursor.writer.write(cursor.feed, messages, range)));
             cursor.offset = to;
         }
     }
@@ -219,15 +262,16 @@ final class TopicReader implements ConsumerRebalanceListener {
      * have been sent by now.
      */
     private void passTransactionMarkers() {
-        Map<Cursor, Long> ahead = new HashMap<>();
+        Map<TopicPartition, Long> ahead = new HashMap<>();
         cursors.forEach((partition, cursor) -> {
             long position = knownPosition(partition);
             if (position > cursor.offset) {
-                ahead.put(cursor, position);
+                ahead.put(partition, position);
             }
         });
-        if (!ahead.isEmpty() && confirmTopic()) {
-            ahead.forEach((cursor, position) -> send(cursor, List.of(), position));
+        if (!ahead.isEmpty() && confirmTopics(ahead.keySet())) {
+            ahead.forEach(
+                    (partition, position) -> send(Objects.requireNonNull(cursors.get(partition)), List.of(), position));
         }
     }
 
@@ -248,7 +292,7 @@ final class TopicReader implements ConsumerRebalanceListener {
                 if (Outcomes.isStored(sent.durable())) {
                     stored.put(partition, new OffsetAndMetadata(sent.to()));
                 } else {
-                    writer.appender().flush();
+                    cursor.writer.flush();
                     resume(partition, cursor);
                 }
             }
@@ -262,34 +306,31 @@ final class TopicReader implements ConsumerRebalanceListener {
     private void recover(TopicPartition partition, long wanted) {
         Cursor cursor = Objects.requireNonNull(cursors.get(partition));
         long expected = cursor.offset;
-        writer.appender().flush();
+        cursor.writer.flush();
         resume(partition, cursor);
         if (cursor.offset != expected || cursor.offset == 0) {
             return;
         }
         long earliest = earliest(partition);
-        String place = cursor.feed.placePrefix() + wanted;
         if (wanted >= earliest) {
-            throw new BadInputException(place + ": the table has stored messages up to here, but the partition ends"
+            throw new BadInputException(cursor.feed.placePrefix() + wanted
+                    + ": the table has stored messages up to here, but the partition ends"
                     + " earlier. It was truncated, or the topic was deleted and made anew.");
         }
-        String loss = place + ": Kafka has deleted the messages before offset " + earliest + ", which the table lacks.";
-        if (!skipsLost) {
-            throw new BadInputException(loss + " To go on without them, use skipLostMessages().");
-        }
-        LoggerFactory.getLogger(KafkaIngest.class).warn("{} Going on without them.", loss);
+        start.reportLoss(cursor.feed, wanted, earliest);
         consumer.seek(partition, earliest);
     }
 
-    /** Whether every partition of the topic is read up to where it ended when this was first asked. */
+    /** Whether every partition of the topics is read up to where it ended when this was first asked. */
     private boolean isCaughtUp() {
-        if (ends.isEmpty()) {
-            ends.putAll(consumer.endOffsets(consumer.partitionsFor(ids.topic()).stream()
-                    .map(partition -> new TopicPartition(partition.topic(), partition.partition()))
-                    .toList()));
+        ends.keySet().removeIf(partition -> !topicsAtStart.contains(partition.topic()));
+        for (String topic : topicsAtStart) {
+            if (!ends.containsKey(new TopicPartition(topic, 0))) {
+                ends.putAll(consumer.endOffsets(Clients.partitions(consumer, topic)));
+            }
         }
         return joined
-                && !ends.isEmpty()
+                && topicsAtStart.stream().allMatch(topic -> ends.containsKey(new TopicPartition(topic, 0)))
                 && cursors.keySet().stream()
                         .allMatch(partition -> consumer.position(partition) >= ends.getOrDefault(partition, 0L))
                 && ends.entrySet().stream()
@@ -298,8 +339,8 @@ final class TopicReader implements ConsumerRebalanceListener {
 
     /** Whether nothing before an offset is left to store of a partition that the group has given to another consumer. */
     private boolean isStored(TopicPartition partition, long end) {
-        long offset = writer.appender().offset(feed(partition).source());
-        return offset >= end || ((offset == 0 || skipsLost) && earliest(partition) >= end);
+        long offset = writers.of(partition.topic()).offset(feed(partition).source());
+        return offset >= end || ((offset == 0 || start.skipsLost()) && earliest(partition) >= end);
     }
 
     private long earliest(TopicPartition partition) {

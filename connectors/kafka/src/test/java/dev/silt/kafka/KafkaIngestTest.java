@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.silt.services.Broker;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.messages.Feed;
+import dev.silt.table.messages.MessageWriter.Totals;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
@@ -85,8 +87,8 @@ class KafkaIngestTest {
     }
 
     private static String topicId(String topic) {
-        try (Clients clients = new Clients(topic, Map.of("bootstrap.servers", broker.address), "")) {
-            return clients.topicId();
+        try (Clients clients = new Clients(Topics.of(topic), Map.of("bootstrap.servers", broker.address), "")) {
+            return clients.topicIds(List.of(topic)).get(topic);
         }
     }
 
@@ -204,7 +206,7 @@ class KafkaIngestTest {
         for (int run = 0; run < 2; run++) {
             assertThatThrownBy(ingest("bad")::run).hasMessageStartingWith("bad partition 0 offset 1, column \"id\"");
         }
-        assertThat(ingest("bad").deadLetters(dead).run()).isEqualTo(new IngestResult(1, 1, 1, 2));
+        assertThat(ingest("bad").deadLetters(dead).run()).isEqualTo(new IngestResult(new Totals(1, 1, 1, 2)));
         assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 2L);
     }
 
@@ -225,7 +227,7 @@ class KafkaIngestTest {
             }
         }
         String source =
-                TopicIds.feed("transactions", topicId("transactions"), 0).source();
+                Feed.ofPartition("transactions", topicId("transactions"), 0).source();
         // The last marker is written after the producer's call has returned.
         while (table.snapshot().applicationVersion(source).orElse(0) < 6) {
             ingest("transactions").run();
@@ -270,7 +272,7 @@ class KafkaIngestTest {
         KafkaIngest ingest = ingest("held");
         settings.forEach(ingest::setting);
         // To the group it is as a killed run: it keeps the partition, and stores nothing.
-        try (Clients clients = new Clients("held", settings, "");
+        try (Clients clients = new Clients(Topics.of("held"), settings, "");
                 Consumer<byte[], byte[]> idle = clients.consumer()) {
             idle.subscribe(List.of("held"), new ConsumerRebalanceListener() {
                 @Override

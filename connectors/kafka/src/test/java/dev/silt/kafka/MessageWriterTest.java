@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
+import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
-import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
-import dev.silt.table.messages.Decoded;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
+import dev.silt.table.messages.MessageOptions;
 import dev.silt.table.messages.MessageWriter;
 import dev.silt.table.messages.Outcomes;
-import dev.silt.text.JsonMessages;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class MessageWriterTest {
-    private static final Feed FEED = TopicIds.feed("events", "AAAAAAAAAAAAAAAAAAAAAQ", 3);
+    private static final Feed FEED = Feed.ofPartition("events", "AAAAAAAAAAAAAAAAAAAAAQ", 3);
 
     @TempDir
     Path folder;
@@ -53,10 +52,14 @@ class MessageWriterTest {
         return messages;
     }
 
+    private static MessageWriter writer(AppenderBuilder appender, String deadLetters) {
+        return new MessageWriter(appender, new JsonFormat(), new MessageOptions().deadLetters(deadLetters));
+    }
+
     private static boolean write(MessageWriter writer, List<Message> messages) {
         long from = messages.get(0).offset();
         var durable = writer.write(FEED, messages, new OffsetRange(FEED.source(), from, from + messages.size()));
-        writer.appender().flush();
+        writer.flush();
         return Outcomes.isStored(durable);
     }
 
@@ -67,7 +70,7 @@ class MessageWriterTest {
 
     @Test
     void eachBadMessageGoesToTheDeadLettersWithItsOwnReason() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, dead)) {
+        try (MessageWriter writer = writer(table.appender(), dead)) {
             write(
                     writer,
                     messages(
@@ -83,7 +86,7 @@ class MessageWriterTest {
                             "{\"id\":8,\"tags\":[\"\u00ff\"]}",
                             "{\"id\":9",
                             "{\"id\":10,\"ts\":\"2026-02-01T10:00:00Z\",\"dt\":\"2026-02-01\"}"));
-            assertThat(writer.totals()).isEqualTo(new MessageWriter.Totals(2, 9, 1, 1));
+            assertThat(writer.totals()).isEqualTo(new MessageWriter.Totals(2, 8, 1, 1));
         }
 
         assertThat(Tables.column(table, "id")).containsExactlyInAnyOrder(0L, 10L);
@@ -91,14 +94,13 @@ class MessageWriterTest {
                 .map(String::valueOf)
                 .containsExactlyInAnyOrder("2026-01-31", "2026-02-01");
         DeltaTable letters = DeltaTable.open(dead);
-        assertThat(Tables.column(letters, "offset")).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L);
-        assertThat((byte[]) Tables.column(letters, "value").get(8))
+        assertThat(Tables.column(letters, "offset")).containsExactly(1L, 3L, 4L, 5L, 6L, 7L, 8L, 9L);
+        assertThat((byte[]) Tables.column(letters, "value").get(7))
                 .asString(StandardCharsets.UTF_8)
                 .isEqualTo("{\"id\":9");
         assertThat(Tables.column(letters, "reason"))
                 .containsExactly(
                         "column \"id\": \"x\" is not a BIGINT",
-                        "the message has no value",
                         "a message must be a JSON object, not empty",
                         "a message must be a JSON object, not an array",
                         "a message must hold one JSON object and nothing else",
@@ -127,35 +129,35 @@ class MessageWriterTest {
                     i -> random.nextInt(values.length) < 3
                             ? parts.get(random.nextInt(parts.size()))
                             : "{\"id\":" + i + "}");
-            Decoded decoded;
-            try (Appender appender = table.appender().open()) {
-                decoded = new Decoded(messages(0, values), JsonMessages::parse, appender, false);
+            List<Long> bad = new ArrayList<>();
+            MessageOptions options = new MessageOptions().onBad((message, error) -> bad.add(message.offset()));
+            try (MessageWriter writer = new MessageWriter(table.appender(), new JsonFormat(), options)) {
+                // A range that does not continue its source is refused, which saves the commit.
+                var unused = writer.write(FEED, messages(0, values), new OffsetRange(FEED.source(), 1, 2));
             }
 
-            assertThat(decoded.rejected())
-                    .map(bad -> bad.message().offset())
+            assertThat(bad)
                     .containsExactlyElementsOf(LongStream.range(0, values.length)
                             .filter(i -> parts.contains(values[(int) i]))
                             .boxed()
                             .toList());
-            assertThat(decoded.rows()).hasSizeLessThan(200);
         }
     }
 
     @Test
     void withoutDeadLettersItStoresWhatCameBeforeABadMessageAndStops() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
+        try (MessageWriter writer = writer(table.appender(), null)) {
             assertThatThrownBy(() -> write(writer, messages(0, "{\"id\":0}", "{\"id\":1}", "oops", "{\"id\":3}")))
                     .isInstanceOf(BadRowException.class)
                     .hasMessageStartingWith("events partition 3 offset 2: the JSON is broken");
-            assertThat(writer.appender().offset(FEED.source())).isEqualTo(2);
+            assertThat(writer.offset(FEED.source())).isEqualTo(2);
         }
         assertThat(Tables.column(table, "id")).containsExactly(0L, 1L);
     }
 
     @Test
     void aMessageThatIsReadAgainMakesOneLetterAlsoBelowOneThatIsStored() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, dead)) {
+        try (MessageWriter writer = writer(table.appender(), dead)) {
             assertThat(write(writer, messages(1, "{\"id\":1}", "bad"))).isFalse();
             assertThat(write(writer, messages(0, "bad", "{\"id\":1}", "bad"))).isTrue();
             assertThat(write(writer, messages(0, "bad", "{\"id\":1}", "bad"))).isFalse();
@@ -166,7 +168,7 @@ class MessageWriterTest {
 
     @Test
     void aColumnThatWasJustAddedMakesNoBadMessage() {
-        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
+        try (MessageWriter writer = writer(table.appender(), null)) {
             DeltaTable.open(table.location())
                     .write(List.of(Map.of("id", 7, "extra", "a")))
                     .mergeSchema()
@@ -178,8 +180,7 @@ class MessageWriterTest {
 
     @Test
     void anUpsertsMessageWithoutItsSequenceIsADeadLetter() {
-        try (MessageWriter writer =
-                new MessageWriter(table.appender().upsertOn("id").sequenceBy("ts"), JsonMessages::parse, dead)) {
+        try (MessageWriter writer = writer(table.appender().upsertOn("id").sequenceBy("ts"), dead)) {
             write(writer, messages(0, "{\"id\":1,\"ts\":\"2026-01-02\"}", "{\"id\":1}"));
             write(writer, messages(2, "{\"id\":1,\"ts\":\"2026-01-03\"}"));
         }
@@ -189,10 +190,10 @@ class MessageWriterTest {
 
     @Test
     void refusesATableOfAnotherKindForDeadLetters() {
-        assertThatThrownBy(() -> new MessageWriter(table.appender(), JsonMessages::parse, dead + "/../table").close())
+        assertThatThrownBy(() -> writer(table.appender(), dead + "/../table").close())
                 .isInstanceOf(SiltException.class);
         DeltaTable.create(dead, "id INT").run();
-        assertThatThrownBy(() -> new MessageWriter(table.appender(), JsonMessages::parse, dead).close())
+        assertThatThrownBy(() -> writer(table.appender(), dead).close())
                 .hasMessageContaining("cannot take dead letters");
     }
 }

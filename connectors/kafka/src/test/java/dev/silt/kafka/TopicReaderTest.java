@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.SiltException;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.messages.MessageOptions;
 import dev.silt.table.messages.MessageWriter;
-import dev.silt.text.JsonMessages;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -86,8 +86,15 @@ class TopicReaderTest {
         consumer = new MockConsumer<>("earliest");
         consumer.updatePartitions("t", List.of(new PartitionInfo("t", 0, null, null, null)));
         consumer.updateBeginningOffsets(Map.of(PARTITION, 0L));
-        try (MessageWriter writer = new MessageWriter(table.appender(), JsonMessages::parse, null)) {
-            new TopicReader(consumer, writer, new TopicIds(table, "t", same, fresh), this::topicId, false)
+        try (Writers writers = new Writers(
+                topic -> new MessageWriter(table.appender(), new JsonFormat(), new MessageOptions()), false)) {
+            new TopicReader(
+                            consumer,
+                            Topics.of("t"),
+                            writers,
+                            new TopicIds(same, fresh),
+                            names -> Map.of("t", topicId()),
+                            new TopicStart(StartPosition.earliest(), false))
                     .run(this::beforePoll, true);
         }
         return Tables.column(table, "id");

@@ -4,9 +4,14 @@ import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.Input;
 import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** Messages that each hold one JSON object in UTF-8, parsed together. */
 @Internal
@@ -16,10 +21,19 @@ public final class JsonMessages {
     private JsonMessages() {}
 
     /**
-     * One row for each message, with those of the table's columns that they name. If any message is bad it throws {@link
+     * One row for each message, with the columns that they name. If any message is bad, opening the input throws {@link
      * BadRowException}, whose place means nothing: parse fewer at a time to find out which.
+     *
+     * @param takes whether to infer the type of a field that the table lacks, by its dotted name, or to leave it out
      */
-    public static Batch parse(List<byte[]> messages, StructType table) {
+    public static Input of(List<byte[]> messages, Predicate<String> takes) {
+        return (table, context) -> {
+            Batch rows = parse(messages, table, takes);
+            return BatchSource.of(rows.schema(), List.of(rows));
+        };
+    }
+
+    static Batch parse(List<byte[]> messages, @Nullable StructType table, Predicate<String> takes) {
         Chunk chunk = new Chunk();
         int[] ends = new int[messages.size()];
         chunk.start(NAME, new MessageSyntax(ends), 1);
@@ -35,20 +49,29 @@ public final class JsonMessages {
         }
         chunk.endAt(chunk.used);
         Cells rows = new Cells(chunk, table);
-        rows.parse();
-        requireDeclared(rows);
         Shape shape = new Shape("");
-        rows.fields().forEach(field -> shape.field(field.name));
-        return new Batch((StructVector) Conversion.to(rows, shape.schema(table)), null);
+        StructVector values;
+        // A new column that turns out to be text needs a second pass to keep its objects and arrays as JSON.
+        do {
+            rows.parse();
+            survey(rows, shape, takes);
+            values = (StructVector) Conversion.to(rows, shape.schema(table));
+        } while (rows.lacksText);
+        return new Batch(values, null);
     }
 
-    private static void requireDeclared(Cells cells) {
-        if (cells.declared == null) {
-            throw cells.error(cells.size - 1, "the table has no such field");
+    /** Notes the fields of a column that the table has, and the values of those that are new. */
+    private static void survey(Cells cells, Shape shape, Predicate<String> takes) {
+        for (Cells field : cells.fields()) {
+            if (field.declared != null) {
+                survey(field, shape.field(field.name), takes);
+            } else if (takes.test(Objects.requireNonNull(field.path()))) {
+                Inference.survey(field);
+                shape.field(field.name).exchange(field);
+            }
         }
-        cells.fields().forEach(JsonMessages::requireDeclared);
         if (cells.hasElements()) {
-            requireDeclared(cells.elements());
+            survey(cells.elements(), shape.elements(), takes);
         }
     }
 }

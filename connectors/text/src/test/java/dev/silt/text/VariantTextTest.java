@@ -109,7 +109,8 @@ class VariantTextTest {
                                 rows.lines()
                                         .map(row -> row.getBytes(StandardCharsets.UTF_8))
                                         .toList(),
-                                SCHEMA)
+                                SCHEMA,
+                                field -> false)
                         .column("v")))
                 .isEqualTo(expected);
     }

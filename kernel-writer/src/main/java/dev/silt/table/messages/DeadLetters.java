@@ -3,16 +3,20 @@ package dev.silt.table.messages;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.Scan;
 import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,8 +25,13 @@ import org.jspecify.annotations.Nullable;
  * it holds and not by the highest. A count of each source's letters is the offset that keeps two writers apart.
  */
 final class DeadLetters implements AutoCloseable {
-    private static final String SCHEMA = "source STRING, topic STRING, `partition` INT, `offset` BIGINT, `key` BINARY,"
-            + " `value` BINARY, reason STRING, rejected_at TIMESTAMP";
+    /** The columns that a table must have. Earlier releases wrote no others. */
+    private static final String REQUIRED =
+            "source STRING, topic STRING, `partition` INT, `offset` BIGINT, `key` BINARY,"
+                    + " `value` BINARY, reason STRING, rejected_at TIMESTAMP";
+
+    private static final String SCHEMA =
+            REQUIRED + ", `timestamp` TIMESTAMP, headers ARRAY<STRUCT<`key`: STRING, `value`: BINARY>>";
 
     private final DeltaTable table;
     private final Appender appender;
@@ -35,22 +44,37 @@ final class DeadLetters implements AutoCloseable {
             byte @Nullable [] key,
             byte @Nullable [] value,
             String reason,
-            Instant rejectedAt) {}
+            Instant rejectedAt,
+            @Nullable Instant timestamp,
+            @Nullable List<Message.Header> headers) {
+        Message message() {
+            return new Message(
+                    offset,
+                    key,
+                    value,
+                    timestamp == null ? -1 : timestamp.toEpochMilli(),
+                    headers == null ? List.of() : headers,
+                    null);
+        }
+    }
+
+    record Origin(
+            String source, @Nullable String topic, @Nullable Integer partition) {}
 
     /** Creates the table if it is missing. */
     DeadLetters(String location, DeltaTable destination) {
-        table = DeltaTable.create(location, SCHEMA)
-                .property("delta.autoOptimize.autoCompact", "true")
-                .context(destination.context())
-                .ifNotExists()
-                .run();
-        List<String> columns = Sql.schema(SCHEMA).fieldNames();
-        if (table.location().equals(destination.location())
-                || !table.snapshot().schema().fieldNames().containsAll(columns)) {
+        table = DeltaTable.at(location, destination.context());
+        boolean isDestination = table.location().equals(destination.location());
+        if (!isDestination) {
+            new MessageTable(table).create(Sql.schema(SCHEMA), create -> {});
+        }
+        List<String> columns = Sql.schema(REQUIRED).fieldNames();
+        if (isDestination || !table.snapshot().schema().fieldNames().containsAll(columns)) {
             throw new InvalidCallException(
                     table.location() + " cannot take dead letters. Name a new table, or another that"
                             + " has the columns " + columns + ".");
         }
+        MessageTable.addColumns(table, Sql.schema(SCHEMA));
         appender = table.appender().maxDelay(Duration.ZERO).open();
     }
 
@@ -70,6 +94,45 @@ final class DeadLetters implements AutoCloseable {
         }
     }
 
+    /** The offsets of a source's letters, from this one on. */
+    Set<Long> offsetsFrom(String source, long from) {
+        Snapshot snapshot = table.snapshot();
+        return snapshot.applicationVersion(source).isEmpty()
+                ? Set.of()
+                : offsets(snapshot, source, from, Long.MAX_VALUE);
+    }
+
+    /** The feeds that have letters. */
+    List<Feed> feeds() {
+        try (Stream<Origin> origins = table.snapshot().scan().stream(Origin.class)) {
+            return origins.distinct()
+                    .map(origin -> new Feed(origin.source(), "dead letter ", origin.topic(), origin.partition()))
+                    .toList();
+        }
+    }
+
+    /** By offset, the size of the value of each of a source's letters before an offset. */
+    NavigableMap<Long, Long> sizes(String source, long end) {
+        NavigableMap<Long, Long> sizes = new TreeMap<>();
+        try (Stream<Letter> letters = between(table.snapshot(), source, 0, end).stream(Letter.class)) {
+            letters.forEach(letter -> sizes.put(letter.offset(), letter.value == null ? 0L : letter.value.length));
+        }
+        return sizes;
+    }
+
+    /** A source's messages in a range of offsets, in their order. */
+    List<Message> read(String source, long from, long to) {
+        try (Stream<Letter> letters = between(table.snapshot(), source, from, to).stream(Letter.class)) {
+            return letters.map(Letter::message)
+                    .sorted(Comparator.comparingLong(Message::offset))
+                    .toList();
+        }
+    }
+
+    void deleteBefore(String source, long offset) {
+        table.delete("source = ? AND `offset` < ?", source, offset);
+    }
+
     long stored() {
         return appender.counters().rows();
     }
@@ -80,17 +143,11 @@ final class DeadLetters implements AutoCloseable {
     }
 
     private List<Letter> missing(Snapshot snapshot, Feed feed, List<Decoded.Rejected> rejected) {
-        Set<Object> held = new HashSet<>();
-        try (Stream<Map<String, @Nullable Object>> rows = snapshot.scan()
-                .where(
-                        "source = ? AND `offset` BETWEEN ? AND ?",
-                        feed.source(),
-                        rejected.get(0).message().offset(),
-                        rejected.get(rejected.size() - 1).message().offset())
-                .select("offset")
-                .maps()) {
-            rows.forEach(row -> held.add(row.get("offset")));
-        }
+        Set<Long> held = offsets(
+                snapshot,
+                feed.source(),
+                rejected.get(0).message().offset(),
+                rejected.get(rejected.size() - 1).message().offset() + 1);
         Instant now = Internals.log(table).clock().instant();
         return rejected.stream()
                 .filter(bad -> !held.contains(bad.message().offset()))
@@ -102,7 +159,20 @@ final class DeadLetters implements AutoCloseable {
                         bad.message().key(),
                         bad.message().value(),
                         bad.reason(),
-                        now))
+                        now,
+                        bad.message().time(),
+                        bad.message().headers()))
                 .toList();
+    }
+
+    private static Set<Long> offsets(Snapshot snapshot, String source, long from, long to) {
+        try (Stream<Map<String, @Nullable Object>> rows =
+                between(snapshot, source, from, to).select("offset").maps()) {
+            return rows.map(row -> (Long) row.get("offset")).collect(Collectors.toSet());
+        }
+    }
+
+    private static Scan between(Snapshot snapshot, String source, long from, long to) {
+        return snapshot.scan().where("source = ? AND `offset` >= ? AND `offset` < ?", source, from, to);
     }
 }

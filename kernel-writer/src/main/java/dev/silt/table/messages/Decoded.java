@@ -4,82 +4,103 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BatchSource;
-import dev.silt.table.ingest.Appender;
-import dev.silt.table.ingest.Appenders;
+import dev.silt.table.schema.Evolution;
+import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Messages as rows that fit a table, and those of them that do not. */
-public final class Decoded {
+final class Decoded {
     private final List<Batch> rows = new ArrayList<>();
     private final List<Rejected> rejected = new ArrayList<>();
-
-    private final MessageFormat format;
-    private final Appender appender;
+    private final Decoder decoder;
     private final boolean stopsAtFirstBad;
 
+    /** Decodes and checks messages, and throws if any of them is bad. */
+    @FunctionalInterface
+    interface Decoder {
+        /** {@code found} has the columns of the good messages before these, so that a new one keeps its first type. */
+        List<Batch> decode(List<Message> messages, StructType found);
+    }
+
     /** A bad message, and a sentence without its full stop that says why. */
-    public record Rejected(Message message, @Nullable String column, String problem) {
+    record Rejected(Message message, @Nullable String column, String problem) {
+        static Rejected of(Message message, RuntimeException failure) {
+            return failure instanceof BadRowException bad
+                    ? new Rejected(message, bad.column(), bad.problem())
+                    : new Rejected(
+                            message, null, String.valueOf(failure.getMessage()).replaceFirst("\\.$", ""));
+        }
+
         String reason() {
             return column == null ? problem : "column \"" + column + "\": " + problem;
         }
+
+        BadRowException error(Feed feed) {
+            return new BadRowException(feed.placePrefix() + message.offset(), column, problem);
+        }
     }
 
-    /** Parses the messages, and checks them as the appender would. */
-    public Decoded(List<Message> messages, MessageFormat format, Appender appender, boolean stopsAtFirstBad) {
-        this.format = format;
-        this.appender = appender;
+    Decoded(List<Message> messages, Decoder decoder, boolean stopsAtFirstBad) {
+        this.decoder = decoder;
         this.stopsAtFirstBad = stopsAtFirstBad;
-        if (!messages.isEmpty()) {
-            decode(messages);
+        Search first = new Search(false);
+        first.decode(messages);
+        if (first.hasSplit) {
+            // Together, the good messages give a new column a type that suits them all, and a change event can take
+            // values from an earlier one. Where their schemas contradict each other, the first wins.
+            rows.clear();
+            new Search(true).decode(first.good);
+            rejected.sort(Comparator.comparingLong(bad -> bad.message().offset()));
         }
     }
 
     /** The rows of the good messages, in their order. */
-    public List<Batch> rows() {
+    List<Batch> rows() {
         return rows;
     }
 
     /** The bad messages, in their order. */
-    public List<Rejected> rejected() {
+    List<Rejected> rejected() {
         return rejected;
     }
 
-    // Halving finds a bad message at about three times the cost of parsing them all once.
-    private void decode(List<Message> messages) {
-        if (stopsAtFirstBad && !rejected.isEmpty()) {
-            return;
-        }
-        try {
-            rows.addAll(fit(messages));
-        } catch (BadInputException | InvalidCallException e) {
-            int half = messages.size() / 2;
-            if (half > 0) {
-                decode(messages.subList(0, half));
-                decode(messages.subList(half, messages.size()));
-            } else if (e instanceof BadRowException bad) {
-                rejected.add(new Rejected(messages.get(0), bad.column(), bad.problem()));
-            } else {
-                rejected.add(new Rejected(messages.get(0), null, e.getMessage().replaceFirst("\\.$", "")));
-            }
-        }
-    }
+    /** Halving finds a bad message at about three times the cost of parsing them all once. */
+    private final class Search {
+        final List<Message> good = new ArrayList<>();
+        final boolean keepsFirstTypes;
+        StructType found = new StructType();
+        boolean hasSplit;
+        boolean hasStopped;
 
-    private List<Batch> fit(List<Message> messages) {
-        List<byte[]> values = new ArrayList<>(messages.size());
-        for (Message message : messages) {
-            byte[] value = message.value();
-            if (value == null) {
-                throw new BadRowException("message", null, "the message has no value");
-            }
-            values.add(value);
+        Search(boolean keepsFirstTypes) {
+            this.keepsFirstTypes = keepsFirstTypes;
         }
-        return Appenders.check(appender, (table, resources) -> {
-            Batch parsed = format.parse(values, Objects.requireNonNull(table));
-            return BatchSource.of(parsed.schema(), List.of(parsed));
-        });
+
+        void decode(List<Message> messages) {
+            if (messages.isEmpty() || hasStopped) {
+                return;
+            }
+            try {
+                List<Batch> batches = decoder.decode(messages, found);
+                for (Batch batch : keepsFirstTypes ? batches : List.<Batch>of()) {
+                    found = Evolution.merge(found, batch.schema());
+                }
+                rows.addAll(batches);
+                good.addAll(messages);
+            } catch (BadInputException | InvalidCallException e) {
+                int half = messages.size() / 2;
+                if (half == 0) {
+                    rejected.add(Rejected.of(messages.get(0), e));
+                    hasStopped = stopsAtFirstBad;
+                } else {
+                    hasSplit = true;
+                    decode(messages.subList(0, half));
+                    decode(messages.subList(half, messages.size()));
+                }
+            }
+        }
     }
 }

@@ -12,4 +12,19 @@ public record Feed(
         String source,
         String placePrefix,
         @Nullable String topic,
-        @Nullable Integer partition) {}
+        @Nullable Integer partition) {
+    /** How the source of every Kafka partition begins. */
+    public static final String KAFKA = "silt.kafka:";
+
+    /** How the source of every stream of lines begins. */
+    public static final String LINES = "silt.lines:";
+
+    /** The source's name is stored in tables, so its form must never change. The id tells a topic from its namesakes. */
+    public static Feed ofPartition(String topic, String topicId, int partition) {
+        return new Feed(
+                KAFKA + topic + ":" + topicId + ":" + partition,
+                topic + " partition " + partition + " offset ",
+                topic,
+                partition);
+    }
+}

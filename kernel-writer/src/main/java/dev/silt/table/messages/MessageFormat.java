@@ -1,12 +1,50 @@
 package dev.silt.table.messages;
 
-import dev.silt.columnar.vector.Batch;
-import io.delta.kernel.types.StructType;
+import dev.silt.columnar.BadInputException;
+import dev.silt.table.AppenderBuilder;
+import dev.silt.table.ingest.NewFields;
+import dev.silt.table.ingest.OffsetRange;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** An encoding of messages, such as JSON. */
+/** An encoding of messages, such as JSON. Each table has an instance of its own, which one thread uses. */
 @FunctionalInterface
 public interface MessageFormat {
-    /** Makes one row of each message's value, for a table with these columns. Throws if any of them is bad. */
-    Batch parse(List<byte[]> values, StructType table);
+    /** A BOOLEAN column of the rows that is never stored. In an upsert, a row that has true there deletes its key. */
+    String DELETED = "__silt_deleted";
+
+    /**
+     * Makes rows of messages. Their input is opened with the table's schema, or with null if they are to define it. A
+     * tombstone comes only in an upsert, and its rows need only the key: the writer marks them as deleted.
+     *
+     * <p>If this or the input throws {@link BadInputException}, it is called again with parts of the list until the bad
+     * messages are found, and then with all the good ones. So it must give the same rows each time.
+     */
+    MessageRows decode(Feed feed, List<Message> messages, Destination to);
+
+    /**
+     * Sets what the format knows of keys and order before the appender opens. It is first called with no messages, and
+     * until it returns true. To return false, it must have changed nothing, and these messages must have no rows.
+     */
+    default boolean configure(AppenderBuilder options, Feed feed, List<Message> messages, Destination to) {
+        return true;
+    }
+
+    /** What becomes of new fields unless the user says. */
+    default NewFields newFields() {
+        return NewFields.REJECT;
+    }
+
+    /** False if tombstones are to be skipped in an upsert too, because each follows a message that says the same. */
+    default boolean usesTombstones() {
+        return true;
+    }
+
+    /** Whether a message has no rows but acts on the whole table, as a truncation does. It must not throw. */
+    default boolean isCommand(Feed feed, Message message) {
+        return false;
+    }
+
+    /** Carries out a command, in a commit that has the range. The table exists, and holds all earlier messages. */
+    default void run(Feed feed, Message command, Destination to, @Nullable OffsetRange range) {}
 }

@@ -1,81 +1,150 @@
 package dev.silt.table.messages;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.Errors;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
-import dev.silt.table.Internals;
-import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.AppenderCounters;
 import dev.silt.table.ingest.OffsetRange;
-import dev.silt.table.log.TableLog;
-import dev.silt.table.model.TableMetadata;
+import dev.silt.table.log.TableState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Objects;
+import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
-/** Hands messages to an appender, and bad ones to the dead-letter table first. One thread uses it. */
+/**
+ * Stores messages and their offsets in one table, and sets the bad ones aside first. One thread uses it, but any may ask
+ * for its counters.
+ */
 public final class MessageWriter implements AutoCloseable {
-    private final DeltaTable table;
     private final MessageFormat format;
-    private final Appender appender;
+    private final MessageTable table;
+    private final MessageAppender appender;
     private final @Nullable DeadLetters deadLetters;
+    private final @Nullable BiConsumer<Message, BadRowException> onBad;
+
+    /** By source, the offsets that were already dead letters when reading began or last went back. */
+    private final Map<String, Set<Long>> lettered = new HashMap<>();
 
     /**
      * What has been stored so far.
      *
-     * @param version the version of the last commit, or else the one at which the writer started
+     * @param version the version of the last commit, or else the one at which the writer started; -1 with no table
      */
     public record Totals(long rows, long deadLetters, long commits, long version) {}
 
-    /** Opens the appender, and creates the table of dead letters if one is named and it is missing. */
-    public MessageWriter(AppenderBuilder options, MessageFormat format, @Nullable String deadLetterLocation) {
+    /** Opens the appender if the table exists, and creates the table of dead letters if one is named and it is missing. */
+    public MessageWriter(AppenderBuilder options, MessageFormat format, MessageOptions settings) {
         this.format = format;
-        table = options.table();
-        appender = options.open();
+        onBad = settings.onBad;
+        table = new MessageTable(options.table());
+        appender = new MessageAppender(options, table, format, settings, onBad == null && settings.deadLetters == null);
         try {
-            deadLetters = deadLetterLocation == null ? null : new DeadLetters(deadLetterLocation, table);
+            deadLetters = settings.deadLetters == null ? null : new DeadLetters(settings.deadLetters, options.table());
         } catch (RuntimeException e) {
             appender.close();
             throw e;
         }
     }
 
-    public Appender appender() {
-        return appender;
+    /** The table, which may not exist yet. */
+    public DeltaTable table() {
+        return appender.table();
+    }
+
+    /** The table's newest version, or null while it is missing. */
+    public @Nullable TableState latest() {
+        return table.latest();
+    }
+
+    /** Whether rows have a table to go to. It makes no request. */
+    public boolean isOpen() {
+        return appender.isOpen();
+    }
+
+    /** Where to go on reading a source: the end of its last stored range, or else 0. */
+    public long offset(String source) {
+        lettered.remove(source);
+        return table.offset(source);
+    }
+
+    /** Moves offsets without rows, all in one commit. Returns false, and moves none, if one does not continue its source. */
+    public boolean move(List<OffsetRange> ranges) {
+        return Outcomes.isStored(table.move(ranges));
     }
 
     /**
-     * Takes messages in the order of their offsets. Without a dead-letter table a bad one throws {@link BadRowException},
-     * after those before it have been handed on.
+     * Takes messages in the order of their offsets. With nowhere to put it, a bad one throws {@link BadRowException},
+     * after those before it have been stored. While the table is missing, a range without rows is only held in memory.
      *
      * @param range null if the feed cannot be read again, so that its offsets are not worth storing
      */
     public CompletableFuture<Long> write(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
-        Decoded decoded = decode(messages);
-        if (decoded.rejected().isEmpty()) {
-            return append(decoded, range);
+        Set<Long> letters = range == null || messages.isEmpty() ? Set.of() : lettered(feed, range);
+        boolean takesTombstones = appender.takesTombstones();
+        List<Message> waiting = new ArrayList<>(messages.size());
+        OffsetRange rest = range;
+        for (Message message : messages) {
+            long offset = message.offset();
+            if ((message.value() == null && !takesTombstones) || (!letters.isEmpty() && letters.contains(offset))) {
+                continue;
+            }
+            if (!format.isCommand(feed, message)) {
+                waiting.add(message);
+                continue;
+            }
+            CompletableFuture<Long> before = store(feed, waiting, until(rest, offset));
+            flush();
+            CompletableFuture<Long> ran =
+                    Outcomes.isStored(before) ? run(feed, message, until(from(rest, offset), offset + 1)) : before;
+            flush();
+            if (!Outcomes.isStored(ran)) {
+                return ran;
+            }
+            waiting = new ArrayList<>();
+            rest = from(rest, offset + 1);
         }
-        if (deadLetters != null) {
-            deadLetters.store(feed, decoded.rejected());
-            return append(decoded, range);
-        }
-        Decoded.Rejected bad = decoded.rejected().get(0);
-        long offset = bad.message().offset();
-        if (!decoded.rows().isEmpty()) {
-            CompletableFuture<Long> before =
-                    append(decoded, range == null ? null : new OffsetRange(range.source(), range.from(), offset));
-            appender.flush();
-            Outcomes.isStored(before);
-        }
-        throw Errors.endWith(
-                new BadRowException(feed.placePrefix() + offset, bad.column(), bad.problem()),
-                "Ingestion stopped before this message. Name a dead-letter table with deadLetters(...) to go past it.");
+        return store(feed, waiting, rest);
     }
 
+    /**
+     * Stores the dead letters that now fit, once each, and removes them from their table.
+     *
+     * @param topics which letters to take; it is given null for those of standard input
+     */
+    public void replay(Predicate<@Nullable String> topics) {
+        if (deadLetters == null) {
+            throw new InvalidCallException("A replay needs the table of dead letters. Name it with deadLetters(...).");
+        }
+        if (latest() == null) {
+            throw new InvalidCallException("There is no table at " + table().location() + " to replay letters into.");
+        }
+        appender.requireOrder();
+        new Replay(deadLetters, this).run(topics);
+    }
+
+    /** Returns once all that was written has been stored or refused. */
+    public void flush() {
+        appender.flush();
+    }
+
+    /** The appender's counters, which are zero until it opens. */
+    public AppenderCounters counters() {
+        return appender.counters();
+    }
+
+    /** What has been stored so far. */
     public Totals totals() {
-        AppenderCounters counters = appender.counters();
+        AppenderCounters counters = counters();
         return new Totals(
                 counters.rows(),
                 deadLetters == null ? 0 : deadLetters.stored(),
@@ -90,18 +159,89 @@ public final class MessageWriter implements AutoCloseable {
         }
     }
 
-    private Decoded decode(List<Message> messages) {
-        TableLog log = Internals.log(table);
-        TableMetadata known =
-                Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
-        Decoded decoded = new Decoded(messages, format, appender, deadLetters == null);
-        // A column may just have been added for these messages.
-        TableMetadata latest =
-                decoded.rejected().isEmpty() ? known : log.latest().metadata();
-        return latest.equals(known) ? decoded : new Decoded(messages, format, appender, deadLetters == null);
+    /**
+     * A run may have ended between storing a letter and moving the offset past it. Were that message stored now, because
+     * its cause has been mended, a replay would store it again.
+     */
+    private Set<Long> lettered(Feed feed, OffsetRange range) {
+        DeadLetters letters = deadLetters;
+        if (letters == null) {
+            return Set.of();
+        }
+        return lettered.computeIfAbsent(range.source(), source -> {
+            Set<Long> offsets = letters.offsetsFrom(source, range.from());
+            if (!offsets.isEmpty()) {
+                LoggerFactory.getLogger(MessageWriter.class)
+                        .warn(
+                                "{}{}: from here on, messages that are dead letters already ({}) are left to a replay.",
+                                feed.placePrefix(),
+                                Collections.min(offsets),
+                                offsets.size());
+            }
+            return offsets;
+        });
     }
 
-    private CompletableFuture<Long> append(Decoded decoded, @Nullable OffsetRange range) {
-        return range == null ? appender.append(decoded.rows()) : appender.append(decoded.rows(), range);
+    private CompletableFuture<Long> store(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
+        Decoded decoded = appender.decode(feed, messages);
+        if (decoded.rejected().isEmpty() || setAside(feed, decoded.rejected())) {
+            return appender.append(decoded.rows(), range);
+        }
+        Decoded.Rejected bad = decoded.rejected().get(0);
+        if (!decoded.rows().isEmpty()) {
+            CompletableFuture<Long> before =
+                    appender.append(decoded.rows(), until(range, bad.message().offset()));
+            flush();
+            Outcomes.isStored(before);
+        }
+        throw stoppedAt(feed, bad);
+    }
+
+    private CompletableFuture<Long> run(Feed feed, Message command, @Nullable OffsetRange range) {
+        if (latest() != null) {
+            try {
+                return Outcomes.of(() -> {
+                    format.run(feed, command, appender, range);
+                    return table().snapshot().version();
+                });
+            } catch (BadInputException e) {
+                Decoded.Rejected bad = Decoded.Rejected.of(command, e);
+                if (!setAside(feed, List.of(bad))) {
+                    throw stoppedAt(feed, bad);
+                }
+            }
+        }
+        return appender.append(List.of(), range);
+    }
+
+    /** False if there is nowhere to put bad messages. */
+    private boolean setAside(Feed feed, List<Decoded.Rejected> rejected) {
+        if (deadLetters != null) {
+            deadLetters.store(feed, rejected);
+        }
+        if (onBad != null) {
+            for (Decoded.Rejected bad : rejected) {
+                onBad.accept(bad.message(), bad.error(feed));
+            }
+        }
+        return deadLetters != null || onBad != null;
+    }
+
+    private static RuntimeException stoppedAt(Feed feed, Decoded.Rejected bad) {
+        return Errors.endWith(
+                bad.error(feed),
+                "Ingestion stopped before this message. "
+                        + (bad.problem().equals(UnknownFields.PROBLEM) ? "Add such fields with newFields(ADD). " : "")
+                        + "Name a dead-letter table with deadLetters(...) to go past it.");
+    }
+
+    /** The part of a range before an offset, or null if that is empty. */
+    private static @Nullable OffsetRange until(@Nullable OffsetRange range, long offset) {
+        return range == null || offset <= range.from() ? null : new OffsetRange(range.source(), range.from(), offset);
+    }
+
+    /** The part of a range from an offset on, or null if that is empty. */
+    private static @Nullable OffsetRange from(@Nullable OffsetRange range, long offset) {
+        return range == null || offset >= range.to() ? null : new OffsetRange(range.source(), offset, range.to());
     }
 }

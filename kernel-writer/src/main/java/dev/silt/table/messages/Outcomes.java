@@ -3,6 +3,7 @@ package dev.silt.table.messages;
 import dev.silt.table.commit.ConflictException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.LongSupplier;
 
 /** Reads an appender's futures. */
 public final class Outcomes {
@@ -14,6 +15,15 @@ public final class Outcomes {
             return durable.join();
         } catch (CompletionException e) {
             throw e.getCause() instanceof RuntimeException failure ? failure : e;
+        }
+    }
+
+    /** Runs a commit that has offsets of its own, and reports a conflict as an appender's future would. */
+    static CompletableFuture<Long> of(LongSupplier commit) {
+        try {
+            return CompletableFuture.completedFuture(commit.getAsLong());
+        } catch (ConflictException e) {
+            return CompletableFuture.failedFuture(e);
         }
     }
 
