@@ -15,12 +15,14 @@ import dev.silt.table.testing.FaultyStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -173,6 +175,42 @@ class IdentityRacesTest {
                 .hasSize(4);
         other.append(keys(2, 3));
         assertThat(rows()).filteredOn(row -> row.k() > 0).extracting(Row::id).containsExactlyInAnyOrder(1L, 2L);
+    }
+
+    @Test
+    void aMarkThatWentBackAndHasSinceCaughtUpIsNoticed() {
+        DeltaTable other = create();
+
+        before(2, () -> {
+                    setTheMarkBack();
+                    other.append(keys(0, 2));
+                })
+                .append(keys(2, 3));
+
+        assertThat(rows()).hasSize(3).allMatch(row -> row.id() == row.k() + 1);
+    }
+
+    @Test
+    void aLongLivedAppenderLeavesNoGapsBesideAnotherWriter() {
+        DeltaTable table = create();
+        for (AppenderBuilder options :
+                List.of(table.appender(), table.appender().upsertOn("k").mergeSchema())) {
+            int first = rows().size();
+            try (Appender appender = options.maxDelay(Duration.ofHours(1)).open()) {
+                for (int k = first; k < first + 6; k += 3) {
+                    CompletableFuture<Long> before = appender.append(new Key(k + 1));
+                    table.append(keys(k, k + 1));
+                    CompletableFuture<Long> after = appender.append(new Key(k + 2));
+                    appender.flush();
+                    assertThat(after.join()).isEqualTo(before.join());
+                }
+            }
+        }
+
+        assertThat(rows())
+                .extracting(Row::id)
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.rangeClosed(1, 12).boxed().toList());
     }
 
     @Test

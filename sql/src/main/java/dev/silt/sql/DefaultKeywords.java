@@ -7,7 +7,9 @@ import dev.silt.table.schema.ColumnDefault;
 import io.delta.kernel.types.StructField;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -17,10 +19,10 @@ import java.util.stream.IntStream;
  * of the select list. A column that is DEFAULT in every row is left out, so that the write fills it as it does any other.
  */
 final class DefaultKeywords {
-    private static final String LEFT_OUT = "#default";
 
     private final Planner planner;
     private final Function<List<String>, List<StructField>> targets;
+    private final Set<String> leftOut = new HashSet<>();
     private final Instant now = Instant.now();
 
     /** {@code targets} gives the table's column for each of a query's, from their names. */
@@ -30,8 +32,8 @@ final class DefaultKeywords {
     }
 
     /** Whether a column of a resolved query only holds the place of one that is left out. */
-    static boolean isLeftOut(String output) {
-        return output.startsWith(LEFT_OUT);
+    boolean isLeftOut(String output) {
+        return leftOut.contains(output);
     }
 
     Query resolve(Query query) {
@@ -57,7 +59,7 @@ final class DefaultKeywords {
                     && ColumnDefault.isKeyword(item.value())
                     && ColumnDefault.isKeyword(
                             item.value(), planner.plan(inScope.apply(all)).schema())) {
-                items.set(i, new Query.Named(Expressions.literal(null), LEFT_OUT + i));
+                items.set(i, new Query.Named(Expressions.literal(null), leaveOut(i)));
             }
         }
         return new Query.Select(
@@ -88,7 +90,7 @@ final class DefaultKeywords {
                     .filter(row -> ColumnDefault.isKeyword(row.get(at)))
                     .count();
             if (keywords == rows.size()) {
-                names.set(at, LEFT_OUT + at);
+                names.set(at, leaveOut(at));
                 resolved.forEach(row -> row.set(at, Expressions.literal(null)));
             } else if (keywords > 0) {
                 StructField column = columns.get(at);
@@ -98,6 +100,13 @@ final class DefaultKeywords {
             }
         }
         return new Query.Relation(new Query.Rows(resolved), relation.alias(), names);
+    }
+
+    /** Returns the name of the column that holds the place. */
+    private String leaveOut(int position) {
+        String name = "#default" + position;
+        leftOut.add(name);
+        return name;
     }
 
     /** The values of one column must have a type in common, and a default has the column's. */

@@ -34,6 +34,7 @@ final class Insertion {
     private final StructType schema;
     private final List<String> partitionColumns;
     private final Planner planner;
+    private final DefaultKeywords keywords;
     private final Project query;
 
     /** The partition columns to which the statement gives a value. */
@@ -47,7 +48,7 @@ final class Insertion {
         partitionColumns = snapshot.partitionColumns();
         planner = new Planner(catalog);
         statement.partition().forEach(this::fix);
-        DefaultKeywords keywords = new DefaultKeywords(
+        keywords = new DefaultKeywords(
                 planner,
                 given -> targets(given).stream()
                         .map(name -> SchemaRules.column(schema, name))
@@ -70,7 +71,7 @@ final class Insertion {
         boolean fieldsByName = statement.byName() || isLikeTable(names);
         List<Query.Named> outputs = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
-            if (!DefaultKeywords.isLeftOut(query.outputs().get(i).name())) {
+            if (!keywords.isLeftOut(query.outputs().get(i).name())) {
                 outputs.add(stored(i, SchemaRules.column(schema, names.get(i)), fieldsByName));
             }
         }

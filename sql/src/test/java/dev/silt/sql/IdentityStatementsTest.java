@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.compaction.verify.Verify;
 import dev.silt.sql.sync.Sync;
 import dev.silt.table.DeltaTable;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +76,23 @@ class IdentityStatementsTest {
                 "4, d");
         assertThat(Verify.of(DeltaTable.open(folder.resolve("t"))).deep().run().faults())
                 .isEmpty();
+    }
+
+    @Test
+    void verifyFindsIdsPastTheMark() throws IOException {
+        create("ALWAYS AS IDENTITY");
+        lake.run("INSERT INTO t (k) VALUES ('a'), ('b')");
+        Path log = folder.resolve("t/_delta_log");
+        Path reservation = log.resolve("00000000000000000001.json");
+        Files.writeString(
+                reservation, Files.readString(reservation).replace("highWaterMark\\\":2", "highWaterMark\\\":1"));
+        Files.deleteIfExists(log.resolve("00000000000000000001.crc"));
+        Files.deleteIfExists(log.resolve("00000000000000000002.crc"));
+
+        assertThat(Verify.of(DeltaTable.open(folder.resolve("t"))).deep().run().faults())
+                .singleElement()
+                .asString()
+                .contains("\"id\" has ids up to 2, past its high-water mark, 1");
     }
 
     @Test

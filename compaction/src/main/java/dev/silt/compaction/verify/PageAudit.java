@@ -7,7 +7,9 @@ import dev.silt.columnar.StorageException;
 import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.parquet.read.ReadAhead;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.LongVector;
 import dev.silt.table.model.ChangeFile;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Fault;
@@ -16,6 +18,8 @@ import dev.silt.table.scan.ColumnBounds;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.IdentityColumn;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -30,6 +34,7 @@ final class PageAudit {
     private final Resources resources;
     private final TableScan scan;
     private final FittedSource rules;
+    private final List<IdentityColumn> identities;
     private final ColumnBounds bounds;
     private final List<ColumnPath> columns = new ArrayList<>();
 
@@ -38,6 +43,7 @@ final class PageAudit {
         this.resources = resources;
         this.scan = new TableScan(metadata, storage);
         this.rules = FittedSource.ofStoredRows(scan.schema(), metadata);
+        this.identities = IdentityColumns.of(metadata);
         this.bounds = new ColumnBounds(metadata);
         addColumns(metadata.schema(), ColumnPath.of());
     }
@@ -98,10 +104,22 @@ final class PageAudit {
     private @Nullable String brokenRule(FileRows rows) {
         try {
             rules.fit(rows.batch().withOrigin(row -> "Row " + (rows.position(row) + 1)));
-            return null;
+            return idPastItsMark(rows.batch());
         } catch (BadInputException e) {
             return e.getMessage();
         }
+    }
+
+    /** Such an id would be generated a second time. Spark leaves the mark behind ids that rows bring, which is no fault. */
+    private @Nullable String idPastItsMark(Batch rows) {
+        for (IdentityColumn column : identities) {
+            IdentityColumn needed = column.past((LongVector) rows.column(column.name()));
+            if (!column.allowsExplicitInsert() && !needed.equals(column)) {
+                return "The identity column \"" + column.name() + "\" has ids up to " + needed.mark()
+                        + ", past its high-water mark, " + column.mark() + ", so new rows may get them again.";
+            }
+        }
+        return null;
     }
 
     private void addColumns(StructType struct, ColumnPath parent) {

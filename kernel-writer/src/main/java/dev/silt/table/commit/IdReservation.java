@@ -39,15 +39,17 @@ final class IdReservation {
         this.requests = requests;
     }
 
-    /** Returns a block for each request. */
-    static List<Block> commit(TableLog log, Control control, List<Request> requests) {
+    /** Returns a block for each request, and tells the watch of the commit. */
+    static List<Block> commit(TableLog log, Control control, List<Request> requests, MarkWatch watch) {
         IdReservation reservation = new IdReservation(log, requests);
         try (Transaction transaction = new Transaction(log, control, new TransactionOptions())) {
-            transaction.commit(Objects.requireNonNullElseGet(log.recent(), log::latest), snapshot -> {
-                Commit commit = Commit.on(snapshot, OPERATION);
-                commit.reservation = reservation;
-                return commit;
-            });
+            CommitResult result =
+                    transaction.commit(Objects.requireNonNullElseGet(log.recent(), log::latest), snapshot -> {
+                        Commit commit = Commit.on(snapshot, OPERATION);
+                        commit.reservation = reservation;
+                        return commit;
+                    });
+            watch.reserved(result.state());
         } catch (UnknownOutcomeException e) {
             // The caller must not take this for the outcome of its rows. At worst some ids stay unused.
             throw new StorageException(

@@ -33,6 +33,7 @@ public final class IdentityValues {
     private final Control control;
     private final List<Counter> counters = new ArrayList<>();
     private final @Nullable Constraints constraints;
+    private final MarkWatch watch;
     private boolean anyGiven;
 
     /** The ids of one column. */
@@ -66,6 +67,7 @@ public final class IdentityValues {
     public IdentityValues(TableLog log, Control control, TableMetadata written, @Nullable TableMetadata ofTable) {
         this.log = log;
         this.control = control;
+        watch = new MarkWatch(log);
         for (IdentityColumn column : IdentityColumns.of(written)) {
             boolean isNew = ofTable == null || IdentityColumns.find(column, IdentityColumns.of(ofTable)) == null;
             counters.add(new Counter(written.schema().indexOf(column.name()), column, isNew));
@@ -154,7 +156,7 @@ public final class IdentityValues {
                 return false;
             }
         }
-        return true;
+        return !watch.hasGoneBack();
     }
 
     /** Has the commit of the rows move the marks past all their ids, and conflict unless those are still its own. */
@@ -166,7 +168,7 @@ public final class IdentityValues {
 
     private void reserve(List<Counter> lacking, List<IdReservation.Request> requests) {
         List<IdReservation.Block> blocks =
-                requests.isEmpty() ? List.of() : IdReservation.commit(log, control, requests);
+                requests.isEmpty() ? List.of() : IdReservation.commit(log, control, requests, watch);
         for (int i = 0; i < blocks.size(); i++) {
             Counter counter = lacking.get(i);
             IdReservation.Block block = blocks.get(i);
