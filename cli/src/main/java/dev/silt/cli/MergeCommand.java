@@ -42,6 +42,9 @@ final class MergeCommand extends ChangeCommand {
     boolean missingKeysAreNull;
 
     @Mixin
+    MaskOption masks = new MaskOption();
+
+    @Mixin
     InputOptions inputOptions = new InputOptions();
 
     @Override
@@ -58,6 +61,7 @@ final class MergeCommand extends ChangeCommand {
         if (upsert.deleteWhen != null) {
             merge.deleteWhen(upsert.deleteWhen);
         }
+        masks.applyTo(merge::mask);
         if (missingKeysAreNull) {
             merge.missingKeysAreNull();
         }

@@ -8,6 +8,7 @@ import dev.silt.table.SiltContext;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -53,6 +54,9 @@ final class SyncCommand extends Subcommand {
             description = "First replace the target's rows with a new copy, as after a change of --select.")
     boolean copyAgain;
 
+    @Mixin
+    MaskOption masks = new MaskOption();
+
     @Override
     void run(Terminal terminal) {
         require(keys == null || !CommaList.split(keys).isEmpty(), "--on needs at least one column.");
@@ -67,6 +71,7 @@ final class SyncCommand extends Subcommand {
         if (where != null) {
             sync.where(where);
         }
+        masks.applyTo(sync::mask);
         if (copyAgain) {
             sync.copyAgain();
         }

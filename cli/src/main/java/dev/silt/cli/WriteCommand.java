@@ -95,6 +95,9 @@ final class WriteCommand extends TableCommand {
     Map<String, String> properties = new LinkedHashMap<>();
 
     @Mixin
+    MaskOption masks = new MaskOption();
+
+    @Mixin
     InputOptions inputOptions = new InputOptions();
 
     @Override
@@ -105,6 +108,7 @@ final class WriteCommand extends TableCommand {
             WriteBuilder write = table.write(inputOptions.input(files, terminal, progress));
             setMode(write);
             setDefinition(write);
+            masks.applyTo(write::mask);
             transaction.applyTo(write::transaction);
             result = write.onProgress(step -> progress.update(step.rows(), step.share()))
                     .run();

@@ -71,6 +71,7 @@ class ArchitectureTest {
                             ".scan",
                             ".write",
                             ".commit",
+                            ".masks",
                             ".deletedkeys",
                             ".dml",
                             ".operations",

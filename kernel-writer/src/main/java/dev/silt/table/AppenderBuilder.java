@@ -6,6 +6,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.AppenderSpec;
 import dev.silt.table.ingest.Appenders;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,12 +21,14 @@ public final class AppenderBuilder {
     private long commitBytes = 64 << 20;
     private Duration retryFor = Duration.ofMinutes(5);
     private boolean mergeSchema;
+    private Masking masking;
     private final List<ColumnPath> keys = new ArrayList<>();
     private List<ColumnPath> sequence = List.of();
     private @Nullable Expression deleteWhen;
 
     AppenderBuilder(DeltaTable table) {
         this.table = table;
+        masking = table.context().masking();
     }
 
     /** How long a row waits for others before its commit starts. Half a second by default. */
@@ -93,6 +96,16 @@ public final class AppenderBuilder {
         return this;
     }
 
+    /**
+     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
+     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
+     * column. Opening stores it in the table, and throws {@link InvalidCallException} if the column is missing, or has another mask or raw values.
+     */
+    public AppenderBuilder mask(String column, String mask) {
+        masking = masking.with(column, mask);
+        return this;
+    }
+
     /** The table that the appender is to write to. */
     public DeltaTable table() {
         return table;
@@ -104,11 +117,17 @@ public final class AppenderBuilder {
             throw new InvalidCallException(
                     "A sequence column or a delete condition needs keys. Name them with upsertOn(...).");
         }
+        if (!masking.asked().isEmpty()) {
+            WriteBuilder declaration = table.write(List.of());
+            masking.asked().forEach(declaration::mask);
+            declaration.run();
+        }
         return Appenders.open(table.log(), spec());
     }
 
     AppenderSpec spec() {
-        return new AppenderSpec(maxDelay, commitBytes, retryFor, mergeSchema, List.copyOf(keys), sequence, deleteWhen);
+        return new AppenderSpec(
+                maxDelay, commitBytes, retryFor, mergeSchema, List.copyOf(keys), sequence, deleteWhen, masking);
     }
 
     AppenderBuilder copy() {
@@ -120,6 +139,7 @@ public final class AppenderBuilder {
         copy.keys.addAll(keys);
         copy.sequence = sequence;
         copy.deleteWhen = deleteWhen;
+        copy.masking = masking;
         return copy;
     }
 }

@@ -8,6 +8,7 @@ import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.Relations;
 import dev.silt.table.dml.RowChange;
+import dev.silt.table.masks.MaskedConditions;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
@@ -55,6 +56,12 @@ public abstract sealed class ChangeBuilder<B extends ChangeBuilder<B>> extends C
     final ChangeResult run(String name, ChangeHistory history, Function<TableMetadata, RowChange> binder) {
         return new ChangeResult(run(
                 name, table, (transaction, resources) -> ChangeOperation.run(history, binder, transaction, resources)));
+    }
+
+    /** The condition for the values that the table stores, which in a hashed column are not those that the user knows. */
+    final Expression asStored(Expression condition, TableMetadata metadata) {
+        return new MaskedConditions(metadata)
+                .withHashes(condition, table.context().masking());
     }
 
     final Expression withoutAlias(Expression expression) {

@@ -9,8 +9,10 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.commit.TransactionOptions;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.masks.MaskedErrors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
 
@@ -72,6 +74,16 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
         return self();
     }
 
+    /** The columns that the operation asks to mask. */
+    Set<String> maskedColumns() {
+        return Set.of();
+    }
+
+    /** For an operation with an input, whose rows may be those that it was derived from. */
+    final void refuseMaskingTwice() {
+        reads.forEach(Scan::refuseMaskingTwice);
+    }
+
     /** Runs an operation in its transaction, and says in any failure what became of the table. */
     final <R> R run(String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
         Control control = start(name, table.log());
@@ -85,7 +97,7 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
             }
             return CurrentOperation.run(resources.workers(), () -> operation.apply(transaction, resources));
         } catch (SiltException e) {
-            throw Transaction.explain(e);
+            throw Transaction.explain(MaskedErrors.hide(e, table.log().recent(), maskedColumns()));
         } catch (CancellationException e) {
             throw control.explain(e, "Nothing was committed.");
         }

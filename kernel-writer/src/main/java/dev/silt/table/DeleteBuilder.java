@@ -19,6 +19,7 @@ public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
         return run(
                 "delete",
                 ChangeHistory.delete(condition),
-                metadata -> FilteredChange.delete(where, metadata, table.log().storage()));
+                metadata -> FilteredChange.delete(
+                        asStored(where, metadata), metadata, table.log().storage()));
     }
 }

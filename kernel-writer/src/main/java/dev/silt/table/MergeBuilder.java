@@ -12,6 +12,7 @@ import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.dml.Relations;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.operations.change.ChangeOperation;
 import dev.silt.table.sql.Assignment;
 import dev.silt.table.sql.Sql;
@@ -19,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,10 +41,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private boolean ignoreExtraColumns;
     private boolean castValues;
     private boolean missingKeysAreNull;
+    private Masking masking;
 
     MergeBuilder(DeltaTable table, Function<Transaction, Input> input) {
         super(table);
         this.input = input;
+        masking = table.context().masking();
     }
 
     /** The name by which expressions qualify the source's columns, in place of {@code s}. */
@@ -184,8 +188,24 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
+    /**
+     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
+     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
+     * column. The run throws {@link InvalidCallException} if the column has another mask, or raw values in rows that stay. Conditions and clauses see the masked source.
+     */
+    public MergeBuilder mask(String column, String mask) {
+        masking = masking.with(column, mask);
+        return this;
+    }
+
+    @Override
+    Set<String> maskedColumns() {
+        return masking.asked().keySet();
+    }
+
     @Override
     public ChangeResult run() {
+        refuseMaskingTwice();
         MergeSpec spec = spec();
         return new ChangeResult(run(
                 "merge",
@@ -231,7 +251,8 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
                 mergeSchema,
                 ignoreExtraColumns,
                 castValues,
-                missingKeysAreNull);
+                missingKeysAreNull,
+                masking);
     }
 
     private MergeBuilder add(When when, Expression condition, Action action, List<Assignment> assignments) {

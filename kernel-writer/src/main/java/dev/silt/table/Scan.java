@@ -15,9 +15,11 @@ import dev.silt.columnar.vector.Vector;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.scan.ScanReporter;
 import dev.silt.table.scan.TableScan;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.time.Duration;
@@ -178,7 +180,15 @@ public final class Scan {
     }
 
     /** The rows as the source of an operation. They become part of its read set if they are the latest of its own table. */
+    void refuseMaskingTwice() {
+        Masking.refuseOwnRows(state.metadata());
+    }
+
+    /** The rows as the input of a write or a merge. */
     Input asSourceOf(Transaction transaction) {
+        if (MaskedColumns.any(state.metadata()) && snapshot.belongsTo(transaction.log())) {
+            refuseMaskingTwice();
+        }
         if (snapshot.wasLatest()) {
             addTo(transaction);
         }

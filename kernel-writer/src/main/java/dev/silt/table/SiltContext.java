@@ -7,6 +7,7 @@ import dev.silt.columnar.task.Workers;
 import dev.silt.table.catalog.Catalog;
 import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.metrics.Listeners;
 import dev.silt.table.metrics.MetricsListener;
 import dev.silt.table.names.CatalogRegistry;
@@ -31,6 +32,7 @@ public final class SiltContext {
     private final MemoryBudget budget;
     private final Path spillFolder;
     private final Clock clock;
+    private final @Nullable String maskKey;
     private final CatalogRegistry catalogs;
     private final Listeners listeners;
 
@@ -43,7 +45,9 @@ public final class SiltContext {
             Path spillFolder,
             Clock clock,
             CatalogRegistry catalogs,
-            Listeners listeners) {
+            Listeners listeners,
+            @Nullable String maskKey) {
+        this.maskKey = maskKey;
         this.storageOptions = storageOptions;
         this.credentials = credentials;
         this.executor = executor;
@@ -67,14 +71,24 @@ public final class SiltContext {
                     defaults.spillFolder(),
                     Clock.systemUTC(),
                     CatalogRegistry.EMPTY,
-                    Listeners.NONE);
+                    Listeners.NONE,
+                    null);
         }
     }
 
     /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
     public SiltContext withStorageOptions(Map<String, String> options) {
         return new SiltContext(
-                Map.copyOf(options), credentials, executor, threads, budget, spillFolder, clock, catalogs, listeners);
+                Map.copyOf(options),
+                credentials,
+                executor,
+                threads,
+                budget,
+                spillFolder,
+                clock,
+                catalogs,
+                listeners,
+                maskKey);
     }
 
     /**
@@ -84,13 +98,22 @@ public final class SiltContext {
      */
     public SiltContext withCredentials(CredentialSource source) {
         return new SiltContext(
-                storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs, listeners);
+                storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs, listeners, maskKey);
     }
 
     /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
     public SiltContext withExecutor(Executor newExecutor) {
         return new SiltContext(
-                storageOptions, credentials, newExecutor, threads, budget, spillFolder, clock, catalogs, listeners);
+                storageOptions,
+                credentials,
+                newExecutor,
+                threads,
+                budget,
+                spillFolder,
+                clock,
+                catalogs,
+                listeners,
+                maskKey);
     }
 
     /** The most threads that one operation uses, the caller's included. */
@@ -99,7 +122,7 @@ public final class SiltContext {
             throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
         }
         return new SiltContext(
-                storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs, listeners);
+                storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs, listeners, maskKey);
     }
 
     /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
@@ -116,19 +139,35 @@ public final class SiltContext {
                 spillFolder,
                 clock,
                 catalogs,
-                listeners);
+                listeners,
+                maskKey);
     }
 
     /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
     public SiltContext withSpillFolder(Path folder) {
         return new SiltContext(
-                storageOptions, credentials, executor, threads, budget, folder, clock, catalogs, listeners);
+                storageOptions, credentials, executor, threads, budget, folder, clock, catalogs, listeners, maskKey);
     }
 
     /** The clock for the times in commits, for retention and for an appender's delay and retries. */
     public SiltContext withClock(Clock newClock) {
         return new SiltContext(
-                storageOptions, credentials, executor, threads, budget, spillFolder, newClock, catalogs, listeners);
+                storageOptions,
+                credentials,
+                executor,
+                threads,
+                budget,
+                spillFolder,
+                newClock,
+                catalogs,
+                listeners,
+                maskKey);
+    }
+
+    /** The secret of the mask {@code hash}, of at least 16 characters, in place of {@code SILT_MASK_KEY}. It is never stored. */
+    public SiltContext withMaskKey(String key) {
+        return new SiltContext(
+                storageOptions, credentials, executor, threads, budget, spillFolder, clock, catalogs, listeners, key);
     }
 
     /** Adds a listener that hears of the commits, scans, upkeep and appenders of the tables that are opened with the new context. */
@@ -142,7 +181,8 @@ public final class SiltContext {
                 spillFolder,
                 clock,
                 catalogs,
-                listeners.with(listener));
+                listeners.with(listener),
+                maskKey);
     }
 
     /**
@@ -182,7 +222,16 @@ public final class SiltContext {
 
     SiltContext with(CatalogRegistry registry) {
         return new SiltContext(
-                storageOptions, credentials, executor, threads, budget, spillFolder, clock, registry, listeners);
+                storageOptions,
+                credentials,
+                executor,
+                threads,
+                budget,
+                spillFolder,
+                clock,
+                registry,
+                listeners,
+                maskKey);
     }
 
     CatalogRegistry registry() {
@@ -192,6 +241,10 @@ public final class SiltContext {
     @Nullable
     CredentialSource credentials() {
         return credentials;
+    }
+
+    Masking masking() {
+        return new Masking(maskKey);
     }
 
     Clock clock() {

@@ -62,6 +62,10 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
                 "update",
                 ChangeHistory.update(condition),
                 metadata -> FilteredChange.update(
-                        plain, withoutAlias(condition), metadata, table.log().storage()));
+                        plain,
+                        asStored(withoutAlias(condition), metadata),
+                        table.context().masking(),
+                        metadata,
+                        table.log().storage()));
     }
 }

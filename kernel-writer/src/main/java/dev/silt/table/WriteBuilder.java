@@ -13,6 +13,7 @@ import dev.silt.table.operations.write.WriteRequest.Mode;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructType;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +33,7 @@ public final class WriteBuilder extends CommitBuilder<WriteBuilder> {
         this.table = table;
         this.input = input;
         request.mayCreate = table.createsOnWrite();
+        request.masking = table.context().masking();
     }
 
     /** Replaces all rows. */
@@ -105,6 +107,21 @@ public final class WriteBuilder extends CommitBuilder<WriteBuilder> {
         return this;
     }
 
+    /**
+     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
+     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
+     * column. The run throws {@link InvalidCallException} if the column has another mask, or raw values in rows that stay.
+     */
+    public WriteBuilder mask(String column, String mask) {
+        request.masking = request.masking.with(column, mask);
+        return this;
+    }
+
+    @Override
+    Set<String> maskedColumns() {
+        return request.masking.asked().keySet();
+    }
+
     /** The size of this write's files, in place of the table's {@code delta.targetFileSize}. */
     public WriteBuilder targetFileSize(long bytes) {
         if (bytes <= 0) {
@@ -129,6 +146,7 @@ public final class WriteBuilder extends CommitBuilder<WriteBuilder> {
      * @throws UnknownOutcomeException if the store's answer was lost; after any other exception the table is as it was
      */
     public WriteResult run() {
+        refuseMaskingTwice();
         if (request.overwriteSchema && request.mode != Mode.OVERWRITE) {
             throw new InvalidCallException(
                     "The schema can be overwritten only together with all rows. Use overwrite().");

@@ -38,6 +38,15 @@ public final class SelectList {
         return columns;
     }
 
+    /** The names of the columns that a valid select list spells out, and does not leave to a star. */
+    public static List<String> names(String text) {
+        return ((Query.Select) ((Statement.Read) Script.single("SELECT " + text)).query())
+                .items().stream()
+                        .filter(Query.Named.class::isInstance)
+                        .map(item -> ((Query.Named) item).name())
+                        .toList();
+    }
+
     private static Query.Select bare(List<Query.Item> items) {
         Query.Relation nothing = Query.Relation.of(new Query.Rows(List.of(List.of())));
         return new Query.Select(false, items, nothing, null, List.of(), null, Query.Tail.NONE);

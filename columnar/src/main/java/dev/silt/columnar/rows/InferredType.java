@@ -164,7 +164,9 @@ final class InferredType {
             if (index != Names.NONE) {
                 StructField column = struct.at(index);
                 return fields.computeIfAbsent(
-                        column.getName(), name -> new InferredType(column.getDataType(), depth + 1));
+                        column.getName(),
+                        name -> new InferredType(
+                                InputSchemas.masksAsText(column) ? null : column.getDataType(), depth + 1));
             }
         }
         for (Map.Entry<String, InferredType> field : fields.entrySet()) {

@@ -24,6 +24,9 @@ public final class InputSchemas {
     /** The key under which a table's column has its default, which rows that leave the column out take. */
     public static final String CURRENT_DEFAULT = "CURRENT_DEFAULT";
 
+    /** The key under which a table's column has its mask. */
+    public static final String MASK = "silt.mask";
+
     private static final String UNTYPED = "silt.input.untyped";
     private static final String REQUIRED = "silt.input.required";
 
@@ -77,10 +80,19 @@ public final class InputSchemas {
                 fields.set(
                         i,
                         new StructField(
-                                column.getName(), aligned(own.getDataType(), column.getDataType()), own.isNullable()));
+                                column.getName(),
+                                masksAsText(column) && Cast.isIntegral(Kind.of(own.getDataType()))
+                                        ? own.getDataType()
+                                        : aligned(own.getDataType(), column.getDataType()),
+                                own.isNullable()));
             }
         }
         return new StructType(fields);
+    }
+
+    /** Whether a column's mask turns whole numbers into text, so that they may reach it as they are. */
+    static boolean masksAsText(StructField column) {
+        return column.getMetadata().contains(MASK) && column.getDataType() instanceof StringType;
     }
 
     private static DataType aligned(DataType own, DataType target) {

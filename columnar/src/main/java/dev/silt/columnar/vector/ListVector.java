@@ -41,6 +41,14 @@ public final class ListVector extends Vector {
         return ((ArrayType) type).getElementType();
     }
 
+    /** The same rows with other elements, which may have another type. Those of a map are structs of a key and a value. */
+    public ListVector withElements(Vector others) {
+        DataType type = type() instanceof MapType && others instanceof StructVector entries
+                ? new MapType(entries.field(0).type(), entries.field(1).type(), true)
+                : new ArrayType(others.type(), true);
+        return new ListVector(type, size(), offsets, others, validity());
+    }
+
     public int[] offsets() {
         return offsets;
     }

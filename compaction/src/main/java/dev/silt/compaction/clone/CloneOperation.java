@@ -21,6 +21,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.operations.definition.NewTableFolder;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import java.util.ArrayList;
@@ -101,6 +102,9 @@ final class CloneOperation implements Operation {
 
     /** {@code refreshes} is true if the target is an unchanged copy of the source. */
     private Commit commitOn(@Nullable TableState target, boolean refreshes) {
+        if (target != null) {
+            MaskedColumns.requireKept(target.metadata(), source.metadata(), "clone");
+        }
         TableMetadata metadata = ClonedDefinition.metadata(
                 request.definitionOnly() ? IdentityColumns.withoutMarks(source.metadata()) : source.metadata(),
                 target == null ? null : target.metadata(),

@@ -20,6 +20,8 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.TableLog;
+import dev.silt.table.masks.MaskedConditions;
+import dev.silt.table.masks.MaskedErrors;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -58,6 +60,7 @@ final class ErasureSteps {
     private long deleteWhere(Expression condition) {
         ExpressionTrees.columns(condition)
                 .forEach(path -> columns.add(path.names().get(0)));
+        new MaskedConditions(log.latest().metadata()).requireFindsRawValues(condition);
         return delete(table.deleteWhere(Rewrite.literalsAsParameters(condition)));
     }
 
@@ -81,6 +84,8 @@ final class ErasureSteps {
                     : delete(table.merge(opened)
                             .on(columns.stream().map(SqlText::name).toArray(String[]::new))
                             .deleteWhen(Expressions.TRUE));
+        } catch (SiltException e) {
+            throw MaskedErrors.hide(e, log.recent(), List.of());
         }
     }
 

@@ -16,6 +16,7 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.write.Clustering;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,6 +84,7 @@ final class RestoreOperation implements Operation {
                     .unlessEmpty();
         }
         latest.checkWritable();
+        MaskedColumns.requireKept(latest.metadata(), target.metadata(), "restore");
         FileKeySet live = latest.fileKeys();
         restored = target.filesWhere(null, file -> !live.contains(file.key()));
         removed = latest.filesWhere(null, file -> !wanted.contains(file.key()));

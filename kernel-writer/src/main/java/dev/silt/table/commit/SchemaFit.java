@@ -7,6 +7,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.IdentityColumn;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.schema.TextLengths;
 import dev.silt.table.schema.TypeWidening;
 import dev.silt.table.sql.Sql;
@@ -123,6 +124,7 @@ public final class SchemaFit {
         StructField source = written.at(index);
         return (field.isNullable() || !source.isNullable())
                 && ColumnMapping.isSameColumn(source, field)
+                && MaskedColumns.isSameMask(source, field)
                 && hasIdsOf(source, field)
                 && Objects.equals(
                         field.getMetadata().get(TextLengths.DECLARED_TYPE),

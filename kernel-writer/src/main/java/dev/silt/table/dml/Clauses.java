@@ -11,6 +11,8 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
+import dev.silt.table.masks.AssignedValues;
+import dev.silt.table.masks.RowMasks;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.sql.Assignment;
 import java.util.ArrayList;
@@ -157,7 +159,14 @@ final class Clauses {
         Map<String, Expression> values = clause.action() == Action.SET_ALL
                 ? columns.copied(MergeColumns.copied(spec, relations), spec.castValues())
                 : columns.assigned(assignments, spec.mergeSchema());
-        RowMaker maker = new RowMaker(values, updates, relations, metadata);
+        RowMaker maker = new RowMaker(
+                values,
+                updates,
+                relations,
+                metadata,
+                clause.action() == Action.SET_ALL
+                        ? RowMasks.NONE
+                        : AssignedValues.masks(spec.masking(), metadata, values));
         return !updates && clause.action() == Action.SET_ALL ? maker.withDefaultsForMissingKeys() : maker;
     }
 }

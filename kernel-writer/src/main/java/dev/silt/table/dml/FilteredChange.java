@@ -9,6 +9,8 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.AssignedValues;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.ColumnBounds;
@@ -50,7 +52,11 @@ public final class FilteredChange extends RowChange {
     }
 
     public static FilteredChange update(
-            List<Assignment> assignments, Expression condition, TableMetadata metadata, Storage storage) {
+            List<Assignment> assignments,
+            Expression condition,
+            Masking masking,
+            TableMetadata metadata,
+            Storage storage) {
         Relations relations = new Relations("t", metadata.schema(), "s", new StructType());
         List<Assignment> qualified = new ArrayList<>();
         for (Assignment assignment : ColumnValues.withDefaults(assignments, "", relations)) {
@@ -60,7 +66,11 @@ public final class FilteredChange extends RowChange {
             qualified.add(new Assignment(assignment.column(), Relations.mapColumns(value, relations::inTarget)));
         }
         Map<String, Expression> values = new ColumnValues(relations, true).assigned(qualified, false);
-        return new FilteredChange(condition, new RowMaker(values, true, relations, metadata), metadata, storage);
+        return new FilteredChange(
+                condition,
+                new RowMaker(values, true, relations, metadata, AssignedValues.masks(masking, metadata, values)),
+                metadata,
+                storage);
     }
 
     @Override

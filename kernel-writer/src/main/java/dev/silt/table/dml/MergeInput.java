@@ -18,6 +18,8 @@ import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.deletedkeys.DeletedKeyStore;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.MaskedConditions;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.Evolution;
@@ -61,6 +63,8 @@ public final class MergeInput implements AutoCloseable {
             SchemaRules.requireDistinctNames(schema, "");
             TableMetadata metadata = evolve(table);
             validator.accept(metadata);
+            new MaskedConditions(metadata).requireJoin(spec.condition(), spec.targetAlias(), spec.sourceAlias());
+            spec.sequence().forEach(new MaskedConditions(metadata)::requireOrder);
             Relations relations = spec.relations(metadata.schema(), schema);
             JoinCondition join = new JoinCondition(spec.condition(), relations);
             List<Evaluator> sequence = spec.sequence().stream()
@@ -109,12 +113,17 @@ public final class MergeInput implements AutoCloseable {
 
     /** The table's metadata with the columns that the merge adds. */
     public TableMetadata evolve(TableMetadata table) {
-        return Evolution.merge(table, MergeColumns.evolve(spec, table.schema(), schema));
+        return spec.masking().declare(null, Evolution.merge(table, MergeColumns.evolve(spec, table.schema(), schema)));
     }
 
     /** The merge into a table whose metadata is {@linkplain #evolve evolved} already. */
     public RowChange bind(TableMetadata metadata, Storage storage) {
         return new Merge(spec, spec.relations(metadata.schema(), schema), source, remembered, metadata, storage);
+    }
+
+    /** The masks that the merge asks for. */
+    public Masking masking() {
+        return spec.masking();
     }
 
     /** Adds the deletes that the last plan remembers to its commit. */

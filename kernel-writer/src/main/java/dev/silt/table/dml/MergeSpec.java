@@ -3,6 +3,7 @@ package dev.silt.table.dml;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.sql.Assignment;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -30,7 +31,8 @@ public record MergeSpec(
         boolean mergeSchema,
         boolean ignoreExtraColumns,
         boolean castValues,
-        boolean missingKeysAreNull) {
+        boolean missingKeysAreNull,
+        Masking masking) {
 
     /** Which rows a clause is for. */
     public enum When {
@@ -93,7 +95,8 @@ public record MergeSpec(
                 false,
                 true,
                 false,
-                true);
+                true,
+                masking);
     }
 
     Relations relations(StructType target, StructType source) {

@@ -10,6 +10,7 @@ import dev.silt.columnar.vector.MissingKeysOrigin;
 import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
+import dev.silt.table.masks.RowMasks;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.FittedSource;
@@ -33,6 +34,7 @@ final class RowMaker {
     private final List<Evaluator> values = new ArrayList<>();
     private final Set<ColumnPath> columns = new LinkedHashSet<>();
     private final StructType schema;
+    private final RowMasks masks;
     private final FittedSource fitter;
     private final boolean takesIds;
     private final boolean hasDefaults;
@@ -41,8 +43,15 @@ final class RowMaker {
     /**
      * @param given the {@link ColumnValues} of the columns that are set
      * @param updates whether the other columns keep their values, or else take their defaults
+     * @param masks for those of the given values that are not masked yet
      */
-    RowMaker(Map<String, Expression> given, boolean updates, Relations relations, TableMetadata metadata) {
+    RowMaker(
+            Map<String, Expression> given,
+            boolean updates,
+            Relations relations,
+            TableMetadata metadata,
+            RowMasks masks) {
+        this.masks = masks;
         this.relations = relations;
         List<StructField> fields = new ArrayList<>();
         for (StructField field : metadata.schema().fields()) {
@@ -59,8 +68,8 @@ final class RowMaker {
         }
         schema = new StructType(fields);
         fitter = updates
-                ? FittedSource.ofStoredRows(schema, metadata)
-                : new FittedSource(BatchSource.of(schema, List.of()), metadata);
+                ? FittedSource.ofStoredRows(masks.schema(schema), metadata)
+                : new FittedSource(BatchSource.of(masks.schema(schema), List.of()), metadata);
         takesIds = !updates && !IdentityColumns.of(metadata).isEmpty();
         hasDefaults = ColumnDefault.isIn(metadata.schema());
     }
@@ -86,7 +95,7 @@ final class RowMaker {
         List<Vector> vectors = Evaluator.evaluateAll(values, joined);
         Batch.Origin origin =
                 passesMissingKeys ? new SparseOrigin(joined::describe, missingKeys(pairs)) : joined.origin();
-        return fitter.fitPart(new Batch(new StructVector(schema, pairs.size(), vectors, null), origin));
+        return fitter.fitPart(masks.apply(new Batch(new StructVector(schema, pairs.size(), vectors, null), origin)));
     }
 
     /** The columns that the source rows left out, by the table's names and the numbers of the pairs. */

@@ -52,7 +52,11 @@ public final class Appender implements AutoCloseable {
         try (Resources resources = log.resources().get()) {
             MemoryBudget budget = resources.budget();
             long bytes = Math.min(options.commitBytes(), budget.total() / 8 + 1);
-            intake = new Intake(log, new Fitting(state.metadata(), sink, options.mergeSchema()), budget.total() / 2);
+            intake = new Intake(
+                    log,
+                    new Fitting(state.metadata(), sink, options.mergeSchema()),
+                    options.masking(),
+                    budget.total() / 2);
             backlog = new Backlog(log.clock(), options.maxDelay(), bytes, budget, state.version(), this::startTurn);
         }
         upkeep = new BackgroundUpkeep(log);

@@ -3,6 +3,7 @@ package dev.silt.table.ingest;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.masks.Masking;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,4 +17,5 @@ public record AppenderSpec(
         boolean mergeSchema,
         List<ColumnPath> keys,
         List<ColumnPath> sequence,
-        @Nullable Expression deleteWhen) {}
+        @Nullable Expression deleteWhen,
+        Masking masking) {}

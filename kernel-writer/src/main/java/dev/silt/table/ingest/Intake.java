@@ -1,6 +1,7 @@
 package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -8,7 +9,11 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.MaskedErrors;
+import dev.silt.table.masks.Masking;
+import dev.silt.table.masks.RowMasks;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.MaskedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -18,12 +23,19 @@ import org.jspecify.annotations.Nullable;
 final class Intake {
     private final TableLog log;
     private final long mostBytes;
+    private final Masking masking;
     private volatile Fitting fitting;
+    private volatile Masks masks;
+
+    /** What masks rows for one version of the table's metadata. */
+    private record Masks(TableMetadata table, RowMasks rows) {}
 
     /** {@code mostBytes} limits the rows of one call. */
-    Intake(TableLog log, Fitting fitting, long mostBytes) {
+    Intake(TableLog log, Fitting fitting, Masking masking, long mostBytes) {
         this.log = log;
         this.fitting = fitting;
+        this.masking = masking;
+        masks = new Masks(fitting.table(), masking.rows(fitting.table()));
         this.mostBytes = mostBytes;
     }
 
@@ -34,6 +46,14 @@ final class Intake {
 
     /** {@code repeatable} says whether the input can be opened a second time. */
     PendingRows take(Input rows, boolean repeatable, @Nullable OffsetRange range) {
+        try {
+            return readAndFit(rows, repeatable, range);
+        } catch (SiltException e) {
+            throw MaskedErrors.hide(e, log.recent(), List.of());
+        }
+    }
+
+    private PendingRows readAndFit(Input rows, boolean repeatable, @Nullable OffsetRange range) {
         Fitting known = fitting();
         List<Batch> given = null;
         try {
@@ -57,6 +77,8 @@ final class Intake {
     /** As {@link Appenders#check}. */
     List<Batch> check(Input rows) {
         Fitting known = fitting();
+        MaskedColumns.refuse(
+                known.table(), "The ingestion of messages", log.storage().location());
         List<Batch> given = read(rows, known);
         fit(given, known, null);
         return given.stream().map(batch -> batch.withOrigin(null)).toList();
@@ -81,13 +103,24 @@ final class Intake {
         return batches;
     }
 
-    private PendingRows fit(List<Batch> given, Fitting known, @Nullable OffsetRange range) {
+    private List<Batch> masked(List<Batch> batches, TableMetadata table) {
+        Masks current = masks;
+        if (!current.table().equals(table)) {
+            current = new Masks(table, masking.rows(table));
+            masks = current;
+        }
+        return current.rows().apply(batches);
+    }
+
+    private PendingRows fit(List<Batch> raw, Fitting known, @Nullable OffsetRange range) {
+        List<Batch> given = masked(raw, known.table());
         if (!known.mustGrowFor(given)) {
             return PendingRows.of(given, range, known, mostBytes);
         }
         // If another writer has added these columns already, its types hold.
         reload();
         TableState state = recent();
+        given = masked(raw, state.metadata());
         synchronized (this) {
             Fitting grown = fitting.following(state.metadata()).grownFor(given, state, log);
             PendingRows call = PendingRows.of(given, range, grown, mostBytes);

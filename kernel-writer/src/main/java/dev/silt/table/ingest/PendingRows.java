@@ -2,10 +2,12 @@ package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.TableMetadata;
+import dev.silt.table.schema.MaskedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -52,6 +54,11 @@ record PendingRows(
     List<Batch> withoutDropped(TableMetadata current) {
         if (current.equals(metadata)) {
             return batches;
+        }
+        ColumnPath unmasked = MaskedColumns.firstMissing(current, metadata);
+        if (unmasked != null && !batches.isEmpty()) {
+            throw new BadInputException(
+                    "Column \"" + unmasked + "\" got a mask while the rows waited. Hand them over again.");
         }
         return batches.stream()
                 .map(batch -> batch.select(Fitting.columns(

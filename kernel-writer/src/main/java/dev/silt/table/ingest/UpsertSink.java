@@ -17,6 +17,8 @@ import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.MaskedConditions;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
 import dev.silt.table.operations.change.ChangeHistory;
@@ -56,6 +58,9 @@ final class UpsertSink implements Sink {
     @Override
     public void checkTable(TableState state) {
         state.checkRowsRemovable();
+        MaskedConditions masked = new MaskedConditions(state.metadata());
+        keys.forEach(masked::requireKey);
+        sequence.forEach(masked::requireOrder);
     }
 
     @Override
@@ -126,7 +131,8 @@ final class UpsertSink implements Sink {
                 mergeSchema,
                 /* ignoreExtraColumns= */ false,
                 /* castValues= */ false,
-                /* missingKeysAreNull= */ true);
+                /* missingKeysAreNull= */ true,
+                Masking.DONE);
     }
 
     private List<Batch> lastOfEachKey(List<Batch> batches) {

@@ -10,14 +10,23 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a sync makes of its source. The target stores it in its {@code silt.sync.*} properties.
  *
  * @param keys the target's key columns, or none if rows are only appended
  * @param hasFunction whether a Java function makes the rows, which only a program can supply again
+ * @param masks those that this run asks for. The target stores them with its columns.
+ * @param known the columns that a masked target may get, or null if any may pass
  */
-record Definition(String select, String where, List<String> keys, boolean hasFunction) {
+record Definition(
+        String select,
+        String where,
+        List<String> keys,
+        boolean hasFunction,
+        Map<String, String> masks,
+        @Nullable KnownColumns known) {
     static final String ALL_COLUMNS = "*";
     private static final String ALL_ROWS = "true";
     private static final String SELECT = "silt.sync.select";
@@ -33,7 +42,9 @@ record Definition(String select, String where, List<String> keys, boolean hasFun
                 Sql.columns(properties.getOrDefault(KEYS, "")).stream()
                         .map(ColumnPath::last)
                         .toList(),
-                Boolean.parseBoolean(properties.get(FUNCTION)));
+                Boolean.parseBoolean(properties.get(FUNCTION)),
+                Map.of(),
+                null);
     }
 
     Map<String, String> properties() {

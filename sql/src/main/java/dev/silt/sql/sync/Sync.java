@@ -91,6 +91,16 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
+     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
+     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
+     * column. The column is named as in the target. A masked target gets no new column or field of the source until a select list names it or it is masked here, which copies the rows again.
+     */
+    public Sync mask(String column, String mask) {
+        options.masking = options.masking.with(column, mask);
+        return this;
+    }
+
+    /**
      * Starts by replacing all of the target's rows with a new copy of the source, in one commit. That is the way to change
      * the select list or the condition, or to go on from a source that was replaced. If the target has columns that the
      * copy would not fill, its schema is replaced too.

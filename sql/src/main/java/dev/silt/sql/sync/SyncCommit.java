@@ -58,6 +58,7 @@ record SyncCommit(
                             .toArray(String[]::new));
         }
         definition.properties().forEach(write::property);
+        definition.masks().forEach(write::mask);
         position.startAt(source, sourceLog.storage().location(), write);
         return result(write.run(), source.version());
     }

@@ -5,15 +5,23 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.WriteBuilder;
 import dev.silt.table.commit.Control;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.MaskedConditions;
+import dev.silt.table.masks.MaskedErrors;
+import dev.silt.table.masks.Masking;
+import dev.silt.table.schema.MaskedColumns;
+import io.delta.kernel.types.StructType;
 import java.io.FileNotFoundException;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
@@ -56,6 +64,7 @@ final class SyncRun {
         Duration pollInterval;
 
         boolean copyAgain;
+        Masking masking = new Masking(null);
         Consumer<SyncResult> listener = result -> {};
     }
 
@@ -101,7 +110,8 @@ final class SyncRun {
         } catch (SiltException e) {
             // A competing run's commit fails this one's compare-and-set, or makes its new keys look repeated.
             if (isCancelled() || !hasMoved(position, e)) {
-                throw e;
+                throw MaskedErrors.hide(
+                        e, position.target(), options.masking.asked().keySet());
             }
             return true;
         }
@@ -114,7 +124,10 @@ final class SyncRun {
 
     private @Nullable SyncResult commit(Position position, TableState source, Resources resources) {
         Definition stored = Definition.of(position.properties());
-        Definition wanted = wanted(stored);
+        copiesAgain |= position.isStarted()
+                && masksNewColumn(Objects.requireNonNull(position.target()).schema());
+        Definition wanted = wanted(stored, position);
+        requireKeysTellRowsApart(wanted, position.target());
         SyncCommit commit = new SyncCommit(sourceLog, target, position, wanted, options.function, resources, control);
         TableState existing = position.target();
         if (existing != null
@@ -138,6 +151,9 @@ final class SyncRun {
             position.requireNotRestored(targetLog);
         }
         total = total.at(existing.version(), position.next() - 1);
+        if (!hadItsKeys) {
+            requireMasks(existing);
+        }
         if (!wanted.keys().equals(stored.keys())) {
             if (hadItsKeys) {
                 throw new InvalidCallException("Another run has changed the keys of " + target + " to " + stored.keys()
@@ -178,16 +194,54 @@ final class SyncRun {
         }
     }
 
-    private Definition wanted(Definition stored) {
+    /** The rows so far lack such a column, so they are copied again. */
+    private boolean masksNewColumn(StructType schema) {
+        return options.masking.asked().keySet().stream()
+                .anyMatch(column -> !MaskedColumns.allFields(schema).containsKey(Masking.path(column, schema)));
+    }
+
+    /** A write of no rows refuses a wrong key, and a mask that the target's rows were not stored with. */
+    private void requireMasks(TableState existing) {
+        if (!options.masking.asked().isEmpty() || MaskedColumns.any(existing.metadata())) {
+            WriteBuilder nothing = target.write(List.of());
+            options.masking.asked().forEach(nothing::mask);
+            nothing.run();
+        }
+    }
+
+    private static void requireKeysTellRowsApart(Definition wanted, @Nullable TableState existing) {
+        for (String key : wanted.keys()) {
+            wanted.masks()
+                    .forEach((column, mask) -> MaskedConditions.requireKey(
+                            ColumnPath.of(key), column.equalsIgnoreCase(key) ? mask : null));
+            if (existing != null) {
+                new MaskedConditions(existing.metadata()).requireKey(ColumnPath.of(key));
+            }
+        }
+    }
+
+    private Definition wanted(Definition stored, Position position) {
         if (stored.hasFunction() && options.function == null) {
             throw new InvalidCallException(target + " is filled by a Java function, which a table cannot store. Run the"
                     + " program that gives it to Sync.map.");
         }
+        String select = Objects.requireNonNullElse(options.select, stored.select());
+        Map<String, String> masks = options.masking.asked();
+        TableState existing = position.target();
+        boolean withholds = existing != null && options.function == null && MaskedColumns.any(existing.metadata());
         return new Definition(
-                Objects.requireNonNullElse(options.select, stored.select()),
+                select,
                 Objects.requireNonNullElse(options.where, stored.where()),
                 Objects.requireNonNullElse(options.keys, stored.keys()),
-                options.function != null);
+                options.function != null,
+                masks,
+                withholds
+                        ? new KnownColumns(
+                                Objects.requireNonNull(existing).schema(),
+                                masks.keySet(),
+                                select,
+                                copiesAgain || !position.isStarted())
+                        : null);
     }
 
     private boolean hasMoved(Position before, SiltException failure) {

@@ -5,6 +5,9 @@ import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.VectorBuilder;
 import dev.silt.sql.SelectList;
 import dev.silt.sql.operator.MappedRows;
 import dev.silt.sql.parser.Query;
@@ -22,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class TargetColumns {
     private final @Nullable RowFunction<?, ?> function;
     private final @Nullable StructType target;
+    private final @Nullable KnownColumns known;
     private final Resources resources;
     private final StructType scanned;
     private final List<Evaluator> values;
@@ -45,7 +49,10 @@ final class TargetColumns {
         this.function = function;
         this.target = target;
         this.resources = resources;
-        List<Query.Named> outputs = outputs(definition, source);
+        known = definition.known();
+        List<Query.Named> outputs = outputs(definition, source).stream()
+                .filter(output -> known == null || known.has(ColumnPath.of(output.name())))
+                .toList();
         if (function != null) {
             List<String> read = function.reads(schemaOf(outputs, source), source);
             outputs = outputs.stream()
@@ -65,7 +72,13 @@ final class TargetColumns {
                 .map(output -> Evaluator.bind(output.value(), scanned))
                 .toList();
         selected = schemaOf(outputs, scanned);
-        schema = function == null ? selected : function.makes(target, resources);
+        schema = function != null
+                ? function.makes(target, resources)
+                : known == null
+                        ? selected
+                        : known.keep((StructVector)
+                                        VectorBuilder.of(selected, 0).build())
+                                .structType();
     }
 
     /** The value of each column, before any function. A {@code *} takes in the source's new columns as they come. */
@@ -102,6 +115,9 @@ final class TargetColumns {
         Batch read = new Batch(scanned, source.size(), source.columns().subList(0, scanned.length()))
                 .withOrigin(source.origin());
         Batch rows = new Batch(selected, read.size(), Evaluator.evaluateAll(values, read)).withOrigin(source.origin());
+        if (known != null) {
+            rows = new Batch(known.keep(rows.asStruct()), rows.origin());
+        }
         return function == null ? new Made(rows, null) : function.apply(rows, target, resources);
     }
 

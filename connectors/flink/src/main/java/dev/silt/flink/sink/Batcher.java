@@ -15,6 +15,7 @@ import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.JavaRows;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.MaskedColumns;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,6 +108,7 @@ final class Batcher<T> implements Step<T> {
     private TableMetadata latestMetadata() {
         TableState state = log.latest();
         state.checkWritable();
+        MaskedColumns.refuse(state.metadata(), "Flink's sink", log.storage().location());
         TableMetadata metadata = IdentityColumns.withoutMarks(state.metadata());
         if (numbering == null
                 || !numbering.metadata().equals(metadata)

@@ -24,6 +24,7 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.write.TableWriter;
 import dev.silt.table.write.WriteSpec;
 import java.time.Duration;
@@ -234,6 +235,7 @@ final class CheckpointCommitter implements AutoCloseable {
     private List<DataFile> refit(Staged staged, TableMetadata current, Commit commit) {
         List<ColumnPath> kept = IdentityColumns.otherColumns(staged.metadata(), generatedAlways(current));
         IdentityValues ids = new IdentityValues(log, Control.NONE, current, current);
+        MaskedColumns.refuse(current, "Flink's sink", log.storage().location());
         try (Resources resources = log.resources().get();
                 BatchSource rows = new TableScan(staged.metadata(), log.storage(), kept, Expressions.TRUE)
                         .batches(staged.files(), resources)) {

@@ -2,6 +2,7 @@ package dev.silt.table.operations.change;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.dml.MergeSpec;
 import dev.silt.table.dml.MergeSpec.Action;
@@ -15,33 +16,41 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
-/** How a merge, update or delete appears in the table's history, under Spark's names. No bound parameter does. */
-public record ChangeHistory(String operation, Map<String, String> parameters, boolean removesRows) {
+/** How a merge, update or delete appears in the table's history, under Spark's names. No bound parameter does.
+ *
+ * @param parameters gives them without any literal, if asked to
+ */
+public record ChangeHistory(String operation, Function<Boolean, Map<String, String>> parameters, boolean removesRows) {
     private static final int LONGEST_CONDITION = 4096;
 
     public static ChangeHistory delete(Expression condition) {
-        return new ChangeHistory("DELETE", Map.of("predicate", predicate(condition)), true);
+        return new ChangeHistory("DELETE", hides -> Map.of("predicate", predicate(condition, hides)), true);
     }
 
     public static ChangeHistory update(Expression condition) {
-        return new ChangeHistory("UPDATE", Map.of("predicate", predicate(condition)), true);
+        return new ChangeHistory("UPDATE", hides -> Map.of("predicate", predicate(condition, hides)), true);
     }
 
     public static ChangeHistory merge(MergeSpec spec) {
+        return new ChangeHistory("MERGE", hides -> parametersOf(spec, hides), !spec.onlyInserts());
+    }
+
+    private static Map<String, String> parametersOf(MergeSpec spec, boolean hides) {
         Map<String, String> parameters = new LinkedHashMap<>();
-        parameters.put("predicate", predicate(spec.condition()));
-        parameters.put("matchedPredicates", clauses(spec, When.MATCHED));
-        parameters.put("notMatchedPredicates", clauses(spec, When.NOT_MATCHED));
-        parameters.put("notMatchedBySourcePredicates", clauses(spec, When.NOT_MATCHED_BY_SOURCE));
+        parameters.put("predicate", predicate(spec.condition(), hides));
+        parameters.put("matchedPredicates", clauses(spec, When.MATCHED, hides));
+        parameters.put("notMatchedPredicates", clauses(spec, When.NOT_MATCHED, hides));
+        parameters.put("notMatchedBySourcePredicates", clauses(spec, When.NOT_MATCHED_BY_SOURCE, hides));
         if (!spec.sequence().isEmpty()) {
             parameters.put("sequenceBy", MergeSpec.text(spec.sequence()));
         }
-        return new ChangeHistory("MERGE", parameters, !spec.onlyInserts());
+        return parameters;
     }
 
-    void describe(Commit commit, Replacement.Plan plan, ChangeCounts result, long millis) {
-        parameters.forEach(commit::parameter);
+    void describe(Commit commit, boolean masked, Replacement.Plan plan, ChangeCounts result, long millis) {
+        parameters.apply(masked).forEach(commit::parameter);
         long vectorsRemoved = plan.removed().stream()
                 .filter(file -> file.deletionVector() != null)
                 .count();
@@ -77,36 +86,37 @@ public record ChangeHistory(String operation, Map<String, String> parameters, bo
         }
     }
 
-    private static String clauses(MergeSpec spec, When when) {
+    private static String clauses(MergeSpec spec, When when, boolean hides) {
         List<Map<String, String>> described = new ArrayList<>();
         if (when == When.MATCHED && spec.deleteWhen() != null) {
-            described.add(clause(spec.deleteWhen(), "delete"));
+            described.add(clause(spec.deleteWhen(), "delete", hides));
         }
         for (Clause clause : spec.clauses()) {
             if (clause.when() == when) {
                 described.add(clause(
                         clause.condition(),
-                        clause.action() == Action.DELETE ? "delete" : when == When.NOT_MATCHED ? "insert" : "update"));
+                        clause.action() == Action.DELETE ? "delete" : when == When.NOT_MATCHED ? "insert" : "update",
+                        hides));
             }
         }
         return Json.write(described);
     }
 
-    private static Map<String, String> clause(Expression condition, String action) {
+    private static Map<String, String> clause(Expression condition, String action, boolean hides) {
         Map<String, String> fields = new LinkedHashMap<>();
         if (!condition.equals(Expressions.TRUE)) {
-            fields.put("predicate", text(condition));
+            fields.put("predicate", text(condition, hides));
         }
         fields.put("actionType", action);
         return fields;
     }
 
-    private static String predicate(Expression condition) {
-        return Json.write(condition.equals(Expressions.TRUE) ? List.of() : List.of(text(condition)));
+    private static String predicate(Expression condition, boolean hides) {
+        return Json.write(condition.equals(Expressions.TRUE) ? List.of() : List.of(text(condition, hides)));
     }
 
-    private static String text(Expression condition) {
-        String text = Sql.textWithoutParameters(condition);
+    private static String text(Expression condition, boolean hides) {
+        String text = Sql.textWithoutParameters(hides ? Rewrite.literalsAsParameters(condition) : condition);
         return text.length() <= LONGEST_CONDITION
                 ? text
                 : text.substring(0, text.offsetByCodePoints(LONGEST_CONDITION, -1)) + "...";

@@ -18,6 +18,7 @@ import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.ChangeWriter;
 import java.util.List;
@@ -74,7 +75,11 @@ public final class ChangeOperation implements Operation, AutoCloseable {
     /** Runs a merge. */
     public static ChangeCounts run(MergeSpec spec, Input input, Transaction transaction, Resources resources) {
         ChangeHistory history = ChangeHistory.merge(spec);
-        return run(history, transaction, base -> merge(spec, history, input, base, transaction, resources));
+        return run(
+                history,
+                transaction,
+                base -> merge(
+                        spec, history, spec.masking().source(input, base.metadata()), base, transaction, resources));
     }
 
     /** Reads a merge's source, and returns the operation for the caller to commit and close. */
@@ -107,7 +112,12 @@ public final class ChangeOperation implements Operation, AutoCloseable {
                 .add(plan.withNewVectors())
                 .remove(plan.removed())
                 .keepsRowIds(wanted.properties().rowTracking());
-        history.describe(commit, plan, counts(snapshot.version()), (System.nanoTime() - started) / 1_000_000);
+        history.describe(
+                commit,
+                MaskedColumns.any(wanted),
+                plan,
+                counts(snapshot.version()),
+                (System.nanoTime() - started) / 1_000_000);
         if (plan.rows().updated() == 0 && plan.rows().copied() == 0) {
             commit.copiesNoRows();
         } else if (wanted.properties().changeDataFeed()) {
@@ -115,6 +125,7 @@ public final class ChangeOperation implements Operation, AutoCloseable {
         }
         if (source != null) {
             source.recordDeletes(commit, snapshot);
+            source.masking().requireNoRawRows(commit, snapshot, wanted);
         }
         return commit;
     }

@@ -3,6 +3,7 @@ package dev.silt.table.operations.write;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.Rewrite;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -28,6 +29,7 @@ import dev.silt.table.schema.Constraints;
 import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.ChangeWriter;
 import dev.silt.table.write.TableWriter;
@@ -75,6 +77,9 @@ public final class WriteOperation implements Operation {
                 .metadata(Objects.requireNonNull(wanted))
                 .unlessEmpty();
         plan = replacement.plan(snapshot, commit);
+        if (options.mode != WriteRequest.Mode.OVERWRITE) {
+            options.masking.requireNoRawRows(commit, snapshot, Objects.requireNonNull(wanted));
+        }
         return fill(commit, snapshot)
                 .keepsRowIds(snapshot.metadata().properties().rowTracking());
     }
@@ -92,6 +97,7 @@ public final class WriteOperation implements Operation {
         TableMetadata next = options.overwriteSchema
                 ? options.definition.replace(winner.metadata(), written.schema())
                 : merged(winner.metadata(), written.schema());
+        next = options.masking.declare(winner.metadata(), next);
         if (!SchemaFit.fits(written, next)) {
             return false;
         }
@@ -160,6 +166,8 @@ public final class WriteOperation implements Operation {
         TableMetadata metadata = declared == null
                 ? define(base, Evolution.fromInput(source.schema()))
                 : merged(declared, source.schema());
+        metadata = options.masking.declare(base == null ? null : base.metadata(), metadata);
+        source = options.masking.rows(metadata).apply(source);
         validate(metadata, base);
         return writeFiles(source, metadata, base);
     }
@@ -242,7 +250,12 @@ public final class WriteOperation implements Operation {
             commit.metric("numRemovedFiles", counts.filesRemoved()).metric("numRemovedBytes", counts.bytesRemoved());
         }
         if (options.mode == WriteRequest.Mode.REPLACE_WHERE) {
-            commit.parameter("predicate", Sql.textWithoutParameters(options.replaced))
+            commit.parameter(
+                            "predicate",
+                            Sql.textWithoutParameters(
+                                    MaskedColumns.any(metadata)
+                                            ? Rewrite.literalsAsParameters(options.replaced)
+                                            : options.replaced))
                     .metric("numCopiedRows", counts.rowsCopied());
         }
         if (counts.rowsCopied() == 0 && plan.withNewVectors().isEmpty()) {

@@ -2,6 +2,7 @@ package dev.silt.table.operations.write;
 
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
+import dev.silt.table.masks.Masking;
 import dev.silt.table.operations.definition.TableDefinition;
 import io.delta.kernel.types.StructType;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The options of one write, as its builder gathers them. */
 public final class WriteRequest {
     public final TableDefinition definition = new TableDefinition();
+    public Masking masking = new Masking(null);
     public Mode mode = Mode.APPEND;
     public Expression replaced = Expressions.TRUE;
     public @Nullable StructType schema;
