@@ -35,6 +35,14 @@ class ChangeCommandsTest {
     }
 
     @Test
+    void aSequenceMayBeSeveralColumns() throws IOException {
+        Path changes = Files.writeString(
+                folder.resolve("changes.csv"), "Order Id,seq,price\n1,1,12\n1,1,11\n2,1,19\n3,2,5\n3,1,99\n");
+        Silt.ok("merge", table, changes, "--on", "Order Id", "--sequence-by", "seq,price");
+        assertThat(Silt.rows(table)).containsExactlyInAnyOrder("1,1,12", "2,1,20", "3,2,5");
+    }
+
+    @Test
     void aRepeatedKeyIsNamedWithItsLine() throws IOException {
         Path changes = Files.writeString(folder.resolve("changes.csv"), "Order Id,price\n1,11\n1,12\n");
         Silt.run("merge", table, changes, "--on", "Order Id")

@@ -42,10 +42,20 @@ public final class SharedThreads implements Executor {
 
     @Override
     public void execute(Runnable task) {
-        synchronized (this) {
-            tasks.add(task);
-        }
+        enqueue(task);
         startThread();
+    }
+
+    /** As {@link #execute}, from a task that is about to return. Its thread goes on with the queue, so no other is woken. */
+    public void executeOnReturn(Runnable task) {
+        enqueue(task);
+        if (!equals(CURRENT.get())) {
+            startThread();
+        }
+    }
+
+    private synchronized void enqueue(Runnable task) {
+        tasks.add(task);
     }
 
     private void startThread() {

@@ -22,6 +22,11 @@ final class AppenderThreads {
         COMMITS.execute(turn);
     }
 
+    /** For the last step of the turn before. */
+    static void commitNext(Runnable turn) {
+        COMMITS.executeOnReturn(turn);
+    }
+
     @SuppressWarnings("FutureReturnValueIgnored") // A retry is never called off.
     static void retryAfter(long millis, Runnable turn) {
         after(millis, () -> RETRIES.execute(turn));

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
@@ -132,11 +133,11 @@ final class Backlog {
         return calls;
     }
 
-    /** Called once the futures of the turn's calls are complete. */
+    /** A turn's last step, once the futures of its calls are complete. */
     synchronized void endTurn() {
         inTurn = false;
         announced = taken;
-        startIfDue();
+        startIfDue(AppenderThreads::commitNext);
         notifyAll();
     }
 
@@ -213,8 +214,12 @@ final class Backlog {
         startIfDue();
     }
 
+    private void startIfDue() {
+        startIfDue(AppenderThreads::commit);
+    }
+
     /** Starts a turn, or sets the timer for when the waiting calls will be due. The end of a running turn does this again. */
-    private synchronized void startIfDue() {
+    private synchronized void startIfDue(Executor threads) {
         if (inTurn) {
             return;
         }
@@ -232,7 +237,7 @@ final class Backlog {
         // A clock that was set back must not hold rows up.
         if (dueUpTo > taken || waitingBytes >= commitBytes || age >= maxDelayMillis || age < 0) {
             inTurn = true;
-            AppenderThreads.commit(turn);
+            threads.execute(turn);
         } else {
             timer = AppenderThreads.after(maxDelayMillis - age, this::startIfDue);
         }

@@ -6,6 +6,7 @@ import dev.silt.table.log.TableLog;
 import dev.silt.table.storage.Entropy;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,7 +20,7 @@ final class CommitTurns {
     private final Backlog backlog;
     private final GroupCommitter committer;
     private final Duration retryFor;
-    private volatile @Nullable Thread announcer;
+    private final AtomicReference<@Nullable Thread> running = new AtomicReference<>();
     private long failingSince;
     /** The last pause before a retry, or 0 while all is well. */
     private long pauseMillis;
@@ -31,9 +32,9 @@ final class CommitTurns {
         this.retryFor = retryFor;
     }
 
-    /** Whether this thread is running what was chained to one of the appender's futures. */
+    /** Whether this thread is in a turn, as a future's callback or a listener is. It must not wait for the appender. */
     boolean isInCallback() {
-        return Thread.currentThread() == announcer;
+        return Thread.currentThread().equals(running.get());
     }
 
     void start() {
@@ -42,12 +43,15 @@ final class CommitTurns {
     }
 
     private void resume() {
+        running.set(Thread.currentThread());
         boolean retrying = false;
         try {
             retrying = !commitAll();
         } catch (RuntimeException | Error failure) {
             stop(failure);
         } finally {
+            // A retry may have started on another thread already.
+            running.compareAndSet(Thread.currentThread(), null);
             if (!retrying) {
                 backlog.endTurn();
             }
@@ -109,14 +113,9 @@ final class CommitTurns {
 
     private void announce(List<Outcome> outcomes) {
         backlog.settle(outcomes);
-        announcer = Thread.currentThread();
-        try {
-            outcomes.forEach(Outcome::announce);
-        } finally {
-            announcer = null;
-            // A callback may have left an interrupt behind.
-            Thread.interrupted();
-        }
+        outcomes.forEach(Outcome::announce);
+        // A callback may have left an interrupt behind.
+        Thread.interrupted();
     }
 
     private String location() {

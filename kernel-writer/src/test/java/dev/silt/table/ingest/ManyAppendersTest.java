@@ -4,15 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Phaser;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,8 +33,15 @@ class ManyAppendersTest {
     }
 
     @Test
-    void aThousandTablesAreFedByFewThreads() {
-        List<DeltaTable> tables = IntStream.range(0, 1000).mapToObj(this::table).toList();
+    void aThousandTablesAreFedByFewThreads() throws IOException {
+        List<DeltaTable> tables = new ArrayList<>(List.of(table(0)));
+        // Copying the first commit spares a thousand waits for the disk.
+        Path first = folder.resolve("t0/_delta_log/00000000000000000000.json");
+        while (tables.size() < 1000) {
+            Path log = Files.createDirectories(folder.resolve("t" + tables.size() + "/_delta_log"));
+            Files.copy(first, log.resolve(first.getFileName()));
+            tables.add(DeltaTable.open(log.getParent(), tables.get(0).context()));
+        }
         ThreadMXBean threads = ManagementFactory.getThreadMXBean();
         long started = threads.getTotalStartedThreadCount();
         List<Appender> appenders =

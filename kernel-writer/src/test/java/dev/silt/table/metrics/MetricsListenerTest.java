@@ -11,6 +11,7 @@ import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.UnknownOutcomeException;
+import dev.silt.table.ingest.Appender;
 import dev.silt.table.metrics.CommitReport.Outcome;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
@@ -18,9 +19,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 class MetricsListenerTest implements MetricsListener {
@@ -132,6 +135,27 @@ class MetricsListenerTest implements MetricsListener {
         assertThat(scans.subList(0, 3))
                 .extracting(ScanReport::filesRead, ScanReport::filesSkipped, ScanReport::rowsReturned)
                 .containsExactly(tuple(1L, 0L, 2L), tuple(0L, 1L, 2L), tuple(0L, 1L, 0L));
+    }
+
+    @Test
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aListenerCanAppendToTheFullAppenderThatItHearsOf() {
+        CompletableFuture<Appender> opened = new CompletableFuture<>();
+        CompletableFuture<CompletableFuture<Long>> chained = new CompletableFuture<>();
+        SiltContext context = SiltContext.defaults().withListener(new MetricsListener() {
+            @Override
+            public void onCommit(CommitReport commit) {
+                if (!chained.isDone()) {
+                    chained.complete(opened.join().append(new Event(4)));
+                }
+            }
+        });
+        try (Appender appender =
+                DeltaTable.open(folder, context).appender().commitSize(1).open()) {
+            opened.complete(appender);
+            assertThat(appender.append(new Event(3)).join()).isEqualTo(2);
+            assertThat(chained.join().join()).isEqualTo(3);
+        }
     }
 
     @Test
