@@ -61,6 +61,18 @@ class IngestCommandTest {
     }
 
     @Test
+    void eachLineTakesAnIdAndTheDefaultsOfTheKeysThatItLacks() {
+        String lines = "{\"k\":1}\n{\"k\":2,\"v\":null}\n{\"k\":3,\"id\":9}\n{\"k\":4,\"v\":\"own\"}";
+        String columns = "id BIGINT GENERATED ALWAYS AS IDENTITY, k INT, v STRING DEFAULT 'new'";
+
+        Object[] arguments = {"ingest", table(), "-", "--schema", columns, "--dead-letters", folder.resolve("dead")};
+
+        assertThat(Silt.run(lines, false, arguments).succeeded()).contains("1 dead letter");
+
+        assertThat(Silt.rows(table())).containsExactlyInAnyOrder("1,1,new", "2,2,", "3,4,own");
+    }
+
+    @Test
     void upsertsAndDeletesByKey() {
         String lines = "{\"id\":1,\"v\":\"a\"}\n{\"id\":2}\n{\"id\":1,\"v\":\"b\"}\n{\"id\":2,\"v\":\"gone\"}";
         ingest(lines, "--upsert-on", "id", "--delete-when", "v = 'gone'").succeeded();

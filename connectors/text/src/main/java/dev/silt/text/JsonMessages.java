@@ -5,10 +5,15 @@ import dev.silt.columnar.Internal;
 import dev.silt.columnar.compute.Utf8;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Input;
+import dev.silt.columnar.vector.SparseOrigin;
 import dev.silt.columnar.vector.StructVector;
 import io.delta.kernel.types.StructType;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -57,7 +62,9 @@ public final class JsonMessages {
             survey(rows, shape, takes);
             values = (StructVector) Conversion.to(rows, shape.schema(table));
         } while (rows.lacksText);
-        return new Batch(values, null);
+        Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
+        rows.findMissingKeys((StructType) values.type(), ColumnPath.of(), missingKeys);
+        return new Batch(values, new SparseOrigin(row -> NAME, missingKeys));
     }
 
     /** Notes the fields of a column that the table has, and the values of those that are new. */

@@ -81,7 +81,8 @@ final class Intake {
                 known.table(), "The ingestion of messages", log.storage().location());
         List<Batch> given = read(rows, known);
         fit(given, known, null);
-        return given.stream().map(batch -> batch.withOrigin(null)).toList();
+        // They keep their origins, which know the keys that each row left out.
+        return given;
     }
 
     private List<Batch> read(Input rows, Fitting known) {
