@@ -203,23 +203,15 @@ public final class KafkaIngest {
         }
         return write(() -> {
             if (groupOfManyTables != null) {
-                read(groupOfManyTables, stop);
+                read(groupOfManyTables, start, stop);
                 return;
             }
             MessageWriter writer = writers.of("");
             TableState table = writer.latest();
-            if (table == null) {
-                // The group is named after the table's id, so there is another until the table has one.
-                byte[] location = writer.table().location().getBytes(StandardCharsets.UTF_8);
-                AtomicBoolean stopped = new AtomicBoolean();
-                read("silt-" + UUID.nameUUIDFromBytes(location), () -> {
-                    stopped.set(stop.getAsBoolean());
-                    return stopped.get() || writer.isOpen();
-                });
-                table = stopped.get() ? null : writer.latest();
-            }
             if (table != null) {
-                read("silt-" + table.metadata().id(), stop);
+                read(groupOf(table), start, stop);
+            } else {
+                readIntoNewTable(writer);
             }
         });
     }
@@ -236,10 +228,14 @@ public final class KafkaIngest {
             if (groupOfManyTables == null) {
                 writers.of("").replay(topics::includes);
             } else {
-                withConsumer(
-                        groupOfManyTables,
-                        (clients, consumer) -> topics.list(consumer)
-                                .forEach(topic -> writers.of(topic).replay(topic::equals)));
+                withConsumer(groupOfManyTables, (clients, consumer) -> {
+                    for (String topic : topics.list(consumer)) {
+                        // A topic that has had no rows has no table yet.
+                        if (writers.of(topic).latest() != null) {
+                            writers.of(topic).replay(topic::equals);
+                        }
+                    }
+                });
             }
         });
     }
@@ -266,7 +262,26 @@ public final class KafkaIngest {
         return current.result();
     }
 
-    private void read(String group, BooleanSupplier until) {
+    private static String groupOf(TableState table) {
+        return "silt-" + table.metadata().id();
+    }
+
+    /** The group is named after the table's id, so the consumer is in another until the table exists. */
+    private void readIntoNewTable(MessageWriter writer) {
+        byte[] location = writer.table().location().getBytes(StandardCharsets.UTF_8);
+        AtomicBoolean stopped = new AtomicBoolean();
+        read("silt-" + UUID.nameUUIDFromBytes(location), start, () -> {
+            stopped.set(stop.getAsBoolean());
+            return stopped.get() || writer.isOpen();
+        });
+        TableState table = writer.latest();
+        if (table != null && !stopped.get()) {
+            // The start is stored by now, and a topic that has appeared since must be read whole.
+            read(groupOf(table), StartPosition.earliest(), stop);
+        }
+    }
+
+    private void read(String group, StartPosition position, BooleanSupplier until) {
         withConsumer(group, (clients, consumer) -> {
             TopicReader reader = new TopicReader(
                     consumer,
@@ -274,7 +289,7 @@ public final class KafkaIngest {
                     writers,
                     new TopicIds(sameTopicIds, newTopicIds),
                     clients::topicIds,
-                    new TopicStart(start, skipsLost));
+                    new TopicStart(position, skipsLost));
             try {
                 reader.run(until, untilCaughtUp);
             } finally {
