@@ -99,6 +99,9 @@ final class IngestCommand extends TableCommand {
     String upsertOn;
 
     @Mixin
+    MaskOption masks = new MaskOption();
+
+    @Mixin
     UpsertOptions upsert = new UpsertOptions();
 
     @Option(
@@ -228,6 +231,7 @@ final class IngestCommand extends TableCommand {
         if (upsert.deleteWhen != null) {
             appender.deleteWhen(upsert.deleteWhen);
         }
+        masks.applyTo(appender::mask);
         if (maxDelay != null) {
             appender.maxDelay(maxDelay);
         }

@@ -1,10 +1,13 @@
 package dev.silt.cli;
 
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.ValueText;
 import dev.silt.compaction.health.Figures;
 import dev.silt.table.SiltContext;
 import dev.silt.table.model.Json;
 import io.delta.kernel.types.TimestampType;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -54,6 +57,14 @@ abstract class Subcommand {
     @Nullable
     Path settings;
 
+    @Option(
+            names = "--mask-key-file",
+            order = LAST + 3,
+            paramLabel = "FILE",
+            description = "A file with the key of hashed columns. Default: SILT_MASK_KEY.")
+    @Nullable
+    Path maskKeyFile;
+
     @Option(names = "--debug", order = LAST + 5, description = "Print a stack trace with an error.")
     boolean debug;
 
@@ -90,6 +101,13 @@ abstract class Subcommand {
     final SiltContext context() {
         SiltContext context =
                 SiltContext.defaults().withStorageOptions(storageOptions).withCatalogSettings(settings);
+        if (maskKeyFile != null) {
+            try {
+                context = context.withMaskKey(Files.readString(maskKeyFile).stripTrailing());
+            } catch (IOException e) {
+                throw StorageException.of("read " + maskKeyFile, e);
+            }
+        }
         if (threads != null) {
             require(threads >= 1, "--threads must be at least 1.");
             context = context.withThreads(threads);

@@ -32,7 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What masks make of values, and which operations they refuse. */
+/** What masks make of values, and which operations they refuse. {@link MaskLeaksTest} searches for raw values. */
 class MasksTest {
     private static final String KEY = "a made-up key for tests";
     private static final SiltContext CONTEXT = SiltContext.defaults().withMaskKey(KEY);

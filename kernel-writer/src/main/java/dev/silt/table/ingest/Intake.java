@@ -13,7 +13,6 @@ import dev.silt.table.masks.MaskedErrors;
 import dev.silt.table.masks.Masking;
 import dev.silt.table.masks.RowMasks;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.schema.MaskedColumns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -77,8 +76,7 @@ final class Intake {
     /** As {@link Appenders#check}. */
     List<Batch> check(Input rows) {
         Fitting known = fitting();
-        MaskedColumns.refuse(
-                known.table(), "The ingestion of messages", log.storage().location());
+
         List<Batch> given = read(rows, known);
         fit(given, known, null);
         // They keep their origins, which know the keys that each row left out.

@@ -31,6 +31,7 @@ public final class MaskedErrors {
             Map.entry(
                     "mergeSchema()",
                     "the input has a column that the table lacks. Leave it out, or add it with mergeSchema()"),
+            Map.entry("no such field", "the table has no such field"),
             Map.entry("NOT NULL", "a column that is NOT NULL has no value"),
             Map.entry("null cannot", "a key or a sequence is null"),
             Map.entry("More than one", "more than one row has the same key"),
@@ -46,6 +47,9 @@ public final class MaskedErrors {
                     "skipLines(",
                     "the header is missing or unclear. Name the columns with header(...), or pass the lines above it with skipLines(...)"),
             Map.entry("header(", "the header is missing or wrong. Name the columns with header(...)"),
+            Map.entry("-Xmx", "a row or value is too large for Java's heap. Raise that with -Xmx"),
+            Map.entry("memory budget", "the rows are too large for the memory budget"),
+            Map.entry("partitions", "the rows fall into too many partitions. Partition by a column with fewer values"),
             Map.entry(" is not a", "a value does not have its column's type"),
             Map.entry("but the table has", "a value does not have its column's type"),
             Map.entry("does not fit", "a value does not fit its column's type"));
@@ -55,9 +59,14 @@ public final class MaskedErrors {
 
     private MaskedErrors() {}
 
+    /** Whether a table has masks, or an operation has asked to mask some of its columns. */
+    public static boolean applies(@Nullable TableState table, Collection<String> asked) {
+        return !asked.isEmpty() || (table != null && MaskedColumns.any(table.metadata()));
+    }
+
     /** The failure as it may be shown: itself, unless the table has masks or the operation asked for some. */
     public static SiltException hide(SiltException failure, @Nullable TableState table, Collection<String> asked) {
-        if (asked.isEmpty() && (table == null || !MaskedColumns.any(table.metadata()))) {
+        if (!applies(table, asked)) {
             return failure;
         }
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -71,7 +80,7 @@ public final class MaskedErrors {
     }
 
     /** What may be said of a message about bad input, as a sentence without its full stop. */
-    public static String problem(String message) {
+    private static String problem(String message) {
         for (Map.Entry<String, String> known : PROBLEMS) {
             if (message.contains(known.getKey()) || message.contains(known.getValue())) {
                 return known.getValue() + NOT_SHOWN;

@@ -83,14 +83,13 @@ public final class Masking {
             for (Map.Entry<ColumnPath, StructField> old :
                     MaskedColumns.of(before.schema()).entrySet()) {
                 FieldMask.of(old.getKey(), old.getValue(), key);
-                if (paths.contains(old.getKey())) {
-                    String mask = Objects.requireNonNull(MaskedColumns.mask(old.getValue()));
-                    schema = MaskDeclaration.add(schema, old.getKey(), mask, key);
-                } else if (SchemaRules.indexOf(schema, old.getKey().names().get(0)) >= 0) {
+                if (!paths.contains(old.getKey())) {
                     throw new InvalidCallException(
-                            "The masked field \"" + old.getKey() + "\" is not in the new schema,"
-                                    + " so its column could hold the values unmasked. Keep the field, or write to a new table.");
+                            "The new schema lacks the masked column \"" + old.getKey()
+                                    + "\", whose values could then be stored raw under another name. Keep the column, or write to a new table.");
                 }
+                String mask = Objects.requireNonNull(MaskedColumns.mask(old.getValue()));
+                schema = MaskDeclaration.add(schema, old.getKey(), mask, key);
             }
         }
         schema = declare(schema);

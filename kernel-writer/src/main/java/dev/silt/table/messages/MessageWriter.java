@@ -6,9 +6,11 @@ import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
 import dev.silt.table.ingest.AppenderCounters;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.log.TableState;
+import dev.silt.table.masks.MaskedErrors;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -29,6 +31,10 @@ public final class MessageWriter implements AutoCloseable {
     private final MessageFormat format;
     private final MessageTable table;
     private final MessageAppender appender;
+
+    /** The columns that the appender is asked to mask. The table may not exist yet. */
+    private final Set<String> masks;
+
     private final @Nullable DeadLetters deadLetters;
     private final @Nullable BiConsumer<Message, BadRowException> onBad;
 
@@ -46,6 +52,7 @@ public final class MessageWriter implements AutoCloseable {
     public MessageWriter(AppenderBuilder options, MessageFormat format, MessageOptions settings) {
         this.format = format;
         onBad = settings.onBad;
+        masks = Internals.spec(options).masking().asked().keySet();
         table = new MessageTable(options.table());
         appender = new MessageAppender(options, table, format, settings, onBad == null && settings.deadLetters == null);
         try {
@@ -127,6 +134,10 @@ public final class MessageWriter implements AutoCloseable {
         }
         if (latest() == null) {
             throw new InvalidCallException("There is no table at " + table().location() + " to replay letters into.");
+        }
+        if (MaskedErrors.applies(latest(), masks)) {
+            throw new InvalidCallException(
+                    "The dead letters of a masked table do not hold their messages, so they cannot be replayed. Send the messages again.");
         }
         appender.requireOrder();
         new Replay(deadLetters, this).run(topics);
@@ -216,20 +227,38 @@ public final class MessageWriter implements AutoCloseable {
 
     /** False if there is nowhere to put bad messages. */
     private boolean setAside(Feed feed, List<Decoded.Rejected> rejected) {
+        TableState state = latest();
         if (deadLetters != null) {
-            deadLetters.store(feed, rejected);
+            deadLetters.store(
+                    feed,
+                    MaskedErrors.applies(state, masks)
+                            ? rejected.stream()
+                                    .map(bad -> withoutValues(feed, bad, state))
+                                    .toList()
+                            : rejected);
         }
         if (onBad != null) {
             for (Decoded.Rejected bad : rejected) {
-                onBad.accept(bad.message(), bad.error(feed));
+                onBad.accept(bad.message(), error(feed, bad, state));
             }
         }
         return deadLetters != null || onBad != null;
     }
 
-    private static RuntimeException stoppedAt(Feed feed, Decoded.Rejected bad) {
+    /** A bad message with nothing but its place and time, and a reason that quotes nothing. */
+    private Decoded.Rejected withoutValues(Feed feed, Decoded.Rejected bad, @Nullable TableState state) {
+        Message place =
+                new Message(bad.message().offset(), null, null, bad.message().timestamp(), List.of(), null);
+        return Decoded.Rejected.of(place, error(feed, bad, state));
+    }
+
+    private BadRowException error(Feed feed, Decoded.Rejected bad, @Nullable TableState state) {
+        return (BadRowException) MaskedErrors.hide(bad.error(feed), state, masks);
+    }
+
+    private RuntimeException stoppedAt(Feed feed, Decoded.Rejected bad) {
         return Errors.endWith(
-                bad.error(feed),
+                error(feed, bad, latest()),
                 "Ingestion stopped before this message. "
                         + (bad.problem().equals(UnknownFields.PROBLEM) ? "Add such fields with newFields(ADD). " : "")
                         + "Name a dead-letter table with deadLetters(...) to go past it.");

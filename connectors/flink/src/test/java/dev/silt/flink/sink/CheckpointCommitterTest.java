@@ -163,6 +163,15 @@ class CheckpointCommitterTest {
     }
 
     @Test
+    void pendingRowsAreRefusedByATableThatHasGainedAMask() {
+        checkpoint(committer, 1);
+        table.write(List.of()).mask("id", "round(id, -1)").run();
+
+        assertThatThrownBy(() -> committer.commitUpTo(1)).hasMessageContaining("has masks on [id]");
+        assertThat(table.snapshot().files()).isEmpty();
+    }
+
+    @Test
     void pendingRowsAreCheckedAgainstANewConstraintAndKeptIfTheyFailIt() throws IOException {
         checkpoint(committer, 1);
         Ledger ledger = checkpoint(committer, 2);

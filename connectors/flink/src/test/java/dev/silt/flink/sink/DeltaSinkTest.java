@@ -77,6 +77,18 @@ class DeltaSinkTest {
     }
 
     @Test
+    void aMaskedTableIsRefused() {
+        DeltaTable masked = DeltaTable.create(folder.resolve("masked").toString(), Event.class)
+                .run();
+        masked.write(List.of()).mask("id", "round(id, -1)").run();
+        StreamExecutionEnvironment flink = Cluster.environment(1);
+        DeltaSink.of(masked, "events").append(events(flink, 0, 10));
+
+        assertThatThrownBy(flink::execute).hasStackTraceContaining("has masks on [id]");
+        assertThat(masked.snapshot().files()).isEmpty();
+    }
+
+    @Test
     void everyRowArrivesOnceThroughFailuresAndRescalingBesideAutoCompaction() throws Exception {
         DeltaTable table = Event.daily(WatchedStorage.location(folder));
         table.setProperties(Map.of("delta.autoOptimize.autoCompact", "true", "delta.checkpointInterval", "3"));
