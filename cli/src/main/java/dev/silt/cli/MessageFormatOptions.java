@@ -1,5 +1,7 @@
 package dev.silt.cli;
 
+import dev.silt.debezium.DebeziumFormat;
+import dev.silt.debezium.JsonEvents;
 import dev.silt.kafka.RecordFormat;
 import dev.silt.kafka.SchemaRegistry;
 import dev.silt.table.messages.Message;
@@ -20,10 +22,11 @@ final class MessageFormatOptions {
 
     enum Format {
         JSON,
-        AVRO
+        AVRO,
+        DEBEZIUM
     }
 
-    @Option(names = "--format", order = 1, paramLabel = "F", description = "json or avro. Default: json.")
+    @Option(names = "--format", order = 1, paramLabel = "F", description = "json, avro or debezium. Default: json.")
     Format format = Format.JSON;
 
     @Option(
@@ -39,9 +42,11 @@ final class MessageFormatOptions {
         SchemaRegistry registry = registry(settings);
         return switch (format) {
             case JSON -> {
-                Subcommand.require(registry == null, "A schema registry would be ignored without --format avro.");
+                Subcommand.require(
+                        registry == null, "A schema registry would be ignored without --format avro or debezium.");
                 yield RecordFormat.json();
             }
+            case DEBEZIUM -> registry == null ? RecordFormat.debezium() : RecordFormat.debezium(registry);
             case AVRO -> {
                 if (registry == null) {
                     throw new UsageException("--format avro needs --schema-registry.");
@@ -58,6 +63,7 @@ final class MessageFormatOptions {
             case JSON ->
                 (feed, lines, to) -> new MessageRows(
                         JsonMessages.of(lines.stream().map(Message::value).toList(), to::takes), null);
+            case DEBEZIUM -> new DebeziumFormat(new JsonEvents());
             case AVRO ->
                 throw new UsageException("--format avro goes only with a topic. For an Avro file, use silt write.");
         };

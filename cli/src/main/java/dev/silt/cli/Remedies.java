@@ -20,6 +20,7 @@ final class Remedies {
             Map.entry("dateOrder", "--date-order"),
             Map.entry("deadLetters", "--dead-letters"),
             Map.entry("decimalMark", "--decimal-mark"),
+            Map.entry("deleteWhen", "--delete-when"),
             Map.entry("encoding", "--encoding"),
             Map.entry("fillShortRows", "--fill-short-rows"),
             Map.entry("force", "--force"),

@@ -112,6 +112,7 @@ class ArchitectureTest {
                             ".azure",
                             ".gcs",
                             ".services",
+                            ".debezium",
                             ".kafka",
                             ".cli"))
             .flatMap(List::stream)

@@ -6,6 +6,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.ingest.Appender;
 import dev.silt.table.ingest.AppenderSpec;
 import dev.silt.table.ingest.Appenders;
+import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.masks.Masking;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
@@ -25,6 +26,7 @@ public final class AppenderBuilder {
     private final List<ColumnPath> keys = new ArrayList<>();
     private List<ColumnPath> sequence = List.of();
     private @Nullable Expression deleteWhen;
+    private @Nullable UpsertRevision revision;
 
     AppenderBuilder(DeltaTable table) {
         this.table = table;
@@ -125,9 +127,21 @@ public final class AppenderBuilder {
         return Appenders.open(table.log(), spec());
     }
 
+    void revise(UpsertRevision newRevision) {
+        revision = newRevision;
+    }
+
     AppenderSpec spec() {
         return new AppenderSpec(
-                maxDelay, commitBytes, retryFor, mergeSchema, List.copyOf(keys), sequence, deleteWhen, masking);
+                maxDelay,
+                commitBytes,
+                retryFor,
+                mergeSchema,
+                List.copyOf(keys),
+                sequence,
+                deleteWhen,
+                revision,
+                masking);
     }
 
     AppenderBuilder copy() {
@@ -139,6 +153,7 @@ public final class AppenderBuilder {
         copy.keys.addAll(keys);
         copy.sequence = sequence;
         copy.deleteWhen = deleteWhen;
+        copy.revision = revision;
         copy.masking = masking;
         return copy;
     }

@@ -6,6 +6,7 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.credentials.CredentialSource;
 import dev.silt.table.ingest.AppenderSpec;
+import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.names.CatalogRegistry;
@@ -59,6 +60,16 @@ public final class Internals {
 
     public static TableState state(Snapshot snapshot) {
         return snapshot.state();
+    }
+
+    /** A version of a table whose state has been loaded already. */
+    public static Snapshot snapshot(DeltaTable table, TableState state) {
+        return new Snapshot(table, state, false);
+    }
+
+    /** Has an upsert's rows rewritten as each commit is planned. */
+    public static void revise(AppenderBuilder appender, UpsertRevision revision) {
+        appender.revise(revision);
     }
 
     /** The resources of one operation, which closes them. */

@@ -1,5 +1,6 @@
 package dev.silt.kafka;
 
+import dev.silt.columnar.Internal;
 import dev.silt.table.messages.Destination;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
@@ -13,7 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Each value is a JSON object. A tombstone's key is one too, or else the JSON string or plain text of one key column. */
-final class JsonFormat implements MessageFormat {
+@Internal
+public final class JsonFormat implements MessageFormat {
     @Override
     public MessageRows decode(Feed feed, List<Message> messages, Destination to) {
         List<String> keyFields = to.keyFields();

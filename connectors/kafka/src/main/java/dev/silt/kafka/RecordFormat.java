@@ -1,5 +1,8 @@
 package dev.silt.kafka;
 
+import dev.silt.debezium.AvroEvents;
+import dev.silt.debezium.DebeziumFormat;
+import dev.silt.debezium.JsonEvents;
 import dev.silt.table.messages.MessageFormat;
 import java.util.Collection;
 import java.util.function.Function;
@@ -44,6 +47,19 @@ public final class RecordFormat {
     }
 
     /** A decoder for one table. */
+    /**
+     * Debezium's change events in JSON, with or without their schemas, which keep the table a mirror of their source. The
+     * appender needs no keys, since the records have them, and must have no sequence or delete condition.
+     */
+    public static RecordFormat debezium() {
+        return new RecordFormat(() -> new DebeziumFormat(new JsonEvents()));
+    }
+
+    /** As {@link #debezium()}, for events in Avro whose schemas are in a registry. */
+    public static RecordFormat debezium(SchemaRegistry registry) {
+        return new RecordFormat(() -> new DebeziumFormat(new AvroEvents(new RegistryAvro(registry)::read)));
+    }
+
     MessageFormat open() {
         return formats.get();
     }

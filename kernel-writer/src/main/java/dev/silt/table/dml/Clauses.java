@@ -159,6 +159,10 @@ final class Clauses {
         Map<String, Expression> values = clause.action() == Action.SET_ALL
                 ? columns.copied(MergeColumns.copied(spec, relations), spec.castValues())
                 : columns.assigned(assignments, spec.mergeSchema());
+        if (clause.action() == Action.SET_ALL) {
+            // An upsert of change events gives some columns a rule of their own.
+            values.putAll(columns.assigned(assignments, spec.mergeSchema()));
+        }
         RowMaker maker = new RowMaker(
                 values,
                 updates,

@@ -18,4 +18,5 @@ public record AppenderSpec(
         List<ColumnPath> keys,
         List<ColumnPath> sequence,
         @Nullable Expression deleteWhen,
+        @Nullable UpsertRevision revision,
         Masking masking) {}

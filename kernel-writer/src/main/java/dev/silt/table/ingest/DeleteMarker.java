@@ -35,7 +35,7 @@ import java.util.function.UnaryOperator;
  * the condition may read columns that the table lacks, and a delete need not meet the rules for rows that are stored.
  */
 final class DeleteMarker {
-    private static final StructField FLAG = new StructField("_silt_is_delete", BooleanType.BOOLEAN, false);
+    private static final StructField FLAG = new StructField(UpsertRevision.IS_DELETE, BooleanType.BOOLEAN, false);
 
     /** True for the deletes in a batch that has been fitted. */
     static final Expression IS_DELETE = Expressions.column(FLAG.getName());

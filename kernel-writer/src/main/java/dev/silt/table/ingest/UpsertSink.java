@@ -24,7 +24,9 @@ import dev.silt.table.operations.JavaRows;
 import dev.silt.table.operations.change.ChangeHistory;
 import dev.silt.table.operations.change.ChangeOperation;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.sql.Assignment;
 import dev.silt.table.write.WriteSpec;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -42,6 +44,7 @@ final class UpsertSink implements Sink {
     private final @Nullable Expression deleteWhen;
     private final @Nullable DeleteMarker marker;
     private final boolean mergeSchema;
+    private final @Nullable UpsertRevision revision;
 
     UpsertSink(StructType schema, AppenderSpec options) {
         keys = options.keys().stream()
@@ -53,6 +56,7 @@ final class UpsertSink implements Sink {
         deleteWhen = options.deleteWhen();
         marker = deleteWhen == null ? null : new DeleteMarker(deleteWhen, schema);
         mergeSchema = options.mergeSchema();
+        revision = options.revision();
     }
 
     @Override
@@ -86,12 +90,24 @@ final class UpsertSink implements Sink {
 
     @Override
     public Storing start(GroupRows rows, TableState base, Transaction transaction, Resources resources) {
+        if (revision == null || rows.batches().isEmpty()) {
+            return upsert(rows, base, transaction, resources);
+        }
+        List<Batch> revised =
+                revision.revise(rows.batches(), keys, base, resources.budget().total() / 4);
+        return new Revised(
+                upsert(new GroupRows(rows.metadata(), revised), base, transaction, resources), revision.guard());
+    }
+
+    private Storing upsert(GroupRows rows, TableState base, Transaction transaction, Resources resources) {
         if (rows.batches().isEmpty()) {
             return new AppendSink().start(rows, base, transaction, resources);
         }
         Input input = JavaRows.forMerge(sequence.isEmpty() ? lastOfEachKey(rows.batches()) : rows.batches());
-        MergeSpec spec = merge(marker == null ? null : DeleteMarker.IS_DELETE);
-        ChangeHistory history = ChangeHistory.merge(merge(deleteWhen));
+        MergeSpec spec = merge(
+                marker == null ? null : DeleteMarker.IS_DELETE,
+                keptValues(rows.batches().get(0).schema()));
+        ChangeHistory history = ChangeHistory.merge(merge(deleteWhen, List.of()));
         return new Upsert(ChangeOperation.merge(spec, history, input, base, transaction, resources), base.metadata());
     }
 
@@ -113,12 +129,47 @@ final class UpsertSink implements Sink {
         }
     }
 
-    private MergeSpec merge(@Nullable Expression deletes) {
+    /** Rows that were revised for one version of the table, so that they must be revised again after a conflict. */
+    private record Revised(Storing upsert, String guard) implements Storing {
+        @Override
+        public Commit plan(TableState snapshot) {
+            return upsert.plan(snapshot)
+                    .setApplication(guard, snapshot.appVersion(guard).orElse(0));
+        }
+
+        @Override
+        public boolean adaptTo(TableState winner) {
+            return false;
+        }
+
+        @Override
+        public void close() {
+            upsert.close();
+        }
+    }
+
+    /** The columns that an update does not simply copy. */
+    private List<Assignment> keptValues(StructType source) {
+        List<Assignment> assignments = new ArrayList<>();
+        for (StructField column : source.fields()) {
+            ColumnPath path = ColumnPath.of(column.getName());
+            Expression keeps = revision == null || keys.contains(path)
+                    ? null
+                    : revision.keepsStored(column, name -> Expressions.column("s", name));
+            if (keeps != null) {
+                assignments.add(new Assignment(
+                        path, Expressions.call("case", keeps, qualified("t", path), qualified("s", path))));
+            }
+        }
+        return assignments;
+    }
+
+    private MergeSpec merge(@Nullable Expression deletes, List<Assignment> keptValues) {
         List<Expression> sameKey = keys.stream()
                 .map(key -> qualified("t", key).equalTo(qualified("s", key)))
                 .toList();
         List<Clause> clauses = List.of(
-                new Clause(When.MATCHED, Expressions.TRUE, Action.SET_ALL, List.of()),
+                new Clause(When.MATCHED, Expressions.TRUE, Action.SET_ALL, keptValues),
                 new Clause(When.NOT_MATCHED, Expressions.TRUE, Action.SET_ALL, List.of()));
         return new MergeSpec(
                 "t",

@@ -21,7 +21,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A table that may be missing until the first rows come. Until then, it holds the offsets of its sources in memory. */
-final class MessageTable {
+public final class MessageTable {
     private final DeltaTable table;
     private final Map<String, OffsetRange> held = new LinkedHashMap<>();
     private boolean exists;
@@ -83,7 +83,7 @@ final class MessageTable {
     }
 
     /** Adds those of the columns that a table lacks. */
-    static void addColumns(DeltaTable table, StructType columns) {
+    public static void addColumns(DeltaTable table, StructType columns) {
         StructType present = table.snapshot().schema();
         if (columns.fieldNames().stream().anyMatch(name -> SchemaRules.indexOf(present, name) < 0)) {
             StructType all = Evolution.merge(present, columns);

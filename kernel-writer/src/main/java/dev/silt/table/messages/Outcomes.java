@@ -19,7 +19,7 @@ public final class Outcomes {
     }
 
     /** Runs a commit that has offsets of its own, and reports a conflict as an appender's future would. */
-    static CompletableFuture<Long> of(LongSupplier commit) {
+    public static CompletableFuture<Long> of(LongSupplier commit) {
         try {
             return CompletableFuture.completedFuture(commit.getAsLong());
         } catch (ConflictException e) {

@@ -1,0 +1,282 @@
+package dev.silt.debezium;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.expression.SqlText;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.columnar.vector.Vector;
+import dev.silt.debezium.Position.Kind;
+import dev.silt.table.Scan;
+import dev.silt.table.ScanResult;
+import dev.silt.table.Snapshot;
+import dev.silt.table.ingest.UpsertRevision;
+import dev.silt.table.write.RowsRefusedException;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reduces a commit's events to one row for each key whose latest event does not tell the whole row: it has a placeholder
+ * that an earlier event fills, it has changed its key, or its position depends on what is stored. Other rows pass unread.
+ */
+final class KeyHistories {
+    private final List<EventBatch> batches;
+    private final List<String> keys;
+    private final Snapshot stored;
+    private final long memory;
+
+    /** By key, the latest version so far. */
+    private final Map<List<?>, RowVersion> current = new HashMap<>();
+
+    private final Set<List<?>> changed = new HashSet<>();
+    /** By place, the row that was deleted there. */
+    private final Map<String, RowVersion> removed = new HashMap<>();
+
+    private record Event(EventBatch batch, int row, List<?> key, String position, String place, Kind kind) {
+        RowVersion version() {
+            return batch.version(row, kind == Kind.DELETE).at(position);
+        }
+
+        boolean hasPlaceholder() {
+            return batch.hasPlaceholder(row);
+        }
+
+        boolean isOfFirstTransaction() {
+            return position.endsWith(Position.FIRST_TRANSACTION);
+        }
+    }
+
+    /** {@code memory} bounds the bytes of stored rows that are held. */
+    KeyHistories(List<Batch> rows, List<ColumnPath> keys, Snapshot stored, long memory) {
+        this.keys = keys.stream().map(ColumnPath::last).toList();
+        this.stored = stored;
+        this.memory = memory;
+        batches = rows.stream().map(batch -> new EventBatch(batch, this.keys)).toList();
+    }
+
+    /** The rows to merge. */
+    List<Batch> fold() {
+        if (batches.stream().allMatch(KeyHistories::isPlain)) {
+            return batches.stream().map(batch -> batch.rows).toList();
+        }
+        List<Event> events = events();
+        Set<String> moves = placesOfMoves(events);
+        Set<List<?>> moving = new HashSet<>();
+        Set<List<?>> folded = new HashSet<>();
+        Set<List<?>> seen = new HashSet<>();
+        Set<List<?>> repeated = new HashSet<>();
+        events.stream().filter(event -> !seen.add(event.key)).forEach(event -> repeated.add(event.key));
+        for (Event event : events) {
+            if (moves.contains(event.place)) {
+                moving.add(event.key);
+            }
+            if (event.isOfFirstTransaction() || (event.hasPlaceholder() && repeated.contains(event.key))) {
+                folded.add(event.key);
+            }
+        }
+        read(folded, false);
+        read(moving, true);
+        folded.addAll(moving);
+        apply(events.stream()
+                .filter(event -> folded.contains(event.key) && (event.kind != Kind.MOVE || moves.contains(event.place)))
+                .toList());
+        return merged(events.stream()
+                .filter(event -> !folded.contains(event.key) && event.kind != Kind.MOVE)
+                .toList());
+    }
+
+    private static boolean isPlain(EventBatch batch) {
+        return IntStream.range(0, batch.rows.size()).noneMatch(row -> {
+            String position = batch.position(row);
+            return batch.hasPlaceholder(row)
+                    || position.endsWith(Position.FIRST_TRANSACTION)
+                    || Position.kind(position) == Kind.MOVE;
+        });
+    }
+
+    private List<Event> events() {
+        List<Event> events = new ArrayList<>();
+        for (EventBatch batch : batches) {
+            for (int row = 0; row < batch.rows.size(); row++) {
+                String position = batch.position(row);
+                events.add(new Event(
+                        batch, row, batch.key(row), position, Position.place(position), Position.kind(position)));
+            }
+        }
+        return events;
+    }
+
+    /** The places at which a key changes, but for those whose insert is here and lacks nothing. */
+    private static Set<String> placesOfMoves(List<Event> events) {
+        Set<String> deletes = new HashSet<>();
+        Set<String> moves = new HashSet<>();
+        for (Event event : events) {
+            if (event.kind == Kind.DELETE) {
+                deletes.add(event.place);
+            } else if (event.kind == Kind.MOVE) {
+                moves.add(event.place);
+            }
+        }
+        for (Event event : events) {
+            if (event.kind == Kind.INSERT && !event.hasPlaceholder()) {
+                moves.remove(event.place);
+            } else if (event.kind == Kind.INSERT && deletes.contains(event.place)) {
+                moves.add(event.place);
+            }
+        }
+        return moves;
+    }
+
+    /** Finds the stored positions of some keys, and on request their values. */
+    private void read(Set<List<?>> wanted, boolean withValues) {
+        if (wanted.isEmpty()) {
+            return;
+        }
+        Scan scan = stored.scan();
+        List<String> columns = new ArrayList<>(List.of(Position.COLUMN));
+        for (int i = 0; i < keys.size(); i++) {
+            int index = i;
+            List<Object> values = wanted.stream()
+                    .<Object>map(key -> key.get(index))
+                    .distinct()
+                    .map(value -> value instanceof ByteBuffer ? Conversions.bytes(value) : value)
+                    .toList();
+            scan = scan.where(Expressions.column(keys.get(i)).in(values));
+            columns.add(SqlText.name(keys.get(i)));
+        }
+        long bytes = 0;
+        try (ScanResult result = (withValues ? scan : scan.select(columns)).batches()) {
+            for (Batch rows = result.next(); rows != null; rows = result.next()) {
+                EventBatch batch = new EventBatch(rows, keys);
+                for (int row = 0; row < rows.size(); row++) {
+                    List<?> key = batch.key(row);
+                    if (wanted.contains(key) && withValues) {
+                        current.put(key, batch.version(row, false));
+                        bytes += rows.asStruct().bytes(row, row + 1);
+                    } else if (wanted.contains(key)) {
+                        current.put(key, new RowVersion(batch.position(row), false, Map.of(), Set.of(), true));
+                    }
+                }
+                if (bytes > memory) {
+                    // The appender then commits fewer events at a time.
+                    throw new RowsRefusedException(
+                            "The rows whose keys change in one commit take over " + memory
+                                    + " bytes. Raise the memory budget, or lower max.poll.records.",
+                            null);
+                }
+            }
+        }
+    }
+
+    private void apply(List<Event> events) {
+        List<Event> ordered = new ArrayList<>();
+        Map<String, Event> moves = new HashMap<>();
+        Map<List<?>, String> latest = new HashMap<>();
+        current.forEach((key, version) -> latest.put(key, version.position()));
+        for (Event event : events) {
+            String before = latest.getOrDefault(event.key, "");
+            String position = event.isOfFirstTransaction() ? Position.settle(event.position, before) : event.position;
+            latest.put(event.key, position.compareTo(before) > 0 ? position : before);
+            Event settled = new Event(event.batch, event.row, event.key, position, event.place, event.kind);
+            if (event.kind == Kind.MOVE) {
+                moves.put(event.place, settled);
+            } else {
+                ordered.add(settled);
+            }
+        }
+        ordered.sort(Comparator.comparing(Event::position));
+        for (Event event : ordered) {
+            apply(event, moves.get(event.place));
+        }
+    }
+
+    private void apply(Event event, @Nullable Event move) {
+        RowVersion before = current.get(event.key);
+        RowVersion after = event.version();
+        if (!after.isAfter(before)) {
+            return;
+        }
+        RowVersion underOldKey = event.kind == Kind.INSERT ? removed.get(event.place) : null;
+        if (underOldKey != null) {
+            after = after.completedFrom(underOldKey, false);
+        } else if (before != null) {
+            after = after.completedFrom(before, before.continuesStored() && !before.deleted());
+        }
+        set(event.key, after);
+        if (event.kind == Kind.DELETE
+                && before != null
+                && !before.deleted()
+                && !before.values().isEmpty()) {
+            removed.put(event.place, before);
+            if (move != null) {
+                move(before, move);
+            }
+        }
+    }
+
+    /** The new key's events may be in another partition, and so come before or after this. */
+    private void move(RowVersion old, Event move) {
+        RowVersion moved = old.movedTo(move.version(), keys);
+        RowVersion target = current.get(move.key);
+        if (target == null || moved.isAfter(target)) {
+            set(move.key, moved);
+        } else if (!target.unavailable().isEmpty()) {
+            set(
+                    move.key,
+                    target.completedFrom(moved, target.continuesStored()).at(target.position() + Position.COMPLETED));
+        }
+    }
+
+    private void set(List<?> key, RowVersion version) {
+        current.put(key, version);
+        changed.add(key);
+    }
+
+    /** The events that pass as they are, and a row for each key that has changed. */
+    private List<Batch> merged(List<Event> passed) {
+        Map<EventBatch, IntStream.Builder> kept = new LinkedHashMap<>();
+        passed.forEach(event ->
+                kept.computeIfAbsent(event.batch, unused -> IntStream.builder()).add(event.row));
+        List<Batch> merged = new ArrayList<>();
+        kept.forEach((batch, numbers) -> {
+            int[] rows = numbers.build().toArray();
+            merged.add(Gather.rows(batch.rows, rows, 0, rows.length));
+        });
+        List<RowVersion> versions = changed.stream().map(current::get).toList();
+        StructType schema = batches.get(0).rows.schema();
+        if (!versions.isEmpty()) {
+            List<Vector> columns = new ArrayList<>();
+            for (StructField column : schema.fields()) {
+                columns.add(Vector.of(
+                        column.getDataType(),
+                        versions.stream()
+                                .map(version -> value(version, column.getName()))
+                                .toList()));
+            }
+            merged.add(new Batch(schema, versions.size(), columns));
+        }
+        return merged;
+    }
+
+    private static @Nullable Object value(RowVersion version, String column) {
+        return switch (column) {
+            case UpsertRevision.IS_DELETE -> version.deleted();
+            case Position.COLUMN ->
+                version.continuesStored() || version.unavailable().isEmpty()
+                        ? version.position()
+                        : version.position() + Position.NEW_ROW;
+            default -> version.values().get(column);
+        };
+    }
+}

@@ -1,0 +1,108 @@
+package dev.silt.debezium;
+
+import dev.silt.columnar.compute.Gather;
+import dev.silt.columnar.eval.Evaluator;
+import dev.silt.columnar.expression.Expression;
+import dev.silt.columnar.expression.Expressions;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.ColumnPath;
+import dev.silt.table.AlterBuilder;
+import dev.silt.table.DeleteBuilder;
+import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.Snapshot;
+import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.ingest.UpsertRevision;
+import dev.silt.table.log.TableState;
+import dev.silt.table.messages.Outcomes;
+import dev.silt.table.schema.GeneratedColumns;
+import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What makes an upsert a mirror. The merge keeps the latest event of each key, and the stored value where that has a
+ * placeholder. This does the rest as each commit is planned, when it is known what the table holds.
+ */
+final class Mirror implements UpsertRevision {
+    private static final String TRUNCATED_AT = "silt.debezium.truncatedAt";
+    /** Counts truncations. Every upsert holds only if it is unchanged, so none can miss one. */
+    private static final String TRUNCATIONS = "silt.debezium.truncations";
+
+    private final DeltaTable table;
+
+    Mirror(DeltaTable table) {
+        this.table = table;
+    }
+
+    /**
+     * Deletes the rows that are older than a truncation. Those that come later from other partitions are dropped, and
+     * newer ones that came first stay. Doing it again changes nothing.
+     */
+    void truncate(String position, @Nullable OffsetRange range) {
+        for (Snapshot now = table.snapshot(); isAfterTruncation(position, now); now = table.snapshot()) {
+            long count = now.applicationVersion(TRUNCATIONS).orElse(0);
+            AlterBuilder note = table.alter()
+                    .setProperty(TRUNCATED_AT, position)
+                    .offsets(new OffsetRange(TRUNCATIONS, count, count + 1));
+            // It is refused if another writer has just noted a truncation, which may be an earlier one.
+            Outcomes.isStored(Outcomes.of(note::run));
+        }
+        Expression stored = Expressions.column(Position.COLUMN);
+        DeleteBuilder delete = table.deleteWhere(stored.isNull().or(stored.lessThan(position)));
+        (range == null ? delete : delete.offsets(range)).run();
+    }
+
+    @Override
+    public String guard() {
+        return TRUNCATIONS;
+    }
+
+    @Override
+    public List<Batch> revise(List<Batch> rows, List<ColumnPath> keys, TableState base, long memory) {
+        Snapshot snapshot = Internals.snapshot(table, base);
+        List<Batch> folded = new KeyHistories(withoutGenerated(rows, keys), keys, snapshot, memory).fold();
+        String truncatedAt = snapshot.properties().get(TRUNCATED_AT);
+        return truncatedAt == null ? folded : after(truncatedAt, folded);
+    }
+
+    @Override
+    public @Nullable Expression keepsStored(StructField column, Function<String, Expression> source) {
+        Expression unavailable = column.getName().equalsIgnoreCase(Position.COLUMN)
+                ? null
+                : Placeholders.in(source.apply(column.getName()), column.getDataType());
+        return unavailable == null
+                ? null
+                : unavailable.and(
+                        Expressions.not(Expressions.call("endswith", source.apply(Position.COLUMN), Position.NEW_ROW)));
+    }
+
+    private static boolean isAfterTruncation(String position, Snapshot snapshot) {
+        return position.compareTo(snapshot.properties().getOrDefault(TRUNCATED_AT, "")) > 0;
+    }
+
+    /** The merge computes them again, since they may have been computed from a placeholder or an old key. */
+    private static List<Batch> withoutGenerated(List<Batch> rows, List<ColumnPath> keys) {
+        StructType given = new StructType(rows.get(0).schema().fields().stream()
+                .filter(column ->
+                        !GeneratedColumns.isGenerated(column) || keys.contains(ColumnPath.of(column.getName())))
+                .toList());
+        return rows.stream().map(batch -> batch.select(given)).toList();
+    }
+
+    private static List<Batch> after(String position, List<Batch> rows) {
+        List<Batch> kept = new ArrayList<>();
+        for (Batch batch : rows) {
+            int[] later = Evaluator.bindCondition(
+                            Expressions.column(Position.COLUMN).greaterThan(position), batch.schema())
+                    .matches(batch);
+            if (later.length > 0) {
+                kept.add(later.length == batch.size() ? batch : Gather.rows(batch, later, 0, later.length));
+            }
+        }
+        return kept;
+    }
+}
