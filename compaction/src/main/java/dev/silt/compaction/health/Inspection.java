@@ -67,7 +67,7 @@ public final class Inspection {
         long deleted = census.deletedRows();
         Long rows = census.storedRows();
         boolean mayZOrder = Clustering.columns(state).isEmpty() && canZOrder(named, bounds) && !census.allZOrdered();
-        return new TableHealth(
+        return new TableHealth(new TableHealth.Layout(
                 table.location(),
                 state.version(),
                 census.files(),
@@ -82,7 +82,7 @@ public final class Inspection {
                 columns,
                 new Advisor(table.toString(), state.metadata(), partitions)
                         .advise(rows, deleted, mayZOrder ? map : null),
-                map);
+                map));
     }
 
     /** Whether a Z-order would accept the columns. */

@@ -1,31 +1,95 @@
 package dev.silt.compaction.health;
 
+import dev.silt.table.model.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The layout of one version of a table.
- *
- * @param rows without the deleted ones; null if a file has no statistics
- * @param deletedRows rows that deletion vectors hide
- * @param sizes the files by size, smallest first
- * @param partitions largest first; a table without partition columns has one, with an empty name
- * @param columns those that are not nested, in the schema's order
- * @param map null if fewer than two columns have statistics
- */
-public record TableHealth(
-        String location,
-        long version,
-        long files,
-        long bytes,
-        @Nullable Long rows,
-        long deletedRows,
-        long targetFileSize,
-        List<SizeClass> sizes,
-        List<Partition> partitions,
-        List<Column> columns,
-        List<Advice> advice,
-        @Nullable RangeMap map) {
+/** The layout of one version of a table. */
+public final class TableHealth extends Result {
+    private final Layout layout;
+
+    record Layout(
+            String location,
+            long version,
+            long files,
+            long bytes,
+            @Nullable Long rows,
+            long deletedRows,
+            long targetFileSize,
+            List<SizeClass> sizes,
+            List<Partition> partitions,
+            List<Column> columns,
+            List<Advice> advice,
+            @Nullable RangeMap map) {}
+
+    TableHealth(Layout layout) {
+        this.layout = layout;
+    }
+
+    /** The table's folder or URI. */
+    public String location() {
+        return layout.location();
+    }
+
+    /** The version that was inspected. */
+    public long version() {
+        return layout.version();
+    }
+
+    /** The number of live data files. */
+    public long files() {
+        return layout.files();
+    }
+
+    /** Their size. */
+    public long bytes() {
+        return layout.bytes();
+    }
+
+    /** The rows without the deleted ones, or null if a file has no statistics. */
+    public @Nullable Long rows() {
+        return layout.rows();
+    }
+
+    /** The rows that deletion vectors hide. */
+    public long deletedRows() {
+        return layout.deletedRows();
+    }
+
+    /** The size at which the table's files are meant to end. */
+    public long targetFileSize() {
+        return layout.targetFileSize();
+    }
+
+    /** The files by size, smallest first. */
+    public List<SizeClass> sizes() {
+        return layout.sizes();
+    }
+
+    /** Largest first. A table without partition columns has one, with an empty name. */
+    public List<Partition> partitions() {
+        return layout.partitions();
+    }
+
+    /** The columns that are not nested, in the schema's order. */
+    public List<Column> columns() {
+        return layout.columns();
+    }
+
+    /** What is wrong with the layout, if anything. */
+    public List<Advice> advice() {
+        return layout.advice();
+    }
+
+    /** The files' ranges in two columns, or null if fewer than two have statistics. */
+    public @Nullable RangeMap map() {
+        return layout.map();
+    }
+
+    @Override
+    protected Record values() {
+        return layout;
+    }
 
     /** The files of at least {@code from} bytes and fewer than {@code below}. */
     public record SizeClass(long from, long below, long files, long bytes) {
