@@ -44,6 +44,8 @@ final class ConsumerSettings {
         settings.put("isolation.level", "read_committed");
         settings.put("max.poll.records", "20000");
         settings.put("enable.metrics.push", "false");
+        // Any other request to a broker, and closing, waits behind a fetch that finds nothing.
+        settings.put("fetch.max.wait.ms", "100");
         // New partitions, and new topics that match a pattern, are found only by this refresh.
         settings.put("metadata.max.age.ms", "30000");
         settings.putAll(given);

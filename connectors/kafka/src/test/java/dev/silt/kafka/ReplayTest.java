@@ -94,6 +94,19 @@ class ReplayTest {
     }
 
     @Test
+    void aFirstRunInTheWrongFormatCanBeMadeGoodThoughItCreatedNoTable(@TempDir Path folder) {
+        table = DeltaTable.at(folder.toString());
+        Message message = value("{\"id\":1}");
+        RecordFormat avro = RecordFormat.avro(SchemaRegistry.at("http://127.0.0.1:1"));
+        Feeding.run(table.appender(), avro, options(), message);
+        assertThat(table.exists()).isFalse();
+
+        read(message);
+        replay(NewFields.REJECT);
+        assertThat(Tables.rows(table)).containsExactly("{id=1}");
+    }
+
+    @Test
     void replaysThatRaceStoreEachLetterOnce() {
         read(IntStream.range(0, 50)
                 .mapToObj(id -> value("{\"id\":" + id + ",\"a\":\"" + "x".repeat(200_000) + "\"}"))

@@ -97,6 +97,14 @@ public final class MessageWriter implements AutoCloseable {
      */
     public CompletableFuture<Long> write(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
         Set<Long> letters = range == null || messages.isEmpty() ? Set.of() : lettered(feed, range);
+        if (!letters.isEmpty() && !appender.isOpen()) {
+            // Should they all be letters, they still create the table, or a replay would have nowhere to put them.
+            appender.decode(
+                    feed,
+                    messages.stream()
+                            .filter(message -> message.value() != null && !format.isCommand(feed, message))
+                            .toList());
+        }
         boolean takesTombstones = appender.takesTombstones();
         List<Message> waiting = new ArrayList<>(messages.size());
         OffsetRange rest = range;
@@ -133,7 +141,8 @@ public final class MessageWriter implements AutoCloseable {
             throw new InvalidCallException("A replay needs the table of dead letters. Name it with deadLetters(...).");
         }
         if (latest() == null) {
-            throw new InvalidCallException("There is no table at " + table().location() + " to replay letters into.");
+            throw new InvalidCallException("There is no table at " + table().location()
+                    + " to replay letters into. Create it, or ingest until it exists.");
         }
         if (MaskedErrors.applies(latest(), masks)) {
             throw new InvalidCallException(
