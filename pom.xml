@@ -32,6 +32,7 @@
     <module>connectors/aws</module>
     <module>connectors/azure</module>
     <module>connectors/gcs</module>
+    <module>connectors/unity</module>
     <module>connectors/hadoop</module>
     <module>connectors/spark-logstore</module>
     <module>connectors/flink</module>
@@ -136,6 +137,11 @@
       <dependency>
         <groupId>dev.silt</groupId>
         <artifactId>silt-gcs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
+        <artifactId>silt-unity</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -37,6 +37,10 @@
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
+      <artifactId>silt-unity</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
       <artifactId>silt-services</artifactId>
     </dependency>
     <dependency>

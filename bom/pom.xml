@@ -91,6 +91,11 @@
       </dependency>
       <dependency>
         <groupId>dev.silt</groupId>
+        <artifactId>silt-unity</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.silt</groupId>
         <artifactId>silt-spark-logstore</artifactId>
         <version>${project.version}</version>
       </dependency>

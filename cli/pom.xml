@@ -34,6 +34,10 @@
       <artifactId>silt-aws</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-unity</artifactId>
+    </dependency>
+    <dependency>
       <groupId>software.amazon.awssdk</groupId>
       <artifactId>glue</artifactId>
       <exclusions>

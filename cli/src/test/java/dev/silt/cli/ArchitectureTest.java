@@ -111,6 +111,7 @@ class ArchitectureTest {
                             ".aws.glue",
                             ".azure",
                             ".gcs",
+                            ".unity",
                             ".services",
                             ".debezium",
                             ".kafka",

@@ -7,11 +7,13 @@ import dev.silt.table.commitstore.CommitRefusedException;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.commitstore.ProposedCommit;
 import dev.silt.table.commitstore.StagedCommit;
+import dev.silt.table.commitstore.TableDescription;
 import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.RegisteredStorage;
 import dev.silt.table.log.TableDescriptions;
+import dev.silt.table.log.TableState;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.NotWrittenException;
 import dev.silt.table.storage.Storage;
@@ -34,6 +36,7 @@ final class Proposal implements ProposedCommit {
     private final Storage storage;
     private final String tableId;
 
+    private final @Nullable TableState base;
     private final LogEntry entry;
     private final byte[] bytes;
     private @Nullable StagedCommit staged;
@@ -46,7 +49,8 @@ final class Proposal implements ProposedCommit {
 
     private boolean interrupted;
 
-    Proposal(Storage storage, String tableId, LogEntry entry) {
+    Proposal(Storage storage, String tableId, @Nullable TableState base, LogEntry entry) {
+        this.base = base;
         this.storage = storage;
         this.tableId = tableId;
         this.entry = entry;
@@ -142,6 +146,16 @@ final class Proposal implements ProposedCommit {
     @Override
     public boolean changesMetadata() {
         return TableDescriptions.changesDefinition(entry);
+    }
+
+    @Override
+    public @Nullable TableDescription before() {
+        return base == null ? null : TableDescriptions.of(base);
+    }
+
+    @Override
+    public TableDescription after() {
+        return TableDescriptions.after(base, entry);
     }
 
     @Override

@@ -46,7 +46,7 @@ final class SentCommit {
         this.entry = entry;
         this.tableId = commit.wantedMetadata().id();
         this.ownFiles = ownFiles;
-        this.proposal = new Proposal(log.storage(), tableId, entry);
+        this.proposal = new Proposal(log.storage(), tableId, base, entry);
     }
 
     /** Returns whether the commit won. After an exception other than {@link UnknownOutcomeException} it has not. */

@@ -1,6 +1,7 @@
 package dev.silt.table.commitstore;
 
 import java.io.IOException;
+import org.jspecify.annotations.Nullable;
 
 /** A commit that Silt asks a {@link CommitStore} to accept. Its data files are durable. Only Silt implements this. */
 public interface ProposedCommit {
@@ -15,6 +16,13 @@ public interface ProposedCommit {
 
     /** Whether the commit has a {@code metaData} or {@code protocol} action, of which a catalog may keep a copy. */
     boolean changesMetadata();
+
+    /** The table as the commit finds it, or null for version 0. */
+    @Nullable
+    TableDescription before();
+
+    /** The table as the commit leaves it. */
+    TableDescription after();
 
     /** A copy of the commit's file: one action on each line, as JSON in UTF-8. */
     byte[] bytes();

@@ -10,6 +10,7 @@ import dev.silt.table.model.DeletionVector;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.storage.FilePaths;
 import io.delta.kernel.Snapshot;
+import io.delta.kernel.SnapshotBuilder;
 import io.delta.kernel.TableManager;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.ColumnarBatch;
@@ -62,9 +63,11 @@ final class KernelReading extends StorageEngine {
         int passes = Math.toIntExact(
                 1 + commitBytes * HEAP_PER_JSON_BYTE / resources.budget().total());
         KernelReading engine = new KernelReading(log, passes);
-        Snapshot snapshot = TableManager.loadSnapshot(LogEngine.ROOT)
-                .atVersion(state.version())
-                .build(engine);
+        SnapshotBuilder builder = TableManager.loadSnapshot(LogEngine.ROOT).atVersion(state.version());
+        if (CommitStores.isCatalog(log.storage())) {
+            builder = builder.withMaxCatalogVersion(state.version());
+        }
+        Snapshot snapshot = builder.build(engine);
         TableMetadata metadata = state.metadata();
         if (!snapshot.getSchema().fieldNames().equals(metadata.schema().fieldNames())
                 || !snapshot.getPartitionColumnNames().equals(metadata.partitionColumns())

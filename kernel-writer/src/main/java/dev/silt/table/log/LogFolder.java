@@ -137,6 +137,11 @@ record LogFolder(Storage storage) {
 
     /** Whether a version's commit is missing though it was once there. Where it never was, this takes one request. */
     boolean isGap(long version) {
+        if (CommitStores.isCatalog(storage)) {
+            // A catalog says which version is the latest and accepts no earlier one, so nothing can be committed into a
+            // gap.
+            return false;
+        }
         return (isSeen(commit(version + 1)) || (isLocal() && isSeen(checksum(version))))
                 && status(commit(version)) == null;
     }

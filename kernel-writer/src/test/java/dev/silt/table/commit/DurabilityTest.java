@@ -97,8 +97,8 @@ class DurabilityTest {
         // The store's client sent the request twice, so the first answer that Silt hears is "taken".
         LogEntry entry = new LogEntry(1, List.copyOf(files("mine")));
         FileInfo kept = storage.putIfAbsent(entry.path(), entry.toJson());
-        assertThat(new Proposal(storage, "id", entry).send()).isEqualTo(kept);
-        assertThat(new Proposal(storage, "id", new LogEntry(1, List.copyOf(files("theirs")))).send())
+        assertThat(new Proposal(storage, "id", null, entry).send()).isEqualTo(kept);
+        assertThat(new Proposal(storage, "id", null, new LogEntry(1, List.copyOf(files("theirs")))).send())
                 .isNull();
     }
 

@@ -93,8 +93,12 @@ final class Tables {
                 .build(engine);
     }
 
+    Engine engine() {
+        return engine;
+    }
+
     /** Writes on all cores, which Kernel leaves to its caller, then commits. */
-    Snapshot append(Transaction transaction, List<ColumnarBatch> batches) throws IOException {
+    TransactionCommitResult commit(Transaction transaction, List<ColumnarBatch> batches) {
         Row state = transaction.getTransactionState(engine);
         long rows = batches.stream().mapToLong(ColumnarBatch::getSize).sum();
         int shares = rows < 100_000 ? 1 : Runtime.getRuntime().availableProcessors();
@@ -103,8 +107,13 @@ final class Tables {
                 .mapToObj(i -> batches.subList(batches.size() * i / shares, batches.size() * (i + 1) / shares))
                 .flatMap(share -> write(state, share).stream())
                 .toList();
-        TransactionCommitResult result = transaction.commit(
+        return transaction.commit(
                 engine, CloseableIterable.inMemoryIterable(Utils.toCloseableIterator(actions.iterator())));
+    }
+
+    /** Commits, and does what Kernel asks for afterwards. */
+    Snapshot append(Transaction transaction, List<ColumnarBatch> batches) throws IOException {
+        TransactionCommitResult result = commit(transaction, batches);
         boolean checkpointed = false;
         for (PostCommitHook hook : result.getPostCommitHooks()) {
             hook.threadSafeInvoke(engine);

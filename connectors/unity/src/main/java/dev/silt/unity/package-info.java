@@ -1,0 +1,7 @@
+/** Unity Catalog, for a catalog whose setting {@code type} is {@code unity}. It uses the server's Delta API. */
+@Internal
+@NullMarked
+package dev.silt.unity;
+
+import dev.silt.columnar.Internal;
+import org.jspecify.annotations.NullMarked;
