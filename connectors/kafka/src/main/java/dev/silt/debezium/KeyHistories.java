@@ -43,7 +43,7 @@ final class KeyHistories {
     /** By place, the row that was deleted there. */
     private final Map<String, RowVersion> removed = new HashMap<>();
 
-    private record Event(EventBatch batch, int row, List<?> key, String position, String place, Kind kind) {
+    private record KeyedEvent(EventBatch batch, int row, List<?> key, String position, String place, Kind kind) {
         RowVersion version() {
             return batch.version(row, kind == Kind.DELETE).at(position);
         }
@@ -70,14 +70,14 @@ final class KeyHistories {
         if (batches.stream().allMatch(KeyHistories::isPlain)) {
             return batches.stream().map(batch -> batch.rows).toList();
         }
-        List<Event> events = events();
+        List<KeyedEvent> events = events();
         Set<String> moves = placesOfMoves(events);
         Set<List<?>> moving = new HashSet<>();
         Set<List<?>> folded = new HashSet<>();
         Set<List<?>> seen = new HashSet<>();
         Set<List<?>> repeated = new HashSet<>();
         events.stream().filter(event -> !seen.add(event.key)).forEach(event -> repeated.add(event.key));
-        for (Event event : events) {
+        for (KeyedEvent event : events) {
             if (moves.contains(event.place)) {
                 moving.add(event.key);
             }
@@ -105,12 +105,12 @@ final class KeyHistories {
         });
     }
 
-    private List<Event> events() {
-        List<Event> events = new ArrayList<>();
+    private List<KeyedEvent> events() {
+        List<KeyedEvent> events = new ArrayList<>();
         for (EventBatch batch : batches) {
             for (int row = 0; row < batch.rows.size(); row++) {
                 String position = batch.position(row);
-                events.add(new Event(
+                events.add(new KeyedEvent(
                         batch, row, batch.key(row), position, Position.place(position), Position.kind(position)));
             }
         }
@@ -118,17 +118,17 @@ final class KeyHistories {
     }
 
     /** The places at which a key changes, but for those whose insert is here and lacks nothing. */
-    private static Set<String> placesOfMoves(List<Event> events) {
+    private static Set<String> placesOfMoves(List<KeyedEvent> events) {
         Set<String> deletes = new HashSet<>();
         Set<String> moves = new HashSet<>();
-        for (Event event : events) {
+        for (KeyedEvent event : events) {
             if (event.kind == Kind.DELETE) {
                 deletes.add(event.place);
             } else if (event.kind == Kind.MOVE) {
                 moves.add(event.place);
             }
         }
-        for (Event event : events) {
+        for (KeyedEvent event : events) {
             if (event.kind == Kind.INSERT && !event.hasPlaceholder()) {
                 moves.remove(event.place);
             } else if (event.kind == Kind.INSERT && deletes.contains(event.place)) {
@@ -179,29 +179,29 @@ final class KeyHistories {
         }
     }
 
-    private void apply(List<Event> events) {
-        List<Event> ordered = new ArrayList<>();
-        Map<String, Event> moves = new HashMap<>();
+    private void apply(List<KeyedEvent> events) {
+        List<KeyedEvent> ordered = new ArrayList<>();
+        Map<String, KeyedEvent> moves = new HashMap<>();
         Map<List<?>, String> latest = new HashMap<>();
         current.forEach((key, version) -> latest.put(key, version.position()));
-        for (Event event : events) {
+        for (KeyedEvent event : events) {
             String before = latest.getOrDefault(event.key, "");
             String position = event.isOfFirstTransaction() ? Position.settle(event.position, before) : event.position;
             latest.put(event.key, position.compareTo(before) > 0 ? position : before);
-            Event settled = new Event(event.batch, event.row, event.key, position, event.place, event.kind);
+            KeyedEvent settled = new KeyedEvent(event.batch, event.row, event.key, position, event.place, event.kind);
             if (event.kind == Kind.MOVE) {
                 moves.put(event.place, settled);
             } else {
                 ordered.add(settled);
             }
         }
-        ordered.sort(Comparator.comparing(Event::position));
-        for (Event event : ordered) {
+        ordered.sort(Comparator.comparing(KeyedEvent::position));
+        for (KeyedEvent event : ordered) {
             apply(event, moves.get(event.place));
         }
     }
 
-    private void apply(Event event, @Nullable Event move) {
+    private void apply(KeyedEvent event, @Nullable KeyedEvent move) {
         RowVersion before = current.get(event.key);
         RowVersion after = event.version();
         if (!after.isAfter(before)) {
@@ -226,7 +226,7 @@ final class KeyHistories {
     }
 
     /** The new key's events may be in another partition, and so come before or after this. */
-    private void move(RowVersion old, Event move) {
+    private void move(RowVersion old, KeyedEvent move) {
         RowVersion moved = old.movedTo(move.version(), keys);
         RowVersion target = current.get(move.key);
         if (target == null || moved.isAfter(target)) {
@@ -244,7 +244,7 @@ final class KeyHistories {
     }
 
     /** The events that pass as they are, and a row for each key that has changed. */
-    private List<Batch> merged(List<Event> passed) {
+    private List<Batch> merged(List<KeyedEvent> passed) {
         Map<EventBatch, IntStream.Builder> kept = new LinkedHashMap<>();
         passed.forEach(event ->
                 kept.computeIfAbsent(event.batch, unused -> IntStream.builder()).add(event.row));
