@@ -8,9 +8,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.ingest.NewFields;
 import dev.silt.table.schema.SchemaRules;
-import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
-import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -71,12 +69,6 @@ record UnknownFields(NewFields treatment, Set<String> markers) {
             return column;
         }
         Vector elements = nested(list.elements(), ListVector.elementType(table), path);
-        if (elements == list.elements()) {
-            return list;
-        }
-        DataType type = table instanceof MapType && elements instanceof StructVector entries
-                ? new MapType(entries.field(0).type(), entries.field(1).type(), true)
-                : new ArrayType(elements.type(), true);
-        return new ListVector(type, list.size(), list.offsets(), elements, list.validity());
+        return elements == list.elements() ? list : list.withElements(elements);
     }
 }
