@@ -4,4 +4,5 @@ import sys
 
 import deltalake
 
-print(len(deltalake.DeltaTable(sys.argv[1]).file_uris([("part", "=", "7")])), flush=True)
+table = deltalake.DeltaTable(sys.argv[1])
+print(len(table.file_uris(file_pruning_predicate=[("part", "=", "7")])), flush=True)

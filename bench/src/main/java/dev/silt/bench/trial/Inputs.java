@@ -43,11 +43,13 @@ public final class Inputs {
         return cached(rows, "table", table -> SmallFiles.write(shape, rows, table));
     }
 
-    /** The log of a table of very many files, which ends in a checkpoint by Silt. */
+    /** The log of a table of very many files, which ends in a commit and a checkpoint by Silt. */
     public Path checkpointedLog(ManyFiles files) throws IOException {
         return cached(files.files(), files.scattered() ? "scattered.log" : "runs.log", table -> {
             files.writeLog(table);
-            DeltaTable.open(table.toString()).checkpoint();
+            DeltaTable written = DeltaTable.open(table.toString());
+            written.append(List.of(ManyFiles.Row.of(0, 0)));
+            written.checkpoint();
         });
     }
 

@@ -8,7 +8,6 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import io.delta.kernel.types.StructType;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ final class CheckpointAdds {
     private record Others(
             BytesVector path,
             LongVector modificationTime,
-            BytesVector statistics,
+            @Nullable BytesVector statistics,
             Vector dataChange,
             Vector baseRowId,
             Vector defaultRowCommitVersion,
@@ -43,7 +42,7 @@ final class CheckpointAdds {
                 : new Others(
                         (BytesVector) field("path"),
                         (LongVector) field("modificationTime"),
-                        (BytesVector) field("stats"),
+                        type.indexOf("stats") < 0 ? null : (BytesVector) field("stats"),
                         field("dataChange"),
                         field("baseRowId"),
                         field("defaultRowCommitVersion"),
@@ -80,7 +79,7 @@ final class CheckpointAdds {
     }
 
     Map<String, @Nullable String> partitionValues(int row) {
-        return new Fields(Collections.singletonMap("values", partitionValues.get(row))).textMap("values");
+        return Fields.of(partitionValues.get(row)).asTextMap();
     }
 
     /** The file in a row, or null if it has a rare field or lacks a required one, and is left to {@link ActionParser}. */
@@ -101,7 +100,7 @@ final class CheckpointAdds {
                 size(row),
                 fields.modificationTime.getLong(row),
                 !Boolean.FALSE.equals(fields.dataChange.get(row)),
-                fields.statistics.isNull(row) ? null : fields.statistics.getString(row),
+                fields.statistics == null || fields.statistics.isNull(row) ? null : fields.statistics.getString(row),
                 Map.of(),
                 null,
                 (Long) fields.baseRowId.get(row),

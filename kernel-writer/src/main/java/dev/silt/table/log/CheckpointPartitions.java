@@ -112,12 +112,8 @@ final class CheckpointPartitions {
         Partition partition = bySpelling.get(new Spelling(scratch.array(), scratch.size()));
         if (partition == null) {
             Map<String, @Nullable String> values = adds.partitionValues(row);
-            partition = new Partition(
-                    values, maySkip() && touched.find(LongTable.hash(values)) == LongTable.ABSENT && !isWanted(values));
+            partition = new Partition(values, skips(values));
             remember(bySpelling, new Spelling(scratch.toByteArray(), scratch.size()), partition);
-            if (partition.isSkipped) {
-                onSkip.accept(values);
-            }
         }
         return partition;
     }
@@ -142,6 +138,18 @@ final class CheckpointPartitions {
         return true;
     }
 
+    /** The same for a section of Silt's own checkpoint. */
+    boolean skipAll(CheckpointIndex.Section section) {
+        for (Map<String, @Nullable String> values : section.partitions()) {
+            if (!skips(values)) {
+                return false;
+            }
+        }
+        files += section.adds().files();
+        bytes += section.adds().bytes();
+        return true;
+    }
+
     void countSkipped(long size) {
         files++;
         bytes += size;
@@ -150,6 +158,14 @@ final class CheckpointPartitions {
     /** The files that have been skipped. */
     Summary.Totals skipped() {
         return new Summary.Totals(files, bytes);
+    }
+
+    private boolean skips(Map<String, @Nullable String> values) {
+        boolean skips = maySkip() && touched.find(LongTable.hash(values)) == LongTable.ABSENT && !isWanted(values);
+        if (skips) {
+            onSkip.accept(values);
+        }
+        return skips;
     }
 
     private static <K, V> void remember(Map<K, V> cache, K key, V value) {

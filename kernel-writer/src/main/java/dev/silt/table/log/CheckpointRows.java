@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.parquet.read.FooterValues;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.read.ParquetReader;
 import dev.silt.columnar.parquet.read.ReadRequest;
@@ -22,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a checkpoint's file, without the row groups that hold only tombstones and the adds of skipped partitions.
  *
- * <p>It first probes each row group, by reading the few small columns that tell. That works for any engine's checkpoint
- * and any condition, which the footer's bounds on the texts of partition values would not.
+ * <p>Silt's own have a {@link CheckpointIndex} for that. Otherwise it first probes each row group, by reading the few small
+ * columns that tell. Both serve any condition, which the footer's bounds on the texts of partition values would not.
  */
 final class CheckpointRows implements BatchSource {
     /** The most rows that are probed ahead. A larger row group is read without a probe. */
@@ -52,7 +53,12 @@ final class CheckpointRows implements BatchSource {
         this.workers = resources.workers();
         this.remote = remote;
         rowGroups = new ArrayDeque<>(ParquetReader.rowGroups(file, ReadRequest.of(schema), resources));
-        if (partitions.maySkip() && rowGroups.size() > 1) {
+        List<CheckpointIndex.Section> sections = schema.indexOf("remove") >= 0 || rowGroups.size() < 2
+                ? List.of()
+                : CheckpointIndex.parse(FooterValues.of(file, CheckpointIndex.KEY));
+        if (!sections.isEmpty()) {
+            skipSections(sections);
+        } else if (partitions.maySkip() && rowGroups.size() > 1) {
             unprobed.addAll(ParquetReader.rowGroups(file, ReadRequest.of(probedColumns(schema)), resources));
         }
     }
@@ -71,10 +77,11 @@ final class CheckpointRows implements BatchSource {
                 continue;
             }
             RowGroupReader.Rows rows = current.next();
-            if (rows != null) {
+            if (rows == null) {
+                current = null;
+            } else if (hasAction(rows.batch())) {
                 return rows.batch();
             }
-            current = null;
         }
         return null;
     }
@@ -84,6 +91,37 @@ final class CheckpointRows implements BatchSource {
         probes.forEach(probe -> probe.task.discard());
         probes.clear();
         file.close();
+    }
+
+    private static boolean hasAction(Batch rows) {
+        for (Vector actions : rows.columns()) {
+            if (!actions.isAllNull()) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private void skipSections(List<CheckpointIndex.Section> sections) {
+        Deque<RowGroupReader> left = new ArrayDeque<>(rowGroups);
+        rowGroups.clear();
+        for (CheckpointIndex.Section section : sections) {
+            List<RowGroupReader> own = new ArrayList<>();
+            long rows = 0;
+            while (rows < section.rows() && !left.isEmpty()) {
+                rows += left.element().rows();
+                own.add(left.remove());
+            }
+            boolean fits = rows == section.rows();
+            if (!fits || !section.onlyFiles() || (schema.indexOf("add") >= 0 && !partitions.skipAll(section))) {
+                rowGroups.addAll(own);
+            }
+            if (!fits) {
+                // A tool has written the file anew, and kept its metadata.
+                break;
+            }
+        }
+        rowGroups.addAll(left);
     }
 
     private boolean skipsNext() {

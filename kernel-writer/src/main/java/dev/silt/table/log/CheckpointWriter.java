@@ -1,12 +1,13 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.io.OutputFile;
+import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.ParquetOptions;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
-import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.StructBuilder;
 import dev.silt.table.metrics.CheckpointReport;
 import dev.silt.table.metrics.Reports;
@@ -23,7 +24,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Streams the actions in force at a version into a checkpoint of one file, classic or v2 as the table asks. */
-final class CheckpointWriter implements BatchSource {
+final class CheckpointWriter {
     private static final int BATCH_ROWS = 4096;
 
     private final TableState state;
@@ -32,6 +33,7 @@ final class CheckpointWriter implements BatchSource {
     private final boolean isV2;
     private final CheckpointStatistics statistics;
     private final StructType schema;
+    private final CheckpointIndex index = new CheckpointIndex();
     private long rows;
     private long files;
     private long bytes;
@@ -91,22 +93,18 @@ final class CheckpointWriter implements BatchSource {
         }
     }
 
-    @Override
-    public StructType schema() {
-        return schema;
-    }
-
-    @Override
-    public @Nullable Batch next() {
-        StructBuilder batch = new StructBuilder(schema(), 64);
+    private @Nullable Batch next() {
+        StructBuilder batch = new StructBuilder(schema, 64);
         if (isV2 && rows == 0) {
             batch.appendObject(Map.of("checkpointMetadata", Map.of("version", state.version())));
+            index.add(null);
             rows++;
         }
         for (Action action; (action = actions.next()) != null; ) {
             Action kept = kept(action);
             if (kept != null) {
                 batch.appendObject(statistics.row(kept));
+                index.add(kept);
                 if (kept instanceof DataFile file) {
                     files++;
                     bytes += file.size();
@@ -131,11 +129,29 @@ final class CheckpointWriter implements BatchSource {
                 .properties()
                 .parquetOptions()
                 .withPlainEncodings(true)
-                .withRows(1 << 14, 1 << 13)
+                .withRows(2 * CheckpointIndex.SECTION_ROWS, 1 << 13)
                 .withKeyValues(Map.of(CheckpointStamp.KEY, CheckpointStamp.of(state)));
         try (Resources resources = log.resources().get();
-                OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()))) {
-            long size = ParquetWriter.writeAll(this, file, options, resources).bytes();
+                OutputFile file = storage.createAtomically(LogFolder.checkpoint(state.version()));
+                ParquetWriter writer = new ParquetWriter(
+                        new WriteSchema(schema),
+                        options,
+                        ParquetWriter.UNLIMITED,
+                        resources.budget().total() / 2,
+                        resources.workers(),
+                        () -> file)) {
+            for (Batch batch = next(); batch != null; batch = next()) {
+                writer.write(Slice.of(batch.asStruct()));
+                if (rows % CheckpointIndex.SECTION_ROWS == 0) {
+                    writer.flush();
+                    index.endSection();
+                }
+            }
+            String sections = index.finish();
+            if (sections != null) {
+                writer.addKeyValue(CheckpointIndex.KEY, sections);
+            }
+            long size = writer.finish().get(0).bytes();
             return new LastCheckpoint(state.version(), rows, files, size);
         }
     }

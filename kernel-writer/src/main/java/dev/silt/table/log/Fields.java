@@ -54,12 +54,12 @@ record Fields(Map<?, ?> values) {
     }
 
     Map<String, @Nullable String> textMap(String name) {
+        return has(name) ? object(name).asTextMap() : new LinkedHashMap<>();
+    }
+
+    Map<String, @Nullable String> asTextMap() {
         Map<String, @Nullable String> texts = new LinkedHashMap<>();
-        if (has(name)) {
-            object(name)
-                    .values
-                    .forEach((key, value) -> texts.put(((String) key).intern(), Objects.toString(value, null)));
-        }
+        values.forEach((key, value) -> texts.put(((String) key).intern(), Objects.toString(value, null)));
         return texts;
     }
 

@@ -17,6 +17,11 @@ public interface FileSink {
         return null;
     }
 
+    /** Whether the files must have their statistics, which are most of a checkpoint. */
+    default boolean needsStatistics() {
+        return true;
+    }
+
     /**
      * Forgets all files so far. It is called before the first ones, and again if the log must be read anew, as when its
      * checkpoint proves damaged halfway.

@@ -14,6 +14,7 @@ final class LiveFileReader {
     private static final long BYTES_AT_ONCE = 1 << 20;
 
     private final FileSink sink;
+    private final boolean keepsAll;
     private final CheckpointPartitions partitions;
     private List<DataFile> waiting = new ArrayList<>();
     private long waitingBytes;
@@ -29,13 +30,15 @@ final class LiveFileReader {
     /** With {@code keepsAll}, it skips no partition, and tries to make the list of all files too. */
     LiveFileReader(FileSink sink, boolean keepsAll) {
         this.sink = sink;
+        this.keepsAll = keepsAll;
         partitions = keepsAll ? new CheckpointPartitions() : new CheckpointPartitions(sink.partitions(), sink::skipped);
         all = keepsAll ? new ArrayList<>() : null;
     }
 
     void read(KernelLog kernel, KernelLog.Segment segment) {
         sink.reset();
-        try (Replay actions = kernel.replay(segment, ReplayScope.liveFiles(partitions))) {
+        try (Replay actions =
+                kernel.replay(segment, ReplayScope.liveFiles(partitions, keepsAll || sink.needsStatistics()))) {
             for (Action action; (action = actions.next()) != null; ) {
                 if (action instanceof DataFile file) {
                     take(file);
@@ -51,9 +54,11 @@ final class LiveFileReader {
         return new Summary.Totals(files + skipped.files(), bytes + skipped.bytes());
     }
 
-    /** The average heap of the files that were passed on, if there were any. */
+    /** The average heap of the files that were passed on, if there were any and they had their statistics. */
     OptionalLong heapBytesPerFile() {
-        return takenFiles == 0 ? OptionalLong.empty() : OptionalLong.of(takenBytes / takenFiles);
+        return takenFiles == 0 || !(keepsAll || sink.needsStatistics())
+                ? OptionalLong.empty()
+                : OptionalLong.of(takenBytes / takenFiles);
     }
 
     boolean hasSkipped() {

@@ -22,6 +22,7 @@ final class ParsedStatistics {
     /** The columns to read from a checkpoint file: those wanted, and the struct if the file has no JSON text. */
     static StructType added(StructType wanted, ParquetFile file) {
         if (wanted.indexOf("add") < 0
+                || ((StructType) wanted.get("add").getDataType()).indexOf("stats") < 0
                 || file.elements().stream()
                         .noneMatch(element -> element.getName().equals(FIELD))) {
             return wanted;

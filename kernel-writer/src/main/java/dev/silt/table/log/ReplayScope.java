@@ -9,15 +9,15 @@ import java.util.Set;
 /**
  * How much of a checkpoint a replay reads. The commits after it are always read whole.
  *
- * @param leftOut the kinds of action whose columns are not read
+ * @param leftOut the kinds of action whose columns are not read, and {@code stats} if those of the adds are not
  */
 record ReplayScope(Set<String> leftOut, CheckpointPartitions partitions) {
     static ReplayScope everything() {
         return new ReplayScope(Set.of(), new CheckpointPartitions());
     }
 
-    static ReplayScope liveFiles(CheckpointPartitions partitions) {
-        return new ReplayScope(Set.of("remove"), partitions);
+    static ReplayScope liveFiles(CheckpointPartitions partitions, boolean withStatistics) {
+        return new ReplayScope(withStatistics ? Set.of("remove") : Set.of("remove", "stats"), partitions);
     }
 
     static ReplayScope noFiles() {
@@ -31,6 +31,12 @@ record ReplayScope(Set<String> leftOut, CheckpointPartitions partitions) {
         }
         List<StructField> fields = new ArrayList<>(all.fields());
         fields.removeIf(field -> leftOut.contains(field.getName()));
+        for (int i = 0; i < fields.size(); i++) {
+            if (fields.get(i).getName().equals("add")) {
+                fields.set(i, fields.get(i).withDataType(columns((StructType)
+                        fields.get(i).getDataType())));
+            }
+        }
         return new StructType(fields);
     }
 }

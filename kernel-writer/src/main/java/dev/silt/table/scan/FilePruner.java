@@ -63,6 +63,10 @@ final class FilePruner {
         return partitionMatches(file) && generatedFilter.mightMatch(path -> bounds.ofPartition(file, path));
     }
 
+    boolean usesStatistics() {
+        return pruner != null;
+    }
+
     boolean statisticsMightMatch(DataFile file) {
         return pruner == null || pruner.mightMatch(bounds.of(file));
     }

@@ -69,6 +69,11 @@ final class ScanPlanner implements FileSink {
     }
 
     @Override
+    public boolean needsStatistics() {
+        return rowsByLog != null || pruner.usesStatistics();
+    }
+
+    @Override
     public void reset() {
         files.close();
         verdicts.clear();

@@ -118,7 +118,7 @@ public final class TableScan {
         return new ScanPlanner(filePruner, FileList.inMemory(), null).plan(files);
     }
 
-    /** The same for the live files of a version, however many. Close the plan. */
+    /** The same for the live files of a version, however many. They may lack their statistics. Close the plan. */
     public ScanPlan plan(TableState state) {
         ScanPlan plan = new ScanPlanner(filePruner, state.newFileList(), null).plan(state);
         filesInTable = plan.allFiles();

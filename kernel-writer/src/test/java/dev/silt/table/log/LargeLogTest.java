@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.model.DataFile;
@@ -18,6 +19,7 @@ import dev.silt.table.scan.TableScan;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.testing.LogFixture;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -32,10 +34,12 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A log with a commit that is too large to hold, and a checkpoint of three row groups. */
 class LargeLogTest {
-    private static final int FILES = 50_000;
+    private static final int FILES = 70_000;
     private static final int FILES_PER_PARTITION = 1000;
     private static final List<DataFile> ALL =
             IntStream.range(0, FILES).mapToObj(LargeLogTest::file).toList();
@@ -81,17 +85,39 @@ class LargeLogTest {
             assertThat(plan.files().subList(0, 999)).isEqualTo(partition(7).subList(1, 1000));
             assertThat(plan.files()).hasSize(1000).endsWith(added);
             assertThat(plan.allFiles()).isEqualTo(FILES - 1000);
-            assertThat(plan.allPartitions()).isEqualTo(49);
+            assertThat(plan.allPartitions()).isEqualTo(69);
         }
     }
 
-    @Test
-    void theRowGroupsOfOtherPartitionsAreNotRead() throws IOException {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void theRowGroupsOfOtherPartitionsAreNotRead(boolean indexIsSound) throws IOException {
         garbleTheMiddleOfTheCheckpoint();
         deleteAll(logFile(folder, 0, "json"), logFile(folder, 0, "crc"));
+        if (!indexIsSound) {
+            // Were this index believed, partition 1 would be missed. Without one, the row groups are probed.
+            String bytes = Files.readString(checkpoint(), StandardCharsets.ISO_8859_1);
+            assertThat(bytes).containsOnlyOnce("{\"name\":\"1\"}");
+            Files.writeString(
+                    checkpoint(), bytes.replace("{\"name\":\"1\"}", "{\"name\":\"9\"}"), StandardCharsets.ISO_8859_1);
+        }
 
-        assertThat(plan("name IN ('0', '1')").files()).isEqualTo(files(0, 2000));
+        assertThat(plan("name = '1'").files()).isEqualTo(partition(1));
         assertThatThrownBy(() -> plan("true")).isInstanceOf(DamagedTableException.class);
+    }
+
+    @Test
+    void statisticsAreReadOnlyWhereTheyAreUsed() {
+        TableLog log = open(folder);
+        TableScan scan = new TableScan(log.latest().metadata(), log.storage(), null, Sql.expression("name = '9'"));
+
+        assertThat(scan.plan(log.latest()).files())
+                .isEqualTo(partition(9).stream()
+                        .map(file -> file.withStatistics(null))
+                        .toList());
+        try (Resources resources = Resources.defaults()) {
+            assertThat(scan.count(log.latest(), resources)).isEqualTo(FILES_PER_PARTITION);
+        }
     }
 
     @Test
@@ -158,7 +184,7 @@ class LargeLogTest {
         List<String> lines = Files.readAllLines(logFile(folder, 1, "json"));
 
         Files.write(logFile(folder, 1, "json"), lines.subList(0, FILES));
-        assertThatThrownBy(() -> open(folder).latest()).hasMessageContaining("it has 50000 of the 50001 actions");
+        assertThatThrownBy(() -> open(folder).latest()).hasMessageContaining("it has 70000 of the 70001 actions");
 
         lines.set(30_000, "{\"add\":?}");
         Files.write(logFile(folder, 1, "json"), lines);
@@ -205,7 +231,7 @@ class LargeLogTest {
 
     /** Random digits make the checkpoint large. */
     private static DataFile file(int number) {
-        byte[] noise = new byte[90];
+        byte[] noise = new byte[64];
         new Random(number).nextBytes(noise);
         String statistics = "{\"numRecords\":1,\"noise\":\"" + HexFormat.of().formatHex(noise) + "\"}";
         return DataFile.of("file-" + number, Map.of("name", "" + number / FILES_PER_PARTITION), number, 1, statistics);
@@ -228,7 +254,8 @@ class LargeLogTest {
     }
 
     private static TableScan scan(TableLog log, String filter) {
-        return new TableScan(log.latest().metadata(), log.storage(), null, Sql.expression(filter));
+        // The condition on a row makes it read the statistics.
+        return new TableScan(log.latest().metadata(), log.storage(), null, Sql.expression(filter + " AND id > 0"));
     }
 
     private static void deleteAll(Path... files) throws IOException {
@@ -248,7 +275,7 @@ class LargeLogTest {
 
     private void garbleTheMiddleOfTheCheckpoint() throws IOException {
         byte[] bytes = Files.readAllBytes(checkpoint());
-        Arrays.fill(bytes, bytes.length / 2, bytes.length / 2 + 1000, (byte) 0);
+        Arrays.fill(bytes, bytes.length / 3 * 2, bytes.length / 3 * 2 + 1000, (byte) 0);
         Files.write(checkpoint(), bytes);
     }
 }

@@ -78,6 +78,10 @@ final class FileAssembler {
         rows += groupRows;
     }
 
+    void addKeyValue(String key, String value) {
+        footer.addKeyValue(key, value);
+    }
+
     /** The heap that the footer takes so far. */
     long footerBytes() {
         return footer.heapBytes();

@@ -56,8 +56,12 @@ final class FileFooter {
 
     FileFooter(WriteSchema schema, Map<String, String> metadata) {
         keyValues.add(GREGORIAN_CALENDAR);
-        metadata.forEach((key, value) -> keyValues.add(new KeyValue(key).setValue(value)));
+        metadata.forEach(this::addKeyValue);
         this.schema = schema;
+    }
+
+    void addKeyValue(String key, String value) {
+        keyValues.add(new KeyValue(key).setValue(value));
     }
 
     /** Adds a row group whose entry is complete but for the places of its indexes. */

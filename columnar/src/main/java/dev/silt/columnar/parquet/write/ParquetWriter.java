@@ -13,6 +13,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -163,6 +164,12 @@ public final class ParquetWriter implements AutoCloseable {
     public void flush() {
         advance(true);
         group.release();
+    }
+
+    /** Writes the rows that are held, and adds metadata to the footer of their file. There must be such a file. */
+    public void addKeyValue(String key, String value) {
+        flush();
+        Objects.requireNonNull(file).addKeyValue(key, value);
     }
 
     /** Ends the current file, if there is one, after the rows given so far. */
