@@ -124,8 +124,7 @@ public final class Main {
         String name = arguments.get(0);
         List<String> rest = arguments.subList(1, arguments.size());
         if (List.of("help", "--help", "-h").contains(name)) {
-            terminal.print(
-                    rest.isEmpty() ? overview() : parser(command(rest.get(0))).getUsageMessage(Ansi.OFF));
+            terminal.print(rest.isEmpty() ? overview() : usage(parser(command(rest.get(0)))));
             return 0;
         }
         if (name.equals("--version")) {
@@ -137,7 +136,7 @@ public final class Main {
         CommandLine parser = parser(command);
         try {
             if (parser.parseArgs(rest.toArray(new String[0])).isUsageHelpRequested()) {
-                terminal.print(parser.getUsageMessage(Ansi.OFF));
+                terminal.print(usage(parser));
                 return 0;
             }
         } catch (ParameterException e) {
@@ -159,6 +158,11 @@ public final class Main {
                 .setExpandAtFiles(false)
                 .setUsageHelpLongOptionsMaxWidth(28)
                 .setUsageHelpWidth(100);
+    }
+
+    /** The help shows {@code --option VALUE}, as the manual does. The parser takes {@code --option=VALUE} too. */
+    private static String usage(CommandLine parser) {
+        return parser.setSeparator(" ").getUsageMessage(Ansi.OFF);
     }
 
     private static String overview() {

@@ -19,7 +19,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** A command, with the options that all of them take. {@link Main} lists them. */
-@Command(sortOptions = false, abbreviateSynopsis = true, separator = " ", optionListHeading = "%n")
+@Command(sortOptions = false, abbreviateSynopsis = true, optionListHeading = "%n")
 abstract class Subcommand {
     private static final int CHARACTERS_AT_ONCE = 1 << 16;
 
