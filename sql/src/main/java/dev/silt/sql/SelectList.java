@@ -30,8 +30,12 @@ public final class SelectList {
                 columns.add(new Query.Named(
                         AggregateFunctions.refuseIn("a list that is computed row by row", scope.resolve(named.value())),
                         named.name()));
+            } else if (item instanceof Query.Star star) {
+                columns.addAll(scope.expand(star));
             } else {
-                columns.addAll(scope.expand((Query.Star) item));
+                throw new InvalidCallException("This select list makes one row of each row, so it cannot have "
+                        + (item instanceof Query.Explode ? "explode" : "row_number")
+                        + ". Use that in a SQL INSERT or MERGE.");
             }
         }
         Planner.requireDistinct(columns.stream().map(Query.Named::name).toList(), "The select list");

@@ -20,7 +20,6 @@ import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.model.TableProtocol;
 import dev.silt.table.operations.definition.NewTableFolder;
-import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
@@ -106,7 +105,7 @@ final class CloneOperation implements Operation {
             MaskedColumns.requireKept(target.metadata(), source.metadata(), "clone");
         }
         TableMetadata metadata = ClonedDefinition.metadata(
-                request.definitionOnly() ? IdentityColumns.withoutMarks(source.metadata()) : source.metadata(),
+                request.definitionOnly() ? ClonedDefinition.withoutProgress(source.metadata()) : source.metadata(),
                 target == null ? null : target.metadata(),
                 request.properties(),
                 log.clock().millis());

@@ -7,6 +7,7 @@ import dev.silt.table.log.TableState;
 import dev.silt.table.model.DomainMetadata;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
+import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.write.Clustering;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,8 +27,16 @@ final class ClonedDefinition {
 
     private static final Set<String> OWN_FEATURES = Set.of(CommitStores.FEATURE, CheckpointProtection.FEATURE);
     private static final String ROW_ID_DOMAIN = "delta.rowTracking";
+    private static final String SYNC_PROPERTIES = "silt.sync.";
 
     private ClonedDefinition() {}
+
+    /** The metadata without what says how far the rows have come: the marks of identity columns, and a sync's state. */
+    static TableMetadata withoutProgress(TableMetadata source) {
+        Map<String, String> properties = new LinkedHashMap<>(source.configuration());
+        properties.keySet().removeIf(key -> key.startsWith(SYNC_PROPERTIES));
+        return IdentityColumns.withoutMarks(source).withConfiguration(properties);
+    }
 
     /** The source's metadata under the id of the target, which is null if it is yet to be created. */
     static TableMetadata metadata(

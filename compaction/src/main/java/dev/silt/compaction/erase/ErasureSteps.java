@@ -2,6 +2,7 @@ package dev.silt.compaction.erase;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Errors;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.ExpressionTrees;
@@ -22,10 +23,15 @@ import dev.silt.table.log.CommitStores;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.masks.MaskedConditions;
 import dev.silt.table.masks.MaskedErrors;
+import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.schema.SchemaRules;
+import dev.silt.table.sql.Sql;
+import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +88,26 @@ final class ErasureSteps {
             return columns.isEmpty()
                     ? 0
                     : delete(table.merge(opened)
-                            .on(columns.stream().map(SqlText::name).toArray(String[]::new))
+                            .on(columns.stream()
+                                    .map(name -> match(SchemaRules.column(schema, name)))
+                                    .toArray(String[]::new))
                             .deleteWhen(Expressions.TRUE));
         } catch (SiltException e) {
             throw MaskedErrors.hide(e, log.recent(), List.of());
         }
+    }
+
+    /** Spark stores a CHAR padded with spaces, and a key must find such a row as a condition does. */
+    private static String match(StructField key) {
+        if (key.getDataType() instanceof VariantType) {
+            throw new InvalidCallException("The key \"" + key.getName() + "\" is a variant, and those cannot be"
+                    + " compared. Leave that column out of the keys, or erase by a condition on a part of it.");
+        }
+        String name = SqlText.name(key.getName());
+        boolean isPadded = MaskedColumns.mask(key) == null
+                && key.getMetadata().get(Sql.DECLARED_TYPE) instanceof String declared
+                && declared.toLowerCase(Locale.ROOT).startsWith("char(");
+        return isPadded ? "rtrim(t." + name + ") = rtrim(s." + name + ")" : name;
     }
 
     private <B extends ChangeBuilder<B>> long delete(B change) {

@@ -3,7 +3,9 @@ package dev.silt.compaction.health;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.table.log.FileSink;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.model.TableMetadata;
 import dev.silt.table.scan.LogStatistics;
+import dev.silt.table.schema.ColumnMapping;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -19,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 final class FileCensus implements FileSink {
     private static final long SMALLEST_CLASS = 16 << 10;
     private static final int CLASSES = 25;
+
+    /** The name of each partition column by its key in the log. They differ under column mapping. */
+    private final Map<String, String> columnNames = new HashMap<>();
 
     private final long targetFileSize;
     private final String zOrderTag;
@@ -44,19 +49,21 @@ final class FileCensus implements FileSink {
         /** Over twice the target size. */
         long largeFiles;
 
-        private PartitionTotals(Map<String, @Nullable String> values) {
+        private PartitionTotals(Map<String, @Nullable String> values, Map<String, String> columnNames) {
             this.values = values;
-            name = new TreeMap<>(values)
-                    .entrySet().stream()
-                            .map(column ->
-                                    column.getKey() + "=" + Objects.requireNonNullElse(column.getValue(), "NULL"))
-                            .collect(Collectors.joining("/"));
+            name = values.entrySet().stream()
+.map(column -> columnNames.getOrDefault(column.getKey(), column.getKey()) + "=" + Objects.requireNonNullElse(column.getValue(), "NULL"))
+.sorted().collect(Collectors.joining("/"));
         }
     }
 
     /** {@code zOrderTag} is the value of the tag that {@link #allZOrdered} looks for. */
-    FileCensus(long targetFileSize, int sampleSize, String zOrderTag) {
-        this.targetFileSize = targetFileSize;
+    FileCensus(TableMetadata table, int sampleSize, String zOrderTag) {
+        List<String> keys = new ColumnMapping(table).partitionKeys();
+        for (int i = 0; i < keys.size(); i++) {
+            columnNames.put(keys.get(i), table.partitionColumns().get(i));
+        }
+        targetFileSize = table.properties().targetFileSize();
         this.zOrderTag = zOrderTag;
         sample = new FileSample(sampleSize);
     }
@@ -125,7 +132,8 @@ final class FileCensus implements FileSink {
     }
 
     private void count(DataFile file) {
-        PartitionTotals partition = partitions.computeIfAbsent(file.partitionValues(), PartitionTotals::new);
+        PartitionTotals partition =
+                partitions.computeIfAbsent(file.partitionValues(), values -> new PartitionTotals(values, columnNames));
         partition.files++;
         partition.bytes += file.size();
         if (!BinPacking.isClustered(file)) {

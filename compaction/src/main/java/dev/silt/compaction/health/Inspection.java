@@ -53,7 +53,7 @@ public final class Inspection {
         long targetFileSize = state.metadata().properties().targetFileSize();
         int affordable = Math.max(FEWEST_FILES_MEASURED, MOST_BOUNDS_MEASURED / Math.max(1, leaves.size()));
         FileCensus census = new FileCensus(
-                targetFileSize,
+                state.metadata(),
                 Math.min(MOST_FILES_MEASURED, affordable),
                 Json.write(named.stream().map(leaf -> leaf.path().names()).toList()));
         state.read(census);

@@ -9,6 +9,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.Kind;
+import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.schema.MaskedColumns;
 import dev.silt.table.schema.SchemaEdits;
@@ -45,6 +46,8 @@ final class MaskDeclaration {
             return field;
         } else if (GeneratedColumns.isGenerated(field) || field.getMetadata().contains("delta.identity.start")) {
             throw refusal(path, "the table generates it. A generated column is computed from masked values");
+        } else if (kind == MaskKind.HASH && ColumnDefault.text(field) != null) {
+            throw refusal(path, "it has a default, which would be stored unhashed. Drop the default");
         }
         DataType type = field.getDataType();
         if (kind.isText()) {

@@ -50,6 +50,7 @@ public final class MaskedErrors {
             Map.entry("-Xmx", "a row or value is too large for Java's heap. Raise that with -Xmx"),
             Map.entry("memory budget", "the rows are too large for the memory budget"),
             Map.entry("partitions", "the rows fall into too many partitions. Partition by a column with fewer values"),
+            Map.entry("is too long for", "a value, once masked, is too long for its CHAR or VARCHAR column"),
             Map.entry(" is not a", "a value does not have its column's type"),
             Map.entry("but the table has", "a value does not have its column's type"),
             Map.entry("does not fit", "a value does not fit its column's type"));

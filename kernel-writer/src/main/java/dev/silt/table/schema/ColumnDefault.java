@@ -125,6 +125,10 @@ public final class ColumnDefault {
         if (GeneratedColumns.isGenerated(column) || IdentityColumn.of(column) != null) {
             throw new InvalidCallException("Its values are generated.");
         }
+        if (column.getMetadata().contains(MaskedColumns.KEY_CHECK)) {
+            throw new InvalidCallException(
+                    "Its values are hashed, and a default is not, so no delete or merge would find its rows.");
+        }
         Evaluator evaluator = Evaluator.bind(checked(column, text, Instant.now()), NO_COLUMNS);
         if (evaluator.isRandom()) {
             throw new InvalidCallException("Spark allows no default that calls uuid().");

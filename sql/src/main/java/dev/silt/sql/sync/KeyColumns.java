@@ -17,6 +17,7 @@ import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -31,7 +32,7 @@ final class KeyColumns {
 
     private final StructType schema;
 
-    /** Throws unless {@code columns} has each name, with a type that is not nested. */
+    /** Throws unless {@code columns} has each name, with a type that is neither nested nor a variant. */
     KeyColumns(List<String> names, StructType columns) {
         List<StructField> fields = new ArrayList<>();
         for (String name : names) {
@@ -41,6 +42,10 @@ final class KeyColumns {
                         + "\" is not one of the columns that the sync gives its target, " + columns.fieldNames() + ".");
             }
             StructField key = columns.at(index);
+            if (key.getDataType() instanceof VariantType) {
+                throw new InvalidCallException("The key \"" + name + "\" is a variant, and those cannot be compared."
+                        + " Select a part as a column, as in v:id::BIGINT AS id, and make that the key.");
+            }
             if (Kind.of(key.getDataType()).isNested()) {
                 throw new InvalidCallException(
                         "The key \"" + name + "\" is nested. Select its fields as columns, and make those the keys.");
