@@ -12,7 +12,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -52,8 +51,10 @@ final class FileCensus implements FileSink {
         private PartitionTotals(Map<String, @Nullable String> values, Map<String, String> columnNames) {
             this.values = values;
             name = values.entrySet().stream()
-.map(column -> columnNames.getOrDefault(column.getKey(), column.getKey()) + "=" + Objects.requireNonNullElse(column.getValue(), "NULL"))
-.sorted().collect(Collectors.joining("/"));
+                    .map(column -> columnNames.getOrDefault(column.getKey(), column.getKey()) + "="
+                            + Objects.requireNonNullElse(column.getValue(), "NULL"))
+                    .sorted()
+                    .collect(Collectors.joining("/"));
         }
     }
 
