@@ -29,6 +29,7 @@
     <module>connectors/jackson</module>
     <module>connectors/micrometer</module>
     <module>connectors/kafka</module>
+    <module>connectors/kafka-connect</module>
     <module>connectors/aws</module>
     <module>connectors/azure</module>
     <module>connectors/gcs</module>
@@ -495,6 +496,7 @@
       </properties>
       <modules>
         <module>examples/service</module>
+        <module>interop/debezium</module>
         <module>interop/spring-boot</module>
       </modules>
     </profile>
