@@ -85,15 +85,25 @@ record Position(@Nullable TableState target) {
         }
     }
 
-    /** Looks back as far as the last commit of a sync, which is usually the latest. */
-    void requireNotRestored(TableLog log) {
-        LogEntry commit = log.findEntry(Objects.requireNonNull(target).version());
-        for (; commit != null; commit = log.findEntry(commit.version() - 1)) {
-            if (commit.actions(AppTransaction.class).stream()
-                    .anyMatch(offset -> offset.appId().equals(COMMITS))) {
+    /**
+     * Looks back as far as the last commit but one of a sync, since the last may have been on its way during a restore.
+     *
+     * @param checked the version up to which there is known to be no such restore, or -1
+     */
+    void requireNotRestored(TableLog log, long checked) {
+        int ofSync = 0;
+        for (long version = Objects.requireNonNull(target).version(); version > checked && ofSync < 2; version--) {
+            LogEntry commit = log.findEntry(version);
+            if (commit == null) {
                 return;
-            }
-            if ("RESTORE".equals(commit.info().operation())) {
+            } else if (commit.actions(AppTransaction.class).stream()
+                    .anyMatch(offset -> offset.appId().equals(COMMITS))) {
+                ofSync++;
+            } else if ("RESTORE".equals(commit.info().operation())) {
+                if (ofSync > 0 && log.at(version).appVersion(offsetName()).isEmpty()) {
+                    // The commit since was a new copy.
+                    return;
+                }
                 throw new InvalidCallException(log.storage().location()
                         + " was restored to an earlier version, which took back its rows but not its position. "
                         + COPY_AGAIN);

@@ -43,6 +43,9 @@ final class SyncRun {
     /** The source's latest version when the run began. */
     private long goal = -1;
 
+    /** The target's version up to which this run knows that no restore has taken back rows. */
+    private long unrestored = -1;
+
     /** The version of the source whose rows this run last gave the target. It saves loading that version again. */
     private @Nullable TableState applied;
 
@@ -116,6 +119,7 @@ final class SyncRun {
             return true;
         }
         if (made != null) {
+            unrestored += made.version() == unrestored + 1 ? 1 : 0;
             total = total.plus(made);
             options.listener.accept(made);
         }
@@ -142,14 +146,14 @@ final class SyncRun {
             }
             SyncResult copied = commit.copy(source);
             copiesAgain = false;
+            unrestored = copied.version();
             applied = source;
             return copied;
         }
         wanted.requireSameRowsAs(stored, target.location());
         position.requireSameSource(source, sourceLog.storage().location(), target.location());
-        if (existing.version() != total.version()) {
-            position.requireNotRestored(targetLog);
-        }
+        position.requireNotRestored(targetLog, unrestored);
+        unrestored = existing.version();
         total = total.at(existing.version(), position.next() - 1);
         if (!hadItsKeys) {
             requireMasks(existing);

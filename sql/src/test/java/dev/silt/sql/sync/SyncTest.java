@@ -334,6 +334,32 @@ class SyncTest {
         assertRefused(sync(), InvalidCallException.class, "was restored", "copyAgain");
     }
 
+    @ParameterizedTest
+    @CsvSource({"false", "true"})
+    void aRestoreThatComesWhileACommitIsOnItsWayIsRefusedUntilANewCopy(boolean keyed) {
+        AtomicBoolean restores = new AtomicBoolean();
+        Sync sync = (keyed ? sync().on("id") : sync()).map(Order.class, Order.class, order -> {
+            if (restores.getAndSet(false)) {
+                Restore.of(DeltaTable.at(target.location())).toVersion(0).run();
+            }
+            return order;
+        });
+        sync.run();
+        source.append(orders(4, 5));
+        sync.run();
+        source.append(orders(5, 6));
+        restores.set(true);
+
+        assertThatThrownBy(sync::run).hasMessageContainingAll("was restored", "copyAgain");
+        assertRefused(sync, InvalidCallException.class, "was restored");
+
+        Restore.of(target).toVersion(0).run();
+        sync().map(Order.class, Order.class, order -> order).copyAgain().run();
+        source.append(orders(6, 7));
+        sync.run();
+        assertThat(rows(target)).isEqualTo(rows(source));
+    }
+
     @Test
     void changesThatAVacuumHasDeletedAreRefusedWithTheRemedy() {
         sync().on("id").run();
