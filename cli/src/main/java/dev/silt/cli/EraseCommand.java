@@ -91,6 +91,7 @@ final class EraseCommand extends TableCommand {
                         + (until != null ? until : "the log is cleaned up, which needs delta.enableExpiredLogCleanup");
             case DELETED_KEYS -> "the salted hashes of deleted keys, until " + until;
             case PARTITION_NAMES -> "the names of partition folders, which the log keeps for longer than all else";
+            case REPAIR_COPIES -> "the old log files that a repair kept in _silt_replaced, until you delete them";
         };
     }
 

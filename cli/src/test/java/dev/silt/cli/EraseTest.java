@@ -6,11 +6,13 @@ import dev.silt.compaction.erase.Erasure;
 import dev.silt.compaction.erase.ErasureResult;
 import dev.silt.compaction.erase.ErasureResult.Place;
 import dev.silt.compaction.erase.ErasureResult.Remainder;
+import dev.silt.compaction.verify.Repair;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.SiltContext;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -92,6 +94,23 @@ class EraseTest {
         inDays(0).delete("id = 1");
 
         assertThat(places(eraseInDays(0))).containsExactly(Place.OLD_FILES, Place.LOG);
+    }
+
+    @Test
+    void anOldCheckpointThatARepairKeptIsReported() throws IOException {
+        Silt.write(table(), PEOPLE);
+        Silt.ok("checkpoint", table());
+        Path checkpoint = table().resolve("_delta_log/00000000000000000000.checkpoint.parquet");
+        Files.writeString(checkpoint, "damage", StandardOpenOption.APPEND);
+        String copies =
+                Repair.of(DeltaTable.at(table().toString())).apply().run().keptAside();
+        eraseInDays(0);
+
+        assertThat(eraseInDays(31).remaining()).containsExactly(new Remainder(Place.REPAIR_COPIES, null));
+        assertThat(Silt.ok("erase", table())).contains("_silt_replaced");
+
+        Files.delete(table().resolve(copies).resolve(checkpoint.getFileName()));
+        assertThat(eraseInDays(31).remaining()).isEmpty();
     }
 
     @Test

@@ -20,7 +20,9 @@ public final class ErasureResult extends Result {
         /** The salted hashes that sequenced merges keep of deleted keys, from which a guess can be confirmed. */
         DELETED_KEYS,
         /** The names of partition folders, which the log repeats. */
-        PARTITION_NAMES
+        PARTITION_NAMES,
+        /** The statistics in the old log files that a repair has kept in {@code _silt_replaced}, until someone deletes them. */
+        REPAIR_COPIES
     }
 
     /**

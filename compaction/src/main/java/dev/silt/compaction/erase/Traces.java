@@ -10,6 +10,7 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.deletedkeys.DeletedKeys;
 import dev.silt.table.log.CommitStores;
+import dev.silt.table.log.LogAudit;
 import dev.silt.table.log.LogEntry;
 import dev.silt.table.log.StoredCommit;
 import dev.silt.table.log.TableLog;
@@ -19,11 +20,13 @@ import dev.silt.table.model.RemovedFile;
 import dev.silt.table.model.TableProperties;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.FileInfo;
+import dev.silt.table.storage.Listings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
@@ -101,7 +104,18 @@ final class Traces {
                 .anyMatch(name -> SchemaRules.indexOf(latest.metadata().partitionSchema(), name) >= 0)) {
             left.add(new Remainder(Place.PARTITION_NAMES, null));
         }
+        if (hasEarlierRepairCopies()) {
+            left.add(new Remainder(Place.REPAIR_COPIES, null));
+        }
         return List.copyOf(left);
+    }
+
+    /** The copies keep their names, which start with their versions. */
+    private boolean hasEarlierRepairCopies() {
+        String firstClean = String.format(Locale.ROOT, "%020d", version);
+        List<String> names = new ArrayList<>();
+        Listings.under(log.storage(), LogAudit.FOLDER_ASIDE, file -> names.add(file.name()));
+        return names.stream().anyMatch(name -> name.compareTo(firstClean) < 0);
     }
 
     /**

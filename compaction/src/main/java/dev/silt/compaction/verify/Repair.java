@@ -29,7 +29,6 @@ import java.util.function.Consumer;
  * }</pre>
  */
 public final class Repair extends OperationBuilder<Repair> {
-    private static final String FOLDER_ASIDE = "_silt_replaced/";
 
     private final DeltaTable table;
     private boolean apply;
@@ -71,7 +70,7 @@ public final class Repair extends OperationBuilder<Repair> {
             new FileAudit(audit, false, resources, faults, lost::add).run(control);
 
             String aside = repairsLog
-                    ? FOLDER_ASIDE + audit.log().clock().millis() + "-"
+                    ? LogAudit.FOLDER_ASIDE + "/" + audit.log().clock().millis() + "-"
                             + UUID.randomUUID().toString().substring(0, 8)
                     : null;
             if (aside != null) {

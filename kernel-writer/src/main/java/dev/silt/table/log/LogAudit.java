@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
  * the latest version: the commits', Silt's and Kernel's. It changes nothing, and trusts nothing that a handle has cached.
  */
 public final class LogAudit {
+    /** The folder of a table under which repairs keep the log files that they replace. */
+    public static final String FOLDER_ASIDE = "_silt_replaced";
+
     private final TableLog log;
     private final LogFolder folder;
     private final Resources resources;

@@ -19,6 +19,11 @@ public final class Listings {
         run(() -> storage.walk("", out), storage.location());
     }
 
+    /** Passes on every file at any depth in a folder of the table, which need not exist. */
+    public static void under(Storage storage, String folder, Consumer<FileInfo> out) {
+        run(() -> storage.walk(folder, out), storage.location(folder));
+    }
+
     /** False if a local disk shows nothing at a path, which is quick to ask. Any other store is not asked. */
     public static boolean mayExist(Storage storage, String path) {
         return !(storage instanceof LocalStorage local) || local.isSeen(path);
