@@ -81,21 +81,27 @@ final class CatalogEntry {
 
     /** Whether an entry is for the Delta table at this location, so that replacing it takes nothing from anyone. */
     static boolean describes(Table entry, String location) {
-        StorageDescriptor storage = entry.storageDescriptor();
-        boolean delta = "delta".equalsIgnoreCase(entry.parameters().get(PROVIDER))
+        return isDelta(entry) && locations(entry).equals(List.of(location));
+    }
+
+    static boolean isDelta(Table entry) {
+        return "delta".equalsIgnoreCase(entry.parameters().get(PROVIDER))
                 || "delta".equalsIgnoreCase(entry.parameters().get("table_type"));
-        if (!delta || storage == null) {
-            return false;
+    }
+
+    /** The different places where an entry says that its table is. */
+    static List<String> locations(Table entry) {
+        StorageDescriptor storage = entry.storageDescriptor();
+        if (storage == null) {
+            return List.of();
         }
         // Spark keeps a table's location in the serde's path, and puts a placeholder in the usual place.
-        List<String> named = Stream.of(
-                        storage.location(), serdeParameters(entry).get("path"))
+        return Stream.of(storage.location(), serdeParameters(entry).get("path"))
                 .filter(path -> path != null && !path.isEmpty())
                 .map(path -> path.replaceFirst("^s3[an]://", "s3://").replaceFirst("/$", ""))
                 .filter(path -> !path.endsWith("-__PLACEHOLDER__"))
                 .distinct()
                 .toList();
-        return named.equals(List.of(location));
     }
 
     private static Map<String, String> serdeParameters(Table entry) {

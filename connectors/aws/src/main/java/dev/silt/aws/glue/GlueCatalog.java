@@ -9,9 +9,12 @@ import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.SiltContext;
 import dev.silt.table.log.TableState;
+import dev.silt.table.model.TableMetadata;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -19,6 +22,7 @@ import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.GlueClientBuilder;
 import software.amazon.awssdk.services.glue.model.CrawlerTargets;
+import software.amazon.awssdk.services.glue.model.Database;
 import software.amazon.awssdk.services.glue.model.DeltaTarget;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
@@ -26,7 +30,7 @@ import software.amazon.awssdk.services.glue.model.TableInput;
 /** The Glue catalog of the account and region that a context's storage options lead to. Safe for many threads. */
 public final class GlueCatalog implements AutoCloseable {
     private static final int ROUNDS = 5;
-    private static final String MISSING = "EntityNotFoundException";
+    static final String MISSING = "EntityNotFoundException";
     private static final String EXISTS = "AlreadyExistsException";
 
     private final SdkHttpClient http;
@@ -52,34 +56,13 @@ public final class GlueCatalog implements AutoCloseable {
      * anything else is refused.
      */
     public SyncResult sync(DeltaTable table, String database, String name) {
-        String location = location(table);
-        String folded = fold(name);
         String parent = fold(database);
-        for (int round = 0; round < ROUNDS; round++) {
-            // The entry is read first, so that a writer with an older schema loses the update.
-            Optional<Table> old = call(
-                    "GetTable",
-                    MISSING,
-                    () -> glue.getTable(get -> get.databaseName(parent).name(folded))
-                            .table());
-            if (old.isPresent() && !CatalogEntry.describes(old.get(), location)) {
-                throw new InvalidCallException(
-                        parent + "." + folded + " is in Glue already, and is not the Delta table at " + location
-                                + ". Choose another name, or drop that entry.");
-            }
-            TableState state = Internals.state(table.snapshot());
-            TableInput wanted = CatalogEntry.of(
-                    folded,
-                    location,
-                    state.metadata(),
-                    old.orElse(Table.builder().build()));
-            Optional<Change> change = old.isEmpty() ? create(parent, wanted) : update(parent, old.get(), wanted);
-            if (change.isPresent()) {
-                return new SyncResult(parent + "." + folded, change.get(), state.version(), AthenaWarnings.of(state));
-            }
-        }
-        throw new StorageException(
-                "Could not sync " + parent + "." + folded + ": others keep changing the entry.", null, true);
+        AtomicReference<TableState> read = new AtomicReference<>();
+        Supplier<TableMetadata> latest = () ->
+                read.updateAndGet(earlier -> Internals.state(table.snapshot())).metadata();
+        Change change = put(parent, fold(name), onS3(table.location()), latest, true);
+        TableState state = Objects.requireNonNull(read.get());
+        return new SyncResult(parent + "." + fold(name), change, state.version(), AthenaWarnings.of(state));
     }
 
     /**
@@ -91,7 +74,7 @@ public final class GlueCatalog implements AutoCloseable {
      */
     public Change createCrawler(
             DeltaTable table, String database, String name, String role, @Nullable String schedule) {
-        String location = location(table) + "/";
+        String location = onS3(table.location()) + "/";
         String parent = fold(database);
         CrawlerTargets targets = CrawlerTargets.builder()
                 .deltaTargets(DeltaTarget.builder()
@@ -138,6 +121,57 @@ public final class GlueCatalog implements AutoCloseable {
         http.close();
     }
 
+    GlueClient client() {
+        return glue;
+    }
+
+    Optional<Table> entry(String database, String name) {
+        return call(
+                "GetTable",
+                MISSING,
+                () -> glue.getTable(get -> get.databaseName(database).name(name))
+                        .table());
+    }
+
+    Optional<Database> database(String name) {
+        return call(
+                "GetDatabase",
+                MISSING,
+                () -> glue.getDatabase(get -> get.name(name)).database());
+    }
+
+    /** Returns false if the database exists already. */
+    boolean createDatabase(String name) {
+        return call(
+                        "CreateDatabase",
+                        EXISTS,
+                        () -> glue.createDatabase(create -> create.databaseInput(input -> input.name(name))))
+                .isPresent();
+    }
+
+    /** Brings an entry into step with a table's metadata, and refuses an entry for anything else. */
+    Change put(String database, String name, String location, Supplier<TableMetadata> metadata, boolean mayCreate) {
+        for (int round = 0; round < ROUNDS; round++) {
+            // The entry is read first, so that a writer with an older schema loses the update.
+            Optional<Table> old = entry(database, name);
+            if (old.isEmpty() && !mayCreate) {
+                return Change.UNCHANGED;
+            } else if (old.isPresent() && !CatalogEntry.describes(old.get(), location)) {
+                throw new InvalidCallException(
+                        database + "." + name + " is in Glue already, and is not the Delta table at " + location
+                                + ". Choose another name, or drop that entry.");
+            }
+            TableInput wanted = CatalogEntry.of(
+                    name, location, metadata.get(), old.orElse(Table.builder().build()));
+            Optional<Change> change = old.isEmpty() ? create(database, wanted) : update(database, old.get(), wanted);
+            if (change.isPresent()) {
+                return change.get();
+            }
+        }
+        throw new StorageException(
+                "Could not sync " + database + "." + name + ": others keep changing the entry.", null, true);
+    }
+
     private Optional<Change> create(String database, TableInput entry) {
         requireDatabase(database);
         return call(
@@ -163,17 +197,13 @@ public final class GlueCatalog implements AutoCloseable {
     }
 
     private void requireDatabase(String name) {
-        if (call("GetDatabase", MISSING, () -> glue.getDatabase(get -> get.name(name)))
-                .isEmpty()) {
-            call(
-                    "CreateDatabase",
-                    EXISTS,
-                    () -> glue.createDatabase(create -> create.databaseInput(input -> input.name(name))));
+        if (database(name).isEmpty()) {
+            createDatabase(name);
         }
     }
 
     /** The reply, or nothing if Glue answers with the expected error. */
-    private static <T> Optional<T> call(String action, @Nullable String expectedError, Supplier<T> request) {
+    static <T> Optional<T> call(String action, @Nullable String expectedError, Supplier<T> request) {
         try {
             return Optional.ofNullable(request.get());
         } catch (SdkException e) {
@@ -184,14 +214,14 @@ public final class GlueCatalog implements AutoCloseable {
         }
     }
 
-    private static String location(DeltaTable table) {
-        if (!table.location().matches("s3[an]?://.*")) {
-            throw new InvalidCallException(table.location() + " is not on S3, so Glue and Athena cannot read it.");
+    static String onS3(String location) {
+        if (!location.matches("s3[an]?://.*")) {
+            throw new InvalidCallException(location + " is not on S3, so Glue and Athena cannot read it.");
         }
-        return table.location().replaceFirst("^s3[an]:", "s3:");
+        return location.replaceFirst("^s3[an]:", "s3:");
     }
 
-    private static String fold(String name) {
+    static String fold(String name) {
         if (!name.matches("[\\w-]{1,255}")) {
             throw new InvalidCallException(
                     "\"" + name + "\" cannot be a name in Glue. Use letters, digits and underscores.");

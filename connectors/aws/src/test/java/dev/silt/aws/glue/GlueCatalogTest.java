@@ -69,6 +69,69 @@ class GlueCatalogTest {
     }
 
     @Test
+    void aTableThatSparkRegisteredOpensByNameAndItsEntryFollowsTheSchema() {
+        DeltaTable table = table("a INT, dt DATE");
+        glue.createDatabase(create -> create.databaseInput(input -> input.name(database)));
+        glue.createTable(create -> create.databaseName(database)
+                .tableInput(input -> input.name("events")
+                        .parameters(Map.of("spark.sql.sources.provider", "DELTA"))
+                        .storageDescriptor(storage -> storage.location("s3://lake/db/events-__PLACEHOLDER__")
+                                .serdeInfo(serde -> serde.parameters(
+                                        Map.of("path", table.location().replace("s3:", "s3a:")))))));
+        glue.createTable(create -> create.databaseName(database).tableInput(input -> input.name("view")));
+        SiltContext named = context.withCatalog("aws", Map.of("type", "glue"));
+        DeltaTable byName = DeltaTable.open("aws." + database + ".Events", named);
+        byName.write(List.of(Map.of("a", 1, "b", "new"))).mergeSchema().run();
+
+        assertThat(table.snapshot().version()).isOne();
+        assertThat(columns(entry().storageDescriptor().columns())).containsExactly("a int", "b string");
+        assertThat(named.catalogs().tables("aws." + database)).containsExactly("events");
+        assertThatThrownBy(() -> named.catalogs().drop("aws." + database + ".view"))
+                .hasMessageContaining("not a Delta table");
+        assertThatThrownBy(() -> DeltaTable.at("aws." + database + ".fresh", named))
+                .hasMessageContaining("has no location");
+
+        assertThat(named.catalogs().drop("aws." + database + ".events")).isTrue();
+        byName.setProperties(Map.of("owner", "nobody"));
+        assertThat(named.catalogs().tables("aws." + database)).isEmpty();
+    }
+
+    @Test
+    void aWriteByNameCreatesTheTableUnderItsDatabaseAndNeverInADroppedOnesFolder() {
+        String parent = Minio.newLocation("s3");
+        glue.createDatabase(
+                create -> create.databaseInput(input -> input.name(database).locationUri(parent + "/")));
+        SiltContext named = context.withCatalog("aws", Map.of("type", "glue"));
+        String name = "aws." + database + ".events";
+        DeltaTable late = DeltaTable.at(name, named);
+        DeltaTable first = DeltaTable.at(name, named);
+        first.append(List.of(Map.of("a", 1)));
+
+        assertThat(entry().storageDescriptor().location())
+                .isEqualTo(first.location())
+                .startsWith(parent + "/events-");
+        assertThatThrownBy(() -> late.append(List.of(Map.of("a", 2)))).hasMessageContaining("is in Glue already");
+        assertThat(late.exists()).isFalse();
+        named.catalogs().drop(name);
+        assertThat(DeltaTable.at(name, named).exists()).isFalse();
+        named.catalogs().register(name, first.location());
+        assertThat(DeltaTable.open(name, named).location()).isEqualTo(first.location());
+        assertThat(named.catalogs().schemas("aws")).contains(database);
+        assertThat(named.catalogs().createSchema("aws." + database)).isFalse();
+    }
+
+    @Test
+    void aFolderOnS3IsACatalogToo() {
+        SiltContext named = context.withCatalog("lake", Map.of("type", "folder", "path", Minio.newLocation("s3")));
+        DeltaTable.at("lake.sales.orders", named).append(List.of(Map.of("a", 1)));
+        DeltaTable.at("lake.sales.returns", named).append(List.of(Map.of("a", 1)));
+        named.catalogs().drop("lake.sales.returns");
+
+        assertThat(named.catalogs().schemas("lake")).containsExactly("sales");
+        assertThat(named.catalogs().tables("lake.sales")).containsExactly("orders");
+    }
+
+    @Test
     void anotherTablesEntryIsLeftAlone() {
         DeltaTable first = table("a INT, dt DATE");
         catalog.sync(first, database, "events");
