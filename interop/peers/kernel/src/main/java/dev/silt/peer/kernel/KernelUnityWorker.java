@@ -79,7 +79,8 @@ public final class KernelUnityWorker {
             after = tables.commit(tables.update(before), List.of(rows))
                     .getPostCommitSnapshot()
                     .orElseGet(() -> load(request));
-        } catch (KernelException lost) {
+        } catch (KernelException | IllegalArgumentException lost) {
+            // Kernel's retry sees only published commits, and throws the second if the winner's is not yet one.
             lost.printStackTrace();
             return false;
         } catch (CommitStateUnknownException unknown) {
