@@ -8,7 +8,11 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.compaction.clone.Clone;
 import dev.silt.compaction.clone.CloneResult;
 import dev.silt.table.DeltaTable;
+import dev.silt.table.Internals;
+import dev.silt.table.SiltContext;
 import dev.silt.table.model.DataFile;
+import dev.silt.table.testing.FaultyStorage;
+import dev.silt.table.testing.FaultyStorage.Verb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -69,6 +73,28 @@ class CloneTest {
                 .containsKeys(properties.keySet().toArray(String[]::new));
         copy.deleteWhere("id = 2").run();
         assertThat(ids(copy)).containsExactly(3L);
+    }
+
+    @Test
+    void aCloneThatIsCommittedDoesNotFailIfTheStoreThenDoes() {
+        DeltaTable source = source();
+        Clone.of(source, table("copy")).run();
+        source.append(List.of(new Event(4, "c", 1)));
+        FaultyStorage storage = FaultyStorage.over(folder.resolve("copy"));
+        storage.after(
+                Verb.PUT,
+                "1.json",
+                1,
+                () -> storage.before(Verb.LIST, "", 100, FaultyStorage.failWith(new IOException("down"))));
+
+        CloneResult result = Clone.of(source, Internals.table(storage, SiltContext.defaults()))
+                .run();
+
+        assertThat(result.committed()).isTrue();
+        assertThat(result.toMap())
+                .containsEntry("files", 3L)
+                .containsEntry("bytes", DataFile.totalSize(source.snapshot().files()));
+        assertThat(ids(table("copy"))).containsExactly(1L, 2L, 3L, 4L);
     }
 
     @Test

@@ -79,6 +79,7 @@ final class CloneOperation implements Operation {
         } else {
             result = transaction.commit(target, this);
         }
+        // Counting the files in the log of the target could fail a clone that is committed.
         return new CloneResult(new CloneResult.Counts(
                 result.version(),
                 source.version(),
@@ -86,8 +87,10 @@ final class CloneOperation implements Operation {
                 filesCopied,
                 bytesCopied,
                 result.committed() ? filesRemoved : 0,
-                result.state().fileCount(),
-                result.state().sizeInBytes()));
+                result.skipped()
+                        ? result.state().fileCount()
+                        : files.dataFiles().size(),
+                result.skipped() ? result.state().sizeInBytes() : DataFile.totalSize(files.dataFiles())));
     }
 
     @Override
