@@ -68,6 +68,25 @@ class CombinedFeaturesTest {
     }
 
     @Test
+    void aSyncRefusesAKeyThatIsDrawnAtRandom() {
+        sql("CREATE TABLE $T AS SELECT 1 AS id");
+
+        Silt.run("sync", table, target, "--select", "id, uuid() AS u", "--on", "u").failed(1, "\"u\" calls uuid()");
+        Silt.ok("sync", table, target, "--select", "id, uuid() AS u", "--on", "id");
+        sql("UPDATE $T SET id = 2");
+        Silt.ok("sync", table, target);
+        assertThat(Silt.rows(target, "--columns", "id")).containsExactly("2");
+    }
+
+    @Test
+    void aSelectWithoutFromTakesDefaults() {
+        sql("CREATE TABLE $T (id INT, status STRING DEFAULT 'new');"
+                + " INSERT INTO $T SELECT 1, DEFAULT; INSERT INTO $T SELECT explode(array(2, 3)), DEFAULT");
+
+        assertThat(Silt.rows(table)).containsExactlyInAnyOrder("1,new", "2,new", "3,new");
+    }
+
+    @Test
     void aTableLikeTheTargetOfASyncIsNotSyncedYet() {
         Path like = folder.resolve("like");
         sql("CREATE TABLE $T AS SELECT id FROM range(3)");

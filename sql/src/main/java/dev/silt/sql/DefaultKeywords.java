@@ -1,5 +1,6 @@
 package dev.silt.sql;
 
+import io.delta.kernel.types.StructType;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.sql.parser.Query;
@@ -58,7 +59,7 @@ final class DefaultKeywords {
             if (items.get(i) instanceof Query.Named item
                     && ColumnDefault.isKeyword(item.value())
                     && ColumnDefault.isKeyword(
-                            item.value(), planner.plan(inScope.apply(all)).schema())) {
+                            item.value(), hasNoColumns(select.from()) ? new StructType() : planner.plan(inScope.apply(all)).schema())) {
                 items.set(i, new Query.Named(Expressions.literal(null), leaveOut(i)));
             }
         }
@@ -100,6 +101,11 @@ final class DefaultKeywords {
             }
         }
         return new Query.Relation(new Query.Rows(resolved), relation.alias(), names);
+    }
+
+    /** True of a SELECT without FROM. */
+    private static boolean hasNoColumns(Query.Relation from) {
+        return from.query() instanceof Query.Rows values && values.rows().get(0).isEmpty();
     }
 
     /** Returns the name of the column that holds the place. */

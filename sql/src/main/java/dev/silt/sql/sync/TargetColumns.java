@@ -1,5 +1,6 @@
 package dev.silt.sql.sync;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
@@ -61,9 +62,12 @@ final class TargetColumns {
         }
         Set<String> used = new HashSet<>();
         for (Query.Named output : outputs) {
-            Evaluator.bind(output.value(), source)
-                    .columns()
-                    .forEach(path -> used.add(path.names().get(0)));
+            Evaluator value = Evaluator.bind(output.value(), source);
+            if (value.isRandom() && definition.keys().stream().anyMatch(output.name()::equalsIgnoreCase)) {
+                throw new InvalidCallException("The key \"" + output.name() + "\" calls uuid(), so no update or delete would"
+                        + " find its row again. Compute the key from the source's columns alone.");
+            }
+            value.columns().forEach(path -> used.add(path.names().get(0)));
         }
         scanned = new StructType(source.fields().stream()
                 .filter(column -> used.contains(column.getName()))
