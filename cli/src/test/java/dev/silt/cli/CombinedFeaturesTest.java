@@ -71,7 +71,8 @@ class CombinedFeaturesTest {
     void aSyncRefusesAKeyThatIsDrawnAtRandom() {
         sql("CREATE TABLE $T AS SELECT 1 AS id");
 
-        Silt.run("sync", table, target, "--select", "id, uuid() AS u", "--on", "u").failed(1, "\"u\" calls uuid()");
+        Silt.run("sync", table, target, "--select", "id, uuid() AS u", "--on", "u")
+                .failed(1, "\"u\" calls uuid()");
         Silt.ok("sync", table, target, "--select", "id, uuid() AS u", "--on", "id");
         sql("UPDATE $T SET id = 2");
         Silt.ok("sync", table, target);

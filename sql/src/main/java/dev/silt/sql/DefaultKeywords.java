@@ -1,11 +1,11 @@
 package dev.silt.sql;
 
-import io.delta.kernel.types.StructType;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.sql.parser.Query;
 import dev.silt.table.schema.ColumnDefault;
 import io.delta.kernel.types.StructField;
+import io.delta.kernel.types.StructType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -59,7 +59,10 @@ final class DefaultKeywords {
             if (items.get(i) instanceof Query.Named item
                     && ColumnDefault.isKeyword(item.value())
                     && ColumnDefault.isKeyword(
-                            item.value(), hasNoColumns(select.from()) ? new StructType() : planner.plan(inScope.apply(all)).schema())) {
+                            item.value(),
+                            hasNoColumns(select.from())
+                                    ? new StructType()
+                                    : planner.plan(inScope.apply(all)).schema())) {
                 items.set(i, new Query.Named(Expressions.literal(null), leaveOut(i)));
             }
         }

@@ -64,8 +64,9 @@ final class TargetColumns {
         for (Query.Named output : outputs) {
             Evaluator value = Evaluator.bind(output.value(), source);
             if (value.isRandom() && definition.keys().stream().anyMatch(output.name()::equalsIgnoreCase)) {
-                throw new InvalidCallException("The key \"" + output.name() + "\" calls uuid(), so no update or delete would"
-                        + " find its row again. Compute the key from the source's columns alone.");
+                throw new InvalidCallException(
+                        "The key \"" + output.name() + "\" calls uuid(), so no update or delete would"
+                                + " find its row again. Compute the key from the source's columns alone.");
             }
             value.columns().forEach(path -> used.add(path.names().get(0)));
         }
