@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.columnar.task.CurrentOperation;
@@ -8,6 +9,7 @@ import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.Control;
 import dev.silt.table.commit.Transaction;
 import dev.silt.table.commit.TransactionOptions;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.masks.MaskedErrors;
 import java.util.ArrayList;
@@ -87,7 +89,8 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
     /** Runs an operation in its transaction, and says in any failure what became of the table. */
     final <R> R run(String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
         Control control = start(name, table.log());
-        try (Transaction transaction = new Transaction(table.log(), control, options);
+        Transaction transaction = new Transaction(table.log(), control, options);
+        try (transaction;
                 Resources resources = table.context().resources(control::isStopped)) {
             for (Scan scan : reads) {
                 if (!scan.addTo(transaction)) {
@@ -97,9 +100,12 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
             }
             return CurrentOperation.run(resources.workers(), () -> operation.apply(transaction, resources));
         } catch (SiltException e) {
-            throw Transaction.explain(MaskedErrors.hide(e, table.log().recent(), maskedColumns()));
+            SiltException failure = MaskedErrors.hide(e, table.log().recent(), maskedColumns());
+            throw failure instanceof UnknownOutcomeException
+                    ? failure
+                    : Errors.endWith(failure, transaction.consequence());
         } catch (CancellationException e) {
-            throw control.explain(e, "Nothing was committed.");
+            throw control.explain(e, transaction.consequence());
         }
     }
 }

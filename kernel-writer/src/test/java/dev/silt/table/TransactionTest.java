@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.table.Tables.Item;
+import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.testing.FaultyStorage;
 import dev.silt.table.testing.FaultyStorage.Verb;
@@ -66,6 +68,15 @@ class TransactionTest {
         CompletableFuture.runAsync(work, task -> new Thread(task).start())
                 .orTimeout(1, TimeUnit.MINUTES)
                 .join();
+    }
+
+    @Test
+    void aFailureAfterTheCommitSaysThatItStands() {
+        assertThatThrownBy(() -> Internals.run(upsert(), "merge", table, (transaction, resources) -> {
+                    transaction.commit(transaction.log().latest(), snapshot -> Commit.on(snapshot, "WRITE"));
+                    throw new StorageException("A spill file could not be closed.", null, false);
+                }))
+                .hasMessageEndingWith("Version 2 is committed all the same, so do not repeat it.");
     }
 
     @Test

@@ -31,6 +31,10 @@ public final class Transaction implements AutoCloseable {
     private final CommitReporter reporter;
     private final List<ReadSet> readSets = new ArrayList<>();
     private int plans;
+
+    /** The version that this transaction has made, or -1. */
+    private long committedVersion = -1;
+
     private int attempts;
 
     public Transaction(TableLog log, Control control, TransactionOptions options) {
@@ -56,6 +60,13 @@ public final class Transaction implements AutoCloseable {
     /** Ends the message of a failure with "Nothing was committed." where that is true. */
     public static SiltException explain(SiltException failure) {
         return failure instanceof UnknownOutcomeException ? failure : Errors.endWith(failure, "Nothing was committed.");
+    }
+
+    /** What a failure of the operation leaves behind. It can fail after its commit too, as in closing a spill file. */
+    public String consequence() {
+        return committedVersion < 0
+                ? "Nothing was committed."
+                : "Version " + committedVersion + " is committed all the same, so do not repeat it.";
     }
 
     public TableLog log() {
@@ -178,7 +189,9 @@ public final class Transaction implements AutoCloseable {
         try {
             reporter.proposing(commit);
             CommitResult result = new CommitAttempts(this, commit, files).run();
-            if (!result.committed()) {
+            if (result.committed()) {
+                committedVersion = result.version();
+            } else {
                 staged.takeBack(files);
             }
             return result;
