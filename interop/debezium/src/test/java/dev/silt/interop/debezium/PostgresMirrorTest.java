@@ -79,6 +79,7 @@ class PostgresMirrorTest {
             }
             await("several tasks share the topic", () -> tasks(broker) == ConnectWorker.TASKS);
             stop();
+            assertThat(source.hasLargeValues()).isTrue();
             compareWithSpark(tables, source.rows());
         }
     }

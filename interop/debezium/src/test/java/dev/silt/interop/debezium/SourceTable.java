@@ -89,6 +89,15 @@ final class SourceTable implements AutoCloseable {
         return rows;
     }
 
+    /** Whether PostgreSQL has stored values out of line, which it leaves out of updates. */
+    boolean hasLargeValues() throws SQLException {
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(
+                        "SELECT pg_relation_size(reltoastrelid) > 0 FROM pg_class WHERE relname = 'items'")) {
+            return result.next() && result.getBoolean(1);
+        }
+    }
+
     @Override
     public void close() throws SQLException {
         connection.close();
