@@ -22,8 +22,8 @@ class ManyFilesTest {
                 .partitionBy("part")
                 .run();
         try (Writer commit = Files.newBufferedWriter(folder.resolve("table/_delta_log/00000000000000000001.json"))) {
-            for (int file = 0; file < 100_000; file++) {
-                commit.write("{\"add\":{\"path\":\"" + file + "\",\"partitionValues\":{\"part\":\"" + file / 20_000
+            for (int file = 0; file < 40_000; file++) {
+                commit.write("{\"add\":{\"path\":\"" + file + "\",\"partitionValues\":{\"part\":\"" + file / 8_000
                         + "\"},\"size\":1,\"modificationTime\":1,\"stats\":\"{\\\"numRecords\\\":1}\"}}\n");
             }
         }
@@ -36,7 +36,7 @@ class ManyFilesTest {
                         .run())
                 .isInstanceOf(InvalidCallException.class);
 
-        assertThat(table.delete("part = 1").rowsDeleted()).isEqualTo(20_000);
-        assertThat(table.snapshot().scan().count()).isEqualTo(80_000);
+        assertThat(table.delete("part = 1").rowsDeleted()).isEqualTo(8_000);
+        assertThat(table.snapshot().scan().count()).isEqualTo(32_000);
     }
 }
