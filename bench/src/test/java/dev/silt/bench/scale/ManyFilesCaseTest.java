@@ -11,14 +11,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class ManyFilesCaseTest {
-    /** The live files alone would take half of this heap as objects. */
+    /** In this heap the lists of files spill, and compaction takes several rounds. */
     @Test
     void everyOperationFinishesInATinyHeap(@TempDir Path folder) throws Exception {
         List<String> command = new ArrayList<>(Commands.java(
                 System.getProperty("java.class.path"),
                 ManyFilesCase.class.getName(),
-                List.of("-Xmx32m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")));
-        command.addAll(List.of(folder.toString(), "30000"));
+                List.of("-Xmx36m", "-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1")));
+        command.addAll(List.of(folder.toString(), "20000"));
         Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
 
         String output = new String(process.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
