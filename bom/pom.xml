@@ -76,11 +76,6 @@
       </dependency>
       <dependency>
         <groupId>dev.silt</groupId>
-        <artifactId>silt-kafka-connect</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>dev.silt</groupId>
         <artifactId>silt-aws</artifactId>
         <version>${project.version}</version>
       </dependency>
