@@ -15,7 +15,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "silt clone", description = "Copies a table, or brings an earlier copy up to date.")
 final class CloneCommand extends Subcommand {
-    @Parameters(index = "0", paramLabel = "SOURCE", description = "The table to copy: a folder or URI.")
+    @Parameters(index = "0", paramLabel = "SOURCE", description = "The table to copy: a folder, a URI or a name.")
     String source = "";
 
     @Parameters(index = "1", paramLabel = "TARGET", description = "Where the copy is, or is to be.")

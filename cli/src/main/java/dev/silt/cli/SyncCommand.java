@@ -22,7 +22,7 @@ final class SyncCommand extends Subcommand {
     @Parameters(
             index = "1",
             paramLabel = "TARGET",
-            description = "The table to fill. It stores --on, --select and --where for later runs.")
+            description = "The table to fill. It stores --on, --select, --where and --mask for later runs.")
     String target = "";
 
     @Option(

@@ -17,7 +17,7 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "silt write",
-        description = "Writes CSV, JSON or Parquet to a table, and creates the table if it is missing.")
+        description = "Writes CSV, JSON, Parquet or Avro to a table, and creates the table if it is missing.")
 final class WriteCommand extends TableCommand {
     @Parameters(
             index = "1..*",

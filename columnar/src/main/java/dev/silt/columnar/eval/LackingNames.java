@@ -57,7 +57,8 @@ final class LackingNames {
     /** Throws if a name that is no column has a meaning of its own in Spark. */
     static void refuseColumn(String name) {
         String problem = switch (name.toLowerCase(Locale.ROOT)) {
-            case "default" -> "DEFAULT values. Give the value, or leave the column out to have null.";
+            case "default" ->
+                "DEFAULT inside an expression. It can only be the whole value of a column in an INSERT, UPDATE or MERGE.";
             case "_metadata" -> "the _metadata column. silt inspect shows a table's files.";
             case "current_user", "session_user" -> name + ". Pass the name as a value.";
             case "current_time" -> name + ". Use date_format(now(), 'HH:mm:ss').";

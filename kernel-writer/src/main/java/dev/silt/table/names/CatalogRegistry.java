@@ -5,6 +5,7 @@ import dev.silt.table.catalog.Catalog;
 import dev.silt.table.catalog.CatalogOptions;
 import dev.silt.table.catalog.CatalogProvider;
 import dev.silt.table.credentials.CredentialSource;
+import dev.silt.table.storage.Connectors;
 import dev.silt.table.storage.object.SharedClients;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -13,7 +14,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.ServiceLoader;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -39,7 +39,7 @@ public final class CatalogRegistry implements Serializable {
             if (type.equals("folder")) {
                 return new FolderCatalog(options);
             }
-            for (CatalogProvider provider : ServiceLoader.load(CatalogProvider.class)) {
+            for (CatalogProvider provider : Connectors.providing(CatalogProvider.class)) {
                 if (provider.type().equals(type)) {
                     return provider.open(options);
                 }

@@ -3,7 +3,6 @@ package dev.silt.table.storage;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.credentials.CredentialSource;
 import java.util.Map;
-import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /** Picks the storage for a location by its scheme. */
@@ -26,19 +25,8 @@ final class Providers {
             end--;
         }
         String folder = location.substring(0, end);
-        StorageProvider provider = serving(scheme, ServiceLoader.load(StorageProvider.class, loader()));
+        StorageProvider provider = serving(scheme, Connectors.providing(StorageProvider.class));
         return credentials == null ? provider.open(folder, options) : provider.open(folder, options, credentials);
-    }
-
-    /**
-     * The thread's class loader if it sees any provider, and otherwise Silt's own. In a Spring Boot jar, the threads of the common
-     * pool see none of the application's classes.
-     */
-    private static ClassLoader loader() {
-        ClassLoader ofThread = Thread.currentThread().getContextClassLoader();
-        return ofThread != null && ofThread.getResource("META-INF/services/" + StorageProvider.class.getName()) != null
-                ? ofThread
-                : Providers.class.getClassLoader();
     }
 
     static StorageProvider serving(String scheme, Iterable<StorageProvider> providers) {
