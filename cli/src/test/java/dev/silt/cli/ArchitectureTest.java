@@ -193,7 +193,7 @@ class ArchitectureTest {
     @Test
     void theTypesThatTheDocsCallAreForUsers() throws IOException {
         Set<String> called = new TreeSet<>();
-        try (Stream<Path> pages = Files.list(Path.of("../docs"))) {
+        try (Stream<Path> pages = Files.walk(Path.of("../docs"))) {
             for (Path page : pages.filter(file -> file.toString().endsWith(".md")
                             && !file.endsWith("architecture.md")
                             && !file.endsWith("kernel-engine.md"))

@@ -29,14 +29,14 @@ class PipelineGuidesTest {
 
     @ParameterizedTest
     @CsvSource({
-        "bronze-to-silver,src/main,BronzeToSilver",
-        "type-2-dimension,src/main,Type2Dimension",
-        "moving-a-job,src/main,NightlyLoad",
-        "testing,src/test,PaymentsTest",
-        "service,service/src/main,service/Reading",
-        "service,service/src/main,service/ReadingsService",
-        "service,service/src/main,service/ReadingsController",
-        "service,service/src/main,service/AppenderHealth"
+        "pipelines/bronze-to-silver,src/main,BronzeToSilver",
+        "pipelines/type-2-dimension,src/main,Type2Dimension",
+        "start/moving-a-job,src/main,NightlyLoad",
+        "service/testing,src/test,PaymentsTest",
+        "service/service,service/src/main,service/Reading",
+        "service/service,service/src/main,service/ReadingsService",
+        "service/service,service/src/main,service/ReadingsController",
+        "service/service,service/src/main,service/AppenderHealth"
     })
     void eachGuideShowsItsProgramAsItIs(String page, String sources, String program) throws IOException {
         List<String> source = Files.readAllLines(Path.of(sources, "java/dev/silt/examples", program + ".java"));

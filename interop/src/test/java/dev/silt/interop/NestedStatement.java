@@ -59,7 +59,7 @@ enum NestedStatement {
         return name().endsWith("FIELD");
     }
 
-    /** Whether docs/sql.md lists this as a case in which Silt goes by name, while Spark goes by position or refuses. */
+    /** Whether docs/start/sql.md lists this as a case in which Silt goes by name, while Spark goes by position or refuses. */
     boolean isListedDifference(NestedColumn column) {
         return switch (this) {
             case INSERT_COLUMNS -> column.changes.contains(MISSING);

@@ -116,7 +116,7 @@ final class CurrentSchema {
         if (catalog == null) {
             throw new InvalidCallException(
                     catalogs.names().isEmpty()
-                            ? "There is no catalog. Set one up as docs/catalogs.md describes, or name a table by its path, as in delta.`/lake/events`."
+                            ? "There is no catalog. Set one up as docs/catalogs/catalogs.md describes, or name a table by its path, as in delta.`/lake/events`."
                             : "No catalog is in use. Name one of " + String.join(", ", catalogs.names())
                                     + ", or run USE with it first.");
         }

@@ -29,7 +29,7 @@ final class LackingNames {
             case "make_interval", "make_dt_interval", "make_ym_interval" -> "Use timestampadd or a constant INTERVAL.";
 
             case "typeof" -> "Use DESCRIBE.";
-            default -> "See docs/expressions.md for those that it has, or compute the value with Spark or DuckDB.";
+            default -> "See docs/read/expressions.md for those that it has, or compute the value with Spark or DuckDB.";
         };
         return new InvalidCallException("Silt has no function \"" + name + "\". " + instead);
     }

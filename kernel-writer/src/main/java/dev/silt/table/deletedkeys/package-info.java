@@ -1,4 +1,4 @@
-/** The stored record of the keys that sequenced merges have deleted. docs/deleted-keys.md defines its format. */
+/** The stored record of the keys that sequenced merges have deleted. docs/reference/deleted-keys.md defines its format. */
 @Internal
 @NullMarked
 package dev.silt.table.deletedkeys;

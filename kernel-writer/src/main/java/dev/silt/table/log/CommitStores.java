@@ -62,7 +62,7 @@ public final class CommitStores {
         if (protocol.writerFeatures().contains(FEATURE) && !isCatalog(storage)) {
             throw new UnsupportedFeatureException(
                     "Silt cannot " + action + " " + storage.location() + ": it has the table feature " + FEATURE
-                            + ", so only its catalog knows its latest version. Set that catalog up as docs/catalogs.md describes,"
+                            + ", so only its catalog knows its latest version. Set that catalog up as docs/catalogs/catalogs.md describes,"
                             + " and give the table's name, catalog.schema.table, in place of its location.");
         }
     }

@@ -151,6 +151,6 @@ public final class CatalogRegistry implements Serializable {
 
     private String noSuchCatalog(String name) {
         return "There is no catalog called " + name + (sources.isEmpty() ? "" : ", only " + String.join(", ", names()))
-                + ". Set it up as docs/catalogs.md describes.";
+                + ". Set it up as docs/catalogs/catalogs.md describes.";
     }
 }

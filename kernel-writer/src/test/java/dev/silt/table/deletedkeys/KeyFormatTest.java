@@ -24,7 +24,7 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Holds version 1 of the format to docs/deleted-keys.md, since tables keep what was written in it. */
+/** Holds version 1 of the format to docs/reference/deleted-keys.md, since tables keep what was written in it. */
 class KeyFormatTest {
     private static final HexFormat HEX = HexFormat.of();
 

@@ -71,7 +71,7 @@ final class LackingStatements {
                 new Construct(
                         "^(?:CREATE|DROP|DESCRIBE|DESC|SHOW)(?: OR REPLACE| TEMP| TEMPORARY| USER| SYSTEM| ALL)* (?:FUNCTIONS?|PROCEDURES?)",
                         "statements about functions",
-                        "See docs/expressions.md for the functions that Silt has."),
+                        "See docs/read/expressions.md for the functions that Silt has."),
                 new Construct(
                         "^(?:DESCRIBE|DESC)(?: TABLE)? (EXTENDED|FORMATTED)",
                         "DESCRIBE $1",
