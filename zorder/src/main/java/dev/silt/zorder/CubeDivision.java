@@ -27,10 +27,11 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Divides a cube along the top levels of its curve. Each cell there is Z-ordered as a whole bin is, starting with the
- * column whose turn it is, so the files are cut as one machine would cut them.
+ * Divides the Z-order of one bin among several machines, along the top levels of its curve. Each cell at that level is
+ * then Z-ordered like a whole bin, starting with the column that the next level would split on, so the files are cut as
+ * one machine would cut them.
  *
- * @param cells a power of two, so that all lie on one level
+ * @param cells a power of two, so that all cells are on one level of the curve
  * @param rows the live rows of the whole bin
  * @param cube the id that the files of all cells carry
  */
@@ -42,7 +43,7 @@ record CubeDivision(
         long bytes,
         String cube)
         implements Division {
-    /** Neighbouring cells overlap by one rank. */
+    /** The number of ranks of each column. It is high because neighbouring cells overlap by one rank. */
     private static final int BOUNDS = 1 << 14;
 
     @Override

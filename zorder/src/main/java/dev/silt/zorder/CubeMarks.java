@@ -10,7 +10,10 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** How a file says which cube it belongs to, and by which columns that is ordered. */
+/**
+ * The tags on an add action that name the file's cube and the columns by which the cube is ordered. Liquid clustering
+ * uses Spark's tags, and Z-order has Silt's own.
+ */
 enum CubeMarks {
     ZORDER(BinPacking.ZORDER_TAGS + "cube", BinPacking.ZORDER_TAGS + "columns", null),
     LIQUID("ZCUBE_ID", "ZCUBE_ZORDER_BY", "liquid");

@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows in Z-order: fits a curve to a sample, sorts the rows along it, and ends a file with each cell. */
 final class CubeWriter {
-    /** No column of a table has this name, since it is empty. */
+    /**
+     * The name of the sort key, a row's position on the curve. It is empty, so it cannot clash with a column of the
+     * table.
+     */
     private static final String PLACE = "";
 
     /** With this many sampled rows in a cell, its real number of rows is within a few percent of its share. */
@@ -45,8 +48,8 @@ final class CubeWriter {
     private static final int MOST_TRIAL_CELLS = 3;
 
     /**
-     * Nothing smaller than a page is ever skipped, so the curve stops at this share of one. Within it rows keep the order in
-     * which they came, in which ids and times compress far better.
+     * Rows are ordered only down to runs of this fraction of a page, since readers cannot skip less than a page. Within
+     * a run rows keep their input order, in which ids and times compress far better.
      */
     private static final double STRETCH_PAGES = 0.25;
 
@@ -68,7 +71,7 @@ final class CubeWriter {
         this.budget = resources.budget().total();
     }
 
-    /** Draws enough of so many rows to fit a curve of so many cells. */
+    /** A sampler that draws enough of {@code rows} rows to fit a curve of {@code cells} cells. */
     static Sampler sampler(long rows, int cells, Resources resources) {
         return new Sampler(
                 rows,
@@ -92,7 +95,10 @@ final class CubeWriter {
         return write(ranked, ranked.ranking().curve(files));
     }
 
-    /** The new order changes how well rows compress, and cells cannot be cut again, so a few are encoded on trial first. */
+    /**
+     * Finds the number of files by encoding a few cells as a trial. The new order changes how well rows compress, and a
+     * cell cannot be split once the rows are sorted.
+     */
     private int measureFiles(RankedRows ranked, int guess) {
         int measured = files(trialBytesPerRow(ranked, guess) * rows);
         boolean near = measured < 2 * guess && guess < 2 * measured;
@@ -100,7 +106,7 @@ final class CubeWriter {
     }
 
     private double trialBytesPerRow(RankedRows ranked, int files) {
-        // Compression goes by row groups, so a cell of the trial need be no larger than one.
+        // Each row group is compressed on its own, so a trial cell need be no larger than a row group.
         double rowGroups = Math.max(
                 (double) rows / spec.parquet().rowGroupRows(), source.bytes() * 8 / (budget * WRITER_SHARE / 2));
         Curve curve = ranked.ranking().curve((int) Math.min(MAX_CELLS, Math.max(files, rowGroups)));

@@ -15,7 +15,10 @@ import java.util.stream.IntStream;
 final class Curve {
     private static final int RANK_BITS = 16;
 
-    /** Rows that tie on a split's column are divided by the next two columns, and then by chance. */
+    /**
+     * Bits of a random tie-breaker. Rows that tie on a split's column are divided by the next two columns, and then by
+     * it.
+     */
     private static final int CHANCE_BITS = 15;
 
     /** The leading bits of Morton codes at which the sample shows how much of its box a cell fills. */
@@ -95,8 +98,8 @@ final class Curve {
     }
 
     /**
-     * The leading bits of Morton codes that cut a cell's rows into about so many stretches. Columns that rise together
-     * leave most of the box empty, and so need more.
+     * How many leading bits of the Morton code cut a cell's rows into about {@code stretches} runs. Correlated columns
+     * leave most of a cell's box empty, and so need more bits.
      */
     int bitsFor(double stretches) {
         BitSet filled = new BitSet();

@@ -7,7 +7,10 @@ import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import java.util.List;
 
-/** Clusters a table along the Z-order curve, and marks the files as Spark marks its own, so that each leaves the other's alone. */
+/**
+ * Liquid clustering along the Z-order curve. It tags files as Spark does, so neither engine clusters the other's files
+ * again.
+ */
 @Internal
 public final class LiquidClustering implements ClusteringProvider {
     @Override

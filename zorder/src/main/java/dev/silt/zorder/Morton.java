@@ -2,7 +2,10 @@ package dev.silt.zorder;
 
 import dev.silt.columnar.Internal;
 
-/** Interleaves the bits of several coordinates, the first one's highest, by looking each up already spread out. */
+/**
+ * Computes Morton codes, which interleave the bits of several coordinates with the first one's highest. A lookup table
+ * holds each coordinate with its bits already spread out.
+ */
 @Internal
 public final class Morton {
     /** Leaves the bits above a code for the number of its cell. */

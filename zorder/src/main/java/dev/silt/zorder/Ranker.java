@@ -16,8 +16,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Maps a column's values to small ranks, by quantiles of a sample. So skew, the type, and bytes that all values share do
- * not matter to what is built on the ranks. Null has rank 0.
+ * Maps a column's values to small ranks, by the quantiles of a sample. The curve is built on ranks, so it does not
+ * depend on a column's type, its skew or a prefix that all its values share. Null has rank 0.
  */
 final class Ranker {
     /** Keeps a rank within 16 bits. */
@@ -37,7 +37,7 @@ final class Ranker {
     /** For each bound, the first one with the same key. */
     private final int[] firstOfKey;
 
-    /** The dictionary that was met last, which the next batches are likely to share. */
+    /** The ranks of the last dictionary, which the next batches are likely to share. */
     private volatile @Nullable Searched searched;
 
     private record Searched(BytesVector dictionary, int[] ranks) {}
@@ -98,7 +98,7 @@ final class Ranker {
         for (int from = 0; from < ranks.length; from += STRIDE) {
             int count = Math.min(STRIDE, ranks.length - from);
             keys(column, from, count, wanted);
-            // All rows take each step of the binary search together, so that no step waits for the one before.
+            // All rows take each step of the binary search together, so that their memory loads can overlap.
             for (int step = keys.length >>> 1; step > 0; step >>>= 1) {
                 advance(wanted, count, step, ranks, from);
             }

@@ -28,7 +28,10 @@ final class Sampler {
         this.budget = budget;
     }
 
-    /** Takes one row at random from each stretch of a batch, and a row of the first batch so that there is one. */
+    /**
+     * Samples a batch by taking one random row from each of equal ranges. The first batch always gives a row, so the
+     * sample is never empty.
+     */
     void add(List<Vector> columns) {
         int size = columns.get(0).size();
         if (size == 0) {
@@ -57,7 +60,7 @@ final class Sampler {
                 .toList();
     }
 
-    /** Without the dictionary, which would otherwise stay in memory for a few rows' sake. */
+    /** Copies rows without their dictionary, which would otherwise stay in memory for the sake of a few rows. */
     private static Vector pick(Vector column, int[] rows) {
         Vector picked = Gather.rows(column, rows, 0, rows.length);
         return picked instanceof BytesVector

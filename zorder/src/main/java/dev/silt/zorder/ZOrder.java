@@ -18,10 +18,12 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Rewrites each partition so that every file, row group and page covers a small range of each of some columns.
+ * Z-orders a table: rewrites each partition so that every file, row group and page covers a small range of each of some
+ * columns, and filters on any of them can skip most of the data.
  *
- * <p>It is incremental: it takes the files that are not yet ordered by these columns, and with them only those earlier
- * results that are no more than twice as large.
+ * <p>It is incremental. It rewrites the files that are not yet ordered by these columns, together with only those
+ * earlier results that are no more than twice as large. {@link OptimizeBuilder} has the settings that it shares with
+ * compaction, and says how it commits and when it conflicts.
  */
 public final class ZOrder extends OptimizeBuilder<ZOrder> {
     private static final int MAX_COLUMNS = 8;
@@ -35,17 +37,21 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
         this.names = List.copyOf(names);
     }
 
-    /** Orders by 1 to 8 columns, or fields such as {@code location.lat}, that are not partition columns. */
+    /**
+     * Starts a Z-order by 1 to 8 columns, or struct fields such as {@code location.lat}. Nothing is read or checked
+     * until {@link #run}, which throws {@link InvalidCallException} if there are too few or too many columns, if one is
+     * a partition column or is named twice, or if the table has liquid clustering.
+     */
     public static ZOrder of(DeltaTable table, String... columns) {
         return of(table, List.of(columns));
     }
 
-    /** The same for a list. The columns are checked by {@link #run}. */
+    /** Starts a Z-order by a list of columns, as {@link #of(DeltaTable, String...)} does. */
     public static ZOrder of(DeltaTable table, List<String> columns) {
         return new ZOrder(table, columns);
     }
 
-    /** Rewrites the files that are already ordered too. */
+    /** Also rewrites the files that are already ordered by these columns. By default most of those are left alone. */
     public ZOrder full() {
         full = true;
         return this;

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
  */
 record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks marks) implements Layout {
 
-    /** Larger cubes prune better, but each is one unit of work and of loss in a race. */
+    /**
+     * The most bytes in a cube. Larger cubes prune better, but a cube is rewritten as a unit, so more work is lost if
+     * it conflicts.
+     */
     private static final double CUBE_BYTES = 32.0 * (1 << 30);
 
     private static final int CUBE_FILES = 2048;
@@ -53,7 +56,8 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
         if (picked.isEmpty()) {
             return List.of();
         }
-        // As in a binary counter, a row's cube at least grows by half each time that the row is rewritten.
+        // Add only cubes that are at most twice the size of what is already picked. A row's cube then grows by at least
+        // half with each rewrite, so a row is rewritten a logarithmic number of times.
         double cubeBytes = Math.min(CUBE_BYTES, (double) CUBE_FILES * goal.target());
         long bytes = DataFile.totalSize(picked);
         for (List<DataFile> cube : cubes.values().stream()

@@ -14,7 +14,7 @@ import dev.silt.table.model.TableProtocol;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Gives an action the shape that it has as a line of a commit and as a row of a checkpoint. */
+/** Converts an action to the maps and lists that are written as a line of a commit or a row of a checkpoint. */
 final class ActionFormatter {
     private ActionFormatter() {}
 

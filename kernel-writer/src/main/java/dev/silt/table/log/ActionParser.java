@@ -90,7 +90,10 @@ final class ActionParser {
                 fields.optionalText("clusteringProvider"));
     }
 
-    /** Some writers cut a bound inside a surrogate pair. The half is escaped, since UTF-8 would make it a question mark. */
+    /**
+     * Escapes unpaired surrogates in statistics. Some writers truncate a string's minimum or maximum inside a surrogate
+     * pair, and encoding that as UTF-8 would turn the remaining half into a question mark.
+     */
     private static @Nullable String encodable(@Nullable String statistics) {
         if (statistics == null || Values.isWhole(statistics)) {
             return statistics;

@@ -15,7 +15,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A version as {@link LogAudit} works it out from actions in the order of the log. It holds no object for any file. */
+/**
+ * The table state that {@link LogAudit} computes by applying actions oldest first. It keeps hashes and totals of the
+ * live files, and no object for any file.
+ */
 final class AuditedState {
     private static final int SIZE = 0;
     private static final int HASH = 1;
@@ -25,12 +28,14 @@ final class AuditedState {
     private final @Nullable LongTable live;
     private boolean idsMayHaveExpired;
 
-    /** With {@code goesOn}, it remembers three numbers for each live file, so that commits can be applied to it. */
-    AuditedState(boolean goesOn) {
-        live = goesOn ? new LongTable(2) : null;
+    /**
+     * With {@code acceptsCommits}, it stores each live file's key, size and hash, which applying a later remove needs.
+     */
+    AuditedState(boolean acceptsCommits) {
+        live = acceptsCommits ? new LongTable(2) : null;
     }
 
-    /** Takes an action of a commit. */
+    /** Applies an action of a commit. */
     void apply(Action action) {
         counted.apply(action);
         if (action instanceof DataFile file) {
@@ -39,9 +44,9 @@ final class AuditedState {
             if (live != null) {
                 long key = LongTable.hash(file.key());
                 forget(live, key);
-                int place = live.add(key);
-                live.set(place, SIZE, file.size());
-                live.set(place, HASH, hash);
+                int slot = live.add(key);
+                live.set(slot, SIZE, file.size());
+                live.set(slot, HASH, hash);
             }
         } else if (action instanceof RemovedFile file && live != null) {
             forget(live, LongTable.hash(file.key()));
@@ -50,7 +55,7 @@ final class AuditedState {
         }
     }
 
-    /** Takes an action of a checkpoint or a replay, where a tombstone takes nothing away. */
+    /** Applies an action of a checkpoint or a replay. Those are already reconciled, so tombstones are ignored. */
     void include(Action action) {
         if (!(action instanceof RemovedFile)) {
             apply(action);
@@ -61,7 +66,7 @@ final class AuditedState {
         return digest;
     }
 
-    /** Whether there have been a protocol and metadata. */
+    /** Whether both a {@code protocol} and a {@code metaData} action have been applied. */
     boolean isTable() {
         return counted.protocol != null && counted.metadata != null;
     }
@@ -76,12 +81,15 @@ final class AuditedState {
                 digest.totals());
     }
 
-    /** Whether a writer gets these totals by counting a file that was added again, or removed twice, each time. */
+    /**
+     * Whether these are the totals that result from counting every add and remove, even of a file that was added or
+     * removed twice.
+     */
     boolean isMiscountedAs(Summary.@Nullable Totals totals) {
         return new Summary.Totals(counted.files, counted.bytes).equals(totals);
     }
 
-    /** Takes note that the writer of a checksum had the true totals here. */
+    /** Resets the running count to the true totals, after a checksum that agreed with them. */
     void restartCount() {
         counted.files = digest.totals().files();
         counted.bytes = digest.totals().bytes();
@@ -96,9 +104,9 @@ final class AuditedState {
     @Nullable
     String differenceOf(Summary other, boolean hasApplications, boolean hasDomains) {
         TableMetadata metadata = Objects.requireNonNull(counted.metadata);
-        if (!essence(Objects.requireNonNull(counted.protocol)).equals(essence(other.protocol()))) {
+        if (!comparable(Objects.requireNonNull(counted.protocol)).equals(comparable(other.protocol()))) {
             return "another protocol";
-        } else if (!essence(metadata).equals(essence(other.metadata()))) {
+        } else if (!comparable(metadata).equals(comparable(other.metadata()))) {
             return "another schema, partitioning, id or set of properties";
         } else if (hasApplications && !hasSameApplications(other)) {
             return "other application versions";
@@ -117,14 +125,14 @@ final class AuditedState {
     }
 
     private void forget(LongTable files, long key) {
-        int place = files.find(key);
-        if (place != LongTable.ABSENT) {
-            digest.remove(files.get(place, SIZE), files.get(place, HASH));
-            files.remove(place);
+        int slot = files.find(key);
+        if (slot != LongTable.ABSENT) {
+            digest.remove(files.get(slot, SIZE), files.get(slot, HASH));
+            files.remove(slot);
         }
     }
 
-    private static List<Object> essence(TableProtocol protocol) {
+    private static List<Object> comparable(TableProtocol protocol) {
         return List.of(
                 protocol.minReaderVersion(),
                 protocol.minWriterVersion(),
@@ -132,8 +140,8 @@ final class AuditedState {
                 Set.copyOf(protocol.writerFeatures()));
     }
 
-    // Some engines write the schema's JSON anew for a checkpoint, with its members in another order.
-    private static List<Object> essence(TableMetadata metadata) {
+    // The schema is compared as parsed JSON, because some engines reorder its members when they write a checkpoint.
+    private static List<Object> comparable(TableMetadata metadata) {
         Object schema;
         try {
             schema = Json.read(metadata.schemaJson().getBytes(StandardCharsets.UTF_8));

@@ -18,13 +18,13 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The storage of a catalog-managed table. It shows the log as the catalog has it: a ratified commit that is only staged
- * appears under its published name, and a file past the latest version does not appear. So no reader of the log needs
- * to know of catalogs.
+ * The storage of a catalog-managed table, which presents the log as the catalog defines it. A ratified commit that is
+ * only staged appears under its published name, and files past the latest ratified version are hidden. Code that reads
+ * the log therefore needs no special case for catalogs.
  */
 public final class CatalogStorage extends ForwardingStorage {
     private final CommitStore catalog;
-    /** The catalog's last answer. An old one is still right for the versions that it covers. */
+    /** The catalog's last reply. Even if it is stale, it stays correct for the versions that it covers. */
     private volatile LatestCommits known = new LatestCommits(-1, List.of());
 
     public CatalogStorage(Storage files, CommitStore catalog) {
@@ -36,13 +36,19 @@ public final class CatalogStorage extends ForwardingStorage {
         return catalog;
     }
 
-    /** A ratified commit as the log shows it. Publishing makes another file of it, so its tag cannot be the file's. */
-    private static FileInfo shown(StagedCommit commit) {
-        return withLastingTag(
+    /**
+     * Describes a staged commit under its published name. Publishing copies the file and so changes the store's tag,
+     * which is why the tag is made from the name and size instead.
+     */
+    private static FileInfo asPublished(StagedCommit commit) {
+        return withStableTag(
                 new FileInfo(LogFolder.commit(commit.version()), commit.size(), commit.modificationTime(), ""));
     }
 
-    /** Takes note of a commit that has won, which spares asking the catalog for it, and returns it as the log shows it. */
+    /**
+     * Records a commit that the catalog has just ratified, which saves a request. Returns its file under the published
+     * name.
+     */
     public synchronized FileInfo ratified(StagedCommit commit) {
         if (known.version() == commit.version() - 1) {
             known = new LatestCommits(
@@ -50,7 +56,7 @@ public final class CatalogStorage extends ForwardingStorage {
                     Stream.concat(known.unpublished().stream(), Stream.of(commit))
                             .toList());
         }
-        return shown(commit);
+        return asPublished(commit);
     }
 
     /**
@@ -103,8 +109,8 @@ public final class CatalogStorage extends ForwardingStorage {
             return null;
         }
         StagedCommit staged = staged(path);
-        FileInfo file = staged == null ? files.status(path) : shown(staged);
-        return file == null ? null : withLastingTag(file);
+        FileInfo file = staged == null ? files.status(path) : asPublished(staged);
+        return file == null ? null : withStableTag(file);
     }
 
     @Override
@@ -113,14 +119,14 @@ public final class CatalogStorage extends ForwardingStorage {
             return files.list(folder, after);
         }
         // The catalog is asked first, or a commit that is published meanwhile could be missed by both.
-        LatestCommits latest = ask();
+        LatestCommits latest = fetchLatest();
         TreeMap<String, FileInfo> byName = new TreeMap<>();
         files.list(folder, after).forEachRemaining(file -> {
             if (LogFolder.version(file) <= latest.version()) {
-                byName.put(file.name(), withLastingTag(file));
+                byName.put(file.name(), withStableTag(file));
             }
         });
-        latest.unpublished().stream().map(CatalogStorage::shown).forEach(file -> byName.put(file.name(), file));
+        latest.unpublished().stream().map(CatalogStorage::asPublished).forEach(file -> byName.put(file.name(), file));
         return byName.tailMap(after, false).values().iterator();
     }
 
@@ -136,15 +142,15 @@ public final class CatalogStorage extends ForwardingStorage {
     @Override
     public @Nullable FileInfo putIfAbsent(String path, byte[] bytes) throws IOException {
         FileInfo file = files.putIfAbsent(path, bytes);
-        return file == null ? null : withLastingTag(file);
+        return file == null ? null : withStableTag(file);
     }
 
-    /** The storage as it is, with whatever the catalog has not ratified. */
+    /** The underlying storage, which also shows files that the catalog has not ratified. */
     Storage files() {
         return files;
     }
 
-    private LatestCommits ask() throws IOException {
+    private LatestCommits fetchLatest() throws IOException {
         LatestCommits latest = catalog.latest();
         known = latest;
         return latest;
@@ -156,10 +162,10 @@ public final class CatalogStorage extends ForwardingStorage {
 
     private LatestCommits covering(long version) throws IOException {
         LatestCommits latest = known;
-        return version <= latest.version() ? latest : ask();
+        return version <= latest.version() ? latest : fetchLatest();
     }
 
-    /** The staged file that stands for a path, or null if the path is no unpublished commit's. */
+    /** The staged commit that will be published at a path, or null if there is none. */
     private @Nullable StagedCommit staged(String path) throws IOException {
         return covering(version(path)).unpublished().stream()
                 .filter(commit -> LogFolder.commit(commit.version()).equals(path))
@@ -182,7 +188,7 @@ public final class CatalogStorage extends ForwardingStorage {
                 : -1;
     }
 
-    private static FileInfo withLastingTag(FileInfo file) {
+    private static FileInfo withStableTag(FileInfo file) {
         return version(file.path()) >= 0 && LogFolder.isCommit(file)
                 ? new FileInfo(
                         file.path(),

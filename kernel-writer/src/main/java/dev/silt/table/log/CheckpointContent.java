@@ -11,22 +11,22 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What reading one checkpoint through has shown.
+ * The result of reading one checkpoint in full, for verify.
  *
- * @param state null if it cannot be read
- * @param problem what is wrong with it, or null if nothing is or a clean-up has taken it away meanwhile
+ * @param state the table state in the checkpoint, or null if it cannot be read
+ * @param problem what is wrong with it; null if it is sound, or if log clean-up deleted it meanwhile
  * @param stamped whether it has a {@link CheckpointStamp}, which proves that it belongs to its version
  */
 record CheckpointContent(
         @Nullable AuditedState state, @Nullable String problem, boolean stamped) {
-    /** With {@code goesOn}, commits can be applied to the state. */
+    /** Reads a checkpoint. With {@code acceptsCommits}, later commits can be applied to the resulting state. */
     static CheckpointContent read(
-            TableLog log, List<FileInfo> parts, @Nullable FileInfo commit, boolean goesOn, Workers workers) {
+            TableLog log, List<FileInfo> parts, @Nullable FileInfo commit, boolean acceptsCommits, Workers workers) {
         if (parts.stream().anyMatch(part -> part.size() == 0)) {
             return new CheckpointContent(null, "The checkpoint is empty.", false);
         }
         KernelLog kernel = kernel(log);
-        AuditedState state = new AuditedState(goesOn);
+        AuditedState state = new AuditedState(acceptsCommits);
         LongTable seen = new LongTable(0);
         String twice = null;
         try (Replay actions = kernel.replay(parts, commit)) {
@@ -49,12 +49,12 @@ record CheckpointContent(
         return new CheckpointContent(state, problem, kernel.checkpointIsStamped());
     }
 
-    /** What keeps a log compaction file from being read, or null. */
+    /** Why a log compaction file cannot be read, or null if it can. */
     static @Nullable String problemOfCompaction(TableLog log, FileInfo file) {
         KernelLog kernel = kernel(log);
         try (Replay actions = kernel.replay(List.of(file), null)) {
             while (actions.nextStored() != null) {
-                // Only a failure matters. What it holds is compared in the replay of the latest version.
+                // This only checks that the file parses. The replay of the latest version checks its content.
             }
             return null;
         } catch (SiltException e) {

@@ -16,14 +16,18 @@ import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Silt notes in the footer of a large checkpoint: for each section of its rows, the partitions and the totals of the
- * adds. A section is whole row groups, which a reader can then skip without a request. Other engines ignore it.
+ * An index that Silt writes in the footer of a large checkpoint. For each section of rows it lists the partitions of
+ * the adds, and their number and total size. A section consists of whole row groups, so a reader can skip it without
+ * fetching any of it. Other engines ignore the index.
  */
 final class CheckpointIndex {
     static final String KEY = "silt.checkpoint.index";
     static final int SECTION_ROWS = 1 << 15;
 
-    /** With more, the partitions are so scattered that few sections could be skipped, and there is no index. */
+    /**
+     * The most partition entries in all sections together. With more, the partitions are so scattered that few sections
+     * could be skipped, and no index is written.
+     */
     private static final int MOST_ENTRIES = 20_000;
 
     private final List<Object> finished = new ArrayList<>();
@@ -34,10 +38,10 @@ final class CheckpointIndex {
     private long bytes;
     private boolean onlyFiles = true;
 
-    /** Some rows. {@code onlyFiles} says that all are adds or tombstones. */
+    /** Consecutive row groups. {@code onlyFiles} is true if all their rows are adds or tombstones. */
     record Section(long rows, boolean onlyFiles, Summary.Totals adds, List<Map<String, @Nullable String>> partitions) {}
 
-    /** Takes the next row, which is null if it holds no {@link Action}. */
+    /** Records the checkpoint's next row. {@code action} is null for a row such as {@code checkpointMetadata}. */
     void add(@Nullable Action action) {
         rows++;
         if (action instanceof DataFile file) {
@@ -81,7 +85,10 @@ final class CheckpointIndex {
         return checksum(json) + json;
     }
 
-    /** The sections in a footer's text, or none if that is missing or damaged. A footer has no checksum of its own. */
+    /**
+     * Parses the index, or returns no sections if it is missing or damaged. It has its own CRC because a Parquet footer
+     * has none.
+     */
     static List<Section> parse(@Nullable String text) {
         int start = text == null ? -1 : text.indexOf('[');
         if (text == null || start < 0 || !text.substring(0, start).equals(checksum(text.substring(start)))) {

@@ -3,8 +3,9 @@ package dev.silt.table.log;
 import dev.silt.table.model.TableMetadata;
 
 /**
- * The table feature that a DROP FEATURE leaves behind. The checkpoints before its boundary hide commits from readers that
- * lack the dropped feature, so clean-up deletes that history only as a whole, and its commits before its checkpoints.
+ * The table feature {@code checkpointProtection}, which DROP FEATURE adds. The checkpoints before its boundary version
+ * let readers that lack the dropped feature avoid the older commits. Log clean-up must therefore delete that history
+ * all at once, and its commits before its checkpoints.
  */
 public final class CheckpointProtection {
     public static final String FEATURE = "checkpointProtection";

@@ -3,12 +3,13 @@ package dev.silt.table.log;
 import dev.silt.table.storage.Storage;
 
 /**
- * Spaces checkpoints out as they grow, so that a commit's share of their cost stays level. Their size is not known from
- * the live files: in a table that is fed and compacted all day, nearly all rows are tombstones.
+ * Makes checkpoints less frequent as they grow, so that their cost per commit stays constant. It goes by the row count
+ * in {@code _last_checkpoint} and not by the live files, because in a table that is written and compacted all day
+ * nearly all of a checkpoint's rows are tombstones.
  */
 final class CheckpointSpacing {
     private static final int ROWS_PER_COMMIT = 50;
-    /** Readers replay the commits since the last checkpoint. */
+    /** The longest interval. It is limited because readers must replay every commit since the last checkpoint. */
     private static final int MOST_COMMITS = 1000;
 
     private CheckpointSpacing() {}

@@ -9,8 +9,8 @@ import java.nio.charset.StandardCharsets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Silt notes in the footer of each checkpoint: the version and the commit that it was made for. A checkpoint is a
- * cache of the commits, and counts only for those.
+ * The version and commit that a checkpoint was made from, which Silt records in its footer. With them a reader detects
+ * a checkpoint that was renamed, or that outlived a commit which was replaced.
  */
 final class CheckpointStamp {
     static final String KEY = "silt.checkpoint";

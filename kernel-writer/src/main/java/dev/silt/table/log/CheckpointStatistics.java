@@ -38,7 +38,10 @@ final class CheckpointStatistics {
     private final @Nullable StructType statistics;
     private final StructType partitions;
 
-    /** {@code replay} is called only for a struct, whose fields are the columns for which some file has statistics. */
+    /**
+     * Calls {@code replay} only if statistics are written as a struct, to find the columns for which any file has
+     * statistics.
+     */
     CheckpointStatistics(TableState state, Supplier<Replay> replay) {
         TableProperties properties = state.metadata().properties();
         boolean wantsJson = properties.flag("delta.checkpoint.writeStatsAsJson", true);
@@ -75,7 +78,7 @@ final class CheckpointStatistics {
         });
     }
 
-    /** An action as a row of that schema. */
+    /** An action as a row of the schema that {@link #addedTo} returns. */
     Map<String, @Nullable Object> row(Action action) {
         if (statistics == null || !(action instanceof DataFile file)) {
             return ActionFormatter.row(action);
@@ -159,7 +162,10 @@ final class CheckpointStatistics {
         return new StructType(fields);
     }
 
-    /** A JSON value as a value of the type, or null if it is none. {@code upper} says that it is a maximum. */
+    /**
+     * Converts a JSON statistic to the column's type, or to null if it does not fit. {@code upper} is true for a
+     * maximum.
+     */
     private static @Nullable Object typed(DataType type, @Nullable Object json, boolean upper) {
         if (type instanceof StructType struct && json instanceof Map<?, ?> object) {
             Map<String, @Nullable Object> values = new HashMap<>();

@@ -23,7 +23,10 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Streams the actions in force at a version into a checkpoint of one file, classic or v2 as the table asks. */
+/**
+ * Streams the reconciled actions of a version into a single-file checkpoint, classic or v2 as the table's properties
+ * say.
+ */
 final class CheckpointWriter {
     private static final int BATCH_ROWS = 4096;
 
@@ -56,7 +59,7 @@ final class CheckpointWriter {
      */
     static boolean write(TableLog log, TableState state, boolean checksExisting) {
         Features.checkCheckpointable(state.protocol(), log.storage().location());
-        return log.ask(kernel -> {
+        return log.withKernel(kernel -> {
             KernelLog.Segment segment = state.segment(kernel);
             if (!segment.endsInCheckpoint()) {
                 long started = System.nanoTime();
@@ -74,7 +77,10 @@ final class CheckpointWriter {
         });
     }
 
-    /** Writes a version's checkpoint from a segment, over any that it has. Returns the hint for it. */
+    /**
+     * Writes a version's checkpoint from a log segment, replacing any that exists. Returns the content for {@code
+     * _last_checkpoint}.
+     */
     static LastCheckpoint replace(TableLog log, TableState state, KernelLog kernel, KernelLog.Segment segment) {
         CheckpointStatistics statistics = new CheckpointStatistics(state, () -> kernel.replay(segment));
         try (Replay actions = kernel.replay(segment)) {
@@ -117,14 +123,16 @@ final class CheckpointWriter {
         if (batch.size() > 0) {
             return new Batch(batch.build(), null);
         }
-        // A checkpoint of a damaged log would outlive the commit that can be put back.
+        // Check the totals before the file is finished. A checkpoint of a damaged log would keep the damage even after
+        // the commit is restored from a backup.
         state.checkTotals(new Summary.Totals(files, bytes));
         return null;
     }
 
     private LastCheckpoint writeTo(TableLog log) throws IOException {
         Storage storage = log.storage();
-        // Engines read checkpoints with simpler readers than they have for data.
+        // Use only plain encodings, since some engines read checkpoints with a simpler Parquet reader than they use for
+        // data.
         ParquetOptions options = state.metadata()
                 .properties()
                 .parquetOptions()
@@ -161,7 +169,7 @@ final class CheckpointWriter {
         if (action instanceof DataFile file) {
             return file.withDataChange(false);
         } else if (action instanceof RemovedFile file) {
-            // Other engines' vacuum deletes a file that has no tombstone.
+            // Tombstones stay for the retention period, because other engines' vacuum deletes a file that has none.
             return Objects.requireNonNullElse(file.deletionTimestamp(), 0L) > oldestTombstone
                     ? file.withoutDataChange()
                     : null;

@@ -46,7 +46,8 @@ final class ChecksumAudit {
             requireSoundCheckpoint(checkpoint);
         }
         if (!isMiscount(recorded, counted)) {
-            // A commit's own checksum may show that it is the one, and reading that checksum then throws.
+            // Read each commit's own checksum first. That throws an error which names the damaged commit, if one can be
+            // identified.
             kernel.commits(counted, version).forEach(this::recorded);
             throw ChecksumFile.contradiction(
                     folder.storage(),
@@ -67,7 +68,7 @@ final class ChecksumAudit {
         try {
             KernelLog without = kernel.hiding(hidden);
             Summary.Totals committed = new ChecksumAudit(without).replayed(without.at(version));
-            // If the checksum sides with the checkpoint, the damage is in a commit that no reader needs any more.
+            // If the checksum agrees with the checkpoint, the damage is in an older commit that readers no longer need.
             other = committed.equals(held) || held.equals(recorded(segment.commit()))
                     ? null
                     : "the commits give " + committed;
@@ -85,8 +86,9 @@ final class ChecksumAudit {
     }
 
     /**
-     * Undoes the count commit by commit. No action is missing if that leads to the true totals before another writer's
-     * commit, or to those of a checksum that the checkpoint covers.
+     * Whether the checksum's totals are only miscounted. It subtracts each commit's adds and removes, newest first. No
+     * action is missing if that leads to the true totals before another engine's commit, or to those of a checksum that
+     * the checkpoint covers.
      */
     private boolean isMiscount(Summary.Totals recorded, KernelLog.Segment segment) {
         long checkpoint = segment.checkpoint();

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param copied whether Silt wrote it for the same commit in another file, as when the table has been copied
  */
 record ChecksumFile(Summary summary, CommitFingerprints commits, boolean copied) {
-    /** Silt's own field: the commit's file as the store described it, so that a listing can tell it from any other. */
+    /**
+     * Silt's own field with the size and tag of the commit file, so that a listing shows whether the commit was
+     * replaced.
+     */
     private static final String COMMIT_FILE = "siltCommitFile";
 
     /** Silt's own field: see {@link CommitFingerprints}. */
@@ -58,8 +61,8 @@ record ChecksumFile(Summary summary, CommitFingerprints commits, boolean copied)
     }
 
     /**
-     * The checksum of a commit's version, or null if it is missing or damaged, does not say everything, or was made for
-     * another commit of that number.
+     * Reads the checksum of a commit's version. Returns null if it is missing or damaged, lacks the application ids or
+     * the domain metadata, or was made for another commit of that version.
      *
      * @throws DamagedTableException if the commit is damaged
      */
@@ -113,7 +116,8 @@ record ChecksumFile(Summary summary, CommitFingerprints commits, boolean copied)
             return false;
         }
         if (!json.has(TRANSACTION_ID)) {
-            // Silt once wrote no id, but has always replaced the checksum of a version that it commits.
+            // Earlier releases of Silt wrote no txnId, but always overwrote the checksum of a version that they
+            // committed.
             return "Silt".equals(info.engineInfo());
         }
         if (!json.text(TRANSACTION_ID).equals(info.text(TRANSACTION_ID))) {

@@ -25,7 +25,7 @@ final class CommitFingerprints {
         this.values = values;
     }
 
-    /** Those of commits that follow one another. */
+    /** The fingerprints of consecutive commits. */
     static CommitFingerprints of(List<FileInfo> commits) {
         List<FileInfo> newest = commits.subList(Math.max(0, commits.size() - MOST), commits.size());
         long[] values = new long[newest.size()];
@@ -51,7 +51,7 @@ final class CommitFingerprints {
         return numbers;
     }
 
-    /** These and the next commit's, without those that a checkpoint of the given version covers. */
+    /** Adds the next commit's fingerprint, and drops those that a checkpoint of the given version covers. */
     CommitFingerprints plus(FileInfo commit, long checkpoint) {
         int kept = (int)
                 Math.max(0, Math.min(Math.min(values.length, MOST - 1), LogFolder.version(commit) - checkpoint - 1));

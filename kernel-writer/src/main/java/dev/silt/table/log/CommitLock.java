@@ -5,10 +5,12 @@ import java.util.Deque;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes the threads that commit through one log take turns, in the order of their arrival, instead of racing.
+ * A fair, reentrant lock that orders the threads which commit through one {@link TableLog}, so that they do not race
+ * for versions.
  *
- * <p>No data file is read under it. A thread that must read one gives up its turn, and could then be overtaken for ever.
- * So it may reserve the next turn for a limited time, after which the others go on without it.
+ * <p>No data file is read while it is held. A thread that must read one releases the lock, and other threads' commits
+ * could then starve it. So it may {@link #reserve} the lock for a limited time, after which the others go on without
+ * it.
  */
 public final class CommitLock {
     private static final long POLL_MILLIS = 10;
@@ -19,7 +21,7 @@ public final class CommitLock {
     private @Nullable Thread reserver;
     private long reservedUntil;
 
-    /** Waits for this thread's turn. {@code checkCancelled} may throw to end the wait, and must if the thread is interrupted. */
+    /** Acquires the lock. {@code checkCancelled} may throw to end the wait, and must if the thread is interrupted. */
     public void lock(Runnable checkCancelled) {
         enqueue();
         try {
@@ -38,7 +40,10 @@ public final class CommitLock {
         }
     }
 
-    /** Keeps the next turn for this thread, which holds the lock, until it is back or the time has passed. */
+    /**
+     * Keeps other threads from acquiring the lock until this one, which holds it now, has locked it again or the time
+     * has passed.
+     */
     public synchronized void reserve(long nanos) {
         reserver = Thread.currentThread();
         reservedUntil = System.nanoTime() + nanos;

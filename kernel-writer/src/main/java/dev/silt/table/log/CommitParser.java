@@ -4,7 +4,10 @@ import dev.silt.table.model.Action;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the lines of one commit, and passes on their actions. A line that lacks a field is an IllegalArgumentException. */
+/**
+ * Parses the lines of one commit, and passes on their actions. It throws {@link IllegalArgumentException} for a line
+ * that lacks a required field.
+ */
 final class CommitParser implements Consumer<@Nullable Object> {
     private final Consumer<Action> actions;
     private @Nullable Object firstLine;
@@ -27,7 +30,7 @@ final class CommitParser implements Consumer<@Nullable Object> {
         });
     }
 
-    /** Does {@link CommitStamp#check} once all lines are in. */
+    /** Runs {@link CommitStamp#check} after the last line, and returns its result. */
     boolean finish(long version) {
         return CommitStamp.check(firstLine, lines, version);
     }

@@ -8,8 +8,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What Silt notes in the first line of each commit: its version and its number of actions. From these alone, a reader can
- * tell that the file was cut at a line's end or lies under another version's name. Other engines ignore the field.
+ * The version and the number of actions, which Silt records in the {@code commitInfo} of each commit. With them a
+ * reader detects a file that was truncated at the end of a line, or renamed to another version. Other engines ignore
+ * the field.
  */
 final class CommitStamp {
     /** The field of {@code commitInfo}. It is about the file, so the history does not show it. */
@@ -17,7 +18,7 @@ final class CommitStamp {
 
     private CommitStamp() {}
 
-    /** The first action of a commit as it is written. */
+    /** Adds the stamp to a commit's first action, if that is a {@code commitInfo} of Silt's. */
     static Action addedTo(Action first, long version, int actions) {
         if (!(first instanceof CommitInfo info) || !"Silt".equals(info.engineInfo())) {
             return first;

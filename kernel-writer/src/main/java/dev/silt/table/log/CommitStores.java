@@ -27,12 +27,12 @@ public final class CommitStores {
         return of(storage) != FILE_SYSTEM;
     }
 
-    /** The files as they are in the storage, whatever a catalog says of them. */
+    /** The underlying storage, which does not hide or rename files as {@link CatalogStorage} does. */
     public static Storage files(Storage storage) {
         return storage instanceof CatalogStorage managed ? managed.files() : storage;
     }
 
-    /** Copies a catalog's ratified commits into the log. The file system's are there already. */
+    /** Copies a catalog's ratified commits into the log. It does nothing for a table that no catalog manages. */
     public static void publish(Storage storage) {
         publish(storage, Long.MAX_VALUE);
     }
@@ -67,7 +67,7 @@ public final class CommitStores {
         }
     }
 
-    /** The first to put a version's file into the log wins. */
+    /** Commits by put-if-absent: the first writer to create a version's file wins. */
     private static final class FileSystemStore implements CommitStore {
         @Override
         public LatestCommits latest() {

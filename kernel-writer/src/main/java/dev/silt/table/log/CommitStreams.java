@@ -23,7 +23,8 @@ final class CommitStreams {
     }
 
     /**
-     * Passes on a commit's actions, and returns whether it has a {@link CommitStamp}, which proves it whole.
+     * Passes on a commit's actions, and returns whether it has a {@link CommitStamp}, which proves that none is
+     * missing.
      *
      * @throws NoSuchFileException if the file is missing
      * @throws IllegalArgumentException if it is damaged, which may show only after the last action

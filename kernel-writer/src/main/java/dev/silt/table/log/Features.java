@@ -7,7 +7,9 @@ import dev.silt.table.model.TableProtocol;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The one place that says which table features Silt upholds. Any other is refused by name. */
+/**
+ * Lists the table features that Silt supports, and refuses a table that needs any other with an error that names it.
+ */
 public final class Features {
     private static final Set<String> READ = Set.of(
             CommitStores.FEATURE,
@@ -53,7 +55,10 @@ public final class Features {
     /** A table may list these as long as no column or property uses them. */
     private static final Set<String> WRITTEN_WHILE_UNUSED = Set.of("collations", "collations-preview");
 
-    /** These concern data files only, so a checkpoint that keeps every action whole upholds them. */
+    /**
+     * These affect only data files, so Silt can checkpoint and vacuum a table that has them, though it cannot write to
+     * it.
+     */
     private static final Set<String> CHECKPOINTED = Set.of("icebergCompatV1");
 
     private static final String SYMLINK_MANIFESTS = "delta.compatibility.symlinkFormatManifest.enabled";

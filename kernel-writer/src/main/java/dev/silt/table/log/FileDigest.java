@@ -3,7 +3,9 @@ package dev.silt.table.log;
 import dev.silt.table.model.DataFile;
 import org.jspecify.annotations.Nullable;
 
-/** Sums up a set of data files, so that two sets can be compared as they stream past, in any order. */
+/**
+ * The count, total size and combined hash of a set of data files. It compares two sets that are streamed in any order.
+ */
 final class FileDigest {
     private long files;
     private long bytes;

@@ -59,7 +59,9 @@ public final class FileKeySet {
         return false;
     }
 
-    /** It shares no constant with {@link LongTable#hash}, so that the two fail independently. */
+    /**
+     * A second hash, with no constant in common with {@link LongTable#hash}, so that their collisions are independent.
+     */
     private static long secondHash(long before, String text) {
         long hash = before + text.length();
         for (int i = 0; i < text.length(); i++) {
@@ -88,7 +90,7 @@ public final class FileKeySet {
             return slot;
         }
 
-        /** This table or a larger one, with a hash that it lacks. */
+        /** Inserts a hash that is absent, and returns this table or a larger copy of it. */
         Hashes plus(long first, int second) {
             Hashes table = this;
             if (size >= firsts.length * 0.85) {

@@ -16,8 +16,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Any number of files in a bounded share of the heap. Those that exceed it go to a spill file, and are new objects each
- * time that they are read back, so it is fast only when read in order. For one thread.
+ * A list of data files that takes a bounded part of the heap. Files past that bound go to a spill file and are decoded
+ * a block at a time, so the list is fast only when read in order. It is not thread-safe.
  */
 public final class FileList extends AbstractList<DataFile> implements AutoCloseable {
     /** The heap that the files of one list, or those that a table's handle keeps between operations, may take. */
@@ -57,7 +57,7 @@ public final class FileList extends AbstractList<DataFile> implements AutoClosea
         return new FileList(Long.MAX_VALUE, () -> Path.of(""));
     }
 
-    /** About the heap that a file takes as an object. */
+    /** Estimates the heap that a file's object takes. */
     public static long heapBytes(DataFile file) {
         String statistics = file.statistics();
         return FILE_BYTES
@@ -108,7 +108,7 @@ public final class FileList extends AbstractList<DataFile> implements AutoClosea
         return size;
     }
 
-    /** The size of the files in their store. */
+    /** The total size of the data files in storage. */
     public long bytes() {
         return fileBytes;
     }
@@ -166,7 +166,7 @@ public final class FileList extends AbstractList<DataFile> implements AutoClosea
         }
     }
 
-    /** Opens the part with the file that so many others follow. */
+    /** Loads the part that holds the file which is followed by {@code after} others. */
     private void open(int after) {
         int low = 0;
         for (int high = parts.size() - 1; low < high; ) {

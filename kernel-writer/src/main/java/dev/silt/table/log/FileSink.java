@@ -7,11 +7,11 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the live files of a version from {@link TableState#read}, some thousands at a time. */
+/** Receives the live files of a version from {@link TableState#read}, some thousands at a time. */
 public interface FileSink {
     /**
-     * A test of partition values that is false only where the sink has no use for a file, or null if it may need all. The
-     * reader uses it to save work, and may still pass on files that fail it.
+     * A filter on partition values that is false only for files that the sink does not need, or null if it may need
+     * all. The reader prunes with it, but may still pass on files that fail it.
      */
     default @Nullable Predicate<Map<String, @Nullable String>> partitions() {
         return null;
@@ -28,13 +28,13 @@ public interface FileSink {
      */
     void reset();
 
-    /** Takes files that are older than all before. They are oldest first among themselves. */
+    /** Receives files that are older than all earlier ones. Within the list, the oldest is first. */
     void accept(List<DataFile> files);
 
-    /** Hears, once or more, of each partition with live files that are left out because of {@link #partitions}. */
+    /** Called at least once for each partition whose live files are left out because of {@link #partitions}. */
     default void skipped(Map<String, @Nullable String> partition) {}
 
-    /** Is told, after the last files, the number and the bytes of all live files, skipped ones included. */
+    /** Called after the last files, with the number and total size of all live files, skipped ones included. */
     default void finish(long allFiles, long allBytes) {}
 
     /** A sink made of its {@link #partitions}, {@link #reset} and {@link #accept}. */

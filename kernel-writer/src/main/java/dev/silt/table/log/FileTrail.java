@@ -10,8 +10,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way back from one version to a list of live files, from which its own list is made without reading the log. A list
- * that is found for a version also serves the versions that were made from it meanwhile.
+ * Caches the live files of a version. It holds either the list itself, or the version's commit and a link to the
+ * previous version's cache, from which the list is rebuilt without reading the log. So a list that is read for one
+ * version also serves the later versions that link to it.
  */
 final class FileTrail {
     private static final int MOST_ACTIONS = 5000;
@@ -19,14 +20,14 @@ final class FileTrail {
     private volatile @Nullable SoftReference<List<DataFile>> files;
     private volatile @Nullable Step step;
 
-    /** One commit. {@code length} is at least the number of actions back to the start of the trail. */
+    /** One commit. {@code length} is an upper bound of the number of actions back to the start of the chain. */
     private record Step(FileTrail previous, List<Action> actions, int length) {
         int weight() {
             return actions.size() + 1;
         }
     }
 
-    /** The trail with one more commit. It starts afresh once it is too long to be worth its memory. */
+    /** The cache of the next version. It starts empty if the chain of commits would hold too many actions. */
     FileTrail after(LogEntry entry) {
         Step last = step;
         int added = entry.actions().size() + 1;
@@ -42,13 +43,16 @@ final class FileTrail {
         return next;
     }
 
-    /** Makes this version the start of the trail. */
-    void settle(List<DataFile> live) {
+    /** Caches this version's live files, and drops the link to earlier versions. */
+    void cache(List<DataFile> live) {
         files = new SoftReference<>(live);
         step = null;
     }
 
-    /** The live files, oldest first, or null if the trail starts at no list or the heap had no room to keep it. */
+    /**
+     * The live files, oldest first. Null if the chain does not start at a cached list, or if that was
+     * garbage-collected.
+     */
     @Nullable
     List<DataFile> files() {
         Reconciler reconciler = new Reconciler();

@@ -4,7 +4,9 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.model.DataFile;
 import java.util.Locale;
 
-/** Counts the files that one operation changes, and so holds until its commit, and refuses more than the heap can take. */
+/**
+ * Limits the files that one operation changes. It holds them all until its commit, so too many would exhaust the heap.
+ */
 public final class HeldFiles {
     /** What a file takes beside its own object: the rows that change in it, its action, and its line of the commit. */
     private static final int EXTRA_BYTES = 600;
@@ -14,9 +16,9 @@ public final class HeldFiles {
     private long files;
 
     /**
-     * Counts one more.
+     * Counts one more changed file.
      *
-     * @throws InvalidCallException if it is one too many
+     * @throws InvalidCallException if the files no longer fit the heap
      */
     public void add(DataFile file) {
         bytes += FileList.heapBytes(file) + EXTRA_BYTES;

@@ -11,7 +11,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** The versions up to one, with the times that time travel gives them. */
+/** The history of a table up to the version {@code newest}, with the timestamps that time travel uses. */
 record History(LogFolder folder, TableState newest) {
     /** At most {@code limit} entries, newest first. */
     List<HistoryEntry> entries(int limit) {
@@ -43,7 +43,10 @@ record History(LogFolder folder, TableState newest) {
         return entries;
     }
 
-    /** The times of commits by version. Every engine makes them rise, by a millisecond where those of the files do not. */
+    /**
+     * The timestamps of commits by version. As in other engines, a file time that does not rise becomes the previous
+     * time plus a millisecond.
+     */
     static NavigableMap<Long, Long> times(List<FileInfo> commits, long timeBefore) {
         NavigableMap<Long, Long> times = new TreeMap<>();
         long time = timeBefore;

@@ -4,7 +4,10 @@ import dev.silt.columnar.vector.Types;
 import dev.silt.table.model.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
-/** How far Silt upholds {@code icebergCompatV2}: it changes the rows of an unpartitioned table, but not its schema. */
+/**
+ * Silt's partial support of {@code icebergCompatV2}: it can change the rows of an unpartitioned table, but not its
+ * schema.
+ */
 final class IcebergCompatibility {
     static final String FEATURE = "icebergCompatV2";
 
@@ -14,17 +17,17 @@ final class IcebergCompatibility {
         return metadata.properties().flag("delta.enableIcebergCompatV2", false);
     }
 
-    /** What keeps Silt from writing to a table, or null. */
+    /** Why Silt cannot write to a table, or null if it can. */
     static @Nullable String obstacle(TableMetadata metadata) {
         if (!metadata.configuration()
                 .getOrDefault("delta.universalFormat.enabledFormats", "")
                 .isBlank()) {
             return "it has delta.universalFormat.enabledFormats (UniForm)";
         }
-        boolean upheld = !isOn(metadata)
+        boolean supported = !isOn(metadata)
                 || (metadata.partitionColumns().isEmpty()
                         && !metadata.properties().deletionVectors());
-        return upheld ? null : "it uses the table feature " + FEATURE + " with partitions or deletion vectors";
+        return supported ? null : "it uses the table feature " + FEATURE + " with partitions or deletion vectors";
     }
 
     static boolean allows(@Nullable TableMetadata before, TableMetadata after) {

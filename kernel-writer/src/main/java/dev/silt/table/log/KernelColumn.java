@@ -22,7 +22,7 @@ import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Shows Java values (maps, lists and scalars, from JSON or Parquet) to Kernel as a column. */
+/** Adapts Java values (maps, lists and scalars, from JSON or Parquet) to Kernel's {@link ColumnVector}. */
 record KernelColumn(DataType type, int size, IntFunction<@Nullable Object> values) implements ColumnVector {
     /** The values of a column of a checkpoint. */
     record Stored(Vector vector) implements IntFunction<@Nullable Object> {

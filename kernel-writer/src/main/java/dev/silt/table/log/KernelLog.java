@@ -32,7 +32,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What Silt asks of Kernel, with Kernel's errors put in Silt's words. One object serves one thread and one task. */
+/**
+ * Calls Kernel to find and replay log segments, and translates Kernel's exceptions to Silt's. An instance serves one
+ * task on one thread.
+ */
 final class KernelLog {
     private static final Path TABLE = new Path(LogEngine.ROOT);
     private static final Path LOG = new Path(TABLE, LogFolder.PATH);
@@ -78,7 +81,7 @@ final class KernelLog {
         try {
             return call(() -> segment(Optional.empty()));
         } catch (DamagedTableException e) {
-            // Kernel's words name neither the file nor the remedy.
+            // Kernel's message names neither the missing file nor the remedy, so look for the gap.
             LogGap gap = LogGap.find(folder, unusable, Long.MAX_VALUE);
             throw gap == null ? e : gap.error(e.getCause());
         }
@@ -130,14 +133,14 @@ final class KernelLog {
         return commits;
     }
 
-    /** Reads a segment through, and sums it up. */
+    /** Replays a whole segment, and returns its protocol, metadata and totals. */
     Summary summarize(Segment segment) {
         try (Replay actions = replay(segment)) {
             return Summary.of(actions::next, folder.storage().location());
         }
     }
 
-    /** The same without reading the checkpoint's adds and tombstones, and so without totals. */
+    /** Like {@link #summarize}, but does not read the checkpoint's adds and tombstones, and so gives no totals. */
     Summary summarizeWithoutFiles(Segment segment) {
         try (Replay actions = replay(segment, ReplayScope.noFiles())) {
             return Summary.of(actions::next, folder.storage().location()).withTotals(null);
@@ -185,7 +188,7 @@ final class KernelLog {
         return engine.listed(segment.files().getCheckpoints().get(0));
     }
 
-    /** The same log, without these checkpoints. */
+    /** A view of the same log in which these checkpoints are hidden. */
     KernelLog hiding(UnusableCheckpoints hidden) {
         return new KernelLog(folder, resources, hidden);
     }
@@ -195,7 +198,7 @@ final class KernelLog {
         return replay(segment, ReplayScope.everything());
     }
 
-    /** The same, with only a part of its checkpoint. */
+    /** Like {@link #replay(Segment)}, but reads only the part of the checkpoint that the scope asks for. */
     Replay replay(Segment segment, ReplayScope scope) {
         return replay(segment.files().allFilesWithCompactionsReversed(), segment.checkpoint() >= 0, scope);
     }
@@ -216,7 +219,10 @@ final class KernelLog {
         return engine.checkpointIsStamped();
     }
 
-    /** Whether a task has failed on a checkpoint that it can be run again without. */
+    /**
+     * Whether the task failed on a damaged checkpoint. That is hidden from now on, so running the task again may
+     * succeed.
+     */
     boolean foundUnusableCheckpoint() {
         return foundUnusableCheckpoint;
     }
@@ -298,7 +304,8 @@ final class KernelLog {
         return new DamagedTableException(problem, failure);
     }
 
-    // A checkpoint that is missing was cleaned up after the listing, but nothing deletes a sidecar that is in use.
+    // A missing checkpoint was only cleaned up after the listing. A missing sidecar is damage, since clean-up keeps
+    // those in use.
     private static boolean isFaultOfFile(RuntimeException failure, boolean inSidecar) {
         if (failure instanceof StorageException) {
             return failure.getCause() instanceof EOFException

@@ -34,10 +34,11 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Delta Kernel's own reading of a version, through its public API and default handlers, as a second opinion on Silt's.
+ * Reads a version with Delta Kernel's public API and default handlers, so that verify can compare the result with
+ * Silt's.
  *
- * <p>Kernel keeps an object for each file in the commits after the checkpoint. Where those are too many for the memory
- * budget, it is shown a share of the files in each of several passes.
+ * <p>Kernel keeps an object for each file in the commits after the checkpoint. If those would exceed the memory budget,
+ * the files are split by a hash of their names, and Kernel reads one share in each of several passes.
  */
 final class KernelReading extends StorageEngine {
     /** Kernel's heap for a file, relative to the length of its line in a commit. */
@@ -83,7 +84,10 @@ final class KernelReading extends StorageEngine {
         return files.differenceOf(kernels);
     }
 
-    /** Hides the checksums, which would only repeat Silt's word, and the checkpoints that Silt does without. */
+    /**
+     * Hides the checksums, so that Kernel does not just repeat what Silt wrote in them, and the checkpoints known to be
+     * damaged.
+     */
     @Override
     public FileSystemClient getFileSystemClient() {
         return new DefaultFileSystemClient(files()) {

@@ -97,7 +97,7 @@ final class LargeLogFile implements CloseableIterator<ColumnarBatch> {
         try {
             return Json.readLazily(json);
         } catch (IOException inBatch) {
-            // Only a reading from the start can give the number of the line.
+            // Parse the file again from its start, so that the error has the right line number.
             stream.seek(0);
             Json.readEach(stream, line -> {});
             throw new IllegalArgumentException("it does not have one action on each line", inBatch);

@@ -18,7 +18,7 @@ record LastCheckpoint(
         long size,
         @Nullable Long files,
         @Nullable Long bytes) {
-    /** Null if the text is no hint. A power cut can leave the file empty. */
+    /** Parses the file, or returns null if it is invalid. A power cut can leave it empty. */
     static @Nullable LastCheckpoint parse(byte[] json) {
         try {
             Fields hint = Fields.of(Json.read(json));

@@ -48,7 +48,7 @@ final class LiveFileReader {
         flush();
     }
 
-    /** Those of all live files, skipped or not. */
+    /** The number and total size of all live files, skipped ones included. */
     Summary.Totals totals() {
         Summary.Totals skipped = partitions.skipped();
         return new Summary.Totals(files + skipped.files(), bytes + skipped.bytes());

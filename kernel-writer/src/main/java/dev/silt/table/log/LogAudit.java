@@ -23,8 +23,9 @@ import java.util.function.ObjLongConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The part of verify that concerns the log. It checks each file ({@link LogWalk}), and then compares three readings of
- * the latest version: the commits', Silt's and Kernel's. It changes nothing, and trusts nothing that a handle has cached.
+ * The part of verify that checks the log. It checks each file with {@link LogWalk}, and then compares three ways of
+ * computing the latest version: applying the commits one by one, Silt's replay and Kernel's. It changes nothing, and
+ * uses nothing that a table's handle has cached.
  */
 public final class LogAudit {
     /** The folder of a table under which repairs keep the log files that they replace. */
@@ -43,7 +44,7 @@ public final class LogAudit {
         this.log = new TableLog(handle.storage(), handle.clock(), handle.resources());
         this.folder = log.folder();
         this.resources = resources;
-        // The hint is read first, so that the listing has the checkpoint that it names.
+        // Read _last_checkpoint before listing, so that the listing includes the checkpoint that it names.
         this.hint = readHint(folder);
         this.listing = folder.listAfter("");
         this.walk = LogWalk.run(log, listing, resources.workers());
@@ -62,7 +63,7 @@ public final class LogAudit {
         audit.checkOldestCommit();
         audit.checkHint();
         if (refusal != null && audit.faults().stream().allMatch(Fault::repairable)) {
-            audit.findings.add(LogFinding.lasting(
+            audit.findings.add(LogFinding.unrepairable(
                     Fault.Kind.COMMIT,
                     LogFolder.PATH,
                     "The latest version cannot be read.",
@@ -86,7 +87,7 @@ public final class LogAudit {
         return latest;
     }
 
-    /** Whether the latest version is beyond doubt, so that a commit may be built on it. */
+    /** Whether every way of computing the latest version succeeded and agreed, so that a commit may be built on it. */
     public boolean isLatestSound() {
         return latest != null
                 && walk.files() != null
@@ -134,12 +135,15 @@ public final class LogAudit {
                     }
                 });
             } catch (NoSuchFileException | IllegalArgumentException goneOrReportedAlready) {
-                // The walk has spoken of the commit itself.
+                // LogWalk has already reported a damaged commit.
             }
         }
     }
 
-    /** Mends the repairable faults, after copying the files that it replaces into a folder of the table. */
+    /**
+     * Repairs the faults that can be repaired. Each file that it replaces is first copied to {@code folderAside} in the
+     * table.
+     */
     public void repair(String folderAside) {
         new LogRepair(log, folderAside).run(findings, resources.workers());
     }
@@ -148,7 +152,7 @@ public final class LogAudit {
     private @Nullable DamagedTableException readLatest() {
         try {
             long version = log.latest().version();
-            latest = log.ask(kernel -> compareReadings(kernel, kernel.at(version)));
+            latest = log.withKernel(kernel -> compareReadings(kernel, kernel.at(version)));
             return null;
         } catch (DamagedTableException e) {
             return e;
@@ -173,7 +177,7 @@ public final class LogAudit {
                 "the commits one by one",
                 committed == null ? null : committed.differenceOf(replayed.digest()));
         if (VoidColumns.areIn(state.schema())) {
-            // Kernel cannot read such a table, so it has no second opinion.
+            // Kernel cannot read a table with VOID columns, so there is nothing to compare with.
             return state;
         }
         String kernels;
@@ -193,7 +197,7 @@ public final class LogAudit {
     private void reportDifference(TableState state, String reader, String other, @Nullable String difference) {
         if (difference != null) {
             findings.add(
-                    LogFinding.lasting(
+                    LogFinding.unrepairable(
                             Fault.Kind.REPLAY,
                             LogFolder.PATH,
                             reader + " reads version " + state.version() + " differently from " + other + ": it gets "
@@ -202,7 +206,10 @@ public final class LogAudit {
         }
     }
 
-    /** A clean-up deletes a version's other files with its commit, or leaves them only once they are past the retention. */
+    /**
+     * Reports a lost commit just before the oldest one. Log clean-up may leave a version's checksum or checkpoint
+     * behind, but only once that is past the retention, so a younger one shows that the commit was not cleaned up.
+     */
     private void checkOldestCommit() {
         long before = listing.stream()
                         .filter(LogFolder::isCommit)
@@ -220,7 +227,7 @@ public final class LogAudit {
                         && !LogFolder.isCompaction(file)
                         && file.modificationTime() > cutoff)
                 .findFirst()
-                .ifPresent(left -> findings.add(LogFinding.lasting(
+                .ifPresent(left -> findings.add(LogFinding.unrepairable(
                         Fault.Kind.COMMIT,
                         LogFolder.commit(before),
                         "The commit is missing, though " + left.name() + " is there.",
@@ -243,7 +250,7 @@ public final class LogAudit {
         if (last == null) {
             reportHint(Fault.Kind.LAST_CHECKPOINT, file, file.path(), "The file is empty or is not valid JSON.");
         } else if (last.version() > walk.version()) {
-            findings.add(LogFinding.lasting(
+            findings.add(LogFinding.unrepairable(
                     Fault.Kind.LAST_CHECKPOINT,
                     file.path(),
                     "It names version " + last.version() + ", which is past the end of the log.",
@@ -273,7 +280,7 @@ public final class LogAudit {
                                 version(),
                                 List.of(file),
                                 null)
-                        : LogFinding.lasting(kind, path, problem, LogFinding.FROM_BACKUP));
+                        : LogFinding.unrepairable(kind, path, problem, LogFinding.FROM_BACKUP));
     }
 
     private static byte @Nullable [] readHint(LogFolder folder) {

@@ -39,7 +39,7 @@ final class LogCleaner {
         long cutoff = cutoff(state);
         List<FileInfo> files = log.folder().listAfter("");
         long keepFrom = KernelLog.completeCheckpoint(files, Math.min(state.version(), versionAt(cutoff, files)));
-        // Protected history goes all at once or not at all.
+        // Under checkpointProtection, the history before the boundary must be deleted all at once or not at all.
         keepFrom = keepFrom < CheckpointProtection.boundary(state) ? -1 : keepFrom;
         List<String> expired = new ArrayList<>();
         String oldest = null;
@@ -58,7 +58,7 @@ final class LogCleaner {
         if (dropsVersions) {
             checkReadable(keepFrom);
         }
-        // The order, oldest first, is what lets a writer trust the commits after one that is still there.
+        // Files are deleted oldest first, so a writer that still finds a commit knows that no later one was cleaned up.
         if (CheckpointProtection.boundary(state) > 0) {
             expired.sort(Comparator.comparing(CheckpointProtection::isCheckpoint));
         }
@@ -70,7 +70,10 @@ final class LogCleaner {
         return expired.size() + (dropsVersions && CommitStores.isCatalog(log.storage()) ? deleteStaged(keepFrom) : 0);
     }
 
-    /** A staged commit goes when its version does, whether it won or not. Until then a reader may have its name from the catalog. */
+    /**
+     * Deletes the staged commits, ratified or not, of versions that have left the log. Those of other versions stay,
+     * because a reader may have got their names from the catalog.
+     */
     private int deleteStaged(long keepFrom) {
         List<String> expired = new ArrayList<>();
         Listings.after(log.storage(), LogFolder.PATH + "/_staged_commits", "", file -> {
@@ -83,6 +86,7 @@ final class LogCleaner {
         return expired.size();
     }
 
+    /** Deletes a commit whose previous version is not in the log and that no checkpoint covers. */
     void withdrawIfDetached(FileInfo commit) {
         long version = LogFolder.version(commit);
         LogFolder folder = log.folder();
@@ -109,9 +113,9 @@ final class LogCleaner {
                 - state.metadata().properties().logRetention().toMillis();
     }
 
-    // The checkpoint is about to become the only record of everything before it.
+    // The checkpoint is about to become the only record of the earlier versions, so check it before deleting them.
     private void checkReadable(long version) {
-        log.ask(kernel -> {
+        log.withKernel(kernel -> {
             KernelLog.Segment segment = kernel.at(version);
             if (!segment.endsInCheckpoint()) {
                 throw new DamagedTableException(

@@ -84,7 +84,7 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
         return listed.get(path);
     }
 
-    /** Takes note of a listed file, and describes it for Kernel. */
+    /** Remembers a listed file, and returns Kernel's description of it. */
     FileStatus show(FileInfo file) {
         listed.put(file.path(), file);
         return FileStatus.of(ROOT + "/" + file.path(), file.size(), file.modificationTime());
@@ -196,60 +196,60 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
 
     @Override
     public ExpressionHandler getExpressionHandler() {
-        return whole().getExpressionHandler();
+        return storageEngine().getExpressionHandler();
     }
 
     @Override
     public CloseableIterator<ByteArrayInputStream> readFiles(CloseableIterator<FileReadRequest> requests)
             throws IOException {
-        return whole().getFileSystemClient().readFiles(requests);
+        return storageEngine().getFileSystemClient().readFiles(requests);
     }
 
     @Override
     public FileStatus getFileStatus(String path) throws IOException {
-        return whole().getFileSystemClient().getFileStatus(path);
+        return storageEngine().getFileSystemClient().getFileStatus(path);
     }
 
     @Override
     public boolean mkdirs(String path) throws IOException {
-        return whole().getFileSystemClient().mkdirs(path);
+        return storageEngine().getFileSystemClient().mkdirs(path);
     }
 
     @Override
     public boolean delete(String path) throws IOException {
-        return whole().getFileSystemClient().delete(path);
+        return storageEngine().getFileSystemClient().delete(path);
     }
 
     @Override
     public void copyFileAtomically(String source, String target, boolean overwrite) throws IOException {
-        whole().getFileSystemClient().copyFileAtomically(source, target, overwrite);
+        storageEngine().getFileSystemClient().copyFileAtomically(source, target, overwrite);
     }
 
     @Override
     public ColumnarBatch parseJson(ColumnVector json, StructType schema, Optional<ColumnVector> selection) {
-        return whole().getJsonHandler().parseJson(json, schema, selection);
+        return storageEngine().getJsonHandler().parseJson(json, schema, selection);
     }
 
     @Override
     public void writeJsonFileAtomically(String path, CloseableIterator<Row> rows, boolean overwrite)
             throws IOException {
-        whole().getJsonHandler().writeJsonFileAtomically(path, rows, overwrite);
+        storageEngine().getJsonHandler().writeJsonFileAtomically(path, rows, overwrite);
     }
 
     @Override
     public CloseableIterator<DataFileStatus> writeParquetFiles(
             String directory, CloseableIterator<FilteredColumnarBatch> batches, List<Column> statisticsColumns)
             throws IOException {
-        return whole().getParquetHandler().writeParquetFiles(directory, batches, statisticsColumns);
+        return storageEngine().getParquetHandler().writeParquetFiles(directory, batches, statisticsColumns);
     }
 
     @Override
     public void writeParquetFileAtomically(String path, CloseableIterator<FilteredColumnarBatch> batches)
             throws IOException {
-        whole().getParquetHandler().writeParquetFileAtomically(path, batches);
+        storageEngine().getParquetHandler().writeParquetFileAtomically(path, batches);
     }
 
-    private StorageEngine whole() {
+    private StorageEngine storageEngine() {
         return new StorageEngine(path -> new StoredPath(folder.storage(), storagePath(path)), resources);
     }
 
@@ -269,7 +269,8 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
             if (path.equals(LogFolder.LAST_CHECKPOINT)) {
                 hint = LastCheckpoint.parse(json);
                 if (hint == null) {
-                    // Kernel would wait for a damaged hint to be finished.
+                    // Report a damaged _last_checkpoint as missing. Kernel would otherwise wait and retry, taking it to
+                    // be half written.
                     throw new NoSuchFileException(path);
                 }
             }

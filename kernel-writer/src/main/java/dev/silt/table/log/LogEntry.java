@@ -16,7 +16,10 @@ public record LogEntry(long version, List<Action> actions) {
         actions = List.copyOf(actions);
     }
 
-    /** Parses the bytes of a commit's file. Throws {@link IllegalArgumentException} if it is not whole. */
+    /**
+     * Parses the bytes of a commit file. Throws {@link IllegalArgumentException} if it is truncated or lacks a required
+     * field.
+     */
     public static LogEntry fromJson(long version, byte[] json) throws IOException {
         List<Action> actions = new ArrayList<>();
         CommitParser parser = new CommitParser(actions::add);
@@ -35,7 +38,7 @@ public record LogEntry(long version, List<Action> actions) {
         return found;
     }
 
-    /** What the writer said about the commit, which is empty if it said nothing. */
+    /** The {@code commitInfo} action, or an empty one if the commit has none. */
     public CommitInfo info() {
         List<CommitInfo> infos = actions(CommitInfo.class);
         return infos.isEmpty() ? new CommitInfo(Map.of()) : infos.get(0);

@@ -18,12 +18,12 @@ record LogFinding(
         @Nullable Summary summary) {
     static final String FROM_BACKUP = "Put it back from a backup.";
 
-    /** A fault that repair cannot mend. */
-    static LogFinding lasting(Fault.Kind kind, String path, String problem, String remedy) {
+    /** A fault that repair cannot fix. */
+    static LogFinding unrepairable(Fault.Kind kind, String path, String problem, String remedy) {
         return new LogFinding(new Fault(kind, path, problem, remedy, false), LogFolder.version(path), List.of(), null);
     }
 
-    /** A fault in files that only repeat what the commits say. */
+    /** A fault in checksums or checkpoints, which repair can rebuild from the commits or remove. */
     static LogFinding repairable(Fault.Kind kind, List<FileInfo> files, String problem, @Nullable Summary summary) {
         FileInfo first = files.get(0);
         boolean isDropped = LogFolder.isCompaction(first) || (kind == Fault.Kind.CHECKSUM && summary == null);

@@ -130,7 +130,7 @@ record LogFolder(Storage storage) {
         return holds(base) && !(isLocal() && isGap(version + commits.size() + 1)) ? commits : null;
     }
 
-    /** Whether a look-up is a system call, and no request over a network. */
+    /** Whether checking for a file is a system call rather than a network request. */
     boolean isLocal() {
         return !storage.listsFromName() && storage.requestsAtOnce() == 1;
     }
@@ -138,8 +138,7 @@ record LogFolder(Storage storage) {
     /** Whether a version's commit is missing though it was once there. Where it never was, this takes one request. */
     boolean isGap(long version) {
         if (CommitStores.isCatalog(storage)) {
-            // A catalog says which version is the latest and accepts no earlier one, so nothing can be committed into a
-            // gap.
+            // A catalog accepts only the version after its latest, so no commit can land in a gap.
             return false;
         }
         return (isSeen(commit(version + 1)) || (isLocal() && isSeen(checksum(version))))
@@ -150,7 +149,7 @@ record LogFolder(Storage storage) {
         return Listings.mayExist(storage, path) && status(path) != null;
     }
 
-    /** What the writer said about a commit of any size, or null if its file is missing. */
+    /** The {@code commitInfo} of a commit of any size, or null if its file is missing. */
     @Nullable
     CommitInfo info(FileInfo commit) {
         StoredCommit stored = StoredCommit.find(this, commit);
@@ -175,7 +174,9 @@ record LogFolder(Storage storage) {
         }
     }
 
-    /** The error for a log file that could not be read, which is the store's fault or else the file's. */
+    /**
+     * The exception for a log file that could not be read: a storage error if the store failed, and otherwise damage.
+     */
     SiltException unreadable(String path, Exception cause) {
         String problem = damage(cause);
         if (problem == null) {
@@ -188,7 +189,7 @@ record LogFolder(Storage storage) {
                 "The log file " + storage.location(path) + " is damaged: " + problem + "." + remedy, cause);
     }
 
-    /** What a failure to parse a file says is wrong with it, or null if the store failed. */
+    /** Describes the damage that made parsing a file fail, or returns null if it was the store that failed. */
     static @Nullable String damage(Exception cause) {
         if (cause instanceof JsonProcessingException json && json.getLocation() != null) {
             return "line " + json.getLocation().getLineNr() + " is not valid JSON";

@@ -45,7 +45,7 @@ record LogGap(Storage storage, long missing, boolean atStart, boolean onlyChecks
                 folder.storage(), missing, commits.lower(missing) == null && base < 0, onlyChecksumLeft, checkpoints);
     }
 
-    /** Whether no clean-up can have left the log like this. */
+    /** Whether the gap is damage, which means that log clean-up cannot have caused it. */
     boolean isDamage() {
         return !atStart || !checkpoints.isEmpty();
     }

@@ -52,7 +52,7 @@ final class LogReadAhead {
                 try {
                     fetched.put(paths.get(index), storage.read(paths.get(index)));
                 } catch (NoSuchFileException cleanedUp) {
-                    // The reader hears of it only if it gets as far as this file.
+                    // Reading this file fails later, and only if the reader gets as far as it.
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }

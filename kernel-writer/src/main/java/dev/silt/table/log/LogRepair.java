@@ -16,7 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Makes checksums, checkpoints and {@code _last_checkpoint} anew. It never changes a commit. */
+/** Rebuilds checksums, checkpoints and {@code _last_checkpoint}. It never changes a commit. */
 final class LogRepair {
     private final TableLog log;
     private final Storage storage;
@@ -69,7 +69,7 @@ final class LogRepair {
         TableState state = log.at(version);
         Features.checkCheckpointable(state.protocol(), storage.location());
         keepAside(LogFolder.checkpoint(version));
-        LastCheckpoint written = log.ask(kernel -> CheckpointWriter.replace(log, state, kernel, kernel.at(version)));
+        LastCheckpoint written = log.withKernel(kernel -> CheckpointWriter.replace(log, state, kernel, kernel.at(version)));
         LastCheckpoint hint = LastCheckpoint.find(storage);
         if (replacesHint || (hint != null && hint.version() == version)) {
             keepAside(LogFolder.LAST_CHECKPOINT);

@@ -18,11 +18,12 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Goes through every file of a log, oldest first. It applies each commit, and compares each checksum and checkpoint with
- * the result. After a commit that is missing or damaged, it starts again at the next checkpoint.
+ * Checks every file of a log, oldest first. It applies each commit, and compares each checksum and checkpoint with the
+ * result. After a missing or damaged commit, it starts again at the next checkpoint.
  *
- * <p>Where a checksum or checkpoint and the commits disagree, it is blamed only if the commits are proved whole: by their
- * stamps, or by a later checksum that agrees. Otherwise it may be the only evidence of a lost action, and must stay.
+ * <p>If a checksum or checkpoint disagrees with the commits, it is reported as repairable only if the commits are known
+ * to be complete, from their {@link CommitStamp}s or from a later checksum that agrees. Otherwise it may be the only
+ * evidence of a lost action, and repair must keep it.
  */
 final class LogWalk {
     private final TableLog log;
@@ -33,8 +34,10 @@ final class LogWalk {
     private final List<FileInfo> withChangeFiles = new ArrayList<>();
     private final List<FileInfo> listing;
 
-    /** The files that the state rests on, and that nothing has proved whole so far. */
-    private final List<FileInfo> unproved = new ArrayList<>();
+    /**
+     * The files from which the state was computed and that no stamp, checksum or checkpoint has shown to be complete.
+     */
+    private final List<FileInfo> unverified = new ArrayList<>();
 
     /** Null where the version cannot be worked out. */
     private @Nullable AuditedState state;
@@ -85,7 +88,7 @@ final class LogWalk {
                 reportGap(next, version.getKey() - 1);
                 next = version.getKey() + 1;
             } else {
-                lose();
+                forgetState();
             }
             visit(version.getKey(), commit, version.getValue());
         }
@@ -111,10 +114,10 @@ final class LogWalk {
 
     private void reportGap(long from, long to) {
         if (from <= to) {
-            lose();
+            forgetState();
             String problem =
                     from == to ? "The commit is missing." : "The commits from here to version " + to + " are missing.";
-            findings.add(LogFinding.lasting(Fault.Kind.COMMIT, LogFolder.commit(from), problem, commitRemedy(from)));
+            findings.add(LogFinding.unrepairable(Fault.Kind.COMMIT, LogFolder.commit(from), problem, commitRemedy(from)));
         }
     }
 
@@ -123,14 +126,14 @@ final class LogWalk {
         transactionId = null;
         try {
             if (!commits.read(commit, action -> take(action, commit)) && state != null) {
-                unproved.add(commit);
+                unverified.add(commit);
             }
             if (state != null && !state.isTable()) {
                 throw new IllegalArgumentException("it lacks the protocol or the metaData action");
             }
             return true;
         } catch (NoSuchFileException cleanedUpMeanwhile) {
-            lose();
+            forgetState();
         } catch (IllegalArgumentException e) {
             reportCommit(commit, "The commit is damaged: " + e.getMessage() + ".");
         }
@@ -189,11 +192,11 @@ final class LogWalk {
         Summary.Totals totals = committed.digest().totals();
         if (difference == null && totals.equals(recorded.totals())) {
             committed.restartCount();
-            unproved.clear();
+            unverified.clear();
             return;
         }
         String found = difference != null ? difference : recorded.totals() + " in place of " + totals;
-        if (unproved.isEmpty() || (difference == null && committed.isMiscountedAs(recorded.totals()))) {
+        if (unverified.isEmpty() || (difference == null && committed.isMiscountedAs(recorded.totals()))) {
             reportChecksum(checksum, "The checksum has " + found + ".");
         } else {
             reportContradiction(checksum, found);
@@ -216,7 +219,7 @@ final class LogWalk {
             difference = difference != null
                     ? difference
                     : committed.digest().differenceOf(content.state().digest());
-            if (difference != null && unproved.isEmpty()) {
+            if (difference != null && unverified.isEmpty()) {
                 reportCheckpoint(parts, "The checkpoint has " + difference + ".", true);
                 return;
             } else if (difference != null) {
@@ -224,7 +227,7 @@ final class LogWalk {
                 adopt(CheckpointContent.read(log, parts, commit, true, workers), parts);
                 return;
             }
-            unproved.clear();
+            unverified.clear();
         }
         if (content.problem() != null) {
             findings.add(LogFinding.repairable(Fault.Kind.CHECKPOINT, parts, content.problem(), null));
@@ -241,14 +244,14 @@ final class LogWalk {
     private void adopt(CheckpointContent content, List<FileInfo> parts) {
         state = content.state();
         if (state != null && !content.stamped()) {
-            unproved.add(parts.get(0));
+            unverified.add(parts.get(0));
         }
     }
 
     private void reportCommit(FileInfo commit, String problem) {
-        lose();
+        forgetState();
         findings.add(
-                LogFinding.lasting(Fault.Kind.COMMIT, commit.path(), problem, commitRemedy(LogFolder.version(commit))));
+                LogFinding.unrepairable(Fault.Kind.COMMIT, commit.path(), problem, commitRemedy(LogFolder.version(commit))));
     }
 
     private void reportChecksum(FileInfo file, String problem) {
@@ -261,7 +264,7 @@ final class LogWalk {
         findings.add(
                 repairable
                         ? LogFinding.repairable(Fault.Kind.CHECKPOINT, parts, problem, null)
-                        : LogFinding.lasting(
+                        : LogFinding.unrepairable(
                                 Fault.Kind.CHECKPOINT,
                                 parts.get(0).path(),
                                 problem,
@@ -269,18 +272,18 @@ final class LogWalk {
     }
 
     private void reportContradiction(FileInfo witness, String difference) {
-        FileInfo first = unproved.get(0);
-        FileInfo last = unproved.get(unproved.size() - 1);
-        // What was blamed on the strength of these files may be right after all.
+        FileInfo first = unverified.get(0);
+        FileInfo last = unverified.get(unverified.size() - 1);
+        // Withdraw the findings that relied on these files, since the files themselves are now in doubt.
         findings.removeIf(finding -> finding.fault().repairable() && finding.version() >= LogFolder.version(first));
-        findings.add(LogFinding.lasting(
+        findings.add(LogFinding.unrepairable(
                 LogFolder.isCommit(first) ? Fault.Kind.COMMIT : Fault.Kind.CHECKPOINT,
                 first.path(),
                 witness.name() + " contradicts it" + (first.equals(last) ? "" : " or a commit up to " + last.name())
                         + ": it has " + difference + ".",
                 "Nothing shows which is right. Put both back from a backup, or delete " + witness.name()
                         + " if you know that it is the wrong one."));
-        lose();
+        forgetState();
     }
 
     private String commitRemedy(long version) {
@@ -300,9 +303,9 @@ final class LogWalk {
                         : "");
     }
 
-    private void lose() {
+    private void forgetState() {
         state = null;
-        unproved.clear();
+        unverified.clear();
     }
 
     private String location() {

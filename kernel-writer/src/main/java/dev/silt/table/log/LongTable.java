@@ -55,13 +55,13 @@ public final class LongTable {
         return size;
     }
 
-    /** The place of a key, which holds until the table changes, or {@link #ABSENT}. */
+    /** The slot of a key, which is valid until the table changes, or {@link #ABSENT}. */
     public int find(long key) {
         int slot = probe(key);
         return cells[slot * stride] == FREE ? ABSENT : slot;
     }
 
-    /** Adds a key unless it is there, and returns its place. */
+    /** Adds a key unless it is present, and returns its slot. */
     public int add(long key) {
         if (size >= slots / 4 * 3) {
             grow();
@@ -74,17 +74,17 @@ public final class LongTable {
         return slot;
     }
 
-    long get(int place, int index) {
-        return cells[place * stride + 1 + index];
+    long get(int slot, int index) {
+        return cells[slot * stride + 1 + index];
     }
 
-    void set(int place, int index, long value) {
-        cells[place * stride + 1 + index] = value;
+    void set(int slot, int index, long value) {
+        cells[slot * stride + 1 + index] = value;
     }
 
-    void remove(int place) {
+    void remove(int removed) {
         // Later keys move into the hole unless that would put them before their own slot, so that no search ends early.
-        int hole = place;
+        int hole = removed;
         for (int slot = next(hole); cells[slot * stride] != FREE; slot = next(slot)) {
             if (((slot - (int) cells[slot * stride]) & (slots - 1)) >= ((slot - hole) & (slots - 1))) {
                 System.arraycopy(cells, slot * stride, cells, hole * stride, stride);

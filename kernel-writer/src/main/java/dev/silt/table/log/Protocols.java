@@ -44,8 +44,8 @@ public final class Protocols {
         if (needed.contains("variantShredding")) {
             needed.add("variantType");
         }
-        // A table that has a feature's preview keeps to it, so that the engines that know only that can still use the
-        // table.
+        // A table that has the preview of a feature stays on it, so that engines that know only the preview can still
+        // use the table.
         needed.removeIf(feature -> current.writerFeatures().contains(feature + "-preview")
                 && !metadata.configuration().containsKey(FEATURE_PREFIX + feature));
         // Spark checks NOT NULL under this feature.
@@ -67,7 +67,7 @@ public final class Protocols {
         return listing(current, needed, reader, Math.max(writer, 7));
     }
 
-    /** A protocol that lists its features, without one of them, and with the protection of the history that this calls for. */
+    /** The protocol after DROP FEATURE: without the feature, and with {@code checkpointProtection}. */
     public static TableProtocol without(String feature, TableProtocol current) {
         Set<String> kept = new LinkedHashSet<>(current.writerFeatures());
         kept.remove(feature);

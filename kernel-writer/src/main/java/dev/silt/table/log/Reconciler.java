@@ -10,7 +10,7 @@ import java.util.HashSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Picks the actions that are in force, from a log that is shown to it newest first. */
+/** Delta's action reconciliation: given a log's actions newest first, it tells which of them are still in force. */
 final class Reconciler {
     private final FileKeySet files = new FileKeySet();
     private final Set<Object> others = new HashSet<>();
@@ -18,7 +18,8 @@ final class Reconciler {
     /**
      * Whether no newer action concerns the same file, application, domain, metadata or protocol.
      *
-     * @param reconciled the action comes from the oldest part of the log, which has no repeats and so need not be remembered
+     * @param reconciled true if the action comes from a checkpoint or a cached list. Those have no duplicates and
+     *     nothing older follows them, so the action need not be remembered.
      */
     boolean isNewest(Action action, boolean reconciled) {
         FileKey key = keyOf(action);

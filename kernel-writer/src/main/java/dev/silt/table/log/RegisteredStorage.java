@@ -13,7 +13,9 @@ public final class RegisteredStorage extends ForwardingStorage {
         this.entry = entry;
     }
 
-    /** Registers a new table's name first, so that no table is committed that its name does not lead to. */
+    /**
+     * Registers a new table's name before its first commit, so that a failure cannot leave a table that has no name.
+     */
     public static void beforeCommit(Storage storage, LogEntry commit) {
         if (commit.version() == 0 && storage instanceof RegisteredStorage registered) {
             registered.entry.register(TableDescriptions.after(null, commit));
@@ -27,7 +29,8 @@ public final class RegisteredStorage extends ForwardingStorage {
         }
         TableDescription told = TableDescriptions.of(made);
         registered.entry.update(made.version() == 0 ? told : TableDescriptions.of(log.at(made.version() - 1)), told);
-        // Updates can overtake each other, so whoever finds a newer definition in the log sends that too.
+        // Concurrent updates can reach the catalog out of order, so also send any newer definition that the log now
+        // has.
         for (TableDescription latest = TableDescriptions.of(log.latest());
                 !latest.hasSameDefinitionAs(told);
                 latest = TableDescriptions.of(log.latest())) {

@@ -14,8 +14,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Streams the actions in force at a version, newest first. It remembers a hash of each file in the commits after
- * the checkpoint, and of each in another engine's checkpoint.
+ * A log replay, which streams the reconciled actions of a version, newest first. It remembers a hash of each file in
+ * the commits after the checkpoint, and of each add in a checkpoint that another engine wrote.
  */
 final class Replay implements AutoCloseable {
     private final KernelLog kernel;
@@ -29,7 +29,7 @@ final class Replay implements AutoCloseable {
     private @Nullable ActionWrapper current;
     private int done;
 
-    /** Those of the current batch, if it is from a Parquet file and has any. */
+    /** The adds of the current batch, if it is from a Parquet file and has any. */
     private @Nullable CheckpointAdds adds;
 
     /** With {@code hasCheckpoint}, the batches end in those of a checkpoint. */
@@ -57,7 +57,7 @@ final class Replay implements AutoCloseable {
         return null;
     }
 
-    /** The next action of the files, in force or not, or null at the end. */
+    /** The next action as it is stored, without reconciliation, or null at the end. */
     @Nullable
     Action nextStored() {
         while (true) {

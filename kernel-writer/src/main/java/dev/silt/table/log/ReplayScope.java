@@ -7,9 +7,10 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * How much of a checkpoint a replay reads. The commits after it are always read whole.
+ * Which part of a checkpoint a replay reads. The commits after it are always read in full.
  *
- * @param leftOut the kinds of action whose columns are not read, and {@code stats} if those of the adds are not
+ * @param leftOut the kinds of action whose columns are not read, and {@code stats} if the adds' statistics are not read
+ * @param partitions decides which partitions' adds are skipped
  */
 record ReplayScope(Set<String> leftOut, CheckpointPartitions partitions) {
     static ReplayScope everything() {

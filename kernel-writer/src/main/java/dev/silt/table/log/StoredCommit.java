@@ -58,7 +58,7 @@ public final class StoredCommit {
         }
     }
 
-    /** What the writer said about the commit, once all of it has proved readable. */
+    /** The {@code commitInfo} action. It reads the whole commit, so that damage anywhere in it is noticed. */
     public CommitInfo info() {
         List<Action> infos = new ArrayList<>();
         forEach(action -> {

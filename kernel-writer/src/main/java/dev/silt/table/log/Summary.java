@@ -28,7 +28,7 @@ record Summary(
         Map<String, DomainMetadata> domains,
         @Nullable Totals totals) {
 
-    // These add only files that are not in the table and remove only files that are, so their counts add up.
+    // These operations add only new files and remove only live ones, so the totals can be carried forward by counting.
     private static final Set<String> COUNTABLE_OPERATIONS = Set.of(
             "WRITE",
             "STREAMING UPDATE",
@@ -41,7 +41,9 @@ record Summary(
 
     /** The number and the bytes of the live files. */
     record Totals(long files, long bytes) {
-        /** The totals from which counting a commit's actions, which a builder has applied, leads to these. Null if a remove has no size. */
+        /**
+         * The totals before the commit whose actions a builder has applied, or null if one of its removes has no size.
+         */
         @Nullable
         Totals before(Builder change) {
             return change.countable ? new Totals(files - change.files, bytes - change.bytes) : null;

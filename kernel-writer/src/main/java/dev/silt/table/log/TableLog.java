@@ -28,13 +28,16 @@ import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The log of one table, which need not exist yet. Safe for many threads. Keep it: it reads only what is new. */
+/**
+ * The log of one table, which need not exist yet. It is thread-safe. It caches the newest version that it has seen, so
+ * reusing an instance reads only the commits since.
+ */
 public final class TableLog {
     // Past this many new commits, starting again from a checksum or checkpoint is cheaper.
     private static final int MOST_COMMITS_TO_FOLLOW = 100;
     private static final int READ_ATTEMPTS = 4;
 
-    /** A process may read a table only once, so its first read of a larger one makes no list for the next. */
+    /** The first read caches the live files only up to this number, because a process may read a table only once. */
     private static final long MOST_FILES_KEPT_AT_FIRST = Math.min(20_000, FileList.MOST_HELD_BYTES / 1000);
 
     private final LogFolder folder;
@@ -96,28 +99,32 @@ public final class TableLog {
         TableState known = recent.get();
         TableState latest = known == null ? null : follow(known);
         if (latest == null && folder.hasTable()) {
-            latest = ask(kernel -> {
+            latest = withKernel(kernel -> {
                 KernelLog.Segment segment = kernel.latest();
                 noteCheckpoint(segment.checkpoint());
                 return load(kernel, segment);
             });
         }
-        // If another thread got here first, what it saw is as good.
+        // If another thread has updated the cache meanwhile, keep its version, which is as recent.
         recent.compareAndSet(known, latest);
         recentSince = clock.millis();
         return latest;
     }
 
-    /** The newest version that this object has seen, at no request. It may be stale, which a commit notices. */
+    /**
+     * The newest version that this object has seen, without a request to storage. It may be stale, which a commit
+     * detects.
+     */
     public @Nullable TableState recent() {
         return recent.get();
     }
 
+    /** A given version. Throws {@link InvalidCallException} if it does not exist yet or has been cleaned up. */
     public TableState at(long version) {
         if (version < 0) {
             throw new InvalidCallException("There is no version " + version + ": versions start at 0.");
         }
-        return ask(kernel -> load(kernel, kernel.at(version)));
+        return withKernel(kernel -> load(kernel, kernel.at(version)));
     }
 
     /** The version that was the newest at a time. A time before the earliest version, or in the future, is an error. */
@@ -125,7 +132,7 @@ public final class TableLog {
         TableState latest = latest();
         long millis =
                 Math.max(-1L << 52, Math.min(1L << 52, time.getEpochSecond())) * 1000 + time.getNano() / 1_000_000;
-        DeltaHistoryManager.Commit found = ask(kernel -> kernel.versionAt(millis));
+        DeltaHistoryManager.Commit found = withKernel(kernel -> kernel.versionAt(millis));
         Instant committed = Instant.ofEpochMilli(found.getTimestamp());
         if (found.getTimestamp() > millis) {
             throw new InvalidCallException(
@@ -191,7 +198,10 @@ public final class TableLog {
         return commitLock;
     }
 
-    /** Takes note of a commit that this process has put on top of {@code base}, which is null for a new table. */
+    /**
+     * Records a commit that this process made on top of {@code base}, which is null for a new table. Returns the new
+     * version.
+     */
     public TableState committed(@Nullable TableState base, LogEntry entry, FileInfo file) {
         TableState state = base == null ? TableState.first(this, entry, file) : base.after(entry, file);
         recent.updateAndGet(known -> known == null || known.version() <= state.version() ? state : known);
@@ -199,7 +209,10 @@ public final class TableLog {
         return state;
     }
 
-    /** Where each file costs a request, only the first version and those that end an interval get one. */
+    /**
+     * Writes a version's checksum. On a remote store, where that costs a request, only version 0 and those that end a
+     * checkpoint interval get one.
+     */
     public void writeChecksum(TableState state) {
         if (storage().requestsAtOnce() > 1 && state.version() > 0 && !endsInterval(state)) {
             return;
@@ -217,7 +230,10 @@ public final class TableLog {
                 && state.version() % state.metadata().properties().checkpointInterval(state.fileCount()) == 0;
     }
 
-    /** Writes a checkpoint and cleans up the log, if an interval ends here and the last checkpoint has paid for itself. */
+    /**
+     * Writes a checkpoint and cleans up the log, if a checkpoint interval ends here and {@link CheckpointSpacing}
+     * allows it.
+     */
     public void checkpointIfDue(TableState state) {
         if (endsInterval(state) && !CheckpointSpacing.isTooSoon(state, storage())) {
             CheckpointWriter.write(this, state, false);
@@ -225,7 +241,10 @@ public final class TableLog {
         }
     }
 
-    /** Deletes a commit of this process that no version leads to, which would otherwise break a new table's log. */
+    /**
+     * Deletes a commit of this process if the version before it is not in the log, as when the table was deleted
+     * meanwhile. Left there, it would break the log of a new table in the same place.
+     */
     public void withdrawIfDetached(FileInfo commit) {
         cleaner.withdrawIfDetached(commit);
     }
@@ -284,7 +303,7 @@ public final class TableLog {
      * Runs a task with Kernel. It runs again if a clean-up takes away a file that it has listed, and again without a
      * checkpoint that proves damaged.
      */
-    <T> T ask(Function<KernelLog, T> task) {
+    <T> T withKernel(Function<KernelLog, T> task) {
         for (int races = 0; ; ) {
             KernelLog kernel = new KernelLog(folder, resources, unusable);
             try {
@@ -296,7 +315,7 @@ public final class TableLog {
                 } else if (!isRace(e) || ++races == READ_ATTEMPTS) {
                     TableState known = recent.get();
                     if (known != null && e instanceof DamagedTableException) {
-                        known.doubt();
+                        known.requireReplayBeforeCommit();
                     }
                     throw e;
                 }
@@ -306,7 +325,7 @@ public final class TableLog {
 
     /** Throws if the newest checksum up to a version proves that a commit has lost some of its actions. */
     void checkAgainstChecksum(TableState state) {
-        ask(kernel -> {
+        withKernel(kernel -> {
             new ChecksumAudit(kernel).requireWholeCommits(state.segment(kernel));
             return true;
         });
@@ -351,7 +370,8 @@ public final class TableLog {
         if (state != null) {
             return state;
         }
-        // A reader may need only a part of a large checkpoint, so all of it is read only before a commit.
+        // Without a checksum, the totals need the whole checkpoint. A reader may need only part of a large one, so put
+        // that off until a commit needs it.
         boolean defersFiles = segment.hasLargeCheckpoint();
         state = new TableState(
                 this,
@@ -359,12 +379,16 @@ public final class TableLog {
                 defersFiles ? kernel.summarizeWithoutFiles(segment) : kernel.summarize(segment),
                 CommitFingerprints.of(kernel.commits(segment, segment.version())));
         if (defersFiles) {
-            state.doubt();
+            state.requireReplayBeforeCommit();
         }
         return state;
     }
 
-    /** Opens a version without reading the files that its checksum sums up. If the listing shows a change in one, they are read before a commit. */
+    /**
+     * Opens a version from the newest checksum and the commits after it, or returns null if there is no usable
+     * checksum. If the listing shows that an older log file has changed since, the log is replayed before the next
+     * commit.
+     */
     private @Nullable TableState fromChecksum(KernelLog kernel, KernelLog.Segment segment) {
         List<FileInfo> commits = kernel.commitsFromChecksum(segment);
         ChecksumFile checksum = commits.isEmpty() ? null : ChecksumFile.read(commits.get(0), folder);
@@ -376,7 +400,7 @@ public final class TableLog {
             TableState state = new TableState(this, commits.get(0), checksum.summary(), CommitFingerprints.of(unread));
             if (!checksum.commits().match(unread, checksum.copied())
                     || !kernel.checkpointMatchesHint(segment, checksum.copied())) {
-                state.doubt();
+                state.requireReplayBeforeCommit();
             }
             return follow(state, commits.subList(1, commits.size()));
         } catch (UnsupportedFeatureException e) {

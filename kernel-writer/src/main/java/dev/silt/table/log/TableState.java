@@ -29,7 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One version of a table. It never changes, and is safe for many threads. Its files are read when first asked for. */
 public final class TableState {
-    /** After so long, other writers may have gone on by more than one version. */
+    /**
+     * How long a cached version is trusted without listing the log. After that, others may have made several commits.
+     */
     private static final long STALE_MILLIS = 60_000;
 
     private final TableLog log;
@@ -41,8 +43,10 @@ public final class TableState {
     private final CommitFingerprints fingerprints;
     private volatile @Nullable CommitInfo info;
 
-    /** Whether there is a sign of damage to the log, so that this version must be read before it is built on. */
-    private volatile boolean doubted;
+    /**
+     * Whether the log may be damaged, so that this version must be replayed and checked before a commit is built on it.
+     */
+    private volatile boolean needsReplay;
 
     TableState(TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints) {
         this(log, commit, summary, fingerprints, new FileTrail());
@@ -94,7 +98,7 @@ public final class TableState {
             Collections.reverse(replayed);
             files = Collections.unmodifiableList(replayed);
         }
-        trail.settle(files);
+        trail.cache(files);
         return files;
     }
 
@@ -106,7 +110,7 @@ public final class TableState {
             return;
         }
         if (known.size() <= log.mostFilesToKeep()) {
-            trail.settle(known);
+            trail.cache(known);
         }
         sink.reset();
         sink.accept(known);
@@ -173,7 +177,7 @@ public final class TableState {
      * @param reset as {@link FileSink#reset}
      */
     public void replay(Runnable reset, Consumer<Action> actions) {
-        checkTotals(log.ask(kernel -> {
+        checkTotals(log.withKernel(kernel -> {
             reset.run();
             long files = 0;
             long bytes = 0;
@@ -257,7 +261,10 @@ public final class TableState {
         return log.folder().holds(commit);
     }
 
-    /** Whether another log has the very file of this version's commit, as the same table has under another name. */
+    /**
+     * Whether another log has the same file for this version's commit, as it does if it is the same table under another
+     * name.
+     */
     public boolean isSameCommitIn(TableLog other) {
         FileInfo own = log.folder().status(commit.path());
         return own != null && own.equals(other.folder().status(commit.path()));
@@ -273,7 +280,8 @@ public final class TableState {
         if (!log.storage().listsFromName()) {
             can = isInLog() && !log.folder().isGap(version + 1);
         } else if (isOld(now) || now - log.recentSince() >= STALE_MILLIS) {
-            // A clean-up in batches may have deleted the next commit and not yet this one, but never the newest.
+            // Log clean-up deletes in batches, so it may have deleted the next commit but not yet this one. It never
+            // deletes the newest, which a listing finds.
             can = log.folder().commitsAfter(commit, 0) != null;
         } else {
             can = isInLog();
@@ -284,7 +292,10 @@ public final class TableState {
         return can;
     }
 
-    /** True where a look-up is nearly free, and where this version is so old that a clean-up may be deleting it now. */
+    /**
+     * Whether a commit should check again that this version is still in the log. That is so on local disk, where it is
+     * cheap, and if the version is so old that log clean-up may be deleting it.
+     */
     public boolean isWorthConfirmingTwice(long now) {
         return log.folder().isLocal() || isOld(now);
     }
@@ -306,7 +317,7 @@ public final class TableState {
         return fingerprints;
     }
 
-    /** What the writer said about this version's commit. It takes a request unless that has been read. */
+    /** The {@code commitInfo} of this version's commit. It takes a request unless the commit has been read. */
     CommitInfo info() {
         CommitInfo known = info;
         if (known == null) {
@@ -319,19 +330,19 @@ public final class TableState {
         return known;
     }
 
-    void doubt() {
-        doubted = true;
+    void requireReplayBeforeCommit() {
+        needsReplay = true;
     }
 
-    /** Takes the totals that a replay has found. Throws if they show that a commit has lost some of its actions. */
+    /** Stores the totals that a replay has found. Throws if they show that a commit has lost some of its actions. */
     void checkTotals(Summary.Totals replayed) {
         takeTotals(replayed);
-        doubted = false;
+        needsReplay = false;
     }
 
     private void takeTotals(Summary.Totals replayed) {
         Summary.Totals expected = totals;
-        // Totals that were carried on from commit to commit may be off by themselves, so only a checksum is proof.
+        // Totals that were carried forward from commit to commit can be miscounted, so only a checksum proves damage.
         if (expected != null && !expected.equals(replayed)) {
             log.checkAgainstChecksum(this);
         }
@@ -370,7 +381,7 @@ public final class TableState {
                 fingerprints.plus(file, log.lastCheckpoint()),
                 nextTrail);
         next.info = actions.info != null ? actions.info : new CommitInfo(Map.of());
-        next.doubted = doubted;
+        next.needsReplay = needsReplay;
         return next;
     }
 
@@ -380,7 +391,7 @@ public final class TableState {
         Summary summary = Summary.of(
                 () -> actions.hasNext() ? actions.next() : null, log.storage().location());
         FileTrail empty = new FileTrail();
-        empty.settle(List.of());
+        empty.cache(List.of());
         TableState state =
                 new TableState(log, file, summary, CommitFingerprints.NONE.plus(file, -1), empty.after(entry));
         state.info = entry.info();
@@ -409,7 +420,7 @@ public final class TableState {
     }
 
     private void checkUndamaged() {
-        if (doubted) {
+        if (needsReplay) {
             checkTotals(countFiles());
         }
     }
@@ -425,12 +436,12 @@ public final class TableState {
 
     private Summary.Totals countFiles() {
         return Objects.requireNonNull(
-                log.ask(kernel -> kernel.summarize(segment(kernel))).totals());
+                log.withKernel(kernel -> kernel.summarize(segment(kernel))).totals());
     }
 
     private void readFromLog(FileSink sink) {
         Summary.Totals expected = totals;
-        LiveFileReader reader = log.ask(kernel -> {
+        LiveFileReader reader = log.withKernel(kernel -> {
             KernelLog.Segment segment = segment(kernel);
             LiveFileReader attempt = new LiveFileReader(
                     sink, expected == null ? !segment.hasLargeCheckpoint() : expected.files() <= log.mostFilesToKeep());
@@ -441,13 +452,14 @@ public final class TableState {
         if (!reader.hasSkipped()) {
             takeTotals(found);
         } else if (expected != null && !expected.equals(found)) {
-            // A remove may spell its partition otherwise than the add did, so only a whole replay can tell.
+            // A remove may format its partition values differently from the add, which hides it from a replay that
+            // skips partitions. Only a full replay shows whether the log is damaged.
             found = countFiles();
             checkTotals(found);
         }
         List<DataFile> all = reader.takeAll();
         if (all != null) {
-            trail.settle(all);
+            trail.cache(all);
         }
         reader.heapBytesPerFile().ifPresent(log::noteHeapBytesPerFile);
         sink.finish(found.files(), found.bytes());

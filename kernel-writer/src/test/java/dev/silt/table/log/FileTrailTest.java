@@ -13,7 +13,7 @@ class FileTrailTest {
         FileTrail older = new FileTrail();
         FileTrail newer = older.after(new LogEntry(1, List.copyOf(LogFixture.files("b"))));
         assertThat(newer.files()).isNull();
-        older.settle(LogFixture.files("a"));
+        older.cache(LogFixture.files("a"));
         assertThat(newer.files()).map(DataFile::path).containsExactly("a", "b");
     }
 }
