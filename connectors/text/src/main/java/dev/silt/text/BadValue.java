@@ -3,7 +3,9 @@ package dev.silt.text;
 import dev.silt.columnar.BadRowException;
 import org.jspecify.annotations.Nullable;
 
-/** A fault in the value that is being parsed. The parser knows the line, and makes a {@link BadRowException} of it. */
+/**
+ * A parse error whose line is not yet known. The parser catches it and throws a {@link BadRowException} with the line.
+ */
 final class BadValue extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

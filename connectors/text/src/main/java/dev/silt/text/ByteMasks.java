@@ -2,7 +2,7 @@ package dev.silt.text;
 
 import dev.silt.columnar.compute.Words;
 
-/** Finds a character in text eight bytes at a time, and gives its places as a bit for each byte. */
+/** Searches text for a character eight bytes at a time. The result is a bit set with one bit for each byte of text. */
 final class ByteMasks {
     private static final long ONES = 0x0101010101010101L;
     private static final long LOW_BITS = 0x7f7f7f7f7f7f7f7fL;
@@ -12,7 +12,7 @@ final class ByteMasks {
 
     private ByteMasks() {}
 
-    /** {@code masks} if it has a bit for each byte and one more, and otherwise a new array. */
+    /** Returns {@code masks} if it holds at least {@code bytes + 1} bits, and otherwise a new array that does. */
     static long[] sized(long[] masks, int bytes) {
         return masks.length > bytes / Long.SIZE ? masks : new long[bytes / Long.SIZE + 1];
     }
@@ -53,7 +53,7 @@ final class ByteMasks {
         return -1;
     }
 
-    /** The place after the last bit before {@code length} that is set in both, or 0. */
+    /** The position after the last bit below {@code length} that is set in both masks, or 0 if there is none. */
     static int afterLast(long[] masks, long[] others, int length) {
         long within = ~(-1L << length);
         for (int word = length / Long.SIZE; word >= 0; word--, within = -1) {

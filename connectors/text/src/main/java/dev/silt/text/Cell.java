@@ -2,20 +2,23 @@ package dev.silt.text;
 
 import java.nio.charset.StandardCharsets;
 
-/** One value that is still text, packed in a long: what it is, and where its bytes are in the chunk. */
+/**
+ * Packs an unconverted value into a {@code long}: a tag for its kind, and the start and length of its bytes in the
+ * {@link Chunk}. A parser can so record a value without allocating.
+ */
 final class Cell {
     static final int NULL = 0;
 
     /** A CSV field, or a JSON number or boolean. */
     static final int BARE = 1;
 
-    /** A JSON string, which is not taken for a number or boolean unless the table says so. */
+    /** A JSON string. It is parsed as a number or boolean only if the table's column has that type. */
     static final int STRING = 2;
 
-    /** It has no text. A row has its line in place of a start. */
+    /** A row or JSON object. It has no text. For a row, the start holds its line number within the chunk. */
     static final int OBJECT = 3;
 
-    /** An array or map. It has no text, and has the end of its elements in place of a start. */
+    /** An array or map. It has no text, and the start holds the index after its last element. */
     static final int ARRAY = 4;
 
     /** A JSON value that is already encoded as a variant. Its bytes are not text. */

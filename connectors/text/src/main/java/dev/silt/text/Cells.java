@@ -23,15 +23,17 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one column in one chunk, as {@link Cell}s. Columns form a tree: objects have fields, which have a cell
- * for each of their parent's, and arrays and maps have elements. A tree is reused for each chunk that its buffer holds,
- * and remembers the columns and the sorts of value that it has met.
+ * The unconverted values of one column in one chunk, as {@link Cell}s.
+ *
+ * <p>Columns form a tree whose root has a cell for each row. A field has a cell for each cell of its parent object, and
+ * an array or map has a child column for its elements. The tree is reused for every chunk that is read into the same
+ * buffer, and keeps the columns and value kinds that it has found so far.
  */
 final class Cells {
     /** The tags of the cells that have text, as a set of bits. */
     static final int TEXT_TAGS = 1 << Cell.BARE | 1 << Cell.STRING;
 
-    /** The libraries parse a string, which they copy into characters of two bytes. */
+    /** Memory per input byte when FastCSV or Jackson parses a chunk: a string, plus a copy of it as two-byte chars. */
     private static final int LIBRARY_COPIES = 3;
 
     private static final long[] NO_CELLS = {};
@@ -47,7 +49,7 @@ final class Cells {
     /** Whether the declared type is a struct, array or map. */
     final boolean nested;
 
-    /** What encodes the values, if the declared type is a variant. */
+    /** The encoder for the values if the declared type is VARIANT, and otherwise null. */
     final @Nullable JsonVariants variants;
 
     int size;
@@ -56,38 +58,41 @@ final class Cells {
     /** A bit for each tag that may be among the cells. */
     int tags;
 
-    /** The {@link Seen} flags over all chunks so far. Of a declared column, only whether it has had an object. */
+    /** The {@link Seen} flags of all chunks so far. For a declared column, only {@link Seen#OBJECT} is recorded. */
     int seen;
 
-    /** What to say about the first ambiguous value, should the column not turn out to be text. */
+    /** The error for the first ambiguous value, such as 01/02/2024. It is thrown unless the column becomes a string. */
     @Nullable
-    BadRowException doubt;
+    BadRowException ambiguity;
 
     /** Whether the column is text whatever else it holds, so that objects and arrays in it are kept as JSON. */
     boolean isText;
 
-    /** Of the root: whether the tree has met a column or a sort of value that its {@link Shape} may not know. */
-    boolean hasNews;
+    /** Root only: whether the tree has found a column or value kind that has not been merged into the {@link Shape}. */
+    boolean hasNewTypeInfo;
 
-    /** Of the root: whether a column of text has objects or arrays that were split, and so must be parsed again. */
-    boolean lacksText;
+    /**
+     * Root only: whether the chunk must be parsed again, because objects or arrays were split into cells in a column
+     * that has since become a string column and needs their JSON text.
+     */
+    boolean needsReparse;
 
     /** Whether there were too many keys to make fields of, so that some values were dropped. */
     boolean overflowed;
 
     Spelling spelling = Spelling.PLAIN;
 
-    /** Of the root: the CSV file whose spellings its fields have. */
+    /** Root only: the CSV file from which the fields' {@link #spelling}s were taken. */
     @Nullable
-    SourceFile spelledFor;
+    SourceFile spellingsFile;
 
-    /** Of the root: the number of rows after which a parser of JSON leaves the rest of the chunk for later. */
+    /** Root only: the number of rows after which a JSON parser stops, leaving the rest of the chunk for later. */
     int mostRows = Integer.MAX_VALUE;
 
-    /** The key as it was last spelled. */
+    /** This field's JSON key as it was last written, in its original letter case. */
     String lastKey = "";
 
-    /** The cells that stand for no key at all, as {@link #padTo} adds them. */
+    /** The null cells that {@link #padTo} added for a missing key, as opposed to explicit nulls. */
     private final BitSet padding = new BitSet(0);
 
     private final Cells root;
@@ -98,13 +103,13 @@ final class Cells {
     private @Nullable Cells elements;
     private @Nullable JsonKeys keys;
 
-    /** Of the root: 0 if each row is on the line after the last. */
+    /** Root only: 0 if row n is on line n of the chunk for every row, so that line numbers need not be kept. */
     private int skippedLines;
 
-    /** Of the root: the cells that {@link #padBefore} has added. */
+    /** Root only: the number of cells that {@link #padBefore} has added. */
     private long padded;
 
-    /** Ends an attempt to parse rows that have too many cells together. */
+    /** Aborts a parse whose rows need more cells than the chunk allows. {@link #parse} then tries fewer rows. */
     private static final class TooSparse extends RuntimeException {
         private static final long serialVersionUID = 1L;
 
@@ -129,12 +134,14 @@ final class Cells {
         this.depth = parent == null ? 0 : parent.depth + 1;
         this.variants = declared instanceof VariantType ? new JsonVariants(chunk, Limits.NESTING_DEPTH - depth) : null;
         this.spelling = parent == null ? Spelling.PLAIN : parent.spelling;
-        root.hasNews = true;
+        root.hasNewTypeInfo = true;
     }
 
     /**
-     * Fills the root's tree from its chunk. Every object has a cell for each key that any other has, so sparse JSON can
-     * need thousands of times its own size. Then only the first rows are taken, and the chunk notes where the rest start.
+     * Parses the chunk into this root's tree.
+     *
+     * <p>Every object gets a cell for each key that any other has, so sparse JSON can need thousands of times its own
+     * size. In that case only the first rows are parsed, and the chunk records where the remaining ones start.
      */
     void parse() {
         mostRows = Integer.MAX_VALUE;
@@ -149,7 +156,7 @@ final class Cells {
         }
     }
 
-    /** Parses from the bytes if they are of the usual sort, and else by the library. False if there are too many cells. */
+    /** Tries the fast parser and falls back on the library. Returns false if the rows need too many cells. */
     private boolean tryParse() {
         try {
             clear();
@@ -184,9 +191,9 @@ final class Cells {
             chunk.leaveNoRest();
             skippedLines = 0;
             padded = 0;
-            lacksText = false;
+            needsReparse = false;
         }
-        // Columns come and go in sparse input, and each would otherwise keep room for its longest run.
+        // In sparse input a column may be large in one chunk only, so release an array that is now mostly unused.
         cells = size < cells.length / 4 ? NO_CELLS : cells;
         size = 0;
         tags = 0;
@@ -216,11 +223,11 @@ final class Cells {
         return root;
     }
 
-    /** Notes sorts of value. */
+    /** Records that the column has values with these {@link Seen} flags. */
     void see(int flags) {
         if ((flags & ~seen) != 0) {
             seen |= flags;
-            root.hasNews = true;
+            root.hasNewTypeInfo = true;
         }
     }
 
@@ -230,7 +237,7 @@ final class Cells {
         return field != null ? field : findField(fieldName);
     }
 
-    /** Null if no object of this chunk has the field. */
+    /** The field with this name, or null if no object in this chunk has it. */
     @Nullable
     Cells filledField(String fieldName) {
         Cells field = fieldsByName.get(fieldName);
@@ -304,7 +311,7 @@ final class Cells {
         add(Cell.of(Cell.OBJECT, line, 0));
     }
 
-    /** Adds a value that a library has decoded. */
+    /** Adds a value that FastCSV or Jackson has decoded, by appending it to the chunk as UTF-8. */
     void addText(int tag, char[] text, int start, int length) {
         chunk.reserve(length);
         int from = chunk.used;
@@ -358,7 +365,7 @@ final class Cells {
         return this;
     }
 
-    /** As {@link #padTo}, while parsing, before the cell at {@code index} is added. */
+    /** As {@link #padTo}, for use while parsing: it throws {@link TooSparse} once the padding exceeds the limit. */
     Cells padBefore(int index) {
         if (size < index) {
             root.padded += index - size;
@@ -369,7 +376,9 @@ final class Cells {
         return padTo(index);
     }
 
-    /** Notes which of this column's objects lack which field of {@code type}, once they have been converted to it. */
+    /**
+     * Records, for each field of {@code type}, which of this column's objects lack its key. Call it after conversion.
+     */
     void findMissingKeys(StructType type, ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
         BitSet objects = null;
         for (StructField field : type.fields()) {
@@ -415,7 +424,7 @@ final class Cells {
         return Cell.text(cells[index], chunk.text);
     }
 
-    /** The places of the root's rows. It stays right when the chunk is reused. */
+    /** Gives the file and line of each of the root's rows. The result stays valid after the chunk is reused. */
     Batch.Origin origin() {
         String file = chunk.fileName;
         long first = chunk.firstLine;
@@ -455,12 +464,12 @@ final class Cells {
         return above == null ? name : above + "." + name;
     }
 
-    /** A value as messages show it. */
+    /** Quotes a value for an error message. */
     static String quoted(String value) {
         return ValueText.quote(StringType.STRING, value);
     }
 
-    /** The cells of this column and all below it, once this has been padded to so many. A column that is absent has none. */
+    /** Counts the cells of this column and its descendants once padded to {@code paddedSize}. Empty columns count 0. */
     private long count(int paddedSize) {
         if (size == 0) {
             return 0;

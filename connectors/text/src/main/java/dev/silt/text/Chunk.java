@@ -13,10 +13,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Whole records from one file, as UTF-8. Its buffers are reused for one chunk after another. */
 final class Chunk {
-    /** The bytes past any text that may be read, so that loops can take whole words without watching for the end. */
+    /** Spare bytes after the text, so that loops can read eight bytes at a time without checking for the end. */
     private static final int SLACK = 128;
 
-    /** A cell, the room for it to grow, and its value in a vector. */
+    /** The memory that a cell is assumed to take: itself, spare array capacity, and its value in a vector. */
     private static final int BUDGET_BYTES_PER_CELL = 32;
 
     /** The records, a zero byte, and then the values that had to be unescaped or decoded. */
@@ -25,15 +25,15 @@ final class Chunk {
     /** Where the records end in {@link #text}. */
     int length;
 
-    /** Where all that {@link #text} holds ends. */
+    /** The end of the used part of {@link #text}, including the decoded values. */
     int used;
 
-    /** A bit for each line feed, or where there is none, for each carriage return. */
+    /** A bit for each line feed, or for each carriage return if the chunk has no line feeds. */
     long[] lineBreaks = new long[0];
 
     boolean hasLineFeeds;
 
-    /** Of the last records that were parsed here. It is above 1 only if most of their columns are left out. */
+    /** Cells per byte in the last parse, which sizes the next chunk. It exceeds 1 only for very sparse JSON. */
     long cellsPerByte;
 
     long firstLine;
@@ -48,10 +48,10 @@ final class Chunk {
     /** The rows that the last parse left for later, or null. */
     private @Nullable Rest rest;
 
-    /** Rows of JSON from a byte and a line of the chunk on. */
+    /** Where the unparsed JSON rows start: a byte offset and a line, both counted from the start of the chunk. */
     private record Rest(int start, int line, boolean inArray) {}
 
-    /** Empties the chunk for records of a file, and gives up buffers that one long record made large. */
+    /** Empties the chunk for the next records of a file, and releases buffers that one long record made large. */
     void start(SourceFile newFile, RowParser newParser, long line, int newUsualBytes) {
         usualBytes = newUsualBytes;
         if (capacity() > 8 * usualBytes) {
@@ -84,7 +84,10 @@ final class Chunk {
         return csvIndex;
     }
 
-    /** The most cells that so many rows may have. Dense text has fewer than bytes, and a single row cannot be divided. */
+    /**
+     * The limit on cells when parsing {@code rows} rows. It is one for each byte, which dense text never reaches. A
+     * single row cannot be split across chunks, so it may use the whole memory budget.
+     */
     long mostCells(int rows) {
         long usual = Math.max(usualBytes, used);
         return rows > 1 ? usual : Math.max(usual, file().resources.budget().total() / BUDGET_BYTES_PER_CELL);
@@ -103,7 +106,7 @@ final class Chunk {
         return rest == null ? length : rest.start;
     }
 
-    /** Drops the rows that were parsed. False, with nothing changed, if no others are left. */
+    /** Drops the parsed rows and moves the remaining ones to the start. Returns false if none remain. */
     boolean moveToRest() {
         if (rest == null) {
             return false;
@@ -125,7 +128,10 @@ final class Chunk {
         return text.length - SLACK;
     }
 
-    /** Makes room for so many bytes after {@link #used}. A {@link #text} that this replaces keeps its content. */
+    /**
+     * Makes room for {@code bytes} more after {@link #used}. It may replace {@link #text}, but never changes the old
+     * array.
+     */
     void reserve(int bytes) {
         if (bytes > capacity() - used) {
             text = Arrays.copyOf(text, Math.addExact(Math.max(bytes, used / 4), used + SLACK));
@@ -138,7 +144,7 @@ final class Chunk {
         used += to - from;
     }
 
-    /** Appends a character in room that has been reserved. The JDK's encoders would take an object per value. */
+    /** Appends a code point as UTF-8 to reserved room. The JDK's encoders would allocate for each value. */
     void appendCodePoint(int c) {
         if (c < 0x80) {
             text[used++] = (byte) c;
@@ -200,7 +206,7 @@ final class Chunk {
         return decoded;
     }
 
-    /** The place of a line of this chunk, counted from 0. */
+    /** The file and line number for an error message. {@code line} counts from 0 within this chunk. */
     String place(long line) {
         return place(fileName, firstLine + line);
     }

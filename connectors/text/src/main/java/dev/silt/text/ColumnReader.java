@@ -4,7 +4,9 @@ import dev.silt.columnar.vector.Kind;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the single values of one column in one chunk: the usual ones by a {@link Kernel}, and the rest one by one. */
+/**
+ * Parses the scalar values of one column in one chunk: common forms in bulk by a {@link Kernel}, the rest one by one.
+ */
 final class ColumnReader {
     private final Cells cells;
     private @Nullable ValueReader values;
@@ -13,7 +15,7 @@ final class ColumnReader {
         this.cells = cells;
     }
 
-    /** Reads the usual values among the cells whose bits are set, and returns the bits of the others. */
+    /** Parses the {@code wanted} cells that have a common form, and returns the bits of those that remain. */
     long[] readUsual(Kind kind, long[] wanted, long[] into) {
         long[] left = wanted.clone();
         boolean takesStrings = cells.declared != null || kind == Kind.DATE || kind == Kind.TIMESTAMP;
@@ -28,7 +30,7 @@ final class ColumnReader {
         return left;
     }
 
-    /** The {@link Seen} flag of one cell, whose value {@link #values} then holds. */
+    /** Parses one cell and returns its {@link Seen} flag. {@link #values} then holds its value. */
     int read(int index) {
         long cell = cells.cells[index];
         byte[] text = cells.chunk.text;

@@ -22,8 +22,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns cells into a vector of a given type. In a declared column, a value that the type cannot hold is an error. In any
- * other it is news for the column's {@link Shape}, which will then have another type, and the vector is of no use.
+ * Converts cells to a vector of a given type.
+ *
+ * <p>If the table declares the column, a value that the type cannot hold is an error. If the type was inferred, such a
+ * value sets {@link Cells#hasNewTypeInfo} instead: the column's {@link Shape} then gets another type, and the caller
+ * discards the vector.
  */
 final class Conversion {
     private final Cells cells;
@@ -38,7 +41,7 @@ final class Conversion {
         this.reader = new ColumnReader(cells);
     }
 
-    /** As the cases of one method, the JIT compiler would inline them all into each other, at great cost. */
+    /** One conversion for each vector layout. As cases of one recursive method, they would be costly to JIT-compile. */
     private enum Form {
         TEXT {
             @Override
@@ -111,7 +114,7 @@ final class Conversion {
     private Vector longs() {
         long[] values = new long[cells.size];
         long[] validity = cells.withTags(Cells.TEXT_TAGS);
-        cells.root().hasNews |= cells.hasAny(1 << Cell.OBJECT | 1 << Cell.ARRAY);
+        cells.root().hasNewTypeInfo |= cells.hasAny(1 << Cell.OBJECT | 1 << Cell.ARRAY);
         long[] left = reader.readUsual(kind, validity, values);
         int first = ByteMasks.next(left, 0, cells.size);
         if (first >= 0) {
@@ -121,7 +124,7 @@ final class Conversion {
     }
 
     private void readUnusual(int first, long[] wanted, long[] values, long[] validity) {
-        // Values of this sort are already in the vector's form.
+        // Values with these flags are already in the vector's representation, and need no conversion.
         int ready = switch (kind) {
             case BOOLEAN -> Seen.BOOLEAN;
             case LONG -> Seen.WHOLE | Seen.LARGE_WHOLE;
@@ -135,7 +138,7 @@ final class Conversion {
             int flag = reader.read(index);
             if (cells.declared == null) {
                 if ((flag & (ready | widened | Seen.NULL_WORD)) == 0) {
-                    cells.root().hasNews = true;
+                    cells.root().hasNewTypeInfo = true;
                     continue;
                 }
                 cells.see(flag);
@@ -259,7 +262,7 @@ final class Conversion {
         return cells.error(
                 index,
                 unclear
-                        ? Seen.doubt(flag, text)
+                        ? Seen.ambiguityMessage(flag, text)
                         : Cells.quoted(text) + " is not " + TypeNames.withArticle(type) + advice);
     }
 

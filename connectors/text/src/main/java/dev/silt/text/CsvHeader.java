@@ -12,11 +12,15 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a CSV file's header from the titles above it, and its data from units, by the looks of its first rows. */
+/**
+ * Finds a CSV file's header from its first rows: it skips titles above the header, and detects a row of units below.
+ */
 final class CsvHeader {
     private CsvHeader() {}
 
-    /** Skips titles and notes, but only if what follows is plainly a header; to skip a true header would lose a row. */
+    /**
+     * Returns the header's index. Titles are skipped only above an unmistakable header, since a wrong skip loses a row.
+     */
     static int find(List<CsvRecord> rows) {
         int width = usualWidth(rows);
         int index = 0;
@@ -24,9 +28,9 @@ final class CsvHeader {
             index++;
         }
         if (filled(rows.get(index)) < width
-                && spoiledColumns(rows, index + 1).size() > 1
+                && wordsAboveValues(rows, index + 1).size() > 1
                 && filled(rows.get(index + 1)) == width) {
-            // A row that names groups of columns.
+            // This row names groups of columns, and the real header is the next one.
             return index + 1;
         }
         CsvRecord header = rows.get(index);
@@ -55,7 +59,7 @@ final class CsvHeader {
                                     ? ""
                                     : "; if it is one, add skipLines(" + (line - 1) + ")"));
         }
-        List<String> words = skipped == null ? spoiledColumns(rows, index + 1) : List.of();
+        List<String> words = skipped == null ? wordsAboveValues(rows, index + 1) : List.of();
         if (words.size() > 1 || (words.size() == 1 && looksLikeUnit(words.get(0)))) {
             throw new BadRowException(
                     Chunk.place(file, rows.get(index + 1).getStartingLineNumber()),
@@ -65,8 +69,8 @@ final class CsvHeader {
         }
     }
 
-    /** The words of this row that alone would turn a column of numbers or dates into text. */
-    private static List<String> spoiledColumns(List<CsvRecord> rows, int index) {
+    /** The fields of this row that are the only text in a column of numbers or dates, as units would be. */
+    private static List<String> wordsAboveValues(List<CsvRecord> rows, int index) {
         if (index + 1 >= rows.size()) {
             return List.of();
         }
@@ -85,7 +89,8 @@ final class CsvHeader {
                 words.add(fields.get(i).strip());
             }
         }
-        // A unit may be a number, as 1 or 1000 is. Above a single row, one word may as well be data.
+        // A unit can also be a number, such as 1 or 1000, so require more words than numbers. With only one row below,
+        // a single word is too little evidence.
         return words.size() > Math.max(values(rows.get(index)), below.size() == 1 ? 1 : 0) ? words : List.of();
     }
 

@@ -4,12 +4,15 @@ import dev.silt.columnar.vector.Bits;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
-/** Where the fields of a chunk of CSV end. It is found 64 bytes at a time, by the parity of the quotes before them. */
+/**
+ * The positions at which fields end in a chunk of CSV. They are found 64 bytes at a time: a delimiter is outside quotes
+ * if an even number of quotes comes before it.
+ */
 final class CsvIndex {
     /** A bit for each delimiter and line break outside quotes. */
     long[] fieldEnds = new long[0];
 
-    /** Whether {@link CsvSplitter} can work from this index. Otherwise it serves only to cut the chunk. */
+    /** Whether {@link CsvSplitter} can use this index. If not, it is only good for finding where records end. */
     boolean isPlain;
 
     /** Whether any value has a quote that is written twice. */
@@ -43,7 +46,8 @@ final class CsvIndex {
         boolean simple = !syntax.padded() && syntax.delimiter() < 0x80;
         ByteMasks.find(text, length, simple ? syntax.delimiter() : '\n', delimiters);
         badQuote = -1;
-        // A file that has had neither most likely has none, which is quicker to confirm than to index.
+        // If the last chunk had no quotes or carriage returns, this one probably has none. Confirming that is faster
+        // than indexing them.
         if (simple && !hasQuotes && !hasReturns && !ByteMasks.hasEither(text, length, '"', '\r')) {
             takeAllAsFieldEnds(chunk.lineBreaks, length);
             isPlain = true;
@@ -69,7 +73,7 @@ final class CsvIndex {
         return count;
     }
 
-    /** Where the first {@code count} records end. There must be so many. */
+    /** The offset after the first {@code count} records. The chunk must have at least that many. */
     int afterRecords(long[] lineBreaks, int count) {
         int left = count;
         for (int word = 0; ; word++) {
@@ -87,7 +91,10 @@ final class CsvIndex {
         }
     }
 
-    /** Takes every quote to open or close a value. False if one is misplaced for that, or a return ends a line alone. */
+    /**
+     * Finds the field ends on the assumption that every quote opens or closes a value. Returns false if a quote's
+     * position contradicts that, or if a carriage return is not followed by a line break.
+     */
     private boolean findFieldEnds(long[] lineBreaks, int length) {
         long inside = 0;
         long ends = Long.MIN_VALUE;
@@ -128,7 +135,10 @@ final class CsvIndex {
         return odd ^ odd << 32;
     }
 
-    /** A quote opens a value only at its start; anywhere else it is an inch mark or the like. */
+    /**
+     * Clears the bits of quotes inside unquoted values, such as inch marks. Only a field's first character opens a
+     * quote.
+     */
     private void dropQuotesInsideValues(byte[] text, int length, CsvSyntax syntax) {
         byte[] delimiter = String.valueOf(syntax.delimiter()).getBytes(StandardCharsets.UTF_8);
         for (int open = ByteMasks.next(quotes, 0, length); open >= 0; ) {

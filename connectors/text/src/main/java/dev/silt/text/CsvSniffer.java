@@ -50,7 +50,7 @@ final class CsvSniffer {
         if (rows.isEmpty()) {
             throw new BadInputException(file + " has no header row near its start.");
         }
-        // The table's types judge the rows under its own names, so nothing needs to be guessed from their looks.
+        // If the first row names only columns of the table, it is the header and no heuristics are needed.
         boolean known = sniffer.namesTableColumns(rows.get(0));
         int index = known || options.skipLines() != null ? 0 : CsvHeader.find(rows);
         CsvRecord header = rows.get(index);
@@ -79,7 +79,7 @@ final class CsvSniffer {
         return at;
     }
 
-    /** The delimiter that gives the most rows of one width, which a row at the top has too. */
+    /** Picks the delimiter that gives the most rows of equal width, and prefers one that also gives a likely header. */
     private static char delimiter(String text) {
         char best = ',';
         long bestScore = 0;
@@ -101,7 +101,7 @@ final class CsvSniffer {
         return best;
     }
 
-    /** The rows that are not empty, read leniently. Parsing proper reports their faults. */
+    /** Reads the non-empty rows leniently. Syntax errors are reported later, when the file is parsed. */
     @SuppressWarnings("removal") // Nothing else lets FastCSV read past a title in quotes, or try a wrong delimiter.
     private static List<CsvRecord> rows(String text, char delimiter, int limit) {
         CsvRecordHandler handler = CsvRecordHandler.of(builder -> builder.maxFields(text.length() + 1)
@@ -147,7 +147,7 @@ final class CsvSniffer {
                 IntStream.range(0, width).mapToObj(i -> column(body, i)).toList();
         DecimalMark mark =
                 options.decimalMark() == null ? Spellings.decimalMark(cells, delimiter) : options.decimalMark();
-        boolean leavesDoubt =
+        boolean hasAmbiguousValues =
                 mark == null && cells.stream().anyMatch(values -> Spellings.dependOnMark(values, delimiter));
         Set<String> keys = new HashSet<>();
         List<CsvSyntax.Column> columns = new ArrayList<>();
@@ -175,11 +175,11 @@ final class CsvSniffer {
             DateEvidence dates = new DateEvidence();
             values.forEach(dates::add);
             DateOrder order = options.dateOrder() == null ? dates.order() : options.dateOrder();
-            leavesDoubt |= order == null && dates.isOpen();
+            hasAmbiguousValues |= order == null && dates.isOpen();
             columns.add(
                     new CsvSyntax.Column(name.isEmpty() ? null : name, new Spelling(mark, delimiter == ';', order)));
         }
         return new CsvSyntax(
-                start, delimiter, padded, !options.exactText(), options.fillShortRows(), leavesDoubt, columns);
+                start, delimiter, padded, !options.exactText(), options.fillShortRows(), hasAmbiguousValues, columns);
     }
 }

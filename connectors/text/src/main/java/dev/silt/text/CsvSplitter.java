@@ -4,9 +4,10 @@ import dev.silt.columnar.vector.Bits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes cells of a chunk of CSV from its {@link CsvIndex}. */
+/** The fast CSV parser: it splits a chunk into cells at the positions in its {@link CsvIndex}. */
 final class CsvSplitter {
-    // What a column may hold that needs a second look. They are the bits of the lengths 0 and 2, which \N has.
+    // Bits of lengthBits that call for a second pass over a column. EMPTY is the bit of length 0. QUOTED_OR_NULL is the
+    // bit of length 2, which \N has, and is also set for a field that ends in a quote.
     private static final int EMPTY = 1;
     private static final int QUOTED_OR_NULL = 1 << 2;
 
@@ -15,8 +16,8 @@ final class CsvSplitter {
     private final CsvIndex index;
     private final long[][] columns;
 
-    /** For each column, a bit for the length of each field, modulo 32. */
-    private final int[] marks;
+    /** For each column, the set of its fields' lengths modulo 32, as bits. */
+    private final int[] lengthBits;
 
     // The field that is being read, where it and its row start, and that row's line.
     private int field;
@@ -29,10 +30,10 @@ final class CsvSplitter {
         this.rows = rows;
         this.index = rows.chunk.csvIndex();
         this.columns = new long[syntax.columns().size()][];
-        this.marks = new int[columns.length];
+        this.lengthBits = new int[columns.length];
     }
 
-    /** False if the chunk has a fault, which is for the library to report, or a column of JSON. */
+    /** Returns false if FastCSV must parse the chunk instead, because it has an error or a nested column. */
     boolean split() {
         Chunk chunk = rows.chunk;
         // The last line may end just past the text.
@@ -55,7 +56,7 @@ final class CsvSplitter {
             if (column == null) {
                 valid = Arrays.stream(columns[i], 0, rows.size).allMatch(cell -> Cell.tag(cell) == Cell.NULL);
             } else {
-                finish(column.resize(rows.size), marks[i]);
+                finish(column.resize(rows.size), lengthBits[i]);
             }
         }
         return valid;
@@ -102,7 +103,7 @@ final class CsvSplitter {
 
     private void addToRow(int base, long ends, long afterQuotes) {
         long[][] cells = columns;
-        int[] seen = marks;
+        int[] seen = lengthBits;
         int column = field;
         int from = start;
         int row = rows.size;
@@ -135,7 +136,7 @@ final class CsvSplitter {
     private boolean fill(int fields) {
         for (int i = fields; i < columns.length; i++) {
             columns[i][rows.size] = Cell.NULL;
-            marks[i] |= EMPTY;
+            lengthBits[i] |= EMPTY;
         }
         return syntax.allows(fields);
     }
@@ -160,7 +161,7 @@ final class CsvSplitter {
     }
 
     private void dropReturns(int column) {
-        marks[column] |= EMPTY | QUOTED_OR_NULL;
+        lengthBits[column] |= EMPTY | QUOTED_OR_NULL;
         for (int from = 0; from < rows.size; from += Kernel.BLOCK) {
             dropReturns(rows.chunk.text, from, Math.min(rows.size, from + Kernel.BLOCK), columns[column]);
         }

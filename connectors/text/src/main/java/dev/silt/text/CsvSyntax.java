@@ -15,12 +15,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The layout of one CSV file.
+ * The layout of one CSV file, and its parser.
  *
  * @param start where the first record starts in the file's text
  * @param padded whether spaces follow each delimiter, and so are not part of the values
  * @param escaped whether to undo the escape of {@link Formulas}
- * @param leavesDoubt whether the first rows have a value that later ones must explain
+ * @param hasAmbiguousValues whether the first rows have a number or date that only later rows can disambiguate
  * @param columns one for each field of a row
  */
 record CsvSyntax(
@@ -29,7 +29,7 @@ record CsvSyntax(
         boolean padded,
         boolean escaped,
         boolean fillsShortRows,
-        boolean leavesDoubt,
+        boolean hasAmbiguousValues,
         List<Column> columns)
         implements Syntax {
     /** A column without a name is an empty one that a spreadsheet left behind. */
@@ -51,9 +51,9 @@ record CsvSyntax(
     /** The cells for each field of a row, or null for a field without a name. */
     @Nullable
     Cells[] cells(Cells rows) {
-        // Within a file, the columns keep what its later rows have settled.
-        boolean isNewFile = rows.spelledFor != rows.chunk.file();
-        rows.spelledFor = rows.chunk.file();
+        // Set the spellings only once per file, since LateSpellings may have refined them since.
+        boolean isNewFile = rows.spellingsFile != rows.chunk.file();
+        rows.spellingsFile = rows.chunk.file();
         @Nullable Cells[] cells = new Cells[columns.size()];
         for (int i = 0; i < cells.length; i++) {
             Column column = columns.get(i);
@@ -86,7 +86,7 @@ record CsvSyntax(
     public int cut(Chunk chunk) {
         CsvIndex index = chunk.csvIndex();
         int end = index.build(chunk, this);
-        // Short and blank rows have a cell for every column too.
+        // Limit the number of records, since even a short or blank row takes a cell for every column.
         int mostRecords = 1 + (int) (chunk.mostCells(2) / Math.max(1, columns.size()));
         return index.records(chunk.lineBreaks, end) > mostRecords
                 ? index.afterRecords(chunk.lineBreaks, mostRecords)
@@ -115,7 +115,7 @@ record CsvSyntax(
         CsvRows handler = new CsvRows(this, chunk, rows);
         try (CsvReader<Cells> reader =
                 reader(delimiter).trimWhitespacesAroundQuotes(padded).build(handler, new StringReader(text))) {
-            // The handler keeps every record to itself, so asking for one parses them all.
+            // The handler stores each record in the cells and returns none, so this parses the whole chunk.
             reader.forEach(record -> {});
         } catch (CsvParseException e) {
             if (e.getCause() instanceof Error error) {

@@ -13,7 +13,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.Base64;
 
-/** Vectors as CSV. */
+/** Formats batches as CSV. */
 final class CsvText {
     /** In a large row, a value of this size is streamed. */
     private static final int PIECE_BYTES = 48 << 10;
@@ -171,7 +171,7 @@ final class CsvText {
         return at;
     }
 
-    // The other delimiters are quoted too, so that no reader takes them for this file's.
+    // Semicolons, tabs and bars are quoted too, so that a reader that detects the delimiter does not pick one of them.
     private static boolean needsQuotes(byte[] text, int start, int end) {
         if (start == end || text[start] == ' ' || text[start] == '\\' || text[end - 1] == ' ') {
             return true;

@@ -2,7 +2,7 @@ package dev.silt.text;
 
 import org.jspecify.annotations.Nullable;
 
-/** What the dates of a column that have the year last, such as 31/01/2024, prove about the order of day and month. */
+/** Infers whether a column's dates, such as 31/01/2024, have the day or the month first. */
 final class DateEvidence {
     private static final int MONTHS = 12;
     private static final int DAYS = 31;
@@ -12,7 +12,7 @@ final class DateEvidence {
     private boolean monthFirst;
     private boolean shortYear;
 
-    /** Takes any value. It looks only at the start, since a column in which more follows than a time is text anyway. */
+    /** Examines a value, and ignores it unless it starts with such a date. What follows the date is not checked. */
     void add(String value) {
         int first = afterDigits(value, 0);
         int second = afterDigits(value, first + 1);

@@ -1,6 +1,6 @@
 package dev.silt.text;
 
-/** How to read a date such as 01/02/2024. */
+/** The order of day and month in a date such as 01/02/2024. See {@link TextInput#dateOrder}. */
 public enum DateOrder {
     /** Day, month, year. */
     DMY,

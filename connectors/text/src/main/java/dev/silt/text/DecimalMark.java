@@ -1,6 +1,9 @@
 package dev.silt.text;
 
-/** What separates a number's whole part from its fraction. The other mark may then group thousands. */
+/**
+ * The character between a number's whole part and its fraction. The other of the two may then group thousands. See
+ * {@link TextInput#decimalMark}.
+ */
 public enum DecimalMark {
     /** As in 1,234.5. */
     POINT,

@@ -28,7 +28,9 @@ final class Decoding {
 
     private Decoding() {}
 
-    /** Throws {@link SiltException} if the extension is that of a format that holds text or tables but is not read. */
+    /**
+     * Throws {@link BadInputException} if the extension is that of a spreadsheet, archive or unsupported compression.
+     */
     static void requireText(String name) {
         String extension = extension(name);
         String format = switch (extension) {
@@ -74,7 +76,7 @@ final class Decoding {
                         .get();
     }
 
-    /** What to tell the user about a failed read, which had come as far as {@code line}. */
+    /** Translates a read failure at {@code line} into the exception for the user. */
     static SiltException failure(IOException e, String name, long line) {
         if (e instanceof CharacterCodingException) {
             return new BadRowException(

@@ -7,10 +7,10 @@ import java.util.Arrays;
 
 /** Cuts one file into chunks, in one pass. */
 final class FileChunks implements AutoCloseable {
-    /** Larger chunks leave a core's cache, and smaller ones multiply the work that is done for each column. */
+    /** Larger chunks overflow a core's cache, and smaller ones repeat the per-column work too often. */
     private static final int CHUNK_BYTES = 500_000;
 
-    /** Small ones at first let all threads start early. */
+    /** The first chunks are small, so that all threads get work early. */
     private static final int FIRST_CHUNK_BYTES = 1 << 16;
 
     private static final int SMALLEST_BYTES = 1 << 12;
@@ -33,7 +33,7 @@ final class FileChunks implements AutoCloseable {
         this.in = in;
         this.headerBytes = headerBytes;
         this.line = firstLine;
-        // A chunk and its cells take several times its length, and each thread has a few in hand.
+        // A chunk and its cells take several times the length of its text, and each thread holds a few chunks.
         long share =
                 file.resources.budget().total() / 64 / file.resources.workers().threads();
         chunkBytes = (int) Math.max(SMALLEST_BYTES, Math.min(CHUNK_BYTES, share));

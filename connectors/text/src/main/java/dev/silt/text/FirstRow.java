@@ -13,9 +13,10 @@ final class FirstRow {
     private FirstRow() {}
 
     /**
-     * What shows the row to be data, in words that follow "the first row", or null if it may be a header.
+     * Returns why the row looks like data, as words to follow "the first row", or null if it may be a header.
      *
-     * @param chosen whether the user has pointed to this row, so that only the plainest sign counts
+     * @param chosen whether the user selected this row with {@code skipLines}, so that only a row with no names is
+     *     refused
      */
     static @Nullable String signOfData(CsvRecord row, List<CsvRecord> below, boolean chosen) {
         int filled = SampleRows.filled(row);
@@ -24,18 +25,18 @@ final class FirstRow {
         boolean differs = false;
         for (int i = 0; i < row.getFieldCount() && !(differs && hasName); i++) {
             String field = row.getField(i).strip();
-            int sort = sort(field);
+            int kind = kind(field);
             List<String> values = SampleRows.column(below, i);
-            int sortBelow = sort(values);
-            if (sort == 0 || sortBelow == 0) {
+            int kindBelow = kind(values);
+            if (kind == 0 || kindBelow == 0) {
                 continue;
             }
-            if (sortBelow == Seen.TEXT) {
-                // A name seldom comes again as a value, except in a header that is repeated whole.
+            if (kindBelow == Seen.TEXT) {
+                // A column's name seldom recurs among its values, unless the whole header is repeated.
                 boolean recurs = Collections.frequency(values, field) > 1
                         && below.stream().noneMatch(other -> other.getFields().equals(row.getFields()));
                 alike = alike == null && recurs ? field : alike;
-            } else if (sort != sortBelow) {
+            } else if (kind != kindBelow) {
                 differs = true;
             } else if (!isYear(field) || values.stream().allMatch(FirstRow::isYear)) {
                 alike = alike == null ? field : alike;
@@ -64,17 +65,17 @@ final class FirstRow {
         return text.matches("(1[789]|2[01])\\d\\d");
     }
 
-    /** The sort that all the values have, which is text if they differ. 0 if all are null. */
-    private static int sort(List<String> values) {
+    /** The value kind that all the values share: {@link Seen#TEXT} if they differ, and 0 if all are null. */
+    private static int kind(List<String> values) {
         int all = 0;
         for (int i = 0; i < values.size() && all != Seen.TEXT; i++) {
-            int sort = sort(values.get(i));
-            all = sort == 0 || sort == all ? all : all == 0 ? sort : Seen.TEXT;
+            int kind = kind(values.get(i));
+            all = kind == 0 || kind == all ? all : all == 0 ? kind : Seen.TEXT;
         }
         return all;
     }
 
-    private static int sort(String text) {
+    private static int kind(String text) {
         int flag = ValueReader.of(text, Spelling.PLAIN);
         if ((flag & (NUMBERS | TIMES)) != 0) {
             return (flag & NUMBERS) != 0 ? NUMBERS : TIMES;

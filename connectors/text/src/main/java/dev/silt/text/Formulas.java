@@ -3,20 +3,20 @@ package dev.silt.text;
 import java.util.regex.Pattern;
 
 /**
- * Keeps text from running in a spreadsheet, by apostrophes before it. Text that already looks escaped is escaped too, so
- * the escape can always be undone.
+ * Guards against CSV injection, by putting apostrophes before text that a spreadsheet would run as a formula. Text that
+ * already looks escaped is escaped again, so the escape can always be undone.
  */
 final class Formulas {
     static final char MARK = '\'';
 
-    /** With their full-width forms, which East Asian spreadsheets run as well. */
+    /** The characters that start a formula, and their full-width forms, which East Asian spreadsheets also accept. */
     private static final String SIGNS = "=+-@\uFF1D\uFF0B\uFF0D\uFF20";
 
     private static final Pattern NUMBER = Pattern.compile("[-+](?:\\d++\\.?\\d*+|\\.\\d++)(?:[eE][-+]?\\d++)?");
 
     private Formulas() {}
 
-    /** False for most UTF-8 text that {@link #escape} would leave as it is. */
+    /** A quick test on the first UTF-8 byte: if it is false, {@link #escape} leaves the text unchanged. */
     static boolean mayStartWith(byte first) {
         return (first >= 0 && first < '0') || first == '=' || first == '@' || first == (byte) 0xef;
     }
@@ -41,7 +41,10 @@ final class Formulas {
         return marks;
     }
 
-    /** The marks that the text after {@code from} needs. One would not tell an escape from a quotation such as '-'. */
+    /**
+     * The number of apostrophes that escape the text from {@code from} on, or 0 if it is no formula. Text that contains
+     * an apostrophe needs two, since one could be the start of a quotation such as '-'.
+     */
     private static int escapeLength(String text, int from) {
         int sign = from;
         while (sign < text.length() && text.charAt(sign) <= ' ') {

@@ -5,7 +5,10 @@ import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 
-/** Notes in each column's cells the sorts of value that they hold, from which {@link Shape} finds its type. */
+/**
+ * Classifies a chunk's values for type inference, which is called surveying here. It records {@link Seen} flags in each
+ * column's {@link Cells}, from which {@link Shape} derives the type.
+ */
 final class Inference {
     private Inference() {}
 
@@ -62,22 +65,22 @@ final class Inference {
     private static void note(Cells cells, int index, ColumnReader reader) {
         int flag = reader.read(index);
         boolean total = flag == Seen.TEXT && isTotal(cells, index);
-        if (cells.doubt == null && (total || (flag & Seen.UNCLEAR) != 0)) {
-            cells.doubt = cells.error(
+        if (cells.ambiguity == null && (total || (flag & Seen.UNCLEAR) != 0)) {
+            cells.ambiguity = cells.error(
                     index,
                     total
                             ? Cells.quoted(cells.text(index)) + " marks a row of totals, " + TotalRow.ADVICE
-                            : Seen.doubt(flag, cells.text(index)));
-            cells.root().hasNews = true;
+                            : Seen.ambiguityMessage(flag, cells.text(index)));
+            cells.root().hasNewTypeInfo = true;
         }
         cells.see(total ? Seen.NULL_WORD : flag);
     }
 
-    /** Whether this is a spreadsheet's label in the last row, which alone would make the column text. */
+    /** Whether the cell is a label such as "Total" in the file's last row, in a column that has no other text. */
     private static boolean isTotal(Cells cells, int index) {
         return index == cells.size - 1
                 && cells.chunk.endsFile
-                && TotalRow.isSought(cells.chunk.file())
+                && TotalRow.isCheckedIn(cells.chunk.file())
                 && !(Shape.scalarType(cells.seen) instanceof StringType)
                 && TotalRow.isLabel(cells.text(index));
     }

@@ -43,12 +43,12 @@ final class JsonCells {
         return FACTORY.createParser(text);
     }
 
-    /** It skips a byte-order mark. */
+    /** A parser over bytes, which skips a byte-order mark. */
     static JsonParser parser(byte[] text, int start, int end) throws IOException {
         return FACTORY.createParser(text, start, end - start);
     }
 
-    /** Jackson's message, less its advice to programmers. */
+    /** Jackson's error message, without its hints about parser features. */
     static String reason(JsonProcessingException e) {
         if (e instanceof StreamConstraintsException) {
             return "it is nested more than " + Limits.NESTING_DEPTH + " levels deep, which is the limit";
@@ -98,7 +98,7 @@ final class JsonCells {
         }
     }
 
-    /** Null if the object has too many keys to be a struct. */
+    /** The field for a key, or null if the object cannot be a struct and must be kept as JSON text. */
     private static @Nullable Cells findField(Cells object, String key) {
         boolean free = !object.isRoot() && object.declared == null;
         if (free && (key.isBlank() || object.overflowed || object.fields().size() > Shape.NESTED_FIELDS)) {

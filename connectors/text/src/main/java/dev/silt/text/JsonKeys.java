@@ -6,9 +6,12 @@ import dev.silt.columnar.compute.Words;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The keys of one column of JSON objects, as they are written, each with the key that followed it the last time. */
+/**
+ * A cache from the raw bytes of JSON keys to the fields of one object column. Each key remembers the one that last
+ * followed it, which predicts the next key without a hash lookup.
+ */
 final class JsonKeys {
-    /** Stands before the first key of an object. */
+    /** A sentinel whose {@code next} predicts the first key of an object. */
     final Key start;
 
     private final Cells object;
@@ -47,7 +50,7 @@ final class JsonKeys {
             return differing == 0 && (length <= 2 * Long.BYTES || restIsAt(json, at));
         }
 
-        // The zero after the chunk's text ends this before it can leave the array.
+        // The zero byte after the chunk's text causes a mismatch before this loop can run past the array.
         private boolean restIsAt(byte[] json, int at) {
             int done = 2 * Long.BYTES;
             while (done < length - Long.BYTES && Words.get(json, at + done) == Words.get(text, done)) {
@@ -63,7 +66,7 @@ final class JsonKeys {
         start = new Key(object, new byte[] {0});
     }
 
-    /** The key that is written from {@code at} on. Null if the text there is no key, or the library should judge it. */
+    /** The key that starts at {@code at}. Null if there is no valid key, or if it is a case for Jackson to handle. */
     @Nullable
     Key find(byte[] json, int at) {
         int quote = JsonValues.afterSpace(json, at);

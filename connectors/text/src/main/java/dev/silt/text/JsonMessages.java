@@ -18,7 +18,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Messages that each hold one JSON object in UTF-8, parsed together. */
+/** Parses a list of messages, each one JSON object in UTF-8, into a single batch. */
 @Internal
 public final class JsonMessages {
     private static final String NAME = "message";
@@ -26,10 +26,10 @@ public final class JsonMessages {
     private JsonMessages() {}
 
     /**
-     * One row for each message, with the columns that they name. If any message is bad, opening the input throws {@link
-     * BadRowException}, whose place means nothing: parse fewer at a time to find out which.
+     * An input with one row for each message, and the columns that the messages name. If any message is bad, opening it
+     * throws a {@link BadRowException} that does not say which: parse fewer at a time to find out.
      *
-     * @param takes whether to infer the type of a field that the table lacks, by its dotted name, or to leave it out
+     * @param takes given the dotted name of a field that the table lacks, whether to infer its type or leave it out
      */
     public static Input of(List<byte[]> messages, Predicate<String> takes) {
         return (table, context) -> {
@@ -61,20 +61,23 @@ public final class JsonMessages {
             rows.parse();
             survey(rows, shape, takes);
             values = (StructVector) Conversion.to(rows, shape.schema(table));
-        } while (rows.lacksText);
+        } while (rows.needsReparse);
         Map<ColumnPath, BitSet> missingKeys = new HashMap<>();
         rows.findMissingKeys((StructType) values.type(), ColumnPath.of(), missingKeys);
         return new Batch(values, new SparseOrigin(row -> NAME, missingKeys));
     }
 
-    /** Notes the fields of a column that the table has, and the values of those that are new. */
+    /**
+     * Merges the fields that were found into {@code shape}, and infers types for the new ones that {@code takes}
+     * accepts.
+     */
     private static void survey(Cells cells, Shape shape, Predicate<String> takes) {
         for (Cells field : cells.fields()) {
             if (field.declared != null) {
                 survey(field, shape.field(field.name), takes);
             } else if (takes.test(Objects.requireNonNull(field.path()))) {
                 Inference.survey(field);
-                shape.field(field.name).exchange(field);
+                shape.field(field.name).mergeWith(field);
             }
         }
         if (cells.hasElements()) {

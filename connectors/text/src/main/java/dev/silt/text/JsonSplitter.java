@@ -8,9 +8,11 @@ import io.delta.kernel.types.StructType;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Makes cells of JSON objects straight from their bytes. Programs write row after row with the same keys, so each key is
- * first compared with the one that came at that place the last time. It gives up at maps, at objects that are to be kept
- * as text, and at anything that is not plainly valid.
+ * The fast JSON parser: it splits objects into cells straight from their bytes.
+ *
+ * <p>Rows usually repeat the same keys in the same order, so each key is first compared with the one that
+ * {@link JsonKeys} predicts. Maps, objects that must be kept as text, and anything that may be invalid are left to
+ * Jackson.
  */
 final class JsonSplitter {
     private static final int NULL = word("null");
@@ -131,7 +133,7 @@ final class JsonSplitter {
                 cells.add(Cell.NULL);
                 return at + 4;
             }
-            // Which of the two it is cannot be predicted, so no branch depends on it.
+            // True and false come in no predictable order, so they are told apart without a branch.
             int isFalse = (((first & 0xff) ^ 'f') - 1) >>> 31;
             if ((int) (word >>> (Byte.SIZE * isFalse)) != (TRUE ^ ((TRUE ^ FALSE_END) & -isFalse))) {
                 return addOther(cells, json, at);

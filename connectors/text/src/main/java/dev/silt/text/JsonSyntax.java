@@ -12,7 +12,9 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.util.Objects;
 
-/** JSON objects one after another, or in an array. */
+/**
+ * The layout and parser of a JSON file, whose rows are either objects one after another or the elements of one array.
+ */
 record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
     JsonSyntax(String sample, TextOptions options) {
         this(sample.stripLeading().startsWith("["), new Spelling(null, false, options.dateOrder()));
@@ -30,8 +32,8 @@ record JsonSyntax(boolean isArray, Spelling spelling) implements Syntax {
         if (chunk.endsFile) {
             return length;
         }
-        // Strings hold no line breaks, so only at the top level do a closing brace, a line break and an opening one
-        // meet.
+        // A string cannot hold a raw line break, so a closing brace, a line break and an opening brace in sequence can
+        // only be the boundary between two rows.
         for (int at = isArray ? 0 : length - 2; at > 0; at--) {
             if (text[at] == '\n' && text[at + 1] == '{') {
                 int before = at;

@@ -16,7 +16,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.IdentityHashMap;
 
-/** Vectors as strict JSON. One thread uses it. */
+/** Formats vectors as strict JSON. It is not thread-safe. */
 final class JsonText {
     private static final JsonFactory FACTORY = new JsonFactory()
             .setRootValueSeparator(null)

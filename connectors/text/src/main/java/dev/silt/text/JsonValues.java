@@ -5,8 +5,8 @@ import dev.silt.columnar.compute.Words;
 import java.util.HexFormat;
 
 /**
- * Finds where single JSON values end, in bytes that a zero follows. Each method gives -1 for text that is not plainly
- * valid.
+ * Finds where a JSON token ends, in text that is terminated by a zero byte. A result of -1 means that the text may be
+ * invalid, and the caller falls back on Jackson.
  */
 final class JsonValues {
     private static final long ONES = 0x0101010101010101L;
@@ -16,7 +16,7 @@ final class JsonValues {
 
     private JsonValues() {}
 
-    /** A carriage return without a line feed is left for the library, which counts it as a line. */
+    /** Skips white space. It stops at a lone carriage return, so that Jackson takes over and counts that as a line. */
     static int afterSpace(byte[] json, int from) {
         int at = from;
         while (json[at] == ' ' || json[at] == '\n' || json[at] == '\t' || (json[at] == '\r' && json[at + 1] == '\n')) {
@@ -63,7 +63,9 @@ final class JsonValues {
         return end > first ? end : -1;
     }
 
-    /** Appends a string's content to the chunk without its escapes, and gives its cell, or null's if one is bad. */
+    /**
+     * Appends a string's unescaped content to the chunk and returns its cell, or {@link Cell#NULL} for a bad escape.
+     */
     static long unescape(Chunk chunk, int start, int end) {
         chunk.reserve(end - start);
         byte[] json = chunk.text;

@@ -11,8 +11,8 @@ import java.util.Arrays;
 import org.apache.parquet.variant.VariantBuilder;
 
 /**
- * Encodes JSON values as variants straight from their bytes, with no object for a key or a value. It gives the same variants as
- * {@link VariantJson}, and leaves to that whatever is not plainly valid. One thread uses it.
+ * Encodes JSON values as variants straight from their bytes, without allocating for each key or value. It gives the
+ * same variants as {@link VariantJson}, which takes over for anything that may be invalid. It is not thread-safe.
  */
 final class JsonVariants {
     // A value's first byte has its basic type in the low two bits, and above them a primitive's type or a length.
@@ -49,7 +49,7 @@ final class JsonVariants {
     private int textStart;
     private int textEnd;
 
-    /** For a column whose values may be nested so many levels. */
+    /** {@code deepest} is the number of levels to which a value may be nested. */
     JsonVariants(Chunk chunk, int deepest) {
         this.chunk = chunk;
         this.deepest = deepest;
@@ -76,7 +76,7 @@ final class JsonVariants {
         return end;
     }
 
-    /** The bytes that hold a number that is not negative. */
+    /** The number of bytes needed to store an unsigned value up to {@code largest}. */
     static int width(int largest) {
         return largest <= 0xff ? 1 : largest <= 0xffff ? 2 : largest <= 0xffffff ? 3 : 4;
     }
@@ -166,7 +166,7 @@ final class JsonVariants {
         return end;
     }
 
-    /** One with an exponent, or more digits than a long holds. */
+    /** Encodes a number that has an exponent, or more digits than a long holds. */
     private int rareNumber(byte[] json, int start, int end) {
         VariantBuilder builder = new VariantBuilder();
         try {

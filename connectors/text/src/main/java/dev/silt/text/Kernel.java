@@ -8,14 +8,14 @@ import dev.silt.columnar.vector.Kind;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the usual values of one type straight from their bytes, up to 64 cells at a time. The rest is left to {@link
- * ValueReader}, which gives the same for those that a kernel takes. A kernel takes only values that cannot change the
- * type of a column which has its type so far, so they need no {@link Seen} flag.
+ * Parses the common forms of one type straight from their bytes, up to 64 cells at a time. Other forms are left to
+ * {@link ValueReader}, which would give the same results for the common ones. Only values that cannot change the
+ * column's inferred type are accepted, so they need no {@link Seen} flag.
  *
- * <p>Each is a small loop of its own, which the JIT compiler finishes early, and has few branches that depend on data.
+ * <p>Each subclass is one small loop, which the JIT compiler compiles early, with few branches that depend on the data.
  */
 abstract class Kernel {
-    /** The cells that a hot loop takes in one call. The JVM compiles a method that is called often before a long loop. */
+    /** The cells per call of a hot loop. The JVM compiles a method that is called often sooner than one long loop. */
     static final int BLOCK = Long.SIZE;
 
     private static final Kernel NONE = new Kernel() {
@@ -61,7 +61,7 @@ abstract class Kernel {
         return (((c & 0xff) ^ '-') - 1) >>> 31;
     }
 
-    /** Negative if so many digits that start with {@code first} have a needless zero, as in 007. */
+    /** Negative if a number of {@code digits} digits that starts with {@code first} has a leading zero, as 007 does. */
     private static int leadingZero(byte first, int digits) {
         return (((first & 0xff) ^ '0') - 1) & (1 - digits);
     }
@@ -136,7 +136,10 @@ abstract class Kernel {
             return left;
         }
 
-        /** Negative for text that is not digits with at most one mark among them, or that a double would change. */
+        /**
+         * The number's absolute value. Negative if it is not digits with at most one mark, or a double would lose
+         * digits.
+         */
         private double size(byte[] text, int start, int length) {
             long word = Words.get(text, start);
             int wholeDigits = Digits.leading(word);
@@ -144,13 +147,13 @@ abstract class Kernel {
             if (wholeDigits == Long.BYTES || scale <= 0) {
                 return withLongWhole(text, start, length);
             }
-            // Without its mark, the first word is digits that are read at once.
+            // Remove the decimal mark from the first eight bytes, so that their digits can be parsed in one step.
             long whole = ~(-1L << (Byte.SIZE * wholeDigits));
             long mantissa =
                     Digits.parse((word & whole) | (word >>> Byte.SIZE & ~whole), Math.min(length, Long.BYTES) - 1);
             int wrong = (wholeDigits - 1) | leadingZero((byte) word, wholeDigits);
             if (length > Long.BYTES) {
-                // A zero before the mark is no digit of the value.
+                // A zero before the decimal mark is not a significant digit.
                 if (length - ((byte) word == '0' ? 2 : 1) > Digits.MOST) {
                     return -1;
                 }
@@ -186,8 +189,9 @@ abstract class Kernel {
         }
 
         /**
-         * The double nearest to a quotient whose dividend a double may not hold: the first estimate is corrected by its
-         * exact remainder. Negative if the quotient is too near a tie to tell, or the digits would not come back.
+         * The double nearest to {@code mantissa / power}, where a double may not hold the mantissa exactly. A first
+         * estimate is corrected by its exact remainder. Negative if the quotient is too close to a rounding tie, or if
+         * the double would not round-trip to the same digits.
          */
         private static double nearest(long mantissa, double power) {
             double high = (double) mantissa;

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 
-/** Settles what the first rows of a CSV file left open about a column's {@link Spelling}, by reading all of it. */
+/** Resolves a column's decimal mark or date order by reading the whole CSV file, when its first rows are ambiguous. */
 final class LateSpellings {
     private final SourceFile file;
     private final Map<String, DateEvidence> dates = new HashMap<>();
@@ -19,7 +19,7 @@ final class LateSpellings {
         this.file = file;
     }
 
-    /** The column's spelling, with what the whole file proves about a value that has this unclear {@link Seen} flag. */
+    /** The column's spelling, refined by what the whole file shows. {@code flag} is one of {@link Seen#UNCLEAR}. */
     synchronized Spelling settle(Cells column, int flag) {
         Spelling known = column.spelling;
         if (!file.canBeReadAgain()) {
@@ -48,7 +48,7 @@ final class LateSpellings {
             if (mark != null) {
                 proven.add(mark);
             } else if (delimiter != ';' && value.indexOf('.') >= 0) {
-                // Without semicolons, 1.234 has been read as a fraction.
+                // Unless the delimiter is a semicolon, values such as 1.234 have already been read as fractions.
                 assumed.add(DecimalMark.POINT);
             }
         });

@@ -7,7 +7,8 @@ import dev.silt.columnar.BadRowException;
 import java.io.IOException;
 
 /**
- * Messages joined into one text. Each must be exactly one object, or two broken ones could pass for one or two rows.
+ * Parses JSON messages that were concatenated into one chunk. Each must be exactly one object within its own bounds,
+ * since otherwise two broken messages could combine into valid rows.
  *
  * @param ends where each message ends in the text
  */

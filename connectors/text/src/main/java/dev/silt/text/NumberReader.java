@@ -102,7 +102,9 @@ final class NumberReader {
                 : JavaDoubleParser.parseDouble(text, start, end - start);
     }
 
-    /** Where a double holds both the digits and the power of ten exactly, the one rounding is the right one. */
+    /**
+     * Applies the scale. If both the digits and the power of ten are exact doubles, the result is correctly rounded.
+     */
     private static double scaled(long digits, int scale) {
         return scale >= 0 ? (double) digits / POWERS[scale] : (double) digits * POWERS[-scale];
     }
@@ -166,7 +168,7 @@ final class NumberReader {
 
     private boolean holdsExactly(double size) {
         BigDecimal written = decimal().abs().stripTrailingZeros();
-        // Java's own spelling of a double is not always the nearest of its length.
+        // Double.toString does not always give the nearest decimal of its length, so accept its digits too.
         return new BigDecimal(size)
                                 .setScale(written.scale(), RoundingMode.HALF_EVEN)
                                 .compareTo(written)

@@ -23,13 +23,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One pass over the input from its first row, which gives batches of one schema or only surveys the types.
+ * One pass over the input from its first row. It either returns batches of a fixed schema, or only infers types.
  *
- * <p>The caller's thread reads chunks into a few buffers that go round, and all threads parse them. Each chunk's news are
- * added to the input's {@link Shape} in order, and {@link #next} throws if they change the schema.
+ * <p>The caller's thread reads chunks into a few reused buffers, and the worker threads parse them. The columns and
+ * value kinds that each chunk adds are merged into the input's {@link Shape} in order, and {@link #next} throws if they
+ * change the schema.
  */
 final class Pass implements BatchSource {
-    /** What one thread's jobs take to know of a column. */
+    /** The memory that one thread's jobs are assumed to need for each column. */
     private static final int BUDGET_PER_COLUMN = 2 << 10;
 
     private final TextReading reading;
@@ -68,14 +69,15 @@ final class Pass implements BatchSource {
                     rows.findMissingKeys(schema, ColumnPath.of(), missingKeys);
                     Batch converted = new Batch(
                             values, new FileOrigin(chunk.fileName, new SparseOrigin(rows.origin(), missingKeys)));
-                    sums = TotalRow.isSought(chunk.file()) ? TotalRow.sums(converted) : sums;
+                    sums = TotalRow.isCheckedIn(chunk.file()) ? TotalRow.sums(converted) : sums;
                     batch = converted;
                 }
-                if (!converts || rows.hasNews) {
+                if (!converts || rows.hasNewTypeInfo) {
                     Inference.survey(rows);
                 }
             } catch (BadRowException e) {
-                // Only text columns are validated, so this may be the sign of a wrong encoding.
+                // Only string columns are checked for valid UTF-8, so the real cause may be a wrong encoding. Report
+                // that first.
                 chunk.requireValid();
                 throw e;
             }
@@ -118,7 +120,9 @@ final class Pass implements BatchSource {
         }
     }
 
-    /** Goes on without making batches until about so many bytes of text are read. True if the input has ended. */
+    /**
+     * Continues without making batches until about {@code bytes} of text are read in all. True if the input has ended.
+     */
     boolean survey(long bytes) {
         converting = false;
         untilBytes = bytes;
@@ -154,7 +158,7 @@ final class Pass implements BatchSource {
     @Override
     public void close() {
         jobs.close();
-        // The jobs that were dropped have not been surveyed.
+        // Closing discards jobs whose rows were never surveyed, so the end no longer counts as reached.
         ended = false;
         try (chunks) {
             if (closesReading) {
@@ -183,8 +187,8 @@ final class Pass implements BatchSource {
 
     private Batch accept(Job job) {
         requireSchema(job);
-        while (job.rows.lacksText) {
-            // The tree has now learnt which columns are text.
+        while (job.rows.needsReparse) {
+            // The cells now know which columns are strings, so parsing again keeps their objects and arrays as JSON.
             requireSchema(job.get());
         }
         Batch batch = Objects.requireNonNull(job.batch);
@@ -192,7 +196,7 @@ final class Pass implements BatchSource {
         if (totalRow != null && totalRow.file != file) {
             endFile();
         }
-        if (TotalRow.isSought(file)) {
+        if (TotalRow.isCheckedIn(file)) {
             totalRow = totalRow == null ? new TotalRow(file, schema.length()) : totalRow;
             totalRow.add(batch, job.sums);
         }
@@ -206,18 +210,19 @@ final class Pass implements BatchSource {
             converting = false;
             String file = job.chunk.fileName;
             release(job);
-            // The user sees this only if the whole input has been surveyed.
+            // TextReading catches this and restarts if the schema was a guess. The user sees it only if the whole input
+            // had been surveyed.
             throw new BadInputException(file + " changed while it was being read.");
         }
     }
 
-    /** Whether the rows had news. */
+    /** Merges the rows' new columns and value kinds into the shape. Returns false if they had none. */
     private boolean learnFrom(Cells rows) {
-        if (!rows.hasNews) {
+        if (!rows.hasNewTypeInfo) {
             return false;
         }
-        reading.shape.exchange(rows);
-        rows.hasNews = false;
+        reading.shape.mergeWith(rows);
+        rows.hasNewTypeInfo = false;
         // Objects with very many keys become text in the end, so for a while there may be more columns than the limit.
         long mostColumns = Math.max(
                 2L * Limits.COLUMNS,
@@ -228,7 +233,7 @@ final class Pass implements BatchSource {
         return true;
     }
 
-    /** Goes on with the rows that a job left in its chunk, or else keeps its buffers for another. */
+    /** Resubmits the job if its chunk has unparsed rows, and otherwise keeps its buffers for reuse. */
     private void release(Job job) {
         job.batch = null;
         if (job.chunk.moveToRest()) {

@@ -6,7 +6,7 @@ import java.util.Deque;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs jobs a few ahead of the thread that takes their results, which come in order. */
+/** Runs jobs in parallel, a few ahead of the consuming thread, and returns their results in order. */
 final class Pipeline<T> implements AutoCloseable {
     private final Workers workers;
     private final Supplier<@Nullable Supplier<T>> jobs;
@@ -14,7 +14,7 @@ final class Pipeline<T> implements AutoCloseable {
     private boolean ended;
     private boolean held;
 
-    /** {@code jobs} is called on the taking thread, and gives null after the last. */
+    /** {@code jobs} is called on the consuming thread, and returns null after the last job. */
     Pipeline(Workers workers, Supplier<@Nullable Supplier<T>> jobs) {
         this.workers = workers;
         this.jobs = jobs;
@@ -39,7 +39,9 @@ final class Pipeline<T> implements AutoCloseable {
         running.addFirst(workers.submit(job));
     }
 
-    /** Called while a large job is being supplied. No other is asked for until its result has been taken and used. */
+    /**
+     * Called while a large job is being supplied, to limit memory: no further job starts until its result is consumed.
+     */
     void holdBack() {
         held = true;
     }

@@ -2,9 +2,9 @@ package dev.silt.text;
 
 /** Splits a chunk into the cells of {@code rows}, the root of a tree of columns. It is used by many threads at once. */
 interface RowParser {
-    /** Works on the bytes. It gives up and returns false at anything unusual, and so at every fault of syntax. */
+    /** The fast path, on raw bytes. It returns false at anything unusual, including every syntax error. */
     boolean split(Chunk chunk, Cells rows);
 
-    /** Works through the format's library, which takes all that is valid and reports the rest. */
+    /** The fallback, through FastCSV or Jackson. It accepts all valid input and throws for the rest. */
     void parse(Chunk chunk, Cells rows);
 }

@@ -6,9 +6,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Measures of a CSV file's first rows. */
+/** Statistics of a CSV file's first rows, for detecting its layout. */
 final class SampleRows {
-    /** How many of them show the layout. */
+    /** The number of rows from which the delimiter and header are detected. */
     static final int LAYOUT_ROWS = 100;
 
     private SampleRows() {}

@@ -12,7 +12,7 @@ import java.util.Base64;
 import java.util.Objects;
 import java.util.stream.LongStream;
 
-/** The text of a value that is not nested, with nothing lost. The common types take no object per value. */
+/** Formats scalar values as text, without loss. The common types allocate nothing per value. */
 final class ScalarText {
     private static final int LONGEST_LONG = "-9223372036854775808".length();
 
@@ -60,7 +60,7 @@ final class ScalarText {
         out.resize(NumberOutput.outputLong(value, out.reserve(LONGEST_LONG), out.size()));
     }
 
-    /** At most one number of up to 15 digits gives a double back, so one that does is its shortest spelling. */
+    /** No two decimals of up to 15 digits round to the same double, so one that round-trips is the shortest form. */
     private static void writeDouble(double value, ByteSink out) {
         double size = Math.abs(value);
         double scaled = Math.rint(value * (double) POWERS[PLAIN_SCALE]);

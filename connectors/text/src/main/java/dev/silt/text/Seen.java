@@ -1,8 +1,8 @@
 package dev.silt.text;
 
-/** The sorts of value that text can hold, as flags. */
+/** The kinds of value that type inference tells apart, as bit flags. */
 final class Seen {
-    /** Nothing, or a word such as NA: null, except in a column of text. */
+    /** Blank text, or a word such as NA. It is null, except in a string column. */
     static final int NULL_WORD = 1;
 
     static final int BOOLEAN = 1 << 1;
@@ -13,12 +13,15 @@ final class Seen {
     static final int FRACTION = 1 << 4;
     /** NaN or an infinity. */
     static final int NOT_FINITE = 1 << 5;
-    /** A number only if the table says so: 007, a telephone number, or more digits than a long or double holds. */
+    /**
+     * Parsed as a number only for a numeric table column: 007, a telephone number, or too many digits for a long or
+     * double.
+     */
     static final int NUMERAL = 1 << 6;
 
     static final int DATE = 1 << 7;
     static final int TIMESTAMP = 1 << 8;
-    /** A timestamp only if the table says so, since it is finer than a microsecond. */
+    /** Finer than a microsecond, and so parsed as a timestamp only if the table's column is one. */
     static final int FINE_TIMESTAMP = 1 << 9;
     /** A number that depends on the decimal mark, which is unknown. */
     static final int UNCLEAR_NUMBER = 1 << 10;
@@ -34,8 +37,8 @@ final class Seen {
 
     private Seen() {}
 
-    /** What to tell the user about an unclear value. */
-    static String doubt(int flag, String text) {
+    /** The error message for a value with one of the {@link #UNCLEAR} flags. */
+    static String ambiguityMessage(int flag, String text) {
         return Cells.quoted(text)
                 + (flag == UNCLEAR_DATE
                         ? " could have the day or the month first. Say which with dateOrder(DMY) or dateOrder(MDY)"

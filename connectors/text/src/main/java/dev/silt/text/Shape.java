@@ -22,9 +22,11 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What has been seen in a column, and the type that fits all of it. */
+/** The inferred type of a column: the value kinds and nested fields found in all chunks so far. The root is the row. */
 final class Shape {
-    /** Objects below the top level that have more keys than this are keyed by data, and are kept as JSON text. */
+    /**
+     * A nested object with more distinct keys than this is probably a map, so it is kept as JSON text, not as a struct.
+     */
     static final int NESTED_FIELDS = 500;
 
     private final String name;
@@ -34,14 +36,14 @@ final class Shape {
     private int seen;
 
     private boolean inHeader;
-    /** What to say about the first ambiguous value, should the column not turn out to be text. */
-    private @Nullable BadRowException doubt;
+    /** The error for the first ambiguous value, such as 01/02/2024. It is thrown unless the column becomes a string. */
+    private @Nullable BadRowException ambiguity;
 
     Shape(String name) {
         this.name = name;
     }
 
-    /** Names are the same if their keys are, since Delta ignores letter case. */
+    /** Normalizes a column name for comparison, since Delta's column names are case-insensitive. */
     static String key(String name) {
         return name.strip().toLowerCase(Locale.ROOT);
     }
@@ -56,7 +58,7 @@ final class Shape {
         return fields.keySet();
     }
 
-    /** The number of columns that are not nested, here and below. */
+    /** The number of leaf columns in this shape. */
     long columns() {
         long count = 0;
         if (!isAlwaysText(seen)) {
@@ -84,16 +86,16 @@ final class Shape {
         return elements;
     }
 
-    /** Takes over what a column's cells have met, and tells them what others have. */
-    void exchange(Cells cells) {
+    /** Merges a chunk's findings into this shape, and copies the combined flags back to {@code cells}. */
+    void mergeWith(Cells cells) {
         seen |= cells.seen;
-        doubt = doubt == null ? cells.doubt : doubt;
+        ambiguity = ambiguity == null ? cells.ambiguity : ambiguity;
         if (!isAlwaysText(seen)) {
             for (Cells field : cells.fields()) {
-                field(field.name).exchange(field);
+                field(field.name).mergeWith(field);
             }
             if (cells.hasElements()) {
-                elements().exchange(cells.elements());
+                elements().mergeWith(cells.elements());
             }
         }
         if (cells.declared == null && (seen & Seen.OBJECT) != 0 && fields.size() > NESTED_FIELDS) {
@@ -158,8 +160,8 @@ final class Shape {
     }
 
     /**
-     * The declared type with any new fields, and without those that no object has, so that a merge keeps their values.
-     * Everything may be null, which is for the table to check.
+     * The table's type, plus any new fields, and minus the fields that no object has, so that a merge keeps their
+     * values. Every part is nullable, since the table checks NOT NULL itself.
      */
     private DataType declaredType(DataType declared) {
         if (declared instanceof StructType struct) {
@@ -192,8 +194,8 @@ final class Shape {
             return new ArrayType(elements().inferredType(), true);
         }
         DataType type = scalarType(seen);
-        if (doubt != null && !(type instanceof StringType)) {
-            throw doubt;
+        if (ambiguity != null && !(type instanceof StringType)) {
+            throw ambiguity;
         }
         return type;
     }

@@ -14,9 +14,9 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** One file of an input that is being read, perhaps in several passes. It remembers what its first lines showed. */
+/** One file of an input that is being read, possibly in several passes. It caches the syntax that was detected. */
 final class SourceFile implements AutoCloseable {
-    /** A header is looked for this far. Past it, a buffer also grows in smaller steps. */
+    /** The most bytes that are searched for a header. Above this size a buffer also grows in smaller steps. */
     private static final int MOST_SAMPLE_BYTES = 2 << 20;
 
     final String name;
@@ -78,7 +78,7 @@ final class SourceFile implements AutoCloseable {
         return copy == null || copy.isKeeping();
     }
 
-    /** The next size of a buffer that does not hold the whole record on {@code line}. Throws if that is too long. */
+    /** The next size for a buffer that is too small for the record on {@code line}. Throws if it is at the limit. */
     int grown(int bytes, long line) {
         int most = Math.min(Limits.VALUE_BYTES, HeapLimit.ROW_BYTES);
         if (bytes >= most) {
@@ -169,7 +169,7 @@ final class SourceFile implements AutoCloseable {
             return count;
         }
 
-        // GZIPInputStream takes 0 for the end of the input, and would drop the members that a slow pipe has yet to
+        // GZIPInputStream treats 0 as the end of the input, and would drop the gzip members that a slow pipe has yet to
         // send.
         @Override
         public int available() {

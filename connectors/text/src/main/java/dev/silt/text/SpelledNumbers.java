@@ -16,7 +16,7 @@ final class SpelledNumbers {
                 + "])\\d{3}(?:\\1\\d{3}){0,11})(?:[" + mark + "]\\d+)?(?:[eE][-+]?\\d+)?");
     }
 
-    /** Respells full-width characters, and the accountant's (1.50) and 1.50-. */
+    /** Rewrites full-width characters as ASCII, and the accounting negatives (1.50) and 1.50- as -1.50. */
     static String withPlainSignAndDigits(String text) {
         char[] chars = text.toCharArray();
         for (int i = 0; i < chars.length; i++) {
@@ -49,7 +49,7 @@ final class SpelledNumbers {
         return plain.toString();
     }
 
-    /** The mark under which alone the text is a number, if there is one and the text holds it. */
+    /** The decimal mark that the text proves, by being a number under that mark only. Null if it proves neither. */
     static @Nullable DecimalMark evidence(String text) {
         boolean point = text.indexOf('.') >= 0;
         boolean comma = text.indexOf(',') >= 0;

@@ -43,7 +43,7 @@ final class SpelledTimes {
         return Pattern.compile(date + TIME, Pattern.CASE_INSENSITIVE);
     }
 
-    /** The text in ISO's spelling, or null if it is in none of these. Whether there is such a day is left open. */
+    /** Rewrites the text as ISO 8601, or returns null if it has none of these formats. The date is not validated. */
     static @Nullable String iso(String text, DateOrder order) {
         Matcher match = YEAR_LAST.matcher(text);
         if (match.matches()) {
@@ -61,7 +61,9 @@ final class SpelledTimes {
         return null;
     }
 
-    /** Whether the year has two digits and the others are numbers too, so that even the year's place is open. */
+    /**
+     * Whether the date is all numbers with a two-digit year, such as 01/02/03, where the year could be first or last.
+     */
     static boolean hasShortYear(String text) {
         Matcher match = YEAR_LAST.matcher(text);
         return match.matches() && match.group("year").length() == 2;

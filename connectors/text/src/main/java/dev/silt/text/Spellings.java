@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What the first values of a file, none of them blank, prove about its {@link Spelling}. */
+/** Infers a CSV file's decimal mark from the non-blank values of its first rows. */
 final class Spellings {
     private static final int CHECKED_VALUES = 100;
 
@@ -34,7 +34,10 @@ final class Spellings {
         return agreedMark(marks, delimiter);
     }
 
-    /** The one mark that has been proven. Between commas, "1,5" may as well be a list. */
+    /**
+     * The mark, if exactly one was proven. A decimal comma is not inferred in a comma-delimited file, where "1,5" may
+     * be a list.
+     */
     static @Nullable DecimalMark agreedMark(Set<DecimalMark> marks, char delimiter) {
         if (marks.contains(DecimalMark.COMMA)) {
             return marks.size() == 1 && delimiter != ',' ? DecimalMark.COMMA : null;

@@ -34,7 +34,7 @@ final class StreamCopy implements AutoCloseable {
         this.memory = resources.budget().reserve();
     }
 
-    /** Keeps nothing more, so only one reader may go on past what has been read so far. */
+    /** Stops copying. After this, only one reader may read past the bytes that have been read so far. */
     synchronized void stopKeeping() {
         keeping = false;
     }
@@ -78,7 +78,7 @@ final class StreamCopy implements AutoCloseable {
         int inBlock = (int) (position % BLOCK_BYTES);
         int count = Math.min(length, BLOCK_BYTES - inBlock);
         if (position >= size) {
-            // A terminal would wait for more after its end.
+            // Do not read again after the end of the stream, since a terminal would block for more input.
             count = ended ? -1 : source.read(into, offset, count);
             ended = count < 0;
             if (keeping && count > 0) {

@@ -61,7 +61,7 @@ final class TextColumn {
             int length = Cell.length(cells[index]);
             int at = offsets[index];
             if (length <= SHORT_BYTES) {
-                // The next value overwrites what is too much.
+                // Copy 16 bytes whatever the length. The next value overwrites the excess.
                 Words.set(data, at, Words.get(text, start));
                 Words.set(data, at + Long.BYTES, Words.get(text, start + Long.BYTES));
             } else {
@@ -70,11 +70,14 @@ final class TextColumn {
         }
     }
 
-    /** Objects were split in the hope of a struct. Only the text of empty ones is known without parsing them again. */
+    /**
+     * Handles a string column in which objects or arrays were split into cells while it might still have been nested.
+     * Only empty objects can be turned back into text, so anything else requests a second parse.
+     */
     private static Vector withNested(Cells cells, DataType type) {
         if (Shape.isAlwaysText(cells.seen) || !cells.fields().isEmpty() || cells.hasElements()) {
-            cells.root().lacksText = true;
-            cells.root().hasNews = true;
+            cells.root().needsReparse = true;
+            cells.root().hasNewTypeInfo = true;
         }
         List<@Nullable String> values = new ArrayList<>();
         for (int i = 0; i < cells.size; i++) {

@@ -9,7 +9,11 @@ public enum TextFormat {
     /** Read: objects one after another, as in JSON Lines, or an array of objects. Written: JSON Lines. */
     JSON;
 
-    /** The format that a file's extension stands for, before any {@code .gz} or {@code .zst}. */
+    /**
+     * Returns the format for a file's extension, ignoring letter case and a final {@code .gz} or {@code .zst}. It is
+     * CSV for {@code .csv} and {@code .tsv}, JSON for {@code .json}, {@code .jsonl} and {@code .ndjson}, and otherwise
+     * empty.
+     */
     public static Optional<TextFormat> ofFileName(String name) {
         return switch (Decoding.extension(name)) {
             case "csv", "tsv" -> Optional.of(CSV);

@@ -23,8 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <pre>{@code table.append(TextInput.of(Path.of("events.csv")).dateOrder(DateOrder.DMY));}</pre>
  *
- * <p>A column that the table has is parsed as the table's type. Any other gets a type that fits the whole input without
- * damage. A value that does not fit, or could be read in two ways, is a {@link BadRowException}.
+ * <p>A column that the table has is parsed as the table's type. Any other gets an inferred type that holds every value
+ * in the input without loss. The setters change this input and return it.
+ *
+ * <p>Errors come from the operation that reads the input. A value that does not fit its type or is ambiguous, and a
+ * syntax error, is a {@link BadRowException} that names the file and line. A fault in a whole file, such as damaged
+ * compression or columns that differ from the first file's, is a {@code BadInputException}. A file that cannot be read
+ * is a {@code StorageException}.
  */
 public final class TextInput implements Input {
     private final List<Path> paths;
@@ -48,12 +53,21 @@ public final class TextInput implements Input {
         this.stream = stream;
     }
 
-    /** As {@link #of(List)}. */
+    /**
+     * Reads files, folders or globs, as {@link #of(List)} does.
+     *
+     * @throws IllegalArgumentException if no path is given
+     */
     public static TextInput of(Path... files) {
         return of(List.of(files));
     }
 
-    /** Files, folders of files or globs, of one format, read in this order. CSV files need the same columns, in any order. */
+    /**
+     * Reads files, folders of files or globs, in this order. They must be all CSV or all JSON, and CSV files must have
+     * the same columns, in any order. Nothing is opened until the input is read.
+     *
+     * @throws IllegalArgumentException if the list is empty
+     */
     public static TextInput of(List<Path> files) {
         if (files.isEmpty()) {
             throw new IllegalArgumentException("There must be at least one file to read.");
@@ -61,24 +75,34 @@ public final class TextInput implements Input {
         return new TextInput(List.copyOf(files), null);
     }
 
-    /** A stream, which is read once and closed. Messages call it {@code name}. */
+    /**
+     * Reads a stream, which is consumed and closed, so the input can be used only once. Error messages call it
+     * {@code name}, and the name's extension counts as a file's would.
+     */
     public static TextInput of(InputStream stream, String name) {
         return new TextInput(List.of(), TextFile.of(stream, name));
     }
 
-    /** By default the extension decides; without a known one, text that starts with a brace or bracket is JSON. */
+    /**
+     * Sets the format. By default the file's extension decides. Without a known extension, text that starts with a
+     * brace or bracket is JSON, and any other is CSV.
+     */
     public TextInput format(TextFormat newFormat) {
         format = newFormat;
         return this;
     }
 
-    /** The encoding of text that has no byte-order mark. UTF-8 by default. */
+    /** Sets the encoding of text that has no byte-order mark. The default is UTF-8. */
     public TextInput encoding(Charset newEncoding) {
         encoding = newEncoding;
         return this;
     }
 
-    /** By default a comma, semicolon, tab or bar, whichever splits the first rows of a CSV file evenly. */
+    /**
+     * Sets the CSV delimiter. By default it is a comma, semicolon, tab or bar, whichever splits the first rows evenly.
+     *
+     * @throws IllegalArgumentException if it is a double quote or a line break
+     */
     public TextInput delimiter(char newDelimiter) {
         if (newDelimiter == '"' || newDelimiter == '\r' || newDelimiter == '\n') {
             throw new IllegalArgumentException("A quote or a line break cannot be the delimiter.");
@@ -87,19 +111,29 @@ public final class TextInput implements Input {
         return this;
     }
 
-    /** Needed only where the first rows leave open what a number such as 1,234 means. */
+    /**
+     * Sets the decimal mark of numbers in CSV. By default it is inferred from the values, so this is needed only if
+     * they leave a number such as 1,234 ambiguous.
+     */
     public TextInput decimalMark(DecimalMark mark) {
         decimalMark = mark;
         return this;
     }
 
-    /** Needed only where the first rows leave open what a date such as 01/02/2024 means. */
+    /**
+     * Sets the order of day and month in dates such as 01/02/2024. By default it is inferred from the values of each
+     * CSV column, so CSV needs this only if they are ambiguous.
+     */
     public TextInput dateOrder(DateOrder order) {
         dateOrder = order;
         return this;
     }
 
-    /** The lines above a CSV file's header. By default, title rows are recognised and skipped. */
+    /**
+     * Sets the number of lines to skip before a CSV file's header. By default, title rows are detected and skipped.
+     *
+     * @throws IllegalArgumentException if it is negative
+     */
     public TextInput skipLines(int lines) {
         if (lines < 0) {
             throw new IllegalArgumentException("The number of lines to skip cannot be negative.");
@@ -108,21 +142,24 @@ public final class TextInput implements Input {
         return this;
     }
 
-    /** Names the columns of CSV that has no header row. */
+    /** Names the columns of CSV that has no header row. By default the names come from each file's header. */
     public TextInput header(List<String> names) {
         header = List.copyOf(names);
         return this;
     }
 
-    /** Whether CSV keeps the apostrophe that Silt writes before text that a spreadsheet would run. By default it goes. */
+    /**
+     * Sets whether to keep the apostrophe that Silt's CSV output puts before text that a spreadsheet would run as a
+     * formula. By default it is removed, so that exported text reads back unchanged.
+     */
     public TextInput exactText(boolean exact) {
         exactText = exact;
         return this;
     }
 
     /**
-     * Whether a CSV row with fewer fields than the header gets nulls for those at its end. By default such a row is a
-     * {@link BadRowException}, since it may have been cut off or have lost a field in the middle.
+     * Sets whether a CSV row with fewer fields than the header gets nulls for its last columns. By default such a row
+     * is a {@link BadRowException}, since it may have been cut off or have lost a field in the middle.
      */
     public TextInput fillShortRows(boolean fill) {
         fillShortRows = fill;
@@ -130,21 +167,27 @@ public final class TextInput implements Input {
     }
 
     /**
-     * Whether the last row of a CSV file is data even if it holds the sums of the rows above. By default such a row is a
-     * {@link BadRowException}, since the table would count every row twice.
+     * Sets whether the last row of a CSV file is data even if it holds the sums of the rows above. By default such a
+     * row is a {@link BadRowException}, since the table would count every row twice.
      */
     public TextInput keepTotalRow(boolean keep) {
         keepTotalRow = keep;
         return this;
     }
 
-    /** Whether folders such as {@code year=2024} in the files' paths become columns. By default they do. */
+    /**
+     * Sets whether Hive-style folders in the files' paths, such as {@code year=2024}, become columns. By default they
+     * do.
+     */
     public TextInput partitionFolders(boolean asColumns) {
         partitionFolders = asColumns;
         return this;
     }
 
-    /** Is told the share that has been read (NaN if unknown) during a pass over the whole input that only infers types. */
+    /**
+     * Sets a progress listener for type inference, when that needs its own pass over the whole input. It receives the
+     * fraction read so far, from 0 to 1, or NaN if the size is unknown. By default there is none.
+     */
     public TextInput onInference(DoubleConsumer listener) {
         surveyListener = listener;
         return this;

@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the user has said about the text. Null leaves the choice to the text itself.
+ * The settings of a {@link TextInput}. A null setting is detected from the text.
  *
  * @param tableKeys the {@link Shape#key}s of the table's columns
  */

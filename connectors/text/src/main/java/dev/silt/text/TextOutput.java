@@ -73,7 +73,10 @@ public final class TextOutput {
         void write(Batch batch, int row, OutputStream out) throws IOException;
     }
 
-    /** Text can be far larger than the batch it comes from, so a job takes only some of its rows. The jobs end before a large row. */
+    /**
+     * Supplies formatting jobs of a few rows each, since text can be far larger than the batch that it comes from. It
+     * returns null before a row that is too large to buffer, which {@link #writeLargeRow} then streams.
+     */
     private static final class Slices implements Supplier<@Nullable Supplier<ByteSink>> {
         private static final int VALUES_PER_JOB = 1 << 15;
         private static final int BYTES_PER_JOB = 1 << 20;

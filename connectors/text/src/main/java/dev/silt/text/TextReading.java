@@ -15,15 +15,18 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reading of a {@link TextInput}: it finds the types that fit the whole input, in as few passes as it can.
+ * One read of a {@link TextInput}, which infers types that fit the whole input in as few passes as it can.
  *
- * <p>CSV whose columns all have a type already needs no survey. For other input, {@link #read} surveys the first rows
- * and goes on under their types. Only if a later row contradicts them does it survey further and start again.
+ * <p>A survey is a pass that only infers types. CSV whose columns are all in the table needs none. For other input,
+ * {@link #read} surveys the first rows and converts with their types. If a later row contradicts them, it surveys
+ * further and starts again.
  */
 final class TextReading implements AutoCloseable {
     private static final long FIRST_SURVEY_BYTES = 1 << 18;
 
-    /** After a contradiction so many times the text before it is surveyed, which bounds the work that is done again. */
+    /**
+     * After a contradiction, the survey continues to this multiple of the bytes read, which bounds the repeated work.
+     */
     private static final int SURVEY_GROWTH = 16;
 
     final List<SourceFile> files = new ArrayList<>();
@@ -75,7 +78,8 @@ final class TextReading implements AutoCloseable {
                     if (pass.hasFailed()) {
                         throw e;
                     }
-                    // If the reader itself refused, it may have missed a column or a type that only later rows bring.
+                    // If the exception came from the reader, its cause may be a column or type that only later rows
+                    // show. Survey the rest, and try again if the schema changes.
                     surveyed = pass.survey(pass.isContradicted() ? SURVEY_GROWTH * pass.textBytes() : Long.MAX_VALUE);
                     if (!pass.isContradicted() && Types.equal(guess, finalSchema())) {
                         throw e;
@@ -88,12 +92,12 @@ final class TextReading implements AutoCloseable {
         }
     }
 
-    /** The types that fit what has been surveyed. Null if it has no column, or a value that is in doubt. */
+    /** The schema that fits the rows surveyed so far. Null if they have no column, or an ambiguous value. */
     @Nullable
     StructType schemaSoFar() {
         try {
             return shape.keys().isEmpty() ? null : shape.schema(target);
-        } catch (BadRowException doubt) {
+        } catch (BadRowException ambiguity) {
             return null;
         }
     }
@@ -110,7 +114,7 @@ final class TextReading implements AutoCloseable {
                 if (target == null || !Shape.fieldsByKey(target).keySet().containsAll(shape.keys())) {
                     return true;
                 }
-                if (!csv.leavesDoubt()) {
+                if (!csv.hasAmbiguousValues()) {
                     file.readOnlyOnce();
                 }
                 return false;
@@ -122,7 +126,7 @@ final class TextReading implements AutoCloseable {
         return false;
     }
 
-    /** Whether the input ended within about so many bytes of text. */
+    /** Surveys about {@code bytes} of text from the start. Returns true if that reached the end of the input. */
     private boolean survey(long bytes) {
         try (Pass pass = new Pass(this, new StructType(), false)) {
             return pass.survey(bytes);

@@ -17,7 +17,10 @@ final class TotalRow {
     static final String ADVICE =
             "which would count every row twice. Remove it, or keep it as data with keepTotalRow(true)";
 
-    /** A column scores a point for each value in its sum and each digit of it. Chance seldom scores so many. */
+    /**
+     * The score at which a match is unlikely to be chance. A column scores a point per summed value and per digit of
+     * the sum.
+     */
     private static final int BEYOND_CHANCE = 10;
 
     /** With fewer values above it, only a row's label shows it to be a total: 1, 2, 3 is data. */
@@ -27,7 +30,10 @@ final class TotalRow {
     private static final double ROUNDING = 1e-9;
     private static final double FLOAT_ROUNDING = 1e-6;
 
-    /** A spreadsheet saves values as it shows them, so their sum may be a little off a row that says it is the total. */
+    /**
+     * The relative tolerance for a row labelled as a total. Spreadsheets export rounded values, so their sum may
+     * differ.
+     */
     private static final double DISPLAYED = 1e-3;
 
     final SourceFile file;
@@ -46,7 +52,7 @@ final class TotalRow {
         firstCounts = new int[columns];
     }
 
-    static boolean isSought(SourceFile file) {
+    static boolean isCheckedIn(SourceFile file) {
         return file.syntax() instanceof CsvSyntax && !file.options.keepTotalRow();
     }
 
@@ -99,7 +105,7 @@ final class TotalRow {
             double rounding = labelled ? DISPLAYED : last.column(i).kind() == Kind.FLOAT ? FLOAT_ROUNDING : ROUNDING;
             double tolerance = Math.abs(total) * rounding;
             if (total != 0 && Double.isFinite(total) && Math.abs(sums[i] - 2 * total) <= tolerance) {
-                // The total is the last of the first values, unless there are many.
+                // The total itself is the last of the kept values, unless there are more than KEPT_VALUES.
                 int values = firstCounts[i] - 1;
                 mostValues = Math.max(mostValues, values);
                 points += values < FEWEST_VALUES ? 0 : digits(total) + (exceeds(total, i, values) ? values : 0);
@@ -119,7 +125,10 @@ final class TotalRow {
         }
     }
 
-    /** Values of both signs keep a sum among them, where it meets one of them easily. */
+    /**
+     * Whether the total is larger in magnitude than each value. If not, as with mixed signs, a match may well be
+     * chance.
+     */
     private boolean exceeds(double total, int column, int values) {
         return Arrays.stream(firstValues[column], 0, values).allMatch(value -> Math.abs(value) < Math.abs(total));
     }
@@ -156,7 +165,7 @@ final class TotalRow {
         return Double.isNaN(value) ? 0 : value;
     }
 
-    /** {@link Conversion} leaves 0 in the rows that are null. */
+    /** Sums all rows without checking for nulls, since {@link Conversion} stores 0 for a null. */
     private static double sum(long[] values, int size, boolean floating) {
         double sum = 0;
         for (int from = 0; from < size; from += Kernel.BLOCK) {

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what sort of value some text is, and parses it. Plain numbers and ISO times take no allocation. */
+/** Classifies one value as a {@link Seen} flag, and parses it. Plain numbers and ISO times allocate nothing. */
 final class ValueReader {
     private static final int DATE_LENGTH = "2024-01-31".length();
     private static final int SECONDS_LENGTH = "2024-01-31T09:30:00".length();
@@ -71,7 +71,10 @@ final class ValueReader {
                 : flag;
     }
 
-    /** As {@link #read}, for a JSON string: its writer chose not to make it a number or boolean. */
+    /**
+     * As {@link #read}, for a JSON string. Quoted numbers and booleans stay text, since the producer chose to quote
+     * them.
+     */
     int readString(byte[] data, int from, int to) {
         int flag = read(data, from, to);
         return (flag & (Seen.NUMBER | Seen.BOOLEAN | Seen.UNCLEAR)) == 0 ? flag : Seen.TEXT;
@@ -195,7 +198,7 @@ final class ValueReader {
         return iso == null ? Seen.TEXT : readIso(iso.getBytes(StandardCharsets.UTF_8), 0, iso.length());
     }
 
-    /** Every spelling has a digit, and one that starts with a letter, as Jan 31, 2024 does, has a space too. */
+    /** A quick filter: every such number or date has a digit, and one that starts with a letter also has a space. */
     private static boolean mayBeSpelled(byte[] data, int start, int end) {
         boolean digit = false;
         boolean space = data[start] < 'A';

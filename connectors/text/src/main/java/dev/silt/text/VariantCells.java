@@ -11,7 +11,7 @@ import io.delta.kernel.types.VariantType;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
-/** The cells of a VARIANT column. Those from JSON are encoded as they are read; a CSV field is JSON text until here. */
+/** Converts the cells of a VARIANT column. JSON input is encoded while parsing, and CSV fields in {@link #toVector}. */
 final class VariantCells {
     private VariantCells() {}
 
@@ -48,7 +48,9 @@ final class VariantCells {
         return variants.build();
     }
 
-    /** {@code null} is JSON, and the other words for no value, such as {@code NA}, are NULL. */
+    /**
+     * Parses a CSV field as JSON. The text {@code null} is a variant null, and words such as {@code NA} are SQL NULL.
+     */
     private static @Nullable Variant parse(Cells cells, int index) {
         String text = cells.text(index);
         if (!text.strip().equals("null") && ValueReader.of(text, Spelling.PLAIN) == Seen.NULL_WORD) {

@@ -4,12 +4,12 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Words;
 import java.util.Arrays;
 
-/** The keys of one variant's objects, numbered as they first come: the dictionary that is its metadata. */
+/** Builds a variant's metadata: the dictionary of its object keys, numbered in order of first appearance. */
 final class VariantKeys {
     private static final int VERSION = 1;
     private static final int FIRST_SLOTS = 128;
 
-    /** Keys that collide more often were chosen to, and would take quadratic time. */
+    /** More collisions than this suggest crafted keys, which would take quadratic time. */
     private static final int MOST_PROBES = 64;
 
     private final ByteSink text = new ByteSink();
@@ -32,7 +32,9 @@ final class VariantKeys {
         count = 0;
     }
 
-    /** The id of a key, which is added if it is new. It is -1 for a key that is better left to the library. */
+    /**
+     * The id of a key, which is added if it is new. It is -1 after too many collisions, and the caller then falls back.
+     */
     int idOf(byte[] key, int start, int end) {
         long head = Words.bigEndian(key, start, end);
         int slot = JsonKeys.hash(key, start, end);

@@ -1,9 +1,10 @@
 /**
- * CSV and JSON to column batches ({@link dev.silt.text.TextInput}) and back.
+ * Reads CSV and JSON into column batches, and writes batches as either. Start at {@link dev.silt.text.TextInput}.
  *
- * <p>A file is cut into {@code Chunk}s at record boundaries. In parallel, a {@code Syntax} turns each chunk into
- * {@code Cells}, which hold each column's text, and those become vectors. What the cells of all chunks have in common
- * is a {@code Shape}, which gives the inferred schema.
+ * <p>A file is cut into {@code Chunk}s at record boundaries. In parallel, a {@code Syntax} parses each chunk into
+ * {@code Cells}, which hold each column's text, and {@code Conversion} turns those into vectors. {@code Shape} collects
+ * the kinds of value in all chunks, and gives the inferred schema. {@code TextReading} and {@code Pass} drive these
+ * steps.
  */
 @NullMarked
 package dev.silt.text;
