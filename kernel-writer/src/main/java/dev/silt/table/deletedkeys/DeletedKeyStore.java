@@ -26,14 +26,16 @@ import java.util.stream.Collectors;
 public final class DeletedKeyStore {
     private static final int FILES_PER_TIER = 8;
     private static final int MOST_FILES_COMPACTED = 2 * FILES_PER_TIER;
-    /** Larger files only expire, which bounds the time that a commit spends on compaction. */
+    /**
+     * Files with more keys are never compacted and only expire, which bounds the time that a commit spends compacting.
+     */
     private static final long MOST_KEYS_TO_COMPACT = 1 << 21;
 
     private final TableLog log;
     private final Storage storage;
     private final Consumer<String> staging;
     private final Workers workers;
-    /** Kept so that a merge which loses a race does not compact the same files again. */
+    /** The results of compactions, so that a merge that retries after a conflict does not repeat them. */
     private final Map<List<KeyFile>, KeyFile> compacted = new HashMap<>();
 
     private Manifest manifest = new Manifest("", List.of());
@@ -47,7 +49,7 @@ public final class DeletedKeyStore {
         this.workers = workers;
     }
 
-    /** Moves to a version of the table, and returns its files that have a delete inside the retention. */
+    /** Loads a snapshot's manifest, and returns its files that have a delete within the retention period. */
     public List<KeyFile> load(TableState state) {
         cutoff = DeletedKeys.cutoff(state, log);
         Manifest stored = Manifest.after(cutoff, state, storage);
@@ -55,7 +57,7 @@ public final class DeletedKeyStore {
         return manifest.files();
     }
 
-    /** The salt of the loaded version, or a new one if it remembers nothing. */
+    /** The hash salt of the loaded snapshot, or a new one if it has no deleted keys. */
     public String salt() {
         if (manifest.salt().isEmpty()) {
             manifest = new Manifest(UUID.randomUUID().toString(), List.of());
@@ -63,7 +65,10 @@ public final class DeletedKeyStore {
         return manifest.salt();
     }
 
-    /** Those of some events, sorted by hash, that are not after a delete of their key in a file. Safe for many threads. */
+    /**
+     * The events whose sequence is not after an unexpired delete of their key in {@code file}. They must be sorted by
+     * hash. Thread-safe.
+     */
     public List<KeyEvent> superseded(List<KeyEvent> events, KeyFile file) {
         byte[] highest = HexFormat.of().parseHex(file.highestSequence());
         List<KeyEvent> early =
@@ -89,7 +94,7 @@ public final class DeletedKeyStore {
         return superseded;
     }
 
-    /** Writes a file of deletes, sorted by hash, that happen now. */
+    /** Writes deletes, which must be sorted by hash, to a new file with the current time. */
     public KeyFile write(List<KeyEvent> deletes) {
         long now = log.clock().millis();
         return write(
@@ -101,14 +106,14 @@ public final class DeletedKeyStore {
     }
 
     /**
-     * Makes a commit on the loaded version add files of deletes, if there are any, and conflict with a writer that
-     * changes the deleted keys first. Returns the paths that the commit needs.
+     * Adds key files to a commit on the loaded snapshot, through a new manifest. Even if there are none, the commit
+     * will conflict with a writer that changes the deleted keys first. Returns the paths that the commit refers to.
      *
      * @throws UnsupportedFeatureException if the table would drop its {@code txn} actions before the deletes expire
      */
     public List<String> addTo(Commit commit, TableState base, List<KeyFile> added) {
         if (added.isEmpty()) {
-            DeletedKeys.point(commit, DeletedKeys.manifestId(base));
+            DeletedKeys.setManifest(commit, DeletedKeys.manifestId(base));
             return List.of();
         }
         requireLastingTransactions(base.metadata().properties());
@@ -116,7 +121,7 @@ public final class DeletedKeyStore {
         files.addAll(added);
         long id = new Manifest(salt(), files).write(storage, notBefore(files));
         staging.accept(Manifest.path(id));
-        DeletedKeys.point(commit, id);
+        DeletedKeys.setManifest(commit, id);
         List<String> paths = new ArrayList<>(List.of(Manifest.path(id)));
         files.forEach(file -> paths.add(file.path()));
         return paths;
@@ -146,7 +151,7 @@ public final class DeletedKeyStore {
         return result;
     }
 
-    /** The files of one tier make a file of the next, which has eight times the keys. */
+    /** A file's size class for compaction. Each tier has eight times the keys of the one below. */
     private static int tier(KeyFile file) {
         return Long.toOctalString(file.keys()).length();
     }
@@ -164,7 +169,10 @@ public final class DeletedKeyStore {
         return file;
     }
 
-    /** The time for a file's name, which vacuum goes by. Another writer's clock may be ahead of this one's. */
+    /**
+     * The time for a new file's name, by which vacuum expires it. It is no earlier than any delete in {@code files},
+     * since another writer's clock may be ahead.
+     */
     private long notBefore(List<KeyFile> files) {
         return files.stream().mapToLong(KeyFile::newest).reduce(log.clock().millis(), Math::max);
     }

@@ -7,8 +7,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * Ties a table's deleted keys to its versions. A {@code txn} action holds the id of the current {@link Manifest}, since
- * every engine keeps those in its checkpoints and they need no table feature.
+ * Links a table's versions to their deleted keys. A {@code txn} action holds the id of the current {@link Manifest},
+ * because every engine preserves those actions in its checkpoints and they need no table feature.
  */
 public final class DeletedKeys {
     /** The folder of the files. Its name is hidden, so that other engines' vacuum leaves it alone. */
@@ -24,14 +24,14 @@ public final class DeletedKeys {
     /** Makes a commit forget the deleted keys of its base version, as one that replaces all rows must. */
     public static void forget(Commit commit, TableState base) {
         if (manifestId(base) != NONE) {
-            point(commit, NONE);
+            setManifest(commit, NONE);
         }
     }
 
     /** Makes a commit on {@code base} bring back the deleted keys of an earlier version, and forget later ones. */
     public static void restore(Commit commit, TableState base, TableState earlier) {
         if (manifestId(base) != NONE || manifestId(earlier) != NONE) {
-            point(commit, manifestId(earlier));
+            setManifest(commit, manifestId(earlier));
         }
     }
 
@@ -41,8 +41,9 @@ public final class DeletedKeys {
     }
 
     /**
-     * Whether a path in the table's folder is a file of deleted keys from the cutoff or before. No file has or names
-     * a delete that is later than the time in its name, so no version needs it once that time has left the retention.
+     * Whether a path, relative to the table, is a key file or manifest written at or before {@code cutoff}. No such
+     * file holds or refers to a delete later than the time in its name, so no version needs it once that time is
+     * outside the retention period.
      */
     public static boolean isExpired(String path, long cutoff) {
         String id = path.replaceFirst("^" + FOLDER + "/(\\d{1,19})(\\.json|-[0-9a-f-]{36}\\.keys)$", "$1");
@@ -65,7 +66,7 @@ public final class DeletedKeys {
                         .toList();
     }
 
-    /** The time up to which a version's deletes have left the retention. */
+    /** The time, in milliseconds, at or before which a snapshot's deletes have expired. */
     static long cutoff(TableState state, TableLog log) {
         return log.clock().millis()
                 - state.metadata().properties().deletedFileRetention().toMillis();
@@ -75,8 +76,8 @@ public final class DeletedKeys {
         return state.appVersion(APP_ID).orElse(NONE);
     }
 
-    /** Makes a commit name a manifest, and conflict with any other that names a new one first. */
-    static void point(Commit commit, long manifestId) {
+    /** Sets a commit's manifest id. The commit then conflicts with any concurrent one that also sets it. */
+    static void setManifest(Commit commit, long manifestId) {
         commit.setApplication(APP_ID, manifestId);
     }
 }

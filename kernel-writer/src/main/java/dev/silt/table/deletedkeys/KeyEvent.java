@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 
 /**
- * An event of a change stream, without its key.
+ * A row of a sequenced merge, or a stored delete, reduced to the hash of its key and its sequence value.
  *
  * @param high the first 64 bits of the key's salted hash
  * @param low the next 64 bits

@@ -12,7 +12,7 @@ import java.util.Deque;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the deletes in some buckets of a file, in the order of their hashes. Buckets that lie close share a request. */
+/** Reads the deletes in some buckets of a key file, in hash order. Nearby buckets are fetched in one request. */
 final class KeyFileReader {
     private static final int LOCAL_GAP_BYTES = 4 << 10;
     private static final int MOST_READ_BYTES = 1 << 20;

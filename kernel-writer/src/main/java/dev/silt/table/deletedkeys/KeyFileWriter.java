@@ -44,7 +44,7 @@ final class KeyFileWriter {
         }
     }
 
-    /** The bucket's number is part of it, so that a wrong offset is noticed too. */
+    /** A bucket's checksum. It includes the bucket's number, so that a wrong offset is detected too. */
     static int checksum(int bucket, byte[] bytes, int from, int to) {
         CRC32 crc = new CRC32();
         crc.update(bytes, from, to - from);

@@ -16,9 +16,10 @@ public final class KeyHasher {
     private final byte[] prefix;
 
     /**
-     * The columns are part of the hash, so that merges by other keys or by another sequence do not meet.
+     * The column names are hashed too, so that merges with different key or sequence columns do not see each other's
+     * deletes.
      *
-     * @param columns the stored names of the key's columns, and then those of the sequence as one text
+     * @param columns the physical names of the key's columns, and then those of the sequence joined into one string
      */
     public KeyHasher(String salt, List<String> columns) {
         try {
@@ -35,7 +36,7 @@ public final class KeyHasher {
     public KeyEvent event(List<Vector> key, List<Vector> sequence, int row, long tag) {
         message.resize(0);
         message.write(prefix, 0, prefix.length);
-        // Text and numbers have no order among each other.
+        // Hash whether each sequence column is text, since a text sequence cannot be compared with a numeric one.
         for (Vector values : sequence) {
             message.write(OrderedBytes.isText(values.kind()) ? 1 : 0);
         }

@@ -26,7 +26,10 @@ record Manifest(String salt, List<KeyFile> files) {
         return DeletedKeys.FOLDER + "/" + id + ".json";
     }
 
-    /** A version's manifest with only the files that have a delete after a time, or null if it has none that recent. */
+    /**
+     * A snapshot's manifest with only the files that have a delete after {@code cutoff}. Null if it is absent or
+     * expired.
+     */
     static @Nullable Manifest after(long cutoff, TableState state, Storage storage) {
         long id = DeletedKeys.manifestId(state);
         Manifest stored =
@@ -101,7 +104,9 @@ record Manifest(String salt, List<KeyFile> files) {
         }
     }
 
-    /** A missing file is no error, because a vacuum deletes it rightly while the retention is lowered for a time. */
+    /**
+     * A missing file is only a warning, since vacuum rightly deletes it if the retention period is lowered temporarily.
+     */
     static void warnOfMissing(Storage storage, String path) {
         LoggerFactory.getLogger(DeletedKeys.class)
                 .warn(

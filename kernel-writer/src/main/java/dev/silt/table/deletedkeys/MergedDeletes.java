@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.PriorityQueue;
 
-/** The deletes of several files in the order of their hashes: of each key the highest that has not expired. */
+/** Merges several key files in hash order. For each key it keeps the unexpired delete with the highest sequence. */
 final class MergedDeletes implements Iterator<KeyEvent> {
     private final PriorityQueue<Head> heads = new PriorityQueue<>(Comparator.comparing(Head::delete, KeyEvent.BY_HASH));
     private final long cutoff;

@@ -45,7 +45,8 @@ final class OrderedBytes {
         }
         ByteArrayOutputStream all = new ByteArrayOutputStream();
         for (Vector values : columns.subList(0, columns.size() - 1)) {
-            // A number shows where it ends. Text ends with two zeros, so each zero inside it is followed by a one.
+            // A number's encoding is self-delimiting. Text is terminated by two zeros, so each zero inside it is
+            // escaped as 0, 1.
             boolean text = isText(values.kind());
             for (byte next : of(values, row)) {
                 all.write(next);
@@ -80,7 +81,10 @@ final class OrderedBytes {
         return of(kind == Kind.DATE ? whole.multiply(MICROS_PER_DAY) : whole);
     }
 
-    /** A double stands for the short decimal that it was read from, if there is one, so that 0.1 is the DECIMAL 0.1. */
+    /**
+     * Encodes a double as the decimal of up to 15 digits that round-trips to it, if there is one, so that it equals
+     * DECIMAL 0.1 when it is 0.1.
+     */
     private static byte[] of(double value) {
         if (!Double.isFinite(value)) {
             return new byte[] {Double.isNaN(value) ? NAN : value > 0 ? INFINITY : MINUS_INFINITY};

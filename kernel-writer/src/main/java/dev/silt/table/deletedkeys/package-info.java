@@ -1,4 +1,7 @@
-/** The stored record of the keys that sequenced merges have deleted. docs/reference/deleted-keys.md defines its format. */
+/**
+ * Stores the keys that sequenced merges have deleted, so that a late event cannot insert them again. Start at {@code
+ * DeletedKeyStore}. docs/reference/deleted-keys.md defines the format.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.deletedkeys;

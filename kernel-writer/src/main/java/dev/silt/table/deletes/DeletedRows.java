@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.PeekableIntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
-/** The positions of the deleted rows of one data file. Safe for many threads. */
+/** A data file's deletion vector, loaded as the positions of its deleted rows. Thread-safe. */
 public final class DeletedRows {
     static final int MAGIC = 1_681_511_377;
     private static final int UUID_CHARACTERS = 20;
@@ -69,7 +69,7 @@ public final class DeletedRows {
         };
     }
 
-    /** The least size of the file that holds a deletion vector. */
+    /** The offset at which a deletion vector ends in its file, and so the least size of that file. */
     public static long endInFile(DeletionVector vector) {
         return (long) Objects.requireNonNullElse(vector.offset(), 0) + vector.sizeInBytes() + FRAME_BYTES;
     }

@@ -32,7 +32,10 @@ public final class DeletionVectorWriter {
         this.created = created;
     }
 
-    /** A vector of all of a file's deleted rows. It is durable after {@link #flush}. */
+    /**
+     * Adds a deletion vector of {@code positions}, which are all of a file's deleted rows. It is durable after
+     * {@link #flush}.
+     */
     public DeletionVector add(RoaringBitmap positions) {
         positions.runOptimize();
         int size = HEADER_BYTES + positions.serializedSizeInBytes();
@@ -75,7 +78,7 @@ public final class DeletionVectorWriter {
         return vector;
     }
 
-    /** How a deletion vector names the file with this id in the table's folder. */
+    /** The {@code pathOrInlineDv} of a deletion vector in the file with this id, in the table's root folder. */
     public static String name(UUID id) {
         return Z85.encode(ByteBuffer.allocate(2 * Long.BYTES)
                 .putLong(id.getMostSignificantBits())

@@ -1,4 +1,4 @@
-/** Deletion vectors: the rows of a data file that no longer count. */
+/** Reads deletion vectors ({@code DeletedRows}) and writes them ({@code DeletionVectorWriter}) in Delta's format. */
 @Internal
 @NullMarked
 package dev.silt.table.deletes;

@@ -14,8 +14,11 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Writes the change files for a plan. It reads the changed files once more, so that a plan which was pieced together over
- * lost races needs no piecing together here. New rows that call {@code uuid()} cannot be made twice, so {@link FileEdits} passes them in.
+ * Writes the change data files for a plan.
+ *
+ * <p>It reads the changed data files again once the plan is final, so it need not track which work was redone after a
+ * conflict. Rows with non-deterministic values, such as {@code uuid()}, cannot be computed twice, so {@link FileEdits}
+ * passes those in as it writes them.
  */
 final class ChangeRecorder implements AutoCloseable {
     private final RowChange change;
@@ -28,7 +31,9 @@ final class ChangeRecorder implements AutoCloseable {
         this.writer = new ChangeWriter(metadata, storage, resources);
     }
 
-    /** {@code matched} are the source rows of a merge that are not inserted. */
+    /**
+     * Records all changes and returns the files. {@code matched} are the source rows of a merge that are not inserted.
+     */
     List<DataFile> record(List<FileChanges> files, RoaringBitmap matched, FileLanes lanes) {
         lanes.forEach(
                 files.stream().filter(changes -> changes.rowsDeleted() > 0).toList(), this::recordDeleted);

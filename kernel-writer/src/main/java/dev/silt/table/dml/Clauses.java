@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** A merge's clauses of one kind, bound. For each row the first whose condition holds applies. Safe for many threads. */
+/** The bound WHEN clauses of one kind in a merge. Each row gets the first clause whose condition holds. Thread-safe. */
 final class Clauses {
     /** The choice for a row to which no clause applies. */
     static final int NONE = -1;
@@ -109,7 +109,7 @@ final class Clauses {
         }));
     }
 
-    /** Makes the new rows of each clause, and passes them on with the pairs that they are for. */
+    /** Computes the new rows of each clause, and passes them to {@code out} with the pairs that they came from. */
     void make(Pairs pairs, BiConsumer<Pairs, Batch> out) {
         int[] choices = choose(pairs);
         for (int i = 0; i < makers.size(); i++) {
@@ -160,7 +160,7 @@ final class Clauses {
                 ? columns.copied(MergeColumns.copied(spec, relations), spec.castValues())
                 : columns.assigned(assignments, spec.mergeSchema());
         if (clause.action() == Action.SET_ALL) {
-            // An upsert of change events gives some columns a rule of their own.
+            // An upsert of change events can override the copied value of some columns with an assignment.
             values.putAll(columns.assigned(assignments, spec.mergeSchema()));
         }
         RowMaker maker = new RowMaker(

@@ -32,7 +32,7 @@ final class ColumnValues {
     private final Relations relations;
     private final boolean updates;
 
-    /** For an update, whose rows have old values, or else for an insert. */
+    /** {@code updates} is true for an UPDATE, whose rows have old values, and false for an INSERT. */
     ColumnValues(Relations relations, boolean updates) {
         this.relations = relations;
         this.updates = updates;
@@ -47,9 +47,10 @@ final class ColumnValues {
     }
 
     /**
-     * The assignments with each {@code DEFAULT} resolved. One to a generated column is dropped, since that is computed anyway.
+     * Replaces each {@code DEFAULT} with the column's default. An assignment of it to a generated column is dropped,
+     * since that column is recomputed anyway.
      *
-     * @param alias the table's, with which a column may start
+     * @param alias the target's alias, which may qualify a column
      */
     static List<Assignment> withDefaults(List<Assignment> assignments, String alias, Relations relations) {
         Instant now = Instant.now();
@@ -87,7 +88,8 @@ final class ColumnValues {
     }
 
     /**
-     * The values of columns that are copied from the source. An update keeps its ids, and the struct fields that the source lacks.
+     * The values of columns that are copied from the source. An update keeps the target's identity columns, and the
+     * struct fields that the source lacks.
      *
      * @param casts whether values are cast as in SQL, or must fit as in a write
      */
@@ -125,7 +127,9 @@ final class ColumnValues {
         return new Call("case", List.of(Expressions.not(bothNull), struct(fields)));
     }
 
-    /** Arrays and maps do not count: they are replaced whole, since their old and new elements cannot be paired. */
+    /**
+     * Whether the source struct lacks a target field. Arrays and maps are not searched, since they are replaced whole.
+     */
     private static boolean lacksField(DataType from, DataType to) {
         return from instanceof StructType given
                 && to instanceof StructType stored
@@ -188,7 +192,10 @@ final class ColumnValues {
         return struct(fields);
     }
 
-    /** With {@code whole}, the value must have every field, so that none is erased unnoticed. */
+    /**
+     * Casts a column's new value. With {@code whole}, a struct must have every field, so that none silently becomes
+     * null.
+     */
     private Expression replacement(Expression value, DataType type, String path, boolean whole) {
         if (value instanceof Literal literal && literal.value() == null) {
             return value.cast(type);

@@ -11,7 +11,7 @@ import dev.silt.table.storage.Storage;
 import java.util.List;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Takes rows out of files by giving them deletion vectors. Safe for many threads. */
+/** Deletes rows from data files by writing deletion vectors for them. Thread-safe. */
 final class DeletionVectors {
     private final Storage storage;
     private final DeletionVectorWriter vectors;
@@ -21,7 +21,7 @@ final class DeletionVectors {
         this.vectors = new DeletionVectorWriter(storage, staged::add);
     }
 
-    /** The file without these rows, or nothing if it has no others. */
+    /** The file with {@code positions} added to its deletion vector, or an empty list if that leaves no live row. */
     List<DataFile> without(DataFile file, RoaringBitmap positions) {
         DeletedRows before = DeletedRows.of(file, storage);
         RoaringBitmap all = before == null ? positions : before.plus(positions);
@@ -35,7 +35,7 @@ final class DeletionVectors {
         }
         return all.getLongCardinality() >= rows
                 ? List.of()
-                : List.of(file.withDeletionVector(vectors.add(all), widened(statistics)));
+                : List.of(file.withDeletionVector(vectors.add(all), withLooseBounds(statistics)));
     }
 
     /** Makes the vectors durable. */
@@ -43,8 +43,9 @@ final class DeletionVectors {
         vectors.flush();
     }
 
-    // The text is edited, not parsed and written again, which would turn a bound of -0.0 into 0.0.
-    private static String widened(String statistics) {
+    // Sets tightBounds to false. It edits the text, since parsing and rewriting the JSON would turn a bound of -0.0
+    // into 0.0.
+    private static String withLooseBounds(String statistics) {
         String flag = "\"tightBounds\":false";
         String rest = statistics.contains("\"tightBounds\"")
                 ? statistics.replaceAll(

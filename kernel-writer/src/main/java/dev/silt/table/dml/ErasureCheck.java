@@ -19,8 +19,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Refuses an update-all that would erase a stored value because its source row left out a key that other rows have. Some
- * producers leave out what is null and others what is unchanged, so either guess could be wrong.
+ * Refuses an update-all that would set a stored value to null because its source row omits a key, such as a JSON key,
+ * that other rows have. Some producers omit nulls and others omit unchanged values, so either guess could be wrong.
  */
 final class ErasureCheck {
     private final Relations relations;
@@ -71,7 +71,9 @@ final class ErasureCheck {
         }
     }
 
-    /** Goes down to the fields that both sides have, since an update keeps the others, and its ids. */
+    /**
+     * Adds a condition for each leaf field that both sides have. An update keeps other fields, and identity columns.
+     */
     private void addErased(ColumnPath path, List<Expression> erased) {
         if (typeAt(path, relations.targetSchema()) == null
                 || IdentityColumn.of(SchemaRules.column(

@@ -27,8 +27,9 @@ import java.util.function.Consumer;
 import java.util.function.IntUnaryOperator;
 
 /**
- * The key under which a sequenced merge remembers a delete: the table's columns that the ON condition equates with the
- * source or with a constant. They go by their stored names, in any order, so that a rename does not change the key.
+ * Computes the key under which a sequenced merge remembers a delete. The key consists of the target columns that the ON
+ * condition equates with the source or with a constant. They are identified and sorted by physical name, so neither a
+ * renamed column nor a reordered condition changes the key.
  */
 final class EventKeys {
     private final JoinCondition join;
@@ -47,7 +48,7 @@ final class EventKeys {
         this.sequence = sequence;
         mapping = new ColumnMapping(metadata);
         for (JoinCondition.Key key : join.keys) {
-            // The cast to the type in which the sides meet depends on the source, and so is left out.
+            // Leave out the cast to the two sides' common type, since it depends on the source's schema.
             Expression target = key.target() instanceof Conversion cast ? cast.value() : key.target();
             boolean isText = Evaluator.bind(target, metadata.schema()).type() instanceof StringType;
             parts.put(
@@ -69,7 +70,7 @@ final class EventKeys {
     }
 
     /**
-     * Passes on the events of some rows, but for those with a null key that matches nothing.
+     * Passes a {@link KeyEvent} for each row to {@code out}, except for rows whose null key can match nothing.
      *
      * @param numbers gives the number of each row in the whole source
      */

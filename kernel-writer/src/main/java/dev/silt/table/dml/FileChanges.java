@@ -21,7 +21,7 @@ final class FileChanges {
     /** The rows that are deleted or updated. */
     final RoaringBitmap changed = new RoaringBitmap();
 
-    /** The rows that are updated, by the part of the change that has their new values. */
+    /** The rows that are updated, grouped by the {@linkplain RowChange#parts part} that has their new values. */
     final Map<Integer, RoaringBitmap> updated = new HashMap<>();
 
     /** The source rows of a merge that match a row here. */
@@ -30,7 +30,7 @@ final class FileChanges {
     /** Those of them that delete their match, if the merge is sequenced. */
     final RoaringBitmap deletingSourceRows = new RoaringBitmap();
 
-    /** The rows here that a source row of a merge matches, if a clause asks for the others. */
+    /** The rows of this file that a source row matches. It is filled only for WHEN NOT MATCHED BY SOURCE clauses. */
     final RoaringBitmap withSource = new RoaringBitmap();
 
     /** The number of live rows if all are deleted, in which case their positions are not recorded; otherwise -1. */
@@ -47,19 +47,19 @@ final class FileChanges {
         return all.stream().map(changes -> changes.file).toList();
     }
 
-    /** Finds the changes of the file that rows were read from. */
+    /** A lookup from scanned rows to the changes of their file. */
     static Function<FileRows, FileChanges> byFile(List<FileChanges> all) {
         IdentityHashMap<DataFile, FileChanges> byFile = new IdentityHashMap<>();
         all.forEach(changes -> byFile.put(changes.file, changes));
         return rows -> Objects.requireNonNull(byFile.get(rows.file()));
     }
 
-    /** Returns false if the row is changed already. */
+    /** Records a delete. Returns false if the row was already deleted or updated. */
     boolean delete(long position) {
         return changed.checkedAdd(narrow(position));
     }
 
-    /** Deletes every row of a batch, which must have one. */
+    /** Deletes every row of a batch, which must not be empty. */
     void deleteAll(FileRows rows) {
         int size = rows.batch().size();
         int[] offsets = rows.offsets();
@@ -74,7 +74,7 @@ final class FileChanges {
         changed.or(RoaringBitmap.addOffset(writer.get(), rows.firstPosition()));
     }
 
-    /** Returns false if the row is changed already. */
+    /** Records an update. Returns false if the row was already deleted or updated. */
     boolean update(long position, int part) {
         updated.computeIfAbsent(part, unused -> new RoaringBitmap()).add(narrow(position));
         return delete(position);
@@ -101,7 +101,7 @@ final class FileChanges {
         int first = (int) rows.firstPosition();
         int[] offsets = rows.offsets();
         if (offsets == null) {
-            // Not a BatchIterator: in the version that Delta Kernel brings to a class path, it leaves positions out.
+            // Avoid BatchIterator, which skips positions in the RoaringBitmap version that Delta Kernel depends on.
             RoaringBitmap range = new RoaringBitmap();
             range.add(rows.firstPosition(), last + 1);
             int[] all = RoaringBitmap.and(positions, range).toArray();

@@ -30,8 +30,9 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The one place where deleted, updated and inserted rows pass. It takes rows out of files, by a deletion vector or by a
- * rewrite. An updated row keeps its place in a rewritten file where it can, and otherwise moves to the writer of new rows.
+ * Writes all deleted, updated and inserted rows of a plan. Rows are removed from a file by a deletion vector or by
+ * rewriting the file. An updated row keeps its position in a rewritten file where it can, and otherwise goes to the
+ * {@link TableWriter} for new rows.
  */
 final class FileEdits implements AutoCloseable {
     private final RowChange change;
@@ -62,7 +63,7 @@ final class FileEdits implements AutoCloseable {
         this.vectors = new DeletionVectors(storage, staged);
     }
 
-    /** Edits files, waits until what remains of them is durable, and returns that in the order of the files. */
+    /** Applies the changes, waits until the results are durable, and returns them in the order of {@code files}. */
     List<Output> apply(List<FileChanges> files, FileLanes lanes) {
         boolean writesVectors = spec.metadata().properties().deletionVectors();
         boolean inPlace = !writesVectors && change.parts() == 1 && recorder == null;
@@ -142,7 +143,7 @@ final class FileEdits implements AutoCloseable {
         });
     }
 
-    /** Works out what becomes of a batch, on any thread, and returns the writing of it. */
+    /** Computes a batch's edited rows, on any thread, and returns the action that writes them. */
     private Runnable edit(
             FileChanges changes, FileRows rows, @Nullable UnaryOperator<Batch> updater, FileRewriter.Copy out) {
         RoaringBitmap positions = changes.updated.get(0);
@@ -158,7 +159,7 @@ final class FileEdits implements AutoCloseable {
                         updater,
                         out));
         Runnable first = parts.next();
-        // New rows that are large are made one part at a time, as they are written.
+        // If the new rows are too large for one batch, compute the later parts only as they are written.
         return !parts.hasNext()
                 ? first
                 : () -> {
@@ -196,7 +197,10 @@ final class FileEdits implements AutoCloseable {
         newRows.write(rows, from.partitionValues());
     }
 
-    /** In a table that tracks rows, an updated row keeps its id. Its version, and all of a new row, follow from its file. */
+    /**
+     * Appends the row tracking columns, if the table has them. An updated row keeps its row id. The other values are
+     * null, so that readers derive them from the file's {@code add} action.
+     */
     private Batch withRowIds(Batch rows, @Nullable Batch before) {
         StructType schema = spec.metadata().schema();
         List<Vector> columns = new ArrayList<>(rows.columns());

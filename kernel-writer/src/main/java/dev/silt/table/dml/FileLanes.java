@@ -19,12 +19,15 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.ToLongFunction;
 
-/** Works on files in parallel: on a large file with all threads, and on small files with a thread each. Where the store is remote those mostly wait, so there are more of them than cores. */
+/**
+ * Processes files in parallel. A large file gets all threads, and small files get one thread, or lane, each. On a
+ * remote store the lanes mostly wait for requests, so there may be more of them than cores.
+ */
 final class FileLanes {
     private static final long LARGE_FILE_BYTES = 16 << 20;
     private static final long BUDGET_PER_LANE = 24 << 20;
 
-    /** A lane needs at least this much, and so many times the bytes of the file that it decodes. */
+    /** A lane needs this much memory, plus {@link #EXPANSION} times the size of the file that it decodes. */
     private static final long LEAST_LANE_BYTES = 4 << 20;
 
     private static final int EXPANSION = 32;
@@ -51,7 +54,9 @@ final class FileLanes {
         forEach(files, changes -> changes.file.size(), work);
     }
 
-    /** The same for pieces of work that each read so many bytes of files. */
+    /**
+     * As {@link #forEach(List, BiConsumer)}, for any units of work. {@code bytes} gives the file bytes that each reads.
+     */
     <T> void forEach(List<T> pieces, ToLongFunction<T> bytes, BiConsumer<T, Resources> work) {
         long planned = pieces.stream().mapToLong(bytes).sum();
         AtomicLong done = new AtomicLong();
@@ -104,14 +109,15 @@ final class FileLanes {
     private <T> void run(List<T> pieces, int lanes, Workers workers, BiConsumer<T, Resources> work) {
         AtomicInteger next = new AtomicInteger();
         Set<Thread> busy = ConcurrentHashMap.newKeySet();
-        // Once a lane meets a large row, others that do wait until it has finished its piece.
+        // To limit memory, only one lane at a time may process very large rows. It holds this lock until its piece is
+        // done.
         ReentrantLock largeRows = new ReentrantLock();
         workers.forEach(lanes, lane -> {
             // A thread that waits runs queued tasks, and must not start a second lane in the middle of a file.
             if (!busy.add(Thread.currentThread())) {
                 return;
             }
-            // These borrow no thread, so there is nothing to close.
+            // These workers run tasks on the calling thread, so they need no closing.
             Resources own = new Resources(
                     new Workers(Runnable::run, 1, this::checkCancelled),
                     resources.budget(),
@@ -137,7 +143,7 @@ final class FileLanes {
         });
     }
 
-    /** Throws if the operation is cancelled, and so is never true. */
+    /** A cancellation check for {@link Workers}. It throws if the operation is cancelled, and never returns true. */
     private boolean checkCancelled() {
         resources.workers().checkCancelled();
         return false;

@@ -34,17 +34,17 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Copies files with some rows left out or replaced. A file keeps its order and tags, and small ones that have neither are
- * joined. Safe for many threads.
+ * Rewrites data files with some rows removed or replaced. A file keeps its sort order and tags. Small files of one
+ * partition that have neither are combined into one. Thread-safe.
  */
 final class FileRewriter implements AutoCloseable {
-    /** Copies that may be on their way to the disk while the next ones are made. */
-    private static final int MOST_ENDING = 16;
+    /** The most rewritten files that may still be encoding or uploading while the next ones are made. */
+    private static final int MAX_FINISHING = 16;
 
-    /** Rows compress about as well in a file of this size as in any larger one. */
+    /** Only smaller files are combined, since rows compress about as well at this size as in any larger file. */
     private static final long SMALL_FILE_BYTES = 8 << 20;
 
-    /** A lost race for one file undoes the copy of all that it was joined with. */
+    /** Limits a combined file, since a conflict on any one of its inputs means rewriting all of them. */
     private static final long MOST_JOINED_BYTES = 64 << 20;
 
     private final WriteSpec spec;
@@ -56,9 +56,9 @@ final class FileRewriter implements AutoCloseable {
     private final FileFactory sorted;
     private final FileFactory unsorted;
     private final StructType dataSchema;
-    private final Deque<Copy> ending = new ArrayDeque<>();
+    private final Deque<Copy> finishing = new ArrayDeque<>();
 
-    /** {@code done} is told of each copy once it is durable. */
+    /** {@code done} is called for each rewritten file once it is durable. */
     FileRewriter(WriteSpec spec, Storage storage, StagedFiles staged, Consumer<Output> done) {
         this.joinedBytes = Math.min(MOST_JOINED_BYTES, spec.targetFileSize());
         this.spec = spec.withTargetFileSize(ParquetWriter.UNLIMITED);
@@ -94,9 +94,10 @@ final class FileRewriter implements AutoCloseable {
     }
 
     /**
-     * Makes one file of a group.
+     * Rewrites a group as one file.
      *
-     * @param editor is shown batches on several threads, and what it returns is run on this one, in the order of the rows
+     * @param editor is called for each batch, on several threads. The actions that it returns run on this thread, in
+     *     row order.
      */
     void rewrite(List<DataFile> group, Resources resources, BiFunction<FileRows, Copy, Runnable> editor) {
         Copy copy = new Copy(group, resources);
@@ -125,10 +126,10 @@ final class FileRewriter implements AutoCloseable {
             copy.writer.close();
             throw e;
         }
-        synchronized (ending) {
-            ending.add(copy);
+        synchronized (finishing) {
+            finishing.add(copy);
         }
-        finishAllBut(sorted.affordableFiles(resources.budget().total(), MOST_ENDING));
+        finishAllBut(sorted.affordableFiles(resources.budget().total(), MAX_FINISHING));
     }
 
     /** Waits until all copies are durable. */
@@ -138,7 +139,7 @@ final class FileRewriter implements AutoCloseable {
 
     @Override
     public void close() {
-        ending.forEach(copy -> copy.writer.close());
+        finishing.forEach(copy -> copy.writer.close());
     }
 
     static ParquetFile footer(DataFile file, Storage storage) {
@@ -162,8 +163,8 @@ final class FileRewriter implements AutoCloseable {
     }
 
     private @Nullable Copy oldest(int keep) {
-        synchronized (ending) {
-            return ending.size() > keep ? ending.remove() : null;
+        synchronized (finishing) {
+            return finishing.size() > keep ? finishing.remove() : null;
         }
     }
 
@@ -174,7 +175,8 @@ final class FileRewriter implements AutoCloseable {
                 && file.clusteringProvider() == null;
     }
 
-    // A footer speaks for each row group alone. In Silt's files the order also runs from one to the next.
+    // Parquet's sorting_columns describe each row group alone. Only Silt's own files are known to be sorted across row
+    // groups.
     private boolean isSorted(DataFile file) {
         if (spec.order().isEmpty() || !LogStatistics.isBySilt(file)) {
             return false;
@@ -188,25 +190,25 @@ final class FileRewriter implements AutoCloseable {
     final class Copy {
         private final List<DataFile> files;
         private final PartitionWriter writer;
-        private final List<ColumnPath> placing = new ArrayList<>();
+        private final List<ColumnPath> placementColumns = new ArrayList<>();
         private long rowsCopied;
 
         private Copy(List<DataFile> files, Resources resources) {
             this.files = files;
             DataFile file = files.get(0);
-            spec.metadata().partitionSchema().fieldNames().forEach(name -> placing.add(ColumnPath.of(name)));
+            spec.metadata().partitionSchema().fieldNames().forEach(name -> placementColumns.add(ColumnPath.of(name)));
             boolean inOrder = isSorted(file);
             if (inOrder) {
-                spec.order().forEach(key -> placing.add(key.column()));
+                spec.order().forEach(key -> placementColumns.add(key.column()));
             }
             writer = (inOrder ? sorted : unsorted)
                     .open(file.partitionValues(), resources.budget().total() / 3, resources.workers());
         }
 
-        /** The updated rows that cannot keep their place, since their partition or a sort key changed. */
+        /** The updated rows that cannot keep their position, because a partition value or sort key changed. */
         int[] displaced(Batch before, Batch after) {
             boolean[] differs = new boolean[before.size()];
-            for (ColumnPath column : placing) {
+            for (ColumnPath column : placementColumns) {
                 Vector old = column.in(before);
                 Vector now = column.in(after);
                 for (int row = 0; row < differs.length; row++) {
@@ -217,8 +219,8 @@ final class FileRewriter implements AutoCloseable {
         }
 
         /**
-         * Prepares the writing of a batch without its {@code changed} rows, except that {@code updates} take the places
-         * {@code updated}.
+         * Returns the action that writes a batch without its {@code changed} rows, except that the rows at
+         * {@code updated} are replaced by {@code updates}.
          */
         Runnable splice(Batch rows, int[] changed, @Nullable Batch updates, int[] updated) {
             int copied = rows.size() - changed.length;

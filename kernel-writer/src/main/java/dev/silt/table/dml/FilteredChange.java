@@ -101,7 +101,7 @@ public final class FilteredChange extends RowChange {
     }
 
     @Override
-    RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit) {
+    RoaringBitmap completePlan(TableState state, List<FileChanges> changes, Commit commit) {
         if (emptiesTable) {
             DeletedKeys.forget(commit, state);
         }

@@ -13,8 +13,8 @@ import java.util.stream.IntStream;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Finds a match for each row that has one, and not all matches. That is enough for a merge that only inserts or only
- * deletes, and it takes linear time where many rows on both sides have one key.
+ * Joins a batch of the target with the source, and stops at the first match of each row. That is enough for a merge
+ * that only inserts or only deletes, and it takes linear time even if many rows on both sides share a key.
  */
 final class FirstMatches {
     private final JoinCondition join;
@@ -25,7 +25,7 @@ final class FirstMatches {
     /** For each target row, the first source row with its key, or -1. */
     private final int[] firstSources;
 
-    /** {@code out} is given pairs that meet the condition. It may be given one twice. */
+    /** {@code out} receives pairs that meet the join condition, and may receive a pair twice. */
     FirstMatches(JoinCondition join, Batch target, SourcePart source, Consumer<Pairs> out) {
         this.join = join;
         this.target = target;
@@ -42,9 +42,10 @@ final class FirstMatches {
     }
 
     /**
-     * Passes on a pair for each source row that has a match here, unless it is {@code known} to have one.
+     * Passes on a pair for each source row that has a match in this batch, unless it is {@code known} to have one.
      *
-     * <p>It must run before {@link #ofTargetRows} makes further rows known: where keys decide, one known row stands for all of its key.
+     * <p>Call this before {@link #ofTargetRows}. If the condition has only keys, a key is skipped when its first source
+     * row is known, and that method makes only the first row known.
      */
     void ofSourceRows(IntPredicate known) {
         IntStream.Builder rows = IntStream.builder();
@@ -72,9 +73,9 @@ final class FirstMatches {
     }
 
     /**
-     * Tries each row's candidates in rounds, twice as many in each, until one matches.
+     * Tests each row's candidates in rounds, twice as many in each round, until one matches.
      *
-     * @param candidates for each row the first of the other side that has its key, in {@code others}
+     * @param candidates for each row, the first row of the other side with its key, as indexed in {@code others}
      */
     private void search(int[] rows, int[] candidates, KeyIndex others, boolean ofTarget) {
         RoaringBitmap matched = new RoaringBitmap();

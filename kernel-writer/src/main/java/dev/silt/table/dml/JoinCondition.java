@@ -34,7 +34,7 @@ final class JoinCondition {
     private final @Nullable Evaluator residual;
 
     /**
-     * One equality. Both sides are without their aliases and have the type in which they meet.
+     * One equality of the condition. Both sides have no alias, and are cast to their common type.
      *
      * @param exact false for a field of structs that are compared whole
      */
@@ -99,7 +99,7 @@ final class JoinCondition {
         return columns;
     }
 
-    /** Passes on the pairs that meet the condition, {@link #targetFilter} aside, a bounded number at a time. */
+    /** Passes the matching pairs to {@code out}, in bounded groups. The caller applies {@link #targetFilter}. */
     void match(Batch target, SourcePart source, Consumer<Pairs> out) {
         source.index().probe(targetKeys(target), target.size(), (targetRows, sourceRows) -> {
             Pairs pairs = meetingRest(new Pairs(target, targetRows, source.rows(), sourceRows));
@@ -132,7 +132,10 @@ final class JoinCondition {
         return parts.isEmpty() ? "at " + target.describe(row) : "with " + String.join(", ", parts);
     }
 
-    /** Adds the keys of an equality between the sides, and returns whether they decide it. */
+    /**
+     * If {@code part} equates the two sides, adds its keys. Returns true if they replace it, so that it needs no
+     * residual check.
+     */
     private boolean addKeys(Expression part) {
         if (!(part instanceof Call call) || !isEquality(call)) {
             return false;

@@ -13,14 +13,17 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the rows of a merge's source whose keys equal others as in SQL. With no keys all rows do. Safe for many threads. */
+/** A hash index of rows by their join keys, with SQL's equality. With no keys, all rows are equal. Thread-safe. */
 final class KeyIndex {
     static final int MOST_PAIRS = 1 << 14;
 
     private final List<Vector> keys;
     private final long[] hashes;
 
-    /** One more than the first row of each bucket, and than the next row after each row; 0 ends a chain. */
+    /**
+     * The hash chains: the first row of each bucket, and the next row after each row. Both hold row + 1, and 0 ends a
+     * chain.
+     */
     private final int[] heads;
 
     private final int[] next;
@@ -32,7 +35,7 @@ final class KeyIndex {
     KeyIndex(List<Vector> keys, int rows, long @Nullable [] matchable) {
         this.keys = keys;
         hashes = hashes(keys, rows);
-        // Most probes miss, and a sparse table lets a small source turn them away at the first look.
+        // Most probes miss. A small index gets a sparse table, so that most misses find an empty bucket.
         heads = new int[Integer.highestOneBit(Math.max(1, rows)) * (rows < 1 << 17 ? 8 : 2)];
         shift = Long.numberOfLeadingZeros(heads.length - 1L);
         next = new int[rows];
@@ -51,10 +54,10 @@ final class KeyIndex {
         return isNull == right.isNull(rightRow) && (isNull || Order.compare(left, leftRow, right, rightRow) == 0);
     }
 
-    /** Passes on the probing rows, ascending, beside the indexed rows that they equal. */
+    /** Passes each probing row, in ascending order, to {@code out} with each indexed row that has equal keys. */
     void probe(List<Vector> probes, int rows, BiConsumer<int[], int[]> out) {
         long[] wanted = hashes(probes, rows);
-        // The first looks are made in a loop without branches, so that their cache misses overlap.
+        // First find the rows whose bucket is not empty, in a loop without branches so that its cache misses overlap.
         int[] candidates = new int[rows];
         int count = 0;
         for (int row = 0; row < rows; row++) {

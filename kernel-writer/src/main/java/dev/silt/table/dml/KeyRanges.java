@@ -28,15 +28,17 @@ import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** What the keys of some source rows say about the target rows that can match them, so that others need not be read. */
+/** Summarizes the join keys of some source rows as filters and ranges, to prune target files that cannot match them. */
 final class KeyRanges {
-    /** Up to this many values are named one by one, which lets bloom filters and page indexes skip more. */
+    /** Up to this many distinct keys become an IN list, which lets bloom filters and page indexes skip more. */
     private static final int MOST_LISTED = 256;
 
-    /** More are cut into this many ranges, by which files are skipped. */
+    /** More keys are summarized as about this many ranges, which are compared with each file's statistics. */
     private static final int MOST_RANGES = 4096;
 
-    /** Longer keys are not kept. Statistics hold only their first bytes, and the ranges of all parts stay in memory. */
+    /**
+     * Keys that average more are not summarized: statistics hold only a prefix, and all parts' ranges stay in memory.
+     */
     private static final int MOST_KEY_BYTES = 4 << 10;
 
     private final List<Expression> filters = new ArrayList<>();
@@ -85,14 +87,15 @@ final class KeyRanges {
         }
     }
 
-    // A decimal literal has only the digits that it needs, and several of them might meet in a type that rounds.
-    // A string literal would be padded to meet a CHAR column, which keys are not.
+    // Decimals and strings are cast to the key's type. Decimal literals have only the digits that they need, so the
+    // common type of several could round them. A string literal would be padded when compared with a CHAR column, but
+    // keys are not.
     private static Expression constant(Vector values, int row) {
         Expression literal = new Literal(values.get(row), true);
         return Cast.isDecimal(values.kind()) || values.kind() == Kind.STRING ? literal.cast(values.type()) : literal;
     }
 
-    /** Where each range starts: at even steps, and for numbers also after each gap that is wider than a step's share. */
+    /** The index at which each range starts: at regular steps, and for numbers also after each unusually wide gap. */
     private static int[] starts(Vector values) {
         int size = values.size();
         int step = (size - 1) / MOST_RANGES + 1;

@@ -32,7 +32,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** A MERGE: the target's rows probe a hash index of the source, and the clauses decide what becomes of each. */
+/**
+ * A MERGE, run as a hash join: the target's rows probe an index of the source, and the clauses decide each row's
+ * change.
+ */
 final class Merge extends RowChange {
     private final Relations relations;
     private final MergeSource source;
@@ -123,7 +126,7 @@ final class Merge extends RowChange {
         return columns;
     }
 
-    /** The first part also updates the rows without a source. */
+    /** Part 0 also computes the updates of WHEN NOT MATCHED BY SOURCE clauses. */
     @Override
     UnaryOperator<Batch> updater(int part) {
         SourcePart rows = source.load(part);
@@ -131,7 +134,7 @@ final class Merge extends RowChange {
     }
 
     @Override
-    RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit) {
+    RoaringBitmap completePlan(TableState state, List<FileChanges> changes, Commit commit) {
         RoaringBitmap withheld = new RoaringBitmap();
         RoaringBitmap deleting = new RoaringBitmap();
         for (FileChanges file : changes) {
@@ -164,13 +167,14 @@ final class Merge extends RowChange {
     }
 
     private void match(Batch target, SourcePart rows, int part, MergeProbe.Places places) {
-        // With any other clause, a second match is an error or may choose differently.
+        // With any other clause all matches are needed, since a second match may be an error or select a different
+        // clause.
         boolean oneMatchDecides = remembered == null && (matched.isEmpty() || matched.deletesUnconditionally());
         if (!oneMatchDecides || !rows.index().hasRepeats()) {
             join.match(target, rows, pairs -> note(pairs, part, places));
             return;
         }
-        // Each file must know its own matches, since after a lost race only some files are read again.
+        // Record matches for each file separately, since a retry after a conflict reads only some files again.
         for (int from = 0, to = 0; from < target.size(); from = to) {
             int start = from;
             FileChanges changes = places.changes().apply(start);
@@ -230,7 +234,10 @@ final class Merge extends RowChange {
         }
     }
 
-    /** Finds the partners of updated rows again, which costs less than to remember them for a target of any size. */
+    /**
+     * Computes the new values of updated rows. It joins them with the source again, which is cheaper than storing the
+     * matches of a large target.
+     */
     private Batch updated(Batch target, SourcePart part) {
         List<Vector> made = new ArrayList<>();
         int[] sources = new int[target.size()];

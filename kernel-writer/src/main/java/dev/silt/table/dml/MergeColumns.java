@@ -52,7 +52,10 @@ final class MergeColumns {
         return schema;
     }
 
-    /** The columns that update-all and insert-all take from the source. Refuses one that would be lost unnoticed. */
+    /**
+     * The columns that update-all and insert-all copy. Throws for a source column that is neither in the table nor
+     * used.
+     */
     static List<String> copied(MergeSpec spec, Relations relations) {
         Set<String> used = read(relations, spec.condition(), Relations.Scope.BOTH);
         used.addAll(read(relations, spec.deleteWhen(), Relations.Scope.SOURCE));

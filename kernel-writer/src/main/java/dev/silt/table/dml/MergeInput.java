@@ -37,7 +37,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the input of a merge, and binds the merge to versions of the table. */
+/** Reads a merge's source once, and binds the merge to the table's metadata for each attempt to commit. */
 public final class MergeInput implements AutoCloseable {
     private final MergeSpec spec;
     private final StructType schema;
@@ -45,9 +45,9 @@ public final class MergeInput implements AutoCloseable {
     private final @Nullable RememberedDeletes remembered;
 
     /**
-     * Reads all of the input, but only after the merge has proved to make sense.
+     * Validates the merge against the input's schema, and only then reads all of the input.
      *
-     * @param validator refuses the metadata that schema evolution leads to
+     * @param validator throws if the metadata after schema evolution is not allowed
      */
     public MergeInput(
             MergeSpec asked,
@@ -126,7 +126,9 @@ public final class MergeInput implements AutoCloseable {
         return spec.masking();
     }
 
-    /** Adds the deletes that the last plan remembers to its commit. */
+    /**
+     * Adds the deleted keys that the last plan recorded to its commit. It does nothing unless the merge is sequenced.
+     */
     public void recordDeletes(Commit commit, TableState base) {
         if (remembered != null) {
             commit.needs(remembered.addTo(commit, base));
@@ -148,7 +150,8 @@ public final class MergeInput implements AutoCloseable {
         }
         WriteSpec.resolve(column, metadata.schema(), "sequence a merge");
         Evaluator values = Evaluator.bind(Expressions.column(column), schema);
-        // Text that holds numbers or times must be put in their order, not in the alphabet's.
+        // Cast other values to the table's type, so that numbers or times in a string column are not ordered
+        // alphabetically.
         DataType stored =
                 Evaluator.bind(Expressions.column(column), metadata.schema()).type();
         return Cast.isNumeric(Kind.of(values.type()))
@@ -156,7 +159,7 @@ public final class MergeInput implements AutoCloseable {
                 : Evaluator.bind(Expressions.column(column).cast(stored), schema);
     }
 
-    /** The batch with null for an empty partition value, as the table will have it. */
+    /** Checks the batch's schema, and replaces empty partition values with null, as the table would store them. */
     private Batch normalised(Batch batch, TableMetadata metadata) {
         if (!batch.schema().fieldNames().equals(schema.fieldNames())
                 || !batch.schema().equivalent(schema)) {

@@ -32,8 +32,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Brings the target's rows together with the parts of a merge's source that may match them. A file that few parts need is
- * read for each of them. The others are read once, and their rows regrouped.
+ * Reads the target's rows and pairs them with the parts of a merge's source that may match them. A file that only a few
+ * parts may match is read once for each. Other files, called scattered, are read once and their rows regrouped by part.
  */
 final class MergeProbe {
     private final JoinCondition join;
@@ -45,7 +45,9 @@ final class MergeProbe {
     /** The file and the position of each row of a batch of the target. */
     record Places(IntFunction<FileChanges> changes, IntToLongFunction positions) {}
 
-    /** Is given target rows and a part of the source that they may match, by one thread at a time for each file. */
+    /**
+     * Receives target rows with a source part that may match them. Only one thread at a time calls it for each file.
+     */
     interface Listener {
         void probe(Batch target, SourcePart source, int part, Places places);
     }
@@ -162,7 +164,7 @@ final class MergeProbe {
         }
     }
 
-    /** Adds each row for every part whose keys reach from its own or below to its own or above. */
+    /** Adds each row to {@code regrouped} once for every source part whose key range includes the row's key. */
     private void route(Batch rows, List<Vector> keys, List<Vector> ends, RowsByPart regrouped) {
         IntStream.Builder picked = IntStream.builder();
         LongStream.Builder parts = LongStream.builder();

@@ -36,8 +36,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * The source of a merge, read once and kept for as long as the merge may have to plan again. What exceeds its share of
- * the memory is sorted by key and spilled, and comes back a part at a time.
+ * The source of a merge, read once and kept so that the merge can plan again after a conflict. A source that exceeds
+ * its share of the memory budget is sorted by key and spilled, and is then loaded one part at a time.
  */
 final class MergeSource implements AutoCloseable {
     private static final int BUDGET_SHARES = 5;
@@ -46,7 +46,7 @@ final class MergeSource implements AutoCloseable {
     private static final int BLOCKS_PER_PART = 16;
     private static final int BATCH_ROWS = 1 << 14;
 
-    // The fields of a held row. Its keys follow, and then any sequence values.
+    // The fields of a stored source row: the row, its number in the input, its join keys, and any sequence values.
     private static final int ROW = 0;
     private static final int NUMBER = 1;
     private static final int FIRST_KEY = 2;
@@ -148,7 +148,7 @@ final class MergeSource implements AutoCloseable {
         return missingKeys.keys();
     }
 
-    /** At least one. */
+    /** The number of parts, which is at least one. */
     int parts() {
         return parts.size();
     }
@@ -162,7 +162,10 @@ final class MergeSource implements AutoCloseable {
         return part == parts.size() ? rowsKept : parts.get(part).first;
     }
 
-    /** For each key, its values in the first and the last row of each part in turn. With several parts they are in order. */
+    /**
+     * For each key column, its values in the first and last row of part 0, then of part 1, and so on. Several parts are
+     * in key order.
+     */
     List<Vector> ends() {
         return IntStream.range(0, join.keys.size())
                 .mapToObj(key -> Concat.of(
@@ -186,7 +189,7 @@ final class MergeSource implements AutoCloseable {
         return loaded;
     }
 
-    /** Passes on some rows of the whole source, a bounded number at a time, by their numbers in their part. */
+    /** Passes the source rows with these numbers to {@code out} in bounded groups, as row numbers within their part. */
     void forEachBatch(RoaringBitmap numbers, BiConsumer<SourcePart, int[]> out) {
         for (int part = 0; part < parts(); part++) {
             RoaringBitmap inPart =
@@ -243,7 +246,10 @@ final class MergeSource implements AutoCloseable {
                 : origin.getValue().describe((int) (number - origin.getKey()));
     }
 
-    /** Takes sorted rows, and keeps the last of each key. The very last waits for the row after it. */
+    /**
+     * Keeps the last of each key's sorted rows. The slice's final row is held back, since its key may continue in the
+     * next.
+     */
     private void keepLatest(Slice sorted) {
         StructVector rows = joined(undecided == null ? List.of(sorted) : List.of(undecided, sorted));
         List<Vector> keys = keys(rows);
@@ -319,7 +325,7 @@ final class MergeSource implements AutoCloseable {
         waitingBytes = 0;
     }
 
-    /** What these rows add to the part that the waiting rows will be joined into. */
+    /** The bytes that these rows would add to the part that is being built. */
     private long growth(Slice rows) {
         return waitingSize.growth(rows) + (long) rows.size() * INDEX_BYTES_PER_ROW;
     }

@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A MERGE as it was asked for.
+ * A MERGE as the caller specified it, before it is bound to any schema.
  *
- * @param keys columns that are equal on both sides, besides what {@code on} says
+ * @param keys columns that must be equal on both sides, in addition to {@code on}
  * @param sequence the columns by which the latest row of a key wins, if any
- * @param deleteWhen the condition that marks a source row as a delete, if any
+ * @param deleteWhen the condition that makes a source row a delete, if any
  * @param castValues whether update-all and insert-all cast as SQL does
  * @param missingKeysAreNull whether update-all stores null for a key that only some source rows leave out
  */
@@ -41,7 +41,7 @@ public record MergeSpec(
         NOT_MATCHED_BY_SOURCE
     }
 
-    /** What a clause does. For rows that are not matched, to set is to insert. */
+    /** What a clause does. In a WHEN NOT MATCHED clause, {@code SET} and {@code SET_ALL} insert. */
     public enum Action {
         SET_ALL,
         SET,

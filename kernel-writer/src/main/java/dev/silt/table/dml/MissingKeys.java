@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Set;
 import org.roaringbitmap.longlong.Roaring64NavigableMap;
 
-/** The keys that rows of a merge's source left out, by the rows' numbers, which outlast sorting and spilling. */
+/**
+ * Records which source rows omitted which columns, as JSON objects can. It uses row numbers, which survive sorting and
+ * spilling.
+ */
 final class MissingKeys {
     private final Map<ColumnPath, Roaring64NavigableMap> numbersByKey = new HashMap<>();
 
-    /** Notes those of a batch whose first row has the number {@code first}. */
+    /** Records the missing keys of a batch whose first row has the number {@code first}. */
     void add(Batch.Origin origin, long first) {
         MissingKeysOrigin.of(origin).forEach((key, rows) -> {
             for (int row = rows.nextSetBit(0); row >= 0; ) {

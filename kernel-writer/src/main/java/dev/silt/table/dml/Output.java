@@ -5,13 +5,14 @@ import dev.silt.table.model.FileKey;
 import java.util.List;
 
 /**
- * Files that an edit made. They are right as long as the files that they came {@code from} stay, and any inserts do.
+ * The files that one edit wrote. After a conflict they can be reused if all the files that they came {@code from} are
+ * still live and, if they hold inserts, the same source rows are still to be inserted.
  *
  * @param files new files, or an old one with a new deletion vector
- * @param changes the change files that were written with them, which are only those of rows that cannot be made again
+ * @param changes the change data files that were written with them, which only non-deterministic rows have
  */
 record Output(List<DataFile> files, List<FileKey> from, long rowsCopied, boolean hasInserts, List<DataFile> changes) {
-    /** What takes the place of old files. */
+    /** An output whose {@code files} replace {@code old}. */
     static Output replacing(List<DataFile> old, List<DataFile> files, long rowsCopied) {
         return new Output(files, old.stream().map(DataFile::key).toList(), rowsCopied, false, List.of());
     }

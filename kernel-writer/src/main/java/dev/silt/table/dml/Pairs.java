@@ -17,7 +17,9 @@ import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 
-/** Target rows beside source rows, by their numbers in two batches. One side may be missing, and then has no numbers. */
+/**
+ * Pairs of a target row and a source row, as row numbers in two batches. For unmatched rows, one side's array is empty.
+ */
 record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
     private static final Batch NO_ROWS = new Batch(new StructType(), 0, List.of());
 
@@ -43,7 +45,10 @@ record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
                         sourceRows.length == 0 ? sourceRows : RowNumbers.pick(sourceRows, pairs));
     }
 
-    /** The results of some work on as many pairs at a time as keep it small. It is also told the number of the first. */
+    /**
+     * Runs {@code work} on ranges of the pairs that are small enough for memory. It also receives each range's first
+     * index.
+     */
     <T> Parts<T> inParts(BiFunction<Pairs, Integer, T> work) {
         return new Parts<>(
                 size(),
@@ -63,7 +68,10 @@ record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
         }));
     }
 
-    /** A struct for each side, with only the columns that some expressions read. It is work for {@link #inParts}, since a row may be in many pairs. */
+    /**
+     * The joined rows, as one struct for each side with only {@code columns}. Call it within {@link #inParts}: a row
+     * may be in many pairs, so the result can be far larger than the inputs.
+     */
     Batch joined(Relations relations, Collection<ColumnPath> columns) {
         StructVector left = side(target, targetRows, Relations.columnsOf(relations.target(), columns));
         StructVector right = side(source, sourceRows, Relations.columnsOf(relations.source(), columns));

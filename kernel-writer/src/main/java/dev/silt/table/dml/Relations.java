@@ -15,12 +15,15 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
-/** The two tables of a merge by their aliases. It qualifies the columns of expressions, so that each names its side. */
+/**
+ * A merge's target and source, with their aliases. It qualifies the columns in expressions with the alias of their
+ * side.
+ */
 public final class Relations {
     private final String target;
     private final String source;
 
-    // Kernel goes through all fields of a struct to make a field of it, so these are made once and not for each column.
+    // Built once, since Kernel visits every field of a struct each time that it wraps the struct in a StructField.
     private final StructType targetAlone;
     private final StructType sourceAlone;
     private final StructType both;

@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Keeps a sequenced merge from inserting an event that is older than its key's delete, and records the merge's own
- * deletes. After a lost race it looks only in the files that are new. Sets of rows hold their numbers in the source.
+ * Keeps a sequenced merge from inserting a row that is not later than a recorded delete of its key, and records the
+ * merge's own deletes. On a retry after a conflict it searches only the key files that are new. All bitmaps here hold
+ * row numbers in the source.
  */
 final class RememberedDeletes implements AutoCloseable {
     private static final int BYTES_PER_EVENT = 80;
@@ -61,9 +62,9 @@ final class RememberedDeletes implements AutoCloseable {
     }
 
     /**
-     * Writes the deletes that a version does not know of, and returns the rows that one of its deletes supersedes.
+     * Writes this merge's new deletes to key files, and returns the source rows that a recorded delete supersedes.
      *
-     * @param matched the rows that have a match in the version
+     * @param matched the source rows that have a match in {@code state}
      * @param deleting those of them that delete their match
      */
     RoaringBitmap plan(TableState state, RoaringBitmap matched, RoaringBitmap deleting) {

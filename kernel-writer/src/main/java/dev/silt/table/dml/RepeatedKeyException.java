@@ -2,7 +2,10 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.BadInputException;
 
-/** Several source rows of a merge would change one row. The remedy depends on how the merge was asked for. */
+/**
+ * Several source rows of a merge would change the same target row. Callers can use {@link #problem} to word their own
+ * remedy.
+ */
 public final class RepeatedKeyException extends BadInputException {
     private static final long serialVersionUID = 1L;
 

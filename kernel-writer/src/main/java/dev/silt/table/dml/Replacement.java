@@ -23,7 +23,10 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Works out which rows of a version an operation takes away. It is asked again after each lost race. */
+/**
+ * Plans which rows of a snapshot an operation removes or replaces. It is called again when a conflict forces a new
+ * plan.
+ */
 public interface Replacement {
     /**
      * The change to a version's files.
@@ -39,7 +42,7 @@ public interface Replacement {
             return new Plan(files, List.of(), List.of(), RowCounts.NONE);
         }
 
-        /** The files that leave the table for good. */
+        /** The removed files that are not added back with a new deletion vector. */
         public List<DataFile> dropped() {
             Set<String> kept = new HashSet<>();
             withNewVectors.forEach(file -> kept.add(file.path()));
@@ -47,7 +50,7 @@ public interface Replacement {
         }
     }
 
-    /** Plans for a version, and tells the commit what the plan relies on. */
+    /** Plans against a snapshot, and records in {@code commit} what was read, for conflict detection. */
     Plan plan(TableState state, Commit commit);
 
     static Replacement nothing() {
@@ -61,9 +64,9 @@ public interface Replacement {
         };
     }
 
-    /** The rows that meet a condition. */
+    /** Deletes the rows that meet a condition. */
     static Replacement where(Expression condition, Transaction transaction, Resources resources) {
-        // Rows that were copied under one schema would lose a column that a later one has.
+        // Keep one editor per metadata, since files rewritten under an older schema would lack the columns added since.
         Map<TableMetadata, RowEditor> editors = new HashMap<>();
         return (state, commit) -> editors.computeIfAbsent(
                         state.metadata(),
@@ -76,7 +79,7 @@ public interface Replacement {
                 .plan(state, commit);
     }
 
-    /** The partitions that these files are in. */
+    /** Removes every partition that one of these files is in, as a dynamic partition overwrite does. */
     static Replacement partitionsOf(List<DataFile> files, TableMetadata metadata) {
         StructType columns = new ColumnMapping(metadata).forReading(metadata.partitionSchema());
         Set<List<@Nullable String>> partitions = new HashSet<>();
@@ -92,7 +95,7 @@ public interface Replacement {
         };
     }
 
-    // Writers spell one value in several ways, so each is parsed and spelled again.
+    // Writers serialize the same partition value in different ways, so normalize each before comparing.
     private static List<@Nullable String> partition(Map<String, @Nullable String> stored, StructType columns) {
         Map<String, @Nullable String> texts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         texts.putAll(stored);

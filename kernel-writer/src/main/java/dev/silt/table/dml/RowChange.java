@@ -18,32 +18,39 @@ import org.roaringbitmap.RoaringBitmap;
 public abstract sealed class RowChange permits FilteredChange, Merge {
     RowChange() {}
 
-    /** The partitions that may have a row that matters, as {@link FileSink#partitions}. */
+    /** The partitions that may hold an affected or matched row, as {@link FileSink#partitions}. */
     abstract @Nullable Predicate<Map<String, @Nullable String>> partitions();
 
-    /** The files that may have a row that matters, as far as the log tells. */
+    /** The files that may hold an affected or matched row, judging by partition values and statistics. */
     abstract List<DataFile> candidates(List<DataFile> files);
 
-    /** Reads as little as it can of some candidates, and says for each what happens to its rows. */
+    /** Scans candidate files, reading only the columns that it needs, and returns the changes to each. */
     abstract List<FileChanges> find(List<DataFile> files, FileLanes lanes);
 
-    /** The number of parts in which the new values come. Memory holds one at a time. */
+    /** The number of parts of a merge's source, of which only one is in memory at a time. Other changes have one. */
     int parts() {
         return 1;
     }
 
-    /** Whether new rows call {@code uuid()}, so that making them again gives other values. */
+    /**
+     * Whether new rows are non-deterministic, as with {@code uuid()}, so that computing them again gives other values.
+     */
     abstract boolean isRandom();
 
     /** The top-level columns that an {@link #updater} needs of the old rows. */
     abstract List<ColumnPath> updateColumns();
 
-    /** Makes a checked row of the table's schema for each old row that a part updates. Safe for many threads. It is work for {@code Parts}, and so may ask for fewer rows. */
+    /**
+     * A thread-safe function from the old rows that a part updates to their new, validated rows. Call it through
+     * {@code Parts}, which retries with fewer rows if the result would be too large.
+     */
     abstract UnaryOperator<Batch> updater(int part);
 
-    /** Decides what depends on a whole version and all its changes, and returns the source rows that must not be inserted. */
-    abstract RoaringBitmap settle(TableState state, List<FileChanges> changes, Commit commit);
+    /**
+     * Completes the plan once the changes to all files are known. Returns the source rows that must not be inserted.
+     */
+    abstract RoaringBitmap completePlan(TableState state, List<FileChanges> changes, Commit commit);
 
-    /** Passes on the new rows that replace none, given the source rows that must not be inserted. */
+    /** Passes the inserted rows to {@code out}. {@code withheld} are the source rows that must not be inserted. */
     void insert(RoaringBitmap withheld, Consumer<Batch> out) {}
 }

@@ -27,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /**
- * Plans a change of rows against a version. After a lost race it keeps what it did for the files that are still there,
- * and reads only those that are new.
+ * Carries out a {@link RowChange} against a snapshot. When a conflict forces a new plan, it keeps its results for the
+ * files that are still live, and reads only the new files.
  */
 public final class RowEditor implements Replacement {
     private final RowChange change;
@@ -40,7 +40,10 @@ public final class RowEditor implements Replacement {
     private final FileLanes finding;
     private final FileLanes writing;
 
-    /** What was found in the files that matter. Of the others that have been read, only the keys are kept. */
+    /**
+     * The changes of the files that have a changed or matched row. Other scanned files are only noted in
+     * {@link #ruledOut}.
+     */
     private final Map<FileKey, FileChanges> found = new HashMap<>();
 
     private final FileKeySet ruledOut = new FileKeySet();
@@ -67,7 +70,8 @@ public final class RowEditor implements Replacement {
     @Override
     public Plan plan(TableState state, Commit commit) {
         if (writesVectors && !state.protocol().writerFeatures().contains("deletionVectors")) {
-            // Whatever the properties say, a vector would raise the protocol. Files that have one are edited again.
+            // The protocol lacks the feature, and writing a deletion vector would upgrade it. Rewrite the files
+            // instead, including those that an earlier plan gave a vector.
             writesVectors = false;
             edited.clear();
         }
@@ -77,22 +81,23 @@ public final class RowEditor implements Replacement {
             candidates.forEachShare(files -> changes.addAll(find(files)));
             candidateCount = candidates.size();
         }
-        // A file without a match matters only through the rows that take its place, and those are looked at.
+        // Files without a match do not count as read. If another writer replaces one, the files that it adds are
+        // checked for matches.
         commit.read(FileChanges.files(changes))
                 .conflictIfAdded(
                         added -> !change.candidates(added).isEmpty(),
                         added -> !find(change.candidates(added)).isEmpty());
         List<FileChanges> touched =
                 changes.stream().filter(FileChanges::changesRows).toList();
-        RoaringBitmap withheld = change.settle(state, changes, commit);
+        RoaringBitmap withheld = change.completePlan(state, changes, commit);
 
         boolean first = insertedFor == null;
         forgetStale(touched, withheld);
-        List<FileChanges> undone =
+        List<FileChanges> unedited =
                 touched.stream().filter(one -> !edited.contains(one.file.key())).toList();
         boolean inserts = insertedFor == null;
-        // Once a race is lost, inserts get files of their own, so that redoing them is quick.
-        write(undone, first ? withheld : null);
+        // On a retry, inserts go to separate files, so that a further conflict can redo them without redoing the edits.
+        write(unedited, first ? withheld : null);
         if (inserts && !first) {
             write(List.of(), withheld);
         }
@@ -101,12 +106,12 @@ public final class RowEditor implements Replacement {
         return summary(touched, candidateCount);
     }
 
-    /** Whether the ids of the rows that it has inserted still hold in a later version of the table. */
+    /** Whether the identity values of the inserted rows are still valid under the table's latest metadata. */
     public boolean ownsIdsIn(TableMetadata latest) {
         return ids.areOwnIn(latest);
     }
 
-    /** Writes the change files of the last plan. */
+    /** Writes the change data files of the last plan. */
     public List<DataFile> recordChanges() {
         try (ChangeRecorder recorder = new ChangeRecorder(change, metadata, storage, resources)) {
             List<DataFile> files =
@@ -116,11 +121,14 @@ public final class RowEditor implements Replacement {
         }
     }
 
-    private static boolean matters(FileChanges changes) {
+    private static boolean isChangedOrMatched(FileChanges changes) {
         return changes.changesRows() || !changes.sourceRows.isEmpty();
     }
 
-    /** The changes of those candidates that matter. No file is read twice. */
+    /**
+     * The changes of the candidates that have a changed or matched row. Results are cached, so no file is scanned
+     * twice.
+     */
     private List<FileChanges> find(List<DataFile> candidates) {
         List<DataFile> unseen = new ArrayList<>();
         List<FileChanges> changes = new ArrayList<>();
@@ -133,7 +141,7 @@ public final class RowEditor implements Replacement {
             }
         }
         for (FileChanges one : change.find(unseen, finding)) {
-            if (matters(one)) {
+            if (isChangedOrMatched(one)) {
                 held.add(one.file);
                 found.put(one.file.key(), one);
                 changes.add(one);
@@ -144,7 +152,10 @@ public final class RowEditor implements Replacement {
         return changes;
     }
 
-    /** An output that is dropped makes its files be edited again, and so drops their other outputs too. */
+    /**
+     * Drops the outputs that the new plan cannot reuse. Their input files must then be edited again, which invalidates
+     * those files' other outputs, so it repeats until nothing changes.
+     */
     private void forgetStale(List<FileChanges> touched, RoaringBitmap withheld) {
         edited.retainAll(touched.stream().map(one -> one.file.key()).collect(Collectors.toSet()));
         for (int before = -1; before != outputs.size(); ) {

@@ -80,7 +80,7 @@ final class RowMaker {
         return this;
     }
 
-    /** Whether making a row again would give other values, as {@code uuid()} and identity columns do. */
+    /** Whether computing a row again would give other values, as with {@code uuid()} or an identity column. */
     boolean isRandom() {
         return takesIds || values.stream().anyMatch(Evaluator::isRandom);
     }
@@ -89,7 +89,10 @@ final class RowMaker {
         return Relations.columnsOf(relations.target(), columns);
     }
 
-    /** This is work for {@link Parts}: it has the pairs cut if their rows would be too large together. */
+    /**
+     * Computes a row for each pair. Call it through {@link Parts}, which splits the pairs if the rows would be too
+     * large.
+     */
     Batch make(Pairs pairs) {
         Batch joined = pairs.joined(relations, columns);
         List<Vector> vectors = Evaluator.evaluateAll(values, joined);

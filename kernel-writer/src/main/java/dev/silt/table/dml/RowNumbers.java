@@ -5,7 +5,7 @@ import dev.silt.columnar.vector.Batch;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** Lists of row numbers. */
+/** Builds and selects from arrays of row numbers. */
 final class RowNumbers {
     private RowNumbers() {}
 
@@ -29,7 +29,7 @@ final class RowNumbers {
     /** The numbers below {@code size} that are not among the ascending {@code gaps}. */
     static int[] except(int size, int[] gaps) {
         int[] rows = new int[size - gaps.length];
-        // No branch depends on the gaps, which may be as dense and as random as the rows.
+        // These loops avoid branching on the gaps, which may be dense and unpredictable.
         for (int i = 0; i < gaps.length && gaps[i] - i < rows.length; i++) {
             rows[gaps[i] - i] = i + 1;
         }

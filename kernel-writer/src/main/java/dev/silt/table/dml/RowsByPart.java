@@ -24,7 +24,7 @@ final class RowsByPart implements AutoCloseable {
 
     private static final int BUDGET_SHARES = 4;
 
-    /** No column of a table has this name, since it is empty. */
+    /** The name of the added column of part numbers. It is empty, so it cannot collide with a table's column. */
     private static final String PART = "";
 
     private final StructType schema;
@@ -41,7 +41,7 @@ final class RowsByPart implements AutoCloseable {
         reservation.resize(memory);
     }
 
-    /** Adds the rows with these numbers, each for the part beside it. */
+    /** Adds each of {@code rows} to the part at the same index of {@code parts}. */
     void add(Batch batch, int[] rows, long[] parts) {
         List<Vector> columns = new ArrayList<>(RowNumbers.gather(batch, rows).columns());
         columns.add(LongVector.of(LongType.LONG, parts));

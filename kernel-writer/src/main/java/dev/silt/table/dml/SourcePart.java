@@ -3,7 +3,7 @@ package dev.silt.table.dml;
 import dev.silt.columnar.vector.Batch;
 
 /**
- * As many rows of a merge's source as memory holds.
+ * One part of a merge's source, loaded into memory and indexed by its join keys.
  *
  * @param first the number of the first row in the whole source
  */

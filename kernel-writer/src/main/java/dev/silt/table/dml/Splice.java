@@ -19,7 +19,7 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Takes rows out of a vector and puts others in the places of some of them. Dictionaries survive it. */
+/** Removes rows from a vector and replaces some of them with new rows, keeping dictionary encoding where it can. */
 final class Splice {
     /** The old rows that stay or are replaced. */
     private final int[] kept;
@@ -137,7 +137,7 @@ final class Splice {
         return picked;
     }
 
-    /** Adds the new values to the end of the dictionary, which spares copying and hashing the old rows' bytes. */
+    /** Appends the new values to the dictionary, which avoids copying and hashing the old rows' bytes. */
     private Vector extend(BytesVector old, BytesVector dictionary, Vector fresh) {
         int[] ids = RowNumbers.pick(Objects.requireNonNull(old.ids()), kept);
         for (int i = 0; i < places.length; i++) {

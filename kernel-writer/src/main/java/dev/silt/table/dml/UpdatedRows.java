@@ -26,12 +26,15 @@ import org.roaringbitmap.RoaringBitmap;
 final class UpdatedRows {
     private UpdatedRows() {}
 
-    /** Takes old rows of one file beside their new ones. */
+    /** Receives old rows of one file, and their new values in the same order. */
     interface Receiver {
         void accept(DataFile file, Batch before, Batch after);
     }
 
-    /** Passes on old rows, as {@code scan} gives them, beside their new ones. Several threads may call {@code out} at once. */
+    /**
+     * Passes the old rows, as {@code scan} reads them, and their new values to {@code out}, possibly from several
+     * threads.
+     */
     static void forEach(RowChange change, List<FileChanges> files, TableScan scan, FileLanes lanes, Receiver out) {
         Map<Integer, List<FileChanges>> byPart = new TreeMap<>();
         List<FileChanges> scattered = new ArrayList<>();
@@ -67,7 +70,10 @@ final class UpdatedRows {
                 .forEachRemaining(part -> out.accept(file, part.getKey(), part.getValue()));
     }
 
-    /** Reads files once each, though their rows need many parts of the source. */
+    /**
+     * Handles files whose updates come from many parts of the source: it reads each file once, and regroups its rows by
+     * part.
+     */
     private static void regroup(
             RowChange change, List<FileChanges> files, TableScan scan, Resources resources, Receiver out) {
         IdentityHashMap<DataFile, Integer> numbers = new IdentityHashMap<>();

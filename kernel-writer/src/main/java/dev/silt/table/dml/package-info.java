@@ -1,4 +1,9 @@
-/** What the operations that replace rows share: finding the files, rewriting them, and taking back what is not committed. */
+/**
+ * Runs DELETE, UPDATE and MERGE, and finds the rows that an overwrite replaces.
+ *
+ * <p>Start at {@code RowEditor}. It asks a {@code RowChange}, which is a {@code FilteredChange} or a {@code Merge},
+ * which rows of each file change. {@code FileEdits} then writes deletion vectors or rewrites the files.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.dml;

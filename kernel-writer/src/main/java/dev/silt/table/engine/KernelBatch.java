@@ -7,7 +7,7 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Columns as a batch of Kernel's. */
+/** A Kernel {@link ColumnarBatch} over a list of column vectors. */
 public record KernelBatch(StructType schema, int size, List<? extends ColumnVector> columns) implements ColumnarBatch {
     @Override
     public StructType getSchema() {

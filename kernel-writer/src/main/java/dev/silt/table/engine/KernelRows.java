@@ -30,7 +30,7 @@ import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The selected rows of Kernel's batches, copied into Silt's. All must have the schema of the first. */
+/** Copies the selected rows of Kernel's batches into Silt's batches. All must have the schema of the first. */
 final class KernelRows implements BatchSource {
     private final CloseableIterator<FilteredColumnarBatch> batches;
     private final StructType schema;
@@ -75,7 +75,7 @@ final class KernelRows implements BatchSource {
         return new Batch(schema, rows.length, columns);
     }
 
-    /** Appends the row of a column whose number it is given. */
+    /** Returns a function that appends the value at a given row of {@code from} to {@code to}. */
     private static IntConsumer copier(ColumnVector from, VectorBuilder to, String name, boolean nullable) {
         IntConsumer values = valueCopier(from, to, name);
         return row -> {

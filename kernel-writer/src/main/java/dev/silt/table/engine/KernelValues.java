@@ -4,7 +4,7 @@ import io.delta.kernel.data.ArrayValue;
 import io.delta.kernel.data.ColumnVector;
 import io.delta.kernel.data.MapValue;
 
-/** Columns as one array or map of Kernel's. */
+/** Kernel's {@link ArrayValue} and {@link MapValue}, backed by column vectors. */
 public final class KernelValues {
     private KernelValues() {}
 

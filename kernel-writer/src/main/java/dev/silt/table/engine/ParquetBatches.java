@@ -22,12 +22,12 @@ public final class ParquetBatches implements CloseableIterator<FileReadResult> {
     private long position;
     private @Nullable FileReadResult next;
 
-    /** How a file is opened, and how its rows are shown to Kernel. */
+    /** Opens a file, and converts its batches to Kernel's. */
     public interface Format {
         /** Opens a file, on the thread that iterates. */
         BatchSource open(FileStatus file, Resources resources);
 
-        /** Shows a batch whose first row has this position in its file. */
+        /** Converts a batch whose first row is at {@code position} in its file. */
         ColumnarBatch show(Batch batch, long position);
     }
 

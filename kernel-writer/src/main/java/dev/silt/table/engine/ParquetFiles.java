@@ -82,8 +82,8 @@ record ParquetFiles(Function<String, StoredPath> stores, Supplier<Resources> res
                 throw new InvalidCallException("Cannot write " + path + " from no batch, since that gives no schema.");
             }
             try (OutputFile file = target.storage().createAtomically(target.path())) {
-                // This is how Kernel writes checkpoints, which engines read with simpler readers than they have for
-                // data.
+                // Kernel writes checkpoints through this method. Use plain encodings, since engines read checkpoints
+                // with simpler Parquet readers than they use for data.
                 ParquetWriter.writeAll(
                         new KernelRows(batches), file, ParquetOptions.defaults().withPlainEncodings(true), own);
             }
@@ -104,7 +104,8 @@ record ParquetFiles(Function<String, StoredPath> stores, Supplier<Resources> res
         }
     }
 
-    // The name is not one of Silt's own, since Kernel rounds the statistics that it puts in the log.
+    // The name must not start with "silt-": scans trust such files' statistics, but Kernel rounds those that it puts in
+    // the log.
     private OutputFile create(String folder, List<String> paths) {
         String path = folder + "/part-" + UUID.randomUUID() + ".zstd.parquet";
         paths.add(path);

@@ -3,7 +3,7 @@ package dev.silt.table.engine;
 import io.delta.kernel.utils.CloseableIterator;
 import java.util.Iterator;
 
-/** An iterator that holds no resource, as one of Kernel's. */
+/** Adapts an iterator that needs no closing to Kernel's {@link CloseableIterator}. */
 record PlainIterator<T>(Iterator<T> items) implements CloseableIterator<T> {
     @Override
     public boolean hasNext() {

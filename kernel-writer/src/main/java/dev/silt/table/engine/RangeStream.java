@@ -6,7 +6,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 
-/** A file as a stream, which holds one range of it at a time. */
+/** A seekable stream over a stored file, which buffers one range of it at a time. */
 public final class RangeStream extends SeekableInputStream {
     private static final int RANGE_BYTES = 4 << 20;
 

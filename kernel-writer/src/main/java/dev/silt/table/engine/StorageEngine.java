@@ -19,9 +19,9 @@ public class StorageEngine implements Engine {
     private final ParquetFiles parquet;
 
     /**
-     * Makes no request.
+     * Creates an engine without contacting any store.
      *
-     * @param stores finds the file that Kernel means by a path
+     * @param stores resolves a path from Kernel to a storage and a path within it
      * @param resources is called for each read or write of Parquet files, and its result is closed
      */
     public StorageEngine(Function<String, StoredPath> stores, Supplier<Resources> resources) {
@@ -49,7 +49,7 @@ public class StorageEngine implements Engine {
         return parquet;
     }
 
-    /** The files under the default handlers, for a subclass that changes one of those. */
+    /** The file access that the default handlers use, for a subclass that replaces one of them. */
     protected final FileIO files() {
         return files;
     }

@@ -17,7 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Silt's storage as the files under Kernel's default handlers. */
+/** Implements Kernel's {@link FileIO} on Silt's storage, for Kernel's default handlers. */
 record StorageFileIO(Function<String, StoredPath> stores) implements FileIO {
     @Override
     public CloseableIterator<FileStatus> listFrom(String path) throws IOException {
@@ -25,7 +25,8 @@ record StorageFileIO(Function<String, StoredPath> stores) implements FileIO {
         int slash = start.path().lastIndexOf('/');
         String name = start.path().substring(slash + 1);
         String parent = path.substring(0, path.length() - name.length());
-        // Kernel's listing starts at the name, and the storage's after it.
+        // Kernel's listing includes the name, but the storage lists only what follows it. So start from a shorter
+        // prefix and filter.
         Iterator<FileInfo> files = start.storage()
                 .list(start.path().substring(0, Math.max(0, slash)), name.substring(0, Math.max(0, name.length() - 1)));
         return new PlainIterator<>(files)
@@ -44,7 +45,7 @@ record StorageFileIO(Function<String, StoredPath> stores) implements FileIO {
         return TableStores.resolve(path);
     }
 
-    /** Succeeds at once, since a storage makes a folder with its first file. */
+    /** Does nothing, since a storage creates a folder with its first file. */
     @Override
     public boolean mkdirs(String path) {
         return true;

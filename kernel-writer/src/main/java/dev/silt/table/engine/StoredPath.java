@@ -7,9 +7,12 @@ import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.util.Arrays;
 
-/** A file that Kernel names by its full path, as a storage knows it. */
+/** A path from Kernel, resolved to a storage and a path within it. */
 public record StoredPath(Storage storage, String path) {
-    /** The file's description. Kernel tells a missing file only by {@link FileNotFoundException}. */
+    /**
+     * The file's status. A missing file throws {@link FileNotFoundException}, the only type that Kernel recognizes for
+     * it.
+     */
     FileInfo require() throws IOException {
         FileInfo file = storage.status(path);
         if (file == null) {
@@ -33,7 +36,8 @@ public record StoredPath(Storage storage, String path) {
         if (overwrite) {
             storage.overwrite(path, bytes);
         } else if (storage.putIfAbsent(path, bytes) == null && !Arrays.equals(storage.read(path), bytes)) {
-            // A file with the same bytes is from an earlier try of this write, whose reply was lost.
+            // An existing file with the same bytes counts as success: it is from an earlier attempt whose reply was
+            // lost.
             throw new FileAlreadyExistsException(storage.location(path));
         }
     }

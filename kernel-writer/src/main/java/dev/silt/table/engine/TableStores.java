@@ -31,7 +31,7 @@ public final class TableStores implements Function<String, StoredPath> {
         return new StoredPath(storage, path.substring(folder.length() + 1));
     }
 
-    /** The absolute form of a path. As in Hadoop, it is plain text also after a scheme. */
+    /** The absolute form of a path. As in Hadoop, it is not percent-decoded, even if it has a scheme. */
     static String resolve(String path) {
         String local = path.replaceFirst("^file:(//(?=/))?", "");
         return FilePaths.isAbsolute(local)

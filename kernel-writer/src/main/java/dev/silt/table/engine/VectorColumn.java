@@ -12,7 +12,9 @@ import java.math.BigDecimal;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Shows {@code size} rows of a vector, starting at {@code first}, to Kernel as a column. It copies nothing. */
+/**
+ * A Kernel {@link ColumnVector} view of {@code size} rows of a vector, starting at {@code first}. It copies nothing.
+ */
 record VectorColumn(Vector vector, int first, int size) implements ColumnVector {
     static VectorColumn of(Vector vector) {
         return new VectorColumn(vector, 0, vector.size());

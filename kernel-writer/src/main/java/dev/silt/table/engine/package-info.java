@@ -1,4 +1,7 @@
-/** A whole engine for Delta Kernel that needs no Hadoop: Kernel's default handlers over Silt's storage and Parquet. */
+/**
+ * An engine for Delta Kernel that needs no Hadoop: Kernel's default handlers over Silt's storage and Parquet. Start at
+ * {@code StorageEngine}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.engine;

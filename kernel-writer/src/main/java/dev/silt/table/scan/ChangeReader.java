@@ -34,8 +34,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The changed rows of some commits, in no order, with their change type as the last column. For a commit without change
- * files, those are the rows of the files that it removed and added, so a row that it only copied comes as both.
+ * Reads the change data feed of some commits, in no particular order, with the change type as the last column. For a
+ * commit without change data files, the changes are the rows of the files that it removed and added, so a row that it
+ * only copied appears as both a delete and an insert.
  */
 public final class ChangeReader implements BatchSource {
     private final TableLog log;
@@ -51,8 +52,9 @@ public final class ChangeReader implements BatchSource {
     /**
      * Files whose live rows are changes.
      *
-     * @param type null for change files, which say it for each row
-     * @param other the same file with the deletion vector that it has on the other side of the commit; only the rows which that deletes have changed
+     * @param type null for change data files, which store the type of each row
+     * @param other the same file with its deletion vector from the other side of the commit. If it is given, only the
+     *     rows in that vector have changed.
      */
     private record Part(
             List<DataFile> files,
@@ -60,7 +62,7 @@ public final class ChangeReader implements BatchSource {
             @Nullable DataFile other) {}
 
     /**
-     * Reads the rows as {@code table} has them, whatever the metadata was at each commit.
+     * Reads all commits with the schema of {@code table}, whatever the metadata was at each.
      *
      * @param columns those of the table's top-level columns to return
      * @param filter a condition on any of the table's columns
@@ -129,7 +131,10 @@ public final class ChangeReader implements BatchSource {
         }
     }
 
-    /** Spark rewrites files for such a merge, and leaves only its metrics to say that no row changed. */
+    /**
+     * Whether a commit is a MERGE that changed no row. Spark may still rewrite files for one, and only its metrics
+     * tell.
+     */
     public static boolean isMergeWithoutEffect(CommitInfo info) {
         return "MERGE".equals(info.operation())
                 && Stream.of("Inserted", "Updated", "Deleted")
@@ -175,7 +180,8 @@ public final class ChangeReader implements BatchSource {
             Map<String, @Nullable String> partition = file.partitionValues();
             Long size = file.size();
             if (partition == null || size == null) {
-                // An old writer's tombstone does not describe its file, but the version before does.
+                // Older writers omit the size and partition values from a remove action, so take them from the previous
+                // snapshot.
                 Set<FileKey> keys = removed.stream().map(RemovedFile::key).collect(Collectors.toSet());
                 return log.at(entry.version() - 1).filesWhere(null, live -> keys.contains(live.key()));
             }

@@ -8,7 +8,7 @@ import io.delta.kernel.types.StructField;
 import java.util.List;
 import java.util.function.Function;
 
-/** What the log says of each column in each file, by the names in the schema. Safe for many threads. */
+/** Gives the bounds of each file's columns, by logical name, from its partition values and statistics. Thread-safe. */
 public final class ColumnBounds {
     private final TableColumns columns;
 

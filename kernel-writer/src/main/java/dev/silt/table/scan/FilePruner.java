@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Tells from the log alone which files may hold rows that match a filter. Safe for many threads. */
+/** Prunes files for a filter, by their partition values and statistics. Thread-safe. */
 final class FilePruner {
     private final TableColumns columns;
     private final ColumnBounds bounds;
@@ -53,7 +53,7 @@ final class FilePruner {
                 : values -> partitionMightMatch(fileIn(values));
     }
 
-    /** A file of which only the partition is known. */
+    /** A placeholder file that has only partition values. */
     static DataFile fileIn(Map<String, @Nullable String> partition) {
         return DataFile.of("", partition, 0, 0, null);
     }

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The statistics of one file in the log, as bounds that hold whichever writer made them. */
+/**
+ * Parses one file's {@code stats} into bounds that are safe for pruning, allowing for how other writers round and
+ * truncate.
+ */
 public final class LogStatistics {
     private static final int DOUBLE_DIGITS = 15;
 
@@ -34,7 +37,7 @@ public final class LogStatistics {
 
     /** The rows in the file, deleted ones included, or {@link Bounds#UNKNOWN_COUNT}. */
     public long rows() {
-        // Writers put the count first, so a count of a million files need not parse their bounds.
+        // Writers put numRecords first, so read it directly. Counting a million files then parses no bounds.
         String text = file.statistics();
         if (parsed == null && text != null && text.startsWith(ROWS_FIRST) && text.endsWith("}")) {
             int start = ROWS_FIRST.length();
@@ -100,8 +103,9 @@ public final class LogStatistics {
     }
 
     /**
-     * A string above all that start with {@code prefix}, or null if there is none. Another writer's maximum may have been
-     * cut without rounding up, or rounded up with U+FFFD, which is not the last character.
+     * A string greater than all that start with {@code prefix}, or null if there is none. It is needed because another
+     * writer's maximum may have been truncated without rounding up, or padded with U+FFFD, which is not the highest
+     * character.
      */
     public static @Nullable String aboveExtensions(String prefix) {
         for (int end = prefix.length(); end > 0; ) {
@@ -121,7 +125,7 @@ public final class LogStatistics {
             return null;
         }
         if (number instanceof Double value && field.getMetadata().contains("delta.typeChanges")) {
-            // While the column was a FLOAT, its 0.1 stood for 0.10000000149.
+            // The bound may date from before the column was widened from FLOAT, when 0.1 meant 0.10000000149.
             double asFloat = Float.parseFloat(value.toString());
             return upper ? Math.max(value, asFloat) : Math.min(value, asFloat);
         }
@@ -134,7 +138,7 @@ public final class LogStatistics {
         if (value == null || bySilt || value.precision() <= DOUBLE_DIGITS) {
             return value;
         }
-        // Some writers pass decimals through a double.
+        // Some writers convert decimals through a double, so widen the bound by the possible error.
         BigDecimal error = value.abs().movePointLeft(DOUBLE_DIGITS);
         return ValueText.parseDecimal(type, (upper ? value.add(error) : value.subtract(error)).toString(), outwards);
     }
@@ -153,7 +157,10 @@ public final class LogStatistics {
         return value instanceof Long count && count >= 0 ? count : Bounds.UNKNOWN_COUNT;
     }
 
-    /** Whether Silt wrote the file, so that its statistics and its order are as Silt promises. */
+    /**
+     * Whether Silt wrote the file, judging by its name. If so, its statistics and sort order can be trusted without
+     * widening.
+     */
     public static boolean isBySilt(DataFile file) {
         return file.path().startsWith("silt-", file.path().lastIndexOf('/') + 1);
     }

@@ -14,7 +14,7 @@ import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a {@link ScanPlan} of the files that stream past. */
+/** Builds a {@link ScanPlan} by pruning files as the log is replayed, so that the whole list is never in memory. */
 final class ScanPlanner implements FileSink {
     private static final int MOST_VERDICTS = 1 << 13;
 
@@ -31,9 +31,10 @@ final class ScanPlanner implements FileSink {
     private record Verdict(long partitionHash, boolean mightMatch) {}
 
     /**
-     * Puts the files to open into a list.
+     * Collects the files to open in {@code files}.
      *
-     * @param rowsByLog for a count: a file's matching rows, which spares opening it, or {@link Bounds#UNKNOWN_COUNT}
+     * @param rowsByLog only for a count: gives a file's matching rows from its statistics, so that it need not be
+     *     opened, or {@link Bounds#UNKNOWN_COUNT}
      */
     ScanPlanner(FilePruner pruner, FileList files, @Nullable ToLongFunction<DataFile> rowsByLog) {
         this.pruner = pruner;

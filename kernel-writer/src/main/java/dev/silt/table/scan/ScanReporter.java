@@ -57,7 +57,7 @@ public final class ScanReporter {
         }
     }
 
-    /** Only the first call counts. */
+    /** Sends the scan's report to the listeners. Calls after the first do nothing. */
     public void report(long rows, boolean failed) {
         if (reported || !log.listeners().any()) {
             return;

@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A table's columns by their names in the schema, and by those in its files, statistics and partition values. */
+/** Maps a table's logical column names to the physical names in its files, statistics and partition values. */
 final class TableColumns {
 
     private final StructType schema;
@@ -64,7 +64,7 @@ final class TableColumns {
         return null;
     }
 
-    /** The formulas of the generated partition columns, by name. */
+    /** The generation expressions of the generated partition columns, by name. */
     Map<String, Expression> partitionFormulas() {
         Map<String, Expression> formulas = new LinkedHashMap<>();
         for (StructField column : partitions.values()) {
@@ -74,7 +74,7 @@ final class TableColumns {
                     formulas.put(column.getName(), Sql.expression(formula));
                 }
             } catch (SiltException notUnderstood) {
-                // A formula only ever saves work, so a table whose formula Silt cannot parse is still read.
+                // The expression only helps pruning, so a table can still be read if Silt cannot parse it.
             }
         }
         return formulas;
@@ -89,7 +89,7 @@ final class TableColumns {
         return mapping.storedName(field);
     }
 
-    /** These columns as a file has them. */
+    /** These columns with their physical names. */
     StructType stored(StructType columns) {
         return mapping.forReading(columns);
     }

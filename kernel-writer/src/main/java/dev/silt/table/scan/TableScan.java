@@ -68,7 +68,11 @@ public final class TableScan {
         this(metadata, storage, null, Expressions.TRUE);
     }
 
-    /** @param select the columns to return, in any letter case, or null for all. A nested one is named by its path. */
+    /**
+     * Binds a filter and a projection.
+     *
+     * @param select the columns to return, in any letter case, or null for all. A nested one is named by its path.
+     */
     public TableScan(TableMetadata metadata, Storage storage, @Nullable List<ColumnPath> select, Expression filter) {
         this.storage = storage;
         columns = new TableColumns(metadata);
@@ -108,7 +112,7 @@ public final class TableScan {
         return schema;
     }
 
-    /** What all reads through this object have come to so far. */
+    /** The totals of all reads through this scan so far. */
     public ReadMetrics metrics() {
         return metrics;
     }
@@ -118,7 +122,7 @@ public final class TableScan {
         return new ScanPlanner(filePruner, FileList.inMemory(), null).plan(files);
     }
 
-    /** The same for the live files of a version, however many. They may lack their statistics. Close the plan. */
+    /** Picks from all live files of a snapshot. The files in the plan may lack their statistics. Close the plan. */
     public ScanPlan plan(TableState state) {
         ScanPlan plan = new ScanPlanner(filePruner, state.newFileList(), null).plan(state);
         filesInTable = plan.allFiles();
@@ -159,8 +163,8 @@ public final class TableScan {
     }
 
     /**
-     * {@link #read} without the rows' places. Batches and buffers shrink with the budget, so a merge of many sorted files
-     * opens each on its own, with a share of the budget.
+     * As {@link #read}, without the rows' files and positions. Batches and buffers shrink with the memory budget, so to
+     * merge many sorted files, call this for each with a share of the budget.
      */
     public BatchSource batches(List<DataFile> files, Resources resources) {
         return batches(files, false, resources);
@@ -172,7 +176,10 @@ public final class TableScan {
         return batches(files, false, resources, files);
     }
 
-    /** {@link #batches(List, Resources)}, in batches as large as row groups if they are all to be {@code kept}. */
+    /**
+     * As {@link #batches(List, Resources)}. If the caller keeps all rows, {@code kept} gives batches as large as row
+     * groups.
+     */
     public BatchSource batches(List<DataFile> files, boolean kept, Resources resources) {
         return batches(files, kept, resources, null);
     }
@@ -205,7 +212,7 @@ public final class TableScan {
         };
     }
 
-    /** The number of matching live rows. It opens only the files for which the log cannot tell. */
+    /** The number of matching live rows. It opens only the files whose count does not follow from their statistics. */
     public long count(List<DataFile> files, Resources resources) {
         long count = 0;
         List<DataFile> uncounted = new ArrayList<>();
@@ -220,7 +227,7 @@ public final class TableScan {
         return count + countByReading(uncounted, resources);
     }
 
-    /** The same for a version. */
+    /** As {@link #count(List, Resources)}, for all live files of a snapshot. */
     public long count(TableState state, Resources resources) {
         ScanPlanner planner = new ScanPlanner(filePruner, state.newFileList(), this::liveRowsByLog);
         try (ScanPlan uncounted = planner.plan(state)) {

@@ -8,11 +8,13 @@ import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StructType;
 import java.util.List;
 
-/** Completes the row ids and commit versions that a file stores with those that follow from its entry in the log. */
+/** Fills in the row ids and row commit versions that a file does not materialize, from its {@code add} action. */
 final class TrackedRows {
     private TrackedRows() {}
 
-    /** The vectors are {@code columns} of rows that follow one another in the file from {@code position}. */
+    /**
+     * Updates {@code vectors}, which hold {@code columns} for consecutive rows of the file from {@code position} on.
+     */
     static void fill(List<Vector> vectors, StructType columns, DataFile file, long position) {
         Long firstId = file.baseRowId();
         Long version = file.defaultRowCommitVersion();

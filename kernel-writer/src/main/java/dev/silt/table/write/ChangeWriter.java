@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Writes the change files of one commit. Closing it before {@link #finish} deletes them. */
+/**
+ * Writes one commit's change data files, under {@code _change_data}. Closing it before {@link #finish} deletes them.
+ */
 public final class ChangeWriter implements AutoCloseable {
     private final TableMetadata table;
     private final StructType schema;
@@ -37,7 +39,7 @@ public final class ChangeWriter implements AutoCloseable {
         this.writer = new TableWriter(WriteSpec.of(changes).withOrder(List.of()), storage, resources);
     }
 
-    /** The files of {@link #finish} as a commit names them. */
+    /** The {@code cdc} actions for the files that {@link #finish} returned. */
     public static List<ChangeFile> actions(List<DataFile> files) {
         return files.stream()
                 .map(file -> new ChangeFile(file.path(), file.partitionValues(), file.size(), Map.of()))
@@ -49,7 +51,9 @@ public final class ChangeWriter implements AutoCloseable {
         write(rows, type, Map.of());
     }
 
-    /** Adds rows that come from a file with the partition values {@code origin}, whose text they keep. */
+    /**
+     * Adds rows from a file with the partition values {@code origin}, as {@link TableWriter#write(Batch, Map)} does.
+     */
     public void write(Batch rows, ChangeType type, Map<String, @Nullable String> origin) {
         List<Vector> columns = new ArrayList<>(rows.columns().subList(0, schema.length() - 1));
         columns.add(Vector.repeat(StringType.STRING, type.text(), rows.size()));

@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The clustering columns of a table, which its log keeps in a domain under their stored names. */
+/** Reads and builds the {@code delta.clustering} domain metadata, which lists clustering columns by physical name. */
 public final class Clustering {
     public static final String DOMAIN = "delta.clustering";
     public static final String FEATURE = "clustering";
@@ -25,12 +25,14 @@ public final class Clustering {
 
     private Clustering() {}
 
-    /** None if the table is not clustered. */
+    /** The table's clustering columns, or an empty list if it is not clustered. */
     public static List<ColumnPath> columns(TableState state) {
         return columns(state.domains().get(DOMAIN), state.metadata());
     }
 
-    /** The columns of a domain, spelled as in this metadata, which must have them all. */
+    /**
+     * The logical names of a domain's clustering columns. Throws {@link InvalidCallException} if the table lacks one.
+     */
     public static List<ColumnPath> columns(@Nullable DomainMetadata domain, TableMetadata table) {
         List<ColumnPath> columns = new ArrayList<>();
         for (Object stored : domain == null ? List.of() : storedColumns(domain)) {
@@ -47,7 +49,7 @@ public final class Clustering {
         return columns;
     }
 
-    /** The domain for these columns, in any case. */
+    /** The domain metadata for clustering by these columns, whose names may be in any letter case. */
     public static DomainMetadata domain(List<ColumnPath> columns, TableMetadata table) {
         ColumnMapping mapping = new ColumnMapping(table);
         List<List<String>> stored = columns.stream()
@@ -62,12 +64,16 @@ public final class Clustering {
                 DOMAIN, Json.write(Json.object("clusteringColumns", stored, "domainName", DOMAIN)), false);
     }
 
-    /** Refuses metadata under which a table cannot be clustered like this. */
+    /**
+     * Throws {@link InvalidCallException} if the table is partitioned, or a clustering column has no min/max
+     * statistics.
+     */
     public static void validate(DomainMetadata domain, TableMetadata table) {
         if (!table.partitionColumns().isEmpty()) {
             throw new InvalidCallException("A table cannot be both partitioned and clustered.");
         }
-        // Spark goes by the properties alone, whatever Silt adds for a sort order.
+        // Ignore the statistics that Silt adds for sort keys, since Spark writes only those that the table properties
+        // ask for.
         Set<ColumnPath> indexed = new FileStatistics(table, Set.of()).boundedColumns(table.schema());
         for (ColumnPath column : columns(domain, table)) {
             if (!indexed.contains(column)) {

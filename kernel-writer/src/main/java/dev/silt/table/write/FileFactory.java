@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Opens writers for the partitions of one operation, and takes their files back if it fails. Thread-safe. */
+/** Opens the {@link PartitionWriter}s of one operation, and deletes their files if it fails. Thread-safe. */
 public final class FileFactory {
     final WriteSpec spec;
     final WriteSchema schema;
@@ -52,7 +52,9 @@ public final class FileFactory {
         return new PartitionWriter(this, partitionValues, memory, workers);
     }
 
-    /** How many files, up to {@code wanted}, may be unfinished at once. Each takes heap for every column. */
+    /**
+     * How many files, up to {@code wanted}, can be open at once in {@code memory} bytes. Each needs heap per column.
+     */
     public int affordableFiles(long memory, int wanted) {
         return ParquetWriter.affordableFiles(schema, memory, wanted);
     }
@@ -69,12 +71,12 @@ public final class FileFactory {
         return path.append('/').toString();
     }
 
-    /** The order of rows by the names that the columns have in files. */
+    /** The sort order, by the columns' physical names. */
     public List<SortKey> storedOrder() {
         return parquet.sortedBy();
     }
 
-    /** Deletes files that no commit names. It never throws, since the failure that led here matters more. */
+    /** Deletes uncommitted files. It logs a failure instead of throwing, so as not to hide the error that led here. */
     public static void discard(Storage storage, Collection<String> paths) {
         // An interrupt would close the channels that the clean-up needs.
         boolean interrupted = Thread.interrupted();

@@ -28,7 +28,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the statistics JSON of an {@code add} action. A bound that JSON or other engines cannot carry is left out. */
+/**
+ * Builds the {@code stats} JSON of an {@code add} action. It omits bounds that JSON or other engines cannot represent.
+ */
 public final class FileStatistics {
     private static final long MICROS_PER_MILLI = 1000;
     private static final long FIRST_DAY = LocalDate.of(1, 1, 1).toEpochDay();
@@ -42,7 +44,7 @@ public final class FileStatistics {
     private final ColumnMapping mapping;
     private final Set<String> hidden = new HashSet<>();
 
-    /** For the columns that the table's properties choose, and these too. */
+    /** Collects statistics for the columns that the table's properties select, and for {@code also}. */
     public FileStatistics(TableMetadata table, Set<ColumnPath> also) {
         TableProperties properties = table.properties();
         String listed = properties.statisticsColumns();
@@ -95,7 +97,9 @@ public final class FileStatistics {
                 && !hidden.contains(stored.names().get(0));
     }
 
-    /** The file with only the bounds that {@link #json} uses, since those of a wide file are too large to keep. */
+    /**
+     * Drops the bounds of columns that get no statistics, since all bounds of a wide file take too much memory to keep.
+     */
     WrittenFile indexed(WrittenFile file) {
         Map<ColumnPath, Bounds> columns = new LinkedHashMap<>();
         int position = 0;
@@ -169,7 +173,7 @@ public final class FileStatistics {
         return value instanceof Number || value instanceof String ? value : null;
     }
 
-    /** Delta keeps whole milliseconds, so the bound is widened to them. */
+    /** Delta's statistics have millisecond precision, so a minimum is rounded down and a maximum up. */
     private static @Nullable String timestamp(Instant instant, boolean upper, String zone) {
         long micros = Values.micros(instant);
         long millis = Math.floorDiv(micros, MICROS_PER_MILLI) + (upper && micros % MICROS_PER_MILLI != 0 ? 1 : 0);

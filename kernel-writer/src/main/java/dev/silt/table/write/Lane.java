@@ -4,20 +4,20 @@ import dev.silt.columnar.vector.StructVector;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Where the rows of one or more partitions wait on their way to files. */
+/** Buffers the rows of one or more partitions for a {@link TableWriter}, until they are written to files. */
 sealed interface Lane extends AutoCloseable permits StreamingLane, SortingLane {
     /** Adds rows of the data columns; {@code partitions} has each one's partition if the lane serves several. */
     void add(StructVector rows, int @Nullable [] partitions);
 
     long heldBytes();
 
-    /** Gets the rows that are held out of memory. */
+    /** Frees the memory of the buffered rows, by writing a row group or by spilling them. */
     void release();
 
-    /** Whether finishing needs memory for merging. */
+    /** Whether rows have been spilled, so that {@link #finish} needs memory to merge them. */
     boolean hasSpilled();
 
-    /** Gives all rows to writers, and each writer to {@code done} once it has all of its own. */
+    /** Writes the remaining rows, and passes each partition's writer to {@code done} once it has all its rows. */
     void finish(Consumer<PartitionWriter> done);
 
     @Override

@@ -31,7 +31,7 @@ public final class PartitionWriter implements AutoCloseable {
         writer.summariseWith(factory.statistics::indexed);
     }
 
-    /** Takes the rows, as structs that start with the spec's data columns, and any cut points. */
+    /** The writer for the rows, which are structs that start with the spec's data columns. */
     public ParquetWriter rows() {
         return writer;
     }

@@ -31,10 +31,13 @@ final class Partitioner {
     private final Grouper grouper;
     private final List<DataType> types = new ArrayList<>();
 
-    /** The values of each of the grouper's groups, as Silt spells them. */
+    /** The partition values of each of the grouper's groups, as Silt serializes them. */
     private final List<Map<String, @Nullable String>> groups = new ArrayList<>();
 
-    /** A group has more than one partition where other writers spelled its values in other ways. */
+    /**
+     * The values of each partition. One group can be several partitions, if other writers serialized its values
+     * differently.
+     */
     private final List<Map<String, @Nullable String>> values = new ArrayList<>();
 
     private final Map<Map<String, @Nullable String>, Integer> numbers = new HashMap<>();
@@ -108,7 +111,9 @@ final class Partitioner {
         return partitions;
     }
 
-    /** Another writer's text for the value of a partition column that Silt would write as {@code own}. */
+    /**
+     * A partition value that another writer serialized as {@code text}, and that Silt would serialize as {@code own}.
+     */
     private record Spelling(
             String key, @Nullable String own, @Nullable String text) {}
 
@@ -127,7 +132,7 @@ final class Partitioner {
         return spellings;
     }
 
-    /** Replaces each row's group with its partition, in which a value that has not changed keeps its text. */
+    /** Replaces each row's group number with its partition number. An unchanged value keeps its original text. */
     private void renumber(int[] rows, List<Spelling> spellings) {
         int[] partitionOfGroup = new int[groups.size()];
         Arrays.fill(partitionOfGroup, -1);

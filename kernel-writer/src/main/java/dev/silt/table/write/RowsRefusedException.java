@@ -3,7 +3,7 @@ package dev.silt.table.write;
 import dev.silt.columnar.BadInputException;
 import org.jspecify.annotations.Nullable;
 
-/** The rows cannot be stored together, though no single one is bad. The table is sound, and can take other rows. */
+/** A write was refused for its rows as a whole, as when they touch too many partitions. No single row is at fault. */
 public final class RowsRefusedException extends BadInputException {
     private static final long serialVersionUID = 1L;
 

@@ -20,9 +20,12 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts the rows of one partition, or of all from some number on, which then leave it one partition after another. */
+/**
+ * A lane that sorts its rows before writing them. It serves either one partition or, if shared, all partitions from
+ * {@code firstPartition} on. A shared lane sorts by partition first, and so writes one partition after another.
+ */
 final class SortingLane implements Lane {
-    /** No column of a table has this name, since it is empty. */
+    /** The name of the added column of partition numbers. It is empty, so it cannot collide with a table's column. */
     private static final String PARTITION = "";
 
     private final StructType schema;

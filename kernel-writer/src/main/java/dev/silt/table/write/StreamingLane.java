@@ -5,7 +5,7 @@ import dev.silt.columnar.vector.StructVector;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One partition whose rows are stored in the order in which they come. */
+/** A lane for one partition, which writes rows in their input order. */
 final class StreamingLane implements Lane {
     private final PartitionWriter writer;
     private boolean handedOver;

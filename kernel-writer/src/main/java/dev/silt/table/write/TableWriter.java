@@ -20,11 +20,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes batches into new files of a table.
+ * Writes batches into new data files of a table.
  *
- * <p>The first partitions to appear each get a lane of their own, as many as memory allows. All later ones share a lane
- * that sorts by partition, so few files are ever open. Rows that must be sorted anyway all take that lane if their partitions come
- * mixed, which spares a copy of them.
+ * <p>Each of the first partitions gets its own {@link Lane}, for as many as the memory budget allows. All later ones
+ * share one lane that sorts by partition, so few files are ever open. If the table has a sort order and the first batch
+ * interleaves its partitions, all rows take the shared lane, which avoids copying them to split them.
  */
 public final class TableWriter implements AutoCloseable {
     private static final int MAX_OWN_LANES = 64;
@@ -33,19 +33,21 @@ public final class TableWriter implements AutoCloseable {
     /** A lane of a wide table needs more, or its row groups would have only a few rows. */
     private static final long LANE_BYTES_PER_COLUMN = 32 << 10;
 
-    /** Rows count as grouped by partition if no more than one in this many is out of place. */
-    private static final int ROWS_PER_STRAY = 16;
+    /** Rows count as grouped by partition unless the partition changes needlessly more than once in this many rows. */
+    private static final int ROWS_PER_EXTRA_RUN = 16;
 
-    /** The share of the budget for rows that wait; a sorted write needs the rest for the row groups that it makes. */
+    /**
+     * The share of the budget for buffered rows. A sorted write gets less, since it needs the rest to build row groups.
+     */
     private static final double STREAMING_SHARE = 0.8;
 
     private static final double SORTING_SHARE = 0.65;
 
-    /** The share that a write may hold however much other operations on the same budget do. */
+    /** The share of the budget that a write may always hold, even if other operations have reserved the rest. */
     private static final double GUARANTEED_SHARE = 0.1;
 
     /** Writers that may be encoding or syncing while the next partition is sorted. */
-    private static final int MAX_ENDING = 8;
+    private static final int MAX_FINISHING = 8;
 
     private final WriteSpec spec;
     private final Resources resources;
@@ -57,7 +59,7 @@ public final class TableWriter implements AutoCloseable {
 
     private final List<Lane> lanes = new ArrayList<>();
     private final long[] lastUse;
-    private final Deque<PartitionWriter> ending = new ArrayDeque<>();
+    private final Deque<PartitionWriter> finishing = new ArrayDeque<>();
     private final List<DataFile> files = new ArrayList<>();
     private int ownLanes;
     private long batches;
@@ -130,7 +132,7 @@ public final class TableWriter implements AutoCloseable {
             }
             lanes.get(i).finish(this::end);
         }
-        finishEnding(0);
+        awaitFinishing(0);
         List<DataFile> written = List.copyOf(files);
         files.clear();
         return written;
@@ -141,7 +143,7 @@ public final class TableWriter implements AutoCloseable {
     public void close() {
         try (reservation) {
             lanes.forEach(Lane::close);
-            ending.forEach(PartitionWriter::close);
+            finishing.forEach(PartitionWriter::close);
         } finally {
             if (!files.isEmpty()) {
                 FileFactory.discard(
@@ -150,13 +152,13 @@ public final class TableWriter implements AutoCloseable {
         }
     }
 
-    /** Whether the rows return to partitions that they have left, of which they have {@code partitioner.count()}. */
+    /** Whether the rows interleave their partitions: they form many more runs than there are partitions. */
     private boolean isMixed(int[] partitions) {
         int runs = 1;
         for (int row = 1; row < partitions.length; row++) {
             runs += partitions[row] == partitions[row - 1] ? 0 : 1;
         }
-        return runs > partitioner.count() + partitions.length / ROWS_PER_STRAY;
+        return runs > partitioner.count() + partitions.length / ROWS_PER_EXTRA_RUN;
     }
 
     private Lane newLane(int partition) {
@@ -207,10 +209,10 @@ public final class TableWriter implements AutoCloseable {
         }
     }
 
-    /** Releases lanes until the rest fit: first those that the input has moved on from, then the fullest. */
+    /** Releases lanes until the buffered rows fit the budget. It prefers large lanes, and those without recent rows. */
     private void keepToBudget() {
         double share = spec.order().isEmpty() && lanes.size() <= ownLanes ? STREAMING_SHARE : SORTING_SHARE;
-        // A sorted write opens its files only as it ends.
+        // Count each lane's output buffer, except in a sorted write, which opens its files only at the end.
         long buffers = spec.order().isEmpty() ? (long) lanes.size() * storage.writeBufferBytes() : 0;
         while (true) {
             long held = 0;
@@ -232,28 +234,31 @@ public final class TableWriter implements AutoCloseable {
         }
     }
 
-    /** Lets a writer that has all its rows work on in the background, as far as memory allows. */
+    /**
+     * Lets a writer that has all its rows encode and upload in the background, and waits for older ones if memory is
+     * short.
+     */
     private void end(PartitionWriter writer) {
-        PartitionWriter previous = ending.peekLast();
-        ending.addLast(writer);
+        PartitionWriter previous = finishing.peekLast();
+        finishing.addLast(writer);
         if (previous != null) {
             previous.rows().endFile();
         }
         if (writer.rows().heldBytes() > resources.budget().available() / 2) {
             writer.rows().endFile();
         }
-        // Small files cost little memory, so as many may be on their way as the store likes.
+        // Small files take little memory, so as many may be in flight as the store takes concurrent requests.
         boolean small = writer.rows().storedBytes() + writer.rows().heldBytes() < budget / 4 / storage.requestsAtOnce();
-        finishEnding(
-                factory.affordableFiles(budget, small ? Math.max(MAX_ENDING, storage.requestsAtOnce()) : MAX_ENDING));
+        awaitFinishing(
+                factory.affordableFiles(budget, small ? Math.max(MAX_FINISHING, storage.requestsAtOnce()) : MAX_FINISHING));
     }
 
-    private void finishEnding(int keep) {
-        if (keep == 0 && ending.size() > 1) {
-            ending.getLast().rows().endFile();
+    private void awaitFinishing(int keep) {
+        if (keep == 0 && finishing.size() > 1) {
+            finishing.getLast().rows().endFile();
         }
-        while (ending.size() > keep) {
-            try (PartitionWriter writer = ending.removeFirst()) {
+        while (finishing.size() > keep) {
+            try (PartitionWriter writer = finishing.removeFirst()) {
                 files.addAll(writer.finish());
             }
         }

@@ -41,7 +41,7 @@ public record WriteSpec(
         statisticsColumns = Set.copyOf(statisticsColumns);
     }
 
-    /** What the table's properties ask for. Throws if one of them cannot be followed. */
+    /** The spec that the table's properties ask for. Throws if a property is invalid. */
     public static WriteSpec of(TableMetadata metadata) {
         TableProperties properties = metadata.properties();
         StructType schema = metadata.schema();
@@ -88,7 +88,9 @@ public record WriteSpec(
         return new WriteSpec(metadata, order, bytes, parquet, statisticsColumns);
     }
 
-    /** This spec for rows that are copied: in a table that tracks rows, they end in their id and commit version. */
+    /**
+     * This spec for rewritten rows. With row tracking, they have two more columns: their row id and row commit version.
+     */
     public WriteSpec withRowIds() {
         return new WriteSpec(HiddenColumns.withRowIds(metadata), order, targetFileSize, parquet, statisticsColumns);
     }
@@ -106,9 +108,10 @@ public record WriteSpec(
     }
 
     /**
-     * Spells a column that is not nested as the schema does.
+     * Resolves a column name in any letter case to the schema's spelling.
      *
      * @param purpose completes "it cannot ..." in messages, as in "be sorted by"
+     * @throws InvalidCallException if there is no such column, or its type has no order
      */
     public static ColumnPath resolve(ColumnPath column, StructType schema, String purpose) {
         DataType type = schema;

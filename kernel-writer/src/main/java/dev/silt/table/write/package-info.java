@@ -1,4 +1,7 @@
-/** The one write path: rows are split by partition, ordered, and stored in files of the target size. It commits nothing. */
+/**
+ * Writes data files for every operation: rows are split by partition, sorted if the table asks, and stored as Parquet
+ * files of the target size. Nothing here commits. Start at {@code TableWriter}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.write;
