@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
-/** Sizes and lengths of time, as people type and read them. */
+/** Parses sizes and durations in options, and formats elapsed time. */
 final class Amounts {
     private static final String UNITS = "KMGT";
 

@@ -21,8 +21,8 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Serves Azure and GCS from the jars in {@code lib/stores}. They are kept off the class path, because every command would
- * otherwise open each of them as it starts.
+ * Loads the Azure and GCS storage providers on demand from the jars in {@code lib/stores}. Those are kept off the class
+ * path, because every command would otherwise open each of them as it starts.
  */
 @Internal
 public final class BundledStores implements StorageProvider {
@@ -59,7 +59,9 @@ public final class BundledStores implements StorageProvider {
         return providers.stream().filter(provider -> provider.supports(scheme)).findFirst();
     }
 
-    /** There are none where the command runs from a build's folders, with the connectors on the class path. */
+    /**
+     * The jars in {@code lib/stores}. The folder is absent when running from a build, which has them on the class path.
+     */
     private static URL[] jars() {
         List<URL> jars = new ArrayList<>();
         try {

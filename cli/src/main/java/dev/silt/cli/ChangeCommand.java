@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Mixin;
 
-/** A command that changes rows of a table. */
+/** The base of {@code merge}, {@code update} and {@code delete}: it runs the change and reports the row counts. */
 abstract class ChangeCommand extends TableCommand {
     @Mixin
     TransactionOption transaction = new TransactionOption();

@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Prints a table's change data feed, for a range of versions or continuously. */
 @Command(name = "silt changes", description = "Prints the rows that commits inserted, deleted and updated.")
 final class ChangesCommand extends TableCommand {
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);
@@ -92,7 +93,8 @@ final class ChangesCommand extends TableCommand {
         });
         try (BatchSource rows = changes.batches()) {
             if (streams || onlyCounts) {
-                // Each batch is printed on its own, since a printer reads ahead and the next may be long in coming.
+                // Print each batch separately. The printer reads ahead, and would hold rows back until the next commit
+                // arrives.
                 for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
                     count += batch.size();
                     if (streams) {

@@ -3,6 +3,7 @@ package dev.silt.cli;
 import dev.silt.table.model.Json;
 import picocli.CommandLine.Command;
 
+/** Runs {@code DeltaTable.checkpoint}. */
 @Command(
         name = "silt checkpoint",
         description = "Writes a checkpoint of the latest version, and removes expired log files.")

@@ -13,6 +13,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs a {@link Clone}. */
 @Command(name = "silt clone", description = "Copies a table, or brings an earlier copy up to date.")
 final class CloneCommand extends Subcommand {
     @Parameters(index = "0", paramLabel = "SOURCE", description = "The table to copy: a folder, a URI or a name.")

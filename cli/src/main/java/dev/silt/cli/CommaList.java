@@ -3,7 +3,7 @@ package dev.silt.cli;
 import java.util.ArrayList;
 import java.util.List;
 
-/** An option's list of names or SQL, such as {@code Cost Total $,bucket = pmod(id, 8)}. */
+/** Parses an option's comma-separated list of names or SQL, such as {@code Cost Total $,bucket = pmod(id, 8)}. */
 final class CommaList {
     private CommaList() {}
 

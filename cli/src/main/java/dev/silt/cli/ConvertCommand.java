@@ -11,6 +11,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Converts a folder of Parquet files to a Delta table, through {@link ConvertBuilder}. */
 @Command(name = "silt convert", description = "Makes a folder of Parquet files a Delta table, in place.")
 final class ConvertCommand extends Subcommand {
     @Parameters(paramLabel = "FOLDER", description = "A folder or URI.")

@@ -5,6 +5,7 @@ import dev.silt.table.DeltaTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs a DELETE, through {@link DeleteBuilder}. */
 @Command(name = "silt delete", description = "Deletes the rows that meet a condition.")
 final class DeleteCommand extends ChangeCommand {
     @Option(

@@ -12,7 +12,9 @@ import java.nio.file.StandardCopyOption;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 
-/** Where rows go: standard output, or a file that appears only once it is whole. */
+/**
+ * A command's output: standard output, or a file that is written under a temporary name and renamed by {@link #finish}.
+ */
 final class Destination extends OutputStream implements OutputFile {
     private final Terminal terminal;
     private final @Nullable Path path;
@@ -28,7 +30,7 @@ final class Destination extends OutputStream implements OutputFile {
             return;
         }
         if (Files.exists(path) && !Files.isRegularFile(path)) {
-            // A pipe or device cannot be replaced.
+            // A named pipe or device cannot be replaced by a rename, so write to it directly.
             device = Files.newOutputStream(path);
             return;
         }

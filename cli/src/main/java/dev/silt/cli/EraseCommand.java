@@ -15,6 +15,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Runs an {@link Erasure}, and lists where the erased values may remain. */
 @Command(name = "silt erase", description = "Deletes rows and their traces, and says what remains until when.")
 final class EraseCommand extends TableCommand {
     @Option(
@@ -95,7 +96,7 @@ final class EraseCommand extends TableCommand {
         };
     }
 
-    /** Rounded up, so that a run at that time is not too early. */
+    /** The time until which a value remains, rounded up so that a run at the printed time is not too early. */
     private static @Nullable String until(Remainder left) {
         Instant time = left.until();
         return time == null

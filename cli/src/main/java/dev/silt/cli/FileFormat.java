@@ -4,7 +4,7 @@ import dev.silt.text.TextFormat;
 import java.util.Locale;
 import java.util.Optional;
 
-/** The forms in which rows come in and go out. */
+/** The values of {@code --format}, for input and output. {@code TABLE} is aligned text, and only for output. */
 enum FileFormat {
     TABLE,
     CSV,

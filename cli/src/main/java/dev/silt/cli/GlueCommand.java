@@ -10,6 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Registers a table in AWS Glue, or creates a crawler for it, through {@link GlueCatalog}. */
 @Command(name = "silt glue", description = "Puts a table on S3 into the Glue catalog, for Athena.")
 final class GlueCommand extends Subcommand {
     enum Action {

@@ -72,7 +72,7 @@ final class Grid {
         }
     }
 
-    /** A long cell is made printable a piece at a time, as it is printed. */
+    /** Whether a cell is so long that it is escaped and printed in pieces, to avoid a copy of all of it. */
     private static boolean isLong(String cell) {
         return cell.length() > FLUSH_CHARS;
     }

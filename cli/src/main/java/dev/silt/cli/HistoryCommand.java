@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Prints a table's commits, as a grid or as JSON. */
 @Command(name = "silt history", description = "Lists a table's versions, newest first.")
 final class HistoryCommand extends TableCommand {
     @Option(

@@ -31,6 +31,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
+/** Streams into a table: from Kafka through {@link KafkaIngest}, or from standard input through {@link LineFeed}. */
 @Command(
         name = "silt ingest",
         description = "Streams the messages of Kafka topics, or lines of standard input, into a table.")
@@ -212,7 +213,9 @@ final class IngestCommand extends TableCommand {
         return new Totals(stored.rows(), stored.deadLetters(), stored.commits(), stored.version());
     }
 
-    /** The same for all copies of the command that write to the same tables. */
+    /**
+     * The default consumer group. It derives from the location, so all processes that write the same tables share it.
+     */
     private String group(SiltContext context) {
         String tables =
                 DeltaTable.at(location.replace(EACH_TOPIC, "topic"), context).location();

@@ -133,7 +133,7 @@ final class InputOptions {
         };
     }
 
-    /** The kinds of file that each have an input of their own. */
+    /** The kinds of file that have separate {@link Input} classes, and so cannot be read together. */
     private enum FileKind {
         PARQUET("Parquet"),
         AVRO("Avro"),

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs an {@link Inspection}, and prints its findings and advice. */
 @Command(
         name = "silt inspect",
         description = "Shows a table's files, partitions and pruning, and what would improve them.")
@@ -127,7 +128,7 @@ final class InspectCommand extends TableCommand {
         grid.flush();
     }
 
-    /** A name, two numbers, and perhaps a bar. */
+    /** Starts a grid whose columns are a name, two right-aligned numbers and an optional bar. */
     private static Grid grid(Terminal terminal, String... header) {
         terminal.print("\n");
         return new Grid(List.of(header), new boolean[] {false, true, true, false}, terminal::print);

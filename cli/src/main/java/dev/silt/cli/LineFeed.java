@@ -25,9 +25,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 
-/** Hands on the lines of a stream as they come, each as a message whose offset is its number. */
+/** Sends the lines of a stream to a {@link MessageWriter} as they arrive. A line's number is its message's offset. */
 final class LineFeed {
-    /** A line is held here and as a message, beside what a row of a file takes. */
+    /** Half the limit for a file's row, since a line is held twice more: in this buffer and as a message. */
     private static final int MOST_LINE_BYTES = Math.min(Limits.VALUE_BYTES, HeapLimit.ROW_BYTES / 2);
 
     private final InputStream in;
@@ -39,21 +39,21 @@ final class LineFeed {
     private byte[] buffer = new byte[1 << 20];
     private int filled;
     private long nextLine = 1;
-    /** The line at which the table goes on, once all that was sent is stored. */
+    /** The line number that the table will have as its offset, once everything that was sent is committed. */
     private long offset;
-    /** The source under which the table has the fingerprint of a named stream's first line. */
+    /** The source name under which the table stores the fingerprint of a named stream's first line, as an offset. */
     private final String firstLineSource;
 
     private long storedFingerprint;
-    /** That of this stream's first line that is not blank, or 0 until it is read. */
+    /** The fingerprint of this stream's first non-blank line, or 0 until that is read. */
     private long fingerprint;
 
-    /** With a {@code name}, the stream must be the same on every run, or a longer one. */
+    /** With a {@code name}, a run resumes after the stored lines, so its stream must start with those same lines. */
     LineFeed(InputStream in, @Nullable String name, MessageWriter writer) {
         this.in = in;
         this.writer = writer;
         this.resumes = name != null;
-        // The form is stored in tables, and must never change.
+        // The source name is stored in tables, so its format must never change.
         this.feed = new Feed(Feed.LINES + (resumes ? name : UUID.randomUUID()), "standard input line ", null, null);
         this.offset = resumes ? writer.offset(feed.source()) : 0;
         this.firstLineSource = "silt.firstLine:" + name;
@@ -76,7 +76,7 @@ final class LineFeed {
             }
             requireSameStream();
         } catch (ClosedByInterruptException | CancellationException stopped) {
-            // Ctrl-C is how an endless stream ends. What was read is committed.
+            // Ctrl-C is the normal way to end an endless stream, so go on to commit what was read.
         } catch (IOException e) {
             throw StorageException.of("read standard input", e);
         }
@@ -136,7 +136,10 @@ final class LineFeed {
         }
     }
 
-    /** After a log file is rotated, skipping as many lines as the table has would lose new ones. */
+    /**
+     * Throws if the first line has changed, as after log rotation. Skipping the stored line count would then lose new
+     * lines.
+     */
     private void requireSameStream() {
         if (fingerprint != 0 && storedFingerprint != 0 && fingerprint != storedFingerprint) {
             throw new BadInputException("Standard input starts with another line than this source did, so it is not the"
@@ -144,7 +147,7 @@ final class LineFeed {
         }
     }
 
-    /** A positive number, which is stored in tables and must never be computed otherwise. */
+    /** A positive checksum of a line. It is stored in tables, so the algorithm must never change. */
     private long fingerprint(int from, int to) {
         CRC32 checksum = new CRC32();
         checksum.update(buffer, from, to - from - (buffer[to - 1] == '\r' ? 1 : 0));

@@ -160,7 +160,7 @@ public final class Main {
                 .setUsageHelpWidth(100);
     }
 
-    /** The help shows {@code --option VALUE}, as the manual does. The parser takes {@code --option=VALUE} too. */
+    /** The help shows {@code --option VALUE}, as the docs do. The parser accepts {@code --option=VALUE} too. */
     private static String usage(CommandLine parser) {
         return parser.setSeparator(" ").getUsageMessage(Ansi.OFF);
     }
@@ -200,7 +200,7 @@ public final class Main {
                 : "Unexpected error: " + failure + ". Add --debug to see where it arose.";
     }
 
-    /** On Ctrl-C or a kill, lets the command remove its unfinished files. */
+    /** The shutdown hook. It interrupts the command, and waits briefly for it to delete its uncommitted files. */
     private static void cancel(Thread main, CountDownLatch ended) {
         try {
             if (ended.getCount() > 0) {

@@ -12,6 +12,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs {@link Maintenance} on several tables, and exits with a failure if any of them failed. */
 @Command(name = "silt maintain", description = "Compacts, checkpoints and vacuums tables, as each needs.")
 final class MaintainCommand extends Subcommand {
     @Parameters(arity = "1..*", paramLabel = "TABLE", description = "A table, or a folder with tables at any depth.")

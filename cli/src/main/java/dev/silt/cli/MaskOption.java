@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import picocli.CommandLine.Option;
 
-/** The masks that a command gives to its table's columns. */
+/** The {@code --mask} option, which adds column masks to a table. */
 final class MaskOption {
     @Option(
             names = "--mask",

@@ -14,7 +14,7 @@ final class MemoryAdvice {
             return "Java ran short of something other than its heap (" + reason + "), so a larger heap will not help."
                     + " Use fewer --threads, or raise the limits of the process or its container.";
         }
-        // What spills is already within the budget, so a lower --memory frees little.
+        // Do not suggest a lower --memory. It would free little, since what can spill already stays within the budget.
         long heapMib = heapBytes >> 20;
         long largerMib = (2 * heapMib + STEP_MIB - 1) / STEP_MIB * STEP_MIB;
         return "Java's heap of " + heapMib + " MiB ran out. Give it more, as in JAVA_OPTS=-Xmx" + largerMib

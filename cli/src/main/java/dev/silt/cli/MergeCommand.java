@@ -12,6 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs an upsert: a MERGE that updates all columns of matched rows and inserts the others. */
 @Command(name = "silt merge", description = "Updates the rows whose keys are in the input, and inserts the others.")
 final class MergeCommand extends ChangeCommand {
     @Parameters(
@@ -68,7 +69,10 @@ final class MergeCommand extends ChangeCommand {
         return mergeSchema ? merge.mergeSchema() : merge;
     }
 
-    /** Lets a name with spaces go without backticks, which a shell would run. */
+    /**
+     * Quotes {@code text} if it is a column's name, so that names with spaces need no backticks, which a shell would
+     * execute.
+     */
     private static String quotedIfColumn(String text, DeltaTable table) {
         return SchemaRules.indexOf(table.snapshot().schema(), text) < 0 ? text : SqlText.name(text);
     }

@@ -14,7 +14,7 @@ import picocli.CommandLine.Option;
 
 /** How the messages of {@code silt ingest} are encoded. */
 final class MessageFormatOptions {
-    /** The names that Confluent's clients have for these settings, so that their properties files serve. */
+    /** Confluent's names for the registry settings, so that existing properties files work unchanged. */
     private static final String URL = "schema.registry.url";
 
     private static final String USER_INFO = "basic.auth.user.info";
@@ -37,7 +37,10 @@ final class MessageFormatOptions {
     @Nullable
     String registryUrl;
 
-    /** The format of a topic. It takes the registry's settings out of the consumer's. */
+    /**
+     * The format of a topic's messages. It removes the registry's settings from {@code settings}, leaving the
+     * consumer's.
+     */
     RecordFormat forTopic(Map<String, String> settings) {
         SchemaRegistry registry = registry(settings);
         return switch (format) {

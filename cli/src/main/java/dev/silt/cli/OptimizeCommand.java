@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs a {@link Compaction}, or with {@code --zorder-by} a {@link ZOrder}. */
 @Command(name = "silt optimize", description = "Packs small files into large ones, or Z-orders or clusters them.")
 final class OptimizeCommand extends TableCommand {
     @Option(names = "--zorder-by", order = 1, paramLabel = "A,B", description = "Z-order by 1 to 8 columns or fields.")

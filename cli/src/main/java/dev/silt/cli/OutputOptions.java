@@ -52,9 +52,9 @@ final class OutputOptions {
         return chosen;
     }
 
-    /** Returns the number of rows. The caller closes them. */
+    /** Writes the rows to the chosen destination, and returns their number. The caller closes {@code rows}. */
     long print(BatchSource rows, FileFormat chosen, SiltContext context, Terminal terminal) {
-        // Rows that go to a terminal or a pager would be mixed up with the bar.
+        // Show progress only when writing to a file, since the bar would garble rows on a terminal or in a pager.
         try (Progress progress = new Progress(file == null ? terminal.withoutProgress() : terminal, "Reading");
                 Destination destination = new Destination(terminal, file);
                 Resources resources = Internals.resources(context, () -> false)) {

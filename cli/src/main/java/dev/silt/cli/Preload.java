@@ -9,7 +9,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 
-/** Sets up, on a second thread while the first reads the options, the libraries that nearly every command needs. */
+/** Loads ZSTD and Parquet's classes on a second thread while the main one parses options, which shortens start-up. */
 final class Preload implements Runnable {
     static void start() {
         Thread thread = new Thread(new Preload(), "silt-preload");
@@ -35,7 +35,7 @@ final class Preload implements Runnable {
                 Class.forName(structure.getName());
             }
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
-            // The command meets the same failure if it needs that library, and reports it.
+            // Ignored. If the command needs that library, it hits the same failure and reports it.
         }
     }
 }

@@ -3,7 +3,7 @@ package dev.silt.cli;
 import java.util.HexFormat;
 import org.jline.utils.WCWidth;
 
-/** Makes data safe to show: no character in it can move the cursor, start an escape sequence or reverse the text. */
+/** Escapes data for a terminal, so that it cannot move the cursor, start an escape sequence or reverse the text. */
 final class Printable {
     private Printable() {}
 
@@ -11,7 +11,7 @@ final class Printable {
         return escape(text, false);
     }
 
-    /** Keeps line feeds. */
+    /** As {@link #line}, but keeps line feeds. */
     static String lines(String text) {
         return escape(text, true);
     }

@@ -10,7 +10,9 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A bar on standard error, if that is a terminal and the work is not over at once. Closing it wipes it. */
+/**
+ * A progress bar on standard error. It appears only on a terminal and after a short delay, and closing it erases it.
+ */
 final class Progress implements AutoCloseable {
     private static final long QUIET_NANOS = 300_000_000;
     private static final int NARROWEST = 60;
@@ -42,7 +44,7 @@ final class Progress implements AutoCloseable {
                         .build();
     }
 
-    /** Reports a first pass over the input, which takes the first half of the bar. */
+    /** Reports the progress of type inference, which takes the first half of the bar. */
     void inferring(double share) {
         firstStep = STEPS / 2;
         if (bar != null) {

@@ -22,7 +22,7 @@ import org.jline.terminal.Terminal.Signal;
 import org.jline.terminal.TerminalBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Reads statements from a person, with line editing and a history that is kept between runs. */
+/** The interactive prompt of {@code silt sql}, with line editing and a history that is kept between runs. */
 final class Prompt {
     private Prompt() {}
 
@@ -55,7 +55,9 @@ final class Prompt {
         }
     }
 
-    /** Statements hold data, so only their author may read the file. */
+    /**
+     * The history file, or null if it cannot be created. Only its owner may read it, since statements can contain data.
+     */
     private static @Nullable Path history() {
         Path file = Path.of(System.getProperty("user.home"), ".silt_history");
         try {

@@ -13,6 +13,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Scans a snapshot, and prints or exports its rows or the scan's metrics. */
 @Command(name = "silt read", description = "Prints or exports a table's rows, at any version.")
 final class ReadCommand extends TableCommand {
     private static final int SCREEN_ROWS = 100;

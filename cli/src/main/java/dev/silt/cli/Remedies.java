@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Turns the Java calls that the library's messages name into the command's options. */
+/** Rewrites the Java calls in the library's error messages as the matching command-line options. */
 final class Remedies {
     private static final Map<String, String> OPTIONS = Map.ofEntries(
             Map.entry("Compaction.of", "silt optimize"),
@@ -44,7 +44,10 @@ final class Remedies {
             Map.entry("startAt", "--start"),
             Map.entry("upsertOn", "--upsert-on"));
 
-    /** Text in quotes, which is the user's own, or a call with at most one simple argument. */
+    /**
+     * Matches a call with at most one simple argument. It matches quoted text too, which is the user's data and is left
+     * alone.
+     */
     private static final Pattern QUOTE_OR_CALL = Pattern.compile(
             "\"[^\"]*\"|(?<= )(?<call>[A-Za-z.]+)\\((?:Charset\\.forName\\(\"(?<charset>[^\"]*)\"\\)|\"(?<text>[^\"]*)\"|(?<value>[A-Z0-9]+)|\\.\\.\\.|true|false|table|)\\)");
 

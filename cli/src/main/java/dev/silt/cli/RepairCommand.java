@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs a {@link Repair}, which only lists its changes unless {@code --apply} is given. */
 @Command(
         name = "silt repair",
         description = "Makes checkpoints and checksums anew, and removes missing files from a table.")

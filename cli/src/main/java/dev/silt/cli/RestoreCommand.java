@@ -8,6 +8,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
+/** Runs a {@link Restore}. */
 @Command(name = "silt restore", description = "Takes a table back to an earlier version, in a new commit.")
 final class RestoreCommand extends TableCommand {
     @Mixin

@@ -36,7 +36,7 @@ final class RowPrinter {
             case CSV -> TextOutput.writeCsv(source, escapeFormulas, text, resources);
             default -> TextOutput.writeJsonLines(source, text, resources);
         }
-        // Not after a failure, since a trailer would make the part that reached a pipe look whole.
+        // Not closed after a failure, since the compression trailer would make partial output in a pipe look complete.
         text.close();
         out.finish();
     }

@@ -25,6 +25,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs SQL in a {@link SqlSession}, from an argument, a file, standard input or the {@link Prompt}. */
 @Command(name = "silt sql", description = "Runs SQL statements or a script, or opens a prompt.")
 final class SqlCommand extends Subcommand {
     private static final int SCREEN_ROWS = 1000;
@@ -112,7 +113,8 @@ final class SqlCommand extends Subcommand {
         if (!hasColumns) {
             return;
         }
-        // Metrics must not get between the rows that another program reads.
+        // Send the metrics of other statements to standard error, so that a program reading the output gets only query
+        // rows.
         Terminal target =
                 result.isQuery() || json || chosen == FileFormat.TABLE ? terminal : terminal.toStandardError();
         boolean screenful = chosen == FileFormat.TABLE && terminal.interactive();

@@ -79,7 +79,9 @@ abstract class Subcommand {
 
     abstract void run(Terminal terminal);
 
-    /** Whether a command that ran to its end must still exit with a failure, because the table is damaged. */
+    /**
+     * Whether a command that completed must still exit with a failure, as when it found damage or failed for one table.
+     */
     boolean foundFaults() {
         return false;
     }
@@ -90,7 +92,7 @@ abstract class Subcommand {
         }
     }
 
-    /** The value of an option. {@code expected} starts the sentence that refuses it. */
+    /** Parses an option's timestamp. {@code expected} is the start of the error message if it is invalid. */
     static Instant instant(String timestamp, String expected) {
         if (ValueText.parse(TimestampType.TIMESTAMP, timestamp) instanceof Instant time) {
             return time;
@@ -134,7 +136,7 @@ abstract class Subcommand {
             terminal.println(sentence);
             return;
         }
-        // A list is printed bit by bit, since a vacuum's may name a million files.
+        // Lists are printed in pieces, since a vacuum's may name a million files.
         StringBuilder text = new StringBuilder();
         String before = "{";
         for (Map.Entry<String, @Nullable Object> metric : withMillis(metrics).entrySet()) {

@@ -12,6 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Runs a {@link Sync}, once or continuously. */
 @Command(name = "silt sync", description = "Keeps one table up to date from another, exactly once.")
 final class SyncCommand extends Subcommand {
     private static final Duration POLL_INTERVAL = Duration.ofSeconds(1);

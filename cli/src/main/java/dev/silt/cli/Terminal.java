@@ -20,7 +20,10 @@ import java.util.Locale;
  */
 record Terminal(InputStream in, OutputStream out, OutputStream err, boolean interactive, int progressWidth) {
 
-    /** Java cannot tell which single stream is a terminal, so the launcher says. */
+    /**
+     * The process's streams. Java cannot tell which of them are terminals, so the launcher passes that in system
+     * properties.
+     */
     static Terminal system() {
 
         return new Terminal(
@@ -54,7 +57,7 @@ record Terminal(InputStream in, OutputStream out, OutputStream err, boolean inte
         try {
             out.write(bytes, offset, length);
         } catch (IOException e) {
-            // Java gives no error number, only the system's words for it.
+            // Java does not expose EPIPE, so look for it in the message.
             if (String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT).contains("pipe")) {
                 throw new ClosedPipeException(e);
             }
@@ -62,23 +65,23 @@ record Terminal(InputStream in, OutputStream out, OutputStream err, boolean inte
         }
     }
 
-    /** Prints a line on standard output. Its control characters are spelled out. */
+    /** Prints a line on standard output, with its control characters escaped. */
     void println(String line) {
         print(Printable.line(line) + "\n");
     }
 
-    /** Prints text that is known to be safe. */
+    /** Prints text on standard output without escaping it, so it must not hold untrusted data. */
     void print(String text) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         write(bytes, 0, bytes.length);
     }
 
-    /** Prints a line on standard error. Its control characters are spelled out. */
+    /** Prints a line on standard error, with its control characters escaped. */
     void note(String line) {
         printError(Printable.line(line) + "\n");
     }
 
-    /** Prints text that is known to be safe on standard error. */
+    /** Prints text on standard error without escaping it, so it must not hold untrusted data. */
     void printError(String text) {
         try {
             err.write(text.getBytes(StandardCharsets.UTF_8));

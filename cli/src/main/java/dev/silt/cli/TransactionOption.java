@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.ObjLongConsumer;
 import picocli.CommandLine.Option;
 
-/** Makes a command that commits safe to repeat. */
+/** The {@code --txn} option, which makes a write idempotent through an application id and version. */
 final class TransactionOption {
     @Option(
             names = "--txn",

@@ -7,7 +7,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 
-/** Runs the local commands on made-up rows, so that the launcher can archive the classes that they load. */
+/**
+ * Runs the local commands on sample rows, so that the launcher can put the classes that they load in a class-data
+ * archive.
+ */
 final class TrialRun {
     private TrialRun() {}
 
@@ -62,7 +65,10 @@ final class TrialRun {
         silt("write", "--help");
     }
 
-    /** Enough rows for the paths that use threads, dictionaries and delta encodings, in the codec of most other writers. */
+    /**
+     * Uses enough rows to reach the code for threads, dictionaries and delta encodings, and Snappy, which most other
+     * writers use.
+     */
     private static void largeRun(Path folder) {
         String table = folder.resolve("large").toString();
         String copy = folder.resolve("copy").toString();

@@ -7,6 +7,7 @@ import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs an UPDATE, through {@link UpdateBuilder}. */
 @Command(name = "silt update", description = "Gives columns new values in the rows that meet a condition.")
 final class UpdateCommand extends ChangeCommand {
     @Option(

@@ -3,7 +3,7 @@ package dev.silt.cli;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** What becomes of input rows that have a key. */
+/** The {@code --sequence-by} and {@code --delete-when} options, which {@code merge} and {@code ingest} share. */
 final class UpsertOptions {
     String @Nullable [] sequenceBy;
 

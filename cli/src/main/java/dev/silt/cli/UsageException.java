@@ -1,6 +1,6 @@
 package dev.silt.cli;
 
-/** Options that make no sense together. */
+/** The command line is invalid. {@link Main} prints the message and exits with status 2. */
 final class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs a {@link Vacuum}. */
 @Command(name = "silt vacuum", description = "Deletes the files that no version inside the retention needs.")
 final class VacuumCommand extends TableCommand {
     @Option(

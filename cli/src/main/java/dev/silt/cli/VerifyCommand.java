@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
+/** Runs {@link Verify}, and exits with a failure if it finds a fault. */
 @Command(
         name = "silt verify",
         description = "Looks for damage in the log and the files, and lists each fault's remedy.")

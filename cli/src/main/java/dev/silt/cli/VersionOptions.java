@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** An earlier state of a table, by its version or its time. */
+/** The {@code --version} and {@code --timestamp} options, for time travel. */
 final class VersionOptions {
     @Option(names = "--version", order = 1, paramLabel = "N", description = "The table as it was at this version.")
     @Nullable

@@ -15,6 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
+/** Appends files to a table or overwrites it, through {@link WriteBuilder}. */
 @Command(
         name = "silt write",
         description = "Writes CSV, JSON, Parquet or Avro to a table, and creates the table if it is missing.")
