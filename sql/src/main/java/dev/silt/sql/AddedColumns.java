@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The items of a select list that are not computed row by row: {@code explode} and {@code row_number}. Each becomes a
- * column that a step adds after grouping, and the select list names that column.
+ * Plans the items of a select list that are not scalar expressions: {@code explode} and {@code row_number}. Each
+ * becomes a hidden column that a step adds after grouping, and the select list refers to that column.
  */
 final class AddedColumns {
     private final Scope scope;
@@ -32,7 +32,7 @@ final class AddedColumns {
         this.relation = relation;
     }
 
-    /** The outputs that the item stands for: an array's element, or a map's key and value. */
+    /** Registers an explode, and returns its outputs: an array's element, or a map's key and value. */
     List<Query.Named> add(Query.Explode item) {
         String column = "#explode" + explodes.size();
         Expression value = AggregateFunctions.refuseIn("explode", scope.resolve(item.value()));
@@ -55,7 +55,7 @@ final class AddedColumns {
 
     Query.Named add(Query.RowNumber item) {
         String column = "#row_number" + rowNumbers.size();
-        rowNumbers.put(column, restated(item, scope::resolve));
+        rowNumbers.put(column, rewritten(item, scope::resolve));
         return new Query.Named(Expressions.column(column), item.name());
     }
 
@@ -66,21 +66,21 @@ final class AddedColumns {
                 .anyMatch(name -> explodes.containsKey(name) || rowNumbers.containsKey(name));
     }
 
-    /** The keys of the windows, in which an aggregate makes the query a grouped one. */
+    /** The PARTITION BY and ORDER BY keys of the windows. An aggregate among them makes the query a grouped one. */
     Stream<Expression> windowKeys() {
         return rowNumbers.values().stream()
                 .flatMap(window -> Stream.concat(
                         window.partition().stream(), window.order().stream().map(Query.Ordering::value)));
     }
 
-    /** Restates the items' expressions, as in terms of groups. */
-    void restate(UnaryOperator<Expression> change) {
+    /** Rewrites the items' expressions, as when they must refer to the output of a grouping. */
+    void rewrite(UnaryOperator<Expression> change) {
         explodes.replaceAll(
                 (column, item) -> new Query.Explode(change.apply(item.value()), item.outer(), item.names()));
-        rowNumbers.replaceAll((column, item) -> restated(item, change));
+        rowNumbers.replaceAll((column, item) -> rewritten(item, change));
     }
 
-    /** Adds the columns to a plan, after which they are like any others. As in Spark, rows are exploded first. */
+    /** Adds the steps that compute the columns to a plan. As in Spark, explode comes before row_number. */
     Step addTo(Step input) {
         Step plan = input;
         for (Map.Entry<String, Query.Explode> item : explodes.entrySet()) {
@@ -102,7 +102,7 @@ final class AddedColumns {
         return plan;
     }
 
-    private static Query.RowNumber restated(Query.RowNumber item, UnaryOperator<Expression> change) {
+    private static Query.RowNumber rewritten(Query.RowNumber item, UnaryOperator<Expression> change) {
         return new Query.RowNumber(
                 item.partition().stream().map(change).toList(),
                 item.order().stream()

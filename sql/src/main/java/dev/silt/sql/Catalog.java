@@ -21,16 +21,22 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a session's names stand for. Its own tables and views ignore case, and come before those of a catalog. */
+/**
+ * Resolves the table and view names of a session. The session's own names ignore case, and take precedence over a
+ * catalog's.
+ */
 final class Catalog {
     private final SiltContext context;
     private final Map<String, DeltaTable> tables = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final Map<String, Function<Instant, Query.Relation>> views = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
-    /** Kept open, since a table that is opened anew reads its log anew. */
+    /** Tables by path. They are kept, because opening a table again would read its log again. */
     private final Map<String, DeltaTable> byPath = new HashMap<>();
 
-    /** The same for tables of a catalog, by their name and location, since another session may drop and create them. */
+    /**
+     * Catalog tables, kept for the same reason. The key is the name and the location, since another session may drop a
+     * table and create it elsewhere.
+     */
     private final Map<List<String>, DeltaTable> byName = new HashMap<>();
 
     private final CurrentSchema current;
@@ -51,7 +57,10 @@ final class Catalog {
         return known;
     }
 
-    /** What a name means in a catalog, or null if it is a path, the session's own, or too short. */
+    /**
+     * Returns the name's full form in a catalog, or null if it is a path, is one of the session's own names, or lacks a
+     * catalog or schema that no USE supplies.
+     */
     @Nullable
     FullName inCatalog(TableName name) {
         return named(name) != null || view(name) != null ? null : current.complete(name);
@@ -66,7 +75,7 @@ final class Catalog {
         return name.format() == null ? views.get(name.text()) : null;
     }
 
-    /** The table that a name was given to, if it was. */
+    /** Returns the table that the session has registered under this name, or null. */
     @Nullable
     DeltaTable named(TableName name) {
         return name.format() == null ? tables.get(name.text()) : null;
@@ -115,7 +124,7 @@ final class Catalog {
         views.put(create.name(), create.view());
     }
 
-    /** Frees a name. No file is deleted. */
+    /** Runs a DROP, which removes a name from the session or from a catalog. Silt deletes no file. */
     void drop(Statement.Drop drop) {
         TableName name = drop.name();
         if (name.format() != null) {

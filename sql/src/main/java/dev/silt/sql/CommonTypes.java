@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** Brings the rows of a VALUES, or the parts of a UNION, to one type for each column. */
+/** Casts the rows of a VALUES, or the parts of a UNION, to a common type for each column. */
 final class CommonTypes {
     private CommonTypes() {}
 
@@ -71,7 +71,7 @@ final class CommonTypes {
         for (int column = 0; column < names.size(); column++) {
             Set<DataType> types = new LinkedHashSet<>();
             for (Project part : parts) {
-                // The result has the first part's fields, so another's collation would go unnoticed.
+                // The result takes its fields from the first part, so a collation in another part would be lost.
                 part.refuseCollation(column);
                 if (!Project.isUntyped(part.outputs().get(column).value())) {
                     types.add(part.schema().at(column).getDataType());
@@ -79,7 +79,7 @@ final class CommonTypes {
             }
             common.add(types.isEmpty() ? StringType.STRING : common(types, column, "UNION"));
             outputs.add(new Query.Named(
-                    types.isEmpty() ? Expressions.literal(null) : Expressions.column(inner(names, column)),
+                    types.isEmpty() ? Expressions.literal(null) : Expressions.column(uniqueName(names, column)),
                     names.get(column)));
         }
         return new Project(
@@ -91,16 +91,16 @@ final class CommonTypes {
 
     private static Step converted(Project part, List<String> names, List<DataType> types) {
         return part.with(IntStream.range(0, names.size())
-                .mapToObj(i -> new Query.Named(part.as(i, types.get(i)), inner(names, i)))
+                .mapToObj(i -> new Query.Named(part.as(i, types.get(i)), uniqueName(names, i)))
                 .toList());
     }
 
-    /** A name for the column that no other has. */
-    private static String inner(List<String> names, int column) {
+    /** Returns a unique name for the column, since a select list may repeat a name. */
+    private static String uniqueName(List<String> names, int column) {
         return names.indexOf(names.get(column)) == column ? names.get(column) : "#" + column;
     }
 
-    // COALESCE has the rules by which types meet.
+    // Binding a COALESCE of the types applies Spark's rules for finding their common type.
     private static DataType common(Set<DataType> types, int column, String owner) {
         List<Expression> nulls =
                 types.stream().map(Expressions.literal(null)::cast).toList();

@@ -16,7 +16,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Expressions that must do without a row. */
+/** Evaluates constant expressions, such as those of LIMIT and VERSION AS OF. */
 final class Constants {
     static final Batch ONE_ROW = new Batch(new StructType(), 1, List.of());
 
@@ -41,7 +41,7 @@ final class Constants {
         return count;
     }
 
-    /** Takes a whole number as a version, and anything else as a time. */
+    /** Takes an integer as a version, and anything else as a timestamp. */
     static Query.AsOf versionOrTime(Expression value) {
         return new Query.AsOf(Cast.isIntegral(evaluate(value).kind()), value);
     }

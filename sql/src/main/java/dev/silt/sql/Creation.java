@@ -78,7 +78,7 @@ final class Creation {
         if (name.format() == null) {
             catalog.requireNoView(name.text());
         }
-        // The session's name may be for a table that only its catalog can reach.
+        // The name may be registered for a catalog table, which must be opened by its catalog name and not its path.
         String location =
                 named != null && statement.location() == null ? named.toString() : FullName.asFolder(location());
         SqlResult result = createOrAdopt(DeltaTable.at(location, catalog.context()));
@@ -101,7 +101,10 @@ final class Creation {
                         + " A table in a catalog needs neither: write catalog.schema.table, or run USE first.");
     }
 
-    /** As in Spark, a new name for a table that exists is fine if all that the statement says about it is true. */
+    /**
+     * Handles a CREATE TABLE at the location of an existing table. As in Spark, it only gives the table a name,
+     * provided that the statement's columns, partitioning, clustering and properties match the table's.
+     */
     private SqlResult adopt(DeltaTable table) {
         if (statement.ifPresent() == Statement.IfPresent.KEEP) {
             return SqlResult.metrics();

@@ -16,19 +16,21 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog and schema in which a session looks for short names, and the statements about schemas. */
+/**
+ * Holds the current catalog and schema, which complete a session's short names, and runs USE, CREATE SCHEMA and SHOW.
+ */
 final class CurrentSchema {
     private final Catalogs catalogs;
     private @Nullable String catalog;
     private @Nullable String schema;
 
-    /** A context's only catalog is the current one from the start. */
+    /** If there is exactly one catalog, it starts as the current one. */
     CurrentSchema(Catalogs catalogs) {
         this.catalogs = catalogs;
         catalog = catalogs.names().size() == 1 ? catalogs.names().get(0) : null;
     }
 
-    /** What a name means in a catalog, or null if it is too short to mean anything there. */
+    /** Completes a name with the current catalog and schema, or returns null if those are not set. */
     @Nullable
     FullName complete(TableName name) {
         List<String> parts = name.parts();
@@ -42,7 +44,7 @@ final class CurrentSchema {
                 : null;
     }
 
-    /** As in Spark, a bare word is a catalog if one is called so, and otherwise a schema. */
+    /** Runs a USE. As in Spark, a single name is a catalog if one has that name, and otherwise a schema. */
     SqlResult use(Statement.Use statement) {
         List<String> name = statement.name();
         String first = String.join(".", name).toLowerCase(Locale.ROOT);
@@ -68,7 +70,10 @@ final class CurrentSchema {
         return SqlResult.metrics();
     }
 
-    /** The columns have Spark's names. {@code temporary} are the session's own tables and views. */
+    /**
+     * Runs SHOW CATALOGS, SCHEMAS or TABLES, with Spark's column names. {@code temporary} holds the session's own
+     * tables and views.
+     */
     SqlResult show(Statement.ShowNames statement, Collection<String> temporary) {
         Predicate<String> wanted = matcher(statement.pattern());
         List<String> parent = statement.parent();
@@ -98,7 +103,7 @@ final class CurrentSchema {
         };
     }
 
-    /** Returns a schema's full name if it exists. */
+    /** Returns the schema's full name, or throws if there is no such schema. */
     String requireSchema(String name) {
         if (!catalogs.hasSchema(name)) {
             throw new InvalidCallException(
@@ -127,7 +132,7 @@ final class CurrentSchema {
         return SqlResult.of(name + " STRING", values.map(List::of).toList());
     }
 
-    /** In the pattern of a SHOW, a star is any text and a bar stands between choices. */
+    /** Compiles the pattern of a SHOW, in which {@code *} matches any text and {@code |} separates alternatives. */
     private static Predicate<String> matcher(@Nullable String pattern) {
         if (pattern == null) {
             return name -> true;

@@ -16,8 +16,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
- * Resolves the keyword {@code DEFAULT} in the query of an INSERT, where it can be a whole value of a VALUES or a whole item
- * of the select list. A column that is DEFAULT in every row is left out, so that the write fills it as it does any other.
+ * Resolves the keyword {@code DEFAULT} in the query of an INSERT, where it can be a whole value of a VALUES or a whole
+ * item of the select list. A column that is DEFAULT in every row is left out of the write, which then fills it as it
+ * does any omitted column.
  */
 final class DefaultKeywords {
 
@@ -26,13 +27,13 @@ final class DefaultKeywords {
     private final Set<String> leftOut = new HashSet<>();
     private final Instant now = Instant.now();
 
-    /** {@code targets} gives the table's column for each of a query's, from their names. */
+    /** {@code targets} maps the names of a query's columns to the table columns that they are inserted into. */
     DefaultKeywords(Planner planner, Function<List<String>, List<StructField>> targets) {
         this.planner = planner;
         this.targets = targets;
     }
 
-    /** Whether a column of a resolved query only holds the place of one that is left out. */
+    /** Whether an output of a resolved query is only a placeholder for a column that is left out. */
     boolean isLeftOut(String output) {
         return leftOut.contains(output);
     }
@@ -41,7 +42,7 @@ final class DefaultKeywords {
         return resolve(query, UnaryOperator.identity());
     }
 
-    /** {@code inScope} puts a query inside the WITH clauses that this one is in. */
+    /** Resolves one level of the query. {@code inScope} wraps a query in the WITH clauses that enclose this one. */
     private Query resolve(Query query, UnaryOperator<Query> inScope) {
         if (query instanceof Query.With with) {
             UnaryOperator<Query> inner = body -> inScope.apply(new Query.With(with.definitions(), body));
@@ -100,26 +101,26 @@ final class DefaultKeywords {
                 StructField column = columns.get(at);
                 Expression value = ColumnDefault.expression(column, now);
                 resolved.forEach(
-                        row -> row.set(at, ColumnDefault.isKeyword(row.get(at)) ? value : beside(row.get(at), column)));
+                        row -> row.set(at, ColumnDefault.isKeyword(row.get(at)) ? value : castToColumn(row.get(at), column)));
             }
         }
         return new Query.Relation(new Query.Rows(resolved), relation.alias(), names);
     }
 
-    /** True of a SELECT without FROM. */
+    /** Returns true for the relation of a SELECT without FROM. */
     private static boolean hasNoColumns(Query.Relation from) {
         return from.query() instanceof Query.Rows values && values.rows().get(0).isEmpty();
     }
 
-    /** Returns the name of the column that holds the place. */
+    /** Marks the column at this position as left out, and returns the name of its placeholder. */
     private String leaveOut(int position) {
         String name = "#default" + position;
         leftOut.add(name);
         return name;
     }
 
-    /** The values of one column must have a type in common, and a default has the column's. */
-    private static Expression beside(Expression value, StructField column) {
+    /** Casts a value to the column's type, which the default has, since a column of a VALUES needs one common type. */
+    private static Expression castToColumn(Expression value, StructField column) {
         return column.getDataType().isNested() ? value : value.cast(column.getDataType());
     }
 }

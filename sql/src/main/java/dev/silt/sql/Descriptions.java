@@ -90,7 +90,7 @@ final class Descriptions {
                                     values -> PartitionValues.fromText(field.getDataType(), values.get(key)))
                             .toList()));
         }
-        // Writers spell a value in different ways, so equal partitions are joined by their values.
+        // Writers may format one partition value differently, so remove duplicates after parsing the values.
         List<Query.Ordering> order = schema.fieldNames().stream()
                 .map(column -> new Query.Ordering(Expressions.column(column), false, true))
                 .toList();

@@ -37,8 +37,8 @@ final class Insertion {
     private final DefaultKeywords keywords;
     private final Project query;
 
-    /** The partition columns to which the statement gives a value. */
-    private final Map<String, Expression> fixed = new LinkedHashMap<>();
+    /** The static partition values, as in {@code PARTITION (region = 'eu')}. */
+    private final Map<String, Expression> staticPartition = new LinkedHashMap<>();
 
     Insertion(Statement.Insert statement, Catalog catalog) {
         this.statement = statement;
@@ -47,7 +47,7 @@ final class Insertion {
         schema = snapshot.schema();
         partitionColumns = snapshot.partitionColumns();
         planner = new Planner(catalog);
-        statement.partition().forEach(this::fix);
+        statement.partition().forEach(this::addPartitionValue);
         keywords = new DefaultKeywords(
                 planner,
                 given -> targets(given).stream()
@@ -75,13 +75,13 @@ final class Insertion {
                 outputs.add(stored(i, SchemaRules.column(schema, names.get(i)), fieldsByName));
             }
         }
-        fixed.forEach((name, value) -> outputs.add(new Query.Named(value, name)));
+        staticPartition.forEach((name, value) -> outputs.add(new Query.Named(value, name)));
         Planner.requireDistinct(outputs.stream().map(Query.Named::name).toList(), "The INSERT");
         WriteBuilder write = planner.write(query.with(outputs), table);
         if (statement.replaceWhere() != null) {
             write.replaceWhere(statement.replaceWhere());
-        } else if (statement.overwrite() && !fixed.isEmpty()) {
-            write.replaceWhere(Expressions.and(fixed.entrySet().stream()
+        } else if (statement.overwrite() && !staticPartition.isEmpty()) {
+            write.replaceWhere(Expressions.and(staticPartition.entrySet().stream()
                     .map(entry -> Expressions.column(entry.getKey()).nullSafeEqualTo(entry.getValue()))
                     .toList()));
         } else if (statement.overwrite()) {
@@ -90,7 +90,7 @@ final class Insertion {
         return metrics(write.run());
     }
 
-    private void fix(Assignment partition) {
+    private void addPartitionValue(Assignment partition) {
         StructField column = SchemaRules.column(schema, partition.column().toString());
         if (!partitionColumns.contains(column.getName())) {
             throw new InvalidCallException("Column \"" + column.getName()
@@ -100,13 +100,16 @@ final class Insertion {
             Expression value =
                     Expressions.literal(Constants.evaluate(partition.value().cast(column.getDataType()))
                             .get(0));
-            if (fixed.put(column.getName(), value.cast(column.getDataType())) != null) {
+            if (staticPartition.put(column.getName(), value.cast(column.getDataType())) != null) {
                 throw new InvalidCallException("PARTITION gives column \"" + column.getName() + "\" two values.");
             }
         }
     }
 
-    /** The table's column for each of the query's. Columns at the end may be left out if the table fills them. */
+    /**
+     * Returns the table column for each of the query's columns. Trailing columns may be omitted if they are generated,
+     * identity or default columns.
+     */
     private List<String> targets(List<String> given) {
         int count = given.size();
         if (statement.byName()) {
@@ -115,7 +118,7 @@ final class Insertion {
         List<String> names = statement.columns();
         if (names.isEmpty()) {
             names = schema.fieldNames().stream()
-                    .filter(name -> !fixed.containsKey(name))
+                    .filter(name -> !staticPartition.containsKey(name))
                     .toList();
             if (count < names.size() && names.stream().skip(count).allMatch(name -> isFilled(schema.get(name)))) {
                 return names.subList(0, count);
@@ -134,7 +137,10 @@ final class Insertion {
                 || ColumnDefault.text(column) != null;
     }
 
-    /** Spark pairs fields by name, and not by position, if a query has exactly the table's names and types. */
+    /**
+     * Whether the query has exactly the table's column names and types. Spark then pairs struct fields by name rather
+     * than by position.
+     */
     private boolean isLikeTable(List<String> names) {
         StructType given = query.schema();
         return statement.columns().isEmpty()

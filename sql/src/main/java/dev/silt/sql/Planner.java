@@ -42,7 +42,7 @@ final class Planner {
     private int depth;
     private int relations;
 
-    /** What one WITH defines, and what was defined before it. */
+    /** One named query of a WITH, linked to the definitions that it can refer to. */
     private record Definition(
             Query.Relation relation, @Nullable Definition earlier) {}
 
@@ -54,18 +54,21 @@ final class Planner {
         return project(plan(query, null));
     }
 
-    /** The relation's rows, under names that differ from each other. */
+    /** Plans a relation, and throws if two of its columns have the same name. */
     Project plan(Query.Relation relation) {
         return project(relation(relation, null));
     }
 
-    /** Starts to write a query's rows. If they come from the table itself, no other writer's rows are lost. */
+    /**
+     * Starts a write of a query's rows. If the query reads the same table, the write is tied to the snapshot that it
+     * read, so that it conflicts with a concurrent change instead of losing that writer's rows.
+     */
     WriteBuilder write(Step rows, DeltaTable table) {
         WriteBuilder write = table.write((target, granted) -> rows.openAll(Resources.of(granted)));
         return versionRead(table).map(write::derivedFrom).orElse(write);
     }
 
-    /** What the planned queries take as the latest version of a table, if they read that. */
+    /** Returns the snapshot that the planned queries read as the table's latest version, if they read it. */
     Optional<Snapshot> versionRead(DeltaTable table) {
         return Optional.ofNullable(latest.get(table.location()));
     }

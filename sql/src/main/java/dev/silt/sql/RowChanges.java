@@ -94,7 +94,7 @@ final class RowChanges {
         return clause.delete() ? rows.delete() : rows.update(values);
     }
 
-    /** Gives a bare NULL the type of the table's column of its name. */
+    /** Casts each untyped NULL of the source to the type of the table's column with the same name. */
     private static Project typed(Project source, StructType table) {
         return source.with(source.outputs().stream()
                 .map(output -> {
@@ -107,7 +107,10 @@ final class RowChanges {
                 .toList());
     }
 
-    /** In SQL, unlike in the library, a star promises every column and field. */
+    /**
+     * Throws unless the source has every column and field, as UPDATE SET * and INSERT * require in SQL. The Java API
+     * does not require this.
+     */
     private static void requireAllColumns(StructType table, StructType source) {
         for (StructField column : table.fields()) {
             int index = SchemaRules.indexOf(source, column.getName());

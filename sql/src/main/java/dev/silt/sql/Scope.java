@@ -17,7 +17,10 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** The columns that a query can name. It gives each one spelling, so that equal expressions compare equal. */
+/**
+ * Resolves the column names of a query against one relation. It normalizes their case and drops the qualifier, so that
+ * equivalent expressions are equal.
+ */
 final class Scope {
     private final String alias;
     private final StructType schema;

@@ -10,12 +10,12 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Reads a select list that stands alone, such as {@code * EXCEPT (raw), lower(email) AS email_key}. */
+/** Parses a select list without a statement around it, such as {@code * EXCEPT (raw), lower(email) AS email_key}. */
 @Internal
 public final class SelectList {
     private SelectList() {}
 
-    /** One value under a name of its own for each output column. Each is computed from a single row of the input. */
+    /** Returns a uniquely named expression for each output column. Aggregates, explode and row_number are refused. */
     public static List<Query.Named> of(String text, StructType input) {
         if (!(Script.single("SELECT " + text) instanceof Statement.Read read
                 && read.query() instanceof Query.Select select
@@ -42,7 +42,7 @@ public final class SelectList {
         return columns;
     }
 
-    /** The names of the columns that a valid select list spells out, and does not leave to a star. */
+    /** Returns the names of the columns that a valid select list gives explicitly, rather than through a star. */
     public static List<String> names(String text) {
         return ((Query.Select) ((Statement.Read) Script.single("SELECT " + text)).query())
                 .items().stream()

@@ -30,7 +30,7 @@ final class SelectPlanner {
     private final List<Query.Named> items = new ArrayList<>();
     private Step plan;
 
-    // These two follow the plan: each grouping restates them in terms of its groups.
+    // Each grouping rewrites these two, so that they always refer to the columns of the current plan.
     private List<Query.Named> outputs;
     private List<Query.Ordering> order;
 
@@ -72,7 +72,7 @@ final class SelectPlanner {
                     plan,
                     outputs.stream().map(Query.Named::value).toList(),
                     "is in the ORDER BY of a SELECT DISTINCT that does not select it.");
-            restate(distinct);
+            rewrite(distinct);
             plan = distinct.plan();
         }
         long limit = Constants.count("LIMIT", select.tail().limit(), Long.MAX_VALUE);
@@ -101,26 +101,28 @@ final class SelectPlanner {
     private void group() {
         List<Expression> keys = groupBy();
         Grouping grouping = new Grouping(plan, keys, "is neither in GROUP BY nor inside an aggregate such as max.");
-        restate(grouping);
+        rewrite(grouping);
         // In HAVING, a column that is grouped by hides an output of the same name.
         Predicate<String> grouped = name -> scope.has(name) && keys.contains(scope.resolve(Expressions.column(name)));
-        Expression having = select.having() == null ? null : grouping.lift(resolve(select.having(), grouped));
+        Expression having = select.having() == null ? null : grouping.overGroups(resolve(select.having(), grouped));
         plan = having == null ? grouping.plan() : grouping.plan().where(having);
     }
 
-    private void restate(Grouping grouping) {
-        added.restate(grouping::lift);
+    private void rewrite(Grouping grouping) {
+        added.rewrite(grouping::overGroups);
         outputs = outputs.stream()
-                .map(output -> new Query.Named(lift(grouping, output.value()), output.name()))
+                .map(output -> new Query.Named(overGroups(grouping, output.value()), output.name()))
                 .toList();
-        order = order.stream().map(key -> key.by(lift(grouping, key.value()))).toList();
+        order = order.stream().map(key -> key.by(overGroups(grouping, key.value()))).toList();
     }
 
-    /** Restates an expression in terms of the groups, except for the columns that are added after grouping. */
-    private Expression lift(Grouping grouping, Expression value) {
+    /**
+     * Rewrites an expression to read the grouping's output, leaving alone the columns that are added after grouping.
+     */
+    private Expression overGroups(Grouping grouping, Expression value) {
         return added.areReadBy(value)
-                ? Rewrite.arguments(value, argument -> lift(grouping, argument))
-                : grouping.lift(value);
+                ? Rewrite.arguments(value, argument -> overGroups(grouping, argument))
+                : grouping.overGroups(value);
     }
 
     private List<Expression> groupBy() {
@@ -154,7 +156,7 @@ final class SelectPlanner {
                 && output("all") == null;
     }
 
-    /** A key as written, which may be an output's position. */
+    /** Resolves a GROUP BY or ORDER BY key, which may be a position in the select list. */
     private Expression key(String clause, Expression key, Predicate<String> columnWins) {
         if (!(key instanceof Literal literal && !literal.parameter() && literal.value() instanceof Integer position)) {
             return resolve(key, columnWins);
@@ -166,7 +168,10 @@ final class SelectPlanner {
         return items.get(position - 1).value();
     }
 
-    /** Resolves an expression that may name outputs as well as columns. Inside an aggregate, a column always wins. */
+    /**
+     * Resolves an expression that may name select-list aliases as well as input columns. An alias takes precedence,
+     * except where {@code columnWins} says otherwise and inside an aggregate.
+     */
     private Expression resolve(Expression expression, Predicate<String> columnWins) {
         if (expression instanceof Column column) {
             String first = column.path().names().get(0);

@@ -19,7 +19,11 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a query, or the one row of metrics of a statement that changes a table. Close it. */
+/**
+ * The rows of a query, or the one row of metrics of a statement that changes a table. Close it to release the query's
+ * memory and temporary files. A query runs as its result is read, so reading can throw any
+ * {@link dev.silt.columnar.SiltException} that the query causes.
+ */
 public final class SqlResult implements BatchSource {
     private static final int TEXTS_PER_BATCH = 1 << 13;
 
@@ -50,7 +54,7 @@ public final class SqlResult implements BatchSource {
         return of(Sql.schema(ddl), rows, true);
     }
 
-    /** One column of any number of texts, which are asked for a batch at a time. */
+    /** A result of one string column, whose values are computed a batch at a time. */
     static SqlResult ofTexts(String column, int count, IntFunction<String> texts) {
         StructType schema = new StructType().add(column, StringType.STRING);
         BatchSource batches = new BatchSource() {
@@ -82,12 +86,12 @@ public final class SqlResult implements BatchSource {
         return new SqlResult(batches, null, true);
     }
 
-    /** Metrics that are not all counts. */
+    /** A row of metrics with the columns in {@code ddl}, for those that are not all BIGINT. */
     static SqlResult metricsRow(String ddl, List<Object> values) {
         return of(Sql.schema(ddl), List.of(values), false);
     }
 
-    /** Counts, each after its name. */
+    /** A row of BIGINT metrics, from alternating names and values. */
     static SqlResult metrics(Object... namesAndCounts) {
         StructType schema = new StructType();
         List<Long> counts = new ArrayList<>();
@@ -110,18 +114,22 @@ public final class SqlResult implements BatchSource {
         return new SqlResult(BatchSource.of(schema, batches), null, query);
     }
 
-    /** Whether the rows are what the statement asked for, rather than metrics. */
+    /** Returns true for the result of a query, SHOW, DESCRIBE, EXPLAIN or VACUUM DRY RUN, and false for metrics. */
     public boolean isQuery() {
         return query;
     }
 
-    /** The columns. Two may have one name, and a statement with nothing to tell has none. */
+    /** Returns the columns. Two may have the same name, and a statement such as USE has none. */
     @Override
     public StructType schema() {
         return source.schema();
     }
 
-    /** The next rows. At the end, and on a failure, the result closes itself. */
+    /**
+     * Returns the next batch, or null at the end. The result closes itself at the end and on a failure.
+     *
+     * @throws IllegalStateException if the result was closed before its end, or an earlier call failed
+     */
     @Override
     public @Nullable Batch next() {
         if (ended) {
@@ -142,7 +150,11 @@ public final class SqlResult implements BatchSource {
         }
     }
 
-    /** All remaining rows in memory, with the Java values of {@link Vector#get}. It closes the result. */
+    /**
+     * Reads all remaining rows into memory, with the Java values of {@link Vector#get}, and closes the result.
+     *
+     * @throws IllegalStateException if the result was closed before its end, or an earlier call failed
+     */
     public List<List<@Nullable Object>> rows() {
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (Batch batch = next(); batch != null; batch = next()) {

@@ -13,37 +13,60 @@ import java.util.List;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs statements, and keeps the names of tables and views between them. One thread uses it at a time. */
+/**
+ * Runs SQL statements on Delta tables, and remembers table names, temporary views and the current schema between them.
+ * It is not thread-safe.
+ */
 public final class SqlSession {
     private final Catalog catalog;
 
+    /** Makes a session on {@link SiltContext#defaults()}. */
     public SqlSession() {
         this(SiltContext.defaults());
     }
 
+    /** Makes a session that takes its threads, memory budget and catalogs from this context. */
     public SqlSession(SiltContext context) {
         catalog = new Catalog(context);
     }
 
-    /** Lets statements call a table by a name. */
+    /**
+     * Gives a table a name for this session's statements. The name ignores case, and replaces an earlier table's.
+     *
+     * @throws dev.silt.columnar.InvalidCallException if the session has a view with this name
+     */
     public SqlSession register(String name, DeltaTable table) {
         catalog.name(name, table);
         return this;
     }
 
     /**
-     * Runs one statement, with a value for each {@code ?}. A change is committed when this returns. A query does its
-     * work as its result is read.
+     * Runs one statement, with a value for each {@code ?}. A change is committed by the time this returns, whereas a
+     * query runs as its result is read.
+     *
+     * <p>A change is retried if another writer commits first, as the same operation of {@link DeltaTable} is. But an
+     * INSERT, MERGE or replacement whose query reads its own table fails if another writer has changed that table's
+     * rows meanwhile.
+     *
+     * @throws dev.silt.columnar.InvalidCallException if the text is not exactly one valid statement, names an unknown
+     *     column or function, or has another number of {@code ?} than there are parameters
+     * @throws dev.silt.columnar.UnsupportedFeatureException if it uses SQL of Spark's that Silt does not run, such as a
+     *     join
+     * @throws dev.silt.table.model.TableNotFoundException if a path or a catalog name has no table
+     * @throws dev.silt.columnar.BadInputException if a row does not fit the table, or an expression fails on it
+     * @throws dev.silt.table.commit.ConflictException if another writer's commit conflicts with the change
      */
     public SqlResult execute(String statement, @Nullable Object... parameters) {
         return run(Script.single(statement, parameters));
     }
 
     /**
-     * Runs statements with semicolons between them, and stops at the first error. What earlier statements committed
-     * stays.
+     * Runs statements that are separated by semicolons, each as {@link #execute} does, and stops at the first error.
+     * What earlier statements committed stays.
      *
      * @param reader is given the text of each statement and its result, which is closed when it returns
+     * @throws SiltException as {@link #execute} does. If the script has several statements, the message gives the
+     *     failed one's line.
      */
     public void executeScript(String statements, BiConsumer<String, SqlResult> reader) {
         Script script = new Script(statements);

@@ -16,16 +16,21 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** One column of a VALUES while its type is not yet known. The cells of each type are kept together, without an object each. */
+/**
+ * Collects one column of a VALUES until its common type is known. Cells of the same type are stored together in
+ * vectors, to avoid an object for each.
+ */
 final class ValuesColumn {
     private final Map<DataType, Cells> byType = new LinkedHashMap<>();
     private final IntStream.Builder sources = IntStream.builder();
     private final IntStream.Builder rows = IntStream.builder();
 
-    /** The cells of one type, which is the {@code source}th to appear. Source 0 is the bare NULL. */
+    /**
+     * The cells of one type. {@code source} numbers the types from 1 in order of appearance, and 0 is the untyped NULL.
+     */
     private record Cells(int source, RowQueue values) {}
 
-    /** Adds a vector of one row, or null for a bare NULL, and returns its size. */
+    /** Adds a vector of one row, or null for an untyped NULL, and returns its size in bytes. */
     long add(@Nullable Vector cell) {
         if (cell == null) {
             sources.add(0);
@@ -44,7 +49,7 @@ final class ValuesColumn {
         return byType.keySet();
     }
 
-    /** All cells in their order, cast to one type. It can be called once. */
+    /** Returns all cells in their original order, cast to one type. It can be called only once. */
     Vector as(DataType type) {
         List<Vector> cast = new ArrayList<>(List.of(Vector.repeat(type, null, 1)));
         byType.forEach((own, cells) -> cast.add(Cast.to(

@@ -12,27 +12,30 @@ import io.delta.kernel.types.DataType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A function of whole vectors. */
+/** A node that evaluates its arguments and passes their vectors to a {@link Kernel}. */
 final class Apply extends Node {
-    /** Computes the rows. Null rows hold arbitrary values, which must raise no error. */
+    /** Computes the result for all rows at once. Null rows hold arbitrary values, which must raise no error. */
     @FunctionalInterface
     interface Kernel {
         Vector apply(Vector[] inputs);
     }
 
     private enum Shape {
-        /** It sees null arguments. */
+        /** The kernel handles null arguments itself. */
         LENIENT,
-        /** Null for a null argument. The kernel's inputs all have the same nulls. */
+        /** The result is null if any argument is. The kernel's inputs all have the same null rows. */
         STRICT,
-        /** Strict, never null otherwise, and never falling as its one argument that is not constant rises. */
+        /**
+         * Like {@link #STRICT}, but the result is never null otherwise, and never decreases as the one non-constant
+         * argument increases. Pruning can therefore apply the function to a column's minimum and maximum.
+         */
         MONOTONE
     }
 
     private final Kernel kernel;
     private final Shape shape;
 
-    /** The only argument that is not constant, or -1. */
+    /** The index of the only non-constant argument of a strict or monotone function, or else -1. */
     private final int varying;
 
     private Apply(DataType type, List<Node> arguments, Shape shape, Kernel kernel) {
@@ -67,7 +70,7 @@ final class Apply extends Node {
         return new Apply(type, arguments, monotone ? Shape.MONOTONE : Shape.STRICT, kernel).folded();
     }
 
-    /** The argument with which this node never falls, or null. */
+    /** Returns the argument in which this node is monotone (non-decreasing), or null if there is none. */
     @Nullable
     Node monotoneIn() {
         return shape == Shape.MONOTONE && varying >= 0 ? arguments.get(varying) : null;
@@ -96,14 +99,16 @@ final class Apply extends Node {
         return apply(inputs).masked(live);
     }
 
-    /** Throws for a frame of one row that takes too much. */
+    /** Throws {@link EvaluationException} if a single row needs more bytes than the row size limit allows. */
     static void requireRow(String subject, long bytes) {
         if (bytes > HeapLimit.ROW_BYTES) {
             throw new EvaluationException(0, HeapLimit.problem(subject, bytes));
         }
     }
 
-    /** A kernel may write out what its inputs hold as constants or in dictionaries. */
+    /**
+     * Checks for room first, since a kernel may expand constant or dictionary-encoded inputs into a value for each row.
+     */
     private Vector apply(Vector[] inputs) {
         if (kind.isBytes() || kind.isNested()) {
             long bytes = 0;
@@ -142,7 +147,10 @@ final class Apply extends Node {
         return apply(inputs).masked(input.validity());
     }
 
-    /** For dictionary entries and bounds, which no row need hold: an error there proves nothing. */
+    /**
+     * Applies the kernel to dictionary entries or to min/max bounds, and returns null if that fails. The error is not
+     * raised, because no actual row may hold the value that caused it.
+     */
     private @Nullable Vector applyOrNull(@Nullable Vector input) {
         try {
             return input == null ? null : applyWithConstants(input);

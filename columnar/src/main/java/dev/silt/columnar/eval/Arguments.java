@@ -39,12 +39,12 @@ record Arguments(String name, List<Node> nodes) {
         return Coercion.implicit(get(index), type);
     }
 
-    /** Exactly these many arguments, as these types. */
+    /** Requires one argument for each of these types, and returns the arguments cast to them. */
     List<Node> typed(DataType... types) {
         return typed(types.length, types);
     }
 
-    /** The arguments as these types, of which those after the first {@code required} are optional. */
+    /** Returns the arguments cast to these types. Those after the first {@code required} are optional. */
     List<Node> typed(int required, DataType... types) {
         count(required, types.length);
         List<Node> typed = new ArrayList<>();
@@ -54,7 +54,7 @@ record Arguments(String name, List<Node> nodes) {
         return typed;
     }
 
-    /** A number of its own type; text counts as a DOUBLE. */
+    /** Returns a numeric argument as it is, and casts a string argument to DOUBLE. */
     Node number(int index) {
         return Cast.isNumeric(get(index).kind) ? get(index) : as(index, DoubleType.DOUBLE);
     }
@@ -69,7 +69,9 @@ record Arguments(String name, List<Node> nodes) {
         return node.evaluateRow(Frame.constant()).get(0);
     }
 
-    /** The type that an argument stands for. See {@code Call.typeArgument}. */
+    /**
+     * Returns the type that an argument names, which is passed as a NULL of that type. See {@code Call.typeArgument}.
+     */
     DataType type(int index) {
         if (!Constant.isNull(get(index)) || get(index) == Constant.UNTYPED_NULL) {
             throw new InvalidCallException("Argument " + (index + 1) + " of " + name

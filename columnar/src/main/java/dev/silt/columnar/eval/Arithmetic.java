@@ -50,7 +50,7 @@ final class Arithmetic {
         boolean monotone = !orNull
                 && !left.kind.isFloating()
                 && (operator.equals("+") || (operator.equals("-") && sides.get(1) instanceof Constant));
-        // Spark looks at a divisor first, and at the dividend only if that is not null.
+        // Spark evaluates the divisor first, and the dividend only if the divisor is not null.
         boolean divisorFirst = !operator.equals("+") && !operator.equals("-") && !operator.equals("*");
         int first = divisorFirst ? 1 : 0;
         return Apply.strict(
@@ -60,7 +60,7 @@ final class Arithmetic {
                 inputs -> new ArithmeticKernel(operator, inputs[first], inputs[1 - first], type, orNull).run());
     }
 
-    /** Two decimals, or else two numbers of one type. */
+    /** Casts the operands to two decimals, whose scales may differ, or else to one numeric type. */
     private static List<Node> operands(String operator, Arguments call) {
         List<Node> sides = List.of(
                 Coercion.besideDecimal(call.get(0), call.get(1)), Coercion.besideDecimal(call.get(1), call.get(0)));
@@ -104,7 +104,7 @@ final class Arithmetic {
         };
     }
 
-    /** Past 38 digits the fraction gives way, down to six digits. */
+    /** Caps the precision at 38 by reducing the scale, but as in Spark does not reduce the scale below six. */
     private static DecimalType bounded(int whole, int scale) {
         return whole + scale <= Limits.DECIMAL_DIGITS
                 ? new DecimalType(whole + scale, scale)

@@ -14,7 +14,10 @@ import io.delta.kernel.types.FloatType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 
-/** One arithmetic operator on two vectors with the same nulls: two decimals, or else two numbers of one type. */
+/**
+ * Computes one arithmetic operator on two vectors that have the same null rows. Both are decimals, or both have the
+ * same numeric type. An overflow or a division by zero is an error, or gives null for the {@code try_} functions.
+ */
 final class ArithmeticKernel {
     private final String operator;
     private final Vector left;
@@ -62,7 +65,7 @@ final class ArithmeticKernel {
             }
             return results;
         }
-        // Subtracting is adding the complement and one.
+        // a - b equals a + ~b + 1, so one loop and one overflow check serve both operators.
         long flip = operator.equals("-") ? -1 : 0;
         for (int row = 0; row < size; row++) {
             long addend = b[row] ^ flip;

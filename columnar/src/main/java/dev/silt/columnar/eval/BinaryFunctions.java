@@ -29,7 +29,7 @@ final class BinaryFunctions {
             case "xxhash64" -> SparkHash.bind(call, LongType.LONG, new XxHash64());
 
             case "uuid" -> RandomUuid.bind(call);
-            // As in Spark, lines break after 76 characters, and what is not of the alphabet is skipped.
+            // As in Spark, encoding breaks lines after 76 characters, and decoding skips characters outside Base64.
             case "base64" ->
                 Rowwise.of(
                         name,

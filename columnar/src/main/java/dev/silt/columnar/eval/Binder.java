@@ -28,7 +28,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Turns an expression into nodes. */
+/**
+ * Turns an expression into a tree of {@link Node}s: it resolves column names, checks types, inserts implicit casts and
+ * folds constants.
+ */
 final class Binder {
     private static final int LONGEST_QUOTE = 200;
     private static final List<String> COMPARISONS = List.of("=", "!=", "<", "<=", ">", ">=", "<=>", "between");
@@ -81,7 +84,10 @@ final class Binder {
         }
     }
 
-    /** A node without columns that did not fold has an error. Outside a CASE branch it need not wait for a row. */
+    /**
+     * Raises the errors of constant subexpressions, such as {@code 1 / 0}, at bind time. Those inside a CASE branch are
+     * left until a row takes that branch.
+     */
     private static void raiseConstantErrors(Node node) {
         if (node.isFixed()) {
             node.evaluateRow(Frame.constant());
@@ -107,7 +113,7 @@ final class Binder {
                 "Silt does not run intervals as values. An interval can only be added to or subtracted from a date or timestamp.");
     }
 
-    /** A cast of {@code v:a} reads the part in place, without making a variant of it first. */
+    /** Binds a cast. A cast of {@code v:a} converts the value at that path directly, with no intermediate variant. */
     private Node bindCast(Conversion cast) {
         if (cast.value() instanceof Call get
                 && get.name().equals("variant_get")
@@ -205,7 +211,7 @@ final class Binder {
         return nodes;
     }
 
-    /** Turns each run such as {@code a = 1 OR a = 2} into an IN, which takes one pass. */
+    /** Turns consecutive equalities such as {@code a = 1 OR a = 2} into an IN, which needs one pass over the rows. */
     private List<Expression> mergeEqualities(List<Expression> conditions) {
         List<Expression> merged = new ArrayList<>();
         int start = 0;
@@ -224,7 +230,10 @@ final class Binder {
         return merged;
     }
 
-    /** The column and the literal's type, if the condition is {@code column = literal}. Decimals meet otherwise in an IN. */
+    /**
+     * Returns the column and the literal's type if the condition is {@code column = literal}, and otherwise null.
+     * Decimal columns are left out, because IN coerces decimals by other rules than {@code =} does.
+     */
     private @Nullable List<Object> equalityKey(Expression condition) {
         List<Expression> sides = condition.arguments();
         if (condition instanceof Call call

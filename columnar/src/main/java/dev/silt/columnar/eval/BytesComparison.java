@@ -10,7 +10,7 @@ import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a {@link BytesVector} that compare so with the one row of {@code limit}. */
+/** Matches the values of a {@link BytesVector} for which {@code value operator limit} holds. The limit is one row. */
 record BytesComparison(Operator operator, BytesVector limit) implements Matcher {
     @Override
     public long[] matches(Vector values) {
@@ -57,7 +57,9 @@ record BytesComparison(Operator operator, BytesVector limit) implements Matcher 
         return operator == Operator.EQUAL ? limit : null;
     }
 
-    /** The length and the first eight bytes turn nearly all values away, with one branch that is easy to predict. */
+    /**
+     * Tests equality. Comparing the length and first eight bytes rejects nearly all values with one predictable branch.
+     */
     private long[] equal(BytesVector values) {
         byte[] data = values.data();
         int from = limit.start(0);

@@ -6,7 +6,10 @@ import io.delta.kernel.types.IntegerType;
 import java.util.List;
 import java.util.function.LongUnaryOperator;
 
-/** A field of a date, such as its month, which never falls within one longer unit. So bounds inside one unit bound it. */
+/**
+ * A field of a date, such as its month, that does not decrease within a longer unit, such as a year. If a column's
+ * minimum and maximum lie in the same longer unit, their fields bound the result, which allows pruning.
+ */
 final class CalendarField extends Node {
     private final Node date;
     private final CalendarUnit within;

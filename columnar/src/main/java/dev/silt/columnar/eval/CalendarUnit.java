@@ -5,7 +5,7 @@ import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The units to which dates and timestamps are cut, shortest first. */
+/** The units for truncating, adding and subtracting dates and timestamps, shortest first. */
 enum CalendarUnit {
     MICROSECOND(1, 0),
     MILLISECOND(1000, 0),

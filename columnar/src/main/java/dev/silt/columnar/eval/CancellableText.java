@@ -2,7 +2,10 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.task.CurrentOperation;
 
-/** Text for a regular expression, which may backtrack for years. Reading it throws once the operation is cancelled. */
+/**
+ * The input of a regular expression, wrapped so that runaway backtracking can be cancelled: {@link #charAt} throws once
+ * the current operation is cancelled.
+ */
 final class CancellableText implements CharSequence {
     private static final int READS_PER_CHECK = 1 << 16;
 

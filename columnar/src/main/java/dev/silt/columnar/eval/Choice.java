@@ -10,11 +10,11 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** CASE and COALESCE: each row takes the first branch that suits it, and evaluates no later one. */
+/** CASE and COALESCE. Each row takes the first branch that matches it, and later branches are not evaluated for it. */
 final class Choice extends Node {
     private final List<Branch> branches;
 
-    /** Without a condition, a branch suits the rows for which its value is not null. */
+    /** One branch. Without a condition, it matches the rows for which its value is not null. */
     record Branch(@Nullable Node condition, Node value) {}
 
     private Choice(List<Branch> branches, List<Node> arguments) {
@@ -22,7 +22,7 @@ final class Choice extends Node {
         this.branches = branches;
     }
 
-    /** The values must have one type. */
+    /** Builds the node from branches whose values all have the same type. */
     static Node of(List<Branch> branches) {
         List<Node> arguments = new ArrayList<>();
         for (Branch branch : branches) {
@@ -41,16 +41,16 @@ final class Choice extends Node {
 
     @Override
     Vector evaluate(Frame frame, long[] active) {
-        // Position 0 is the null of the rows that no branch takes.
+        // Position 0 holds a null, for the rows that match no branch.
         List<Slice> pieces = new ArrayList<>(List.of(Slice.of(Vector.repeat(type, null, 1))));
         int[] positions = new int[frame.size()];
         int count = 1;
         long bytes = 0;
-        long[] open = active;
+        long[] remaining = active;
         for (Branch branch : branches) {
             long[] taken = branch.condition == null
-                    ? open
-                    : branch.condition.test(frame, open).yes();
+                    ? remaining
+                    : branch.condition.test(frame, remaining).yes();
             if (Masks.isEmpty(taken)) {
                 continue;
             }
@@ -66,7 +66,7 @@ final class Choice extends Node {
             for (int row : rows) {
                 positions[row] = count++;
             }
-            open = Masks.andNot(open, taken);
+            remaining = Masks.andNot(remaining, taken);
         }
         return Gather.rows(Concat.of(type, pieces), positions, 0, positions.length);
     }

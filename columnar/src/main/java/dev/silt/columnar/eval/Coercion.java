@@ -22,7 +22,7 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Spark's ANSI rules for which type values meet in, and the casts that bring them there. */
+/** Spark's ANSI type coercion: finds the common type of several values, and inserts the casts to it. */
 final class Coercion {
     private static final List<Kind> WIDENING =
             List.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.DATE, Kind.TIMESTAMP_NTZ, Kind.TIMESTAMP);
@@ -48,7 +48,10 @@ final class Coercion {
                 inputs -> orNull ? Cast.orNull(inputs[0], type) : Cast.to(inputs[0], type));
     }
 
-    /** A cast that a function makes by itself: from text, to text, between numbers or between dates and times. */
+    /**
+     * Casts a function's argument implicitly, which is allowed from or to a string, between numbers, and between dates
+     * and timestamps.
+     */
     static Node implicit(Node value, DataType type) {
         Kind target = Kind.of(type);
         boolean allowed = value.kind == target
@@ -71,7 +74,7 @@ final class Coercion {
         return cast(value, BooleanType.BOOLEAN);
     }
 
-    /** The values, each cast to the type in which all of them meet. */
+    /** Casts each value to the common type of all of them. */
     static List<Node> unify(List<Node> values) {
         DataType common = null;
         for (Node value : values) {
@@ -86,7 +89,7 @@ final class Coercion {
         return unified;
     }
 
-    /** Beside a decimal, a whole literal counts as a decimal with just the digits that it has. */
+    /** Converts an integer literal to a decimal with just the digits that it has, if the other operand is a decimal. */
     static Node besideDecimal(Node value, Node other) {
         if (Cast.isDecimal(other.kind)
                 && value instanceof Constant constant
@@ -168,7 +171,7 @@ final class Coercion {
                 TypeNames.sql(left) + " and " + TypeNames.sql(right) + " have no type in common. Add a CAST.");
     }
 
-    // NaN, the largest floating value, has no place among other numbers.
+    // NaN is the largest floating-point value, but casting it to an integer or decimal does not keep that order.
     private static boolean keepsOrder(Kind from, Kind to) {
         return (Cast.isTemporal(from) && Cast.isTemporal(to))
                 || (Cast.isNumeric(from) && Cast.isNumeric(to) && (to.isFloating() || !from.isFloating()));

@@ -52,7 +52,7 @@ final class Comparisons {
         if (!(sides.get(1) instanceof Constant limit) || Constant.isNull(limit) || value.kind.isNested()) {
             return Apply.strict(BooleanType.BOOLEAN, sides, inputs -> compareRows(operator, inputs[0], inputs[1]));
         }
-        // Moving the constant to the column's own scale spares a cast of every row.
+        // Converting the constant to the column's scale avoids casting every row.
         if (isScaledLong(left.kind)
                 && limit.value() instanceof Number number
                 && !value.kind.isFloating()
@@ -82,7 +82,7 @@ final class Comparisons {
         return oneHasValue ? equal : Junction.or(List.of(Junction.and(List.of(leftNull, rightNull)), equal));
     }
 
-    /** The first operand is the value, and the others are the list. */
+    /** Binds IN. The first operand is the value, and the others are the list. */
     static Node in(List<Node> operands) {
         List<Node> unified = Coercion.unify(operands);
         Node value = unified.get(0);

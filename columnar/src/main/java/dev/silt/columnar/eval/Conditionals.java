@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Binds logic and the functions that choose among their arguments. */
+/** Binds AND, OR and NOT, and the functions that choose among their arguments, such as CASE and {@code coalesce}. */
 final class Conditionals {
     private Conditionals() {}
 
@@ -47,7 +47,7 @@ final class Conditionals {
         return choice(branches);
     }
 
-    /** Pairs of condition and value, then optionally the value for other rows. */
+    /** Binds CASE. The operands are pairs of condition and value, then optionally the ELSE value. */
     static Node choose(List<Node> operands) {
         List<Node> values = new ArrayList<>();
         for (int i = 0; i < operands.size(); i += 2) {

@@ -12,13 +12,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The same value in every row. */
 final class Constant extends Node {
-    /** A bare NULL, which takes whatever type its place needs. */
+    /** A NULL literal without a cast, which takes whatever type its context needs. */
     static final Constant UNTYPED_NULL = nullOf(StringType.STRING);
 
-    /** One row. */
+    /** The value, as a vector of one row. */
     final Vector vector;
 
-    /** Whether it was written as a literal. Spark gives a whole number fewer digits then, beside a decimal. */
+    /**
+     * Whether it was written as a literal, rather than folded. See {@link Coercion#besideDecimal} for why that matters.
+     */
     final boolean literal;
 
     private Constant(Vector vector, boolean literal) {

@@ -80,7 +80,10 @@ final class DateArithmetic {
         });
     }
 
-    /** The microseconds from one date or timestamp to another, which is all that Silt has of Spark's interval between them. */
+    /**
+     * Binds the difference of two dates or timestamps in microseconds. Spark gives an interval, which Silt lacks as a
+     * type.
+     */
     static Node microsBetween(Node end, Node start) {
         return Objects.requireNonNull(Arithmetic.bind(new Arguments(
                 "-",
@@ -117,7 +120,7 @@ final class DateArithmetic {
         return Objects.requireNonNull(Arithmetic.bind(new Arguments(operator, List.of(retyped(date, INT), days))));
     }
 
-    /** A date as its number of days since 1970, or the reverse. */
+    /** Reinterprets a value's long as another type without converting it, such as a date as its days since 1970. */
     private static Node retyped(Node value, DataType type) {
         return Apply.strict(
                 type,
@@ -135,7 +138,8 @@ final class DateArithmetic {
                     DATE, List.of(value), true, date -> Math.toIntExact(addMonths(date, months) + days));
         }
         Node timestamp = value.kind == Kind.TIMESTAMP_NTZ ? value : Coercion.implicit(value, TIMESTAMP);
-        // Months do not keep order: late on 30 January and early on the 31st both land on 28 February.
+        // Adding months is not monotone: 30 January 23:00 and 31 January 01:00 both move to 28 February, and swap
+        // order.
         Node sum = LongFunctions.of(
                 timestamp.type,
                 List.of(timestamp),
@@ -152,7 +156,10 @@ final class DateArithmetic {
                 : LocalDate.ofEpochDay(days).plusMonths(months).toEpochDay();
     }
 
-    /** Whole where both are the same day of the month or both the last; otherwise a month counts as 31 days. */
+    /**
+     * Spark's {@code months_between}. The result is an integer if both are the same day of the month or both the last
+     * day. Otherwise the fraction assumes months of 31 days.
+     */
     private static double monthsBetween(long endMicros, long startMicros) {
         LocalDate end = LocalDate.ofEpochDay(Days.ofMicros(endMicros));
         LocalDate start = LocalDate.ofEpochDay(Days.ofMicros(startMicros));

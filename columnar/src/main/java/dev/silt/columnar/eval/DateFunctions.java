@@ -24,7 +24,7 @@ import java.util.Locale;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Binds the functions that take dates and timestamps apart, cut them and convert them. */
+/** Binds the functions that extract fields from dates and timestamps, truncate them and convert them. */
 final class DateFunctions {
     private static final DataType DATE = DateType.DATE;
     private static final DataType TIMESTAMP = TimestampType.TIMESTAMP;
@@ -163,7 +163,7 @@ final class DateFunctions {
                 : DatePatterns.parse(call.name(), call.as(0, STRING), (String) call.constant(1, STRING), type, orNull);
     }
 
-    /** Unlike unix_seconds, it rounds towards 1970. */
+    /** Binds {@code unix_timestamp}, which rounds towards 1970, whereas {@code unix_seconds} rounds down. */
     private static Node unixTimestamp(Arguments call) {
         Node timestamp = call.get(0).kind == Kind.STRING
                 ? DatePatterns.parse(call.name(), call.get(0), patternOrDefault(call), TIMESTAMP, false)

@@ -48,7 +48,9 @@ final class DatePatterns {
                 StringType.STRING, List.of(timestamp), inputs -> format((LongVector) inputs[0], formatter, unit));
     }
 
-    /** Formats each distinct day or hour once, into a dictionary. */
+    /**
+     * Formats into a dictionary, so that a pattern with only days or hours is run once for each distinct day or hour.
+     */
     private static Vector format(LongVector timestamps, DateTimeFormatter formatter, long unit) {
         BytesBuilder dictionary = new BytesBuilder(StringType.STRING, 16);
         dictionary.append("");
@@ -86,7 +88,7 @@ final class DatePatterns {
                 type);
     }
 
-    /** Fields that the pattern leaves out are those of 1970-01-01 00:00. */
+    /** Converts parsed fields to an instant. Those that the pattern leaves out default to 1970-01-01 00:00 UTC. */
     static Instant instant(TemporalAccessor parsed, boolean zoned) {
         LocalDate date = parsed.query(TemporalQueries.localDate());
         if (date == null) {

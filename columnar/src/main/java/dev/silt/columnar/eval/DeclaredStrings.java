@@ -16,7 +16,10 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** String columns that do not compare by their bytes, which Spark notes in a field's metadata: CHAR, and collations. */
+/**
+ * Handles CHAR columns and columns with a collation, which Spark records in a field's metadata and does not compare by
+ * their bytes alone. Silt pads CHAR values as Spark does, and refuses collations.
+ */
 final class DeclaredStrings {
     private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
     private static final String COLLATIONS = "__COLLATIONS";
@@ -24,7 +27,7 @@ final class DeclaredStrings {
 
     private DeclaredStrings() {}
 
-    /** The part of a field's metadata that says how it compares. */
+    /** Returns the entries of a field's metadata that hold its CHAR or VARCHAR type and its collations. */
     static FieldMetadata metadata(StructField field) {
         FieldMetadata.Builder kept = FieldMetadata.builder();
         if (field.getMetadata().get(DECLARED_TYPE) instanceof String declared) {
@@ -45,8 +48,8 @@ final class DeclaredStrings {
     }
 
     /**
-     * The sides of a comparison as Spark has them: where a CHAR column meets only string literals and other CHAR
-     * columns, all are padded with spaces to the longest.
+     * Pads the operands of a comparison as Spark does: if a CHAR column is compared only with string literals and other
+     * CHAR columns, all are padded with spaces to the longest length.
      */
     static List<Expression> padded(List<Expression> sides, Function<Column, Node> resolve) {
         int width = 0;
@@ -71,7 +74,7 @@ final class DeclaredStrings {
                 : sides;
     }
 
-    /** A list given as one parameter of an IN stands for its values. */
+    /** Pads one operand, or each value of a list that was given as one parameter of an IN. */
     private static List<Expression> pad(Expression side, int width) {
         List<?> values =
                 side instanceof Literal literal && literal.value() instanceof List<?> list ? list : List.of(side);
@@ -80,7 +83,7 @@ final class DeclaredStrings {
                 .toList();
     }
 
-    /** The characters of a string, or of the longest in a list; 0 for null, and -1 for any other value. */
+    /** The length in characters of a string, or of the longest in a list; 0 for null, and -1 for any other value. */
     private static int length(@Nullable Object value) {
         if (value instanceof List<?> list) {
             return list.stream().anyMatch(element -> length(element) < 0)

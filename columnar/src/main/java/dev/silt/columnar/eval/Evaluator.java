@@ -22,11 +22,13 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
-/** An expression bound to a schema. It is immutable, so threads may share it. */
+/**
+ * An expression that is bound to a schema and can be evaluated on batches. It is immutable, so threads may share it.
+ */
 public final class Evaluator {
     /**
-     * The name of a condition for Silt's own use, which fails for any row that it is evaluated on. Its argument is the
-     * problem, as a sentence without its full stop.
+     * The name of an internal function that raises an error for any row that it is evaluated on, like Spark's
+     * {@code raise_error}. Its argument is the message, without a final full stop.
      */
     public static final String REFUSE = "silt_refuse";
 
@@ -40,7 +42,7 @@ public final class Evaluator {
         this.column = expression instanceof Column && root instanceof ColumnNode node ? node : null;
     }
 
-    /** Resolves names and types and folds constants. Throws {@link SiltException} if the expression makes no sense. */
+    /** Resolves names and types and folds constants. Throws {@link SiltException} if the expression is invalid. */
     public static Evaluator bind(Expression expression, StructType schema) {
         return new Evaluator(expression, new Binder(new Names(schema, false)).value(expression));
     }
@@ -50,7 +52,10 @@ public final class Evaluator {
         return new Evaluator(condition, new Binder(new Names(schema, false)).condition(condition));
     }
 
-    /** Binds to a schema with a struct for each relation, as {@code t} and {@code s}. A name in only one needs no qualifier. */
+    /**
+     * Binds to a schema that has one struct for each relation, such as a merge's {@code t} and {@code s}. A column name
+     * that occurs in only one relation needs no qualifier.
+     */
     public static Evaluator bindQualified(Expression expression, StructType relations) {
         return new Evaluator(expression, new Binder(new Names(relations, true)).value(expression));
     }
@@ -84,8 +89,9 @@ public final class Evaluator {
     }
 
     /**
-     * The value for each row. Throws {@link EvaluationException} for a row that has none, or if the values together are more
-     * than a row may take. A caller that can cut its batch uses {@link #evaluateAll}, which has no such limit.
+     * Returns the value for each row. Throws if the expression fails for a row ({@link EvaluationException}), or if the
+     * values together exceed the row size limit. A caller that can split its batch should use {@link #evaluateAll},
+     * which has no limit on the total.
      */
     public Vector evaluate(Batch batch) {
         Parts<Vector> parts = parts(batch, (frame, from) -> root.evaluate(frame, frame.allRows()));
@@ -103,8 +109,9 @@ public final class Evaluator {
     }
 
     /**
-     * The values of several expressions for each row, as the work of {@link Parts}: it throws {@code BatchTooLargeException}
-     * to have the batch cut, and {@link EvaluationException} for a row that has no value or is too large by itself.
+     * Evaluates several expressions on a batch, and is meant to be called from within {@link Parts}. It throws
+     * {@code BatchTooLargeException} to make {@code Parts} split the batch, and {@link EvaluationException} if an
+     * expression fails for a row or one row's results are too large.
      */
     public static List<Vector> evaluateAll(List<Evaluator> evaluators, Batch batch) {
         Frame frame = Frame.of(batch);
@@ -127,12 +134,12 @@ public final class Evaluator {
         return values;
     }
 
-    /** The numbers, ascending, of the rows for which the condition is true: not false and not null. */
+    /** Returns the ascending indexes of the rows for which the condition is true. */
     public int[] matches(Batch batch) {
         return rows(batch, true);
     }
 
-    /** The numbers, ascending, of the rows for which the condition is false or null. */
+    /** Returns the ascending indexes of the rows for which the condition is false or null. */
     public int[] mismatches(Batch batch) {
         return rows(batch, false);
     }
@@ -148,7 +155,7 @@ public final class Evaluator {
         return Parts.joined(parts);
     }
 
-    /** {@code work} is given the rows of a part, and the number of the first. */
+    /** Runs {@code work} on the batch, in parts if it is too large. It is given each part and its first row's index. */
     private static <T> Parts<T> parts(Batch batch, BiFunction<Frame, Integer, T> work) {
         Frame whole = Frame.of(batch);
         return new Parts<>(batch.size(), (from, to) -> {

@@ -23,14 +23,14 @@ record Frame(int size, Function<ColumnNode, Vector> columns) {
                         column -> Concat.of(column.type, List.of(new Slice(columns.apply(column), from, to))));
     }
 
-    /** One row, for a node that reads no column. */
+    /** A frame of one row and no columns, for evaluating a node that reads no column. */
     static Frame constant() {
         return new Frame(1, column -> {
             throw new IllegalStateException(column.path + " is not a constant");
         });
     }
 
-    /** A mask with a bit for each row and none past the last. */
+    /** Returns a bitmap with every row's bit set, and no bit past the last row. */
     long[] allRows() {
         long[] rows = Bits.allSet(size);
         if (size > 0) {

@@ -45,8 +45,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Spark's {@code from_json}, to the Java values of one type. Unless its mode is FAILFAST, a field whose value does not fit is
- * null, as is an array or a map with such a value, and broken text gives a struct of nulls.
+ * Spark's {@code from_json}: parses JSON into the Java values of one type. Unless the mode is FAILFAST, a field whose
+ * value does not fit its type is null, as is an array or a map that holds such a value, and malformed JSON gives a
+ * struct of nulls.
  */
 final class FromJson {
     private static final JsonFactory FACTORY = JsonFactory.builder()
@@ -67,7 +68,7 @@ final class FromJson {
     private static final Pattern ZONELESS = Pattern.compile("\\s*[-+\\d]+([ T][\\d:.]*)?\\s*");
 
     /** Stands for a value that does not fit its type. */
-    private static final Object MISFIT = new Object();
+    private static final Object TYPE_MISMATCH = new Object();
 
     private final DataType rootType;
     private final Map<Kind, DateTimeFormatter> formatters;
@@ -79,7 +80,9 @@ final class FromJson {
         failsFast = options.isChanged("mode", "PERMISSIVE", "FAILFAST");
     }
 
-    /** Throws {@link IllegalArgumentException} for bad text if the mode is FAILFAST. */
+    /**
+     * Parses one text. In FAILFAST mode, throws {@link IllegalArgumentException} if it is malformed or does not fit.
+     */
     @Nullable
     Object read(String text) {
         Object value;
@@ -89,9 +92,9 @@ final class FromJson {
             if (failsFast) {
                 throw new IllegalArgumentException("the JSON is broken", e);
             }
-            value = MISFIT;
+            value = TYPE_MISMATCH;
         }
-        return value != MISFIT ? value : rootType instanceof StructType ? Map.of() : null;
+        return value != TYPE_MISMATCH ? value : rootType instanceof StructType ? Map.of() : null;
     }
 
     private @Nullable Object root(JsonParser parser) throws IOException {
@@ -101,7 +104,7 @@ final class FromJson {
             return List.of(struct(element, parser));
         }
         Object value = value(rootType, parser);
-        return value != null ? value : misfit(rootType, parser);
+        return value != null ? value : typeMismatch(rootType, parser);
     }
 
     /** Reads the value that the parser is at, to its last token. */
@@ -112,34 +115,34 @@ final class FromJson {
         } else if (token == JsonToken.VALUE_NULL) {
             return null;
         } else if (type instanceof StringType) {
-            return token == JsonToken.VALUE_STRING ? whole(parser.getText()) : copy(parser);
+            return token == JsonToken.VALUE_STRING ? replaceLoneSurrogates(parser.getText()) : copy(parser);
         } else if (token == JsonToken.START_OBJECT && type instanceof StructType struct) {
             return struct(struct, parser);
         } else if (token == JsonToken.START_OBJECT && type instanceof MapType map) {
             Map<String, @Nullable Object> entries = new LinkedHashMap<>();
             for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
                 parser.nextToken();
-                entries.put(whole(key), value(map.getValueType(), parser));
+                entries.put(replaceLoneSurrogates(key), value(map.getValueType(), parser));
             }
-            return entries.containsValue(MISFIT) ? MISFIT : entries;
+            return entries.containsValue(TYPE_MISMATCH) ? TYPE_MISMATCH : entries;
         } else if (token == JsonToken.START_ARRAY && type instanceof ArrayType array) {
             List<@Nullable Object> elements = new ArrayList<>();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
                 elements.add(value(array.getElementType(), parser));
             }
-            return elements.contains(MISFIT) ? MISFIT : elements;
+            return elements.contains(TYPE_MISMATCH) ? TYPE_MISMATCH : elements;
         }
         Object scalar = token.isStructStart() ? null : scalar(type, parser);
-        return scalar != null ? scalar : misfit(type, parser);
+        return scalar != null ? scalar : typeMismatch(type, parser);
     }
 
-    private Object misfit(DataType type, JsonParser parser) throws IOException {
+    private Object typeMismatch(DataType type, JsonParser parser) throws IOException {
         if (failsFast) {
             throw new IllegalArgumentException(
                     ValueText.shorten(copy(parser)) + " is not " + TypeNames.withArticle(type));
         }
         parser.skipChildren();
-        return MISFIT;
+        return TYPE_MISMATCH;
     }
 
     private Object struct(StructType type, JsonParser parser) throws IOException {
@@ -152,14 +155,14 @@ final class FromJson {
                 continue;
             }
             Object value = value(type.at(index).getDataType(), parser);
-            if (value != MISFIT) {
+            if (value != TYPE_MISMATCH) {
                 fields.put(key, value);
             }
         }
         return fields;
     }
 
-    /** Null if the token does not fit the type. */
+    /** Converts a scalar token, or returns null if it does not fit the type. */
     private @Nullable Object scalar(DataType type, JsonParser parser) throws IOException {
         Kind kind = Kind.of(type);
         JsonToken token = parser.currentToken();
@@ -169,7 +172,7 @@ final class FromJson {
         try {
             return switch (kind) {
                 case BOOLEAN -> token.isBoolean() ? parser.getBooleanValue() : null;
-                // Jackson, and so Spark, takes a byte from 128 to 255 for an unsigned one.
+                // Jackson, and so Spark, reads 128 to 255 as an unsigned byte.
                 case BYTE -> isWhole ? parser.getByteValue() : null;
                 case SHORT, INT, LONG -> isWhole ? ValueText.parse(type, text) : null;
                 case FLOAT, DOUBLE -> {
@@ -201,7 +204,7 @@ final class FromJson {
             return null;
         }
         Vector value = formatter == null
-                ? Vector.of(StringType.STRING, List.of(whole(text)))
+                ? Vector.of(StringType.STRING, List.of(replaceLoneSurrogates(text)))
                 : Vector.of(
                         TimestampType.TIMESTAMP,
                         List.of(DatePatterns.instant(formatter.parse(text), !(type instanceof TimestampNTZType))));
@@ -223,8 +226,8 @@ final class FromJson {
         return text.toString();
     }
 
-    /** As in Spark, half of a surrogate pair becomes a question mark. */
-    static String whole(String text) {
+    /** Replaces each unpaired surrogate with a question mark, as Spark does. */
+    static String replaceLoneSurrogates(String text) {
         return Values.isWhole(text) ? text : new String(text.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
     }
 }

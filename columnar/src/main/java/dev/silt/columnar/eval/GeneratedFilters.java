@@ -23,9 +23,12 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what a filter implies for generated columns, so that a filter on {@code ts} prunes by {@code date(ts)}.
+/**
+ * Derives filters on generated columns from a filter on their source columns, so that a filter on {@code ts} prunes the
+ * partitions of {@code date(ts)}.
  *
- * <p>Spark computes such a column in its session's zone, which no table records. What is implied holds for every zone.
+ * <p>Spark computes such a column in its session's time zone, which the table does not record. The derived filters are
+ * therefore wide enough to hold in every zone.
  */
 public final class GeneratedFilters {
     private static final List<String> CALENDAR_FIELDS = List.of("year", "month", "day", "hour");
@@ -33,8 +36,8 @@ public final class GeneratedFilters {
             Set.of("year", "quarter", "month", "day", "dayofmonth", "dayofyear", "dayofweek", "weekday", "weekofyear");
     private static final String SORTABLE_PATTERN = "yyyy(\\W?MM(\\W?dd((\\W?|'T')HH(\\W?mm(\\W?ss)?)?)?)?)?";
 
-    /** No zone's clocks are further from UTC. */
-    private static final long MOST_OFFSET_MICROS = Duration.ofHours(14).toNanos() / 1000;
+    /** The largest offset of any time zone from UTC. */
+    private static final long MAX_OFFSET_MICROS = Duration.ofHours(14).toNanos() / 1000;
 
     private final Binder binder;
     private final List<Generated> generated = new ArrayList<>();
@@ -52,7 +55,7 @@ public final class GeneratedFilters {
             return node.kind == Kind.TIMESTAMP || node.arguments.stream().anyMatch(Generated::usesTimestamp);
         }
 
-        /** Its values for these values of its one source, or null if that is an error. */
+        /** Evaluates the generation expression on values of its only source column. Returns null if that fails. */
         @Nullable
         Vector at(Vector source) {
             try {
@@ -63,7 +66,10 @@ public final class GeneratedFilters {
             }
         }
 
-        /** An empty partition value is stored as null. */
+        /**
+         * Widens a condition to accept null for a string or binary column, since Delta stores an empty partition value
+         * as null.
+         */
         Expression orStoredAsNull(Expression condition) {
             return node.kind == Kind.STRING || node.kind == Kind.BINARY ? condition.or(column.isNull()) : condition;
         }
@@ -81,8 +87,8 @@ public final class GeneratedFilters {
     }
 
     /**
-     * A condition on the generated columns alone that is true for every row that the filter matches; TRUE if nothing
-     * follows. A formula that Silt cannot evaluate is passed over.
+     * Returns a condition on the generated columns alone that is true for every row that the filter matches, or TRUE if
+     * none can be derived. Generation expressions that Silt cannot evaluate are ignored.
      *
      * @param formulas each generated column's expression, by the column's name
      */
@@ -113,7 +119,10 @@ public final class GeneratedFilters {
         return all(parts);
     }
 
-    /** Puts the column wherever its formula stands, and a generated date where only its source's date matters. */
+    /**
+     * Substitutes the generated column for its expression. A generated date also replaces its source column in
+     * functions that use only the date, such as {@code year}.
+     */
     private Expression replace(Expression expression, Generated target) {
         if (expression.equals(target.formula) && !target.node.columns.isEmpty()) {
             return target.column;
@@ -129,7 +138,7 @@ public final class GeneratedFilters {
         return Rewrite.arguments(expression, argument -> replace(argument, target));
     }
 
-    /** What follows from the condition having this truth value. */
+    /** Returns a condition on the generated columns that holds whenever {@code condition} has this truth value. */
     private Expression implied(Node condition, boolean truth) {
         if (condition instanceof Negation) {
             return implied(condition.arguments.get(0), !truth);
@@ -155,7 +164,7 @@ public final class GeneratedFilters {
             Vector members = source.kind == Kind.TIMESTAMP ? null : test.matcher.members(source.type);
             return members != null
                     ? fromMembers(source, members)
-                    : all(List.of(fromEnd(source, test.matcher, false), fromEnd(source, test.matcher, true)));
+                    : all(List.of(fromBound(source, test.matcher, false), fromBound(source, test.matcher, true)));
         }
         return Expressions.TRUE;
     }
@@ -176,7 +185,7 @@ public final class GeneratedFilters {
         return all(parts);
     }
 
-    private Expression fromEnd(ColumnNode source, Matcher matcher, boolean upper) {
+    private Expression fromBound(ColumnNode source, Matcher matcher, boolean upper) {
         Vector end = inAnyZone(matcher.end(source.type, upper), upper);
         if (end == null) {
             return Expressions.TRUE;
@@ -200,7 +209,10 @@ public final class GeneratedFilters {
         return all(parts);
     }
 
-    /** Compares (year, month, day, hour), from this field on and as far as there are columns, like the digits of a number. */
+    /**
+     * Bounds the generated columns (year, month, day, hour) as a tuple in lexicographic order, starting at index
+     * {@code field} and stopping at the first that the table lacks.
+     */
     private Expression fromCalendarFields(ColumnNode source, Vector end, boolean upper, int field) {
         for (Generated target : generated) {
             if (field < CALENDAR_FIELDS.size() && isCalendarField(target, source, CALENDAR_FIELDS.get(field))) {
@@ -215,13 +227,13 @@ public final class GeneratedFilters {
         return Expressions.TRUE;
     }
 
-    /** Moves a timestamp outwards by as much as a zone can; null if it has no room. */
+    /** Widens a timestamp bound by the largest zone offset, or returns null on overflow. Other types are unchanged. */
     private static @Nullable Vector inAnyZone(@Nullable Vector end, boolean upper) {
         if (end == null || end.kind() != Kind.TIMESTAMP || end.isNull(0)) {
             return end;
         }
         long micros = ((LongVector) end).getLong(0);
-        long moved = upper ? micros + MOST_OFFSET_MICROS : micros - MOST_OFFSET_MICROS;
+        long moved = upper ? micros + MAX_OFFSET_MICROS : micros - MAX_OFFSET_MICROS;
         return (moved > micros) == upper ? LongVector.of(end.type(), new long[] {moved}) : null;
     }
 

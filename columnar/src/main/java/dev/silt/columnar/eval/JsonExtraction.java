@@ -14,7 +14,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's {@code get_json_object} for one path. Text that is broken, or has nothing at the path, gives null. */
+/** Spark's {@code get_json_object} for one path. It gives null if the JSON is malformed or has nothing at the path. */
 final class JsonExtraction {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNESCAPED_CONTROL_CHARS)
@@ -29,16 +29,16 @@ final class JsonExtraction {
     /** The index that stands for {@code [*]}. */
     private static final Long EVERY = -1L;
 
-    /** A String for each key, and a Long for each index. Null if the path is none, which matches nothing. */
+    /** A String for each key and a Long for each index. It is null for an invalid path, which matches nothing. */
     private final @Nullable List<Object> steps;
 
     /** Where in the result a match is written. */
     private enum Place {
-        /** It is the result, so a string has no quotes. */
+        /** The match is the whole result, so a string is written without quotes. */
         ALONE,
-        /** It is inside an array. */
+        /** The match is an element of an array. */
         LISTED,
-        /** It is inside an array, into which an array's elements go one by one. */
+        /** The match is inside an array, and if it is itself an array its elements are added one by one. */
         FLATTENED
     }
 
@@ -65,7 +65,7 @@ final class JsonExtraction {
         List<String> written = new ArrayList<>();
         try (JsonParser parser = FACTORY.createParser(json)) {
             return parser.nextToken() != null && match(parser, steps, Place.ALONE, written)
-                    ? FromJson.whole(String.join("", written))
+                    ? FromJson.replaceLoneSurrogates(String.join("", written))
                     : null;
         } catch (IOException e) {
             return null;

@@ -19,7 +19,10 @@ final class JsonOptions {
     private final Map<String, String> values = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     private final String function;
 
-    /** Takes the argument at {@code index}, if there is one. It may hold the formats, and the option {@code own}. */
+    /**
+     * Reads the options from the argument at {@code index}, if there is one. Only the date and time formats and the
+     * option named {@code own} are allowed.
+     */
     JsonOptions(Arguments call, int index, String own) {
         function = call.name();
         DataType type = new MapType(StringType.STRING, StringType.STRING, true);
@@ -34,7 +37,7 @@ final class JsonOptions {
         }
     }
 
-    /** Whether an option with two values has the one that is not its default. */
+    /** Returns whether a two-valued option is set to {@code other} rather than to its default. */
     boolean isChanged(String name, String byDefault, String other) {
         String value = values.getOrDefault(name, byDefault);
         if (!value.equalsIgnoreCase(byDefault) && !value.equalsIgnoreCase(other)) {

@@ -2,7 +2,7 @@ package dev.silt.columnar.eval;
 
 import java.util.List;
 
-/** AND or OR of any number of conditions. Each is evaluated only for the rows that the earlier ones left open. */
+/** AND or OR of any number of conditions. Each is evaluated only for the rows that the earlier ones left undecided. */
 final class Junction extends Condition {
     final boolean isOr;
 
@@ -21,14 +21,14 @@ final class Junction extends Condition {
 
     @Override
     Truth test(Frame frame, long[] active) {
-        long[] open = active;
+        long[] undecided = active;
         long[] unanimous = active;
-        for (int i = 0; i < arguments.size() && !Masks.isEmpty(open); i++) {
-            Truth truth = arguments.get(i).test(frame, open);
-            open = Masks.andNot(open, isOr ? truth.yes() : truth.no());
+        for (int i = 0; i < arguments.size() && !Masks.isEmpty(undecided); i++) {
+            Truth truth = arguments.get(i).test(frame, undecided);
+            undecided = Masks.andNot(undecided, isOr ? truth.yes() : truth.no());
             unanimous = Masks.and(unanimous, isOr ? truth.no() : truth.yes());
         }
-        long[] decided = Masks.andNot(active, open);
+        long[] decided = Masks.andNot(active, undecided);
         return isOr ? new Truth(decided, unanimous) : new Truth(unanimous, decided);
     }
 

@@ -19,7 +19,6 @@ final class LackingNames {
                 "Use date_format for times, and CAST or round for numbers.";
             case "to_number", "try_to_number" -> "Use CAST or TRY_CAST, after replace.";
             case "decode", "elt", "nullifzero", "zeroifnull" -> "Use CASE, nullif or coalesce.";
-            case "position" -> "Use locate or instr.";
 
             case "rand", "random", "randn", "monotonically_increasing_id" ->
                 "Use uuid() for a key, and derive a sample with hash or xxhash64.";
@@ -34,7 +33,7 @@ final class LackingNames {
         return new InvalidCallException("Silt has no function \"" + name + "\". " + instead);
     }
 
-    /** Throws if Silt has the function, but not for arguments such as these, which Spark takes. */
+    /** Throws for overloads that Spark has and Silt lacks, such as {@code ceil} with a scale. */
     static void refuseOverload(Arguments call) {
         Kind first = call.size() == 0 ? null : call.get(0).kind;
         String problem = switch (call.name()) {
@@ -54,7 +53,7 @@ final class LackingNames {
         }
     }
 
-    /** Throws if a name that is no column has a meaning of its own in Spark. */
+    /** Throws if an unresolved column name is one that Spark treats specially, such as {@code _metadata}. */
     static void refuseColumn(String name) {
         String problem = switch (name.toLowerCase(Locale.ROOT)) {
             case "default" ->

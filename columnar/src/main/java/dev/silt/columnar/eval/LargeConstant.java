@@ -4,7 +4,10 @@ import dev.silt.columnar.vector.Vector;
 import java.util.List;
 import java.util.Set;
 
-/** A constant that is computed again for each batch. A statement binds its expressions often, and each would keep a copy. */
+/**
+ * A large constant that is recomputed for each batch instead of being folded. A statement binds its expressions many
+ * times, and each folded copy would stay on the heap.
+ */
 final class LargeConstant extends Node {
     static final int LEAST_BYTES = 1 << 20;
 

@@ -16,10 +16,10 @@ import org.jspecify.annotations.Nullable;
 final class LikePattern implements Matcher {
     private static final int ANY_RUN = 256;
     private static final int ANY_CHARACTER = 257;
-    /** How often a search through a long text looks for a cancellation. */
+    /** How many bytes of text are searched between checks for cancellation. */
     private static final int STEPS_PER_CHECK = 1 << 12;
 
-    /** Signed bytes and the two wildcards. */
+    /** The pattern's UTF-8 bytes, as signed values, with {@link #ANY_RUN} for % and {@link #ANY_CHARACTER} for _. */
     private final int[] tokens;
 
     /** The bytes before the first wildcard. */
@@ -57,7 +57,7 @@ final class LikePattern implements Matcher {
         }
     }
 
-    /** A pattern, with backslash as its escape, for exactly this text. */
+    /** Escapes a text with backslashes, giving a pattern that matches only that text. */
     static String quote(String text) {
         return text.replace("\\", "\\\\").replace("%", "\\%").replace("_", "\\_");
     }
@@ -77,7 +77,7 @@ final class LikePattern implements Matcher {
     boolean matches(byte[] text, int start, int end) {
         int token = 0;
         int at = start;
-        // After a mismatch only the latest % need take more text.
+        // After a mismatch it is enough to backtrack to the latest %, and let it match one more character.
         int retryToken = -1;
         int retryAt = 0;
         while (at < end) {

@@ -13,13 +13,13 @@ import java.util.function.LongUnaryOperator;
 final class LongFunctions {
     private LongFunctions() {}
 
-    /** The function may overflow by {@link ArithmeticException}. */
+    /** Builds the node. The function reports an overflow by throwing {@link ArithmeticException}. */
     static Node of(DataType type, List<Node> argument, boolean monotone, LongUnaryOperator function) {
         return Apply.strict(type, argument, monotone, inputs -> {
             Vector input = inputs[0];
             long[] values = ((LongVector) input).values();
             long[] results = new long[input.size()];
-            // Dates come in runs, so most rows repeat the last result.
+            // Consecutive rows often have the same date, so the previous result is reused.
             int last = -1;
             int row = 0;
             try {

@@ -13,12 +13,14 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a {@link LongVector} whose {@link #key} is from {@code low} to {@code high}, both included. */
+/** Matches the values of a {@link LongVector} whose {@link #key} is from {@code low} to {@code high}, inclusive. */
 record LongRange(long low, long high) implements Matcher {
     static final LongRange TRUE = new LongRange(1, 1);
     private static final LongRange EMPTY = new LongRange(1, 0);
 
-    /** A long that is ordered as the value is. */
+    /**
+     * Returns a long that sorts as the row's value does, which differs from the stored long only for floating point.
+     */
     static long key(Vector vector, int row) {
         long value = ((LongVector) vector).getLong(row);
         return vector.kind().isFloating() ? Order.floatingKey(value) : value;
@@ -37,7 +39,10 @@ record LongRange(long low, long high) implements Matcher {
         return keys;
     }
 
-    /** The keys that compare so with {@code limit}, which need be neither whole nor in range. */
+    /**
+     * Returns the range of keys for which {@code key operator limit} holds. The limit may be fractional or beyond a
+     * long.
+     */
     static LongRange of(Operator operator, BigDecimal limit) {
         BigInteger floor = limit.setScale(0, RoundingMode.FLOOR).toBigInteger();
         BigInteger ceiling = limit.setScale(0, RoundingMode.CEILING).toBigInteger();
@@ -58,7 +63,8 @@ record LongRange(long low, long high) implements Matcher {
         for (int word = 0; word < bits.length && low <= high; word++) {
             long outside = 0;
             for (int row = word << 6, end = Math.min(size, row + 64); row < end; row++) {
-                // The borrow of the unsigned width - offset, which needs no branch.
+                // A key is outside if offset > width, unsigned. The borrow bit of width - offset says so without a
+                // branch.
                 long offset = keys[row] - low;
                 outside |= ((~width & offset) | (~(width ^ offset) & (width - offset))) >>> 63 << row;
             }

@@ -3,11 +3,11 @@ package dev.silt.columnar.eval;
 import dev.silt.columnar.vector.Bits;
 import org.jspecify.annotations.Nullable;
 
-/** Sets of rows as bits. A result is as long as the first argument, and no argument is changed. */
+/** Operations on bitmaps that have one bit for each row. No argument is modified. */
 final class Masks {
     private Masks() {}
 
-    /** A null {@code right} has all rows, as a validity does. */
+    /** Returns the rows in both. As with a validity bitmap, a null {@code right} stands for all rows. */
     static long[] and(long[] left, long @Nullable [] right) {
         if (right == null) {
             return left;
@@ -19,7 +19,7 @@ final class Masks {
         return result;
     }
 
-    /** A null {@code right} has all rows, as a validity does. */
+    /** Returns the rows in {@code left} only. As with a validity bitmap, a null {@code right} stands for all rows. */
     static long[] andNot(long[] left, long @Nullable [] right) {
         long[] result = new long[left.length];
         for (int word = 0; right != null && word < result.length; word++) {

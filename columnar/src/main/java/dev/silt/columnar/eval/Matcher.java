@@ -4,7 +4,10 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** A set of values that is fixed at bind time. A bound is a vector of one row, or null for no bound. */
+/**
+ * A set of values that is fixed at bind time, against which rows and min/max statistics are tested. A bound is a vector
+ * of one row, or null if there is none.
+ */
 interface Matcher {
     /** A bit for each row whose value is in the set. The bits of null rows are arbitrary. */
     long[] matches(Vector values);
@@ -17,12 +20,12 @@ interface Matcher {
         return false;
     }
 
-    /** A bound that no value in the set is below, or with {@code upper} above. */
+    /** Returns an inclusive lower bound of the set, or with {@code upper} an upper bound. Null if none is known. */
     default @Nullable Vector end(DataType type, boolean upper) {
         return null;
     }
 
-    /** The values, if the set is a list of them. */
+    /** Returns the values of the set if it is an explicit list, and otherwise null. */
     default @Nullable Vector members(DataType type) {
         return null;
     }

@@ -21,7 +21,7 @@ final class MathFunctions {
     private static final DataType DOUBLE = DoubleType.DOUBLE;
     private static final DataType INT = IntegerType.INTEGER;
 
-    // No double has a digit further from the point.
+    // No double has a significant digit more than this many places from the decimal point.
     private static final int FARTHEST_DIGIT = 400;
 
     private MathFunctions() {}

@@ -2,7 +2,7 @@ package dev.silt.columnar.eval;
 
 import dev.silt.columnar.compute.Words;
 
-/** The 32-bit Murmur3 hash as Spark has it. */
+/** Spark's version of the 32-bit Murmur3 hash. */
 final class Murmur3 implements SparkHash.Algorithm {
     @Override
     public long ofInt(int value, long seed) {

@@ -41,7 +41,7 @@ final class Names {
         return node;
     }
 
-    /** The position of a field that must exist. */
+    /** Returns the index of a field, or throws if the struct has none of that name. */
     static int field(StructType struct, String name) {
         int index = find(struct, name);
         if (index < 0) {

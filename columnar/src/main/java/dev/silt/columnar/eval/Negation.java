@@ -2,7 +2,7 @@ package dev.silt.columnar.eval;
 
 import java.util.List;
 
-/** NOT. */
+/** SQL's NOT. */
 final class Negation extends Condition {
     private Negation(Node condition) {
         super(List.of(condition));

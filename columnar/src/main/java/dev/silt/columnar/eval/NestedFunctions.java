@@ -28,7 +28,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds what builds structs, arrays and maps or reaches into them. */
+/** Binds the functions and operators that build structs, arrays and maps or read their contents. */
 final class NestedFunctions {
 
     private NestedFunctions() {}
@@ -61,7 +61,7 @@ final class NestedFunctions {
         return Constant.of(Vector.of(type, List.of(value)));
     }
 
-    /** What a dot reaches: a struct's field, that field of each struct in an array, or a map's value. */
+    /** Binds {@code parent.name}: a struct's field, that field of each struct in an array, or a map's value. */
     static Node field(Node parent, String name) {
         if (parent.type instanceof StructType struct) {
             int index = Names.field(struct, name);
@@ -81,7 +81,7 @@ final class NestedFunctions {
                 + (parent.kind == Kind.VARIANT ? ". A path into a variant starts with a colon, as in v:a.b." : "."));
     }
 
-    /** The vectors, which have one type, one after another. */
+    /** Concatenates vectors of the same type. */
     static Vector concat(Vector[] vectors) {
         if (vectors[0].size() == 1) {
             Apply.requireRow(
@@ -193,7 +193,7 @@ final class NestedFunctions {
         return Apply.lenient(type, values, inputs -> new StructVector(type, inputs[0].size(), List.of(inputs), null));
     }
 
-    /** The first or second of each pair of arguments. */
+    /** Returns the first ({@code which} is 0) or second (1) of each pair of arguments. */
     private static List<Node> alternate(Arguments call, int which) {
         if (call.size() == 0 || call.size() % 2 != 0) {
             throw new InvalidCallException(call.name() + " takes one or more pairs of arguments.");

@@ -8,7 +8,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 
-/** The order of values, arrays and structs included. */
+/** Compares values of any orderable type, arrays and structs included. */
 final class NestedOrder {
     private NestedOrder() {}
 

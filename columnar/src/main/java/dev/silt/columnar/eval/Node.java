@@ -12,9 +12,10 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** One step of a bound expression. */
+/** A node of a bound expression tree. It can be evaluated on rows, or estimated from column statistics for pruning. */
 abstract class Node {
-    // BETWEEN and the like use an operand twice, so nesting them doubles the work at each level.
+    // Limits the size of the expanded tree. BETWEEN and the like use an operand twice, so nesting them doubles the work
+    // at each level.
     private static final int MAX_STEPS = 2_000_000;
 
     final DataType type;
@@ -57,21 +58,23 @@ abstract class Node {
         return columns.isEmpty() && !isRandom();
     }
 
-    /** A vector with the values of the {@code active} rows. The others are arbitrary and raise no error. */
+    /**
+     * Computes the values of the rows in the {@code active} bitmap. Other rows get arbitrary values and raise no error.
+     */
     abstract Vector evaluate(Frame frame, long[] active);
 
-    /** {@link #evaluate} for a BOOLEAN node, as bits within the {@code active} rows. */
+    /** Evaluates a BOOLEAN node into bitmaps of the true and false rows among the {@code active} ones. */
     Truth test(Frame frame, long[] active) {
         LongVector vector = (LongVector) evaluate(frame, active);
         return Truth.of(LongRange.TRUE.matches(vector), Masks.and(active, vector.validity()));
     }
 
-    /** The values that it may take where some column has more than one. */
+    /** Estimates the values that the node may take. {@link #range} calls it unless each column has a single value. */
     Range estimate(Ranges ranges) {
         return Range.UNKNOWN;
     }
 
-    /** The arguments that are evaluated whatever the conditions inside this node say. */
+    /** The arguments that are always evaluated, which leaves out the branches of a CASE. */
     List<Node> unconditionalArguments() {
         return arguments;
     }
@@ -87,7 +90,10 @@ abstract class Node {
         }
     }
 
-    /** Its value if that is the same for all rows, and otherwise itself. An error waits, since the branch may never be taken. */
+    /**
+     * Folds the node into a constant if it has the same value for all rows. If that fails the node is returned
+     * unfolded, since it may be in a CASE branch that no row takes.
+     */
     final Node folded() {
         try {
             if (!isFixed() || this instanceof Constant) {
@@ -100,7 +106,7 @@ abstract class Node {
         }
     }
 
-    /** Whether its values are made for each batch, and not taken from the batch or from the expression. */
+    /** Whether evaluating it allocates new values, as opposed to returning a column of the batch or a constant. */
     final boolean isComputed() {
         return !(this instanceof ColumnNode || this instanceof Constant);
     }

@@ -2,7 +2,7 @@ package dev.silt.columnar.eval;
 
 import java.util.List;
 
-/** IS NULL. */
+/** SQL's IS NULL. */
 final class NullTest extends Condition {
     private NullTest(Node value) {
         super(List.of(value));

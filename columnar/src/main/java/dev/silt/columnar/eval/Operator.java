@@ -1,6 +1,6 @@
 package dev.silt.columnar.eval;
 
-/** A comparison, as the outcomes for which it holds. */
+/** A comparison operator, described by whether it holds when the left side is below, equal to or above the right. */
 enum Operator {
     EQUAL(false, true, false),
     LESS(true, false, false),

@@ -8,8 +8,9 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Judges a condition by the bounds of a partition, file, row group or page. Its answers are exact where each column has
- * one value and the condition raises no error. It is immutable, so threads may share it.
+ * Tests a condition against the min/max statistics of a partition, file, row group or page, for data skipping. Its
+ * answers are exact if each column has a single value and the condition raises no error. It is immutable, so threads
+ * may share it.
  */
 public final class Pruner {
     private final Node root;

@@ -11,8 +11,11 @@ import java.util.WeakHashMap;
 
 /** {@code uuid()}: a new random UUID for each row, as text. */
 final class RandomUuid extends Node {
-    /** BETWEEN, IN and nullif evaluate an operand more than once, and must see one value for a row. */
-    private final Map<Frame, Vector> drawn = Collections.synchronizedMap(new WeakHashMap<>());
+    /**
+     * The UUIDs made for each frame. BETWEEN, IN and nullif evaluate an operand more than once, and must see the same
+     * value for a row each time.
+     */
+    private final Map<Frame, Vector> uuidsByFrame = Collections.synchronizedMap(new WeakHashMap<>());
 
     private RandomUuid() {
         super(StringType.STRING, List.of());
@@ -30,14 +33,14 @@ final class RandomUuid extends Node {
 
     @Override
     Vector evaluate(Frame frame, long[] active) {
-        Vector uuids = drawn.get(frame);
+        Vector uuids = uuidsByFrame.get(frame);
         if (uuids == null) {
             BytesBuilder builder = new BytesBuilder(type, frame.size());
             for (int row = 0; row < frame.size(); row++) {
                 builder.append(UUID.randomUUID().toString());
             }
             uuids = builder.build();
-            drawn.put(frame, uuids);
+            uuidsByFrame.put(frame, uuids);
         }
         return uuids;
     }

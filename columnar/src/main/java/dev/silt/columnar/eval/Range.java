@@ -11,11 +11,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values that a node may take in some set of rows.
+ * What is known, for pruning, of the values that a node takes in some set of rows.
  *
- * @param min one row that no value is below, or null if unknown
- * @param max one row that no value is above, NaN aside if {@code mayHideNaN}; the same object as {@code min} only if
- *     there is no other value
+ * @param min a lower bound as a vector of one row, or null if unknown
+ * @param max an upper bound, which does not cover NaN if {@code mayHideNaN}. It is the same object as {@code min} only
+ *     if that is the only non-null value.
  */
 record Range(@Nullable Vector min, @Nullable Vector max, boolean mayBeValue, boolean mayBeNull, boolean mayHideNaN) {
     static final Range UNKNOWN = new Range(null, null, true, true, false);
@@ -63,12 +63,12 @@ record Range(@Nullable Vector min, @Nullable Vector max, boolean mayBeValue, boo
         return min != null && min == max;
     }
 
-    /** Whether all rows are alike. */
+    /** Whether all rows have the same value, or all are null. */
     boolean isExact() {
         return !mayBeValue || (isSingle() && !mayBeNull);
     }
 
-    /** For a BOOLEAN node. */
+    /** Returns whether a BOOLEAN node may have this truth value in some row. */
     boolean mayBe(boolean truth) {
         Vector end = truth ? max : min;
         return mayBeValue && (end == null || (((LongVector) end).getLong(0) != 0) == truth);

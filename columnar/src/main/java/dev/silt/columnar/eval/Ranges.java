@@ -7,7 +7,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
-/** The ranges of the columns in one set of rows, each worked out once. */
+/** The {@link Range} of each column in one set of rows, computed from its statistics on first use. */
 final class Ranges {
     private final Function<ColumnPath, Bounds> bounds;
     private final Map<ColumnPath, Range> known = new HashMap<>();
@@ -38,7 +38,9 @@ final class Ranges {
         return true;
     }
 
-    /** The one row that exact columns stand for. */
+    /**
+     * Returns a frame of one row with each column's single value. It is only meaningful if {@link #areExact} is true.
+     */
     Frame asRow() {
         return new Frame(1, column -> {
             Vector value = of(column).min();

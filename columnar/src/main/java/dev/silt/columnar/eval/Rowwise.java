@@ -23,11 +23,14 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Functions that are computed one row at a time, on Java values. It is the plain way for those that are seldom hot. */
+/**
+ * Builds functions that are computed one row at a time, on boxed Java values. This is simpler and slower than a
+ * vectorized {@link Apply.Kernel}, so it is for functions whose speed seldom matters.
+ */
 final class Rowwise {
     /**
-     * Computes one row from arguments that are not null. It fails by {@link ArithmeticException}, {@link
-     * IllegalArgumentException} or {@link DateTimeException}.
+     * Computes one row from non-null arguments. It reports a failure by throwing {@link ArithmeticException},
+     * {@link IllegalArgumentException} or {@link DateTimeException}.
      */
     @FunctionalInterface
     interface Body {
@@ -41,7 +44,10 @@ final class Rowwise {
         return Apply.strict(type, arguments, kernel(name, type, arguments, body));
     }
 
-    /** For a body that gives no null and does not fall as its first argument rises. */
+    /**
+     * As {@link #of}, for a body that never gives null and is non-decreasing in its first argument, so that filters on
+     * it can prune.
+     */
     static Node monotone(String name, DataType type, List<Node> arguments, Body body) {
         return Apply.strict(
                 type, arguments, !(arguments.get(0) instanceof Constant), kernel(name, type, arguments, body));
@@ -91,7 +97,7 @@ final class Rowwise {
                     Object value = body.apply(values);
                     if (isText && value != null) {
                         if (size == 1) {
-                            // The row may be large, so its arguments are let go and its result is not copied.
+                            // A single row may be very large, so release its arguments and do not copy its result.
                             Arrays.fill(values, "");
                             byte[] bytes = bytes(type, value);
                             return new BytesVector(type, 1, new int[] {0, bytes.length}, bytes, null);
@@ -128,7 +134,7 @@ final class Rowwise {
         return bytes;
     }
 
-    /** For a body to call before it makes a value of this length. */
+    /** Throws if a value of this length would be too large. A body calls it before allocating its result. */
     static void requireResult(long bytes) {
         HeapLimit.requireValue("the result takes", bytes);
     }

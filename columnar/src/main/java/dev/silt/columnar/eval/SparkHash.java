@@ -12,7 +12,7 @@ import io.delta.kernel.types.DataType;
 import java.math.BigInteger;
 import java.util.Arrays;
 
-/** Spark's {@code hash}, by which tables are put into buckets, and its {@code xxhash64}. Each value seeds the next. */
+/** Spark's {@code hash} and {@code xxhash64}. The hash of each argument is the seed for the next. */
 final class SparkHash {
     private static final int SEED = 42;
 

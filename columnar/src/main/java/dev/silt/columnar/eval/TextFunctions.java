@@ -1,6 +1,5 @@
 package dev.silt.columnar.eval;
 
-import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Parts;
 import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
@@ -49,7 +48,7 @@ final class TextFunctions {
                 Rowwise.of(
                         name,
                         STRING,
-                        withoutBinary(call).typed(2, STRING, INT, STRING),
+                        call.typed(2, STRING, INT, STRING),
                         values -> pad(
                                 (String) values[0],
                                 (int) values[1],
@@ -125,14 +124,6 @@ final class TextFunctions {
         return call.get(index).kind == Kind.BINARY ? call.get(index) : call.as(index, STRING);
     }
 
-    /** Spark pads bytes as bytes, which a cast to text would damage. */
-    private static Arguments withoutBinary(Arguments call) {
-        if (call.size() > 0 && call.get(0).kind == Kind.BINARY) {
-            throw new InvalidCallException(call.name() + " takes a STRING, not a BINARY.");
-        }
-        return call;
-    }
-
     private static Node rightLength(Node count) {
         return Rowwise.of("right", INT, List.of(count), values -> (int) values[0] > 0 ? Integer.MAX_VALUE : 0);
     }
@@ -190,7 +181,7 @@ final class TextFunctions {
         if (from.isEmpty()) {
             return text;
         }
-        // Matches are counted only if the result could be large, at three bytes for each character.
+        // Count the matches only if the result could be large, assuming three UTF-8 bytes for each char.
         if (3L * text.length() * Math.max(1, to.length()) > Parts.VECTOR_BYTES) {
             Rowwise.requireResult(utf8Length(text) + occurrences(text, from) * (utf8Length(to) - utf8Length(from)));
         }
@@ -228,7 +219,7 @@ final class TextFunctions {
         return result.toString();
     }
 
-    /** A null start gives 0, whatever the texts are. */
+    /** Binds {@code locate}. A null start position gives 0, whatever the other arguments are. */
     private static Node locate(List<Node> arguments) {
         Node position = Rowwise.of(
                 "locate",

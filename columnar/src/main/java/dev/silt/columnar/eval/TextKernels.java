@@ -67,7 +67,7 @@ final class TextKernels {
         return Apply.strict(values.get(0).type, values, inputs -> join(inputs, false));
     }
 
-    /** The first value is the separator. Other values that are null are left out. */
+    /** Binds {@code concat_ws}. The first value is the separator, and other values that are null are left out. */
     static Node join(List<Node> values) {
         return Apply.lenient(
                 StringType.STRING, values, inputs -> join(inputs, true).masked(inputs[0].validity()));
@@ -110,7 +110,9 @@ final class TextKernels {
         return text.isNull(row) ? 0 : ((BytesVector) text).end(row) - ((BytesVector) text).start(row);
     }
 
-    /** Adds to a value of which {@code written} bytes are there, and returns its new length. */
+    /**
+     * Appends {@code part} to the unfinished value, which has {@code written} bytes so far, and returns its new length.
+     */
     private static int copy(BytesVector part, int row, BytesBuilder result, int written) {
         int length = length(part, row);
         System.arraycopy(

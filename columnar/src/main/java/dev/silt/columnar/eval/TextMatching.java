@@ -20,11 +20,11 @@ import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Binds LIKE, regular expressions and their relatives. */
+/** Binds LIKE, {@code startswith}, {@code endswith}, {@code contains} and the regular expression functions. */
 final class TextMatching {
     private static final DataType STRING = StringType.STRING;
     private static final DataType BOOLEAN = BooleanType.BOOLEAN;
-    /** What each part of a split text counts for against the size of a row. */
+    /** The estimated heap overhead of each string that {@code split} returns, for checking the row size limit. */
     private static final int PART_BYTES = 32;
 
     private static final int PATTERN_BYTES_PER_CHARACTER = 32;
@@ -95,7 +95,7 @@ final class TextMatching {
             List<Node> sides = IntStream.range(0, 2)
                     .mapToObj(i -> Coercion.cast(TextFunctions.textOrBinary(call, i), BinaryType.BINARY))
                     .toList();
-            // Latin-1 has a character for each byte.
+            // Latin-1 maps each byte to one character, so String's methods compare the bytes exactly.
             return Rowwise.of(
                     call.name(),
                     BOOLEAN,

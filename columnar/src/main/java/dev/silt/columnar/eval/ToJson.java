@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's {@code to_json}, on the Java values of one type. */
+/** Spark's {@code to_json}: writes the Java values of one type as JSON. */
 final class ToJson {
     private static final JsonFactory FACTORY = new JsonFactory();
     private static final Map<Kind, String> PATTERNS = Map.of(
@@ -43,7 +43,10 @@ final class ToJson {
         keepsNullFields = options.isChanged("ignoreNullFields", "true", "false");
     }
 
-    /** Spark spells other keys by how it holds them in memory: a date as a number of days, for example. */
+    /**
+     * Refuses map keys other than strings, booleans and numbers. Spark writes those in its internal representation,
+     * such as a date as a number of days.
+     */
     private static void requirePlainKeys(DataType type) {
         if (type instanceof StructType struct) {
             struct.fields().forEach(field -> requirePlainKeys(field.getDataType()));

@@ -19,7 +19,10 @@ final class ValueSet implements Matcher {
     private final Vector sorted;
     private final long[] keys;
 
-    /** Open addressing, under a quarter full. Each slot holds a row of {@code sorted} plus one, or 0. */
+    /**
+     * A hash table with open addressing, at most a quarter full. A slot holds an index into {@code sorted} plus one, or
+     * 0.
+     */
     private final int[] slots;
 
     private final int shift;
@@ -50,7 +53,10 @@ final class ValueSet implements Matcher {
         }
     }
 
-    /** Equal values have equal keys. Only values of eight bytes or more, whose keys are negative, can share one. */
+    /**
+     * Returns a key for each row. Equal values have equal keys. Different values can share a key only if they are byte
+     * strings of eight bytes or more, whose keys are negative hashes.
+     */
     private static long[] keys(Vector values) {
         if (!(values instanceof BytesVector bytes)) {
             return LongRange.keys(values);

@@ -25,7 +25,7 @@ final class ValueTest extends Condition {
     Truth test(Frame frame, long[] active) {
         Vector values = arguments.get(0).evaluate(frame, active);
         long[] known = Masks.and(active, values.validity());
-        // The bytes of a null row need not be a whole decimal, so matchers of bytes skip those rows.
+        // A null row's bytes may not be a valid decimal, so matchers of bytes must skip null rows.
         return Truth.of(
                 values instanceof BytesVector bytes ? matchBytes(bytes, known) : matcher.matches(values), known);
     }

@@ -29,7 +29,10 @@ public final class Call implements Expression {
         return name;
     }
 
-    /** The index of the argument that is a type, or -1. SQL spells it as a string; here it is a NULL that is cast to the type. */
+    /**
+     * Returns the index of the argument that names a type, or -1. SQL text gives it as a string, but in the tree it is
+     * a NULL that is cast to the type.
+     */
     public int typeArgument() {
         int index = switch (name) {
             case "from_json" -> 1;
@@ -44,7 +47,10 @@ public final class Call implements Expression {
         return arguments;
     }
 
-    /** No deeper tree can be built, so all code may walk trees by recursion. */
+    /**
+     * Returns the depth of a node with these arguments, or throws if it is over {@link #MAX_DEPTH}. Because of this
+     * limit, all code may walk expression trees by recursion.
+     */
     static int depthAround(List<Expression> arguments) {
         int deepest = 0;
         for (Expression argument : arguments) {

@@ -3,7 +3,7 @@ package dev.silt.columnar.expression;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.ColumnPath;
 
-/** A column or a field inside one, named in any case. */
+/** A reference to a column or a nested field. Its names are resolved ignoring case. */
 @Internal
 public record Column(ColumnPath path) implements Expression {
     @Override

@@ -8,14 +8,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A formula over the columns of a row. Start from {@link Expressions}. Wherever a method takes an {@code Object}, that is
- * an expression or a Java value; a string is a value, never a column or SQL.
+ * An immutable SQL expression over the columns of a row. Start from {@link Expressions}.
+ *
+ * <p>A parameter of type {@code Object} takes an expression, or a Java value that {@link Expressions#literal} accepts.
+ * A string is always a value, never a column name or SQL. These methods throw
+ * {@link dev.silt.columnar.InvalidCallException} for any other object, or if the result is deeper than
+ * {@link #MAX_DEPTH}. Column names and types are checked later, when an operation uses the expression.
  */
 public sealed interface Expression extends Serializable permits Column, Literal, Interval, Call, Conversion {
-    /** The most levels of operators and functions inside one another. A chain of ANDs or ORs is one level. */
+    /** The greatest nesting depth of operators and functions. A chain of ANDs or ORs counts as one level. */
     int MAX_DEPTH = 200;
 
-    /** The expressions directly inside this one. */
+    /** Returns the operands of this operator, function or cast. A column or a literal has none. */
     default List<Expression> arguments() {
         return List.of();
     }
@@ -55,12 +59,14 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return Expressions.call(">=", this, other);
     }
 
-    /** Both ends are included. */
+    /** SQL's BETWEEN, which includes both ends. */
     default Expression between(Object low, Object high) {
         return Expressions.call("between", this, low, high);
     }
 
-    /** SQL's IN, tested in one hashed pass. False for no values. */
+    /**
+     * SQL's IN. It is false if there are no values. Literals are looked up in a hash table, so the list may be long.
+     */
     default Expression in(Collection<? extends @Nullable Object> values) {
         List<Expression> arguments = new ArrayList<>(List.of(this));
         for (Object value : values) {
@@ -74,32 +80,38 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return Expressions.call("like", this, pattern);
     }
 
-    /** True for null and false otherwise. */
+    /** SQL's IS NULL. */
     default Expression isNull() {
         return Expressions.call("isnull", this);
     }
 
-    /** False for null and true otherwise. */
+    /** SQL's IS NOT NULL. */
     default Expression isNotNull() {
         return Expressions.call("isnotnull", this);
     }
 
-    /** True if both are. {@code other} is evaluated only for the rows for which this is not false. */
+    /** SQL's AND. {@code other} is evaluated only for the rows for which this is not false. */
     default Expression and(Expression other) {
         return Expressions.and(List.of(this, other));
     }
 
-    /** True if either is. {@code other} is evaluated only for the rows for which this is not true. */
+    /** SQL's OR. {@code other} is evaluated only for the rows for which this is not true. */
     default Expression or(Expression other) {
         return Expressions.or(List.of(this, other));
     }
 
-    /** Adds a number, or to a date or timestamp a {@code Duration} or {@code Period}. An overflow is an error. */
+    /**
+     * Adds a number to a number, or a {@code Duration} or {@code Period} to a date or timestamp. An overflow is an
+     * error.
+     */
     default Expression plus(Object other) {
         return Expressions.call("+", this, other);
     }
 
-    /** Subtracts, as {@link #plus} adds. */
+    /**
+     * Subtracts a number from a number, or a {@code Duration} or {@code Period} from a date or timestamp. An overflow
+     * is an error.
+     */
     default Expression minus(Object other) {
         return Expressions.call("-", this, other);
     }
@@ -109,7 +121,7 @@ public sealed interface Expression extends Serializable permits Column, Literal,
         return Expressions.call("*", this, other);
     }
 
-    /** Divides; two whole numbers give a DOUBLE. A divisor of zero is an error. */
+    /** SQL's {@code /}. Dividing two integers gives a DOUBLE, and dividing by zero is an error. */
     default Expression dividedBy(Object other) {
         return Expressions.call("/", this, other);
     }

@@ -9,7 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Takes expressions apart. */
+/** Finds the conjuncts and columns of an expression. */
 @Internal
 public final class ExpressionTrees {
     private ExpressionTrees() {}

@@ -24,17 +24,22 @@ public final class Expressions {
 
     private Expressions() {}
 
-    /** A column, or with more names a field inside it. A dot in a name is part of that name. */
+    /** Refers to a column, or with several names to a nested field. A dot in a name is part of that name. */
     public static Expression column(String... names) {
         return column(ColumnPath.of(names));
     }
 
-    /** A column or a field inside it, by its path. */
+    /** Refers to a column or a nested field by its path. */
     public static Expression column(ColumnPath path) {
         return new Column(path);
     }
 
-    /** A constant. A {@link Duration} or {@link Period} is an interval. */
+    /**
+     * Makes a constant from null, a boolean, number, string, byte array, UUID, enum, variant, date or timestamp of
+     * {@code java.time}, or a collection of those. A {@link Duration} or {@link Period} becomes an interval.
+     *
+     * @throws InvalidCallException if the value is of another class, or is out of range for its SQL type
+     */
     public static Expression literal(@Nullable Object value) {
         try {
             if (value instanceof Duration duration) {
@@ -52,7 +57,13 @@ public final class Expressions {
         return new Literal(value, false);
     }
 
-    /** A function or operator by its SQL name, as in {@code call("date_trunc", "hour", column("ts"))}. */
+    /**
+     * Calls a function or operator by its SQL name, as in {@code call("date_trunc", "hour", column("ts"))}. Each
+     * argument is an expression or a value for {@link #literal}. The name is checked only when an operation uses the
+     * expression.
+     *
+     * @throws InvalidCallException if an argument is neither, or the result is deeper than {@link Expression#MAX_DEPTH}
+     */
     public static Expression call(String name, @Nullable Object... arguments) {
         List<Expression> expressions = new ArrayList<>();
         for (Object argument : arguments) {
@@ -61,22 +72,22 @@ public final class Expressions {
         return new Call(name, expressions);
     }
 
-    /** True for no conditions. */
+    /** Joins conditions with AND. An empty list gives {@link #TRUE}. */
     public static Expression and(List<Expression> conditions) {
         return chain("and", conditions, TRUE);
     }
 
-    /** False for no conditions. */
+    /** Joins conditions with OR. An empty list gives {@link #FALSE}. */
     public static Expression or(List<Expression> conditions) {
         return chain("or", conditions, FALSE);
     }
 
-    /** SQL's NOT: null stays null, so a row for which the condition is null matches neither. */
+    /** SQL's NOT. A row for which the condition is null matches neither the condition nor its negation. */
     public static Expression not(Expression condition) {
         return call("not", condition);
     }
 
-    /** The UTC date of a timestamp. */
+    /** Casts a timestamp to its date in UTC. */
     public static Expression date(Expression timestamp) {
         return timestamp.cast(DateType.DATE);
     }

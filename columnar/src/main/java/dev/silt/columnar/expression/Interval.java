@@ -14,7 +14,7 @@ public record Interval(int months, long micros, boolean timed) implements Expres
         timed |= micros % Days.MICROS_PER_DAY != 0;
     }
 
-    /** Throws {@link ArithmeticException} on overflow. */
+    /** Returns the interval with the opposite sign, or throws {@link ArithmeticException} on overflow. */
     public Interval negated() {
         return new Interval(Math.negateExact(months), Math.negateExact(micros), timed);
     }

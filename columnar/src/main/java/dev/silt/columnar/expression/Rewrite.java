@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** Makes expressions from others. */
+/** Builds copies of an expression with parts of it replaced. */
 @Internal
 public final class Rewrite {
     private Rewrite() {}
@@ -20,7 +20,7 @@ public final class Rewrite {
         if (!(expression instanceof Call call)) {
             return expression;
         }
-        // The fields of struct(a, b) are named after its columns, which are about to be replaced.
+        // struct(a, b) names its fields after its columns. Use named_struct, so that the names survive the replacement.
         boolean struct = call.name().equals("struct") && !call.arguments().isEmpty();
         List<Expression> arguments = new ArrayList<>();
         for (Expression argument : call.arguments()) {
@@ -47,7 +47,7 @@ public final class Rewrite {
                 : arguments(expression, Rewrite::literalsAsParameters);
     }
 
-    /** What the names of a path, from the one at {@code from}, reach inside a value. */
+    /** Returns an expression for the nested field of {@code value} that the path names, from index {@code from} on. */
     public static Expression fields(Expression value, ColumnPath path, int from) {
         Expression result = value;
         for (String name : path.names().subList(from, path.names().size())) {

@@ -267,7 +267,9 @@ public final class SqlText {
         return arguments;
     }
 
-    /** Spark takes the unit of these functions only as a word. */
+    /**
+     * Turns the unit of {@code timestampadd} or {@code timestampdiff} into a bare word, since Spark accepts no string.
+     */
     private static List<Expression> withBareUnit(Call call) {
         if (!List.of("timestampadd", "timestampdiff").contains(call.name())
                 || call.arguments().isEmpty()

@@ -1,4 +1,7 @@
-/** Expressions as immutable, serialisable trees. They mean what the same SQL means in Spark, in ANSI mode and UTC. */
+/**
+ * Expressions as immutable, serialisable trees. Start at {@link dev.silt.columnar.expression.Expressions}. An
+ * expression means what the same SQL means in Spark, in ANSI mode and UTC.
+ */
 @NullMarked
 package dev.silt.columnar.expression;
 

@@ -30,7 +30,7 @@ import org.apache.parquet.variant.VariantBuilder;
 import org.apache.parquet.variant.VariantObjectBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** Variants from and to Java values. A value that no variant holds gives a {@link BadInputException}. */
+/** Converts between variants and Java values. A value that a variant cannot hold gives a {@link BadInputException}. */
 @Internal
 public final class JavaVariants {
     private static final int NANOS_PER_MICRO = 1000;
@@ -42,9 +42,10 @@ public final class JavaVariants {
     }
 
     /**
-     * The bytes of the variant for a value.
+     * Encodes a Java value as the bytes of a variant.
      *
-     * @param others gives an object of another class, such as a record, as a value that a variant holds, or gives null
+     * @param others converts an object of any other class, such as a record, to a value that a variant can hold, or
+     *     returns null if it cannot
      */
     public static byte[] encode(@Nullable Object value, Function<Object, @Nullable Object> others) {
         if (value instanceof dev.silt.columnar.variant.Variant variant) {
@@ -106,7 +107,7 @@ public final class JavaVariants {
         if (value == null) {
             builder.appendNull();
         } else if (value instanceof CharSequence || value instanceof Character) {
-            builder.appendString(requireWhole(value.toString()));
+            builder.appendString(requireWellFormed(value.toString()));
         } else if (value instanceof Boolean flag) {
             builder.appendBoolean(flag);
         } else if (value instanceof Map<?, ?> map) {
@@ -139,7 +140,7 @@ public final class JavaVariants {
                 throw new BadInputException(
                         "The keys of an object in a variant must be strings, but one is " + entry.getKey() + ".");
             }
-            object.appendKey(requireWhole(key));
+            object.appendKey(requireWellFormed(key));
             append(entry.getValue(), object, VariantBytes.deeper(depth));
         }
         builder.endObject();
@@ -160,7 +161,10 @@ public final class JavaVariants {
         return true;
     }
 
-    /** Times are floored to microseconds, as in any column. Spark does not read the encoding's nanoseconds. */
+    /**
+     * Appends a date or timestamp, and returns false for other values. Timestamps are floored to microseconds, as in
+     * any column, because Spark does not read the variant encoding's nanosecond types.
+     */
     private static boolean appendTime(Object value, VariantBuilder builder) {
         if (value instanceof Instant instant) {
             builder.appendTimestampTz(micros(instant));
@@ -190,7 +194,7 @@ public final class JavaVariants {
         } else if (value instanceof OffsetDateTime || value instanceof ZonedDateTime) {
             return Instant.from((Temporal) value);
         } else if (value instanceof LocalTime) {
-            // Spark does not read the encoding's times of day.
+            // Spark does not read the variant encoding's TIME type, so store a string.
             return VariantJson.text(value);
         } else if (value.getClass().isArray()) {
             return IntStream.range(0, Array.getLength(value))
@@ -205,8 +209,8 @@ public final class JavaVariants {
         return other;
     }
 
-    /** Returns the text, or throws if UTF-8 cannot hold it. */
-    static String requireWhole(String text) {
+    /** Returns the text, or throws if it has an unpaired surrogate, which UTF-8 cannot encode. */
+    static String requireWellFormed(String text) {
         for (int at = 0; at < text.length(); at++) {
             if (Character.isSurrogate(text.charAt(at)) && Character.isBmpCodePoint(text.codePointAt(at++))) {
                 throw new BadInputException("A string holds half of a surrogate pair, which is no character.");

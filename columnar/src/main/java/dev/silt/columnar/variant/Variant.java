@@ -55,9 +55,9 @@ public final class Variant implements Serializable {
     }
 
     /**
-     * The part at a path such as {@code $.items[0].name}, or null if there is none. Keys are case-sensitive.
+     * Returns the value at a path such as {@code $.items[0].name}, or null if there is none. Keys are case-sensitive.
      *
-     * @throws InvalidCallException if the text is not a path
+     * @throws InvalidCallException if the text is not a valid path
      */
     public @Nullable Variant get(String path) {
         VariantPath steps = VariantPath.parse(path);
@@ -67,14 +67,14 @@ public final class Variant implements Serializable {
         });
     }
 
-    /** Compact JSON, as SQL's {@code to_json} gives it: keys in order, times as text, and binary values in Base64. */
+    /** Returns compact JSON, as SQL's {@code to_json} does: keys sorted, times as text, and binary values in Base64. */
     public String toJson() {
         return VariantBytes.read(bytes, VariantJson::format);
     }
 
     /**
-     * The value as null (for JSON's {@code null}), a Map, List, Boolean, Long, Float, Double, BigDecimal, String, byte array,
-     * UUID, LocalDate, LocalTime, Instant or LocalDateTime.
+     * Converts the value to a Map, List, Boolean, Long, Float, Double, BigDecimal, String, byte array, UUID, LocalDate,
+     * LocalTime, Instant or LocalDateTime. JSON's {@code null} gives null.
      */
     public @Nullable Object toJava() {
         return VariantBytes.read(bytes, JavaVariants::decode);

@@ -17,14 +17,15 @@ import org.apache.parquet.variant.VariantObjectBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A variant as a vector holds it: its metadata, and then its value, in one run of bytes. The metadata says how long it is, so
- * sorting, spilling and copying rows need know nothing of variants. parquet-java reads and builds what is inside.
+ * Reads and builds the form in which a vector holds a variant: its metadata followed by its value, in one byte string.
+ * The metadata's length can be read from its header, so code that sorts, spills or copies rows treats a variant as
+ * plain bytes. parquet-java reads and builds the contents.
  */
 @Internal
 public final class VariantBytes {
     private static final int VERSION = 1;
 
-    /** The first byte of the narrowest of the three decimal types, which follow one another. */
+    /** The header byte of DECIMAL4. The type ids of DECIMAL8 and DECIMAL16 follow it. */
     private static final int DECIMAL4 = 8 << 2;
 
     private VariantBytes() {}
@@ -55,7 +56,7 @@ public final class VariantBytes {
         return (int) length;
     }
 
-    /** Passes a variant to {@code reader}. Throws {@link BadInputException} if what that looks at is damaged. */
+    /** Passes a variant to {@code reader}. Throws {@link BadInputException} if the reader comes upon damaged bytes. */
     public static <T extends @Nullable Object> T read(byte[] data, int start, int end, Function<Variant, T> reader) {
         int value = start + metadataLength(data, start, end);
         try {
@@ -88,7 +89,10 @@ public final class VariantBytes {
                 .array();
     }
 
-    /** A part of a variant on its own, with only the keys that it uses. Equal values give equal bytes. */
+    /**
+     * Encodes part of a variant as a variant of its own, with only the keys that it uses. Equal values give equal
+     * bytes.
+     */
     public static byte[] copyOf(Variant part) {
         VariantBuilder builder = new VariantBuilder();
         append(part, builder, 0);
@@ -134,8 +138,8 @@ public final class VariantBytes {
     }
 
     /**
-     * Appends a decimal in as few bytes as hold its digits, the zeros after the point included. parquet-java leaves those out
-     * of the count, and Spark refuses to read the 0.0000000001 that it writes.
+     * Appends a decimal in the narrowest type that holds its digits, counting leading zeros after the point.
+     * parquet-java does not count those, so Spark refuses to read a value such as 0.0000000001 as it writes it.
      */
     public static void appendDecimal(BigDecimal decimal, VariantBuilder builder) {
         int scale = Math.max(0, decimal.scale());
@@ -156,7 +160,9 @@ public final class VariantBytes {
                 .limit(2 + (Integer.BYTES << size)));
     }
 
-    /** The next level of nesting. Throws {@link BadInputException} past the limit, and so for a value that holds itself. */
+    /**
+     * Returns {@code depth + 1}, or throws {@link BadInputException} past the nesting limit, which also stops cycles.
+     */
     static int deeper(int depth) {
         if (depth == Limits.VARIANT_DEPTH) {
             throw new BadInputException("A variant is nested over the limit of " + Limits.VARIANT_DEPTH + " levels.");

@@ -42,7 +42,7 @@ public final class VariantJson {
                     .build())
             .build();
 
-    /** What to do with input of which a variant would lose something. */
+    /** How to treat input that a variant cannot represent without loss. */
     public enum Rules {
         /** Refuse it. */
         STRICT,
@@ -52,7 +52,7 @@ public final class VariantJson {
 
     private VariantJson() {}
 
-    /** The bytes of the variant that a text spells. */
+    /** Parses JSON text into the bytes of a variant. */
     public static byte[] parse(String json, Rules rules) {
         try (JsonParser parser = FACTORY.createParser(json)) {
             if (parser.nextToken() == null) {
@@ -64,7 +64,7 @@ public final class VariantJson {
             }
             return variant;
         } catch (JsonProcessingException e) {
-            // Jackson goes on with advice for programmers.
+            // Drop the end of Jackson's message, which is advice for programmers who configure Jackson.
             String reason =
                     e.getOriginalMessage().split(": (?:maybe|enable|expected a valid)| \\((?:for|start) ", 2)[0];
             throw new BadInputException("The JSON is broken: " + reason + ".", e);
@@ -73,7 +73,9 @@ public final class VariantJson {
         }
     }
 
-    /** The bytes of the variant for the value whose first token the parser is at. It is left at the last. */
+    /**
+     * Reads the JSON value that starts at the parser's current token, and leaves the parser at that value's last token.
+     */
     public static byte[] read(JsonParser parser, Rules rules) throws IOException {
         VariantBuilder builder = new VariantBuilder();
         append(parser, rules, builder, 0);
@@ -89,7 +91,7 @@ public final class VariantJson {
                     if (!keys.add(key)) {
                         throw new BadInputException("An object has the key " + quoted(key) + " twice.");
                     }
-                    object.appendKey(JavaVariants.requireWhole(key));
+                    object.appendKey(JavaVariants.requireWellFormed(key));
                     parser.nextToken();
                     append(parser, rules, object, VariantBytes.deeper(depth));
                 }
@@ -102,7 +104,7 @@ public final class VariantJson {
                 }
                 builder.endArray();
             }
-            case VALUE_STRING -> builder.appendString(JavaVariants.requireWhole(parser.getText()));
+            case VALUE_STRING -> builder.appendString(JavaVariants.requireWellFormed(parser.getText()));
             case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> appendNumber(parser.getText(), rules, builder);
             case VALUE_TRUE, VALUE_FALSE -> builder.appendBoolean(parser.getBooleanValue());
             case VALUE_NULL -> builder.appendNull();
@@ -135,7 +137,7 @@ public final class VariantJson {
         return true;
     }
 
-    /** Compact JSON. */
+    /** Formats a variant as compact JSON. */
     public static String format(Variant variant) {
         StringBuilder json = new StringBuilder();
         write(variant, json, 0);

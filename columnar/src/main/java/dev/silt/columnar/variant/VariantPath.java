@@ -10,7 +10,7 @@ import org.apache.parquet.variant.Variant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The way to a part of a variant, as in {@code $.items[0]['unit price']}.
+ * A path to a part of a variant, such as {@code $.items[0]['unit price']}.
  *
  * @param steps a String for each key of an object, and an Integer for each index of an array
  */
@@ -19,7 +19,7 @@ public record VariantPath(List<Object> steps) {
     private static final Pattern STEP =
             Pattern.compile("(?:\\[(\\d{1,9})]|\\.([^.\\[]+)|\\['([^']*)']|\\[\"([^\"]*)\"])");
 
-    /** Throws {@link InvalidCallException} if the text is not a path. */
+    /** Parses a path, or throws {@link InvalidCallException} if it is invalid. */
     public static VariantPath parse(String text) {
         List<Object> steps = new ArrayList<>();
         Matcher step = STEP.matcher(text);
@@ -52,8 +52,8 @@ public record VariantPath(List<Object> steps) {
     /** The field of an object, or null if it has none with this key. */
     public static @Nullable Variant field(Variant object, String key) {
         Variant found = object.getFieldByKey(key);
-        // Java's writers order keys by UTF-16 and others by UTF-8, so a binary search can miss a key on which those
-        // differ.
+        // Java writers sort keys by UTF-16 and others by UTF-8. The binary search can miss a key for which the two
+        // orders differ, so fall back to a linear search.
         if (found == null && key.chars().anyMatch(c -> c >= Character.MIN_SURROGATE)) {
             for (int i = 0; i < object.numObjectElements(); i++) {
                 if (key.equals(object.getFieldAtIndex(i).key)) {

@@ -19,7 +19,7 @@ final class ColumnOptions {
     static StructField apply(ColumnOptionContext option, StructField column) {
         FieldMetadata.Builder metadata = FieldMetadata.builder().fromMetadata(column.getMetadata());
         if (option.expression() != null) {
-            // As in Spark, the text is stored as it was written, so that now() is the time of each write.
+            // As in Spark, the text is stored as it was written, so that now() is evaluated at each write.
             metadata.putString(Sql.CURRENT_DEFAULT, Literals.source(option.expression()));
         } else {
             addIdentity(option, metadata);

@@ -18,16 +18,17 @@ import org.antlr.v4.runtime.Vocabulary;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads the expressions and types that the parser of a larger grammar has found in its text.
+ * Parses the expressions and types inside a statement that a larger grammar has parsed.
  *
- * <p>ANTLR generates separate tree classes for each grammar that imports the shared rules. So that one builder serves
- * them all, the tokens of such a part are parsed again here, by the expression grammar.
+ * <p>ANTLR generates separate tree classes for each grammar that imports the shared rules. The tokens of each
+ * expression or type are therefore parsed again with the expression grammar, so that {@link ExpressionBuilder} and
+ * {@link TypeBuilder} serve both grammars.
  */
 public final class EmbeddedSql {
     private final TokenStream tokens;
     private final ExpressionBuilder expressions;
 
-    /** This grammar's type for each token type of the larger one. */
+    /** Maps each token type of the larger grammar to that of the expression grammar. */
     private final int[] tokenTypes;
 
     private EmbeddedSql(TokenStream tokens, int[] tokenTypes, ExpressionBuilder expressions) {
@@ -36,7 +37,10 @@ public final class EmbeddedSql {
         this.expressions = expressions;
     }
 
-    /** For the text that {@code parser} is about to read, with a value for each {@code ?}. */
+    /**
+     * Returns an instance for the text that {@code parser} is about to read. {@code parameters} has a value for each
+     * {@code ?}.
+     */
     public static EmbeddedSql in(Parser parser, @Nullable Object[] parameters) {
         return new EmbeddedSql(
                 parser.getTokenStream(), tokenTypes(parser.getVocabulary()), ExpressionBuilder.of(parser, parameters));
@@ -47,7 +51,7 @@ public final class EmbeddedSql {
         return expressions.now();
     }
 
-    /** The same text, with another time for {@code now()}. */
+    /** Returns a copy in which {@code now()} gives this time. */
     public EmbeddedSql at(Instant time) {
         return new EmbeddedSql(tokens, tokenTypes, expressions.at(time));
     }
@@ -57,7 +61,9 @@ public final class EmbeddedSql {
         return expressions.visit(parser(part, part).wholeExpression().expression());
     }
 
-    /** Reads an expression that a table is to store, which can have no parameter and cannot depend on the time. */
+    /**
+     * Reads an expression that a table will store, such as a constraint. It can have no parameter and no {@code now()}.
+     */
     public Expression formula(ParserRuleContext part) {
         return ExpressionBuilder.stored()
                 .visit(parser(part, part).wholeExpression().expression());
@@ -68,7 +74,7 @@ public final class EmbeddedSql {
         return TypeBuilder.type(parser(part, part).wholeType().type());
     }
 
-    /** Reads the definitions of columns, which stand in the text with only commas between them. */
+    /** Reads column definitions, which must be consecutive in the text and separated only by commas. */
     public StructType schema(List<? extends ParserRuleContext> fields) {
         return fields.isEmpty()
                 ? new StructType()

@@ -56,10 +56,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a parse tree into an expression. */
 final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
-    /** The value of each {@code ?}, by its place in the text. */
+    /** The value of each {@code ?}, by its character offset in the text. */
     private final Map<Integer, Expression> parameters;
 
-    /** Fixed here, so that pruning and filtering agree on it. Null where the expression is to be stored. */
+    /**
+     * The value of {@code now()}, fixed at parse time so that pruning and filtering use the same instant. It is null
+     * for an expression that a table will store, where {@code now()} is not allowed.
+     */
     private final @Nullable Instant now;
 
     private ExpressionBuilder(Map<Integer, Expression> parameters, @Nullable Instant now) {
@@ -183,7 +186,9 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
         return climb(visit(operands.next()), operands, new ArrayDeque<>(context.operators), 0);
     }
 
-    /** Takes the operators that bind at least as tightly as {@code loosest}, from left to right. */
+    /**
+     * Precedence climbing: consumes, from left to right, the operators whose precedence is at least {@code loosest}.
+     */
     private Expression climb(Expression first, Iterator<OperandContext> operands, Deque<Token> operators, int loosest) {
         Expression left = first;
         while (!operators.isEmpty() && precedence(operators.getFirst()) >= loosest) {
@@ -215,7 +220,7 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
     public Expression visitOperand(OperandContext context) {
         int signs = context.signs.size();
         Expression result;
-        // The sign is part of a number, or the smallest BIGINT could not be written.
+        // Parse a minus sign as part of the number, since the smallest BIGINT has no positive counterpart.
         if (signs > 0
                 && context.signs.get(signs - 1).getText().equals("-")
                 && context.primary() instanceof NumberContext number) {
@@ -333,7 +338,7 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
                     call.arguments().get(1),
                     call.arguments().get(2));
         }
-        // As a cast, Spark prunes by a generated date too.
+        // Make it a cast, because Spark derives partition filters from a generated column that is a cast to DATE.
         if (call.arguments().size() == 1
                 && (call.name().equals("date") || call.name().equals("to_date"))) {
             return Expressions.date(call.arguments().get(0));

@@ -6,8 +6,9 @@ import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
 /**
- * Spark's functions of many rows, or that give many, which Silt lacks. They are refused as they are read: taken for
- * functions of one row, they would get some other part of the query blamed, such as a column that is not in GROUP BY.
+ * Spark's aggregate and generator functions that Silt does not support. They are refused while parsing. Otherwise they
+ * would be planned as scalar functions, and the error would blame something else, such as a column that is not in GROUP
+ * BY.
  */
 final class LackingFunctions {
     private static final Set<String> AGGREGATES = Set.of("""
@@ -22,7 +23,7 @@ final class LackingFunctions {
 
     private LackingFunctions() {}
 
-    /** Throws {@link UnsupportedFeatureException} if a call in an expression is of such a function. */
+    /** Throws {@link UnsupportedFeatureException} if the function is one of these. */
     static void refuse(String function, Token place) {
         String name = function.toLowerCase(Locale.ROOT);
         if (AGGREGATES.contains(name)) {

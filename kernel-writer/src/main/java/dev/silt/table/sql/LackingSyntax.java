@@ -11,8 +11,8 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.TokenStream;
 
 /**
- * The syntax of Spark and Delta that Silt's grammar lacks. Where the parser stops, this names the construct and says what
- * to use in its place. It is consulted only then, so it never refuses SQL that Silt can run.
+ * Recognizes syntax of Spark and Delta that Silt's grammar lacks, so that the error can name the construct and an
+ * alternative. It is consulted only after a syntax error, so it never refuses SQL that Silt can run.
  */
 public final class LackingSyntax {
     public static final String QUERY_ENGINE = "Query the table with an engine such as Spark, DuckDB, Trino or Athena.";
@@ -24,22 +24,23 @@ public final class LackingSyntax {
             "The only one is row_number() OVER (PARTITION BY ... ORDER BY ...), as a whole item of a select list. "
                     + QUERY_ENGINE;
 
-    /** The most tokens on either side of the parser's stop that a construct is looked for in. */
-    private static final int REACH = 16;
+    /** How many tokens on either side of a syntax error are searched for a construct. */
+    private static final int SEARCH_TOKENS = 16;
 
     /**
-     * One construct.
+     * One unsupported construct.
      *
-     * @param pattern matches its tokens in upper case, with one space between them, {@code '} for a string and {@code `}
-     *     for a quoted name. One that starts with {@code ^} is matched at the statement's start, wherever the parser
-     *     stopped; any other must touch that place.
-     * @param name may refer to the pattern's first group as {@code $1}
+     * @param pattern a regular expression over its tokens, which are in upper case with one space between them, with
+     *     {@code '} for a string and {@code `} for a quoted name. A pattern that starts with {@code ^} is matched at
+     *     the start of the statement. Any other must cover or adjoin the token of the syntax error.
+     * @param name what the error calls it, which may refer to the pattern's first group as {@code $1}
+     * @param instead sentences that say what to use in its place
      */
     public record Construct(String pattern, String name, String instead) {}
 
     private LackingSyntax() {}
 
-    /** Throws {@link UnsupportedFeatureException} if the parser stopped at a construct that Silt knows and lacks. */
+    /** Throws {@link UnsupportedFeatureException} if the syntax error is at one of these constructs. */
     static void refuse(List<Construct> constructs, Parser parser, Token unexpected) {
         TokenStream tokens = parser.getTokenStream();
         int stop = unexpected.getTokenIndex();
@@ -47,7 +48,7 @@ public final class LackingSyntax {
             boolean atStart = construct.pattern.startsWith("^");
             Pattern pattern = Pattern.compile("(?:" + construct.pattern + ")(?= |$)");
             int last = atStart ? 0 : Math.min(stop + 1, tokens.size() - 1);
-            for (int first = atStart ? 0 : Math.max(0, stop - REACH); first <= last; first++) {
+            for (int first = atStart ? 0 : Math.max(0, stop - SEARCH_TOKENS); first <= last; first++) {
                 Matcher match = pattern.matcher(words(parser, first));
                 if (match.lookingAt()
                         && (atStart || first + match.group().split(" ", -1).length >= stop)
@@ -60,7 +61,10 @@ public final class LackingSyntax {
         }
     }
 
-    /** The lexer makes two tokens of an operator such as {@code ->}. With a space between them they are just a slip. */
+    /**
+     * Returns whether the two tokens of an operator such as {@code ->} have a space between them, which makes them an
+     * ordinary syntax error rather than that operator.
+     */
     private static boolean isSplitOperator(String match, TokenStream tokens, int first) {
         return match.matches("[-=<>|/] [<>*]")
                 && tokens.get(first).getStopIndex() + 1 < tokens.get(first + 1).getStartIndex();
@@ -69,7 +73,7 @@ public final class LackingSyntax {
     private static String words(Parser parser, int first) {
         TokenStream tokens = parser.getTokenStream();
         StringJoiner words = new StringJoiner(" ");
-        for (int i = first; i < Math.min(tokens.size() - 1, first + 2 * REACH); i++) {
+        for (int i = first; i < Math.min(tokens.size() - 1, first + 2 * SEARCH_TOKENS); i++) {
             Token token = tokens.get(i);
             words.add(
                     switch (parser.getVocabulary().getDisplayName(token.getType())) {
@@ -81,7 +85,7 @@ public final class LackingSyntax {
         return words.toString();
     }
 
-    /** What Silt lacks inside an expression or the definition of a column. */
+    /** The unsupported constructs that can occur inside an expression or a column definition. */
     public static List<Construct> inExpressionsAndColumns() {
         return List.of(
                 new Construct(

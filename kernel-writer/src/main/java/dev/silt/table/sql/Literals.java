@@ -25,7 +25,7 @@ import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 
-/** The values of name, number and string tokens. */
+/** Converts name, number and string tokens to their values. */
 public final class Literals {
     private static final Pattern ESCAPE = Pattern.compile(
             "\\\\(?:u(\\p{XDigit}{4})|U(00(?:0\\p{XDigit}|10)\\p{XDigit}{4})|([01][0-7]{2})|(.))|''|\"\"",
@@ -54,7 +54,10 @@ public final class Literals {
                 .toList());
     }
 
-    /** Whether a {@code direction} of the grammar puts nulls first. They count as smallest unless it says otherwise. */
+    /**
+     * Whether a {@code direction} of the grammar puts nulls first. By default they are first in ascending order and
+     * last in descending order.
+     */
     public static boolean nullsFirst(ParserRuleContext direction) {
         String words = direction.getText().toUpperCase(Locale.ROOT);
         return !words.endsWith("DESC") && !words.endsWith("LAST");
@@ -137,7 +140,7 @@ public final class Literals {
         return SqlErrors.at(token, "this number does not fit in its type");
     }
 
-    /** {@code DATE '2024-01-31'} and the like. */
+    /** Parses a typed literal such as {@code DATE '2024-01-31'}. */
     static Expression typed(Token typeName, Token string) {
         String name = typeName.getText().toUpperCase(Locale.ROOT);
         String text = string(string);

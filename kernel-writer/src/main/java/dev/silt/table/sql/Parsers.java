@@ -23,9 +23,9 @@ public final class Parsers {
     private Parsers() {}
 
     /**
-     * Makes a parser throw at its first error, and before nesting can exhaust the stack.
+     * Makes a parser throw at its first syntax error, and before deep nesting can overflow the stack.
      *
-     * @param lacking the constructs that an error is searched for, so that it can name one
+     * @param lacking the unsupported constructs to look for after a syntax error, so that the message can name one
      */
     public static <P extends Parser> P strict(P parser, Supplier<List<Construct>> lacking) {
         parser.getInterpreter().setPredictionMode(PredictionMode.SLL);
@@ -47,7 +47,7 @@ public final class Parsers {
         return parser;
     }
 
-    /** Throws if a text of so many tokens, each of which counts for so many bytes, is too long to parse in this heap. */
+    /** Throws if this many tokens, at an estimated {@code bytesPerToken} each, are too many to parse in this heap. */
     public static void requireRoom(String what, long tokens, int bytesPerToken) {
         if (tokens * bytesPerToken > HeapLimit.ROW_BYTES) {
             throw new InvalidCallException("The " + what + " is too long: "

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads unquoted column names without the parser, which is slow to load. Each method gives null for any other text. */
+/** Parses unquoted column names without ANTLR, which is slow to load. Each method returns null for any other text. */
 final class PlainNames {
     private PlainNames() {}
 

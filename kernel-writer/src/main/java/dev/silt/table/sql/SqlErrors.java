@@ -7,7 +7,7 @@ import org.antlr.v4.runtime.CharStream;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 
-/** Errors that point at their place in the text. */
+/** Builds errors that give their position in the SQL text. */
 public final class SqlErrors {
     private static final int CONTEXT = 60;
 

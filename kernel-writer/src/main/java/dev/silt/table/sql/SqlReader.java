@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One run of the parser over one text. */
 final class SqlReader {
-    /** What a token, with its part of the parse tree, counts for against the size of a row. */
+    /** The estimated heap bytes of a token and its part of the parse tree, for limiting the length of the text. */
     private static final int TOKEN_BYTES = 80;
 
     private final ExpressionGrammarParser parser;
@@ -46,7 +46,7 @@ final class SqlReader {
         return Parsers.strict(new ExpressionGrammarParser(stream), LackingSyntax::inExpressionsAndColumns);
     }
 
-    /** Reads expressions as formulas that a table stores. */
+    /** Refuses parameters and {@code now()} from here on, as an expression that a table stores must. */
     SqlReader stored() {
         expressions = ExpressionBuilder.stored();
         return this;

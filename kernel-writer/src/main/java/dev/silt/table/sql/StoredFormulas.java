@@ -7,7 +7,10 @@ import dev.silt.columnar.expression.Rewrite;
 import java.util.List;
 import java.util.Set;
 
-/** Keeps the formula of a generated column to what Delta on Spark allows there, so that Spark can still write the table. */
+/**
+ * Restricts generation expressions and CHECK constraints to what Delta on Spark allows in them, so that Spark can still
+ * write the table.
+ */
 final class StoredFormulas {
     private static final Set<String> NOT_ALLOWED = Set.of(
             "btrim",

@@ -49,7 +49,7 @@ final class TypeBuilder {
         return struct(fields, TypeBuilder::column);
     }
 
-    /** A cast's target, where the length of a VARCHAR means nothing. */
+    /** Reads a cast's target type, in which CHAR and VARCHAR mean STRING. */
     static DataType castTarget(TypeContext type) {
         return type(type, true);
     }
@@ -58,7 +58,7 @@ final class TypeBuilder {
         return type(type, false);
     }
 
-    /** {@code lengths} allows CHAR and VARCHAR, which are STRING to all but the column that declares them. */
+    /** Reads a type. If {@code lengths} is set, CHAR and VARCHAR are read as STRING, and otherwise they are refused. */
     private static DataType type(TypeContext type, boolean lengths) {
         if (type instanceof ArrayTypeContext array) {
             return new ArrayType(type(array.type(), lengths), true);
@@ -126,7 +126,7 @@ final class TypeBuilder {
                 : type.getRuleContexts(TypeContext.class).stream().anyMatch(TypeBuilder::declaresLength);
     }
 
-    /** The type with its lengths, as Spark notes it beside a column whose strings are CHAR or VARCHAR. */
+    /** Prints a type with its CHAR and VARCHAR lengths, as Spark stores it under {@link Sql#DECLARED_TYPE}. */
     private static String declared(TypeContext type) {
         if (type instanceof ArrayTypeContext array) {
             return "array<" + declared(array.type()) + ">";

@@ -13,7 +13,7 @@ import java.util.List;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 
-/** What the parser knows of variants and JSON: paths after a colon, and the types that functions are given as text. */
+/** Parses the syntax for variants and JSON: paths after a colon, and types that are passed to functions as strings. */
 final class VariantSyntax {
     private VariantSyntax() {}
 
@@ -46,21 +46,21 @@ final class VariantSyntax {
         return name.contains("'") ? "[\"" + name + "\"]" : "['" + name + "']";
     }
 
-    /** The call with the type that it names in a string as a typed NULL, since the evaluator parses no text. */
+    /** Replaces the string that names a type with a NULL of that type, since the evaluator has no SQL parser. */
     static Call withParsedType(Call call, Token place) {
         int index = call.typeArgument();
 
         if (!(call.arguments().get(index) instanceof Literal literal && literal.value() instanceof String text)) {
             throw SqlErrors.at(place, call.name() + " takes its type as a string, such as 'STRUCT<id: INT>'");
         }
-        // A list of fields starts with a name and then a type.
+        // A type is one word with optional brackets. Anything else is a list of fields, such as "id INT".
         boolean isType = text.matches("(?s)\\s*\\w+\\s*([<(].*)?");
         List<Expression> arguments = new ArrayList<>(call.arguments());
         arguments.set(index, Expressions.literal(null).cast(nullable(isType ? Sql.type(text) : Sql.schema(text))));
         return new Call(call.name(), arguments);
     }
 
-    /** JSON may lack any field, and the name of a type says nothing of NOT NULL. */
+    /** Makes every nested field nullable, since JSON may lack any of them. Printing the type drops its NOT NULLs. */
     private static DataType nullable(DataType type) {
         return Sql.type(TypeNames.sql(type));
     }

@@ -1,4 +1,7 @@
-/** SQL text to expressions, schemas and sort orders, and back. Statements and queries belong to the sql module. */
+/**
+ * Parses SQL text into expressions, schemas and sort orders, and prints them back. Start at {@code Sql}. Statements and
+ * queries are parsed in the sql module.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.sql;

@@ -10,9 +10,9 @@ import io.delta.kernel.types.StructType;
 import java.util.Arrays;
 import java.util.List;
 
-/** One aggregate's running value for each group. It is given no row whose first argument is null. */
+/** Holds one aggregate's partial state for each group. Rows whose first argument is null are never passed to it. */
 public abstract class Accumulator {
-    /** For each group, the rows that it has been given. */
+    /** The number of rows that each group has been given. */
     long[] counts = new long[0];
 
     Accumulator() {}
@@ -22,13 +22,13 @@ public abstract class Accumulator {
         return result(0, 0).type();
     }
 
-    /** Takes rows: row {@code i} of the arguments belongs to {@code groups[i]}. */
+    /** Adds rows. Row {@code i} of the arguments belongs to group {@code groups[i]}. */
     abstract void add(int[] groups, List<Vector> arguments);
 
-    /** Takes what {@link #state} gave in another accumulator. */
+    /** Merges in partial states that another accumulator's {@link #state} returned. */
     abstract void merge(int[] groups, Vector state);
 
-    /** The unfinished values of these groups. */
+    /** Returns the partial states of the groups from {@code from} until {@code to}, for merging or spilling. */
     abstract Vector state(int from, int to);
 
     abstract Vector result(int from, int to);
@@ -40,8 +40,8 @@ public abstract class Accumulator {
         counts = Arrays.copyOf(counts, capacity);
     }
 
-    /** A validity in which the groups with fewer rows than {@code least} are null. */
-    final long[] having(int least, int from, int to) {
+    /** Returns a validity bitmap in which the groups with fewer than {@code least} rows are null. */
+    final long[] validIfAtLeast(int least, int from, int to) {
         long[] validity = Bits.allocate(to - from);
         for (int group = from; group < to; group++) {
             if (counts[group] >= least) {
@@ -51,13 +51,13 @@ public abstract class Accumulator {
         return validity;
     }
 
-    /** A state of several parts, null for the groups without rows. */
+    /** Combines several vectors into one partial state, which is null for groups without rows. */
     final Vector struct(int from, int to, Vector... parts) {
         StructType type = new StructType();
         for (Vector part : parts) {
             type = type.add("part" + type.length(), part.type());
         }
-        return new StructVector(type, to - from, List.of(parts), having(1, from, to));
+        return new StructVector(type, to - from, List.of(parts), validIfAtLeast(1, from, to));
     }
 
     static LongVector range(long[] values, int from, int to) {

@@ -8,11 +8,14 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.List;
 
-/** Copies for rows that outlive their batch. */
+/** Copies rows that are kept longer than their batch. */
 final class Copies {
     private Copies() {}
 
-    /** The same values without dictionaries, since a few rows would keep a whole dictionary alive and uncounted. */
+    /**
+     * Returns the same values without dictionary encoding. Otherwise a few rows would keep a whole dictionary alive,
+     * which the memory budget does not count.
+     */
     static Vector detached(Vector vector) {
         if (vector.isConstant()) {
             return vector;

@@ -3,7 +3,7 @@ package dev.silt.sql.operator;
 import dev.silt.columnar.vector.Vector;
 import java.util.List;
 
-/** The rows for which a BOOLEAN is true. */
+/** Counts the rows for which a BOOLEAN argument is true. */
 public final class Count extends Accumulator {
     @Override
     void add(int[] groups, List<Vector> arguments) {

@@ -37,7 +37,7 @@ public final class DoubleSum extends Accumulator {
         for (int i = 0; mean && i < results.length; i++) {
             results[i] /= (double) counts[from + i];
         }
-        return LongVector.ofDoubles(results, having(1, from, to));
+        return LongVector.ofDoubles(results, validIfAtLeast(1, from, to));
     }
 
     @Override

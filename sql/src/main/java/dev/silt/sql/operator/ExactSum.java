@@ -20,7 +20,10 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
 
-/** The sum of whole numbers or decimals, or the mean of decimals. It adds in 128 bits, so only the total must fit. */
+/**
+ * The sum of integers or decimals, or the mean of decimals. It adds in 128 bits, so an intermediate sum may exceed the
+ * result type.
+ */
 public final class ExactSum extends Accumulator {
     private static final int DIGITS_FOR_SUM = 10;
     private static final int DIGITS_FOR_MEAN = 4;
@@ -87,7 +90,7 @@ public final class ExactSum extends Accumulator {
                 throw overflow();
             }
         }
-        return range(lows, from, to).masked(having(1, from, to));
+        return range(lows, from, to).masked(validIfAtLeast(1, from, to));
     }
 
     @Override

@@ -14,7 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Repeats each row for every element of its list. Batches are cut by their bytes, also in the middle of a long list. */
+/**
+ * Repeats each row for every element of its list. Output batches are limited in rows and bytes, so a long list may span
+ * several.
+ */
 public final class ExplodedRows implements BatchSource {
     private final BatchSource input;
     private final StructType repeated;
@@ -28,10 +31,10 @@ public final class ExplodedRows implements BatchSource {
     private @Nullable ListVector lists;
     private int row;
 
-    /** The elements of {@link #row} that have been given. */
-    private int given;
+    /** How many elements of {@link #row} have been returned so far. */
+    private int elementsDone;
 
-    /** Gives the {@code repeated} columns of the input, and then the element. */
+    /** The output has the {@code repeated} columns of the input, followed by the element. */
     public ExplodedRows(BatchSource input, StructType repeated, StructField element, Evaluator list, boolean outer) {
         this.input = input;
         this.repeated = repeated;
@@ -85,11 +88,11 @@ public final class ExplodedRows implements BatchSource {
             }
             if (length > 0 || outer) {
                 parents[count] = row;
-                elements[count++] = length > 0 ? start + given : 0;
+                elements[count++] = length > 0 ? start + elementsDone : 0;
                 bytes += batch.asStruct().bytes(row, row + 1);
             }
-            if (++given >= length) {
-                given = 0;
+            if (++elementsDone >= length) {
+                elementsDone = 0;
                 row++;
             }
         }

@@ -8,12 +8,15 @@ import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 import java.util.List;
 
-/** The smallest or largest value of a type that fits in 64 bits. */
+/** {@code min} or {@code max} of a type that fits in 64 bits. {@link Pick} handles the other types. */
 public final class Extreme extends Accumulator {
     private final DataType type;
     private final boolean floating;
 
-    /** All ones to find the smallest as the largest of the complements, or else zero. */
+    /**
+     * All ones for a minimum and zero for a maximum. Values are XORed with it, so that one loop for the maximum finds
+     * both.
+     */
     private final long flip;
 
     private long[] best = new long[0];
@@ -55,7 +58,7 @@ public final class Extreme extends Accumulator {
         for (int i = 0; i < values.length; i++) {
             values[i] = best[from + i] ^ flip;
         }
-        return new LongVector(type, values.length, values, having(1, from, to));
+        return new LongVector(type, values.length, values, validIfAtLeast(1, from, to));
     }
 
     @Override

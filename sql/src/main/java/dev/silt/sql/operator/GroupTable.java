@@ -21,9 +21,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Groups in memory, with their keys and the running values of the aggregates. One thread uses it at a time. */
+/** An in-memory hash table of groups, with their keys and the aggregates' partial states. It is not thread-safe. */
 final class GroupTable {
-    /** What the grouper's hash tables take for one column of one group, on average. */
+    /** The average bytes that the grouper's hash tables take for one key column of one group. */
     private static final int TABLE_BYTES = 96;
 
     private final List<Evaluator> keys;
@@ -45,7 +45,7 @@ final class GroupTable {
         keyType = positional(keys.stream().map(Evaluator::type).toList());
         grouper =
                 new Grouper(keys.stream().map(key -> Keys.flatType(key.type())).toList());
-        // Without keys there is one group, even of no rows.
+        // Without keys there is exactly one group, even if there are no rows.
         resize(keys.isEmpty() ? 1 : 0);
     }
 
@@ -61,14 +61,16 @@ final class GroupTable {
         return bytes;
     }
 
-    /** The values of the keys, and then of each aggregate's arguments, in as many parts as keep them small. */
+    /**
+     * Evaluates the keys and then each aggregate's arguments, splitting the batch into parts if the values are large.
+     */
     static Iterator<List<Vector>> evaluate(Batch rows, List<Evaluator> keys, List<Aggregate> aggregates) {
         List<Evaluator> all = new ArrayList<>(keys);
         aggregates.forEach(aggregate -> all.addAll(aggregate.arguments()));
         return Parts.of(rows, part -> Evaluator.evaluateAll(all, part));
     }
 
-    /** Takes a part that {@link #evaluate} made. */
+    /** Adds one part that {@link #evaluate} returned. */
     void add(List<Vector> values) {
         int[] groups = groups(
                 values.subList(0, keys.size()).stream().map(Keys::normalized).toList(),
@@ -80,7 +82,7 @@ final class GroupTable {
         }
     }
 
-    /** Takes what {@link #nextStates} gave in another table. */
+    /** Merges in a batch that another table's {@link #nextStates} returned. */
     void merge(Batch states) {
         int[] groups = groups(states.columns().subList(0, keys.size()), states.size());
         for (int i = 0; i < accumulators.size(); i++) {
@@ -92,7 +94,9 @@ final class GroupTable {
         }
     }
 
-    /** The keys and unfinished values of the next groups, or null after the last. No more rows may be added. */
+    /**
+     * Returns the keys and partial states of the next groups, or null after the last. No rows may be added afterwards.
+     */
     @Nullable
     Batch nextStates() {
         return next(false);
@@ -153,7 +157,7 @@ final class GroupTable {
         }
     }
 
-    /** Leaving out the nulls here keeps them out of every accumulator's loops. */
+    /** Passes on the rows whose first argument is not null, so that no accumulator's loop has to check for nulls. */
     private static void withoutNulls(int[] groups, List<Vector> arguments, BiConsumer<int[], List<Vector>> use) {
         Vector first = arguments.get(0);
         if (first.validity() == null) {

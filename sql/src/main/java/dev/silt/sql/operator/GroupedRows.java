@@ -21,15 +21,18 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys and aggregates of each group of a source's rows.
+ * Hash aggregation: returns the keys and aggregates of each group of a source's rows.
  *
- * <p>Batches go in turn to one table for each thread, and the tables are merged at the end. A table that outgrows its
- * memory is spilled by the hash of its keys. Each partition is then merged on its own, and spilled again if need be.
+ * <p>Batches go round-robin to one {@link GroupTable} for each thread, and the tables are merged at the end. A table
+ * that outgrows its memory is spilled into partitions by the hash of its keys. Each partition is then merged on its
+ * own, and spilled again if need be.
  */
 public final class GroupedRows implements BatchSource {
     private static final long LEAST_TABLE_BYTES = 8 << 20;
 
-    /** Fewer groups than this are not made smaller by partitioning them again. */
+    /**
+     * A table with fewer groups than this is not spilled unless it is very large, since partitioning would gain little.
+     */
     private static final int LEAST_SPILLED_GROUPS = 16;
 
     private final BatchSource input;
@@ -39,13 +42,13 @@ public final class GroupedRows implements BatchSource {
     private final Resources resources;
     private final MemoryBudget.Reservation reservation;
 
-    /** The partitions that wait, the most finely split last. */
+    /** A stack of the spilled partitions that are still to be merged, with the most recently split at the end. */
     private final Deque<SpilledGroups> spilled = new ArrayDeque<>();
 
     private long memory;
     private @Nullable GroupTable finished;
 
-    /** A table that has taken the first part of a batch. */
+    /** A table to which a task has added the first part of a batch, and the parts that remain. */
     private record Started(GroupTable table, Iterator<List<Vector>> rest) {}
 
     /** {@code schema} has the keys and then the aggregates. */
@@ -85,7 +88,7 @@ public final class GroupedRows implements BatchSource {
                 reservation.close();
                 return null;
             }
-            // Frees the groups that were handed out before the next ones are read.
+            // Drop the groups that were returned before reading the next partition, so that both are never held.
             finished = newTable();
             finished = readPartition();
         }
@@ -100,21 +103,22 @@ public final class GroupedRows implements BatchSource {
     }
 
     private GroupTable readInput() {
-        // A grouping or sort below this one has done its work, and holds its share, once it gives a batch.
+        // Read a batch before choosing the memory limit. By then any grouping or sort in the input has reserved its
+        // share.
         Batch batch = input.next();
         memory = Shares.of(resources.budget());
-        int lanes = (int) Math.max(1, Math.min(resources.workers().threads(), memory / LEAST_TABLE_BYTES));
+        int parallelism = (int) Math.max(1, Math.min(resources.workers().threads(), memory / LEAST_TABLE_BYTES));
         SpilledGroups spill = newSpill();
         Deque<Workers.Task<Started>> busy = new ArrayDeque<>();
         List<GroupTable> tables = new ArrayList<>();
         try {
             for (; batch != null; batch = input.next()) {
                 boolean large = batch.bytes() > HeapLimit.LARGE_BATCH_BYTES;
-                boolean opensLane = busy.isEmpty() || (busy.size() < lanes && !large);
-                GroupTable table = opensLane
+                boolean needsNewTable = busy.isEmpty() || (busy.size() < parallelism && !large);
+                GroupTable table = needsNewTable
                         ? newTable()
-                        : within(complete(busy.removeFirst().join(), memory / lanes, spill), memory / lanes, spill, 1);
-                reservation.resize(lanes * table.bytes());
+                        : spillIfOver(complete(busy.removeFirst().join(), memory / parallelism, spill), memory / parallelism, spill, 1);
+                reservation.resize(parallelism * table.bytes());
                 Batch rows = batch;
                 busy.addLast(resources.workers().submit(() -> {
                     Iterator<List<Vector>> parts = GroupTable.evaluate(rows, keys, aggregates);
@@ -122,12 +126,12 @@ public final class GroupedRows implements BatchSource {
                     return new Started(table, parts.hasNext() ? parts : Collections.emptyIterator());
                 }));
                 if (large) {
-                    // The next batch is not read while this one is held.
+                    // Wait for a large batch, so that two are never held at once.
                     busy.getLast().join();
                 }
             }
             while (!busy.isEmpty()) {
-                tables.add(complete(busy.removeFirst().join(), memory / lanes, spill));
+                tables.add(complete(busy.removeFirst().join(), memory / parallelism, spill));
             }
         } finally {
             busy.forEach(Workers.Task::discard);
@@ -153,8 +157,9 @@ public final class GroupedRows implements BatchSource {
             GroupTable table = newTable();
             while (partition.hasNext()) {
                 resources.workers().checkCancelled();
-                // One group may come in several blocks, and partitioning it again would never end.
-                table = within(table, memory, spill, 2);
+                // One group may arrive in several blocks. Spill only from two groups up, or it would be repartitioned
+                // for ever.
+                table = spillIfOver(table, memory, spill, 2);
                 table.merge(new Batch((StructVector) partition.next().vector(), null));
                 reservation.resize(table.bytes());
             }
@@ -162,19 +167,22 @@ public final class GroupedRows implements BatchSource {
         }
     }
 
-    /** Adds the parts that a task left, between which the table may have to spill. */
+    /** Adds the parts of a batch that a task left over, and spills between them if need be. */
     private GroupTable complete(Started started, long limit, SpilledGroups spill) {
         GroupTable table = started.table();
         while (started.rest().hasNext()) {
             resources.workers().checkCancelled();
-            table = within(table, limit, spill, 1);
+            table = spillIfOver(table, limit, spill, 1);
             table.add(CurrentOperation.run(resources.workers(), started.rest()::next));
         }
         return table;
     }
 
-    /** The table, or a new one if it had to spill. As few as {@code fewestLarge} groups do, if they are large. */
-    private GroupTable within(GroupTable table, long limit, SpilledGroups spill, int fewestLarge) {
+    /**
+     * Spills the table and returns a new one if it is over the limit, and otherwise returns it. A table with few groups
+     * is kept, unless it has at least {@code fewestLarge} and exceeds the row size limit.
+     */
+    private GroupTable spillIfOver(GroupTable table, long limit, SpilledGroups spill, int fewestLarge) {
         long bytes = table.bytes();
         if (keys.isEmpty()
                 || bytes <= limit
@@ -185,7 +193,7 @@ public final class GroupedRows implements BatchSource {
         return newTable();
     }
 
-    /** The table if it has all groups. Otherwise its groups join the others on disk, and the result is empty. */
+    /** Returns the table if nothing was spilled. Otherwise spills its groups too, and returns an empty table. */
     private GroupTable finish(GroupTable table, SpilledGroups spill) {
         if (spill.isEmpty()) {
             reservation.resize(table.bytes());

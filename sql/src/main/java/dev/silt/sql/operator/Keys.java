@@ -14,7 +14,7 @@ import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 import java.util.List;
 
-/** Values in the forms in which they are grouped, ordered and spread over partitions. */
+/** Converts key values to forms that can be grouped, ordered and hash-partitioned. */
 public final class Keys {
     private static final long NAN_BITS = Double.doubleToLongBits(Double.NaN);
 
@@ -28,12 +28,15 @@ public final class Keys {
         return Kind.of(type).isNested() ? BinaryType.BINARY : type;
     }
 
-    /** A vector that is not nested, with the same order and the same equal rows. */
+    /**
+     * Encodes a nested vector as binary values with the same order and equality. Other vectors are returned as they
+     * are.
+     */
     public static Vector flat(Vector vector) {
         return vector.kind().isNested() ? bytes(vector) : vector;
     }
 
-    /** With one NaN and one zero, so that equal values have equal bits. */
+    /** Normalizes NaNs and negative zero, so that equal floating-point values have equal bits. */
     static Vector normalized(Vector vector) {
         if (!vector.kind().isFloating()) {
             return vector;
@@ -46,7 +49,7 @@ public final class Keys {
         return new LongVector(vector.type(), bits.length, bits, vector.validity());
     }
 
-    /** Bytes whose unsigned order is that of the values. */
+    /** Encodes each value as bytes whose unsigned order is that of the values. */
     static BytesVector bytes(Vector vector) {
         if (vector.kind() == Kind.STRING || vector.kind() == Kind.BINARY) {
             return (BytesVector) vector;
@@ -60,7 +63,7 @@ public final class Keys {
         return new BytesVector(BinaryType.BINARY, vector.size(), offsets, out.data, vector.validity());
     }
 
-    /** For each row a number of {@code bits} bits, which equal rows share. Each seed spreads them differently. */
+    /** Returns each row's hash partition, a number of {@code bits} bits. Another seed spreads the rows differently. */
     static int[] partitions(List<Vector> keys, int seed, int bits) {
         long[] hashes = new long[keys.get(0).size()];
         Arrays.fill(hashes, seed);
@@ -90,7 +93,7 @@ public final class Keys {
         return hash;
     }
 
-    // No value's bytes are a prefix of another's, so that fields and elements can follow one another.
+    // The encoding is prefix-free, so that concatenating fields and elements keeps their order.
     private void write(Vector vector, int row) {
         put(vector.isNull(row) ? 0 : 1);
         if (vector.isNull(row)) {

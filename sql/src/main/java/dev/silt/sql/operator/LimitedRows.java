@@ -6,7 +6,7 @@ import dev.silt.columnar.vector.BatchSource;
 import io.delta.kernel.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** At most some rows of a source, after skipping its first ones. */
+/** OFFSET and LIMIT: skips a source's first rows, and then returns at most a number of them. */
 public final class LimitedRows implements BatchSource {
     private final BatchSource input;
     private long toSkip;

@@ -16,8 +16,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a function makes of each batch of a source, in order. Several batches are worked on at once. The function is the
- * work of {@link Parts}, so a batch whose result would be too large is given to it again in parts.
+ * Applies a function to each batch of a source, several batches in parallel, and returns the results in order. A costly
+ * function runs under {@link Parts}, so a batch whose result would be too large is split and tried again.
  */
 public final class MappedRows implements BatchSource {
     private final BatchSource input;
@@ -28,7 +28,7 @@ public final class MappedRows implements BatchSource {
     private final boolean costly;
     private final Deque<Workers.Task<Started>> running = new ArrayDeque<>();
     private Iterator<Batch> rest = Collections.emptyIterator();
-    /** Whether the last batch that was read or made is too large to work ahead of. */
+    /** Whether the last batch or its result was large, in which case no further batch is read ahead. */
     private boolean large;
 
     private boolean ended;

@@ -10,22 +10,31 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The last argument's value, of any type, in the row whose first argument is smallest or largest. */
+/**
+ * Keeps the last argument's value, of any type, from the row whose first argument is smallest or largest. It implements
+ * {@code min_by}, {@code max_by}, {@code first} and {@code last}, and {@code min} and {@code max} of types wider than
+ * 64 bits.
+ */
 public final class Pick extends Accumulator {
     private static final int BYTES_PER_GROUP = 28;
     private static final int OBJECT_BYTES = 64;
 
     private final DataType type;
     private final int direction;
-    /** Whether values are kept as their bytes, which a large one shares with its batch and with its key. */
+    /**
+     * Whether values are kept as byte arrays rather than Java objects, so that a large value can share its array with
+     * its batch and its key.
+     */
     private final boolean keepsBytes;
 
     private byte[][] keys = new byte[0][];
     private @Nullable Object[] picked = new Object[0];
     private int[] sizes = new int[0];
 
-    /** One more than the row of this batch that leads its group, or 0. Only those rows become objects. */
-    private int[] leaders = new int[0];
+    /**
+     * For each group, one plus the index of its best row in the current batch, or 0. Only those rows become objects.
+     */
+    private int[] bestRows = new int[0];
 
     private long heldBytes;
 
@@ -63,7 +72,7 @@ public final class Pick extends Accumulator {
         keys = Arrays.copyOf(keys, capacity);
         picked = Arrays.copyOf(picked, capacity);
         sizes = Arrays.copyOf(sizes, capacity);
-        leaders = new int[capacity];
+        bestRows = new int[capacity];
     }
 
     @Override
@@ -74,22 +83,22 @@ public final class Pick extends Accumulator {
     private void take(int[] groups, BytesVector order, Vector values) {
         byte[] data = order.data();
         for (int i = 0; i < groups.length; i++) {
-            int leader = leaders[groups[i]] - 1;
+            int bestRow = bestRows[groups[i]] - 1;
             byte[] kept = keys[groups[i]];
-            int comparison = leader >= 0
+            int comparison = bestRow >= 0
                     ? Arrays.compareUnsigned(
-                            data, order.start(i), order.end(i), data, order.start(leader), order.end(leader))
+                            data, order.start(i), order.end(i), data, order.start(bestRow), order.end(bestRow))
                     : kept == null
                             ? direction
                             : Arrays.compareUnsigned(data, order.start(i), order.end(i), kept, 0, kept.length);
             if (comparison * direction > 0) {
-                leaders[groups[i]] = i + 1;
+                bestRows[groups[i]] = i + 1;
             }
         }
         for (int i = 0; i < groups.length; i++) {
             int group = groups[i];
-            if (leaders[group] == i + 1) {
-                leaders[group] = 0;
+            if (bestRows[group] == i + 1) {
+                bestRows[group] = 0;
                 counts[group] = 1;
                 keys[group] = own(order, i);
                 picked[group] = !keepsBytes || values.isNull(i)
@@ -109,7 +118,7 @@ public final class Pick extends Accumulator {
                 : Arrays.copyOfRange(data, values.start(row), values.end(row));
     }
 
-    /** A vector of some byte arrays and nulls. A single value is not copied. */
+    /** Builds a vector from byte arrays and nulls. A single value is not copied. */
     private static Vector vector(DataType type, @Nullable Object[] values, int from, int to) {
         if (to - from == 1 && values[from] instanceof byte[] only) {
             return new BytesVector(type, 1, new int[] {0, only.length}, only, null);

@@ -6,7 +6,10 @@ import dev.silt.columnar.memory.MemoryBudget;
 final class Shares {
     private Shares() {}
 
-    /** A third of what is free, which leaves room for the scan below it and for a sort or a write above it. */
+    /**
+     * Returns a third of the free budget, which leaves room for the scan that feeds it and for a later sort or write.
+     * It is never less than a sixteenth of the total.
+     */
     static long of(MemoryBudget budget) {
         return Math.max(budget.available() / 3, budget.total() / 16);
     }

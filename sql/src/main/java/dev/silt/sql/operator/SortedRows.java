@@ -21,10 +21,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The first rows of a source in an order.
+ * ORDER BY with an optional LIMIT. It spills if the rows do not fit in memory.
  *
- * <p>With a limit, it sorts and trims what it holds from time to time, and from then on drops each row that would come
- * after the last one kept.
+ * <p>With a limit, it periodically sorts the rows that it holds and keeps only the first ones. From then on it drops
+ * each incoming row that does not sort before the last one kept.
  */
 public final class SortedRows implements BatchSource {
     private static final int LEAST_ROWS_TO_TRIM = 4096;
@@ -38,7 +38,7 @@ public final class SortedRows implements BatchSource {
     private @Nullable SpilledRows onDisk;
     private boolean sorted;
 
-    /** The keys of the last row that can still be among the first. */
+    /** The sort keys of the last row that was kept when trimming to the limit, or empty before the first trim. */
     private List<Vector> bound = List.of();
 
     public SortedRows(BatchSource input, List<SortKey> keys, long limit, Resources resources) {

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 
-/** Unfinished groups on disk, in partitions that share no key. */
+/** The partial states of groups on disk, hash-partitioned by key. */
 final class SpilledGroups implements AutoCloseable {
     private static final int PARTITION_BITS = 5;
     private static final int PARTITIONS = 1 << PARTITION_BITS;
@@ -24,7 +24,7 @@ final class SpilledGroups implements AutoCloseable {
     private final Resources resources;
     private final Map<Integer, SpilledRows> partitions = new TreeMap<>();
 
-    /** {@code level} tells how often these groups have been partitioned before. */
+    /** {@code level} is how often these groups have been partitioned before, and seeds the hash. */
     SpilledGroups(int keys, int level, long memory, Resources resources) {
         this.keys = keys;
         this.level = level;
@@ -36,7 +36,7 @@ final class SpilledGroups implements AutoCloseable {
         return partitions.isEmpty();
     }
 
-    /** Empties the table. */
+    /** Moves all groups of the table to disk. */
     void add(GroupTable table) {
         for (Batch states = table.nextStates(); states != null; states = table.nextStates()) {
             StructType schema = states.schema();
@@ -57,7 +57,7 @@ final class SpilledGroups implements AutoCloseable {
         partitions.values().forEach(SpilledRows::flush);
     }
 
-    /** One of the partitions that are left, which the caller closes. */
+    /** Removes and returns one of the remaining partitions, which the caller must close. */
     SpilledRows take() {
         return Objects.requireNonNull(
                 partitions.remove(partitions.keySet().iterator().next()));

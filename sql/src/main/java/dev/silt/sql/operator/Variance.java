@@ -5,7 +5,7 @@ import dev.silt.columnar.vector.Vector;
 import java.util.Arrays;
 import java.util.List;
 
-/** The variance of DOUBLEs, by Welford's running mean, which loses no digits to large values. */
+/** The variance of DOUBLEs by Welford's algorithm, which avoids the cancellation error of a sum of squares. */
 public final class Variance extends Accumulator {
     private final int lostDegrees;
     private double[] means = new double[0];
@@ -55,7 +55,7 @@ public final class Variance extends Accumulator {
         for (int group = from; group < to; group++) {
             results[group - from] = squares[group] / (double) (counts[group] - lostDegrees);
         }
-        return LongVector.ofDoubles(results, having(lostDegrees + 1, from, to));
+        return LongVector.ofDoubles(results, validIfAtLeast(lostDegrees + 1, from, to));
     }
 
     @Override

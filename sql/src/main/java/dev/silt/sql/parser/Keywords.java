@@ -8,13 +8,15 @@ import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.Vocabulary;
 
-/** The words that mean something only in a statement. */
+/**
+ * Recognizes the keywords of statements, which the lexer reads as plain words so that it stays small and loads quickly.
+ */
 final class Keywords {
     private static final Map<String, Integer> TYPES = types();
 
     private Keywords() {}
 
-    /** Gives each keyword among a statement's tokens its own type. */
+    /** Changes the token type of each keyword from WORD to the keyword's own. */
     static void mark(List<Token> tokens) {
         for (int i = 0; i < tokens.size(); i++) {
             if (tokens.get(i) instanceof CommonToken token && token.getType() == StatementGrammarParser.WORD) {
@@ -31,7 +33,7 @@ final class Keywords {
         }
     }
 
-    // The tokens that the grammar only declares are numbered after all that the lexer makes.
+    // The keywords are the tokens that the grammar declares without a lexer rule. ANTLR numbers them last.
     private static Map<String, Integer> types() {
         Vocabulary vocabulary = StatementGrammarParser.VOCABULARY;
         Map<String, Integer> types = new HashMap<>();

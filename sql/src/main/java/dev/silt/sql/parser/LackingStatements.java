@@ -27,7 +27,7 @@ final class LackingStatements {
 
     private LackingStatements() {}
 
-    /** All that a statement is searched for once the parser has stopped, in the order of the search. */
+    /** All the constructs to look for after a syntax error, in the order in which they are tried. */
     static List<Construct> all() {
         return Stream.of(statements(), definitions(), queries(), LackingSyntax.inExpressionsAndColumns())
                 .flatMap(List::stream)

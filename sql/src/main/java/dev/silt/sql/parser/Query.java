@@ -6,7 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Something that gives rows, as written: no name in it has been looked up. */
+/** The syntax tree of a query. Its table and column names are not yet resolved. */
 public sealed interface Query {
     /** A SELECT. Without FROM, {@code from} is one row of no columns. */
     record Select(
@@ -18,7 +18,7 @@ public sealed interface Query {
             @Nullable Expression having,
             Tail tail)
             implements Query {
-        /** All columns of a query. */
+        /** Returns {@code SELECT * FROM from}. */
         public static Select all(Relation from, boolean distinct, Tail tail) {
             return new Select(distinct, List.of(new Star(List.of(), List.of())), from, null, List.of(), null, tail);
         }
@@ -35,13 +35,13 @@ public sealed interface Query {
     record Changes(
             TableName name, Expression first, @Nullable Expression last) implements Query {}
 
-    /** {@code now} is the time of the statement, which a view takes over. */
+    /** A table, view or file by name. {@code now} is the statement's time, which {@code now()} gives inside a view. */
     record Table(TableName name, @Nullable AsOf asOf, Instant now) implements Query {}
 
-    /** A query in which each definition, by its alias, is known to the later ones and to the body. */
+    /** A WITH. Each definition is visible, by its alias, to the later definitions and to the body. */
     record With(List<Relation> definitions, Query body) implements Query {}
 
-    /** A query under a name, which may be empty, and with new names for all of its columns or none. */
+    /** A query with an alias, which may be empty. {@code columns} renames all of its columns, unless it is empty. */
     record Relation(Query query, String alias, List<String> columns) {
         public static Relation of(Query query) {
             return new Relation(query, "", List.of());
@@ -71,12 +71,12 @@ public sealed interface Query {
     }
 
     record Ordering(Expression value, boolean descending, boolean nullsFirst) {
-        /** The same direction for another value. */
+        /** Returns an ordering by another value, with the same direction and null order. */
         public Ordering by(Expression other) {
             return new Ordering(other, descending, nullsFirst);
         }
     }
 
-    /** A version, or else a timestamp. */
+    /** VERSION AS OF if {@code isVersion}, and otherwise TIMESTAMP AS OF. */
     record AsOf(boolean isVersion, Expression value) {}
 }

@@ -62,7 +62,7 @@ final class QueryBuilder {
         return with(context.with(), body);
     }
 
-    /** The query, in which the definitions of a WITH are known if there is one. */
+    /** Wraps the query in a WITH clause, if there is one. */
     Query with(@Nullable WithContext context, Query body) {
         if (context == null) {
             return body;
@@ -240,12 +240,12 @@ final class QueryBuilder {
             return new Query.Star(context.anyName().stream().map(Literals::name).toList(), paths(context.paths()));
         }
         Token first = context.getStart();
-        // FROM may be a name elsewhere. Here it follows a comma too many.
+        // FROM is allowed as a name elsewhere, but here it means that the select list has a trailing comma.
         if (first.getType() == StatementGrammarParser.FROM) {
             throw SqlErrors.unexpected(first);
         }
         Expression value = expressions.expression(context.expression());
-        // Spark names a cast after its column, and to_date is a cast only to Silt.
+        // Spark names a cast's output after its column. to_date is left out, since only Silt parses it as a cast.
         Expression named =
                 value instanceof Conversion cast && !first.getText().equalsIgnoreCase("to_date") ? cast.value() : value;
         String name = named instanceof Column column ? column.path().last() : written(context.expression());

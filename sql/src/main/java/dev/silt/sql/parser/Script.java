@@ -14,9 +14,12 @@ import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
 import org.jspecify.annotations.Nullable;
 
-/** Statements with semicolons between them. Each is parsed in its turn, so its {@code now()} is the time when it runs. */
+/**
+ * Splits a text into statements at its semicolons. Each is parsed only when its turn comes, so that its {@code now()}
+ * is the time when it runs.
+ */
 public final class Script {
-    /** What a token, with its part of the lean parse tree, counts for against the size of a row. */
+    /** The estimated heap bytes of a token and its part of the parse tree, for limiting the length of a statement. */
     private static final int TOKEN_BYTES = 28;
 
     private final StatementGrammarLexer lexer;
@@ -29,7 +32,7 @@ public final class Script {
         next = lexer.nextToken();
     }
 
-    /** The one statement of a text, with a value for each {@code ?}. */
+    /** Parses a text that must hold exactly one statement, with a value for each {@code ?}. */
     public static Statement single(String text, @Nullable Object... parameters) {
         Script script = new Script(text);
         if (!script.hasNext()) {
@@ -67,7 +70,7 @@ public final class Script {
         return next.getLine();
     }
 
-    /** The statement that {@link #hasNext} found. */
+    /** Parses the statement that {@link #hasNext} found. */
     public Statement next(@Nullable Object... parameters) {
         List<Token> tokens = new ArrayList<>();
         long count = 0;
@@ -100,7 +103,10 @@ public final class Script {
         return token.getType() == StatementGrammarLexer.OTHER && token.getText().equals(";");
     }
 
-    /** Keeps only the first and last token of each expression, which is all that {@link EmbeddedSql} needs. */
+    /**
+     * A parser that saves memory by discarding the parse tree inside each expression. {@link EmbeddedSql} needs only
+     * its first and last token.
+     */
     private static final class LeanParser extends StatementGrammarParser {
         LeanParser(CommonTokenStream tokens) {
             super(tokens);
@@ -112,7 +118,7 @@ public final class Script {
                 expression.children = null;
             } else if (getContext() instanceof StatementGrammarParser.RowContext row
                     && !row.expression().isEmpty()) {
-                // A VALUES may have very many rows, whose brackets and commas nobody asks for.
+                // A VALUES may have very many rows, so drop the nodes of their brackets and commas.
                 row.children = List.copyOf(row.expression());
             }
             super.exitRule();

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A statement as written: no name in it has been looked up. */
+/** The syntax tree of a statement. Its table and column names are not yet resolved. */
 public sealed interface Statement {
     record Read(Query query, boolean explain) implements Statement {}
 
@@ -32,14 +32,17 @@ public sealed interface Statement {
     /** The table that CLONE copies, or whose definition LIKE takes. */
     record Original(TableName table, Query.@Nullable AsOf asOf, boolean withRows) {}
 
-    /** What to do if the thing to create is there already. */
+    /** What CREATE TABLE does if the table exists: fail, keep it (IF NOT EXISTS) or replace it (OR REPLACE). */
     enum IfPresent {
         FAIL,
         KEEP,
         REPLACE
     }
 
-    /** The view is made anew for the time of each statement that reads it. */
+    /**
+     * CREATE TEMP VIEW. {@code view} builds the query for a statement's time, so that {@code now()} is current at each
+     * use.
+     */
     record CreateView(String name, Function<Instant, Query.Relation> view, boolean replace) implements Statement {}
 
     record Drop(TableName name, boolean view, boolean ifExists) implements Statement {}
@@ -82,7 +85,7 @@ public sealed interface Statement {
             List<Clause> clauses)
             implements Statement {}
 
-    /** A WHEN of a MERGE. One that neither deletes nor has values takes all columns from the source. */
+    /** A WHEN clause of a MERGE. One that neither deletes nor has values is UPDATE SET * or INSERT *. */
     record Clause(Match match, @Nullable Expression condition, boolean delete, Map<ColumnPath, Expression> values) {}
 
     /** The rows that a clause is about. */

@@ -34,14 +34,14 @@ public sealed interface TableChange {
 
     record ChangeComment(ColumnPath column, String comment) implements TableChange {}
 
-    /** DROP DEFAULT if {@code value}, which is SQL text, is null. */
+    /** SET DEFAULT with {@code value} as SQL text, or DROP DEFAULT if that is null. */
     record ChangeDefault(ColumnPath column, @Nullable String value) implements TableChange {}
 
     record DropNotNull(ColumnPath column) implements TableChange {}
 
-    /** To the first place if {@code after} is null. */
+    /** Moves a column after another, or to the first position if {@code after} is null. */
     record MoveColumn(ColumnPath column, @Nullable String after) implements TableChange {}
 
-    /** With no columns, CLUSTER BY NONE. */
+    /** CLUSTER BY, or CLUSTER BY NONE if there are no columns. */
     record ClusterBy(List<ColumnPath> columns) implements TableChange {}
 }

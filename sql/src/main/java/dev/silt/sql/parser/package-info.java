@@ -1,4 +1,7 @@
-/** Reads the text of statements and queries into records, in which no name has been looked up yet. */
+/**
+ * Parses SQL text into the records of {@code Statement} and {@code Query}, without resolving any name. Start at
+ * {@code Script}. The grammar is {@code StatementGrammar.g4}.
+ */
 @Internal
 @NullMarked
 package dev.silt.sql.parser;

@@ -6,9 +6,9 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /**
- * An aggregate as one accumulator over some arguments.
+ * A bound aggregate: an accumulator and its arguments.
  *
- * @param arguments a row counts unless the first is null
- * @param distinct the values of which each combination counts once in a group, or none
+ * @param arguments the accumulator's inputs. A row is skipped if the first is null.
+ * @param distinct the values of a DISTINCT aggregate, of which each combination counts once in a group, or else empty
  */
 record AggregateCall(Supplier<Accumulator> accumulator, List<Expression> arguments, List<Expression> distinct) {}

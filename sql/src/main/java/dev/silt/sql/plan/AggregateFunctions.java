@@ -76,7 +76,7 @@ public final class AggregateFunctions {
         distinct = given.size() == 1
                 && given.get(0) instanceof Call inner
                 && inner.name().equals(Sql.DISTINCT);
-        // A DISTINCT aggregate must be a function of its distinct values alone, so its filter becomes part of them.
+        // A DISTINCT aggregate is computed from its distinct values alone, so fold the FILTER into them as a CASE.
         arguments = distinct
                 ? given.get(0).arguments().stream()
                         .map(value -> filtered(filter, value))
@@ -102,7 +102,7 @@ public final class AggregateFunctions {
         return expression;
     }
 
-    /** What to accumulate for an aggregate over rows of {@code input}. */
+    /** Chooses the accumulator and its arguments for an aggregate over rows of {@code input}. */
     static AggregateCall bind(Call aggregate, StructType input) {
         Call call = unfiltered(aggregate);
         Expression filter = call.equals(aggregate)
@@ -115,7 +115,9 @@ public final class AggregateFunctions {
         return new AggregateFunctions(call, filter, input).bind();
     }
 
-    /** The aggregate's value, from what was accumulated. */
+    /**
+     * Returns the expression for the aggregate's final value, which for a standard deviation is the variance's root.
+     */
     static Expression finish(Call aggregate, Expression accumulated) {
         return unfiltered(aggregate).name().startsWith("std") ? Expressions.call("sqrt", accumulated) : accumulated;
     }

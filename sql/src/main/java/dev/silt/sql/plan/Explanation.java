@@ -3,7 +3,7 @@ package dev.silt.sql.plan;
 import java.util.ArrayList;
 import java.util.List;
 
-/** A plan as text: each step, and below it those that it reads from. */
+/** Prints a plan for EXPLAIN: a line for each step, with its inputs indented below it. */
 public final class Explanation {
     private Explanation() {}
 

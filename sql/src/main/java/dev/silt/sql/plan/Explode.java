@@ -14,7 +14,7 @@ import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Set;
 
-/** Each input row once for every element of an array or entry of a map, which one more column holds. */
+/** Repeats each input row for every element of an array or entry of a map, which it adds as a column. */
 public final class Explode implements Step {
     private final Step input;
     private final String column;
@@ -22,7 +22,7 @@ public final class Explode implements Step {
     private final Evaluator list;
     private final boolean outer;
 
-    /** With {@code outer}, a row that has no element is kept, with a null. */
+    /** If {@code outer} is set, a row without elements is kept, with null in the new column. */
     public Explode(Step input, String column, Expression value, boolean outer) {
         this.input = input;
         this.column = column;

@@ -25,7 +25,7 @@ public final class FileInput implements Step {
     private final Input input;
     private final StructType schema;
 
-    /** Reads as much as it takes to know the columns. */
+    /** Opens the files, and reads enough of them to infer the schema. */
     public FileInput(TableName name, Resources resources) {
         this.name = name;
         List<Path> files = files(name.text());
@@ -36,7 +36,7 @@ public final class FileInput implements Step {
             default -> TextInput.of(files).format(TextFormat.JSON);
         };
         try (BatchSource source = input.open(null, resources)) {
-            // To a query, a key that has only been null is a STRING column like any other.
+            // Give a query a plain STRING column where every value so far was null.
             schema = InputSchemas.align(source.schema(), source.schema());
         }
     }

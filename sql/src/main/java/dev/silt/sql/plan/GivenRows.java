@@ -7,7 +7,7 @@ import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.Set;
 
-/** The rows of a VALUES. */
+/** Rows that are already in memory, such as those of a VALUES. */
 public record GivenRows(Batch rows) implements Step {
     @Override
     public StructType schema() {

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** One row for each distinct combination of some keys, with the keys and then the aggregates. */
+/** GROUP BY: one row for each distinct combination of the keys, with the keys and then the aggregates. */
 final class Group implements Step {
     private final Step input;
     private final Map<String, Expression> keys;
@@ -28,7 +28,9 @@ final class Group implements Step {
     private final List<Aggregate> aggregates = new ArrayList<>();
     private final StructType schema;
 
-    /** Both maps go by the name of the output column. No call is DISTINCT. */
+    /**
+     * Both maps are keyed by the output column's name. No call may be DISTINCT, since {@link Grouping} rewrites those.
+     */
     Group(Step input, Map<String, Expression> keys, Map<String, AggregateCall> calls) {
         this.input = input;
         this.keys = keys;

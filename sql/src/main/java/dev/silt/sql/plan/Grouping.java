@@ -22,17 +22,17 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Collects the aggregates of a query, and restates its expressions in terms of the groups. */
+/** Plans a GROUP BY: collects the aggregates of a query, and rewrites its expressions to read the grouped output. */
 public final class Grouping {
     private final Step input;
     private final String rule;
 
-    // A grouped column is named by its SQL text, which reads well in errors and in EXPLAIN.
+    // Each output column is named by its SQL text, which reads well in errors and in EXPLAIN.
     private final Map<String, Expression> keys = new LinkedHashMap<>();
     private final Map<String, AggregateCall> calls = new LinkedHashMap<>();
     private final Set<Expression> keyValues;
 
-    /** {@code rule} ends the error about a column that the groups do not have. */
+    /** {@code rule} completes the error message for a column that is neither a key nor inside an aggregate. */
     public Grouping(Step input, List<Expression> keys, String rule) {
         this.input = input;
         this.rule = rule;
@@ -40,17 +40,17 @@ public final class Grouping {
         keyValues = new HashSet<>(keys);
     }
 
-    /** An expression over the input as one over the groups. */
-    public Expression lift(Expression expression) {
+    /** Rewrites an expression over the input to read the grouped output, and registers the aggregates in it. */
+    public Expression overGroups(Expression expression) {
         if (AggregateFunctions.isAggregate(expression)) {
             Call call = (Call) expression;
             calls.computeIfAbsent(call.toString(), name -> AggregateFunctions.bind(call, input.schema()));
             return AggregateFunctions.finish(call, Expressions.column(call.toString()));
         }
-        return restate(expression);
+        return resolveKeys(expression);
     }
 
-    /** The groups, with all aggregates that have been lifted. */
+    /** Returns the step that computes the keys and all aggregates that have been registered. */
     public Step plan() {
         boolean positional = calls.values().stream()
                 .flatMap(call -> ExpressionTrees.columns(call.arguments().get(0)).stream())
@@ -61,12 +61,12 @@ public final class Grouping {
                 : withDistinct(rows);
     }
 
-    private Expression restate(Expression expression) {
+    private Expression resolveKeys(Expression expression) {
         if (!(expression instanceof Literal) && keyValues.contains(expression)) {
             return Expressions.column(expression.toString());
         }
         if (!(expression instanceof Column column)) {
-            return Rewrite.arguments(expression, this::lift);
+            return Rewrite.arguments(expression, this::overGroups);
         }
         List<String> names = column.path().names();
         for (int length = names.size() - 1; length > 0; length--) {
@@ -79,11 +79,11 @@ public final class Grouping {
     }
 
     /**
-     * Reads the input once for each set of DISTINCT values, and once for the other aggregates. Each reading has nulls
-     * for the arguments of the others, which their accumulators skip.
+     * Plans DISTINCT aggregates as a union: the input is read once for each set of DISTINCT values, and once for the
+     * other aggregates. Each branch has nulls for the arguments of the other branches, which accumulators skip.
      */
     private Step withDistinct(Step rows) {
-        List<Step> readings = new ArrayList<>();
+        List<Step> branches = new ArrayList<>();
         for (List<Expression> distinct :
                 calls.values().stream().map(AggregateCall::distinct).distinct().toList()) {
             List<Query.Named> outputs = new ArrayList<>();
@@ -96,9 +96,9 @@ public final class Grouping {
                     outputs.add(new Query.Named(call.distinct().equals(distinct) ? argument : absent, name + "#" + i));
                 }
             });
-            readings.add(distinct.isEmpty() ? new Project(rows, outputs) : unique(rows, distinct, outputs));
+            branches.add(distinct.isEmpty() ? new Project(rows, outputs) : unique(rows, distinct, outputs));
         }
-        if (readings.size() > 1 && !keys.isEmpty() && Project.isRandom(rows)) {
+        if (branches.size() > 1 && !keys.isEmpty() && Project.isRandom(rows)) {
             throw new UnsupportedFeatureException(
                     "Silt does not run GROUP BY with DISTINCT and other aggregates on rows that come from uuid(), because it reads them twice. Store the rows in a table first.");
         }
@@ -111,17 +111,17 @@ public final class Grouping {
                                 .mapToObj(i -> Expressions.column(name + "#" + i))
                                 .toList(),
                         List.of())));
-        return new Group(readings.size() == 1 ? readings.get(0) : new Union(readings), columns(keys.keySet()), plain);
+        return new Group(branches.size() == 1 ? branches.get(0) : new Union(branches), columns(keys.keySet()), plain);
     }
 
-    /** The outputs for each distinct combination of the keys and {@code values}, on which alone they depend. */
+    /** Computes the outputs once for each distinct combination of the keys and {@code values}, their only inputs. */
     private Step unique(Step rows, List<Expression> values, List<Query.Named> outputs) {
         Grouping unique = new Grouping(
                 rows, Stream.concat(keys.values().stream(), values.stream()).toList(), rule);
-        List<Query.Named> lifted = outputs.stream()
-                .map(output -> new Query.Named(unique.lift(output.value()), output.name()))
+        List<Query.Named> grouped = outputs.stream()
+                .map(output -> new Query.Named(unique.overGroups(output.value()), output.name()))
                 .toList();
-        return new Project(unique.plan(), lifted);
+        return new Project(unique.plan(), grouped);
     }
 
     private static Map<String, Expression> columns(Collection<String> names) {

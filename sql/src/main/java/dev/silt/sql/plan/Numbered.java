@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 
-/** The input with each row's number in one more column, which FIRST and LAST go by. */
+/** Adds a column with each row's position in the input, by which {@code first} and {@code last} choose their row. */
 record Numbered(Step input) implements Step {
     static final String COLUMN = "#row";
 

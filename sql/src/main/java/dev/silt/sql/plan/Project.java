@@ -27,7 +27,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
-/** A value for each output column. Unlike any other step's, its columns may share a name, if it is the last step. */
+/** Computes an expression for each output column. The columns may share a name only if this is the plan's last step. */
 public final class Project implements Step {
     private final Step input;
     private final List<Query.Named> outputs;
@@ -46,7 +46,7 @@ public final class Project implements Step {
                 .toList());
     }
 
-    /** All columns of a plan, as they are. */
+    /** Returns a projection that passes all columns of a plan through. */
     public static Project of(Step plan) {
         return new Project(
                 plan,
@@ -55,7 +55,7 @@ public final class Project implements Step {
                         .toList());
     }
 
-    /** Whether the value is a bare NULL, which takes the type of whatever it meets. */
+    /** Whether the value is a NULL literal without a cast, which takes whatever type its context needs. */
     public static boolean isUntyped(Expression value) {
         return value instanceof Literal literal && literal.value() == null;
     }
@@ -81,7 +81,7 @@ public final class Project implements Step {
                 || plan.inputs().stream().anyMatch(Project::isRandom);
     }
 
-    /** Other outputs from the same input. */
+    /** Returns a projection of the same input with other outputs. */
     public Project with(List<Query.Named> others) {
         return new Project(input, others);
     }
@@ -102,8 +102,8 @@ public final class Project implements Step {
             }
         }
         StructType result = Steps.only(schema, columns);
-        // Only the rows' places are kept. To SQL, a key that a file left out is a null like any other, and takes no
-        // default.
+        // Keep the row positions for errors, but forget which keys a file omitted. In SQL those are ordinary nulls, and
+        // must not get the column's default.
         UnaryOperator<Batch> project = batch -> {
             Batch.Origin origin = batch.origin();
             return new Batch(result, batch.size(), Evaluator.evaluateAll(wanted, batch))
@@ -113,7 +113,10 @@ public final class Project implements Step {
                 input.open(Steps.columnsOf(wanted, Set.of()), resources), result, project, costly, resources);
     }
 
-    /** A condition on columns that are only passed through goes below this step, behind those before it, which may guard it. */
+    /**
+     * Pushes down the conjuncts that read only pass-through columns. All conjuncts before such a one are pushed down
+     * too, since they may guard it from an error, as in {@code x != 0 AND 1 / x > 2}.
+     */
     @Override
     public Step where(Expression condition) {
         Map<String, Expression> values = new HashMap<>();

@@ -8,14 +8,19 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** A step of a query. It is immutable, and gives the same rows each time that it is opened. */
+/**
+ * A node of a query plan. It is immutable, and gives the same rows each time that it is opened unless it calls
+ * {@code uuid()}.
+ */
 public interface Step {
     StructType schema();
 
-    /** Starts to give rows with at least these columns. If all are asked for, they come in the schema's order. */
+    /** Opens the step's rows, with at least these columns. If all are asked for, they come in the schema's order. */
     BatchSource open(Set<String> columns, Resources resources);
 
-    /** The rows that meet a condition, which a step may pass on towards the table so that less is read. */
+    /**
+     * Returns this step filtered by a condition. A step may push the condition down to the scan, so that less is read.
+     */
     default Step where(Expression condition) {
         return new Filter(this, condition);
     }

@@ -10,7 +10,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.Set;
 
-/** What several steps need. */
+/** Helpers that several steps share, for column pruning and for binding keys. */
 final class Steps {
     private Steps() {}
 
@@ -29,7 +29,10 @@ final class Steps {
                 .toList());
     }
 
-    /** Binds an expression whose values must have an order, for the sake of {@code purpose}. */
+    /**
+     * Binds a key to group, sort or compare by, and throws if it has no stable order. {@code purpose} is the verb for
+     * the error message.
+     */
     static Evaluator bindKey(Expression key, StructType schema, String purpose) {
         Evaluator evaluator = Evaluator.bind(key, schema);
         evaluator.refuseCollation();

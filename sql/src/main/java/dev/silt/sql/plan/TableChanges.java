@@ -12,7 +12,7 @@ public final class TableChanges implements Step {
     private final Changes changes;
     private final StructType schema;
 
-    /** {@code changes} has a last version, so that each reading gives the same rows. */
+    /** {@code changes} must have a last version, so that opening the step again gives the same rows. */
     public TableChanges(String location, Changes changes) {
         this.location = location;
         this.changes = changes;

@@ -58,7 +58,7 @@ public final class TableRows implements Step {
                 + (conditions.isEmpty() ? "" : ", where " + Expressions.and(conditions));
     }
 
-    /** What the log alone lets it skip. */
+    /** Returns the lines of EXPLAIN that say how many partitions, files and bytes the log's statistics prune. */
     List<String> skipping() {
         try (ScanPlan plan = scan(Set.of()).plan(state)) {
             return List.of(
@@ -68,7 +68,7 @@ public final class TableRows implements Step {
         }
     }
 
-    /** The number of rows, from the log where that can tell. */
+    /** Counts the rows, from the log's statistics where possible. */
     long count(Resources resources) {
         return new ScanReporter(log, scan(Set.of())).count(state, resources);
     }

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of several plans with one schema, one after another. */
+/** UNION ALL of several plans that have the same schema. */
 public record Union(List<Step> inputs) implements Step {
     @Override
     public StructType schema() {

@@ -1,4 +1,4 @@
-/** The steps that give a query's rows, with their types known and their names resolved. */
+/** The nodes of a query plan, with their names resolved and their types known. Start at {@code Step}. */
 @Internal
 @NullMarked
 package dev.silt.sql.plan;

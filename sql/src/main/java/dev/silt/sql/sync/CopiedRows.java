@@ -11,10 +11,11 @@ import io.delta.kernel.types.StructType;
 import java.util.function.Supplier;
 
 /**
- * Finds most of the rows that commits only copied from one file to another, so that they need not be sorted.
+ * Drops most of the rows that commits only copied from one file to another, so that they need not be sorted.
  *
- * <p>A first pass adds the hash of each added row to one of a fixed number of buckets, and subtracts that of each removed
- * row. A bucket that ends at zero has only rows that cancel. The second pass keeps the rows of the other buckets.
+ * <p>A first pass adds the hash of each added row to one of a fixed number of buckets, and subtracts that of each
+ * removed row. A bucket that ends at zero has only rows that cancel. The second pass keeps the rows of the other
+ * buckets.
  */
 final class CopiedRows {
     private static final int MOST_BUCKETS = 1 << 20;
@@ -69,7 +70,7 @@ final class CopiedRows {
         return Gather.rows(batch, kept, 0, count);
     }
 
-    // The hashes of one bucket share these bits, so the sum tells them apart by the others.
+    // The sum over one bucket still tells rows apart, by the bits of their hashes that do not choose the bucket.
     private int bucket(long hash) {
         return (int) (hash >>> 40) & (buckets.length - 1);
     }

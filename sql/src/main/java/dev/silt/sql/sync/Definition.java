@@ -13,12 +13,13 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a sync makes of its source. The target stores it in its {@code silt.sync.*} properties.
+ * Defines how a sync derives the target's rows from the source's. The target stores the first four components in its
+ * {@code silt.sync.*} properties.
  *
  * @param keys the target's key columns, or none if rows are only appended
- * @param hasFunction whether a Java function makes the rows, which only a program can supply again
- * @param masks those that this run asks for. The target stores them with its columns.
- * @param known the columns that a masked target may get, or null if any may pass
+ * @param hasFunction whether a Java function maps the rows. It cannot be stored, so each run must supply it.
+ * @param masks the masks that this run asks for. The target stores them with its columns.
+ * @param known the columns that a masked target may receive, or null if there is no restriction
  */
 record Definition(
         String select,
@@ -34,7 +35,9 @@ record Definition(
     private static final String KEYS = "silt.sync.on";
     private static final String FUNCTION = "silt.sync.function";
 
-    /** The definition in a target's properties. Where they have none, it is that of a plain copy. */
+    /**
+     * Reads the definition from a target's properties. Missing properties default to an unfiltered copy of all columns.
+     */
     static Definition of(Map<String, String> properties) {
         return new Definition(
                 properties.getOrDefault(SELECT, ALL_COLUMNS),
@@ -57,7 +60,9 @@ record Definition(
         return properties;
     }
 
-    /** It cannot depend on the time, since a row that was left out would never be looked at again. */
+    /**
+     * Parses the WHERE condition. It cannot use {@code now()}, since a row that was filtered out is never tested again.
+     */
     Expression filter() {
         return where.equals(ALL_ROWS) ? Expressions.TRUE : Sql.formula(where);
     }

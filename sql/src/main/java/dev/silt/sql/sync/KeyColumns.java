@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The columns by which a target's row is found. Null is a value like any other. */
+/** The key columns that identify a target row. Null keys compare equal to each other. */
 final class KeyColumns {
     private static final String REMEDY =
             "A sync needs keys that tell all rows apart. Mend the source, or name other keys with on().";
@@ -61,7 +61,7 @@ final class KeyColumns {
         return schema;
     }
 
-    /** The order by the keys, as fields of the struct at {@code parent}. */
+    /** Returns the sort order by the keys, taken as fields of the struct at {@code parent}. */
     List<SortKey> order(ColumnPath parent) {
         return schema.fieldNames().stream()
                 .map(name -> SortKey.ascending(parent.child(name)))
@@ -97,7 +97,10 @@ final class KeyColumns {
                 .collect(Collectors.joining(", ", "More than one row has ", ". " + REMEDY)));
     }
 
-    /** A condition that fails a merge in the same words, for the source row that it is tested on. */
+    /**
+     * Returns a merge condition that raises the message of {@link #repeated} for any source row that it is evaluated
+     * on.
+     */
     Expression refuseRepeated() {
         List<Object> words = new ArrayList<>();
         for (String name : schema.fieldNames()) {

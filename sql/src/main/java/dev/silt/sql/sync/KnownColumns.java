@@ -15,14 +15,20 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 
-/** The columns and fields that a masked target may get. One that is new in the source may be personal, so it must be named. */
+/**
+ * The columns and fields that a masked target may receive. A column that is new in the source may hold personal data,
+ * so it is withheld until the select list names it or it is masked.
+ */
 final class KnownColumns {
     private final Set<ColumnPath> ofTarget;
 
-    /** The columns that this run names or masks, which pass with all that is inside them. */
+    /** The columns that this run selects by name or masks. All fields inside them are allowed too. */
     private final List<ColumnPath> named = new ArrayList<>();
 
-    /** The names of a select list count only in a copy, since its earlier runs did not know a column's new fields. */
+    /**
+     * The names in the select list count only in a full copy ({@code copies}). Otherwise a list from earlier runs would
+     * let through fields that a column has gained since.
+     */
     KnownColumns(StructType target, Collection<String> masked, String select, boolean copies) {
         ofTarget = MaskedColumns.allFields(target).keySet();
         masked.forEach(column -> named.add(Masking.path(column, target)));
@@ -66,7 +72,7 @@ final class KnownColumns {
         return new StructVector(new StructType(fields), struct.size(), vectors, struct.validity());
     }
 
-    /** Whether one path leads to the other. */
+    /** Whether one path is a prefix of the other, ignoring case. */
     private static boolean overlap(ColumnPath one, ColumnPath other) {
         for (int i = 0; i < Math.min(one.names().size(), other.names().size()); i++) {
             if (!one.names().get(i).equalsIgnoreCase(other.names().get(i))) {

@@ -23,14 +23,14 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What any number of commits come to for each key: at most one row, to insert, update or delete.
+ * Reduces any number of commits to their net change for each key: at most one row to insert, update or delete.
  *
- * <p>Each changed row counts as added or removed. Sorting by key and then by a hash of the source's row brings the two
- * sides of one row together, where they cancel. That drops the rows that a commit only copied to another file, and those
- * that came and went. What is left does not depend on the order of the commits.
+ * <p>Each changed row counts as added or removed. Sorting by key and then by a hash of the source row makes the
+ * addition and the removal of the same row adjacent, so that they cancel. That drops rows that a commit only copied to
+ * another file, and rows that were inserted and later deleted. The result does not depend on the order of the commits.
  */
 final class NetChanges implements BatchSource {
-    /** The last column: 1 for a key that is new, 0 for one whose row has changed, and -1 for one that is gone. */
+    /** The name of the last output column: 1 for an inserted key, 0 for an updated one, and -1 for a deleted one. */
     static final String CHANGE = "_silt_sync_change";
 
     private static final StructType TYPE = new StructType().add("type", StringType.STRING);

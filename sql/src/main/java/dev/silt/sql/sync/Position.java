@@ -13,13 +13,13 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How far a target has come, as one of its versions stores it.
+ * A sync's progress, as one version of the target stores it.
  *
- * <p>Every commit of a sync moves two offsets by compare-and-set. One counts those commits, so that of two that start
- * from the same state only one is stored. The other is the next version to read of the source. It has a new name for each
- * whole copy, since an offset cannot fall.
+ * <p>The target has two {@code txn} offsets, which commits advance by compare-and-set. One counts the sync's commits,
+ * so that only one of two runs that start from the same state can commit. The other is the next source version to read.
+ * It gets a new application id at each full copy, since an offset cannot decrease.
  *
- * @param target null if there is no table yet
+ * @param target the target's state, or null if there is no table yet
  */
 record Position(@Nullable TableState target) {
     static final String COPY_AGAIN = "To replace the target's rows with a new copy of the source, use copyAgain().";
@@ -47,17 +47,17 @@ record Position(@Nullable TableState target) {
         return offset(offsetName());
     }
 
-    /** What any commit of a sync must move. */
+    /** Returns the step of the commit counter, which every commit of a sync must include. */
     OffsetRange oneMoreCommit() {
         return new OffsetRange(COMMITS, commits(), commits() + 1);
     }
 
-    /** What the commit that applies the source's versions up to {@code last} must move too. */
+    /** Returns the step of the source offset, for a commit that applies the source's versions through {@code last}. */
     OffsetRange upTo(long last) {
         return new OffsetRange(offsetName(), next(), last + 1);
     }
 
-    /** Makes a write of all rows of a version of the source store that position. */
+    /** Adds to a full copy the properties and offsets that record this version of the source as the position. */
     void startAt(TableState source, String location, WriteBuilder copy) {
         String name = COMMITS + ":" + UUID.randomUUID();
         copy.property(SOURCE, location)
@@ -67,7 +67,7 @@ record Position(@Nullable TableState target) {
                 .offsets(new OffsetRange(name, 0, source.version() + 1));
     }
 
-    /** Throws unless the target's rows are those of a version of this source, so that the later ones can be applied. */
+    /** Throws unless the target was filled from this source, and its position is still valid there. */
     void requireSameSource(TableState source, String from, String to) {
         String problem = null;
         if (!source.metadata().id().equals(properties().get(SOURCE_ID))) {
@@ -86,7 +86,8 @@ record Position(@Nullable TableState target) {
     }
 
     /**
-     * Looks back as far as the last commit but one of a sync, since the last may have been on its way during a restore.
+     * Throws if the target was restored to an earlier version, which rolls back its rows but not its position. It
+     * searches back to the sync's last commit but one, since the last may have been in progress during the restore.
      *
      * @param checked the version up to which there is known to be no such restore, or -1
      */
@@ -101,7 +102,7 @@ record Position(@Nullable TableState target) {
                 ofSync++;
             } else if ("RESTORE".equals(commit.info().operation())) {
                 if (ofSync > 0 && log.at(version).appVersion(offsetName()).isEmpty()) {
-                    // The commit since was a new copy.
+                    // The sync's commit after the restore was a full copy, which replaced the restored rows.
                     return;
                 }
                 throw new InvalidCallException(log.storage().location()

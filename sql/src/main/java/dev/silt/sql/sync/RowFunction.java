@@ -17,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A user's function from a row of one Java class to a row of another, or to null for a row that is left out. */
 record RowFunction<S, T>(Class<S> from, Class<T> to, Function<? super S, ? extends @Nullable T> function) {
-    /** The columns that it needs, spelled as in {@code input}, which a select list has made of {@code source}. */
+    /**
+     * Returns the columns that the function reads, spelled as in {@code input}, the select list's output for
+     * {@code source}.
+     */
     List<String> reads(StructType input, StructType source) {
         return RecordReader.of(from, input).requireSelected(source).columns();
     }
 
-    /** The columns that it makes for a target with this schema, which is null for a new table. */
+    /** Returns the function's output columns for a target with this schema, which is null for a new table. */
     StructType makes(@Nullable StructType target, Resources resources) {
         try (BatchSource none = RecordInput.of(to, List.<T>of()).open(target, resources)) {
             return none.schema();

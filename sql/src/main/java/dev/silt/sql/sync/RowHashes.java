@@ -13,10 +13,10 @@ import java.util.Arrays;
 
 /** Hashes whole rows to 64 bits, so that the removal of a row can be paired with the addition of the same row. */
 final class RowHashes {
-    /** Random, so that no data can be made to collide. */
+    /** Random, so that colliding rows cannot be constructed in advance. */
     private final long seed = Entropy.RANDOM.nextLong();
 
-    /** Stands for null. Being random too, it equals no value. */
+    /** The word that is hashed for a null. It is random too, so that a real value is very unlikely to equal it. */
     private final long nullValue = Entropy.RANDOM.nextLong();
 
     /** Hashes all columns but the last, which is the change type. */
@@ -71,7 +71,7 @@ final class RowHashes {
         return hash;
     }
 
-    /** The last step of SplitMix64, after which each bit of the input affects every bit of the result. */
+    /** SplitMix64's finalizer, after which each bit of the input affects every bit of the result. */
     private static long mix(long hash, long value) {
         long bits = hash ^ value;
         bits = (bits ^ (bits >>> 30)) * 0xbf58476d1ce4e5b9L;

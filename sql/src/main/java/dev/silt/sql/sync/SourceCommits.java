@@ -34,7 +34,9 @@ import java.util.stream.IntStream;
  * @param after the version of the last commit
  */
 record SourceCommits(TableLog log, TableState before, List<LogEntry> commits, TableState after) {
-    /** These keep what a failure undoes, and what a merge spills, within bounds. One commit is taken at any size. */
+    /**
+     * These limits bound the work that a failure loses and that a merge spills. A single commit is taken at any size.
+     */
     private static final int MOST_COMMITS = 1000;
 
     private static final long MOST_BYTES = 4L << 30;
@@ -98,14 +100,16 @@ record SourceCommits(TableLog log, TableState before, List<LogEntry> commits, Ta
         return new ChangeReader(log, commits, after.metadata(), columns, filter, resources);
     }
 
-    /** As {@link #rows}, but it may leave out rows that are both removed and added. */
+    /**
+     * As {@link #rows}, but may leave out rows that were both removed and added, such as those that a rewrite copied.
+     */
     BatchSource rowsWithFewCopies(StructType columns, Expression filter, Resources resources) {
         long all = commits.stream().mapToLong(ChangeRange::bytes).sum();
         long rewritten = commits.stream()
                 .filter(commit -> commit.actions(ChangeFile.class).isEmpty() && ChangeChecks.mayCarryRowsOver(commit))
                 .mapToLong(ChangeRange::bytes)
                 .sum();
-        // Reading twice pays only if much of what is read may be copies.
+        // Finding copied rows takes a second read, which is worthwhile only if most of the bytes are rewritten files.
         return rewritten > all / 2
                 ? CopiedRows.without(() -> rows(columns, filter, resources), all, resources)
                 : rows(columns, filter, resources);

@@ -34,7 +34,7 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Starts a sync. Nothing happens before {@link #run}.
+     * Starts to define a sync. Nothing happens before {@link #run}.
      *
      * @param target an empty table, one that this sync has filled, or a {@link DeltaTable#at} where there is none yet.
      *     Its context gives the threads and the memory.
@@ -44,8 +44,11 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Applies updates and deletes too, to the target's row with the same values in these columns. They are named as in
-     * the target, and no two rows may have the same values in them. Without keys, the source may only gain rows.
+     * Sets the key columns, by which the source's updates and deletes are applied to the target. They are named as in
+     * the target, and must be unique together. The default is the keys that the target stores. Without keys the sync
+     * only appends, and fails at a source commit that deletes or updates rows.
+     *
+     * @throws InvalidCallException if no column is given
      */
     public Sync on(String... keys) {
         if (keys.length == 0) {
@@ -56,8 +59,9 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * The target's columns, as a SQL select list such as {@code * EXCEPT (raw), lower(email) AS email_key}. The default
-     * is {@code *}, which takes in the source's new columns as they come.
+     * Sets the target's columns, as a SQL select list such as {@code * EXCEPT (raw), lower(email) AS email_key}. The
+     * default is the list that the target stores, or else {@code *}, which includes columns that the source gains
+     * later.
      */
     public Sync select(String list) {
         options.select = list.strip();
@@ -65,8 +69,11 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Keeps only the source's rows that meet a SQL condition, and any earlier ones. It cannot depend on the time. With
-     * keys, a row that an update takes out of the condition is deleted from the target.
+     * Keeps only the source's rows that meet a SQL condition. Several calls are combined with AND. The default is the
+     * condition that the target stores, or else all rows. With keys, a row that no longer meets the condition after an
+     * update is deleted from the target.
+     *
+     * @throws InvalidCallException if the condition cannot be parsed, or uses {@code now()} or {@code current_date()}
      */
     public Sync where(String condition) {
         Sql.formula(condition);
@@ -76,11 +83,11 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Makes each target row with a function, after {@link #where} and {@link #select}. It returns null to leave a row out.
+     * Maps each row with a function, after {@link #where} and {@link #select}. It returns null to leave a row out.
      *
-     * <p>It is called on the thread of {@link #run}, for added and removed rows, and perhaps more than once for one row.
-     * For equal rows it must always give the same key, or always null. A function cannot be stored, so every run must be
-     * given it, and after a change to it only {@link #copyAgain} makes the older rows anew.
+     * <p>It is called on the thread of {@link #run}, for added and removed rows, and perhaps more than once for one
+     * row. For equal rows it must always give the same key, or always null. A function cannot be stored, so every run
+     * must be given it. If it changes, the target's existing rows are recomputed only by {@link #copyAgain}.
      *
      * @param from a record or bean with the columns to read
      * @param to a record or bean with the target's columns
@@ -101,9 +108,9 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Starts by replacing all of the target's rows with a new copy of the source, in one commit. That is the way to change
-     * the select list or the condition, or to go on from a source that was replaced. If the target has columns that the
-     * copy would not fill, its schema is replaced too.
+     * Makes the run start by replacing all of the target's rows with a new copy of the source, in one commit. Use it to
+     * change the select list or the condition, or to continue from a source that was replaced. If the target has
+     * columns that the copy would not fill, its schema is replaced too.
      */
     public Sync copyAgain() {
         options.copyAgain = true;
@@ -111,8 +118,10 @@ public final class Sync extends OperationBuilder<Sync> {
     }
 
     /**
-     * Goes on when the target has caught up, and looks for new commits at this interval. An interrupt, {@link
-     * #cancelWhen} or {@link #timeLimit} then ends the run without an exception.
+     * Keeps running once the target has caught up, and polls the source at this interval. By default the run ends
+     * there. An interrupt, {@link #cancelWhen} or {@link #timeLimit} ends a following run without an exception.
+     *
+     * @throws InvalidCallException if the interval is not positive
      */
     public Sync follow(Duration interval) {
         if (interval.isNegative() || interval.isZero()) {
@@ -122,18 +131,19 @@ public final class Sync extends OperationBuilder<Sync> {
         return this;
     }
 
-    /** Tells a listener what each commit did, on the thread of {@link #run}. Each call adds a listener. */
+    /** Adds a listener that is given the result of each commit, on the thread of {@link #run}. */
     public Sync onCommit(Consumer<SyncResult> listener) {
         options.listener = options.listener.andThen(listener);
         return this;
     }
 
     /**
-     * Brings the target up to the source's latest version, in one or more commits. If a competing run commits first, this
-     * one drops its work and goes on from there. After a failure the target has the rows of some version of the source.
+     * Brings the target up to the source's latest version, in one or more commits. If a competing run commits first,
+     * this one discards its work and continues from the new position. After a failure the target has the rows of some
+     * version of the source.
      *
-     * @throws InvalidCallException if the target was filled otherwise or from another table, or if a commit of the source
-     *     cannot be applied. The message says how to go on.
+     * @throws InvalidCallException if the target was filled with another definition or from another table, or if a
+     *     commit of the source cannot be applied. The message says how to go on.
      * @throws BadInputException if two rows have the same key, or a row does not fit the target
      * @throws ConflictException if another writer changes the target's schema so that the new rows no longer fit
      */

@@ -26,7 +26,10 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Makes one commit of a sync. Each moves the target's position by compare-and-set, so a competing copy's fails. */
+/**
+ * Makes one commit of a sync. Each advances the target's {@link Position} by compare-and-set, so that a competing run's
+ * commit fails.
+ */
 record SyncCommit(
         TableLog sourceLog,
         DeltaTable target,
@@ -36,12 +39,12 @@ record SyncCommit(
         Resources resources,
         Control control) {
 
-    /** Gives the target all rows of a version of the source, in place of any that it has. */
+    /** Makes a full copy: replaces the target's rows with those of this version of the source. */
     SyncResult copy(TableState source) {
         TableState existing = position.target();
         TargetColumns columns = columns(source, targetSchema());
         boolean replacesSchema =
-                position.isStarted() && !takes(Objects.requireNonNull(targetSchema()), columns.schema());
+                position.isStarted() && !fillsAllColumns(Objects.requireNonNull(targetSchema()), columns.schema());
         TargetColumns given = replacesSchema ? columns(source, null) : columns;
         KeyColumns keys = new KeyColumns(definition.keys(), given.schema());
         WriteBuilder write = write(() -> {
@@ -63,7 +66,7 @@ record SyncCommit(
         return result(write.run(), source.version());
     }
 
-    /** Stores new keys, once they have proved to tell the target's rows apart. */
+    /** Stores new key columns, after checking that they are unique among the target's rows. */
     SyncResult changeKeys(TableState source) {
         TableState existing = Objects.requireNonNull(position.target());
         KeyColumns given = new KeyColumns(
@@ -110,7 +113,8 @@ record SyncCommit(
         ChangeResult merged = Internals.within(control, merge)
                 .on(keys.match())
                 .deleteWhen(change.lessThan(0))
-                // A key that is new, though the target has it, is one that the source now has twice.
+                // The source inserted a key that the target already has, so the source now has it twice. Raise an
+                // error.
                 .whenMatched(change.greaterThan(0).and(keys.refuseRepeated()))
                 .delete()
                 .whenMatchedUpdateAll()
@@ -124,7 +128,7 @@ record SyncCommit(
     }
 
     /** Whether a new copy would fill every column of the target that the table does not fill itself, with values of its type. */
-    private static boolean takes(StructType target, StructType given) {
+    private static boolean fillsAllColumns(StructType target, StructType given) {
         return target.fields().stream()
                 .filter(column -> !GeneratedColumns.isGenerated(column))
                 .filter(column -> SchemaRules.indexOf(given, column.getName()) >= 0

@@ -23,22 +23,22 @@ public final class SyncResult extends Result {
         return counts.sourceVersion();
     }
 
-    /** The commits that it made to the target. */
+    /** The number of commits that the run made to the target. */
     public long commits() {
         return counts.commits();
     }
 
-    /** The rows that it added, those of a whole copy included. */
+    /** The number of rows inserted, including those of a full copy. */
     public long rowsInserted() {
         return counts.rowsInserted();
     }
 
-    /** The rows that it gave new values. */
+    /** The number of rows updated. */
     public long rowsUpdated() {
         return counts.rowsUpdated();
     }
 
-    /** The rows that it deleted by their keys. Those that a new copy replaces are not counted. */
+    /** The number of rows deleted by key. Rows that a full copy replaces are not counted. */
     public long rowsDeleted() {
         return counts.rowsDeleted();
     }

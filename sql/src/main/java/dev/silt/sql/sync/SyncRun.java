@@ -27,7 +27,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Decides, from the position that the target stores, what the next commit of a sync is, until none is needed. */
+/**
+ * The main loop of a sync. It reads the target's {@link Position}, makes the next commit, and repeats until the target
+ * has caught up.
+ */
 final class SyncRun {
     private final TableLog sourceLog;
     private final TableLog targetLog;
@@ -37,14 +40,17 @@ final class SyncRun {
     private SyncResult total = new SyncResult(new SyncResult.Counts(-1, -1, 0, 0, 0, 0));
     private boolean copiesAgain;
 
-    /** Two runs with different keys would otherwise change them back and forth for ever. */
-    private boolean hadItsKeys;
+    /**
+     * Whether the target has had this run's keys. If they then differ the run fails, since two runs with different keys
+     * would otherwise change them back and forth for ever.
+     */
+    private boolean keysConfirmed;
 
     /** The source's latest version when the run began. */
-    private long goal = -1;
+    private long goalVersion = -1;
 
-    /** The target's version up to which this run knows that no restore has taken back rows. */
-    private long unrestored = -1;
+    /** The target's version up to which this run has checked that there was no RESTORE. */
+    private long checkedForRestore = -1;
 
     /** The version of the source whose rows this run last gave the target. It saves loading that version again. */
     private @Nullable TableState applied;
@@ -100,18 +106,19 @@ final class SyncRun {
         }
     }
 
-    /** Returns false if there was nothing to do. */
+    /** Makes the next commit. Returns false if the target has caught up. */
     private boolean commitNext() {
         // The target is read first, so that its position is never ahead of the source's version.
         Position position = new Position(targetLog.findLatest());
         TableState source = sourceLog.latest();
-        goal = goal < 0 ? source.version() : goal;
+        goalVersion = goalVersion < 0 ? source.version() : goalVersion;
         SyncResult made;
         try (Resources resources = Internals.resources(target.context(), control::isStopped)) {
             resources.workers().checkCancelled();
             made = commit(position, source, resources);
         } catch (SiltException e) {
-            // A competing run's commit fails this one's compare-and-set, or makes its new keys look repeated.
+            // If a competing run has committed, try again. Its commit fails this run's compare-and-set, or makes the
+            // keys that both insert look like duplicates.
             if (isCancelled() || !hasMoved(position, e)) {
                 throw MaskedErrors.hide(
                         e, position.target(), options.masking.asked().keySet());
@@ -119,7 +126,7 @@ final class SyncRun {
             return true;
         }
         if (made != null) {
-            unrestored += made.version() == unrestored + 1 ? 1 : 0;
+            checkedForRestore += made.version() == checkedForRestore + 1 ? 1 : 0;
             total = total.plus(made);
             options.listener.accept(made);
         }
@@ -146,27 +153,27 @@ final class SyncRun {
             }
             SyncResult copied = commit.copy(source);
             copiesAgain = false;
-            unrestored = copied.version();
+            checkedForRestore = copied.version();
             applied = source;
             return copied;
         }
         wanted.requireSameRowsAs(stored, target.location());
         position.requireSameSource(source, sourceLog.storage().location(), target.location());
-        position.requireNotRestored(targetLog, unrestored);
-        unrestored = existing.version();
+        position.requireNotRestored(targetLog, checkedForRestore);
+        checkedForRestore = existing.version();
         total = total.at(existing.version(), position.next() - 1);
-        if (!hadItsKeys) {
+        if (!keysConfirmed) {
             requireMasks(existing);
         }
         if (!wanted.keys().equals(stored.keys())) {
-            if (hadItsKeys) {
+            if (keysConfirmed) {
                 throw new InvalidCallException("Another run has changed the keys of " + target + " to " + stored.keys()
                         + ". Give all runs the same keys, or none.");
             }
             return commit.changeKeys(source);
         }
-        hadItsKeys = true;
-        if (position.next() > (options.pollInterval == null ? goal : source.version())) {
+        keysConfirmed = true;
+        if (position.next() > (options.pollInterval == null ? goalVersion : source.version())) {
             return null;
         }
         return apply(commit, position.next() - 1, source, resources);
@@ -198,13 +205,19 @@ final class SyncRun {
         }
     }
 
-    /** The rows so far lack such a column, so they are copied again. */
+    /**
+     * Whether a mask is for a column that the target lacks. Its existing rows lack that column too, so a full copy is
+     * needed.
+     */
     private boolean masksNewColumn(StructType schema) {
         return options.masking.asked().keySet().stream()
                 .anyMatch(column -> !MaskedColumns.allFields(schema).containsKey(Masking.path(column, schema)));
     }
 
-    /** A write of no rows refuses a wrong key, and a mask that the target's rows were not stored with. */
+    /**
+     * Writes no rows, only to have the write check the masking key and that each mask is the one that the target
+     * stores.
+     */
     private void requireMasks(TableState existing) {
         if (!options.masking.asked().isEmpty() || MaskedColumns.any(existing.metadata())) {
             WriteBuilder nothing = target.write(List.of());

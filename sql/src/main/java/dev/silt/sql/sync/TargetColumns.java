@@ -20,8 +20,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one place that decides which columns the target gets, and how a source row becomes a target row. The first copy and
- * every later change pass through it, and keys are columns of its result.
+ * Decides which columns the target gets, and converts source rows to target rows. Both the full copy and later changes
+ * go through it, and the keys are columns of its result.
  */
 final class TargetColumns {
     private final @Nullable RowFunction<?, ?> function;
@@ -34,9 +34,9 @@ final class TargetColumns {
     private final StructType schema;
 
     /**
-     * The target's rows for a batch of the source's.
+     * The target rows for a batch of source rows.
      *
-     * @param sourceRows the row of that batch which each came from, or null if none was left out
+     * @param sourceRows for each target row, the index of its source row, or null if no row was left out
      */
     record Made(Batch rows, int @Nullable [] sourceRows) {}
 
@@ -86,7 +86,9 @@ final class TargetColumns {
                                 .structType();
     }
 
-    /** The value of each column, before any function. A {@code *} takes in the source's new columns as they come. */
+    /**
+     * Returns the expression for each column, before any Java function. A {@code *} includes the source's new columns.
+     */
     private static List<Query.Named> outputs(Definition definition, StructType source) {
         return definition.select().equals(Definition.ALL_COLUMNS)
                 ? source.fieldNames().stream()

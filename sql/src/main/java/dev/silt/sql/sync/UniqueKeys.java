@@ -13,7 +13,10 @@ import io.delta.kernel.types.StructType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Passes rows on, and throws at their end if two had the same key. Only the keys are held, and they spill. */
+/**
+ * Passes rows through, and throws, at the latest after the last row, if two have the same key. It holds only the keys,
+ * and spills them if need be.
+ */
 final class UniqueKeys implements BatchSource {
     private static final int BUDGET_SHARES = 5;
 
@@ -24,7 +27,7 @@ final class UniqueKeys implements BatchSource {
     private List<Vector> previous = List.of();
     private int previousRow;
 
-    /** Keys that come in order, as ids and times often do, are checked as they pass and need no sort. */
+    /** Whether the keys have arrived in ascending order so far, as ids and times often do. If so they need no sort. */
     private boolean cameInOrder = true;
 
     UniqueKeys(BatchSource input, KeyColumns keys, Resources resources) {
@@ -45,11 +48,11 @@ final class UniqueKeys implements BatchSource {
         Batch batch = input.next();
         if (batch != null) {
             Slice rows = Slice.of(batch.select(keys.schema()).asStruct());
-            cameInOrder = cameInOrder && follow(rows);
+            cameInOrder = cameInOrder && checkAscending(rows);
             sorter.add(rows);
         } else if (!cameInOrder) {
             previous = List.of();
-            sorter.drain(this::follow);
+            sorter.drain(this::checkAscending);
         }
         reservation.resize(sorter.heldBytes());
         return batch;
@@ -69,7 +72,7 @@ final class UniqueKeys implements BatchSource {
     }
 
     /** Compares each key with the one before. Returns false at one that is lower, and throws at one that is equal. */
-    private boolean follow(Slice rows) {
+    private boolean checkAscending(Slice rows) {
         List<Vector> values = ((StructVector) rows.vector()).fields();
         List<Vector> before = previous;
         int beforeRow = previousRow;
