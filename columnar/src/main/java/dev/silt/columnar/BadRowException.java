@@ -24,14 +24,17 @@ public final class BadRowException extends BadInputException {
         this.problem = problem;
     }
 
+    /** Returns where the row is in the input, such as {@code events.csv line 4812}. */
     public String place() {
         return place;
     }
 
+    /** Returns the dotted path of the column, or null if the whole row is at fault. */
     public @Nullable String column() {
         return column;
     }
 
+    /** Returns what is wrong with the row, without its place and column. */
     public String problem() {
         return problem;
     }

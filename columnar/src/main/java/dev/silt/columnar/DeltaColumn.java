@@ -7,7 +7,7 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Describes the column of a record's component, or of a field or getter of a class.
+ * Sets how a record component, or a field or getter of a class, maps to a column.
  *
  * <pre>{@code
  * record Order(
@@ -15,7 +15,7 @@ import java.lang.annotation.Target;
  *         @DeltaColumn(precision = 12, scale = 2) BigDecimal total) {}
  * }</pre>
  *
- * <p>An annotation that makes no sense, such as a precision on a string, is an {@link InvalidCallException} when the
+ * <p>An invalid annotation, such as a precision on a string, is an {@link InvalidCallException} when the
  * class is first written or read.
  */
 @Documented
@@ -26,20 +26,21 @@ public @interface DeltaColumn {
     String name() default "";
 
     /**
-     * The digits of a new DECIMAL column, from 1 to 38, for a {@code BigDecimal} or {@code BigInteger}, or for those in
-     * a collection or a map's values. A column that the table already has keeps its type.
+     * The precision of a new DECIMAL column, from 1 to 38, for a {@code BigDecimal} or {@code BigInteger}, or for those
+     * in a collection or a map's values. By default a {@code BigDecimal} gets DECIMAL(38,18) and a {@code BigInteger}
+     * DECIMAL(38,0). A column that the table already has keeps its type.
      */
     int precision() default 0;
 
-    /** How many of the {@link #precision} digits come after the point. */
+    /** How many of the {@link #precision} digits come after the point. The default is 0. */
     int scale() default 0;
 
     /**
-     * Whether the value may be null. If not, a null is a {@link BadRowException} in any write, and a new table's
-     * top-level column is NOT NULL.
+     * Whether the value may be null, as it may by default. If false, a null is a {@link BadRowException} in any write,
+     * and a new table's top-level column is NOT NULL.
      */
     boolean nullable() default true;
 
-    /** Whether to leave the property out. Reading then leaves it at its default. */
+    /** Whether to skip the property when writing and reading. Reading then leaves it at its default value. */
     boolean ignore() default false;
 }

@@ -1,18 +1,21 @@
 package dev.silt.columnar;
 
-/** What Silt's modules do with an error on its way to the caller. */
+/** Adds context to an exception's message without changing its type. */
 @Internal
 public final class Errors {
     private Errors() {}
 
-    /** Adds a last sentence that only the whole operation can vouch for, and keeps the exception's type. */
+    /**
+     * Appends a sentence to the exception's message, such as "Nothing was committed.", and returns the same exception.
+     */
     public static SiltException endWith(SiltException failure, String sentence) {
         return failure.endWith(sentence);
     }
 
     /**
-     * The same failure for a later call, with its type and fields, and with a first sentence unless that is empty. One object
-     * thrown twice would break a try-with-resources.
+     * Copies an exception so that a later call can throw it again, with {@code sentence} before its message unless that
+     * is empty. Throwing the same object twice would break try-with-resources, since an exception cannot suppress
+     * itself.
      */
     public static SiltException again(SiltException failure, String sentence) {
         return failure.again(sentence);

@@ -3,19 +3,22 @@ package dev.silt.columnar;
 import java.nio.file.Path;
 import java.util.concurrent.CancellationException;
 
-/** What the write that reads an {@code Input} allows it to use. Any thread may ask. */
+/** The threads, memory and temporary folder that a write allows its {@code Input} to use. It is thread-safe. */
 public interface InputContext {
-    /** The most threads that the write uses, the caller's among them. */
+    /** Returns the most threads that the write uses, the caller's included. */
     int threads();
 
-    /** The bytes that the write, and all operations beside it, may hold. An input should hold a small part of that. */
+    /**
+     * Returns the memory budget in bytes, which the write shares with the other operations of its context. An input
+     * should hold only a small part of it.
+     */
     long memoryBudget();
 
-    /** The folder for temporary files. An input deletes its own when its source is closed. */
+    /** Returns the folder for temporary files. An input must delete its own when its source is closed. */
     Path spillFolder();
 
     /**
-     * Ends the reading if the write was cancelled. The write asks after each batch, so only an input that works long on
+     * Throws if the write was cancelled. The write checks after each batch, so only an input that spends a long time on
      * one batch needs to call this.
      *
      * @throws CancellationException if the write was cancelled or this thread interrupted

@@ -8,12 +8,12 @@ import org.jspecify.annotations.Nullable;
 public class InvalidCallException extends SiltException {
     private static final long serialVersionUID = 1L;
 
-    /** The message gives the problem and its remedy. */
+    /** Makes an exception whose message gives the problem and its remedy. */
     public InvalidCallException(String message) {
         super(message);
     }
 
-    /** The message gives the problem and its remedy. */
+    /** Makes an exception with a cause, whose message gives the problem and its remedy. */
     public InvalidCallException(String message, @Nullable Throwable cause) {
         super(message, cause);
     }

@@ -1,23 +1,23 @@
 package dev.silt.columnar;
 
-/** The sizes past which input is refused. */
+/** The size limits on input. Anything larger is refused. */
 public final class Limits {
-    /** Bytes in one string or binary value. */
+    /** The most bytes in one string or binary value: 128 MiB. */
     public static final int VALUE_BYTES = 128 << 20;
 
-    /** Bytes in one row. A heap of less than 8 GiB allows an eighth of its size. */
+    /** The most bytes in one row: 1 GiB. With a heap of less than 8 GiB, the limit is an eighth of the heap. */
     public static final int ROW_BYTES = 1 << 30;
 
-    /** Levels of structs, arrays and maps inside one another. */
+    /** The greatest nesting depth of structs, arrays and maps. */
     public static final int NESTING_DEPTH = 60;
 
-    /** Levels of objects and arrays inside one variant. */
+    /** The greatest nesting depth of objects and arrays inside one variant. */
     public static final int VARIANT_DEPTH = 1000;
 
-    /** Leaf columns in one schema. */
+    /** The most leaf columns in one schema. */
     public static final int COLUMNS = 10_000;
 
-    /** Digits in a decimal. */
+    /** The greatest precision of a decimal. */
     public static final int DECIMAL_DIGITS = 38;
 
     private Limits() {}

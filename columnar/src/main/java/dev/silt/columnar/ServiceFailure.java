@@ -11,9 +11,12 @@ import org.jspecify.annotations.Nullable;
 public final class ServiceFailure extends IOException {
     private static final long serialVersionUID = 1L;
 
-    /** What may help. After {@link #DENIED} and {@link #REFUSED} it is certain that the request had no effect. */
+    /**
+     * The class of failure, which decides whether to retry. After {@link #DENIED} and {@link #REFUSED} it is certain
+     * that the request had no effect.
+     */
     public enum Kind {
-        /** There was no whole reply, or the service failed. Trying again may help. */
+        /** There was no complete reply, or the service reported an error of its own. Trying again may help. */
         OUTAGE,
         /** The service asks for fewer requests. Trying again after a longer pause may help. */
         THROTTLED,
@@ -36,14 +39,15 @@ public final class ServiceFailure extends IOException {
 
     private final Kind kind;
 
-    /** The reason loses its final full stop, if it has one. */
+    /** Makes a failure. A final full stop is removed from the reason. */
     public ServiceFailure(Kind kind, String reason, @Nullable Throwable cause) {
         super(reason.strip().replaceFirst("\\.$", ""), cause);
         this.kind = kind;
     }
 
     /**
-     * A request that got no whole reply. That is an outage, unless the server's certificate is not trusted.
+     * Wraps the failure of a request that got no complete reply. It is an {@link Kind#OUTAGE}, or {@link Kind#REFUSED}
+     * if the server's certificate is not trusted.
      *
      * @throws CancellationException if the thread was interrupted
      */
@@ -68,13 +72,12 @@ public final class ServiceFailure extends IOException {
                 failure);
     }
 
-    /** What to throw after an interrupt. It sets the thread's interrupt flag again. */
+    /** Restores the thread's interrupt flag, and returns the exception to throw after an interrupt. */
     public static CancellationException cancelled(Throwable interrupt) {
         Thread.currentThread().interrupt();
         return (CancellationException) new CancellationException("The operation was cancelled.").initCause(interrupt);
     }
 
-    /** What may help. */
     public Kind kind() {
         return kind;
     }
@@ -84,7 +87,7 @@ public final class ServiceFailure extends IOException {
         return kind == Kind.OUTAGE || kind == Kind.THROTTLED;
     }
 
-    /** The same failure with more words after its reason. */
+    /** Returns a copy with these words appended to the reason. */
     public ServiceFailure followedBy(String words) {
         return new ServiceFailure(kind, getMessage() + words, getCause());
     }

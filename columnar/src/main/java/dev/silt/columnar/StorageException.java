@@ -9,12 +9,15 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A disk, object store, catalog or broker failed or refused. {@link #isRetryable} says whether waiting may help. */
+/**
+ * A disk, object store, catalog or broker failed or refused a request. {@link #isRetryable} says whether trying again
+ * later may help.
+ */
 public class StorageException extends SiltException {
     private static final long serialVersionUID = 1L;
 
-    // Java gives no error number, so the operating system's words must do.
-    private static final List<String> PASSING = List.of(
+    // Java does not expose errno, so errors are classified by the operating system's message text.
+    private static final List<String> TRANSIENT_REASONS = List.of(
             "Too many open files",
             "Resource temporarily unavailable",
             "Device or resource busy",
@@ -22,7 +25,7 @@ public class StorageException extends SiltException {
             "Interrupted system call",
             "Connection timed out",
             "being used by another process");
-    private static final List<String> LASTING = List.of(
+    private static final List<String> PERMANENT_REASONS = List.of(
             "No space left on device",
             "not enough space on the disk",
             "quota exceeded",
@@ -33,7 +36,7 @@ public class StorageException extends SiltException {
 
     private final boolean retryable;
 
-    /** The message gives the problem and, where there is one, its remedy. */
+    /** Makes an exception whose message gives the problem and, where there is one, its remedy. */
     public StorageException(String message, @Nullable Throwable cause, boolean retryable) {
         super(message, cause);
         this.retryable = retryable;
@@ -41,12 +44,12 @@ public class StorageException extends SiltException {
 
     /**
      * Wraps an I/O error. It counts as retryable unless a file is missing or too short, access was denied, a service
-     * refused the request, or a local disk failed in a way that does not pass by itself, as when it is full or read-only.
+     * refused the request, or a local disk failed in a lasting way, as when it is full or read-only.
      *
      * @param action completes "Could not ...", as in "read events.csv"
      */
     public static StorageException of(String action, IOException cause) {
-        return new StorageException("Could not " + action + ": " + reason(cause) + ".", cause, mayPass(cause));
+        return new StorageException("Could not " + action + ": " + reason(cause) + ".", cause, isTransient(cause));
     }
 
     /** Whether the same call may succeed later, as after an outage or throttling. It is false if someone must act first. */
@@ -54,12 +57,12 @@ public class StorageException extends SiltException {
         return retryable;
     }
 
-    private static boolean mayPass(IOException failure) {
+    private static boolean isTransient(IOException failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
             if (cause instanceof FileSystemException local) {
-                return hasReason(local, PASSING);
+                return hasReason(local, TRANSIENT_REASONS);
             }
-            if (hasReason(cause, LASTING)) {
+            if (hasReason(cause, PERMANENT_REASONS)) {
                 return false;
             }
             if (cause instanceof ServiceFailure known) {
@@ -74,7 +77,7 @@ public class StorageException extends SiltException {
         return text != null && reasons.stream().anyMatch(text::contains);
     }
 
-    // NIO puts only the path in these messages and leaves the cause to the class name.
+    // The messages of these NIO exceptions hold only the path, and the reason is implied by their class.
     private static String reason(IOException cause) {
         if (cause instanceof NoSuchFileException) {
             return "no such file or folder";

@@ -42,14 +42,14 @@ final class FileSearch {
         if (search.files.isEmpty() && !given.isEmpty()) {
             throw noFiles(given.get(0));
         }
-        // One data file of a table may be read on purpose, by its name.
+        // A table's data file is allowed if it alone is named, since that must be deliberate.
         if (given.size() > 1 || !search.files.equals(given)) {
             search.refuseDataFilesOfTables();
         }
         return List.copyOf(search.files);
     }
 
-    /** A file that is missing is kept, so that reading it fails in the usual words. */
+    /** Adds the files for one path. A missing file is added too, so that reading it gives the usual error. */
     private void add(Path path, boolean oneOfSeveral) throws IOException {
         if (name(path).equals(DELTA_LOG) && oneOfSeveral) {
             throw deltaTable(path.resolveSibling(""));
@@ -71,7 +71,7 @@ final class FileSearch {
         } else {
             files.add(path);
         }
-        // A shell's expansion may include a partition that has been emptied.
+        // A glob that the shell expanded may include an empty partition folder, which is not an error.
         if (files.size() == before && !(oneOfSeveral && PartitionFolders.isPartition(name(path)))) {
             throw noFiles(path);
         }
@@ -108,7 +108,7 @@ final class FileSearch {
         files.addAll(found);
     }
 
-    /** Collects what the names of {@code glob} from {@code index} on match below {@code base}. */
+    /** Collects the paths below {@code base} that match the components of {@code glob} from {@code index} on. */
     private static void match(Path base, Path glob, int index, Set<Path> matches) throws IOException {
         if (index == glob.getNameCount()) {
             if (Files.exists(base)) {
@@ -139,7 +139,9 @@ final class FileSearch {
         }
     }
 
-    /** Whether a folder around a path matches too, as happens with {@code **}, and so brings the path's files. */
+    /**
+     * Whether an ancestor of the path matches too, as happens with {@code **}, so that its files are already included.
+     */
     private static boolean isInside(Path path, Set<Path> matches) {
         Path parent = path.getParent();
         return parent == null
@@ -173,7 +175,10 @@ final class FileSearch {
         }
     }
 
-    /** What Hadoop, Spark and Dask leave beside their output, which a shell's {@code *} brings along. */
+    /**
+     * Whether this is a marker that Hadoop, Spark or Dask leaves beside its output, and that a shell's {@code *}
+     * matches.
+     */
     private static boolean isJobMarker(String name) {
         return Set.of("_SUCCESS", "_metadata", "_common_metadata", "_temporary").contains(name)
                 || name.startsWith("_started_")

@@ -21,9 +21,10 @@ public final class InputFiles {
     }
 
     /**
-     * Finds the files that paths stand for. Each path is a file, a folder that is read with all folders in it, or a glob.
+     * Finds the files for these paths. Each is a file, a folder that is read recursively, or a glob.
      *
-     * @throws SiltException if a folder or glob has no files, or if a table's log decides which of the files count
+     * @throws SiltException if a folder or glob has no files, or belongs to a table whose log decides which files are
+     *     live
      */
     public static InputFiles find(List<Path> given) {
         return new InputFiles(FileSearch.find(given));

@@ -20,9 +20,9 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The partition columns and values that folders such as {@code dt=2026-01-31/site=a} stand for, as Hive names them. */
+/** Parses Hive-style partition folders, such as {@code dt=2026-01-31/site=a}, into columns and values. */
 public final class PartitionFolders {
-    /** The value in the name of a folder whose rows have null. */
+    /** The text that stands for null in a partition folder's name. */
     public static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
 
     private static final List<DataType> INFERRED = List.of(IntegerType.INTEGER, LongType.LONG, DateType.DATE);
@@ -39,13 +39,16 @@ public final class PartitionFolders {
         this.names = names;
     }
 
-    /** Whether a folder is named as {@code column=value}. Writers escape a colon, which the names of mounts often have. */
+    /**
+     * Whether a folder is named {@code column=value}. A colon before the equals sign rules it out: writers escape
+     * colons in column names, whereas the names of mount points often have them.
+     */
     public static boolean isPartition(String folder) {
         int equals = folder.indexOf('=');
         return equals > 0 && folder.lastIndexOf(':', equals) < 0;
     }
 
-    /** Whether Hive and Spark take a file or folder of this name for something other than data, as {@code _SUCCESS}. */
+    /** Whether Hive and Spark skip a file or folder of this name, such as {@code _SUCCESS}. */
     public static boolean isHidden(String name) {
         return name.startsWith(".")
                 || (name.startsWith("_") && !name.contains("="))
@@ -79,7 +82,10 @@ public final class PartitionFolders {
         textsByFile.put(file, texts);
     }
 
-    /** The partition columns. A type is inferred only if it spells every value as the folders do, so {@code 007} stays text. */
+    /**
+     * Infers the partition columns. A type is chosen only if it prints every value as the folders spell it, so
+     * {@code 007} stays a string.
+     */
     public StructType inferColumns() {
         List<StructField> columns = new ArrayList<>();
         for (String name : Objects.requireNonNullElse(names, List.<String>of())) {

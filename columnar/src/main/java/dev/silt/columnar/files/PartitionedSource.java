@@ -82,7 +82,9 @@ final class PartitionedSource implements BatchSource {
         rows.close();
     }
 
-    /** Polars, for one, stores a partition column in the files too. If the two differ, either choice would lose a value. */
+    /**
+     * Throws if a partition column that is also stored in the files, as Polars does, disagrees with the folder's value.
+     */
     private static void requireAgreement(StructField column, Vector ofFile, Vector ofFolder, FileOrigin origin) {
         for (int row = 0; row < ofFile.size(); row++) {
             boolean agrees = ofFile.isNull(row)

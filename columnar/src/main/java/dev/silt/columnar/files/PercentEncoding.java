@@ -3,11 +3,14 @@ package dev.silt.columnar.files;
 import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 
-/** The escapes such as {@code %2F} in URIs and in the names of partition folders. */
+/** Decodes escapes such as {@code %2F} in URIs and in the names of partition folders. */
 public final class PercentEncoding {
     private PercentEncoding() {}
 
-    /** The text with each escape read as a byte of UTF-8. A plus sign, and a percent sign that starts no escape, stay. */
+    /**
+     * Decodes each escape as a byte of UTF-8. A plus sign, and a percent sign that starts no escape, are left as they
+     * are.
+     */
     public static String decode(String text) {
         if (text.indexOf('%') < 0) {
             return text;

@@ -1,4 +1,7 @@
-/** Finds the local files that a path, folder or glob stands for, and makes columns of their partition folders. */
+/**
+ * Finds the local files for a path, folder or glob, and turns their partition folders into columns. Start at
+ * {@code InputFiles}.
+ */
 @Internal
 @NullMarked
 package dev.silt.columnar.files;

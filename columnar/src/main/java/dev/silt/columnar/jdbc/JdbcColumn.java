@@ -40,14 +40,15 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a result. Dates and times are fetched as {@code java.time} values, which the JVM's zone does not move.
+ * One column of a JDBC result. Dates and times are fetched as {@code java.time} values, so that the JVM's time zone
+ * does not affect them.
  *
- * @param type null if JDBC's metadata does not tell it, as for an array, so that the values must
+ * @param type null if JDBC's metadata does not give it, as for an array. It is then inferred from the values.
  */
 record JdbcColumn(String label, @Nullable DataType type, Getter getter) {
     private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
-    /** The scale by which Oracle says that a number has no fixed one. */
+    /** The scale that Oracle reports for a NUMBER without a fixed scale. */
     private static final int FLOATING_SCALE = -127;
 
     /** Fetches the value of a column in the current row. */
@@ -90,7 +91,7 @@ record JdbcColumn(String label, @Nullable DataType type, Getter getter) {
         };
     }
 
-    /** PostgreSQL reports its times with a zone as times without, and H2 its UUIDs as bytes. */
+    /** Corrects the reported type: PostgreSQL reports its zoned times as unzoned, and H2 its UUIDs as bytes. */
     private static int sqlType(int reported, @Nullable String name) {
         return switch (String.valueOf(name).toLowerCase(Locale.ROOT)) {
             case "timestamptz", "datetimeoffset" -> Types.TIMESTAMP_WITH_TIMEZONE;
@@ -126,7 +127,9 @@ record JdbcColumn(String label, @Nullable DataType type, Getter getter) {
         return type.getName().equals(metadata.getColumnClassName(index));
     }
 
-    /** An array, or a value of the database's own type. One that has only a class of the driver is taken as its text. */
+    /**
+     * Fetches an array or a database-specific value. One that maps only to a driver's own class is fetched as a string.
+     */
     private static @Nullable Object other(ResultSet result, int index) throws SQLException {
         Object value = result.getObject(index);
         if (value instanceof Array array) {
@@ -163,7 +166,7 @@ record JdbcColumn(String label, @Nullable DataType type, Getter getter) {
             } else if (value instanceof Blob blob) {
                 plain.add(blob.getBytes(1, Math.toIntExact(blob.length())));
             } else {
-                // A class of the driver is no bean, although it may look like one.
+                // Store a driver's own object as text, rather than mistaking it for a bean.
                 plain.add(value != null && RecordInput.takes(value) ? value.toString() : value);
             }
         }

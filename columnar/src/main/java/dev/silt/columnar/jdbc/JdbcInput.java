@@ -28,7 +28,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a JDBC result as rows to be written. They are fetched as the write goes, on the thread that runs it.
+ * An input of the rows of a JDBC result. They are fetched as the write proceeds, on the thread that runs it.
  *
  * <pre>{@code
  * try (ResultSet orders = statement.executeQuery("SELECT * FROM orders")) {
@@ -47,8 +47,11 @@ public final class JdbcInput implements Input {
     }
 
     /**
-     * The rows after the cursor, with a column for each label. The caller closes the result. It can be written once; a
-     * second write throws {@link InvalidCallException}.
+     * Wraps the rows after the result's cursor, with a column for each label. The caller closes the result.
+     *
+     * <p>A write of it throws {@link InvalidCallException} if it was written before, {@link BadInputException} if two
+     * columns have the same label, and {@link dev.silt.columnar.UnsupportedFeatureException} for a column of type
+     * STRUCT.
      */
     public static JdbcInput of(ResultSet result) {
         return new JdbcInput(result);
@@ -65,7 +68,8 @@ public final class JdbcInput implements Input {
                 new ArrayList<>(InputSchemas.align(new StructType(declared), target == null ? new StructType() : target)
                         .fields());
         for (int i = 0; i < fields.size(); i++) {
-            // The table's fit converts the other types, such as a timestamp without a zone.
+            // Only numbers are read in the table's type. Others, such as a timestamp without a zone, are converted
+            // later, when the batch is fitted to the table.
             if (columns.get(i).type() != null && !(isNumeric(declared.get(i)) && isNumeric(fields.get(i)))) {
                 fields.set(i, fields.get(i).withDataType(declared.get(i).getDataType()));
             }

@@ -1,4 +1,4 @@
-/** The result of a JDBC query as rows to write. */
+/** Writes the result of a JDBC query to a table. Start at {@link dev.silt.columnar.jdbc.JdbcInput}. */
 @NullMarked
 package dev.silt.columnar.jdbc;
 

@@ -12,19 +12,19 @@ import java.lang.invoke.MethodType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Calls one getter on many objects, without boxing. Method handles serve classes of any class loader, which generated
- * lambdas would not, and the JVM compiles each one that gets hot.
+ * Calls one getter on many objects, without boxing primitives. It uses method handles because they work for classes of
+ * any class loader, which generated lambdas do not. {@link AccessorLoops} lets the JIT compiler inline them.
  */
 public final class Accessor {
     private final MethodHandle getter;
     private final Class<?> result;
     private final String description;
 
-    // Each is made on first use. Two threads may make one each, which does no harm.
+    // Each is created on first use. In a race two threads may each create one, which is harmless.
     private @Nullable ComponentReader ofObjects;
     private @Nullable ComponentReader ofBits;
 
-    /** Messages call the getter {@code description}. */
+    /** {@code description} names the getter in error messages. */
     public Accessor(MethodHandle getter, String description) {
         this.getter = getter;
         this.description = description;
@@ -45,7 +45,7 @@ public final class Accessor {
         };
     }
 
-    /** The primitives in the form that {@link LongVector} holds, with 0 for a null row. */
+    /** Returns the getter's primitive results as {@link LongVector} stores them, with 0 for a null row. */
     public long[] bits(@Nullable Object[] rows, int size) {
         ComponentReader reader = ofBits;
         if (reader == null) {
@@ -61,7 +61,7 @@ public final class Accessor {
         return bits;
     }
 
-    /** The values, with null for a null row. */
+    /** Fills {@code into} with the getter's results, with null for a null row. */
     public void objects(@Nullable Object[] rows, int size, @Nullable Object[] into) {
         ComponentReader reader = objectReader();
         try {

@@ -6,11 +6,11 @@ import java.lang.invoke.MethodHandles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The code that {@link Accessor} defines anew for each getter, as a hidden class with the accessor for its data.
- * The JVM inlines a method handle only if it is a constant, and then the call is the load of a field.
+ * A template that {@link Accessor} defines as a new hidden class for each getter, with the getter's method handle as
+ * its class data. That makes the handle a constant, which the JIT compiler needs in order to inline it.
  */
 final class AccessorLoops implements ComponentReader {
-    /** Takes an object, and gives a long, a double or an object. */
+    /** The getter, adapted to take an Object and to return a long, a double or an Object. */
     private static final MethodHandle ACCESSOR = accessor();
 
     private static final boolean FLOATING = ACCESSOR.type().returnType() == double.class;

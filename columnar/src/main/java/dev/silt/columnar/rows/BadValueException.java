@@ -8,8 +8,9 @@ import io.delta.kernel.types.DataType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A value of a vector that cannot be stored. Column-at-a-time code knows only its index, so each enclosing struct and
- * list adds its part of the place on the way out.
+ * A value that cannot be converted. Code that works on one column knows only the value's index. Each enclosing struct
+ * adds its field name and each enclosing list maps the index to its own row, until {@link #at} turns it into a
+ * {@link BadRowException}.
  */
 public final class BadValueException extends RuntimeException {
     private static final long serialVersionUID = 1L;
@@ -38,7 +39,7 @@ public final class BadValueException extends RuntimeException {
         return new BadValueException(index, show(value) + " does not fit " + TypeNames.withArticle(type) + " exactly");
     }
 
-    /** A value as a message shows it: cut short, and in quotes if it is text. */
+    /** Formats a value for an error message: truncated, and in quotes if it is text. */
     public static String show(@Nullable Object value) {
         String text = value instanceof byte[] bytes ? bytes.length + " bytes" : String.valueOf(value);
         if (text.codePointCount(0, text.length()) > SHOWN_CHARACTERS) {
@@ -51,12 +52,12 @@ public final class BadValueException extends RuntimeException {
         return new BadValueException(index, column == null ? name : name + "." + column, problem);
     }
 
-    /** The same fault, for code that saw only the value. */
+    /** Returns a copy with this row index, for errors that were thrown by code that did not know it. */
     public BadValueException inRow(int row) {
         return new BadValueException(row, column, problem);
     }
 
-    /** The same fault, seen from the list vector whose elements it is in. */
+    /** Returns a copy whose index is that of the list containing the element, given the list vector's offsets. */
     public BadValueException inList(int[] offsets) {
         int row = 0;
         while (offsets[row + 1] <= index) {

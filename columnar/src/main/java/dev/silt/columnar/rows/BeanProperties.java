@@ -18,15 +18,16 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the properties of a class that is no record: its fields, a superclass's first, and then its other public getters
- * by name. {@code java.beans} would load the desktop module, and knows neither fields nor their order.
+ * Finds the properties of a class that is not a record: its fields, with a superclass's first, and then its other
+ * public getters in order of name. {@code java.beans} is not used, since it loads the desktop module and ignores fields
+ * and their order.
  */
 final class BeanProperties {
     private final Class<?> type;
     private final List<Field> fields = new ArrayList<>();
     private final Map<Type, Type> typeArguments = new HashMap<>();
 
-    /** The public methods without parameters that no field has claimed yet, by name. */
+    /** The public methods without parameters that have not been paired with a field yet, by name. */
     private final Map<String, Method> getters = new TreeMap<>();
 
     private final List<Method> setters = new ArrayList<>();
@@ -73,7 +74,7 @@ final class BeanProperties {
                 hasAccessors |= property.writer() != null;
             }
         }
-        // A class with accessors has chosen what to show. One without has only its fields.
+        // If the class has accessors, leave out its private fields that have none. Otherwise use all of its fields.
         if (hasAccessors) {
             properties.removeAll(hidden);
         }
@@ -102,7 +103,10 @@ final class BeanProperties {
         return typeArguments.getOrDefault(declared, declared);
     }
 
-    /** Takes {@code getUrl}, {@code getURL}, {@code isUrl} and {@code url()} for the field {@code url}, and returns the first. */
+    /**
+     * Pairs a field with its getters, such as {@code getUrl}, {@code getURL}, {@code isUrl} and {@code url()} for
+     * {@code url}. It removes them all from {@link #getters}, and returns the first.
+     */
     private @Nullable Method claimGetter(Field field) {
         Method first = null;
         for (Iterator<Method> free = getters.values().iterator(); free.hasNext(); ) {
@@ -132,7 +136,7 @@ final class BeanProperties {
             }
         }
         if (writer == null && field != null && isWrapped(declared, resolve(field.getGenericType()))) {
-            // The getter only wraps the field, so the field serves both ways.
+            // The getter only wraps the field in an Optional, so read and write the field directly.
             return new Property.Declaration(
                     name, resolve(field.getGenericType()), annotationOf(field, annotation), field, field);
         }
@@ -153,7 +157,10 @@ final class BeanProperties {
                 && JavaTypes.argument(ofGetter, 0).equals(ofField);
     }
 
-    /** A public class has a bridge, without type arguments, for each method that it inherits from a class that is not. */
+    /**
+     * Returns a getter's generic type. A public class has a bridge method, without type arguments, for each method that
+     * it inherits from a non-public class, so the original declaration must be found.
+     */
     private Type genericReturnType(Method getter) {
         for (Class<?> owner = type; getter.isBridge() && owner != null; owner = owner.getSuperclass()) {
             for (Method declared : owner.getDeclaredMethods()) {
@@ -167,7 +174,7 @@ final class BeanProperties {
         return getter.getGenericReturnType();
     }
 
-    /** The property of a method named as JavaBeans name a getter, or else null. */
+    /** Returns the property name of a JavaBeans getter, or null if the method is not named like one. */
     private static @Nullable String propertyName(Method getter) {
         String name = getter.getName();
         boolean isFlag = getter.getReturnType() == boolean.class || getter.getReturnType() == Boolean.class;

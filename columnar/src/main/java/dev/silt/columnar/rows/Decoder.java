@@ -6,6 +6,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a column into Java values of one declared type. */
 interface Decoder {
-    /** The value of each row of this vector, for one thread. */
+    /** Returns a function from a row index of this vector to its Java value. The function is not thread-safe. */
     IntFunction<@Nullable Object> over(Vector vector);
 }

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Decoders {
     private Decoders() {}
 
-    /** Messages call the place of the value {@code component}. */
+    /** {@code component} names the Java property in error messages. */
     static Decoder of(Type declared, DataType type, String component) {
         Class<?> raw = JavaTypes.raw(declared);
         if (raw == Optional.class) {
@@ -54,7 +54,7 @@ final class Decoders {
         return null;
     }
 
-    /** A decoder that is asked only for rows that are not null. */
+    /** Returns a decoder that is called only for rows that are not null. */
     private static Decoder present(Type declared, DataType type, String component) {
         Class<?> raw = JavaTypes.raw(declared);
         if (type instanceof StructType struct && RowClass.isRow(raw)) {
@@ -128,7 +128,7 @@ final class Decoders {
         return array;
     }
 
-    /** Single values. Rows share the object of a repeated one, but never one that its user may change. */
+    /** Decodes scalars. Repeated values share one Java object, unless its class is mutable. */
     private static final class Scalars implements IntFunction<@Nullable Object> {
         private final Vector vector;
         private final UnaryOperator<Object> conversion;

@@ -29,7 +29,7 @@ public final class Encoder {
     private final ColumnPath path;
     private final Map<ColumnPath, BitSet> missingKeys;
 
-    /** Encodes the column at {@code path}, and notes in {@code missingKeys} which of its maps lack which field. */
+    /** Encodes the column at {@code path}, and records in {@code missingKeys} which rows omit which field. */
     private Encoder(ColumnPath path, Map<ColumnPath, BitSet> missingKeys) {
         this.path = path;
         this.missingKeys = missingKeys;
@@ -166,7 +166,7 @@ public final class Encoder {
         return entries;
     }
 
-    /** Whether a value is null or holds only nulls under its keys, so that it needs no column. */
+    /** Whether a value is null, or a map that holds only nulls at any depth, so that it needs no column. */
     private static boolean isBlank(@Nullable Object value) {
         Object plain = RowFormats.plain(value, null);
         Entries entries = plain instanceof Map<?, ?> || plain instanceof Entries ? Entries.of(plain) : null;

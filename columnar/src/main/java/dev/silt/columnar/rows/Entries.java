@@ -5,18 +5,18 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys and values of one row or struct, in turn. An iterator may hand out one map again and again, refilled, and this
- * is the cheapest copy of it.
+ * The keys and values of one row or struct, in a flat array. It is the cheapest copy of a map, which is needed because
+ * an iterator may refill and return the same map for every row.
  */
 public final class Entries {
     private final @Nullable Object[] pairs;
 
-    /** Shares an array of the first key, its value, the second key, and so on. */
+    /** Wraps, without copying, an array of alternating keys and values. */
     public Entries(@Nullable Object[] pairs) {
         this.pairs = pairs;
     }
 
-    /** The entries of a map, a tree's object or an object with a {@link RowType}. Null for any other value. */
+    /** Returns the entries of a map, a JSON object or an object with a {@link RowType}, or null for any other value. */
     public static @Nullable Entries of(@Nullable Object value) {
         if (value instanceof Entries entries) {
             return entries;
@@ -79,7 +79,7 @@ public final class Entries {
         return "{" + size() + (size() == 1 ? " field}" : " fields}");
     }
 
-    /** The key as the name of a column, in the given row. */
+    /** Returns a key as a column name. If it is not a string, throws {@link BadValueException} for {@code row}. */
     public String name(int index, int row) {
         if (key(index) instanceof String name) {
             return name;

@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 
-/** How types that other formats have, and Delta lacks, are stored. */
+/** Maps types that other formats have and Delta lacks, such as wider decimals and times of day. */
 public final class ForeignTypes {
     private ForeignTypes() {}
 
     /**
-     * The decimal type for a source's. One with more digits than Delta's, or with no stated precision, gets all 38, of
-     * which at most 18 come after the point. A value that this cannot hold is refused when it is written.
+     * Returns the Delta type for another format's decimal. If that has over 38 digits or no stated precision, the
+     * result has precision 38 and a scale of at most 18. A value that does not fit is refused when it is written.
      */
     public static DecimalType decimal(int precision, int scale) {
         if (precision <= 0) {
@@ -24,7 +24,7 @@ public final class ForeignTypes {
                 : new DecimalType(Limits.DECIMAL_DIGITS, Math.min(Math.max(0, scale), JavaTypes.DECIMAL.getScale()));
     }
 
-    /** The text of the time that lies so long after midnight, such as {@code 09:30:00}. */
+    /** Formats a duration since midnight as a time of day, such as {@code 09:30:00}. */
     public static String timeOfDay(Duration sinceMidnight) {
         int order = sinceMidnight.compareTo(Duration.ofDays(1));
         if (sinceMidnight.isNegative() || order > 0) {

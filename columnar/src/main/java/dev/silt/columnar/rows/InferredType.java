@@ -25,7 +25,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The type of the Java values seen so far in one column. A type that the table already gives is kept. */
+/** Infers one column's type from the Java values seen so far. If the table already has the column, its type is kept. */
 final class InferredType {
     private static final Set<Kind> NUMBERS =
             Set.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.FLOAT, Kind.DOUBLE, Kind.WIDE_DECIMAL);
@@ -82,7 +82,7 @@ final class InferredType {
         }
         RowFormat format = RowFormats.of(given.getClass());
         Object value = format == null ? given : format.plain(given, target);
-        if (value == null || (format != null && format.hasTextForm() && settleClash(value))) {
+        if (value == null || (format != null && format.hasTextForm() && resolveTypeConflict(value))) {
             return;
         }
         RowType rowType = RowFormats.rowType(value);
@@ -104,7 +104,7 @@ final class InferredType {
         }
     }
 
-    /** Takes the types from the row's schema, which also has them for its nulls. */
+    /** Takes the types from the row's own schema, which also knows those of its null fields. */
     private void addDeclared(RowType rowType, Object row) {
         become(Kind.STRUCT, row);
         lastRowType = rowType;
@@ -114,8 +114,11 @@ final class InferredType {
         }
     }
 
-    /** As in a JSON file, dates among timestamps are timestamps, and other unlike values are text. Tells if it is so. */
-    private boolean settleClash(Object value) {
+    /**
+     * Resolves a value whose type conflicts with earlier ones, as for a JSON file: dates among timestamps become
+     * timestamps, and other mixtures become strings. Returns whether there was such a conflict.
+     */
+    private boolean resolveTypeConflict(Object value) {
         if (kind == null || target != null) {
             return false;
         }
@@ -129,7 +132,7 @@ final class InferredType {
         return true;
     }
 
-    // As in JSON, a map with text keys is a struct, unless the table has a map there.
+    // As in JSON, a map with string keys is a struct, unless the table's column is a map.
     private void addMap(Map<?, ?> map) {
         boolean isMap = target != null
                 ? target instanceof MapType
@@ -248,7 +251,7 @@ final class InferredType {
         };
     }
 
-    // The usual scale leaves room for later writes, so it moves only as far as these values demand.
+    // Keep the default scale of 18, which leaves room for later writes, unless these values need another.
     private DecimalType decimal() {
         long room = Math.max(0, Limits.DECIMAL_DIGITS - wholeDigits);
         return new DecimalType(Limits.DECIMAL_DIGITS, (int)

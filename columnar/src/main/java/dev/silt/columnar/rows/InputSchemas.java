@@ -19,12 +19,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Combines the schemas of inputs, and reads the marks by which an input tells a table how to add a column. */
+/**
+ * Merges and aligns the schemas of inputs, and defines the field metadata by which an input tells the table how to
+ * create a column.
+ */
 public final class InputSchemas {
-    /** The key under which a table's column has its default, which rows that leave the column out take. */
+    /** The field metadata key of a column's default value. */
     public static final String CURRENT_DEFAULT = "CURRENT_DEFAULT";
 
-    /** The key under which a table's column has its mask. */
+    /** The field metadata key of a column's mask. */
     public static final String MASK = "silt.mask";
 
     private static final String UNTYPED = "silt.input.untyped";
@@ -32,7 +35,10 @@ public final class InputSchemas {
 
     private InputSchemas() {}
 
-    /** A column that has only been null. Expressions see a STRING, and a table that lacks it does not get it. */
+    /**
+     * Returns the field for a column whose values have all been null, so that its type is unknown. Expressions see a
+     * STRING, and the column is not added to a table that lacks it.
+     */
     public static StructField untyped(String name) {
         return new StructField(name, StringType.STRING, true, mark(UNTYPED));
     }
@@ -60,7 +66,10 @@ public final class InputSchemas {
         return new StructField(name, type, false, mark(REQUIRED));
     }
 
-    /** Whether the user has asked for NOT NULL, which a primitive or another format's required field does not mean. */
+    /**
+     * Whether the user explicitly asked for NOT NULL. A Java primitive or another format's required field does not
+     * count.
+     */
     public static boolean isRequired(StructField field) {
         return field.getMetadata().contains(REQUIRED);
     }
@@ -69,7 +78,7 @@ public final class InputSchemas {
         return FieldMetadata.builder().putBoolean(key, true).build();
     }
 
-    /** The columns, with the name and the scalar types of {@code target}'s column wherever one matches. */
+    /** Gives each column the name and scalar types of the matching column of {@code target}, if there is one. */
     public static StructType align(StructType columns, StructType target) {
         int[] matches = Names.match(columns.fieldNames(), target.fieldNames());
         List<StructField> fields = new ArrayList<>(columns.fields());
@@ -90,7 +99,7 @@ public final class InputSchemas {
         return new StructType(fields);
     }
 
-    /** Whether a column's mask turns whole numbers into text, so that they may reach it as they are. */
+    /** Whether the column is a masked STRING. Such a column accepts integers, which its mask turns into text. */
     static boolean masksAsText(StructField column) {
         return column.getMetadata().contains(MASK) && column.getDataType() instanceof StringType;
     }
@@ -110,9 +119,9 @@ public final class InputSchemas {
     }
 
     /**
-     * The columns of both, joined by name, each with the wider of its types.
+     * Merges two schemas by column name, giving each column the wider of its two types.
      *
-     * @throws BadValueException if a column has types of which neither holds the other
+     * @throws BadValueException if a column's two types have no common type
      */
     public static StructType union(StructType earlier, StructType later) {
         List<StructField> fields = new ArrayList<>(earlier.fields());

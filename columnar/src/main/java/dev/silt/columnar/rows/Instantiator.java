@@ -56,7 +56,8 @@ final class Instantiator {
                             .toArray(Class<?>[]::new)),
                     Arrays.stream(components).map(RecordComponent::getName).toList());
         }
-        // Final fields are for a constructor to set. A class without any is made as JavaBeans are.
+        // Final fields must be set by a constructor, so prefer the longest. Otherwise prefer the shortest, and use
+        // setters.
         boolean hasFinalField = properties.stream()
                 .anyMatch(property ->
                         property.declaration.writer() instanceof Field field && Modifier.isFinal(field.getModifiers()));

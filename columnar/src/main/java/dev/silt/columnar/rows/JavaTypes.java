@@ -34,7 +34,7 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What Java's types are in Delta. */
+/** Maps Java types to Delta types, and takes generic types apart. */
 final class JavaTypes {
     /** Spark's type for a BigDecimal. */
     static final DecimalType DECIMAL = new DecimalType(Limits.DECIMAL_DIGITS, 18);
@@ -69,14 +69,14 @@ final class JavaTypes {
 
     private JavaTypes() {}
 
-    /** The type of a class that holds one value, or null for any other. */
+    /** Returns the Delta type of a scalar class, or null for any other class. */
     static @Nullable DataType scalar(Class<?> type) {
         return Enum.class.isAssignableFrom(type)
                 ? StringType.STRING
                 : isVariant(type) ? VariantType.VARIANT : SCALARS.get(type);
     }
 
-    /** It goes by the name, so that rows without a variant do not load the class. */
+    /** Compares the class name, so that rows without a variant never load the variant class. */
     static boolean isVariant(Class<?> type) {
         return type.getName().equals("dev.silt.columnar.variant.Variant");
     }

@@ -18,7 +18,7 @@ import java.util.Date;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The JDK's values that are stored as one of the few classes that {@link ScalarEncoder} has loops for. */
+/** Converts JDK types such as Optional, Duration, Date and ByteBuffer to the few that {@link ScalarEncoder} handles. */
 final class JdkValues implements RowFormat {
     @Override
     public boolean handles(Class<?> type) {
@@ -60,7 +60,7 @@ final class JdkValues implements RowFormat {
         return type == Optional.class ? null : StringType.STRING;
     }
 
-    /** Floored as a timestamp is, unless the column can hold the fraction. */
+    /** Converts a duration to microseconds, rounded down unless the column is a decimal that can hold a fraction. */
     private static Object micros(Duration duration, @Nullable DataType type) {
         if (type instanceof DecimalType decimal && decimal.getScale() > 0) {
             return BigDecimal.valueOf(duration.getSeconds(), -6).add(BigDecimal.valueOf(duration.getNano(), 3));

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** What each key of many maps stands for. Most maps have the same keys in the same order, which spares hashing them. */
+/**
+ * Caches a look-up for the keys of many maps. Most maps have the same keys in the same order, so checking the key that
+ * was last at the same position usually avoids hashing.
+ */
 final class KeyCache<T> {
     private final Function<String, T> lookUp;
     private final Map<String, Known<T>> byKey = new HashMap<>();
@@ -18,7 +21,7 @@ final class KeyCache<T> {
         this.lookUp = lookUp;
     }
 
-    /** The keys of one map come in order, from position 0. */
+    /** Looks up the key at this position of a map. The keys of each map must be asked for in order, from position 0. */
     T get(String key, int position) {
         if (position < byPosition.size() && byPosition.get(position).key.equals(key)) {
             return byPosition.get(position).meaning;

@@ -12,30 +12,32 @@ import java.util.Iterator;
 import java.util.List;
 
 /**
- * Rows that each name their own columns, as rows to be written: maps from column name to value, JSON trees, Avro records
- * and Protobuf messages, in any mix. A missing key is null.
+ * An input of rows that each name their own columns: maps from column name to value, JSON trees, Avro records and
+ * Protobuf messages, in any mix. A missing key is null.
  */
 public final class MapInput {
-    /** Java's objects take about this many times the bytes that they will in a batch. */
+    /** Roughly how many times more heap a row takes as Java objects than in a batch. */
     private static final int HEAP_PER_WEIGHT = 8;
 
     private MapInput() {}
 
-    /** Reads the maps twice: the first time to find their columns, with types that fit every row. */
+    /** Reads the maps twice: first to infer a schema that fits every row, and then to write them. */
     public static Input of(Collection<?> maps) {
         return (target, context) ->
                 new ObjectSource(InferredType.ofRows(maps, target), maps.iterator(), maps.size(), "", context);
     }
 
-    /** Pulls the maps as the write goes. A key that {@code schema} lacks is an error. It can be written once. */
+    /**
+     * Reads the maps lazily, with a given schema. A key that {@code schema} lacks is an error. It can be written once.
+     */
     public static Input of(StructType schema, Iterator<?> maps) {
         Iterable<?> once = new Once<>(new PulledRows(maps));
         return (target, context) -> new ObjectSource(schema, once.iterator(), -1, "", context);
     }
 
     /**
-     * Finds the columns from as many of the first maps as half of the memory budget holds. A later map may have those
-     * and the {@code known} ones. It can be written once.
+     * Infers the schema from as many of the first maps as fit in half of the free memory budget. Later maps may have
+     * only those columns and the {@code known} ones. It can be written once.
      */
     public static Input sampling(Iterator<?> maps, List<StructField> known) {
         Iterable<?> once = new Once<>(new PulledRows(maps));
@@ -68,7 +70,7 @@ public final class MapInput {
         return sample;
     }
 
-    /** Lets go of each row of the sample as it hands it out. */
+    /** Returns the sample followed by the rest, and releases each sampled row as it is returned. */
     private static Iterator<Object> joined(Deque<Object> sample, Iterator<?> rest) {
         return new Iterator<>() {
             @Override

@@ -6,7 +6,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** Matches Java names to columns: exactly, else ignoring case, else ignoring underscores too, where only one fits. */
+/**
+ * Matches Java names to columns. It tries an exact match, then ignores case, and then ignores underscores too. A match
+ * counts only if it is unambiguous.
+ */
 public final class Names {
     public static final int NONE = -1;
 
@@ -55,7 +58,7 @@ public final class Names {
         return matches;
     }
 
-    /** Whether any rule would match the name to one of the columns, were that the only one. */
+    /** Whether the name equals any of the columns when case and underscores are ignored, even ambiguously. */
     static boolean resemblesAny(String name, List<String> columns) {
         String folded = fold(name, ANY_UNDERSCORES);
         return columns.stream().anyMatch(column -> fold(column, ANY_UNDERSCORES).equals(folded));

@@ -17,9 +17,12 @@ import java.util.Iterator;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Batches of objects that are rows. The caller's thread pulls the objects, and workers convert a few chunks ahead of it. */
+/**
+ * Converts an iterator of row objects to batches. The caller's thread reads the iterator, and worker threads convert a
+ * few chunks ahead.
+ */
 public final class ObjectSource implements BatchSource {
-    // Few enough that the objects stay in the cache while one column after another is taken from them.
+    // Few enough that the objects stay in the CPU cache while each column in turn is extracted from them.
     private static final int CHUNK_ROWS = 1 << 11;
 
     private static final long BUDGET_PER_CHUNK = 8L * Batch.TARGET_BYTES;
@@ -35,15 +38,15 @@ public final class ObjectSource implements BatchSource {
     private final Deque<Workers.Task<Batch>> converting = new ArrayDeque<>();
     private long pulledRows;
     private long returnedRows;
-    /** Whether the last chunk is too large to pull another before it has been used. */
+    /** Whether the last chunk was large, in which case the next is not read until it has been returned. */
     private boolean large;
 
-    /** Takes a negative {@code expectedRows} for an unknown number. Any {@code advice} ends the error for a value. */
+    /** {@code expectedRows} is negative if unknown. {@code advice}, unless empty, is appended to a bad row's error. */
     ObjectSource(StructType schema, Iterator<?> objects, long expectedRows, String advice, InputContext context) {
         this(schema, objects, expectedRows, advice, "row ", Resources.of(context));
     }
 
-    /** Messages call a row {@code place} followed by its number. */
+    /** Error messages identify a row as {@code place} followed by its number. */
     public ObjectSource(StructType schema, Iterator<?> objects, String place, InputContext context) {
         this(schema, objects, -1, "", place, Resources.of(context));
     }
@@ -77,7 +80,7 @@ public final class ObjectSource implements BatchSource {
             workers.checkCancelled();
             Supplier<Batch> conversion = pull();
             if (converting.isEmpty() && (large || !objects.hasNext())) {
-                // Waking another thread for the only chunk would cost more than a small one takes.
+                // Convert the only chunk on this thread, since a hand-over can cost more than the conversion.
                 returnedRows = pulledRows;
                 return conversion.get();
             }
@@ -102,7 +105,7 @@ public final class ObjectSource implements BatchSource {
         converting.clear();
     }
 
-    /** A row that stays as it is when the iterator moves on. */
+    /** Returns the object as a row, copying a map or tree so that the iterator may reuse it. */
     static Object row(@Nullable Object object) {
         Object row = RowFormats.rowType(object) == null ? Entries.of(object) : object;
         if (row == null) {
@@ -130,8 +133,8 @@ public final class ObjectSource implements BatchSource {
                 chunk[size] = type == null ? row(object) : object;
                 long rowBytes = type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0);
                 bytes += absentBytes + rowBytes;
-                // A row that is only somewhat too large is refused once it is fitted, where the error can name its
-                // column.
+                // A row of up to twice the limit is refused later, when it is fitted to the table and the error can
+                // name its column.
                 if (rowBytes > Math.min(Limits.ROW_BYTES, 2L * HeapLimit.ROW_BYTES)) {
                     throw new BadValueException(0, HeapLimit.problem("the row takes", rowBytes));
                 }

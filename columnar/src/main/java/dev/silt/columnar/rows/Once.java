@@ -4,7 +4,10 @@ import dev.silt.columnar.InvalidCallException;
 import java.util.Iterator;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Hands out an iterator once. A second write would get only the rows that the first one left, and commit those. */
+/**
+ * An iterable that can be iterated only once. Without the check, a second write of the same input would silently commit
+ * only the rows that the first one had not read.
+ */
 public final class Once<T> implements Iterable<T> {
     private final Iterator<T> iterator;
     private final AtomicBoolean used = new AtomicBoolean();

@@ -84,7 +84,7 @@ final class Property extends RowField {
         return value instanceof String text ? text.length() : Weight.of(value, depth);
     }
 
-    /** The bytes of every value of a class, known without looking at one. */
+    /** Returns the bytes that every value of a class takes in a batch, or {@link #UNBOUNDED} if that varies. */
     private static long fixedBytes(Class<?> type, int depth) {
         if (!type.isRecord() || depth > Limits.NESTING_DEPTH) {
             return type == String.class || type == byte[].class || JavaTypes.scalar(type) == null

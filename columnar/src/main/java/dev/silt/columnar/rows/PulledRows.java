@@ -5,8 +5,9 @@ import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of an iterator that may refill one object for each of them. Rows are converted some thousands at a time, so
- * all would get the last one's values. Maps and trees are copied when pulled; any other such row is refused.
+ * Guards against an iterator that refills one mutable object for every row. Rows are converted thousands at a time, so
+ * all would get the last one's values. Maps and trees are safe, since they are copied when read, and any other reused
+ * row is refused.
  */
 final class PulledRows implements Iterator<@Nullable Object> {
     private final Iterator<?> rows;

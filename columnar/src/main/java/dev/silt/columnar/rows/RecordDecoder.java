@@ -19,7 +19,7 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Makes records or beans of structs. */
+/** Decodes structs into records or beans. */
 final class RecordDecoder implements Decoder {
     private final Class<?> type;
     private final List<String> columns = new ArrayList<>();
@@ -41,7 +41,7 @@ final class RecordDecoder implements Decoder {
             Property property = target.properties.get(i);
             String name = type.getSimpleName() + "." + property.declaration.javaName();
             if (!type.isRecord() && property.declaration.writer() == null) {
-                // The class computes it.
+                // A getter without a field or setter is a computed property, so there is nothing to set.
                 values.add(null);
             } else if (matches[i] != Names.NONE) {
                 values.add(read(property, schema.at(matches[i]), name));
@@ -94,7 +94,8 @@ final class RecordDecoder implements Decoder {
     }
 
     private static MethodHandle argument(int index, Class<?> raw, Kind kind) {
-        // A column of floats holds doubles that lose nothing as floats, and so on for each kind.
+        // Skip boxing if the primitive has the column's own type. The cast from the vector's long or double is then
+        // lossless.
         boolean same = raw.isPrimitive()
                 && raw != char.class
                 && Kind.of(Objects.requireNonNull(JavaTypes.scalar(raw))) == kind;
@@ -112,7 +113,7 @@ final class RecordDecoder implements Decoder {
         }
     }
 
-    /** The components of the current row. */
+    /** A cursor over a struct vector, from which the constructor's method handle reads the current row's values. */
     final class Row {
         private final Vector[] fields = new Vector[columns.size()];
         private final List<IntFunction<@Nullable Object>> values = new ArrayList<>();
@@ -127,7 +128,7 @@ final class RecordDecoder implements Decoder {
 
         long whole(int index) {
             if (fields[index].isNull(row)) {
-                // The decoder says why a primitive cannot take it.
+                // Let the decoder throw its error that a primitive cannot be null.
                 object(index);
             }
             return ((LongVector) fields[index]).getLong(row);

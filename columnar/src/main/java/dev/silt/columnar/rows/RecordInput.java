@@ -7,7 +7,7 @@ import io.delta.kernel.types.StructType;
 import java.util.Collection;
 import org.jspecify.annotations.Nullable;
 
-/** Records or beans as rows to be written. They are pulled as the write goes, and must not change until it ends. */
+/** An input of records or beans. They are read as the write proceeds, and must not change until it ends. */
 public final class RecordInput implements Input {
     private final Class<?> type;
     private final Iterable<?> records;
@@ -21,7 +21,7 @@ public final class RecordInput implements Input {
         return new RecordInput(type, records);
     }
 
-    /** Whether the class of this row alone gives its columns. */
+    /** Whether the object is a record or bean, whose class alone determines its columns. */
     public static boolean takes(Object row) {
         return RowClass.isRow(row.getClass());
     }

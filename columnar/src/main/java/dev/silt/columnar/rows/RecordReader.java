@@ -9,8 +9,8 @@ import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns batches into records or beans. Further columns are ignored, and a property without a column is null if it can be,
- * so that a newer class reads an older table.
+ * Turns batches into records or beans. Extra columns are ignored. A nullable property without a column is null, so that
+ * a newer class can read an older table.
  */
 public final class RecordReader<T> {
     private final Class<T> type;
@@ -31,7 +31,9 @@ public final class RecordReader<T> {
         return decoder.columns();
     }
 
-    /** Refuses to read null for a property whose column {@code table} has, and which was only not selected. */
+    /**
+     * Throws if a property would be read as null only because its column, which {@code table} has, was not selected.
+     */
     public RecordReader<T> requireSelected(StructType table) {
         for (String name : decoder.absent()) {
             if (Names.resemblesAny(name, table.fieldNames())) {

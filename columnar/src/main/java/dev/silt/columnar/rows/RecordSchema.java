@@ -49,7 +49,8 @@ public final class RecordSchema {
             throw new InvalidCallException("The class " + type.getSimpleName() + " contains itself, which no schema can"
                     + " describe. Leave out the property that leads back to it with @DeltaColumn(ignore = true).");
         }
-        // Spark cannot uphold NOT NULL inside arrays, maps or nullable structs.
+        // Only top-level columns become NOT NULL, since Spark cannot enforce it inside arrays, maps or nullable
+        // structs.
         boolean top = enclosing.isEmpty();
         enclosing.push(type);
         List<StructField> fields = new ArrayList<>();

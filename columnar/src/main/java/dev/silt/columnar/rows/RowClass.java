@@ -42,7 +42,10 @@ final class RowClass extends RowType {
         return CACHE.get(type);
     }
 
-    /** Whether the class stands for its properties, and not for one value or a collection of them. */
+    /**
+     * Whether the class is a record, bean or plain class, as opposed to a scalar, a collection or another library's
+     * type.
+     */
     static boolean isRow(Class<?> type) {
         return type.getSuperclass() == Record.class
                 || !(isOfJdk(type)

@@ -4,15 +4,15 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import org.jspecify.annotations.Nullable;
 
-/** Takes one field out of the rows of a {@link RowType}. Among the rows of a struct column, some may be null. */
+/** Reads one field from the rows of a {@link RowType}. Rows may be null when they are the values of a struct column. */
 public abstract class RowField {
-    /** Stands for the bytes of a field whose values differ in size. */
+    /** The {@code fixedBytes} of a field whose values differ in size. */
     protected static final long UNBOUNDED = -1;
 
     final String name;
     final long fixedBytes;
 
-    /** @param fixedBytes what each value takes in a batch, or {@link #UNBOUNDED} */
+    /** {@code fixedBytes} is what each value takes in a batch, or {@link #UNBOUNDED}. */
     protected RowField(String name, long fixedBytes) {
         this.name = name;
         this.fixedBytes = fixedBytes;
@@ -34,12 +34,14 @@ public abstract class RowField {
         }
     }
 
-    /** The column, if there is a faster way to this type than through {@link #objects}. Otherwise null. */
+    /**
+     * Builds the column directly if there is a faster way than {@link #objects} for this type, or else returns null.
+     */
     protected @Nullable Vector vector(DataType type, @Nullable Object[] rows, int size) {
         return null;
     }
 
-    /** About the bytes that an unbounded field takes in a batch. */
+    /** Estimates the bytes that this row's value of an unbounded field takes in a batch. */
     protected long weigh(Object row, int depth) {
         return Weight.of(get(row), depth);
     }

@@ -5,18 +5,19 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes another library's objects usable as rows, and as values inside rows. It is found through {@link ServiceLoader}
- * when a class first turns up that is no record, collection, map, enum or class of the JDK. Many threads share it.
+ * Makes another library's objects usable as rows, and as values inside rows. Implementations are found through
+ * {@link ServiceLoader}, the first time that a class is seen which is not a record, collection, map, enum or JDK class.
+ * They must be thread-safe.
  */
 public interface RowFormat {
     /** Whether objects of this class are the format's. */
     boolean handles(Class<?> type);
 
     /**
-     * The value as {@link Encoder} takes it: null, a scalar, a collection, a map, {@link Entries}, or itself if it has a
-     * {@link #rowType}. What it holds may be the format's objects again.
+     * Converts a value to a form that {@link Encoder} takes: null, a scalar, a collection, a map, {@link Entries}, or
+     * the value itself if it has a {@link #rowType}. Nested values may still be the format's own objects.
      *
-     * @param type the type of the value's column, or null if the value is to suggest one
+     * @param type the type of the value's column, or null if that is being inferred
      * @throws BadValueException if the value has no such form
      */
     @Nullable
@@ -32,12 +33,15 @@ public interface RowFormat {
         return null;
     }
 
-    /** Whether every value can be given as a STRING, so that a column of unlike values becomes one. */
+    /** Whether every value can be converted to a STRING, so that a column of mixed types can be inferred as one. */
     default boolean hasTextForm() {
         return false;
     }
 
-    /** An equal object that later changes to this one do not reach. */
+    /**
+     * Returns a copy that is unaffected by later changes to the value. The default, for immutable values, copies
+     * nothing.
+     */
     default Object copy(Object value) {
         return value;
     }

@@ -11,7 +11,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds the {@link RowFormat} and the {@link RowType} of an object. */
 public final class RowFormats {
-    /** Without its connector, an object with one of these supertypes would pass for a bean or a list. */
+    /**
+     * The connector for each of these supertypes. Without it, such an object would be mistaken for a bean or a list.
+     */
     private static final Map<String, String> CONNECTORS = Map.of(
             "org.apache.avro.generic.GenericContainer", "silt-avro",
             "com.google.protobuf.MessageOrBuilder", "silt-protobuf",
@@ -85,7 +87,7 @@ public final class RowFormats {
         }
     }
 
-    /** A class of its own, so that records and maps never search the class path. */
+    /** A holder class, so that the ServiceLoader search runs only when needed, and never for records and maps. */
     private static final class Installed {
         static final List<RowFormat> FORMATS =
                 ServiceLoader.load(RowFormat.class, RowFormat.class.getClassLoader()).stream()

@@ -18,7 +18,7 @@ public abstract class RowType {
     private final long leastBytes;
     private volatile @Nullable Match lastMatch;
 
-    /** The schema for one target. A service asks for the same one with every few rows. */
+    /** Caches the schema for the last target, since a service that appends small batches asks for it each time. */
     private record Match(@Nullable StructType target, StructType schema) {}
 
     protected RowType(List<? extends RowField> fields) {
@@ -38,7 +38,10 @@ public abstract class RowType {
         leastBytes = bytes;
     }
 
-    /** Whether the fields can read this object. It is asked for each row, so it may say no where finding out is slow. */
+    /**
+     * Whether this type's fields can read the object. It is called for each row, so it may return false where an exact
+     * check would be slow.
+     */
     protected abstract boolean describes(Object row);
 
     /**

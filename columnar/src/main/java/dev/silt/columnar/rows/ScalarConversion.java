@@ -59,7 +59,7 @@ final class ScalarConversion {
         return whole ? fromWhole(to) : null;
     }
 
-    /** The way back for the classes of {@link JdkValues}. */
+    /** Finds the conversion to one of the classes that {@link JdkValues} writes. */
     @SuppressWarnings("UnnecessaryStringBuilder") // It is what the property is declared as.
     private static @Nullable UnaryOperator<Object> toOther(Kind kind, Class<?> to) {
         if (Date.class.isAssignableFrom(to)) {

@@ -22,7 +22,10 @@ import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Java values to a vector that is not nested. A value is stored only if it stays the same, times apart, which are floored. */
+/**
+ * Encodes Java values as a vector of a type that is not nested. A value that the type cannot hold exactly is refused,
+ * except that timestamps are floored to microseconds.
+ */
 final class ScalarEncoder {
     private static final int LAST_ASCII = 0x7F;
 
@@ -60,7 +63,7 @@ final class ScalarEncoder {
                         + " cannot be stored as " + TypeNames.withArticle(type));
     }
 
-    /** Dates come in runs, and comparing two is cheaper than counting the days of one. */
+    /** Encodes dates. Consecutive rows often have the same one, and comparing is cheaper than {@code toEpochDay}. */
     private static long[] dates(DataType type, @Nullable Object[] values, int size) {
         long[] days = new long[size];
         LocalDate last = LocalDate.EPOCH;

@@ -16,8 +16,8 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts {@link Date} and its subclasses in {@code java.sql}. JDBC defines a date or time of day as its reading in the
- * JVM's zone. This is a class of its own so that only such a value loads {@code java.sql}.
+ * Converts {@link Date} and its subclasses in {@code java.sql}. JDBC defines their dates and times of day in the JVM's
+ * default zone. This is a separate class so that {@code java.sql} is loaded only when such a value occurs.
  */
 @SuppressWarnings({"JavaUtilDate", "JavaLocalTimeGetNano", "JavaInstantGetSecondsGetNano"})
 final class SqlTimes {
@@ -56,7 +56,7 @@ final class SqlTimes {
         } else if (to == Timestamp.class && from == Kind.TIMESTAMP_NTZ) {
             return value -> Timestamp.valueOf((LocalDateTime) value);
         } else if (to == Date.class && from == Kind.TIMESTAMP) {
-            // A Date ends at milliseconds, so a finer time comes as its subclass.
+            // A Date has only milliseconds, so return its subclass Timestamp for a finer time.
             return value -> ((Instant) value).getNano() % NANOS_PER_MILLI == 0
                     ? Date.from((Instant) value)
                     : Timestamp.from((Instant) value);

@@ -12,7 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Java values to a vector of variants. Records, beans and other libraries' rows become objects. */
+/** Encodes Java values as a vector of variants. Records, beans and other libraries' rows become variant objects. */
 final class VariantEncoder {
     private VariantEncoder() {}
 

@@ -11,7 +11,9 @@ import java.util.Collection;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates the bytes that a Java value will take in a batch, so that a batch can end before it is converted. */
+/**
+ * Estimates the bytes that a Java value will take in a batch, so that batches can be sized before they are converted.
+ */
 public final class Weight {
     private Weight() {}
 
@@ -24,7 +26,7 @@ public final class Weight {
                 0, "values are nested over " + Limits.NESTING_DEPTH + " levels deep, or contain themselves");
     }
 
-    /** The same for a value that lies so many levels inside its row. */
+    /** Estimates the bytes of a value that is nested {@code depth} levels inside its row. */
     public static long of(@Nullable Object value, int depth) {
         if (value == null
                 || value instanceof Number

@@ -1,8 +1,9 @@
 /**
- * Java objects to batches, and batches to records and beans.
+ * Converts Java objects to batches, and batches to records and beans.
  *
- * <p>{@link Encoder} is the one conversion. It takes rows that share a {@link RowType} apart a column at a time, and any
- * others, such as maps, as {@link Entries}. A connector teaches it another library's objects with a {@link RowFormat}.
+ * <p>For writing, start at {@link Encoder}. It reads rows that share a {@link RowType} a column at a time, and any
+ * others, such as maps, as {@link Entries}. A connector adds another library's objects with a {@link RowFormat}. For
+ * reading, start at {@link RecordReader}.
  */
 @Internal
 @NullMarked
