@@ -42,7 +42,7 @@ public final class AutoCompaction implements CommitHook {
             return;
         }
         Layout layout = new SizeTiers(new BinPacking(new Goal(WriteSpec.of(state.metadata()), false, null)));
-        // One round at most, so that the commit does not wait for a whole backlog.
+        // Only the first round is run, so that the commit that triggered this does not wait for a whole backlog.
         try (Resources resources = log.resources().get();
                 PlanRounds rounds = new PlanRounds(state, layout, Expressions.TRUE, touched::contains, resources)) {
             Plan plan = rounds.next();

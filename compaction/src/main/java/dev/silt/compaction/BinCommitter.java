@@ -26,21 +26,24 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Commits rewritten bins with {@code dataChange=false}, giving up only those whose files another writer has changed. */
+/**
+ * Commits rewritten bins with {@code dataChange=false}. If another writer has changed a bin's input files, that bin is
+ * dropped and the others are still committed.
+ */
 final class BinCommitter {
-    /** Finished bins are worth a few tries even after the run is cancelled or out of time. */
+    /** Finished bins are costly to redo, so their commit gets a few attempts even after a cancellation or time-out. */
     private static final int ATTEMPTS_DESPITE_CANCELLATION = 3;
 
     private final TableLog log;
     private final Plan plan;
     private final long startedAt;
     private final Control control;
-    private final Tally tally = new Tally();
+    private final Tally totals = new Tally();
     private TableState base;
     private long version;
 
-    /** The newest version up to which all commits since the plan are this object's own. */
-    private TableState undisturbed;
+    /** The newest snapshot that no other writer has committed to since the plan. Bins need no check against it. */
+    private TableState lastUncontested;
 
     BinCommitter(TableLog log, Plan plan, long startedAt, Control control) {
         this.control = control;
@@ -48,16 +51,22 @@ final class BinCommitter {
         this.startedAt = startedAt;
         this.plan = plan;
         this.base = plan.state();
-        this.undisturbed = base;
+        this.lastUncontested = base;
         this.version = base.version();
     }
 
-    /** Returns the new files that were committed. The others are deleted, unless the outcome is unknown. */
+    /**
+     * Commits the bins that are still valid, and returns their new files. The new files of the other bins are deleted,
+     * unless the commit's outcome is unknown.
+     */
     List<DataFile> commit(List<Rewritten> finished) {
         return commit(finished, added(finished));
     }
 
-    /** The same for files that an earlier attempt may have committed, or a later one may need. None is deleted. */
+    /**
+     * As {@link #commit(List)}, but deletes no file, since an earlier attempt of a distributed run may have committed
+     * it or a later attempt may need it.
+     */
     List<DataFile> commitShared(List<Rewritten> finished) {
         return commit(finished, List.of());
     }
@@ -74,25 +83,28 @@ final class BinCommitter {
                 keepValid(bins, snapshot);
                 return bins.isEmpty() ? null : commitOf(bins, snapshot);
             });
-            if (result.committed() && result.version() == undisturbed.version() + 1) {
-                undisturbed = result.state();
+            if (result.committed() && result.version() == lastUncontested.version() + 1) {
+                lastUncontested = result.state();
             }
             base = result.state();
             if (result.committed()) {
                 version = base.version();
-                tally.commit(bins);
+                totals.commit(bins);
             }
             return added(bins);
         }
     }
 
     OptimizeResult result(boolean finished) {
-        return tally.result(version, finished);
+        return totals.result(version, finished);
     }
 
-    /** A commit is checked against the versions after its base, so the bins are checked here against those before. */
+    /**
+     * Drops the bins whose input files are no longer live in the snapshot, or all of them if the schema no longer fits.
+     * The transaction's conflict check covers only versions after its base, so earlier ones are checked here.
+     */
     private void keepValid(List<Rewritten> bins, TableState snapshot) {
-        if (snapshot == undisturbed) {
+        if (snapshot == lastUncontested) {
             return;
         }
         Set<FileKey> live =
@@ -103,21 +115,22 @@ final class BinCommitter {
             if (done.bin().files().stream().allMatch(file -> live.contains(file.key()))) {
                 valid.add(done);
             } else if (done.files().stream().anyMatch(file -> live.contains(file.key()))) {
-                // Only an earlier attempt of this run, as before a task's restart, can have added its new files.
+                // The bin's new files are live, so an earlier attempt of this run committed it, for example before a
+                // Flink task restarted.
                 committedBefore.add(done);
             } else {
-                tally.lose(1);
+                totals.lose(1);
             }
         }
         if (!committedBefore.isEmpty()) {
-            tally.commit(committedBefore);
+            totals.commit(committedBefore);
             version = snapshot.version();
         }
         bins.clear();
         bins.addAll(valid);
     }
 
-    /** The keys of those old and new files of the bins that are live. */
+    /** Returns the keys of the bins' input and output files that are live in the snapshot. */
     private static Set<FileKey> liveAmong(List<Rewritten> bins, TableState snapshot) {
         FileKeySet wanted = new FileKeySet();
         Set<Map<String, @Nullable String>> partitions = new HashSet<>();

@@ -12,8 +12,12 @@ import dev.silt.table.write.Clustering;
 import java.util.List;
 
 /**
- * Packs small files into files of the target size, in the table's sort order, and splits oversized ones. Files of about the
- * right size and Z-ordered files stay as they are. In a clustered table, it clusters the files that are not clustered yet.
+ * Delta's {@code OPTIMIZE}: packs small files into files of the target size, in the table's sort order, and splits
+ * oversized ones. Files of about the right size and Z-ordered files stay as they are, unless 5% or more of their rows
+ * are deleted. In a table with liquid clustering, it clusters the files that are not clustered yet, which needs
+ * {@code silt-zorder} on the class path.
+ *
+ * <p>{@link OptimizeBuilder} has the options, and says what happens when another writer commits meanwhile.
  */
 public final class Compaction extends OptimizeBuilder<Compaction> {
     private boolean full;
@@ -28,7 +32,10 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
         return new Compaction(table);
     }
 
-    /** In a clustered table, rewrites the files that are clustered already too, as after a change of its columns. */
+    /**
+     * Also rewrites the files that are already clustered, as is needed after a change of the clustering columns.
+     * {@link #run} then throws {@link InvalidCallException} if the table is not clustered.
+     */
     public Compaction full() {
         full = true;
         return this;

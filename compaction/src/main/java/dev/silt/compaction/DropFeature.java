@@ -20,9 +20,11 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * Takes deletion vectors out of a table's protocol, so that readers that lack them can read it again. It turns them off,
- * rewrites the files that have one, and lowers the protocol, each in a commit of its own. The history stays readable to
- * engines that have the feature. The table gains the writer feature {@code checkpointProtection}, as it does in Spark.
+ * Removes deletion vectors from a table's protocol, so that readers that do not support them can read the table again.
+ * It turns them off, rewrites the files that have one, and lowers the protocol, each in a commit of its own.
+ *
+ * <p>The history stays readable to engines that have the feature. The table gains the writer feature
+ * {@code checkpointProtection}, as it does in Spark.
  */
 public final class DropFeature extends OperationBuilder<DropFeature> {
     private static final String DELETION_VECTORS = "deletionVectors";
@@ -48,10 +50,11 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
     }
 
     /**
-     * Drops the feature, and returns the version that is without it. After a failure, run it again to do the steps that are left.
+     * Drops the feature, and returns a version of the table that no longer has it. After a failure, run it again to do
+     * the remaining steps.
      *
      * @throws InvalidCallException if another writer turns deletion vectors on again meanwhile
-     * @throws ConflictException if the table is deleted or made anew meanwhile
+     * @throws ConflictException if the table is dropped or replaced meanwhile
      */
     public long run() {
         Control control = Internals.start(this, "removal of the feature", table);
@@ -70,7 +73,7 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
         }
         try (Transaction transaction = new Transaction(log, control, new TransactionOptions())) {
             long version = transaction.commit(log.latest(), this::plan).version();
-            // Readers start from this checkpoint, and so never meet the commits that have deletion vectors.
+            // Readers start from this checkpoint, so they never replay the commits that have deletion vectors.
             log.checkpoint();
             return version;
         }
@@ -96,7 +99,10 @@ public final class DropFeature extends OperationBuilder<DropFeature> {
                 .parameter("truncateHistory", "false");
     }
 
-    /** The vacuum of an engine that lacks the feature keeps these for time travel only if they have tombstones of their own. */
+    /**
+     * Returns the deletion vector files that tombstones refer to. Each gets a tombstone of its own, since an engine
+     * without the feature would otherwise vacuum it while time travel still needs it.
+     */
     private static Set<String> vectorFiles(TableState state) {
         Set<String> paths = new TreeSet<>();
         state.replay(paths::clear, action -> {

@@ -5,12 +5,12 @@ import dev.silt.compaction.rewrite.LayoutChoice;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.DeltaTable;
 
-/** The one way in for Silt's other modules, to what an {@link OptimizeBuilder} keeps to itself. */
+/** Gives Silt's other modules access to the package-private members of {@link OptimizeBuilder}. */
 @Internal
 public final class OptimizeInternals {
     private OptimizeInternals() {}
 
-    /** Gives an operation its layout, in place of bin-packing. */
+    /** Sets how an operation arranges rows in files. The default is bin-packing. */
     public static void arrangeBy(OptimizeBuilder<?> operation, LayoutChoice choice) {
         operation.arrangeBy(choice);
     }
@@ -23,7 +23,10 @@ public final class OptimizeInternals {
         return operation.isDryRun();
     }
 
-    /** The work on the latest version, for a caller that rewrites the bins elsewhere and then calls {@link PlanRunner#finish}. */
+    /**
+     * Plans on the latest version for a distributed run. The caller rewrites the bins on other machines and then calls
+     * {@link PlanRunner#finish}.
+     */
     public static Plan planForCluster(OptimizeBuilder<?> operation) {
         return operation.planForCluster();
     }

@@ -3,7 +3,7 @@ package dev.silt.compaction;
 import dev.silt.table.model.Result;
 import java.io.Serializable;
 
-/** What a compaction or a Z-order did. After a dry run, it tells what would be removed. */
+/** What a compaction or a Z-order did. After a dry run, it counts the files that would be replaced. */
 public final class OptimizeResult extends Result implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -60,7 +60,10 @@ public final class OptimizeResult extends Result implements Serializable {
         return counts.bytesAdded();
     }
 
-    /** The groups of files that another writer changed first, and which stay as that writer left them. */
+    /**
+     * The number of bins that were rewritten but not committed, because another writer changed one of their files or
+     * the schema first. A bin is a group of files from one partition that are rewritten together.
+     */
     public int binsLost() {
         return counts.binsLost();
     }

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class PlanRunner {
     private static final long COMMIT_EVERY_MILLIS = 30_000;
 
-    /** Keeps a commit's file to a size that every reader takes in easily. */
+    /** Limits the size of a commit file, which every reader of the table has to parse. */
     private static final int MOST_FILES_PER_COMMIT = 50_000;
 
-    /** Bins are rewritten side by side while their files take less than this share of the budget. */
+    /** Bins are rewritten in parallel as long as their total size is under this share of the memory budget. */
     private static final double SMALL_BINS_SHARE = 0.01;
 
     private final TableLog log;
@@ -35,13 +35,13 @@ public final class PlanRunner {
     private final Control rewriting;
     private final Control committing;
     private final List<Rewritten> uncommitted = Collections.synchronizedList(new ArrayList<>());
-    private final List<DataFile> made = new ArrayList<>();
+    private final List<DataFile> committedFiles = new ArrayList<>();
     private final long startedNanos = System.nanoTime();
     private long bytesDone;
     private long bytesPlanned;
     private long bytesInLaterRounds;
     private long committedAt;
-    private int lastRoundFiles = Integer.MAX_VALUE;
+    private int lastPassFiles = Integer.MAX_VALUE;
 
     /** Prepares one run. {@code resources} must count as cancelled once {@code rewriting} is stopped. */
     PlanRunner(TableLog log, Resources resources, Control rewriting, Control committing) {
@@ -53,8 +53,11 @@ public final class PlanRunner {
     }
 
     /**
-     * Commits bins that were rewritten elsewhere, and merges here the small files that they leave. It may be called again
-     * with the same bins after a failure, so it deletes none of their files: vacuum takes those that no commit names.
+     * Ends a distributed run: commits the bins that other machines rewrote, and then merges in this process any small
+     * files among their output.
+     *
+     * <p>It may be called again with the same bins after a failure, so it deletes none of their files. Vacuum removes
+     * those that are never committed.
      *
      * @param startedAt when the rewriting began, in milliseconds since 1970
      */
@@ -67,12 +70,12 @@ public final class PlanRunner {
         for (int next = 1; next <= rewritten.size(); next++) {
             files += rewritten.get(next - 1).bin().files().size();
             if (next == rewritten.size() || files >= MOST_FILES_PER_COMMIT) {
-                runner.made.addAll(committer.commitShared(rewritten.subList(first, next)));
+                runner.committedFiles.addAll(committer.commitShared(rewritten.subList(first, next)));
                 first = next;
                 files = 0;
             }
         }
-        return runner.run(runner.leftOver(plan.layout()), null, plan.layout(), committer);
+        return runner.run(runner.planSmallOutputs(plan.layout()), null, plan.layout(), committer);
     }
 
     /** Runs a plan, and then the rounds that follow it, if any are given. */
@@ -89,23 +92,23 @@ public final class PlanRunner {
             bytesInLaterRounds = later == null ? 0 : later.bytesLeft();
             rewriteAndCommit(first, layout, committer);
             while (later != null && later.hasNext()) {
-                if (made.size() > later.filesPerRound() / 4) {
-                    mergeLeftOvers(layout, committer);
+                if (committedFiles.size() > later.filesPerRound() / 4) {
+                    mergeSmallOutputs(layout, committer);
                 }
                 List<Bin> bins = later.next().bins();
                 bytesInLaterRounds = later.bytesLeft();
                 rewriteAndCommit(bins, layout, committer);
             }
-            mergeLeftOvers(layout, committer);
+            mergeSmallOutputs(layout, committer);
             return reported(committer.result(true));
         } catch (CancellationException stopped) {
-            keepFinishedWork(committer, stopped);
+            commitFinishedBins(committer, stopped);
             if (rewriting.isOutOfTime()) {
                 return reported(committer.result(false));
             }
             throw rewriting.explain(stopped, "What it has committed stays.");
         } catch (RuntimeException | Error failure) {
-            keepFinishedWork(committer, failure);
+            commitFinishedBins(committer, failure);
             throw failure;
         }
     }
@@ -124,24 +127,24 @@ public final class PlanRunner {
         return result;
     }
 
-    private void mergeLeftOvers(Layout layout, BinCommitter committer) {
-        for (List<Bin> bins = leftOver(layout); !bins.isEmpty(); bins = leftOver(layout)) {
+    private void mergeSmallOutputs(Layout layout, BinCommitter committer) {
+        for (List<Bin> bins = planSmallOutputs(layout); !bins.isEmpty(); bins = planSmallOutputs(layout)) {
             rewriteAndCommit(bins, layout, committer);
         }
-        lastRoundFiles = Integer.MAX_VALUE;
+        lastPassFiles = Integer.MAX_VALUE;
     }
 
     private void rewriteAndCommit(List<Bin> bins, Layout layout, BinCommitter committer) {
         bytesPlanned += bins.stream().mapToLong(Bin::bytes).sum();
         for (int next = 0; next < bins.size(); ) {
             resources.workers().checkCancelled();
-            List<Bin> wave = wave(bins.subList(next, bins.size()));
-            next += wave.size();
-            List<Bin> alone = wave.size() == 1 ? wave : rewriteTogether(wave, layout);
+            List<Bin> group = nextGroup(bins.subList(next, bins.size()));
+            next += group.size();
+            List<Bin> alone = group.size() == 1 ? group : rewriteTogether(group, layout);
             for (Bin bin : alone) {
                 uncommitted.add(new Rewritten(bin, layout.rewrite(bin, log.storage(), resources)));
             }
-            bytesDone += wave.stream().mapToLong(Bin::bytes).sum();
+            bytesDone += group.stream().mapToLong(Bin::bytes).sum();
             rewriting.reportBytes("rewrite files", bytesDone, bytesPlanned + bytesInLaterRounds);
             if (log.clock().millis() - committedAt >= COMMIT_EVERY_MILLIS
                     || uncommitted.stream()
@@ -154,26 +157,29 @@ public final class PlanRunner {
         commit(committer);
     }
 
-    /** Rewrites bins side by side. Returns those that were given up at a large row, which need the heap to themselves. */
-    private List<Bin> rewriteTogether(List<Bin> wave, Layout layout) {
+    /**
+     * Rewrites bins in parallel. Returns those that were abandoned because they hold a very large row. The caller
+     * rewrites these one at a time, so that each has the whole memory budget.
+     */
+    private List<Bin> rewriteTogether(List<Bin> group, Layout layout) {
         Resources share = resources
-                .withBudget(Math.max(1, resources.budget().total() / wave.size()))
+                .withBudget(Math.max(1, resources.budget().total() / group.size()))
                 .withBeforeLargeRow(() -> {
                     throw new LargeRowException();
                 });
         List<Bin> alone = Collections.synchronizedList(new ArrayList<>());
-        resources.workers().forEach(wave.size(), i -> {
+        resources.workers().forEach(group.size(), i -> {
             try {
-                uncommitted.add(new Rewritten(wave.get(i), layout.rewrite(wave.get(i), log.storage(), share)));
+                uncommitted.add(new Rewritten(group.get(i), layout.rewrite(group.get(i), log.storage(), share)));
             } catch (LargeRowException e) {
-                alone.add(wave.get(i));
+                alone.add(group.get(i));
             }
         });
         return alone;
     }
 
-    /** The bins to rewrite at once. One large bin keeps all threads busy, but it takes several small ones. */
-    private List<Bin> wave(List<Bin> bins) {
+    /** Returns the next bins to rewrite at once: one large bin, or as many small ones as keep the threads busy. */
+    private List<Bin> nextGroup(List<Bin> bins) {
         int count = 1;
         long bytes = bins.get(0).bytes();
         while (count < Math.min(bins.size(), 4 * resources.workers().threads())) {
@@ -189,22 +195,25 @@ public final class PlanRunner {
     private void commit(BinCommitter committer) {
         List<Rewritten> bins = List.copyOf(uncommitted);
         uncommitted.clear();
-        made.addAll(committer.commit(bins));
+        committedFiles.addAll(committer.commit(bins));
         committedAt = log.clock().millis();
     }
 
-    /** Every round merges files, and one that leaves as many as it took is the last. */
-    private List<Bin> leftOver(Layout layout) {
+    /**
+     * Plans another pass over the files that this run has committed, to merge those that came out small. It stops once
+     * a pass has not reduced the number of files, so the passes always end.
+     */
+    private List<Bin> planSmallOutputs(Layout layout) {
         List<Bin> bins = new ArrayList<>();
-        if (made.size() < lastRoundFiles) {
-            Plan.byPartition(made).forEach(partition -> bins.addAll(layout.replan(partition)));
+        if (committedFiles.size() < lastPassFiles) {
+            Plan.byPartition(committedFiles).forEach(partition -> bins.addAll(layout.replan(partition)));
         }
-        lastRoundFiles = bins.stream().mapToInt(bin -> bin.files().size()).sum();
-        made.clear();
+        lastPassFiles = bins.stream().mapToInt(bin -> bin.files().size()).sum();
+        committedFiles.clear();
         return bins;
     }
 
-    private void keepFinishedWork(BinCommitter committer, Throwable cause) {
+    private void commitFinishedBins(BinCommitter committer, Throwable cause) {
         // An interrupt would close the channels that the commit needs.
         boolean interrupted = Thread.interrupted();
         try {
@@ -224,6 +233,7 @@ public final class PlanRunner {
         }
     }
 
+    /** Aborts a bin that is being rewritten in parallel with others when it meets a very large row. */
     private static final class LargeRowException extends RuntimeException {
         private static final long serialVersionUID = 1L;
     }

@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Adds up what a run has committed. */
+/** Adds up the files and bytes that a compaction has committed, for its result and its commits' metrics. */
 final class Tally {
     private final Set<Map<String, @Nullable String>> partitions = new HashSet<>();
     private long filesRemoved;

@@ -36,8 +36,11 @@ import org.jspecify.annotations.Nullable;
 final class CloneOperation implements Operation {
     private static final String NAME = "CLONE";
 
-    /** With the source's id, this is the application id under which the target stores the version of its last clone. */
-    private static final String MARK = "silt.clone:";
+    /**
+     * Followed by the source's table id, this is the application id under which the target records which of its own
+     * versions the last clone committed.
+     */
+    private static final String APP_ID_PREFIX = "silt.clone:";
 
     /** What the caller asked for. {@code latest} is false if a version or time was named. */
     record Request(
@@ -54,7 +57,7 @@ final class CloneOperation implements Operation {
     private final TableLog log;
     private final FileCopier copier;
     private final ClonedFiles files;
-    private final String mark;
+    private final String cloneAppId;
 
     private long filesCopied;
     private long bytesCopied;
@@ -67,7 +70,7 @@ final class CloneOperation implements Operation {
         log = transaction.log();
         copier = new FileCopier(request.log().storage(), log.storage(), resources, transaction.control());
         files = request.definitionOnly() ? new ClonedFiles() : new ClonedFiles(source, request.log());
-        mark = MARK + source.metadata().id();
+        cloneAppId = APP_ID_PREFIX + source.metadata().id();
     }
 
     CloneResult run() {
@@ -79,7 +82,8 @@ final class CloneOperation implements Operation {
         } else {
             result = transaction.commit(target, this);
         }
-        // Counting the files in the log of the target could fail a clone that is committed.
+        // The totals come from the source's files, since reading the target's log could fail after the commit has
+        // succeeded.
         return new CloneResult(new CloneResult.Counts(
                 result.version(),
                 source.version(),
@@ -95,11 +99,11 @@ final class CloneOperation implements Operation {
 
     @Override
     public Commit plan(TableState target) {
-        String obstacle = obstacle(target);
-        if (obstacle != null && !request.replace()) {
-            throw new InvalidCallException(obstacle);
+        String overwriteProblem = overwriteProblem(target);
+        if (overwriteProblem != null && !request.replace()) {
+            throw new InvalidCallException(overwriteProblem);
         }
-        return commitOn(target, obstacle == null);
+        return commitOn(target, overwriteProblem == null);
     }
 
     /** {@code refreshes} is true if the target is an unchanged copy of the source. */
@@ -128,10 +132,11 @@ final class CloneOperation implements Operation {
         if (!request.definitionOnly()) {
             copyApplications(commit, target);
             if (!refreshes || commit.changesAnything()) {
-                commit.setApplication(mark, target == null ? 0 : target.version() + 1);
+                commit.setApplication(cloneAppId, target == null ? 0 : target.version() + 1);
             }
         }
-        // The latest version of an append-only source has lost no row, though its compactions replace files.
+        // An append-only source never deletes rows. Any file that this commit removes was compacted there, so the
+        // commit is allowed in the append-only copy.
         if (refreshes && request.latest() && source.metadata().properties().appendOnly()) {
             commit.keepsAllRows();
         }
@@ -150,16 +155,16 @@ final class CloneOperation implements Operation {
     }
 
     private void changeFiles(Commit commit, List<DataFile> live) {
-        Map<String, DataFile> leaving = new HashMap<>();
-        live.forEach(file -> leaving.put(file.path(), file));
+        Map<String, DataFile> liveByPath = new HashMap<>();
+        live.forEach(file -> liveByPath.put(file.path(), file));
         List<DataFile> added = new ArrayList<>();
         Set<FileKey> staying = new HashSet<>();
         for (DataFile file : files.dataFiles()) {
-            DataFile had = leaving.get(file.path());
-            if (had != null && had.key().equals(file.key())) {
-                staying.add(had.key());
-            } else if (had != null && had.baseRowId() != null && had.defaultRowCommitVersion() != null) {
-                added.add(file.withRowIds(had.baseRowId(), had.defaultRowCommitVersion()));
+            DataFile existing = liveByPath.get(file.path());
+            if (existing != null && existing.key().equals(file.key())) {
+                staying.add(existing.key());
+            } else if (existing != null && existing.baseRowId() != null && existing.defaultRowCommitVersion() != null) {
+                added.add(file.withRowIds(existing.baseRowId(), existing.defaultRowCommitVersion()));
             } else {
                 added.add(file);
             }
@@ -170,12 +175,13 @@ final class CloneOperation implements Operation {
         commit.add(added).remove(removed);
     }
 
-    /** Copies what the target's folder lacks, which also mends a copy that has lost a file. */
+    /** Copies the files that the target's folder lacks, which also repairs a copy that has lost a file. */
     private void copyFiles(Commit commit, List<DataFile> live, TableMetadata metadata) {
         Map<String, FileInfo> present = new HashMap<>();
         Listings.everything(log.storage(), file -> present.put(file.path(), file));
         Set<String> inUse = new HashSet<>(MissingFiles.pathsOf(live));
-        // Vacuum may soon delete an older file that the target's latest version does not name.
+        // A file left by an earlier run is reused only if it is recent, since vacuum may soon delete an old file that
+        // is not live.
         long recent = log.clock().millis()
                 - metadata.properties().deletedFileRetention().toMillis() / 2;
         List<FileCopier.Copy> lacking = new ArrayList<>();
@@ -196,13 +202,16 @@ final class CloneOperation implements Operation {
         filesCopied += lacking.size();
     }
 
-    /** Offsets, application versions and deleted keys go along, so that a writer can carry on in the copy. */
+    /**
+     * Copies the source's {@code txn} actions, which hold its offsets and refer to its deleted keys, so that a writer
+     * can resume on the copy.
+     */
     private void copyApplications(Commit commit, @Nullable TableState target) {
         for (AppTransaction application : source.applications()) {
             String id = application.appId();
             OptionalLong version = source.appVersion(id);
             if (version.isPresent()
-                    && !id.startsWith(MARK)
+                    && !id.startsWith(APP_ID_PREFIX)
                     && (target == null || !version.equals(target.appVersion(id)))) {
                 commit.setApplication(id, version.getAsLong());
             }
@@ -212,10 +221,13 @@ final class CloneOperation implements Operation {
         }
     }
 
-    /** Says how the clone would undo somebody's work in the target, or returns null. A compaction there does not count. */
-    private @Nullable String obstacle(TableState target) {
+    /**
+     * Returns the error message if the clone would overwrite someone's changes to the target, or else null. A
+     * compaction of the target does not count as a change.
+     */
+    private @Nullable String overwriteProblem(TableState target) {
         String location = log.storage().location();
-        OptionalLong cloned = request.definitionOnly() ? OptionalLong.empty() : target.appVersion(mark);
+        OptionalLong cloned = request.definitionOnly() ? OptionalLong.empty() : target.appVersion(cloneAppId);
         if (cloned.isEmpty()) {
             return location + " is a table already, and not a clone of "
                     + request.log().storage().location() + ". Choose another place, or overwrite it with replace().";

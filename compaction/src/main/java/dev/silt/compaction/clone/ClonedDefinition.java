@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What a clone takes over from its source besides files: metadata, table features and domains. */
 final class ClonedDefinition {
-    /** The starts of properties that are facts about one table's own log, row ids or catalog. */
+    /** Prefixes of the properties that describe one table's own log, row ids or catalog, and so are not copied. */
     private static final List<String> OWN_PROPERTIES = List.of(
             "delta.inCommitTimestampEnablement",
             CheckpointProtection.BOUNDARY,
@@ -31,14 +31,17 @@ final class ClonedDefinition {
 
     private ClonedDefinition() {}
 
-    /** The metadata without what says how far the rows have come: the marks of identity columns, and a sync's state. */
+    /**
+     * Returns the metadata without the state that depends on the rows: identity columns' high-water marks, and a sync's
+     * properties.
+     */
     static TableMetadata withoutProgress(TableMetadata source) {
         Map<String, String> properties = new LinkedHashMap<>(source.configuration());
         properties.keySet().removeIf(key -> key.startsWith(SYNC_PROPERTIES));
         return IdentityColumns.withoutMarks(source).withConfiguration(properties);
     }
 
-    /** The source's metadata under the id of the target, which is null if it is yet to be created. */
+    /** Returns the source's metadata with the target's id and name. {@code target} is null if it does not exist yet. */
     static TableMetadata metadata(
             TableMetadata source, @Nullable TableMetadata target, Map<String, String> overrides, long now) {
         Map<String, String> properties = new LinkedHashMap<>(source.configuration());

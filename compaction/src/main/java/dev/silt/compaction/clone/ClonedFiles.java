@@ -22,17 +22,18 @@ import java.util.Objects;
 import java.util.UUID;
 
 /**
- * The source's files as the target names them.
+ * Maps the source's files to their paths in the target.
  *
- * <p>A path in the target must stand for the same bytes for ever, since a later run takes a file that is there as copied.
- * So a file keeps its path only if that is inside the table and has one of Silt's unique names. Any other, such as a converted
- * {@code part-0.parquet} or a shallow clone's file, gets a name that is derived from the source's id and its path.
+ * <p>A later run assumes that a file which exists in the target is already copied, so a path must always refer to the
+ * same bytes. A file therefore keeps its path only if it is inside the table and has one of Silt's unique names. Any
+ * other file, such as a converted {@code part-0.parquet} or a shallow clone's file, gets a name that is derived from
+ * the source's id and its path.
  */
 final class ClonedFiles {
     private final List<DataFile> dataFiles = new ArrayList<>();
     private final Map<String, FileCopier.Copy> copies = new LinkedHashMap<>();
 
-    /** No files. */
+    /** Creates an empty set, for a clone of the definition only. */
     ClonedFiles() {}
 
     ClonedFiles(TableState source, TableLog log) {
@@ -56,7 +57,7 @@ final class ClonedFiles {
         }
     }
 
-    /** The {@code add} actions, which have no row ids: those are the target's to give. */
+    /** The {@code add} actions for the target. They have no row ids, since the target assigns its own. */
     List<DataFile> dataFiles() {
         return dataFiles;
     }

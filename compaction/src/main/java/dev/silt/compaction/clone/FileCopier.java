@@ -21,7 +21,7 @@ final class FileCopier {
     private static final int LOCAL_BUFFER_BYTES = 1 << 20;
     private static final int REMOTE_BUFFER_BYTES = 8 << 20;
 
-    /** Even on a local disk a copy mostly waits, for its file to become durable. */
+    /** Even on a local disk a copy spends most of its time waiting for fsync, so several run at once. */
     private static final int LEAST_AT_ONCE = 4;
 
     /** One file, with the size that the source's log gives it. */
@@ -42,7 +42,7 @@ final class FileCopier {
         bufferBytes = source.requestsAtOnce() > 1 ? REMOTE_BUFFER_BYTES : LOCAL_BUFFER_BYTES;
     }
 
-    /** Copies the files, each of which appears whole or not at all, and returns their bytes. */
+    /** Copies the files, each atomically, and returns the total number of bytes copied. */
     long copy(List<Copy> copies) {
         long planned =
                 copies.stream().mapToLong(copy -> Math.max(0, copy.size())).sum();

@@ -51,8 +51,8 @@ public final class ErasureResult extends Result {
     }
 
     /**
-     * The version for which {@link #remaining} speaks: that of the table's last erasure, or of the rewrite that followed
-     * it. Rows that other operations deleted after it leave their traces for longer.
+     * The version up to which {@link #remaining} applies: that of the table's last erasure, or of the rewrite that
+     * followed it. The values of rows that were deleted after this version may remain for longer.
      */
     public long erasedUpTo() {
         return counts.erasedUpTo();
@@ -78,7 +78,10 @@ public final class ErasureResult extends Result {
         return counts.logFilesDeleted();
     }
 
-    /** The places in the table's folder that may still hold values; none if the erasure is finished. Copies are not known. */
+    /**
+     * The places in the table's folder that may still hold values. It is empty if the erasure is finished. Copies
+     * outside the folder, such as clones and backups, are not covered.
+     */
     public List<Remainder> remaining() {
         return counts.remaining();
     }

@@ -75,7 +75,8 @@ final class ErasureSteps {
         try (Resources resources = Internals.resources(table.context(), control::isStopped);
                 BatchSource source = keys.open(schema, resources)) {
             columns.addAll(source.schema().fieldNames());
-            // The unknown name is not shown: in a file without a header it is the first key.
+            // The message leaves out the unknown name, because in a CSV file without a header that name is the first
+            // key to erase.
             if (columns.stream().anyMatch(name -> SchemaRules.indexOf(schema, name) < 0)) {
                 throw new BadInputException("The keys have a column that the table lacks. Each must be named as one of "
                         + schema.fieldNames() + ", in CSV by the first line.");
@@ -97,7 +98,10 @@ final class ErasureSteps {
         }
     }
 
-    /** Spark stores a CHAR padded with spaces, and a key must find such a row as a condition does. */
+    /**
+     * Returns the merge condition for one key column. Spark pads CHAR values with spaces, so those are compared
+     * trimmed, as a WHERE condition would compare them.
+     */
     private static String match(StructField key) {
         if (key.getDataType() instanceof VariantType) {
             throw new InvalidCallException("The key \"" + key.getName() + "\" is a variant, and those cannot be"

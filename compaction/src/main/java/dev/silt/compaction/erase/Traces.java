@@ -32,8 +32,8 @@ import java.util.Objects;
 import java.util.Set;
 
 /**
- * Where the values of erased rows may still be. No value is kept to search for, so this goes by versions: whatever is
- * older than the first version without the rows counts as a trace.
+ * Works out where the values of erased rows may still be stored. Silt keeps no erased value to search for, so it
+ * reasons from versions: any file that is older than the first version without the rows may hold them.
  */
 final class Traces {
     private final DeltaTable table;
@@ -45,7 +45,7 @@ final class Traces {
     /** The files in which only a deletion vector hides the rows. */
     private final Set<String> unpurged = new HashSet<>();
 
-    /** The first version that has none of those files, or else the latest. */
+    /** The first version in which none of the unpurged files is live, or the latest if some still are. */
     private long version;
 
     Traces(DeltaTable table, Control control) {
@@ -90,7 +90,8 @@ final class Traces {
             left.add(new Remainder(Place.OLD_FILES, due.isAfter(now) ? due : null));
         }
         if (!purged || !log.commitFiles().headMap(version).isEmpty()) {
-            // Clean-up needs a checkpoint that is older than the retention, and the latest version now has one.
+            // Log clean-up needs a checkpoint that is older than the retention. This run has written one at the latest
+            // version.
             Instant due = erased.plus(properties.logRetention());
             due = due.isAfter(now) ? due : timeOf(latest.version()).plus(properties.logRetention());
             boolean cleans = purged && properties.cleansUpLog() && store.allows(CommitStore.Maintenance.LOG_CLEANUP);
@@ -110,7 +111,7 @@ final class Traces {
         return List.copyOf(left);
     }
 
-    /** The copies keep their names, which start with their versions. */
+    /** Whether a repair has kept log files from before the erasure. Their names start with their versions. */
     private boolean hasEarlierRepairCopies() {
         String firstClean = String.format(Locale.ROOT, "%020d", version);
         List<String> names = new ArrayList<>();
@@ -119,8 +120,9 @@ final class Traces {
     }
 
     /**
-     * The version of the newest erasure. One that is not in the log came before the log's oldest version. If the log is
-     * whole there was none, and any earlier delete may have taken the rows.
+     * Returns the version of the newest erasure in the log. If there is none and the log has been cleaned up, an
+     * erasure may precede it, so this returns its oldest version. If the log is complete, any earlier delete may have
+     * removed the rows, so this returns the latest.
      */
     private long lastErasure() {
         NavigableMap<Long, FileInfo> commits = commitFiles.headMap(latest.version(), true);
@@ -135,7 +137,10 @@ final class Traces {
         return commits.isEmpty() || commits.firstKey() == 0 ? latest.version() : commits.firstKey();
     }
 
-    /** Vacuum and clean-up wait until both the store's clock and the writer's say that a commit is old. */
+    /**
+     * Returns the later of a commit's file time and its recorded time. Vacuum and log clean-up wait until both are
+     * older than the retention.
+     */
     private Instant timeOf(long commit) {
         FileInfo file = commitFiles.get(commit);
         StoredCommit entry = StoredCommit.find(log, commit, file);

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the faults of a layout that a command mends. */
+/** Finds problems in a table's file layout, and suggests the {@code silt} command that fixes each. */
 final class Advisor {
     private static final int MANY_PARTITIONS = 100;
     private static final long SMALL_PARTITION = 16 << 20;
@@ -25,7 +25,12 @@ final class Advisor {
         this.partitions = partitions;
     }
 
-    /** The rows include the deleted ones, and the map is on columns that queries are known to filter on. */
+    /**
+     * Returns the advice.
+     *
+     * @param rows the stored rows including deleted ones, or null if unknown
+     * @param filtered the files' ranges on two columns that queries filter on, or null to give no advice on Z-order
+     */
     List<Advice> advise(@Nullable Long rows, long deletedRows, @Nullable RangeMap filtered) {
         fileSizes();
         partitionSizes();

@@ -13,7 +13,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The ranges of one column in some files, as positions on a line. */
+/**
+ * One column's minimum and maximum in each of some files, mapped to numbers so that overlaps can be measured and drawn.
+ */
 final class ColumnRanges {
     private static final int MOST_TILES = 2000;
 
@@ -21,8 +23,8 @@ final class ColumnRanges {
     private final List<Bounds> bounds;
     private final double[] from;
     private final double[] to;
-    /** The files that have a range. */
-    private final int[] placed;
+    /** The indexes of the files whose statistics have a usable minimum and maximum. */
+    private final int[] withRange;
 
     private final long allNull;
 
@@ -34,9 +36,9 @@ final class ColumnRanges {
                 .toList());
         from = bounds.stream().mapToDouble(file -> scale.position(file.min())).toArray();
         to = bounds.stream().mapToDouble(file -> scale.position(file.max())).toArray();
-        placed = IntStream.range(0, from.length).filter(this::isPlaced).toArray();
+        withRange = IntStream.range(0, from.length).filter(this::hasRange).toArray();
         allNull = IntStream.range(0, from.length)
-                .filter(file -> !isPlaced(file))
+                .filter(file -> !hasRange(file))
                 .mapToObj(bounds::get)
                 .filter(file -> file.rows() >= 0 && file.nulls() == file.rows())
                 .count();
@@ -67,7 +69,7 @@ final class ColumnRanges {
         List<ColumnRanges> ranges = of(axes, drawn, source);
         ColumnRanges x = ranges.get(0);
         ColumnRanges y = ranges.get(1);
-        int[] both = Arrays.stream(x.placed).filter(y::isPlaced).toArray();
+        int[] both = Arrays.stream(x.withRange).filter(y::hasRange).toArray();
         if (both.length == 0) {
             return null;
         }
@@ -86,29 +88,29 @@ final class ColumnRanges {
     }
 
     double shareWithBounds() {
-        return from.length == 0 ? 0 : (placed.length + allNull) / (double) from.length;
+        return from.length == 0 ? 0 : (withRange.length + allNull) / (double) from.length;
     }
 
     /**
-     * The share of all files that a filter on one value reads, averaged over the middles of the files' ranges. Unlike
-     * evenly spaced values, those follow the data's skew.
+     * Estimates the share of all files that an equality filter on this column must read. It averages over the midpoints
+     * of the files' ranges, which follow the data's skew as evenly spaced values would not.
      *
      * @param total the number of files of which these are a sample
      */
     double shareRead(long total) {
-        long alwaysRead = from.length - placed.length - allNull;
-        if (placed.length == 0) {
+        long alwaysRead = from.length - withRange.length - allNull;
+        if (withRange.length == 0) {
             return from.length == 0 ? 0 : alwaysRead / (double) from.length;
         }
         double[] starts =
-                Arrays.stream(placed).mapToDouble(file -> from[file]).sorted().toArray();
+                Arrays.stream(withRange).mapToDouble(file -> from[file]).sorted().toArray();
         double[] ends =
-                Arrays.stream(placed).mapToDouble(file -> to[file]).sorted().toArray();
-        double[] middles = Arrays.stream(placed)
+                Arrays.stream(withRange).mapToDouble(file -> to[file]).sorted().toArray();
+        double[] middles = Arrays.stream(withRange)
                 .mapToDouble(file -> from[file] / 2 + to[file] / 2)
                 .sorted()
                 .toArray();
-        long hits = 0;
+        long matches = 0;
         int started = 0;
         int ended = 0;
         for (double middle : middles) {
@@ -118,10 +120,11 @@ final class ColumnRanges {
             while (ended < ends.length && ends[ended] < middle) {
                 ended++;
             }
-            hits += started - ended;
+            matches += started - ended;
         }
-        // A value is always in its own file; only the others stand for files outside the sample.
-        double others = (hits / (double) placed.length - 1 + alwaysRead) / Math.max(1, from.length - 1);
+        // A midpoint always falls in its own file, so only the matches in other files are scaled up from the sample to
+        // the table.
+        double others = (matches / (double) withRange.length - 1 + alwaysRead) / Math.max(1, from.length - 1);
         return (1 + others * (total - 1)) / total;
     }
 
@@ -161,7 +164,7 @@ final class ColumnRanges {
         return ValueText.quote(column.type(), value);
     }
 
-    private boolean isPlaced(int file) {
+    private boolean hasRange(int file) {
         return Double.isFinite(from[file]) && Double.isFinite(to[file]) && from[file] <= to[file];
     }
 }

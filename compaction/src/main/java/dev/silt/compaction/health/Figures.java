@@ -3,14 +3,14 @@ package dev.silt.compaction.health;
 import dev.silt.columnar.Internal;
 import java.math.BigDecimal;
 
-/** Sizes, counts and shares as people read them. */
+/** Formats sizes, counts and percentages for people to read. */
 @Internal
 public final class Figures {
     private static final String UNITS = "KMGT";
 
     private Figures() {}
 
-    /** {@code 1 row}, {@code 26,115 rows}. */
+    /** Formats a count with its noun, such as {@code 1 row} or {@code 26,115 rows}. */
     public static String count(long count, String noun) {
         return number(count) + " " + noun + (count == 1 ? "" : "s");
     }
@@ -23,7 +23,7 @@ public final class Figures {
         return digits.toString();
     }
 
-    /** {@code 512 B}, {@code 1.5 MiB}. */
+    /** Formats a size, such as {@code 512 B} or {@code 1.5 MiB}. */
     public static String size(long bytes) {
         int unit = Math.min(UNITS.length(), (63 - Long.numberOfLeadingZeros(bytes | 1)) / 10);
         return unit == 0

@@ -35,7 +35,7 @@ final class FileCensus implements FileSink {
     private long deletedRows;
     private boolean allZOrdered;
 
-    /** The files of one partition. The small and the large ones leave out those that are clustered. */
+    /** The totals of one partition. The counts of small and large files leave out clustered and Z-ordered files. */
     static final class PartitionTotals {
         final Map<String, @Nullable String> values;
         final String name;
@@ -99,7 +99,7 @@ final class FileCensus implements FileSink {
         return Arrays.stream(classBytes).sum();
     }
 
-    /** With the deleted ones, or null if a file has no statistics. */
+    /** The number of rows including deleted ones, or null if a file has no statistics. */
     @Nullable
     Long storedRows() {
         return lacksRowCounts ? null : storedRows;
@@ -121,7 +121,7 @@ final class FileCensus implements FileSink {
                 .toList();
     }
 
-    /** Classes that grow fourfold, from the smallest file's to the largest's. */
+    /** Counts the files by size, in buckets that grow fourfold, from the smallest file's bucket to the largest's. */
     List<TableHealth.SizeClass> histogram() {
         int[] used = IntStream.range(0, CLASSES).filter(i -> classFiles[i] > 0).toArray();
         return used.length == 0

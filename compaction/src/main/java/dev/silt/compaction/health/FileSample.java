@@ -6,7 +6,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** At most so many of the files that stream past, each as likely as any other, and the same ones each time. */
+/** A reservoir sample of the files that stream past. Its seed is fixed, so the same files give the same sample. */
 final class FileSample {
     private final int most;
     private final List<DataFile> newestFirst = new ArrayList<>();
@@ -37,7 +37,7 @@ final class FileSample {
         }
     }
 
-    /** Oldest first, if they are all that there were. */
+    /** Returns the sample. If it holds every file, they are ordered oldest first. */
     List<DataFile> files() {
         List<DataFile> files = new ArrayList<>(newestFirst);
         Collections.reverse(files);

@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Markup. Text becomes part of it only through {@link #of}, which escapes it. */
+/** A piece of HTML that is safe to embed. Text should enter it through {@link #of}, which escapes it. */
 record Html(String markup) {
 
     /** Fills a {@link String#format} template. Numbers and markup go in as they are, and anything else as text. */
@@ -27,7 +27,7 @@ record Html(String markup) {
                 .replace("<", "&lt;")
                 .replace(">", "&gt;")
                 .replace("\"", "&quot;")
-                // Control characters, those that reverse the text around them, and halves of a pair.
+                // Control characters, lone surrogates and bidirectional overrides could garble the page.
                 .replaceAll("[\\p{Cc}\\p{Cs}\\u202A-\\u202E\\u2066-\\u2069]", "\uFFFD");
     }
 }

@@ -1,6 +1,7 @@
 package dev.silt.compaction.health;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.compaction.health.TableHealth.Column;
 import dev.silt.compaction.health.TableHealth.Partition;
@@ -34,7 +35,12 @@ public final class Inspection {
         return new Inspection(table);
     }
 
-    /** Two columns that queries filter on, for the map and the advice. The default is the two that prune best. */
+    /**
+     * Names two columns that queries filter on, for the {@link RangeMap} and the advice on Z-order. By default the map
+     * shows the two columns that prune best.
+     *
+     * @throws InvalidCallException unless there are exactly two names
+     */
     public Inspection columns(String... names) {
         chosen = List.of(names);
         if (chosen.size() != 2) {
@@ -43,7 +49,13 @@ public final class Inspection {
         return this;
     }
 
-    /** Measures the latest version. In a large table, how well columns prune comes from a sample of the files. */
+    /**
+     * Inspects the latest version. In a large table, how well each column prunes is estimated from a sample of the
+     * files.
+     *
+     * @throws InvalidCallException if a name given to {@link #columns} is not a column with ordered values
+     * @throws StorageException if the store fails
+     */
     public TableHealth run() {
         TableState state = Internals.log(table).latest();
 

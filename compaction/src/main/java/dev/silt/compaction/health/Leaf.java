@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** A column, or a field of a struct, that can have a range. */
+/** A column or struct field of an ordered scalar type, for which file statistics can have a minimum and maximum. */
 record Leaf(ColumnPath path, DataType type) {
 
     static List<Leaf> of(StructType schema) {
@@ -20,7 +20,7 @@ record Leaf(ColumnPath path, DataType type) {
         return leaves;
     }
 
-    /** The name may be spelled plainly, or as SQL. */
+    /** Finds a column by its plain or SQL-quoted name, ignoring case. */
     static Leaf find(List<Leaf> leaves, String wanted) {
         return leaves.stream()
                 .filter(leaf -> leaf.name().equalsIgnoreCase(wanted)

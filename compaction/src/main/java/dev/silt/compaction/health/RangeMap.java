@@ -3,16 +3,17 @@ package dev.silt.compaction.health;
 import java.util.List;
 
 /**
- * The files of a table's largest partition as rectangles: their ranges on two columns.
+ * The files of a table's largest partition as rectangles, whose sides are the files' minimum-to-maximum ranges on two
+ * columns. The less they overlap, the more files a filter can skip.
  *
- * @param filesLeftOut those of the partition that lack a range, or are past the most that a map draws
+ * @param filesLeftOut the partition's files that have no rectangle, because they lack statistics or were not sampled
  */
 public record RangeMap(String partition, Axis x, Axis y, List<Tile> tiles, long filesLeftOut) {
 
     /** A column, with its least and greatest value in the files drawn. */
     public record Axis(String column, String least, String greatest, double shareRead) {}
 
-    /** A file's range: from 0 to 1 along its axis, and as text. */
+    /** A file's range on one column, as positions from 0 to 1 along the axis, and as the text of its bounds. */
     public record Span(double from, double to, String least, String greatest) {}
 
     /** One file, with its ranges on both axes. */

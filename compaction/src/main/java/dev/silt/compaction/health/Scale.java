@@ -8,16 +8,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Places the values of one column on a line, in their order. */
+/** Maps one column's values to doubles in the same order, so that ranges of any type can be drawn on an axis. */
 final class Scale {
     private static final int MOST_DIGITS = 256;
 
-    /** For text: the least and greatest character at each place, which serve as that place's digits. */
+    /**
+     * For strings: the least and greatest code point at each index. A string is read as a fraction with these digits.
+     */
     private final int[] least = new int[MOST_DIGITS];
 
     private final int[] greatest = new int[MOST_DIGITS];
 
-    /** Fitted to the values, so that a shared prefix takes no room and {@code id-007} is placed like the number 7. */
+    /**
+     * Fits the scale to the values, so that a shared prefix is ignored and {@code id-007} is placed like the number 7.
+     */
     Scale(List<Object> values) {
         Arrays.fill(least, Integer.MAX_VALUE);
         for (Object value : values) {
@@ -31,7 +35,7 @@ final class Scale {
         }
     }
 
-    /** Not finite for a value that has no place. */
+    /** Returns a value's position, which is NaN for null and for types that cannot be placed. */
     double position(@Nullable Object value) {
         if (value instanceof Number number) {
             return number.doubleValue();

@@ -17,7 +17,7 @@ public final class ShellLine {
         if (word.matches("[\\w/.,:@+-][\\w/.,:@+=-]*")) {
             return word;
         }
-        // SQL's own quotes read better inside double ones, where nothing else in it is special.
+        // A word with SQL's single quotes is easier to read in double quotes, if the shell would expand nothing in it.
         return word.matches("[^\"$`\\\\!]*'[^\"$`\\\\!]*") ? '"' + word + '"' : "'" + word.replace("'", "'\\''") + "'";
     }
 }

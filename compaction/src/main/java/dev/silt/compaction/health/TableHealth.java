@@ -4,7 +4,7 @@ import dev.silt.table.model.Result;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The layout of one version of a table. */
+/** The result of an {@link Inspection}: the file sizes, partitions and pruning of one version, with advice. */
 public final class TableHealth extends Result {
     private final Layout layout;
 
@@ -41,7 +41,7 @@ public final class TableHealth extends Result {
         return layout.files();
     }
 
-    /** Their size. */
+    /** The total size of the live data files. */
     public long bytes() {
         return layout.bytes();
     }
@@ -56,22 +56,22 @@ public final class TableHealth extends Result {
         return layout.deletedRows();
     }
 
-    /** The size at which the table's files are meant to end. */
+    /** The table's target file size, from {@code delta.targetFileSize}. */
     public long targetFileSize() {
         return layout.targetFileSize();
     }
 
-    /** The files by size, smallest first. */
+    /** A histogram of the files' sizes, smallest first. */
     public List<SizeClass> sizes() {
         return layout.sizes();
     }
 
-    /** Largest first. A table without partition columns has one, with an empty name. */
+    /** The partitions, largest first. A table without partition columns has one, with an empty name. */
     public List<Partition> partitions() {
         return layout.partitions();
     }
 
-    /** The columns that are not nested, in the schema's order. */
+    /** How well each column or struct field of an ordered scalar type prunes, in the schema's order. */
     public List<Column> columns() {
         return layout.columns();
     }
@@ -99,7 +99,7 @@ public final class TableHealth extends Result {
         }
     }
 
-    /** The name is like {@code dt=2024-05-01/region=eu}. */
+    /** One partition's file count and size. Its name has the form {@code dt=2024-05-01/region=eu}. */
     public record Partition(String name, long files, long bytes) {}
 
     /**
@@ -111,10 +111,10 @@ public final class TableHealth extends Result {
      */
     public record Column(String name, String type, boolean partition, double shareRead, double shareWithBounds) {}
 
-    /** A fault of the layout, and the line for a POSIX shell that mends it. */
+    /** A problem with the layout, and the {@code silt} command that fixes it, quoted for a POSIX shell. */
     public record Advice(String finding, String command) {}
 
-    /** One page with no script and no other file. */
+    /** Renders the report as a self-contained HTML page without scripts. */
     public String html() {
         return HealthPage.of(this);
     }

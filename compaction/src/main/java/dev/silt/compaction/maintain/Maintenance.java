@@ -16,11 +16,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * Gives tables the upkeep that each needs: compaction or its clustering, a checkpoint, log clean-up and a vacuum, each by
- * the table's own properties. Other writers may work meanwhile, as with {@link Compaction} and {@link Vacuum}.
+ * Runs routine maintenance on one or many tables: compaction or clustering, a checkpoint, log clean-up and a vacuum,
+ * each according to the table's own properties. Other writers may work meanwhile, as with {@link Compaction} and
+ * {@link Vacuum}.
  *
- * <p>A {@link #timeLimit} is shared among the tables. It throws nothing, and leaves what does not fit for the next run.
- * Compaction and vacuum stop in time and keep what they have done. A listing or a checkpoint that has begun is finished.
+ * <p>A {@link #timeLimit} is shared among the tables. Reaching it throws nothing, and the remaining work is left for
+ * the next run. Compaction and vacuum stop in time and keep what they have done, but a listing or a checkpoint that has
+ * begun is finished.
  *
  * <pre>{@code Maintenance.at("s3://lake/silver").timeLimit(Duration.ofMinutes(10)).run();}</pre>
  */
@@ -44,8 +46,8 @@ public final class Maintenance extends OperationBuilder<Maintenance> {
     }
 
     /**
-     * Starts the maintenance of the tables at some paths or URIs. One that is no table is a folder, which is searched for
-     * tables at any depth, except behind links and names that start with a dot or an underscore.
+     * Starts the maintenance of the tables at some paths or URIs. A location that is not a table is searched for tables
+     * at any depth. The search skips symbolic links, and names that start with a dot or an underscore.
      */
     public static Maintenance at(String... locations) {
         return at(List.of(locations), SiltContext.defaults());
@@ -57,7 +59,7 @@ public final class Maintenance extends OperationBuilder<Maintenance> {
         return new Maintenance(context, run -> run.find(given, context));
     }
 
-    /** Tells a listener each table's result as it is known, on the thread of {@link #run}. Each call adds a listener. */
+    /** Adds a listener that gets each table's result as soon as it is known, on the thread that calls {@link #run}. */
     public Maintenance onTable(Consumer<MaintenanceResult> newListener) {
         listener = listener.andThen(newListener);
         return this;
@@ -66,6 +68,8 @@ public final class Maintenance extends OperationBuilder<Maintenance> {
     /**
      * Does the work, and returns a result for each table in the order of their locations. A table's failure is not thrown
      * and does not stop the others, so check each {@link MaintenanceResult#failure}.
+     *
+     * @throws CancellationException if it is cancelled
      */
     public List<MaintenanceResult> run() {
         Control control = Internals.start(this, "maintenance", context);

@@ -31,7 +31,10 @@ final class MaintenanceRun {
     private final Map<String, MaintenanceResult> results = new TreeMap<>();
     private final List<Waiting> waiting = new ArrayList<>();
 
-    /** A table that is opened again in its turn, since the open ones of a large folder would fill the heap. */
+    /**
+     * A table that waits for its turn to compact. It is opened again then, since keeping many tables open would fill
+     * the heap.
+     */
     private record Waiting(String location, Supplier<DeltaTable> table, long bytes) {}
 
     MaintenanceRun(Control control, Consumer<MaintenanceResult> listener) {
@@ -39,7 +42,7 @@ final class MaintenanceRun {
         this.listener = listener;
     }
 
-    /** The tables at some locations, each once. A location at which none is found gets a result of its own. */
+    /** Finds the distinct tables at some locations. A location that has none is reported with a result of its own. */
     Map<String, Supplier<DeltaTable>> find(List<String> locations, SiltContext context) {
         Map<String, Supplier<DeltaTable>> tables = new LinkedHashMap<>();
         for (String location : locations) {
@@ -58,7 +61,7 @@ final class MaintenanceRun {
     List<MaintenanceResult> run(Map<String, Supplier<DeltaTable>> tables) {
         List<String> locations = new ArrayList<>(tables.keySet());
         if (control.timeLimit() != null) {
-            // If the time is never enough for all, it is not always the same tables that go without.
+            // With a random order, a time limit that is always too short does not always skip the same tables.
             Collections.shuffle(locations);
         }
         locations.forEach(location -> start(location, Objects.requireNonNull(tables.get(location))));
@@ -67,7 +70,7 @@ final class MaintenanceRun {
             Waiting next = waiting.get(i);
             Duration share = Objects.requireNonNull(control.timeLeft()).dividedBy(waiting.size() - i);
             TableMaintenance steps = steps(next.location);
-            // A fifth is kept for the checkpoint and the vacuum.
+            // Compaction gets four fifths of the table's time, which leaves the rest for the checkpoint and the vacuum.
             steps.attempt(() -> steps.run(next.table.get(), share.minus(share.dividedBy(5))));
             report(steps);
         }

@@ -16,12 +16,18 @@ import java.time.temporal.ChronoUnit;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
-/** The steps for one table, and what they have come to. A step that fails ends them, so a damaged table is not vacuumed. */
+/**
+ * Runs the maintenance steps on one table and collects their results. A failed step skips the later ones, so a damaged
+ * table is not vacuumed.
+ */
 final class TableMaintenance {
     private final String location;
     private final Control control;
 
-    /** The same without the time limit, which ends work quietly where a cancellation is thrown. */
+    /**
+     * The caller's cancellation without the time limit. A cancellation is thrown, whereas a time-out only ends the
+     * work.
+     */
     private final Control untimed;
 
     private boolean mayCompact;
@@ -53,7 +59,10 @@ final class TableMaintenance {
         }
     }
 
-    /** Compacts, checkpoints and cleans up the log, and vacuums, as far as a catalog allows. {@code compactionTime} is null for no limit. */
+    /**
+     * Compacts, checkpoints, cleans up the log and vacuums, as far as the table's catalog allows.
+     * {@code compactionTime} is null for no limit.
+     */
     void run(DeltaTable table, @Nullable Duration compactionTime) {
         Compaction compaction = Internals.within(untimed, Compaction.of(table));
         CommitStore commits = CommitStores.of(Internals.log(table).storage());

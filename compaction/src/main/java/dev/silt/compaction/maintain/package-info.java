@@ -1,4 +1,6 @@
-/** All routine upkeep of many tables in one call. Start from {@link dev.silt.compaction.maintain.Maintenance}. */
+/**
+ * Compacts, checkpoints and vacuums many tables in one call. Start at {@link dev.silt.compaction.maintain.Maintenance}.
+ */
 @NullMarked
 package dev.silt.compaction.maintain;
 

@@ -1,9 +1,12 @@
 package dev.silt.compaction.restore;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.CommitBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.log.TableLog;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,7 @@ public final class Restore extends CommitBuilder<Restore> {
         return new Restore(table);
     }
 
-    /** Restores a version, as the history numbers it. */
+    /** Sets the version to restore. */
     public Restore toVersion(long earlier) {
         version = earlier;
         return this;
@@ -41,13 +44,24 @@ public final class Restore extends CommitBuilder<Restore> {
         return this;
     }
 
-    /** Allows a version from before the retention, whose files a vacuum that runs meanwhile may delete. */
+    /**
+     * Allows a version that was superseded longer ago than {@code delta.deletedFileRetentionDuration}. This is safe
+     * only if no vacuum is running, since one could delete the restored files.
+     */
     public Restore force() {
         force = true;
         return this;
     }
 
-    /** Commits the restore. It throws, and commits nothing, if one of the files that it needs is gone. */
+    /**
+     * Checks that the version's files still exist, and commits the restore.
+     *
+     * @throws InvalidCallException unless exactly one of a version and a timestamp was given; if a file of that version
+     *     is gone; or if the version is outside the retention and {@link #force} was not called
+     * @throws UnsupportedFeatureException if Silt cannot write the table
+     * @throws StorageException if the store fails
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost
+     */
     public RestoreResult run() {
         return Internals.run(this, "restore", table, (transaction, resources) -> {
             TableLog log = transaction.log();

@@ -42,7 +42,10 @@ final class RestoreOperation implements Operation {
     private List<DataFile> restored = List.of();
     private List<DataFile> removed = List.of();
 
-    /** The parameter and its value say in the history how the version was named. */
+    /**
+     * {@code parameter} and {@code value} go into the commit's operation parameters: the version or timestamp asked
+     * for.
+     */
     RestoreOperation(Transaction transaction, TableState target, boolean force, String parameter, String value) {
         this.transaction = transaction;
         this.log = transaction.log();
@@ -76,7 +79,8 @@ final class RestoreOperation implements Operation {
             throw refusal("it belongs to a table that has been replaced since.");
         }
         if (latest.version() == target.version()) {
-            // It commits only to store an application version, and must then undo a winner like any other restore.
+            // There is nothing to restore, but the commit may still store an application version. If it then loses a
+            // race, it must conflict, so that it is planned again and undoes the winner's commit.
             return Commit.on(latest, "RESTORE")
                     .readAllFiles()
                     .conflictIfAdded(added -> true)
@@ -139,7 +143,10 @@ final class RestoreOperation implements Operation {
         return recorded != null ? recorded : log.at(next).recordedTime();
     }
 
-    /** The target's metadata, except for facts about the log: where in-commit timestamps begin, and its protected part ends. */
+    /**
+     * Returns the restored version's metadata, keeping the current properties that describe the log itself: where
+     * in-commit timestamps begin, and where checkpoint protection ends.
+     */
     private TableMetadata metadataOn(TableMetadata current) {
         TableMetadata earlier = target.metadata()
                 .withProperty(
@@ -156,7 +163,7 @@ final class RestoreOperation implements Operation {
         return earlier.withConfiguration(properties);
     }
 
-    /** An id that a later column had is not given out again. */
+    /** Keeps the current maximum column-mapping id, so that the id of a column that was added later is never reused. */
     private static TableMetadata keepingColumnIds(TableMetadata restored, TableMetadata current) {
         int latest = current.properties().integer(ColumnMapping.MAX_ID, 0, 0);
         return new ColumnMapping(restored).isOn()

@@ -21,7 +21,7 @@ public record Bin(List<DataFile> files) implements Serializable {
         return DataFile.totalSize(files);
     }
 
-    /** At most this many bins of about equal size, with the files in order. */
+    /** Splits this bin into at most {@code count} bins of about equal size, keeping the files in order. */
     public List<Bin> split(int count) {
         double each = (double) bytes() / count;
         List<Bin> bins = new ArrayList<>();

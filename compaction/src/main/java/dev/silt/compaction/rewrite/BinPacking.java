@@ -13,12 +13,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** The layout that aims only at the size of files, and keeps the table's sort order. */
+/** The layout of plain compaction: it rewrites files to the target size, in the table's sort order if it has one. */
 public record BinPacking(Goal goal) implements Layout {
     /** The tags of Z-ordered files start with this. */
     public static final String ZORDER_TAGS = "silt.zorder.";
 
-    /** A bin's rows are spread over equal files, which come within 5% of the target from ten on. Merging shrinks files. */
+    /**
+     * The input size of a bin, in target file sizes. Its rows are spread over equal files, which are within 5% of the
+     * target if there are ten or more. The rest is a margin, since merged data is smaller than its input.
+     */
     private static final int TARGETS_PER_BIN = 24;
 
     /** The shares of the memory budget for sorting and for writing. The rest is for reading ahead. */
@@ -51,7 +54,7 @@ public record BinPacking(Goal goal) implements Layout {
         return bins;
     }
 
-    /** Tiny files can shrink so much that several bins each leave one small file. */
+    /** Merges the small files among the output. Tiny files can shrink so much that several bins each leave one. */
     @Override
     public List<Bin> replan(List<DataFile> made) {
         return plan(made.stream().filter(goal::isSmall).toList());
@@ -64,7 +67,8 @@ public record BinPacking(Goal goal) implements Layout {
         if (!isClustered(first)) {
             return pack(rows, goal.spec(), storage, resources);
         }
-        // A clustered file is only ever purged, on its own. It keeps its order and its place among its neighbours.
+        // A clustered file is rewritten only to drop its deleted rows, in a bin of its own. It stays one file with the
+        // same row order and tags, so that it remains clustered.
         WriteSpec spec = goal.spec().withOrder(List.of()).withTargetFileSize(ParquetWriter.UNLIMITED);
         return pack(rows, spec, storage, resources).stream()
                 .map(file -> file.withTags(first.tags()).withClusteringProvider(first.clusteringProvider()))

@@ -21,7 +21,7 @@ public record BinReader(Bin bin, WriteSpec spec, Storage storage, Resources reso
         return bin.partitionValues();
     }
 
-    /** From the log, where it knows. */
+    /** Counts the live rows, from the files' statistics where they have them. */
     @Override
     public long rows() {
         return scan(List.of()).count(bin.files(), resources);

@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * The rewrite of one bin, divided among machines. Each takes a part of its files to sample, and then to sort its rows into
- * cells; each cell is written on its own. The bin is committed with the files of all its cells.
+ * The rewrite of one bin, shared among machines. Each machine takes a part of the bin's files, samples it, and then
+ * scatters its rows into cells, which are ranges of the new row order. Each cell is written independently, and the bin
+ * is committed with the files of all its cells.
  */
 public interface Division extends Serializable {
     /** Some rows of one cell, in a form that only the division reads. */
@@ -20,9 +21,11 @@ public interface Division extends Serializable {
     /** Reads only the columns that decide a row's cell. A part with few rows may give no sample. */
     List<byte[]> sample(Bin part, Storage storage, Resources resources);
 
-    /** Passes on each row of a part once. All parts must be given the samples of all, in the same order. */
+    /** Assigns each row of a part to a cell. Every part must be given the samples of all parts, in the same order. */
     void scatter(Bin part, List<byte[]> samples, Storage storage, Resources resources, Consumer<Block> out);
 
-    /** Writes the blocks of one cell, which it goes through several times, into new files. On failure it leaves none. */
+    /**
+     * Writes one cell's rows into new files. It iterates over the blocks several times, and leaves no file on failure.
+     */
     List<DataFile> write(long rows, Iterable<byte[]> blocks, Storage storage, Resources resources);
 }

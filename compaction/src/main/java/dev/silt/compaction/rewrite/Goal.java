@@ -10,18 +10,19 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a rewrite aims at.
+ * The settings of a rewrite, and the rules that follow from them: which files need rewriting, and how large a bin is.
  *
- * @param purge whether one deleted row is reason enough to rewrite a file
+ * @param purge whether to rewrite every file that has a deletion vector
  */
 public record Goal(WriteSpec spec, boolean purge, @Nullable Duration timeLimit) implements Serializable {
-    // A little outside the 2/3 to 4/3 of the target that the writer makes, so that a second run finds nothing to do.
+    // The writer makes files of 2/3 to 4/3 of the target size. These limits lie just outside that range, so that a
+    // second run finds nothing to do.
     private static final double SMALL = 0.6;
     private static final double OVERSIZED = 1.4;
 
     private static final double DELETED_SHARE = 0.05;
 
-    /** A low guess at the speed of a rewrite, from which bins are sized to fit a time limit several times. */
+    /** A low estimate of a rewrite's speed. It keeps bins small enough that several finish within a time limit. */
     private static final long BYTES_PER_SECOND = 4 << 20;
 
     public Goal {
@@ -48,7 +49,8 @@ public record Goal(WriteSpec spec, boolean purge, @Nullable Duration timeLimit) 
     /**
      * Cuts files into bins of about equal size, in order.
      *
-     * @param wantedBytes the least input for a bin, if there is that much and time allows
+     * @param wantedBytes the minimum size of a bin, unless the files are smaller in total or the time limit needs
+     *     smaller bins
      */
     public List<Bin> bins(List<DataFile> files, double wantedBytes) {
         return new Bin(files).split(binCount(DataFile.totalSize(files), wantedBytes));

@@ -8,24 +8,31 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A way to arrange a partition's rows in files: which files to take, and the order and cuts of the new ones. */
+/**
+ * A strategy for arranging a partition's rows, such as bin-packing or Z-order. It chooses the files to rewrite, the
+ * order of their rows, and where each new file ends.
+ */
 public interface Layout extends Serializable {
     /** Whether a file can matter to {@link #plan}. The others are dropped as the log is read. */
     default boolean considers(DataFile file) {
         return true;
     }
 
-    /** The work to do on the live files of one partition, which come oldest first and have only their row counts for statistics. */
+    /**
+     * Chooses the bins to rewrite among one partition's live files. The files come oldest first, and their statistics
+     * hold only row counts.
+     */
     List<Bin> plan(List<DataFile> partition);
 
-    /** The work still to do on the files that one run has just made in a partition. */
+    /** Chooses bins for a further pass among the files that this run has just written in a partition. */
     List<Bin> replan(List<DataFile> made);
 
     /** Writes a bin's rows into new files. It commits nothing, and on failure leaves no file. */
     List<DataFile> rewrite(Bin bin, Storage storage, Resources resources);
 
     /**
-     * A way for about {@code tasks} machines to share a bin's {@link #rewrite}, or null if it is better left to one.
+     * Returns a way for about {@code tasks} machines to share a bin's {@link #rewrite}, or null if one machine should
+     * do it.
      *
      * @param rows the bin's live rows
      */
@@ -33,6 +40,6 @@ public interface Layout extends Serializable {
         return null;
     }
 
-    /** Parameters for the table's history, under Spark's names. */
+    /** The commit's operation parameters, under Spark's names. */
     Map<String, String> parameters();
 }

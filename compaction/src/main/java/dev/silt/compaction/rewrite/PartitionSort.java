@@ -18,7 +18,10 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 
-/** Brings the files of each partition together, in their order, with a sort that spills. */
+/**
+ * Groups a list of files by partition, keeping their order within each. It spills if the list exceeds the memory
+ * budget.
+ */
 final class PartitionSort {
     private static final int FILES_AT_ONCE = 1 << 10;
     private static final StructType SCHEMA = new StructType()

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The bins that a layout wants rewritten in one version of a table. */
 public record Plan(TableState state, Layout layout, Expression filter, List<Bin> bins) {
-    /** Plans each partition that has one of these files, which must then all be given. */
+    /** Plans the partitions that these files belong to. The list must have all the candidate files of each. */
     public static Plan of(TableState state, Layout layout, Expression filter, List<DataFile> files) {
         return new Plan(state, layout, filter, bins(layout, files));
     }

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * if it has more files than one can take. Most tables need one round.
  */
 public final class PlanRounds implements AutoCloseable {
-    /** What a file takes from its planning to the commit that removes it. */
+    /** The estimated heap that one file needs, in bytes, from planning until the commit that removes it. */
     private static final int HEAP_PER_FILE = 1 << 10;
 
     private static final int FEWEST_FILES_PER_ROUND = 1 << 12;

@@ -41,7 +41,8 @@ public record SizeTiers(BinPacking packing) implements Layout {
         List<Bin> bins = new ArrayList<>();
         for (List<DataFile> tier : tiers.values()) {
             if (isWorthMerging(tier)) {
-                // One bin at most, so that the commit that set this off does not wait for a whole backlog.
+                // At most one bin for each tier, so that the commit that triggered this does not wait for a whole
+                // backlog.
                 bins.add(
                         packing.goal().bins(tier, 2.0 * packing.goal().target()).get(0));
             }
@@ -54,7 +55,7 @@ public record SizeTiers(BinPacking packing) implements Layout {
                 || DataFile.totalSize(files) >= packing.goal().target();
     }
 
-    /** A tier that a merge has filled is merged after the next commit. */
+    /** Plans no further pass. If a merge fills the next tier, that tier is merged after the next commit. */
     @Override
     public List<Bin> replan(List<DataFile> made) {
         return List.of();

@@ -1,4 +1,7 @@
-/** Planning and executing the rewrite of files. A {@link dev.silt.compaction.rewrite.Layout} picks the files and their new shape. */
+/**
+ * Chooses the files that a compaction rewrites, and rewrites them. Start at {@link dev.silt.compaction.rewrite.Layout},
+ * and its implementation {@link dev.silt.compaction.rewrite.BinPacking}.
+ */
 @Internal
 @NullMarked
 package dev.silt.compaction.rewrite;

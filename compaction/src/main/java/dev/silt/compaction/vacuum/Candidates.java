@@ -27,13 +27,14 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The files in a table's folder that are older than the cutoff, less those for which a reason to keep has been found.
+ * The files that vacuum may delete. It starts as every file in the table's folder that is older than the cutoff, and
+ * files are removed from it as the log shows that they are needed.
  *
- * <p>The paths that the log names are gathered, sorted, and then compared with the sorted listing. What is known of each
- * listed file takes a few bits. Questions are answered for the actions up to the last {@link #compare}.
+ * <p>To work in a small heap, it collects the paths that the log names, sorts them, and compares them with the sorted
+ * listing. Each listed file takes only a few bits. Its answers reflect the actions up to the last {@link #compare}.
  */
 final class Candidates implements AutoCloseable {
-    /** Why the log names a path, beyond showing that the file is the table's. */
+    /** Flags for a path that the log names. A path with no flag is only known to belong to the table. */
     private static final int KEEPS = 1;
 
     private static final int IS_LIVE = 2;
@@ -44,19 +45,25 @@ final class Candidates implements AutoCloseable {
     private final FolderListing listing;
     private final BitSet remaining;
 
-    /** Files of any age that no action has named so far. After {@link #classify}, they do not look like a table's either. */
+    /**
+     * Files of any age that no action has named so far. {@link #classify} removes those that are named like Delta
+     * files.
+     */
     private final BitSet others = new BitSet();
 
     private final BitSet withDatedTombstone = new BitSet();
 
-    /** Hashes of the names and tags by which a kept path may lead to a listed file. A collision only keeps more. */
+    /**
+     * Hashes of file names and storage tags through which a kept path may refer to a listed file with a different path.
+     * A hash collision only keeps an extra file.
+     */
     private final LongTable aliases = new LongTable(0);
 
     private int aliasesApplied;
     private PathSorter named;
 
-    /** Files in the order of their paths, and their size. */
-    record Share(List<String> paths, long bytes) {}
+    /** A batch of files to delete, sorted by path, and their total size. */
+    record DeleteBatch(List<String> paths, long bytes) {}
 
     Candidates(Storage storage, long cutoff, Resources resources) throws IOException {
         this.storage = storage;
@@ -107,7 +114,7 @@ final class Candidates implements AutoCloseable {
         note(action, 0);
     }
 
-    /** Takes a tombstone of the latest version, and keeps its files unless it has {@code expired}. */
+    /** Records a tombstone of the latest version, and keeps its files unless it has {@code expired}. */
     void noteTombstone(RemovedFile file, boolean expired) {
         note(file, (expired ? 0 : KEEPS) | (file.deletionTimestamp() == null ? 0 : IS_DATED_TOMBSTONE));
     }
@@ -127,14 +134,14 @@ final class Candidates implements AutoCloseable {
         }
     }
 
-    /** Compares if the actions are many enough to pay for a pass over the listing. */
+    /** Compares once enough paths have been collected to justify a pass over the listing. */
     void compareIfDue() {
         if (named.size() >= listing.count() / 2) {
             compare();
         }
     }
 
-    /** Keeps what lies outside the scope, and leaves in {@link #others} only what does not look like a table's. */
+    /** Keeps the files outside the scope, and removes from {@link #others} those that are named like Delta files. */
     void classify(VacuumScope scope, TableFileNames names) {
         undecided().forEach(file -> {
             if (!scope.includes(listing.path(file))) {
@@ -149,14 +156,17 @@ final class Candidates implements AutoCloseable {
         remaining.andNot(others);
     }
 
-    /** Keeps all but the files that the tombstones with a time name, and returns how many more that keeps. */
+    /** Keeps every file that has no tombstone with a deletion timestamp. Returns how many more files that keeps. */
     long keepAllWithoutTombstone() {
         long before = remaining.cardinality();
         remaining.and(withDatedTombstone);
         return before - remaining.cardinality();
     }
 
-    /** Adds the files of deleted keys from the cutoff or before. Their names alone tell when they are no longer needed. */
+    /**
+     * Adds the deleted-keys files from the cutoff or before. The log does not name them, so their names decide when
+     * they expire.
+     */
     void addExpiredDeletedKeys(long cutoff) {
         int found = listing.search(DeletedKeys.FOLDER);
         for (int file = found >= 0 ? found : -found - 1;
@@ -173,7 +183,7 @@ final class Candidates implements AutoCloseable {
     }
 
     /** Takes the next files to delete, leaving out those that any action so far keeps. */
-    Share take(int most) {
+    DeleteBatch take(int most) {
         comparePaths();
         List<String> paths = new ArrayList<>();
         long bytes = 0;
@@ -185,7 +195,7 @@ final class Candidates implements AutoCloseable {
                 bytes += listing.size(file);
             }
         }
-        return new Share(paths, bytes);
+        return new DeleteBatch(paths, bytes);
     }
 
     @Override
@@ -215,7 +225,9 @@ final class Candidates implements AutoCloseable {
         }
     }
 
-    /** {@code ifUnlisted} is the path that is meant if the listing lacks this one, or empty. */
+    /**
+     * Queues a path for the comparison. {@code ifUnlisted} is another spelling to try if it is not listed, or empty.
+     */
     private void notePath(String path, String ifUnlisted, int reasons) {
         byte[] other = ifUnlisted.getBytes(StandardCharsets.UTF_8);
         named.add(
@@ -227,7 +239,7 @@ final class Candidates implements AutoCloseable {
     }
 
     private void comparePaths() {
-        // A path that is not listed may bring up another.
+        // Comparing an unlisted path may queue its other spelling, so repeat until none is queued.
         while (named.size() > 0) {
             try (PathSorter sorted = named) {
                 named = new PathSorter(resources);

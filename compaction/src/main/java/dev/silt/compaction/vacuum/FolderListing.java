@@ -29,7 +29,7 @@ final class FolderListing implements AutoCloseable {
         try (PathSorter sorter = new PathSorter(resources)) {
             storage.walk("", file -> take(file, sorter));
             sorter.drain((path, details) -> {
-                // Two names that are not UTF-8 can read the same.
+                // Two different names that are not valid UTF-8 can decode to the same string.
                 if (!path.equals(lastPath)) {
                     old.set(paths.size(), details.getLong(details.position() + Long.BYTES) <= cutoff);
                     paths.append(path, details);

@@ -35,7 +35,7 @@ final class RetainedVersions {
     private final NavigableMap<Long, FileInfo> commits;
     /** Whether the table ever had a shorter retention in the commits read, so that tombstones may be gone. */
     private boolean mayLackTombstones;
-    /** The oldest commit whose files have been kept. */
+    /** The oldest commit whose files have been marked as needed. */
     private long oldestKept = Long.MAX_VALUE;
 
     /** Lists the log, which must happen before the latest version is read. */
@@ -74,8 +74,9 @@ final class RetainedVersions {
     }
 
     /**
-     * Keeps what the earlier versions need and what is not the table's. Returns how many files are kept only because the
-     * log is too short to tell.
+     * Keeps the files that earlier versions inside the retention need, and those that do not belong to the table.
+     * Returns how many files are kept only because the log does not reach back far enough to show that they are
+     * unneeded.
      */
     long protectEarlier(long latest, Candidates candidates) {
         long missing = protectCommits(latest, candidates);
@@ -86,7 +87,10 @@ final class RetainedVersions {
         return missing < 0 || tombstonesReachCutoff(missing + 1) ? 0 : candidates.keepAllWithoutTombstone();
     }
 
-    /** Reads back to the cutoff. Returns -1, or the version at which the log ended before that. */
+    /**
+     * Keeps the files of every commit after the cutoff, newest first. Returns the first version that is missing from
+     * the log, or -1 if none was.
+     */
     private long protectCommits(long latest, Candidates candidates) {
         long firstWrittenInside = commits.entrySet().stream()
                 .filter(commit -> commit.getValue().modificationTime() > cutoff)
@@ -104,7 +108,7 @@ final class RetainedVersions {
             if (commit == null) {
                 return version;
             }
-            // The store's clock and the writer's must both say that a commit is old.
+            // A commit counts as old only if both its file time and its recorded timestamp are before the cutoff.
             if (version < firstWrittenInside
                     && Objects.requireNonNullElse(commit.info().timestamp(), Long.MIN_VALUE) <= cutoff) {
                 break;
@@ -119,7 +123,10 @@ final class RetainedVersions {
         return -1;
     }
 
-    /** Once a checkpoint has dropped a file's tombstone, only an old commit shows that an odd name is the table's. */
+    /**
+     * Looks in older commits for files with unusual names. Once a checkpoint has dropped such a file's tombstone, only
+     * these commits show that it belongs to the table.
+     */
     private void recognizeInOlderCommits(Candidates candidates) {
         Iterator<Long> versions =
                 commits.headMap(oldestKept, false).descendingKeySet().iterator();
@@ -139,7 +146,7 @@ final class RetainedVersions {
         }
     }
 
-    /** Commits that are being fetched side by side, as many as their size allows. */
+    /** A queue of commits that are being fetched in parallel, limited by their number and total size. */
     private final class ReadsAhead {
         private final Deque<Workers.Task<@Nullable StoredCommit>> tasks = new ArrayDeque<>();
         private final Deque<Long> sizes = new ArrayDeque<>();

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 /** Tells by its path whether a file that no commit names could be a Delta writer's, left behind by a failed write. */
 final class TableFileNames {
     private static final String UUID = "\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}";
-    /** What writers and their file systems add to a name until the file is whole. */
+    /** The suffixes that writers and file systems add to a name while the file is being written. */
     private static final String TEMPORARY = "(#\\d+|(\\.[\\w-]+)?\\.tmp|\\.inprogress(\\.[\\w-]+)?|\\._COPYING_)?";
 
     private static final Pattern FILE =
@@ -25,7 +25,8 @@ final class TableFileNames {
     boolean isFile(String path) {
         int slash = path.lastIndexOf('/');
         String name = path.substring(slash + 1);
-        // A folder such as v1 looks like a random prefix, but writers put only unique names under those.
+        // A user's folder such as v1 looks like a random prefix, so a file under one counts only if its name has a
+        // UUID.
         return FILE.matcher(name).matches()
                 && (slash < 0
                         || isFolder(

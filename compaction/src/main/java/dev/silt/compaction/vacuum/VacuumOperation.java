@@ -28,9 +28,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** One vacuum: list the folder, strike out what the log needs, and delete the rest with an eye on the log. */
+/**
+ * One run of vacuum. It lists the folder, excludes the files that the log needs, and deletes the rest in batches,
+ * checking for new commits before each batch.
+ */
 final class VacuumOperation {
-    // What an object store deletes in one request.
+    // The most keys that S3 deletes in one request.
     private static final int FILES_PER_BATCH = 1000;
     private static final Duration FOREVER = Duration.ofDays(365_000);
 
@@ -83,7 +86,7 @@ final class VacuumOperation {
 
     private VacuumResult vacuum(boolean dryRun) throws IOException {
         checkAllowed(state);
-        // The folder is listed before the log is read, so that the log speaks for every file that was seen.
+        // The folder is listed before the log is read, so that any commit of a listed file up to then is seen.
         try (Candidates candidates = new Candidates(storage, cutoff, resources)) {
             return vacuum(candidates, dryRun);
         }
@@ -105,8 +108,8 @@ final class VacuumOperation {
                             inDoubt,
                             storage.location());
         }
-        // A forced retention concerns old versions, but the latest still relies on the keys deleted inside the table's
-        // own.
+        // Deleted keys are kept for at least the table's own retention, even if a shorter one is forced, since the
+        // latest version still relies on them.
         candidates.addExpiredDeletedKeys(Math.min(cutoff, startOf(ownRetention(state.metadata()))));
         if (dryRun) {
             while (candidates.hasRemaining()) {
@@ -135,16 +138,20 @@ final class VacuumOperation {
     }
 
     private List<String> takeBatch(Candidates candidates) {
-        Candidates.Share batch = candidates.take(FILES_PER_BATCH);
+        Candidates.DeleteBatch batch = candidates.take(FILES_PER_BATCH);
         batch.paths().forEach(deleted::append);
         deletedBytes += batch.bytes();
         return batch.paths();
     }
 
-    /** Protects what has been committed since the last look, such as the files that a restore has brought back. */
+    /**
+     * Keeps the files of the commits that were made since the log was last read, such as those that a restore has
+     * brought back.
+     */
     private void catchUp(Candidates candidates) {
         TableState latest = checkAllowed(log.latest());
-        // More commits may come while these are read, so repeat for as long as each round has fewer to read.
+        // More commits may arrive while these are read. Repeat only while the backlog shrinks, so that a busy writer
+        // cannot hold up the vacuum.
         for (long behind = Long.MAX_VALUE; latest.version() > state.version(); latest = checkAllowed(log.latest())) {
             long count = latest.version() - state.version();
             for (long version = state.version() + 1; version <= latest.version(); version++) {

@@ -26,7 +26,7 @@ public final class VacuumResult extends Result {
         return counts.version();
     }
 
-    /** The retention that it went by. */
+    /** The retention that it applied. */
     public Duration retention() {
         return counts.retention();
     }

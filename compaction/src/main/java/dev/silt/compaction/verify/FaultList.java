@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** Counts faults and keeps the first, so that a table that has lost a million files can still be reported on. */
+/** Counts all faults but keeps only the first 10,000, so that the report on a badly damaged table fits in memory. */
 final class FaultList {
     private static final int MOST_KEPT = 10_000;
 

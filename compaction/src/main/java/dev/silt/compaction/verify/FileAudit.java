@@ -22,14 +22,14 @@ import java.util.function.LongConsumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The part of verify that concerns the files outside the log. They stream past, a thousand at a time. */
+/** Checks a table's data, deletion vector and change files for verify and repair, in batches of a thousand. */
 final class FileAudit {
     static final String GIVE_UP_ROWS =
             "Put it back from a backup, or restore a version without it. To give up its rows, move the data file out of the table's folder and run repair.";
 
     private static final int FILES_AT_ONCE = 1000;
 
-    /** Progress and faults are reported after each such share. */
+    /** A deep run also ends a batch at this size, so that it reports progress and faults regularly. */
     private static final long DEEP_BYTES_AT_ONCE = 4L << 30;
 
     private final LogAudit audit;
@@ -49,11 +49,14 @@ final class FileAudit {
     private long bytesChecked;
     private long rows;
 
-    /** What came of one file. {@code lost} is set if repair can remove it from the table. */
+    /**
+     * The result of checking one file. {@code lost} is set if the file is missing and repair can remove it from the
+     * table.
+     */
     record Checked(List<Fault> faults, long rows, @Nullable DataFile lost) {
         static final Checked SOUND = new Checked(List.of(), 0, null);
 
-        static Checked lasting(Fault.Kind kind, String path, String problem, String remedy) {
+        static Checked unrepairable(Fault.Kind kind, String path, String problem, String remedy) {
             return new Checked(List.of(new Fault(kind, path, problem, remedy, false)), 0, null);
         }
     }
@@ -126,7 +129,7 @@ final class FileAudit {
         if (size == StoredSizes.MISSING) {
             return missing(file, latest, sizes);
         } else if (size != file.size()) {
-            return Checked.lasting(Fault.Kind.DATA_FILE, path, wrongSize(size, file.size()), GIVE_UP_ROWS);
+            return Checked.unrepairable(Fault.Kind.DATA_FILE, path, wrongSize(size, file.size()), GIVE_UP_ROWS);
         }
         Checked vector =
                 file.deletionVector() == null ? Checked.SOUND : checkVector(file, file.deletionVector(), sizes);
@@ -136,21 +139,21 @@ final class FileAudit {
     private Checked missing(DataFile file, TableState latest, StoredSizes sizes) {
         long live = LostFiles.liveRows(file);
         String problem = "The data file is missing" + (live < 0 ? "." : ", with " + Figures.count(live, "row") + ".");
-        String obstacle = null;
+        String repairBlocker = null;
         if (!audit.isLatestSound()) {
-            obstacle = "Once the log is sound, repair can remove it from the table instead.";
+            repairBlocker = "Once the log is sound, repair can remove it from the table instead.";
         } else if (latest.metadata().properties().appendOnly()) {
-            obstacle = "Once delta.appendOnly is false, repair can remove it from the table instead.";
+            repairBlocker = "Once delta.appendOnly is false, repair can remove it from the table instead.";
         } else if (!file.path().equals(file.storagePath()) && sizes.of(file.path()) == file.size()) {
-            obstacle = "It is there as " + file.path()
+            repairBlocker = "It is there as " + file.path()
                     + ", a name that its writer did not escape in the log, so renaming that will do.";
         }
         String remedy = "Put it back from a backup. "
-                + Objects.requireNonNullElse(obstacle, "Otherwise repair removes it from the table.");
+                + Objects.requireNonNullElse(repairBlocker, "Otherwise repair removes it from the table.");
         return new Checked(
-                List.of(new Fault(Fault.Kind.DATA_FILE, file.storagePath(), problem, remedy, obstacle == null)),
+                List.of(new Fault(Fault.Kind.DATA_FILE, file.storagePath(), problem, remedy, repairBlocker == null)),
                 0,
-                obstacle == null ? file : null);
+                repairBlocker == null ? file : null);
     }
 
     private Checked checkVector(DataFile file, DeletionVector vector, StoredSizes sizes) {
@@ -165,7 +168,7 @@ final class FileAudit {
                     String problem = size == StoredSizes.MISSING
                             ? "is missing."
                             : "ends at byte " + end + ", but the file has " + size + ".";
-                    return Checked.lasting(
+                    return Checked.unrepairable(
                             Fault.Kind.DELETION_VECTOR,
                             path,
                             "The deletion vector of " + file.storagePath() + " " + problem,
@@ -177,13 +180,13 @@ final class FileAudit {
             }
             return Checked.SOUND;
         } catch (IllegalArgumentException e) {
-            return Checked.lasting(
+            return Checked.unrepairable(
                     Fault.Kind.DELETION_VECTOR,
                     path,
                     "The log names a deletion vector that cannot be found: " + e.getMessage() + ".",
                     GIVE_UP_ROWS);
         } catch (DamagedTableException e) {
-            return Checked.lasting(Fault.Kind.DELETION_VECTOR, path, PageAudit.relative(e, storage), GIVE_UP_ROWS);
+            return Checked.unrepairable(Fault.Kind.DELETION_VECTOR, path, PageAudit.relative(e, storage), GIVE_UP_ROWS);
         }
     }
 
@@ -197,7 +200,7 @@ final class FileAudit {
         }
         return problem == null
                 ? Checked.SOUND
-                : Checked.lasting(
+                : Checked.unrepairable(
                         Fault.Kind.CHANGE_FILE,
                         file.storagePath(),
                         problem,

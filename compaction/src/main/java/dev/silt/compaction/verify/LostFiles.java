@@ -45,13 +45,13 @@ final class LostFiles implements Operation {
         return withoutRowCount;
     }
 
-    /** The files were looked for in one version, so the operation is not planned again on another. */
+    /** Refuses to plan again after a conflict, since the files were found to be missing in one particular version. */
     @Override
     public boolean adaptTo(TableState winner) {
         return false;
     }
 
-    /** It is called FSCK, as in other engines. */
+    /** Removes the files, in a commit whose operation is named FSCK as in other engines. */
     @Override
     public Commit plan(TableState base) {
         return Commit.on(base, "FSCK")

@@ -63,7 +63,7 @@ final class PageAudit {
                 broken = broken != null ? broken : brokenRule(rows);
             }
         } catch (BadInputException | DamagedTableException e) {
-            return FileAudit.Checked.lasting(Fault.Kind.DATA_FILE, path, relative(e, storage), FileAudit.GIVE_UP_ROWS);
+            return FileAudit.Checked.unrepairable(Fault.Kind.DATA_FILE, path, relative(e, storage), FileAudit.GIVE_UP_ROWS);
         }
         List<Fault> faults = new ArrayList<>();
         for (String problem : statistics.problems()) {
@@ -85,7 +85,7 @@ final class PageAudit {
         return new FileAudit.Checked(faults, statistics.rows(), null);
     }
 
-    /** What keeps a change file from being decoded, or null. */
+    /** Decodes a change file, and returns the error message if that fails, or else null. */
     @Nullable
     String problemOfChanges(ChangeFile file) {
         try (ParquetReader reader = ParquetReader.open(storage.open(file.storagePath(), file.size()), resources)) {
@@ -100,7 +100,7 @@ final class PageAudit {
         }
     }
 
-    /** The rows are put through the checks of a write. */
+    /** Applies the checks of a write, such as constraints, to stored rows. Returns the first violation, or null. */
     private @Nullable String brokenRule(FileRows rows) {
         try {
             rules.fit(rows.batch().withOrigin(row -> "Row " + (rows.position(row) + 1)));
@@ -110,7 +110,10 @@ final class PageAudit {
         }
     }
 
-    /** Such an id would be generated a second time. Spark leaves the mark behind ids that rows bring, which is no fault. */
+    /**
+     * Reports an id beyond an identity column's high-water mark, since it would be generated again. Columns that allow
+     * explicit inserts are exempt, because Spark does not advance the mark for inserted ids.
+     */
     private @Nullable String idPastItsMark(Batch rows) {
         for (IdentityColumn column : identities) {
             IdentityColumn needed = column.past((LongVector) rows.column(column.name()));

@@ -19,9 +19,10 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Consumer;
 
 /**
- * Mends those faults that {@link Verify} finds and that need no backup. It makes checksums and checkpoints anew from the
- * commits, and keeps the files that it replaces in the table's folder {@code _silt_replaced}. It removes missing data files
- * from the table in one commit, which says how many rows are gone. It never deletes a data file or changes a commit.
+ * Repairs the faults that {@link Verify} finds and that need no backup. It rebuilds checksums and checkpoints from the
+ * commits, and keeps the files that it replaces in the table's folder {@code _silt_replaced}. It removes missing data
+ * files from the table in one commit, which records how many rows are gone. It never deletes a data file or changes a
+ * commit.
  *
  * <pre>{@code
  * RepairResult plan = Repair.of(DeltaTable.at("lake/events")).run();
@@ -49,7 +50,7 @@ public final class Repair extends OperationBuilder<Repair> {
     }
 
     /**
-     * Verifies the table and, after {@link #apply}, mends what it can. If it fails on the way, it can be run again.
+     * Verifies the table and, after {@link #apply}, repairs what it can. If it fails on the way, it can be run again.
      *
      * @throws ConflictException if another writer removes or changes one of the missing files meanwhile
      * @throws TableNotFoundException if there is no table

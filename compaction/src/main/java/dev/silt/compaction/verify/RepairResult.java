@@ -35,12 +35,12 @@ public final class RepairResult extends Result {
         return counts.applied();
     }
 
-    /** The number of faults that are mended. */
+    /** The number of faults that are repaired. */
     public long repairCount() {
         return counts.repairCount();
     }
 
-    /** The first 10,000 of the faults that are mended. */
+    /** The first 10,000 of the faults that are repaired. */
     public List<Fault> repairs() {
         return counts.repairs();
     }
@@ -65,12 +65,12 @@ public final class RepairResult extends Result {
         return counts.keptAside();
     }
 
-    /** The number of faults that repair cannot mend. */
+    /** The number of faults that repair cannot fix. */
     public long remainingCount() {
         return counts.remainingCount();
     }
 
-    /** The first 10,000 of the faults that repair cannot mend. */
+    /** The first 10,000 of the faults that repair cannot fix. */
     public List<Fault> remaining() {
         return counts.remaining();
     }

@@ -22,12 +22,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Compares the live rows of one data file with what the log says of them. */
 final class StatisticsCheck {
-    /** Silt's bounds of these are exact, and Spark answers MIN and MAX from them. */
+    /**
+     * The types for which Silt writes exact bounds. Spark answers MIN and MAX from them, so a loose bound is a fault
+     * too.
+     */
     private static final Set<Kind> EXACT =
             Set.of(Kind.BYTE, Kind.SHORT, Kind.INT, Kind.LONG, Kind.DATE, Kind.DECIMAL, Kind.WIDE_DECIMAL);
 
     private final DataFile file;
-    private final List<Seen> columns = new ArrayList<>();
+    private final List<ColumnValues> columns = new ArrayList<>();
     private long rows;
 
     /** {@code logged} gives the log's bounds of each of the columns, which are neither nested nor partitions. */
@@ -36,7 +39,7 @@ final class StatisticsCheck {
         for (ColumnPath path : paths) {
             Bounds bounds = logged.apply(path);
             if (bounds.min() != null || bounds.max() != null || bounds.nulls() != Bounds.UNKNOWN_COUNT) {
-                columns.add(new Seen(path, bounds));
+                columns.add(new ColumnValues(path, bounds));
             }
         }
     }
@@ -57,7 +60,7 @@ final class StatisticsCheck {
         if (logged != Bounds.UNKNOWN_COUNT && logged != rows) {
             problems.add("The file has " + Figures.count(rows, "live row") + ", but the log says " + logged + ".");
         }
-        for (Seen column : columns) {
+        for (ColumnValues column : columns) {
             if (!column.hasLoggedNulls()) {
                 problems.add("Column \"" + column.path + "\" has " + Figures.count(column.nulls, "null")
                         + ", but the log says " + column.logged.nulls() + ".");
@@ -68,8 +71,8 @@ final class StatisticsCheck {
         return problems;
     }
 
-    /** One column's values so far. */
-    private final class Seen {
+    /** The null count, minimum and maximum of one column's rows so far, beside the statistics in the log. */
+    private final class ColumnValues {
         final ColumnPath path;
         final Bounds logged;
         long nulls;
@@ -81,7 +84,7 @@ final class StatisticsCheck {
         @Nullable
         Object max;
 
-        Seen(ColumnPath path, Bounds logged) {
+        ColumnValues(ColumnPath path, Bounds logged) {
             this.path = path;
             this.logged = logged;
         }
@@ -104,7 +107,10 @@ final class StatisticsCheck {
             }
         }
 
-        /** With a deletion vector, the count may be from before it, and tells only that no row is null or that all are. */
+        /**
+         * Whether the log's null count is right. A file's count may predate its deletion vector, and then means only
+         * that no row is null or that all are.
+         */
         boolean hasLoggedNulls() {
             if (logged.nulls() == Bounds.UNKNOWN_COUNT || logged.nulls() == nulls) {
                 return true;

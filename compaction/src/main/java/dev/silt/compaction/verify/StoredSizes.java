@@ -8,11 +8,14 @@ import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
 
-/** Asks the store for the sizes of files, in few requests where those are dear. Safe for many threads. */
+/**
+ * Looks up the sizes of files. For many files in a remote store it lists the folder once, to save a request for each.
+ * Thread-safe.
+ */
 final class StoredSizes {
     static final long MISSING = -1;
 
-    // A listing answers for a thousand files in one request.
+    // One listing request returns a thousand files, so it is cheaper than many single requests.
     private static final int MOST_TO_ASK_FOR_SINGLY = 100;
 
     private final Storage storage;

@@ -45,7 +45,7 @@ public final class Verify extends OperationBuilder<Verify> {
         return this;
     }
 
-    /** Hears of each fault when it is found, on the thread that calls {@link #run}, however many there are. */
+    /** Adds a listener that gets every fault as it is found, on the thread that calls {@link #run}. */
     public Verify onFault(Consumer<Fault> faults) {
         listener = listener.andThen(faults);
         return this;

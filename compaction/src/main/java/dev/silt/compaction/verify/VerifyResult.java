@@ -49,7 +49,7 @@ public final class VerifyResult extends Result {
         return counts.faultCount();
     }
 
-    /** The first 10,000 faults, those of the log first. {@link Verify#onFault} hears of all. */
+    /** The first 10,000 faults, those of the log first. {@link Verify#onFault} receives all of them. */
     public List<Fault> faults() {
         return counts.faults();
     }

@@ -1,5 +1,5 @@
 /**
- * Finds and mends damage to a table. Start at {@link dev.silt.compaction.verify.Verify} and
+ * Finds and repairs damage to a table. Start at {@link dev.silt.compaction.verify.Verify} and
  * {@link dev.silt.compaction.verify.Repair}.
  */
 @NullMarked
