@@ -38,7 +38,10 @@ public final class ArrowInput implements Input {
         this.source = source;
     }
 
-    /** The batches that a reader has left. They can be written once; a second write throws {@link InvalidCallException}. */
+    /**
+     * Returns an input of the reader's remaining batches. It can be written only once, and a second write throws
+     * {@link InvalidCallException}.
+     */
     public static ArrowInput of(ArrowReader reader) {
         AtomicBoolean used = new AtomicBoolean();
         return new ArrowInput(() -> {
@@ -131,7 +134,7 @@ public final class ArrowInput implements Input {
         private int rowsPerBatch() {
             long bytes = 1;
             for (FieldVector vector : root.getFieldVectors()) {
-                // Arrow counts in an int, which a very large vector overflows.
+                // Arrow reports the size as an int, which overflows for a very large vector.
                 bytes += Math.max(Long.BYTES, Integer.toUnsignedLong(vector.getBufferSize()) / size);
             }
             return (int) Math.max(1, Math.min(Batch.TARGET_ROWS, Batch.TARGET_BYTES / bytes));

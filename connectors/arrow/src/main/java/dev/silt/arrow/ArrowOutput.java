@@ -43,7 +43,7 @@ public final class ArrowOutput {
         public boolean loadNextBatch() throws IOException {
             prepareLoadNextBatch();
             Batch batch = batches.next();
-            // Some consumers take an empty batch for the end.
+            // Skip empty batches, which some consumers mistake for the end of the stream.
             while (batch != null && batch.size() == 0) {
                 batch = batches.next();
             }
@@ -62,7 +62,7 @@ public final class ArrowOutput {
             return bytes;
         }
 
-        // A stream that was exported is closed by its consumer as well.
+        // This may be called twice, since the consumer of an exported stream closes it too.
         @Override
         protected void closeReadSource() {
             if (!closed) {

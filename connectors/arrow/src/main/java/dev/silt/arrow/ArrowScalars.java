@@ -52,7 +52,7 @@ final class ArrowScalars {
         this.validity = validity;
     }
 
-    /** So many values of {@code width} bytes, from the one at {@code from}. */
+    /** Returns a view of {@code count} values of {@code width} bytes each, starting at the index {@code from}. */
     static ByteBuffer view(ArrowBuf buffer, int from, int count, int width) {
         return buffer.nioBuffer((long) from * width, Math.multiplyExact(count, width))
                 .order(ByteOrder.nativeOrder());
@@ -85,14 +85,14 @@ final class ArrowScalars {
             }
             return builder.build().masked(validity);
         } else if (arrow instanceof ArrowType.Timestamp timestamp) {
-            return longs(micros(whole(), timestamp.getUnit()));
+            return longs(micros(integers(), timestamp.getUnit()));
         } else if (arrow instanceof ArrowType.Duration duration) {
-            return longs(micros(whole(), duration.getUnit()));
+            return longs(micros(integers(), duration.getUnit()));
         } else if (arrow instanceof ArrowType.Time time) {
-            long[] counts = whole();
+            long[] counts = integers();
             return objects(i -> ForeignTypes.timeOfDay(Duration.of(counts[i], unit(time.getUnit()))));
         } else if (arrow instanceof ArrowType.Date date && date.getUnit() == DateUnit.MILLISECOND) {
-            return longs(Arrays.stream(whole())
+            return longs(Arrays.stream(integers())
                     .map(millis -> Math.floorDiv(millis, MILLIS_PER_DAY))
                     .toArray());
         }
@@ -115,9 +115,9 @@ final class ArrowScalars {
             Vector decimals = vector instanceof DecimalVector decimal ? decimals(decimal) : null;
             return decimals != null ? decimals : objects(i -> vector.getObject(from + i));
         }
-        long[] values = whole();
-        if (arrow instanceof ArrowType.Int whole && !whole.getIsSigned()) {
-            long mask = (1L << whole.getBitWidth()) - 1;
+        long[] values = integers();
+        if (arrow instanceof ArrowType.Int integer && !integer.getIsSigned()) {
+            long mask = (1L << integer.getBitWidth()) - 1;
             Arrays.setAll(values, i -> values[i] & mask);
         }
         return longs(values);
@@ -134,8 +134,8 @@ final class ArrowScalars {
         return new BytesVector(type, size, offsets, data, validity);
     }
 
-    /** The values as signed numbers of the vector's width, which for a double are its bits. */
-    private long[] whole() {
+    /** Reads the values as signed integers of the vector's width. For doubles, that gives their bits. */
+    private long[] integers() {
         int width = ((BaseFixedWidthVector) vector).getTypeWidth();
         ByteBuffer data = view(vector.getDataBuffer(), from, size, width);
         long[] values = new long[size];
@@ -163,7 +163,9 @@ final class ArrowScalars {
         return bits;
     }
 
-    /** Null unless the scale is the column's, and each value fits in a long. */
+    /**
+     * Copies decimals as longs. Returns null if the scale differs from the column's, or a value does not fit in a long.
+     */
     private @Nullable Vector decimals(DecimalVector decimals) {
         if (Kind.of(type) != Kind.DECIMAL
                 || decimals.getScale() != ((DecimalType) type).getScale()

@@ -41,7 +41,7 @@ import org.apache.arrow.vector.types.pojo.ArrowType;
 import org.apache.arrow.vector.types.pojo.Field;
 import org.apache.arrow.vector.types.pojo.FieldType;
 
-/** Arrow's types as Delta's, and back. */
+/** Maps Arrow's types to Delta's, and back. */
 final class ArrowTypes {
     private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
@@ -80,7 +80,7 @@ final class ArrowTypes {
         List<Field> children = field.getChildren();
         return switch (type.getTypeID()) {
             case Bool -> BooleanType.BOOLEAN;
-            case Int -> whole((ArrowType.Int) type);
+            case Int -> integerType((ArrowType.Int) type);
             case FloatingPoint ->
                 ((ArrowType.FloatingPoint) type).getPrecision() == FloatingPointPrecision.DOUBLE
                         ? DoubleType.DOUBLE
@@ -115,7 +115,7 @@ final class ArrowTypes {
         };
     }
 
-    private static DataType whole(ArrowType.Int type) {
+    private static DataType integerType(ArrowType.Int type) {
         return switch (type.getIsSigned() ? type.getBitWidth() : 2 * type.getBitWidth()) {
             case Byte.SIZE -> ByteType.BYTE;
             case Short.SIZE -> ShortType.SHORT;

@@ -36,7 +36,7 @@ final class ArrowVariants {
                 ArrowTypes.toArrow(VariantGroups.GROUP));
     }
 
-    /** Refuses any variant but one that is not shredded. */
+    /** Rejects a shredded variant, or any other struct than one of the two binary fields. */
     static void requireUnshredded(String column, StructType stored) {
         if (stored.length() != 2
                 || !Set.copyOf(stored.fieldNames()).containsAll(VariantGroups.GROUP.fieldNames())
@@ -47,7 +47,7 @@ final class ArrowVariants {
         }
     }
 
-    /** Joins the two fields of each row, and checks them. */
+    /** Combines each row's {@code metadata} and {@code value} into a variant, and validates it. */
     static Vector toVariants(StructVector stored) {
         Vector values = stored.field(stored.structType().indexOf("value"));
         Vector metadata = stored.field(stored.structType().indexOf("metadata"));

@@ -22,7 +22,7 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.message.ArrowFieldNode;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 
-/** Copies one batch into new Arrow buffers, so that a consumer may keep those of the batch before. */
+/** Copies one batch into new Arrow buffers. Buffers are not reused, so a consumer may keep those of earlier batches. */
 final class ToArrow implements AutoCloseable {
     private final BufferAllocator allocator;
     private final List<ArrowFieldNode> nodes = new ArrayList<>();
@@ -32,7 +32,7 @@ final class ToArrow implements AutoCloseable {
         this.allocator = allocator;
     }
 
-    /** The result has its own references to the buffers. */
+    /** Copies a batch. The result holds its own references to the buffers, so it stays valid after {@link #close}. */
     ArrowRecordBatch copy(Batch batch) {
         batch.columns().forEach(this::add);
         return new ArrowRecordBatch(batch.size(), nodes, buffers);

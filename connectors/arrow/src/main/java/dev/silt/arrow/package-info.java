@@ -1,4 +1,7 @@
-/** Arrow vectors to column batches and back. */
+/**
+ * Writes Arrow data to tables with {@link dev.silt.arrow.ArrowInput}, and reads scans as Arrow with
+ * {@link dev.silt.arrow.ArrowOutput}.
+ */
 @NullMarked
 package dev.silt.arrow;
 

@@ -19,7 +19,10 @@ import org.apache.avro.generic.IndexedRecord;
 import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
-/** One field of Avro records. Text, dates and timestamps go into their columns in the form that Avro decodes. */
+/**
+ * Reads one field of Avro records. Strings, dates and timestamps have a fast path that makes no Java object for each
+ * value.
+ */
 final class AvroField extends RowField {
     private static final Set<Schema.Type> FIXED_SIZE = EnumSet.of(
             Schema.Type.NULL,
@@ -32,7 +35,7 @@ final class AvroField extends RowField {
 
     private final int position;
     private final Schema schema;
-    private final Meaning meaning;
+    private final Meaning logicalType;
     private final UnaryOperator<Object> conversion;
 
     AvroField(Schema.Field field) {
@@ -41,7 +44,7 @@ final class AvroField extends RowField {
                 FIXED_SIZE.contains(AvroSchemas.withoutNull(field.schema()).getType()) ? Long.BYTES : UNBOUNDED);
         position = field.pos();
         schema = AvroSchemas.withoutNull(field.schema());
-        meaning = Meaning.of(schema);
+        logicalType = Meaning.of(schema);
         conversion = AvroValues.conversion(schema);
     }
 
@@ -65,12 +68,12 @@ final class AvroField extends RowField {
         }
         boolean isTime = kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
         boolean same = isTime
-                ? meaning.unit != null && type.equals(meaning.type)
-                : kind == Kind.DATE && meaning == Meaning.DATE;
+                ? logicalType.unit != null && type.equals(logicalType.type)
+                : kind == Kind.DATE && logicalType == Meaning.DATE;
         return same ? times(type, rows, size) : null;
     }
 
-    // A check against a final class is far cheaper than one against an interface.
+    // An instanceof check against a class is much cheaper than a cast to an interface.
     private @Nullable Object raw(@Nullable Object row) {
         if (row instanceof GenericData.Record record) {
             return record.get(position);
@@ -78,11 +81,11 @@ final class AvroField extends RowField {
         return row == null ? null : ((IndexedRecord) row).get(position);
     }
 
-    /** Null if a value is of another class than Avro decodes, or out of range. */
+    /** The fast path for dates and timestamps. Returns null if a value is not a plain number or is out of range. */
     private @Nullable Vector times(DataType type, @Nullable Object[] rows, int size) {
         long[] values = new long[size];
         long[] validity = Bits.allSet(size);
-        ChronoUnit unit = meaning.unit;
+        ChronoUnit unit = logicalType.unit;
         for (int i = 0; i < size; i++) {
             Object value = raw(rows[i]);
             if (value == null) {
@@ -100,7 +103,7 @@ final class AvroField extends RowField {
         return new LongVector(type, size, values, validity);
     }
 
-    /** Null unless all values are Avro's own strings, and valid. */
+    /** The fast path for strings. Returns null unless every value is Avro's {@code Utf8} and is valid. */
     private @Nullable Vector text(DataType type, @Nullable Object[] rows, int size) {
         BytesBuilder builder = null;
         for (int i = 0; i < size; i++) {

@@ -55,7 +55,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
                     ? new BadInputException(path + " is not an Avro file: it does not start with Avro's header.", e)
                     : damaged(e);
         }
-        // The fast reader would make objects of the classes that a schema's java-class properties name.
+        // Avro's fast reader would instantiate any class that the file's schema names in a java-class property.
         model.setFastReaderEnabled(!reader.getSchema().toString().contains("\"java-"));
     }
 
@@ -90,7 +90,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
         } catch (RuntimeException | OutOfMemoryError e) {
             throw damaged(e);
         }
-        // Avro takes the end of a file inside a block for the end of its records.
+        // Avro treats a file that ends inside a block as if it had ended normally.
         if (position() != size) {
             throw new BadInputException(path + " is cut short: its last whole block ends at byte " + position() + " of "
                     + size + ". Copy it again, or wait until its writer has closed it.");
@@ -107,8 +107,11 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
         }
     }
 
-    /** Refuses the old dates of a file from Spark 2, or from a later Spark in its legacy mode, which would move by days. */
-    void requireTodaysCalendar(Batch batch) {
+    /**
+     * Rejects old dates and timestamps in a file that Spark wrote with its legacy hybrid calendar. They would be off by
+     * days in the proleptic Gregorian calendar that Silt uses.
+     */
+    void requireGregorianCalendar(Batch batch) {
         String version = reader.getMetaString("org.apache.spark.version");
         boolean legacy = version != null
                 && (version.compareTo("3.0.0") < 0 || reader.getMeta("org.apache.spark.legacyDateTime") != null);
@@ -145,7 +148,7 @@ final class AvroFile implements Iterator<Object>, AutoCloseable {
     }
 
     private BadInputException damaged(Throwable cause) {
-        // Avro makes an array of whatever length the file states, before it reads the bytes.
+        // Avro allocates an array of whatever length the file states, so a damaged length can exhaust the heap.
         if (cause instanceof OutOfMemoryError) {
             return new BadInputException(
                     path + " states a block or value that the heap has no room for. If the file is"

@@ -42,7 +42,12 @@ public final class AvroInput implements Input {
         return of(List.of(paths));
     }
 
-    /** Files, folders of files, or globs such as {@code events/2024-*.avro}. Nothing is read until the write runs. */
+    /**
+     * Returns an input of files, folders of files, or globs such as {@code events/2024-*.avro}. Nothing is read until
+     * the write runs.
+     *
+     * @throws InvalidCallException if the list is empty
+     */
     public static AvroInput of(List<Path> paths) {
         if (paths.isEmpty()) {
             throw new InvalidCallException("There must be at least one Avro file to read.");
@@ -50,7 +55,7 @@ public final class AvroInput implements Input {
         return new AvroInput(paths, true);
     }
 
-    /** The same files, with or without columns from folders such as {@code year=2024}. By default they have them. */
+    /** Returns a copy that does or does not turn folders such as {@code year=2024} into columns. By default it does. */
     public AvroInput partitionFolders(boolean asColumns) {
         return new AvroInput(paths, asColumns);
     }
@@ -106,7 +111,7 @@ public final class AvroInput implements Input {
                 }
                 Batch batch = rows.next();
                 if (batch != null) {
-                    file.requireTodaysCalendar(batch);
+                    file.requireGregorianCalendar(batch);
                     return batch.withOrigin(new FileOrigin(file.name(), Objects.requireNonNull(batch.origin())));
                 }
                 bytesOfEndedFiles += file.size();

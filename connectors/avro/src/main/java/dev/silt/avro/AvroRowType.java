@@ -12,7 +12,10 @@ final class AvroRowType extends RowType {
     private static final int MOST_SCHEMAS = 1024;
     private static final Map<Schema, AvroRowType> BY_SCHEMA = new ConcurrentHashMap<>();
 
-    /** The latest of the equal schemas that were asked for. Comparing any other takes longer than converting a row. */
+    /**
+     * The most recently seen instance of this schema. Rows are matched to it by identity, since {@code Schema.equals}
+     * takes longer than converting a row.
+     */
     private volatile Schema schema;
 
     private AvroRowType(Schema schema) {

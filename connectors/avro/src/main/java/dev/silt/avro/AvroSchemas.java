@@ -26,7 +26,7 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** The Delta types of Avro schemas, which are those that Spark gives them wherever Delta has Spark's type. */
+/** Maps Avro schemas to Delta types. The mapping is Spark's, wherever Delta has the type that Spark would choose. */
 public final class AvroSchemas {
     private final Deque<String> enclosing = new ArrayDeque<>();
     private final boolean marksUntyped;
@@ -51,7 +51,7 @@ public final class AvroSchemas {
         return new AvroSchemas(true).struct(record);
     }
 
-    /** The one type of a union besides null, or else the schema itself. */
+    /** Returns the only non-null type of a union, or else the schema itself. */
     static Schema withoutNull(Schema schema) {
         if (schema.getType() != Schema.Type.UNION) {
             return schema;
@@ -67,7 +67,10 @@ public final class AvroSchemas {
                 .toList();
     }
 
-    /** The type of a union of int and long, or of float and double. Null for any other, which is a struct. */
+    /**
+     * Returns the wider type for a union of int and long, or of float and double. Returns null for any other union,
+     * which becomes a struct.
+     */
     static @Nullable DataType widerNumber(List<Schema> members) {
         Set<Schema.Type> types = EnumSet.noneOf(Schema.Type.class);
         for (Schema member : members) {
@@ -107,7 +110,7 @@ public final class AvroSchemas {
 
     private DataType type(Schema nullable) {
         Schema schema = withoutNull(nullable);
-        // A few records that each hold the next one twice would expand without bound.
+        // The limits also stop a schema that grows exponentially, where each record holds the next one twice.
         if (enclosing.size() > Limits.NESTING_DEPTH || leaves > Limits.COLUMNS) {
             throw new InvalidCallException("The Avro record " + enclosing.getLast() + " has over " + Limits.COLUMNS
                     + " columns or " + Limits.NESTING_DEPTH + " levels, which are the limits.");

@@ -42,16 +42,21 @@ import org.apache.avro.util.Utf8;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Converts Avro's values to plain Java ones. A logical type comes as its number or bytes in a generic record, and as a
- * {@code java.time} value or the like in a generated one, which needs no conversion.
+ * Converts Avro's values to plain Java ones. A generic record has a logical type as its underlying number or bytes. A
+ * generated record may already have a {@code java.time} value or the like, which passes unchanged.
  */
 final class AvroValues {
-    /** Knows both forms of the logical types, to tell the members of a union apart. */
+    /**
+     * A data model with the logical types' conversions, so that it can find a union's member for a value in either
+     * form.
+     */
     static final GenericData MODEL = model();
 
     private AvroValues() {}
 
-    /** The conversion for values that are not null. It throws {@link BadValueException} for one without a meaning. */
+    /**
+     * Returns the conversion for non-null values of a schema. It throws {@link BadValueException} for an invalid value.
+     */
     static UnaryOperator<Object> conversion(Schema nullable) {
         Schema schema = AvroSchemas.withoutNull(nullable);
         Meaning meaning = Meaning.of(schema);
@@ -134,7 +139,7 @@ final class AvroValues {
         });
     }
 
-    // Decoding would put a replacement character in place of bytes that are not UTF-8.
+    // Validate first, since toString would silently replace bytes that are not UTF-8.
     private static Object text(Object value) {
         if (value instanceof Utf8 text
                 && !dev.silt.columnar.compute.Utf8.isValid(text.getBytes(), 0, text.getByteLength())) {
@@ -190,7 +195,7 @@ final class AvroValues {
             } catch (AvroRuntimeException e) {
                 throw new BadValueException(0, BadValueException.show(value) + " is of no type in its Avro union");
             }
-            // The other members are there as nulls, or a merge would keep their old values.
+            // The other members are set to null explicitly. Otherwise a merge would keep their old values.
             @Nullable Object[] pairs = new Object[2 * names.size()];
             for (int i = 0; i < names.size(); i++) {
                 pairs[2 * i] = names.get(i);

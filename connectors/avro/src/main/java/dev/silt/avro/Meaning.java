@@ -14,7 +14,10 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
-/** Avro's logical types. As its specification asks, one that is unknown or on the wrong type is ignored. */
+/**
+ * Avro's logical types, with their Delta types. As Avro's specification requires, one that is unknown or annotates the
+ * wrong type is ignored.
+ */
 enum Meaning {
     NONE("", null, null, null),
     DECIMAL("decimal", null, null, null),
@@ -45,7 +48,7 @@ enum Meaning {
     @SuppressWarnings("ImmutableEnumChecker") // Kernel's types are immutable.
     final @Nullable DataType type;
 
-    /** What a time or timestamp counts. */
+    /** The unit of a time or timestamp, or null for other types. */
     final @Nullable ChronoUnit unit;
 
     final String logicalType;
@@ -58,7 +61,7 @@ enum Meaning {
         this.unit = unit;
     }
 
-    // Going by name also serves the types that an older Avro does not know.
+    // Matching by name also finds the logical types that older versions of Avro do not know.
     static Meaning of(Schema schema) {
         String name = schema.getProp("logicalType");
         if (DECIMAL.logicalType.equals(name)) {

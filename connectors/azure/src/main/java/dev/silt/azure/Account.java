@@ -17,9 +17,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The storage account that a location and the settings lead to, and the way to sign in to it.
+ * The storage account of a table, and how to authenticate to it.
  *
- * @param url of its Blob service
+ * @param url the address of its Blob service
  * @param secret empty for {@link SignIn#IDENTITY}
  */
 record Account(String name, String url, SignIn signIn, String secret) {
@@ -33,7 +33,10 @@ record Account(String name, String url, SignIn signIn, String secret) {
         IDENTITY
     }
 
-    /** The location comes first, then the options, then the environment. Settings for another account are never used. */
+    /**
+     * Finds the account from the location, the storage options and the environment, in that order of precedence.
+     * Credentials that are for another account are never used.
+     */
     static Account of(BucketLocation table, StoreOptions options, Map<String, String> environment) {
         String name = nameIn(table) == null ? options.get("azure.account") : nameIn(table);
         String connection = options.get("azure.connectionString");
@@ -88,7 +91,7 @@ record Account(String name, String url, SignIn signIn, String secret) {
         return at < 0 ? location.bucket() : location.bucket().substring(0, at);
     }
 
-    /** Whether a location is in this account, in any of the spellings that engines use. */
+    /** Whether a location is in this account, under any of Azure's URI schemes. */
     boolean holds(BucketLocation file) {
         return file.scheme().matches("abfss?|az|wasbs?") && isNamed(nameIn(file));
     }

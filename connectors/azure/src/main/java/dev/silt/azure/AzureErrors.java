@@ -11,13 +11,16 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 import reactor.core.Exceptions;
 
-/** Puts the SDK's failures into words that name the cause and the remedy, and tells which of them may pass. */
+/** Translates the Azure SDK's exceptions into messages with a cause and a remedy, and decides which are retryable. */
 final class AzureErrors {
     private static final HttpHeaderName ERROR_CODE = HttpHeaderName.fromString("x-ms-error-code");
 
     private AzureErrors() {}
 
-    /** The reason for a failure, to follow "Could not ...: ". An interrupt is thrown instead. */
+    /**
+     * Returns the failure with a reason that can follow "Could not ...: ". If the request was interrupted, it throws a
+     * cancellation instead.
+     */
     static ServiceFailure explain(RuntimeException thrown) {
         Throwable failure = Exceptions.unwrap(thrown);
         if (failure instanceof ClientAuthenticationException && !isFromNetwork(failure)) {
@@ -30,7 +33,7 @@ final class AzureErrors {
         int status = status(failure);
         if (status == 0) {
             return ServiceFailure.unanswered(
-                    failure instanceof TimeoutException ? "the request timed out" : words(failure), failure);
+                    failure instanceof TimeoutException ? "the request timed out" : messageOf(failure), failure);
         }
         String code = code(failure);
         String said = (status + " " + code).strip();
@@ -46,17 +49,17 @@ final class AzureErrors {
                                 + " the role Storage Blob Data Contributor"
                         : "the service answered " + said;
         };
-        return new ServiceFailure(Kind.of(status), reason, new Refusal(status, code));
+        return new ServiceFailure(Kind.of(status), reason, new ErrorReply(status, code));
     }
 
     /** Azure's name for the error that {@link #explain} has explained, or "". */
     static String code(ServiceFailure failure) {
-        return failure.getCause() instanceof Refusal refusal ? refusal.code : "";
+        return failure.getCause() instanceof ErrorReply errorReply ? errorReply.code : "";
     }
 
     /** The HTTP status of the error that {@link #explain} has explained, or 0 if there was no reply. */
     static int status(ServiceFailure failure) {
-        return failure.getCause() instanceof Refusal refusal ? refusal.status : 0;
+        return failure.getCause() instanceof ErrorReply errorReply ? errorReply.status : 0;
     }
 
     private static String code(Throwable failure) {
@@ -73,7 +76,7 @@ final class AzureErrors {
                 : 0;
     }
 
-    private static String words(Throwable failure) {
+    private static String messageOf(Throwable failure) {
         return Objects.requireNonNullElse(
                 failure.getMessage(), failure.getClass().getSimpleName());
     }
@@ -82,14 +85,14 @@ final class AzureErrors {
         return failure != null && (failure instanceof IOException || isFromNetwork(failure.getCause()));
     }
 
-    /** What is kept of an error reply. */
-    private static final class Refusal extends Exception {
+    /** The status and code of an error reply. It replaces the SDK's exception, whose text can quote the signature. */
+    private static final class ErrorReply extends Exception {
         private static final long serialVersionUID = 1L;
 
         final int status;
         final String code;
 
-        Refusal(int status, String code) {
+        ErrorReply(int status, String code) {
             super(status + " " + code);
             this.status = status;
             this.code = code;

@@ -49,8 +49,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The requests of Azure's Blob service, which also serves accounts with a hierarchical namespace. The conditional put is
- * {@code If-None-Match: *}.
+ * Implements {@link ObjectClient} with Azure's Blob service, which also serves accounts with a hierarchical namespace
+ * (ADLS Gen2). Commits use a conditional put with {@code If-None-Match: *}.
  */
 final class Blobs implements ObjectClient {
     private static final int NOT_FOUND = 404;
@@ -183,12 +183,12 @@ final class Blobs implements ObjectClient {
     }
 
     /**
-     * A hierarchical namespace sorts a slash before every other character. That moves only what is in subfolders, whose order
-     * nothing relies on.
+     * Lists one page. An account with a hierarchical namespace sorts a slash before every other character. That affects
+     * only the order of files in subfolders, which no caller relies on.
      */
     @Override
     public Page list(Query query) throws IOException {
-        // OneLake can answer a listing from a name with no blobs at all.
+        // OneLake can return no blobs at all for a listing that starts at a name.
         boolean fromName = !query.after().isEmpty() && !account.isAtHost(".*\\.fabric\\.microsoft\\.com");
         ListBlobsOptions options = new ListBlobsOptions()
                 .setPrefix(query.folder().prefix())
@@ -196,7 +196,7 @@ final class Blobs implements ObjectClient {
                 .setMaxResultsPerPage(Math.min(LONGEST_PAGE, query.pageSize()))
                 .setDetails(new BlobListDetails().setRetrieveMetadata(true));
         PagedResponse<BlobItem> page = inContainer(query.folder(), container -> {
-            // With a delimiter, Azure does not take a name with slashes in it to start from.
+            // Azure does not accept a start name with slashes together with a delimiter, so such a listing is flat.
             PagedIterable<BlobItem> blobs = query.recursive() || fromName
                     ? container.listBlobs(options, null)
                     : container.listBlobsByHierarchy("/", options, null);
@@ -219,14 +219,14 @@ final class Blobs implements ObjectClient {
     @Override
     public Map<String, ServiceFailure> delete(BucketLocation table, List<String> keys) throws IOException {
         Map<String, ServiceFailure> failed = new ConcurrentHashMap<>();
-        // A batch is a request to the container, which a signature for one folder does not allow.
+        // A batch is a request to the container, which a SAS token for one folder does not allow.
         boolean singly = keys.size() == 1 || credentials != null || account.usesSas();
         List<Response<Void>> answers = singly ? null : deleteInBatch(table, keys);
         try (Workers workers =
                 new Workers(Workers.sharedExecutor(), answers == null ? DELETES_AT_ONCE : 1, () -> false)) {
             workers.forEach(keys.size(), i -> {
                 try {
-                    // The answer to a part of a batch throws that part's error when it is read.
+                    // Reading the status of one part of a batch throws that part's error.
                     inContainer(
                             table,
                             container -> answers != null
@@ -267,7 +267,8 @@ final class Blobs implements ObjectClient {
                             request.apply(container.getBlobClient(file.key()).getBlockBlobClient()));
         } catch (ServiceFailure e) {
             String code = AzureErrors.code(e);
-            // Blocks are gone once another writer has committed the same name.
+            // InvalidBlockList means that another writer has committed the same blob, which discards this upload's
+            // blocks.
             if ((AzureErrors.status(e) == NOT_FOUND && !code.equals("ContainerNotFound"))
                     || code.equals("InvalidBlockList")) {
                 throw (IOException) new NoSuchFileException(file.toString()).initCause(e);
@@ -287,7 +288,10 @@ final class Blobs implements ObjectClient {
         }
     }
 
-    /** The answer for each key, or null if the batch is refused whole, as by an account that grants access to each folder apart. */
+    /**
+     * Deletes keys in one batch and returns the reply for each. Returns null if the whole batch is refused, as it is by
+     * an account with access control lists on folders.
+     */
     private @Nullable List<Response<Void>> deleteInBatch(BucketLocation table, List<String> keys)
             throws ServiceFailure {
         try {
@@ -333,7 +337,7 @@ final class Blobs implements ObjectClient {
         return new FileInfo(key, size, modified.toInstant().toEpochMilli(), unquoted(tag));
     }
 
-    /** A header has the tag in quotes, and a listing does not. */
+    /** An ETag is quoted in a header but not in a listing. */
     private static String unquoted(String tag) {
         return tag.replace("\"", "");
     }

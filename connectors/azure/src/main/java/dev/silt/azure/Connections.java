@@ -33,7 +33,7 @@ final class Connections {
         return SIGNED_IN.get(new Settings(account, timeout));
     }
 
-    /** A client for one table, which signs only with that table's own signature. */
+    /** Returns a client for one table, which uses only that table's SAS token. */
     static BlobServiceClient to(Account account, Duration timeout, AzureSasCredential signature) {
         return build(new BlobServiceClientBuilder().credential(signature), account, timeout);
     }
@@ -41,9 +41,10 @@ final class Connections {
     private static BlobServiceClient build(BlobServiceClientBuilder client, Account account, Duration timeout) {
         return client.endpoint(account.url())
                 .httpClient(HTTP.get(timeout))
-                // The first version that lists from a name.
+                // The first service version in which a listing can start at a name.
                 .serviceVersion(BlobServiceVersion.V2026_02_06)
-                // ObjectStorage repeats requests itself, because it must know what became of each attempt at a commit.
+                // The SDK's retries are off. ObjectStorage retries, because it must know the outcome of each attempt at
+                // a commit.
                 .retryOptions(new RequestRetryOptions(RetryPolicyType.FIXED, 1, (Duration) null, null, null, null))
                 .buildClient();
     }

@@ -1,4 +1,7 @@
-/** Storage for {@code abfss://}, {@code abfs://} and {@code az://} locations. */
+/**
+ * Storage for {@code abfss://}, {@code abfs://} and {@code az://} locations. Start at {@code Blobs}, which makes the
+ * requests, and {@code Account}, which finds the credentials.
+ */
 @Internal
 @NullMarked
 package dev.silt.azure;

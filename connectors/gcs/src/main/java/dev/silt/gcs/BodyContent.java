@@ -18,7 +18,7 @@ final class BodyContent extends AbstractInputStreamContent {
         this.body = body;
     }
 
-    /** Adds a body to a checksum, and returns the checksum so far as GCS spells it. */
+    /** Adds a body to a running CRC32C, and returns the checksum so far in Base64, as GCS takes it. */
     static String checksum(CRC32C crc, Body body) {
         body.buffers().forEach(crc::update);
         return Base64.getEncoder()
@@ -32,7 +32,7 @@ final class BodyContent extends AbstractInputStreamContent {
         return body.stream();
     }
 
-    /** Writes the pieces whole. The client would copy them through a small buffer. */
+    /** Writes each buffer directly. The inherited method would copy the bytes through a small buffer. */
     @Override
     public void writeTo(OutputStream out) throws IOException {
         for (ByteBuffer piece : body.buffers()) {

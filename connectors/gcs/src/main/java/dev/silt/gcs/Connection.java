@@ -28,7 +28,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The connections to GCS and the sign-in. Tables with the same options share them. */
+/** The HTTP connections and credentials for GCS. Tables with the same options share them. */
 final class Connection {
     private static final SharedClients<StoreOptions, Connection> SHARED = new SharedClients<>(Connection::new);
     private static final URI GOOGLE = URI.create(Storage.DEFAULT_ROOT_URL);
@@ -77,13 +77,15 @@ final class Connection {
 
     private void prepare(HttpRequest request, @Nullable RenewedCredentials<GoogleToken> credentials)
             throws IOException {
-        // ObjectStorage repeats requests itself, because it must know what became of each attempt at a commit.
+        // The client's retries are off. ObjectStorage retries, because it must know the outcome of each attempt at a
+        // commit.
         request.setNumberOfRetries(0)
                 .setFollowRedirects(false)
                 .setConnectTimeout(timeoutMillis)
                 .setReadTimeout(timeoutMillis)
                 .setLoggingEnabled(false);
-        // The client takes a compressed reply that is cut in its first bytes for an empty one.
+        // Ask for no compression, since the client mistakes a gzip reply that is cut off in its first bytes for an
+        // empty one.
         request.getHeaders().setAcceptEncoding("identity");
         if (credentials != null) {
             request.getHeaders()

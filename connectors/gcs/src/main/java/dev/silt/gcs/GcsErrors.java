@@ -10,7 +10,10 @@ import java.io.IOException;
 import java.nio.file.NoSuchFileException;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the failures of Google's client into words that name the cause and the remedy, and tells which of them may pass. */
+/**
+ * Translates the exceptions of Google's client into messages with a cause and a remedy, and decides which are
+ * retryable.
+ */
 final class GcsErrors {
     static final int NOT_FOUND = 404;
     private static final int UNAUTHORIZED = 401;
@@ -23,12 +26,14 @@ final class GcsErrors {
 
     private GcsErrors() {}
 
-    /** Sends a request about an object, which may be missing. */
+    /**
+     * Sends a request about an object. A 404 means that the object is missing, and throws {@link NoSuchFileException}.
+     */
     static <T extends @Nullable Object> T about(BucketLocation object, Request<T> request) throws IOException {
         return send(object, request);
     }
 
-    /** Sends a request that can miss nothing but the bucket. */
+    /** Sends a request for which a 404 means that the bucket is missing. */
     static <T extends @Nullable Object> T inBucket(Request<T> request) throws IOException {
         return send(null, request);
     }
@@ -50,7 +55,8 @@ final class GcsErrors {
             case NOT_FOUND -> "the bucket does not exist (" + status + ")";
             default -> "the service answered " + said;
         };
-        // The client's exception is left out, because it quotes the URL, which for an upload is a secret.
+        // The client's exception is left out because it quotes the URL, and the URL of a resumable upload acts as a
+        // credential.
         return new ServiceFailure(throttled ? Kind.THROTTLED : Kind.of(status), reason, null);
     }
 
@@ -66,7 +72,7 @@ final class GcsErrors {
         } catch (ServiceFailure e) {
             throw e;
         } catch (IOException | IllegalArgumentException e) {
-            // The JSON parser reports a reply that was cut as an illegal argument.
+            // The JSON parser reports a truncated reply as an IllegalArgumentException.
             throw ServiceFailure.unanswered(e);
         }
     }

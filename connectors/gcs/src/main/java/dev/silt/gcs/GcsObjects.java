@@ -27,7 +27,10 @@ import java.util.Map;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
 
-/** The requests of GCS's JSON API. The conditional put is {@code ifGenerationMatch=0}, and an object's tag is its generation. */
+/**
+ * Implements {@link ObjectClient} with GCS's JSON API. Commits use a conditional put with {@code ifGenerationMatch=0},
+ * and an object's tag is its generation.
+ */
 record GcsObjects(Storage client, boolean isVendorsOwn) implements ObjectClient {
     private static final int PRECONDITION_FAILED = 412;
     private static final int OUT_OF_RANGE = 416;
@@ -146,7 +149,7 @@ record GcsObjects(Storage client, boolean isVendorsOwn) implements ObjectClient 
                     table,
                     () -> client.objects().delete(table.bucket(), keys.get(0)).execute());
         } catch (NoSuchFileException missing) {
-            // It is as good as deleted.
+            // An object that is already missing counts as deleted.
         }
         return Map.of();
     }
@@ -192,7 +195,9 @@ record GcsObjects(Storage client, boolean isVendorsOwn) implements ObjectClient 
         return insert;
     }
 
-    /** The time is that of the bytes; {@code updated} also moves when the metadata changes. */
+    /**
+     * Uses {@code timeCreated} as the modification time, since {@code updated} also changes with the object's metadata.
+     */
     private static FileInfo info(StorageObject object) {
         return new FileInfo(
                 object.getName(),

@@ -82,7 +82,9 @@ final class ResumableUpload implements ObjectClient.Upload {
         GcsErrors.about(file, () -> exchange(client.getRequestFactory().buildDeleteRequest(session), CANCELLED));
     }
 
-    /** Sends a request whose reply matters only for its head. One status that is no success may be expected. */
+    /**
+     * Sends a request and discards the reply's body. It throws for any status other than a success or {@code expected}.
+     */
     private HttpResponse exchange(HttpRequest request, int expected) throws IOException {
         HttpResponse reply = request.setThrowExceptionOnExecuteError(false).execute();
         if (!reply.isSuccessStatusCode() && reply.getStatusCode() != expected) {

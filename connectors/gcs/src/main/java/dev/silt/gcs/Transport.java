@@ -17,7 +17,10 @@ import org.apache.http.protocol.HttpRequestExecutor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A pool of connections, on which an upload that the store stops reading ends at its deadline. */
+/**
+ * An HTTP transport that enforces a deadline on uploads. Sockets have no write timeout, so an upload would otherwise
+ * hang if the store stopped reading it.
+ */
 final class Transport extends HttpRequestExecutor {
     private final StoreOptions options;
 

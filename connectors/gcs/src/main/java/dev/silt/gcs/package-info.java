@@ -1,4 +1,4 @@
-/** Storage for {@code gs://} locations. */
+/** Storage for {@code gs://} locations. Start at {@code GcsObjects}, which makes the requests. */
 @Internal
 @NullMarked
 package dev.silt.gcs;

@@ -12,11 +12,14 @@ import org.apache.hadoop.fs.FileAlreadyExistsException;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
-/** Put-if-absent on the file systems that have one. Hadoop's plain {@code create} may check first and write afterwards. */
+/**
+ * Atomic put-if-absent, by a rename on HDFS and by a conditional put on S3A. Hadoop's plain {@code create} is not
+ * enough, since it may check for the file and write it in two steps.
+ */
 final class AtomicCreate {
     private static final String CONDITIONAL = "fs.option.create.conditional.overwrite";
 
-    /** Their rename is atomic, and fails if the target exists. */
+    /** The schemes whose rename is atomic, and fails if the target exists. */
     private static final Set<String> RENAMING = Set.of("hdfs", "webhdfs", "swebhdfs");
 
     final ConditionalPutCheck check = new ConditionalPutCheck();
@@ -50,7 +53,7 @@ final class AtomicCreate {
         try (FSDataOutputStream out = file.recursive().must(CONDITIONAL, true).build()) {
             out.write(bytes);
         } catch (IOException e) {
-            // hadoop-aws need not be on the class path, so its 412 is known by name.
+            // hadoop-aws may not be on the class path, so its exception for a 412 is recognized by name.
             if (e.getClass().getSimpleName().equals("RemoteFileChangedException")
                     || e instanceof FileAlreadyExistsException) {
                 return false;

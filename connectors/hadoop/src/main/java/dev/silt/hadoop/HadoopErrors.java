@@ -5,10 +5,10 @@ import java.io.IOException;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Marks the failures of Hadoop's file systems that waiting does not mend. */
+/** Marks the failures of Hadoop's file systems that are not worth retrying. */
 final class HadoopErrors {
     /** hadoop-aws need not be on the class path, so its exceptions are known by name. */
-    private static final Set<String> LASTING = Set.of(
+    private static final Set<String> NOT_RETRYABLE = Set.of(
             "AccessControlException",
             "AWSBadRequestException",
             "AWSRedirectException",
@@ -31,7 +31,7 @@ final class HadoopErrors {
     }
 
     static IOException explain(IOException failure) {
-        return LASTING.contains(failure.getClass().getSimpleName())
+        return NOT_RETRYABLE.contains(failure.getClass().getSimpleName())
                 ? new ServiceFailure(ServiceFailure.Kind.REFUSED, String.valueOf(failure.getMessage()), failure)
                 : failure;
     }

@@ -9,7 +9,9 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.util.functional.FutureIO;
 
-/** A file that is read by ranges. Each has its own stream, since a shared one serves one thread at a time. */
+/**
+ * A file that is read by ranges. Each read opens its own stream, since a shared one would serve one thread at a time.
+ */
 record HadoopInputFile(FileSystem files, Path path, long length) implements InputFile {
     @Override
     public String location() {

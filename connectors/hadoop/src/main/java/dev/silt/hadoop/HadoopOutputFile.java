@@ -11,7 +11,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StreamCapabilities;
 import org.slf4j.LoggerFactory;
 
-/** A file that is written at {@code start} and ends up at {@code target}, which may be the same place. */
+/** A file that is written at {@code start} and then renamed to {@code target}, unless the two are the same. */
 final class HadoopOutputFile implements OutputFile {
     private final FileSystem files;
     private final Path start;

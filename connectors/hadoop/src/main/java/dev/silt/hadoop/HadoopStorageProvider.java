@@ -19,10 +19,10 @@ import org.apache.hadoop.io.IOUtils;
 public final class HadoopStorageProvider implements StorageProvider {
     // Hadoop's own cache ignores the configuration, and would give one table another's credentials.
     private static final Map<List<Object>, Mount> MOUNTS = new LinkedHashMap<>(16, 0.75f, true);
-    /** So many file systems stay open without a table, for a service that opens its table anew for each call. */
+    /** How many unused file systems stay open, for services that open their table again for each request. */
     private static final int MOST_UNUSED = 4;
 
-    /** A file system, and the storages on it that have not been collected yet. */
+    /** A file system, and weak references to the storages that use it. */
     private record Mount(FileSystem files, AtomicCreate atomicCreate, Set<Storage> users) {}
 
     @Override
@@ -48,7 +48,10 @@ public final class HadoopStorageProvider implements StorageProvider {
         }
     }
 
-    /** Options that change, such as rotating keys, would otherwise leave a file system and its threads behind each time. */
+    /**
+     * Closes the least recently used file systems that have no table. Otherwise each change of options, such as a key
+     * rotation, would leak one with its threads.
+     */
     private static void closeUnused() {
         List<Mount> unused = MOUNTS.values().stream()
                 .filter(mount -> mount.users().isEmpty())

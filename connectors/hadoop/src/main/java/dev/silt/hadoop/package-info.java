@@ -1,4 +1,4 @@
-/** Storage on Hadoop's file systems, such as {@code s3a://} and {@code hdfs://}. */
+/** Storage on Hadoop's file systems, such as {@code s3a://} and {@code hdfs://}. Start at {@code HadoopStorage}. */
 @Internal
 @NullMarked
 package dev.silt.hadoop;

@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Takes Jackson's trees as rows and values. A tree is read as its column's type, as the text of a JSON file is. */
+/**
+ * Accepts Jackson's {@code JsonNode} trees as rows and values. A node is converted to its column's type, as a value in
+ * a JSON file is.
+ */
 public final class JacksonFormat implements RowFormat {
     private static final ClassValue<Optional<Trees>> TREES = new ClassValue<>() {
         @Override

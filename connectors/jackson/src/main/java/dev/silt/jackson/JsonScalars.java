@@ -17,7 +17,7 @@ import java.time.LocalDate;
 import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 
-/** JSON's strings and numbers as values of Delta's types, of which JSON lacks most. */
+/** Converts JSON's strings and numbers to Delta's types, such as dates and decimals, that JSON does not have. */
 final class JsonScalars {
     /** No column holds a longer number or a larger exponent, and arithmetic on one could take minutes. */
     private static final int MOST_DIGITS = 1000;
@@ -28,7 +28,10 @@ final class JsonScalars {
 
     private JsonScalars() {}
 
-    /** A date or timestamp if the text is one in ISO 8601 that Delta can hold whole, and otherwise the text. */
+    /**
+     * Returns a date or timestamp if the text is one in ISO 8601 with at most microsecond precision, and otherwise the
+     * text.
+     */
     static Object infer(String text) {
         if (text.length() < DATE_LENGTH || text.length() > LONGEST_TIMESTAMP || text.charAt(4) != '-') {
             return text;
@@ -49,7 +52,7 @@ final class JsonScalars {
                 && timestamp.substring(point + 1, NANOS_DIGIT + 1).chars().allMatch(Character::isDigit);
     }
 
-    /** The value that the text spells in a type. Throws {@link BadValueException} if there is none. */
+    /** Parses text as a value of a type. Throws {@link BadValueException} if it is not one. */
     static Object parse(String text, DataType type) {
         Kind kind = Kind.of(type);
         try {
@@ -71,7 +74,10 @@ final class JsonScalars {
         }
     }
 
-    /** A whole number is a BIGINT by itself. A floating-point column gets the number that is nearest to a fraction. */
+    /**
+     * Adapts a number to its column. Integers become longs unless the column is an INT, and fractions are rounded to
+     * the nearest value of a FLOAT or DOUBLE column.
+     */
     static Object number(Number number, @Nullable DataType type) {
         if (number instanceof BigDecimal decimal && Math.abs((long) decimal.scale()) > MOST_DIGITS) {
             throw new BadValueException(0, BadValueException.show(decimal) + " fits no column");
@@ -80,7 +86,7 @@ final class JsonScalars {
             Number nearest = type instanceof FloatType
                     ? (Number) number.floatValue()
                     : type instanceof DoubleType ? (Number) number.doubleValue() : number;
-            // One that is out of range is left for the write to refuse.
+            // A number that would overflow or underflow is passed on unchanged, so that the write rejects it.
             return Double.isInfinite(nearest.doubleValue()) || nearest.doubleValue() == 0 ? number : nearest;
         }
         boolean widens = (number instanceof Integer || number instanceof Short) && !(type instanceof IntegerType);

@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What differs between Jackson 2 and Jackson 3. Each has a class of its own, which is loaded only if its trees turn up. */
+/**
+ * Access to a tree's nodes, with one implementation for Jackson 2 and one for Jackson 3. Each is loaded only when one
+ * of its nodes is seen, so users need only one version of Jackson.
+ */
 interface Trees {
     /**
      * What a node holds: null, a String, a Number, a Boolean, bytes, {@link Entries} or a List of nodes, or a {@link

@@ -1,4 +1,7 @@
-/** The trees of Jackson 2 and Jackson 3 as rows to write. */
+/**
+ * The {@code JsonNode} trees of Jackson 2 and Jackson 3 as rows to write. Start at
+ * {@link dev.silt.jackson.JacksonFormat}.
+ */
 @Internal
 @NullMarked
 package dev.silt.jackson;

@@ -14,14 +14,17 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.IndexedRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Events as Connect's converters for Avro write them, with Connect's types in the {@code connect.} properties. */
+/**
+ * Decodes change events that Kafka Connect's Avro converters wrote. Their schemas carry Connect's types in properties
+ * whose names start with {@code connect.}.
+ */
 public final class AvroEvents implements EventEncoding {
     private static final int MOST_SCHEMAS = 1024;
 
     private final Function<byte[], ? extends @Nullable Object> reader;
     private final Map<Schema, ConnectType> types = new HashMap<>();
 
-    /** {@code reader} gives the record in a message's bytes. */
+    /** {@code reader} decodes a message's bytes into an Avro record. */
     public AvroEvents(Function<byte[], ? extends @Nullable Object> reader) {
         this.reader = reader;
     }
@@ -29,7 +32,7 @@ public final class AvroEvents implements EventEncoding {
     @Override
     public Datum key(Message message) {
         byte[] key = message.key();
-        // Keys have a converter of their own, which is often left at JSON.
+        // Connect has a separate converter for keys, which is often left as JSON when the values are Avro.
         return key != null && key.length > 0 && key[0] == '{' ? JsonEvents.parse(key) : read(key);
     }
 

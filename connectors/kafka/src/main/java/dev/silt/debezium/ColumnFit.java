@@ -32,11 +32,17 @@ import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads a value by the type of its column, where the message has no schema or the table has another type than it. */
+/**
+ * Converts a value using the type of its table column, for messages that have no schema or whose schema gives another
+ * type than the table's.
+ */
 final class ColumnFit {
     private static final String SEND_SCHEMAS = "set value.converter.schemas.enable=true on Debezium's connector";
     private static final Pattern PLAIN_DECIMAL = Pattern.compile("-?\\d{1,200}(\\.\\d{1,200})?");
-    /** Base64 with padding, of no more bytes than a decimal has. */
+    /**
+     * Matches padded Base64 that is short enough to be a decimal's unscaled bytes, which is how Connect's JSON has
+     * decimals.
+     */
     private static final Pattern BASE64_DECIMAL =
             Pattern.compile("([A-Za-z0-9+/]{4}){0,5}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)");
 
@@ -45,19 +51,19 @@ final class ColumnFit {
 
     private ColumnFit() {}
 
-    /** A converted value, for a column whose type is not the one that the message's schema suggests. */
+    /** Adapts a value that was converted by the message's schema to a column of another type. */
     static @Nullable Object typed(@Nullable Object value, ConnectType type, DataType column) {
         if (value instanceof LocalDateTime time && column instanceof TimestampType) {
             return time.toInstant(ZoneOffset.UTC);
         } else if (value instanceof Instant time && column instanceof TimestampNTZType) {
             return LocalDateTime.ofInstant(time, ZoneOffset.UTC);
         }
-        boolean isSpelled =
+        boolean needsParsing =
                 column instanceof VariantType ? type.name.equals(Conversions.JSON) : column instanceof DecimalType;
-        return value instanceof String && isSpelled ? untyped(value, column) : value;
+        return value instanceof String && needsParsing ? untyped(value, column) : value;
     }
 
-    /** A value of JSON without a schema, for a column of the table. */
+    /** Converts a value from JSON without a schema to the type of an existing column. */
     static @Nullable Object untyped(@Nullable Object value, DataType column) {
         try {
             return value == null ? null : read(value, column);
@@ -66,7 +72,10 @@ final class ColumnFit {
         }
     }
 
-    /** A value of JSON without a schema, for a new column. It is refused if it may well stand for another type. */
+    /**
+     * Converts a value from JSON without a schema for a column that the table does not have yet. It rejects a value
+     * that looks like an encoded decimal or timestamp, since the column would be created with the wrong type.
+     */
     static @Nullable Object forNewColumn(@Nullable Object value) {
         if (isVariableScaleDecimal(value)) {
             return untyped(value, DecimalType.USER_DEFAULT);

@@ -7,8 +7,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A schema of Kafka Connect, whether it came as JSON, as Avro or as Connect's own object. Two are equal only if they are
- * the same object, so whoever makes them keeps them.
+ * A Kafka Connect schema, whether it came as JSON, as Avro or as Connect's own object. Equality is identity, and
+ * conversions are cached by it, so callers should reuse one instance for each schema.
  */
 public final class ConnectType {
     /** How a value is stored. The names are those of Connect's own types. */
@@ -27,7 +27,7 @@ public final class ConnectType {
         STRUCT
     }
 
-    /** A field of a struct, with the function that takes its value out of one. */
+    /** A field of a struct, with the function that reads its value from a struct. */
     public record Field(String name, ConnectType type, Function<Object, @Nullable Object> reader) {}
 
     final Base base;

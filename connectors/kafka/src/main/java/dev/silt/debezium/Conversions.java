@@ -41,7 +41,10 @@ import java.util.function.UnaryOperator;
 import org.apache.avro.generic.GenericEnumSymbol;
 import org.jspecify.annotations.Nullable;
 
-/** The Delta type of each type of Connect and Debezium, and how its values become Java's own. */
+/**
+ * Maps each Kafka Connect and Debezium type to a Delta type, and converts its values to the Java objects that a write
+ * takes.
+ */
 final class Conversions {
     static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
     static final String JSON = "io.debezium.data.Json";
@@ -98,14 +101,17 @@ final class Conversions {
         };
     }
 
-    /** A struct of a {@code scale} and the bytes of an unscaled {@code value}. */
+    /**
+     * Decodes Debezium's {@code VariableScaleDecimal}: a struct of a {@code scale} and the bytes of an unscaled
+     * {@code value}.
+     */
     static BigDecimal variableScaleDecimal(Datum struct) {
         return new BigDecimal(
                 new BigInteger(bytes(struct.field("value").value())),
                 scale(struct.field(SCALE).value()));
     }
 
-    /** JSON has bytes in Base64. */
+    /** Returns the bytes of a buffer, an array, or a Base64 string as JSON has them. */
     static byte[] bytes(@Nullable Object value) {
         if (value instanceof ByteBuffer buffer) {
             byte[] bytes = new byte[buffer.remaining()];
@@ -116,7 +122,7 @@ final class Conversions {
     }
 
     static double toDouble(Object value) {
-        // JSON has no numbers for NaN and the infinities.
+        // JSON has no numbers for NaN and the infinities, so those come as strings.
         double number = value instanceof String text
                 ? Double.parseDouble(text)
                 : Datum.as(Number.class, value, "a number").doubleValue();
@@ -136,7 +142,7 @@ final class Conversions {
         return number;
     }
 
-    // The write checks that a number fits its column.
+    // Numbers pass unchanged, since the write checks that they fit their columns.
     private static Conversion plain(ConnectType type) {
         return switch (type.base) {
             case INT8 -> new Conversion(ByteType.BYTE, value -> value);
@@ -225,7 +231,7 @@ final class Conversions {
 
     private static Conversion struct(List<ConnectType.Field> fields) {
         if (fields.isEmpty()) {
-            // Parquet has no struct without fields.
+            // Parquet cannot store a struct without fields, so a boolean records that it was not null.
             return new Conversion(BooleanType.BOOLEAN, value -> true);
         }
         List<Conversion> conversions =

@@ -50,7 +50,7 @@ public record Datum(@Nullable ConnectType type, @Nullable Object value) {
         return text == null ? "" : text.toString();
     }
 
-    /** The value as an object of a class. {@code what} names that in the error for any other value. */
+    /** Casts a value, or throws a {@link BadValueException} that says it is not {@code what}. */
     static <T> T as(Class<T> type, @Nullable Object value, String what) {
         if (!type.isInstance(value)) {
             throw new BadValueException(0, BadValueException.show(value) + " is not " + what);

@@ -26,7 +26,10 @@ import java.util.Objects;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Debezium's change events, in any encoding, as the upserts and deletes that keep a table equal to its source. */
+/**
+ * Turns Debezium's change events, in any encoding, into the upserts and deletes that keep a table equal to its source
+ * table. Each row gets its event's {@link Position} as the upsert's sequence.
+ */
 public final class DebeziumFormat implements MessageFormat {
     private static final String NEW_KEY_HEADER = "__debezium.newkey";
     private static final StructField POSITION = new StructField(Position.COLUMN, StringType.STRING, true);
@@ -35,7 +38,7 @@ public final class DebeziumFormat implements MessageFormat {
     private final StructRows structs =
             new StructRows(List.of(POSITION, new StructField(DELETED, BooleanType.BOOLEAN, true)));
     private List<String> keys = List.of();
-    private boolean keysAreOfMessages;
+    private boolean usesMessageKeys;
 
     public DebeziumFormat(EventEncoding encoding) {
         this.encoding = encoding;
@@ -63,7 +66,7 @@ public final class DebeziumFormat implements MessageFormat {
             if (keys.isEmpty()) {
                 return false;
             }
-            keysAreOfMessages = true;
+            usesMessageKeys = true;
             options.upsertOn(keys.stream().map(SqlText::name).toArray(String[]::new));
         } else {
             keys = to.keys();
@@ -126,7 +129,7 @@ public final class DebeziumFormat implements MessageFormat {
         return List.of();
     }
 
-    /** Empty for a bad message, which {@link #decode} reports. */
+    /** Returns the event's {@code op} field, or an empty string for a bad message, which {@link #decode} reports. */
     private String operation(Message message) {
         try {
             return encoding.value(message).text("op");
@@ -138,7 +141,8 @@ public final class DebeziumFormat implements MessageFormat {
     private List<Object> rows(Message message) {
         Datum event = encoding.value(message);
         if (event.isNull()) {
-            // This is how a tombstone is printed.
+            // A JSON null is a Kafka tombstone as a console consumer prints it. The delete event before it has done the
+            // work.
             return List.of();
         }
         String operation = event.text("op");
@@ -153,7 +157,7 @@ public final class DebeziumFormat implements MessageFormat {
             case "c" -> List.of(upsert(message, event, Kind.INSERT));
             case "u" -> update(message, event);
             case "d" -> delete(message, event);
-            // A message that an application wrote into the database's log.
+            // A logical decoding message that an application wrote into the database's log. It changes no row.
             case "m" -> List.of();
             default -> throw new BadValueException(0, "its \"op\" is " + BadValueException.show(operation));
         };
@@ -173,18 +177,21 @@ public final class DebeziumFormat implements MessageFormat {
         return structs.row(after, position, false);
     }
 
-    /** Debezium sends a delete and an insert when the primary key changes, but an update when another key does. */
+    /**
+     * Returns the rows for an update. If the table's key is not the source's primary key, an update can change it, and
+     * then also deletes the old key. Debezium itself sends a change of the primary key as a delete and an insert.
+     */
     private List<Object> update(Message message, Datum event) {
         Object row = upsert(message, event, Kind.UPDATE);
         Datum before = event.field("before");
-        if (keysAreOfMessages) {
+        if (usesMessageKeys) {
             return List.of(row);
         } else if (before.isNull()) {
             requireKeysInMessageKey(message);
             return List.of(row);
         }
         Datum after = event.field("after");
-        for (String key : StructRows.spellings(keys, after)) {
+        for (String key : StructRows.keyFieldNames(keys, after)) {
             Object old = before.field(key).value();
             if (old != null && !Objects.deepEquals(old, after.field(key).value())) {
                 return List.of(structs.keyRow(before, keys, before, position(message, event, Kind.DELETE), true), row);
@@ -203,7 +210,11 @@ public final class DebeziumFormat implements MessageFormat {
         }
     }
 
-    /** Only the key of {@code before} counts: by default PostgreSQL sends made-up values in the other columns. */
+    /**
+     * Returns the rows for a delete. It uses only the key columns of {@code before}, since by default PostgreSQL sends
+     * dummy values in the others. If the delete is half of a key change, a {@link Kind#MOVE} row for the new key
+     * follows.
+     */
     private List<Object> delete(Message message, Datum event) {
         Datum before = event.field("before");
         Datum key = before.isNull() ? encoding.key(message) : row(event, "before");
@@ -213,13 +224,17 @@ public final class DebeziumFormat implements MessageFormat {
             try {
                 return List.of(delete, structs.keyRow(before, keys, newKey, position(message, event, Kind.MOVE), true));
             } catch (BadValueException otherKey) {
-                // The table has another key than the messages, or the header spells its values in a way of its own.
+                // The header's key does not fit the table's: it has other columns, or another encoding of the values.
+                // Treat the event as a plain delete.
             }
         }
         return List.of(delete);
     }
 
-    /** The key that a deleted row goes on under. A header converter may write something other than JSON. */
+    /**
+     * Returns the new key from the header that Debezium adds to the delete of a key change. It is null if there is no
+     * such header, or the header converter did not write JSON.
+     */
     private static Datum newKey(Message message) {
         for (Message.Header header : message.headers()) {
             byte[] json = header.value();

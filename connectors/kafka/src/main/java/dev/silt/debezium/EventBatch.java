@@ -17,7 +17,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A batch of events or of stored rows, seen a row at a time. */
+/** Row-wise access to a batch of change events or of table rows: each row's key, position and placeholder columns. */
 final class EventBatch {
     final Batch rows;
     private final Vector positions;
@@ -44,7 +44,7 @@ final class EventBatch {
         }
     }
 
-    /** Empty for a stored row that no event has written. */
+    /** Returns a row's {@link Position}, which is empty for a table row that no event has written. */
     String position(int row) {
         return (String) Objects.requireNonNullElse(positions.get(row), "");
     }

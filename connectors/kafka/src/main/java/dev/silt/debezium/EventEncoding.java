@@ -2,7 +2,7 @@ package dev.silt.debezium;
 
 import dev.silt.table.messages.Message;
 
-/** How the keys and values of change events are encoded. One thread uses it. */
+/** Decodes the keys and values of change events, such as from JSON or Avro. It is not thread-safe. */
 public interface EventEncoding {
     /** The message's key, or {@link Datum#NULL}. Throws {@link dev.silt.columnar.BadInputException} if it is malformed. */
     Datum key(Message message);
@@ -10,7 +10,10 @@ public interface EventEncoding {
     /** As {@link #key}, for the value. */
     Datum value(Message message);
 
-    /** Whether the message may be a truncation, which has no key. It is asked of every message, so it must be quick. */
+    /**
+     * Whether the message may be a truncate event, which has no key. It is called for every message, so it must be
+     * cheap.
+     */
     default boolean mayTruncate(Message message) {
         return message.key() == null;
     }

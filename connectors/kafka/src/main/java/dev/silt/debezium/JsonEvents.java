@@ -23,7 +23,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Events as Connect's {@code JsonConverter} writes them: a payload by itself, or with its schema before it. */
+/** Decodes change events that Kafka Connect's {@code JsonConverter} wrote, with or without the schema envelope. */
 public final class JsonEvents implements EventEncoding {
     private static final JsonFactory JSON = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -62,7 +62,7 @@ public final class JsonEvents implements EventEncoding {
         return values.read(message.value());
     }
 
-    // No line of standard input has a key, so a search spares parsing each of them twice.
+    // Lines of standard input never have a key, so a text search avoids parsing every one of them twice.
     @Override
     public boolean mayTruncate(Message message) {
         byte[] value = message.value();
@@ -78,10 +78,13 @@ public final class JsonEvents implements EventEncoding {
         return new Reader().read(json);
     }
 
-    /** A schema is most of each message, so the reader skips one whose text is that of the last. */
+    /**
+     * Parses messages and caches the last schema. The schema is most of a message's bytes, so it is skipped if they are
+     * unchanged.
+     */
     private static final class Reader {
         /** The start of the last message that had a schema, up to its payload. */
-        private byte[] head = new byte[0];
+        private byte[] schemaPrefix = new byte[0];
 
         private @Nullable ConnectType type;
 
@@ -102,15 +105,15 @@ public final class JsonEvents implements EventEncoding {
         }
 
         private boolean hasLastSchema(byte[] json) {
-            return head.length > 0
-                    && json.length > head.length + 2
+            return schemaPrefix.length > 0
+                    && json.length > schemaPrefix.length + 2
                     && json[json.length - 1] == '}'
                     && json[json.length - 2] == '}'
-                    && Arrays.equals(json, 0, head.length, head, 0, head.length);
+                    && Arrays.equals(json, 0, schemaPrefix.length, schemaPrefix, 0, schemaPrefix.length);
         }
 
         private Datum payload(byte[] json) throws IOException {
-            try (JsonParser parser = JSON.createParser(json, head.length, json.length - 1 - head.length)) {
+            try (JsonParser parser = JSON.createParser(json, schemaPrefix.length, json.length - 1 - schemaPrefix.length)) {
                 parser.nextToken();
                 Object payload = value(parser);
                 requireEnd(parser);
@@ -143,7 +146,7 @@ public final class JsonEvents implements EventEncoding {
                 return new Datum(null, members);
             }
             type = schema == null ? null : type(schema);
-            head = Arrays.copyOf(json, (int) Math.max(0, payloadStart));
+            schemaPrefix = Arrays.copyOf(json, (int) Math.max(0, payloadStart));
             return new Datum(type, members.get("payload"));
         }
     }
@@ -186,7 +189,7 @@ public final class JsonEvents implements EventEncoding {
         if (Math.abs((long) number.scale()) > LARGEST_SCALE) {
             throw new BadValueException(0, BadValueException.show(number) + " fits no column");
         }
-        // A BigDecimal has no negative zero.
+        // BigDecimal has no negative zero, so zeros are read as doubles.
         return number.signum() == 0 ? (Number) Double.valueOf(parser.getText()) : number;
     }
 

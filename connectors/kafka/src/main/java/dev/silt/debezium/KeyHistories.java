@@ -27,8 +27,10 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reduces a commit's events to one row for each key whose latest event does not tell the whole row: it has a placeholder
- * that an earlier event fills, it has changed its key, or its position depends on what is stored. Other rows pass unread.
+ * Combines a commit's change events into one row for each key whose latest event is not enough for the merge.
+ *
+ * <p>That is so in three cases: the event has a placeholder whose value is in an earlier event, the row's key has
+ * changed, or the event's position depends on the position in the table. The events of other keys pass through.
  */
 final class KeyHistories {
     private final List<EventBatch> batches;
@@ -36,14 +38,14 @@ final class KeyHistories {
     private final Snapshot stored;
     private final long memory;
 
-    /** By key, the latest version so far. */
+    /** The latest version of each key's row so far. */
     private final Map<List<?>, RowVersion> current = new HashMap<>();
 
     private final Set<List<?>> changed = new HashSet<>();
-    /** By place, the row that was deleted there. */
+    /** The deleted rows, by the log position of their delete. The insert of a key change has the same position. */
     private final Map<String, RowVersion> removed = new HashMap<>();
 
-    private record KeyedEvent(EventBatch batch, int row, List<?> key, String position, String place, Kind kind) {
+    private record KeyedEvent(EventBatch batch, int row, List<?> key, String position, String logPosition, Kind kind) {
         RowVersion version() {
             return batch.version(row, kind == Kind.DELETE).at(position);
         }
@@ -65,20 +67,20 @@ final class KeyHistories {
         batches = rows.stream().map(batch -> new EventBatch(batch, this.keys)).toList();
     }
 
-    /** The rows to merge. */
+    /** Returns the rows to merge into the table. */
     List<Batch> fold() {
         if (batches.stream().allMatch(KeyHistories::isPlain)) {
             return batches.stream().map(batch -> batch.rows).toList();
         }
         List<KeyedEvent> events = events();
-        Set<String> moves = placesOfMoves(events);
+        Set<String> moves = positionsOfKeyChanges(events);
         Set<List<?>> moving = new HashSet<>();
         Set<List<?>> folded = new HashSet<>();
         Set<List<?>> seen = new HashSet<>();
         Set<List<?>> repeated = new HashSet<>();
         events.stream().filter(event -> !seen.add(event.key)).forEach(event -> repeated.add(event.key));
         for (KeyedEvent event : events) {
-            if (moves.contains(event.place)) {
+            if (moves.contains(event.logPosition)) {
                 moving.add(event.key);
             }
             if (event.isOfFirstTransaction() || (event.hasPlaceholder() && repeated.contains(event.key))) {
@@ -89,7 +91,7 @@ final class KeyHistories {
         read(moving, true);
         folded.addAll(moving);
         apply(events.stream()
-                .filter(event -> folded.contains(event.key) && (event.kind != Kind.MOVE || moves.contains(event.place)))
+                .filter(event -> folded.contains(event.key) && (event.kind != Kind.MOVE || moves.contains(event.logPosition)))
                 .toList());
         return merged(events.stream()
                 .filter(event -> !folded.contains(event.key) && event.kind != Kind.MOVE)
@@ -111,34 +113,37 @@ final class KeyHistories {
             for (int row = 0; row < batch.rows.size(); row++) {
                 String position = batch.position(row);
                 events.add(new KeyedEvent(
-                        batch, row, batch.key(row), position, Position.place(position), Position.kind(position)));
+                        batch, row, batch.key(row), position, Position.logPosition(position), Position.kind(position)));
             }
         }
         return events;
     }
 
-    /** The places at which a key changes, but for those whose insert is here and lacks nothing. */
-    private static Set<String> placesOfMoves(List<KeyedEvent> events) {
+    /**
+     * Returns the log positions of the key changes that need the old row's values. A key change needs none if its
+     * insert is in this commit and has no placeholder.
+     */
+    private static Set<String> positionsOfKeyChanges(List<KeyedEvent> events) {
         Set<String> deletes = new HashSet<>();
         Set<String> moves = new HashSet<>();
         for (KeyedEvent event : events) {
             if (event.kind == Kind.DELETE) {
-                deletes.add(event.place);
+                deletes.add(event.logPosition);
             } else if (event.kind == Kind.MOVE) {
-                moves.add(event.place);
+                moves.add(event.logPosition);
             }
         }
         for (KeyedEvent event : events) {
             if (event.kind == Kind.INSERT && !event.hasPlaceholder()) {
-                moves.remove(event.place);
-            } else if (event.kind == Kind.INSERT && deletes.contains(event.place)) {
-                moves.add(event.place);
+                moves.remove(event.logPosition);
+            } else if (event.kind == Kind.INSERT && deletes.contains(event.logPosition)) {
+                moves.add(event.logPosition);
             }
         }
         return moves;
     }
 
-    /** Finds the stored positions of some keys, and on request their values. */
+    /** Reads the table's rows for some keys into {@link #current}: their positions, and on request all their values. */
     private void read(Set<List<?>> wanted, boolean withValues) {
         if (wanted.isEmpty()) {
             return;
@@ -169,7 +174,7 @@ final class KeyHistories {
                     }
                 }
                 if (bytes > memory) {
-                    // The appender then commits fewer events at a time.
+                    // This exception makes the appender try again with fewer events in the commit.
                     throw new RowsRefusedException(
                             "The rows whose keys change in one commit take over " + memory
                                     + " bytes. Raise the memory budget, or lower max.poll.records.",
@@ -186,18 +191,18 @@ final class KeyHistories {
         current.forEach((key, version) -> latest.put(key, version.position()));
         for (KeyedEvent event : events) {
             String before = latest.getOrDefault(event.key, "");
-            String position = event.isOfFirstTransaction() ? Position.settle(event.position, before) : event.position;
+            String position = event.isOfFirstTransaction() ? Position.resolve(event.position, before) : event.position;
             latest.put(event.key, position.compareTo(before) > 0 ? position : before);
-            KeyedEvent settled = new KeyedEvent(event.batch, event.row, event.key, position, event.place, event.kind);
+            KeyedEvent resolved = new KeyedEvent(event.batch, event.row, event.key, position, event.logPosition, event.kind);
             if (event.kind == Kind.MOVE) {
-                moves.put(event.place, settled);
+                moves.put(event.logPosition, resolved);
             } else {
-                ordered.add(settled);
+                ordered.add(resolved);
             }
         }
         ordered.sort(Comparator.comparing(KeyedEvent::position));
         for (KeyedEvent event : ordered) {
-            apply(event, moves.get(event.place));
+            apply(event, moves.get(event.logPosition));
         }
     }
 
@@ -207,7 +212,7 @@ final class KeyHistories {
         if (!after.isAfter(before)) {
             return;
         }
-        RowVersion underOldKey = event.kind == Kind.INSERT ? removed.get(event.place) : null;
+        RowVersion underOldKey = event.kind == Kind.INSERT ? removed.get(event.logPosition) : null;
         if (underOldKey != null) {
             after = after.completedFrom(underOldKey, false);
         } else if (before != null) {
@@ -218,14 +223,17 @@ final class KeyHistories {
                 && before != null
                 && !before.deleted()
                 && !before.values().isEmpty()) {
-            removed.put(event.place, before);
+            removed.put(event.logPosition, before);
             if (move != null) {
                 move(before, move);
             }
         }
     }
 
-    /** The new key's events may be in another partition, and so come before or after this. */
+    /**
+     * Gives the new key the old row's values. The new key's own events may be in another Kafka partition, so they may
+     * have arrived already. Then only the placeholders that they left are filled.
+     */
     private void move(RowVersion old, KeyedEvent move) {
         RowVersion moved = old.movedTo(move.version(), keys);
         RowVersion target = current.get(move.key);
@@ -243,7 +251,7 @@ final class KeyHistories {
         changed.add(key);
     }
 
-    /** The events that pass as they are, and a row for each key that has changed. */
+    /** Returns the events that pass through, followed by one combined row for each key that has changed. */
     private List<Batch> merged(List<KeyedEvent> passed) {
         Map<EventBatch, IntStream.Builder> kept = new LinkedHashMap<>();
         passed.forEach(event ->

@@ -24,12 +24,16 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What makes an upsert a mirror. The merge keeps the latest event of each key, and the stored value where that has a
- * placeholder. This does the rest as each commit is planned, when it is known what the table holds.
+ * Adapts an appender's upsert to Debezium's events. The merge itself keeps the latest event of each key, and keeps the
+ * table's value where that event has a placeholder. This class does the work that depends on the table's contents, as
+ * each commit is planned: it combines events with {@link KeyHistories}, and drops those from before a truncation.
  */
 final class Mirror implements UpsertRevision {
     private static final String TRUNCATED_AT = "silt.debezium.truncatedAt";
-    /** Counts truncations. Every upsert holds only if it is unchanged, so none can miss one. */
+    /**
+     * An application id that counts truncations. An upsert commits only if it is unchanged, so none can miss a
+     * truncation.
+     */
     private static final String TRUNCATIONS = "silt.debezium.truncations";
 
     private final DeltaTable table;
@@ -39,8 +43,9 @@ final class Mirror implements UpsertRevision {
     }
 
     /**
-     * Deletes the rows that are older than a truncation. Those that come later from other partitions are dropped, and
-     * newer ones that came first stay. Doing it again changes nothing.
+     * Applies a truncate event. It records the position in a table property, so that older events that arrive later
+     * from other Kafka partitions are dropped. Then it deletes the older rows, and leaves newer ones that arrived
+     * first. It is idempotent.
      */
     void truncate(String position, @Nullable OffsetRange range) {
         for (Snapshot now = table.snapshot(); isAfterTruncation(position, now); now = table.snapshot()) {
@@ -48,7 +53,8 @@ final class Mirror implements UpsertRevision {
             AlterBuilder note = table.alter()
                     .setProperty(TRUNCATED_AT, position)
                     .offsets(new OffsetRange(TRUNCATIONS, count, count + 1));
-            // It is refused if another writer has just noted a truncation, which may be an earlier one.
+            // This is refused if another writer has just recorded a truncation. That may be an earlier one, so the loop
+            // checks again.
             Outcomes.isStored(Outcomes.of(note::run));
         }
         Expression stored = Expressions.column(Position.COLUMN);
@@ -84,7 +90,10 @@ final class Mirror implements UpsertRevision {
         return position.compareTo(snapshot.properties().getOrDefault(TRUNCATED_AT, "")) > 0;
     }
 
-    /** The merge computes them again, since they may have been computed from a placeholder or an old key. */
+    /**
+     * Drops generated columns other than keys, so that the merge computes them again. Their values may have come from a
+     * placeholder or an old key.
+     */
     private static List<Batch> withoutGenerated(List<Batch> rows, List<ColumnPath> keys) {
         StructType given = new StructType(rows.get(0).schema().fields().stream()
                 .filter(column ->

@@ -20,7 +20,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** What Debezium sends in the place of a large value that an update left unchanged, for each type of column. */
+/**
+ * Recognizes the placeholders that Debezium sends for large values that an update left unchanged, such as PostgreSQL's
+ * TOAST values. Their form depends on the column's type.
+ */
 final class Placeholders {
     static final String TEXT = "__debezium_unavailable_value";
 

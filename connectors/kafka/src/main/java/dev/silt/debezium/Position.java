@@ -9,21 +9,27 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * An event's place in the database's log, as text that sorts in the order of the events of one key. Tables store it, so
- * its form must never change: numbers in 16 hexadecimal digits with dots between them, a slash, the digit of its {@link
- * Kind}, and any marks.
+ * Encodes an event's position in the source database's log as text, such that one key's events sort in order.
+ *
+ * <p>Tables store this text, so its form must never change. It has hexadecimal numbers with dots between them, a slash,
+ * the digit of the event's {@link Kind}, and any of the suffixes below.
  */
 final class Position {
     /** The column that holds the position of each row's last event. */
     static final String COLUMN = "_source_position";
 
-    /** Marks an event of PostgreSQL's first transaction, which may have begun before the snapshot that it follows. */
+    /**
+     * Suffix for an event of PostgreSQL's first streamed transaction, which may have begun before the initial snapshot.
+     */
     static final String FIRST_TRANSACTION = "*";
 
-    /** Marks a row whose unavailable values are not those that the table has for its key. */
+    /** Suffix for a row whose placeholders must not be filled from the table's row with the same key. */
     static final String NEW_ROW = "!";
 
-    /** Marks a stored row to which values were added, so that it counts as later than itself. */
+    /**
+     * Suffix for a row whose placeholders were filled later. It sorts after the row's old position, so the merge
+     * applies it.
+     */
     static final String COMPLETED = "+";
 
     private static final int DIGITS = 16;
@@ -31,11 +37,14 @@ final class Position {
     /** PostgreSQL's {@code sequence}: the end of the last commit, and the event's own log sequence number. */
     private static final Pattern SEQUENCE = Pattern.compile("\\[(?:null|\"(\\d+)\"), ?(?:null|\"(\\d+)\")]");
 
-    /** What an event does, in the order that holds among events at one place, such as the parts of a change of key. */
+    /**
+     * What an event does. Events at the same log position, such as the parts of a key change, are applied in this
+     * order.
+     */
     enum Kind {
         SNAPSHOT,
         DELETE,
-        /** Gives a row's new key the values of the row that is deleted at the same place. */
+        /** Gives a row's new key the values of the row that is deleted at the same log position. */
         MOVE,
         INSERT,
         UPDATE
@@ -44,8 +53,8 @@ final class Position {
     private Position() {}
 
     /**
-     * The position of an event with this {@code source}. The message's offset settles ties, except for PostgreSQL, which
-     * has none.
+     * Returns the position of an event with this {@code source} field. The Kafka offset breaks ties, except for
+     * PostgreSQL, whose positions have none.
      */
     @SuppressWarnings("EnumOrdinal")
     static String of(Datum source, Kind kind, long offset) {
@@ -85,18 +94,18 @@ final class Position {
         return Kind.values()[position.charAt(position.indexOf('/') + 1) - '0'];
     }
 
-    /** What the events of one change have in common. */
-    static String place(String position) {
+    /** Returns a position without its kind and suffixes. The delete and the insert of a key change share this part. */
+    static String logPosition(String position) {
         return position.substring(0, position.indexOf('/'));
     }
 
     /**
-     * The position of an event of the {@link #FIRST_TRANSACTION} among those of its key. It follows any snapshot, and
-     * other events by its own log sequence number.
+     * Returns the final position of a {@link #FIRST_TRANSACTION} event. It sorts after its key's snapshot row, and
+     * among other events by its own log sequence number.
      *
      * @param latest the key's latest position so far, or empty
      */
-    static String settle(String position, String latest) {
+    static String resolve(String position, String latest) {
         String own = position.substring(0, position.length() - FIRST_TRANSACTION.length());
         return latest.length() > DIGITS && latest.compareTo(own) > 0
                 ? latest.substring(0, DIGITS) + own.substring(DIGITS)
@@ -104,8 +113,9 @@ final class Position {
     }
 
     /**
-     * A transaction is sent when it commits, so its changes may lie before those of an earlier one, or before a snapshot.
-     * The end of the last commit lifts them above these.
+     * PostgreSQL sends a transaction when it commits, so its changes can have lower log sequence numbers than those of
+     * a transaction sent earlier, or of the snapshot. The position therefore starts with the greater of the event's own
+     * number and the end of the previous commit.
      */
     private static String ofPostgres(Datum source, Kind kind, String end) {
         Matcher sequence = SEQUENCE.matcher(source.text("sequence"));

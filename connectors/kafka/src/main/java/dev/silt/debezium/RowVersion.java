@@ -8,11 +8,11 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a key holds at one position: the table's row, an event, or the result of several.
+ * One key's row at one position: the table's row, an event, or several events combined.
  *
- * @param values by column. Of a stored row they are read only if it changes its key, and are otherwise empty.
+ * @param values the values by column. For a table row they are read only if its key changes, and are otherwise empty.
  * @param unavailable the columns that hold a placeholder
- * @param continuesStored whether those columns have the values that the table holds for the key
+ * @param continuesStored whether the merge should fill those columns from the table's row with this key
  */
 record RowVersion(
         String position,
@@ -21,7 +21,7 @@ record RowVersion(
         Set<String> unavailable,
         boolean continuesStored) {
 
-    /** This version with the values that it lacks and an earlier one has. */
+    /** Returns this version with its placeholders filled from an earlier one, where that has the values. */
     RowVersion completedFrom(RowVersion earlier, boolean continues) {
         Map<String, @Nullable Object> completed = new HashMap<>(values);
         Set<String> left = new HashSet<>();
@@ -35,7 +35,7 @@ record RowVersion(
         return new RowVersion(position, deleted, completed, left, continues);
     }
 
-    /** This version under the key and at the position of a move. */
+    /** Returns this row's values under the new key and position of a key change. */
     RowVersion movedTo(RowVersion move, List<String> keys) {
         Map<String, @Nullable Object> moved = new HashMap<>(values);
         keys.forEach(key -> moved.put(key, move.values.get(key)));

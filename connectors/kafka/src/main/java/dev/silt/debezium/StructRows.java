@@ -17,8 +17,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Turns structs, with or without a schema, into rows for one table. One thread uses it. A value that cannot be converted
- * throws {@link BadValueException}.
+ * Turns Kafka Connect structs, with or without a schema, into rows for one table. It is not thread-safe. A value that
+ * cannot be converted throws {@link BadValueException}.
  */
 public final class StructRows {
     private static final int MOST_SCHEMAS = 256;
@@ -35,7 +35,7 @@ public final class StructRows {
         this.added = added;
     }
 
-    /** Makes the next rows for the columns that a table has now. The table may be missing. */
+    /** Refreshes the table's schema, by which the next rows are converted. The table need not exist yet. */
     public void prepare(DeltaTable destination) {
         TableState recent = Internals.log(destination).recent();
         StructType current = recent != null
@@ -51,7 +51,7 @@ public final class StructRows {
         }
     }
 
-    /** The row of a struct that is not null. */
+    /** Converts a struct, which must not be null, and appends the values of the added columns. */
     public Object row(Datum struct, @Nullable Object... addedValues) {
         Object value = Objects.requireNonNull(struct.value());
         if (struct.type() != null) {
@@ -69,11 +69,11 @@ public final class StructRows {
      * @param key the struct that has the key's values
      */
     public Object keyRow(Datum shape, List<String> keys, Datum key, @Nullable Object... addedValues) {
-        List<String> inKey = spellings(keys, key);
+        List<String> inKey = keyFieldNames(keys, key);
         List<@Nullable Object> values =
                 inKey.stream().map(name -> key.field(name).value()).toList();
         if (shape.type() != null) {
-            return typed(shape.type()).row(spellings(keys, shape), values, addedValues);
+            return typed(shape.type()).row(keyFieldNames(keys, shape), values, addedValues);
         }
         Map<String, @Nullable Object> row = new LinkedHashMap<>();
         for (int i = 0; i < values.size(); i++) {
@@ -87,8 +87,8 @@ public final class StructRows {
         return masked;
     }
 
-    /** The names that a struct has for the key's columns. */
-    static List<String> spellings(List<String> keys, Datum struct) {
+    /** Returns a struct's own field names for the key columns, which may be spelled differently from the table's. */
+    static List<String> keyFieldNames(List<String> keys, Datum struct) {
         List<String> names = struct.names();
         return keys.stream()
                 .map(key -> {

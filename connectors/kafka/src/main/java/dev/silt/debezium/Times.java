@@ -14,8 +14,8 @@ final class Times {
     private static final Instant FIRST = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LAST = Instant.parse("9999-12-31T23:59:59.999999Z");
 
-    // What Debezium sends for the infinities: two constants of PostgreSQL's JDBC driver, and the dates that they wrap
-    // to.
+    // Debezium sends infinite timestamps as two constants of PostgreSQL's JDBC driver. Infinite dates are what those
+    // constants overflow to.
     private static final long INFINITE_TIMESTAMP = 9223372036825200000L;
     private static final long MINUS_INFINITE_TIMESTAMP = -9223372036832400000L;
     private static final long INFINITE_DATE = LocalDate.of(-5877611, 6, 21).toEpochDay();
@@ -49,7 +49,7 @@ final class Times {
         };
     }
 
-    /** Text such as {@code 09:30:00.25}. MySQL's TIME may be negative or longer than a day. */
+    /** Formats a time of day, such as {@code 09:30:00.25}. MySQL's TIME may be negative or longer than a day. */
     static String timeOfDay(Object value, ChronoUnit unit) {
         Duration signed = Duration.of(count(value), unit);
         Duration time = signed.abs();

@@ -15,14 +15,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes rows for one table out of the structs of one Connect schema. Columns of the caller's own follow their fields. */
+/**
+ * Converts the structs of one Connect schema into rows for one table. The caller's added columns follow the struct's
+ * fields.
+ */
 final class TypedRows extends RowType {
     private final StructType columns;
     private final List<ConnectType.Field> given;
     private final List<String> givenNames;
     private final List<UnaryOperator<@Nullable Object>> conversions = new ArrayList<>();
 
-    /** A row whose type tells the columns' types even where its values are null. */
+    /** A row that refers to its schema, so that a column's type is known even if its value is null. */
     static final class Row {
         final TypedRows type;
         private final @Nullable Object[] values;
@@ -75,7 +78,7 @@ final class TypedRows extends RowType {
         return row;
     }
 
-    /** A row that is null but for the added columns and some fields, whose values are as the message has them. */
+    /** Returns a row with only the named fields and the added columns set. The values are given unconverted. */
     Row row(List<String> names, List<@Nullable Object> values, @Nullable Object[] added) {
         Row row = emptyRow(added);
         for (int i = 0; i < names.size(); i++) {

@@ -1,4 +1,7 @@
-/** Mirrors a database's table from Debezium's change events, and converts the types of Kafka Connect that they use. */
+/**
+ * Mirrors a database table from Debezium's change events, and converts Kafka Connect's types. Start at
+ * {@link dev.silt.debezium.DebeziumFormat}, which turns events into rows, and {@code Position}, which orders them.
+ */
 @Internal
 @NullMarked
 package dev.silt.debezium;

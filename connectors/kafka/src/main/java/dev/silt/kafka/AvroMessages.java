@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Map;
 import org.apache.avro.generic.IndexedRecord;
 
-/** Each value is an Avro record of a registry's schema. A tombstone's key is a registry's Avro too, or plain text. */
+/**
+ * Decodes each value as an Avro record whose schema is in a registry. A tombstone's key may be such Avro or plain text.
+ */
 record AvroMessages(RegistryAvro avro) implements MessageFormat {
     @Override
     public MessageRows decode(Feed feed, List<Message> messages, Destination to) {

@@ -21,7 +21,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
 
-/** Kafka's clients for some topics, set up as exactly-once needs them. */
+/** Creates the Kafka consumer and admin client for a run, and translates their errors into Silt's. */
 final class Clients implements AutoCloseable {
     private final Topics topics;
     private final Map<String, Object> settings;

@@ -7,9 +7,12 @@ import java.util.Set;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 
-/** The settings of Kafka's clients. One that would have no effect is refused, since Kafka would only log it. */
+/**
+ * Validates the user's Kafka settings and adds Silt's defaults. A setting that would have no effect is rejected, since
+ * Kafka would only log it.
+ */
 final class ConsumerSettings {
-    /** The table alone says where to read, and a topic that is missing is a mistake. */
+    /** Settings that users may not change. Offsets come only from the table, and a missing topic must be an error. */
     private static final Map<String, String> FIXED = Map.of(
             "enable.auto.commit", "false",
             "auto.offset.reset", "none",
@@ -29,7 +32,10 @@ final class ConsumerSettings {
             "auto.commit.interval.ms",
             "the table keeps the offsets");
 
-    /** These name plug-ins, as does any setting that ends in {@code .class}. Only a plug-in knows its own settings. */
+    /**
+     * Settings that name plug-ins, as does any that ends in {@code .class}. A plug-in may have settings of its own, so
+     * unknown names are allowed if there is one.
+     */
     private static final Set<String> PLUG_INS =
             Set.of("interceptor.classes", "metric.reporters", "config.providers", "security.providers");
 
@@ -44,7 +50,7 @@ final class ConsumerSettings {
         settings.put("isolation.level", "read_committed");
         settings.put("max.poll.records", "20000");
         settings.put("enable.metrics.push", "false");
-        // Any other request to a broker, and closing, waits behind a fetch that finds nothing.
+        // A fetch that finds nothing delays other requests to that broker, and closing, for this long.
         settings.put("fetch.max.wait.ms", "100");
         // New partitions, and new topics that match a pattern, are found only by this refresh.
         settings.put("metadata.max.age.ms", "30000");

@@ -32,13 +32,16 @@ import org.apache.kafka.common.header.Headers;
 import org.apache.kafka.common.serialization.Deserializer;
 import org.jspecify.annotations.Nullable;
 
-/** The user's deserializers, and a function from their record to rows. */
+/** Decodes records with the user's deserializers, and turns each into rows with the user's function. */
 record FunctionFormat<K, V>(
         Deserializer<K> keys,
         Deserializer<V> values,
         Function<? super ConsumerRecord<K, V>, ? extends Collection<?>> function)
         implements MessageFormat {
-    /** Failures that say nothing about the message. A deserializer often wraps them. */
+    /**
+     * Failures of the environment, which must end the run and not make the message a dead letter. Deserializers often
+     * wrap them, so causes are checked too.
+     */
     private static final List<Class<? extends Exception>> OUTAGES = List.of(
             StorageException.class,
             RetriableException.class,
@@ -105,7 +108,7 @@ record FunctionFormat<K, V>(
                 Optional.empty());
     }
 
-    /** The record of a dead letter. */
+    /** Rebuilds the Kafka record of a dead letter that is being replayed. */
     private static ConsumerRecord<?, ?> rebuilt(Feed feed, Message letter) {
         ConsumerRecord<?, ?> record = new ConsumerRecord<>(
                 feed.topic(), Objects.requireNonNull(feed.partition()), letter.offset(), letter.key(), letter.value());

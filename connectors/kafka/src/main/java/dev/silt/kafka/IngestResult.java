@@ -16,7 +16,7 @@ public final class IngestResult extends Result {
         return totals.rows();
     }
 
-    /** The messages that it added to the dead-letter table. After a replay, these are the letters that are still bad. */
+    /** The messages that it added to the dead-letter table. After a replay, these are the messages that still fail. */
     public long deadLetters() {
         return totals.deadLetters();
     }

@@ -13,7 +13,10 @@ import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Each value is a JSON object. A tombstone's key is one too, or else the JSON string or plain text of one key column. */
+/**
+ * Decodes each value as a JSON object. A tombstone's key may be a JSON object too, or the value of the only key column
+ * as a JSON string or plain text.
+ */
 @Internal
 public final class JsonFormat implements MessageFormat {
     @Override

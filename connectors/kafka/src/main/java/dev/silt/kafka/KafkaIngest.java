@@ -1,7 +1,9 @@
 package dev.silt.kafka;
 
+import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.CreateBuilder;
 import dev.silt.table.ingest.AppenderCounters;
@@ -27,7 +29,7 @@ import org.apache.kafka.common.KafkaException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores the messages of topics as rows, exactly once, however many consumers run, crash or stall.
+ * Stores the messages of Kafka topics as rows, exactly once, however many consumers run, crash or stall.
  *
  * <pre>{@code
  * KafkaIngest.of("broker:9092", "events", DeltaTable.at("lake/events").appender())
@@ -36,8 +38,11 @@ import org.jspecify.annotations.Nullable;
  *         .run();
  * }</pre>
  *
- * <p>A missing table is created from the first messages. One thread sets an ingest up and runs it; any may ask for its
- * {@link #counters}.
+ * <p>Each commit stores the partitions' offsets with the rows, and succeeds only if it continues from the table's
+ * offsets. A consumer whose commit is refused goes back to those offsets, so other consumers cause no error.
+ *
+ * <p>A missing table is created from the first messages. One thread configures and runs an ingest, but any thread may
+ * call {@link #counters}.
  */
 public final class KafkaIngest {
     private final Topics topics;
@@ -66,21 +71,24 @@ public final class KafkaIngest {
         writers = newWriters();
     }
 
-    /** One topic into one table. {@code appender} names the table, and says how often to commit and whether to upsert. */
+    /**
+     * Starts an ingest of one topic into one table. {@code appender} names the table, and says how often to commit and
+     * whether to upsert. Nothing happens before {@link #run}.
+     */
     public static KafkaIngest of(String bootstrapServers, String topic, AppenderBuilder appender) {
         return of(bootstrapServers, Topics.of(topic), appender);
     }
 
-    /** Several topics into one table. */
+    /** Starts an ingest of several topics into one table. */
     public static KafkaIngest of(String bootstrapServers, Topics topics, AppenderBuilder appender) {
         return new KafkaIngest(bootstrapServers, topics, topic -> appender, null);
     }
 
     /**
-     * Each topic into a table of its own.
+     * Starts an ingest of each topic into a table of its own.
      *
-     * @param group the consumer group, which only the copies of this job may share
-     * @param appenders gives the appender for a topic's name, once in each run
+     * @param group the consumer group, which only instances of this same job may share
+     * @param appenders returns the appender for a topic's name, and is called once for each topic in a run
      */
     public static KafkaIngest perTopic(
             String bootstrapServers, String group, Topics topics, Function<String, AppenderBuilder> appenders) {
@@ -88,15 +96,15 @@ public final class KafkaIngest {
     }
 
     /**
-     * A setting of Kafka's consumer, such as {@code group.id} or {@code security.protocol}. {@link #run} refuses one that
-     * would be ignored, such as a deserializer or a misspelled name.
+     * Passes a setting to Kafka's consumer, such as {@code group.id} or {@code security.protocol}. {@link #run} rejects
+     * one that would be ignored, such as a deserializer or a misspelled name.
      */
     public KafkaIngest setting(String key, String value) {
         settings.put(key, value);
         return this;
     }
 
-    /** How records become rows. By default each is a JSON object. */
+    /** Sets how records become rows. The default is {@link RecordFormat#json}. */
     public KafkaIngest format(RecordFormat recordFormat) {
         format = recordFormat;
         return this;
@@ -118,13 +126,19 @@ public final class KafkaIngest {
         return this;
     }
 
-    /** What becomes of a field that the table lacks. By default it is rejected, unless the appender merges schemas. */
+    /**
+     * Sets what happens to a field that the table lacks. By default the message is rejected, unless the appender merges
+     * schemas or the format is Debezium's, in which case the column is added.
+     */
     public KafkaIngest newFields(NewFields treatment) {
         options.newFields(treatment);
         return this;
     }
 
-    /** Skips records without a value in an upsert too, as an append does. By default each deletes its key. */
+    /**
+     * Makes an upsert skip tombstones, which are records without a value. By default each deletes its key. An append
+     * always skips them.
+     */
     public KafkaIngest skipTombstones() {
         options.skipTombstones();
         return this;
@@ -136,13 +150,16 @@ public final class KafkaIngest {
         return this;
     }
 
-    /** Where to start a topic of which the table has no offset. By default that is its earliest message. */
+    /** Sets where to start in a topic for which the table has no offset. The default is the earliest message. */
     public KafkaIngest startAt(StartPosition position) {
         start = position;
         return this;
     }
 
-    /** Puts bad messages into this table, which is created if it is missing. Without one, a bad message ends the run. */
+    /**
+     * Puts messages that cannot become rows into a dead-letter table, which is created if it is missing. By default
+     * such a message ends the run.
+     */
     public KafkaIngest deadLetters(String location) {
         options.deadLetters(location);
         return this;
@@ -155,15 +172,19 @@ public final class KafkaIngest {
     }
 
     /**
-     * Says that the topic with this id is the one that the table was fed from, so reading goes on from the stored offsets.
-     * It is needed only if the id has changed from or to the zero id of older brokers; {@link #run} then throws, naming it.
+     * Declares that the topic with this id is the one that the table was fed from, so reading continues from the stored
+     * offsets. It is needed only if the id has changed from or to the zero id that older brokers report. {@link #run}
+     * then throws an error that gives the id.
      */
     public KafkaIngest sameTopic(String topicId) {
         sameTopicIds.add(topicId);
         return this;
     }
 
-    /** The other answer than {@link #sameTopic}: the topic with this id is a new one, and is read from its start. */
+    /**
+     * Declares that the topic with this id is a new one, to be read from its start. It is the alternative to
+     * {@link #sameTopic}.
+     */
     public KafkaIngest newTopic(String topicId) {
         newTopicIds.add(topicId);
         return this;
@@ -178,24 +199,31 @@ public final class KafkaIngest {
         return this;
     }
 
-    /** Ends the run once this or an earlier condition is true, as an interrupt does. What was read is committed first. */
+    /**
+     * Ends the run once this condition, or one given earlier, is true. An interrupt ends it too. The messages that were
+     * read are committed first.
+     */
     public KafkaIngest stopWhen(BooleanSupplier condition) {
         BooleanSupplier earlier = stop;
         stop = () -> earlier.getAsBoolean() || condition.getAsBoolean();
         return this;
     }
 
-    /** The counters of the current or last run, over all of its tables. Before the first they are zero. */
+    /** Returns the counters of the current or last run, summed over its tables. Before the first run they are zero. */
     public AppenderCounters counters() {
         return writers.counters();
     }
 
     /**
-     * Reads on the calling thread until it is stopped. After a failure, run it again: it resumes from the tables.
+     * Reads and commits on the calling thread until it is stopped. After a failure, run it again: it resumes from the
+     * offsets in the tables.
      *
-     * @throws BadRowException at a bad message, if there is no dead-letter table. Those before it are stored.
-     * @throws dev.silt.columnar.StorageException if Kafka, the registry or the table's store fails
-     * @throws InvalidCallException if a setting would be ignored, or does not suit the table
+     * @throws BadRowException at a bad message, if there is no dead-letter table. The messages before it are stored.
+     * @throws BadInputException if Kafka has deleted messages that the table lacks and {@link #skipLostMessages} was
+     *     not called, or a partition ends before the stored offset
+     * @throws StorageException if Kafka, the registry or the table's store fails
+     * @throws InvalidCallException if a setting would be ignored or does not suit the table, or a topic's id has
+     *     changed in the way that {@link #sameTopic} describes
      */
     public IngestResult run() {
         if (!Collections.disjoint(sameTopicIds, newTopicIds)) {
@@ -217,11 +245,11 @@ public final class KafkaIngest {
     }
 
     /**
-     * Tries the dead letters of these topics again, with this format and these options, and reads no new message. Each that
-     * now fits is stored once and leaves the dead-letter table, also if the replay crashes or runs beside others. It needs
-     * a broker only to match a pattern with a table for each topic.
+     * Tries these topics' dead letters again with the current format and options, and reads no new message. Each one
+     * that now fits is stored exactly once and removed from the dead-letter table, even if the replay crashes or runs
+     * beside another. It contacts a broker only for {@link #perTopic} with a pattern.
      *
-     * @throws InvalidCallException if there is no dead-letter table, or the table is an upsert's that has no sequence
+     * @throws InvalidCallException if there is no dead-letter table, or the appender upserts without a sequence
      */
     public IngestResult replayDeadLetters() {
         return write(() -> {
@@ -246,7 +274,7 @@ public final class KafkaIngest {
     }
 
     private IngestResult write(Runnable work) {
-        // A mistaken setting must not leave a table of dead letters behind.
+        // Validate the settings first, so that a mistake in them does not leave a new dead-letter table behind.
         ConsumerSettings.of(settings, "");
         Writers current = newWriters();
         writers = current;
@@ -256,7 +284,7 @@ public final class KafkaIngest {
             if (!Thread.currentThread().isInterrupted() || e instanceof BadRowException) {
                 throw e;
             }
-            // A failure to commit on closing must not hide behind the interrupt.
+            // The exception came from the interrupt. Close again, which throws if the last commit failed.
             current.close();
         }
         return current.result();
@@ -266,7 +294,10 @@ public final class KafkaIngest {
         return "silt-" + table.metadata().id();
     }
 
-    /** The group is named after the table's id, so the consumer is in another until the table exists. */
+    /**
+     * Reads until the table has been created, and then joins the usual consumer group. That group is named after the
+     * table's id, so until then one named after the location is used.
+     */
     private void readIntoNewTable(MessageWriter writer) {
         byte[] location = writer.table().location().getBytes(StandardCharsets.UTF_8);
         AtomicBoolean stopped = new AtomicBoolean();
@@ -276,7 +307,7 @@ public final class KafkaIngest {
         });
         TableState table = writer.latest();
         if (table != null && !stopped.get()) {
-            // The start is stored by now, and a topic that has appeared since must be read whole.
+            // The start position is stored by now. A topic that has appeared since must be read from its beginning.
             read(groupOf(table), StartPosition.earliest(), stop);
         }
     }
@@ -314,7 +345,8 @@ public final class KafkaIngest {
 
     @SuppressWarnings("deprecation") // Clients before 4.1 lack CloseOptions, which replaces close(Duration).
     private static void close(Consumer<?, ?> consumer) {
-        // Interrupted, the consumer would not leave its group, and its partitions would wait for a timeout.
+        // An interrupted consumer would not leave its group, and its partitions would be reassigned only after a
+        // timeout.
         boolean interrupted = Thread.interrupted();
         consumer.close(Duration.ofSeconds(5));
         if (interrupted) {

@@ -29,13 +29,13 @@ public final class RecordFormat {
     }
 
     /**
-     * A function from a record to no, one or many rows: Java records, beans, maps, Avro records, Protobuf messages or
-     * Jackson's trees. It may be called several times for one record, so it must have no side effects, and it must not
-     * reuse a row. It is not called for a tombstone.
+     * Converts each record with the caller's deserializers and function. The function returns any number of rows: Java
+     * records, beans, maps, Avro records, Protobuf messages or Jackson trees. It may be called several times for one
+     * record, so it must have no side effects, and it must not reuse a row. It is not called for a tombstone.
      *
      * <p>An exception from the function or a deserializer makes the record a bad message. The run ends instead if the
-     * exception or one of its causes tells of an outage: a {@code StorageException}, a failure of the network, or one of
-     * Kafka's exceptions for a retry, authentication or authorization.
+     * exception or one of its causes indicates an outage: a {@code StorageException}, a network failure, or one of
+     * Kafka's retriable, authentication or authorization exceptions.
      *
      * <p>The caller configures and closes the deserializers.
      */
@@ -46,7 +46,6 @@ public final class RecordFormat {
         return new RecordFormat(() -> new FunctionFormat<>(keys, values, rows));
     }
 
-    /** A decoder for one table. */
     /**
      * Debezium's change events in JSON, with or without their schemas, which keep the table a mirror of their source. The
      * appender needs no keys, since the records have them, and must have no sequence or delete condition.

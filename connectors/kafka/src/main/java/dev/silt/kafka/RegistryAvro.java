@@ -2,6 +2,7 @@ package dev.silt.kafka;
 
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.Internal;
+import dev.silt.columnar.StorageException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
@@ -18,13 +19,19 @@ import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes Avro in a registry's framing: a zero byte, the schema's id in four bytes, and the body. One thread uses it. */
+/**
+ * Decodes Avro in Confluent's wire format: a zero byte, a four-byte schema id, and the body. It caches the schemas that
+ * it fetches from the registry, and is not thread-safe.
+ */
 @Internal
 public final class RegistryAvro {
     private static final int HEADER_BYTES = 5;
     private static final int MOST_SCHEMAS = 1000;
 
-    /** Looking for a bad message decodes it many times, and the registry need not hear of each. */
+    /**
+     * How long a failed schema lookup is cached. Isolating a bad message decodes it many times, which should not each
+     * cost a request.
+     */
     private static final long MISS_NANOS = 5_000_000_000L;
 
     private final SchemaRegistry registry;
@@ -34,7 +41,6 @@ public final class RegistryAvro {
 
     private record Miss(String problem, long nanos) {}
 
-    /** It asks the registry once for each schema. */
     public RegistryAvro(SchemaRegistry registry) {
         this.registry = registry;
     }
@@ -44,10 +50,10 @@ public final class RegistryAvro {
     }
 
     /**
-     * A new {@code GenericRecord} with the schema that it was written with, or a value of another Avro type.
+     * Decodes a message into a new {@code GenericRecord} with the writer's schema, or a value of another Avro type.
      *
-     * @throws BadInputException if the message is at fault
-     * @throws dev.silt.columnar.StorageException if the registry is
+     * @throws BadInputException if the message is malformed, or its schema is unknown or not Avro
+     * @throws StorageException if the registry fails
      */
     public @Nullable Object read(byte[] message) {
         if (!isFramed(message)) {
@@ -65,7 +71,7 @@ public final class RegistryAvro {
                 return value;
             }
         } catch (IOException | RuntimeException | StackOverflowError e) {
-            // Avro meets damage with exceptions of many classes, and sets no limit on the depth of a recursive record.
+            // Avro throws many kinds of exception for damaged data, and does not limit the depth of a recursive record.
             throw new BadInputException("it is not Avro of the schema with the id " + id + " (" + e + ")", e);
         }
         throw new BadInputException("it has more bytes than the schema with the id " + id + " describes");
@@ -95,7 +101,7 @@ public final class RegistryAvro {
         return reader;
     }
 
-    /** Parses the schemas that an answer refers to, and then its own. */
+    /** Parses the schema in a registry's reply, after the schemas that it refers to. */
     private Schema parse(int id, Map<?, ?> answer, Schema.Parser parser, Set<String> parsed) {
         if (answer.get("schemaType") instanceof String type && !type.equals("AVRO")) {
             throw new BadInputException("the schema with the id " + id + " is " + type + ", not Avro");

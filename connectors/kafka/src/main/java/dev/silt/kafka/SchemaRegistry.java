@@ -32,12 +32,12 @@ public final class SchemaRegistry {
 
     private final String url;
     private final @Nullable String authorization;
-    private final Duration patience;
+    private final Duration retryFor;
 
-    private SchemaRegistry(String url, @Nullable String authorization, Duration patience) {
+    private SchemaRegistry(String url, @Nullable String authorization, Duration retryFor) {
         this.url = url;
         this.authorization = authorization;
-        this.patience = patience;
+        this.retryFor = retryFor;
     }
 
     private static final class Http {
@@ -73,7 +73,7 @@ public final class SchemaRegistry {
 
     /** The same registry with HTTP basic authentication. For Confluent Cloud, give an API key and its secret. */
     public SchemaRegistry basicAuth(String user, String password) {
-        return new SchemaRegistry(url, basic(user + ":" + password), patience);
+        return new SchemaRegistry(url, basic(user + ":" + password), retryFor);
     }
 
     /** The URL, without credentials. */
@@ -82,8 +82,8 @@ public final class SchemaRegistry {
         return url;
     }
 
-    /** The same registry with another limit on the time for which a request is repeated. */
-    SchemaRegistry patience(Duration limit) {
+    /** Returns a copy that retries a failed request for this long. The default is a minute. */
+    SchemaRegistry retryFor(Duration limit) {
         return new SchemaRegistry(url, authorization, limit);
     }
 
@@ -92,7 +92,7 @@ public final class SchemaRegistry {
         return get("/schemas/ids/" + id, "schema with the id " + id);
     }
 
-    /** The same for a schema that another refers to. */
+    /** As {@link #schema}, for a schema that another refers to by subject and version. */
     Map<?, ?> version(String subject, long version) {
         String segment = URLEncoder.encode(subject, StandardCharsets.UTF_8).replace("+", "%20");
         return get(
@@ -105,7 +105,7 @@ public final class SchemaRegistry {
     }
 
     private Map<?, ?> get(String path, String what) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline = System.nanoTime() + retryFor.toNanos();
         try {
             for (long pauseMillis = 50; ; pauseMillis = Math.min(2 * pauseMillis, 5000)) {
                 try {
@@ -141,15 +141,15 @@ public final class SchemaRegistry {
         if (status == 200 && body.get("schema") instanceof String) {
             return body;
         }
-        // Only the registry's own code blames the message. Any other 404 comes from a wrong URL.
+        // Only the registry's own error codes mean that the schema does not exist. Any other 404 points to a wrong URL.
         if (status == 404 && body.get("error_code") instanceof Number code && NOT_FOUND.contains(code.intValue())) {
             throw new BadInputException("the registry at " + url + " has no " + what);
         }
-        boolean passing = status == 408 || status == 429 || status >= 500;
+        boolean isTransient = status == 408 || status == 429 || status >= 500;
         String advice = status == 401 || status == 403
                 ? ". Give it a user and password that may read schemas, with basicAuth(...)"
-                : passing ? "" : " and no schema. Check its URL";
-        throw failure(what, "it answered with the status " + status + advice, null, passing);
+                : isTransient ? "" : " and no schema. Check its URL";
+        throw failure(what, "it answered with the status " + status + advice, null, isTransient);
     }
 
     private StorageException failure(String what, String reason, @Nullable Throwable cause, boolean retryable) {
@@ -161,7 +161,7 @@ public final class SchemaRegistry {
         try {
             return Json.read(json) instanceof Map<?, ?> object ? object : Map.of();
         } catch (IOException e) {
-            // A proxy's page of HTML, say. The status tells what went wrong.
+            // The body may be a proxy's HTML page. The caller reports the status instead.
             return Map.of();
         }
     }

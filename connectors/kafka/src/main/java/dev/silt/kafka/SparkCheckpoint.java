@@ -80,7 +80,10 @@ final class SparkCheckpoint {
         return last;
     }
 
-    /** After a version and the batch's settings, each line has the offsets of one source, which need not be Kafka. */
+    /**
+     * Reads a batch's end offsets. The file has a version line, a line of settings, and then a line for each source,
+     * which need not be Kafka.
+     */
     private Map<TopicPartition, Long> endsOf(long batch) throws IOException {
         String file = "offsets/" + batch;
         List<String> lines =
@@ -90,7 +93,7 @@ final class SparkCheckpoint {
         }
         Map<TopicPartition, Long> ends = new HashMap<>();
         for (String line : lines.subList(2, lines.size())) {
-            // The second version puts the source's name first.
+            // Format v2 puts the source's name before the JSON.
             int start = line.indexOf('{');
             if (start >= 0) {
                 parse(file, line.substring(start).getBytes(StandardCharsets.UTF_8))

@@ -10,8 +10,9 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Where to start reading a topic of which the table has no offset. The position is stored in the table, so it has no
- * effect on later runs. A partition that is added afterwards, and a topic that appears during the run, is read whole.
+ * Where to start reading a topic for which the table has no offset. The starting offsets are stored in the table, so
+ * the position has no effect on later runs. A partition that is added afterwards, and a topic that appears during the
+ * run, is read from its beginning.
  */
 public final class StartPosition {
     private static final StartPosition EARLIEST = new StartPosition(request -> Map.of());
@@ -26,9 +27,10 @@ public final class StartPosition {
      */
     record Request(Consumer<?, ?> consumer, List<TopicPartition> partitions, Topics topics, MessageWriter writer) {}
 
+    /** The first offsets to read, perhaps with other topics'. A partition without one starts at its beginning. */
     @FunctionalInterface
     private interface Lookup {
-        /** The first offsets to read. They may include other topics', and a partition without one is read whole. */
+        /** The first offsets to read. They may include other topics', and a partition without one is read from its beginning. */
         Map<TopicPartition, Long> offsets(Request request);
     }
 
@@ -50,7 +52,7 @@ public final class StartPosition {
     public static StartPosition at(Instant time) {
         long millis = time.isBefore(Instant.EPOCH) ? 0 : time.plusNanos(999_999).toEpochMilli();
         return new StartPosition(request -> {
-            // The ends come first, or a message that arrives between the two requests would be passed over.
+            // Get the end offsets first. Otherwise a message that arrives between the two requests would be skipped.
             Map<TopicPartition, Long> offsets = new HashMap<>(request.consumer().endOffsets(request.partitions()));
             Map<TopicPartition, Long> times = new HashMap<>();
             request.partitions().forEach(partition -> times.put(partition, millis));
@@ -64,8 +66,8 @@ public final class StartPosition {
     }
 
     /**
-     * The first offset to read of each of these partitions. Any other is read whole. The run refuses an offset past its
-     * partition's end, and one of a topic that it does not read.
+     * The given offset in each of these partitions, and the beginning of any other. The run rejects an offset past its
+     * partition's end, and an offset of a topic that it does not read.
      *
      * @throws InvalidCallException if an offset is negative
      */
@@ -88,8 +90,9 @@ public final class StartPosition {
     }
 
     /**
-     * Where a Spark Structured Streaming query stopped. Stop the query first. If it ended during a batch, the table's
-     * own record of that query tells whether the batch was stored; where there is no such record, the run refuses.
+     * The offsets at which a Spark Structured Streaming query stopped. Stop the query first. If it ended during a
+     * batch, the query's {@code txn} action in the table shows whether that batch was stored. If the table has no such
+     * action, the run throws {@link dev.silt.columnar.BadInputException}.
      *
      * @param folder the query's {@code checkpointLocation}, which is read with the table's storage options
      */

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What all formats do to make a row of a tombstone's key. */
+/** Helpers with which the formats turn the key of a Kafka tombstone into a row. */
 final class Tombstones {
     private Tombstones() {}
 

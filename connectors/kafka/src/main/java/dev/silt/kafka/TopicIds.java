@@ -19,8 +19,9 @@ import java.util.regex.Pattern;
 import org.apache.kafka.common.Uuid;
 
 /**
- * Settles what a change of a topic's id means. Two real ids are two topics. Older brokers give every topic the zero id,
- * so a change from or to that may be an upgrade of the brokers or another topic, and only the user knows which.
+ * Decides whether stored offsets still apply after a topic's id has changed. Two different non-zero ids are different
+ * topics. Older brokers report the zero id for every topic, so a change from or to zero may be a broker upgrade or a
+ * new topic, and the user must say which.
  *
  * @param same the ids that the user says belong to the topic that the table was fed from
  * @param fresh the ids that the user says belong to a new topic
@@ -37,7 +38,11 @@ public record TopicIds(Set<String> same, Set<String> fresh) {
         return Pattern.compile(Pattern.quote(Feed.KAFKA + topic) + ":(?<id>[^:]+):(?<partition>\\d{1,9})");
     }
 
-    /** Returns once the offsets under this id say where to read. Throws if the user must first say what the id means. */
+    /**
+     * Copies the stored offsets to this id if the user has said that it is the same topic.
+     *
+     * @throws InvalidCallException if the change of id is ambiguous and the user has not said what it means
+     */
     public void prepare(String topic, String id, MessageWriter writer) {
         lastStored(topic, writer).forEach((partition, last) -> {
             if (last.id().equals(id) || !(id.equals(ZERO) || last.id().equals(ZERO)) || fresh.contains(id)) {

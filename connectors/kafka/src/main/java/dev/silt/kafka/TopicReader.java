@@ -34,12 +34,16 @@ import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.Header;
 
 /**
- * The poll loop. The group only shares out the work: whoever owns a partition, the table takes its messages only from
- * the offset that it has stored, and a consumer that is refused goes back to that offset.
+ * The consumer's poll loop. The consumer group only distributes partitions, and exactly-once does not depend on it: the
+ * table accepts a partition's messages only from its stored offset, and a consumer whose write is refused seeks back to
+ * that offset.
  */
 final class TopicReader implements ConsumerRebalanceListener {
     private static final Duration POLL = Duration.ofMillis(100);
-    /** Each poll that brings messages costs a request for the topic's id, so a trickle is let to gather. */
+    /**
+     * A pause when the consumer has caught up. Each poll with messages costs a request for the topic's id, so it pays
+     * to let a few accumulate.
+     */
     private static final Duration PAUSE_AT_THE_END = Duration.ofMillis(20);
 
     private final Consumer<byte[], byte[]> consumer;
@@ -54,8 +58,10 @@ final class TopicReader implements ConsumerRebalanceListener {
     private List<String> topicsAtStart = List.of();
     private boolean joined;
 
+    /** A write that was handed to the appender, with its end offset and the future of its commit. */
     private record Sent(long to, CompletableFuture<Long> durable) {}
 
+    /** The progress of one assigned partition. */
     private static final class Cursor {
         final Feed feed;
         final MessageWriter writer;
@@ -97,17 +103,17 @@ final class TopicReader implements ConsumerRebalanceListener {
         topics.subscribe(consumer, this);
         while (!stop.getAsBoolean()) {
             poll();
-            settle();
+            checkCommits();
             if (untilCaughtUp && isCaughtUp()) {
                 writers.flush();
-                settle();
+                checkCommits();
                 if (isCaughtUp() && confirmIds(topicsAtStart)) {
                     return;
                 }
             }
         }
         writers.flush();
-        settle();
+        checkCommits();
     }
 
     @Override
@@ -116,7 +122,7 @@ final class TopicReader implements ConsumerRebalanceListener {
         partitions.forEach(this::open);
     }
 
-    // Committing now spares the next owner from reading the same messages in vain.
+    // Commit what is pending, so that the next owner does not read messages that the table would then refuse.
     @Override
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         joined = false;
@@ -145,7 +151,7 @@ final class TopicReader implements ConsumerRebalanceListener {
                     LockSupport.parkNanos(PAUSE_AT_THE_END.toNanos());
                 }
             }
-            passTransactionMarkers();
+            skipTransactionMarkers();
         } catch (OffsetOutOfRangeException e) {
             if (confirmTopics(e.partitions())) {
                 e.offsetOutOfRangePartitions().forEach(this::recover);
@@ -159,8 +165,9 @@ final class TopicReader implements ConsumerRebalanceListener {
     }
 
     /**
-     * Whether all that was fetched came from the topics whose offsets are being stored. Kafka's consumer keeps its position
-     * when a topic is made anew, and does not tell. If the answer is no, reading goes on from the tables' offsets.
+     * Checks that the topics still have the ids under which their offsets are stored. Kafka's consumer silently keeps
+     * its position when a topic is deleted and created again. If this returns false, the caller must drop what it
+     * polled, and reading resumes from the tables' offsets.
      */
     private boolean confirmIds(List<String> names) {
         Map<String, String> current;
@@ -170,7 +177,7 @@ final class TopicReader implements ConsumerRebalanceListener {
             if (!(e.getCause() instanceof TimeoutException)) {
                 throw e;
             }
-            // The consumer waits for brokers that are away, so this must not end the run either.
+            // The consumer keeps waiting while brokers are unreachable, so a time-out here must not end the run either.
             restart();
             return false;
         }
@@ -196,7 +203,7 @@ final class TopicReader implements ConsumerRebalanceListener {
 
     private void restart() {
         writers.flush();
-        settle();
+        checkCommits();
         List.copyOf(cursors.keySet()).forEach(this::open);
     }
 
@@ -206,7 +213,10 @@ final class TopicReader implements ConsumerRebalanceListener {
         resume(partition, cursor);
     }
 
-    /** A topic that has just come to match the pattern has no id yet. Its first messages fail to confirm it, which gets one. */
+    /**
+     * A topic that has only just matched the pattern has no known id yet. Its first messages then fail
+     * {@link #confirmIds}, which fetches the id.
+     */
     private Feed feed(TopicPartition partition) {
         return Feed.ofPartition(
                 partition.topic(), idOfTopic.getOrDefault(partition.topic(), ""), partition.partition());
@@ -257,11 +267,11 @@ final class TopicReader implements ConsumerRebalanceListener {
     }
 
     /**
-     * Transaction markers and aborted messages take offsets too. Left behind, they would later look like lost messages.
-     * Clients before 4.0 show them only in the consumer's position. Asking for it can throw, so all that was polled must
-     * have been sent by now.
+     * Advances the stored offsets past transaction markers and aborted messages, which would otherwise look like lost
+     * messages once Kafka has deleted them. Clients before 4.0 show them only in the consumer's position. Asking for
+     * that can throw, so everything that was polled must have been sent before this is called.
      */
-    private void passTransactionMarkers() {
+    private void skipTransactionMarkers() {
         Map<TopicPartition, Long> ahead = new HashMap<>();
         cursors.forEach((partition, cursor) -> {
             long position = knownPosition(partition);
@@ -284,7 +294,7 @@ final class TopicReader implements ConsumerRebalanceListener {
         }
     }
 
-    private void settle() {
+    private void checkCommits() {
         Map<TopicPartition, OffsetAndMetadata> stored = new HashMap<>();
         cursors.forEach((partition, cursor) -> {
             while (!cursor.sent.isEmpty() && cursor.sent.getFirst().durable().isDone()) {
@@ -298,7 +308,7 @@ final class TopicReader implements ConsumerRebalanceListener {
             }
         });
         if (!stored.isEmpty()) {
-            // Only for tools that watch the group's lag, so a failure does not matter.
+            // The group's offsets serve only tools that monitor lag, so a failure is ignored.
             consumer.commitAsync(stored, (offsets, failure) -> {});
         }
     }
@@ -337,7 +347,7 @@ final class TopicReader implements ConsumerRebalanceListener {
                         .allMatch(end -> cursors.containsKey(end.getKey()) || isStored(end.getKey(), end.getValue()));
     }
 
-    /** Whether nothing before an offset is left to store of a partition that the group has given to another consumer. */
+    /** Whether the table has everything before {@code end} of a partition that is assigned to another consumer. */
     private boolean isStored(TopicPartition partition, long end) {
         long offset = writers.of(partition.topic()).offset(feed(partition).source());
         return offset >= end || ((offset == 0 || start.skipsLost()) && earliest(partition) >= end);

@@ -14,13 +14,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores where a topic starts, for all of its partitions in one commit. Were each partition left to its first rows, a
- * restart from "latest" would pass over what had come to a quiet one meanwhile.
+ * Stores a topic's starting offsets for all its partitions in one commit. If each were stored only with the partition's
+ * first rows, a restart from "latest" would skip the messages that a quiet partition had received meanwhile.
  *
  * @param skipsLost whether to go on if Kafka has deleted messages that the table lacks
  */
 record TopicStart(StartPosition position, boolean skipsLost) {
-    /** Followed by a topic, the application that says it has a start, even if all its offsets are 0. Tables store it. */
+    /**
+     * Followed by a topic, the application id that records that its start is stored, even if all offsets are 0. Tables
+     * contain it, so it must not change.
+     */
     private static final String STARTED = "silt.kafka.start:";
 
     /** Does nothing if the table has an offset of the topic. */

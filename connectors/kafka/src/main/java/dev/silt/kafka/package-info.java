@@ -1,4 +1,7 @@
-/** JSON messages from a Kafka topic into a table, exactly once. Start at {@link dev.silt.kafka.KafkaIngest}. */
+/**
+ * Stores the messages of Kafka topics in tables, exactly once: JSON, Avro, Debezium's events or a format of your own.
+ * Start at {@link dev.silt.kafka.KafkaIngest}.
+ */
 @NullMarked
 package dev.silt.kafka;
 

@@ -187,7 +187,7 @@ class RegistryAvroTest {
                 .isInstanceOf(StorageException.class)
                 .hasMessageContaining("Check its URL");
         stub.failures.add(500);
-        registry = SchemaRegistry.at(stub.url()).patience(Duration.ZERO);
+        registry = SchemaRegistry.at(stub.url()).retryFor(Duration.ZERO);
         assertThatThrownBy(() -> append(message))
                 .isInstanceOfSatisfying(
                         StorageException.class, e -> assertThat(e.isRetryable()).isTrue());

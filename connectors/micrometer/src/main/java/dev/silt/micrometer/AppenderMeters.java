@@ -13,7 +13,10 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.function.ToLongFunction;
 
-/** The meters of all appenders of one table. They outlast each appender, so a counter does not fall when one is replaced. */
+/**
+ * The meters of all appenders of one table. They outlive each appender, so that counters do not drop when one is
+ * replaced.
+ */
 final class AppenderMeters {
     private final Set<AppenderMetrics> open = new HashSet<>();
     private long rowsOfClosed;

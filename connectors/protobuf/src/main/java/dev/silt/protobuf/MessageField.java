@@ -27,21 +27,27 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One field of messages. A generated class is read through its getters, which the JVM inlines, where Protobuf's own
- * reflection would cost more than all the rest of a write.
+ * Reads one field of Protobuf messages. A generated class is read through its getters, which the JVM can inline.
+ * Protobuf's own reflection would cost more than all the rest of a write.
  */
 final class MessageField extends RowField {
-    /** Deeper messages are weighed one by one, which also ends the search in one that contains itself. */
+    /**
+     * How many levels of nested messages may count as fixed-size. Deeper ones are measured row by row. The limit also
+     * ends the recursion for a message type that contains itself.
+     */
     private static final int LEVELS_OF_FIXED_SIZE = 2;
 
-    /** From 1970 until the year 10000. */
+    /** The seconds from 1970 until the year 10000. */
     private static final long MOST_SECONDS = 253_402_300_800L;
 
     private static final Set<String> MESSAGE_METHODS = Arrays.stream(DynamicMessage.class.getMethods())
             .map(Method::getName)
             .collect(Collectors.toUnmodifiableSet());
 
-    /** What the compiler adds to a field's name for its further methods, and its number where two names clash. */
+    /**
+     * The suffixes that protoc adds to a field's name in its other methods, after the field's number if two names
+     * clash.
+     */
     private static final Pattern SUFFIXES =
             Pattern.compile("[0-9]*(Count|Bytes|Value|Map|Builder|OrBuilder)?(List|Map)?");
 
@@ -64,7 +70,8 @@ final class MessageField extends RowField {
         isTimestamp = isMessage && !field.isRepeated() && WellKnown.of(field.getMessageType()) == WellKnown.TIMESTAMP;
         unset = isMessage ? null : field.getDefaultValue();
         conversion = ProtobufValues.conversion(field);
-        // Only reflection tells the number of an enum's value that the class does not know.
+        // Maps and enums are read by reflection. Only that gives the number of an enum value that the generated class
+        // does not know.
         boolean reflects = field.isMapField() || field.getJavaType() == FieldDescriptor.JavaType.ENUM;
         presence = nullable ? accessor(type, "has", "") : null;
         getter = reflects || (nullable && presence == null)
@@ -72,7 +79,7 @@ final class MessageField extends RowField {
                 : accessor(type, "get", field.isRepeated() ? "List" : "");
     }
 
-    // A check against a class is far cheaper than one against an interface.
+    // An instanceof check against a class is much cheaper than a cast to an interface.
     static MessageOrBuilder message(Object row) {
         return row instanceof AbstractMessage message ? message : (MessageOrBuilder) row;
     }
@@ -125,7 +132,7 @@ final class MessageField extends RowField {
                 : Weight.of(value, depth);
     }
 
-    /** Null if a value is past the range that Protobuf defines, so that the slower way checks it. */
+    /** The fast path for timestamps. Returns null if a value is out of range, so that the general path checks it. */
     private @Nullable Vector timestamps(@Nullable Object[] rows, int size) {
         long[] micros = new long[size];
         long[] validity = Bits.allSet(size);
@@ -153,7 +160,7 @@ final class MessageField extends RowField {
         } else if (unset == null) {
             return message(row).hasField(field) ? raw(row) : null;
         }
-        // Each question is a search among the fields, and only the default leaves the second one open.
+        // getField and hasField each search the fields, so hasField is called only if the value equals the default.
         Object value = raw(row);
         return !value.equals(unset) || message(row).hasField(field) ? value : null;
     }
@@ -162,7 +169,7 @@ final class MessageField extends RowField {
         return getter == null ? message(row).getField(field) : Objects.requireNonNull(getter.get(row));
     }
 
-    /** The generated method, or null if reflection must serve. */
+    /** Returns the generated accessor, or null if the field must be read through Protobuf's reflection. */
     private @Nullable Accessor accessor(Class<?> type, String prefix, String suffix) {
         String name = prefix + camelCase(field.getName()) + suffix;
         if (!hasOwnName(name)) {
@@ -179,8 +186,8 @@ final class MessageField extends RowField {
     }
 
     /**
-     * Whether a method of this name can only be the field's. It is not so for {@code serialized_size}, for {@code
-     * item_count} beside a list {@code item}, or for {@code kind_case} beside a oneof {@code kind}.
+     * Whether a method of this name can only belong to this field. That is not so for {@code serialized_size}, for
+     * {@code item_count} beside a repeated field {@code item}, or for {@code kind_case} beside a oneof {@code kind}.
      */
     private boolean hasOwnName(String method) {
         Descriptor owner = field.getContainingType();

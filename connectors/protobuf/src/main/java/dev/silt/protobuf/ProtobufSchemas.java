@@ -23,7 +23,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** The Delta types of Protobuf messages. */
+/** Maps Protobuf message types to Delta schemas. */
 public final class ProtobufSchemas {
     private static final DecimalType UNSIGNED_LONG = new DecimalType(20, 0);
 
@@ -42,7 +42,9 @@ public final class ProtobufSchemas {
         return new ProtobufSchemas().struct(message);
     }
 
-    /** The type of a column of these messages, which for a well-known type is no struct. */
+    /**
+     * Returns the type of a column of these messages: a struct, or a scalar for a well-known type such as Timestamp.
+     */
     static DataType type(Descriptor message) {
         return new ProtobufSchemas().message(message);
     }
@@ -67,7 +69,7 @@ public final class ProtobufSchemas {
                     + " schema can describe. Map it to a record, with that field as bytes or text.");
         }
         enclosing.push(message.getFullName());
-        // A few messages that each hold the next one twice would expand without bound.
+        // The limits also stop a schema that grows exponentially, where each message holds the next one twice.
         if (enclosing.size() > Limits.NESTING_DEPTH || columns > Limits.COLUMNS) {
             throw new InvalidCallException("The message " + enclosing.getLast() + " has over " + Limits.COLUMNS
                     + " columns or " + Limits.NESTING_DEPTH + " levels, which are the limits.");

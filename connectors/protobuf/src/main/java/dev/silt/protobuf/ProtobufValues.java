@@ -9,7 +9,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
-/** Converts the values of fields to plain Java ones. Messages inside them stay, and are converted when their turn comes. */
+/**
+ * Converts field values to plain Java ones. Nested messages are left as they are, and converted with their own column.
+ */
 final class ProtobufValues {
     private ProtobufValues() {}
 
@@ -45,7 +47,8 @@ final class ProtobufValues {
 
     private static Object single(FieldDescriptor field, Object value) {
         if (value instanceof EnumValueDescriptor constant) {
-            // A newer writer's value has no name here, so it is kept as its number, as Protobuf's JSON keeps it.
+            // An enum value from a newer schema has no name here, so its number is stored, as in Protobuf's JSON
+            // format.
             return constant.getIndex() < 0 ? Integer.toString(constant.getNumber()) : constant.getName();
         } else if (!isUnsigned(field)) {
             return value;
@@ -56,7 +59,7 @@ final class ProtobufValues {
         return large >= 0 ? BigDecimal.valueOf(large) : new BigDecimal(Long.toUnsignedString(large));
     }
 
-    /** Of two entries with one key the last counts, as Protobuf defines it. */
+    /** Converts map entries. If two have the same key the last wins, as Protobuf specifies. */
     static Map<Object, Object> map(List<?> entries) {
         Map<Object, Object> map = new LinkedHashMap<>();
         for (Object entry : entries) {

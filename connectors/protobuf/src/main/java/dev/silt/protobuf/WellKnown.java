@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The messages that stand for one value, and not for a struct of their fields. */
+/** Protobuf's well-known types, which are stored as one value and not as a struct of their fields. */
 enum WellKnown {
     TIMESTAMP("Timestamp"),
     DURATION("Duration"),
@@ -33,7 +33,7 @@ enum WellKnown {
             "UInt32Value",
             "UInt64Value"),
     JSON("Struct", "Value", "ListValue"),
-    /** Any message without fields. Parquet has no such struct, and all that it tells is that it is there. */
+    /** Any message without fields. Parquet cannot store an empty struct, so a boolean records that it is present. */
     EMPTY;
 
     private static final JsonFactory JSON_FACTORY = new JsonFactory();
@@ -52,7 +52,7 @@ enum WellKnown {
         this.names = List.of(names);
     }
 
-    /** Null for a message that is a struct. */
+    /** Returns a message's well-known type, or null if it is stored as a struct. */
     static @Nullable WellKnown of(Descriptor message) {
         return message.getFields().isEmpty() ? EMPTY : BY_NAME.get(message.getFullName());
     }

@@ -1,4 +1,7 @@
-/** Protobuf messages as rows to write. */
+/**
+ * Protobuf messages as rows to write. Pass them to a write as they are, and get a table's schema from
+ * {@link dev.silt.protobuf.ProtobufSchemas}.
+ */
 @NullMarked
 package dev.silt.protobuf;
 

@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.Path;
  * </pre>
  */
 public final class ConditionalLogStore extends HadoopFileSystemLogStore {
-    /** Delta calls this. */
+    /** Creates the log store. Delta calls this by reflection. */
     public ConditionalLogStore(Configuration configuration) {
         super(configuration);
     }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.UUID;
 
-/** Writes a file on local disk under a hidden name, and then gives it its own name in one step. */
+/** Writes a local file under a hidden name, and then links or renames it to its final name atomically. */
 final class LocalFiles {
     private LocalFiles() {}
 
@@ -24,7 +24,7 @@ final class LocalFiles {
                 out.getFD().sync();
             }
             if (overwrite) {
-                // Hadoop refuses to read a file that no longer matches the checksum that it once left beside it.
+                // Delete Hadoop's .crc file, since Hadoop refuses to read a file that no longer matches it.
                 Files.deleteIfExists(file.resolveSibling("." + file.getFileName() + ".crc"));
                 Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
             } else if (!link(file, temporary)) {
@@ -34,7 +34,8 @@ final class LocalFiles {
             // Readers ignore the hidden file, so a failure to delete it must not fail a commit that was made.
             temporary.toFile().delete();
         }
-        // Windows cannot open a folder, and NTFS journals names by itself.
+        // Sync the folder so that the new name is durable. Windows cannot open a folder, but NTFS journals names
+        // anyway.
         if (File.separatorChar == '/') {
             try (FileChannel folder = FileChannel.open(file.getParent())) {
                 folder.force(true);
@@ -48,7 +49,7 @@ final class LocalFiles {
             Files.createLink(file, existing);
             return true;
         } catch (FileAlreadyExistsException taken) {
-            // Over NFS, a link that is sent twice finds itself.
+            // Over NFS, a retransmitted link request fails on the link that the first one made.
             return Files.isSameFile(file, existing);
         }
     }

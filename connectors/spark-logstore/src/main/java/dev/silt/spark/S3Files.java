@@ -33,13 +33,12 @@ final class S3Files {
                             + " has no conditional put. ConditionalLogStore serves local disk, and S3 through hadoop-aws 3.4.2 or later"
                             + " with fs.s3a.create.conditional.enabled. Nothing was committed.");
         }
-        // After an unclear reply the same bytes are sent again until the path is taken. A missing file would prove
-        // nothing,
-        // since the first request may still be on its way.
+        // After an unclear reply, send the same bytes again until the path is taken. Checking for the file would not
+        // do, since the first request may still be on its way.
         for (int attempt = 1; ; attempt++) {
             try {
-                // The path may be taken by this writer's own earlier request. Spark would then commit the same rows
-                // twice.
+                // If the path is taken, compare the bytes: it may be this writer's own earlier request. Reporting that
+                // as a conflict would make Spark commit the same rows twice.
                 return put(files, path, bytes) || holds(files, path, bytes);
             } catch (IOException e) {
                 if (attempt == ATTEMPTS || e instanceof AccessDeniedException) {
@@ -55,7 +54,7 @@ final class S3Files {
         try (OutputStream out = file.recursive().must(CONDITIONAL, true).build()) {
             out.write(bytes);
         } catch (IOException e) {
-            // This class is not compiled against hadoop-aws, so its 412 is known by name.
+            // This class is not compiled against hadoop-aws, so its exception for a 412 is recognized by name.
             if (e instanceof FileAlreadyExistsException
                     || e.getClass().getSimpleName().equals("RemoteFileChangedException")) {
                 return false;

@@ -1,2 +1,5 @@
-/** A Delta log store for Spark, with which Spark can write to a table beside Silt. It uses no other part of Silt. */
+/**
+ * A Delta log store with which Spark can safely write to a table beside Silt. It uses no other part of Silt. Start at
+ * {@link dev.silt.spark.ConditionalLogStore}.
+ */
 package dev.silt.spark;

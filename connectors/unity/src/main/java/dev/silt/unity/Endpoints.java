@@ -2,7 +2,7 @@ package dev.silt.unity;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where the Delta API has one table's name. */
+/** One table's name, and its paths in Unity Catalog's Delta API. */
 record Endpoints(UnityClient client, String catalog, String schema, String table) {
     static final String API = "/delta/v1";
 
@@ -14,7 +14,7 @@ record Endpoints(UnityClient client, String catalog, String schema, String table
         return schemaPath() + "/tables/" + UnityClient.encode(table);
     }
 
-    /** The table's metadata and unpublished commits, or null if the name is free. */
+    /** Returns the table's metadata and unpublished commits, or null if there is no such table. */
     @Nullable
     JsonObject load() {
         return client.find("load " + this, tablePath());

@@ -41,7 +41,7 @@ final class JsonObject {
         return fields.get(name) instanceof String text ? text : "";
     }
 
-    /** A field that the API promises. */
+    /** Returns a text field that the API requires, and throws if it is missing. */
     String required(String name) {
         if (text(name).isEmpty()) {
             throw new StorageException(

@@ -19,10 +19,11 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * A table whose commits the catalog ratifies.
+ * A catalog-managed table, whose commits Unity Catalog ratifies.
  *
- * <p>A new one is first a staging table, which has an id and a location but no name. Its version 0 goes straight into the
- * log, and counts once the catalog has made a table of it. Each later commit is a staged file that the catalog accepts.
+ * <p>A new table is first a staging table, which has an id and a location but no name. Its version 0 is written
+ * straight into the log, and takes effect once the catalog has registered the table. Each later commit is a staged
+ * commit that the catalog ratifies.
  */
 final class ManagedTable implements CatalogTable, CommitStore {
     private final Endpoints endpoints;
@@ -30,7 +31,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
     private final String id;
     private final String location;
     private final Map<String, String> requiredProperties;
-    private final AtomicLong wins = new AtomicLong();
+    private final AtomicLong commitsWon = new AtomicLong();
 
     /** The highest version that this object has seen published. */
     private final AtomicLong published = new AtomicLong();
@@ -143,13 +144,13 @@ final class ManagedTable implements CatalogTable, CommitStore {
         }
         Reply reply = post(endpoints.tablePath(), Requests.update(id, updates));
         if (reply.isOk()) {
-            wins.incrementAndGet();
+            commitsWon.incrementAndGet();
             return Outcome.WON;
         } else if (reply.errorType().equals("CommitVersionConflictException")) {
             return Outcome.TAKEN;
         } else if (reply.errorType().equals("UpdateRequirementConflictException")) {
-            // Either another commit holds the table's lock, or the name has gone to another table, for which this
-            // throws.
+            // Either another commit holds the table's lock, or the name now belongs to another table. In the second
+            // case latest() throws.
             latest();
             return Outcome.BUSY;
         } else if (reply.status() == 429 && !UnityClient.isThrottled(reply)) {
@@ -158,12 +159,16 @@ final class ManagedTable implements CatalogTable, CommitStore {
         throw refusal("commit to " + endpoints, reply);
     }
 
-    /** A writer that has committed before will likely do so again, and then the news travels with that commit. */
+    /**
+     * Tells the catalog that a version is published. A writer that has committed more than once will probably commit
+     * again, so it saves the request and sends the version with its next commit.
+     */
     @Override
     public void published(long version) throws IOException {
         published.accumulateAndGet(version, Math::max);
-        if (wins.get() <= 1) {
-            // If this is turned down, the next writer finds the commits published and says so.
+        if (commitsWon.get() <= 1) {
+            // The reply is ignored. If the request is refused, the next writer finds the commits published and reports
+            // them.
             client.send("POST", endpoints.tablePath(), Requests.update(id, List.of(Requests.published(version))));
         }
     }
@@ -178,8 +183,8 @@ final class ManagedTable implements CatalogTable, CommitStore {
                     null,
                     false);
         }
-        // Kernel cannot commit on local disk until the folder of staged commits exists, and a file is what makes a
-        // folder.
+        // Kernel cannot commit on local disk until _staged_commits exists. Storage makes folders only by writing files,
+        // so version 0 is staged too.
         commit.stage();
         Reply reply = post(
                 endpoints.schemaPath() + "/tables",
@@ -187,7 +192,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
         if (reply.isOk()) {
             accept(reply.body());
         } else if (latest().version() < 0) {
-            // Had the name been there, an earlier try whose reply was lost would have made it.
+            // If the table does exist, an earlier request whose reply was lost has created it, which counts as a win.
             throw refusal("create " + endpoints, reply);
         }
         return Outcome.WON;
@@ -204,12 +209,15 @@ final class ManagedTable implements CatalogTable, CommitStore {
         }
     }
 
-    /** Only a reply that blames the request proves that it had no effect. For any other, this throws {@link IOException}. */
+    /**
+     * Returns the exception for a rejected commit. Only a 4xx reply other than a timeout proves that the commit had no
+     * effect. For any other, this throws {@link IOException}, which means that the outcome is unknown.
+     */
     private CommitRefusedException refusal(String action, Reply reply) throws IOException {
         if (reply.status() / 100 != 4 || reply.status() == 408) {
             throw new IOException(client.describe(action, reply));
         }
-        return new CommitRefusedException(client.describe(action, reply), null, reply.mayPass());
+        return new CommitRefusedException(client.describe(action, reply), null, reply.isRetryable());
     }
 
     private void accept(JsonObject loaded) {

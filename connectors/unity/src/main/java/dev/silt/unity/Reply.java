@@ -11,9 +11,9 @@ import java.time.Duration;
 import java.util.Objects;
 
 /**
- * A server's answer.
+ * An HTTP reply from Unity Catalog or its token endpoint.
  *
- * @param retryAfter how long the server asks to be left alone, or zero
+ * @param retryAfter the value of the {@code Retry-After} header, or zero
  */
 record Reply(int status, JsonObject body, Duration retryAfter) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -42,7 +42,8 @@ record Reply(int status, JsonObject body, Duration retryAfter) {
         try {
             return new Reply(response.statusCode(), new JsonObject(Json.read(response.body())), retryAfter);
         } catch (JsonProcessingException notJson) {
-            // A gateway's error page. The parser's message would quote it, and it may repeat the request's secrets.
+            // Probably a gateway's error page. The parser's message is dropped, since the page may repeat the request's
+            // secrets.
             return new Reply(response.statusCode(), new JsonObject(null), retryAfter);
         }
     }
@@ -57,11 +58,11 @@ record Reply(int status, JsonObject body, Duration retryAfter) {
     }
 
     /** Whether the server failed or is overloaded, so that the same request may succeed later. */
-    boolean mayPass() {
+    boolean isRetryable() {
         return status == 408 || status == 429 || (status >= 500 && status != 501);
     }
 
-    /** The kind of error, in the words of the Delta API or of the older one. */
+    /** The error's type, from the Delta API's error format or the general API's. */
     String errorType() {
         return body.object("error").text("type") + body.text("error_code");
     }

@@ -18,7 +18,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The bodies of the Delta API's requests. */
 final class Requests {
-    /** The domains of which the catalog keeps a copy. It refuses others, and any field but the one of each. */
+    /**
+     * The metadata domains that the catalog keeps a copy of, each with the only field that it accepts. It rejects all
+     * others.
+     */
     private static final Map<String, String> DOMAINS =
             Map.of("delta.clustering", "clusteringColumns", "delta.rowTracking", "rowIdHighWaterMark");
 
@@ -40,7 +43,7 @@ final class Requests {
                 "table-type", type,
                 "location", location,
                 "comment", table.comment(),
-                "columns", respelled(parse(table.schemaJson())),
+                "columns", withApiKeys(parse(table.schemaJson())),
                 "partition-columns", table.partitionColumns(),
                 "protocol", protocol(table.protocol()),
                 "properties", table.properties(),
@@ -49,16 +52,22 @@ final class Requests {
         // spotless:on
     }
 
-    /** The updates take effect together, and only if the name still stands for the table with this id. */
+    /**
+     * Builds an update request. Its updates are applied atomically, and only if the name still refers to the table with
+     * this id.
+     */
     static Object update(String id, List<Object> updates) {
         return Json.object(
                 "requirements", List.of(Json.object("type", "assert-table-uuid", "uuid", id)), "updates", updates);
     }
 
-    /** The whole definition. The protocol goes along even if unchanged, since only then does the server check its required properties. */
+    /**
+     * Builds the updates that set a table's whole definition. The protocol is sent even if unchanged, since only then
+     * does the server check its required properties.
+     */
     static List<Object> definition(TableDescription before, TableDescription after) {
         List<Object> updates = new ArrayList<>();
-        updates.add(action("set-columns", "columns", respelled(parse(after.schemaJson()))));
+        updates.add(action("set-columns", "columns", withApiKeys(parse(after.schemaJson()))));
         updates.add(action("set-partition-columns", "partition-columns", after.partitionColumns()));
         updates.add(action("set-protocol", "protocol", protocol(after.protocol())));
         updates.add(action("set-properties", "updates", after.properties()));
@@ -131,14 +140,14 @@ final class Requests {
         return changed;
     }
 
-    private static @Nullable Object respelled(@Nullable Object type) {
+    private static @Nullable Object withApiKeys(@Nullable Object type) {
         if (type instanceof List<?> fields) {
-            return fields.stream().<@Nullable Object>map(Requests::respelled).toList();
+            return fields.stream().<@Nullable Object>map(Requests::withApiKeys).toList();
         } else if (type instanceof Map<?, ?> object) {
             Map<String, @Nullable Object> copy = new LinkedHashMap<>();
             object.forEach((key, value) -> copy.put(
                     TYPE_KEYS.getOrDefault((String) key, (String) key),
-                    key.equals("metadata") ? value : respelled(value)));
+                    key.equals("metadata") ? value : withApiKeys(value)));
             return copy;
         }
         return type;

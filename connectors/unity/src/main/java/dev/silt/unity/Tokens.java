@@ -51,7 +51,10 @@ final class Tokens {
         }
     }
 
-    /** The token to send, which is empty if there is none. Throws {@link StorageException} if none can be had. */
+    /**
+     * Returns the token to send, or an empty string if none is configured. Throws {@link StorageException} if fetching
+     * one fails.
+     */
     synchronized String current() {
         if (issuer != null && !Instant.now().isBefore(renewal)) {
             fetch(issuer);
@@ -59,7 +62,7 @@ final class Tokens {
         return token;
     }
 
-    /** Hears that the server has turned a token down, and returns whether another can be had. */
+    /** Records that the server has rejected a token, and returns whether a new one can be fetched. */
     synchronized boolean rejected(String used) {
         if (token.equals(used)) {
             renewal = Instant.MIN;
@@ -67,7 +70,7 @@ final class Tokens {
         return issuer != null;
     }
 
-    /** A server's words, without any secret that it has repeated. */
+    /** Masks any secret that a server's message repeats. */
     synchronized String hide(String text) {
         String hidden = text;
         for (String secret : List.of(token, clientSecret, basic)) {
@@ -93,7 +96,7 @@ final class Tokens {
                     "Could not " + action + ": it answered " + reply.status()
                             + " without one. Check the settings client-id, client-secret and token-uri.",
                     null,
-                    reply.mayPass());
+                    reply.isRetryable());
         }
         Duration life = Duration.ofSeconds(reply.body().number("expires_in", USUAL_LIFE_SECONDS));
         token = fetched;
@@ -101,7 +104,7 @@ final class Tokens {
                 Instant.now().plus(life.compareTo(MARGIN.multipliedBy(2)) > 0 ? life.minus(MARGIN) : life.dividedBy(2));
     }
 
-    /** The HTTP client would quote any other token in its error. */
+    /** Whether a token is valid in a header. The HTTP client would reject any other with an error that quotes it. */
     private static boolean fitsHeader(String token) {
         return token.matches("[!-~]+");
     }

@@ -78,7 +78,7 @@ final class UnityCatalog implements Catalog {
     @Override
     public boolean drop(String schema, String table) {
         Endpoints endpoints = new Endpoints(client, name, schema, table);
-        // Loading refuses a view or a table of another format, which is not Silt's to drop.
+        // Load first, which throws for a view or a table of another format, so that only Delta tables are dropped.
         if (endpoints.load() == null) {
             return false;
         }

@@ -32,7 +32,10 @@ final class UnityClient {
         tokens = new Tokens(options, server);
     }
 
-    /** A setting that names a server. */
+    /**
+     * Returns a setting that holds a server's URL, after validating it. The error does not quote the URL, which may
+     * hold a password.
+     */
     static String address(CatalogOptions options, String key) {
         String text = options.require(key);
         InvalidCallException invalid = new InvalidCallException("The setting " + key + " of the catalog "
@@ -62,7 +65,9 @@ final class UnityClient {
         return new StorageException("Could not " + action + ": " + reason + ".", cause, true);
     }
 
-    /** As {@link #send}, with a failure to get an answer in Silt's words. {@code action} completes "Could not". */
+    /**
+     * As {@link #send}, but throws {@link StorageException} if there is no reply. {@code action} completes "Could not".
+     */
     Reply call(String action, String method, String path, @Nullable Object body) {
         try {
             return send(method, path, body);
@@ -91,11 +96,11 @@ final class UnityClient {
     }
 
     /**
-     * Sends a request. It goes again if the server has throttled it or turned down an OAuth token, since then it had no
-     * effect. Only a GET also goes again after a failure.
+     * Sends a request. Any request is retried if the server throttled it or rejected its OAuth token, since it then had
+     * no effect. Only a GET is also retried after other failures.
      */
     Reply send(String method, String path, @Nullable Object body) throws IOException {
-        boolean harmless = method.equals("GET");
+        boolean isIdempotent = method.equals("GET");
         for (int attempt = 1; ; attempt++) {
             Duration pause = FIRST_PAUSE.multipliedBy(1L << (attempt - 1));
             try {
@@ -103,13 +108,13 @@ final class UnityClient {
                 Reply reply = Reply.to(request(method, path, body, token));
                 boolean again = reply.status() == 401
                         ? attempt == 1 && tokens.rejected(token)
-                        : isThrottled(reply) || (harmless && reply.mayPass());
+                        : isThrottled(reply) || (isIdempotent && reply.isRetryable());
                 if (!again || attempt == ATTEMPTS || reply.retryAfter().compareTo(LONGEST_PAUSE) > 0) {
                     return reply;
                 }
                 pause = reply.retryAfter().compareTo(pause) > 0 ? reply.retryAfter() : pause;
             } catch (IOException e) {
-                if (!harmless || attempt == ATTEMPTS) {
+                if (!isIdempotent || attempt == ATTEMPTS) {
                     throw e;
                 }
             }
@@ -126,7 +131,7 @@ final class UnityClient {
         String message = describe(action, reply);
         return reply.status() == 400 || reply.status() == 409 || reply.isMissing()
                 ? new InvalidCallException(message)
-                : new StorageException(message, null, reply.mayPass());
+                : new StorageException(message, null, reply.isRetryable());
     }
 
     String describe(String action, Reply reply) {
@@ -141,7 +146,10 @@ final class UnityClient {
                 + (words.isEmpty() ? "" : " (" + words + ")") + "." + remedy;
     }
 
-    /** The other 429 says that too many commits are unpublished, which waiting does not mend. */
+    /**
+     * Whether the server is throttling. A 429 can also mean that too many commits are unpublished, which waiting does
+     * not fix.
+     */
     static boolean isThrottled(Reply reply) {
         return reply.status() == 429 && !reply.errorType().equals("ResourceExhaustedException");
     }

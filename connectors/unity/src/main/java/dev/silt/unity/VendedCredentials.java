@@ -11,7 +11,10 @@ import java.util.Optional;
 final class VendedCredentials {
     private VendedCredentials() {}
 
-    /** For writing if the catalog grants that, and otherwise for reading. {@code path} is the table's or staging table's in the API. */
+    /**
+     * Gets write credentials for a table, or read credentials if the catalog refuses those. {@code path} is the API
+     * path of the table or staging table.
+     */
     static StorageCredentials ofTable(Endpoints table, String path, String location) {
         String action = "get storage credentials for " + table;
         Reply reply = table.client().call(action, "GET", path + "/credentials?operation=READ_WRITE", null);

@@ -15,7 +15,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** Puts each bin together again, checks that it has all its rows, and commits. Flink may run it twice on the same input. */
+/**
+ * The last step: collects each bin's new files, checks their row count against the old files', and commits. Flink may
+ * run it twice on the same input.
+ */
 record CommitStep(Job job, TableLog log, Resources resources, Outbox out, Map<Integer, List<Message.Done>> bins)
         implements MessageStep {
     CommitStep(Job job, TableLog log, Resources resources, Outbox out) {

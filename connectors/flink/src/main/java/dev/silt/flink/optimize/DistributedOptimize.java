@@ -1,5 +1,6 @@
 package dev.silt.flink.optimize;
 
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.OptimizeInternals;
 import dev.silt.compaction.OptimizeResult;
@@ -29,12 +30,14 @@ public final class DistributedOptimize {
     private DistributedOptimize() {}
 
     /**
-     * Plans here, then runs a batch job at the environment's parallelism that rewrites the bins and commits them. Races with
-     * other writers end as in a local run. A time limit is refused, and {@code onProgress} and {@code cancelWhen} are not
-     * called: follow and cancel the job through Flink.
+     * Plans in this process, and then runs a batch job at the environment's parallelism that rewrites the files and
+     * commits them. Concurrent commits are handled as {@link OptimizeBuilder} describes. {@code onProgress} and
+     * {@code cancelWhen} are not called, so follow and cancel the job through Flink.
      *
      * @param flink an environment with no other operators
      * @return the result, or nothing if the job was submitted in detached mode
+     * @throws InvalidCallException if the operation has a time limit, or the table's credential source is not
+     *     serializable
      * @throws Exception what Flink throws for a job that failed
      */
     public static Optional<OptimizeResult> run(OptimizeBuilder<?> operation, StreamExecutionEnvironment flink)

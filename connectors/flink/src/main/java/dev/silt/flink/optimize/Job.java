@@ -8,9 +8,9 @@ import java.util.Map;
 import java.util.Objects;
 
 /**
- * What every task knows of the plan. Bins go by their number in it, and their files travel as messages.
+ * The part of the plan that every task needs. Bins are identified by their index, and their files are sent as messages.
  *
- * @param version the table's version that was planned
+ * @param version the table version that the plan was made on
  * @param plannedAt in milliseconds since 1970
  * @param rows the live rows of each bin
  */

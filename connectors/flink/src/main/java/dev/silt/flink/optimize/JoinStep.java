@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Gives each part of a bin the samples of all, so that all its readers fit the same curve. */
+/** Sends every part of a divided bin the samples of all its parts, so that all tasks compute the same Z-order curve. */
 record JoinStep(Outbox out, Map<Integer, List<Message.Part>> bins) implements MessageStep {
     JoinStep(Outbox out) {
         this(out, new HashMap<>());

@@ -10,7 +10,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import org.apache.flink.util.InstantiationUtil;
 
-/** What the steps of one job send each other. No checkpoint holds it, so Java serialization will do. */
+/** A message between the steps of one job. No checkpoint holds it, so Java serialization is safe across releases. */
 sealed interface Message extends Serializable {
     /** A bin that one task rewrites. */
     record Whole(int bin, Bin files) implements Message {}
@@ -26,11 +26,13 @@ sealed interface Message extends Serializable {
         }
     }
 
+    /** A block of rows for the task that writes its cell. */
     record Rows(int bin, Division.Block block) implements Message {}
 
-    /** Files of a bin that have been read, or written. */
+    /** Tells the commit step about old files of a bin that have been read, and new files that have been written. */
     record Done(int bin, List<DataFile> removed, List<DataFile> added) implements Message {}
 
+    /** The outcome of the commit, for the client. */
     record Result(OptimizeResult result) implements Message {}
 
     /** Keeps the source of a job with nothing to do from being empty. */

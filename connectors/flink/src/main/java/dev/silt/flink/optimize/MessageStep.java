@@ -4,7 +4,7 @@ import dev.silt.flink.runtime.Step;
 import java.io.IOException;
 import org.apache.flink.api.java.tuple.Tuple2;
 
-/** A step of the batch job. The messages that are not for it go on to the same address in the next step. */
+/** A step of the batch job. A message that it does not handle is forwarded to the same address in the next step. */
 interface MessageStep extends Step<Tuple2<Integer, byte[]>> {
     Outbox out();
 

@@ -11,7 +11,10 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 
-/** Rewrites whole bins as they come. It keeps the blocks of cells on the local disk, and writes each cell at the end. */
+/**
+ * Writes the new files. It rewrites undivided bins as they arrive. For divided bins it spills the rows to local disk,
+ * and writes each cell at the end of the input.
+ */
 final class RewriteStep implements MessageStep {
     private final Job job;
     private final Storage storage;

@@ -39,7 +39,7 @@ final class Schedule {
         send(0, new Message.Start());
         for (int number = 0; number < rows.length; number++) {
             Bin bin = new Bin(
-                    bins.get(number).files().stream().map(Schedule::light).toList());
+                    bins.get(number).files().stream().map(Schedule::withRowCountOnly).toList());
             rows[number] = scan.count(bin.files(), resources);
             int shares = (int) Math.round(bin.bytes() / bytesPerTask);
             Division division = plan.layout().divide(bin, rows[number], shares);
@@ -101,8 +101,11 @@ final class Schedule {
         return least;
     }
 
-    /** The job graph carries every file, and their bounds would be most of its size. */
-    private static DataFile light(DataFile file) {
+    /**
+     * Drops a file's statistics except for its row count. The job graph holds every file, and statistics would be most
+     * of its size.
+     */
+    private static DataFile withRowCountOnly(DataFile file) {
         long rows = new LogStatistics(file).rows();
         return file.withStatistics(rows < 0 ? null : Json.write(Map.of("numRecords", rows)));
     }

@@ -6,11 +6,17 @@ import org.apache.flink.runtime.plugable.SerializationDelegate;
 import org.apache.flink.streaming.runtime.partitioner.StreamPartitioner;
 import org.apache.flink.streaming.runtime.streamrecord.StreamRecord;
 
-/** Routes by address, without the hashing that would leave some subtasks idle when there are few addresses. */
+/**
+ * Sends a message to the subtask given by its address modulo the parallelism. Flink's key hashing would leave some
+ * subtasks idle when there are few addresses.
+ */
 final class AddressPartitioner extends StreamPartitioner<Tuple2<Integer, byte[]>> {
     private static final long serialVersionUID = 1L;
 
-    /** No barrier overtakes a message, so files are in the checkpoint of their rows, and no message is ever stored. */
+    /**
+     * Disables unaligned checkpoints on this edge. A barrier then never overtakes a message, so files belong to the
+     * same checkpoint as their rows, and no message is stored in a checkpoint.
+     */
     AddressPartitioner() {
         disableUnalignedCheckpoints();
     }

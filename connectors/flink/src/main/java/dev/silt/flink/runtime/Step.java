@@ -5,11 +5,11 @@ import dev.silt.table.DeltaTable;
 import java.io.IOException;
 import java.io.Serializable;
 
-/** One subtask's part of a job, free of Flink's types. */
+/** The logic of one Flink subtask, without Flink's operator API. {@code StepOperator} runs it. */
 public interface Step<T> extends AutoCloseable {
     void accept(T input) throws IOException;
 
-    /** Sends on all that it holds. Called before each checkpoint, and at the end of the input. */
+    /** Emits everything that it has buffered. Called before each checkpoint, and at the end of the input. */
     default void flush() throws IOException {}
 
     @Override
@@ -21,7 +21,7 @@ public interface Step<T> extends AutoCloseable {
         Step<T> open(DeltaTable table, Resources resources, Outbox out);
     }
 
-    /** The way to the next step. */
+    /** Sends messages to the next step. */
     @FunctionalInterface
     interface Outbox {
         /** Messages with one address reach one subtask, and consecutive addresses reach different ones. */

@@ -21,7 +21,7 @@ public final class Steps {
         return input.transform(name, MESSAGES, new StepOperator<>(table, step)).uid(name);
     }
 
-    /** Takes each message to the subtask of the next operator that its address names. */
+    /** Partitions a stream so that each message reaches the subtask that its address names. */
     public static DataStream<Tuple2<Integer, byte[]>> delivered(DataStream<Tuple2<Integer, byte[]>> messages) {
         return new DataStream<>(
                 messages.getExecutionEnvironment(),

@@ -23,9 +23,9 @@ import org.apache.flink.runtime.taskmanager.TaskManagerRuntimeInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a task needs to open a table. It travels in the job graph, and never in a checkpoint.
+ * Everything that a task needs to open a table. It is serialized in the job graph, and never in a checkpoint.
  *
- * @param location with a catalog, the table's name in it
+ * @param location the table's location, or its name if there is a catalog
  */
 public record TableAccess(
         String location,
@@ -38,7 +38,9 @@ public record TableAccess(
     private static final ConfigOption<Integer> THREADS =
             ConfigOptions.key("silt.slot.threads").intType().noDefaultValue();
 
-    /** Each slot has one memory manager, so the operators in a slot find the same context and share its budget. */
+    /**
+     * The context of each task slot, keyed by the slot's memory manager, so that its operators share one memory budget.
+     */
     private static final Map<MemoryManager, SiltContext> SLOTS = Collections.synchronizedMap(new WeakHashMap<>());
 
     public static TableAccess of(DeltaTable table) {
@@ -55,6 +57,7 @@ public record TableAccess(
                 table.name().orElse(table.location()), catalog, Internals.storageOptions(table.context()), credentials);
     }
 
+    /** Opens the table with the threads and memory budget of the task's slot. */
     public DeltaTable open(Environment task) {
         SiltContext slot = SLOTS.computeIfAbsent(
                 task.getMemoryManager(), unused -> slotContext(task.getTaskManagerInfo(), task.getJobConfiguration()));

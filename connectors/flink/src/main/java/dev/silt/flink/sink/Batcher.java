@@ -22,9 +22,15 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Turns elements into batches that fit the table, as it is at the first element after each checkpoint. */
+/**
+ * Turns stream elements into batches with the table's columns. It reads the table's metadata again for the first rows
+ * after each checkpoint.
+ */
 final class Batcher<T> implements Step<T> {
-    /** Few enough that the elements are still in the cache when their columns are taken. */
+    /**
+     * Elements are converted in chunks of this size, so that they are still in the CPU cache when their columns are
+     * read.
+     */
     private static final int CHUNK_ROWS = 1 << 11;
 
     private final Elements<T> elements;
@@ -35,7 +41,9 @@ final class Batcher<T> implements Step<T> {
     private long chunkBytes;
     private @Nullable Target target;
 
-    /** Outlives checkpoints, so that not each one needs a commit to reserve ids. */
+    /**
+     * Generates identity values. It is kept across checkpoints, so that not every one needs a commit to reserve ids.
+     */
     private @Nullable Numbering numbering;
 
     private record Target(TableMetadata metadata, FittedSource fitter) {}
@@ -104,7 +112,10 @@ final class Batcher<T> implements Step<T> {
         }
     }
 
-    /** Without the high-water marks, so that the rows of all tasks count as rows of one version. */
+    /**
+     * Returns the latest metadata without the identity columns' high-water marks. Those change with every reservation,
+     * and would make the tasks' metadata differ.
+     */
     private TableMetadata latestMetadata() {
         TableState state = log.latest();
         state.checkWritable();
@@ -118,7 +129,7 @@ final class Batcher<T> implements Step<T> {
         return metadata;
     }
 
-    /** A row's number in its chunk would mean nothing to the user. */
+    /** Names the table in the error instead of the row's number in its chunk, which would mean nothing to the user. */
     private BadRowException placed(BadRowException e) {
         return new BadRowException("An element for " + log.storage().location(), e.column(), e.problem());
     }

@@ -38,22 +38,26 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes one commit for each completed checkpoint, each a compare-and-set of the sink's application version.
+ * Makes one Delta commit for each completed Flink checkpoint that has files. Each is a compare-and-set of the sink's
+ * application version, so a checkpoint is committed exactly once.
  *
- * <p>A version is the commit's number followed by a mark of nine digits. The mark is random, so two jobs restored from one
- * savepoint never take each other's commits for their own. No staged file is ever deleted here, since an earlier attempt
- * may have committed it.
+ * <p>An application version is a sequence number followed by a random suffix of nine digits. The suffix keeps two jobs
+ * that were restored from one savepoint from mistaking each other's commits for their own. This class never deletes a
+ * writer's file, since an earlier attempt may have committed it.
  */
 final class CheckpointCommitter implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CheckpointCommitter.class);
-    private static final long MARKS = 1_000_000_000;
+    private static final long SUFFIX_RANGE = 1_000_000_000;
     private static final long NO_CHECKPOINT = -1;
 
     private final TableLog log;
     private final Refusals refusals;
     private final BackgroundUpkeep upkeep;
-    /** Marks the commit at the end of input, which no checkpoint records. It is odd, and the others are even. */
-    private final long endMark;
+    /**
+     * The suffix of the commit at the end of input, which no checkpoint records. It is odd, and all other suffixes are
+     * even.
+     */
+    private final long endSuffix;
 
     private final List<Staged> received = new ArrayList<>();
     private Ledger ledger;
@@ -63,7 +67,7 @@ final class CheckpointCommitter implements AutoCloseable {
     CheckpointCommitter(TableLog log, String name, UUID run) {
         this.log = log;
         this.refusals = new Refusals(name, log.storage().location());
-        this.endMark = Math.floorMod(run.getLeastSignificantBits(), MARKS) | 1;
+        this.endSuffix = Math.floorMod(run.getLeastSignificantBits(), SUFFIX_RANGE) | 1;
         this.ledger =
                 new Ledger("flink/" + name + "/" + run, log.latest().metadata().id(), Ledger.NONE, List.of());
         this.upkeep = new BackgroundUpkeep(log);
@@ -80,9 +84,9 @@ final class CheckpointCommitter implements AutoCloseable {
         received.add(files);
     }
 
-    /** Assigns the files that have come to a checkpoint, and returns what that must store. */
+    /** Assigns the files received so far to a checkpoint, and returns the state to store in it. */
     Ledger seal(long checkpointId) {
-        seal(checkpointId, 2 * ThreadLocalRandom.current().nextLong(MARKS / 2));
+        seal(checkpointId, 2 * ThreadLocalRandom.current().nextLong(SUFFIX_RANGE / 2));
         return ledger;
     }
 
@@ -97,7 +101,7 @@ final class CheckpointCommitter implements AutoCloseable {
     void commitAtEnd() {
         ledger.pending().forEach(pending -> received.addAll(pending.staged()));
         ledger = new Ledger(ledger.appId(), ledger.tableId(), ledger.committed(), List.of());
-        seal(NO_CHECKPOINT, endMark);
+        seal(NO_CHECKPOINT, endSuffix);
         commitUpTo(NO_CHECKPOINT);
     }
 
@@ -107,9 +111,9 @@ final class CheckpointCommitter implements AutoCloseable {
         upkeep.close();
     }
 
-    private void seal(long checkpointId, long mark) {
+    private void seal(long checkpointId, long suffix) {
         if (!received.isEmpty()) {
-            long version = (ledger.lastVersion() / MARKS + 1) * MARKS + mark;
+            long version = (ledger.lastVersion() / SUFFIX_RANGE + 1) * SUFFIX_RANGE + suffix;
             ledger = ledger.with(new Ledger.Pending(version, checkpointId, Staged.joined(received)));
             received.clear();
         }
@@ -126,7 +130,10 @@ final class CheckpointCommitter implements AutoCloseable {
         }
     }
 
-    /** Drops what the table has already. Those files are not looked for: they may have been compacted and vacuumed. */
+    /**
+     * Drops the pending checkpoints that the table's application version shows to be committed. It does not look for
+     * their files, which may have been compacted and vacuumed since.
+     */
     private void catchUp(TableState table) {
         if (!table.metadata().id().equals(ledger.tableId())) {
             throw refusals.replaced();
@@ -134,7 +141,7 @@ final class CheckpointCommitter implements AutoCloseable {
         OptionalLong found = table.appVersion(ledger.appId());
         if (found.isEmpty()) {
             requireUncommitted(table.metadata().properties().transactionRetention());
-        } else if (found.getAsLong() % MARKS == endMark) {
+        } else if (found.getAsLong() % SUFFIX_RANGE == endSuffix) {
             ledger = new Ledger(ledger.appId(), ledger.tableId(), found.getAsLong(), List.of());
         } else if (ledger.knows(found.getAsLong())) {
             ledger = ledger.at(found.getAsLong());
@@ -143,7 +150,10 @@ final class CheckpointCommitter implements AutoCloseable {
         }
     }
 
-    /** The table has no version of the application: it has had no commit, or its last one has expired. */
+    /**
+     * Handles a table without the sink's application version. Either the sink has never committed, or its {@code txn}
+     * action has expired. Throws if it cannot rule out that restored files are already committed.
+     */
     private void requireUncommitted(@Nullable Duration retention) {
         if (retention == null) {
             if (ledger.committed() != Ledger.NONE) {
@@ -163,7 +173,10 @@ final class CheckpointCommitter implements AutoCloseable {
         return pending.version() <= lastRestored;
     }
 
-    /** Returns a version that has the checkpoint's files, from this attempt of the job or another. */
+    /**
+     * Commits one checkpoint's files unless another attempt of the job has done so, and returns a snapshot that has
+     * them.
+     */
     private TableState commit(Ledger.Pending pending, TableState base) {
         try (Transaction transaction = new Transaction(log)) {
             CommitResult result = transaction.commit(base, snapshot -> {
@@ -194,7 +207,8 @@ final class CheckpointCommitter implements AutoCloseable {
         Commit commit = Commit.on(base, "STREAMING UPDATE");
         List<DataFile> files = new ArrayList<>();
         for (Staged staged : pending.staged()) {
-            // Rows may have brought the ids of the other identity columns, so no mark need have reached those yet.
+            // Only GENERATED ALWAYS columns are sure to have reserved their ids. Rows may supply the values of other
+            // identity columns, which the high-water marks need not cover yet.
             List<IdentityColumn> reserved = generatedAlways(staged.metadata());
             if (SchemaFit.fits(staged.metadata(), base.metadata())
                     && IdentityColumns.haveReached(base.metadata(), reserved)) {
@@ -231,7 +245,10 @@ final class CheckpointCommitter implements AutoCloseable {
                 .metric("numOutputBytes", DataFile.totalSize(files));
     }
 
-    /** The source will not send these rows again, so they are read back and written as the table now wants them. */
+    /**
+     * Rewrites files that no longer fit the table's metadata. The source will not send their rows again, so they are
+     * read back from the files.
+     */
     private List<DataFile> refit(Staged staged, TableMetadata current, Commit commit) {
         List<ColumnPath> kept = IdentityColumns.otherColumns(staged.metadata(), generatedAlways(current));
         IdentityValues ids = new IdentityValues(log, Control.NONE, current, current);

@@ -34,7 +34,10 @@ final class CommitOperator extends AbstractStreamOperator<Void>
     private final TableAccess access;
     private final String name;
     private final boolean bounded;
-    /** A job's id can be fixed by configuration, and a job graph can be submitted twice, so a run is known by both. */
+    /**
+     * Identifies a run together with the job id. Neither is enough alone, since configuration can fix the job id, and a
+     * job graph can be submitted twice.
+     */
     private final UUID graphId = UUID.randomUUID();
 
     private transient @Nullable ListState<Ledger> state;

@@ -1,6 +1,7 @@
 package dev.silt.flink.sink;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.flink.runtime.Steps;
 import dev.silt.flink.runtime.TableAccess;
 import dev.silt.table.DeltaTable;
@@ -15,12 +16,15 @@ import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
 import org.apache.flink.streaming.api.transformations.WithBoundedness;
 
 /**
- * Appends a stream to a table that exists. An element is a Flink {@code Row}, any row that {@code DeltaTable.append}
- * takes, or an {@code Input} of many. Parallel writers make the files, and one committer makes a commit for each
- * checkpoint that has rows, or at the end of a job without checkpoints.
+ * A Flink sink that appends a stream to an existing table. An element is a Flink {@code Row}, any row that
+ * {@code DeltaTable.append} takes, or an {@code Input} of many rows. Parallel writers make the files. One committer
+ * commits them for each checkpoint that has rows, or at the end of a job without checkpoints.
  *
- * <p>Every row is stored once, through failures, restores and rescaling. Where that cannot be upheld, as after a restore
- * from a savepoint that the table has moved past, the job fails and says why. Other writers may use the table meanwhile.
+ * <p>Every row is stored exactly once, through failures, restores and rescaling. Where that is impossible, as after a
+ * restore from a savepoint that is older than the sink's last commit, the job fails and says why.
+ *
+ * <p>Other writers may use the table meanwhile, since the commits are blind appends. If the schema changes, files that
+ * wait for their commit are rewritten to fit. The job fails if their rows cannot fit, or if the table is replaced.
  */
 public final class DeltaSink {
     private final DeltaTable table;
@@ -34,32 +38,52 @@ public final class DeltaSink {
     }
 
     /**
-     * Starts a sink. Its tasks reach the table by its location and its context's storage options.
+     * Starts a sink. Its tasks open the table by its location or catalog name, with its context's storage options.
      *
-     * @param name finds the sink's state in a savepoint, so it is unique in the job and stays the same across upgrades
+     * @param name identifies the sink's state in a savepoint, so it must be unique in the job and stay the same across
+     *     upgrades
      */
     public static DeltaSink of(DeltaTable table, String name) {
         return new DeltaSink(table, name);
     }
 
-    /** Sends all rows of a table partition to one writer, so that a commit adds one file to it and not one per writer. */
+    /**
+     * Sends all rows of a table partition to one writer, so that a commit adds one file to it and not one for each
+     * writer. By default rows are not shuffled.
+     */
     public DeltaSink shuffleByPartition() {
         return shuffleByPartition(1);
     }
 
-    /** Spreads each partition over this many writers, for partitions that get more rows than one writer can store. */
+    /**
+     * As {@link #shuffleByPartition()}, but spreads each partition over this many writers. Use it if a partition gets
+     * more rows than one writer can store.
+     *
+     * @throws InvalidCallException if the number is less than 1
+     */
     public DeltaSink shuffleByPartition(int writers) {
         writersPerPartition = positive(writers, "writers for each partition");
         return this;
     }
 
-    /** The number of writers, in place of the job's parallelism. */
+    /**
+     * Sets the number of writers. The default is the job's parallelism.
+     *
+     * @throws InvalidCallException if the number is less than 1
+     */
     public DeltaSink parallelism(int writers) {
         parallelism = positive(writers, "writers");
         return this;
     }
 
-    /** Adds the sink to the stream's job. */
+    /**
+     * Adds the sink to the stream's job. Nothing is written until the job runs. An unbounded job must have
+     * checkpointing on, or it fails when it starts.
+     *
+     * @throws InvalidCallException if a shuffle was asked for and the table has no partition columns, or if the table's
+     *     credential source is not serializable
+     * @throws UnsupportedFeatureException if Silt cannot write the table
+     */
     public <T> void append(DataStream<T> rows) {
         TableState state = Internals.log(table).latest();
         state.checkWritable();
@@ -98,7 +122,8 @@ public final class DeltaSink {
                 access,
                 (opened, resources, out) ->
                         new Batcher<>(elements, Internals.log(opened), resources, new ShuffleSender(spread, out)));
-        // With its input's parallelism it is chained, so that rows cross the network only as columns.
+        // The same parallelism as the input lets Flink chain this operator, so rows cross the network only as column
+        // blocks.
         blocks.getTransformation()
                 .setParallelism(rows.getParallelism(), rows.getTransformation().isParallelismConfigured());
         return Steps.add(

@@ -20,7 +20,7 @@ import org.apache.flink.types.Row;
 import org.apache.flink.types.RowKind;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a stream's elements into rows that can be held until their batch is full. */
+/** Turns a stream's elements into rows that are safe to buffer until their batch is full. */
 final class Elements<T> implements Serializable {
     private static final long serialVersionUID = 1L;
 
@@ -48,7 +48,7 @@ final class Elements<T> implements Serializable {
                 stream.getType().createSerializer(stream.getExecutionConfig().getSerializerConfig());
     }
 
-    /** The sender may change an element later, so all but immutable ones are copied. */
+    /** Returns an element as a row. It is copied unless it is immutable, since the upstream operator may reuse it. */
     Object held(@Nullable T element) {
         if (element == null) {
             throw new BadRowException("row 1", null, "it is null");
@@ -62,10 +62,10 @@ final class Elements<T> implements Serializable {
             return element;
         }
         if (lastFormat != null) {
-            // Flink would copy these with Kryo, which cannot make all of them.
+            // Flink would copy these with Kryo, which cannot instantiate all of them.
             return lastFormat.copy(element);
         }
-        // The copy of a Row also has the names of the stream's type.
+        // The serializer's copy of a Row also gets the field names of the stream's type.
         T copy = serializer.copy(element);
         if (copy instanceof Row row && row.getKind() != RowKind.INSERT) {
             throw new BadRowException(

@@ -4,11 +4,11 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * The committer's state. The table must have the application at {@code committed} or at one of the pending versions; any
- * other version was made by a job that this state does not lead to.
+ * The committer's checkpointed state. The table's version of the sink's application id must be {@code committed} or one
+ * of the pending versions. Any other version means that the state is out of date, or that another job has committed.
  *
- * @param committed the last version of the application that is known to be in the table, or {@link #NONE}
- * @param pending oldest first
+ * @param committed the last application version that is known to be in the table, or {@link #NONE}
+ * @param pending the checkpoints that wait for their commit, oldest first
  */
 record Ledger(String appId, String tableId, long committed, List<Pending> pending) {
     static final long NONE = 0;

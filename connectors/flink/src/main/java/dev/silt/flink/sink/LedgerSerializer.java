@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.flink.core.io.SimpleVersionedSerializer;
 
-/** The form of the ledger in checkpoints. Every later release must read every version that has been released. */
+/**
+ * Serializes the committer's state for checkpoints and savepoints. It must keep reading every format that has been
+ * released.
+ */
 final class LedgerSerializer implements SimpleVersionedSerializer<Ledger> {
     private static final int VERSION = 1;
 

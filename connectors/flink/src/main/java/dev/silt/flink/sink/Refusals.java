@@ -5,7 +5,10 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.commit.MissingFiles;
 import java.util.List;
 
-/** Why a sink cannot go on without losing or repeating rows, and what its user can do. */
+/**
+ * The errors for cases in which the sink cannot continue without losing or repeating rows. Each says what the user can
+ * do.
+ */
 record Refusals(String sink, String location) {
     private static final String START_ANEW = "give the sink a new name and restore with --allowNonRestoredState";
 

@@ -25,7 +25,10 @@ final class ShuffleReceiver implements Step<Tuple2<Integer, byte[]>> {
         this.next = next;
     }
 
-    /** The rows are not compressed, which would take nearly as long as storing them. */
+    /**
+     * Encodes a block with its metadata. It is not compressed, which would take nearly as long as writing the rows to
+     * Parquet.
+     */
     static byte[] message(byte[] metadata, Slice rows, ByteSink buffer) {
         buffer.resize(0);
         buffer.writeFixed(metadata.length, Integer.BYTES);

@@ -22,7 +22,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Splits batches by table partition, and sends each part as a block of columns to one of that partition's writers. */
 final class ShuffleSender implements Step<FittedRows> {
-    /** Blocks of this size stay in the cache, and still dwarf their header. */
+    /** Blocks of this size fit the CPU cache, and are still much larger than their header. */
     private static final long BLOCK_BYTES = 128 << 10;
 
     private final int writersPerPartition;
@@ -39,7 +39,7 @@ final class ShuffleSender implements Step<FittedRows> {
         this.turn = ThreadLocalRandom.current().nextInt(writersPerPartition);
     }
 
-    /** Takes rows of one version of the metadata between two flushes. */
+    /** Buffers rows. All rows between two flushes must have the same metadata. */
     @Override
     public void accept(FittedRows rows) {
         Slice slice = Slice.of(rows.batch().asStruct());
@@ -88,7 +88,10 @@ final class ShuffleSender implements Step<FittedRows> {
         turn = (turn + 1) % writersPerPartition;
     }
 
-    /** The same in every process. Consecutive days and numbers take the writers in turn, where a hash would collide. */
+    /**
+     * Returns the address of a partition's first writer, which is the same in every process. Dates and integers are not
+     * hashed, so that consecutive ones go to different writers without collisions.
+     */
     private int firstWriter(List<Vector> keys, int row) {
         int hash = 0;
         for (Vector key : keys) {

@@ -14,13 +14,17 @@ import java.util.List;
 import java.util.stream.Collectors;
 
 /**
- * Durable files that wait for their commit.
+ * Data files that are written and wait for their commit.
  *
- * @param metadata the version that they were written for, with their furthest ids as its high-water marks
- * @param since when the first was started, in milliseconds since 1970
+ * @param metadata the metadata that they were written for, with the identity columns' high-water marks set to their
+ *     furthest ids
+ * @param since when the first file was started, in milliseconds since 1970
  */
 record Staged(TableMetadata metadata, List<DataFile> files, long since) {
-    /** The time, then the lines of a Delta commit: a form that the protocol keeps stable. Checkpoints hold it. */
+    /**
+     * Encodes the time, followed by the actions as in a Delta commit file. Checkpoints hold these bytes, so they use a
+     * format that Delta's protocol keeps stable.
+     */
     byte[] toBytes() {
         List<Action> actions = new ArrayList<>(List.of(metadata));
         actions.addAll(files);
@@ -39,7 +43,7 @@ record Staged(TableMetadata metadata, List<DataFile> files, long since) {
                 ByteBuffer.wrap(bytes).getLong());
     }
 
-    /** One for each version of the metadata, so that the state does not repeat it for every writer. */
+    /** Combines the parts that have the same metadata, so that the state does not repeat it for every writer. */
     static List<Staged> joined(List<Staged> parts) {
         return parts.stream()
                 .collect(Collectors.groupingBy(

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** Writes the rows between two checkpoints into files, and tells the committer of them. */
+/** Writes the rows between two checkpoints into data files, and sends their {@code add} actions to the committer. */
 final class Stager implements Step<FittedRows> {
     private final TableLog log;
     private final Resources resources;
@@ -24,7 +24,7 @@ final class Stager implements Step<FittedRows> {
     /** More than one only while the senders of a shuffle see different versions of the metadata. */
     private final Map<TableMetadata, TableWriter> writers = new LinkedHashMap<>();
 
-    /** The identity columns of each version, with the furthest ids of its rows as their marks. */
+    /** For each version of the metadata, its identity columns with the furthest ids seen as their high-water marks. */
     private final Map<TableMetadata, List<IdentityColumn>> furthestIds = new HashMap<>();
 
     private long since;
@@ -51,8 +51,8 @@ final class Stager implements Step<FittedRows> {
     @Override
     public void flush() {
         writers.forEach((metadata, writer) -> {
-            TableMetadata marked = IdentityColumns.raised(metadata, Objects.requireNonNull(furthestIds.get(metadata)));
-            out.send(0, new Staged(marked, writer.finish(), since).toBytes());
+            TableMetadata withHighWaterMarks = IdentityColumns.raised(metadata, Objects.requireNonNull(furthestIds.get(metadata)));
+            out.send(0, new Staged(withHighWaterMarks, writer.finish(), since).toBytes());
         });
         close();
     }

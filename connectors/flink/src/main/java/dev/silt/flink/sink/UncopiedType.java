@@ -11,8 +11,8 @@ import org.apache.flink.streaming.api.datastream.DataStream;
 import org.apache.flink.streaming.api.transformations.PartitionTransformation;
 
 /**
- * A type whose elements Flink hands to a chained operator as they are. Its copy of a record goes through reflection and
- * costs about as much as storing it, so {@link Elements} copies only what can change.
+ * Wraps a stream's type so that Flink passes elements to a chained operator without copying them. Flink copies a Java
+ * record by reflection, which costs about as much as storing it. {@link Elements} copies only the mutable ones.
  */
 final class UncopiedType<T> extends TypeInformation<T> {
     private static final long serialVersionUID = 1L;
@@ -23,7 +23,10 @@ final class UncopiedType<T> extends TypeInformation<T> {
         this.type = type;
     }
 
-    /** With no partitioner the view adds no operator and keeps the routing. Only the next operator sees this type. */
+    /**
+     * Returns a view of a stream with this type, which only the next operator sees. The view has no partitioner, so it
+     * adds no operator and keeps the routing.
+     */
     static <T> DataStream<T> of(DataStream<T> stream) {
         PartitionTransformation<T> view = new PartitionTransformation<>(stream.getTransformation(), null);
         view.setOutputType(new UncopiedType<>(stream.getType()));
@@ -85,6 +88,7 @@ final class UncopiedType<T> extends TypeInformation<T> {
         return type.toString();
     }
 
+    /** Delegates to the real serializer, except that {@code copy} returns the element itself. */
     private static final class Serializer<T> extends TypeSerializer<T> {
         private static final long serialVersionUID = 1L;
 
