@@ -8,6 +8,7 @@ import dev.silt.table.ingest.AppenderSpec;
 import dev.silt.table.ingest.Appenders;
 import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.masks.Masking;
+import dev.silt.table.model.TableNotFoundException;
 import dev.silt.table.sql.Sql;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +16,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Opens an {@link Appender} on a table that exists. */
+/** Configures and opens an {@link Appender} on an existing table. Get one from {@link DeltaTable#appender}. */
 public final class AppenderBuilder {
     private final DeltaTable table;
     private Duration maxDelay = Duration.ofMillis(500);
@@ -33,7 +34,11 @@ public final class AppenderBuilder {
         masking = table.context().masking();
     }
 
-    /** How long a row waits for others before its commit starts. Half a second by default. */
+    /**
+     * Sets how long a row may wait for more rows before its commit starts. The default is half a second.
+     *
+     * @throws InvalidCallException if the delay is negative or longer than a day
+     */
     public AppenderBuilder maxDelay(Duration delay) {
         if (delay.isNegative() || delay.compareTo(Duration.ofDays(1)) > 0) {
             throw new InvalidCallException(
@@ -44,8 +49,10 @@ public final class AppenderBuilder {
     }
 
     /**
-     * The bytes of rows in memory at which a commit starts early: 64 MiB by default, and never more than an eighth of the
-     * memory budget. Callers wait while the appender holds twice as many.
+     * Sets the in-memory size of the waiting rows at which a commit starts early. The default is 64 MiB, and any value
+     * is capped at an eighth of the memory budget. Callers block while the appender holds twice this size.
+     *
+     * @throws InvalidCallException if the size is not positive
      */
     public AppenderBuilder commitSize(long bytes) {
         if (bytes <= 0) {
@@ -56,8 +63,11 @@ public final class AppenderBuilder {
     }
 
     /**
-     * How long the appender keeps its rows and tries again while the store is down, before it stops: five minutes by
-     * default, counted from the first failure since its last commit. With zero it stops at the first failure.
+     * Sets how long the appender keeps its rows and retries while the store is down, before it stops. The time counts
+     * from the first failure since its last commit. The default is five minutes, and zero stops it at the first
+     * failure.
+     *
+     * @throws InvalidCallException if the time is negative or longer than 365 days
      */
     public AppenderBuilder retryFor(Duration time) {
         if (time.isNegative() || time.compareTo(Duration.ofDays(365)) > 0) {
@@ -67,13 +77,21 @@ public final class AppenderBuilder {
         return this;
     }
 
-    /** Adds the rows' new columns to the table, nested ones too, in the commit of those rows. The first value gives the type. */
+    /**
+     * Turns on schema evolution: columns and nested fields that the table lacks are added in the commit of the rows
+     * that have them. A new column takes the type of its first value. By default such rows are refused.
+     */
     public AppenderBuilder mergeSchema() {
         mergeSchema = true;
         return this;
     }
 
-    /** Makes each row replace the table's row with the same values in these columns, none of which may be null. */
+    /**
+     * Makes the appender upsert: each row replaces the table's row with the same values in these key columns, or is
+     * inserted if there is none. A row with a null key is refused. Each call adds to the keys.
+     *
+     * @throws InvalidCallException if a text is not a column name
+     */
     public AppenderBuilder upsertOn(String... columns) {
         for (String column : columns) {
             keys.add(Sql.column(column));
@@ -81,7 +99,13 @@ public final class AppenderBuilder {
         return this;
     }
 
-    /** Lets the highest values in these columns win, as in {@link MergeBuilder#sequenceBy(String...)}. By default the last row wins. */
+    /**
+     * Makes the row with the highest values in these columns win for its key, as in
+     * {@link MergeBuilder#sequenceBy(String...)}. By default the row that was appended last wins. It needs
+     * {@link #upsertOn}.
+     *
+     * @throws InvalidCallException if no column is given, or an earlier call named other columns
+     */
     public AppenderBuilder sequenceBy(String... columns) {
         sequence = ChangeBuilder.onlySequence(
                 sequence, Stream.of(columns).map(Sql::column).toList());
@@ -89,8 +113,14 @@ public final class AppenderBuilder {
     }
 
     /**
-     * Makes a row that meets this condition, or an earlier one, delete its key. A delete needs only its key and sequence.
-     * The condition may read columns that the table lacks: they are never added to it, and are null in rows without them.
+     * Makes a row that meets this condition delete the table's row with its key. It needs {@link #upsertOn}, and the
+     * conditions of several calls are combined with OR.
+     *
+     * <p>Such a row needs only its key and sequence columns. The condition may read columns that the table lacks: they
+     * are never added to it, and are null in rows that omit them.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
      */
     public AppenderBuilder deleteWhen(String condition, @Nullable Object... parameters) {
         Expression added = Sql.expression(condition, parameters);
@@ -99,9 +129,11 @@ public final class AppenderBuilder {
     }
 
     /**
-     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
-     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
-     * column. Opening stores it in the table, and throws {@link InvalidCallException} if the column is missing, or has another mask or raw values.
+     * Masks a column or nested field before it is stored. The mask is saved in the table's schema, so every later write
+     * by Silt applies it too. It is {@code hash}, {@code null}, {@code redact}, {@code last4}, {@code email},
+     * {@code month}, {@code year}, or a SQL expression of the column.
+     *
+     * @throws InvalidCallException if an earlier call gave the column another mask
      */
     public AppenderBuilder mask(String column, String mask) {
         masking = masking.with(column, mask);
@@ -113,7 +145,15 @@ public final class AppenderBuilder {
         return table;
     }
 
-    /** The caller closes the appender. Rows that it holds when the process ends are not stored. */
+    /**
+     * Opens the appender, after committing any new masks to the table. The caller must close it: rows that it still
+     * holds when the process ends are not stored.
+     *
+     * @throws TableNotFoundException if the table does not exist
+     * @throws InvalidCallException if {@link #sequenceBy} or {@link #deleteWhen} is used without {@link #upsertOn}, a
+     *     named column does not exist, an upsert's table has {@code delta.appendOnly}, or a column to mask has another
+     *     mask or holds unmasked values
+     */
     public Appender open() {
         if (keys.isEmpty() && (!sequence.isEmpty() || deleteWhen != null)) {
             throw new InvalidCallException(

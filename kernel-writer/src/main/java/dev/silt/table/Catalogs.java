@@ -1,6 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.table.catalog.Catalog;
 import dev.silt.table.catalog.CatalogTable;
 import dev.silt.table.commitstore.CommitStore;
@@ -17,11 +18,11 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalogs of a context: their schemas, and the names of their tables. To read, write or create a table, give its
- * name to {@link DeltaTable} in place of a location.
+ * Lists and manages the schemas and table names in a context's catalogs. Get one from {@link SiltContext#catalogs}. To
+ * read, write or create a table, give its name to {@link DeltaTable} in place of a location.
  *
- * <p>A schema is written {@code catalog.schema}, and a table {@code catalog.schema.table}. Every method throws {@link
- * InvalidCallException} for a malformed name or an unknown catalog, and {@link dev.silt.columnar.StorageException} if the
+ * <p>A schema is written {@code catalog.schema}, and a table {@code catalog.schema.table}. A method that takes a name
+ * throws {@link InvalidCallException} for a malformed name or an unknown catalog, and {@link StorageException} if the
  * catalog cannot be reached or denies the request.
  */
 public final class Catalogs {
@@ -31,12 +32,12 @@ public final class Catalogs {
         this.context = context;
     }
 
-    /** The names of the catalogs, in lower case and in order. */
+    /** The names of the catalogs, in lower case and sorted. */
     public List<String> names() {
         return context.registry().names();
     }
 
-    /** The schemas of a catalog, in order and without the catalog's name. */
+    /** The schemas of a catalog, sorted and without the catalog's name. */
     public List<String> schemas(String catalog) {
         return catalog(catalog).schemas().stream().sorted().toList();
     }
@@ -53,20 +54,22 @@ public final class Catalogs {
         return catalog(parts.get(0)).createSchema(parts.get(1));
     }
 
-    /** The Delta tables of a schema, in order and without the schema's name. */
+    /** The Delta tables of a schema, sorted and without the schema's name. */
     public List<String> tables(String schema) {
         List<String> parts = schemaParts(schema);
         return catalog(parts.get(0)).tables(parts.get(1)).stream().sorted().toList();
     }
 
-    /** Where a table is, as its catalog spells it, or nothing if the name is free. */
+    /** The table's location as its catalog gives it, or empty if the catalog has no table of this name. */
     public Optional<String> location(String table) {
         return Optional.ofNullable(load(FullName.parse(table))).map(CatalogTable::location);
     }
 
     /**
-     * Gives a name to the table at a path or URI. Throws {@link InvalidCallException} if the name is taken, and {@link
-     * TableNotFoundException} if there is no table.
+     * Registers the existing table at a path or URI under a name.
+     *
+     * @throws InvalidCallException if the name is taken
+     * @throws TableNotFoundException if there is no table at the location
      */
     public void register(String table, String location) {
         FullName name = FullName.parse(table);
@@ -75,15 +78,15 @@ public final class Catalogs {
     }
 
     /**
-     * Frees a table's name, and returns false if it was free. Silt deletes no file, but a catalog that manages the table
-     * may.
+     * Removes a table's name from its catalog, and returns false if there was no such name. Silt deletes no file, but a
+     * catalog that manages the table may.
      */
     public boolean drop(String table) {
         FullName name = FullName.parse(table);
         return catalog(name.catalog()).drop(name.schema(), name.table());
     }
 
-    /** The one place where a location or a name becomes a table. It reads no log. */
+    /** Resolves a location or a catalog name to a table, without reading its log. */
     DeltaTable table(String locationOrName, boolean mayBeNew, boolean createsOnWrite) {
         FullName name = context.registry().asName(locationOrName);
         return name == null
@@ -124,7 +127,9 @@ public final class Catalogs {
         return catalog(name.catalog()).load(name.schema(), name.table());
     }
 
-    /** The catalog's credentials stay with the storage, so that other tables of the same context do not get them. */
+    /**
+     * Opens a table's storage. Credentials from the catalog go to this storage only, so other tables never use them.
+     */
     private Storage files(FullName name, CatalogTable entry) {
         CredentialSource vended = entry.credentials();
         return Storage.at(entry.location(), storageOptions(name), vended != null ? vended : context.credentials());

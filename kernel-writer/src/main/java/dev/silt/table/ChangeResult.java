@@ -3,7 +3,7 @@ package dev.silt.table;
 import dev.silt.table.model.Result;
 import dev.silt.table.operations.change.ChangeCounts;
 
-/** What a merge, update or delete did. */
+/** The version and the row and file counts of a merge, update or delete. */
 public final class ChangeResult extends Result {
     private final ChangeCounts counts;
 
@@ -11,67 +11,67 @@ public final class ChangeResult extends Result {
         this.counts = counts;
     }
 
-    /** The version that it made, or the one that it read if it was skipped or had nothing to change. */
+    /** The version that was committed, or the one that was read if the operation was skipped or changed nothing. */
     public long version() {
         return counts.version();
     }
 
-    /** Whether the table had its application version already, so that nothing was written. */
+    /** Whether nothing was written because the table already had the {@link CommitBuilder#transaction} version. */
     public boolean skipped() {
         return counts.skipped();
     }
 
-    /** The rows of a merge's source. */
+    /** The number of rows in a merge's source. */
     public long sourceRows() {
         return counts.sourceRows();
     }
 
-    /** The rows that a merge inserted. */
+    /** The number of rows that a merge inserted. */
     public long rowsInserted() {
         return counts.rowsInserted();
     }
 
-    /** The rows that got new values. */
+    /** The number of rows that were updated. */
     public long rowsUpdated() {
         return counts.rowsUpdated();
     }
 
-    /** The rows that were deleted. */
+    /** The number of rows that were deleted. */
     public long rowsDeleted() {
         return counts.rowsDeleted();
     }
 
-    /** The unchanged rows of the files that it rewrote. */
+    /** The number of unchanged rows that were copied because their files were rewritten. */
     public long rowsCopied() {
         return counts.rowsCopied();
     }
 
-    /** The files in which it looked for rows to change. */
+    /** The number of data files that were searched for rows to change. */
     public int filesRead() {
         return counts.filesRead();
     }
 
-    /** The new data files. */
+    /** The number of new data files. */
     public int filesAdded() {
         return counts.filesAdded();
     }
 
-    /** The size of the new data files. */
+    /** The total size of the new data files, in bytes. */
     public long bytesAdded() {
         return counts.bytesAdded();
     }
 
-    /** The data files that it took out of the table. */
+    /** The number of data files that were removed, not counting those that only got a deletion vector. */
     public int filesRemoved() {
         return counts.filesRemoved();
     }
 
-    /** The size of the removed files. */
+    /** The total size of the removed data files, in bytes. */
     public long bytesRemoved() {
         return counts.bytesRemoved();
     }
 
-    /** The files that it gave a new deletion vector. */
+    /** The number of data files that got a new deletion vector instead of being rewritten. */
     public int filesMarked() {
         return counts.filesMarked();
     }

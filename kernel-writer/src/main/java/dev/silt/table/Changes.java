@@ -5,6 +5,7 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.rows.RecordReader;
 import dev.silt.columnar.vector.BatchSource;
+import dev.silt.table.commit.ConflictException;
 import dev.silt.table.commit.Control;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.model.HistoryEntry;
@@ -22,12 +23,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a table's commits inserted, deleted and updated, version by version. Each has the table's columns,
- * {@code _change_type}, {@code _commit_version} and {@code _commit_timestamp}.
+ * Reads a table's change data feed: the rows that its commits inserted, deleted and updated, in version order. Each row
+ * has the table's columns, {@code _change_type}, {@code _commit_version} and {@code _commit_timestamp}. Get one from
+ * {@link DeltaTable#changesFrom(long)}.
  *
  * <p>Appends, overwrites, restores and deletes that rewrite no file can be read from any table. Other commits need
- * {@code delta.enableChangeDataFeed}. Reading throws {@link InvalidCallException} when it comes to a commit whose changes
- * are not known, or whose rows do not fit the columns being read. It never conflicts with a writer.
+ * {@code delta.enableChangeDataFeed}. Reading throws {@link InvalidCallException} when it reaches a commit whose
+ * changes were not recorded, or whose rows do not fit the columns being read. It never conflicts with a writer, except
+ * that {@link #follow} throws {@link ConflictException} if the table is replaced.
  */
 public final class Changes extends OperationBuilder<Changes> {
     private final DeltaTable table;
@@ -65,7 +68,7 @@ public final class Changes extends OperationBuilder<Changes> {
         return new Changes(table, first);
     }
 
-    /** Each entry costs a request, so a recent time must not take the whole history. */
+    /** Reads the history back to a time, in growing steps, because each entry costs a request to the store. */
     private static List<HistoryEntry> historyBackTo(Instant time, TableLog log) {
         for (int limit = 64; ; limit = (int) Math.min(Integer.MAX_VALUE, 8L * limit)) {
             List<HistoryEntry> entries = log.history(limit);
@@ -75,7 +78,11 @@ public final class Changes extends OperationBuilder<Changes> {
         }
     }
 
-    /** Ends with this version, in place of the latest. */
+    /**
+     * Sets the last version to read, inclusive. The default is the latest.
+     *
+     * @throws InvalidCallException if it is before the first version
+     */
     public Changes toVersion(long version) {
         if (version < range.first()) {
             throw new InvalidCallException(
@@ -85,20 +92,30 @@ public final class Changes extends OperationBuilder<Changes> {
         return this;
     }
 
-    /** Ends with the last commit at or before a time. */
+    /**
+     * Sets the last version to read to the last commit at or before a time. A time in the future means the latest.
+     *
+     * @throws InvalidCallException if the time is before the first version to read
+     */
     public Changes toTimestamp(Instant time) {
         return toVersion((time.isAfter(log.clock().instant()) ? log.latest() : log.at(time)).version());
     }
 
-    /** Takes at most this many commits, those that change no row included. The lowest of several limits holds. */
+    /**
+     * Reads at most this many commits, including those that change no row. Of several limits, the lowest applies.
+     *
+     * @throws InvalidCallException if the limit is less than 1
+     */
     public Changes maxCommits(long commits) {
         range = range.limited(positive(commits, "commits"), Long.MAX_VALUE);
         return this;
     }
 
     /**
-     * Ends with the commit at which the files that hold the changes reach this size. A commit is never split, so at least
-     * one is taken, however large. The lowest of several limits holds.
+     * Stops after the commit at which the files that hold the changes reach this total size. A commit is never split,
+     * so at least one is read, however large. Of several limits, the lowest applies.
+     *
+     * @throws InvalidCallException if the limit is less than 1
      */
     public Changes maxBytes(long bytes) {
         range = range.limited(Long.MAX_VALUE, positive(bytes, "bytes"));
@@ -113,9 +130,11 @@ public final class Changes extends OperationBuilder<Changes> {
     }
 
     /**
-     * Settles which version the changes end with, by the limits and the commits that exist now, and returns it. Later
-     * commits are then not read, so the version can be stored in the same commit as what is made of the rows. If there is
-     * nothing to read, it is the version before the first.
+     * Fixes the last version to read, from the limits and the commits that exist now, and returns it. Later commits are
+     * then not read, so a consumer can store this version in the same commit as its output. If there is nothing to
+     * read, it returns the version before the first.
+     *
+     * @throws InvalidCallException if the first version is more than one past the latest
      */
     public long endVersion() {
         long latest = log.latest().version();
@@ -125,14 +144,20 @@ public final class Changes extends OperationBuilder<Changes> {
         return end;
     }
 
-    /** Keeps the rows that meet a SQL condition, and any earlier ones. Each {@code ?} takes the next parameter. */
+    /**
+     * Keeps only the rows that meet a SQL condition, as {@link #where(Expression)} does. Each {@code ?} takes the next
+     * parameter.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
+     */
     public Changes where(String condition, @Nullable Object... parameters) {
         return where(Sql.expression(condition, parameters));
     }
 
     /**
-     * Keeps the rows that meet a condition, and any earlier ones. It may use any column, the three of the change among
-     * them. The two rows of an update are tested one by one.
+     * Keeps only the rows that meet a condition. The conditions of several calls are combined with AND. A condition may
+     * use any column, including the three change columns. An update's pre-image and post-image are tested separately.
      */
     public Changes where(Expression condition) {
         filter = filter.equals(Expressions.TRUE) ? condition : filter.and(condition);
@@ -140,8 +165,9 @@ public final class Changes extends OperationBuilder<Changes> {
     }
 
     /**
-     * Returns only these columns, in this order. Name {@code _change_type} and the others of the change to get them. A
-     * field such as {@code location.lat} becomes a column of that name.
+     * Returns only these columns, in this order. The default is all columns. Change columns such as
+     * {@code _change_type} are returned only if they are named. A field such as {@code location.lat} becomes a column
+     * of that name.
      */
     public Changes select(String... names) {
         return select(List.of(names));
@@ -154,8 +180,8 @@ public final class Changes extends OperationBuilder<Changes> {
     }
 
     /**
-     * Tells a listener each version once all of its rows have been returned, also if it had none. The listener runs on the
-     * reading thread when that asks for more, before any wait for the next commit. Each call adds a listener.
+     * Adds a listener that is called with each version once all of its rows have been returned, even if it had none. It
+     * runs on the reading thread when that asks for more rows, before any wait for the next commit.
      */
     public Changes onCommitEnd(LongConsumer listener) {
         commitEnds = commitEnds.andThen(listener);
@@ -163,8 +189,10 @@ public final class Changes extends OperationBuilder<Changes> {
     }
 
     /**
-     * Waits for new commits after the latest, looking for them at this interval, until a last version or a limit is reached.
-     * An interrupt or {@link #cancelWhen} ends the wait with a {@link CancellationException}.
+     * Keeps reading after the latest version, polling for new commits at this interval, until {@link #toVersion} or a
+     * limit is reached. An interrupt or {@link #cancelWhen} ends the wait with a {@link CancellationException}.
+     *
+     * @throws InvalidCallException if the interval is not positive
      */
     public Changes follow(Duration interval) {
         if (interval.isNegative() || interval.isZero()) {
@@ -174,7 +202,12 @@ public final class Changes extends OperationBuilder<Changes> {
         return this;
     }
 
-    /** The changes as column batches, each of one version. Close the result. */
+    /**
+     * Reads the changes as column batches, each with rows of one version only. The caller closes the result.
+     *
+     * @throws InvalidCallException if the first version is more than one past the latest or was removed by log
+     *     clean-up, or if the filter or selection names an unknown column
+     */
     public BatchSource batches() {
         return open();
     }
@@ -188,7 +221,12 @@ public final class Changes extends OperationBuilder<Changes> {
                 () -> table.context().resources(control::isStopped));
     }
 
-    /** The changes as records or beans, which may have the properties {@code changeType}, {@code commitVersion} and {@code commitTimestamp}. Close the stream. */
+    /**
+     * Reads the changes as records or beans, which may have the properties {@code changeType}, {@code commitVersion}
+     * and {@code commitTimestamp}. The caller closes the stream.
+     *
+     * @throws InvalidCallException as for {@link #batches}, or if the class needs a column that {@code select} left out
+     */
     public <T> Stream<T> stream(Class<T> type) {
         ChangeFeed source = open();
         try {
@@ -202,7 +240,11 @@ public final class Changes extends OperationBuilder<Changes> {
         }
     }
 
-    /** The changes as maps by column name. Close the stream. */
+    /**
+     * Reads the changes as maps from column name to value. The caller closes the stream.
+     *
+     * @throws InvalidCallException as for {@link #batches}
+     */
     public Stream<Map<String, @Nullable Object>> maps() {
         return Scan.rows(batches(), Scan::toMaps);
     }

@@ -19,8 +19,8 @@ import java.util.concurrent.CancellationException;
 import java.util.function.BiFunction;
 
 /**
- * The conditions that any operation takes which makes one commit. They are checked against the version that the commit
- * follows, however many races it loses.
+ * The options of every operation that makes a single commit: idempotence, source offsets and read dependencies. They
+ * are checked again on each attempt, against the version that the commit would follow.
  *
  * @param <B> the builder itself
  */
@@ -32,10 +32,13 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
     protected CommitBuilder() {}
 
     /**
-     * Makes the operation safe to repeat: it is skipped if the application has committed this version or a later one.
+     * Makes the operation idempotent, with Delta's {@code txn} action: it is skipped if the application has already
+     * committed this version or a later one.
      *
-     * <p>Call it once for each application; all are stored in the one commit. The operation is skipped if the table has
-     * reached them all, and throws {@link InvalidCallException} if it has reached only some.
+     * <p>Call it once for each application. All are stored in the same commit. The operation is skipped if the table
+     * has reached all of them, and throws {@link InvalidCallException} if it has reached only some.
+     *
+     * @throws InvalidCallException if the application id is empty
      */
     public final B transaction(String applicationId, long version) {
         options.application(applicationId, version);
@@ -43,9 +46,15 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
     }
 
     /**
-     * Moves a source's offset in the same commit, even if no row changes. This is a compare-and-set: unless the table has
-     * the source at the start of the range, the operation throws {@link ConflictException}. A source that the table does
-     * not know is at 0. Call it once for each source, and read an offset with {@link Snapshot#applicationVersion}.
+     * Stores the end of a range as a source's offset in the same commit, even if no row changes. Call it once for each
+     * source, and read an offset with {@link Snapshot#applicationVersion}.
+     *
+     * <p>This is a compare-and-set: the operation throws {@link ConflictException} unless the stored offset is the
+     * start of the range. A source that the table does not know is at 0. The operation throws
+     * {@link InvalidCallException} if the table sets {@code delta.setTransactionRetentionDuration}, which would let
+     * offsets expire.
+     *
+     * @throws InvalidCallException if an earlier range of the same source does not end where this one starts
      */
     public final B offsets(OffsetRange range) {
         options.offsets(range.source(), range.from(), range.to());
@@ -53,8 +62,9 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
     }
 
     /**
-     * Says that the operation was worked out from a snapshot of its own table. It throws {@link ConflictException} if any
-     * row has been added, changed or deleted since, or the schema has changed. A compaction is no conflict.
+     * Declares that the operation was computed from a snapshot of the same table, for a safe read-modify-write. The
+     * operation then throws {@link ConflictException} if any row has been added, changed or deleted since that
+     * snapshot, or the schema or partitioning has changed. A compaction does not conflict.
      */
     public final B derivedFrom(Snapshot snapshot) {
         return derivedFrom(snapshot.scan());
@@ -70,7 +80,7 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
         return self();
     }
 
-    /** Says why the commit was made. The table's history shows the text as the operation parameter {@code note}. */
+    /** Records why the commit was made. The table's history shows the text as the operation parameter {@code note}. */
     public final B note(String text) {
         options.note(text);
         return self();
@@ -81,12 +91,12 @@ public abstract class CommitBuilder<B extends CommitBuilder<B>> extends Operatio
         return Set.of();
     }
 
-    /** For an operation with an input, whose rows may be those that it was derived from. */
+    /** Refuses a write or merge that is derived from rows which an expression mask would mask a second time. */
     final void refuseMaskingTwice() {
         reads.forEach(Scan::refuseMaskingTwice);
     }
 
-    /** Runs an operation in its transaction, and says in any failure what became of the table. */
+    /** Runs an operation in a transaction, and adds to any failure's message whether a version was committed. */
     final <R> R run(String name, DeltaTable table, BiFunction<Transaction, Resources, R> operation) {
         Control control = start(name, table.log());
         Transaction transaction = new Transaction(table.log(), control, options);

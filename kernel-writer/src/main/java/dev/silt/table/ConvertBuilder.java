@@ -1,5 +1,8 @@
 package dev.silt.table;
 
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.names.FullName;
 import dev.silt.table.operations.convert.ConvertOperation;
 import dev.silt.table.operations.definition.TableDefinition;
@@ -8,8 +11,8 @@ import io.delta.kernel.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Makes a folder of Parquet files a Delta table in place, by adding a log. No file is moved or changed, and nothing else
- * may write to the folder meanwhile. Folders such as {@code dt=2026-01-31} become partition columns.
+ * Converts a folder of Parquet files to a Delta table in place, by adding a log. No file is moved or changed, and
+ * nothing else may write to the folder meanwhile. Folders such as {@code dt=2026-01-31} become partition columns.
  */
 public final class ConvertBuilder extends CommitBuilder<ConvertBuilder> {
 
@@ -22,30 +25,47 @@ public final class ConvertBuilder extends CommitBuilder<ConvertBuilder> {
         this.location = location;
     }
 
-    /** The partition columns with their types, as in {@code dt DATE, site STRING}. By default the types follow from the folders' names. */
+    /**
+     * Declares the partition columns and their types, as in {@code dt DATE, site STRING}. By default they are inferred
+     * from the folder names.
+     *
+     * @throws InvalidCallException if the text cannot be parsed
+     */
     public ConvertBuilder partitionedBy(String ddl) {
         return partitionedBy(Sql.schema(ddl));
     }
 
-    /** As {@link #partitionedBy(String)}. */
+    /** As {@link #partitionedBy(String)}, with the columns as a schema. */
     public ConvertBuilder partitionedBy(StructType columns) {
         partitionColumns = columns;
         return this;
     }
 
-    /** Sets a property of the new table. */
+    /**
+     * Sets a property of the new table.
+     *
+     * @throws InvalidCallException if a {@code delta.} property is unknown or cannot be set
+     */
     public ConvertBuilder property(String key, String value) {
         definition.property(key, value);
         return this;
     }
 
-    /** The storage options, threads and memory to use, in place of the defaults. */
+    /** Sets the storage options, threads and memory budget to use. The default is {@link SiltContext#defaults}. */
     public ConvertBuilder context(SiltContext newContext) {
         context = newContext;
         return this;
     }
 
-    /** Reads every file for its statistics, and commits. A folder that is a Delta table already stays as it is. */
+    /**
+     * Reads every file to collect its statistics, and commits the files as version 0. If the folder is a Delta table
+     * already, or another writer makes it one first, nothing changes and the result is
+     * {@linkplain ConvertResult#skipped skipped}.
+     *
+     * @throws BadInputException if the folder has no Parquet files, contains another table's log, has files in a
+     *     subfolder that is not named {@code column=value}, or has files that disagree on a column's type
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost
+     */
     public ConvertResult run() {
         return new ConvertResult(run(
                 "conversion",

@@ -3,7 +3,7 @@ package dev.silt.table;
 import dev.silt.table.model.Result;
 import dev.silt.table.operations.convert.ConvertCounts;
 
-/** What a conversion did. */
+/** The version and the totals of a conversion. The totals are zero if it was skipped. */
 public final class ConvertResult extends Result {
     private final ConvertCounts counts;
 
@@ -11,7 +11,7 @@ public final class ConvertResult extends Result {
         this.counts = counts;
     }
 
-    /** The version that it made, or the latest if it was skipped. */
+    /** The version that was committed, or the latest if the conversion was skipped. */
     public long version() {
         return counts.version();
     }
@@ -21,17 +21,17 @@ public final class ConvertResult extends Result {
         return counts.skipped();
     }
 
-    /** The Parquet files that are now in the table. */
+    /** The number of Parquet files that were added to the table. */
     public int files() {
         return counts.files();
     }
 
-    /** The size of those files. */
+    /** The total size of those files, in bytes. */
     public long bytes() {
         return counts.bytes();
     }
 
-    /** The rows of those files. */
+    /** The number of rows in those files. */
     public long rows() {
         return counts.rows();
     }

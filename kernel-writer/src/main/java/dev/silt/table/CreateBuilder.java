@@ -1,6 +1,8 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.UnsupportedFeatureException;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.commitstore.CommitRefusedException;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.CatalogStorage;
@@ -11,8 +13,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Creates an empty table. Of two writers that create one table at once, one wins and its table stays whole. A call
- * that takes a list of columns takes the whole list, in place of an earlier one.
+ * Creates an empty table. Get one from {@link DeltaTable#create(String, String)} or its overloads. A method that takes
+ * a list of columns replaces the list of any earlier call.
  */
 public final class CreateBuilder extends CommitBuilder<CreateBuilder> {
     private final String location;
@@ -28,49 +30,77 @@ public final class CreateBuilder extends CommitBuilder<CreateBuilder> {
         definition.partitionBy(List.of());
     }
 
-    /** Each is a column, or a generated one such as {@code dt = date(ts)}, which a filter on {@code ts} then prunes. */
+    /**
+     * Sets the partition columns. The default is none. Each is a column's name, or defines a generated column such as
+     * {@code dt = date(ts)}, in which case filters on {@code ts} also prune partitions.
+     */
     public CreateBuilder partitionBy(String... columns) {
         definition.partitionBy(List.of(columns));
         return this;
     }
 
-    /** The order of rows within each write and partition. Each is a column, or SQL such as {@code ts DESC NULLS LAST}. */
+    /**
+     * Sets the order in which each write sorts its rows within a partition. By default rows are not sorted. Each key is
+     * a column's name, or SQL such as {@code ts DESC NULLS LAST}.
+     */
     public CreateBuilder sortBy(String... keys) {
         definition.sortBy(List.of(keys));
         return this;
     }
 
-    /** Up to four columns by which compaction clusters the rows. A clustered table has no partitions. */
+    /** Sets up to four liquid clustering columns, which compaction uses. A clustered table cannot be partitioned. */
     public CreateBuilder clusterBy(String... columns) {
         definition.clusterBy(List.of(columns));
         return this;
     }
 
-    /** Sets a table property. An unknown one that starts with {@code delta.} is refused. */
+    /**
+     * Sets a table property.
+     *
+     * @throws InvalidCallException if a {@code delta.} property is unknown or cannot be set
+     * @throws UnsupportedFeatureException if the property belongs to a feature that Silt does not support
+     */
     public CreateBuilder property(String key, String value) {
         definition.property(key, value);
         return this;
     }
 
-    /** The storage options, threads and memory for the table, in place of the defaults. */
+    /**
+     * Sets the table's storage options, catalogs, threads and memory budget. The default is
+     * {@link SiltContext#defaults}.
+     */
     public CreateBuilder context(SiltContext newContext) {
         context = newContext;
         return this;
     }
 
-    /** Has a catalog manage the table's commits. The table gets the feature {@code catalogManaged} and in-commit timestamps. */
+    /**
+     * Makes the table catalog-managed, with its commits going through this store. The table gets the feature
+     * {@code catalogManaged} and in-commit timestamps. By default the file system decides commits.
+     */
     public CreateBuilder commitStore(CommitStore store) {
         catalog = store;
         return this;
     }
 
-    /** Opens a table that is already there, unchanged. It is still an error if that one is partitioned otherwise. */
+    /**
+     * Makes {@link #run} return an existing table, unchanged, instead of failing. That table's partitioning must be the
+     * one asked for. Its schema and properties are not compared.
+     */
     public CreateBuilder ifNotExists() {
         ifNotExists = true;
         return this;
     }
 
-    /** Commits version 0 and returns the table. The folder must be new or empty. */
+    /**
+     * Commits version 0 and returns the table. The folder must be new or empty.
+     *
+     * <p>If two writers create the same table at once, exactly one succeeds. The other sees an existing table.
+     *
+     * @throws InvalidCallException if the table exists and {@link #ifNotExists} was not called, the folder holds other
+     *     files, or the schema, partitioning, sort order or properties are invalid
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost
+     */
     public DeltaTable run() {
         if (catalog != null) {
             return create(new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, false));
@@ -79,7 +109,7 @@ public final class CreateBuilder extends CommitBuilder<CreateBuilder> {
         try {
             return create(table);
         } catch (CommitRefusedException e) {
-            // A catalog gives each creator a place of its own, so the winner's table is elsewhere.
+            // A catalog may give each creator its own location, so look up the winner's table by name.
             if (ifNotExists && context.catalogs().location(location).isPresent()) {
                 return create(context.catalogs().table(location, false, false));
             }

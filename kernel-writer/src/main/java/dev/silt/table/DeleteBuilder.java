@@ -4,7 +4,10 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.table.dml.FilteredChange;
 import dev.silt.table.operations.change.ChangeHistory;
 
-/** Deletes the rows that meet a condition. A file of which the log shows that all rows do is not read. */
+/**
+ * Deletes the rows that meet a condition. Get one from {@link DeltaTable#deleteWhere(String, Object...)}. A file is
+ * removed without being read if the log shows that all of its rows match.
+ */
 public final class DeleteBuilder extends ChangeBuilder<DeleteBuilder> {
     private final Expression condition;
 

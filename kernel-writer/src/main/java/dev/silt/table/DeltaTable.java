@@ -1,12 +1,17 @@
 package dev.silt.table;
 
+import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.DamagedTableException;
+import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.StorageException;
+import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.ConflictException;
+import dev.silt.table.commit.UnknownOutcomeException;
 import dev.silt.table.commitstore.CommitStore;
 import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.log.TableLog;
@@ -25,14 +30,28 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Delta table. It is safe for many threads and cheap to keep, and each operation sees the latest version.
+ * A Delta table, and the starting point for every read and write. An instance is thread-safe and cheap to keep, and
+ * each operation sees the table's latest version.
  *
- * <p>A location is a local path or a URI. With a context that {@linkplain SiltContext#withCatalog(String, Map) has catalogs}, a name
- * such as {@code main.sales.orders} can stand in its place. A new folder that is called like a name needs {@code ./} before it.
+ * <p>A location is a local path or a URI. If the context {@linkplain SiltContext#withCatalog(String, Map) has
+ * catalogs}, a name such as {@code main.sales.orders} can be given instead. Put {@code ./} before a new folder whose
+ * path looks like such a name.
  *
- * <p>The rows of a write are records, beans, maps from column name to value, or {@link Batch}es; with their connectors
- * also Jackson trees, Avro records and Protobuf messages. They are pulled as the write
- * goes, and must not change until it returns.
+ * <p>The rows of a write are records, beans, maps from column name to value, or {@link Batch}es. With the matching
+ * connector they can also be Jackson trees, Avro records or Protobuf messages. Silt reads them while it writes, so they
+ * must not be modified until the write returns.
+ *
+ * <p>Commits are serializable, between threads and between processes. An operation that loses the race for a version
+ * checks the winning commits and retries on top of them. Each operation documents the concurrent changes that make it
+ * throw {@link ConflictException} instead.
+ *
+ * <p>Besides the exceptions that each method lists, any call that reads or writes the table may throw:
+ *
+ * <ul>
+ *   <li>{@link StorageException} if the disk, object store or catalog fails or denies access;
+ *   <li>{@link DamagedTableException} if one of the table's files is missing, unreadable or contradicts the others;
+ *   <li>{@link UnsupportedFeatureException} if the table or an expression needs a feature that Silt does not support.
+ * </ul>
  */
 public final class DeltaTable {
     private final TableLog log;
@@ -51,12 +70,21 @@ public final class DeltaTable {
         this.createsOnWrite = createsOnWrite;
     }
 
-    /** Starts to create a table with one column for each component of a record, or each property of a bean. */
+    /**
+     * Starts to create a table with one column for each component of a record, or each property of a bean.
+     *
+     * @throws InvalidCallException if the class has no properties, contains itself, or has a property with no Delta
+     *     type
+     */
     public static CreateBuilder create(String location, Class<?> rowType) {
         return create(location, RecordSchema.of(rowType));
     }
 
-    /** Starts to create a table from a schema such as {@code id BIGINT NOT NULL, ts TIMESTAMP}. */
+    /**
+     * Starts to create a table from a schema such as {@code id BIGINT NOT NULL, ts TIMESTAMP}.
+     *
+     * @throws InvalidCallException if the text cannot be parsed
+     */
     public static CreateBuilder create(String location, String ddl) {
         return create(location, Sql.schema(ddl));
     }
@@ -66,34 +94,56 @@ public final class DeltaTable {
         return new CreateBuilder(location, schema);
     }
 
-    /** Starts to make a folder of Parquet files a table, in place. */
+    /** Starts to convert a folder of Parquet files to a Delta table, in place. */
     public static ConvertBuilder convert(String location) {
         return new ConvertBuilder(location);
     }
 
-    /** Opens the table at a local path or a URI. Throws {@link TableNotFoundException} if there is none. */
+    /**
+     * Opens the existing table at a local path or a URI, with the {@linkplain SiltContext#defaults default context}.
+     *
+     * @throws TableNotFoundException if there is no table at the location
+     * @throws InvalidCallException if the location is malformed, or no connector for its scheme is on the class path
+     */
     public static DeltaTable open(String location) {
         return open(location, SiltContext.defaults());
     }
 
-    /** Opens the table in a local folder. */
+    /**
+     * Opens the existing table in a local folder, with the {@linkplain SiltContext#defaults default context}.
+     *
+     * @throws TableNotFoundException if there is no table in the folder
+     */
     public static DeltaTable open(Path folder) {
         return open(folder, SiltContext.defaults());
     }
 
-    /** Opens the table in a local folder, with a context's threads and memory. */
+    /**
+     * Opens the existing table in a local folder, with a context's threads and memory budget.
+     *
+     * @throws TableNotFoundException if there is no table in the folder
+     */
     public static DeltaTable open(Path folder, SiltContext context) {
         return open(folder.toAbsolutePath().toString(), context);
     }
 
-    /** As {@link #open(String)}, with a context's storage options, threads and memory. It also takes a name in one of its catalogs. */
+    /**
+     * Opens an existing table with a context's storage options, threads and memory budget.
+     *
+     * @param location a local path, a URI, or {@code catalog.schema.table} in one of the context's catalogs
+     * @throws TableNotFoundException if there is no table at the location or of that name
+     * @throws InvalidCallException if the location is malformed, names an unknown catalog, or has a scheme for which no
+     *     connector is on the class path
+     */
     public static DeltaTable open(String location, SiltContext context) {
         return context.catalogs().table(location, false, false).loaded();
     }
 
     /**
-     * Opens a table whose commits a catalog manages. Throws {@link TableNotFoundException} if the catalog has no version
-     * of it, and {@link StorageException} if the catalog cannot be reached.
+     * Opens an existing catalog-managed table, whose commits go through the given {@link CommitStore}.
+     *
+     * @throws TableNotFoundException if the catalog has no version of the table
+     * @throws StorageException if the catalog cannot be reached
      */
     public static DeltaTable open(String location, SiltContext context, CommitStore catalog) {
         return new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, false).loaded();
@@ -104,12 +154,21 @@ public final class DeltaTable {
         return this;
     }
 
-    /** A table that need not exist. A write creates it if it is missing, in the same commit as the rows. */
+    /**
+     * Returns the table at a location, whether or not it exists yet, without reading its log. If it is missing, the
+     * first append or write creates it, in the same commit as the rows.
+     *
+     * @throws InvalidCallException if the location is malformed, or no connector for its scheme is on the class path
+     */
     public static DeltaTable at(String location) {
         return at(location, SiltContext.defaults());
     }
 
-    /** As {@link #at(String)}, with a context's storage options, threads and memory. It also takes a name in one of its catalogs. */
+    /**
+     * As {@link #at(String)}, with a context's storage options, threads and memory budget.
+     *
+     * @param location a local path, a URI, or {@code catalog.schema.table} in one of the context's catalogs
+     */
     public static DeltaTable at(String location, SiltContext context) {
         return context.catalogs().table(location, true, true);
     }
@@ -119,12 +178,12 @@ public final class DeltaTable {
         return new DeltaTable(new CatalogStorage(context.storage(location), catalog), context, true);
     }
 
-    /** An absolute local path, or a URI. */
+    /** The table's folder, as an absolute local path or a URI. */
     public String location() {
         return log.storage().location();
     }
 
-    /** The name by which the table was opened, as {@code catalog.schema.table}, or nothing if it was opened by its location. */
+    /** The {@code catalog.schema.table} name by which the table was opened, or empty if it was opened by location. */
     public Optional<String> name() {
         return Optional.ofNullable(name);
     }
@@ -134,57 +193,106 @@ public final class DeltaTable {
         return log.findLatest() != null;
     }
 
-    /** Adds rows in one commit. It conflicts only with a change of schema or partitioning that its files do not fit. */
+    /**
+     * Appends rows in one commit. Use {@link #write(Iterable)} for options such as schema evolution or an idempotent
+     * write.
+     *
+     * <p>This is a blind append: rows that other writers add, delete or compact meanwhile never conflict with it, and
+     * neither do new nullable columns.
+     *
+     * @throws BadInputException if the rows do not fit the table's schema or constraints
+     * @throws ConflictException if a concurrent commit replaced the table, or changed its schema, partitioning or
+     *     constraints so that the written files no longer fit
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public WriteResult append(Iterable<?> rows) {
         return write(rows).run();
     }
 
-    /** As {@link #append(Iterable)}, for rows that are pulled from a stream. The caller closes the stream. */
+    /**
+     * Appends the rows of a stream in one commit, as {@link #append(Iterable)} does. Silt consumes the stream as it
+     * writes, so the rows need not fit in memory. The caller closes the stream.
+     *
+     * @throws BadInputException if the rows do not fit the table's schema or constraints
+     * @throws ConflictException if a concurrent commit replaced the table, or changed its schema, partitioning or
+     *     constraints so that the written files no longer fit
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public WriteResult append(Stream<?> rows) {
         return write(rows).run();
     }
 
-    /** Adds the rows of one batch in one commit. */
+    /**
+     * Appends the rows of one column batch in one commit, as {@link #append(Iterable)} does.
+     *
+     * @throws BadInputException if the rows do not fit the table's schema or constraints
+     * @throws ConflictException if a concurrent commit replaced the table, or changed its schema, partitioning or
+     *     constraints so that the written files no longer fit
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public WriteResult append(Batch rows) {
         return write(rows).run();
     }
 
-    /** Adds the rows of an input, such as CSV or Parquet files, in one commit. */
+    /**
+     * Appends the rows of an input, such as CSV or Parquet files, in one commit, as {@link #append(Iterable)} does.
+     *
+     * @throws BadInputException if the rows do not fit the table's schema or constraints
+     * @throws ConflictException if a concurrent commit replaced the table, or changed its schema, partitioning or
+     *     constraints so that the written files no longer fit
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public WriteResult append(Input rows) {
         return write(rows).run();
     }
 
-    /** Adds the rows of a scan in one commit. It conflicts as {@link #write(Scan)} does. */
+    /**
+     * Appends the rows of a scan, of this table or another, in one commit.
+     *
+     * @throws BadInputException if the rows do not fit the table's schema or constraints
+     * @throws ConflictException as for {@link #append(Iterable)}, and also if the scan is of this table's
+     *     {@link #snapshot} and a concurrent commit changed what it read; see {@link #write(Scan)}
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public WriteResult append(Scan rows) {
         return write(rows).run();
     }
 
-    /** Starts a write with options. It appends unless told otherwise. */
+    /** Starts a write, which appends unless the builder selects an overwrite. {@link WriteBuilder#run} commits it. */
     public WriteBuilder write(Iterable<?> rows) {
         return new WriteBuilder(this, (transaction, addsColumns) -> new JavaRows(rows, addsColumns));
     }
 
-    /** As {@link #write(Iterable)}, for rows that are pulled from a stream. The caller closes it after the run. */
+    /**
+     * As {@link #write(Iterable)}, for a stream that Silt consumes as it writes. The caller closes the stream after
+     * {@link WriteBuilder#run}.
+     */
     public WriteBuilder write(Stream<?> rows) {
         return write(new Once<>(rows.iterator()));
     }
 
-    /** Starts to write the rows of one batch. */
+    /** As {@link #write(Iterable)}, for the rows of one column batch. */
     public WriteBuilder write(Batch rows) {
         return write(List.of(rows));
     }
 
-    /** Starts to write the rows of an input, such as CSV or Parquet files. */
+    /** As {@link #write(Iterable)}, for the rows of an input such as CSV or Parquet files. */
     public WriteBuilder write(Input rows) {
         return new WriteBuilder(this, (transaction, addsColumns) -> rows);
     }
 
     /**
-     * Starts to write the rows of a scan, of this table or another.
+     * As {@link #write(Iterable)}, for the rows of a scan of this table or another.
      *
-     * <p>If the scan is of this table's {@link #snapshot}, the write is {@linkplain CommitBuilder#derivedFrom(Scan) derived
-     * from it}, and throws {@link ConflictException} if another writer has changed what it read. A scan of {@link
-     * #snapshotAt} is meant to be of the past, and so does not conflict.
+     * <p>If the scan is of this table's {@link #snapshot}, the write is {@linkplain CommitBuilder#derivedFrom(Scan)
+     * derived from it}: {@link WriteBuilder#run} throws {@link ConflictException} if another writer has since changed
+     * the rows that the scan read. A scan of {@link #snapshotAt} reads an old version on purpose, so later changes do
+     * not conflict with it.
      */
     public WriteBuilder write(Scan rows) {
         return new WriteBuilder(this, (transaction, addsColumns) -> rows.asSourceOf(transaction));
@@ -195,101 +303,164 @@ public final class DeltaTable {
         return new AppenderBuilder(this);
     }
 
-    /** Starts to merge rows into the table. */
+    /** Starts a MERGE with these rows as its source. {@link MergeBuilder#run} commits it. */
     public MergeBuilder merge(Iterable<?> rows) {
         // The rows may have columns that the table lacks, such as a marker for deletes.
         return merge(JavaRows.forMerge(rows));
     }
 
-    /** As {@link #merge(Iterable)}, for rows that are pulled from a stream. The caller closes it after the run. */
+    /** As {@link #merge(Iterable)}, for the rows of a stream. The caller closes it after {@link MergeBuilder#run}. */
     public MergeBuilder merge(Stream<?> rows) {
         return merge(new Once<>(rows.iterator()));
     }
 
-    /** Starts to merge the rows of one batch. */
+    /** As {@link #merge(Iterable)}, for the rows of one column batch. */
     public MergeBuilder merge(Batch rows) {
         return merge(List.of(rows));
     }
 
-    /** Starts to merge the rows of an input, such as CSV or Parquet files. */
+    /** As {@link #merge(Iterable)}, for the rows of an input such as CSV or Parquet files. */
     public MergeBuilder merge(Input rows) {
         return new MergeBuilder(this, transaction -> rows);
     }
 
-    /** Starts to merge the rows of a scan, of this table or another. It conflicts as {@link #write(Scan)} does. */
+    /**
+     * As {@link #merge(Iterable)}, for the rows of a scan of this table or another. If the scan is of this table's
+     * {@link #snapshot}, the merge conflicts with later changes to what it read, as {@link #write(Scan)} describes.
+     */
     public MergeBuilder merge(Scan rows) {
         return new MergeBuilder(this, rows::asSourceOf);
     }
 
-    /** Starts to change rows, as in {@code update().set("price = price * ?", 1.1).where("country = 'NL'").run()}. */
+    /** Starts an UPDATE, as in {@code update().set("price = price * ?", 1.1).where("country = 'NL'").run()}. */
     public UpdateBuilder update() {
         return new UpdateBuilder(this);
     }
 
-    /** Deletes the rows that meet a condition, with a parameter for each {@code ?}. */
+    /**
+     * Deletes the rows that meet a SQL condition, in one commit, or in none if no row matches. Each {@code ?} takes the
+     * next parameter.
+     *
+     * <p>If another writer commits first, the delete is planned again on the new version, so it also deletes the
+     * matching rows that the other writer added.
+     *
+     * @throws InvalidCallException if the condition is malformed or names an unknown column, or the table has
+     *     {@code delta.appendOnly}
+     * @throws ConflictException if a concurrent commit replaced the table, added a constraint, or changed the schema or
+     *     partitioning other than by adding nullable columns
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
+     */
     public ChangeResult delete(String condition, @Nullable Object... parameters) {
         return deleteWhere(condition, parameters).run();
     }
 
-    /** Deletes the rows for which a condition is true. */
+    /**
+     * Deletes the rows for which a condition is true. It conflicts and fails as {@link #delete(String, Object...)}
+     * does.
+     */
     public ChangeResult delete(Expression condition) {
         return deleteWhere(condition).run();
     }
 
-    /** Starts a delete with options. */
+    /**
+     * Starts a delete that takes options such as a time limit. Each {@code ?} in the SQL condition takes the next
+     * parameter.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
+     */
     public DeleteBuilder deleteWhere(String condition, @Nullable Object... parameters) {
         return deleteWhere(Sql.expression(condition, parameters));
     }
 
-    /** Starts a delete with options. */
+    /** As {@link #deleteWhere(String, Object...)}, with the condition as an expression. */
     public DeleteBuilder deleteWhere(Expression condition) {
         return new DeleteBuilder(this, condition);
     }
 
-    /** The latest version. */
+    /**
+     * Loads the latest version. The snapshot does not see later commits.
+     *
+     * @throws TableNotFoundException if the table does not exist
+     */
     public Snapshot snapshot() {
         return new Snapshot(this, log.latest(), true);
     }
 
-    /** An earlier version. It is an error if log clean-up has removed it. */
+    /**
+     * Loads a version by its number (time travel).
+     *
+     * @throws InvalidCallException if the version is negative, does not exist yet, or was removed by log clean-up
+     */
     public Snapshot snapshotAt(long version) {
         return new Snapshot(this, log.at(version), false);
     }
 
-    /** The version that was the latest at a time. */
+    /**
+     * Loads the version that was the latest at a point in time (time travel).
+     *
+     * @throws InvalidCallException if the time is in the future, or before the earliest version that is still in the
+     *     log
+     */
     public Snapshot snapshotAt(Instant time) {
         return new Snapshot(this, log.at(time), false);
     }
 
-    /** Starts to read the change data feed from this version on. The version after the latest has no changes yet. */
+    /**
+     * Starts to read the change data feed from this version, inclusive. The version after the latest is allowed, and
+     * has no changes yet.
+     *
+     * @throws InvalidCallException if the version is negative
+     */
     public Changes changesFrom(long version) {
         return new Changes(this, version);
     }
 
-    /** Starts to read the change data feed from the first commit at or after a time. */
+    /**
+     * Starts to read the change data feed from the first commit at or after a time.
+     *
+     * @throws InvalidCallException if log clean-up may have removed commits that were made since that time
+     */
     public Changes changesFrom(Instant time) {
         return Changes.since(this, time);
     }
 
-    /** At most {@code limit} of the versions that are still in the log, newest first. */
+    /**
+     * Returns the newest {@code limit} versions that are still in the log, newest first.
+     *
+     * @throws TableNotFoundException if the table does not exist
+     */
     public List<HistoryEntry> history(int limit) {
         return log.history(limit);
     }
 
-    /** Writes a checkpoint of the latest version, cleans up the log, and returns that version. Commits also do this by themselves. */
+    /**
+     * Writes a checkpoint of the latest version, deletes expired log files, and returns that version. Commits do this
+     * automatically at the checkpoint interval. It makes no commit, so it never conflicts with a writer.
+     *
+     * @throws TableNotFoundException if the table does not exist
+     */
     public long checkpoint() {
         return log.checkpoint();
     }
 
     /**
-     * Sets these properties, keeps the others, and returns the version that has them. It conflicts with another writer's
-     * change of schema or properties.
+     * Sets these table properties in one commit and keeps the others. If they have these values already, nothing is
+     * committed.
+     *
+     * @return the version that has the properties
+     * @throws InvalidCallException if a {@code delta.} property is unknown, cannot be set, or has an invalid value
+     * @throws ConflictException if a concurrent commit replaced the table, or made a different change to its schema or
+     *     properties
+     * @throws UnknownOutcomeException if the store's reply to the commit was lost. After any other exception the table
+     *     is unchanged.
      */
     public long setProperties(Map<String, String> properties) {
         return alter().setProperties(properties).run();
     }
 
-    /** Starts to change the table's columns, constraints, properties or clustering. */
+    /** Starts an ALTER TABLE, which changes columns, constraints, properties or clustering. */
     public AlterBuilder alter() {
         return new AlterBuilder(this);
     }

@@ -17,7 +17,7 @@ import java.util.function.BiFunction;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** The one way in for Silt's other modules, to what the users' types keep to themselves. */
+/** Gives Silt's other modules access to the package-private parts of the public API types. */
 @Internal
 public final class Internals {
     private Internals() {}
@@ -27,7 +27,7 @@ public final class Internals {
         return new DeltaTable(storage, context, true);
     }
 
-    /** The table at a location or of a name, whose log is not read and need not be whole. A name must be in its catalog. */
+    /** Resolves a location or a name without reading the log, which may be damaged. A name must be in its catalog. */
     public static DeltaTable unread(String locationOrName, SiltContext context) {
         return context.catalogs().table(locationOrName, false, false);
     }
@@ -37,7 +37,10 @@ public final class Internals {
         return context.catalogs().table(name, false, false).loaded();
     }
 
-    /** As {@link DeltaTable#at(String, SiltContext)}, for a name. With a location, the caller registers the name afterwards. */
+    /**
+     * As {@link DeltaTable#at(String, SiltContext)}, for a name. With a location, the caller registers the name
+     * afterwards.
+     */
     public static DeltaTable at(FullName name, @Nullable String location, SiltContext context) {
         return location == null
                 ? context.catalogs().table(name, true, true)
@@ -67,17 +70,20 @@ public final class Internals {
         return new Snapshot(table, state, false);
     }
 
-    /** Has an upsert's rows rewritten as each commit is planned. */
+    /** Makes an upserting appender rewrite its rows each time a commit is planned. */
     public static void revise(AppenderBuilder appender, UpsertRevision revision) {
         appender.revise(revision);
     }
 
-    /** The resources of one operation, which closes them. */
+    /** The threads, memory budget and spill folder for one operation. The caller closes them. */
     public static Resources resources(SiltContext context, BooleanSupplier cancelled) {
         return context.resources(cancelled);
     }
 
-    /** The control of one run of an operation. Its name completes "The ... was cancelled". */
+    /**
+     * Starts the {@link Control} for one run of an operation. {@code name} completes the message "The ... was
+     * cancelled".
+     */
     public static Control start(OperationBuilder<?> builder, String name, DeltaTable table) {
         return builder.start(name, table.log());
     }
@@ -87,7 +93,7 @@ public final class Internals {
         return builder.start(name, context);
     }
 
-    /** Makes an operation a step of another, which stops it and hears of its progress. */
+    /** Makes an operation a step of an outer one: it stops when that one does, and reports its progress there. */
     public static <B extends OperationBuilder<B>> B within(Control outer, B builder) {
         return builder.within(outer);
     }
@@ -98,7 +104,7 @@ public final class Internals {
         return builder.run(name, table, operation);
     }
 
-    /** What an appender has been asked to do. */
+    /** The options that have been set on an appender's builder. */
     public static AppenderSpec spec(AppenderBuilder appender) {
         return appender.spec();
     }
@@ -119,8 +125,8 @@ public final class Internals {
     }
 
     /**
-     * Makes a write a CREATE TABLE, which the history calls {@code name}. Unless it may {@code replace} a table's rows,
-     * schema and partitioning, it fails if there is one.
+     * Turns a write into a CREATE TABLE AS SELECT, which the history calls {@code name}. With {@code replace} it
+     * overwrites an existing table's rows, schema and partitioning, and otherwise it fails if the table exists.
      */
     public static WriteBuilder define(WriteBuilder write, String name, boolean replace, @Nullable String description) {
         return write.define(name, replace, description);

@@ -1,5 +1,6 @@
 package dev.silt.table;
 
+import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Column;
 import dev.silt.columnar.expression.Expression;
@@ -26,8 +27,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * SQL's MERGE. In expressions the table is {@code t} and the source is {@code s}. Of the clauses for a row, the first
- * whose condition holds applies. Two source rows that would change one row of the table are an error.
+ * A SQL MERGE: updates, deletes and inserts rows according to how they match a source. Get one from
+ * {@link DeltaTable#merge(Iterable)} or its overloads. It needs a match condition from {@link #on(String...) on}, and
+ * at least one clause. {@link #run} says when it conflicts and what it throws.
+ *
+ * <p>In expressions the table is {@code t} and the source is {@code s}. For each row, the first clause whose condition
+ * holds applies. It is an error if two source rows would change the same row of the table, unless
+ * {@link #sequenceBy(String...) sequenceBy} chooses between them.
+ *
+ * <p>The methods throw {@link InvalidCallException} for SQL that cannot be parsed, and for a clause that follows an
+ * unconditional clause of the same kind.
  */
 public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     private final Function<Transaction, Input> input;
@@ -49,13 +58,16 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         masking = table.context().masking();
     }
 
-    /** The name by which expressions qualify the source's columns, in place of {@code s}. */
+    /** Sets the alias with which expressions qualify the source's columns. The default is {@code s}. */
     public MergeBuilder sourceAlias(String name) {
         sourceAlias = name;
         return this;
     }
 
-    /** Rows match if all of these hold. Each is a column that both sides have, or a condition such as {@code t.id <=> s.key}. */
+    /**
+     * Adds conditions that must all hold for a source row to match a row of the table. Each is the name of a column
+     * that must be equal on both sides, or SQL such as {@code t.id <=> s.key}.
+     */
     public MergeBuilder on(String... keys) {
         for (String key : keys) {
             keysOrConditions.add(Sql.expression(key));
@@ -63,12 +75,12 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
-    /** Adds a condition for a match, with a parameter for each {@code ?}. */
+    /** Adds a SQL condition that must hold for rows to match. Each {@code ?} takes the next parameter. */
     public MergeBuilder onCondition(String condition, @Nullable Object... parameters) {
         return on(Sql.expression(condition, parameters));
     }
 
-    /** Adds a condition for a match. */
+    /** Adds a condition that must hold for rows to match. */
     public MergeBuilder on(Expression condition) {
         conditions.add(condition);
         return this;
@@ -130,10 +142,14 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     }
 
     /**
-     * Lets the row with the highest value in a column win. Of the source's rows for a key only that one counts, on a tie
-     * the last; and it changes the table's row only if its value is higher than the one there. Deletes are remembered
-     * for {@code delta.deletedFileRetentionDuration}, and a row that is not later than its key's delete is not inserted.
-     * Of several columns the first that differs decides, as with a log's file and then the position in it.
+     * Orders the changes to each key by these columns, so that a late or repeated source row cannot overwrite a newer
+     * one. Several columns are compared from left to right, as for a database log's file and position.
+     *
+     * <p>Of the source rows with the same key, only the one with the highest value counts, or the last of them on a
+     * tie. It changes the table's row only if its value is higher than the stored one. Deleted keys are remembered for
+     * {@code delta.deletedFileRetentionDuration}, and a row that is not later than its key's delete is not inserted.
+     *
+     * @throws InvalidCallException if no column is given, or an earlier call named other columns
      */
     public MergeBuilder sequenceBy(String... columns) {
         sequence = onlySequence(sequence, Stream.of(columns).map(Sql::column).toList());
@@ -147,7 +163,11 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
-    /** A source row that meets this, or an earlier such condition, deletes its match, before any clause, and is never inserted. The columns that it reads are not added to the table. */
+    /**
+     * Treats a source row that meets this condition as a delete: it deletes its matching row before any clause applies,
+     * and is never inserted. The conditions of several calls are combined with OR. Source columns that the condition
+     * reads are not added to the table.
+     */
     public MergeBuilder deleteWhen(String condition, @Nullable Object... parameters) {
         return deleteWhen(Sql.expression(condition, parameters));
     }
@@ -158,21 +178,27 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
-    /** Adds the source's new columns that a clause stores to the table, nested ones too. */
+    /**
+     * Turns on schema evolution: source columns and nested fields that a clause stores are added if the table lacks
+     * them.
+     */
     public MergeBuilder mergeSchema() {
         mergeSchema = true;
         return this;
     }
 
-    /** Lets update-all and insert-all drop source columns that the table lacks and no expression reads, as Spark does. */
+    /**
+     * Lets {@code updateAll} and {@code insertAll} ignore source columns that the table lacks and no expression reads,
+     * as Spark does. By default such a column is an error.
+     */
     public MergeBuilder ignoreExtraColumns() {
         ignoreExtraColumns = true;
         return this;
     }
 
     /**
-     * Lets update-all and insert-all cast as SQL's {@code *} does, so that {@code '7'} and {@code 7.5} both become the
-     * INT 7. Without it a value must fit its column unchanged, as in a write.
+     * Lets {@code updateAll} and {@code insertAll} cast values as SQL's {@code *} does, so that {@code '7'} and
+     * {@code 7.5} both become the INT 7. By default a value must fit its column unchanged, as in a write.
      */
     public MergeBuilder castValues() {
         castValues = true;
@@ -180,8 +206,8 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     }
 
     /**
-     * Lets update-all store null where a map or JSON object leaves out a key that others have, as Spark does. Without it
-     * the merge throws {@link dev.silt.columnar.BadRowException} if that would erase a stored value.
+     * Lets {@code updateAll} store null where a map or JSON object omits a key that other source rows have, as Spark
+     * does. By default the merge throws {@link BadRowException} if that would erase a stored value.
      */
     public MergeBuilder missingKeysAreNull() {
         missingKeysAreNull = true;
@@ -189,9 +215,14 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
     }
 
     /**
-     * Masks a column or a nested field before it is stored, now and in every later write by Silt. The mask is {@code hash},
-     * {@code null}, {@code redact}, {@code last4}, {@code email}, {@code month}, {@code year}, or a SQL expression of the
-     * column. The run throws {@link InvalidCallException} if the column has another mask, or raw values in rows that stay. Conditions and clauses see the masked source.
+     * Masks a column or nested field before it is stored. The mask is saved in the table's schema, so every later write
+     * by Silt applies it too. It is {@code hash}, {@code null}, {@code redact}, {@code last4}, {@code email},
+     * {@code month}, {@code year}, or a SQL expression of the column.
+     *
+     * <p>Conditions and clauses see the source after masking. {@link #run} throws {@link InvalidCallException} if the
+     * column already has another mask, or the table has rows that were stored without this one.
+     *
+     * @throws InvalidCallException if an earlier call gave the column another mask
      */
     public MergeBuilder mask(String column, String mask) {
         masking = masking.with(column, mask);
@@ -268,7 +299,7 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         return this;
     }
 
-    /** What to do with rows of the table. */
+    /** The actions of a clause for existing rows of the table, matched or not matched by source. */
     public sealed class Existing permits Matched {
         private final When when;
         final Expression condition;
@@ -278,12 +309,15 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
             this.condition = condition;
         }
 
-        /** Assignments such as {@code total = t.total + s.amount, seen = ?}. Other columns keep their values. */
+        /**
+         * Updates the rows with SQL assignments such as {@code total = t.total + s.amount, seen = ?}. Other columns
+         * keep their values.
+         */
         public MergeBuilder update(String assignments, @Nullable Object... parameters) {
             return add(when, condition, Action.SET, Sql.assignments(assignments, parameters));
         }
 
-        /** Gives columns or fields new values. Others keep theirs. */
+        /** Updates these columns or fields. Others keep their values. */
         public MergeBuilder update(Map<ColumnPath, Expression> values) {
             return add(when, condition, Action.SET, assignments(values));
         }
@@ -294,19 +328,19 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
         }
     }
 
-    /** What to do with rows of the table that have a source row. */
+    /** The actions of a WHEN MATCHED clause. */
     public final class Matched extends Existing {
         private Matched(Expression condition) {
             super(When.MATCHED, condition);
         }
 
-        /** Takes every column and struct field that the source has. Others keep their values. */
+        /** Updates every column and struct field that the source has. Others keep their values. */
         public MergeBuilder updateAll() {
             return add(When.MATCHED, condition, Action.SET_ALL, List.of());
         }
     }
 
-    /** What to do with source rows that have no match. */
+    /** The actions of a WHEN NOT MATCHED clause. */
     public final class NotMatched {
         private final Expression condition;
 
@@ -314,17 +348,20 @@ public final class MergeBuilder extends ChangeBuilder<MergeBuilder> {
             this.condition = condition;
         }
 
-        /** Takes every column that the source has. Others are null. */
+        /** Inserts the source row. Columns that it lacks get their default or generated value, or else null. */
         public MergeBuilder insertAll() {
             return add(When.NOT_MATCHED, condition, Action.SET_ALL, List.of());
         }
 
-        /** Assignments such as {@code id = s.id, total = s.amount}. Other columns are null. */
+        /**
+         * Inserts a row from SQL assignments such as {@code id = s.id, total = s.amount}. Other columns get their
+         * default or generated value, or else null.
+         */
         public MergeBuilder insert(String assignments, @Nullable Object... parameters) {
             return add(When.NOT_MATCHED, condition, Action.SET, Sql.assignments(assignments, parameters));
         }
 
-        /** Inserts a row with these values. Other columns are null. */
+        /** Inserts a row with these values. Other columns get their default or generated value, or else null. */
         public MergeBuilder insert(Map<ColumnPath, Expression> values) {
             return add(When.NOT_MATCHED, condition, Action.SET, assignments(values));
         }

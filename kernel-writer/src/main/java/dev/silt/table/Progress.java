@@ -3,7 +3,10 @@ package dev.silt.table;
 import dev.silt.table.commit.Control;
 import dev.silt.table.model.Result;
 
-/** How far an operation is. It goes through steps, and a step may come again, as after a lost race. */
+/**
+ * A progress report for a listener from {@link OperationBuilder#onProgress}. An operation runs in steps, and the counts
+ * are those of the current step. A step may repeat, as when a concurrent commit forces a new plan.
+ */
 public final class Progress extends Result {
     private final Control.Report counts;
 
@@ -11,22 +14,22 @@ public final class Progress extends Result {
         this.counts = counts;
     }
 
-    /** What the operation is doing, such as {@code write rows} or {@code find rows}. It is for people, and may change. */
+    /** The current step, such as {@code write rows} or {@code find rows}. The text is for display and may change. */
     public String step() {
         return counts.step();
     }
 
-    /** The rows so far, in a step that reads an input or returns rows. Otherwise 0. */
+    /** The number of rows processed so far, in a step that reads an input or returns rows. Otherwise 0. */
     public long rows() {
         return counts.rows();
     }
 
-    /** The size of the table's files that the step has dealt with, in a step that works through files. Otherwise 0. */
+    /** The bytes of data files processed so far, in a step that works through files. Otherwise 0. */
     public long bytesDone() {
         return counts.bytesDone();
     }
 
-    /** The size of the table's files that the step has to deal with, as far as it knows. */
+    /** The total bytes of data files that the step is known to have to process. */
     public long bytesPlanned() {
         return counts.bytesPlanned();
     }

@@ -39,9 +39,11 @@ import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query of one version of a table. Each step returns a new scan, so a scan can be kept, shared and run many times.
+ * A query of one version of a table: a filter, a projection and a limit. Get one from {@link Snapshot#scan}. A scan is
+ * immutable and each option returns a new one, so it can be kept, shared between threads and run many times.
  *
- * <p>A scan can be the source of a write or a merge; see {@link DeltaTable#write(Scan)}.
+ * <p>A scan is not affected by later commits. Column names are checked when it runs, and an unknown one throws
+ * {@link InvalidCallException}. It can be the source of a write or a merge; see {@link DeltaTable#write(Scan)}.
  */
 public final class Scan {
     private final Snapshot snapshot;
@@ -65,18 +67,30 @@ public final class Scan {
         this.control = control;
     }
 
-    /** Keeps the rows that meet a SQL condition, and any earlier ones. Each {@code ?} takes the next parameter. */
+    /**
+     * Keeps only the rows that meet a SQL condition, as {@link #where(Expression)} does. Each {@code ?} takes the next
+     * parameter.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
+     */
     public Scan where(String condition, @Nullable Object... parameters) {
         return where(Sql.expression(condition, parameters));
     }
 
-    /** Keeps the rows that meet a condition, and any earlier ones. It may use columns that are not selected. */
+    /**
+     * Keeps only the rows that meet a condition, which may use columns that are not selected. The conditions of several
+     * calls are combined with AND. Partitions, files, row groups and pages that cannot match are skipped.
+     */
     public Scan where(Expression condition) {
         return new Scan(
                 snapshot, columns, filter.equals(Expressions.TRUE) ? condition : filter.and(condition), limit, control);
     }
 
-    /** Returns only these columns, in this order. A field such as {@code location.lat} becomes a column of that name. */
+    /**
+     * Returns only these columns, in this order. The default is all columns. A field such as {@code location.lat}
+     * becomes a column of that name.
+     */
     public Scan select(String... names) {
         return select(List.of(names));
     }
@@ -92,7 +106,11 @@ public final class Scan {
                 control);
     }
 
-    /** Returns at most this many of the matching rows, and no more than an earlier limit allows. */
+    /**
+     * Returns at most this many of the matching rows. Of several limits, the lowest applies.
+     *
+     * @throws InvalidCallException if the limit is negative
+     */
     public Scan limit(long rows) {
         if (rows < 0) {
             throw new InvalidCallException("A limit cannot be negative, as " + rows + " is.");
@@ -105,7 +123,10 @@ public final class Scan {
         return new Scan(snapshot, columns, filter, limit, control.cancelWhen(condition));
     }
 
-    /** As {@link OperationBuilder#timeLimit}, for each run of the scan. The time that the caller spends on the rows counts too. */
+    /**
+     * As {@link OperationBuilder#timeLimit}, for each run of the scan. The time that the caller spends on the rows
+     * counts too.
+     */
     public Scan timeLimit(Duration time) {
         return new Scan(snapshot, columns, filter, limit, control.timeLimit(time));
     }
@@ -121,12 +142,14 @@ public final class Scan {
         return bind(columns).schema();
     }
 
-    /** The rows as column batches, which is the fastest form. Close the result. */
+    /**
+     * Runs the scan and returns its rows as column batches, which is the fastest form. The caller closes the result.
+     */
     public ScanResult batches() {
         return batches(false);
     }
 
-    /** All rows at once, in few large batches. They must fit in the heap. */
+    /** Runs the scan and returns all rows at once, in a few large batches. They must fit in the heap. */
     public List<Batch> toBatches() {
         List<Batch> all = new ArrayList<>();
         try (ScanResult result = batches(limit == Long.MAX_VALUE)) {
@@ -147,18 +170,29 @@ public final class Scan {
         });
     }
 
-    /** The rows as records or beans. Only the columns that the class has are read. Close the stream. */
+    /**
+     * Runs the scan and returns its rows as records or beans. Only the columns that the class has are read. The caller
+     * closes the stream.
+     *
+     * @throws InvalidCallException if the class needs a column that {@code select} left out
+     */
     public <T> Stream<T> stream(Class<T> type) {
         RecordReader<T> reader = RecordReader.of(type, schema()).requireSelected(state.schema());
         return rows(select(reader.columns()).batches(), reader::read);
     }
 
-    /** The rows as maps by column name, with the Java values of {@link Vector#get}. Close the stream. */
+    /**
+     * Runs the scan and returns its rows as maps from column name to the Java values of {@link Vector#get}. The caller
+     * closes the stream.
+     */
     public Stream<Map<String, @Nullable Object>> maps() {
         return rows(batches(), Scan::toMaps);
     }
 
-    /** The number of rows. Without a filter, or with one on partition columns alone, the log usually has the answer. */
+    /**
+     * Counts the matching rows, up to the limit. With no filter, or one on partition columns only, the count usually
+     * comes from the log and no data file is read.
+     */
     public long count() {
         try (Resources granted = resources(start())) {
             return CurrentOperation.run(granted.workers(), () -> {
@@ -168,7 +202,7 @@ public final class Scan {
         }
     }
 
-    /** Runs the scan, drops the rows, and tells what was read and skipped. */
+    /** Runs the whole scan, discards the rows, and reports what was read and what was skipped. */
     public ScanMetrics explain() {
         try (ScanResult result = batches()) {
             Batch batch = result.next();
@@ -179,12 +213,12 @@ public final class Scan {
         }
     }
 
-    /** The rows as the source of an operation. They become part of its read set if they are the latest of its own table. */
+    /** Refuses to write these rows back to their table if an expression mask would mask them a second time. */
     void refuseMaskingTwice() {
         Masking.refuseOwnRows(state.metadata());
     }
 
-    /** The rows as the input of a write or a merge. */
+    /** The rows as the input of a write or merge. A scan of that table's latest snapshot also joins its read set. */
     Input asSourceOf(Transaction transaction) {
         if (MaskedColumns.any(state.metadata()) && snapshot.belongsTo(transaction.log())) {
             refuseMaskingTwice();
@@ -216,7 +250,7 @@ public final class Scan {
         return new TableScan(state.metadata(), snapshot.table().log().storage(), paths, filter);
     }
 
-    /** Each map is made as it is asked for, since a batch of them takes many times the memory of its columns. */
+    /** Converts rows to maps lazily, since a whole batch of maps takes many times the memory of its columns. */
     static Iterable<Map<String, @Nullable Object>> toMaps(Batch batch) {
         return new Once<>(IntStream.range(0, batch.size()).mapToObj(batch::row).iterator());
     }

@@ -2,7 +2,7 @@ package dev.silt.table;
 
 import dev.silt.table.model.Result;
 
-/** What a scan read and what it could skip. */
+/** Counts of what a scan read and what it skipped, from {@link Scan#explain} or {@link ScanResult#metrics}. */
 public final class ScanMetrics extends Result {
     private final Counts counts;
 
@@ -36,7 +36,7 @@ public final class ScanMetrics extends Result {
         return counts.partitionsRead();
     }
 
-    /** The other partitions. */
+    /** The partitions that were pruned. */
     public long partitionsSkipped() {
         return counts.partitionsSkipped();
     }
@@ -46,7 +46,7 @@ public final class ScanMetrics extends Result {
         return counts.filesRead();
     }
 
-    /** The other data files. */
+    /** The snapshot's data files that were not opened. */
     public long filesSkipped() {
         return counts.filesSkipped();
     }
@@ -91,7 +91,7 @@ public final class ScanMetrics extends Result {
         return counts.bytesRead();
     }
 
-    /** The rest of the table's size. */
+    /** The total size of the snapshot's data files, less {@link #bytesRead}. */
     public long bytesSkipped() {
         return counts.bytesSkipped();
     }

@@ -12,7 +12,10 @@ import dev.silt.table.scan.TableScan;
 import io.delta.kernel.types.StructType;
 import org.jspecify.annotations.Nullable;
 
-/** A running scan. Close it to free its files and memory; it also does so by itself at the end or on failure. */
+/**
+ * A running scan, from {@link Scan#batches}. Close it to release its files and memory. It also closes itself after the
+ * last batch and on failure.
+ */
 public final class ScanResult implements BatchSource {
     private final long version;
     private final TableScan scan;
@@ -84,7 +87,7 @@ public final class ScanResult implements BatchSource {
         return ended ? 1 : Math.max(batches.progress(), (double) returned / limit);
     }
 
-    /** What has been read so far. */
+    /** The counts of what has been read and skipped so far. */
     public ScanMetrics metrics() {
         ReadMetrics read = scan.metrics();
         return new ScanMetrics(new ScanMetrics.Counts(

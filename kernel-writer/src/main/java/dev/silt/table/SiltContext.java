@@ -1,6 +1,7 @@
 package dev.silt.table;
 
 import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
@@ -20,9 +21,16 @@ import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What tables may use, and how they reach their storage. Immutable; tables that share one share its memory budget. */
+/**
+ * The configuration that tables are opened with: storage options, credentials, catalogs, threads and memory. Start from
+ * {@link #defaults}. A context is immutable, and each {@code with} method returns a copy. Tables that share a context
+ * share its memory budget.
+ */
 public final class SiltContext {
-    /** Each thread has pages and dictionaries of its own, which the budget does not count. */
+    /**
+     * Limits the threads for a small budget, since each has page buffers and dictionaries that the budget does not
+     * count.
+     */
     private static final long BUDGET_PER_THREAD = 24 << 20;
 
     private final Map<String, String> storageOptions;
@@ -59,7 +67,11 @@ public final class SiltContext {
         this.listeners = listeners;
     }
 
-    /** All cores, a share of the heap that the whole process has in common, and the system's temporary folder. */
+    /**
+     * The default context: one thread for each core, a memory budget of 40% of the maximum heap that all default
+     * contexts share, and the system's temporary folder for spill files. It has no storage options, catalogs or
+     * listeners.
+     */
     public static SiltContext defaults() {
         try (Resources defaults = Resources.defaults()) {
             return new SiltContext(
@@ -76,7 +88,10 @@ public final class SiltContext {
         }
     }
 
-    /** Settings for the storage that a table's URI scheme selects, in place of all that this context has. */
+    /**
+     * Replaces all storage options, such as an object store's endpoint and credentials. They go to the connector that a
+     * table's URI scheme selects, which checks them when the table is opened.
+     */
     public SiltContext withStorageOptions(Map<String, String> options) {
         return new SiltContext(
                 Map.copyOf(options),
@@ -92,16 +107,19 @@ public final class SiltContext {
     }
 
     /**
-     * Signs every request to S3, Azure or GCS with short-lived credentials from a source, such as a catalog, and renews them as
-     * they expire, also in the middle of a write. They replace any credentials in the storage options or the environment.
-     * Tables on local disk ignore the source, and those on a Hadoop file system are refused.
+     * Signs every request to S3, Azure or GCS with short-lived credentials from a source, such as a catalog, and renews
+     * them as they expire, also in the middle of a write. They replace any credentials in the storage options or the
+     * environment. Tables on local disk ignore the source, and those on a Hadoop file system are refused.
      */
     public SiltContext withCredentials(CredentialSource source) {
         return new SiltContext(
                 storageOptions, source, executor, threads, budget, spillFolder, clock, catalogs, listeners, maskKey);
     }
 
-    /** Where parallel work runs. The calling thread works too, so a busy or small executor only slows an operation. */
+    /**
+     * Sets the executor for parallel work. The default is a pool that the whole process shares. The calling thread runs
+     * tasks too, so a busy or small executor slows an operation but cannot deadlock it.
+     */
     public SiltContext withExecutor(Executor newExecutor) {
         return new SiltContext(
                 storageOptions,
@@ -116,7 +134,12 @@ public final class SiltContext {
                 maskKey);
     }
 
-    /** The most threads that one operation uses, the caller's included. */
+    /**
+     * Sets the maximum number of threads for one operation, including the caller's. The default is the number of cores.
+     * A small memory budget lowers it.
+     *
+     * @throws InvalidCallException if the count is less than 1
+     */
     public SiltContext withThreads(int count) {
         if (count < 1) {
             throw new InvalidCallException("The number of threads must be at least 1, not " + count + ".");
@@ -125,7 +148,12 @@ public final class SiltContext {
                 storageOptions, credentials, executor, count, budget, spillFolder, clock, catalogs, listeners, maskKey);
     }
 
-    /** The bytes that all operations of this context may hold at once. Past it they flush or spill. */
+    /**
+     * Sets a new memory budget, in bytes, that all operations of the returned context share. When it is used up, they
+     * flush files or spill rows to disk. The default is 40% of the maximum heap.
+     *
+     * @throws InvalidCallException if the budget is not positive
+     */
     public SiltContext withMemoryBudget(long bytes) {
         if (bytes <= 0) {
             throw new InvalidCallException("The memory budget must be positive, not " + bytes + ".");
@@ -143,13 +171,19 @@ public final class SiltContext {
                 maskKey);
     }
 
-    /** Where rows go that exceed the memory budget. The files there are removed when the operation ends. */
+    /**
+     * Sets the folder for rows that exceed the memory budget. The default is {@code java.io.tmpdir}. An operation
+     * deletes its spill files when it ends.
+     */
     public SiltContext withSpillFolder(Path folder) {
         return new SiltContext(
                 storageOptions, credentials, executor, threads, budget, folder, clock, catalogs, listeners, maskKey);
     }
 
-    /** The clock for the times in commits, for retention and for an appender's delay and retries. */
+    /**
+     * Sets the clock for commit timestamps, retention, time limits and an appender's delay and retries. The default is
+     * the system clock.
+     */
     public SiltContext withClock(Clock newClock) {
         return new SiltContext(
                 storageOptions,
@@ -164,13 +198,19 @@ public final class SiltContext {
                 maskKey);
     }
 
-    /** The secret of the mask {@code hash}, of at least 16 characters, in place of {@code SILT_MASK_KEY}. It is never stored. */
+    /**
+     * Sets the secret key of the mask {@code hash}. The default is the environment variable {@code SILT_MASK_KEY}. The
+     * key is never stored. It must have at least 16 characters, which is checked when an operation needs it.
+     */
     public SiltContext withMaskKey(String key) {
         return new SiltContext(
                 storageOptions, credentials, executor, threads, budget, spillFolder, clock, catalogs, listeners, key);
     }
 
-    /** Adds a listener that hears of the commits, scans, upkeep and appenders of the tables that are opened with the new context. */
+    /**
+     * Adds a listener for the commits, scans, checkpoints, compactions and appenders of the tables that are opened with
+     * the returned context.
+     */
     public SiltContext withListener(MetricsListener listener) {
         return new SiltContext(
                 storageOptions,
@@ -190,6 +230,7 @@ public final class SiltContext {
      * location can stand. The settings are checked when it is first used.
      *
      * @param settings {@code type}, which is {@code folder}, {@code unity} or {@code glue}, and those of that type
+     * @throws InvalidCallException if the name has characters other than letters, digits, underscores and hyphens
      */
     public SiltContext withCatalog(String name, Map<String, String> settings) {
         return with(catalogs.with(name, settings));
@@ -201,10 +242,13 @@ public final class SiltContext {
     }
 
     /**
-     * Adds the catalogs that the command has: those of a settings file, with the environment's {@code SILT_CATALOG_} variables
-     * over it. Throws {@link InvalidCallException} if the file is malformed.
+     * Adds the catalogs that the {@code silt} command would use: those of a settings file, overridden by the
+     * environment's {@code SILT_CATALOG_} variables.
      *
-     * @param file null for the one that {@code SILT_SETTINGS} names, or else {@code ~/.config/silt/settings.properties} if it exists
+     * @param file null for the one that {@code SILT_SETTINGS} names, or else {@code ~/.config/silt/settings.properties}
+     *     if it exists
+     * @throws InvalidCallException if the file is malformed
+     * @throws StorageException if the file cannot be read
      */
     public SiltContext withCatalogSettings(@Nullable Path file) {
         CatalogRegistry all = catalogs;
@@ -255,7 +299,7 @@ public final class SiltContext {
         return storageOptions;
     }
 
-    /** The resources of one operation, which closes them. */
+    /** The threads, memory budget and spill folder for one operation. The caller closes them. */
     Resources resources(BooleanSupplier cancelled) {
         int affordable = (int) Math.min(threads, Math.max(2, budget.total() / BUDGET_PER_THREAD));
         return new Resources(new Workers(executor, affordable, cancelled), budget, spillFolder);

@@ -12,7 +12,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** One version of a table. It never changes, and is safe for many threads. */
+/**
+ * One version of a table, from {@link DeltaTable#snapshot} or {@link DeltaTable#snapshotAt(long)}. It is immutable and
+ * thread-safe.
+ */
 public final class Snapshot {
     private final DeltaTable table;
     private final TableState state;
@@ -24,17 +27,17 @@ public final class Snapshot {
         this.wasLatest = wasLatest;
     }
 
-    /** The number of the commit that made this version, from 0. */
+    /** The version number. A table's first commit is version 0. */
     public long version() {
         return state.version();
     }
 
-    /** The time from which time travel gives this version. */
+    /** The commit's timestamp: the earliest time for which time travel returns this version. */
     public Instant timestamp() {
         return state.timestamp();
     }
 
-    /** All columns, the partition columns among them. */
+    /** The table's schema, including the partition columns. */
     public StructType schema() {
         return state.schema();
     }
@@ -44,22 +47,25 @@ public final class Snapshot {
         return state.metadata().partitionColumns();
     }
 
-    /** The columns by which compaction clusters the table, if any. */
+    /** The liquid clustering columns; none if the table is not clustered. */
     public List<String> clusteringColumns() {
         return Clustering.columns(state).stream().map(SqlText::path).toList();
     }
 
-    /** The properties that are set, without defaults. */
+    /** The table properties that are set. Those left at their defaults are absent. */
     public Map<String, String> properties() {
         return state.metadata().configuration();
     }
 
-    /** The data files that hold this version's rows. */
+    /** The live data files of this version, as their {@code add} actions. */
     public List<DataFile> files() {
         return state.files();
     }
 
-    /** The last version that an application gave to {@link CommitBuilder#transaction}, or the offset of a source. */
+    /**
+     * The last version that an application committed with {@link CommitBuilder#transaction}, or a source's offset from
+     * {@link CommitBuilder#offsets}. It is empty if the table does not know the id.
+     */
     public OptionalLong applicationVersion(String applicationId) {
         return state.appVersion(applicationId);
     }
@@ -78,7 +84,10 @@ public final class Snapshot {
         return wasLatest;
     }
 
-    /** Whether a log is this snapshot's table's, perhaps under another name. A copy has the same id, but other files. */
+    /**
+     * Whether a log is that of this snapshot's table, perhaps reached by another path. The table id alone cannot tell,
+     * because a copy of a table has the same id.
+     */
     boolean belongsTo(TableLog log) {
         Storage own = table.log().storage();
         if (own.location().equals(log.storage().location())) {

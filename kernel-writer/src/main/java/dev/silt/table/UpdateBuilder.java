@@ -13,7 +13,10 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Gives columns new values, in all rows or in those that meet a condition. Every expression sees the old values. */
+/**
+ * A SQL UPDATE: sets columns in all rows, or in those that meet a condition. Get one from {@link DeltaTable#update}.
+ * Every expression sees the row's old values. {@link #run} says when it conflicts and what it throws.
+ */
 public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
     private final List<Assignment> assignments = new ArrayList<>();
     private final List<Expression> conditions = new ArrayList<>();
@@ -22,24 +25,37 @@ public final class UpdateBuilder extends ChangeBuilder<UpdateBuilder> {
         super(table);
     }
 
-    /** Assignments such as {@code price = price * ?, location.x = 0}, with a parameter for each {@code ?}. */
+    /**
+     * Adds SQL assignments such as {@code price = price * ?, location.x = 0}. Each {@code ?} takes the next parameter.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
+     */
     public UpdateBuilder set(String text, @Nullable Object... parameters) {
         assignments.addAll(Sql.assignments(text, parameters));
         return this;
     }
 
-    /** Gives a column or a field a new value. */
+    /** Adds an assignment to a column or a nested field. */
     public UpdateBuilder set(ColumnPath column, Expression value) {
         assignments.add(new Assignment(column, value));
         return this;
     }
 
-    /** Rows must meet all conditions that are given. */
+    /**
+     * Updates only the rows that meet a SQL condition, as {@link #where(Expression)} does. Each {@code ?} takes the
+     * next parameter.
+     *
+     * @throws InvalidCallException if the SQL cannot be parsed, or the parameters do not match its {@code ?}
+     *     placeholders
+     */
     public UpdateBuilder where(String condition, @Nullable Object... parameters) {
         return where(Sql.expression(condition, parameters));
     }
 
-    /** Rows must meet all conditions that are given. */
+    /**
+     * Updates only the rows that meet a condition. The default is all rows, and several calls are combined with AND.
+     */
     public UpdateBuilder where(Expression condition) {
         conditions.add(condition);
         return this;

@@ -3,7 +3,7 @@ package dev.silt.table;
 import dev.silt.table.model.Result;
 import dev.silt.table.operations.write.WriteCounts;
 
-/** What a write did. */
+/** The version and the row and file counts of a write. */
 public final class WriteResult extends Result {
     private final WriteCounts counts;
 
@@ -11,42 +11,42 @@ public final class WriteResult extends Result {
         this.counts = counts;
     }
 
-    /** The version that it made, or the latest if it was skipped or had nothing to change. */
+    /** The version that was committed, or the latest if the write was skipped or changed nothing. */
     public long version() {
         return counts.version();
     }
 
-    /** Whether the table had the write's application version already, so that nothing was written. */
+    /** Whether nothing was written because the table already had the {@link CommitBuilder#transaction} version. */
     public boolean skipped() {
         return counts.skipped();
     }
 
-    /** The rows of the input. */
+    /** The number of input rows that were written. */
     public long rows() {
         return counts.rows();
     }
 
-    /** The rows that replace-where kept from the files that it rewrote. */
+    /** The number of existing rows that a replace-where copied because their files were rewritten. */
     public long rowsCopied() {
         return counts.rowsCopied();
     }
 
-    /** The new data files. */
+    /** The number of new data files. */
     public int filesAdded() {
         return counts.filesAdded();
     }
 
-    /** The size of the new data files. */
+    /** The total size of the new data files, in bytes. */
     public long bytesAdded() {
         return counts.bytesAdded();
     }
 
-    /** The data files that an overwrite took out of the table. */
+    /** The number of data files that an overwrite removed. */
     public int filesRemoved() {
         return counts.filesRemoved();
     }
 
-    /** The size of the removed files. */
+    /** The total size of the removed data files, in bytes. */
     public long bytesRemoved() {
         return counts.bytesRemoved();
     }

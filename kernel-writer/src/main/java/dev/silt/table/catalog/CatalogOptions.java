@@ -10,10 +10,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a catalog is opened with. No message or {@code toString} shows a value, since it may be a secret.
+ * The configuration that a {@link CatalogProvider} opens a catalog with. No message or {@code toString} shows a value,
+ * since it may be a secret.
  *
  * @param name the first part of the names of its tables
- * @param settings its own, without {@code type} and the storage options
+ * @param settings the catalog's own settings, without {@code type} and the storage options
  * @param credentials the context's source of storage credentials, if it has one
  */
 public record CatalogOptions(
@@ -22,7 +23,11 @@ public record CatalogOptions(
         Map<String, String> storageOptions,
         @Nullable CredentialSource credentials) {
 
-    /** Throws {@link InvalidCallException} if there is any setting but these. */
+    /**
+     * Checks that there are no settings other than these.
+     *
+     * @throws InvalidCallException if there is another, such as a misspelt one
+     */
     public void allowOnly(String... keys) {
         for (String key : settings.keySet()) {
             if (!List.of(keys).contains(key)) {
@@ -33,7 +38,11 @@ public record CatalogOptions(
         }
     }
 
-    /** A setting's value. Throws {@link InvalidCallException} if it is missing or empty. */
+    /**
+     * Returns the value of a mandatory setting.
+     *
+     * @throws InvalidCallException if it is missing or empty
+     */
     public String require(String key) {
         String value = settings.getOrDefault(key, "");
         if (value.isEmpty()) {

@@ -5,7 +5,7 @@ import dev.silt.table.commitstore.TableDescription;
 import dev.silt.table.credentials.CredentialSource;
 import org.jspecify.annotations.Nullable;
 
-/** A table as its {@link Catalog} knows it: where it is, how to reach it, and who decides its commits. */
+/** A table's entry in its {@link Catalog}: its location, its credentials, and the store that decides its commits. */
 public interface CatalogTable {
     /** The table's folder, as an absolute local path or a URI. */
     String location();
@@ -16,24 +16,24 @@ public interface CatalogTable {
     }
 
     /**
-     * The store through which a catalog-managed table commits, or null if the file system decides. Such a store learns of
-     * the table from its commits, so Silt calls neither {@link #register} nor {@link #update} then.
+     * The store through which a catalog-managed table commits, or null if the file system decides. Such a store learns
+     * of the table from its commits, so Silt calls neither {@link #register} nor {@link #update} then.
      */
     default @Nullable CommitStore commitStore() {
         return null;
     }
 
     /**
-     * Makes the name stand for this table, unless it does already. Silt calls it for a table that exists, and just before
-     * it commits version 0 of a new one.
+     * Registers the name for this table, and does nothing if that is done already. Silt calls it for a table that
+     * exists, and just before it commits version 0 of a new one.
      *
-     * @throws dev.silt.columnar.InvalidCallException if the name has come to stand for another table
+     * @throws dev.silt.columnar.InvalidCallException if the name has meanwhile been registered for another table
      */
     void register(TableDescription table);
 
     /**
-     * Brings the catalog's copy of the table's definition into step, after a commit that changed it. What it throws is logged,
-     * and fails no commit.
+     * Updates the catalog's copy of the table's definition, after a commit that changed it. An exception is logged, and
+     * does not fail the commit.
      */
     default void update(TableDescription before, TableDescription after) {}
 }

@@ -1,4 +1,7 @@
-/** Tables by name. Implement {@link dev.silt.table.catalog.Catalog} for a catalog of your own. */
+/**
+ * The interfaces through which a catalog maps names to tables. To add a catalog of your own, implement
+ * {@link dev.silt.table.catalog.Catalog}.
+ */
 @NullMarked
 package dev.silt.table.catalog;
 

@@ -14,16 +14,19 @@ import java.util.ServiceLoader;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** The work that follows a commit. The commit stands whatever happens here, so failures are only logged and told to listeners. */
+/**
+ * The work that follows a commit: updating the catalog, the checksum, a checkpoint and auto-compaction. A failure here
+ * cannot undo the commit, so it is only logged and reported to listeners.
+ */
 final class AfterCommit {
     private static volatile @Nullable List<CommitHook> hooks;
 
     private AfterCommit() {}
 
     /**
-     * Every commit of this process comes through here once, on the thread that made it and outside the commit lock.
+     * Runs once for each commit, on the thread that made it and outside the commit lock.
      *
-     * @param inLog false if log clean-up has already overtaken the commit
+     * @param inLog false if log clean-up has already deleted the commit's file
      */
     static void run(
             TableLog log, LogEntry entry, CommitResult result, boolean inLog, @Nullable BackgroundUpkeep background) {
@@ -59,7 +62,7 @@ final class AfterCommit {
     }
 
     static void runHooks(TableLog log, LogEntry entry, TableState state) {
-        // Looking for a service opens every jar of the class path, which would slow each process's first commit.
+        // ServiceLoader opens every jar of the class path, which would slow each process's first commit.
         if (!state.metadata().properties().autoCompacts()) {
             return;
         }

@@ -35,7 +35,10 @@ final class Applications {
         offsets.put(source, new Range(earlier == null ? from : earlier.from(), to));
     }
 
-    /** Throws a conflict unless each source is at the start of its range. {@code snapshot} is null for a new table. */
+    /**
+     * Throws a {@link ConflictException} unless each source's stored offset is the start of its range. {@code snapshot}
+     * is null for a new table.
+     */
     void requireOffsets(@Nullable TableState snapshot, String location) {
         for (Map.Entry<String, Range> source : offsets.entrySet()) {
             long stored =
@@ -50,7 +53,8 @@ final class Applications {
     /**
      * Whether the table has reached every version, so that the operation is a repeat.
      *
-     * @throws InvalidCallException if it has reached only some, since skipping could lose rows and going on could repeat them
+     * @throws InvalidCallException if it has reached only some, since skipping could lose rows and going on could
+     *     repeat them
      */
     boolean areReachedIn(TableState state) {
         List<String> reached = new ArrayList<>();

@@ -12,12 +12,14 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes checkpoints and runs hooks for one writer's commits. The two do not wait for each other, since checkpoints take
- * ever longer as tombstones gather, and small files would pile up behind them. All writers share the threads.
+ * Writes checkpoints and runs commit hooks in the background, for one writer. The two have separate queues: checkpoints
+ * get slower as tombstones accumulate, and auto-compaction must not wait behind them. All writers share the threads.
  */
 @Internal
 public final class BackgroundUpkeep implements AutoCloseable {
-    /** A writer that is this far ahead of the hooks waits, or small files and their queue would grow without end. */
+    /**
+     * A writer blocks once this many commits await their hooks, which bounds the queue and the number of small files.
+     */
     private static final int MOST_COMMITS_BEHIND = 100;
 
     private static final SharedThreads HOOK_THREADS = new SharedThreads(16);
@@ -40,7 +42,7 @@ public final class BackgroundUpkeep implements AutoCloseable {
         hooks.execute(() -> runHooks(entry));
     }
 
-    /** Takes over the checkpoint of a commit that a hook made in the background. Returns false for any other. */
+    /** Queues the checkpoint for a commit that a background hook has just made. Returns false for any other commit. */
     static boolean takesCheckpoint(TableLog log, TableState state) {
         BackgroundUpkeep upkeep = RUNNING_HOOKS.get();
         if (upkeep == null || upkeep.log != log) {
@@ -50,14 +52,14 @@ public final class BackgroundUpkeep implements AutoCloseable {
         return true;
     }
 
-    /** Waits for the work that is left, also if interrupted. */
+    /** Waits for the queued work to finish, even if interrupted. */
     @Override
     public void close() {
         hooks.finish();
         checkpoints.finish();
     }
 
-    // Checkpoints and hooks both go by the newest version, so what has piled up is done once.
+    // Only the newest due version is checkpointed, so requests that arrive while one is queued replace it.
     private void checkpointIfDue(TableState state) {
         if (log.endsInterval(state) && toCheckpoint.getAndSet(state) == null) {
             checkpoints.execute(

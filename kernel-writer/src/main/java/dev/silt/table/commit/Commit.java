@@ -21,7 +21,10 @@ import java.util.TreeSet;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** What an operation wants to change, and what it read to decide that. It is one plan of an {@link Operation}. */
+/**
+ * One plan of an {@link Operation}: the actions to commit, and what was read to decide on them, from which conflicts
+ * are detected. It is a mutable builder, and {@link EntryBuilder} turns it into a log entry.
+ */
 @Internal
 public final class Commit {
     final @Nullable TableState base;
@@ -58,7 +61,7 @@ public final class Commit {
     @Nullable
     IdReservation reservation;
 
-    /** Identity columns whose marks are the furthest ids in the commit's rows. */
+    /** For each identity column, the high-water mark that covers every id in the commit's rows. */
     final List<IdentityColumn> furthestIds = new ArrayList<>();
 
     final List<Predicate<TableMetadata>> idsAreOwn = new ArrayList<>();
@@ -71,7 +74,9 @@ public final class Commit {
     boolean keepsRowIds;
     long stagedSince = Long.MAX_VALUE;
 
-    /** The version that an application reaches, and for compare-and-set the one that it must be at. */
+    /**
+     * A {@code txn} action to write. With {@code compares}, the stored version must be {@code expected} (null: none).
+     */
     record Application(
             long version, boolean compares, @Nullable Long expected) {
         boolean moves() {
@@ -85,16 +90,16 @@ public final class Commit {
     }
 
     /**
-     * A change to a table.
+     * Starts a commit to an existing table.
      *
-     * @param base the version that the operation planned with
+     * @param base the snapshot that the operation planned on
      * @param operation Spark's name for it, such as WRITE, MERGE or OPTIMIZE
      */
     public static Commit on(TableState base, String operation) {
         return new Commit(base, operation);
     }
 
-    /** Version 0 of a new table. Its protocol follows from the metadata. */
+    /** Starts version 0 of a new table. Its protocol is derived from the metadata. */
     public static Commit create(TableMetadata metadata, String operation) {
         return new Commit(null, operation).metadata(metadata);
     }
@@ -106,8 +111,8 @@ public final class Commit {
     }
 
     /**
-     * From when vacuum has had no reason to keep the files that the commit adds. Once half of the table's retention has
-     * passed since then, the commit is refused unless they are all still there.
+     * Records when the oldest added file was written. Vacuum deletes unreferenced files after the table's retention, so
+     * once half of that has passed, {@link StagingCheck} confirms that the files still exist.
      */
     public Commit stagedSince(long millis) {
         stagedSince = Math.min(stagedSince, millis);
@@ -120,18 +125,24 @@ public final class Commit {
         return this;
     }
 
+    /** Adds change data files, as {@code cdc} actions. */
     public Commit changeFiles(Collection<ChangeFile> files) {
         changeFiles.addAll(files);
         return this;
     }
 
-    /** Says that the commit copies and updates no row, so that its files and deletion vectors alone tell what changed. */
+    /**
+     * Says that the commit copies and updates no row, so that its files and deletion vectors alone tell what changed.
+     */
     public Commit copiesNoRows() {
         copiesNoRows = true;
         return this;
     }
 
-    /** Says that every row of the files that the commit removes is in those that it adds, so an append-only table allows it. */
+    /**
+     * Says that every row of the files that the commit removes is in those that it adds, so an append-only table allows
+     * it.
+     */
     public Commit keepsAllRows() {
         keepsAllRows = true;
         return this;
@@ -156,8 +167,8 @@ public final class Commit {
     }
 
     /**
-     * Raises the high-water marks of identity columns to these, and conflicts unless {@code areOwn} says of the latest
-     * metadata that no other writer can have the commit's ids.
+     * Raises the high-water marks of identity columns to those of {@code furthest}. The commit conflicts unless
+     * {@code areOwn}, given the latest metadata, confirms that no other writer can have used the same ids.
      */
     public Commit ids(Collection<IdentityColumn> furthest, Predicate<TableMetadata> areOwn) {
         furthestIds.addAll(furthest);
@@ -171,7 +182,7 @@ public final class Commit {
         return this;
     }
 
-    /** Takes a table feature out of the protocol, and protects the history that used it. */
+    /** Removes a table feature from the protocol, and turns on checkpoint protection for the earlier versions. */
     public Commit dropFeature(String name) {
         droppedFeature = name;
         return this;
@@ -210,7 +221,7 @@ public final class Commit {
         return this;
     }
 
-    /** Leaves the commit out if it changes no file, metadata, domain or application version. */
+    /** Skips the commit if it changes no file, metadata, domain or application version. */
     public Commit unlessEmpty() {
         onlyIfChanging = true;
         return this;
@@ -229,15 +240,18 @@ public final class Commit {
     }
 
     /**
-     * Conflicts if the test holds for the files with new rows that other commits have added since the base. It runs under
-     * the commit lock, so it must read no data file.
+     * Makes the commit conflict if {@code mayMatch} is true for the files that other commits have added since the base
+     * with {@code dataChange}. The test runs under the commit lock, so it must not read data files.
      */
     public Commit conflictIfAdded(Predicate<List<DataFile>> mayMatch) {
         addedMayMatch = mayMatch;
         return this;
     }
 
-    /** The same, but only if a second test holds too. That one runs outside the lock, and may read the files. */
+    /**
+     * As {@link #conflictIfAdded(Predicate)}, but the commit conflicts only if {@code doMatch} is true as well. That
+     * test runs outside the lock, and may read the files.
+     */
     public Commit conflictIfAdded(Predicate<List<DataFile>> mayMatch, Predicate<List<DataFile>> doMatch) {
         addedDoMatch = doMatch;
         return conflictIfAdded(mayMatch);
@@ -249,17 +263,19 @@ public final class Commit {
         return this;
     }
 
+    /** Adds an entry to {@code operationParameters} in the commit's {@code commitInfo}. */
     public Commit parameter(String name, String value) {
         parameters.put(name, value);
         return this;
     }
 
+    /** Adds an entry to {@code operationMetrics} in the commit's {@code commitInfo}. */
     public Commit metric(String name, long value) {
         metrics.put(name, Long.toString(value));
         return this;
     }
 
-    /** Whether the commit holds whatever rows the table has: it read no file and removes none. */
+    /** Whether the commit is independent of the table's rows: it read no file and removes none. */
     boolean isBlindAppend() {
         return removes.isEmpty()
                 && filesRead.isEmpty()
@@ -269,7 +285,7 @@ public final class Commit {
                 && !readsEarlierSnapshot;
     }
 
-    boolean isLeftOut() {
+    boolean isSkippedAsEmpty() {
         return onlyIfChanging && !changesAnything();
     }
 
@@ -289,8 +305,11 @@ public final class Commit {
         return metadata != null ? metadata : Objects.requireNonNull(base).metadata();
     }
 
-    /** The metadata to write on top of the latest, which is null for a new table. No high-water mark ever goes back. */
-    TableMetadata withMarks(TableMetadata written, @Nullable TableMetadata latest) {
+    /**
+     * Returns {@code written} with the identity high-water marks raised to cover this commit's ids, and never below
+     * those of {@code latest}, which is null for a new table.
+     */
+    TableMetadata withHighWaterMarks(TableMetadata written, @Nullable TableMetadata latest) {
         TableMetadata raised = reservation == null ? written : reservation.takeFrom(written);
         if (IdentityColumns.of(raised).isEmpty()) {
             return raised;

@@ -13,7 +13,10 @@ import java.util.Objects;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** A transaction's attempts to commit one plan: check it against the newest version, propose the next, and repeat on losing that. */
+/**
+ * The retry loop for one plan: check it for conflicts with the latest version, propose it as the next version, and
+ * repeat if another writer takes that first.
+ */
 final class CommitAttempts {
     private static final int MOST_BACKOFF_MILLIS = 16;
     private static final int MOST_ROUNDS_WITHOUT_PROGRESS = 20;
@@ -40,13 +43,13 @@ final class CommitAttempts {
         WON,
         /** The table has the commit's application versions already. */
         REPEATED,
-        /** The table has moved on, or may have. */
+        /** Another writer took the version, or the cached snapshot may be stale. Reload and try again. */
         LOST,
-        /** Data files must be read or looked for first, outside the lock. */
+        /** Data files must first be read or checked for existence, outside the commit lock. */
         NEEDS_FILES
     }
 
-    /** {@code ownFiles} are to be deleted if the commit turns out lost after the transaction has ended. */
+    /** {@code ownFiles} are deleted if the outcome is unknown at first and {@code settle()} later finds it failed. */
     CommitAttempts(Transaction transaction, Commit commit, List<String> ownFiles) {
         this.transaction = transaction;
         this.log = transaction.log();
@@ -76,7 +79,8 @@ final class CommitAttempts {
                 }
                 case NEEDS_FILES -> checkFiles();
                 case LOST -> {
-                    // Each lost race is another writer's commit, so there is no limit while the table moves.
+                    // A lost race means that another writer made progress, so only rounds that find no new version are
+                    // limited.
                     stalls = version() == before ? stalls + 1 : 0;
                     requireProgress(stalls);
                     backOff(++losses);
@@ -85,7 +89,7 @@ final class CommitAttempts {
         }
     }
 
-    /** Reads the commits that the rules will need, so that no other thread has to wait for that. */
+    /** Reads the concurrent commits before taking the lock, so that other threads do not wait for those reads. */
     private void readAhead() {
         TableState recent = log.recent();
         if (commit.base != null
@@ -110,7 +114,8 @@ final class CommitAttempts {
             }
             Ending ending = attempt();
             if (ending == Ending.NEEDS_FILES && fileCheckNanos > 0) {
-                // More files came while the last ones were read, which could go on for ever.
+                // More files were added while the last ones were being read. Reserve the lock, so that other threads'
+                // appends cannot starve this commit.
                 lock.reserve(Math.min(LONGEST_RESERVATION_NANOS, SHORTEST_RESERVATION_NANOS + 2 * fileCheckNanos));
             }
             return ending;
@@ -141,7 +146,7 @@ final class CommitAttempts {
         return sent.send() ? Ending.WON : Ending.LOST;
     }
 
-    /** Whether the latest version has this commit's rows from an earlier try, by their application ids. */
+    /** Whether the latest version has reached all of this commit's application versions, so that it must be skipped. */
     private boolean isRepeat() {
         TableState state = latest;
         return state != null

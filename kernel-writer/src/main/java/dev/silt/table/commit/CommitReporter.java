@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Follows one transaction, and tells the context's listeners how its commit ended. */
+/** Collects the metrics of one transaction, and reports its commit's outcome to the context's listeners. */
 final class CommitReporter {
     private final TableLog log;
     private final long started = System.nanoTime();

@@ -3,7 +3,10 @@ package dev.silt.table.commit;
 import dev.silt.columnar.Internal;
 import dev.silt.table.log.TableState;
 
-/** The end of a transaction. It is no record, because an enum inside one that Javadoc leaves out crashes that of Java 17. */
+/**
+ * The result of a transaction. It is not a record, because Java 17's Javadoc crashes on an enum nested in a record that
+ * is excluded from the documentation.
+ */
 @Internal
 public final class CommitResult {
     private final TableState state;
@@ -26,17 +29,17 @@ public final class CommitResult {
         this.attempts = attempts;
     }
 
-    /** The version that it made, or else the one that showed that it had nothing to commit. */
+    /** The committed version, or else the snapshot on which there turned out to be nothing to commit. */
     public TableState state() {
         return state;
     }
 
-    /** How often the operation was planned. */
+    /** How many times the operation was planned. */
     public int plans() {
         return plans;
     }
 
-    /** How often a commit was checked against the newest version, over all plans. */
+    /** How many times a commit was checked against the newest version, over all plans. */
     public int attempts() {
         return attempts;
     }

@@ -5,8 +5,9 @@ import dev.silt.table.log.TableState;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Another writer changed what an operation relied on, and Silt could not resolve that by planning again. Nothing was
- * committed. Unless the {@link #kind} is {@link Kind#TABLE_REPLACED}, read the table again and repeat the operation.
+ * A concurrent commit changed something that the operation depended on, and Silt could not resolve it by planning the
+ * operation again. Nothing was committed. Unless the {@link #kind} is {@link Kind#TABLE_REPLACED}, read the table again
+ * and repeat the operation.
  */
 public final class ConflictException extends SiltException {
     private static final long serialVersionUID = 1L;
@@ -19,7 +20,7 @@ public final class ConflictException extends SiltException {
         TABLE_REPLACED,
         /** Changed the schema, partitioning, properties, protocol or a domain in a way that the commit does not fit. */
         METADATA,
-        /** Moved the version of an application id. */
+        /** Changed the stored version of an application id, or the offset of a source. */
         APPLICATION,
         /** Removed or changed a file that the operation read or removes. */
         FILES_REMOVED,
@@ -38,12 +39,12 @@ public final class ConflictException extends SiltException {
         this.latest = latest;
     }
 
-    /** The conflict of a reader or writer whose table was deleted, and perhaps made anew, while it was at work. */
+    /** Creates the exception for a table that was deleted, and perhaps created again, during a read or write. */
     public static ConflictException ofReplacement(String location) {
         return new ConflictException(Kind.TABLE_REPLACED, location, "it deleted or replaced the table", null);
     }
 
-    /** What the other writer did, from which to judge whether running the operation again makes sense. */
+    /** What the other writer did. Use it to decide whether to run the operation again. */
     public Kind kind() {
         return kind;
     }

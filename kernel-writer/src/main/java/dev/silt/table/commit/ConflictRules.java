@@ -12,8 +12,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whether a commit that was planned on {@code base} still holds on top of {@code latest}. Each rule is named for what the
- * other writer did, and is a row of the table in docs/reference/guarantees.md. None reads a data file.
+ * Whether a commit that was planned on {@code base} still holds on top of {@code latest}. Each rule is named for what
+ * the other writer did, and is a row of the table in docs/reference/guarantees.md. None reads a data file.
  */
 record ConflictRules(Commit commit, TableState base, TableState latest, Winners winners, String location) {
 
@@ -121,7 +121,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
         return false;
     }
 
-    /** The commit would raise the protocol again. */
+    /** This is a conflict because the commit would add the dropped feature back to the protocol. */
     private boolean droppedTheFeature(String feature) {
         return base.protocol().writerFeatures().contains(feature)
                 && !latest.protocol().writerFeatures().contains(feature);
@@ -142,7 +142,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
         return !Objects.equals(base.domains().get(domain), latest.domains().get(domain));
     }
 
-    /** A winner that made the very change that the commit wants is no conflict. */
+    /** A concurrent commit that made exactly the change that this commit wants is not a conflict. */
     private boolean changedTheMetadata() {
         return !isSame(latest.metadata(), base.metadata()) && !isSame(latest.metadata(), commit.wantedMetadata());
     }
@@ -168,7 +168,9 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 && (before.changeDataFeed() != after.changeDataFeed() || before.rowTracking() != after.rowTracking());
     }
 
-    /** An append that only adds columns has nothing left to change, since its files fit what the winner made. */
+    /**
+     * An append that only adds columns is exempt: its files fit the winner's schema, so it need not change the schema.
+     */
     private boolean madeAnotherChangeOfMetadataThanTheCommit() {
         return commitChangesMetadata()
                 && !(commit.isBlindAppend() && !commit.adds.isEmpty() && commitOnlyAddsColumns());
@@ -180,7 +182,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 && !SchemaFit.fits(base.metadata(), commit.wantedMetadata());
     }
 
-    /** Then the commits since the base cannot be checked. */
+    /** If log clean-up has removed the base version, the commits since then cannot be checked. */
     private boolean cleanedTheBaseOutOfTheLog() {
         return !winners.readUpTo(latest) || !base.isInLog();
     }
@@ -199,7 +201,7 @@ record ConflictRules(Commit commit, TableState base, TableState latest, Winners 
                 && SchemaFit.fits(base.metadata(), wanted);
     }
 
-    /** A winner that only took ids for identity columns has changed no metadata. */
+    /** Compares metadata while ignoring identity high-water marks, so that reserving ids is not a change. */
     private static boolean isSame(TableMetadata one, TableMetadata other) {
         return IdentityColumns.sameApartFromMarks(one, other);
     }

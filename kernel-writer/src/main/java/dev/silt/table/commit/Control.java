@@ -10,10 +10,13 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** How a caller stops a long operation and follows it. Immutable: a builder adds to it, and each run starts a copy. */
+/**
+ * An operation's cancellation conditions, time limit and progress listeners. Immutable: builders derive new instances,
+ * and each run calls {@link #start} to get one whose time limit counts from then.
+ */
 @Internal
 public final class Control {
-    /** Stops only at an interrupt, and tells nobody. */
+    /** No conditions, time limit or listeners. Only an interrupt cancels. */
     public static final Control NONE = new Control(List.of(), null, List.of(), "operation", Clock.systemUTC());
 
     private static final long MILLIS_BETWEEN_CHECKS = 100;
@@ -25,7 +28,7 @@ public final class Control {
     private final Clock clock;
     private final long startedMillis;
 
-    /** The values of a {@code Progress}, which describes them. */
+    /** The values behind the public {@code Progress}, where they are documented. */
     public record Report(String step, long rows, long bytesDone, long bytesPlanned, double share) {}
 
     private Control(
@@ -55,7 +58,7 @@ public final class Control {
         return new Control(conditions, timeLimit, with(listeners, listener), name, clock);
     }
 
-    /** The control of one run, whose time counts from now. Its name completes "The ... was cancelled". */
+    /** A copy for one run, whose time limit counts from now. {@code operation} completes "The ... was cancelled". */
     public Control start(String operation, Clock tableClock) {
         return new Control(conditions, timeLimit, listeners, operation, tableClock);
     }
@@ -64,7 +67,7 @@ public final class Control {
         return timeLimit;
     }
 
-    /** What is left of the time limit, which may be less than nothing, or null if there is none. */
+    /** What is left of the time limit, which may be negative, or null if there is none. */
     public @Nullable Duration timeLeft() {
         return timeLimit == null ? null : timeLimit.minusMillis(clock.millis() - startedMillis);
     }
@@ -74,7 +77,7 @@ public final class Control {
                 && Duration.ofMillis(clock.millis() - startedMillis).compareTo(timeLimit) >= 0;
     }
 
-    /** Whether the operation is cancelled or out of time. Any thread may ask. */
+    /** Whether the operation is cancelled or out of time. Thread-safe. */
     public boolean isStopped() {
         for (BooleanSupplier condition : conditions) {
             if (condition.getAsBoolean()) {
@@ -91,7 +94,10 @@ public final class Control {
         }
     }
 
-    /** Waits, and throws {@link CancellationException} soon after the operation is stopped or this thread is interrupted. */
+    /**
+     * Waits, and throws {@link CancellationException} soon after the operation is stopped or this thread is
+     * interrupted.
+     */
     public void pause(Duration time) {
         for (long left = Math.max(1, time.toMillis()); left > 0; left -= MILLIS_BETWEEN_CHECKS) {
             check();
@@ -104,7 +110,10 @@ public final class Control {
         }
     }
 
-    /** The exception for the caller: why the operation ended, and then what it leaves behind. */
+    /**
+     * Builds the exception for the caller: why the operation stopped, then {@code consequence}, such as "Nothing was
+     * committed."
+     */
     public CancellationException explain(CancellationException cause, String consequence) {
         return (CancellationException) new CancellationException(reason() + " " + consequence).initCause(cause);
     }

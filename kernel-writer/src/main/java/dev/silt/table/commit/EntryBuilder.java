@@ -32,10 +32,10 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a commit into the actions of one version, and refuses it if the table's features would not be upheld. */
+/** Turns a {@link Commit} into the actions of one version, and refuses it if it would violate a table feature. */
 final class EntryBuilder {
     private static final String IN_COMMIT_TIMESTAMPS = "delta.enableInCommitTimestamps";
-    private static final Set<String> SHAPES_FILES = Set.of("delta.columnMapping.mode", "delta.enableRowTracking");
+    private static final Set<String> AFFECT_DATA_FILES = Set.of("delta.columnMapping.mode", "delta.enableRowTracking");
 
     private final Commit commit;
     private final Storage storage;
@@ -50,14 +50,14 @@ final class EntryBuilder {
     }
 
     /**
-     * The version after {@code state}, which is null for a new table.
+     * Builds the log entry that follows {@code state}, which is null for a new table.
      *
      * @param requested the metadata to write, or null to keep the table's
      */
     LogEntry build(@Nullable TableState state, @Nullable TableMetadata requested, long now) {
         TableMetadata metadata =
                 requested != null ? requested : Objects.requireNonNull(state).metadata();
-        metadata = commit.withMarks(metadata, state == null ? null : state.metadata());
+        metadata = commit.withHighWaterMarks(metadata, state == null ? null : state.metadata());
         TableProtocol protocol = state == null ? TableProtocol.BASIC : state.protocol();
         Set<String> features = commit.features();
         if (state == null && CommitStores.isCatalog(storage)) {
@@ -118,12 +118,15 @@ final class EntryBuilder {
         return new LogEntry(version, actions);
     }
 
-    /** The files are written by now, so a property that decides what is in them cannot be added. */
+    /**
+     * Adds the properties that the catalog requires. The data files are already written, so a property that affects
+     * their content, such as column mapping, is refused unless the user set it.
+     */
     private TableMetadata withRequiredProperties(TableMetadata metadata) {
         Map<String, String> properties = new LinkedHashMap<>(metadata.configuration());
         CommitStores.of(storage).requiredProperties().forEach((key, value) -> {
             String given = properties.put(key, value);
-            if (given == null ? SHAPES_FILES.contains(key) : !given.equals(value)) {
+            if (given == null ? AFFECT_DATA_FILES.contains(key) : !given.equals(value)) {
                 throw new InvalidCallException("The catalog of " + location + " requires the property " + key + "="
                         + value + ". Create the table with that value.");
             }
@@ -135,7 +138,10 @@ final class EntryBuilder {
         return !commit.removes.isEmpty() && !commit.adds.isEmpty() && !commit.copiesNoRows;
     }
 
-    /** A catalog's commits are safe only if all engines go through it, and their files' times say when they were published. */
+    /**
+     * A table that commits through a catalog needs {@code catalogManaged}, so that no engine bypasses the catalog. It
+     * also needs in-commit timestamps, because a commit file's modification time only says when it was published.
+     */
     private void checkCatalog(TableProtocol protocol, TableMetadata metadata) {
         CommitStores.requireCatalogIfManaged(storage, protocol, "write to");
         if (CommitStores.isCatalog(storage)

@@ -11,23 +11,23 @@ import java.util.List;
 import java.util.Objects;
 
 /**
- * A commit that only raises the high-water marks of identity columns, and so makes the ids in between one writer's own.
- * The ids are worked out anew for each attempt, so a lost race repeats nothing but this small commit.
+ * Reserves ids for one writer, with a commit that only raises the high-water marks of identity columns. The ranges are
+ * computed again on each attempt, so losing a race repeats only this small commit.
  */
 final class IdReservation {
     private static final String OPERATION = "RESERVE IDS";
 
     /**
-     * What a writer asks of one column.
+     * A request for ids of one identity column.
      *
-     * @param after the column with a mark that the ids must lie past, wherever the table's is
-     * @param earlier the column with the end of the writer's last block, which the table's mark must not be behind
-     * @param needed the ids that it cannot do without
-     * @param wanted the ids that it takes unless the column is about to overflow
+     * @param after the column with a high-water mark that the new ids must follow, even if the table's is lower
+     * @param earlier the column with the end of the writer's previous block, which the table's mark must have reached
+     * @param needed the minimum number of ids
+     * @param wanted the number to reserve unless the column is close to overflowing
      */
     record Request(IdentityColumn after, IdentityColumn earlier, long needed, long wanted) {}
 
-    /** The ids after the mark of {@code from}, up to and with that of {@code to}. */
+    /** The ids from the high-water mark of {@code from}, exclusive, to that of {@code to}, inclusive. */
     record Block(IdentityColumn from, IdentityColumn to) {}
 
     private final TableLog log;
@@ -39,7 +39,7 @@ final class IdReservation {
         this.requests = requests;
     }
 
-    /** Returns a block for each request, and tells the watch of the commit. */
+    /** Commits the reservation, records it in {@code watch}, and returns a block for each request. */
     static List<Block> commit(TableLog log, Control control, List<Request> requests, MarkWatch watch) {
         IdReservation reservation = new IdReservation(log, requests);
         try (Transaction transaction = new Transaction(log, control, new TransactionOptions())) {
@@ -51,7 +51,7 @@ final class IdReservation {
                     });
             watch.reserved(result.state());
         } catch (UnknownOutcomeException e) {
-            // The caller must not take this for the outcome of its rows. At worst some ids stay unused.
+            // The caller must not mistake this for an unknown outcome of its own rows. At worst some ids stay unused.
             throw new StorageException(
                     "Could not reserve ids in " + log.storage().location() + ": the store's answer was lost.",
                     e.getCause(),
@@ -70,7 +70,9 @@ final class IdReservation {
         return new Block(from, from.take(request.wanted <= left / 2 ? request.wanted : request.needed));
     }
 
-    /** Takes the blocks that follow the marks of the latest metadata, and returns it with the marks past them. */
+    /**
+     * Allocates the blocks after the latest high-water marks, and returns the metadata with the marks raised past them.
+     */
     TableMetadata takeFrom(TableMetadata latest) {
         List<Block> taken = new ArrayList<>();
         for (Request request : requests) {

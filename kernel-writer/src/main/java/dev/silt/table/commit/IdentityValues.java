@@ -18,9 +18,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives one writer's new rows their ids. It takes them in blocks, each by an {@link IdReservation}, before the rows are
- * written. The first block is exactly what the first batch needs, so that small writes leave no gaps, and later ones grow,
- * so that large writes need few. One thread uses it.
+ * Generates the identity column values (ids) of one writer's new rows. Ids are reserved in blocks, each by an
+ * {@link IdReservation}, before the rows are written. The first block is exactly what the first batch needs, so small
+ * writes leave no gaps. Later blocks grow, so large writes need few reservations. Not thread-safe.
  */
 @Internal
 public final class IdentityValues {
@@ -40,13 +40,13 @@ public final class IdentityValues {
     private static final class Counter {
         final int index;
 
-        /** Whether the writer's own commit defines the column, so that nobody else counts its ids yet. */
+        /** Whether the writer's own commit defines the column, so that its ids need no reservation. */
         final boolean isNew;
 
-        /** Its mark is the furthest id in the rows so far. */
+        /** The column with its high-water mark at the furthest id in the rows so far. */
         IdentityColumn used;
 
-        /** Its mark is the last id of the current block. */
+        /** The column with its high-water mark at the last id of the current block. */
         IdentityColumn reserved;
 
         long generated;
@@ -60,7 +60,7 @@ public final class IdentityValues {
     }
 
     /**
-     * For rows that are fitted to {@code written}.
+     * Prepares to generate ids for rows that have the schema of {@code written}.
      *
      * @param ofTable the metadata that the table has now, or null if there is no table yet
      */
@@ -144,8 +144,8 @@ public final class IdentityValues {
     }
 
     /**
-     * Whether the ids that were generated are still this writer's own in a later version of the table. They are not if
-     * Spark has replaced the table and so set a mark back, or another writer has defined and filled a new column first.
+     * Whether the generated ids are still unique in a later version of the table. They may not be if Spark has replaced
+     * the table and so reset a high-water mark, or another writer has defined and filled the same new column first.
      */
     public boolean areOwnIn(TableMetadata latest) {
         for (Counter counter : counters) {
@@ -159,7 +159,7 @@ public final class IdentityValues {
         return !watch.hasGoneBack();
     }
 
-    /** Has the commit of the rows move the marks past all their ids, and conflict unless those are still its own. */
+    /** Makes the commit raise the high-water marks past its ids, and conflict unless {@link #areOwnIn} holds. */
     public void addTo(Commit commit) {
         if (!counters.isEmpty()) {
             commit.ids(counters.stream().map(counter -> counter.used).toList(), this::areOwnIn);

@@ -10,8 +10,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Notices if a high-water mark has gone back since a writer reserved ids. The latest version alone cannot tell, since Spark
- * may have replaced the table and then counted past those ids again. It reads each commit of another writer once.
+ * Detects whether an identity column's high-water mark has been reset since a writer reserved ids. The latest version
+ * alone cannot tell, because Spark may have replaced the table and then generated ids past the old mark. So this reads
+ * each of the other writers' commits, once.
  */
 final class MarkWatch {
     private final TableLog log;

@@ -17,7 +17,7 @@ import java.util.TreeSet;
 /** Finds out which of the files that a commit is about to name are not in the store. */
 @Internal
 public final class MissingFiles {
-    // A listing answers for a thousand files in one request.
+    // Above this many paths, listing is cheaper than one status request each, since a page holds a thousand files.
     private static final int MOST_TO_ASK_FOR_SINGLY = 100;
     private static final int MOST_TO_NAME = 10;
 
@@ -37,7 +37,7 @@ public final class MissingFiles {
         return paths;
     }
 
-    /** Those of the paths that name no file, sorted. */
+    /** Returns the paths at which no file exists, sorted. */
     public static List<String> among(Collection<String> paths, Storage storage) {
         Set<String> unseen = new TreeSet<>(paths);
         List<String> missing = new ArrayList<>();

@@ -9,15 +9,19 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Operation {
     /**
-     * Says what the operation writes if it follows this snapshot, and what it read to decide that. After a conflict it is
-     * called again with the winner's snapshot, and should keep the finished work that still holds.
+     * Plans the operation on a snapshot: what to commit, and what was read to decide that. After a conflict it is
+     * called again with the newer snapshot, and should reuse the finished work that is still valid.
      *
      * @return a commit on the snapshot, or null if there is nothing left to do
      */
     @Nullable
     Commit plan(TableState snapshot);
 
-    /** Adapts the finished work to a winner, before it is planned again. If that is not possible, the conflict stands. */
+    /**
+     * Called after a conflict and before the next {@link #plan}, to adapt the finished work to the newer snapshot.
+     *
+     * @return false if that is impossible, in which case the conflict is thrown to the caller
+     */
     default boolean adaptTo(TableState winner) {
         return true;
     }

@@ -28,7 +28,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Proposes one commit for one version to the commit store, and finds out whose the version is even if replies are lost. */
+/** Sends one commit for one version to the commit store, and finds out who won the version even if replies are lost. */
 final class Proposal implements ProposedCommit {
     private static final int ATTEMPTS = 8;
     private static final long FIRST_PAUSE_MILLIS = 10;
@@ -43,8 +43,8 @@ final class Proposal implements ProposedCommit {
     /** The commit's file in the log, once it is known to be there. */
     private @Nullable FileInfo inLog;
 
-    private boolean readAnothers;
-    /** Why an earlier try may have taken effect, or may yet. */
+    private boolean takenByAnotherWriter;
+    /** The failure of an attempt that may still have taken effect, or null if every reply so far was definite. */
     private @Nullable Throwable unclear;
 
     private boolean interrupted;
@@ -58,7 +58,7 @@ final class Proposal implements ProposedCommit {
     }
 
     /**
-     * Sends the same bytes to the same version until that is taken.
+     * Sends the same bytes to the same version until the store says that it is won or taken.
      *
      * @return the commit's file, or null if the version is another writer's
      * @throws IOException if the outcome is still unknown after all tries
@@ -82,7 +82,7 @@ final class Proposal implements ProposedCommit {
                     if (outcome == CommitStore.Outcome.BUSY) {
                         publishToMakeRoom();
                     } else if (outcome != null) {
-                        return readAnothers ? null : findOwn(storage);
+                        return takenByAnotherWriter ? null : findOwn(storage);
                     }
                 } catch (IOException | RuntimeException | Error e) {
                     unclear = e;
@@ -103,12 +103,16 @@ final class Proposal implements ProposedCommit {
         throw new IOException("the store gave no clear answer (" + unclear + ")", unclear);
     }
 
-    /** Whether the commit may have been accepted at another moment than the store's last answer says. */
+    /** Whether some attempt had no definite reply, so that the commit may have been accepted before the last reply. */
     boolean wasUnclear() {
         return unclear != null;
     }
 
-    /** The version's file if it is this commit, and null if it is another. Throws {@link NoSuchFileException} if there is none. */
+    /**
+     * Returns the version's log file if it has this commit's bytes, and null if it is another writer's.
+     *
+     * @throws NoSuchFileException if the version has no file
+     */
     @Nullable
     FileInfo findOwn(Storage log) throws IOException {
         if (!Arrays.equals(log.read(entry.path()), bytes)) {
@@ -185,9 +189,9 @@ final class Proposal implements ProposedCommit {
         if (inLog != null) {
             return true;
         }
-        // A store's client may repeat a request by itself, and then finds the path taken by its own first try.
+        // A store's client may retry a request by itself, and then finds the path taken by its own first attempt.
         FileInfo own = findOwn(CommitStores.files(storage));
-        readAnothers = own == null;
+        takenByAnotherWriter = own == null;
         inLog = CommitStores.isCatalog(storage) ? null : own;
         return own != null;
     }
@@ -202,7 +206,8 @@ final class Proposal implements ProposedCommit {
                         ? StorageException.of("commit to " + storage.location(), failure.reason())
                         : (CommitRefusedException) refusal;
             }
-            // This try kept nothing, but an earlier one may have, which only the version's file can show.
+            // This attempt wrote nothing, but an earlier one may have. TAKEN makes the caller read the version to find
+            // out.
             return CommitStore.Outcome.TAKEN;
         } catch (IOException | RuntimeException | Error e) {
             // A missing file would prove nothing, since the request may still be on its way.
@@ -220,7 +225,7 @@ final class Proposal implements ProposedCommit {
         }
     }
 
-    // An interrupt is kept for later: giving up now would leave the outcome unknown.
+    // The interrupt is restored after the last attempt, because giving up now would leave the outcome unknown.
     private void pause(long millis) {
         try {
             Thread.sleep(millis);

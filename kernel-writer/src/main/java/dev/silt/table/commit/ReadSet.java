@@ -17,8 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that a caller read from an earlier snapshot to work out what it writes. Silt cannot read them again for the
- * caller, so a change to them is a conflict that no new plan resolves. Moving them to other files is no change.
+ * The rows that a caller declared with {@code derivedFrom}: it read them from a snapshot to compute what it writes.
+ * Silt cannot redo that computation, so a change to them is a conflict that no new plan resolves. A commit that only
+ * moves them to other files, such as a compaction, does not conflict.
  */
 final class ReadSet {
     private final TableLog log;
@@ -37,7 +38,10 @@ final class ReadSet {
         this.checkedVersion = snapshot.version();
     }
 
-    /** Throws a conflict unless the rows are the same in a later version, which is null if the table is gone. It reads only the log. */
+    /**
+     * Throws a conflict unless the rows are the same in a later version, which is null if the table is gone. It reads
+     * only the log.
+     */
     void requireUnchanged(@Nullable TableState latest) {
         TableMetadata read = snapshot.metadata();
         if (latest == null || !latest.metadata().id().equals(read.id()) || latest.version() < snapshot.version()) {
@@ -54,7 +58,8 @@ final class ReadSet {
     }
 
     private void check(LogEntry winner) {
-        // The files of another schema cannot be judged by this one, even if a later commit brings it back.
+        // Any schema change conflicts, even if a later commit reverts it: the filter cannot prune files of another
+        // schema.
         for (TableMetadata changed : winner.actions(TableMetadata.class)) {
             TableMetadata read = snapshot.metadata();
             if (!IdentityColumns.sameSchemaApartFromMarks(changed, read)

@@ -48,7 +48,9 @@ final class RowIds {
         return protocol.writerFeatures().contains("rowTracking") && !suspended;
     }
 
-    /** A file that comes back, with a new deletion vector or by a restore, keeps its ids. */
+    /**
+     * Gives a file its base row id. One that is added again, with a new deletion vector or by a restore, keeps its own.
+     */
     DataFile assign(DataFile file) {
         Long base = file.baseRowId();
         if (base == null) {
@@ -77,7 +79,7 @@ final class RowIds {
         return files;
     }
 
-    /** The record of the ids that are now taken, if any were assigned. */
+    /** The domain action with the new row id high-water mark, or none if no id was assigned. */
     List<DomainMetadata> taken() {
         return highest == highestBefore
                 ? List.of()

@@ -25,6 +25,10 @@ import java.util.Objects;
 public final class SchemaFit {
     private SchemaFit() {}
 
+    /**
+     * Whether files written for {@code written} may be added to a table that now has {@code current}: the partitioning
+     * and column types are the same, any new column may be null, and there is no new constraint.
+     */
     public static boolean fits(TableMetadata written, TableMetadata current) {
         return fitsColumns(written, current) && meetsConstraints(written, current);
     }
@@ -40,12 +44,15 @@ public final class SchemaFit {
                 .containsAll(Constraints.texts(current).values());
     }
 
-    /** Whether all that files hold under one version of the metadata can be read under another. */
+    /** Whether every column of files written for {@code written} can be read under {@code current}, perhaps widened. */
     public static boolean isReadable(TableMetadata written, TableMetadata current) {
         return isReadable(written, written.schema(), current);
     }
 
-    /** As {@link #isReadable(TableMetadata, TableMetadata)}, but for the columns and fields that {@code current} lacks. */
+    /**
+     * As {@link #isReadable(TableMetadata, TableMetadata)}, but ignoring the columns and fields that {@code current}
+     * lacks.
+     */
     public static boolean isReadableWithoutDropped(TableMetadata written, TableMetadata current) {
         return isReadable(written, (StructType) withoutDropped(written.schema(), current.schema()), current);
     }

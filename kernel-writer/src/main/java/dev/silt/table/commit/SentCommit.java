@@ -17,7 +17,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One commit on its way to the version after {@code base}, until it is known to have won or lost. */
+/**
+ * A commit that is sent as the version after {@code base}, tracked until it is known to have won or lost. It guards
+ * against log clean-up, or a drop of the table, while the request is in flight.
+ */
 final class SentCommit {
     private static final long LONG_PAUSE_MILLIS = 2000;
     private static final String LOG_CHANGED = "the log was cleaned up or replaced while the commit was on its way";
@@ -30,8 +33,8 @@ final class SentCommit {
     private final String tableId;
     private final List<String> ownFiles;
     private final Proposal proposal;
-    private @Nullable TableState made;
-    /** False if clean-up has overtaken the version, which then needs no checksum or checkpoint. */
+    private @Nullable TableState committedState;
+    /** False if log clean-up has already deleted the version, which then needs no checksum or checkpoint. */
     private boolean stillInLog;
 
     private @Nullable Boolean settled;
@@ -56,9 +59,9 @@ final class SentCommit {
         return (base == null || base.canBeFollowed(confirmedAt)) && propose(confirmedAt);
     }
 
-    /** Does what follows a commit that has won. */
+    /** Reports a commit that has won, and runs {@link AfterCommit}. */
     CommitResult finish(@Nullable BackgroundUpkeep upkeep) {
-        CommitResult result = transaction.result(Objects.requireNonNull(made), CommitResult.Status.COMMITTED);
+        CommitResult result = transaction.result(Objects.requireNonNull(committedState), CommitResult.Status.COMMITTED);
         transaction.reporter().committed(commit, result);
         AfterCommit.run(log, entry, result, stillInLog, upkeep);
         return result;
@@ -68,7 +71,7 @@ final class SentCommit {
     synchronized boolean settle() {
         if (settled == null) {
             try {
-                settled = findOut();
+                settled = resolveOutcome();
             } catch (UnknownOutcomeException e) {
                 throw e;
             } catch (IOException | RuntimeException e) {
@@ -116,7 +119,7 @@ final class SentCommit {
         }
     }
 
-    private boolean findOut() throws IOException {
+    private boolean resolveOutcome() throws IOException {
         if (log.storage().status(entry.path()) != null) {
             FileInfo file = proposal.findOwn(log.storage());
             if (file != null) {
@@ -128,18 +131,21 @@ final class SentCommit {
                 return false;
             }
         } else {
-            // The first request may still arrive, so only a taken version is an answer.
+            // The first request may still arrive, so a free version proves nothing. Send the commit again to settle it.
             long confirmedAt = log.clock().millis();
             if (base == null ? log.findLatest() == null : base.canBeFollowed(confirmedAt)) {
                 new StagingCheck(log, commit).runIfDue(base);
                 return propose(confirmedAt);
             }
         }
-        made = requireProof();
+        committedState = requireProof();
         return true;
     }
 
-    /** {@code inDoubt}: the base may have left the log before the commit arrived, which then filled a gap. */
+    /**
+     * Records a successful put. With {@code inDoubt}, it first checks that the base is still in the log: if clean-up
+     * had removed it, the put only recreated a deleted version, which no reader would see.
+     */
     private void acceptWin(FileInfo file, boolean inDoubt) {
         stillInLog = true;
         if (inDoubt && (base == null || !base.isInLog())) {
@@ -147,10 +153,13 @@ final class SentCommit {
             requireProof();
             stillInLog = log.findEntry(entry.version()) != null;
         }
-        made = log.committed(base, entry, file);
+        committedState = log.committed(base, entry, file);
     }
 
-    /** Then the commit may have won and been cleaned up, and another writer's file for its version only fills the gap. */
+    /**
+     * Whether the base has left the log. If so, another writer's file at this version does not prove that this commit
+     * lost: it may have won and been cleaned up before that file was written.
+     */
     private boolean hasLostItsBase() {
         return base != null && !base.isInLog();
     }
@@ -159,7 +168,10 @@ final class SentCommit {
         return log.clock().millis() - since >= LONG_PAUSE_MILLIS;
     }
 
-    /** A version that proves that the commit took effect. */
+    /**
+     * Returns the latest version if it proves that the commit took effect, and otherwise throws
+     * {@link UnknownOutcomeException}.
+     */
     private TableState requireProof() {
         TableState latest = log.findLatest();
         if (latest == null || !latest.metadata().id().equals(tableId) || !(base == null || showsTheCommit(latest))) {

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Runs the background work of any number of tables in order of arrival, on a limited number of threads. They are borrowed
- * from Silt's workers, so one busy table keeps to one thread and idle tables have none.
+ * Runs the background work of any number of tables in order of arrival, on a limited number of threads. They are
+ * borrowed from Silt's workers, so one busy table keeps to one thread and idle tables have none.
  */
 @Internal
 public final class SharedThreads implements Executor {
@@ -24,7 +24,10 @@ public final class SharedThreads implements Executor {
         this.limit = limit;
     }
 
-    /** Runs code that waits for other tasks. If this thread is a shared one, another stands in, so that those tasks can start. */
+    /**
+     * Runs code that blocks on other tasks. If this is a pool thread, another one replaces it meanwhile, so that those
+     * tasks can start.
+     */
     public static void whileWaiting(Runnable waiting) {
         SharedThreads own = CURRENT.get();
         if (own == null) {
@@ -46,7 +49,10 @@ public final class SharedThreads implements Executor {
         startThread();
     }
 
-    /** As {@link #execute}, from a task that is about to return. Its thread goes on with the queue, so no other is woken. */
+    /**
+     * As {@link #execute}, from a task that is about to return. Its thread goes on with the queue, so no other is
+     * woken.
+     */
     public void executeOnReturn(Runnable task) {
         enqueue(task);
         if (!equals(CURRENT.get())) {
@@ -87,7 +93,7 @@ public final class SharedThreads implements Executor {
         CURRENT.remove();
     }
 
-    /** The next task, or null once this thread has been counted out. */
+    /** The next task, or null if this thread is to exit, in which case it has been subtracted from the count. */
     private synchronized @Nullable Runnable next() {
         Runnable task = threads > limit ? null : tasks.poll();
         if (task == null) {

@@ -9,7 +9,7 @@ import dev.silt.table.model.TableMetadata;
 public final class SourceOffsets {
     private SourceOffsets() {}
 
-    /** The error for rows that do not continue their source from where the table has it. */
+    /** The conflict for a range of offsets that does not start at the source's stored offset. */
     public static ConflictException conflict(String location, String source, long stored, long from) {
         String what = "the source \"" + source + "\" is at offset " + stored + ", but these rows start at " + from;
         return new ConflictException(ConflictException.Kind.APPLICATION, location, what, null);

@@ -33,7 +33,10 @@ public final class StagedFiles {
         uncommitted.add(path);
     }
 
-    /** Lets go of the files that a commit names, and returns their paths. The commit learns how long they have waited. */
+    /**
+     * Stops tracking the files that a commit names, so that {@link #close} cannot delete them, and returns their paths.
+     * It also tells the commit when the oldest was written.
+     */
     synchronized List<String> handOver(Commit commit) {
         commit.stagedSince(started);
         for (DataFile file : commit.adds) {
@@ -42,7 +45,7 @@ public final class StagedFiles {
             }
         }
         List<String> own = commit.paths();
-        // A file that only gets a deletion vector is the table's already.
+        // A file that only gets a deletion vector already belongs to the table, and must never be deleted here.
         own.retainAll(uncommitted);
         for (String path : own) {
             uncommitted.remove(path);
@@ -50,7 +53,7 @@ public final class StagedFiles {
         return own;
     }
 
-    /** Takes back the files of a commit that certainly did not take effect. */
+    /** Tracks the files of a commit again, once it is certain that the commit did not take effect. */
     synchronized void takeBack(List<String> paths) {
         uncommitted.addAll(paths);
     }

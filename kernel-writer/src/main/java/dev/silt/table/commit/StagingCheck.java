@@ -6,7 +6,10 @@ import dev.silt.table.log.TableState;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps a commit from naming files that waited so long for it that a vacuum took them for a crashed writer's. */
+/**
+ * Checks that a slow commit's new files still exist. Vacuum deletes unreferenced files that are older than the
+ * retention, and cannot tell them from those of a crashed writer.
+ */
 final class StagingCheck {
     private final TableLog log;
     private final Commit commit;
@@ -17,7 +20,10 @@ final class StagingCheck {
         this.commit = commit;
     }
 
-    /** It is due once at most, so that a slow check does not make the commit lose every race. */
+    /**
+     * Whether the files are older than half the retention. The check runs at most once, because repeating a slow check
+     * would make the commit lose every race.
+     */
     boolean isDue(@Nullable TableState latest) {
         return latest != null
                 && !passed

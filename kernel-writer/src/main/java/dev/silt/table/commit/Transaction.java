@@ -13,12 +13,12 @@ import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes an {@link Operation} to at most one commit. Every change to a table goes through here.
+ * Runs an {@link Operation} and makes at most one commit. Every change to a table goes through here.
  *
- * <p>The transaction has the operation plan against a snapshot, and commits the plan on top of the newest version that
- * the {@link ConflictRules} allow. After a conflict it has the operation plan again. It owns the limit on that, the
- * caller's conditions, cancellation, and the files that the operation writes: closing it deletes those that certainly
- * are in no commit. One thread uses it.
+ * <p>The transaction asks the operation for a plan on a snapshot, and commits that plan on top of the latest version if
+ * {@link ConflictRules} allows. After a conflict it asks for a new plan, up to a limit. It also checks the caller's
+ * conditions and cancellation. Closing it deletes the operation's files that are certainly in no commit. Not
+ * thread-safe.
  */
 @Internal
 public final class Transaction implements AutoCloseable {
@@ -62,7 +62,10 @@ public final class Transaction implements AutoCloseable {
         return failure instanceof UnknownOutcomeException ? failure : Errors.endWith(failure, "Nothing was committed.");
     }
 
-    /** What a failure of the operation leaves behind. It can fail after its commit too, as in closing a spill file. */
+    /**
+     * The sentence that tells the user whether a failed operation has committed. It may have, if it failed afterwards,
+     * for example while closing a spill file.
+     */
     public String consequence() {
         return committedVersion < 0
                 ? "Nothing was committed."
@@ -82,17 +85,18 @@ public final class Transaction implements AutoCloseable {
         return staged;
     }
 
-    /** Makes the commit conflict with any change, since a snapshot of its table, to the rows that may meet a filter. */
+    /** Makes the commit conflict with any change since {@code snapshot} to the rows that may match {@code filter}. */
     public void derivedFrom(TableState snapshot, Expression filter) {
         readSets.add(new ReadSet(log, snapshot, filter));
     }
 
     /**
-     * Checks the caller's conditions, and returns whether the table has this transaction's application versions already.
-     * Each plan starts with this. An operation also calls it before it writes files, to spare that work.
+     * Checks the caller's conditions, and returns whether the table has this transaction's application versions
+     * already. Each plan starts with this. An operation also calls it before it writes files, to spare that work.
      *
      * @param snapshot null if there is no table
-     * @throws ConflictException if the table was replaced, an offset has moved, or rows have changed that the caller read
+     * @throws ConflictException if the table was replaced, an offset has moved, or rows have changed that the caller
+     *     read
      */
     public boolean isRepeat(@Nullable TableState snapshot) {
         checkCancelled();
@@ -153,7 +157,7 @@ public final class Transaction implements AutoCloseable {
         return reporter;
     }
 
-    /** Throws if the operation is stopped and has no attempt left to make in spite of that. */
+    /** Throws if the operation is cancelled, unless {@code attemptsDespiteCancellation} allows another attempt. */
     void checkCancelled() {
         (attempts < options.attemptsDespiteCancellation ? Control.NONE : control).check();
     }
@@ -181,10 +185,10 @@ public final class Transaction implements AutoCloseable {
         if (options.note != null) {
             commit.parameter("note", options.note);
         }
-        if (commit.base != null && commit.isLeftOut()) {
+        if (commit.base != null && commit.isSkippedAsEmpty()) {
             return result(commit.base, Status.UNCHANGED);
         }
-        // The files are given up first, so that no unforeseen failure can delete one that a version needs.
+        // Stop tracking the files before the commit, so that no unforeseen failure can delete one that a version needs.
         List<String> files = staged.handOver(commit);
         try {
             reporter.proposing(commit);

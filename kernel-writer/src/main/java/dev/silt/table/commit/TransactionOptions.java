@@ -3,7 +3,7 @@ package dev.silt.table.commit;
 import dev.silt.columnar.Internal;
 import org.jspecify.annotations.Nullable;
 
-/** What a caller requires of a transaction, whatever its operation is. */
+/** The caller's conditions on a transaction, which apply to any kind of operation. */
 @Internal
 public final class TransactionOptions {
     final Applications applications = new Applications();

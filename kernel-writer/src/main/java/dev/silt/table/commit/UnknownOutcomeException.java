@@ -5,8 +5,11 @@ import dev.silt.columnar.SiltException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * It is not known whether a commit took effect. Its data files were left alone, since the table may name them. Call
- * {@link #settle} once the store answers again.
+ * The store's reply to a commit was lost, so it is not known whether the commit took effect. Its data files were not
+ * deleted, since the table may refer to them.
+ *
+ * <p>Call {@link #settle} once the store is reachable again. An operation that has an application id and version can
+ * instead simply be repeated.
  */
 public final class UnknownOutcomeException extends SiltException {
     private static final long serialVersionUID = 1L;
@@ -31,11 +34,11 @@ public final class UnknownOutcomeException extends SiltException {
     }
 
     /**
-     * Finds out whether the commit took effect. If its version is still free, this sends the commit again, since the first
-     * request could otherwise arrive at any time. The answer is final, and later calls repeat it.
+     * Finds out whether the commit took effect. If its version is still free, this sends the commit again, since the
+     * first request could otherwise arrive at any time. The answer is final, and later calls repeat it.
      *
-     * @return true if the commit is {@link #version}. False if it never will be: its data files are then deleted, and the
-     *     operation can be run again.
+     * @return true if the commit is {@link #version}. False if it never will be: its data files are then deleted, and
+     *     the operation can be run again.
      * @throws UnknownOutcomeException if the store still gives no answer, or the log no longer shows what happened
      * @throws InvalidCallException if this exception was deserialized, and so has no table to ask
      */

@@ -15,12 +15,15 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What the commits since a plan's base have done to files. Each is read once, however often the plan loses a race. */
+/**
+ * The files that concurrent commits (the winners) have added and removed since a plan's base version. Each commit is
+ * read once, however many races the plan loses.
+ */
 final class Winners {
     private final TableLog log;
     private final Commit commit;
     private final Set<String> pathsReliedOn = new HashSet<>();
-    /** The files with new rows that are not yet known to be of no concern. */
+    /** The winners' files with new rows that have not been ruled out yet. */
     private final List<DataFile> added = new ArrayList<>();
 
     private long version;
@@ -45,13 +48,16 @@ final class Winners {
         return version == latest.version();
     }
 
-    /** Says which winner removed or changed a file that the commit read, removes or adds. Null if none did. */
+    /** Describes the first concurrent change to a file that the commit read, removes or adds. Null if there is none. */
     @Nullable
     String removalOfAFileReliedOn() {
         return removal;
     }
 
-    /** Whether added rows are known to concern the commit. Files that only their rows can decide wait for {@link #probe}. */
+    /**
+     * Whether added rows are known to match what the commit read. Files that must be read to tell wait for
+     * {@link #probe}.
+     */
     boolean addedRowsThatMatch() {
         if (!added.isEmpty() && (commit.addedMayMatch == null || !commit.addedMayMatch.test(added))) {
             added.clear();
@@ -84,7 +90,7 @@ final class Winners {
         }
     }
 
-    // By path alone: a file with a new deletion vector no longer has the rows that were read.
+    // Files are compared by path only, because a new deletion vector also changes the rows that were read.
     private void noteChange(FileKey file, boolean isReliedOn, LogEntry winner) {
         if (pathsReliedOn.isEmpty()) {
             Stream.of(commit.filesRead, commit.removes, commit.adds)

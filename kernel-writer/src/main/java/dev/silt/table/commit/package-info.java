@@ -1,4 +1,10 @@
-/** The one transaction: what a commit holds, when it conflicts, and how it reaches the commit store. */
+/**
+ * The transaction that every change to a table goes through, and its two public exceptions,
+ * {@link dev.silt.table.commit.ConflictException} and {@link dev.silt.table.commit.UnknownOutcomeException}.
+ *
+ * <p>The rest is internal. Start reading at {@code Transaction}, which asks an {@code Operation} for a {@code Commit}.
+ * {@code CommitAttempts} is the retry loop, and {@code ConflictRules} decides what conflicts.
+ */
 @NullMarked
 package dev.silt.table.commit;
 

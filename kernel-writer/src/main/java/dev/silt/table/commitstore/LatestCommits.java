@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What a {@link CommitStore} knows of its table.
+ * The latest version and the unpublished commits of a table, as its {@link CommitStore} reports them.
  *
  * @param version the latest version, or -1 if the table does not exist yet
  * @param unpublished the ratified commits that may not be in {@code _delta_log} yet, in any order
@@ -14,7 +14,11 @@ public record LatestCommits(long version, List<StagedCommit> unpublished) {
     /** The answer of a store whose commits go straight into the log, so that the newest one there is the latest. */
     public static final LatestCommits ALL_IN_LOG = new LatestCommits(Long.MAX_VALUE, List.of());
 
-    /** Sorts the commits, oldest first. Throws {@link InvalidCallException} unless they lead to the version without a gap. */
+    /**
+     * Sorts the commits, oldest first.
+     *
+     * @throws InvalidCallException unless their versions are consecutive and end at {@code version}
+     */
     public LatestCommits {
         unpublished = unpublished.stream()
                 .sorted(Comparator.comparingLong(StagedCommit::version))

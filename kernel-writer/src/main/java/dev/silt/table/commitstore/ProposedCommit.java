@@ -17,20 +17,22 @@ public interface ProposedCommit {
     /** Whether the commit has a {@code metaData} or {@code protocol} action, of which a catalog may keep a copy. */
     boolean changesMetadata();
 
-    /** The table as the commit finds it, or null for version 0. */
+    /** The table's definition before the commit, or null for version 0. */
     @Nullable
     TableDescription before();
 
-    /** The table as the commit leaves it. */
+    /** The table's definition after the commit. */
     TableDescription after();
 
     /** A copy of the commit's file: one action on each line, as JSON in UTF-8. */
     byte[] bytes();
 
     /**
-     * Writes the commit into {@code _delta_log/_staged_commits}, for the catalog to ratify. A second call returns the same file.
+     * Writes the commit into {@code _delta_log/_staged_commits}, for the catalog to ratify. A second call returns the
+     * same file.
      *
-     * @throws IOException if it could not be written. Let it pass, and the commit fails with nothing committed.
+     * @throws IOException if it could not be written. Let it propagate from {@link CommitStore#commit}, and the commit
+     *     fails with nothing committed.
      */
     StagedCommit stage() throws IOException;
 
@@ -38,7 +40,8 @@ public interface ProposedCommit {
      * Writes the commit straight into {@code _delta_log} with a put-if-absent, as a catalog may want for version 0.
      *
      * @return whether the file there is this commit, from this call or an earlier one
-     * @throws IOException if the file could not be written, or it is not known whether it was. Let it pass.
+     * @throws IOException if the file could not be written, or it is not known whether it was. Let it propagate from
+     *     {@link CommitStore#commit}.
      */
     boolean putInLog() throws IOException;
 }

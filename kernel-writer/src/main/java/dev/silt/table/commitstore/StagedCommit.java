@@ -10,7 +10,11 @@ import dev.silt.columnar.InvalidCallException;
  * @param modificationTime in milliseconds since 1970
  */
 public record StagedCommit(long version, String fileName, long size, long modificationTime) {
-    /** Throws {@link InvalidCallException} for a name that is not a staged commit's of this version. */
+    /**
+     * Checks the file name.
+     *
+     * @throws InvalidCallException if it is not the name of a staged commit of this version
+     */
     public StagedCommit {
         if (!fileName.matches("0*" + version + "\\.[\\w-]+\\.json")) {
             throw new InvalidCallException("\"" + fileName + "\" is not the name of a staged commit of version "

@@ -6,7 +6,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a catalog may keep a copy of, as one version of a table has it.
+ * A table's definition at one version: the schema, properties and protocol of which a catalog may keep a copy.
  *
  * @param timestamp the version's time in milliseconds since 1970
  * @param schemaJson the {@code schemaString} of the {@code metaData} action

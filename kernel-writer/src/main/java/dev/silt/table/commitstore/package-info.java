@@ -1,4 +1,7 @@
-/** How a catalog decides which commit wins a version. Start at {@link dev.silt.table.commitstore.CommitStore}. */
+/**
+ * The interface through which a catalog decides which commit wins each version of a catalog-managed table. Start at
+ * {@link dev.silt.table.commitstore.CommitStore}.
+ */
 @NullMarked
 package dev.silt.table.commitstore;
 

@@ -16,7 +16,9 @@ public sealed interface StorageCredentials {
         }
     }
 
-    /** A shared access signature for {@code abfss://}, {@code abfs://} and {@code az://}, as the text of a URL's query. */
+    /**
+     * A shared access signature for {@code abfss://}, {@code abfs://} and {@code az://}, as the text of a URL's query.
+     */
     record AzureSas(String token, Instant expiry) implements StorageCredentials {
         @Override
         public String toString() {

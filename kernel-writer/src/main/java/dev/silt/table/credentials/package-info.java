@@ -1,4 +1,7 @@
-/** Short-lived credentials for an object store, such as those that a catalog hands out for one table. */
+/**
+ * Short-lived credentials for an object store, such as those that a catalog vends for one table. Start at
+ * {@link dev.silt.table.credentials.CredentialSource}.
+ */
 @NullMarked
 package dev.silt.table.credentials;
 

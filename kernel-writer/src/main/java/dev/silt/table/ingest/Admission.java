@@ -8,7 +8,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Calls sorted by whether they continue their source from where one version of the table has it. */
+/**
+ * Splits append calls into those that can be committed on a snapshot, and those that are refused because their range
+ * does not start at the source's stored offset.
+ */
 final class Admission {
     final List<PendingRows> admitted = new ArrayList<>();
     final List<Outcome> refused = new ArrayList<>();
@@ -33,7 +36,7 @@ final class Admission {
         }
     }
 
-    /** What became of each call, once the admitted ones are in a version. */
+    /** The outcome of every call, once the admitted ones are committed in {@code version}. */
     List<Outcome> outcomes(long version) {
         List<Outcome> outcomes = new ArrayList<>(refused);
         admitted.forEach(call -> outcomes.add(new Outcome(call, version, null)));

@@ -1,6 +1,8 @@
 package dev.silt.table.ingest;
 
 import dev.silt.columnar.BadInputException;
+import dev.silt.columnar.InvalidCallException;
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Input;
@@ -16,21 +18,28 @@ import dev.silt.table.write.WriteSpec;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes rows from many threads, and commits them in the background by size or age.
+ * Takes rows from many threads, and commits them in the background once they reach a size or an age. Open one with
+ * {@code DeltaTable.appender()}, and close it when done.
  *
- * <p>A call converts and checks its rows on the caller's thread, so a bad row throws there and fails nothing else. It
- * then waits while the appender is full. The rows of one call go into one commit. Its future gives that commit's version
- * once the rows are durable and visible; what is chained to it runs on a thread that appenders share, and must be quick.
+ * <p>An {@code append} converts and checks its rows on the caller's thread, so a bad row throws there and affects no
+ * other call. It then blocks while the appender is full. The rows of one call always go into the same commit, and its
+ * future gives that commit's version once they are durable and visible. Callbacks on the future run on a thread that
+ * all appenders share, so they must be quick.
  *
- * <p>While the store is down the appender keeps its rows and tries again, for a limited time. When that is up, or the
- * table or the store fails in a way that waiting cannot mend, it stops: every open future fails, and so does every later
- * call, {@link #flush} and {@link #close} among them, with an exception of the failure's type. Only a {@link
- * BadInputException} or a range of offsets that does not continue its source fails a call's own future and no other.
+ * <p>Concurrent commits by other writers are retried automatically. A single call's future fails with a
+ * {@link BadInputException} if its rows are refused at commit time, as after a schema change, and with a
+ * {@link ConflictException} if its range of offsets does not start at the stored offset. The appender keeps running in
+ * both cases.
+ *
+ * <p>While the store is down, the appender keeps its rows and retries for the time set with {@code retryFor}. After
+ * that, or after a failure that waiting cannot fix, such as a replaced table, it stops. Every pending future then
+ * fails, and every later {@code append}, {@link #flush} and {@link #close} throws an exception of the failure's type.
  */
 public final class Appender implements AutoCloseable {
     private final TableLog log;
@@ -66,25 +75,39 @@ public final class Appender implements AutoCloseable {
         log.listeners().tell(listener -> listener.onAppenderOpened(gauges));
     }
 
-    /** Takes one record or bean. A list of them is cheaper. */
+    /** Queues one record or bean, as {@link #append(Iterable)} does. Passing many rows in one list is cheaper. */
     public CompletableFuture<Long> append(Object row) {
         return append(List.of(row));
     }
 
-    /** Takes records, maps or batches. Records and maps may be changed once it returns. */
+    /**
+     * Queues records, beans, maps or batches for one commit, blocking while the appender is full. Records, beans and
+     * maps are copied, so they may be modified once it returns.
+     *
+     * @return a future that completes with the version that has the rows
+     * @throws BadInputException if the rows do not fit the table, or take more than half of the memory budget
+     * @throws InvalidCallException if the appender is closed
+     * @throws CancellationException if the thread is interrupted while it waits, in which case the rows were not queued
+     * @throws SiltException if the appender has stopped, with the type of the failure that stopped it
+     */
     public CompletableFuture<Long> append(Iterable<?> rows) {
         return addRows(rows, null);
     }
 
-    /** Takes the rows of an input, all of which it reads before it returns. */
+    /** As {@link #append(Iterable)}, for the rows of an input. It reads the whole input before it returns. */
     public CompletableFuture<Long> append(Input rows) {
         return add(rows, false, null);
     }
 
     /**
-     * Stores the end of the range in the same commit as the rows, of which there may be none. If the table then does not
-     * have the source at the start of the range, nothing of this call is stored and its future fails with a {@link
-     * ConflictException}: go on reading from {@link #offset}.
+     * As {@link #append(Iterable)}, and stores the end of the range as the source's offset in the same commit. There
+     * may be no rows.
+     *
+     * <p>If the stored offset is not the start of the range at commit time, nothing of this call is stored and its
+     * future fails with a {@link ConflictException}. Resume reading the source from {@link #offset}.
+     *
+     * @throws InvalidCallException if the table sets {@code delta.setTransactionRetentionDuration}, which would let
+     *     offsets expire
      */
     public CompletableFuture<Long> append(Iterable<?> rows, OffsetRange range) {
         return addRows(rows, range);
@@ -95,25 +118,40 @@ public final class Appender implements AutoCloseable {
         return add(rows, false, range);
     }
 
-    /** Where to go on reading a source, by the table's latest version: the end of its last stored range, or else 0. */
+    /**
+     * Returns the offset at which to resume reading a source: the end of its last range in the table's latest version,
+     * or 0 if it has none.
+     *
+     * @throws InvalidCallException if the table sets {@code delta.setTransactionRetentionDuration}
+     */
     public long offset(String source) {
         TableState state = log.latest();
         requireLastingOffsets(state.metadata());
         return state.appVersion(source).orElse(0);
     }
 
-    /** Commits now, and waits until the future of every earlier call is complete, through any retries. Throws if the appender has stopped. */
+    /**
+     * Starts a commit now, and waits through any retries until the future of every earlier call is complete. It does
+     * not throw for a call whose own future fails.
+     *
+     * @throws CancellationException if the thread is interrupted while it waits. The rows may still be committed.
+     * @throws IllegalStateException if it is called from a callback on one of this appender's futures
+     * @throws SiltException if the appender has stopped, with the type of the failure that stopped it
+     */
     public void flush() {
         requireOtherThread();
         backlog.flush();
     }
 
-    /** The figures at this moment, for monitoring. Any thread may ask. */
+    /** Returns the current counters, for monitoring. */
     public AppenderCounters counters() {
         return backlog.counters();
     }
 
-    /** Whether it is running, retrying, stopped or closed, as for a health check. One that has stopped stays so when closed. */
+    /**
+     * Whether the appender is running, retrying, stopped or closed. A stopped appender stays stopped after
+     * {@link #close}.
+     */
     public AppenderState state() {
         return backlog.state();
     }
@@ -124,8 +162,10 @@ public final class Appender implements AutoCloseable {
     }
 
     /**
-     * Commits what is left, through any retries, and finishes all background work, also if interrupted. Throws if the
-     * appender has stopped.
+     * Commits the remaining rows, through any retries, and waits for all background work, even if interrupted.
+     *
+     * @throws IllegalStateException if it is called from a callback on one of this appender's futures
+     * @throws SiltException if the appender has stopped, with the type of the failure that stopped it
      */
     @Override
     public void close() {
@@ -135,7 +175,7 @@ public final class Appender implements AutoCloseable {
             log.listeners().tell(listener -> listener.onAppenderClosed(gauges));
         }
         upkeep.close();
-        backlog.checkSound();
+        backlog.requireNotStopped();
     }
 
     Intake intake() {

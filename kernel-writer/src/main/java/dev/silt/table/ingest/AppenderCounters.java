@@ -13,22 +13,22 @@ public final class AppenderCounters extends Result {
         this.counts = counts;
     }
 
-    /** The rows that are durable. */
+    /** The number of rows that have been committed. */
     public long rows() {
         return counts.rows();
     }
 
-    /** The rows whose future failed. */
+    /** The number of rows whose future completed with an exception. */
     public long rowsFailed() {
         return counts.rowsFailed();
     }
 
-    /** The commits that it has made. */
+    /** The number of commits that the appender has made. */
     public long commits() {
         return counts.commits();
     }
 
-    /** How often it has tried a commit again because the store failed. */
+    /** The number of times that a commit was retried because the store failed. */
     public long retries() {
         return counts.retries();
     }
@@ -38,12 +38,14 @@ public final class AppenderCounters extends Result {
         return counts.version();
     }
 
-    /** How long the oldest row that is not yet durable has waited. Once the appender has stopped, this keeps growing. */
+    /**
+     * How long the oldest row that is not yet durable has waited. Once the appender has stopped, this keeps growing.
+     */
     public Duration lag() {
         return counts.lag();
     }
 
-    /** The memory that the rows take which are not yet durable. */
+    /** The memory, in bytes, held by rows that are not yet committed. */
     public long bytesHeld() {
         return counts.bytesHeld();
     }

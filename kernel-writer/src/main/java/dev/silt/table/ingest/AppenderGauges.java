@@ -4,7 +4,7 @@ import dev.silt.table.metrics.AppenderMetrics;
 import dev.silt.table.metrics.AppenderState;
 import java.time.Duration;
 
-/** An appender as its context's listeners see it. */
+/** The view of an appender's counters that metrics listeners get. */
 final class AppenderGauges implements AppenderMetrics {
     private final String table;
     private final Backlog backlog;

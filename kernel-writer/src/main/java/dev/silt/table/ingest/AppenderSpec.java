@@ -8,7 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An appender as it was asked for. It upserts if there are keys. */
+/** The options of an appender, as {@code AppenderBuilder} collects them. It upserts if there are keys. */
 @Internal
 public record AppenderSpec(
         Duration maxDelay,

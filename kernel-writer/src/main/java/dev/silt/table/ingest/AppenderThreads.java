@@ -5,13 +5,15 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
-/** The threads that all appenders of a process share. An appender that waits for rows or for its next try has none. */
+/**
+ * The threads that all appenders of a process share. An appender that waits for rows or for a retry holds no thread.
+ */
 final class AppenderThreads {
-    /** Commits mostly wait for the store, so their number does not go by the processors. */
+    /** Commits mostly wait for the store, so this limit does not depend on the number of cores. */
     static final int MOST_COMMITS = 64;
 
     private static final SharedThreads COMMITS = new SharedThreads(MOST_COMMITS);
-    /** Requests to a store that is down take long to fail, which must not hold up the tables of other stores. */
+    /** Retries have their own pool, since requests to a store that is down fail slowly and would delay other tables. */
     private static final SharedThreads RETRIES = new SharedThreads(16);
 
     private static final ScheduledThreadPoolExecutor TIMER = timer();
@@ -22,7 +24,7 @@ final class AppenderThreads {
         COMMITS.execute(turn);
     }
 
-    /** For the last step of the turn before. */
+    /** As {@link #commit}, from the end of the previous turn, whose thread can then run this one. */
     static void commitNext(Runnable turn) {
         COMMITS.executeOnReturn(turn);
     }

@@ -17,8 +17,8 @@ public final class Appenders {
     }
 
     /**
-     * Checks rows as the appender would, and returns their batches without handing them over. Their new columns keep the
-     * types that they have here. It does not reload the table before it refuses rows.
+     * Checks rows as the appender would, and returns their batches without handing them over. Their new columns keep
+     * the types that they have here. It does not reload the table before it refuses rows.
      */
     public static List<Batch> check(Appender appender, Input rows) {
         return appender.intake().check(rows);

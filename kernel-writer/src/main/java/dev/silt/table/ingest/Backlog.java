@@ -19,9 +19,11 @@ import java.util.concurrent.Future;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The calls that are not yet durable. It makes callers wait while there are too many, and starts a turn when they are
- * due. A turn {@linkplain #take takes} them, commits them however long that needs, and {@linkplain #endTurn ends}. There is
- * one at a time.
+ * An appender's queue of append calls that are not yet committed. It blocks callers while it is full, and starts a turn
+ * when the calls are due by size, age or a flush.
+ *
+ * <p>A turn is one run of the background task: it {@linkplain #take takes} the waiting calls, commits them through any
+ * retries, and {@linkplain #endTurn ends}. Only one turn runs at a time.
  */
 final class Backlog {
     private final Clock clock;
@@ -36,11 +38,11 @@ final class Backlog {
     private long waitingBytes;
     private long waitingSince;
     private long takenSince;
-    /** Calls are counted as they are added, taken to be committed, and announced to their callers. */
+    /** Running totals of the calls that were added, taken by a turn, and had their futures completed. */
     private long added;
 
     private long taken;
-    private long announced;
+    private long completed;
     private long dueUpTo;
     private boolean inTurn;
     private @Nullable Future<?> timer;
@@ -72,7 +74,7 @@ final class Backlog {
             }
             await("Interrupted while the appender was full. The rows were not taken.");
         }
-        checkSound();
+        requireNotStopped();
         if (closed) {
             throw new InvalidCallException("The appender is closed. The rows were not taken.");
         }
@@ -98,7 +100,7 @@ final class Backlog {
         return calls;
     }
 
-    /** Counts the outcomes of at most one commit, and frees their room. */
+    /** Counts the outcomes of at most one commit, and releases their memory. */
     synchronized void settle(List<Outcome> outcomes) {
         long before = version;
         for (Outcome outcome : outcomes) {
@@ -136,7 +138,7 @@ final class Backlog {
     /** A turn's last step, once the futures of its calls are complete. */
     synchronized void endTurn() {
         inTurn = false;
-        announced = taken;
+        completed = taken;
         startIfDue(AppenderThreads::commitNext);
         notifyAll();
     }
@@ -144,10 +146,10 @@ final class Backlog {
     synchronized void flush() {
         long goal = added;
         makeDue();
-        while (announced < goal) {
+        while (completed < goal) {
             await("Interrupted while waiting for a commit. The rows may still be committed.");
         }
-        checkSound();
+        requireNotStopped();
     }
 
     /** Refuses all further calls, and waits for the last turn, also if interrupted. */
@@ -160,7 +162,7 @@ final class Backlog {
         SharedThreads.whileWaiting(ended::join);
     }
 
-    synchronized void checkSound() {
+    synchronized void requireNotStopped() {
         if (stopped && failure instanceof UnknownOutcomeException unknown) {
             throw Errors.again(unknown, "");
         }
@@ -187,7 +189,9 @@ final class Backlog {
                 new AppenderCounters.Counts(rows, rowsFailed, commits, retries, version, lag, memory.bytes()));
     }
 
-    /** The failure for the calls that follow one. It keeps its type, which says whose fault it is. */
+    /**
+     * The exception for calls to an appender that has stopped. It keeps the cause's type, which says whose fault it is.
+     */
     static RuntimeException stopped(Throwable cause) {
         String sentence = "The appender has stopped, and the rows that it still held are not in the table.";
         if (cause instanceof UnknownOutcomeException) {
@@ -199,7 +203,7 @@ final class Backlog {
                 : new IllegalStateException(sentence + " " + cause, cause);
     }
 
-    /** There is room for one commit on its way and one that fills. */
+    /** The limit is twice the commit size: one commit in flight, and one being filled. */
     private boolean isFull() {
         return memory.bytes() / 2 >= commitBytes || room.isFullFor(memory.bytes());
     }
@@ -218,7 +222,10 @@ final class Backlog {
         startIfDue(AppenderThreads::commit);
     }
 
-    /** Starts a turn, or sets the timer for when the waiting calls will be due. The end of a running turn does this again. */
+    /**
+     * Starts a turn, or sets the timer for when the waiting calls will be due. The end of a running turn does this
+     * again.
+     */
     private synchronized void startIfDue(Executor threads) {
         if (inTurn) {
             return;

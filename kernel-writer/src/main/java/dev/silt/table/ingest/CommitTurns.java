@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** An appender's background work: it commits the calls that are due, tries again while the store is down, or stops. */
+/**
+ * Runs an appender's turns (see {@link Backlog}): commits the calls that are due, retries with back-off while the store
+ * is down, and stops the appender if that fails.
+ */
 final class CommitTurns {
     private static final long FIRST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 5000;
@@ -58,14 +61,14 @@ final class CommitTurns {
         }
     }
 
-    /** Returns false if it has left the rest to a later try. */
+    /** Returns false if the store failed and a retry has been scheduled for the remaining calls. */
     private boolean commitAll() {
         while (committer.hasCalls()) {
             List<Outcome> outcomes;
             try {
                 outcomes = committer.commitNext();
             } catch (SiltException failure) {
-                if (committer.mayPass(failure) && retry(failure)) {
+                if (committer.isRetryableFailure(failure) && retry(failure)) {
                     return false;
                 }
                 throw failure;
@@ -74,12 +77,12 @@ final class CommitTurns {
                 pauseMillis = 0;
                 logger().info("The appender of {} is running again.", location());
             }
-            announce(outcomes);
+            complete(outcomes);
         }
         return true;
     }
 
-    /** Sets the time of the next try, unless the time for them is up. */
+    /** Schedules a retry. Returns false if the time allowed for retries is used up. */
     private boolean retry(SiltException failure) {
         long now = log.clock().millis();
         failingSince = pauseMillis == 0 ? now : Math.min(failingSince, now);
@@ -99,7 +102,7 @@ final class CommitTurns {
         }
         backlog.retry(failure);
         pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, Math.max(FIRST_PAUSE_MILLIS, 2 * pauseMillis));
-        // Appenders that failed together should not all come back together.
+        // Add jitter, so that appenders that failed together do not all retry together.
         long pause = Entropy.RANDOM.nextLong(pauseMillis / 2, pauseMillis);
         AppenderThreads.retryAfter(Math.min(left, pause), this::resume);
         return true;
@@ -107,13 +110,13 @@ final class CommitTurns {
 
     private void stop(Throwable failure) {
         committer.add(backlog.stop(failure));
-        announce(committer.abandon(Backlog.stopped(failure)));
+        complete(committer.abandon(Backlog.stopped(failure)));
         logger().error("The appender of {} has stopped: {}", location(), failure.getMessage(), failure);
     }
 
-    private void announce(List<Outcome> outcomes) {
+    private void complete(List<Outcome> outcomes) {
         backlog.settle(outcomes);
-        outcomes.forEach(Outcome::announce);
+        outcomes.forEach(Outcome::complete);
         // A callback may have left an interrupt behind.
         Thread.interrupted();
     }

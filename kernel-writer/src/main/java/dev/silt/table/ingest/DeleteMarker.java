@@ -31,8 +31,9 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /**
- * Tells an upsert's deletes from its other rows as they are handed over, and notes the answer in a column of its own. So
- * the condition may read columns that the table lacks, and a delete need not meet the rules for rows that are stored.
+ * Evaluates an upsert's {@code deleteWhen} condition as rows are appended, and stores the result in an extra flag
+ * column. So the condition may read marker columns that the table lacks, and a delete need not satisfy the table's
+ * constraints.
  */
 final class DeleteMarker {
     private static final StructField FLAG = new StructField(UpsertRevision.IS_DELETE, BooleanType.BOOLEAN, false);
@@ -47,7 +48,7 @@ final class DeleteMarker {
         bind(this.condition, table, table);
     }
 
-    /** The columns of an input but for those that only mark deletes. */
+    /** The input's columns without the marker columns, which only the delete condition reads. */
     StructType storedColumns(StructType input, StructType table) {
         return Fitting.columns(input, column -> !isMarker(column, input, table));
     }

@@ -18,10 +18,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
- * Fits batches to one version of a table's metadata, for many threads. Setting a fit up costs far more than a row.
+ * Converts an appender's batches to one version of the table's schema. It caches a converter for each input schema,
+ * since building one costs far more than converting a row. Thread-safe.
  *
- * <p>With {@code mergeSchema} it also knows the columns that earlier calls have brought and no commit has added yet. So
- * the first value gives a column its type, however the calls fall into commits.
+ * <p>With {@code mergeSchema} it also remembers the new columns of earlier calls that are not committed yet. So a
+ * column's first value decides its type, however the calls are grouped into commits.
  */
 final class Fitting {
     private static final int MOST_SCHEMAS = 64;
@@ -81,7 +82,7 @@ final class Fitting {
         return new Fitting(table, grown, sink, mergeSchema);
     }
 
-    /** The batch must have an origin. */
+    /** Converts and checks a batch. It must have an origin, which names its rows in errors. */
     Batch fit(Batch batch) {
         Types.Key key = new Types.Key(batch.schema());
         UnaryOperator<Batch> fitter = bySchema.get(key);

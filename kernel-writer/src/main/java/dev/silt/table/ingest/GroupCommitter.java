@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Commits the rows of many calls together, and leaves out the calls whose own rows are at fault. After any other failure it
- * keeps the calls, and can go on where it was. One thread uses it at a time.
+ * Commits the rows of many append calls together. If rows are refused, it bisects the calls to fail only those at
+ * fault. After any other failure it keeps the calls, so that a retry can resume. One thread uses it at a time.
  */
 final class GroupCommitter {
     private final TableLog log;
@@ -56,7 +56,10 @@ final class GroupCommitter {
         return !groups.isEmpty();
     }
 
-    /** Returns the outcomes of the oldest calls, from at most one commit. If it throws, the fault is the table's or its store's. */
+    /**
+     * Returns the outcomes of the oldest calls, from at most one commit. If it throws, the fault is the table's or its
+     * store's.
+     */
     List<Outcome> commitNext() {
         List<Outcome> outcomes = settle();
         while (outcomes == null) {
@@ -67,16 +70,18 @@ final class GroupCommitter {
     }
 
     /** Whether {@link #commitNext} may succeed later after throwing this. */
-    boolean mayPass(SiltException failure) {
+    boolean isRetryableFailure(SiltException failure) {
         if (failure instanceof UnknownOutcomeException) {
-            // Without a cause the store has answered, and the log no longer shows what happened. One look may still
-            // tell.
+            // With no cause, the store did answer but the log no longer shows what happened. Allow one settle() in that
+            // case, since it may still find out.
             return failure.getCause() != null || (unsettled != null && failure.equals(unsettled.failure));
         }
         return failure instanceof StorageException storage && storage.isRetryable();
     }
 
-    /** Fails all calls that are left. Those of a commit that may be in the table get an exception that can settle it. */
+    /**
+     * Fails all calls that are left. Those of a commit that may be in the table get an exception that can settle it.
+     */
     List<Outcome> abandon(RuntimeException notStored) {
         List<Outcome> outcomes = new ArrayList<>();
         if (unsettled != null) {
@@ -145,7 +150,10 @@ final class GroupCommitter {
         return new Admission(calls, snapshot, log.storage().location());
     }
 
-    /** The calls of one commit. If a winner moves an offset or changes the schema, it stores those that still can be. */
+    /**
+     * The operation for one group of calls. If a concurrent commit moves an offset or changes the schema, it plans
+     * again with the calls that can still be stored.
+     */
     private final class Group implements Operation, AutoCloseable {
         private final List<PendingRows> calls;
         private final Transaction transaction;

@@ -65,7 +65,7 @@ record GroupRows(TableMetadata metadata, List<Batch> batches) {
         return Evolution.merge(table, schema);
     }
 
-    /** Joins small batches, since the writer pays for each. */
+    /** Concatenates small batches, since the writer has a fixed cost for each batch. */
     private static List<Batch> joined(List<Batch> batches) {
         List<Batch> joined = new ArrayList<>();
         List<Batch> run = new ArrayList<>();

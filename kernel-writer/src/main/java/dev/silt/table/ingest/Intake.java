@@ -18,7 +18,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and checks the rows of a call on the caller's thread. Only rows that do not fit the cached schema cost a request. */
+/**
+ * Reads, masks and checks the rows of an append call on the caller's thread. It uses the cached schema, and reloads the
+ * table only for rows that do not fit it or that add columns.
+ */
 final class Intake {
     private final TableLog log;
     private final long mostBytes;
@@ -79,7 +82,7 @@ final class Intake {
 
         List<Batch> given = read(rows, known);
         fit(given, known, null);
-        // They keep their origins, which know the keys that each row left out.
+        // Return the unconverted batches, whose origins still record which keys each row omitted.
         return given;
     }
 
@@ -116,7 +119,7 @@ final class Intake {
         if (!known.mustGrowFor(given)) {
             return PendingRows.of(given, range, known, mostBytes);
         }
-        // If another writer has added these columns already, its types hold.
+        // Reload, because if another writer has added these columns already, its types must be used.
         reload();
         TableState state = recent();
         given = masked(raw, state.metadata());
@@ -145,7 +148,7 @@ final class Intake {
         try {
             log.latest();
         } catch (StorageException outage) {
-            // The cached schema decides. The next commit meets the same failure, and reports it.
+            // Go on with the cached schema. The next commit will meet the same failure and report it.
         }
     }
 }

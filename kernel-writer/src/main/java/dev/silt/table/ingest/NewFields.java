@@ -6,6 +6,6 @@ public enum NewFields {
     ADD,
     /** The message is stored without it. */
     IGNORE,
-    /** The message is a bad one. */
+    /** The message is treated as bad: it becomes a dead letter, or stops ingestion if there is nowhere to put it. */
     REJECT
 }

@@ -10,6 +10,12 @@ import dev.silt.columnar.InvalidCallException;
  * @param to the offset at which to go on reading
  */
 public record OffsetRange(String source, long from, long to) {
+    /**
+     * Checks the range.
+     *
+     * @throws InvalidCallException if the source's name is empty, {@code from} is negative, or {@code to} is not
+     *     greater than {@code from}
+     */
     public OffsetRange {
         if (source.isEmpty()) {
             throw new InvalidCallException("The name of a source cannot be empty.");

@@ -25,7 +25,7 @@ record PendingRows(
         long rows,
         long bytes,
         CompletableFuture<Long> durable) {
-    /** A vector's own objects, which outweigh the values of a few rows. */
+    /** An estimate of a vector's object overhead, which outweighs its values when a call has few rows. */
     private static final int BYTES_PER_VECTOR = 128;
 
     /** Fits and checks batches, each of which has an origin. */
@@ -50,7 +50,10 @@ record PendingRows(
         }
     }
 
-    /** The batches without the columns that the table has dropped since, as far as they hold only nulls there. */
+    /**
+     * The batches without the all-null columns that the table has dropped while they waited. It refuses the rows if a
+     * column has got a mask meanwhile.
+     */
     List<Batch> withoutDropped(TableMetadata current) {
         if (current.equals(metadata)) {
             return batches;

@@ -6,7 +6,10 @@ import java.util.WeakHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The memory of all appenders with one budget, so that an outage under a thousand of them cannot fill the heap. */
+/**
+ * Limits the rows held by all appenders of one memory budget to a third of it, so that an outage under many appenders
+ * cannot fill the heap.
+ */
 final class SharedRoom {
     private static final Map<MemoryBudget, SharedRoom> BY_BUDGET = new WeakHashMap<>();
 
@@ -18,7 +21,7 @@ final class SharedRoom {
         this.size = size;
     }
 
-    /** Counts an appender in, until it {@linkplain #leave leaves}. */
+    /** Registers an appender, until it calls {@link #leave}. */
     static synchronized SharedRoom enter(MemoryBudget budget) {
         SharedRoom room = BY_BUDGET.computeIfAbsent(budget, key -> new SharedRoom(key.total() / 3));
         room.appenders.incrementAndGet();
@@ -33,7 +36,10 @@ final class SharedRoom {
         held.addAndGet(moreBytes);
     }
 
-    /** Whether an appender that holds this much must wait. One below an even share goes on, so a stuck table stalls no other. */
+    /**
+     * Whether an appender that holds this many bytes must block. One that holds less than an equal share never does, so
+     * a stuck table cannot stall the others.
+     */
     boolean isFullFor(long bytes) {
         return bytes > 0 && held.get() >= size && bytes >= size / appenders.get();
     }

@@ -13,9 +13,9 @@ import io.delta.kernel.types.StructType;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
-/** What an appender does with the rows of one commit. */
+/** How an appender writes the rows of one commit: by appending or by upserting them. */
 interface Sink {
-    /** The storing of some rows, whose plan is never null. */
+    /** The operation that stores one commit's rows. Its plan is never null. */
     interface Storing extends Operation, AutoCloseable {
         @Override
         Commit plan(TableState snapshot);
@@ -34,7 +34,10 @@ interface Sink {
         return input;
     }
 
-    /** Checks batches of one schema, each with an origin, and turns them into what {@link #start} takes. Many threads call it. */
+    /**
+     * Checks batches of one schema, each with an origin, and turns them into what {@link #start} takes. Many threads
+     * call it.
+     */
     default UnaryOperator<Batch> fitter(StructType input, TableMetadata table) {
         return new FittedSource(BatchSource.of(input, List.of()), table)::fit;
     }

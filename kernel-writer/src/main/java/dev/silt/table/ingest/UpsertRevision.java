@@ -16,14 +16,17 @@ public interface UpsertRevision {
     /** The BOOLEAN column that is true for deletes. The rows have it if the upsert has a delete condition. */
     String IS_DELETE = "_silt_is_delete";
 
-    /** The application id of a counter. A commit is planned again if another writer changes it first. */
+    /**
+     * The application id that guards the revision: a commit is planned again if another writer changes its version
+     * first.
+     */
     String guard();
 
     /**
      * The rows to merge in the place of a commit's own. It is asked again after a conflict.
      *
      * @param rows at least one batch, all with the table's columns and any that the commit adds
-     * @param memory the bytes of further rows that it may hold
+     * @param memory how many bytes of additional rows it may hold in memory
      */
     List<Batch> revise(List<Batch> rows, List<ColumnPath> keys, TableState base, long memory);
 

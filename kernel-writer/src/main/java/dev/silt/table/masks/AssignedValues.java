@@ -17,7 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Decides which values of an update or an insert are new and need their mask, and which are only copied and have it. */
+/** Decides which values of an update or insert must be masked. A value that is only copied is masked already. */
 public final class AssignedValues {
     private AssignedValues() {}
 
@@ -72,7 +72,10 @@ public final class AssignedValues {
         return null;
     }
 
-    /** Whether a path with an alias names this field or, unless {@code exactly}, something around it. */
+    /**
+     * Whether a path with an alias names this field or, unless {@code exactly}, a struct or collection that contains
+     * it.
+     */
     private static boolean isAt(ColumnPath qualified, ColumnPath field, boolean exactly) {
         List<String> names = qualified.names().subList(1, qualified.names().size());
         boolean same = exactly

@@ -15,8 +15,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * The secret of the mask {@code hash}.
  *
- * <p>A hash is 64 hexadecimal digits: the first 48 of the value's HMAC-SHA256, and then 16 of an HMAC of those. By the
- * last 16 a hash that comes back as input is known and left alone. Nobody can make them without the key.
+ * <p>A hash is 64 hexadecimal digits: the first 48 of the value's HMAC-SHA256, and then 16 of an HMAC of those. Those
+ * last 16 digits, the seal, identify a value that is already a hash, so that it is not hashed again. They cannot be
+ * forged without the key.
  */
 final class MaskKey {
     private static final String ALGORITHM = "HmacSHA256";
@@ -24,7 +25,7 @@ final class MaskKey {
     private static final int HASH_DIGITS = 48;
     private static final int SEAL_DIGITS = 16;
 
-    /** No UTF-8 has this byte, so no value has the HMAC of a seal. */
+    /** This byte never occurs in UTF-8, so the HMAC of a value can never be used as a seal. */
     private static final byte SEAL_PREFIX = (byte) 0xFF;
 
     private static final HexFormat HEX = HexFormat.of();

@@ -5,7 +5,7 @@ import io.delta.kernel.types.StructField;
 import java.util.Locale;
 import java.util.Objects;
 
-/** The kinds of mask. Each but an expression leaves its own results as they are, so it may be applied again. */
+/** The kinds of mask. All but {@link #EXPRESSION} are idempotent, so they may be applied to a masked value again. */
 enum MaskKind {
     HASH,
     REDACT,

@@ -18,7 +18,10 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Conditions on masked columns. A hash still tells rows apart, and is found by its raw value. No other mask does. */
+/**
+ * Rewrites and checks conditions, keys and joins on masked columns. A hashed column still identifies rows, and can be
+ * searched by hashing the raw value. No other mask allows either.
+ */
 public final class MaskedConditions {
     private static final Set<String> EQUALITIES = Set.of("=", "<=>", "!=", "in");
     private static final Set<String> NULL_TESTS = Set.of("isnull", "isnotnull");
@@ -29,7 +32,7 @@ public final class MaskedConditions {
         masked = MaskedColumns.any(table) ? MaskedColumns.of(table.schema()) : Map.of();
     }
 
-    /** The condition with the hash of each value that it equates with a hashed column. */
+    /** Replaces each literal that the condition compares for equality with a hashed column by its hash. */
     public Expression withHashes(Expression condition, Masking masking) {
         if (masked.isEmpty()) {
             return condition;
@@ -80,7 +83,9 @@ public final class MaskedConditions {
         }
     }
 
-    /** Refuses an ON condition that uses a masked column, unless it equates a hashed one with the source's of that name. */
+    /**
+     * Refuses an ON condition that uses a masked column, unless it equates a hashed one with the source's of that name.
+     */
     public void requireJoin(Expression on, String target, String source) {
         if (masked.isEmpty() || isNullTest(on)) {
             return;

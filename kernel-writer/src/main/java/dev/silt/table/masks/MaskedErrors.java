@@ -16,15 +16,15 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the input out of the errors of a masked table. A personal value can turn up in any column, or as a column's name
- * in a file without a header. So an error about the input is written anew from known words, and keeps no cause.
+ * Removes input values from the errors of a masked table. Personal data can turn up in any column, or as a column name
+ * in a file without a header. So an error about the input is rebuilt from fixed phrases, and its cause is dropped.
  */
 public final class MaskedErrors {
     static final String NOT_TEXT = "a masked column needs text or whole numbers, and the input has another type";
     static final String OTHER_SHAPE = "a column with masked fields has another shape in the input than in the table";
     private static final String NOT_SHOWN = " (values are not shown, since the table has masks)";
 
-    /** Words of a message, and what is said in its place. The first that occurs counts. */
+    /** Pairs of a phrase to look for in a message and the safe text that replaces the message. The first match wins. */
     private static final List<Map.Entry<String, String>> PROBLEMS = List.of(
             Map.entry(NOT_TEXT, NOT_TEXT),
             Map.entry(OTHER_SHAPE, OTHER_SHAPE),
@@ -80,7 +80,7 @@ public final class MaskedErrors {
         return shown;
     }
 
-    /** What may be said of a message about bad input, as a sentence without its full stop. */
+    /** The safe replacement for a message about bad input, as a sentence without its full stop. */
     private static String problem(String message) {
         for (Map.Entry<String, String> known : PROBLEMS) {
             if (message.contains(known.getKey()) || message.contains(known.getValue())) {

@@ -20,7 +20,10 @@ import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The masks that one operation asks for, and its key. With them it upholds those and the table's own. Immutable. */
+/**
+ * The masks that one operation asks for, and the key for hashing. It declares those masks in the schema, and applies
+ * them and the table's existing masks to rows. Immutable.
+ */
 public final class Masking {
     /** For rows that have been masked already, and are only copied. */
     public static final Masking DONE = new Masking(null);
@@ -38,7 +41,7 @@ public final class Masking {
         this.asked = asked;
     }
 
-    /** The same, and a mask for one more column. */
+    /** A copy that also masks this column. */
     public Masking with(String column, String mask) {
         Map<String, String> more = new LinkedHashMap<>(asked);
         if (!more.computeIfAbsent(column, unused -> mask).equals(mask)) {
@@ -96,7 +99,7 @@ public final class Masking {
         return Types.equal(schema, table.schema()) ? table : table.withSchema(schema);
     }
 
-    /** What masks an input's rows for a table. Throws if a key is needed and this is not the right one. */
+    /** The masks to apply to an input for this table. Throws if a hashed column's key is missing or wrong. */
     public RowMasks rows(TableMetadata table) {
         return MaskedColumns.any(table) ? RowMasks.of(table.schema(), key, path -> true) : RowMasks.NONE;
     }
@@ -119,7 +122,10 @@ public final class Masking {
         };
     }
 
-    /** Makes sure that a commit which keeps a table's rows gives no mask to a column in which they have raw values. */
+    /**
+     * Refuses to add a mask to an existing column of a table that has rows, since those hold unmasked values. If the
+     * table is empty, the commit is made to conflict with concurrent appends.
+     */
     public void requireNoRawRows(Commit commit, TableState base, TableMetadata wanted) {
         if (asked.isEmpty()) {
             return;

@@ -22,7 +22,10 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Masks the columns of batches that a table masks, found by name, before they are fitted to it. Safe for many threads. */
+/**
+ * Applies a table's masks to input batches, before they are converted to its schema. Columns are matched by name.
+ * Thread-safe.
+ */
 public final class RowMasks {
     /** For a table without masks. */
     public static final RowMasks NONE = new RowMasks(null);
@@ -83,7 +86,7 @@ public final class RowMasks {
         };
     }
 
-    /** What masks the fields inside a type, or null if there is nothing to mask. */
+    /** The function that masks the fields inside a type, or null if none has a mask. */
     private static @Nullable UnaryOperator<Vector> inside(
             DataType type, ColumnPath path, @Nullable String key, Predicate<ColumnPath> wanted) {
         if (type instanceof StructType struct) {
@@ -111,7 +114,9 @@ public final class RowMasks {
                         values -> ((ListVector) values).withElements(elements.apply(((ListVector) values).elements())));
     }
 
-    /** A value of another shape might be cast to the right one later, with its fields unmasked. */
+    /**
+     * Refuses a value of another kind than the table's, which might later be cast to it with its fields still unmasked.
+     */
     private static UnaryOperator<Vector> ofKind(Kind kind, UnaryOperator<Vector> mask) {
         return values -> {
             if (values.kind() != kind && values.nullCount() < values.size()) {

@@ -1,4 +1,7 @@
-/** Masks personal data before it is stored, and keeps it out of the history and of errors. */
+/**
+ * Masks personal data before it is stored, and keeps it out of the history and of errors. Start at
+ * {@link dev.silt.table.masks.Masking}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.masks;

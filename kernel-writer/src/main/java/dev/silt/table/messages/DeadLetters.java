@@ -21,8 +21,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table of bad messages, each once. Which messages are bad can change with the schema, so it goes by the offsets that
- * it holds and not by the highest. A count of each source's letters is the offset that keeps two writers apart.
+ * The dead-letter table, which stores each bad message once.
+ *
+ * <p>Duplicates are found by looking up the stored offsets, not by a highest offset, because a schema change can make
+ * an earlier message bad. The count of each source's dead letters is stored as a compare-and-set offset, so that two
+ * writers cannot both add the same message.
  */
 final class DeadLetters implements AutoCloseable {
     /** The columns that a table must have. Earlier releases wrote no others. */
@@ -78,7 +81,7 @@ final class DeadLetters implements AutoCloseable {
         appender = table.appender().maxDelay(Duration.ZERO).open();
     }
 
-    /** Returns once the table holds them all. They are in the order of their offsets. */
+    /** Stores those of the messages that the table lacks, and waits for the commit. They must be sorted by offset. */
     void store(Feed feed, List<Decoded.Rejected> rejected) {
         while (true) {
             Snapshot snapshot = table.snapshot();

@@ -11,7 +11,7 @@ import java.util.Comparator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Messages as rows that fit a table, and those of them that do not. */
+/** The result of decoding a list of messages: the rows of the good ones, and the bad ones with their reasons. */
 final class Decoded {
     private final List<Batch> rows = new ArrayList<>();
     private final List<Rejected> rejected = new ArrayList<>();
@@ -49,8 +49,9 @@ final class Decoded {
         Search first = new Search(false);
         first.decode(messages);
         if (first.hasSplit) {
-            // Together, the good messages give a new column a type that suits them all, and a change event can take
-            // values from an earlier one. Where their schemas contradict each other, the first wins.
+            // Decode the good messages again as one list, so that a new column gets a type that suits them all and a
+            // change event can take values from an earlier one. Where their schemas contradict each other, the first
+            // wins.
             rows.clear();
             new Search(true).decode(first.good);
             rejected.sort(Comparator.comparingLong(bad -> bad.message().offset()));
@@ -67,7 +68,9 @@ final class Decoded {
         return rejected;
     }
 
-    /** Halving finds a bad message at about three times the cost of parsing them all once. */
+    /**
+     * Finds the bad messages by bisection. One bad message costs about three times as much as parsing the list once.
+     */
     private final class Search {
         final List<Message> good = new ArrayList<>();
         final boolean keepsFirstTypes;

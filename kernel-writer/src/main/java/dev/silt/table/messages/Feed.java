@@ -19,7 +19,10 @@ public record Feed(
     /** How the source of every stream of lines begins. */
     public static final String LINES = "silt.lines:";
 
-    /** The source's name is stored in tables, so its form must never change. The id tells a topic from its namesakes. */
+    /**
+     * The source's name is stored in tables, so its form must never change. The topic id tells a topic from an earlier
+     * one of the same name.
+     */
     public static Feed ofPartition(String topic, String topicId, int partition) {
         return new Feed(
                 KAFKA + topic + ":" + topicId + ":" + partition,

@@ -31,8 +31,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The appender for a table's messages. It opens as soon as the table exists and the format has named its keys, either of
- * which may wait for the first messages.
+ * The appender for a table's messages. It opens as soon as the table exists and the format has named its keys, either
+ * of which may wait for the first messages.
  */
 final class MessageAppender implements Destination, AutoCloseable {
     private static final Feed NO_FEED = new Feed("", "", null, null);
@@ -138,7 +138,8 @@ final class MessageAppender implements Destination, AutoCloseable {
     /** Decodes and checks messages. If the table is missing and they have rows, they create it. */
     Decoded decode(Feed feed, List<Message> messages) {
         if (appender == null && !tryOpen(feed, messages)) {
-            // A table that is missing has no row for a tombstone to delete, nor could a key alone give it its columns.
+            // Ignore tombstones while the table is missing: there is no row to delete, and a key alone cannot define
+            // the schema.
             Decoded sample = new Decoded(
                     messages.stream().filter(message -> message.value() != null).toList(),
                     (part, found) -> sample(feed, part, found),
@@ -156,7 +157,8 @@ final class MessageAppender implements Destination, AutoCloseable {
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
         Decoded.Decoder decoder = (part, found) -> check(feed, part, found);
         Decoded decoded = new Decoded(messages, decoder, stopsAtFirstBad);
-        // A column may just have been added for these messages.
+        // If messages were rejected, reload the table and try again, since another writer may just have added their
+        // column.
         return decoded.rejected().isEmpty() || log.latest().metadata().equals(known)
                 ? decoded
                 : new Decoded(messages, decoder, stopsAtFirstBad);
@@ -239,7 +241,7 @@ final class MessageAppender implements Destination, AutoCloseable {
         StructType schema = new StructType(found.fields().stream()
                 .filter(field -> !field.getName().equals(MessageFormat.DELETED))
                 .toList());
-        // A mistaken name must not leave a table behind.
+        // Check the keys first, so that a misspelt one does not leave a new table behind.
         Internals.spec(options).keys().forEach(key -> WriteSpec.resolve(key, schema, "be a key"));
         table.create(schema, settings.creation);
     }

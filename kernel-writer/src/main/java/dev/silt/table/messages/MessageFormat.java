@@ -23,14 +23,15 @@ public interface MessageFormat {
     MessageRows decode(Feed feed, List<Message> messages, Destination to);
 
     /**
-     * Sets what the format knows of keys and order before the appender opens. It is first called with no messages, and
-     * until it returns true. To return false, it must have changed nothing, and these messages must have no rows.
+     * Lets the format set the appender's keys and sequence columns before it opens. It is called first with no
+     * messages, and then with each list of messages until it returns true. It may return false only if it has changed
+     * nothing and these messages have no rows.
      */
     default boolean configure(AppenderBuilder options, Feed feed, List<Message> messages, Destination to) {
         return true;
     }
 
-    /** What becomes of new fields unless the user says. */
+    /** The default treatment of fields that the table lacks. */
     default NewFields newFields() {
         return NewFields.REJECT;
     }

@@ -34,7 +34,10 @@ public final class MessageTable {
         }
     }
 
-    /** The newest version, or null while the table is missing. The first time that there is one, it gets the offsets. */
+    /**
+     * The latest version, or null while the table is missing. When the table first appears, the offsets held in memory
+     * are committed to it.
+     */
     @Nullable
     TableState latest() {
         if (!exists) {

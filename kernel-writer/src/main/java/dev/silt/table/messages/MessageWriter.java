@@ -24,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Stores messages and their offsets in one table, and sets the bad ones aside first. One thread uses it, but any may ask
- * for its counters.
+ * Stores messages and their offsets in one table. Bad messages go to the dead-letter table or callback before the
+ * offset moves past them. One thread uses it, but any thread may read its counters.
  */
 public final class MessageWriter implements AutoCloseable {
     private final MessageFormat format;
@@ -39,7 +39,7 @@ public final class MessageWriter implements AutoCloseable {
     private final @Nullable BiConsumer<Message, BadRowException> onBad;
 
     /** By source, the offsets that were already dead letters when reading began or last went back. */
-    private final Map<String, Set<Long>> lettered = new HashMap<>();
+    private final Map<String, Set<Long>> deadLetterOffsets = new HashMap<>();
 
     /**
      * What has been stored so far.
@@ -48,7 +48,9 @@ public final class MessageWriter implements AutoCloseable {
      */
     public record Totals(long rows, long deadLetters, long commits, long version) {}
 
-    /** Opens the appender if the table exists, and creates the table of dead letters if one is named and it is missing. */
+    /**
+     * Opens the appender if the table exists, and creates the table of dead letters if one is named and it is missing.
+     */
     public MessageWriter(AppenderBuilder options, MessageFormat format, MessageOptions settings) {
         this.format = format;
         onBad = settings.onBad;
@@ -80,11 +82,14 @@ public final class MessageWriter implements AutoCloseable {
 
     /** Where to go on reading a source: the end of its last stored range, or else 0. */
     public long offset(String source) {
-        lettered.remove(source);
+        deadLetterOffsets.remove(source);
         return table.offset(source);
     }
 
-    /** Moves offsets without rows, all in one commit. Returns false, and moves none, if one does not continue its source. */
+    /**
+     * Moves offsets without rows, all in one commit. Returns false, and moves none, if one does not continue its
+     * source.
+     */
     public boolean move(List<OffsetRange> ranges) {
         return Outcomes.isStored(table.move(ranges));
     }
@@ -96,9 +101,9 @@ public final class MessageWriter implements AutoCloseable {
      * @param range null if the feed cannot be read again, so that its offsets are not worth storing
      */
     public CompletableFuture<Long> write(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
-        Set<Long> letters = range == null || messages.isEmpty() ? Set.of() : lettered(feed, range);
+        Set<Long> letters = range == null || messages.isEmpty() ? Set.of() : deadLetterOffsets(feed, range);
         if (!letters.isEmpty() && !appender.isOpen()) {
-            // Should they all be letters, they still create the table, or a replay would have nowhere to put them.
+            // Decode them even if all are dead letters already, since that creates the table, which a replay needs.
             appender.decode(
                     feed,
                     messages.stream()
@@ -180,15 +185,16 @@ public final class MessageWriter implements AutoCloseable {
     }
 
     /**
-     * A run may have ended between storing a letter and moving the offset past it. Were that message stored now, because
-     * its cause has been mended, a replay would store it again.
+     * The offsets from this range on that are dead letters already, and must be skipped. An earlier run may have ended
+     * between storing a dead letter and moving the offset past it. If that message were stored now, a replay would
+     * store it a second time.
      */
-    private Set<Long> lettered(Feed feed, OffsetRange range) {
+    private Set<Long> deadLetterOffsets(Feed feed, OffsetRange range) {
         DeadLetters letters = deadLetters;
         if (letters == null) {
             return Set.of();
         }
-        return lettered.computeIfAbsent(range.source(), source -> {
+        return deadLetterOffsets.computeIfAbsent(range.source(), source -> {
             Set<Long> offsets = letters.offsetsFrom(source, range.from());
             if (!offsets.isEmpty()) {
                 LoggerFactory.getLogger(MessageWriter.class)

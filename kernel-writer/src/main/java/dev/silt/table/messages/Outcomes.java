@@ -5,7 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.function.LongSupplier;
 
-/** Reads an appender's futures. */
+/** Helpers for waiting on an appender's futures and interpreting their failures. */
 public final class Outcomes {
     private Outcomes() {}
 
@@ -27,7 +27,7 @@ public final class Outcomes {
         }
     }
 
-    /** False if another writer has moved the source's offset. */
+    /** Waits for the commit. Returns false if it was refused because another writer moved the source's offset. */
     public static boolean isStored(CompletableFuture<Long> durable) {
         try {
             version(durable);

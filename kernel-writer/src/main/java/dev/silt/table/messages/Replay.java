@@ -11,11 +11,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stores dead letters in their table, once each.
+ * Replays dead letters into their destination table, exactly once.
  *
- * <p>The letters of a source are read as a feed of their own, the source's next attempt. So their rows are committed with
- * an offset like any others, and one that is still bad becomes a letter of that attempt. The letters below the offset are
- * then only copies, and are deleted.
+ * <p>A source's dead letters are read as a feed of their own, named as that source's next replay attempt. So their rows
+ * are committed with an offset like any others, and a message that is still bad becomes a dead letter of the new
+ * attempt. The original dead letters below that offset are then redundant, and are deleted.
  */
 record Replay(DeadLetters letters, MessageWriter writer) {
     /** The name of an attempt is stored in tables, so its form must never change. */

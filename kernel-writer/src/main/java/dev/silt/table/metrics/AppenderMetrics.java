@@ -2,7 +2,7 @@ package dev.silt.table.metrics;
 
 import java.time.Duration;
 
-/** One appender's figures, for gauges. Each call gives the value at that moment, and any thread may ask. */
+/** A live view of one appender's metrics, for gauges. Each call returns the current value, and is thread-safe. */
 public interface AppenderMetrics {
     /** The table's location. */
     String table();
@@ -10,18 +10,20 @@ public interface AppenderMetrics {
     /** Whether it is running, retrying, stopped or closed. */
     AppenderState state();
 
-    /** How long the oldest row that is not yet durable has waited. Once the appender has stopped, this keeps growing. */
+    /**
+     * How long the oldest row that is not yet durable has waited. Once the appender has stopped, this keeps growing.
+     */
     Duration lag();
 
-    /** The memory that the rows take which are not yet durable. */
+    /** The memory, in bytes, held by rows that are not yet committed. */
     long bytesHeld();
 
-    /** The rows that are durable. */
+    /** The number of rows that have been committed. */
     long rows();
 
-    /** The rows whose future failed. */
+    /** The number of rows whose future completed with an exception. */
     long rowsFailed();
 
-    /** How often it has tried a commit again because the store failed. */
+    /** The number of times that a commit was retried because the store failed. */
     long retries();
 }

@@ -1,6 +1,6 @@
 package dev.silt.table.metrics;
 
-/** How an appender is doing. */
+/** The state of an appender, for health checks. */
 public enum AppenderState {
     /** It takes rows and commits them. */
     RUNNING,

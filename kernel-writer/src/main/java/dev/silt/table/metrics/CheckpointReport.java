@@ -7,7 +7,7 @@ public interface CheckpointReport {
     /** The table's location. */
     String table();
 
-    /** The version that it holds. */
+    /** The version that was checkpointed. */
     long version();
 
     /** The time that it took, without the clean-up of the log. */

@@ -2,7 +2,10 @@ package dev.silt.table.metrics;
 
 import java.time.Duration;
 
-/** One operation's commit. Its files, bytes and rows are zero unless it is {@link Outcome#COMMITTED}. */
+/**
+ * The metrics of one operation's commit. The file, byte and row counts are zero unless the outcome is
+ * {@link Outcome#COMMITTED}.
+ */
 public interface CommitReport {
     /** How a commit ended. */
     enum Outcome {
@@ -17,7 +20,7 @@ public interface CommitReport {
     /** The table's location. */
     String table();
 
-    /** The name that the table's history has for it, such as WRITE, MERGE, OPTIMIZE or STREAMING UPDATE. */
+    /** The operation's name in the table's history, such as WRITE, MERGE, OPTIMIZE or STREAMING UPDATE. */
     String operation();
 
     /** How it ended. */
@@ -26,19 +29,22 @@ public interface CommitReport {
     /** The version that it made, or -1 if it is not known to have made one. */
     long version();
 
-    /** How often it was checked against the newest version. More than one means that it lost a race or had to reload. */
+    /**
+     * How many times it was checked against the newest version. More than one means that it lost a race or had to
+     * reload.
+     */
     int attempts();
 
-    /** How often another writer changed what it relied on, so that it was planned again or failed. */
+    /** How many times another writer changed what it relied on, so that it was planned again or failed. */
     int conflicts();
 
-    /** Its add actions. A file that gets a deletion vector counts as added and as removed. */
+    /** The number of {@code add} actions. A file that gets a deletion vector counts as added and as removed. */
     long filesAdded();
 
     /** The size of the added files. */
     long bytesAdded();
 
-    /** Its remove actions. */
+    /** The number of {@code remove} actions. */
     long filesRemoved();
 
     /** The size of the removed files. */
@@ -47,6 +53,8 @@ public interface CommitReport {
     /** The rows that a write, a merge or an appender wrote, copied ones included. It is zero for other operations. */
     long rowsWritten();
 
-    /** The time from the start of the operation until the outcome, with its data files and without a checkpoint. */
+    /**
+     * The time from the start of the operation to the outcome. It includes writing the data files, but no checkpoint.
+     */
     Duration duration();
 }

@@ -7,13 +7,13 @@ public interface CompactionReport {
     /** The table's location. */
     String table();
 
-    /** The new files. */
+    /** The number of new files. */
     long filesAdded();
 
     /** The size of the new files. */
     long bytesAdded();
 
-    /** The files that were replaced. */
+    /** The number of files that were replaced. */
     long filesRemoved();
 
     /** The size of the replaced files. */

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
-/** A context's listeners. Callers ask {@link #any} first, so that a process without one loads and makes no report. */
+/** A context's metrics listeners. Callers check {@link #any} first, so that no report is built if there are none. */
 @Internal
 public final class Listeners {
     public static final Listeners NONE = new Listeners(List.of());
@@ -27,7 +27,7 @@ public final class Listeners {
         return !all.isEmpty();
     }
 
-    /** Calls each listener. It throws nothing, since a caller might take that for a failed commit. */
+    /** Calls each listener. Exceptions are only logged, since a caller might mistake one for a failed commit. */
     public void tell(Consumer<MetricsListener> call) {
         for (MetricsListener listener : all) {
             try {

@@ -1,19 +1,24 @@
 package dev.silt.table.metrics;
 
 /**
- * Hears of the work on every table of a context. Add one with {@code SiltContext.withListener}.
+ * Receives reports on the operations of every table that is opened with a context. Add one with
+ * {@code SiltContext.withListener}.
  *
- * <p>It is called on the thread that did the work, by many threads at once, so it must be quick and thread-safe. What it
- * throws is logged and fails nothing. Silt makes the reports, and later releases may give them more methods.
+ * <p>It is called on the thread that did the work, by many threads at once, so it must be quick and thread-safe. An
+ * exception from it is logged and does not fail the operation. Only Silt implements the report interfaces, and later
+ * releases may add methods to them.
  */
 public interface MetricsListener {
     /**
-     * A commit is durable, or has failed. An operation that changes nothing, or that fails before it has a commit to propose,
-     * is not reported. A commit whose outcome was unknown is reported again if it turns out to be in the table.
+     * A commit is durable, or has failed. An operation that changes nothing, or that fails before it has a commit to
+     * propose, is not reported. A commit whose outcome was unknown is reported again if it turns out to be in the
+     * table.
      */
     default void onCommit(CommitReport commit) {}
 
-    /** A scan has reached its end, has failed or was closed. The files that a merge or a compaction reads are not scans. */
+    /**
+     * A scan has reached its end, has failed or was closed. The files that a merge or a compaction reads are not scans.
+     */
     default void onScan(ScanReport scan) {}
 
     /** A checkpoint was written, after a commit or on request. */

@@ -3,7 +3,7 @@ package dev.silt.table.metrics;
 import dev.silt.columnar.Internal;
 import java.time.Duration;
 
-/** The reports as Silt makes them. Users see only their interfaces, which can gain a method. */
+/** The implementations of the report interfaces. They are internal, so that a release can add a metric. */
 @Internal
 public final class Reports {
     private Reports() {}

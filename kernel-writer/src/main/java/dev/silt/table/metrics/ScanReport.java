@@ -13,7 +13,7 @@ public interface ScanReport {
     /** The data files that were opened. */
     long filesRead();
 
-    /** The table's other data files. */
+    /** The snapshot's data files that were not opened. */
     long filesSkipped();
 
     /** The bytes that were fetched from data files. */
@@ -22,6 +22,6 @@ public interface ScanReport {
     /** The rows that it returned or counted. */
     long rowsReturned();
 
-    /** The time until it ended, with what the caller spent on the rows. */
+    /** The time until the scan ended, including the time that the caller spent on the rows. */
     Duration duration();
 }

@@ -1,4 +1,7 @@
-/** What Silt tells a service about its own work, for metrics and health checks. */
+/**
+ * Reports on commits, scans, checkpoints, compactions and appenders, for metrics and health checks. Start at
+ * {@link dev.silt.table.metrics.MetricsListener}.
+ */
 @NullMarked
 package dev.silt.table.metrics;
 

@@ -20,7 +20,7 @@ public record ChangeFile(
         tags = Maps.copy(tags);
     }
 
-    /** The path to hand to the table's storage. */
+    /** The path with its URI encoding removed. */
     public String storagePath() {
         return FilePaths.decode(path);
     }

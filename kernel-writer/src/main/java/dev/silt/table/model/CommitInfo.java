@@ -6,7 +6,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a writer said about its commit. Any JSON is allowed there, so every field may be absent.
+ * A commit's provenance: its {@code commitInfo} action. The protocol allows any JSON there, so every field may be
+ * absent.
  *
  * @param fields as parsed: strings, numbers, booleans, lists and maps
  */
@@ -20,7 +21,7 @@ public record CommitInfo(Map<String, @Nullable Object> fields) implements Action
         return text("operation");
     }
 
-    /** The operation's parameters. A value that is no string is given as JSON. */
+    /** The operation's parameters. A value that is not a string is given as JSON. */
     public Map<String, String> parameters() {
         return texts("operationParameters");
     }
@@ -51,7 +52,7 @@ public record CommitInfo(Map<String, @Nullable Object> fields) implements Action
         return recorded == null && fields.get("timestamp") instanceof Long millis ? millis : recorded;
     }
 
-    /** Any field, or null if it is absent or no string. */
+    /** The value of any top-level field, or null if it is absent or not a string. */
     public @Nullable String text(String field) {
         return fields.get(field) instanceof String text ? text : null;
     }

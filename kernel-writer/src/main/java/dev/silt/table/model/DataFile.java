@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * A data file of the table: an {@code add} action.
  *
  * @param path URI-encoded, as in the log; see {@link #storagePath}
- * @param partitionValues text by physical column name; see {@link PartitionValues}
- * @param statistics JSON text, which no parser has had the chance to round
+ * @param partitionValues the values as the log serializes them, by physical column name
+ * @param statistics the {@code stats} JSON exactly as in the log, so that no number is rounded
  */
 public record DataFile(
         String path,
@@ -34,7 +34,7 @@ public record DataFile(
         tags = Maps.copy(tags);
     }
 
-    /** A file that was just written, at a plain path of the table's storage. */
+    /** Creates the action for a new file, from its unencoded path relative to the table's folder. */
     public static DataFile of(
             String storagePath,
             Map<String, @Nullable String> partitionValues,
@@ -46,17 +46,17 @@ public record DataFile(
                 path, partitionValues, size, modificationTime, true, statistics, Map.of(), null, null, null, null);
     }
 
-    /** The bytes of these files together. */
+    /** The total size of these files, in bytes. */
     public static long totalSize(Collection<DataFile> files) {
         return files.stream().mapToLong(DataFile::size).sum();
     }
 
-    /** The path to hand to the table's storage. */
+    /** The path with its URI encoding removed. */
     public String storagePath() {
         return FilePaths.decode(path);
     }
 
-    /** What identifies the file in the log. Two actions with the same key concern the same rows. */
+    /** The path and deletion vector id, which together identify a logical file in the log. */
     public FileKey key() {
         return FileKey.of(path, deletionVector);
     }
@@ -111,7 +111,7 @@ public record DataFile(
                 draft.clusteringProvider);
     }
 
-    /** What can differ between two actions for one file. */
+    /** A mutable copy of the fields that the {@code with} methods change. */
     private final class Draft {
         boolean dataChange = dataChange();
 
@@ -141,7 +141,7 @@ public record DataFile(
                     ? object
                     : Map.of();
         } catch (IOException | NumberFormatException notJson) {
-            // Statistics only ever save work, so a file with unreadable ones is read.
+            // Statistics are only used to skip files, so treating unreadable ones as absent is safe.
             return Map.of();
         }
     }

@@ -4,9 +4,10 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where the deleted rows of a data file are recorded.
+ * The descriptor of a deletion vector: where the bitmap of a data file's deleted rows is stored.
  *
- * @param storageType {@code u} for a file in the table's folder, {@code p} for one at an absolute path, {@code i} for inline
+ * @param storageType {@code u} for a file in the table's folder, {@code p} for one at an absolute path, {@code i} for
+ *     inline
  * @param cardinality the number of deleted rows
  */
 public record DeletionVector(

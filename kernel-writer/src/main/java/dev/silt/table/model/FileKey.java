@@ -5,7 +5,7 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What makes two actions concern the same logical file.
+ * The identity of a logical file in the log: its path and the id of its deletion vector.
  *
  * @param path decoded, since writers differ in what they escape
  */

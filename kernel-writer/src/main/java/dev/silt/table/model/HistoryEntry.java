@@ -5,6 +5,6 @@ import java.time.Instant;
 /**
  * One version in a table's history.
  *
- * @param timestamp the time from which time travel gives this version
+ * @param timestamp the earliest time for which time travel returns this version
  */
 public record HistoryEntry(long version, Instant timestamp, CommitInfo info) {}

@@ -55,7 +55,9 @@ public final class Json {
         }
     }
 
-    /** The values that follow one another. Each is parsed when asked for, and only the last is kept. For one thread. */
+    /**
+     * Returns consecutive JSON values as a list that parses each on access and caches only the last. Not thread-safe.
+     */
     public static List<@Nullable Object> readLazily(byte[] json) throws IOException {
         IntStream.Builder found = IntStream.builder();
         try (JsonParser parser = FACTORY.createParser(json)) {

@@ -22,7 +22,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Partition values, as the Java values of {@code Vector.get}, to and from the log's text; and their folders. */
+/**
+ * Converts partition values between the Java values of {@code Vector.get} and the log's text, and names their folders.
+ */
 @Internal
 public final class PartitionValues {
     public static final String NULL_FOLDER = PartitionFolders.NULL_VALUE;
@@ -50,7 +52,7 @@ public final class PartitionValues {
         return text.isEmpty() ? null : text;
     }
 
-    /** The value of any writer's text. A timestamp without a zone is in UTC. */
+    /** Parses a partition value as any engine writes it. A timestamp without a zone is in UTC. */
     public static @Nullable Object fromText(DataType type, @Nullable String text) {
         if (text == null || text.isEmpty()) {
             return null;
@@ -63,14 +65,14 @@ public final class PartitionValues {
         return value;
     }
 
-    /** Any writer's text as {@link #toText} spells its value, so that equal values have equal texts. */
+    /** Rewrites a partition value in the form of {@link #toText}, so that equal values have equal texts. */
     public static @Nullable String normalized(DataType type, @Nullable String text) {
         return toText(type, fromText(type, text));
     }
 
     /**
      * The Hive-style folder of a partition with its final slash, such as {@code dt=2026-01-31/}, or "" without columns.
-     * Readers take values from the log, so a name too long for a file system is cut.
+     * Readers take values from the log, so a name too long for a file system is truncated.
      */
     public static String folder(List<String> columns, Map<String, @Nullable String> values) {
         StringBuilder folder = new StringBuilder();

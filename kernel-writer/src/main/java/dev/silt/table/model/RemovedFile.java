@@ -42,7 +42,7 @@ public record RemovedFile(
                 file.defaultRowCommitVersion());
     }
 
-    /** The path to hand to the table's storage. */
+    /** The path with its URI encoding removed. */
     public String storagePath() {
         return FilePaths.decode(path);
     }

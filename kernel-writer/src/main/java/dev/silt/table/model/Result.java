@@ -4,8 +4,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What an operation reports. Only Silt makes results, so a later release can add a metric without breaking a caller. Two
- * results of one class are equal if all their values are.
+ * The base class of operations' results. Only Silt creates results, so a later release can add a metric without
+ * breaking a caller. Two results of one class are equal if all their values are.
  */
 public abstract class Result {
     /** For Silt's own results. */

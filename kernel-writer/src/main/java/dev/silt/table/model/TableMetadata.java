@@ -40,7 +40,7 @@ public record TableMetadata(
                 id, null, null, SchemaJson.write(schema), partitionColumns, configuration, createdTime);
     }
 
-    /** All columns, the partition columns among them. */
+    /** The schema, including the partition columns. */
     public StructType schema() {
         return SchemaJson.read(schemaJson);
     }

@@ -6,7 +6,7 @@ import dev.silt.columnar.InvalidCallException;
 public final class TableNotFoundException extends InvalidCallException {
     private static final long serialVersionUID = 1L;
 
-    /** The message names the location. */
+    /** Creates the exception for a location that has no Delta log. */
     public TableNotFoundException(String location) {
         this(location, " is not a Delta table: it has no commits in a _delta_log folder.");
     }
@@ -15,7 +15,7 @@ public final class TableNotFoundException extends InvalidCallException {
         super(table + problem);
     }
 
-    /** The error for a name that its catalog does not know. */
+    /** Creates the exception for a name that its catalog does not know. */
     public static TableNotFoundException ofName(String name) {
         return new TableNotFoundException(
                 name, " is not a table in its catalog. In SQL, SHOW TABLES lists those that are.");

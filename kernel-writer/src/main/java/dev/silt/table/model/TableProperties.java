@@ -116,6 +116,7 @@ public record TableProperties(Map<String, String> values) {
         return integer("delta.checkpointInterval", files < 1000 ? 10 : 100, 1);
     }
 
+    /** Whether the table sets the interval itself, so that Silt must not adapt it to the table's size. */
     public boolean fixesCheckpointInterval() {
         return values.containsKey("delta.checkpointInterval");
     }
@@ -184,6 +185,7 @@ public record TableProperties(Map<String, String> values) {
         rowTracking();
     }
 
+    /** Reads a boolean property, or returns {@code absent} if it is not set. */
     public boolean flag(String key, boolean absent) {
         String text = values.get(key);
         if (text == null) {
@@ -196,6 +198,7 @@ public record TableProperties(Map<String, String> values) {
         };
     }
 
+    /** Reads an integer property that must be at least {@code least}, or returns {@code absent} if it is not set. */
     public int integer(String key, int absent, int least) {
         String text = values.get(key);
         if (text == null) {

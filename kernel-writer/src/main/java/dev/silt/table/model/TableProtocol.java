@@ -3,7 +3,10 @@ package dev.silt.table.model;
 import dev.silt.columnar.Internal;
 import java.util.List;
 
-/** What readers and writers of a table must support. The lists count only from reader version 3 and writer version 7. */
+/**
+ * A {@code protocol} action: what readers and writers of a table must support. The feature lists apply only from reader
+ * version 3 and writer version 7.
+ */
 @Internal
 public record TableProtocol(
         int minReaderVersion, int minWriterVersion, List<String> readerFeatures, List<String> writerFeatures)

@@ -14,9 +14,10 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Columns of Delta's type {@code void}, which Spark makes of a bare NULL. They hold only nulls and are in no data file.
+ * Columns of Delta's type {@code void}, which Spark gives to a bare NULL. They hold only nulls and are in no data file.
  *
- * <p>Kernel has no such type. Silt reads one as a STRING, through an instance of that type that only its identity sets apart.
+ * <p>Kernel has no such type. Silt represents it by a dedicated {@code StringType} instance, which it recognizes by
+ * reference.
  */
 @Internal
 public final class VoidColumns {
@@ -44,13 +45,15 @@ public final class VoidColumns {
         return countVoid(schema) > 0;
     }
 
-    /** The columns that have a type to which an input can be read. */
+    /** The schema without its top-level void columns, which give an input no type to read. */
     public static StructType typed(StructType schema) {
         List<StructField> fields = new ArrayList<>(schema.fields());
         return fields.removeIf(field -> isVoid(field.getDataType())) ? new StructType(fields) : schema;
     }
 
-    /** The schema with its void fields marked to be left out of a file. Refuses a shape that a file cannot then hold. */
+    /**
+     * The schema with its void fields marked to be left out of a file. Refuses a shape that a file cannot then hold.
+     */
     public static StructType forWriting(StructType schema) {
         return areIn(schema) ? marked(schema, "The table") : schema;
     }

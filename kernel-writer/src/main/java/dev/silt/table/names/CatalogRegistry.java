@@ -69,7 +69,7 @@ public final class CatalogRegistry implements Serializable {
         return sources.containsKey(name.toLowerCase(Locale.ROOT));
     }
 
-    /** One catalog alone, to be sent to another machine. */
+    /** A serializable registry with only this catalog, to be sent to another machine. */
     public CatalogRegistry portable(String name) {
         Source source = source(name);
         if (source.given != null && !(source.given instanceof Serializable)) {
@@ -79,7 +79,7 @@ public final class CatalogRegistry implements Serializable {
         return EMPTY.with(name, source);
     }
 
-    /** The storage options for a catalog's tables: the context's over the catalog's own. */
+    /** The storage options for a catalog's tables: the catalog's own, overridden by the context's. */
     public Map<String, String> storageOptions(String name, Map<String, String> ofContext) {
         Map<String, String> options = new HashMap<>();
         source(name).settings.forEach((key, value) -> {
@@ -105,8 +105,8 @@ public final class CatalogRegistry implements Serializable {
     }
 
     /**
-     * The name that a text is, or null if it is a location. Three words with dots between them are a name, unless they
-     * start with no catalog and a local folder is called so. What could be either is refused.
+     * Parses text as a table name, or returns null if it is a location. Three dot-separated words are a name, unless
+     * the first is not a catalog and a local folder has that path. Text that could be either is refused.
      */
     public @Nullable FullName asName(String text) {
         List<String> parts = FullName.parts(text);

@@ -23,7 +23,7 @@ public final class CatalogSettings {
     private CatalogSettings() {}
 
     /**
-     * The environment's settings over the file's.
+     * Reads the file's settings, and overrides them with the environment's.
      *
      * @param file null for the one that {@code SILT_SETTINGS} names, or else the user's own if there is one
      */
@@ -73,7 +73,10 @@ public final class CatalogSettings {
         return values;
     }
 
-    /** A variable belongs to the catalog with the longest name that it starts with, since names may have underscores too. */
+    /**
+     * A variable belongs to the catalog with the longest name that it starts with, since names may have underscores
+     * too.
+     */
     private static void addVariables(Map<String, String> environment, Map<String, Map<String, String>> catalogs) {
         Map<String, String> variables = new TreeMap<>();
         for (Map.Entry<String, String> variable : environment.entrySet()) {

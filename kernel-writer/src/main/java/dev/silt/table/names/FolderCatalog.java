@@ -28,9 +28,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * A catalog that needs no server: the table {@code sales.orders} is in the folder {@code sales/orders} under its root.
  *
- * <p>A name can also be dropped, or stand for a table elsewhere. So each change to a name is a numbered file in {@code
- * _catalog/sales/orders}, which holds the table's location or none. The highest number counts, and is won by a put-if-absent
- * as a commit is. A name that has no such file stands for whatever table is in its folder.
+ * <p>A name can also be dropped, or point to a table elsewhere. So each change to a name is a numbered file in
+ * {@code _catalog/sales/orders}, which holds the table's location or none. The file with the highest number is current,
+ * and is written with a put-if-absent, as a commit is. A name that has no such file refers to whatever table is in its
+ * folder.
  */
 final class FolderCatalog implements Catalog {
     private static final String ENTRIES = "_catalog";
@@ -40,7 +41,7 @@ final class FolderCatalog implements Catalog {
     private final Storage root;
 
     /**
-     * What a name stands for.
+     * The current state of a name.
      *
      * @param number that of its latest file, or 0 if it has none
      * @param location relative to the root or absolute, or null if the name is free
@@ -60,7 +61,7 @@ final class FolderCatalog implements Catalog {
 
     @Override
     public boolean hasSchema(String schema) {
-        String name = fold(schema);
+        String name = folderName(schema);
         try {
             return root.listRecursively(ENTRIES + "/" + name).hasNext()
                     || !Subfolders.of(root, name).isEmpty();
@@ -71,12 +72,12 @@ final class FolderCatalog implements Catalog {
 
     @Override
     public boolean createSchema(String schema) {
-        return !hasSchema(schema) && put(ENTRIES + "/" + fold(schema) + "/" + SCHEMA_MARK, "{}");
+        return !hasSchema(schema) && put(ENTRIES + "/" + folderName(schema) + "/" + SCHEMA_MARK, "{}");
     }
 
     @Override
     public List<String> tables(String schema) {
-        return names(fold(schema), ENTRIES + "/" + fold(schema)).stream()
+        return names(folderName(schema), ENTRIES + "/" + folderName(schema)).stream()
                 .filter(table -> entry(path(schema, table)).location != null)
                 .toList();
     }
@@ -105,8 +106,8 @@ final class FolderCatalog implements Catalog {
     public boolean drop(String schema, String table) {
         String path = path(schema, table);
         Entry entry = entry(path);
-        // If the number is taken, another writer has dropped the same table.
-        return entry.location != null && follow(path, entry, null);
+        // If another writer took the next number first, that writer has already dropped the table.
+        return entry.location != null && writeNextEntry(path, entry, null);
     }
 
     private Entry entry(String path) {
@@ -135,7 +136,7 @@ final class FolderCatalog implements Catalog {
     }
 
     /** Writes a name's next file, and returns false if another writer has written a different one. */
-    private boolean follow(String path, Entry entry, @Nullable String location) {
+    private boolean writeNextEntry(String path, Entry entry, @Nullable String location) {
         return put(
                 String.format(Locale.ROOT, "%s/%s/%010d.json", ENTRIES, path, entry.number + 1),
                 Json.write(Json.object("location", location)));
@@ -144,14 +145,14 @@ final class FolderCatalog implements Catalog {
     private boolean put(String file, String json) {
         byte[] bytes = json.getBytes(StandardCharsets.UTF_8);
         try {
-            // A store's client may repeat a request by itself, and then finds the path taken by its own first try.
+            // A store's client may retry a request by itself, and then finds the path taken by its own first attempt.
             return root.putIfAbsent(file, bytes) != null || Arrays.equals(root.read(file), bytes);
         } catch (IOException e) {
             throw failure(e);
         }
     }
 
-    /** The subfolders of two folders that are called as a schema or table can be. */
+    /** The subfolders of the data folder and the entries folder whose names are valid for a schema or table. */
     private Set<String> names(String data, String entries) {
         try {
             Set<String> names = new TreeSet<>(Subfolders.of(root, data));
@@ -177,10 +178,10 @@ final class FolderCatalog implements Catalog {
     }
 
     private static String path(String schema, String table) {
-        return fold(schema) + "/" + fold(table);
+        return folderName(schema) + "/" + folderName(table);
     }
 
-    private static String fold(String name) {
+    private static String folderName(String name) {
         if (name.startsWith("_")) {
             throw new InvalidCallException("\"" + name
                     + "\" cannot be a name in a folder catalog, since a folder that starts with _ is hidden.");
@@ -206,7 +207,7 @@ final class FolderCatalog implements Catalog {
         @Override
         public void register(TableDescription table) {
             Entry entry = entry(path);
-            if (entry.location == null ? !follow(path, entry, location) : !entry.location.equals(location)) {
+            if (entry.location == null ? !writeNextEntry(path, entry, location) : !entry.location.equals(location)) {
                 throw new InvalidCallException("Another writer has just created " + options.name() + "."
                         + path.replace('/', '.') + " elsewhere. Open it again.");
             }

@@ -23,7 +23,9 @@ public record FullName(String catalog, String schema, String table) {
         return new FullName(parts.get(0), parts.get(1), parts.get(2));
     }
 
-    /** The words of a text that has nothing but words and the dots between them, and otherwise none. */
+    /**
+     * Splits dot-separated name parts. Returns an empty list if the text has no dot or any part is not a valid name.
+     */
     public static List<String> parts(String text) {
         if (text.indexOf('/') >= 0 || text.indexOf('.') < 0) {
             return List.of();

@@ -1,4 +1,7 @@
-/** Tells names from folders, finds the catalog behind a name, and keeps a catalog in a folder. */
+/**
+ * Resolves {@code catalog.schema.table} names: tells them from paths, reads catalog settings and opens catalogs. Start
+ * at {@link dev.silt.table.names.CatalogRegistry}. The built-in folder catalog is here too.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.names;

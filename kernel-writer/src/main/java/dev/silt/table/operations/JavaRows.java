@@ -22,7 +22,10 @@ import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Records, beans, maps, other libraries' rows or batches as an input. Java cannot overload on the element type, so the first element decides. */
+/**
+ * Adapts an {@code Iterable} of records, beans, maps, other libraries' rows or batches to an {@link Input}. Java cannot
+ * overload on the element type, so the first element decides how they are read.
+ */
 public final class JavaRows implements Input {
     private final Iterable<?> rows;
     private final boolean addsColumns;
@@ -38,7 +41,7 @@ public final class JavaRows implements Input {
         this.absentIsNull = absentIsNull;
     }
 
-    /** Rows with only the columns that they bring, since a merge would overwrite the others with null. */
+    /** An input with only the columns that the rows have, since a merge would overwrite any others with null. */
     public static JavaRows forMerge(Iterable<?> rows) {
         return new JavaRows(rows, true, false);
     }
@@ -91,7 +94,8 @@ public final class JavaRows implements Input {
         if (all instanceof Collection<?> collection) {
             return MapInput.of(collection);
         }
-        // A generated column that is left out is computed, where a null in it would be checked.
+        // Leave out a generated column that the rows omit, so that it is computed. A null would be checked against its
+        // formula.
         List<StructField> fields = new ArrayList<>(target == null || !absentIsNull ? List.of() : target.fields());
         fields.removeIf(field -> GeneratedColumns.isGenerated(field) && !first.has(field.getName()));
         return target == null || addsColumns
@@ -99,7 +103,7 @@ public final class JavaRows implements Input {
                 : MapInput.of(new StructType(fields), all.iterator());
     }
 
-    // A null would otherwise pass for the end of the input.
+    // Checks each element, because a null batch would otherwise look like the end of the input.
     private static Iterable<Batch> batches(Iterator<?> elements) {
         return new Once<>(new Iterator<>() {
             @Override

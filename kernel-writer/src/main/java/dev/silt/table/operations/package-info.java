@@ -1,4 +1,7 @@
-/** What the operations share. Each operation has a folder of its own below this one. */
+/**
+ * The implementations behind the builders of {@code dev.silt.table}, with one subpackage for each operation. This
+ * package itself holds only {@link dev.silt.table.operations.JavaRows}, which they share.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.operations;

@@ -31,7 +31,9 @@ public final class ColumnDefault {
     /** Bound on first use, so that a default which Silt cannot compute stops only the writes that need it. */
     private volatile @Nullable Bound bound;
 
-    /** {@code time} is what {@code now()} gives in the evaluator, or null if the default does not depend on the time. */
+    /**
+     * {@code time} is what {@code now()} gives in the evaluator, or null if the default does not depend on the time.
+     */
     private record Bound(Evaluator evaluator, @Nullable Instant time) {}
 
     ColumnDefault(StructField column) {
@@ -68,7 +70,9 @@ public final class ColumnDefault {
                 && column.path().last().equalsIgnoreCase("default");
     }
 
-    /** What {@code DEFAULT} stands for at some time: the column's default in its type, or a bare NULL if it has none. */
+    /**
+     * What {@code DEFAULT} stands for at some time: the column's default in its type, or a bare NULL if it has none.
+     */
     public static Expression expression(StructField column, Instant time) {
         String text = text(column);
         try {
@@ -100,7 +104,7 @@ public final class ColumnDefault {
         }
     }
 
-    /** The default of so many rows that are written at some time. */
+    /** A vector of the default for {@code rows} rows, in which {@code now()} is {@code time}. */
     Vector values(int rows, Instant time) {
         Bound known = bound;
         if (known == null || (known.time != null && !known.time.equals(time))) {

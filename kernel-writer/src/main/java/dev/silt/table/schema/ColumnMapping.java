@@ -16,7 +16,10 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** The names and ids that columns have in files, statistics and partition values, which a rename does not change. */
+/**
+ * Delta's column mapping: the physical names and field ids that columns have in data files, statistics and partition
+ * values. A rename does not change them.
+ */
 public final class ColumnMapping {
     public static final String MAX_ID = "delta.columnMapping.maxColumnId";
     static final String PHYSICAL_NAME = "delta.columnMapping.physicalName";
@@ -36,11 +39,12 @@ public final class ColumnMapping {
         return !mode.equals("none");
     }
 
+    /** The field's physical name, which is its logical name if column mapping is off. */
     public String storedName(StructField field) {
         return isOn() && field.getMetadata().get(PHYSICAL_NAME) instanceof String name ? name : field.getName();
     }
 
-    /** The stored names along a path in any case. A path that the schema lacks stays as it is. */
+    /** The physical path of a logical one, ignoring case. A path that the schema lacks is returned unchanged. */
     public ColumnPath storedPath(ColumnPath path) {
         if (!isOn()) {
             return path;
@@ -58,7 +62,7 @@ public final class ColumnMapping {
         return new ColumnPath(names);
     }
 
-    /** The column that is stored under these names, or null if the schema has none. */
+    /** The logical path of a physical one, or null if the schema has no such column. */
     public @Nullable ColumnPath columnAt(List<String> storedNames) {
         List<String> names = new ArrayList<>();
         DataType type = table.schema();
@@ -86,12 +90,12 @@ public final class ColumnMapping {
                 : table.partitionColumns();
     }
 
-    /** These columns as they are looked for in a file. */
+    /** The physical schema with which to read these columns. It has field ids only in {@code id} mode. */
     public StructType forReading(StructType columns) {
         return stored(columns, mode.equals("id"));
     }
 
-    /** These columns as a new file has them. */
+    /** The physical schema, with field ids, with which to write these columns. */
     public StructType forWriting(StructType columns) {
         return isOn() ? stored(columns, true) : columns;
     }
@@ -109,7 +113,10 @@ public final class ColumnMapping {
         });
     }
 
-    /** The metadata {@code after} a change, with a name and an id for each new column. Refuses a change of mode that files would not survive. */
+    /**
+     * Returns {@code after} with a physical name and an id for each new column. It refuses any change of mode in an
+     * existing table except from {@code none} to {@code name}.
+     */
     public static TableMetadata assign(TableMetadata before, TableMetadata after) {
         String from = before.properties().columnMappingMode();
         String to = after.properties().columnMappingMode();
@@ -143,7 +150,10 @@ public final class ColumnMapping {
                 .withProperty(MAX_ID, lastId.toString());
     }
 
-    /** Columns that may come from another table, without what tied them to its files. */
+    /**
+     * Removes physical names, field ids and type widening history, so that columns from one table can be used in
+     * another.
+     */
     public static StructType stripped(StructType columns) {
         return SchemaEdits.mapFields(
                 columns,

@@ -15,11 +15,14 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Grows a table's schema by the columns that an input brings. */
+/** Schema evolution: adds an input's new columns and nested fields to a table's schema. */
 public final class Evolution {
     private Evolution() {}
 
-    /** The schema of a table that the input defines. As in Spark, every column is nullable, unless the user says not. */
+    /**
+     * The schema of a table that the input defines. As in Spark, every column is nullable, unless the input declares it
+     * required.
+     */
     public static StructType fromInput(StructType input) {
         if (InputSchemas.isUntyped(input)) {
             throw new BadInputException("The input has only nulls, so it tells no type for any column of a new table."
@@ -34,8 +37,8 @@ public final class Evolution {
     }
 
     /**
-     * The table's schema with the input's new columns, nullable, at the end of their structs; itself if there is none. A
-     * column that has only been null is not added, so that its first value can give it a type.
+     * The table's schema with the input's new columns, nullable, at the end of their structs; itself if there is none.
+     * A column that has only been null is not added, so that its first value can give it a type.
      */
     public static StructType merge(StructType table, StructType input) {
         SchemaRules.requireDistinctNames(input, "");
@@ -57,13 +60,18 @@ public final class Evolution {
         return changed ? new StructType(fields) : table;
     }
 
-    /** The table with the input's new columns, which column mapping gives their stored names; itself if there is none. */
+    /**
+     * The table with the input's new columns, which column mapping gives their stored names; itself if there is none.
+     */
     public static TableMetadata merge(TableMetadata table, StructType input) {
         StructType schema = merge(table.schema(), input);
         return VoidColumns.isSame(schema, table.schema()) ? table : settle(table, table.withSchema(schema));
     }
 
-    /** The metadata {@code after} a change, with the names and ids that its features call for. */
+    /**
+     * Completes changed metadata with the physical names and ids for column mapping, and the hidden column names for
+     * row tracking.
+     */
     public static TableMetadata settle(TableMetadata before, TableMetadata after) {
         return HiddenColumns.named(ColumnMapping.assign(before, after));
     }
@@ -83,7 +91,7 @@ public final class Evolution {
         }
     }
 
-    // Types that differ stay the table's, and the fit then decides value by value.
+    // Where the types differ the table's is kept, and each value is later checked against it.
     private static StructField merge(StructField field, DataType input) {
         DataType table = field.getDataType();
         if (VoidColumns.isVoid(table) && !VoidColumns.isVoid(input)) {
@@ -104,7 +112,8 @@ public final class Evolution {
 
     private static DataType nullable(DataType type) {
         if (type instanceof StructType struct) {
-            // The elements of an array need a type even if they hold only nulls. Aligning takes the marks off.
+            // An array's elements need a type even if they hold only nulls. align() removes the flags that say a field
+            // is untyped.
             return merge(
                     new StructType(), InputSchemas.isUntyped(struct) ? InputSchemas.align(struct, struct) : struct);
         }

@@ -29,8 +29,8 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An input's batches with exactly a table's schema, checked, and with their defaults and generated columns. An id that a new
- * row leaves out stays null, for {@code IdentityValues} to fill and check.
+ * Fits an input's batches to a table: converts them to exactly its schema, fills in defaults and generated columns, and
+ * checks constraints. An identity value that a new row omits stays null, for {@code IdentityValues} to fill and check.
  */
 public final class FittedSource implements BatchSource {
     private final BatchSource input;
@@ -48,7 +48,10 @@ public final class FittedSource implements BatchSource {
 
     private record Generated(int index, Evaluator formula, Fitter fitter) {}
 
-    /** Fails at once if the input has a column too many or lacks a NOT NULL one. Closing this closes the input. */
+    /**
+     * Fails at once if the input has a column that the table lacks, or lacks a NOT NULL one. Closing this closes the
+     * input.
+     */
     public FittedSource(BatchSource input, TableMetadata table) {
         this(input, table, true);
     }
@@ -77,7 +80,10 @@ public final class FittedSource implements BatchSource {
         fitter = fitterOf(inputSchema);
     }
 
-    /** For rows with these columns that are in the table already, or replace such rows. They take no default and keep their ids. */
+    /**
+     * For rows with these columns that are in the table already, or replace such rows. They take no default and keep
+     * their ids.
+     */
     public static FittedSource ofStoredRows(StructType columns, TableMetadata table) {
         return new FittedSource(BatchSource.of(columns, List.of()), table, false);
     }
@@ -102,14 +108,18 @@ public final class FittedSource implements BatchSource {
     }
 
     /**
-     * Fits one batch of a stream: {@code now()} in a default is the time of this call, and otherwise that at which this was
-     * made. Threads may share this where all batches have the input's schema and an origin.
+     * Fits one batch that does not come from the input. Here {@code now()} in a default is the time of this call,
+     * whereas {@link #next} uses the time of construction. Several threads may call it if all batches have the input's
+     * schema and an origin.
      */
     public Batch fit(Batch batch) {
         return complete(fitColumns(batch, omitted == null ? started : Instant.now()), false);
     }
 
-    /** As {@link #fit}, for the work of {@link Parts}: it has the batch cut if its generated columns would be too large. */
+    /**
+     * As {@link #fit}, for use inside {@link Parts}, which splits the batch if its generated columns would be too
+     * large.
+     */
     public Batch fitPart(Batch batch) {
         return complete(fitColumns(batch, started), true);
     }

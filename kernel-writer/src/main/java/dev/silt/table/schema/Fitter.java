@@ -13,12 +13,12 @@ import io.delta.kernel.types.StructType;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Makes vectors of one type into vectors of a column's type, sharing their arrays wherever the values stay the same. */
+/** Converts vectors of an input's type to a column's type, sharing their arrays wherever the values stay the same. */
 interface Fitter {
     /**
-     * Throws {@link BadValueException} for a value that does not fit.
+     * Converts a vector, and throws {@link BadValueException} for a value that does not fit.
      *
-     * @param live the rows that count, or null for all; the others lie in a null struct or outside every list
+     * @param live a bitmap of the rows to check, or null for all; the others lie in a null struct or outside every list
      */
     Vector fit(Vector vector, long @Nullable [] live);
 

@@ -16,8 +16,9 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The columns that files hold beside the schema's. Metadata that has them at its end is for the scan and the writer, which
- * then carry them like any other column. It is never committed.
+ * The columns that data files and change files have beyond the table's schema: row ids, row commit versions and the
+ * change type. They are appended to a copy of the metadata, so that scans and writers treat them like any other column.
+ * That copy is never committed.
  */
 public final class HiddenColumns {
     public static final String CHANGE_TYPE = "_change_type";
@@ -72,7 +73,10 @@ public final class HiddenColumns {
         return table.withSchema(table.schema().add(field(CHANGE_TYPE, StringType.STRING, Role.CHANGE_TYPE)));
     }
 
-    /** The metadata with names for the columns that its properties call for. Refuses a column that has such a name. */
+    /**
+     * Chooses names for the materialized row tracking columns if they have none. It refuses a schema that uses a name
+     * which row tracking or the change data feed needs.
+     */
     public static TableMetadata named(TableMetadata table) {
         TableMetadata named = table;
         if (table.properties().rowTracking()) {

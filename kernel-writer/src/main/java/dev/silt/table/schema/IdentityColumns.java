@@ -15,7 +15,9 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A table's identity columns. Their high-water marks are kept in the schema, but moving one is no change of the schema. */
+/**
+ * A table's identity columns. Their high-water marks are kept in the schema, but moving one is no change of the schema.
+ */
 public final class IdentityColumns {
     private IdentityColumns() {}
 
@@ -33,7 +35,10 @@ public final class IdentityColumns {
         return columns;
     }
 
-    /** The one among some columns that counts the same ids as a column of another version, or null if none does. */
+    /**
+     * Finds the same identity column in another version: it has the same start and step, and the same physical or else
+     * logical name. Returns null if there is none.
+     */
     public static @Nullable IdentityColumn find(IdentityColumn wanted, Collection<IdentityColumn> columns) {
         IdentityColumn byName = null;
         for (IdentityColumn column : columns) {
@@ -47,12 +52,15 @@ public final class IdentityColumns {
         return byName;
     }
 
-    /** Whether none of the table's marks is behind the one that these columns have for it. */
+    /** Whether each of the table's high-water marks is at or past that of the matching column in {@code marks}. */
     public static boolean haveReached(TableMetadata table, Collection<IdentityColumn> marks) {
         return raised(table, marks).equals(table);
     }
 
-    /** The table with each mark raised to the one that these columns have for it; itself if none is behind. */
+    /**
+     * Raises each of the table's high-water marks to that of the matching column in {@code marks}. It returns
+     * {@code table} itself if none is lower.
+     */
     public static TableMetadata raised(TableMetadata table, Collection<IdentityColumn> marks) {
         if (marks.isEmpty()) {
             return table;
@@ -77,12 +85,15 @@ public final class IdentityColumns {
                 || withoutMarks(one).schemaJson().equals(withoutMarks(other).schemaJson());
     }
 
-    /** The metadata as if no id had been taken. It is the same for every writer's spelling of the schema. */
+    /**
+     * The metadata without high-water marks. If it has identity columns, its schema is serialized again, so that it
+     * compares equal whichever engine wrote the JSON.
+     */
     public static TableMetadata withoutMarks(TableMetadata table) {
         return of(table).isEmpty() ? table : table.withSchema(withoutMarks(table.schema()));
     }
 
-    /** The columns as if no id had been taken. */
+    /** The schema without high-water marks. */
     public static StructType withoutMarks(StructType schema) {
         return changeMarks(schema, column -> column.withMark(null));
     }

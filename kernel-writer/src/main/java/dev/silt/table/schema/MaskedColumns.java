@@ -16,7 +16,7 @@ import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a schema says about masks. Each is in the metadata of its field, so it follows a rename or a clone. */
+/** Reads the masks in a schema. Each is in the metadata of its field, so it follows a rename or a clone. */
 public final class MaskedColumns {
     /** The key, in a field's metadata, of its kind of mask or its SQL expression. */
     public static final String MASK = InputSchemas.MASK;
@@ -26,7 +26,7 @@ public final class MaskedColumns {
 
     private MaskedColumns() {}
 
-    /** Whether any field has a mask. This is all that a table without masks pays for them. */
+    /** Whether any field has a mask. For a table without masks this is only a search of the schema's JSON. */
     public static boolean any(TableMetadata table) {
         return table.schemaJson().contains(MASK) && !of(table.schema()).isEmpty();
     }
@@ -43,7 +43,10 @@ public final class MaskedColumns {
         return fields;
     }
 
-    /** The fields at any depth, by paths in any case that go through {@code element}, {@code key} and {@code value}. */
+    /**
+     * All fields at any depth, by case-insensitive path. A path enters arrays and maps through {@code element},
+     * {@code key} and {@code value}.
+     */
     public static Map<ColumnPath, StructField> allFields(StructType schema) {
         Map<ColumnPath, StructField> fields = new TreeMap<>(
                 Comparator.comparing(path -> String.join("\0", path.names()), String.CASE_INSENSITIVE_ORDER));
@@ -58,7 +61,10 @@ public final class MaskedColumns {
                         one.getMetadata().get(KEY_CHECK), other.getMetadata().get(KEY_CHECK));
     }
 
-    /** A column that is masked in {@code masked}, and that {@code other} lacks or does not mask in the same way; or null. */
+    /**
+     * A column that is masked in {@code masked}, and that {@code other} lacks or does not mask in the same way; or
+     * null.
+     */
     public static @Nullable ColumnPath firstMissing(TableMetadata masked, TableMetadata other) {
         if (!any(masked)) {
             return null;
@@ -73,7 +79,9 @@ public final class MaskedColumns {
         return null;
     }
 
-    /** Refuses an operation, such as "restore", that would give a table the files and columns of one without its masks. */
+    /**
+     * Refuses an operation, such as "restore", that would give a table the files and columns of one without its masks.
+     */
     public static void requireKept(TableMetadata table, TableMetadata next, String operation) {
         ColumnPath lost = firstMissing(table, next);
         if (lost != null) {

@@ -10,7 +10,10 @@ import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
 import java.util.List;
 
-/** NOT NULL inside an array's elements or a map's entries. Spark cannot check it, and will not alter a table that has it. */
+/**
+ * NOT NULL inside an array's elements or a map's entries. Spark cannot check it, and will not alter a table that has
+ * it.
+ */
 public final class NestedNotNull {
     private NestedNotNull() {}
 

@@ -45,7 +45,9 @@ final class OmittedColumns {
         accepted = new StructType(fields);
     }
 
-    /** Null if the schema has no such column. {@code textPartitions} are the columns in which an empty value is null. */
+    /**
+     * Null if the schema has no such column. {@code textPartitions} are the columns in which an empty value is null.
+     */
     static @Nullable OmittedColumns of(StructType schema, List<Integer> textPartitions) {
         for (StructField field : schema.fields()) {
             if (mayBeOmitted(field)) {
@@ -61,9 +63,10 @@ final class OmittedColumns {
     }
 
     /**
-     * Gives rows of the {@link #accepted} schema the table's, with their defaults. A missing id stays null.
+     * Fills in the defaults, and returns rows of the {@link #accepted} schema with the table's schema. A missing
+     * identity value stays null.
      *
-     * @param input the batch that the rows were fitted from, which knows what each left out
+     * @param input the batch that the rows were converted from, which records the keys that each row omitted
      */
     StructVector fill(StructVector rows, Batch input, Instant time) {
         alwaysGenerated.forEach(index -> requireNoId(rows.field(index), schema.at(index)));

@@ -15,7 +15,7 @@ import io.delta.kernel.types.DecimalType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Converts between types where each value stays the same, and refuses the first value for which there is no such way. */
+/** Converts scalar values to a column's type without loss, and refuses the first value that would change. */
 final class ScalarFitter implements Fitter {
     private final DataType type;
     private final Kind kind;
@@ -73,7 +73,7 @@ final class ScalarFitter implements Fitter {
         return Vector.repeat(type, null, vector.size());
     }
 
-    // The check of the result refuses whatever the narrower type cannot hold.
+    // Narrowing may share the array too, because ValueChecks then refuses any value that is out of range.
     private boolean sharesBits(Vector vector) {
         Kind from = vector.kind();
         if (from == Kind.DECIMAL && kind == Kind.DECIMAL) {

@@ -12,7 +12,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 
-/** Changes to a part of a schema. A path goes through arrays and maps by {@code element}, {@code key} and {@code value}. */
+/**
+ * Changes to a part of a schema. A path goes through arrays and maps by {@code element}, {@code key} and {@code value}.
+ */
 public final class SchemaEdits {
     private SchemaEdits() {}
 
@@ -34,7 +36,7 @@ public final class SchemaEdits {
         });
     }
 
-    /** The place of a field that must exist. */
+    /** The index of a field, ignoring case. Throws if there is none. */
     public static int position(List<StructField> fields, String name) {
         return fields.indexOf(SchemaRules.column(new StructType(fields), name));
     }

@@ -45,7 +45,7 @@ public final class SchemaRules {
         }
     }
 
-    /** The field with this name in any case. */
+    /** The field with this name, ignoring case. Throws {@link InvalidCallException} if there is none. */
     public static StructField column(StructType schema, String name) {
         int index = indexOf(schema, name);
         if (index < 0) {
@@ -54,7 +54,7 @@ public final class SchemaRules {
         return schema.at(index);
     }
 
-    /** The index of the field with this name in any case, or -1. */
+    /** The index of the field with this name, ignoring case, or -1. */
     public static int indexOf(StructType schema, String name) {
         int index = schema.indexOf(name);
         for (int i = 0; index < 0 && i < schema.length(); i++) {

@@ -16,7 +16,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Holds strings to the lengths of CHAR and VARCHAR, which Spark notes beside a column's type. */
+/** Enforces the length limits of CHAR and VARCHAR columns, which Spark records in a field's metadata. */
 public final class TextLengths {
     public static final String DECLARED_TYPE = Sql.DECLARED_TYPE;
 

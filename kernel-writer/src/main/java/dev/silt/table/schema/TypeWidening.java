@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The changes of type that leave a table's files as they are. */
+/** Delta's type widening: the changes of a column's type that need no rewrite of data files. */
 public final class TypeWidening {
     static final String CHANGES = "delta.typeChanges";
 
@@ -36,7 +36,7 @@ public final class TypeWidening {
         this.version = version;
     }
 
-    /** Whether each change notes its version, which the readers of the feature's preview need. */
+    /** Whether each change must record its table version, which readers of {@code typeWidening-preview} need. */
     public boolean notesVersion() {
         return features.contains("typeWidening-preview");
     }
@@ -50,7 +50,10 @@ public final class TypeWidening {
         return (Cast.isNumeric(source) || source == Kind.DATE) && !to.isNested() && Widening.allows(from, to);
     }
 
-    /** The schema {@code after} a change of types alone, with each change noted as Delta asks. Refuses any other than a widening. */
+    /**
+     * Returns {@code after} with each type change recorded in {@code delta.typeChanges}. The two schemas must differ
+     * only in types, and a change that is not a widening is refused.
+     */
     public StructType noted(StructType before, StructType after) {
         List<StructField> fields = new ArrayList<>();
         for (int i = 0; i < after.length(); i++) {

@@ -19,11 +19,12 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks that a column's arrays hold only values of its type, which the arrays of a caller or of a damaged file need not.
- * Each check first takes the whole array in one tight loop, and looks at rows and nulls only if that finds something.
+ * Checks that a column's arrays hold only values of its type, which the arrays of a caller or of a damaged file need
+ * not. Each check first takes the whole array in one tight loop, and looks at rows and nulls only if that finds
+ * something.
  */
 final class ValueChecks {
-    private @Nullable BytesVector soundDictionary;
+    private @Nullable BytesVector validDictionary;
 
     void check(Vector vector) {
         if (vector instanceof BytesVector bytes) {
@@ -99,13 +100,13 @@ final class ValueChecks {
 
     private void checkBytes(BytesVector vector) {
         BytesVector dictionary = vector.dictionary();
-        if (dictionary != null && dictionary == soundDictionary) {
+        if (dictionary != null && dictionary == validDictionary) {
             return;
         }
         BytesVector flat = dictionary == null ? vector : dictionary;
         boolean isDecimal = vector.kind() == Kind.WIDE_DECIMAL;
-        if (isDecimal ? fitInLongs(flat.offsets(), flat.data(), flat.size()) : isSound(flat)) {
-            soundDictionary = dictionary;
+        if (isDecimal ? fitInLongs(flat.offsets(), flat.data(), flat.size()) : areAllValid(flat)) {
+            validDictionary = dictionary;
         } else if (isDecimal) {
             checkWideDecimals(vector);
         } else {
@@ -114,7 +115,7 @@ final class ValueChecks {
         }
     }
 
-    private static boolean isSound(BytesVector flat) {
+    private static boolean areAllValid(BytesVector flat) {
         int bits = lengthBits(flat.offsets(), flat.size());
         return bits >= 0
                 && bits <= Limits.VALUE_BYTES

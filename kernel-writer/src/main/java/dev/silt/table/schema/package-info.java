@@ -1,4 +1,8 @@
-/** Which schemas a table may have, how they grow, and how incoming batches are made to fit them. */
+/**
+ * Rules for table schemas and for the rows that are written to them. Start at {@link dev.silt.table.schema.SchemaRules}
+ * for what a schema may be, {@link dev.silt.table.schema.Evolution} for schema evolution, and
+ * {@link dev.silt.table.schema.FittedSource} for how input rows are converted and checked.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.schema;

@@ -30,7 +30,7 @@ public record BucketLocation(String scheme, String bucket, String key) {
                 : new BucketLocation(scheme, rest.substring(2, slash), rest.substring(slash + 1));
     }
 
-    /** A file to read, which may be in another bucket. */
+    /** Resolves the path of a file to read, which may be absolute and in another bucket. */
     public BucketLocation anywhere(String path) {
         if (path.startsWith("/")) {
             return new BucketLocation(scheme, bucket, path.substring(1));
@@ -38,7 +38,7 @@ public record BucketLocation(String scheme, String bucket, String key) {
         return FilePaths.isAbsolute(path) ? parse(path) : new BucketLocation(scheme, bucket, prefix() + path);
     }
 
-    /** A file to write or delete. */
+    /** Resolves the path of a file to write or delete, and refuses one outside this folder. */
     public BucketLocation inside(String path) {
         BucketLocation file = anywhere(path);
         if (!file.isOnStoreOf(this)

@@ -7,11 +7,11 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Finds out whether a store really refuses to replace a file. Some that imitate a cloud's protocol ignore the condition. */
+/** Tests whether a store really enforces put-if-absent. Some that imitate a cloud's API ignore the condition. */
 public final class ConditionalPutCheck {
     private volatile boolean passed;
 
-    /** A put-if-absent that nobody has checked yet. */
+    /** The store's raw put-if-absent, without this check. */
     public interface Put {
         /** Returns null if the path is taken. */
         @Nullable

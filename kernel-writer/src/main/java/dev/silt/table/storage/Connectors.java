@@ -9,8 +9,8 @@ public final class Connectors {
     private Connectors() {}
 
     /**
-     * The providers that the thread's class loader sees if it sees any, and otherwise those of Silt's own. In a Spring Boot jar, the
-     * threads of the common pool see none of the application's classes.
+     * The providers that the thread's class loader sees if it sees any, and otherwise those of Silt's own. In a Spring
+     * Boot jar, the threads of the common pool see none of the application's classes.
      */
     public static <T> Iterable<T> providing(Class<T> service) {
         ClassLoader ofThread = Thread.currentThread().getContextClassLoader();

@@ -13,7 +13,7 @@ public final class FilePaths {
 
     private FilePaths() {}
 
-    /** The form that the log takes of a path without a scheme. */
+    /** URI-encodes a path that has no scheme, as the log stores it. */
     public static String encode(String path) {
         StringBuilder encoded = new StringBuilder(path.length());
         for (byte next : path.getBytes(StandardCharsets.UTF_8)) {
@@ -26,7 +26,9 @@ public final class FilePaths {
         return encoded.toString();
     }
 
-    /** Decodes a path from the log once. An absolute one stays absolute, and a percent sign that starts no escape stays. */
+    /**
+     * Decodes a path from the log once. An absolute one stays absolute, and a percent sign that starts no escape stays.
+     */
     public static String decode(String path) {
         return PercentEncoding.decode(path);
     }

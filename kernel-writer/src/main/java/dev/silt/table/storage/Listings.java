@@ -6,7 +6,7 @@ import java.io.UncheckedIOException;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** Goes through listings, and puts a failure at any point of one in Silt's words. */
+/** Iterates over a storage's listings, and turns any I/O failure into a {@link StorageException}. */
 public final class Listings {
     private interface Listing {
         void run() throws IOException;
@@ -24,7 +24,10 @@ public final class Listings {
         run(() -> storage.walk(folder, out), storage.location(folder));
     }
 
-    /** False if a local disk shows nothing at a path, which is quick to ask. Any other store is not asked. */
+    /**
+     * A quick check that returns false only if nothing is at the path on local disk. For other stores it is always
+     * true.
+     */
     public static boolean mayExist(Storage storage, String path) {
         return !(storage instanceof LocalStorage local) || local.isSeen(path);
     }

@@ -35,12 +35,12 @@ final class LocalFolders {
         return root;
     }
 
-    /** A file to read, which may be anywhere on this machine. */
+    /** Resolves the path of a file to read, which may be anywhere on the local file system. */
     Path anywhere(String path) {
         return resolve(root, path);
     }
 
-    /** A file to write or delete. */
+    /** Resolves the path of a file to write or delete, and refuses one outside the table's folder. */
     Path inside(String path) {
         Path file = anywhere(path).normalize();
         if (!file.startsWith(root)) {
@@ -95,7 +95,9 @@ final class LocalFolders {
         }
     }
 
-    /** Removes the empty folders below one, deepest first. It does not enter a link, or a folder that fails the test. */
+    /**
+     * Removes the empty folders below one, deepest first. It does not enter a link, or a folder that fails the test.
+     */
     void removeEmpty(Path parent, BiPredicate<String, BasicFileAttributes> removable) throws IOException {
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(parent)) {
             for (Path entry : entries) {

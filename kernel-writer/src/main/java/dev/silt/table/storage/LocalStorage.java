@@ -72,7 +72,7 @@ final class LocalStorage implements Storage {
         FileInfo written;
         try (OutputFile out = folders.create(temporary)) {
             out.write(bytes, 0, bytes.length);
-            // Time travel goes by this time, and the system's own stamp can be milliseconds early.
+            // Time travel uses this time, and the file system's own timestamp can be milliseconds early.
             Files.setLastModifiedTime(temporary, FileTime.from(Instant.now()));
             out.finish();
             written = info(path, Files.readAttributes(temporary, BasicFileAttributes.class));
@@ -84,7 +84,7 @@ final class LocalStorage implements Storage {
         } finally {
             discard(temporary);
         }
-        // Also if the path was taken: the file may be this writer's own, from a try whose sync failed.
+        // Sync even if the path was taken: the file may be this writer's own, from an attempt whose sync failed.
         LocalFolders.sync(LocalFolders.parent(file));
         return written;
     }
@@ -121,7 +121,10 @@ final class LocalStorage implements Storage {
         }
     }
 
-    /** Whether something can be seen at a path. For a missing file it is far quicker than {@link #status}, which has Java throw. */
+    /**
+     * Whether anything exists at a path. For a missing file it is far quicker than {@link #status}, which catches an
+     * exception.
+     */
     boolean isSeen(String path) {
         return folders.anywhere(path).toFile().exists();
     }
@@ -163,7 +166,7 @@ final class LocalStorage implements Storage {
 
     @Override
     public void walk(String folder, Consumer<FileInfo> files) throws IOException {
-        // The table's own folder may be a link, and the dot steps through it.
+        // The table's folder may be a symbolic link, which the walk follows only with the "." appended.
         Path start = folder.isEmpty() ? folders.root().resolve(".") : folders.inside(folder);
         Files.walkFileTree(start, new SimpleFileVisitor<>() {
             @Override
@@ -199,7 +202,7 @@ final class LocalStorage implements Storage {
         folders.removeEmpty(folders.root(), (folder, attributes) -> removable.test(info(folder, attributes)));
     }
 
-    // Spark leaves one beside each local file that it writes, and refuses a file that no longer matches it.
+    // Spark writes a Hadoop .crc file beside each local file, and refuses a file that no longer matches it.
     private static void deleteHadoopChecksum(Path file) throws IOException {
         String name = "." + file.getFileName() + ".crc";
         if (LocalFolders.isAscii(name) && name.length() <= LONGEST_NAME) {
@@ -212,7 +215,7 @@ final class LocalStorage implements Storage {
             Files.createLink(file, existing);
             return true;
         } catch (FileAlreadyExistsException taken) {
-            // Over NFS, a link that is sent twice finds itself.
+            // Over NFS, a retransmitted request reports that the link exists, although this call made it.
             return Files.isSameFile(file, existing);
         } catch (FileSystemException e) {
             if (e.getReason() == null) {

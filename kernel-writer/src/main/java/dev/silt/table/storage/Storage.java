@@ -42,7 +42,9 @@ public interface Storage {
         return FilePaths.isAbsolute(path) ? path : location() + "/" + path;
     }
 
-    /** Opens a file of known length for ranged reads. It makes no request, so a missing file may fail only when read. */
+    /**
+     * Opens a file of known length for ranged reads. It makes no request, so a missing file may fail only when read.
+     */
     InputFile open(String path, long length) throws IOException;
 
     /** Reads a whole file in one request. */
@@ -72,12 +74,12 @@ public interface Storage {
     FileInfo status(String path) throws IOException;
 
     /**
-     * The files directly in a folder whose names sort after {@code after}, in that order. A missing folder has none. The
-     * iterator may throw {@link UncheckedIOException}.
+     * The files directly in a folder whose names sort after {@code after}, in that order. A missing folder has none.
+     * The iterator may throw {@link UncheckedIOException}.
      */
     Iterator<FileInfo> list(String folder, String after) throws IOException;
 
-    /** Whether {@link #list} costs nothing for the names that it skips. */
+    /** Whether {@link #list} can start at a name, as on an object store, instead of reading the whole folder. */
     boolean listsFromName();
 
     /** How many requests are worth overlapping. Above 1, a request mostly waits for a network and needs no core. */
@@ -85,7 +87,7 @@ public interface Storage {
         return 1;
     }
 
-    /** The heap bytes in which an unfinished file may gather what is written to it. */
+    /** The bytes of heap that an unfinished output file may use as a buffer. */
     default int writeBufferBytes() {
         return 0;
     }
@@ -94,16 +96,16 @@ public interface Storage {
     Iterator<FileInfo> listRecursively(String folder) throws IOException;
 
     /**
-     * Passes on the files of {@link #listRecursively}, and holds few at a time. It may throw {@link UncheckedIOException}. A
-     * store must override it if its iterator holds them all.
+     * Passes on the files of {@link #listRecursively}, and holds few at a time. It may throw
+     * {@link UncheckedIOException}. A store must override it if its iterator holds them all.
      */
     default void walk(String folder, Consumer<FileInfo> files) throws IOException {
         listRecursively(folder).forEachRemaining(files);
     }
 
     /**
-     * Deletes files inside the table's folder, in the given order. One that is already missing is no error. A store that
-     * {@link #listsFromName} may delete in batches, and keep the order only between them.
+     * Deletes files inside the table's folder, in the given order. One that is already missing is no error. A store
+     * that {@link #listsFromName} may delete in batches, and keep the order only between them.
      */
     void delete(Collection<String> paths) throws IOException;
 

@@ -16,7 +16,9 @@ import java.util.stream.Stream;
 public final class Subfolders {
     private Subfolders() {}
 
-    /** Their names, in no order. Only local disk can list folders, so elsewhere this goes through every file below them. */
+    /**
+     * Their names, in no order. Only local disk can list folders, so elsewhere this goes through every file below them.
+     */
     public static Set<String> of(Storage storage, String folder) throws IOException {
         try {
             return storage instanceof LocalStorage

@@ -1,4 +1,7 @@
-/** Where a table's files are kept: the contract that every store meets, and local disk. */
+/**
+ * Access to a table's files: the {@link dev.silt.table.storage.Storage} interface, which is the place to start, and its
+ * implementation for local disk. Object stores build on the subpackage {@code object}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.storage;

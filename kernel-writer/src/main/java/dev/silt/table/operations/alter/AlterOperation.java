@@ -22,7 +22,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 
-/** An ALTER TABLE. It plans again if a winner changed only rows, and then checks only that winner's files. */
+/**
+ * An ALTER TABLE. If a concurrent commit changed only rows, it plans again and checks only the new files against new
+ * constraints.
+ */
 public final class AlterOperation implements Operation {
     private static final int FILES_PER_REPORT = 256;
 

@@ -40,14 +40,17 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A table's metadata on its way through the steps of an ALTER TABLE. */
+/** Applies the steps of an ALTER TABLE to a table's metadata, one by one. {@code AlterBuilder} documents each step. */
 public final class Alteration {
 
     private final TableState base;
     private final List<Expression> newConstraints = new ArrayList<>();
     private TableMetadata metadata;
 
-    /** Whether the schema names this commit's version, before which all files of a column's old type must lie. */
+    /**
+     * Whether a type change records this commit's version, as {@code typeWidening-preview} requires. If a concurrent
+     * commit adds files, the change must then be planned again with the later version.
+     */
     private boolean notesVersion;
 
     private @Nullable DomainMetadata clustering;
@@ -201,7 +204,7 @@ public final class Alteration {
         }
     }
 
-    /** The constraints that the rows so far must be checked against. */
+    /** The constraints that the existing rows must be checked against. */
     List<Expression> newConstraints() {
         return newConstraints;
     }
@@ -240,7 +243,8 @@ public final class Alteration {
         }
     }
 
-    // Spark takes such a column's type from the text that declares the lengths, which would no longer fit.
+    // Spark takes the type of a column that contains CHAR or VARCHAR from a string in its metadata, which would be
+    // stale after a change to a nested field.
     private void requireNoLengthInside(List<String> field) {
         if (field.size() > 1
                 && SchemaRules.column(metadata.schema(), field.get(0))

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The formulas and properties that name a column, and so are concerned when it changes. */
+/** Finds the constraints, generated columns and properties that refer to a column which is being altered. */
 final class ColumnUses {
     private static final List<String> COLUMN_LISTS =
             List.of("delta.dataSkippingStatsColumns", "silt.bloomFilterColumns");
@@ -46,7 +46,7 @@ final class ColumnUses {
         });
     }
 
-    /** The metadata whose properties call a column by its new name, or leave it out if that is null. */
+    /** Renames a column in the properties that list columns, or removes it from them if {@code newName} is null. */
     static TableMetadata renamed(TableMetadata table, List<String> column, @Nullable String newName) {
         TableMetadata result = table;
         for (String key : COLUMN_LISTS) {

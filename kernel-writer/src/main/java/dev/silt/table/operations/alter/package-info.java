@@ -1,4 +1,7 @@
-/** Changes a table's columns, constraints, properties and clustering. */
+/**
+ * ALTER TABLE: changes a table's columns, constraints, properties and clustering. Start at
+ * {@link dev.silt.table.operations.alter.AlterOperation}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.operations.alter;

@@ -1,6 +1,6 @@
 package dev.silt.table.operations.change;
 
-/** The values of a {@code ChangeResult}, which describes them. */
+/** The values behind the public {@code ChangeResult}, where they are documented. */
 public record ChangeCounts(
         long version,
         boolean skipped,

@@ -18,9 +18,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 
-/** How a merge, update or delete appears in the table's history, under Spark's names. No bound parameter does.
+/**
+ * The operation name, parameters and metrics that a merge, update or delete records in {@code commitInfo}, under
+ * Spark's names. The values of {@code ?} parameters are never recorded.
  *
- * @param parameters gives them without any literal, if asked to
+ * @param parameters builds the operation parameters; given true, it hides literals too, as a masked table needs
  */
 public record ChangeHistory(String operation, Function<Boolean, Map<String, String>> parameters, boolean removesRows) {
     private static final int LONGEST_CONDITION = 4096;

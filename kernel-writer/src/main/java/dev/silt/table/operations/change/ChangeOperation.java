@@ -25,7 +25,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** A merge, update or delete. After a lost race it keeps what it did for the files that are still there. */
+/** A merge, update or delete. After a conflict it reuses its work on the files that are still live. */
 public final class ChangeOperation implements Operation, AutoCloseable {
     private final Transaction transaction;
     private final Resources resources;
@@ -35,7 +35,7 @@ public final class ChangeOperation implements Operation, AutoCloseable {
     private final long started;
     /** The table's metadata in the snapshot that the change is adapted to. */
     private TableMetadata ofTable;
-    /** The same with the columns that a merge adds. */
+    /** {@link #ofTable} with the columns that a merge adds. */
     private TableMetadata wanted;
 
     private RowEditor editor;
@@ -135,7 +135,8 @@ public final class ChangeOperation implements Operation, AutoCloseable {
         if (!editor.ownsIdsIn(winner.metadata())) {
             editor = new RowEditor(binder.apply(wanted), wanted, transaction, resources);
         }
-        // Column mapping would give a new column another stored name each time.
+        // If the metadata is unchanged, do not evolve it again: column mapping would give a new column another physical
+        // name.
         if (IdentityColumns.sameApartFromMarks(winner.metadata(), ofTable)) {
             return true;
         }

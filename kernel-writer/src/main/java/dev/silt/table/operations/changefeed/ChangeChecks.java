@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Follows a table's metadata from commit to commit, and refuses a commit whose changes cannot be given. */
+/** Follows a table's metadata from commit to commit, and refuses a commit whose changes cannot be read. */
 public final class ChangeChecks {
     private final TableLog log;
     private final TableState readAs;
@@ -30,7 +30,7 @@ public final class ChangeChecks {
      * Prepares to check commits in the order of their versions.
      *
      * @param metadata that of the first commit, or of the version before it
-     * @param readAs the version whose columns the rows are given with
+     * @param readAs the version whose schema the returned rows have
      * @param isRead which top-level columns matter, by name
      */
     public ChangeChecks(TableLog log, TableMetadata metadata, TableState readAs, Predicate<String> isRead) {
@@ -112,7 +112,7 @@ public final class ChangeChecks {
                 .collect(Collectors.toSet());
     }
 
-    /** The rows that a commit deletes are given without the columns that it drops, as in Spark. */
+    /** The rows that a commit deletes are returned without the columns that it drops, as in Spark. */
     private void requireRemovedRowsReadable(TableMetadata before, TableMetadata after, long commit) {
         if (!SchemaFit.isReadableWithoutDropped(read(before), after)) {
             throw new InvalidCallException(

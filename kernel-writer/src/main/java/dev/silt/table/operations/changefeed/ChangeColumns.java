@@ -27,7 +27,10 @@ import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** A condition and a choice of columns, split into what the scan of a commit's files does and what follows it. */
+/**
+ * The filter and projection of a change feed read. Conditions on table columns are pushed into the scan of each
+ * commit's files, and those on change columns are applied afterwards.
+ */
 final class ChangeColumns {
     private static final List<StructField> OF_THE_CHANGE = List.of(
             new StructField(HiddenColumns.CHANGE_TYPE, StringType.STRING, true),
@@ -105,7 +108,10 @@ final class ChangeColumns {
         return takesAll || used.contains(column);
     }
 
-    /** The rows to return, from those of the scan with their change type last. There may be none. */
+    /**
+     * Adds the commit's version and timestamp to scanned rows, whose last column is the change type, and then filters
+     * and projects them. The result may be empty.
+     */
     Batch finish(Batch rows, long version, Instant time) {
         List<Vector> columns = new ArrayList<>(rows.columns());
         columns.add(Vector.repeat(LongType.LONG, version, rows.size()));

@@ -47,7 +47,7 @@ public final class ChangeFeed implements BatchSource {
      *
      * @param pollInterval null unless it follows the table
      * @param select null for all columns
-     * @param commitEnds is told each version after its last row
+     * @param commitEnds is called with each version after its last row
      */
     public record Options(
             ChangeRange range,
@@ -86,7 +86,7 @@ public final class ChangeFeed implements BatchSource {
         return columns.schema();
     }
 
-    /** The columns that it would have without a choice of them. */
+    /** The table's columns and the three change columns, whatever was selected. */
     public StructType allColumns() {
         return ChangeColumns.withChangeColumns(readAs.schema());
     }

@@ -27,7 +27,10 @@ public record ChangeRange(long first, long last, long maxCommits, long maxBytes)
         return new ChangeRange(first, last, Math.min(maxCommits, commits), Math.min(maxBytes, bytes));
     }
 
-    /** The last version that the range takes of those up to {@code latest}, or the one before the first if it takes none. */
+    /**
+     * The last version that the range takes of those up to {@code latest}, or the one before the first if it takes
+     * none.
+     */
     public long end(TableLog log, long latest) {
         long end = Math.min(latest, lastByCount());
         if (maxBytes < Long.MAX_VALUE) {

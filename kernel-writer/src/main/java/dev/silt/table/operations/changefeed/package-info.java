@@ -1,4 +1,4 @@
-/** Reads the change data feed. */
+/** Reads the change data feed. Start at {@link dev.silt.table.operations.changefeed.ChangeFeed}. */
 @Internal
 @NullMarked
 package dev.silt.table.operations.changefeed;

@@ -1,4 +1,4 @@
 package dev.silt.table.operations.convert;
 
-/** The values of a {@code ConvertResult}, which describes them. */
+/** The values behind the public {@code ConvertResult}, where they are documented. */
 public record ConvertCounts(long version, boolean skipped, int files, long bytes, long rows) {}

@@ -75,7 +75,10 @@ final class ParquetFolder {
         return Evolution.merge(union, partitionColumns);
     }
 
-    /** A file's rows and exact bounds. Its footer's may leave out a NaN, or follow another order, so the values are read. */
+    /**
+     * Computes a file's row count and exact statistics by reading its values. The footer's statistics are not used,
+     * since they may ignore NaN or follow another sort order.
+     */
     WrittenFile measure(FileInfo file, StructType columns, Resources resources) {
         ParquetOptions cheapest = ParquetOptions.defaults()
                 .withCompression(CompressionCodec.UNCOMPRESSED, 1)

@@ -1,4 +1,7 @@
-/** Makes a folder of Parquet files a table. */
+/**
+ * Converts a folder of Parquet files to a Delta table. Start at
+ * {@link dev.silt.table.operations.convert.ConvertOperation}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.operations.convert;

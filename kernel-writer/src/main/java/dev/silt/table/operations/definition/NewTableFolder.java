@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 
 /** Keeps a table from being created among other files, which vacuum would later take for orphans and delete. */
 public final class NewTableFolder {
-    /** What a writer that is creating the same table, or was killed doing so, leaves behind. */
+    /** The names of Silt's data files, which a concurrent or crashed creator of the same table may have left. */
     private static final Pattern OWN_FILE =
             Pattern.compile("silt-[0-9a-f-]{36}(\\.\\w+)?\\.parquet|deletion_vector_[0-9a-f-]{36}\\.bin");
 
@@ -18,6 +18,7 @@ public final class NewTableFolder {
         return OWN_FILE.matcher(path.substring(path.lastIndexOf('/') + 1)).matches();
     }
 
+    /** Throws {@link InvalidCallException} if the folder has any file that is neither hidden nor Silt's own. */
     public static void requireUnused(Storage storage) {
         Listings.everything(storage, file -> {
             boolean hidden = file.path().startsWith("_") || file.path().startsWith(".");

@@ -11,7 +11,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** Which {@code delta.} properties can be set. As in Spark, their case does not matter and an unknown one is refused. */
+/**
+ * Which {@code delta.} properties can be set. As in Spark, their case does not matter and an unknown one is refused.
+ */
 public final class PropertyRules {
     private static final List<String> FLAGS = List.of(
             "appendOnly",
@@ -49,7 +51,7 @@ public final class PropertyRules {
             "enableVariantShredding", List.of("true", "false"),
             "isolationLevel", List.of("Serializable"));
 
-    /** The code that acts on these checks their values. */
+    /** Properties whose values are validated by the code that uses them. */
     private static final List<String> OTHERS = List.of(
             "checkpointInterval",
             "columnMapping.mode",
@@ -63,11 +65,11 @@ public final class PropertyRules {
             "setTransactionRetentionDuration",
             "targetFileSize");
 
-    /** The starts of names that belong to features which Silt lacks. */
+    /** Prefixes of the properties of features that Silt does not support. */
     private static final List<String> UNSUPPORTED = List.of(
             "coordinatedCommits.", "redirectReaderWriter-preview", "redirectWriterOnly-preview", "universalFormat.");
 
-    /** The starts of names whose values writers work out, and on which the table's files or log rely. */
+    /** Prefixes of the properties that writers maintain themselves, and on which the table's files or log rely. */
     private static final List<String> MANAGED = List.of(
             "columnMapping.maxColumnId",
             "inCommitTimestampEnablement",

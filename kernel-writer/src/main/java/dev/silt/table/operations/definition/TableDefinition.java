@@ -115,7 +115,10 @@ public final class TableDefinition {
                 columns.stream().map(name -> path(name, metadata.schema())).toList(), metadata);
     }
 
-    /** A name that is a whole column's needs no quoting, even with spaces or dots in it. */
+    /**
+     * Resolves a column name or dotted path. The exact name of a top-level column needs no quoting, even with spaces or
+     * dots in it.
+     */
     public static ColumnPath path(String name, StructType schema) {
         if (SchemaRules.indexOf(schema, name) >= 0) {
             return ColumnPath.of(name);
@@ -125,6 +128,7 @@ public final class TableDefinition {
                 : ColumnPath.of(name.split("\\.", -1));
     }
 
+    /** The metadata of a new table with these columns and this definition. */
     public TableMetadata create(StructType columns, long now) {
         return replace(
                 TableMetadata.create(new StructType(), List.of(), Map.of(), now),
@@ -155,7 +159,10 @@ public final class TableDefinition {
         return table.withConfiguration(kept);
     }
 
-    /** The table, which was {@code before} until this operation, with the order and properties asked for. */
+    /**
+     * Returns {@code table} with the requested sort order, properties and description. {@code before} is the metadata
+     * before this operation.
+     */
     public TableMetadata amend(TableMetadata before, TableMetadata table) {
         properties.forEach((key, value) -> {
             if (Constraints.isConstraint(key)
@@ -181,7 +188,7 @@ public final class TableDefinition {
                 before, (description == null ? table : table.withDescription(description)).withConfiguration(all));
     }
 
-    /** Refuses a table that is partitioned otherwise than asked for, if anything was. */
+    /** If a partitioning was requested, refuses a table that is partitioned differently. */
     public void requirePartitioning(TableMetadata table, String location) {
         if (partitionBy == null) {
             return;

@@ -1,4 +1,7 @@
-/** A table's partitioning, order and properties as a caller asks for them, and their rules. */
+/**
+ * Validates the partitioning, sort order, clustering and properties that a caller asks for, and turns them into table
+ * metadata. Start at {@link dev.silt.table.operations.definition.TableDefinition}.
+ */
 @Internal
 @NullMarked
 package dev.silt.table.operations.definition;

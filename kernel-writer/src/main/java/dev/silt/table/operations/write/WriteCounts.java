@@ -1,6 +1,6 @@
 package dev.silt.table.operations.write;
 
-/** The values of a {@code WriteResult}, which describes them. */
+/** The values behind the public {@code WriteResult}, where they are documented. */
 public record WriteCounts(
         long version,
         boolean skipped,

@@ -39,7 +39,10 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A write: it settles the metadata and writes its files once, and works out what they replace for each plan. */
+/**
+ * An append or overwrite. It decides the metadata and writes its data files once. Each plan then only works out which
+ * existing files or rows they replace.
+ */
 public final class WriteOperation implements Operation {
     private final WriteRequest options;
     private final Transaction transaction;
@@ -89,9 +92,10 @@ public final class WriteOperation implements Operation {
         if (options.onlyCreates) {
             return false;
         }
-        // Column mapping would give a new column another stored name each time.
+        // If the metadata is unchanged, do not evolve it again: column mapping would give a new column another physical
+        // name.
         if (ofTable != null && IdentityColumns.sameApartFromMarks(winner.metadata(), ofTable)) {
-            return keepIdsOwn(winner);
+            return ensureUniqueIds(winner);
         }
         TableMetadata written = Objects.requireNonNull(writtenFor);
         TableMetadata next = options.overwriteSchema
@@ -104,11 +108,14 @@ public final class WriteOperation implements Operation {
         validate(next, winner);
         ofTable = winner.metadata();
         wanted = next;
-        return keepIdsOwn(winner);
+        return ensureUniqueIds(winner);
     }
 
-    /** Writes the files again with other ids if a winner may have the same, as when both created the table. */
-    private boolean keepIdsOwn(TableState winner) {
+    /**
+     * Rewrites the files with new identity values if a concurrent commit may have used the same ones, as when both
+     * created the table. Returns false if it cannot, because the input supplied ids of its own.
+     */
+    private boolean ensureUniqueIds(TableState winner) {
         IdentityValues earlier = Objects.requireNonNull(ids);
         if (earlier.areOwnIn(winner.metadata())) {
             return true;
@@ -161,7 +168,10 @@ public final class WriteOperation implements Operation {
                 : WriteCounts.unchanged(result.version(), result.skipped());
     }
 
-    /** Runs again if a late row changes the input's types. The writer has deleted the first run's files by then. */
+    /**
+     * Writes the input's rows. It is called again if a late row changes the input's inferred types, by which time the
+     * writer has deleted the first call's files.
+     */
     private TableMetadata write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
         TableMetadata metadata = declared == null
                 ? define(base, Evolution.fromInput(source.schema()))
@@ -280,7 +290,10 @@ public final class WriteOperation implements Operation {
                 DataFile.totalSize(dropped));
     }
 
-    /** Readers take a commit with change files from those alone, so they hold the new rows too. */
+    /**
+     * Writes the change data files. Readers ignore the other actions of a commit that has any, so these must hold the
+     * inserted rows too.
+     */
     private List<DataFile> writeChanges(TableMetadata metadata, List<DataFile> removed, List<DataFile> inserted) {
         try (ChangeWriter changes = new ChangeWriter(metadata, log.storage(), resources)) {
             changes.copy(removed, options.replaced, ChangeType.DELETE);

@@ -1,4 +1,4 @@
-/** Appends and overwrites. */
+/** Appends and overwrites. Start at {@link dev.silt.table.operations.write.WriteOperation}. */
 @Internal
 @NullMarked
 package dev.silt.table.operations.write;

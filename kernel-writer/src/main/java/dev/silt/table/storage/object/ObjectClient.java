@@ -12,8 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The requests of one kind of object store. Safe for many threads.
  *
  * <p>Each method makes one attempt, and {@link ObjectStorage} repeats it. A missing object gives
- * {@link java.nio.file.NoSuchFileException}, and any other failure a {@link ServiceFailure}. The path of a {@link FileInfo}
- * is the object's whole key, and its tag is the same from a put, a listing and {@link #status}.
+ * {@link java.nio.file.NoSuchFileException}, and any other failure a {@link ServiceFailure}. The path of a
+ * {@link FileInfo} is the object's whole key, and its tag is the same from a put, a listing and {@link #status}.
  */
 public interface ObjectClient {
     /**

@@ -40,7 +40,10 @@ public final class ObjectStorage implements Storage {
     private final @Nullable ConditionalPutCheck check;
     private volatile boolean hasFolders;
 
-    /** The credentials are those with which the client signs, if they come from a source. */
+    /**
+     * Creates the storage. {@code credentials} are those that the client signs with, or null unless they come from a
+     * {@code CredentialSource}.
+     */
     public ObjectStorage(
             ObjectClient client,
             BucketLocation root,
@@ -154,7 +157,7 @@ public final class ObjectStorage implements Storage {
         }
     }
 
-    /** It takes a further listing, so it does nothing unless {@link #listRecursively} has met a folder. */
+    /** This costs another listing, so it does nothing unless {@link #listRecursively} has seen a folder object. */
     @Override
     public void removeEmptyFolders(Predicate<FileInfo> removable) throws IOException {
         if (!hasFolders) {
@@ -194,7 +197,8 @@ public final class ObjectStorage implements Storage {
     @SuppressWarnings("NullAway") // The request's type allows null, which the checker does not follow.
     private @Nullable FileInfo putOnCondition(String path, byte[] bytes) throws IOException {
         BucketLocation file = root.inside(path);
-        // A refusal says nothing of what became of an earlier attempt that had no clear answer.
+        // Remember any attempt that had no definite reply, since it may have written the object even if a later one is
+        // refused.
         AtomicBoolean mayBeWritten = new AtomicBoolean();
         try {
             String tag = retries.call(() -> {
@@ -213,7 +217,10 @@ public final class ObjectStorage implements Storage {
         }
     }
 
-    /** A batch's reply is a success even if keys failed. This leaves those in the list, and throws so that they are sent again. */
+    /**
+     * Deletes a batch of keys. The request succeeds even if single keys fail, so this keeps the failed ones in the list
+     * and throws, for {@link Retries} to send them again.
+     */
     private void deleteBatch(List<String> keys) throws IOException {
         Map<String, ServiceFailure> failed = client.delete(root, List.copyOf(keys));
         keys.retainAll(failed.keySet());

@@ -17,7 +17,7 @@ final class PartSender {
     private static final int FIRST_PART_BYTES = 5 << 20;
     private static final int PARTS_PER_DOUBLING = 1250;
 
-    /** The bytes that all uploads of this process may have on their way. A writer that would pass it waits. */
+    /** The bytes that all uploads of this process may have in flight. A writer that would exceed it blocks. */
     private static final int MOST_BYTES_IN_FLIGHT = (int) Math.max(
             2L * FIRST_PART_BYTES,
             Math.min(32L * FIRST_PART_BYTES, Runtime.getRuntime().maxMemory() / 12));

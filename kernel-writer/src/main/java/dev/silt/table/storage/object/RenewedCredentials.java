@@ -49,7 +49,10 @@ public final class RenewedCredentials<C extends StorageCredentials> {
         return held != null && clock.instant().isBefore(held.renewal()) ? held.credentials() : renew(held);
     }
 
-    /** Notes that the store denied a request, so that the next one has new credentials unless it already would. */
+    /**
+     * Expires the credentials that the store denied, so that the next request fetches new ones. It does nothing if they
+     * have been replaced already.
+     */
     synchronized void denied(StorageCredentials used) {
         if (current().equals(used)) {
             lease = new Lease<>(current(), Instant.MIN, Instant.MIN);

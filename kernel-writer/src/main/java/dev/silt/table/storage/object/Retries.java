@@ -8,8 +8,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Repeats a request after an outage or throttling, with pauses that grow. A request that is denied is repeated once with new
- * credentials, if they come from a source.
+ * Repeats a request after an outage or throttling, with pauses that grow. A request that is denied is repeated once
+ * with new credentials, if they come from a source.
  */
 record Retries(int attempts, @Nullable RenewedCredentials<?> credentials, Pause pause) {
     private static final long FIRST_PAUSE_MILLIS = 100;

@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /**
- * Lets tables with the same settings share what is costly to make. Settings change for as long as a process renews a token in
- * them, so the least used are let go. They are not closed, since an open table may still use them.
+ * A small LRU cache that lets tables with the same settings share an expensive client. It is bounded because settings
+ * that hold a renewed token keep changing. Evicted clients are not closed, since an open table may still use them.
  */
 public final class SharedClients<K, V> {
     private static final int MOST_KEPT = 16;

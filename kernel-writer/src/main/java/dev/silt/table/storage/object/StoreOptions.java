@@ -85,7 +85,7 @@ public record StoreOptions(String prefix, Map<String, String> values) {
         }
     }
 
-    /** How often a request is tried. */
+    /** The maximum number of attempts for a request. */
     public int attempts() {
         return count(".attempts", 6);
     }
@@ -95,7 +95,10 @@ public record StoreOptions(String prefix, Map<String, String> values) {
         return Duration.ofMillis(count(".timeoutMillis", 30_000));
     }
 
-    /** How long an upload may take. Sockets have no timeout for writing, so a store that stops reading would hold it forever. */
+    /**
+     * How long an upload may take. Sockets have no timeout for writing, so a store that stops reading would hold it
+     * forever.
+     */
     public Duration uploadDeadline(long bytes) {
         return timeout().multipliedBy(1 + bytes / SLOWEST_BYTES_PER_TIMEOUT);
     }
