@@ -48,8 +48,10 @@ import org.jspecify.annotations.Nullable;
  * <p>Besides the exceptions that each method lists, any call that reads or writes the table may throw:
  *
  * <ul>
- *   <li>{@link StorageException} if the disk, object store or catalog fails or denies access;
- *   <li>{@link DamagedTableException} if one of the table's files is missing, unreadable or contradicts the others;
+ *   <li>{@link StorageException} if the disk, object store or catalog fails or denies access, or a data file is gone,
+ *       as after a vacuum of the version being read;
+ *   <li>{@link DamagedTableException} if the log is incomplete, or a file of the table is unreadable or contradicts the
+ *       others;
  *   <li>{@link UnsupportedFeatureException} if the table or an expression needs a feature that Silt does not support.
  * </ul>
  */
