@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>silt-examples</artifactId>
-  <description>Small programs that use the library. The build runs them.</description>
+  <description>Small programs that use the library, and the tests that run the manual's examples.</description>
 
   <properties>
     <test.jvm.options>${arrow.jvm.options}</test.jvm.options>
@@ -21,11 +21,6 @@
     <dependency>
       <groupId>dev.silt</groupId>
       <artifactId>silt-sql</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-nop</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>dev.silt</groupId>
@@ -47,25 +42,84 @@
       <artifactId>duckdb_jdbc</artifactId>
       <version>${duckdb.version}</version>
     </dependency>
+    <!-- For the examples on the manual's pages. -->
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-cli</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-azure</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-gcs</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-micrometer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.silt</groupId>
+      <artifactId>silt-flink</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.flink</groupId>
+      <artifactId>flink-clients</artifactId>
+      <version>${flink.version}</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
-  <build>
-    <pluginManagement>
-      <plugins>
-        <plugin>
-          <groupId>com.diffplug.spotless</groupId>
-          <artifactId>spotless-maven-plugin</artifactId>
-          <configuration>
-            <java>
-              <includes>
-                <include>src/**/*.java</include>
-                <!-- Its own pom is one that a user can copy, without Silt's checks. -->
-                <include>service/src/**/*.java</include>
-              </includes>
-            </java>
-          </configuration>
-        </plugin>
-      </plugins>
-    </pluginManagement>
-  </build>
+  <profiles>
+    <profile>
+      <id>services</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.apache.kafka</groupId>
+          <artifactId>kafka_2.13</artifactId>
+          <version>${kafka.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>checks</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <pluginManagement>
+          <plugins>
+            <plugin>
+              <groupId>com.diffplug.spotless</groupId>
+              <artifactId>spotless-maven-plugin</artifactId>
+              <configuration>
+                <java>
+                  <includes>
+                    <include>src/**/*.java</include>
+                    <!-- Its own pom is one that a user can copy, without Silt's checks. -->
+                    <include>service/src/**/*.java</include>
+                  </includes>
+                </java>
+              </configuration>
+            </plugin>
+          </plugins>
+        </pluginManagement>
+      </build>
+    </profile>
+  </profiles>
 </project>
