@@ -3,12 +3,12 @@ package dev.silt.columnar.parquet.encoding;
 import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Words;
 
-/** Packs values side by side, lowest bit first. Every step stores a whole word, so the loops have no branches. */
+/** Bit-packs values, lowest bit first. Every step stores a whole 64-bit word, so the loops have no branches. */
 final class BitPackingEncoder {
-    /** The widest value that fits in a word beside the seven bits that may be waiting there. */
+    /** The largest bit width that fits in a 64-bit word beside up to seven bits left over from the previous value. */
     static final int MAX_WIDTH = 56;
 
-    /** The widest value that may be given as an int. */
+    /** The largest bit width that the {@code int[]} overload of {@code pack} accepts. */
     static final int MAX_INT_WIDTH = 28;
 
     private BitPackingEncoder() {}
@@ -36,7 +36,7 @@ final class BitPackingEncoder {
     private static void packMedium(int[] values, int from, int to, int width, byte[] bytes, int start) {
         for (int i = from, position = start; i < to; i += 8, position += width) {
             long second = four(values, i + 4, width);
-            // Two shifts, since one of 64 bits would be none.
+            // Shift twice, because Java takes a shift count modulo 64, so a single shift by 64 would do nothing.
             Words.set(bytes, position, four(values, i, width) | second << (2 * width) << (2 * width));
             Words.set(bytes, position + Long.BYTES, second >>> (Long.SIZE - 4 * width));
         }
@@ -66,7 +66,10 @@ final class BitPackingEncoder {
         return two(values, i, width) | two(values, i + 2, width) << (2 * width);
     }
 
-    /** Packs each value less {@code base}, in up to {@link #MAX_WIDTH} bits or in 64. The count is a multiple of 8. */
+    /**
+     * Packs each value minus {@code base}. The width is at most {@link #MAX_WIDTH}, or exactly 64, and the count is a
+     * multiple of 8.
+     */
     static void pack(long[] values, int from, int count, long base, int width, ByteSink out) {
         int length = (count * width) >>> 3;
         byte[] bytes = out.reserve(length);

@@ -7,11 +7,11 @@ import org.apache.parquet.column.values.bloomfilter.BloomFilter;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.io.api.Binary;
 
-/** The hash under which a bloom filter holds a value: that of its plain encoding. */
+/** Hashes a value for a Parquet bloom filter, which is defined on the value's PLAIN encoding. */
 public final class BloomHash {
     private BloomHash() {}
 
-    /** For one row, not null, of a column that is stored as {@code physical}. */
+    /** Hashes one non-null row of a column whose Parquet physical type is {@code physical}. */
     public static long of(BloomFilter hasher, Type physical, Vector vector, int row) {
         if (vector instanceof BytesVector bytes) {
             return hasher.hash(

@@ -3,20 +3,23 @@ package dev.silt.columnar.parquet.encoding;
 /** Decodes one page's values into the form that a {@code BytesVector} holds. */
 @FunctionalInterface
 public interface BytesDecoder {
-    /** Appends values to {@code out}, which has room for their offsets. */
+    /** Appends {@code count} values to {@code out}, which must already have room for their offsets. */
     void read(DecodedBytes out, int count);
 
-    /** How many of the next {@code most} values fit in this many bytes, where the page's size does not bound them. */
+    /**
+     * Returns how many of the next {@code most} values fit in {@code bytes} once decoded. The default returns
+     * {@code most}, which suits decoders whose output is limited by the size of a page that is already in memory.
+     */
     default int valuesWithin(int most, int bytes) {
         return most;
     }
 
-    /** The length of the next value, where the page's size does not bound it, and otherwise 0. */
+    /** Returns the length of the next value, or 0 if this decoder cannot tell without decoding it. */
     default long nextLength() {
         return 0;
     }
 
-    /** The bytes by which the page's values outgrow the page. */
+    /** Returns how many bytes decoding adds to the page's size, as DELTA_BYTE_ARRAY's shared prefixes do. */
     default long expansion() {
         return 0;
     }

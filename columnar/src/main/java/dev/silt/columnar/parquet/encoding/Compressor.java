@@ -19,10 +19,12 @@ import org.apache.parquet.format.CompressionCodec;
 
 /** Compresses pages with one codec and one choice of its settings. */
 public final class Compressor {
-    private static final int USUAL = 0;
+    /** Makes ZSTD use the level's own value for a parameter. */
+    private static final int ZSTD_DEFAULT = 0;
+    /** A minimum match length at which ZSTD ignores short matches. */
     private static final int LONG_MATCHES = 7;
 
-    /** With a hash table this small, next to no match is found, and entropy coding does the work. */
+    /** With a hash table this small ZSTD finds almost no matches, and only its entropy coding compresses. */
     private static final int LEAST_HASH_LOG = 6;
 
     /** A level at which ZSTD only looks for long runs. */
@@ -31,24 +33,27 @@ public final class Compressor {
     private static final int SAMPLE_BYTES = 384 << 10;
     private static final int LEAST_SAMPLE_BYTES = 8 << 10;
 
-    /** A trial compresses its sample three times, so it takes no more than this share of the bytes that it decides on. */
+    /** A trial compresses its sample three times, so the sample is at most this fraction of the data. */
     private static final double SAMPLE_SHARE = 0.06;
 
-    /** Pages that shrink less than this are not worth the time to compress, or to decompress. */
+    /** Above this ratio of compressed to raw size, compressing and decompressing a page is not worth the time. */
     private static final double INCOMPRESSIBLE = 0.987;
 
-    /** Leaving out all matches risks those that reach beyond the sample, so it must gain this much. */
+    /**
+     * Match finding is turned off only if that shrinks the sample to this fraction of the other settings' size, because
+     * the full page may have matches that are too far apart to show in the sample.
+     */
     private static final double CLEAR_GAIN = 0.96;
 
-    /** A shorter part of a page does not repay a code table of its own. */
+    /** A shorter part of a page is not worth a ZSTD block of its own, since each block stores its entropy tables. */
     private static final int LEAST_PART_BYTES = 512;
 
-    /** A larger page has many blocks anyway, and is compressed faster in one call. */
-    private static final int MOST_PARTED_BYTES = 2 << 20;
+    /** A page above this size is not split into parts. It has many blocks anyway, and one call is faster. */
+    private static final int MAX_SPLIT_PAGE_BYTES = 2 << 20;
 
-    /** Long matches alone are found faster, so they may cost this much in size. */
+    /** Ignoring short matches is faster, so it is chosen even if the output grows by this factor. */
     private static final double TOLERANCE = 1.003;
-    /** Contexts hold native tables that are costly to set up. There are as many as were ever in use at once. */
+    /** A pool of ZSTD contexts, whose native tables are costly to set up. It grows to the peak number in use. */
     private static final Deque<ZstdCompressCtx> IDLE_CONTEXTS = new ConcurrentLinkedDeque<>();
 
     private final CompressionCodec codec;
@@ -56,9 +61,9 @@ public final class Compressor {
     private final int minMatch;
     private final int hashLog;
 
-    /** Only ZSTD heeds the level. */
+    /** Creates a compressor with the codec's default settings. Only ZSTD uses {@code level}. */
     public Compressor(CompressionCodec codec, int level) {
-        this(codec, level, USUAL, USUAL);
+        this(codec, level, ZSTD_DEFAULT, ZSTD_DEFAULT);
     }
 
     private Compressor(CompressionCodec codec, int level, int minMatch, int hashLog) {
@@ -68,7 +73,7 @@ public final class Compressor {
         this.hashLog = hashLog;
     }
 
-    /** Whether so many bytes, in pages of this size, repay a trial. */
+    /** Returns whether {@code allBytes} of data, in pages of this size, is enough to justify {@link #fittedTo}. */
     public boolean repaysTrial(int pageBytes, double allBytes) {
         return codec == CompressionCodec.ZSTD
                 && pageBytes >= LEAST_PART_BYTES
@@ -76,30 +81,34 @@ public final class Compressor {
     }
 
     /**
-     * The compressor for {@code allBytes} in pages like this one, by a trial on a sample. In packed numbers, hexadecimal ids
-     * and much other text, short matches are accidents: ZSTD is faster without them, and often smaller.
+     * Chooses ZSTD settings for {@code allBytes} of pages like this one, by compressing a sample of it in several ways.
+     * In bit-packed numbers, hexadecimal ids and much other text, short matches occur only by chance. ZSTD is faster
+     * without them, and its output is often smaller.
+     *
+     * @param spare a scratch buffer, whose contents are kept
      */
     public Compressor fittedTo(ByteSink page, double allBytes, ByteSink spare) {
         int length = (int) Math.min(Math.min(page.size(), SAMPLE_BYTES), allBytes * SAMPLE_SHARE);
         ByteBuffer sample =
                 ByteBuffer.wrap(page.array(), page.size() - length, length).slice();
-        int usualBytes = zstd(sample, spare);
-        if (usualBytes >= INCOMPRESSIBLE * length && length == page.size()) {
-            return new Compressor(codec, STORING_LEVEL, LONG_MATCHES, USUAL);
+        int defaultBytes = zstd(sample, spare);
+        if (defaultBytes >= INCOMPRESSIBLE * length && length == page.size()) {
+            return new Compressor(codec, STORING_LEVEL, LONG_MATCHES, ZSTD_DEFAULT);
         }
-        Compressor sparing = new Compressor(codec, level, LONG_MATCHES, USUAL);
+        Compressor longMatchesOnly = new Compressor(codec, level, LONG_MATCHES, ZSTD_DEFAULT);
         Compressor matchless = new Compressor(codec, 1, LONG_MATCHES, LEAST_HASH_LOG);
-        int sparingBytes = sparing.zstd(sample, spare);
-        if (matchless.zstd(sample, spare) <= CLEAR_GAIN * Math.min(usualBytes, sparingBytes)) {
+        int longMatchBytes = longMatchesOnly.zstd(sample, spare);
+        if (matchless.zstd(sample, spare) <= CLEAR_GAIN * Math.min(defaultBytes, longMatchBytes)) {
             return matchless;
         }
-        return sparingBytes <= TOLERANCE * usualBytes ? sparing : this;
+        return longMatchBytes <= TOLERANCE * defaultBytes ? longMatchesOnly : this;
     }
 
     /**
      * Appends the compressed form of {@code in} to {@code out}.
      *
-     * @param breaks where the page goes from one kind of bytes to another, such as from levels to values
+     * @param breaks the offsets at which the page changes from one kind of data to another, such as from levels to
+     *     values
      */
     public void compress(ByteSink in, ByteSink out, int... breaks) {
         switch (codec) {
@@ -113,8 +122,8 @@ public final class Compressor {
     }
 
     /**
-     * A stream that compresses a page of {@code size} bytes into {@code out} without holding it. Closing it ends the page
-     * and closes {@code out}.
+     * Returns a stream that compresses a page of {@code size} bytes into {@code out} without buffering the whole page.
+     * Closing it ends the page and closes {@code out}.
      */
     public OutputStream stream(OutputStream out, int size) throws IOException {
         return switch (codec) {
@@ -131,7 +140,7 @@ public final class Compressor {
         return new UnsupportedFeatureException("Silt does not write the Parquet codec " + codec + ".");
     }
 
-    /** LZ4 blocks cannot be joined, so the page becomes a single run of literal bytes. */
+    /** LZ4 blocks cannot be concatenated, so a streamed page is stored uncompressed, as a single literal run. */
     private static OutputStream lz4Literal(OutputStream out, int size) throws IOException {
         out.write(Math.min(size, 15) << 4);
         for (int left = size - 15; left >= 0; left -= 255) {
@@ -140,7 +149,7 @@ public final class Compressor {
         return out;
     }
 
-    /** Compresses into the room after the contents of {@code out}, and returns the length. */
+    /** Compresses into the free space of {@code out}, without changing its size, and returns the compressed length. */
     private int zstd(ByteBuffer in, ByteSink out, int... breaks) {
         ZstdCompressCtx idle = IDLE_CONTEXTS.poll();
         ZstdCompressCtx context = (idle == null ? new ZstdCompressCtx() : idle)
@@ -150,7 +159,7 @@ public final class Compressor {
         int length = in.limit();
         int room = Math.toIntExact(Zstd.compressBound(length) + (long) breaks.length * LEAST_PART_BYTES);
         byte[] target = out.reserve(room);
-        int written = breaks.length == 0 || breaks[breaks.length - 1] < LEAST_PART_BYTES || length > MOST_PARTED_BYTES
+        int written = breaks.length == 0 || breaks[breaks.length - 1] < LEAST_PART_BYTES || length > MAX_SPLIT_PAGE_BYTES
                 ? context.compressByteArray(target, out.size(), room, in.array(), in.arrayOffset(), length)
                 : inParts(
                         context,
@@ -161,7 +170,7 @@ public final class Compressor {
         return written;
     }
 
-    /** Ends a block of the frame at each break, so that each kind of bytes gets its own entropy code. */
+    /** Ends a ZSTD block at each break, so that each kind of data gets its own entropy tables. */
     private static int inParts(ZstdCompressCtx context, ByteBuffer in, int[] breaks, ByteBuffer out) {
         int length = in.limit();
         context.setPledgedSrcSize(length);

@@ -1,6 +1,9 @@
 package dev.silt.columnar.parquet.encoding;
 
-/** Bytes that break the Parquet format. The message is the cause alone; whoever knows the place adds it. */
+/**
+ * Thrown for bytes that violate the Parquet format. The message gives only the cause; the reader catches the exception
+ * and adds the file and column.
+ */
 public final class DamagedDataException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
@@ -12,8 +15,9 @@ public final class DamagedDataException extends RuntimeException {
         super(cause, detail);
     }
 
-    public static void check(boolean sound, String cause) {
-        if (!sound) {
+    /** Throws with the message {@code cause} unless {@code valid}. */
+    public static void check(boolean valid, String cause) {
+        if (!valid) {
             throw new DamagedDataException(cause);
         }
     }

@@ -4,13 +4,13 @@ import dev.silt.columnar.vector.Values;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** Brings unscaled decimals of any stored width to the widths that vectors hold. */
+/** Converts unscaled decimals of any stored width to the form that vectors hold: a long, or 16 bytes. */
 public final class DecimalDecoders {
     private static final int WIDE = Values.WIDE_DECIMAL_BYTES;
 
     private DecimalDecoders() {}
 
-    /** Big-endian byte strings as longs. */
+    /** Decodes big-endian byte strings as longs. */
     public static LongDecoder narrow(BytesDecoder stored) {
         return (out, offset, count) -> {
             DecodedBytes values = read(stored, count);
@@ -26,7 +26,7 @@ public final class DecimalDecoders {
         };
     }
 
-    /** Big-endian byte strings, extended to 16 bytes. */
+    /** Decodes big-endian byte strings, and sign-extends them to 16 bytes. */
     public static BytesDecoder wide(BytesDecoder stored) {
         return (out, count) -> {
             DecodedBytes values = read(stored, count);
@@ -41,7 +41,7 @@ public final class DecimalDecoders {
         };
     }
 
-    /** Unsigned longs, extended to 16 bytes. */
+    /** Decodes unsigned 64-bit integers as 16-byte decimals. */
     public static BytesDecoder unsigned(LongDecoder stored) {
         return (out, count) -> {
             long[] values = new long[count];
@@ -59,7 +59,7 @@ public final class DecimalDecoders {
         return values;
     }
 
-    /** Where the last {@code width} bytes of a value start. Those before must only repeat the sign. */
+    /** Returns the offset of a value's last {@code width} bytes, and checks that earlier ones only extend the sign. */
     private static int significantStart(DecodedBytes values, int index, int width) {
         int start = values.offsets[index];
         int end = values.offsets[index + 1];

@@ -5,7 +5,7 @@ import dev.silt.columnar.memory.HeapLimit;
 import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 
-/** Byte strings one after another, as decoders append them. */
+/** A growable buffer of byte strings, held as offsets and data, to which decoders append. */
 public final class DecodedBytes {
     private final long mostBytes;
 
@@ -17,7 +17,10 @@ public final class DecodedBytes {
         this(values, bytes, Limits.ROW_BYTES);
     }
 
-    /** Starts with room for so many values and bytes, and refuses to grow past {@code mostBytes}. */
+    /**
+     * Allocates room for this many values and bytes. If it must grow past {@code mostBytes}, it first checks the size
+     * with {@link HeapLimit#require}.
+     */
     public DecodedBytes(int values, int bytes, long mostBytes) {
         this.mostBytes = mostBytes;
         offsets = new int[values + 1];
@@ -32,6 +35,7 @@ public final class DecodedBytes {
         return data;
     }
 
+    /** Returns the total length of the values so far, in bytes. */
     public int length() {
         return offsets[size];
     }
@@ -49,14 +53,14 @@ public final class DecodedBytes {
         offsets[++size] = at + length;
     }
 
-    /** Appends a value of which {@code fill} is to supply the bytes, into an array and from an index. */
+    /** Appends a value of {@code length} bytes. {@code fill} writes them, given the target array and offset. */
     public void append(int length, ObjIntConsumer<byte[]> fill) {
         int at = offsets[size];
         fill.accept(reserve(length), at);
         offsets[++size] = at + length;
     }
 
-    /** Ends {@code count} values whose bytes are in place already. */
+    /** Adds the offsets of {@code count} values whose bytes have already been copied in. */
     void addLengths(long[] lengths, int from, int count) {
         int[] ends = offsets;
         int first = size + 1;

@@ -17,13 +17,15 @@ import org.apache.parquet.format.CompressionCodec;
 
 /** Decompresses pages. Safe to call from any thread. */
 public final class Decompressor {
-    // A context costs more to make than a small page does to decompress.
+    // Contexts are pooled, because creating one costs more than decompressing a small page.
     private static final Queue<ZstdDecompressCtx> IDLE_CONTEXTS =
             new ArrayBlockingQueue<>(2 * Runtime.getRuntime().availableProcessors());
 
     private Decompressor() {}
 
-    /** Fills exactly {@code size} bytes of {@code out} from {@code at}. */
+    /**
+     * Decompresses into {@code out} at offset {@code at}, and fails unless the result is exactly {@code size} bytes.
+     */
     public static void decompress(
             CompressionCodec codec, byte[] in, int start, int length, byte[] out, int at, int size) {
         if (size == 0) {
@@ -49,7 +51,7 @@ public final class Decompressor {
         DamagedDataException.check(produced == size, "a page is not of the size that its header gives");
     }
 
-    /** Decompresses {@code length} bytes as they are asked for. The caller closes the result. */
+    /** Returns a stream that decompresses {@code length} bytes of {@code in} on demand. The caller must close it. */
     public static InputStream stream(CompressionCodec codec, InputStream in, int length) {
         PageBytes bytes = PageBytes.streamed(new byte[0], in, length);
         try {
@@ -89,7 +91,10 @@ public final class Decompressor {
         }
     }
 
-    /** Hadoop frames LZ4 as blocks: a big-endian raw size, then pieces that each have their compressed size first. */
+    /**
+     * Decodes Hadoop's LZ4 framing. Each block is its big-endian uncompressed size, followed by pieces that each start
+     * with their compressed size.
+     */
     private static int hadoopLz4(byte[] in, int start, int length, byte[] out, int at, int size) {
         PageBytes frames = new PageBytes(in, start, start + length);
         int produced = 0;

@@ -19,7 +19,7 @@ public final class DeltaDecoder implements LongDecoder {
     private int width;
     private int left;
 
-    /** @param narrow whether the values are 32-bit, and so wrap around there */
+    /** Reads the encoding's header. {@code narrow} means that the values are INT32, whose sums wrap at 32 bits. */
     public DeltaDecoder(PageBytes page, boolean narrow) {
         this.page = page;
         this.narrow = narrow;
@@ -43,7 +43,7 @@ public final class DeltaDecoder implements LongDecoder {
         unstarted = size - left;
     }
 
-    /** Reads a whole run of lengths, of which there can be no more than {@code most}, and moves the page past it. */
+    /** Decodes a whole run of at most {@code most} lengths, and advances the page past it. */
     static long[] readLengths(PageBytes page, int most) {
         DeltaDecoder decoder = new DeltaDecoder(page, true);
         DamagedDataException.check(decoder.size <= most, "a page has more lengths than values");
@@ -58,7 +58,6 @@ public final class DeltaDecoder implements LongDecoder {
         return lengths;
     }
 
-    /** The sum of some lengths. */
     static long total(long[] lengths, int from, int to) {
         long sum = 0;
         for (int i = from; i < to; i++) {

@@ -3,7 +3,7 @@ package dev.silt.columnar.parquet.encoding;
 import dev.silt.columnar.compute.ByteSink;
 import java.util.Arrays;
 
-/** DELTA_BINARY_PACKED: differences between neighbours, less each block's smallest, bit-packed. */
+/** Encodes DELTA_BINARY_PACKED: the differences between consecutive values, minus each block's smallest, bit-packed. */
 public final class DeltaEncoder {
     private static final int MINIBLOCKS = 4;
     private static final int MINIBLOCK = 64;
@@ -65,7 +65,7 @@ public final class DeltaEncoder {
         return min;
     }
 
-    /** The bits that a miniblock needs. Its values are also put into {@code small}, in case they fit there. */
+    /** Returns a miniblock's bit width. Also copies its values to {@code small}, for use if they fit in an int. */
     private static int width(long[] deltas, int start, long min, int[] small) {
         long bits = 0;
         for (int i = 0; i < MINIBLOCK; i++) {

@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.encoding;
 
-/** Decodes DELTA_LENGTH_BYTE_ARRAY, whose bytes lie together and move in one copy. */
+/** Decodes DELTA_LENGTH_BYTE_ARRAY. Its values are contiguous, so one copy moves many of them. */
 public final class DeltaLengthDecoder implements BytesDecoder {
     private final PageBytes page;
     private final long[] lengths;

@@ -68,7 +68,7 @@ public final class DeltaPrefixDecoder implements BytesDecoder {
             next += count;
             return;
         }
-        // The suffixes are read to the end of the room, from where each moves down to its place.
+        // Read the suffixes into the end of the reserved space, then move each down to follow its prefix.
         int from = at + (int) shared;
         page.read(data, from, (int) own);
         byte[] before = previous;

@@ -4,10 +4,11 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Words;
 
 /**
- * DELTA_BYTE_ARRAY: for each value, the length of the prefix that it shares with the one before, and the rest of it.
+ * Encodes DELTA_BYTE_ARRAY: for each value, the length of the prefix that it shares with the previous one, and its
+ * suffix.
  *
- * <p>Short prefixes are accidents, and their lengths cost more than they save. A page whose sample shows only such
- * prefixes shares none, and its bytes are then moved in one copy.
+ * <p>Short prefixes occur by chance, and storing their lengths costs more than they save. If a sample of the page shows
+ * only short ones, every prefix length is written as 0 and the values are copied in one call.
  */
 public final class DeltaPrefixEncoder {
     private static final int SAMPLE_STRETCHES = 4;
@@ -21,7 +22,7 @@ public final class DeltaPrefixEncoder {
     public void encode(ByteSink bytes, long[] lengths, int count, ByteSink out) {
         byte[] data = bytes.reserve(Long.BYTES);
         int size = bytes.size();
-        if (sharingPays(data, lengths, count)) {
+        if (prefixesSaveSpace(data, lengths, count)) {
             if (prefixes.length < count) {
                 prefixes = new long[count + count / 2];
             }
@@ -35,7 +36,7 @@ public final class DeltaPrefixEncoder {
         out.write(data, 0, size);
     }
 
-    private static boolean sharingPays(byte[] data, long[] lengths, int count) {
+    private static boolean prefixesSaveSpace(byte[] data, long[] lengths, int count) {
         int stride = Math.max(STRETCH_VALUES, count / SAMPLE_STRETCHES);
         long sampled = 0;
         long shared = 0;
@@ -65,7 +66,7 @@ public final class DeltaPrefixEncoder {
         }
     }
 
-    /** Compares a word at a time, so the array must go on for a word past both values. */
+    /** Compares eight bytes at a time, so the array must extend eight bytes past both values. */
     private static int commonPrefix(byte[] data, int left, int right, int most) {
         int same = 0;
         long difference = Words.get(data, left) ^ Words.get(data, right);
@@ -76,7 +77,10 @@ public final class DeltaPrefixEncoder {
         return Math.min(most, same + (Long.numberOfTrailingZeros(difference) >>> 3));
     }
 
-    /** Moves the suffixes together, turns the lengths into theirs, and returns their size. */
+    /**
+     * Removes the prefixes in place, replaces each length with that of the suffix, and returns the suffixes' total
+     * size.
+     */
     private static int dropPrefixes(byte[] data, long[] lengths, int count, long[] prefixes) {
         int size = 0;
         for (int i = 0, end = 0; i < count; i++) {

@@ -3,7 +3,7 @@ package dev.silt.columnar.parquet.encoding;
 import dev.silt.columnar.compute.Words;
 import java.util.Arrays;
 
-/** Decodes the mix of repeated and bit-packed runs that holds levels, dictionary ids and booleans. */
+/** Decodes Parquet's RLE/bit-packing hybrid encoding, which holds levels, dictionary ids and booleans. */
 public final class HybridDecoder {
     private final PageBytes page;
     private final int width;
@@ -39,7 +39,7 @@ public final class HybridDecoder {
         return left > 0;
     }
 
-    /** Whether values that were just read are all below {@code limit}. Often their width alone shows it. */
+    /** Returns whether decoded values are all below {@code limit}. The scan is skipped if the bit width proves it. */
     public boolean areBelow(int limit, int[] values, int from, int to) {
         int outside = 0;
         if (1L << width > limit) {
@@ -50,7 +50,7 @@ public final class HybridDecoder {
         return outside >= 0;
     }
 
-    /** Moves past the next {@code count} values if one repeated run shows that they all equal {@code value}. */
+    /** Skips the next {@code count} values and returns true if they all lie in one RLE run of {@code value}. */
     public boolean skipIfAll(int value, int count) {
         if (left == 0) {
             startRun();
@@ -106,7 +106,7 @@ public final class HybridDecoder {
         }
     }
 
-    // One load serves as many values as fit in the 57 bits that it is sure to hold.
+    // One load yields at least 57 bits, so each loop extracts as many values per load as fit in 57 bits.
     private static void unpack(byte[] data, long startBit, int width, int[] out, int from, int to) {
         int mask = (int) ((1L << width) - 1);
         long bit = startBit;

@@ -3,19 +3,19 @@ package dev.silt.columnar.parquet.encoding;
 import dev.silt.columnar.compute.ByteSink;
 import java.util.Arrays;
 
-/** Parquet's mix of repeated runs and bit-packed groups, used for levels and dictionary ids. */
+/** Encodes Parquet's RLE/bit-packing hybrid encoding, which is used for levels and dictionary ids. */
 public final class HybridEncoder {
     private static final int GROUP = 8;
 
-    /** The most values whose bit-packed run has a one-byte header, which is all that common writers emit. */
+    /** The longest bit-packed run that has a one-byte header. Common writers emit no longer ones. */
     private static final int MAX_PACKED = 63 * GROUP;
 
-    /** A run that would pack into fewer bits is not worth a header and a break in the packed values. */
+    /** Repeats that bit-pack into fewer bits than this are not worth the extra headers of an RLE run. */
     private static final int MIN_RUN_BITS = 96;
 
     private static final int SAMPLE = 64;
 
-    /** The bytes of the whole words of bits that fit in such a run. */
+    /** {@link #MAX_PACKED} values of width 1, rounded down to whole 64-bit words, in bytes. */
     private static final int MAX_PACKED_WORD_BYTES = MAX_PACKED / Long.SIZE * Long.BYTES;
 
     private HybridEncoder() {}
@@ -42,7 +42,7 @@ public final class HybridEncoder {
                 packedFrom = end;
                 position = end;
             } else if (position + MAX_PACKED <= count && changes(values, position) * minRun > SAMPLE) {
-                // Looking for runs among values that change this often would only mispredict.
+                // These values change too often to have useful runs, and searching would only mispredict branches.
                 position += MAX_PACKED;
             } else {
                 position += (end - position + GROUP - 1) & -GROUP;
@@ -55,7 +55,7 @@ public final class HybridEncoder {
         }
     }
 
-    /** Encodes the first {@code count} bits of a bit set as values of width 1. Only whole words make runs. */
+    /** Encodes the first {@code count} bits of a bit set as values of width 1. RLE runs cover whole words only. */
     public static void encodeBits(long[] bits, int count, ByteSink out) {
         int words = count >>> 6;
         int packedFrom = 0;

@@ -4,11 +4,14 @@ import dev.silt.columnar.UnsupportedFeatureException;
 import java.io.InputStream;
 
 /**
- * Decompresses one Snappy or LZ4 block of any size as a stream. The libraries take such a block only whole. Both formats
- * alternate literal bytes with copies of earlier output, and differ only in how they spell the lengths.
+ * Decompresses one Snappy or LZ4 block of any size as a stream, which the libraries cannot do: they need the whole
+ * block in memory. Both formats alternate literal bytes with copies of earlier output, and differ only in how they
+ * encode the lengths.
  */
 abstract class LzStream extends InputStream {
-    /** LZ4 reaches back 64 KiB at most, and so do the usual writers of Snappy. */
+    /**
+     * The output that is kept for back-references. LZ4's, and those of the usual Snappy writers, span 64 KiB at most.
+     */
     private static final int HISTORY_BYTES = 1 << 20;
 
     final PageBytes in;
@@ -28,12 +31,12 @@ abstract class LzStream extends InputStream {
         return new Snappy(in);
     }
 
-    /** With {@code framed}, blocks have Hadoop's lengths before them. */
+    /** {@code framed} means that the blocks have Hadoop's length prefixes. */
     static InputStream lz4(PageBytes in, boolean framed) {
         return new Lz4(in, framed);
     }
 
-    /** Sets {@link #literal}, or {@link #copy} and {@link #distance}, from the input, which has not ended. */
+    /** Parses the next element into {@link #literal}, or {@link #copy} and {@link #distance}. Input must remain. */
     abstract void readStep();
 
     @Override
@@ -92,7 +95,7 @@ abstract class LzStream extends InputStream {
         int from = end - (int) distance;
         int stop = end + (int) Math.min(copy, window.length - end);
         copy -= stop - end;
-        // A copy may overlap its own output, which repeats it. Each round doubles what can be taken at once.
+        // A copy may overlap its own output, which repeats a pattern. Each pass doubles the length that can be copied.
         while (end < stop) {
             int count = Math.min(stop - end, end - from);
             System.arraycopy(window, from, window, end, count);
@@ -105,7 +108,7 @@ abstract class LzStream extends InputStream {
 
         Snappy(PageBytes in) {
             super(in);
-            // The uncompressed size, which the page's header has too.
+            // Skip the uncompressed size, which the page header also gives.
             in.readVarint();
         }
 

@@ -12,10 +12,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A place in a page's bytes. The array goes on for {@link #PADDING} bytes, so that decoders may load whole words.
+ * A read cursor over a page's uncompressed bytes. The array extends {@link #PADDING} bytes past the page, so that
+ * decoders may load whole 64-bit words.
  *
- * <p>A page that is too large to hold is streamed: {@link #take} then replaces {@link #data} whenever it runs out, so a
- * decoder must read that field after the call. An array that was replaced keeps its contents.
+ * <p>A page that is too large to hold in memory is streamed. {@link #take} then replaces {@link #data} whenever it runs
+ * out, so a decoder must read that field after the call. An array that was replaced keeps its contents.
  */
 public final class PageBytes {
     public static final int PADDING = 16;
@@ -38,7 +39,9 @@ public final class PageBytes {
         this.end = end;
     }
 
-    /** A page of {@code size} bytes that starts with {@code first} and goes on in a stream, which the caller closes. */
+    /**
+     * Returns a page of {@code size} bytes: {@code first}, and then the stream {@code rest}, which the caller closes.
+     */
     public static PageBytes streamed(byte[] first, InputStream rest, int size) {
         PageBytes page = copyOf(first);
         page.stream = rest;
@@ -54,7 +57,7 @@ public final class PageBytes {
         return (int) INT.get(data, index);
     }
 
-    /** At least 57 bits, starting at a bit position. */
+    /** Returns the bits from position {@code bit} on, of which at least the lowest 57 are valid. */
     static long bitsAt(byte[] data, long bit) {
         return Words.get(data, (int) (bit >>> 3)) >>> (bit & 7);
     }
@@ -68,7 +71,7 @@ public final class PageBytes {
         return unread > 0;
     }
 
-    /** Brings the next {@code length} bytes, or all that are left, into {@link #data}. Returns how many are there. */
+    /** Buffers the next {@code length} bytes, or all that remain, in {@link #data}. Returns the number now buffered. */
     int lookAhead(int length) {
         if (unread > 0 && length > end - position) {
             refill(Math.min(length, remaining()));
@@ -76,7 +79,7 @@ public final class PageBytes {
         return end - position;
     }
 
-    /** Moves past {@code length} bytes, and returns where they start. */
+    /** Advances by {@code length} bytes, and returns their offset in {@link #data}. */
     int take(long length) {
         if (length < 0 || length > end - position) {
             refill(length);
@@ -86,7 +89,9 @@ public final class PageBytes {
         return start;
     }
 
-    /** Moves past {@code length} bytes, and copies them. Those of a streamed page go straight to their place. */
+    /**
+     * Copies out the next {@code length} bytes. Those of a streamed page bypass the buffer if they are not in it yet.
+     */
     public void read(byte[] into, int at, int length) {
         int held = unread == 0 ? length : Math.min(length, end - position);
         int start = take(held);
@@ -96,7 +101,7 @@ public final class PageBytes {
         }
     }
 
-    /** Moves past {@code length} bytes, and returns them. */
+    /** Advances by {@code length} bytes, and returns a cursor over them that shares the array. */
     public PageBytes slice(int length) {
         int start = take(length);
         return new PageBytes(data, start, position);

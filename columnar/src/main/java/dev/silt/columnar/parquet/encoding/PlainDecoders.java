@@ -62,7 +62,7 @@ public final class PlainDecoders {
         };
     }
 
-    /** Goes straight to microseconds, since nanoseconds overflow outside the years 1677 to 2262. */
+    /** Decodes INT96 timestamps straight to microseconds, since nanoseconds overflow outside the years 1677 to 2262. */
     public static LongDecoder int96(PageBytes page) {
         return (out, offset, count) -> {
             int at = page.take((long) count * INT96_BYTES);
@@ -92,7 +92,9 @@ public final class PlainDecoders {
         };
     }
 
-    /** Follows the length before each value and fills in the offsets. Returns where the values end, or -1 if past the limit. */
+    /**
+     * Fills in the offsets from the values' length prefixes. Returns the end position, or -1 if it is past the limit.
+     */
     private static int findEnds(byte[] data, int start, int limit, int count, int[] offsets, int first) {
         int position = start;
         int offset = offsets[first];

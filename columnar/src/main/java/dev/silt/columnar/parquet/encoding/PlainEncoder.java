@@ -4,7 +4,7 @@ import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.compute.Words;
 import org.apache.parquet.format.Type;
 
-/** PLAIN: values one after another, in their physical type. */
+/** Encodes PLAIN: values one after another, in their physical type. */
 public final class PlainEncoder {
     private PlainEncoder() {}
 
@@ -30,7 +30,7 @@ public final class PlainEncoder {
         }
     }
 
-    // Each length is stored as a whole word, whose upper half the value or the next length then overwrites.
+    // Each 4-byte length is stored as an 8-byte word. The value or the next length then overwrites the upper half.
     private static void byteArrays(byte[] data, long[] lengths, int count, byte[] into, int at) {
         for (int i = 0, start = 0, target = at; i < count; i++) {
             int length = (int) lengths[i];

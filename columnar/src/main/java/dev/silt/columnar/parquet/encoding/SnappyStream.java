@@ -6,7 +6,10 @@ import java.io.FilterOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 
-/** Writes one Snappy block of any size. Snappy compresses 64 KiB at a time anyway, so the pieces need only lose their lengths. */
+/**
+ * Writes one Snappy block of any size as a stream. Snappy compresses each 64 KiB independently, so pieces that were
+ * compressed separately form one valid block once their length prefixes are removed.
+ */
 final class SnappyStream extends FilterOutputStream {
     private static final int PIECE_BYTES = 64 << 10;
 

@@ -18,9 +18,9 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the columns of a file that hold durations. Parquet has no such type, so Arrow stores plain integers, and their
- * unit only in its own schema in the footer. That is a FlatBuffers message, laid out as in Arrow's Message.fbs and
- * Schema.fbs, of which this reads only the fields' names, children and types.
+ * Finds the columns of a file that hold Arrow durations. Parquet has no such type, so Arrow writes plain integers, and
+ * records their unit only in the Arrow schema that it stores in the footer. That schema is a FlatBuffers message
+ * (Arrow's Message.fbs and Schema.fbs). This class reads only its fields' names, children and types.
  */
 final class ArrowDurations {
     private static final int CONTINUATION_MARKER = -1;
@@ -112,7 +112,7 @@ final class ArrowDurations {
                         StandardCharsets.UTF_8);
     }
 
-    /** The positions of the tables in a table's vector. */
+    /** Returns the positions of the FlatBuffers tables in the vector that is member {@code number} of {@code table}. */
     private int[] tables(int table, int number) {
         int slot = slot(table, number);
         if (slot < 0) {

@@ -12,7 +12,7 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Asks a column chunk's bloom filter for values. */
+/** Tests values against a column chunk's bloom filter. */
 final class BloomFilters {
     private static final int HEADER_BYTES = 64;
     private static final int BLOCK_BYTES = 32;
@@ -45,7 +45,7 @@ final class BloomFilters {
         if (length > MOST_BYTES) {
             return null;
         }
-        // The footer follows, so there is always this much to read.
+        // Reading HEADER_BYTES cannot pass the end of the file, because the footer follows the filter.
         Span start = file.read(offset, Math.max(length, HEADER_BYTES));
         BloomFilterHeader header = new BloomFilterHeader();
         int headerBytes = Thrift.read(header, start, "a bloom filter");

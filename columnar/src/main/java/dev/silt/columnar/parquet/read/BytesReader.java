@@ -13,7 +13,10 @@ import java.util.Objects;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the values of a column of byte strings. A batch that comes from dictionary pages alone keeps their ids. */
+/**
+ * Reads the values of a column of byte strings. A batch that comes only from dictionary-encoded pages stays
+ * dictionary-encoded.
+ */
 final class BytesReader extends ValueReader {
     private static final int[] NONE = {};
 
@@ -45,7 +48,7 @@ final class BytesReader extends ValueReader {
         bytesPerRow = (double) (pageBytes + decoder.expansion()) / Math.max(1, mostValues);
     }
 
-    /** Starts a page whose values come from elsewhere. */
+    /** Starts a page with the caller's decoder, which is how ids of a {@link SpilledDictionary} are read. */
     void startValues(BytesDecoder values) {
         decoder = values;
     }
@@ -91,7 +94,10 @@ final class BytesReader extends ValueReader {
         return vector;
     }
 
-    /** Moves ids, or from {@code base} 1 the ends of values, to the valid rows. A null row repeats the one before. */
+    /**
+     * Moves the densely decoded entries to the positions of the non-null rows. They are dictionary ids if {@code base}
+     * is 0, and end offsets if it is 1. A null row repeats the entry before it.
+     */
     private void spread(int[] values, int base, long @Nullable [] validity, int slots) {
         if (validity == null) {
             return;

@@ -13,7 +13,10 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** The pages of one column chunk, fetched through a window so that the chunk's size does not matter. */
+/**
+ * Iterates over the pages of one column chunk. It fetches the file one window at a time, so memory use does not depend
+ * on the chunk's size.
+ */
 final class ChunkPages {
     private static final int USUAL_HEADER_BYTES = 256;
     private static final int SAFE_PAGE_BYTES = 1 << 20;
@@ -29,19 +32,19 @@ final class ChunkPages {
     private final List<Page> ahead = new ArrayList<>();
     private Span window;
     private long position;
-    private long wantedEnd;
+    private long prefetchEnd;
     private byte[] windowBuffer = NONE;
     private byte[] pageBuffer = NONE;
     private @Nullable AutoCloseable stream;
     private @Nullable SpillFile spillFile;
 
-    /** Earlier windows, in which pages that were looked at ahead may still lie. */
+    /** Earlier window buffers, kept while they may still hold pages that {@link #peek} has returned. */
     private final List<byte[]> passedWindows = new ArrayList<>();
 
     /**
-     * Fetches nothing yet.
+     * Creates the iterator without reading from the file.
      *
-     * @param window bytes of the file that are at hand already
+     * @param window bytes of the file that have already been fetched
      * @param heldPageBytes the size above which a page is streamed
      */
     ChunkPages(
@@ -59,7 +62,7 @@ final class ChunkPages {
         this.windowBytes = windowBytes;
         position = start(chunk);
         end = position + chunk.getTotal_compressed_size();
-        wantedEnd = end;
+        prefetchEnd = end;
     }
 
     static long start(ColumnMetaData chunk) {
@@ -74,26 +77,26 @@ final class ChunkPages {
         return chunk.getTotal_uncompressed_size() > heldPageBytes;
     }
 
-    /** A file for a streamed dictionary, which lasts until {@link #finish}. */
+    /** Creates the spill file for a streamed dictionary. It stays open until {@link #finish}. */
     SpillFile spillFile() {
         spillFile = new SpillFile(spillFolder);
         file.attach(spillFile);
         return spillFile;
     }
 
-    /** Goes on from the page at this offset. */
+    /** Continues from the page at this file offset. */
     void seek(long offset) {
         DamagedDataException.check(offset >= start(chunk) && offset < end, "the page index points outside its column");
         ahead.clear();
         position = offset;
     }
 
-    /** Fetches nothing beyond this offset ahead of need. */
-    void wantUntil(long offset) {
-        wantedEnd = Math.min(offset, end);
+    /** Stops prefetching at this file offset. Bytes beyond it are still read when a page needs them. */
+    void prefetchUntil(long offset) {
+        prefetchEnd = Math.min(offset, end);
     }
 
-    /** The page that follows {@code index} others, or null if the chunk ends first. */
+    /** Returns an upcoming page without consuming it, 0 being the next, or null if the chunk ends first. */
     @Nullable
     Page peek(int index) {
         while (ahead.size() <= index && position < end) {
@@ -120,7 +123,7 @@ final class ChunkPages {
         return peek(0) == null ? null : ahead.remove(0);
     }
 
-    /** The page's contents, which last until the next call. */
+    /** Returns the page's uncompressed bytes, which are valid until the next call. */
     PageBytes decompress(Page page) {
         closeStream();
         if (page.isStreamed()) {
@@ -137,7 +140,7 @@ final class ChunkPages {
         return page.decompress(chunk.getCodec(), pageBuffer);
     }
 
-    /** Lets another chunk have the buffers, which ends the life of every page. */
+    /** Returns the buffers to the pool and closes any stream or spill file. All pages become invalid. */
     void finish() {
         closeStream();
         if (spillFile != null) {
@@ -161,7 +164,8 @@ final class ChunkPages {
         }
     }
 
-    // A header does not give its length, and old ones hold statistics of any size.
+    // A page header does not state its own length, and old writers put statistics of any size in it. So parsing is
+    // retried with more bytes until it succeeds.
     private PageHeader readHeader() {
         long most = Math.min(end - position, 2L * Limits.VALUE_BYTES);
         for (long tried = USUAL_HEADER_BYTES; ; tried *= 16) {
@@ -177,7 +181,7 @@ final class ChunkPages {
         }
     }
 
-    /** The last buffer is used again unless it is too small, or pages that were looked at ahead still lie in it. */
+    /** Returns a buffer for the next window: the current one, unless it is too small or still holds peeked pages. */
     private byte[] windowBuffer(int size) {
         passedWindows.removeIf(this::giveIfUnused);
         if (windowBuffer.length < size || holdsPageAhead(windowBuffer)) {
@@ -207,7 +211,7 @@ final class ChunkPages {
     private Span fetch(int length) {
         if (!window.holds(position, length)) {
             long count =
-                    Math.max(length, Math.min((long) length + windowBytes, wantedEnd - position)) + USUAL_HEADER_BYTES;
+                    Math.max(length, Math.min((long) length + windowBytes, prefetchEnd - position)) + USUAL_HEADER_BYTES;
             window = file.read(position, Math.min(count, end - position), window, this::windowBuffer);
         }
         return window.part(position, length);

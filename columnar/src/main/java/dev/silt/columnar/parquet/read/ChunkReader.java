@@ -26,8 +26,8 @@ final class ChunkReader {
     private static final int MOST_CONSTANT_CHUNK_BYTES = 32 << 10;
     private static final int MOST_LEVELS_AHEAD = 1 << 18;
 
-    /** Room beyond the average, so that few batches have to grow. */
-    private static final double SPARE = 1.05;
+    /** Buffers are sized this much above the chunk's average, so that few have to grow. */
+    private static final double HEADROOM = 1.05;
 
     private final Leaf leaf;
     private final ColumnMetaData chunk;
@@ -37,7 +37,7 @@ final class ChunkReader {
     private final ValueReader values;
     private final long chunkRows;
 
-    /** What the chunk's values take once decoded, as far as the footer tells. */
+    /** The estimated size of the chunk's values once decoded, from the footer. */
     private final long decodedBytes;
 
     private final int batchBytes;
@@ -51,10 +51,10 @@ final class ChunkReader {
     private int leftInPage;
     private long row;
 
-    /** One row that stands for all, once {@link #findConstant} has found that. */
+    /** The value of every row, as a one-row vector, if {@link #findConstant} has found the chunk constant. */
     private @Nullable Vector constant;
 
-    /** @param batchBytes the bytes of strings at which a batch should end */
+    /** Creates a reader whose batches end at about {@code batchBytes} of string or binary data. */
     ChunkReader(Leaf leaf, ColumnMetaData chunk, long rows, int batchBytes, ChunkPages pages, ReadMetrics metrics) {
         this.chunkRows = rows;
         this.batchBytes = batchBytes;
@@ -66,11 +66,14 @@ final class ChunkReader {
         levels = new Levels(leaf.field());
         values = ValueReader.of(leaf);
         valuesPerRow = (double) chunk.getNum_values() / rows;
-        // It grows when levels are read, and is empty only outside lists.
+        // This array grows as levels are read. A length of 0 means that the column is not inside a list or map.
         repetitions = new int[Math.min(1, leaf.field().repetition())];
     }
 
-    /** The size of the values with their shared prefixes written out: 0 if they share none, or -1 if it is unknown. */
+    /**
+     * Returns the decoded size of a DELTA_BYTE_ARRAY chunk's values, or -1 if the footer does not give it. Returns 0
+     * for a chunk that does not use that encoding.
+     */
     private static long expandedBytes(ColumnMetaData chunk) {
         if (!chunk.getEncodings().contains(Encoding.DELTA_BYTE_ARRAY)) {
             return 0;
@@ -111,10 +114,11 @@ final class ChunkReader {
     }
 
     /**
-     * Goes through all pages, and tells whether each is a single run of the same null or value. If so, rows cost nothing to
-     * read from then on. If not, this reader is of no further use. The footer alone is not trusted with the values.
+     * Scans all pages, and returns whether each is a single RLE run of the same value or of nulls. The footer's
+     * statistics alone are not trusted for this. If the result is true, later reads need no decoding. If it is false,
+     * pages have been consumed and the caller must create a new reader.
      *
-     * @param listDefinition the level from which the outermost list around the column is not null
+     * @param listDefinition the definition level from which the outermost list around the column is not null
      */
     boolean findConstant(int listDefinition) {
         FileField field = leaf.field();
@@ -138,7 +142,7 @@ final class ChunkReader {
             }
         }
         pages.finish();
-        // An empty list is no null, and has an offset for each row.
+        // Empty lists do not count as constant: they are not null, and need an offset for each row.
         boolean hasNoLists = field.repetition() == 0 || level < listDefinition;
         if (value == null
                 || rows != chunkRows
@@ -160,7 +164,7 @@ final class ChunkReader {
         return level;
     }
 
-    /** A guess at the heap bytes of one decoded row. */
+    /** Estimates the heap bytes of one decoded row. */
     double bytesPerRow() {
         if (constant != null) {
             return 0;
@@ -179,7 +183,7 @@ final class ChunkReader {
             int first = locations.pageOf(from);
             if (locations.firstRow(first) > row) {
                 if (page == null) {
-                    pages.wantUntil(locations.start(0));
+                    pages.prefetchUntil(locations.start(0));
                     if (ChunkPages.start(chunk) < locations.start(0)) {
                         readDictionary();
                     }
@@ -188,7 +192,7 @@ final class ChunkReader {
                 row = locations.firstRow(first);
                 leftInPage = 0;
             }
-            pages.wantUntil(locations.end(locations.pageOf(to - 1)));
+            pages.prefetchUntil(locations.end(locations.pageOf(to - 1)));
         }
         while (row < from) {
             int most = (int) Math.max(1, Math.min(Batch.TARGET_ROWS, Batch.TARGET_BYTES / bytesPerRow()));
@@ -197,8 +201,8 @@ final class ChunkReader {
     }
 
     /**
-     * How many of the next {@code rows} rows to take in one batch: fewer where the pages ahead are much larger than the
-     * chunk's average, or where a dictionary gives way to other pages.
+     * Returns how many of the next {@code rows} rows to read in one batch. It is fewer if the next pages are much
+     * larger than the chunk's average, or if the writer fell back from dictionary encoding among them.
      */
     int rowsWithin(int rows) {
         if (constant != null) {
@@ -216,7 +220,9 @@ final class ChunkReader {
         return leftInPage == 0 ? 0 : values.nextLength();
     }
 
-    /** Counts the rows by the levels of the current page, for lists so large that their average is no safe guide. */
+    /**
+     * Limits the row count by the current page's repetition levels, for lists too large to be sized by their average.
+     */
     private int listsWithin(int rows) {
         if (!hasValues()) {
             return rows;
@@ -243,14 +249,14 @@ final class ChunkReader {
         }
     }
 
-    /** Whether a page's header does not tell how large a batch of its values will be. */
-    private boolean hidesSize(Page next) {
+    /** Returns whether the page must be opened to learn how large a batch of its values will be. */
+    private boolean hasUnknownDecodedSize(Page next) {
         return next.isStreamed()
                 || next.encoding() == Encoding.DELTA_BYTE_ARRAY
-                || (next.holdsIds() && values.spellsOutIds());
+                || (next.holdsIds() && values.hasSpilledDictionary());
     }
 
-    /** Whether the footer shows that the rest of the chunk needs no cut, which spares a look at its pages. */
+    /** Returns whether the footer shows that the rest of the chunk fits in one batch, so no page need be peeked at. */
     private boolean fitsOneBatch() {
         if (decodedBytes > batchBytes
                 || pages.mayStream()
@@ -262,20 +268,20 @@ final class ChunkReader {
         for (PageEncodingStats kind : chunk.getEncoding_stats()) {
             dataEncodings += kind.getPage_type() == PageType.DICTIONARY_PAGE ? 0 : 1;
         }
-        // Writers give up a dictionary, but never return to it.
+        // A writer may fall back from dictionary encoding, but never returns to it within a chunk.
         return dataEncodings == 1 || (page != null && !page.holdsIds());
     }
 
     private int rowsWithin(int rows, int mostBytes) {
         readDictionary();
-        if (repetitions.length > 0 && values.spellsOutIds()) {
+        if (repetitions.length > 0 && values.hasSpilledDictionary()) {
             return listsWithin(rows);
         }
         Page current = leftInPage > 0 ? page : pages.peek(0);
         if (current == null) {
             return rows;
         }
-        if (leftInPage == 0 && hidesSize(current)) {
+        if (leftInPage == 0 && hasUnknownDecodedSize(current)) {
             nextPage();
         }
 
@@ -293,12 +299,13 @@ final class ChunkReader {
             bytes += ahead.size();
             boolean changes = ahead.holdsIds() != current.holdsIds();
             if (changes && repetitions.length > 0 && mostBytes > Batch.TARGET_BYTES) {
-                // Lists cannot be cut exactly there, so the batch may have to spell out every id before it.
+                // A batch of lists cannot end exactly at that page boundary, so it may have to replace all earlier ids
+                // with their values. Use the smaller byte limit.
                 return rowsWithin(rows, Batch.TARGET_BYTES);
             }
             boolean losesIds = changes && repetitions.length == 0;
 
-            if (seen > 0 && (bytes > mostBytes || hidesSize(ahead) || losesIds)) {
+            if (seen > 0 && (bytes > mostBytes || hasUnknownDecodedSize(ahead) || losesIds)) {
                 wanted = (double) seen;
             }
             seen += ahead.values();
@@ -312,12 +319,12 @@ final class ChunkReader {
             levels.clear(rows, 0);
             return constant.repeated(repetitions.length == 0 ? rows : 0);
         }
-        double share = Math.min(1, SPARE * rows / chunkRows);
+        double share = Math.min(1, HEADROOM * rows / chunkRows);
         int capacity = repetitions.length == 0
                 ? rows
                 : (int) Math.min(share * chunk.getNum_values(), (double) batchBytes / Long.BYTES);
         levels.clear(rows, capacity);
-        // Several rows may hold what an ordinary batch does beside one large row.
+        // A batch of several rows may hold one large row as well as an ordinary batch, so its limit is doubled.
         long mostBytes = rows == 1 ? HeapLimit.ROW_BYTES : 2L * Math.max(batchBytes, HeapLimit.ROW_BYTES);
         values.startBatch(
                 capacity, (int) Math.min(share * decodedBytes, batchBytes), Math.min(Limits.ROW_BYTES, mostBytes));

@@ -11,7 +11,10 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Finds a field among a file's by id, by name, or by name in another case. */
+/**
+ * Finds a field of a Parquet group: by field id if both sides have ids, and otherwise by name. Names ignore case unless
+ * that is ambiguous.
+ */
 final class FieldFinder {
     private final Map<Long, FileField> byId = new HashMap<>();
     private final Map<String, List<FileField>> byName = new HashMap<>();

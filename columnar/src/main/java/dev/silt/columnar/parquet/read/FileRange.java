@@ -49,7 +49,7 @@ final class FileRange extends InputStream {
         return part.length();
     }
 
-    /** GZIP asks this to learn whether another member follows. */
+    /** {@code GZIPInputStream} calls this to learn whether another gzip member follows. */
     @Override
     public int available() {
         return (int) (end - position);

@@ -26,7 +26,10 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** A column or field as all files of an input have it, or the struct of all their columns. Names ignore case. */
+/**
+ * Merges the types that the files of a {@link ParquetInput} give one column or nested field. The root is the struct of
+ * all columns. Names ignore case.
+ */
 final class InputColumn {
     private final String name;
     private final String path;
@@ -41,7 +44,7 @@ final class InputColumn {
     /** Null while no file has given the column a type. */
     private @Nullable Shape shape;
 
-    /** The struct of all columns, with no file added yet. */
+    /** Creates the root, with no file added yet. {@code target} is the table's schema, if there is one. */
     InputColumn(@Nullable StructType target) {
         this("", "", target);
         shape = Shape.STRUCT;
@@ -53,14 +56,14 @@ final class InputColumn {
         this.declared = declared;
     }
 
-    /** Adds a column of BIGINTs that a file has besides its stored ones. */
+    /** Adds a BIGINT column for a file's pandas range index, which has no stored column. */
     void addIndex(String column, String location) {
         InputColumn index = field(column);
         index.requireShape(Shape.PRIMITIVE, location);
         index.types.putIfAbsent(LongType.LONG, location);
     }
 
-    /** Adds what one file has for this column. */
+    /** Merges in one file's type for this column. */
     void add(FileField field, InputFields fields) {
         if (StoredType.isUntyped(field.element())) {
             return;
@@ -89,7 +92,7 @@ final class InputColumn {
         }
     }
 
-    /** The type in which the column's values from all files are given. */
+    /** Returns the merged type, to which every file's values are converted. */
     DataType type() {
         if (shape == null) {
             return declared == null ? StringType.STRING : declared;
@@ -153,8 +156,9 @@ final class InputColumn {
     }
 
     /**
-     * Where files disagree, each is fitted to the table. Without a table the widest type wins, and whole numbers go with
-     * fractions as DOUBLE, since pandas makes doubles of an integer column that has a null.
+     * Resolves differing types among files. The target table's type is used if it has the column. Otherwise the widest
+     * type is, and a mix of integers and floating-point numbers gives DOUBLE, since pandas writes an integer column
+     * that has a null as doubles.
      */
     private DataType commonType() {
         if (types.size() > 1 && declared != null) {
@@ -164,7 +168,8 @@ final class InputColumn {
         for (Map.Entry<DataType, String> entry : types.entrySet()) {
             DataType type = entry.getKey();
             boolean widens = Widening.allows(common, type);
-            // Types that can each be read as the other, such as text and bytes, differ in meaning.
+            // Require widening in one direction only. STRING and BINARY can each be read as the other, but differ in
+            // meaning.
             if (widens != Widening.allows(type, common)) {
                 common = widens ? type : common;
             } else if (isWholeAndFloating(common, type) || isWholeAndFloating(type, common)) {

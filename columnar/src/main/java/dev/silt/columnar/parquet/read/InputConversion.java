@@ -25,11 +25,11 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How one file's field becomes a field of the input's schema, with no value changed.
+ * Converts one file's field to its type in the input's merged schema, without loss.
  *
- * @param stored the type to ask of the reader
- * @param convert leads from there to the input's type, and throws {@link BadValueException} for a value that does not
- *     fit; null where the reader gives that type itself, as it does for most files
+ * @param stored the type to request from the reader
+ * @param convert converts from {@code stored} to the input's type, and throws {@link BadValueException} for a value
+ *     that does not fit; null if the reader returns that type directly, as it does for most files
  */
 record InputConversion(DataType stored, @Nullable UnaryOperator<Vector> convert) {
 
@@ -51,7 +51,7 @@ record InputConversion(DataType stored, @Nullable UnaryOperator<Vector> convert)
         return convert == null ? vector : convert.apply(vector);
     }
 
-    /** The same values in another type: numbers that it holds exactly, and nulls. */
+    /** Converts a vector to another type without loss. Only nulls, and numbers that the type holds exactly, convert. */
     static Vector exactly(Vector vector, DataType type) {
         if (Types.equal(vector.type(), type)) {
             return vector;

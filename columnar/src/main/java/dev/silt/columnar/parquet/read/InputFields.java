@@ -32,10 +32,13 @@ import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 
-/** What the fields of an input file mean, where Parquet's schema alone does not give a Delta type. */
+/**
+ * Interprets the fields of an input file for which Parquet's schema alone gives no Delta type: Arrow durations, times
+ * of day, UUIDs and pandas range indexes.
+ */
 @Internal
 public final class InputFields {
-    /** Microseconds with their fraction. */
+    /** The type for durations in microseconds that keeps nanoseconds as a fraction. */
     private static final DecimalType EXACT_MICROS = new DecimalType(38, 3);
 
     private final ParquetFile file;
@@ -43,9 +46,9 @@ public final class InputFields {
     private @Nullable PandasIndex index;
 
     /**
-     * Reads what Arrow and pandas say in the file's footer.
+     * Parses the Arrow and pandas metadata in the file's footer.
      *
-     * @throws SiltException if that is damaged
+     * @throws SiltException if that metadata is damaged
      */
     public InputFields(ParquetFile file) {
         this.file = file;
@@ -64,9 +67,9 @@ public final class InputFields {
     }
 
     /**
-     * Checks that the file can join a table as it is.
+     * Checks that the file can be added to a table without being rewritten.
      *
-     * @throws UnsupportedFeatureException if a column must be rewritten for other engines to read it rightly
+     * @throws UnsupportedFeatureException if a column must be rewritten for other engines to read it correctly
      */
     public void requireUsableInPlace() {
         PandasIndex unstored = index();
@@ -102,15 +105,16 @@ public final class InputFields {
     }
 
     /**
-     * The values of a primitive field.
+     * How to read a primitive field.
      *
-     * @param stored the type in which to read them
-     * @param type the type that they have in the input
-     * @param convert leads from the one to the other, and may throw {@link BadValueException}; null if nothing is to do
+     * @param stored the type to request from the reader
+     * @param type the type that the values have in the input
+     * @param convert converts from {@code stored} to {@code type}, and may throw {@link BadValueException}; null if
+     *     no conversion is needed
      */
     record Reading(DataType stored, DataType type, @Nullable UnaryOperator<Vector> convert) {}
 
-    /** How to read a primitive field that has a type. {@code wanted} decides where there are two ways. */
+    /** Chooses how to read a typed primitive field. {@code wanted} picks the form of durations and UUIDs. */
     Reading reading(FileField leaf, @Nullable DataType wanted, String path) {
         ChronoUnit timeOfDay = StoredType.timeOfDayUnit(leaf.element());
         if (timeOfDay != null) {
@@ -180,7 +184,9 @@ public final class InputFields {
         return builder.build();
     }
 
-    /** Whether a field is a variant: the file says so, or one is wanted and the group has just a variant's fields. */
+    /**
+     * Returns whether the file annotates a field as a variant, or one is wanted and the group has a variant's layout.
+     */
     static boolean isVariant(FileField field, @Nullable DataType wanted) {
         return field.isVariant() || (wanted instanceof VariantType && VariantColumn.fits(field));
     }

@@ -30,10 +30,10 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A primitive column of a file as it is to be read, and the decoders that lead from its pages to its values.
+ * A primitive column of a file together with the type to read it as. It creates the decoders for the column's pages.
  *
- * @param path the name to use in messages
- * @param type the type that was asked for
+ * @param path the column's name in error messages
+ * @param type the requested type
  * @param calendar the calendar to rebase from, if any
  */
 record Leaf(

@@ -11,7 +11,10 @@ import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Spark 2, and later versions on request, count days before October 1582 by the Julian calendar. */
+/**
+ * Rebases dates and timestamps from the hybrid Julian calendar to the proleptic Gregorian one. Spark 2, and later
+ * versions in legacy mode, count days before October 1582 by the Julian calendar.
+ */
 final class LegacyCalendar {
     private static final long FIRST_GREGORIAN_DAY = -141_427;
 
@@ -62,7 +65,7 @@ final class LegacyCalendar {
         }
     }
 
-    /** The day that has, in today's calendar, the year, month and day that this one has in the Julian. */
+    /** Returns the epoch day whose Gregorian year, month and day equal the Julian ones of {@code day}. */
     private static long rebaseDay(long day) {
         long sinceMarchOfYearZero = day + 719_470;
         long year = Math.floorDiv(4 * sinceMarchOfYearZero + 3, 1461);

@@ -7,13 +7,16 @@ import dev.silt.columnar.vector.Bits;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** The repetition and definition levels of one column in one batch, and the nulls and offsets that they stand for. */
+/**
+ * Holds the repetition and definition levels of one column in one batch, and derives validity bits and list offsets
+ * from them. A slot is one row of a field's vector: a table row, or an element of the enclosing list or map.
+ */
 final class Levels {
     private final int maxDefinition;
     private final boolean repeated;
     private int[] definitions = new int[0];
     private int[] repetitions = new int[0];
-    // A column with two definition levels has its validity bits ready in its pages.
+    // If the maximum definition level is 1, the levels are the validity bits, and are decoded straight into here.
     private long @Nullable [] bits;
     private final int[] slotsByDepth;
     // Bit n % 64 is set if the batch has the definition level n.
@@ -22,7 +25,7 @@ final class Levels {
     private int rows;
     private int size;
 
-    /** The definition level of every row, if the column has only one and no elements of lists; or else -1. */
+    /** The definition level that every row has, if the chunk is constant, and otherwise -1. */
     private int constant = -1;
 
     Levels(FileField leaf) {
@@ -46,12 +49,12 @@ final class Levels {
         slotsByDepth[0] = rows;
     }
 
-    /** Stands from now on for a column whose rows all have this level. */
+    /** Records that every row of the chunk has this definition level. */
     void setConstant(int definition) {
         constant = definition;
     }
 
-    /** Whether the column is constant, and shows this field around it to be null in every row. */
+    /** Returns whether the column is constant and its level shows that the enclosing {@code field} is always null. */
     boolean isConstantNull(FileField field) {
         return constant >= 0 && constant < field.definition() && field.repetition() == 0;
     }
@@ -99,7 +102,7 @@ final class Levels {
         return count - missing;
     }
 
-    /** The number of rows in the vector of {@code field}, which is this column or lies around it. */
+    /** Returns the number of rows in the vector of {@code field}, which is this column or one that encloses it. */
     int slots(FileField field) {
         int depth = field.repetition();
         if (slotsByDepth[depth] < 0) {
@@ -163,7 +166,7 @@ final class Levels {
         return (seen & nulls) != 0;
     }
 
-    /** 1 or 0, without a branch, since levels are not predictable. */
+    /** Returns 1 if this level starts a slot and 0 if not. It has no branch, since levels are unpredictable. */
     private int startsSlot(int index, int depth, int slotDefinition) {
         return ~((depth - repetitions[index]) | (definitions[index] - slotDefinition)) >>> 31;
     }

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class LongReader extends ValueReader {
     private static final long[] NONE = {};
 
-    /** Few enough ids to stay in the first cache between unpacking and looking up. */
+    /** Ids are unpacked in blocks of this size, so that they are still in the L1 cache when they are looked up. */
     private static final int BLOCK_IDS = 1024;
 
     private int[] block = {};
@@ -63,7 +63,7 @@ final class LongReader extends ValueReader {
                 out[at + i] = entries[ids[i]];
             }
         } catch (ArrayIndexOutOfBoundsException e) {
-            // The array's own check is enough, and a second one would cost as much as the lookup.
+            // Rely on the array's bounds check, since an explicit one would cost as much as the lookup.
             throw new DamagedDataException(BAD_ID, e);
         }
     }
@@ -78,7 +78,7 @@ final class LongReader extends ValueReader {
         return new LongVector(leaf.decodedType(), slots, out, validity);
     }
 
-    /** Moves the first {@code count} values to the valid rows, from the back.  */
+    /** Moves the first {@code count} values to the positions of the non-null rows, in place, starting at the end. */
     private void spread(long[] values, int count, long[] validity, int slots) {
         int left = count;
         for (int start = (slots - 1) & -64, end = slots; left > 0 && left < end; end = start, start -= 64) {

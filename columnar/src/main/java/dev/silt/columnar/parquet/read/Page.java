@@ -16,7 +16,8 @@ import org.apache.parquet.format.PageType;
 /**
  * A dictionary page or a data page of either version, still compressed.
  *
- * @param isStreamed whether it is too large to hold. Its body then has only its position.
+ * @param isStreamed whether the page is too large to hold in memory, in which case {@code body} gives only its
+ *     position in the file
  */
 record Page(PageHeader header, Span body, boolean isStreamed) {
     Page {
@@ -81,11 +82,11 @@ record Page(PageHeader header, Span body, boolean isStreamed) {
         return new PageBytes(buffer, 0, size());
     }
 
-    /** Verifies the checksum of a streamed page, and starts to decompress it. {@code opened} is given what to close. */
+    /** Verifies a streamed page's checksum and starts to decompress it. {@code opened} receives the stream to close. */
     PageBytes stream(CompressionCodec codec, ParquetFile file, Consumer<AutoCloseable> opened) {
         int length = header.getCompressed_page_size();
         if (header.isSetCrc()) {
-            // A pass of its own, since no value may be handed out that could turn out to be damaged.
+            // Verify in a separate pass first, so that no value of a damaged page is ever returned.
             verify(new FileRange(file, body.position(), length).checksum());
         }
         int levels = plainLevelBytes();

@@ -7,7 +7,7 @@ import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 
-/** Where each data page of a column chunk is, and which rows it has. */
+/** A column chunk's offset index: the file position and the first row of each data page. */
 final class PageLocations {
     private final List<PageLocation> pages;
     private final long[] firstRows;
@@ -34,7 +34,7 @@ final class PageLocations {
         return pages.size();
     }
 
-    /** For the page after the last, the number of rows. */
+    /** Returns the index of a page's first row. For {@code page == size()}, returns the number of rows. */
     long firstRow(int page) {
         return firstRows[page];
     }

@@ -50,12 +50,15 @@ record PandasIndex(String name, long start, long stop, long step) {
         }
     }
 
-    /** Whether the range has one number for each row. A frame that is split over files leaves its whole range in each. */
+    /**
+     * Returns whether the range has one number for each row. It does not if a frame was split over several files,
+     * because each then records the whole frame's range.
+     */
     boolean covers(long rows) {
         return step != 0 && rows == Math.max(0, -Math.floorDiv(start - stop, step));
     }
 
-    /** The rows from row number {@code position} of the file on, with values in the column that has the index's name. */
+    /** Fills the index's column in {@code rows}, which start at row number {@code position} of the file. */
     StructVector fill(StructVector rows, long position) {
         long[] values = new long[rows.size()];
         for (int row = 0; row < values.length; row++) {

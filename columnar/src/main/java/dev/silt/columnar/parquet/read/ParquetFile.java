@@ -53,7 +53,7 @@ public final class ParquetFile implements AutoCloseable {
         this.metrics = metrics;
         length = input.length();
         metrics.filesRead.increment();
-        // One request brings the footer, and all of a small file that is far away.
+        // One request usually fetches the whole footer. A small remote file is fetched whole.
         int tailLength = (int)
                 Math.min(length, input.isLocal() ? LOCAL_TAIL_BYTES : length <= WHOLE_FILE_BYTES ? length : TAIL_BYTES);
         tail = fetch(length - tailLength, tailLength, Span.EMPTY, new byte[tailLength]);
@@ -93,7 +93,9 @@ public final class ParquetFile implements AutoCloseable {
         return rowCount;
     }
 
-    /** Whether every row group states that it is in this order. Columns are named as in the file. */
+    /**
+     * Returns whether every row group's {@code sorting_columns} equal these keys, with columns named as in the file.
+     */
     public boolean isSortedBy(List<SortKey> keys) {
         for (RowGroup group : footer.getRow_groups()) {
             List<SortKey> stated = new ArrayList<>();
@@ -124,12 +126,12 @@ public final class ParquetFile implements AutoCloseable {
         }
     }
 
-    /** Has a decompressor or a spill file closed with this file, should its reader stop early. */
+    /** Registers a decompressor or spill file to be closed with this file, in case its reader stops early. */
     void attach(AutoCloseable resource) {
         attached.add(resource);
     }
 
-    /** Closes what was attached. */
+    /** Closes and unregisters a resource that was passed to {@link #attach}. */
     void detach(AutoCloseable resource) {
         try {
             if (attached.remove(resource)) {
@@ -174,7 +176,10 @@ public final class ParquetFile implements AutoCloseable {
         return read(position, count, known, byte[]::new);
     }
 
-    /** @param buffers gives an array of at least the size asked for, which may be that of {@code known} */
+    /**
+     * Reads a range into an array from {@code buffers}, which must return one of at least the requested size. It may
+     * return the array of {@code known}.
+     */
     Span read(long position, long count, Span known, IntFunction<byte[]> buffers) {
         DamagedDataException.check(
                 contains(position, count) && count < Integer.MAX_VALUE - 8, "an offset is outside the file");
@@ -217,7 +222,7 @@ public final class ParquetFile implements AutoCloseable {
         return new PageBytes(tail.data(), end - TRAILER_BYTES, end).readInt();
     }
 
-    /** Returns their number of rows. */
+    /** Validates the row groups against the schema, and returns their total number of rows. */
     private long checkRowGroups() {
         long allRows = 0;
         List<FileField> leaves = root.leaves();

@@ -30,8 +30,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Local Parquet files as rows to be written. Their columns are joined by name, and folders such as {@code year=2024} in
- * their paths become columns too. Where files disagree on a type, each is fitted to the table, or else the widest wins.
+ * An input that reads local Parquet files, so that their rows can be written to a table.
+ *
+ * <p>The files' columns are merged by name, ignoring case, and a column that a file lacks is null or takes the table's
+ * default. Hive-style folders such as {@code year=2024} in the paths become columns too. If files disagree on a
+ * column's type, each is converted to the table's type, or to the widest of them if the table does not have the column.
+ *
+ * <p>Instances are immutable. Errors in the files are thrown by the write that reads them:
+ * {@link dev.silt.columnar.BadInputException} if a file is damaged or is not Parquet, or if the files' types cannot be
+ * merged; {@link dev.silt.columnar.UnsupportedFeatureException} if a file is encrypted, or uses a codec or type that
+ * Silt does not read; and {@link StorageException} if a file cannot be read from disk.
  */
 public final class ParquetInput implements Input {
     private final List<Path> paths;
@@ -42,12 +50,18 @@ public final class ParquetInput implements Input {
         this.partitionFolders = partitionFolders;
     }
 
-    /** Files, folders of files, or globs such as {@code sales/2024-*.parquet}. Nothing is read until the write runs. */
+    /**
+     * Creates an input from files, folders of files, or globs such as {@code sales/2024-*.parquet}. Nothing is read
+     * until the write runs.
+     */
     public static ParquetInput of(List<Path> paths) {
         return new ParquetInput(paths, true);
     }
 
-    /** The same files, with or without columns from folders such as {@code year=2024}. By default they have them. */
+    /**
+     * Returns a copy of this input that does or does not turn folders such as {@code year=2024} into columns. The
+     * default is true.
+     */
     public ParquetInput partitionFolders(boolean asColumns) {
         return new ParquetInput(paths, asColumns);
     }

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** One Parquet file as batches, in order. It decodes a batch's columns in parallel, and does nothing between calls. */
+/** Reads one Parquet file as batches, in order. It decodes a batch's columns in parallel, and does not read ahead. */
 @Internal
 public final class ParquetReader implements BatchSource {
     private final ParquetFile file;
@@ -37,7 +37,7 @@ public final class ParquetReader implements BatchSource {
         return open(input, file -> ReadRequest.of(schema), resources);
     }
 
-    /** Reads what is asked for in view of the file's footer. Closing the reader closes {@code input}. */
+    /** Reads the request that the function builds from the file's footer. Closing the reader closes {@code input}. */
     public static ParquetReader open(InputFile input, Function<ParquetFile, ReadRequest> request, Resources resources) {
         ParquetFile file = ParquetFile.open(input);
         try {

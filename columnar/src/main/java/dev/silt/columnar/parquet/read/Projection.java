@@ -25,7 +25,7 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The columns that were asked for, matched with those of one file. */
+/** Matches the requested schema to one file's columns, and assembles decoded leaf columns into nested vectors. */
 final class Projection {
     private final ParquetFile file;
     private final List<Leaf> leaves = new ArrayList<>();
@@ -34,11 +34,11 @@ final class Projection {
     private final Node root;
 
     /**
-     * One field that was asked for.
+     * One requested field.
      *
      * @param field its match in the file, or null if there is none
-     * @param leaf the first leaf at or below it, whose levels give its nulls and offsets
-     * @param variant for a variant, what makes it of its one child, the struct as which it is stored
+     * @param leaf the index of the first leaf at or below it, whose levels give its nulls and offsets
+     * @param variant for a variant column, builds the variants from the node's only child, the stored struct
      */
     record Node(
             DataType type,
@@ -65,7 +65,10 @@ final class Projection {
         return leaves;
     }
 
-    /** The definition level from which the outermost list or map around a leaf is not null, or 0 if none was asked for. */
+    /**
+     * Returns the definition level from which the outermost list or map around a leaf is not null, or 0 if there is
+     * none.
+     */
     int listDefinition(Leaf leaf) {
         return listDefinitions.getOrDefault(leaf.field().column(), 0);
     }
@@ -78,7 +81,7 @@ final class Projection {
                 field + 1 < fields.size() ? fields.get(field + 1).leaf() : leaves.size());
     }
 
-    /** The same for only the top-level fields from {@code from} until {@code to}, and with no filter. */
+    /** Returns a projection of only the top-level fields from {@code from} until {@code to}, with no filter. */
     Projection part(int from, int to) {
         return new Projection(
                 file,
@@ -90,7 +93,9 @@ final class Projection {
                         false));
     }
 
-    /** The field at this path, or the missing struct around it; null if it was not asked for. */
+    /**
+     * Returns the node at this path, or that of an enclosing struct which the file lacks. Null if it was not requested.
+     */
     @Nullable
     Node find(ColumnPath path) {
         Node node = root;
@@ -194,9 +199,10 @@ final class Projection {
             throw mismatch(path, field.shape().name().toLowerCase(Locale.ROOT), type);
         }
         if (leaves.size() == first) {
-            // None of the fields that were asked for is in the file, so another must tell where the struct is null.
-            FileField witness = field.leaves().get(0);
-            addLeaf(witness, file.storedType(witness, path).type(), path);
+            // The file has none of the requested fields, so read another leaf to learn in which rows the struct is
+            // null.
+            FileField anyLeaf = field.leaves().get(0);
+            addLeaf(anyLeaf, file.storedType(anyLeaf, path).type(), path);
         }
         if ((kind == Kind.ARRAY || kind == Kind.MAP) && field.repetition() == 0) {
             for (Leaf leaf : leaves.subList(first, leaves.size())) {

@@ -20,16 +20,16 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads many files, and the row groups in each, in parallel, and gives the results in order.
+ * Reads many files, and the row groups in each, in parallel, and returns the results in order.
  *
- * <p>Each task opens one file or makes one batch, and only {@link #next} starts tasks. So the work ahead of the caller is
- * bounded in bytes and in open files, and a caller that stops costs nothing more.
+ * <p>Each task opens one file or decodes one batch, and only {@link #next} starts tasks. So read-ahead is bounded in
+ * bytes and in open files, and no new work starts once the caller stops calling.
  *
- * @param <T> what is made of each batch, on the thread that decoded it
+ * @param <T> the result for each batch, computed on the thread that decoded it
  */
 @Internal
 public final class ReadAhead<T> implements AutoCloseable {
-    private static final long BUDGET_PER_LANE = 8 << 20;
+    private static final long BUDGET_PER_ROW_GROUP = 8 << 20;
     private static final long READY_BYTES_PER_THREAD = 8 << 20;
 
     private final Iterator<Supplier<Source<T>>> files;
@@ -37,13 +37,13 @@ public final class ReadAhead<T> implements AutoCloseable {
     private final Resources resources;
     private final MemoryBudget.Reservation reservation;
     private final boolean remote;
-    private final int width;
+    private final int maxActiveRowGroups;
     private final int filesAhead;
     private final long mostReadyBytes;
     private final Set<ParquetFile> open = ConcurrentHashMap.newKeySet();
-    private final Deque<Workers.Task<List<Lane>>> opening = new ArrayDeque<>();
-    private final Deque<Lane> waiting = new ArrayDeque<>();
-    private final Deque<Lane> active = new ArrayDeque<>();
+    private final Deque<Workers.Task<List<RowGroupRead>>> opening = new ArrayDeque<>();
+    private final Deque<RowGroupRead> waiting = new ArrayDeque<>();
+    private final Deque<RowGroupRead> active = new ArrayDeque<>();
     private long readyBytes;
     private long workingBytes;
     private double filesDone;
@@ -53,15 +53,17 @@ public final class ReadAhead<T> implements AutoCloseable {
     /**
      * A file that has just been opened, and that the reader now owns.
      *
-     * @param finish makes the result of a batch, or null to drop it; it is called on several threads at once
+     * @param finish turns a batch into its result, or returns null to drop it; it is called on several threads at
+     *     once
      */
     public record Source<T>(ParquetFile file, ReadRequest request, Function<RowGroupReader.Rows, @Nullable T> finish) {}
 
     /**
-     * Starts nothing yet.
+     * Creates the reader without opening any file.
      *
-     * @param weight the heap bytes of a result
-     * @param requestsAtOnce above 1, tasks that wait for the store run on threads of their own, as memory allows
+     * @param weight gives the heap bytes of a result
+     * @param requestsAtOnce the limit on concurrent requests to the store. Above 1, tasks that wait for the store
+     *     run on threads of their own, as memory allows.
      */
     public ReadAhead(
             Iterator<Supplier<Source<T>>> files, ToLongFunction<T> weight, int requestsAtOnce, Resources resources) {
@@ -72,9 +74,9 @@ public final class ReadAhead<T> implements AutoCloseable {
         long budget = resources.budget().total();
         reservation = resources.budget().reserve();
         remote = requestsAtOnce > 1;
-        width = (int) Math.max(1, Math.min(Math.max(2L * threads - 1, requestsAtOnce / 4), budget / BUDGET_PER_LANE));
-        filesAhead = (int) Math.max(width, Math.min(requestsAtOnce, budget / 4 / ParquetFile.WHOLE_FILE_BYTES));
-        mostReadyBytes = Math.min((remote ? Math.max(threads, width) : threads) * READY_BYTES_PER_THREAD, budget / 8);
+        maxActiveRowGroups = (int) Math.max(1, Math.min(Math.max(2L * threads - 1, requestsAtOnce / 4), budget / BUDGET_PER_ROW_GROUP));
+        filesAhead = (int) Math.max(maxActiveRowGroups, Math.min(requestsAtOnce, budget / 4 / ParquetFile.WHOLE_FILE_BYTES));
+        mostReadyBytes = Math.min((remote ? Math.max(threads, maxActiveRowGroups) : threads) * READY_BYTES_PER_THREAD, budget / 8);
     }
 
     /** The next result, or null at the end. */
@@ -82,12 +84,13 @@ public final class ReadAhead<T> implements AutoCloseable {
         try {
             return poll();
         } catch (BadInputException e) {
-            // Its subclasses are about a row and the caller's filter, and not about the file.
+            // Subclasses report a bad row or a fault in the caller's filter, which does not mean that the file is
+            // damaged.
             throw ofTable && e.getClass() == BadInputException.class ? new DamagedTableException(e.getMessage(), e) : e;
         }
     }
 
-    /** Makes a file that cannot be read the fault of the table that it belongs to, and not of an input. */
+    /** Makes a damaged file throw {@link DamagedTableException} instead of {@link BadInputException}. */
     public ReadAhead<T> ofTable() {
         ofTable = true;
         return this;
@@ -98,7 +101,7 @@ public final class ReadAhead<T> implements AutoCloseable {
             throw new IllegalStateException("The reader is closed.");
         }
         for (advance(true); !active.isEmpty(); advance(true)) {
-            Lane first = active.element();
+            RowGroupRead first = active.element();
             T result = first.ready.poll();
             if (result != null) {
                 readyBytes -= weight.applyAsLong(result);
@@ -114,7 +117,7 @@ public final class ReadAhead<T> implements AutoCloseable {
         return null;
     }
 
-    /** How many files have been returned, counting a part for each row group. */
+    /** Returns how many files have been read, with each finished row group counting as a fraction of its file. */
     public double filesDone() {
         return filesDone;
     }
@@ -123,9 +126,9 @@ public final class ReadAhead<T> implements AutoCloseable {
     public void close() {
         closed = true;
         opening.forEach(Workers.Task::discard);
-        for (Lane lane : active) {
-            if (lane.task != null) {
-                lane.task.discard();
+        for (RowGroupRead read : active) {
+            if (read.task != null) {
+                read.task.discard();
             }
         }
         opening.clear();
@@ -136,26 +139,29 @@ public final class ReadAhead<T> implements AutoCloseable {
         open.clear();
     }
 
-    /** A large row is read only while the caller {@code waits} for it, and so has let go of the one before. */
+    /**
+     * Collects finished tasks and starts new ones. A large row is read only if {@code waits} says that the caller is
+     * blocked on it, because the caller has then released the previous one.
+     */
     private void advance(boolean waits) {
         admit();
         long runningBytes = 0;
-        for (Lane lane : active) {
-            if (lane.task != null && lane.task.isDone()) {
-                lane.collect(lane.task);
+        for (RowGroupRead read : active) {
+            if (read.task != null && read.task.isDone()) {
+                read.collect(read.task);
             }
-            boolean needed = lane == active.element() && lane.ready.isEmpty();
-            if (lane.task == null
-                    && lane.reader != null
+            boolean needed = read == active.element() && read.ready.isEmpty();
+            if (read.task == null
+                    && read.reader != null
                     && (needed || readyBytes + runningBytes < mostReadyBytes)
-                    && ((needed && waits) || !lane.reader.waitsWithLargeRow())) {
-                boolean large = lane.reader.waitsWithLargeRow();
+                    && ((needed && waits) || !read.reader.waitsWithLargeRow())) {
+                boolean large = read.reader.waitsWithLargeRow();
                 if (large) {
                     resources.beforeLargeRow().run();
                 }
-                lane.start(lane.reader, large);
+                read.start(read.reader, large);
             }
-            runningBytes += lane.task == null ? 0 : Math.min(Batch.TARGET_BYTES, lane.working);
+            runningBytes += read.task == null ? 0 : Math.min(Batch.TARGET_BYTES, read.working);
         }
         reservation.resize(workingBytes + readyBytes + runningBytes);
     }
@@ -164,9 +170,9 @@ public final class ReadAhead<T> implements AutoCloseable {
         while (true) {
             while (opening.size() + waiting.size() < filesAhead && files.hasNext()) {
                 Supplier<Source<T>> file = files.next();
-                opening.add(submit(remote, () -> lanes(file.get())));
+                opening.add(submit(remote, () -> reads(file.get())));
             }
-            Lane next = waiting.peek();
+            RowGroupRead next = waiting.peek();
             if (next != null && (active.isEmpty() || hasRoomFor(next))) {
                 workingBytes += next.working;
                 active.add(waiting.remove());
@@ -187,25 +193,25 @@ public final class ReadAhead<T> implements AutoCloseable {
                 : resources.workers().submit(work);
     }
 
-    private boolean hasRoomFor(Lane lane) {
+    private boolean hasRoomFor(RowGroupRead read) {
         MemoryBudget budget = resources.budget();
-        return active.size() < width
+        return active.size() < maxActiveRowGroups
                 && (remote || active.getLast().bytesToCome <= mostReadyBytes / 2)
-                && workingBytes + lane.working <= budget.total() / 4
-                && lane.working <= budget.available();
+                && workingBytes + read.working <= budget.total() / 4
+                && read.working <= budget.available();
     }
 
-    private List<Lane> lanes(Source<T> source) {
+    private List<RowGroupRead> reads(Source<T> source) {
         open.add(source.file());
         List<RowGroupReader> readers = ParquetReader.rowGroups(source.file(), source.request(), resources);
-        List<Lane> lanes = new ArrayList<>();
+        List<RowGroupRead> reads = new ArrayList<>();
         for (RowGroupReader reader : readers) {
-            lanes.add(new Lane(source, reader, 1.0 / readers.size(), lanes.size() == readers.size() - 1));
+            reads.add(new RowGroupRead(source, reader, 1.0 / readers.size(), reads.size() == readers.size() - 1));
         }
-        if (lanes.isEmpty()) {
+        if (reads.isEmpty()) {
             release(source.file());
         }
-        return lanes;
+        return reads;
     }
 
     private void release(ParquetFile file) {
@@ -213,12 +219,15 @@ public final class ReadAhead<T> implements AutoCloseable {
         file.close();
     }
 
-    /** One row group, which has at most one task at a time. */
-    private final class Lane {
+    /** The read state of one row group, which has at most one task at a time. */
+    private final class RowGroupRead {
         final Deque<T> ready = new ArrayDeque<>();
         final long working;
 
-        /** A guess at the results after the next. While they are many, a later lane would only wait, holding its buffers. */
+        /**
+         * The estimated bytes of the results after the next one. While this is large no later row group of a local read
+         * is started, since it would only hold its buffers and wait.
+         */
         long bytesToCome;
 
         private final Source<T> source;
@@ -230,7 +239,7 @@ public final class ReadAhead<T> implements AutoCloseable {
 
         Workers.@Nullable Task<@Nullable T> task;
 
-        Lane(Source<T> source, RowGroupReader reader, double shareOfFile, boolean lastOfFile) {
+        RowGroupRead(Source<T> source, RowGroupReader reader, double shareOfFile, boolean lastOfFile) {
             this.shareOfFile = shareOfFile;
             this.source = source;
             this.reader = reader;

@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A condition in the forms by which row groups and pages are skipped. Threads may share it. */
+/** A filter condition, prepared for pruning row groups and pages by statistics and bloom filters. Thread-safe. */
 @Internal
 public final class ReadFilter {
     private final Pruner pruner;
@@ -46,7 +46,7 @@ public final class ReadFilter {
         return pruner;
     }
 
-    /** The values of which a matching row must have one in this column, or null if there is no such list. */
+    /** Returns the values that an {@code =} or {@code IN} conjunct allows in this column, or null if there is none. */
     @Nullable
     Vector lookup(ColumnPath column) {
         return lookups.get(column);

@@ -3,7 +3,7 @@ package dev.silt.columnar.parquet.read;
 import dev.silt.columnar.Internal;
 import java.util.concurrent.atomic.LongAdder;
 
-/** Counts what any number of readers read and skip. Pages are counted in the columns that are asked for. */
+/** Counters of what readers have read and skipped, which many may share. Pages count in requested columns only. */
 @Internal
 public final class ReadMetrics {
     final LongAdder filesRead = new LongAdder();

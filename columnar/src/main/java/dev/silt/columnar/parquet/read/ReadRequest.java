@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
  * What to read from a file.
  *
  * @param schema the columns to return. One that the file lacks is null, and one of a narrower type is widened.
- * @param stored the same columns under the names that they have in the file, matched exactly or else ignoring case. A
- *     field with {@link WriteSchema#FIELD_ID} in its metadata is matched by that, where the file has ids.
- * @param filter tells which row groups and pages may be skipped; the rows of the others are not filtered
- * @param otherColumns what is known of the filter's columns that are not in {@code schema}
- * @param kept whether the caller keeps all batches. They are then as large as row groups, since the garbage collector
- *     leaves large arrays where they are and copies small ones.
+ * @param stored the same columns under the names that they have in the file, matched exactly or else ignoring case.
+ *     A field with {@link WriteSchema#FIELD_ID} in its metadata is matched by that id, if the file has ids.
+ * @param filter prunes row groups and pages; the rows of those that remain are not filtered
+ * @param otherColumns gives the bounds of the filter's columns that are not in {@code schema}
+ * @param kept whether the caller keeps all batches in memory. Batches are then as large as row groups, since the
+ *     garbage collector copies small arrays but not large ones.
  */
 @Internal
 public record ReadRequest(

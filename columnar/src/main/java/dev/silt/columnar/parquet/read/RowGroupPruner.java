@@ -85,7 +85,7 @@ final class RowGroupPruner {
         return true;
     }
 
-    /** Columns end their pages at different rows, so each stretch between any two page starts is tested. */
+    /** Prunes by the page index. Columns' pages end at different rows, so each range between page starts is tested. */
     private RowSelection selectPages() {
         Map<Integer, PageLocations> locations = readLocations();
         Span indexes =

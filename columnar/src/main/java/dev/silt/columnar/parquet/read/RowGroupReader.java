@@ -26,10 +26,10 @@ import org.apache.parquet.format.ColumnMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.jspecify.annotations.Nullable;
 
-/** Decodes one row group into batches of neighbouring rows, its columns in parallel. It reads nothing until asked. */
+/** Decodes one row group into batches of consecutive rows, its columns in parallel. It does not read ahead. */
 @Internal
 public final class RowGroupReader {
-    // Half the target, which keeps a vector of longs clear of the collector's special handling of large arrays.
+    // Half the target, so that a vector of longs is too small for the garbage collector to treat as a humongous object.
     private static final int BATCH_ROWS = Batch.TARGET_ROWS / 2;
     private static final int KEPT_BATCH_BYTES = 1 << 30;
     private static final int KEPT_COLUMN_BYTES = 256 << 20;
@@ -44,7 +44,7 @@ public final class RowGroupReader {
 
     private static final int GAP_BYTES = 64 << 10;
 
-    /** The objects that read one column. */
+    /** The estimated heap size of the objects that read one column. */
     private static final int READER_BYTES = 2 << 10;
 
     private final ParquetFile file;
@@ -63,13 +63,15 @@ public final class RowGroupReader {
     /** Whether a page of each column would take too much heap, so that the columns go through {@link #spilled}. */
     private final boolean tooWide;
 
-    /** The footer's entry, from the first read on. Those of all row groups of a wide file may not fit the heap. */
+    /**
+     * The row group's metadata, loaded on the first read. That of all row groups of a wide file may not fit the heap.
+     */
     private @Nullable RowGroup group;
 
     private @Nullable SpilledColumns spilled;
 
-    /** Whether this reads some columns for another reader, which chooses and counts the rows. */
-    private boolean isShare;
+    /** Whether this reads a subset of the columns for a parent reader, which does the pruning and the metrics. */
+    private boolean readsColumnSubset;
 
     private ChunkReader @Nullable [] readers;
     private RowSelection selection = RowSelection.NONE;
@@ -80,7 +82,7 @@ public final class RowGroupReader {
     private double bytesPerRow;
     private boolean waitsWithLargeRow;
 
-    /** Rows that follow one another in their file, the first being its row number {@code position}, from 0. */
+    /** A batch of consecutive rows. {@code position} is the index of its first row in the file, counted from 0. */
     public record Rows(Batch batch, long position) {}
 
     /** Prepares to read the row group that has this number in its file, and this entry in the footer. */
@@ -121,12 +123,12 @@ public final class RowGroupReader {
         workingBytes = tooWide ? mostBufferBytes() / 4 : bufferBytes(entry, projection.leaves(), 2 * USUAL_PAGE_BYTES);
     }
 
-    /** The rows of the row group, whatever a filter skips. */
+    /** Returns the number of rows in the row group, including those that a filter skips. */
     public long rows() {
         return groupRows;
     }
 
-    /** A guess at the heap that reading takes: for each column a window, a page and a dictionary. */
+    /** Estimates the heap that reading takes: a fetch window, a page and a dictionary for each column. */
     public long workingBytes() {
         return workingBytes;
     }
@@ -146,7 +148,7 @@ public final class RowGroupReader {
         return Math.max(resources.budget().total() / 2, Runtime.getRuntime().maxMemory() / 4);
     }
 
-    /** About how many more times {@link #next} will give rows. It must not be running. */
+    /** Estimates how many more batches {@link #next} will return. Must not be called while that is running. */
     long batchesLeft() {
         long batches = (long) Math.ceil((double) (groupRows - row) / rowsPerBatch());
         if (readers != null) {
@@ -170,7 +172,7 @@ public final class RowGroupReader {
         return waitsWithLargeRow;
     }
 
-    /** The next rows. Null at the end, or before a large row unless that {@code mayBeLarge}. */
+    /** Returns the next rows. Null at the end, and also if the next row is large and {@code mayBeLarge} is false. */
     @Nullable
     Rows next(boolean mayBeLarge) {
         try {
@@ -195,7 +197,7 @@ public final class RowGroupReader {
     }
 
     private ChunkReader[] start() {
-        if (!isShare) {
+        if (!readsColumnSubset) {
             group = file.footer().getRow_groups().get(number);
             selection = RowGroupPruner.select(file, group, projection);
             countSkipped();
@@ -203,7 +205,7 @@ public final class RowGroupReader {
         if (selection.ranges().isEmpty()) {
             return new ChunkReader[0];
         }
-        if (tooWide && !isShare) {
+        if (tooWide && !readsColumnSubset) {
             spilled = spillColumns(Objects.requireNonNull(group));
             return new ChunkReader[0];
         }
@@ -222,7 +224,7 @@ public final class RowGroupReader {
             }
             Projection part = projection.part(from, to);
             RowGroupReader share = new RowGroupReader(file, number, entry, firstPosition, part, resources);
-            share.isShare = true;
+            share.readsColumnSubset = true;
             share.group = entry;
             share.selection = selection;
             long blockBytes = (long) (Batch.TARGET_BYTES * (bytes / allBytes));
@@ -233,7 +235,7 @@ public final class RowGroupReader {
 
     private Rows readSpilled(SpilledColumns columns) {
         workers.checkCancelled();
-        Rows rows = placed(columns.next((int) Math.min(rangeEnd - row, BATCH_ROWS)));
+        Rows rows = advancePast(columns.next((int) Math.min(rangeEnd - row, BATCH_ROWS)));
         if (isFinished()) {
             file.detach(columns);
         }
@@ -289,14 +291,14 @@ public final class RowGroupReader {
         } else {
             forEach(columns, rows * bytesPerRow >= PARALLEL_BYTES, index -> vectors[index] = columns[index].read(rows));
         }
-        return placed(projection.assemble(rows, columns, vectors));
+        return advancePast(projection.assemble(rows, columns, vectors));
     }
 
-    /** Gives the next rows their place in the file, and moves past them. */
-    private Rows placed(StructVector rows) {
+    /** Wraps the next rows with their position in the file, and advances past them. */
+    private Rows advancePast(StructVector rows) {
         long position = firstPosition + row;
         row += rows.size();
-        file.metrics().rowsRead.add(isShare ? 0 : rows.size());
+        file.metrics().rowsRead.add(readsColumnSubset ? 0 : rows.size());
         String location = file.location();
         Batch.Origin origin = index -> location + " row " + (position + index + 1);
         return new Rows(new Batch(rows, origin), position);
@@ -310,7 +312,10 @@ public final class RowGroupReader {
         return bytes;
     }
 
-    /** Threads take columns as they become free, so that one task each is enough however many columns there are. */
+    /**
+     * Runs {@code work} for each column. Threads take columns from a shared counter, so each thread needs only one
+     * task.
+     */
     private void forEach(ChunkReader[] columns, boolean parallel, IntConsumer work) {
         AtomicInteger next = new AtomicInteger();
         workers.forEach(parallel ? Math.max(1, Math.min(workers.threads(), columns.length)) : 1, thread -> {
@@ -362,7 +367,7 @@ public final class RowGroupReader {
         return columns;
     }
 
-    /** Fetches the chunks that fit their window whole, neighbours in one request. */
+    /** Fetches in full the chunks that fit in one window, coalescing nearby ones into one request. */
     private Map<Integer, Span> fetchSmallChunks(List<Leaf> leaves) {
         int most = selection.locations().isEmpty() && !file.isLocal() ? windowBytes : LEAST_WINDOW_BYTES;
         List<Leaf> small = new ArrayList<>();

@@ -5,9 +5,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The rows of a row group that are worth reading.
+ * The rows of a row group that remain after pruning.
  *
- * @param ranges in rising order, and not touching
+ * @param ranges in ascending order, and neither overlapping nor adjacent
  * @param locations the pages of each leaf that has a page index, by column number
  */
 record RowSelection(List<Range> ranges, Map<Integer, PageLocations> locations) {

@@ -36,8 +36,9 @@ import org.apache.parquet.variant.VariantObjectBuilder;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A group of {@code value} and {@code typed_value}, which holds a variant, a field of one or an element of one. It puts the
- * two together again by Parquet's rules for shredding. A file may leave out either field.
+ * Reassembles a shredded variant by Parquet's shredding rules. An instance stands for one group of {@code value} and
+ * {@code typed_value}, which holds a whole variant, an object field or an array element. A file may omit either of the
+ * two.
  */
 final class ShreddedValue {
     static final String TYPED_VALUE = "typed_value";
@@ -46,7 +47,7 @@ final class ShreddedValue {
     private static final int VALUE = 0;
     private static final int TYPED = 1;
 
-    /** The encoding of JSON's null, which stands in where a value must be and both fields are null. */
+    /** The encoded variant null, which is used where a value is required but both fields are null. */
     private static final byte[] NULL = {0};
 
     private final StructType stored;
@@ -72,7 +73,7 @@ final class ShreddedValue {
         stored = parts;
     }
 
-    /** The struct as which to read the group. */
+    /** Returns the struct type to read the group as. */
     StructType stored() {
         return stored;
     }
@@ -150,7 +151,9 @@ final class ShreddedValue {
         return ByteBuffer.wrap(bytes.data(), bytes.start(row), bytes.end(row) - bytes.start(row));
     }
 
-    /** Learns what {@code typed_value} holds, and gives the type as which to read it. */
+    /**
+     * Sets {@link #fields}, {@link #element} or {@link #scalar} from {@code typed_value}, and returns its read type.
+     */
     private DataType typed(FileField field) {
         switch (field.shape()) {
             case STRUCT -> {

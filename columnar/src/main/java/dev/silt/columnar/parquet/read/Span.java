@@ -1,6 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
-/** Bytes of a file that are in memory: those from {@code position} are in {@code data} from {@code offset}. */
+/** A buffered range of a file. The byte at file offset {@code position} is {@code data[offset]}. */
 record Span(long position, byte[] data, int offset, int length) {
     static final Span EMPTY = new Span(0, new byte[0], 0, 0);
 

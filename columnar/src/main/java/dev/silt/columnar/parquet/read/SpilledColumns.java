@@ -13,16 +13,16 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * A row group with too many columns to hold a page of each. Its columns are decoded into spill files a share at a time,
- * and then put side by side again in small batches.
+ * Reads a row group that has too many columns to hold a page of each in memory. The columns are decoded into spill
+ * files, one subset at a time, and are then recombined in small batches.
  */
 final class SpilledColumns implements AutoCloseable {
     private final StructType schema;
     private final Resources resources;
-    private final List<Share> shares = new ArrayList<>();
+    private final List<ColumnSubset> subsets = new ArrayList<>();
 
-    /** Some of the columns: their rows on disk, and those that have been read back. */
-    private record Share(StructType columns, SpilledRows spilled, long blockBytes, RowQueue ready) {}
+    /** A subset of the columns: its rows on disk, and those that have been read back. */
+    private record ColumnSubset(StructType columns, SpilledRows spilled, long blockBytes, RowQueue ready) {}
 
     SpilledColumns(StructType schema, Resources resources) {
         this.schema = schema;
@@ -32,37 +32,37 @@ final class SpilledColumns implements AutoCloseable {
     /** Spills all rows of the next columns of the schema, in blocks of about so many bytes. */
     void add(StructType columns, RowGroupReader reader, long blockBytes) {
         SpilledRows spilled = new SpilledRows(columns, blockBytes, resources);
-        shares.add(new Share(columns, spilled, blockBytes, new RowQueue()));
+        subsets.add(new ColumnSubset(columns, spilled, blockBytes, new RowQueue()));
         for (RowGroupReader.Rows rows = reader.next(); rows != null; rows = reader.next()) {
             spilled.write(Slice.of(rows.batch().asStruct()));
         }
         spilled.flush();
     }
 
-    /** The next rows, of which there must be one: {@code most}, or fewer if they are large. */
+    /** Returns the next {@code most} rows, or fewer if they are large. At least one row must remain. */
     StructVector next(int most) {
         int count = most;
-        for (Share share : shares) {
-            while (share.ready.rows() < count && share.ready.bytes() < share.blockBytes && share.spilled.hasNext()) {
-                share.ready.add(share.spilled.next());
+        for (ColumnSubset subset : subsets) {
+            while (subset.ready.rows() < count && subset.ready.bytes() < subset.blockBytes && subset.spilled.hasNext()) {
+                subset.ready.add(subset.spilled.next());
             }
-            RowSpan next = share.ready.takeToJoin(count, 2 * share.blockBytes);
-            share.ready.putBack(next);
+            RowSpan next = subset.ready.takeToJoin(count, 2 * subset.blockBytes);
+            subset.ready.putBack(next);
             count = next.rows();
         }
         List<Vector> columns = new ArrayList<>(schema.length());
-        for (Share share : shares) {
-            List<Slice> rows = share.ready.take(count, Long.MAX_VALUE).slices();
-            columns.addAll(((StructVector) Concat.of(share.columns, rows)).fields());
+        for (ColumnSubset subset : subsets) {
+            List<Slice> rows = subset.ready.take(count, Long.MAX_VALUE).slices();
+            columns.addAll(((StructVector) Concat.of(subset.columns, rows)).fields());
         }
         return new StructVector(schema, count, columns, null);
     }
 
     @Override
     public void close() {
-        for (Share share : shares) {
-            share.spilled.close();
+        for (ColumnSubset subset : subsets) {
+            subset.spilled.close();
         }
-        shares.clear();
+        subsets.clear();
     }
 }

@@ -10,8 +10,8 @@ import dev.silt.columnar.parquet.encoding.PageBytes;
 import java.util.Arrays;
 
 /**
- * A dictionary of strings or binary values that is too large to hold, kept in a spill file. PyArrow writes such pages: it
- * puts 1,024 values into a dictionary before it first looks at their size.
+ * A dictionary of strings or binary values that is too large for memory, and is kept in a spill file. PyArrow writes
+ * such pages, because it adds 1,024 values to a dictionary before it first checks the size.
  */
 final class SpilledDictionary {
     private static final int COPY_BYTES = 1 << 20;
@@ -104,7 +104,7 @@ final class SpilledDictionary {
             return id >= 0 && id < offsets.length - 1;
         }
 
-        /** An id that was read ahead may be padding, and no entry's. */
+        /** Returns 0 for an id outside the dictionary, since ids that were read ahead may be a run's padding. */
         private int length(int id) {
             return isEntry(id) ? offsets[id + 1] - offsets[id] : 0;
         }

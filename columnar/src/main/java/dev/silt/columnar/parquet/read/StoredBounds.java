@@ -21,7 +21,9 @@ import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the statistics of one column into bounds, leaving out whatever some writer is known to get wrong. */
+/**
+ * Converts one column's Parquet statistics to {@link Bounds}, ignoring those that some writer is known to get wrong.
+ */
 final class StoredBounds {
     // Before version 4, Arrow's C++ writer compared decimals as unsigned bytes.
     private static final Pattern OLD_ARROW = Pattern.compile("parquet-cpp(-arrow)? version [0-3]\\..*");
@@ -29,7 +31,7 @@ final class StoredBounds {
     private final Leaf leaf;
     private final boolean signedOrder;
     private final boolean typeOrder;
-    private final boolean hidesNaN;
+    private final boolean boundsMayOmitNaN;
 
     StoredBounds(FileMetaData footer, Leaf leaf) {
         this.leaf = leaf;
@@ -37,19 +39,19 @@ final class StoredBounds {
         Type physical = stored.physical();
         String writer = Objects.requireNonNullElse(footer.getCreated_by(), "");
         boolean bytes = physical == Type.BYTE_ARRAY || physical == Type.FIXED_LEN_BYTE_ARRAY;
-        boolean doubtful = physical == Type.INT96
+        boolean unreliable = physical == Type.INT96
                 || leaf.calendar() != null
                 || (bytes
                         && stored.type() instanceof DecimalType
                         && (physical == Type.BYTE_ARRAY
                                 || OLD_ARROW.matcher(writer).matches()));
         int column = leaf.field().column();
-        signedOrder = !doubtful && !bytes && stored.unit() != Unit.UNSIGNED;
+        signedOrder = !unreliable && !bytes && stored.unit() != Unit.UNSIGNED;
         typeOrder = column < footer.getColumn_ordersSize()
-                ? !doubtful && footer.getColumn_orders().get(column).isSetTYPE_ORDER()
+                ? !unreliable && footer.getColumn_orders().get(column).isSetTYPE_ORDER()
                 : signedOrder;
         // Silt writes no bounds where there is a NaN.
-        hidesNaN = Kind.of(stored.type()).isFloating() && !writer.startsWith("silt version ");
+        boundsMayOmitNaN = Kind.of(stored.type()).isFloating() && !writer.startsWith("silt version ");
     }
 
     Bounds ofChunk(@Nullable Statistics statistics, long rows) {
@@ -61,7 +63,7 @@ final class StoredBounds {
         if (typeOrder && statistics.isSetMin_value()) {
             return bounds(statistics.getMin_value(), statistics.getMax_value(), nulls, rows, noNaN);
         }
-        // The older fields were compared as signed, whatever the type.
+        // The deprecated min and max fields were computed with signed comparison, whatever the type.
         return signedOrder
                 ? bounds(statistics.getMin(), statistics.getMax(), nulls, rows, noNaN)
                 : bounds(null, null, nulls, rows, noNaN);
@@ -88,13 +90,13 @@ final class StoredBounds {
     private Bounds bounds(byte @Nullable [] low, byte @Nullable [] high, long nulls, long rows, boolean noNaN) {
         Object min = value(low);
         Object max = value(high);
-        boolean sound = min != null && max != null && Order.compareValues(leaf.type(), min, max) <= 0;
+        boolean valid = min != null && max != null && Order.compareValues(leaf.type(), min, max) <= 0;
         return new Bounds(
-                sound ? min : null,
-                sound ? max : null,
+                valid ? min : null,
+                valid ? max : null,
                 nulls < 0 || nulls > rows ? Bounds.UNKNOWN_COUNT : nulls,
                 rows,
-                hidesNaN && !noNaN);
+                boundsMayOmitNaN && !noNaN);
     }
 
     private @Nullable Object value(byte @Nullable [] bound) {
@@ -104,7 +106,8 @@ final class StoredBounds {
         StoredType stored = leaf.stored();
         if (stored.physical() == Type.BYTE_ARRAY) {
             Object value = Values.fromBytes(leaf.type(), bound, 0, bound.length);
-            // A bound that was cut inside a character sorts elsewhere once it is a string.
+            // Ignore a bound that was truncated inside a UTF-8 character, because decoding it changes its sort
+            // position.
             return Arrays.equals(Values.toBytes(leaf.type(), value), bound) ? value : null;
         }
         if (bound.length != Math.max(1, stored.width()) || leaf.type() instanceof StringType) {

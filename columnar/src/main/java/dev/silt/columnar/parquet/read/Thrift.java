@@ -16,7 +16,10 @@ import shaded.parquet.org.apache.thrift.protocol.TField;
 import shaded.parquet.org.apache.thrift.protocol.TProtocolUtil;
 import shaded.parquet.org.apache.thrift.transport.TIOStreamTransport;
 
-/** Reads Thrift structures, allowing no string or list to claim more room than the bytes at hand. */
+/**
+ * Parses Thrift structures. No string or list may declare a size above the bytes available, so a damaged length cannot
+ * cause a huge allocation.
+ */
 final class Thrift {
     private static final int LARGE_FOOTER_BYTES = 512 << 10;
     private static final int EMPTY_LIST_OF_STRUCTS = 0x0c;
@@ -28,7 +31,10 @@ final class Thrift {
 
     private Thrift() {}
 
-    /** Reads a footer. A large one parses a row group each time that it is asked for, since objects take ten times the bytes. */
+    /**
+     * Parses a footer. In a large one the row groups stay serialized and are parsed on each access, because the parsed
+     * objects take about ten times as much memory.
+     */
     static FileMetaData readFooter(Span bytes) {
         FileMetaData footer = new FileMetaData();
         int[] places = bytes.length() > LARGE_FOOTER_BYTES ? findRowGroups(bytes) : new int[0];
@@ -58,7 +64,9 @@ final class Thrift {
         });
     }
 
-    /** Where the list of row groups starts in a footer, where each of them starts, and where the last ends. */
+    /**
+     * Returns offsets in the footer: the start of the list of row groups, the start of each, and the end of the last.
+     */
     private static int[] findRowGroups(Span footer) {
         ByteArrayInputStream in = new ByteArrayInputStream(footer.data(), footer.offset(), footer.length());
         try {

@@ -10,7 +10,7 @@ import io.delta.kernel.types.BooleanType;
 import org.apache.parquet.format.Encoding;
 import org.jspecify.annotations.Nullable;
 
-/** Collects one column's values, batch by batch, and then spreads them among its nulls. */
+/** Decodes one column's non-null values for a batch, and then moves them to their row positions among the nulls. */
 abstract class ValueReader {
     static final String BAD_ID = "an id is not in the dictionary";
 
@@ -51,7 +51,7 @@ abstract class ValueReader {
     }
 
     /** Whether ids are decoded into their values, because the dictionary is not in memory. */
-    final boolean spellsOutIds() {
+    final boolean hasSpilledDictionary() {
         return spilled != null;
     }
 
@@ -72,7 +72,10 @@ abstract class ValueReader {
         }
     }
 
-    /** The dictionary, if it has one entry and the page's next so many values are a single run of its id; or else null. */
+    /**
+     * Skips the next {@code count} values and returns the dictionary, if that has one entry and they are a single RLE
+     * run of its id. Otherwise returns null.
+     */
     final @Nullable Vector skipRepeated(int count) {
         return ids != null && dictionary != null && dictionary.size() == 1 && ids.skipIfAll(0, count)
                 ? dictionary
@@ -101,7 +104,7 @@ abstract class ValueReader {
         return 0;
     }
 
-    /** Starts a batch of about this many rows, whose pages have about {@code pageBytes}. It may take {@code mostBytes}. */
+    /** Starts a batch of about {@code capacity} values and {@code pageBytes} of data, limited to {@code mostBytes}. */
     abstract void startBatch(int capacity, int pageBytes, long mostBytes);
 
     /** Ends the batch. {@code validity} has a set bit for each value that was read. */

@@ -21,7 +21,7 @@ import org.apache.parquet.variant.ImmutableMetadata;
 import org.apache.parquet.variant.VariantBuilder;
 import org.jspecify.annotations.Nullable;
 
-/** A variant column of one file. Its group is read as a struct, of which this makes variants, shredded or not. */
+/** Reads a variant column, shredded or not. Its Parquet group is read as a struct, from which this builds variants. */
 final class VariantColumn {
     private static final String METADATA = "metadata";
 
@@ -47,7 +47,7 @@ final class VariantColumn {
                                 .contains(field.name()));
     }
 
-    /** The struct as which to read the group. */
+    /** Returns the struct type to read the group as. */
     StructType stored() {
         return stored;
     }
@@ -90,7 +90,7 @@ final class VariantColumn {
         return variants.build();
     }
 
-    /** A row's metadata with its keys decoded. Neighbouring rows mostly have the same. */
+    /** A variant's metadata with its keys decoded. It is cached, because consecutive rows usually have the same. */
     private static final class Keys {
         final byte[] bytes;
         final ImmutableMetadata dictionary;

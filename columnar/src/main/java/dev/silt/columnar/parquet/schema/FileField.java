@@ -5,13 +5,13 @@ import java.util.List;
 import org.apache.parquet.format.SchemaElement;
 
 /**
- * A field of a Parquet file, with the wrapper groups of lists and maps taken out.
+ * A field of a Parquet file, with the wrapper groups of lists and maps removed.
  *
  * @param children a struct's fields, a list's element, or a map's one struct of key and value
- * @param definition the definition level from which the field is not null
- * @param slotDefinition the definition level from which the field has a row in its vector
+ * @param definition the lowest definition level at which the field is not null
+ * @param slotDefinition the lowest definition level at which the field has a row, perhaps null, in its vector
  * @param repetition the number of lists and maps around the field
- * @param column the number of the field's first column chunk in a row group
+ * @param column the index of the field's first column chunk in a row group
  */
 public record FileField(
         SchemaElement element,
@@ -22,7 +22,7 @@ public record FileField(
         int repetition,
         int column) {
 
-    /** What a field is made of. */
+    /** The structure of a field. */
     public enum Shape {
         PRIMITIVE,
         STRUCT,
@@ -34,7 +34,7 @@ public record FileField(
         return element.getName();
     }
 
-    /** Whether the file says that this group is a variant. Older writers did not. */
+    /** Returns whether this group has the VARIANT annotation, which older writers left out. */
     public boolean isVariant() {
         return shape == Shape.STRUCT
                 && element.isSetLogicalType()

@@ -10,7 +10,7 @@ import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.SchemaElement;
 
-/** Turns a footer's flat list of schema elements into fields, knowing every form that lists and maps have had. */
+/** Parses a footer's flat list of schema elements into a tree of fields, including legacy list and map layouts. */
 public final class FileSchema {
     private final List<SchemaElement> elements;
     private int next;
@@ -38,7 +38,7 @@ public final class FileSchema {
         }
 
         Place deeper() {
-            // The root and a map's entries count here, though not as nesting.
+            // The limit is doubled because the root and map entries add to this depth without counting as nesting.
             if (depth > 2 * Limits.NESTING_DEPTH) {
                 throw new UnsupportedFeatureException("it is nested more than " + Limits.NESTING_DEPTH + " deep");
             }
@@ -90,7 +90,7 @@ public final class FileSchema {
                 List.of(isElement(repeated, element) ? value(repeated, inner) : field(inner)));
     }
 
-    /** Whether a list's repeated field is the element itself, as older writers had it, and not a wrapper around it. */
+    /** Returns whether a list's repeated field is the element itself, as in the legacy two-level layout. */
     private boolean isElement(SchemaElement repeated, SchemaElement list) {
         return repeated.getNum_children() != 1
                 || (next < elements.size() && isRepeated(elements.get(next)))

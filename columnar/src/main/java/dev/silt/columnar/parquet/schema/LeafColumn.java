@@ -7,17 +7,17 @@ import java.util.List;
 import org.apache.parquet.format.Type;
 
 /**
- * One column of values in a file that Silt writes.
+ * One leaf column of a file that Silt writes.
  *
  * @param names its path in the Parquet schema
- * @param steps the way to it from a batch's rows
+ * @param steps the path to its vector from a batch's root struct
  */
 public record LeafColumn(List<String> names, List<Step> steps, DataType type, Type physicalType) {
     /**
-     * A move to one field of a struct, or to the elements of an array or map.
+     * One step down into a field of a struct, or into the elements of an array or map.
      *
      * @param field the index of the field, or {@link #ELEMENTS}
-     * @param optional whether what is reached may be null
+     * @param optional whether that field or element is nullable
      */
     public record Step(int field, boolean optional) {
         public static final int ELEMENTS = -1;
@@ -43,7 +43,7 @@ public record LeafColumn(List<String> names, List<Step> steps, DataType type, Ty
         return level;
     }
 
-    /** The part of this column's vector that some rows of a batch span. */
+    /** Returns the slice of this column's vector that belongs to the given rows of a batch. */
     public Slice in(Slice rows) {
         Slice slice = rows;
         for (Step step : steps) {

@@ -42,6 +42,9 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
         NANOS
     }
 
+    /**
+     * Maps a primitive schema element to its Delta type, or throws {@link UnsupportedFeatureException} if none fits.
+     */
     public static StoredType of(SchemaElement element) {
         LogicalType logical = element.isSetLogicalType() ? element.getLogicalType() : new LogicalType();
         ConvertedType converted = element.getConverted_type();
@@ -110,7 +113,7 @@ public record StoredType(DataType type, Type physical, int width, Unit unit) {
         };
     }
 
-    /** The type of a column's values as they are stored, whatever its annotation says that they mean. */
+    /** Returns the type that follows from the physical type alone, ignoring any logical type annotation. */
     public static StoredType bare(SchemaElement element) {
         DataType type = switch (element.getType()) {
             case BOOLEAN -> BooleanType.BOOLEAN;

@@ -4,11 +4,11 @@ import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 
-/** Which types of a file can be read as which others, with no value changed. */
+/** The rules for which types in a file can be read as which others without loss. */
 public final class Widening {
     private Widening() {}
 
-    /** Whether a vector of {@code from} is one of {@code to} with the same bits. */
+    /** Returns whether a vector of {@code from} is already a valid vector of {@code to}, with no conversion. */
     public static boolean keepsBits(DataType from, DataType to) {
         Kind source = Kind.of(from);
         Kind target = Kind.of(to);
@@ -22,7 +22,7 @@ public final class Widening {
                 || both(source, target, Kind.TIMESTAMP, Kind.TIMESTAMP_NTZ);
     }
 
-    /** For types that are not nested. */
+    /** Returns whether {@code from} can be read as {@code to}. Neither type may be nested. */
     public static boolean allows(DataType from, DataType to) {
         Kind source = Kind.of(from);
         if (to instanceof DecimalType wide) {

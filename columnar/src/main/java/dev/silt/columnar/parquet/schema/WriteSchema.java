@@ -27,15 +27,17 @@ import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
 
-/** The Parquet schema in which Silt writes a Delta schema. */
+/** Converts a Delta schema to the Parquet schema in which Silt writes it. */
 public final class WriteSchema {
     /** The field metadata key whose value, if present, becomes the Parquet field id. */
     public static final String FIELD_ID = "parquet.field.id";
 
-    /** The key of the ids of a field's elements, keys and values, by paths such as {@code tags.element}. */
+    /**
+     * The field metadata key for the ids of a field's elements, keys and values, by paths like {@code tags.element}.
+     */
     public static final String NESTED_IDS = "parquet.field.nested.ids";
 
-    /** The key of a mark on a field that holds only nulls, and is left out of the file. */
+    /** The field metadata key that marks a field which holds only nulls and is left out of the file. */
     public static final String OMITTED = "parquet.field.omitted";
 
     private static final int INT32_DIGITS = 9;
@@ -53,7 +55,7 @@ public final class WriteSchema {
         columns = schema.length();
     }
 
-    /** Rows in the form that the {@link #leaves} are taken from, which differs from a batch's only in its variants. */
+    /** Returns the rows in the form that {@link #leaves} describes, with each variant split into its two fields. */
     public Slice stored(Slice rows) {
         return variants.isEmpty() ? rows : VariantGroups.split(rows, columns);
     }

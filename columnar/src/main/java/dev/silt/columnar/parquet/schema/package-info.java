@@ -1,4 +1,7 @@
-/** Delta schemas as Parquet schemas, and back. */
+/**
+ * Converts between Delta and Parquet schemas. Start at {@code WriteSchema} for files that Silt writes, and at
+ * {@code FileSchema} and {@code StoredType} for files that it reads.
+ */
 @Internal
 @NullMarked
 package dev.silt.columnar.parquet.schema;

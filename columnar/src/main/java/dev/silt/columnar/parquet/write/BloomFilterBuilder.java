@@ -18,7 +18,7 @@ import org.apache.parquet.format.Util;
 import org.apache.parquet.format.XxHash;
 import org.jspecify.annotations.Nullable;
 
-/** The bloom filter of one column chunk, sized for the distinct values that the chunk turns out to have. */
+/** Builds one column chunk's bloom filter. It collects distinct hashes first, so that the filter is sized for them. */
 final class BloomFilterBuilder {
     private static final double FALSE_POSITIVES = 0.01;
 
@@ -54,7 +54,7 @@ final class BloomFilterBuilder {
         return hashes.heapBytes();
     }
 
-    /** The header and the bits. */
+    /** Returns the serialized filter: its header and then its bit set. */
     byte[] build() {
         BlockSplitBloomFilter filter = new BlockSplitBloomFilter(
                 BlockSplitBloomFilter.optimalNumOfBits(Math.max(1, hashes.size()), FALSE_POSITIVES) / Byte.SIZE);

@@ -10,7 +10,10 @@ import dev.silt.columnar.vector.BytesVector;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.Type;
 
-/** The values of a string, binary or wide decimal column. Without a dictionary, lengths are kept apart from bytes. */
+/**
+ * The page values of a string, binary or wide decimal column. Without a dictionary, they are collected as an array of
+ * lengths and a separate buffer of bytes.
+ */
 final class BytesPageValues extends PageValues {
     private BytesRange range;
 
@@ -71,7 +74,7 @@ final class BytesPageValues extends PageValues {
         return entries;
     }
 
-    /** Copies values that lie end to end in the source in one go. */
+    /** Copies the values at {@code entries}, with one copy for each run that is contiguous in the source. */
     private static void copy(
             int[] offsets, byte[] data, int[] entries, int count, long[] lengths, int at, ByteSink out) {
         int spanStart = 0;

@@ -10,7 +10,7 @@ import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
-/** The range of strings, binary values or wide decimals. A long bound is shortened to one that still holds. */
+/** The min and max of strings, binary values or wide decimals. Long values are truncated to bounds that still hold. */
 final class BytesRange implements ValueRange {
     private static final int MAX_BYTES = 64;
 
@@ -60,7 +60,7 @@ final class BytesRange implements ValueRange {
                 && Order.compare(kind, max, 0, max.length, source.data(), start, end) >= 0;
     }
 
-    /** Whether all values have the same eight bytes from this place on. Keys often start alike for several words. */
+    /** Returns whether all values have the same eight bytes at offset {@code place}, as keys with a long prefix do. */
     private static boolean shareWord(int[] offsets, byte[] data, int[] entries, int count, int place) {
         if (offsets[entries[0] + 1] - offsets[entries[0]] < place + Long.BYTES) {
             return false;
@@ -76,10 +76,10 @@ final class BytesRange implements ValueRange {
     }
 
     /**
-     * The entries of the smallest and the largest value, in the high and the low half of a long. Most values are dismissed by
-     * the eight bytes after the {@code shared} ones.
+     * Returns the entries of the smallest and the largest value, in the high and the low half of a long. Most values
+     * are ruled out by the eight bytes that follow the {@code shared} prefix.
      *
-     * @param flip makes those bytes compare as a signed number
+     * @param flip is XORed with those bytes so that a signed comparison orders them correctly
      */
     private static long extremes(int[] offsets, byte[] data, int[] entries, int count, int shared, long flip) {
         int low = entries[0];
@@ -113,7 +113,7 @@ final class BytesRange implements ValueRange {
         return Order.compare(kind, left, 0, left.length, right, 0, right.length);
     }
 
-    /** At most {@link #MAX_BYTES} of a value, ending between characters. */
+    /** Truncates a value to at most {@link #MAX_BYTES}, and a string only at a character boundary. */
     private byte[] head(byte[] data, int start, int end) {
         int cut = Math.min(end, start + MAX_BYTES);
         while (kind == Kind.STRING && cut < end && cut > start && (data[cut] & 0xc0) == 0x80) {
@@ -122,10 +122,13 @@ final class BytesRange implements ValueRange {
         return Arrays.copyOfRange(data, start, cut);
     }
 
-    /** A short value above all that start with {@code head}: its last character that can be raised, raised. */
+    /**
+     * Returns an upper bound for all values that start with {@code head}, by incrementing its last character that can
+     * be incremented. If there is none, the range becomes unbounded.
+     */
     private byte[] roundUp(byte[] head) {
         for (int last = head.length - 1; last >= 0; last--) {
-            // In a string, raising the last byte of a character must leave it a character.
+            // In a string, the incremented byte must still end a valid UTF-8 character.
             int value = head[last] & 0xff;
             boolean endsCharacter = last + 1 == head.length || (head[last + 1] & 0xc0) != 0x80;
             if (kind == Kind.STRING
@@ -171,7 +174,7 @@ final class BytesRange implements ValueRange {
         return upper ? max : min;
     }
 
-    /** A string that is not UTF-8 has no Java value that sorts as it does. */
+    /** Returns false for string bounds that are not valid UTF-8, since no Java string sorts as they do. */
     boolean isText() {
         return kind != Kind.STRING
                 || (Arrays.equals(min, Values.toBytes(type, value(false)))

@@ -16,26 +16,27 @@ import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The dictionary of one column chunk, and the judgement of whether it pays.
+ * The dictionary of one column chunk, and the decision on when to fall back from dictionary encoding.
  *
- * <p>A chunk starts with a dictionary and keeps it while it is expected to make the whole chunk smaller. Once it is not,
- * the current page is collected again without it.
+ * <p>A chunk starts with a dictionary, and keeps it while it is expected to make the whole chunk smaller. After the
+ * fallback, the current page is collected again without it.
  */
 final class ChunkDictionary {
     private static final int MAX_BYTES = 4 << 20;
 
-    /** A dictionary costs time, so it must save something. */
+    /** A dictionary costs time, so it is kept only if it shrinks the chunk to less than this fraction. */
     private static final double REQUIRED_RATIO = 0.97;
 
-    /** What compression is taken to leave of a string's bytes, and what its length costs. */
+    /** The assumed ratio of a string's compressed size to its raw size. */
     private static final double COMPRESSED_SHARE = 0.5;
 
+    /** The assumed compressed bytes of a string's length. */
     private static final double LENGTH_COST = 0.3;
 
-    /** The judgement is repeated once the entries have grown by this share. */
-    private static final double GROWTH_PER_JUDGEMENT = 1.06;
+    /** The decision is made again whenever the number of entries has grown by this factor. */
+    private static final double GROWTH_PER_CHECK = 1.06;
 
-    /** The table is made ready for the expected entries, but for no more than this many times those that it has. */
+    /** The hash table is presized for the expected entries, but for at most this many times the current number. */
     private static final int MOST_GROWTH = 8;
 
     /** About what an entry takes in the table: its key and its slots. */
@@ -47,7 +48,7 @@ final class ChunkDictionary {
     private final boolean holdsBytes;
     private boolean inUse;
     private long valuesBefore;
-    private int judgedEntries;
+    private int entriesAtLastCheck;
     private int usedEntries;
     private long usedBytes;
     private final ValueRange range;
@@ -56,7 +57,7 @@ final class ChunkDictionary {
     /** The bytes that a number takes when it is delta-encoded: NaN until it is sampled, and infinite if it cannot be. */
     private double deltaCost;
 
-    /** @param tableBytes the heap up to which the table may grow ahead of need */
+    /** {@code tableBytes} limits the heap to which the hash table may be presized. */
     ChunkDictionary(LeafColumn column, ParquetOptions options, Dictionary table, long tableBytes) {
         this.column = column;
         this.table = table;
@@ -73,7 +74,7 @@ final class ChunkDictionary {
         return table;
     }
 
-    /** Whether new pages hold ids. */
+    /** Returns whether new pages are dictionary-encoded. */
     boolean isInUse() {
         return inUse;
     }
@@ -114,22 +115,24 @@ final class ChunkDictionary {
     }
 
     /**
-     * Gives the dictionary up if it is no longer expected to pay, and tells whether it is still in use.
+     * Falls back if the dictionary is too large or no longer expected to save space. Returns whether it is still in
+     * use.
      *
-     * @param progress the share of the chunk's rows that has been added, {@code pageValues} values of it to this page
+     * @param pageValues the number of values in the current page
+     * @param progress the fraction of the chunk's rows that has been added, the current page included
      */
-    boolean judge(int pageValues, double progress) {
+    boolean checkFallback(int pageValues, double progress) {
         int entries = table.size();
         if (table.valueBytes() > MAX_BYTES) {
             inUse = false;
-        } else if (entries > 1 && entries > judgedEntries * GROWTH_PER_JUDGEMENT) {
-            judgedEntries = entries;
+        } else if (entries > 1 && entries > entriesAtLastCheck * GROWTH_PER_CHECK) {
+            entriesAtLastCheck = entries;
             double seen = (double) valuesBefore + pageValues;
             double total = seen / progress;
             double expected = expectedDistinct(entries, seen, total);
-            // A dictionary that will outgrow its limit has only the values until then to pay for itself.
+            // If the dictionary will outgrow its limit, judge it by the values so far rather than the whole chunk.
             boolean willFit = expected * table.valueBytes() / entries <= MAX_BYTES;
-            inUse = willFit ? pays(expected, total) : pays(entries, seen);
+            inUse = willFit ? savesSpace(expected, total) : savesSpace(entries, seen);
             if (inUse) {
                 double mostEntries = (double) entries * Math.min(MOST_GROWTH, (double) MAX_BYTES / table.valueBytes());
                 table.expect((int) Math.min(Math.min(expected, mostEntries), (double) affordableEntries));
@@ -147,9 +150,12 @@ final class ChunkDictionary {
         }
     }
 
-    /** Forgets all pages if a dictionary that was just given up made them larger, and tells whether it did. */
-    boolean forgetIfLost() {
-        if (usedEntries == 0 || pays(usedEntries, (double) valuesBefore)) {
+    /**
+     * After a fallback, discards the dictionary if it also made the finished pages larger. If this returns true, the
+     * caller must encode those pages again.
+     */
+    boolean discardIfLarger() {
+        if (usedEntries == 0 || savesSpace(usedEntries, (double) valuesBefore)) {
             return false;
         }
         usedEntries = 0;
@@ -158,7 +164,7 @@ final class ChunkDictionary {
         return true;
     }
 
-    /** Leaves out the entries of pages that were dropped. No page may follow. */
+    /** Stops dictionary encoding, and keeps only the first {@code entries} entries for the dictionary page. */
     void endAt(int entries) {
         usedEntries = entries;
         inUse = false;
@@ -192,13 +198,16 @@ final class ChunkDictionary {
     }
 
     /** Whether a dictionary and the ids of some values are expected to be smaller than those values. */
-    private boolean pays(double entries, double values) {
+    private boolean savesSpace(double entries, double values) {
         double entryCost = holdsBytes ? directCost() : Math.min(deltaCost + 1, width());
         double idCost = Math.ceil(Math.log(entries) / Math.log(2)) / Byte.SIZE;
         return entries * entryCost + values * idCost < REQUIRED_RATIO * values * directCost();
     }
 
-    /** The distinct values among {@code total}, if they are drawn evenly from a set that gave {@code distinct} in {@code seen}. */
+    /**
+     * Estimates the distinct values among {@code total}, given {@code distinct} among the first {@code seen}. It
+     * assumes that values are drawn uniformly from a fixed set, and finds that set's size by bisection.
+     */
     private static double expectedDistinct(double distinct, double seen, double total) {
         double low = distinct;
         double high = seen * seen;

@@ -12,7 +12,12 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Builds one leaf column's chunk in each row group, a stripe at a time. One thread uses it at a time. */
+/**
+ * Builds one leaf column's chunk in each row group, a {@link Stripe} at a time. Only one thread may use it at a time.
+ *
+ * <p>Sealing a chunk builds its dictionary page and bloom filter, so that its exact size is known. More stripes may
+ * still be added afterwards.
+ */
 final class ChunkEncoder {
     private final LeafColumn column;
     private final ParquetOptions options;
@@ -21,7 +26,7 @@ final class ChunkEncoder {
     private final PageCompression compression;
     private final List<DataPage> pages = new ArrayList<>();
 
-    /** The hash table of chunks that have several stripes. The others borrow one. */
+    /** The hash table for chunks of several stripes. A chunk of one stripe borrows that of its {@link Scratch}. */
     private @Nullable Dictionary table;
 
     private @Nullable ChunkDictionary dictionary;
@@ -38,6 +43,7 @@ final class ChunkEncoder {
 
     private long sealedPlainBytes;
 
+    /** The chunk's state before a stripe, to which {@link #dropLastStripe} rolls back. */
     private record Mark(int pages, int rows, long nullLists, long pageBytes, int entries) {
         static final Mark START = new Mark(0, 0, 0, 0, 0);
     }
@@ -50,7 +56,7 @@ final class ChunkEncoder {
         this.compression = new PageCompression(options);
     }
 
-    /** A guess at the time that a stripe will take, for comparison with other columns. */
+    /** Estimates the relative cost of encoding a stripe: the last one's time, or at first the data's size. */
     long costOf(Stripe stripe) {
         List<Slice> slices = stripe.rows().slices();
         return lastNanos > 0 || slices.isEmpty()
@@ -76,7 +82,7 @@ final class ChunkEncoder {
                 seal(open, scratch);
             }
             if (open.table() != table) {
-                // The borrowed table goes back with its scratch.
+                // The borrowed hash table returns to the pool with the scratch buffers, so no reference may remain.
                 dictionary = null;
             }
         }
@@ -106,7 +112,7 @@ final class ChunkEncoder {
         }
     }
 
-    /** A bloom filter keeps the dropped values, which only adds to its false positives. */
+    /** Rolls back the last stripe. The bloom filter keeps its values, which only adds false positives. */
     void dropLastStripe() {
         if (beforeStripe.rows() == 0 || dictionary == null) {
             clear();
@@ -172,7 +178,9 @@ final class ChunkEncoder {
         sealedPlainBytes = 0;
     }
 
-    /** The rows in which the outermost list around the column is null. Levels count empty lists as nulls too. */
+    /**
+     * Counts the rows whose outermost list is null. The levels' null count cannot serve, since it includes empty lists.
+     */
     private long nullLists(List<Slice> slices) {
         long count = 0;
         for (Slice slice : slices) {

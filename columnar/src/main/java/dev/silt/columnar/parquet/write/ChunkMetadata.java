@@ -23,7 +23,7 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the end of a file says of one column chunk.
+ * The footer entry and the page index of one column chunk.
  *
  * @param columnIndex the pages' bounds; null if a page has values but no bounds, which the format cannot express
  */
@@ -64,7 +64,8 @@ record ChunkMetadata(
                 firstDataPage);
         metadata.setStatistics(statistics(range, nulls));
         if (dictionary == null && chunk.column().physicalType() == Type.BYTE_ARRAY) {
-            // Shared prefixes hide the values' size, which a reader needs to size its batches.
+            // With DELTA_BYTE_ARRAY the page sizes do not show the decoded size, which a reader needs to size its
+            // batches.
             metadata.setSize_statistics(new SizeStatistics().setUnencoded_byte_array_data_bytes(valueBytes));
         }
         if (dictionary != null) {

@@ -5,7 +5,7 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
-/** Takes rows that come as runs of known lengths, such as partitions after a sort, and gives each run to a writer. */
+/** Splits a stream of rows into runs of known lengths, such as sorted partitions, and gives each to its writer. */
 public final class CountedRuns implements Consumer<Slice> {
     private final long[] lengths;
     private final IntFunction<ParquetWriter> open;

@@ -19,7 +19,7 @@ import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SortingColumn;
 import org.jspecify.annotations.Nullable;
 
-/** Lays encoded row groups into one file, and ends it with the page index and the footer. */
+/** Writes encoded row groups to one file, and ends it with the page index and the footer. */
 final class FileAssembler {
     private static final byte[] MAGIC = "PAR1".getBytes(StandardCharsets.US_ASCII);
     private static final int BUFFER_BYTES = 128 << 10;
@@ -87,7 +87,7 @@ final class FileAssembler {
         return footer.heapBytes();
     }
 
-    /** Has the disk work on the row groups so far while the next are encoded. */
+    /** Starts syncing the row groups written so far, so that the disk works while the next ones are encoded. */
     void syncInBackground(Workers workers) {
         if (position - syncedBytes >= SYNC_BYTES && (syncing == null || syncing.isDone())) {
             awaitSync();
@@ -103,7 +103,7 @@ final class FileAssembler {
         }
     }
 
-    /** The system reports a failed write to only one sync, so no outcome may be dropped. */
+    /** Always joins the last sync, because the operating system reports a failed write to only one sync call. */
     private void awaitSync() {
         if (syncing != null) {
             syncedBytes = syncing.join();

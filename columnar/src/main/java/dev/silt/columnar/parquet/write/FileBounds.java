@@ -10,7 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Sums up a file's row groups into {@link WrittenFile#columns}. */
+/** Merges the statistics of a file's row groups into {@link WrittenFile#columns}. */
 final class FileBounds {
     private final WriteSchema schema;
     private final List<LeafColumn> leaves;

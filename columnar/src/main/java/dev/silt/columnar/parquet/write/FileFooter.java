@@ -22,18 +22,18 @@ import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Collects the page index and the footer of one file. Thrift's objects take ten times the bytes that they stand for, so in
- * a file of many column chunks the row groups wait in their serialised form.
+ * Collects the page index and the footer of one file. Thrift objects take about ten times their serialized size, so in
+ * a file of many column chunks the row group entries are held serialized.
  */
 final class FileFooter {
     private static final int MOST_CHUNKS_AS_OBJECTS = 2048;
 
-    /** In the form that parquet-java parses; it distrusts the statistics of a writer whose name it cannot. */
+    /** This must be in a form that parquet-java can parse, or it distrusts the file's statistics. */
     private static final String CREATED_BY = "silt version 0.1.0 (build release)";
 
     /**
-     * Spark 3 takes a file without its version key to be in a calendar unknown to it, and by default refuses dates before
-     * 1582 and times before 1900. From version 3 on, the key means the proleptic Gregorian calendar.
+     * Spark 3 does not know the calendar of a file without this key, and by default refuses its dates before 1582 and
+     * timestamps before 1900. A version of 3 or later tells it that the calendar is the proleptic Gregorian.
      */
     private static final KeyValue GREGORIAN_CALENDAR = new KeyValue("org.apache.spark.version").setValue("3.5.0");
 
@@ -45,7 +45,7 @@ final class FileFooter {
     private long offsetIndexBytes;
     private long serialisedBytes;
 
-    /** A row group's entry, as objects or serialised, and its indexes with where they start among those of their kind. */
+    /** A row group's entry, parsed or serialized, and its indexes with their offsets among all indexes of that kind. */
     private record Group(
             @Nullable RowGroup entry,
             byte @Nullable [] serialised,
@@ -64,7 +64,7 @@ final class FileFooter {
         keyValues.add(new KeyValue(key).setValue(value));
     }
 
-    /** Adds a row group whose entry is complete but for the places of its indexes. */
+    /** Adds a row group whose entry is complete except for the file offsets of its indexes. */
     void add(RowGroup entry, List<ChunkMetadata> chunks) {
         ByteSink columnIndexes = new ByteSink();
         ByteSink offsetIndexes = new ByteSink();
@@ -108,12 +108,12 @@ final class FileFooter {
         }
     }
 
-    /** Writes the footer of a file whose page index starts at {@code indexPosition}, and lets go of the row groups. */
+    /** Writes the footer of a file whose page index starts at {@code indexPosition}, and releases the row groups. */
     void write(long rows, long indexPosition, OutputStream out) throws IOException {
         List<RowGroup> entries = new AbstractList<>() {
             @Override
             public RowGroup get(int index) {
-                return placed(groups.get(index), indexPosition);
+                return withIndexOffsets(groups.get(index), indexPosition);
             }
 
             @Override
@@ -131,8 +131,8 @@ final class FileFooter {
         groups.clear();
     }
 
-    /** The entry of a row group, with the places of its indexes. */
-    private RowGroup placed(Group group, long indexPosition) {
+    /** Returns a row group's entry with the file offsets of its indexes filled in. */
+    private RowGroup withIndexOffsets(Group group, long indexPosition) {
         RowGroup entry = group.entry == null ? parse(Objects.requireNonNull(group.serialised)) : group.entry;
         long columnIndex = indexPosition + group.columnIndexStart;
         long offsetIndex = indexPosition + columnIndexBytes + group.offsetIndexStart;

@@ -2,10 +2,10 @@ package dev.silt.columnar.parquet.write;
 
 /** Decides how large each file should be, and predicts the stored size of rows from those encoded before. */
 final class FileSizer {
-    /** The share by which a file may miss the target. A little under 5%, since the footer's size is an estimate. */
+    /** The fraction by which a file may miss the target. A little under 5%, since the footer's size is an estimate. */
     private static final double TOLERANCE = 0.047;
 
-    /** The share by which a file may miss its even part of counted rows; the later files make up for it. */
+    /** If the row count is known, the fraction by which a file may miss its equal share. Later files make up for it. */
     private static final double EVEN_TOLERANCE = 0.02;
 
     private static final int FEW_FILES = 10;
@@ -17,14 +17,17 @@ final class FileSizer {
     private double storedPerRow = Double.NaN;
     private long measuredBytes;
 
-    /** The sizes at which a file is complete. */
+    /** The range of sizes at which a file counts as complete, and the size to aim for. */
     record Window(double low, double goal, double high) {}
 
     FileSizer(long target) {
         this.target = (double) target;
     }
 
-    /** Learns from encoded rows. A few compress worse than many, so they count for less unless they just misled. */
+    /**
+     * Updates the size estimates from encoded rows. Few rows compress worse than many, so a small sample has less
+     * weight, unless {@code misjudged} says that the estimate has just made a file too large.
+     */
     void observe(int rows, long rowBytes, long storedBytes, boolean misjudged) {
         double weight = misjudged || rowBytes >= measuredBytes ? 1 : (double) rowBytes / measuredBytes;
         double perRow = (double) storedBytes / rows;
@@ -33,11 +36,12 @@ final class FileSizer {
         measuredBytes = Math.max(measuredBytes, rowBytes);
     }
 
-    /** Notes the size of the file before the next, or 0 where a new run of rows starts. */
+    /** Records the size of the previous file, or 0 at the start of a new run of rows. */
     void follow(long fileBytes) {
         previousFileBytes = fileBytes == 0 ? 0 : Math.max(target * 2 / 3, Math.min(target * 4 / 3, (double) fileBytes));
     }
 
+    /** Estimates the in-memory size of rows that will take {@code storedBytes} in the file. */
     long memoryBytes(double storedBytes) {
         return (long) (storedBytes / storedPerMemoryByte);
     }
@@ -54,7 +58,8 @@ final class FileSizer {
     Window window(double fileBytes, long rowsLeft, double memoryBytesPerRow) {
         double total = fileBytes
                 + rowsLeft * (Double.isNaN(storedPerRow) ? memoryBytesPerRow * storedPerMemoryByte : storedPerRow);
-        // Among the last few files, noise in the estimate must not change their number and so their size.
+        // For the last few files, aim at the previous file's size, so that noise in the estimate does not change their
+        // number and with it their size.
         double wanted = previousFileBytes > 0 && total < FEW_FILES * target ? previousFileBytes : target;
         double fewer = Math.max(1, Math.floor(total / wanted));
         boolean fewerIsCloser = total / fewer - wanted <= wanted - total / (fewer + 1);
@@ -65,7 +70,7 @@ final class FileSizer {
         Window near = window();
         double goal = total / files;
         if (goal > near.low() && goal < near.high()) {
-            // Keep a margin between the goal and the edge, or every second file would be encoded twice.
+            // Keep the goal away from the window's edge, or about half the files would overshoot and be encoded again.
             double inner = Math.max(target * (1 - 0.9 * TOLERANCE), Math.min(target * (1 + 0.9 * TOLERANCE), goal));
             return new Window(
                     Math.max(near.low(), inner * (1 - EVEN_TOLERANCE)),

@@ -17,8 +17,8 @@ import java.util.zip.CheckedOutputStream;
 import org.apache.parquet.format.PageHeader;
 
 /**
- * The strings or binary values that one large row has in a column. They get a PLAIN page of their own, and go from their
- * vector straight into the codec, where an ordinary page would take three copies of them.
+ * The strings or binary values that one large row has in a column. They get a PLAIN page of their own, and are streamed
+ * from their vector into the codec, because an ordinary page would make three copies of them.
  */
 final class LargeValues {
     private static final int BUFFER_BYTES = 64 << 10;
@@ -73,7 +73,7 @@ final class LargeValues {
         ByteBuffer length = ByteBuffer.allocate(Integer.BYTES).order(ByteOrder.LITTLE_ENDIAN);
         for (int row : rows) {
             out.write(length.putInt(0, length(row)).array());
-            // Native code keeps the collector waiting while it reads an array, so it is given a little at a time.
+            // Native code blocks garbage collection while it reads an array, so pass it small pieces.
             for (int at = vector.start(row); at < vector.end(row); at += BUFFER_BYTES) {
                 out.write(vector.data(), at, Math.min(BUFFER_BYTES, vector.end(row) - at));
             }

@@ -10,7 +10,7 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Values;
 import dev.silt.columnar.vector.Vector;
 
-/** The range of values that are held in longs. Floating values are tracked by their {@link Order#floatingKey}. */
+/** The min and max of values that are held in longs. Floating-point values use their {@link Order#floatingKey}. */
 final class LongRange implements ValueRange {
     private static final int BLOCK = 512;
 
@@ -49,7 +49,8 @@ final class LongRange implements ValueRange {
         return min <= key && key <= max;
     }
 
-    // A new bound is rare, so these branches are predicted well, and do not chain the iterations as minima would.
+    // A new bound is rare, so these branches are well predicted. Math.min and max would make each iteration depend on
+    // the previous one.
     private void addWhole(long[] values, int from, int to) {
         long low = min;
         long high = max;
@@ -112,7 +113,7 @@ final class LongRange implements ValueRange {
         return Values.fromLong(column.type(), bound(upper));
     }
 
-    /** A zero bound is -0.0 below and 0.0 above, since either may occur. */
+    /** As Parquet requires, a zero is written as -0.0 in the min and 0.0 in the max, since either may occur. */
     private long bound(boolean upper) {
         long key = upper ? max : min;
         if (!floating) {

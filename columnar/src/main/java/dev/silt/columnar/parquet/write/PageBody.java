@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * A compressed page that waits for its row group. Its blocks are used again, since fresh heap for every stored byte
- * costs a page fault each 4 KiB, and the collector a copy.
+ * The compressed bytes of a page, held until its row group is written. They are kept in pooled blocks, because newly
+ * allocated heap would cost a page fault for each 4 KiB and a copy by the garbage collector.
  */
 final class PageBody {
     private static final int BLOCK_BYTES = 16 << 10;
 
-    /** Enough for the row groups that two or three threads have in hand, in a heap that can spare it. */
+    /** The pool's limit: enough for the open row groups of two or three threads, if the heap is large enough. */
     private static final long MOST_IDLE_BYTES =
             Math.min(128 << 20, Runtime.getRuntime().maxMemory() / 32);
 
@@ -43,7 +43,9 @@ final class PageBody {
         return blocks.length * BLOCK_BYTES + rest.length;
     }
 
-    /** Passes on the bytes, which it can do once. {@code out} must keep no array. */
+    /**
+     * Passes the bytes to {@code out} and recycles the blocks. Call it only once. {@code out} must not keep an array.
+     */
     void drain(Consumer<byte[]> out) {
         for (int i = 0; i < blocks.length; i++) {
             out.accept(blocks[i]);

@@ -13,35 +13,35 @@ import org.jspecify.annotations.Nullable;
 
 /** Compresses one column's pages, with the settings that a trial on one of them found best. */
 final class PageCompression {
-    /** Values drift, so a trial is repeated after so many pages. */
+    /** The data may change along a column, so the trial is repeated after this many pages. */
     private static final int PAGES_PER_TRIAL = 64;
 
-    private final Compressor usual;
+    private final Compressor standard;
     private Compressor fitted;
     private @Nullable Encoding fittedEncoding;
     private int pagesSinceTrial;
 
     PageCompression(ParquetOptions options) {
-        usual = new Compressor(options.codec(), options.level());
-        fitted = usual;
+        standard = new Compressor(options.codec(), options.level());
+        fitted = standard;
     }
 
-    /** The compressor for the page in {@code scratch}, which is unlike the others, as a dictionary is. */
+    /** Chooses a compressor for the page in {@code scratch} alone. It is used for dictionary pages. */
     Compressor forLonePage(Scratch scratch) {
         int bytes = scratch.page.size();
-        return usual.repaysTrial(bytes, bytes) ? usual.fittedTo(scratch.page, bytes, scratch.compressed) : usual;
+        return standard.repaysTrial(bytes, bytes) ? standard.fittedTo(scratch.page, bytes, scratch.compressed) : standard;
     }
 
-    /** The compressor for the data page in {@code scratch}, after which about so many more are to come. */
+    /** Chooses a compressor for the data page in {@code scratch}, which about {@code pagesToCome} more will follow. */
     Compressor forPage(Encoding encoding, Scratch scratch, double pagesToCome) {
         boolean known = encoding == fittedEncoding && ++pagesSinceTrial < PAGES_PER_TRIAL;
         double allBytes = scratch.page.size() * (1 + pagesToCome);
-        if (!known && usual.repaysTrial(scratch.page.size(), allBytes)) {
+        if (!known && standard.repaysTrial(scratch.page.size(), allBytes)) {
             fittedEncoding = encoding;
             pagesSinceTrial = 0;
-            fitted = usual.fittedTo(scratch.page, allBytes, scratch.compressed);
+            fitted = standard.fittedTo(scratch.page, allBytes, scratch.compressed);
         }
-        return encoding == fittedEncoding ? fitted : usual;
+        return encoding == fittedEncoding ? fitted : standard;
     }
 
     /** Compresses the page in {@code scratch}, and completes its header. */

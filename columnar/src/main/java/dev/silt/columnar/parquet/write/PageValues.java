@@ -20,7 +20,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
     final Scratch scratch;
     int count;
 
-    /** How many times the page has its one value, or 0 if it is not such a page. */
+    /** The number of rows of a constant page, whose one value is held once. It is 0 for any other page. */
     private int repeats;
 
     PageValues(LeafColumn column, ParquetOptions options, ChunkDictionary dictionary, Scratch scratch) {
@@ -36,10 +36,10 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
                 : new LongPageValues(column, options, dictionary, scratch);
     }
 
-    /** Puts the ids of some values after the {@link #count} that the page has. */
+    /** Adds the values to the dictionary, and stores their ids after the first {@link #count} in {@code ids}. */
     abstract void intern(Piece piece, int[] ids);
 
-    /** Puts the values themselves there. */
+    /** Appends the values themselves to the page, for when there is no dictionary. */
     abstract void collect(Piece piece);
 
     /** The bytes that the values which were collected take, before encoding. */
@@ -54,16 +54,17 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         repeats = 0;
     }
 
-    /** Fills an empty page with one value so many times. Returns false if the chunk has no dictionary for it. */
+    /** Fills an empty page with one repeated value. Returns false if the chunk has fallen back from its dictionary. */
     final boolean addRepeated(Piece value, int times, double progress) {
         repeats = times;
         return dictionary.isInUse() && add(value, progress);
     }
 
     /**
-     * Adds values to the page. Returns false if the dictionary was given up, and the page must be started again.
+     * Adds values to the page. Returns false if that caused a fallback from the dictionary, in which case the caller
+     * must start the page again.
      *
-     * @param progress the share of the chunk's rows that has been added with this piece
+     * @param progress the fraction of the chunk's rows that has been added, this piece included
      */
     final boolean add(Piece piece, double progress) {
         if (!dictionary.isInUse()) {
@@ -73,7 +74,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         }
         intern(piece, scratch.ids.get(count + piece.count()));
         count += piece.count();
-        return dictionary.judge(count, progress);
+        return dictionary.checkFallback(count, progress);
     }
 
     /** The bytes that the page's values take before compression. */
@@ -82,8 +83,8 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
     }
 
     /**
-     * Bounds of the page's values. Where a sample of them already spans nearly the whole dictionary, exact bounds would
-     * let no filter skip the page, so it takes the dictionary's, which cost nothing.
+     * Returns bounds for the page's values. If a sample of them already spans nearly the whole dictionary, exact bounds
+     * would hardly help pruning, so the page uses the dictionary's bounds, which are cheaper.
      */
     final ValueRange range() {
         if (!dictionary.isInUse() || count == 0) {
@@ -97,7 +98,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         } else {
             int[] distinct = scratch.entries.get(count + 1);
             int found = entries.size() < count
-                    ? listMarked(marks(ids, count, entries.size()), distinct)
+                    ? listUsedIds(usedFlags(ids, count, entries.size()), distinct)
                     : withoutRepeats(ids, count, distinct);
             range.add(entries, distinct, found);
         }
@@ -136,7 +137,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         return outside <= MOST_ENTRIES_OUTSIDE;
     }
 
-    private static byte[] marks(int[] ids, int count, int entries) {
+    private static byte[] usedFlags(int[] ids, int count, int entries) {
         byte[] used = new byte[entries];
         for (int i = 0; i < count; i++) {
             used[ids[i]] = 1;
@@ -144,7 +145,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         return used;
     }
 
-    private static int listMarked(byte[] used, int[] into) {
+    private static int listUsedIds(byte[] used, int[] into) {
         int found = 0;
         for (int id = 0; id < used.length; id++) {
             into[found] = id;
@@ -165,7 +166,7 @@ abstract sealed class PageValues permits LongPageValues, BytesPageValues {
         return found;
     }
 
-    /** Narrow ids are widened to divide a byte, so that the codec's entropy coding can see which are common. */
+    /** Rounds a bit width under 8 up to a power of two. Ids then never straddle bytes, which helps entropy coding. */
     private int idWidth() {
         int width = HybridEncoder.width(Math.max(1, dictionary.table().size() - 1));
         return width < Byte.SIZE ? Integer.highestOneBit(2 * width - 1) : width;

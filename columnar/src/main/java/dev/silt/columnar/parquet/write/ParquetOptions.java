@@ -9,17 +9,17 @@ import java.util.Set;
 import org.apache.parquet.format.CompressionCodec;
 
 /**
- * How files are written.
+ * The settings with which Parquet files are written.
  *
  * @param level the ZSTD level
- * @param plainEncodings whether to keep to PLAIN and dictionaries, for readers without the DELTA encodings
- * @param dataPageV2 whether data pages have the second version of the format, which fewer engines read
- * @param rowGroupRows the rows to aim at in a row group; memory and the file size may allow fewer
- * @param pageRows the most rows in a page, though one of short texts may take four times as many, and one of a
- *     constant any number
- * @param sortedBy the order that the caller vouches for, which the footer then states
+ * @param plainEncodings whether to use only PLAIN and dictionary encoding, for readers without the DELTA encodings
+ * @param dataPageV2 whether to write version 2 data pages, which fewer engines read
+ * @param rowGroupRows the target number of rows in a row group; memory and the file size may allow fewer
+ * @param pageRows the most rows in a page. A page of short strings may have four times as many, and a page of one
+ *     constant any number.
+ * @param sortedBy the order to record in the footer; the caller guarantees it, and the writer does not check
  * @param bloomFilters the columns that get bloom filters
- * @param keyValues further metadata for the footer
+ * @param keyValues extra key-value metadata for the footer
  */
 public record ParquetOptions(
         CompressionCodec codec,
@@ -61,7 +61,6 @@ public record ParquetOptions(
                 codec, level, plain, dataPageV2, rowGroupRows, pageRows, sortedBy, bloomFilters, keyValues);
     }
 
-    /** These options with data pages of the second version, or of the first. */
     public ParquetOptions withDataPageV2(boolean v2) {
         return new ParquetOptions(
                 codec, level, plainEncodings, v2, rowGroupRows, pageRows, sortedBy, bloomFilters, keyValues);
@@ -72,7 +71,7 @@ public record ParquetOptions(
                 codec, level, plainEncodings, dataPageV2, perRowGroup, perPage, sortedBy, bloomFilters, keyValues);
     }
 
-    /** These options with exactly this further metadata in the footer. */
+    /** Returns a copy in which {@code metadata} replaces the extra footer metadata. */
     public ParquetOptions withKeyValues(Map<String, String> metadata) {
         return new ParquetOptions(
                 codec, level, plainEncodings, dataPageV2, rowGroupRows, pageRows, sortedBy, bloomFilters, metadata);

@@ -19,33 +19,40 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes rows into a series of files of a target size.
+ * Writes rows into a series of Parquet files of a target size.
  *
- * <p>Rows are encoded as they come, a {@link Stripe} at a time, while the caller gathers the next. So only compressed
- * pages and dictionaries wait for the end of a row group. The stripe that should fill a file is cut by a prediction of its
- * stored size and then judged by its real size: if it is too small another follows, and if it is too large it is cut again.
+ * <p>Rows are encoded as they arrive, a {@link Stripe} at a time, while the caller produces the next. So only
+ * compressed pages and dictionaries are held until a row group ends.
+ *
+ * <p>The stripe that should fill a file is sized by an estimate, and checked once it is encoded. If the file is still
+ * too small another stripe follows. If it is too large, the stripe is rolled back and cut again.
  */
 public final class ParquetWriter implements AutoCloseable {
-    /** The target size at which files end only where {@link #endFile} says. */
+    /** A target size with which a file ends only at {@link #endFile} or {@link #finish}. */
     public static final long UNLIMITED = Long.MAX_VALUE;
 
     private static final long ROW_GROUP_BYTES = 128 << 20;
     private static final long EXTRA_BYTES_PER_COLUMN = 2 << 20;
     private static final long MAX_ROW_GROUP_BYTES = 768 << 20;
 
-    /** Small stripes die young in the heap, and large ones keep more threads busy. */
+    /**
+     * A trade-off: small stripes are collected while still in the young generation, and large ones keep threads busy.
+     */
     private static final long STRIPE_BYTES_PER_THREAD = 5 << 20;
 
     /** A stripe of wide rows may take up to this much to give each column a full page. */
     private static final long MAX_WIDE_STRIPE_BYTES = 48 << 20;
 
-    /** With less memory for each column, there is no room for all dictionaries at once, and a stripe is a row group. */
+    /**
+     * With less memory than this per column, the dictionaries do not all fit at once, so each row group is one stripe.
+     */
     private static final long MEMORY_PER_DICTIONARY = 2 << 20;
 
     /** A file of very many column chunks ends early if its footer passes both this and a share of the memory. */
     private static final long LEAST_FOOTER_LIMIT = 16 << 20;
 
-    private static final int PLAIN_MISSES = 4;
+    /** After this many overshoots in a row, each further one doubles the correction to the size estimate. */
+    private static final int OVERSHOOTS_BEFORE_DOUBLING = 4;
     private static final RowSpan NO_ROWS = new RowSpan(List.of(), 0, 0);
     private static final int MAX_FINISHING_FILES = 8;
     /** About the heap that a file takes for each of its columns until it is finished. */
@@ -79,7 +86,7 @@ public final class ParquetWriter implements AutoCloseable {
     private boolean groupMustEnd;
 
     /**
-     * Prepares to write. No file is made before there are rows for it.
+     * Creates a writer. No file is created until there are rows for it.
      *
      * @param memory the most bytes of rows to hold
      * @param newFile creates each file, on the thread that calls this writer
@@ -116,12 +123,14 @@ public final class ParquetWriter implements AutoCloseable {
                         wanted, share / (FILE_BYTES_PER_COLUMN * schema.leaves().size())));
     }
 
-    /** Has each finished file pass through a function, which can drop the bounds that are not needed. It runs on any thread. */
+    /**
+     * Sets a function to apply to each finished file, for example to drop unneeded bounds. It may run on any thread.
+     */
     public void summariseWith(UnaryOperator<WrittenFile> newSummary) {
         summary = newSummary;
     }
 
-    /** Writes all of a source, which it does not close, to one file, and finishes that. */
+    /** Writes a whole source to one file and finishes it, even if there are no rows. The source is not closed. */
     public static WrittenFile writeAll(
             BatchSource source, OutputFile file, ParquetOptions options, Resources resources) {
         WriteSchema schema = new WriteSchema(source.schema());
@@ -148,7 +157,7 @@ public final class ParquetWriter implements AutoCloseable {
         advance(false);
     }
 
-    /** The heap that is taken by what is not yet in a file. */
+    /** Returns the heap bytes of the rows and pages that have not been written to a file yet. */
     public long heldBytes() {
         return queue.bytes()
                 + group.heldBytes()
@@ -160,7 +169,7 @@ public final class ParquetWriter implements AutoCloseable {
         return storedBytes;
     }
 
-    /** Writes the rows that are held, though their row group is not full. */
+    /** Writes the buffered rows, and ends their row group even if it is not full. */
     public void flush() {
         advance(true);
         group.release();
@@ -183,7 +192,7 @@ public final class ParquetWriter implements AutoCloseable {
     /** Ends the current file and waits until all are durable. Returns them in the order in which they were created. */
     public List<WrittenFile> finish() {
         flush();
-        // The last file is finished here, since there is nothing left to do meanwhile.
+        // Finish the last file on this thread, since there is no other work to overlap with it.
         FileAssembler last = file;
         file = null;
         WrittenFile lastWritten = last == null ? null : summary.apply(last.finish());
@@ -208,20 +217,20 @@ public final class ParquetWriter implements AutoCloseable {
     private void advance(boolean drain) {
         Stripe stripe = encoding == null ? startStripe(drain) : encoding;
         while (stripe != null) {
-            // One thread gains nothing by working ahead, and would only hold rows for longer.
+            // With one thread, queuing further rows would only hold them in memory for longer.
             boolean hasNext = queue.bytes() >= stripe.rows().bytes()
                     || (queue.rows() > 0 && queue.rows() + stripe.rows().rows() == unwrittenRows);
             if (!(drain || hasNext || workers.threads() == 1 || group.isEncoded() || hasLargeRows(stripe.rows()))) {
                 return;
             }
-            Runnable store = settle(stripe);
+            Runnable store = acceptOrRollBack(stripe);
             // Other threads encode the next stripe while this one writes to the file.
             stripe = startStripe(drain);
             store.run();
         }
     }
 
-    /** Starts the next stripe if its rows are here. */
+    /** Starts encoding the next stripe, or returns null if too few rows are queued. */
     private @Nullable Stripe startStripe(boolean drain) {
         boolean onlyEnds = group.rows() > 0 && (groupMustEnd || (drain && queue.rows() == 0));
         groupMustEnd = false;
@@ -244,12 +253,12 @@ public final class ParquetWriter implements AutoCloseable {
                 ? Double.POSITIVE_INFINITY
                 : (double) Math.max(unwrittenRows, queue.rows());
 
-        // What is left of the file, or of counted rows, is split evenly, so that no row group is a runt.
+        // Split the remaining rows evenly among row groups, so that the last is not much smaller than the others.
         double fileRows = group.rows() + Math.min(room / bytesPerRow, rowsLeft);
         double fullRows = Math.min(options.rowGroupRows(), rowGroupBytes / bytesPerRow);
         double groups = Math.max(1, Math.rint(fileRows / fullRows));
-        // A file without a limit has so many groups that the quotient is off in its last digit, which must not add a
-        // row.
+        // With an unlimited file size there are so many groups that the quotient has a rounding error. Subtracting 1e-6
+        // keeps that from adding a row.
         long groupRows = groups == 1 ? (long) (1.5 * fullRows) : (long) Math.ceil(fileRows / groups - 1e-6);
         long groupRowsLeft = groupRows - group.rows();
         long groupBytesLeft = rowGroupBytes + rowGroupBytes / 2 - group.rowBytes();
@@ -274,12 +283,12 @@ public final class ParquetWriter implements AutoCloseable {
                 rows, (long) Math.min((double) groupRows, fileRows), endsGroup, cutByBytes && maxBytes == (long) room);
     }
 
-    /** Such rows are encoded before the caller makes more, and few of them wait for their row group. */
+    /** Large rows are encoded before the caller may add more, and end their row group early, to limit memory use. */
     private static boolean hasLargeRows(RowSpan rows) {
         return rows.bytes() > HeapLimit.LARGE_BATCH_BYTES && rows.bytes() / rows.rows() > HeapLimit.LARGE_ROW_BYTES;
     }
 
-    /** A whole number of pages, if memory allows one. */
+    /** Returns the rows for a stripe: a multiple of the page size, if memory allows a whole page. */
     private long stripeRows(double bytesPerRow) {
         double bytes = Math.max(
                 (double) STRIPE_BYTES_PER_THREAD * Math.max(2, workers.threads()),
@@ -292,8 +301,10 @@ public final class ParquetWriter implements AutoCloseable {
         return unwrittenRows == UNCOUNTED ? sizer.window() : sizer.window(bytes, rowsLeft, bytesPerRow);
     }
 
-    /** Waits for a stripe, and keeps it or takes it back. Returns what must then be written to the file. */
-    private Runnable settle(Stripe stripe) {
+    /**
+     * Waits for a stripe, and rolls it back if it makes the file too large. Returns the file write that must follow.
+     */
+    private Runnable acceptOrRollBack(Stripe stripe) {
         group.join();
         encoding = null;
         RowSpan rows = stripe.rows();
@@ -305,8 +316,8 @@ public final class ParquetWriter implements AutoCloseable {
         long stored = group.storedBytes();
         long size = fileBytes + stored;
         if (size > window.high() && rows.rows() > 0 && group.rows() > 1) {
-            // A miss that repeats is overcorrected, so that rows of very uneven size cannot make this crawl.
-            long added = Math.max(1, stored - groupBytes) << Math.min(8, Math.max(0, ++overshoots - PLAIN_MISSES));
+            // Overcorrect after repeated overshoots, so that rows of very uneven size do not cause many retries.
+            long added = Math.max(1, stored - groupBytes) << Math.min(8, Math.max(0, ++overshoots - OVERSHOOTS_BEFORE_DOUBLING));
             sizer.observe(rows.rows(), rows.bytes(), added, true);
             group.drop(stripe);
             groupMustEnd = true;
@@ -325,7 +336,7 @@ public final class ParquetWriter implements AutoCloseable {
         return isFull || stripe.endsGroup() ? endRowGroup(isFull) : () -> {};
     }
 
-    /** Learns from the row group so far, and returns the sizes at which its file is complete. */
+    /** Updates the size estimates from the row group so far, and returns the sizes at which its file is complete. */
     private Window measure(RowSpan lastStripe) {
         long stored = group.storedBytes();
         if (lastStripe.rows() > 0) {

@@ -22,7 +22,7 @@ final class RowGroupEncoder {
     private long rowBytes;
     private long heldBytes;
 
-    /** @param tableBytes the heap up to which the dictionaries together may grow ahead of need */
+    /** {@code tableBytes} limits the heap to which all dictionaries' hash tables together may be presized. */
     RowGroupEncoder(WriteSchema schema, ParquetOptions options, long tableBytes, Workers workers) {
         this.workers = workers;
         for (LeafColumn leaf : schema.leaves()) {
@@ -87,7 +87,7 @@ final class RowGroupEncoder {
         measure();
     }
 
-    /** Stops the work on a stripe. */
+    /** Cancels the encoding tasks of the current stripe. */
     void discard() {
         for (int i = tasks.size() - 1; i >= 0; i--) {
             tasks.get(i).discard();
@@ -104,12 +104,12 @@ final class RowGroupEncoder {
         return bytes;
     }
 
-    /** Compresses the dictionaries as they stand, unless the last stripe did. More stripes may follow. */
+    /** Builds the dictionary pages and bloom filters, so that the exact size is known. More stripes may follow. */
     void seal() {
         workers.forEach(columns.size(), index -> columns.get(index).seal());
     }
 
-    /** Takes back the last stripe. If it was not the first, the row group must then end. */
+    /** Rolls back the last stripe. If it was not the first, the row group must then end. */
     void drop(Stripe stripe) {
         rows -= stripe.rows().rows();
         rowBytes -= stripe.rows().bytes();

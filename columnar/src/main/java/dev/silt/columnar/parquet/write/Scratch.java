@@ -13,7 +13,7 @@ import dev.silt.columnar.vector.Kind;
 import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
-/** The buffers in which one column of a stripe is encoded, kept for the next. Each grows on demand. */
+/** Pooled buffers for encoding one column of a stripe. Each grows on demand. */
 final class Scratch implements AutoCloseable {
     private static final Recycler<Scratch> IDLE = new Recycler<>(Scratch::new);
 

@@ -18,8 +18,9 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Takes rows apart into one leaf column's repetition levels, definition levels and values, a page at a time. */
+/** Splits rows into one leaf column's repetition levels, definition levels and values, a page at a time. */
 final class Shredder {
+    /** Marks a level that has ended at a null or an empty list, and so has no value. */
     private static final int ENDED = -1;
 
     private final LeafColumn column;
@@ -38,7 +39,7 @@ final class Shredder {
     private int constantLevel = -1;
 
     /**
-     * The values, none null, that some rows hold for the leaf.
+     * The non-null values that some rows have in the leaf column.
      *
      * @param rows their rows in {@code vector}, or null if they are the {@code count} rows from {@code first}
      */
@@ -59,7 +60,7 @@ final class Shredder {
         constantLevel = -1;
     }
 
-    /** The page's values, nulls and empty lists. */
+    /** Returns the page's number of levels: one for each value, null and empty list. */
     int levels() {
         return levels;
     }
@@ -76,9 +77,10 @@ final class Shredder {
     }
 
     /**
-     * Fills an empty page with the levels of rows that are all alike in this column, at no cost for each row.
+     * If this column is constant in {@code rows}, fills an empty page with their levels, with no work for each row.
      *
-     * @return their constant, which is null at the outermost field that is; or null, with the page left empty, if they differ
+     * @return the constant vector, which for a null is that of the outermost null field; or null, with the page
+     *     left empty, if the column is not constant
      */
     @Nullable
     Vector shredConstant(RowSpan rows) {
@@ -113,7 +115,9 @@ final class Shredder {
         return shared;
     }
 
-    /** Writes the page's levels, each kind after its length, and returns where each kind ends. */
+    /**
+     * Writes the repetition and then the definition levels, each with a length prefix. Returns the end offset of each.
+     */
     int[] writeLevels(ByteSink out) {
         if (maxRepetition > 0) {
             int lengthAt = startLevels(out);
@@ -151,7 +155,10 @@ final class Shredder {
                 .putInt(lengthAt, out.size() - lengthAt - Integer.BYTES);
     }
 
-    /** A field is null wherever its struct is, so a level is the maximum less the optional nulls on the way. */
+    /**
+     * Shreds a column outside any list. A field is null wherever its struct is, so a row's definition level is the
+     * maximum minus the number of null optional fields on the path.
+     */
     private Piece flat(Vector batch, int from, int to) {
         Vector vector = batch;
         int present = to - from;
@@ -186,7 +193,7 @@ final class Shredder {
         return definitions;
     }
 
-    /** The first {@code count} definition levels as bits, filled in as late as {@link #definitions}. */
+    /** Returns the first {@code count} definition levels as bits. Like {@link #definitions}, they are filled lazily. */
     private long[] validity(int count) {
         long[] validity = scratch.validity(count);
         Arrays.fill(validity, Bits.words(filled), Bits.words(count), -1L);
@@ -217,7 +224,10 @@ final class Shredder {
         return word & (base < from ? -1L << from : -1L) & (to - base < 64 ? -1L >>> -to : -1L);
     }
 
-    /** Walks down one step at a time, with each level's row in the vector reached, or {@link #ENDED}. */
+    /**
+     * Shreds a column inside a list. It descends one step at a time, and tracks for each level its row in the current
+     * vector, or {@link #ENDED}.
+     */
     private Piece repeated(Vector batch, int from, int to) {
         int count = to - from;
         int[] rows = scratch.rows.get(count);

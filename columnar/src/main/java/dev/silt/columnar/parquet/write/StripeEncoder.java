@@ -28,11 +28,14 @@ final class StripeEncoder {
     /** Twice the window of ZSTD at level 3; text in smaller pages comes out several percent larger. */
     private static final int FULL_PAGE_BYTES = 4 << 20;
 
-    /** Each thread holds a page several times over, so a very small heap gets smaller ones. */
+    /** Each thread holds several copies of a page, so pages are smaller if the heap is very small. */
     private static final int PAGE_BYTES =
             Runtime.getRuntime().maxMemory() < 192 << 20 ? FULL_PAGE_BYTES / 4 : FULL_PAGE_BYTES;
 
-    /** A page of short texts compresses badly, so it takes up to this many times the usual rows to reach a fair size. */
+    /**
+     * A small page of strings compresses badly, so it may take this many times the usual rows to reach
+     * {@link #FAIR_TEXT_BYTES}.
+     */
     private static final int TEXT_PAGE_STRETCH = 4;
 
     private static final int FAIR_TEXT_BYTES = 1 << 20;
@@ -87,7 +90,7 @@ final class StripeEncoder {
                 pages.add(largePage(stripe.rows().slices()));
             } else if (fillPage(stripe.rows().slices(), end, chunkRows)) {
                 pages.add(dataPage(firstRow, chunkRows));
-            } else if (rowsBefore == 0 && dictionary.forgetIfLost()) {
+            } else if (rowsBefore == 0 && dictionary.discardIfLarger()) {
                 pages.clear();
                 sliceIndex = 0;
                 rowInSlice = 0;
@@ -125,7 +128,7 @@ final class StripeEncoder {
         return true;
     }
 
-    /** Returns false if the page must be filled again, because the dictionary was given up. */
+    /** Fills the next page. Returns false if the chunk fell back from its dictionary, and the page must be refilled. */
     private boolean fillPage(List<Slice> slices, int stripeEnd, long chunkRows) {
         shredder.startPage();
         values.startPage();
@@ -167,7 +170,7 @@ final class StripeEncoder {
         return shredder.shred(slice.vector(), from, from + count);
     }
 
-    /** Whether the next row alone has more strings in this column than a page should. */
+    /** Returns whether the next row's strings in this column alone exceed the page size. */
     private boolean isAtLargeRow(List<Slice> slices) {
         Slice slice = slices.get(sliceIndex);
         int from = slice.from() + rowInSlice;
@@ -176,7 +179,7 @@ final class StripeEncoder {
     }
 
     private Supplier<DataPage> largePage(List<Slice> slices) {
-        // Readers take a page without ids to mean that the dictionary has been given up.
+        // Readers assume that no dictionary-encoded page follows a PLAIN one, so stop using the dictionary.
         dictionary.endAt(dictionary.usedEntries());
         shredder.startPage();
         Shredder.Piece piece = shred(slices.get(sliceIndex), 1);
@@ -207,7 +210,10 @@ final class StripeEncoder {
                 && column.in(rows).fullBytes() > PIECE_BYTES;
     }
 
-    /** A large page is compressed by another thread if one is idle, as when one column is far heavier than the rest. */
+    /**
+     * Encodes the current page. A large one is compressed on an idle thread if there is one, which helps when one
+     * column is much larger than the rest.
+     */
     private Supplier<DataPage> dataPage(int firstRow, long chunkRows) {
         // The range comes first, since encoding may overwrite the values.
         ValueRange range = values.range();

@@ -4,7 +4,7 @@ import dev.silt.columnar.parquet.schema.LeafColumn;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Vector;
 
-/** The smallest and largest of the values of one column in a page, a chunk or a file. */
+/** The min and max statistics of one column in a page, a column chunk or a file. */
 sealed interface ValueRange permits LongRange, BytesRange {
     /** A range of no values. */
     static ValueRange empty(LeafColumn column) {
@@ -23,6 +23,7 @@ sealed interface ValueRange permits LongRange, BytesRange {
     /** Whether a value, given as for {@link #add}, lies within the bounds. */
     boolean contains(Vector source, int entry);
 
+    /** Widens this range to cover {@code other}. */
     void include(ValueRange other);
 
     /** A bound as Parquet's statistics store it. */

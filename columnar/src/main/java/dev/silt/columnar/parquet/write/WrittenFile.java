@@ -5,9 +5,10 @@ import dev.silt.columnar.vector.ColumnPath;
 import java.util.Map;
 
 /**
- * A finished file.
+ * The size and statistics of a finished file.
  *
- * @param columns in schema order, the bounds of each leaf outside arrays and maps, and the nulls of each outermost array
- *     and map. Bounds are exact, except that long strings and binary values are widened; with a NaN there are none.
+ * @param columns in schema order, the bounds of each leaf outside arrays and maps, and the null count of each
+ *     outermost array and map. Bounds are exact, except that those of long strings and binary values are truncated. A
+ *     column with a NaN has none.
  */
 public record WrittenFile(long bytes, long rows, Map<ColumnPath, Bounds> columns) {}

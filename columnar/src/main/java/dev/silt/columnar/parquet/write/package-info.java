@@ -1,4 +1,8 @@
-/** Writes Parquet: rows are encoded a stripe at a time, their columns in parallel, into files of a target size. */
+/**
+ * Writes rows into Parquet files of a target size. Start at {@code ParquetWriter}, which cuts rows into stripes, row
+ * groups and files. {@code RowGroupEncoder} encodes a stripe's columns in parallel, {@code ChunkDictionary} and
+ * {@code PageValues} choose the encodings, and {@code FileAssembler} writes the bytes.
+ */
 @Internal
 @NullMarked
 package dev.silt.columnar.parquet.write;
