@@ -1,10 +1,10 @@
 package dev.silt.columnar.compute;
 
-/** Some work would make too many bytes of these rows at once. {@link Parts} catches it, and tries fewer rows. */
+/** Signals that processing these rows at once would allocate too much. {@link Parts} retries with fewer rows. */
 public final class BatchTooLargeException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 
-    /** About which share of the rows would fit. */
+    /** The estimated fraction of the rows that would fit. */
     final double share;
 
     BatchTooLargeException(double share) {

@@ -3,10 +3,10 @@ package dev.silt.columnar.compute;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is known of one column in some set of rows: a partition, file, row group or page.
+ * The statistics of one column in a set of rows: a partition, file, row group or page.
  *
- * @param min no value is below it in {@link Order}; a Java value as from {@code Vector.get}, or null if unknown
- * @param max no value is above it in {@link Order}, NaN aside if {@code mayHideNaN}; null if unknown
+ * @param min a lower bound in {@link Order}, as a Java value like those of {@code Vector.get}; null if unknown
+ * @param max an upper bound in {@link Order}, apart from NaN if {@code mayHideNaN}; null if unknown
  * @param nulls the number of null rows, or {@link #UNKNOWN_COUNT}
  * @param rows the number of rows, or {@link #UNKNOWN_COUNT}
  * @param mayHideNaN whether there may be a NaN that {@code max} leaves out

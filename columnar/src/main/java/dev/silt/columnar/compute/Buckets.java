@@ -1,7 +1,7 @@
 package dev.silt.columnar.compute;
 
 /**
- * Row numbers arranged by bucket, in their own order within each.
+ * Row numbers grouped by bucket, and ascending within each.
  *
  * @param starts where each bucket starts in {@code rows}, and where the last ends
  */

@@ -24,7 +24,7 @@ public final class ByteSink extends OutputStream {
         return size;
     }
 
-    /** Cuts the contents, or extends them over bytes that were written into reserved room. */
+    /** Sets the size, either to truncate or to take in bytes that the caller wrote after {@link #reserve}. */
     public void resize(int newSize) {
         size = newSize;
     }

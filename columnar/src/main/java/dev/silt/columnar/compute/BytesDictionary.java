@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class BytesDictionary extends Dictionary {
     private static final int INLINE_BYTES = 15;
 
-    /** Translating a source's dictionary pays only if the rows are not far fewer than its entries. */
+    /** A source's dictionary is mapped to this one's ids only if it has at most this many entries for each row seen. */
     private static final int ENTRIES_PER_ROW = 64;
 
     private long[] keys = new long[0];
@@ -115,7 +115,10 @@ public final class BytesDictionary extends Dictionary {
         offsets = Arrays.copyOf(offsets, capacity + 1);
     }
 
-    /** Hashes each entry of the source's dictionary once. The translation holds an id plus one, or 0 if unseen. */
+    /**
+     * Interns values through the source's dictionary, so that each of its entries is hashed only once.
+     * {@code translation} holds an entry's id plus one, or 0 if it has not been seen.
+     */
     private void translate(BytesVector source, int[] entries, int from, int count, int[] ids, int at) {
         if (lookUp(translation, entries, from, count, ids, at) >= 0) {
             return;
@@ -196,7 +199,7 @@ public final class BytesDictionary extends Dictionary {
         }
     }
 
-    /** Sets the id to -1 wherever a long value has its entry's hash and length, but other bytes. */
+    /** Sets the id to -1 wherever a long value matches its entry's hash and length but not its bytes. */
     private void confirm(int[] sourceOffsets, byte[] bytes, int[] entries, int from, int count, int[] ids, int at) {
         for (int i = 0; i < count; i++) {
             int id = ids[at + i];

@@ -18,11 +18,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Spark's CAST in ANSI mode, in UTC. Like Spark's, it drops fractions and rounds decimals. */
+/** Spark's CAST in ANSI mode, in UTC. As in Spark, a cast to an integer truncates, and one to a decimal rounds. */
 public final class Cast {
     private Cast() {}
 
-    /** Throws {@link EvaluationException} for the first row that has no value in the type. */
+    /** Casts a vector, and throws {@link EvaluationException} for the first row that cannot be cast. */
     public static Vector to(Vector vector, DataType type) {
         return cast(vector, require(vector.type(), type), false);
     }
@@ -32,7 +32,7 @@ public final class Cast {
         return cast(vector, require(vector.type(), type), true);
     }
 
-    /** Returns {@code to}, or throws if no value of one type can be cast to the other. */
+    /** Returns {@code to}, or throws {@link InvalidCallException} if there is no cast between the types. */
     public static DataType require(DataType from, DataType to) {
         if (!exists(from, to)) {
             throw new InvalidCallException(

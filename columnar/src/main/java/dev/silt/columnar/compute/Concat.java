@@ -16,7 +16,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Joins slices of one type into one vector. It keeps a constant or a dictionary that all of them share, and is otherwise flat. */
+/**
+ * Concatenates slices of one type into one vector. A constant or dictionary that all of them share is kept; otherwise
+ * the result is flat.
+ */
 public final class Concat {
     private Concat() {}
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Constants {
     private Constants() {}
 
-    /** The vector as a constant if all of its rows have one value, and otherwise itself. It stops at the first other value. */
+    /** Returns the vector as a constant if all of its rows have one value, and otherwise unchanged. */
     public static Vector detect(Vector vector) {
         int size = vector.size();
         if (size < 2 || vector.isConstant() || vector.validity() != null) {

@@ -161,7 +161,7 @@ public final class DateTimeText {
             if (days == INVALID || time < 0) {
                 return INVALID;
             }
-            // The product may wrap for the first and last day, so the sum is what is checked.
+            // The product may overflow on the first and last representable day, so check the sum instead.
             long micros = days * Days.MICROS_PER_DAY + time;
             return Days.ofMicros(micros) == days ? micros : INVALID;
         }

@@ -1,6 +1,6 @@
 package dev.silt.columnar.compute;
 
-/** The proleptic Gregorian calendar on days since 1970, with no object per value. */
+/** Proleptic Gregorian calendar arithmetic on days since 1970, without allocating an object for each value. */
 public final class Days {
     public static final long MICROS_PER_SECOND = 1_000_000;
     public static final long MICROS_PER_MINUTE = 60 * MICROS_PER_SECOND;
@@ -48,7 +48,7 @@ public final class Days {
         return (int) fields(days) & 31;
     }
 
-    /** The year, then four bits of month, then five of day. */
+    /** Packs a date into a long: the year, then four bits of month, then five of day. */
     private static long fields(long days) {
         long era = Math.floorDiv(days + DAYS_TO_1970, DAYS_PER_400_YEARS);
         int dayOfEra = (int) (days + DAYS_TO_1970 - era * DAYS_PER_400_YEARS);

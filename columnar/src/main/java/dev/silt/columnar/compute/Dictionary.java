@@ -6,16 +6,17 @@ import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 
 /**
- * Numbers distinct values from 0, in the order in which they are first seen.
+ * Assigns ids from 0 to distinct values, in the order in which they are first seen.
  *
- * <p>An open-addressed hash table. Values are looked up a stride at a time, in loops without branches so that their cache
- * misses overlap: one reads each value's first slot, the next checks what it found, and only the misses probe on.
+ * <p>It is an open-addressing hash table. Values are looked up {@link #STRIDE} at a time, in branch-free loops so that
+ * their cache misses overlap. One loop reads each value's first slot, the next checks the entry found there, and only
+ * the misses go on to probe further.
  */
 public abstract sealed class Dictionary permits LongDictionary, BytesDictionary {
     /** Values taken between checks for room, which keeps that check out of the inner loops. */
     static final int STRIDE = 1024;
 
-    /** A larger table costs more in cache misses than its emptiness saves in collisions. */
+    /** Above this many slots the table is kept fuller, since cache misses then cost more than collisions. */
     private static final int SPARSE_SLOTS = 1 << 17;
 
     static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
@@ -41,7 +42,7 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
         return size;
     }
 
-    /** Forgets all entries and keeps the memory, which vectors from {@link #entries} must no longer use. */
+    /** Removes all entries but keeps the arrays, so vectors from {@link #entries} become invalid. */
     public void clear() {
         size = 0;
         length = 0;
@@ -60,7 +61,7 @@ public abstract sealed class Dictionary permits LongDictionary, BytesDictionary 
 
     abstract void growEntries(int capacity);
 
-    /** Grows at once to hold this many entries in all. */
+    /** Presizes the table for this many entries in total. */
     public final void expect(int entries) {
         makeRoom(entries + STRIDE - size);
     }

@@ -2,7 +2,7 @@ package dev.silt.columnar.compute;
 
 /** Reads decimal digits eight at a time. A word is eight bytes of text as {@link Words#get} gives them. */
 public final class Digits {
-    /** The digits that a long holds whatever they are. */
+    /** The most digits that always fit in a long. */
     public static final int MOST = 18;
 
     private static final long ZEROS = 0x3030303030303030L;
@@ -29,8 +29,8 @@ public final class Digits {
     }
 
     /**
-     * The number that 1 to {@link #MOST} digits make. Negative for any other length or byte. The array must have eight
-     * bytes from {@code start} on.
+     * Parses 1 to {@link #MOST} digits. The result is negative for any other length, or if a byte is not a digit. The
+     * array must have eight bytes from {@code start} on.
      */
     public static long parse(byte[] text, int start, int length) {
         if (length <= Long.BYTES) {
@@ -48,13 +48,13 @@ public final class Digits {
         return join(high, low);
     }
 
-    /** {@code high} followed by 1 to {@link #MOST} more digits. Negative if it is, or if those are not all digits. */
+    /** Appends 1 to {@link #MOST} digits to {@code high}. Negative if {@code high} is, or if a byte is not a digit. */
     public static long append(long high, byte[] text, int start, int length) {
         long low = parse(text, start, length);
         return (high * POWERS[length] + low) | (high | low) >> 63;
     }
 
-    /** The number that the word's first 1 to 8 bytes make, or -1 if they are not all digits. */
+    /** Parses the word's first 1 to 8 bytes as a number, or returns -1 if they are not all digits. */
     public static long parse(long word, int length) {
         long digits = (word ^ ZEROS) << (Long.SIZE - Byte.SIZE * length);
         long wrong = aboveNine(digits);

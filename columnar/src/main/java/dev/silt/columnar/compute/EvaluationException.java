@@ -3,7 +3,7 @@ package dev.silt.columnar.compute;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.SiltException;
 
-/** A cast or an expression has no value for one row: an overflow, a division by zero, text that is no number. */
+/** A cast or an expression failed on one row, for example by overflow, division by zero or unparsable text. */
 public final class EvaluationException extends BadInputException {
     private static final long serialVersionUID = 1L;
 

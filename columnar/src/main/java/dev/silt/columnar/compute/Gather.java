@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Gather {
     private static final int COPY_BLOCK = 512;
 
-    /** So few sources are taken to be in the cache. */
+    /** With this many sources or fewer, their data is assumed to be in the CPU cache and is not prefetched. */
     private static final int CACHED_SOURCES = 2;
 
     private static final int LEAST_SHARED_BYTES = 64 << 10;
@@ -62,7 +62,7 @@ public final class Gather {
         return true;
     }
 
-    /** The same, for a caller who knows the validity of the picked rows. */
+    /** Gathers rows from several vectors, for a caller that already has the validity of the picked rows. */
     public static Vector rows(List<Vector> sources, Picks picks, long @Nullable [] validity) {
         Vector first = sources.get(0);
         if (first instanceof LongVector) {
@@ -200,7 +200,7 @@ public final class Gather {
         byte[][] sourceData = new byte[vectors.length][];
         boolean anyIds = false;
         for (int i = 0; i < vectors.length; i++) {
-            // The offsets of a vector of nulls are zeros, which are ids in any dictionary.
+            // An all-null vector has no ids, but its offsets are all zero, which is a valid id in any dictionary.
             ids[i] = shared != null && vectors[i].isAllNull() ? vectors[i].offsets() : vectors[i].ids();
             anyIds |= ids[i] != null;
             sourceOffsets[i] = vectors[i].offsets();
@@ -223,7 +223,7 @@ public final class Gather {
         for (int from = 0; from < starts.length; from += COPY_BLOCK) {
             int to = Math.min(starts.length, from + COPY_BLOCK);
             if (vectors.length > CACHED_SOURCES && offsets[to] > offsets[from]) {
-                // The result is stored, and at once overwritten, so that the compiler cannot drop the reads.
+                // The result is overwritten by the copy below. Storing it only keeps the JIT from removing the reads.
                 data[offsets[from]] = touch(sourceData, picks.sources(), starts, offsets, from, to);
             }
             copy(sourceData, picks.sources(), starts, offsets, from, to, data);
@@ -245,12 +245,16 @@ public final class Gather {
         return shared;
     }
 
-    /** Whether some values at the start of an array are large, and so much of it that keeping it is better than a copy. */
+    /**
+     * Returns whether to share {@code data} rather than copy it: the values at its start are large and fill most of it.
+     */
     static boolean mayShare(byte[] data, int bytes, int values) {
         return bytes / values >= LEAST_SHARED_BYTES && bytes >= data.length - data.length / 4;
     }
 
-    /** Reads the first and last byte of each value. These cache misses overlap, where those of the copies would not. */
+    /**
+     * Prefetches each value's first and last byte. These cache misses overlap, whereas those of the copies would not.
+     */
     private static byte touch(byte[][] sourceData, int[] sources, int[] starts, int[] offsets, int from, int to) {
         int seen = 0;
         for (int i = from; i < to; i++) {
@@ -263,7 +267,7 @@ public final class Gather {
         return (byte) seen;
     }
 
-    /** Copies values that lie end to end in one source in one go. */
+    /** Copies the values, with one copy for each run that is contiguous in one source. */
     private static void copy(
             byte[][] sourceData, int[] sources, int[] starts, int[] offsets, int from, int to, byte[] into) {
         for (int i = from + 1, first = from; i <= to; i++) {

@@ -7,12 +7,12 @@ import io.delta.kernel.types.DataType;
 import java.util.Arrays;
 import java.util.List;
 
-/** Numbers the distinct combinations of some columns' values from 0, across batches. Nulls equal each other. */
+/** Assigns group ids from 0 to the distinct combinations of some columns' values, across batches. Nulls are equal. */
 public final class Grouper {
     private final Dictionary[] values;
     private final LongDictionary[] combinations;
 
-    /** By one more than the first column's id, or 0 for its null: one more than its group, or 0 if it has none yet. */
+    /** Maps the first column's id plus one, or 0 for null, to its group plus one, or 0 if it has none yet. */
     private int[] firstGroups = new int[0];
 
     private int firstGroupCount;

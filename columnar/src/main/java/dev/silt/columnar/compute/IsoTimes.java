@@ -5,8 +5,8 @@ import static dev.silt.columnar.compute.DateTimeText.INVALID;
 import java.nio.charset.StandardCharsets;
 
 /**
- * Reads the layouts that nearly all dates and timestamps have, a word at a time. Any other text, and years far from ours,
- * give {@link DateTimeText#INVALID} and are left to {@link DateTimeText}.
+ * The fast path for the usual ISO 8601 dates and timestamps, which parses eight bytes at a time. Any other text, and
+ * years outside 1900 to 2155, give {@link DateTimeText#INVALID} and are left to {@link DateTimeText}.
  */
 public final class IsoTimes {
     private static final int DATE_LENGTH = "2024-01-31".length();
@@ -45,7 +45,7 @@ public final class IsoTimes {
                 : days(pair(pairs, 0) * 100 + pair(pairs, 2), pair(pairs, 4), pair(pairs, 6));
     }
 
-    /** Days since 1970 of a date that exists. */
+    /** Returns the days since 1970, or {@code INVALID} if the date does not exist or its year is out of range. */
     public static long days(int year, int month, int day) {
         int years = year - FIRST_YEAR;
         if ((years | (YEARS - 1 - years) | (month - 1) | (12 - month) | (day - 1)) < 0) {
@@ -104,24 +104,27 @@ public final class IsoTimes {
         }
         int hours = twoDigits(text, at + 1);
         int minutes = length == "+01".length() ? 0 : twoDigits(text, end - 2);
-        // In ASCII the comma lies between the two signs.
+        // In ASCII the comma lies between '+' and '-', so this gives 1 for plus and -1 for minus.
         int sign = ',' - text[at];
         return (hours | (17 - hours) | minutes | (59 - minutes)) < 0 || sign * sign != 1
                 ? INVALID
                 : local - sign * (hours * 60L + minutes) * Days.MICROS_PER_MINUTE;
     }
 
-    /** Negative for other bytes. */
+    /** Parses two digits. The result is negative if either byte is not a digit. */
     private static int twoDigits(byte[] text, int at) {
         int tens = text[at] - '0';
         int ones = text[at + 1] - '0';
         return (10 * tens + ones) | (tens | (9 - tens) | ones | (9 - ones)) >> 31;
     }
 
-    /** If eight bytes have this layout, each byte is the number that two digits from there make. Otherwise -1. */
+    /**
+     * Checks eight bytes against a layout, and returns -1 if they do not match. Otherwise each byte of the result is
+     * the two-digit number that starts at that position.
+     */
     private static long pairs(long word, long layout) {
         long digits = word ^ layout;
-        // Of the layout's characters, only the separators have the bit of 8. They must match exactly.
+        // Of the layout's characters, only the separators have bit 3 (0x08) set. They must match exactly.
         long separators = (layout >>> 3 & 0x0101010101010101L) * 0xff;
         long wrong = Digits.aboveNine(digits) | (digits & separators);
         return (digits * 10 + (digits >>> Byte.SIZE)) | (wrong | -wrong) >> 63;

@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes that slices of one type will take once their rows are joined or mixed. That can be far more than the sum of
- * their sizes: a constant column takes no room only while every slice has the same constant there.
+ * Tracks the bytes that slices of one type will take once they are concatenated or their rows are mixed. That can be
+ * far more than the sum of their sizes, because a constant column takes no space only while every slice has the same
+ * constant in it.
  */
 public final class JoinedSize {
     private final Column root = new Column();
@@ -44,10 +45,10 @@ public final class JoinedSize {
         private boolean varies;
         private @Nullable Vector constant;
 
-        /** What the rows so far would take if their constant were written out. */
+        /** The bytes that the rows so far would take if their constant were expanded. */
         private long constantBytes;
 
-        /** The bytes of the constants, in this column and below, that these rows would cause to be written out. */
+        /** Returns the bytes of the constants, in this column and below, that these rows would force to be expanded. */
         long expansion(Vector vector, int from, int to, boolean adds) {
             if (from == to) {
                 return 0;

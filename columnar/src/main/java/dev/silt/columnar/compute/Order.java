@@ -36,7 +36,7 @@ public final class Order {
         return key < 0 ? -key | Long.MIN_VALUE : key;
     }
 
-    /** Whether values of the type can be compared, as all can but those that are or hold maps or variants. */
+    /** Returns whether values of the type can be ordered. Only types that are or contain maps or variants cannot. */
     public static boolean exists(DataType type) {
         if (type instanceof StructType struct) {
             return struct.fields().stream().allMatch(field -> exists(field.getDataType()));
@@ -54,7 +54,7 @@ public final class Order {
     /** Compares two values as a {@link BytesVector} of this kind holds them. */
     public static int compare(
             Kind kind, byte[] left, int leftStart, int leftEnd, byte[] right, int rightStart, int rightEnd) {
-        // A null row, and so a dictionary, may hold an empty value even of a decimal.
+        // Check for empty values: a null row may have one even in a decimal column, and so may a dictionary.
         if (kind == Kind.WIDE_DECIMAL
                 && leftStart < leftEnd
                 && rightStart < rightEnd

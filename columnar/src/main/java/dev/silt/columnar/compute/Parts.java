@@ -15,11 +15,12 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /**
- * The results of some work on a batch, which is cut into as many parts as it takes to keep each result small.
+ * Applies some work to a batch, split into as many row ranges as it takes to keep each result small, and iterates over
+ * the results.
  *
- * <p>The size of an expression's result is not known in advance, so the work first gets all rows. It calls {@link
- * #requireRoom} before it allocates, and is started again with fewer rows if that throws. So it must have no effect but
- * its result. A single row is never cut, and is bounded by {@link HeapLimit} instead.
+ * <p>The size of an expression's result is not known in advance, so the work first gets all rows. It calls
+ * {@link #requireRoom} before it allocates, and is retried with fewer rows if that throws. So it must have no side
+ * effects. A single row is never split, and is bounded by {@link HeapLimit} instead.
  */
 public final class Parts<T> implements Iterator<T> {
     /** The bytes at which a vector that is being built ends its part. */
@@ -41,14 +42,14 @@ public final class Parts<T> implements Iterator<T> {
         T apply(int from, int to);
     }
 
-    /** Does nothing yet. Even no rows make one part. */
+    /** Creates the iterator without doing any work. With zero rows there is still one, empty part. */
     public Parts(int rows, Work<T> work) {
         this.rows = rows;
         this.work = work;
         step = rows;
     }
 
-    /** Parts of a batch. It is also cut where its own dictionaries stand for far more bytes than a batch should have. */
+    /** Splits a batch, also where its dictionary-encoded columns would expand to far more than a batch should hold. */
     public static <T> Parts<T> of(Batch batch, Function<Batch, T> work) {
         return new Parts<>(batch.size(), (from, to) -> {
             requireRoom(batch.asStruct().bytes(from, to) / 2, to - from);
@@ -61,7 +62,7 @@ public final class Parts<T> implements Iterator<T> {
         requireRoom(bytes, rows, rows);
     }
 
-    /** The same, where only the first {@code done} rows are known to take these bytes. */
+    /** Like {@link #requireRoom(long, int)}, where {@code bytes} covers only the first {@code done} rows. */
     public static void requireRoom(long bytes, int done, int rows) {
         if (bytes > PART_BYTES && rows > 1) {
             throw new BatchTooLargeException((double) VECTOR_BYTES / bytes * done / rows);
@@ -93,7 +94,7 @@ public final class Parts<T> implements Iterator<T> {
         return bytes;
     }
 
-    /** The numbers of all parts, one after another. */
+    /** Concatenates the arrays of all parts. */
     public static int[] joined(Parts<int[]> parts) {
         int[] first = parts.next();
         if (!parts.hasNext()) {

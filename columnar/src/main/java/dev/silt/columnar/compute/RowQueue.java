@@ -7,9 +7,9 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 
-/** Rows that wait for their turn, as slices of whole batches. */
+/** A first-in, first-out queue of rows, held as slices of batches. */
 public final class RowQueue {
-    /** Batches under this size are joined, since each costs objects and calls for every column. */
+    /** Consecutive batches of fewer rows are concatenated, since each costs objects and calls for every column. */
     private static final int TINY_ROWS = 64;
 
     private static final int TINY_BYTES = 64 << 10;
@@ -62,7 +62,10 @@ public final class RowQueue {
         bytes += slices.getLast().bytes() - tinyBytes;
     }
 
-    /** As {@link #take}, for rows that will be joined. It takes fewer if writing out their constants would far exceed the limit. */
+    /**
+     * Like {@link #take}, for rows to be concatenated. It takes fewer if expanding their constants would far exceed
+     * {@code maxBytes}.
+     */
     public RowSpan takeToJoin(long maxRows, long maxBytes) {
         RowSpan span = take(maxRows, maxBytes);
         JoinedSize joined = new JoinedSize();
@@ -102,7 +105,7 @@ public final class RowQueue {
         return new RowSpan(taken, takenRows, takenBytes);
     }
 
-    /** Returns rows that were taken to the front. */
+    /** Puts rows that were taken back at the front of the queue. */
     public void putBack(RowSpan span) {
         for (int i = span.slices().size() - 1; i >= 0; i--) {
             slices.addFirst(span.slices().get(i));

@@ -51,7 +51,7 @@ final class ScalarCast {
         if (source.type() instanceof DecimalType narrow && type instanceof DecimalType wide) {
             return narrow.getScale() == wide.getScale() && narrow.getPrecision() <= wide.getPrecision();
         }
-        // Binary goes to text by value, which checks that it is UTF-8.
+        // BINARY to STRING is left out, because it must check that each value is UTF-8.
         return from == Kind.STRING && (to == Kind.BINARY || to == Kind.STRING);
     }
 
@@ -64,7 +64,7 @@ final class ScalarCast {
                         .select(size, ids, bytes.validity());
     }
 
-    /** Null if this pair of types has no loop of its own. */
+    /** Casts with a loop on primitives, or returns null if this pair of types has none. */
     private long @Nullable [] fromLongs(long[] values) {
         boolean exactSource = Cast.isIntegral(from) || from == Kind.DECIMAL || from == Kind.BOOLEAN;
         if (exactSource && (Cast.isIntegral(to) || to == Kind.DECIMAL)) {
@@ -184,7 +184,7 @@ final class ScalarCast {
         boolean negative = start < end && data[start] == '-';
         int at = negative || (start < end && data[start] == '+') ? start + 1 : start;
         boolean valid = at < end;
-        // Summing downwards reaches Long.MIN_VALUE.
+        // Accumulate as a negative number, so that Long.MIN_VALUE can be parsed.
         long sum = 0;
         for (; at < end && valid; at++) {
             int digit = data[at] - '0';

@@ -18,7 +18,7 @@ public record Slice(Vector vector, int from, int to) {
         return vector.bytes(from, to);
     }
 
-    /** What the rows would take if constants were written out. */
+    /** Returns the bytes that the rows would take if constants were expanded. */
     public long fullBytes() {
         return vector.fullBytes(from, to);
     }

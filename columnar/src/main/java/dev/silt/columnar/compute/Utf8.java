@@ -4,7 +4,7 @@ package dev.silt.columnar.compute;
 public final class Utf8 {
     private static final long HIGH_BITS = 0x8080808080808080L;
 
-    /** The bytes that the automaton takes before it looks for plain ASCII again. */
+    /** The number of bytes that the automaton consumes before it tries the ASCII fast path again. */
     private static final int STRETCH = 256;
 
     // The states of an automaton that accepts UTF-8. Each is the position of its six bits in a row of TRANSITIONS.
@@ -50,7 +50,9 @@ public final class Utf8 {
         }
     }
 
-    /** Whether all values are valid: they are if their bytes are as one text, and none starts inside a character. */
+    /**
+     * Returns whether all values are valid UTF-8. They are if their concatenation is, and none starts mid-character.
+     */
     public static boolean areValid(byte[] data, int[] offsets, int size) {
         int end = offsets[size];
         int firstWide = skipAscii(data, offsets[0], end);
@@ -94,7 +96,7 @@ public final class Utf8 {
         return next;
     }
 
-    /** Where the text goes on after so many characters, or {@code end}. */
+    /** Returns the offset after this many characters, or {@code end} if there are fewer. */
     public static int skip(byte[] text, int start, int end, long characters) {
         int at = start;
         for (long left = characters; left > 0 && at < end; left--) {

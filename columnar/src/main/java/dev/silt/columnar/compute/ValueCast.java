@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** The rarer casts, one Java value at a time. A value that has no counterpart throws {@link ArithmeticException}. */
+/** The rarer casts, one Java value at a time. A value that cannot be cast throws {@link ArithmeticException}. */
 final class ValueCast {
     private static final Set<String> TRUE_WORDS = Set.of("t", "true", "y", "yes", "1");
     private static final Set<String> FALSE_WORDS = Set.of("f", "false", "n", "no", "0");
@@ -23,7 +23,7 @@ final class ValueCast {
 
     static @Nullable Object convert(DataType from, Object value, DataType to) {
         if (to instanceof StringType) {
-            // Spark keeps such bytes in its strings. Silt's strings are UTF-8, and replacing the bytes would lose them.
+            // Spark allows invalid UTF-8 in a string. Silt does not, and fails rather than replace the bytes.
             if (value instanceof byte[] bytes && !Utf8.isValid(bytes, 0, bytes.length)) {
                 throw new ArithmeticException();
             }

@@ -63,13 +63,16 @@ public final class ValueText {
         return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
     }
 
-    /** The message of an error as a clause of another: with a small first letter, and no full stop. */
+    /** Turns an error's message into a clause for another message: lower-case first letter, and no full stop. */
     public static String asClause(SiltException error) {
         String message = String.valueOf(error.getMessage());
         return Character.toLowerCase(message.charAt(0)) + message.substring(1).replaceFirst("\\.$", "");
     }
 
-    /** The value of a type that is not nested, or null if the text is none. It rounds no decimal and drops no field. */
+    /**
+     * Parses a value of a primitive type, or returns null if the text is invalid. Unlike CAST, it does not round a
+     * decimal or ignore a time of day or zone.
+     */
     public static @Nullable Object parse(DataType type, String text) {
         Kind kind = Kind.of(type);
         try {
@@ -108,7 +111,7 @@ public final class ValueText {
     public static BigDecimal fit(BigDecimal value, DecimalType type, RoundingMode rounding) {
         long wholeDigits = value.signum() == 0 ? 0 : (long) value.precision() - value.scale();
         if (wholeDigits <= type.getPrecision() - type.getScale()) {
-            // Rescaling 1e-999999999 itself would take minutes; any value this small rounds alike.
+            // Rescaling a value like 1e-999999999 would take minutes, so use a small stand-in that rounds the same way.
             boolean tiny = value.signum() == 0 || wholeDigits < -type.getScale() - 1;
             BigDecimal scaled = (tiny ? BigDecimal.valueOf(value.signum(), type.getScale() + 2) : value)
                     .setScale(type.getScale(), rounding);

@@ -59,7 +59,10 @@ public final class VariantCast {
         return !(type instanceof ArrayType array) || holds(array.getElementType());
     }
 
-    /** One of the types is VARIANT. An object does not keep the order of its keys, so Spark casts no struct or map to one. */
+    /**
+     * Returns whether a cast exists, given that one of the types is VARIANT. Spark casts no struct or map to a variant,
+     * because a variant object does not keep the order of its keys.
+     */
     static boolean exists(DataType from, DataType to) {
         if (from instanceof ArrayType array) {
             return exists(array.getElementType(), to);
@@ -207,7 +210,7 @@ public final class VariantCast {
     }
 
     private static @Nullable Object number(DataType own, Number number, DataType type) {
-        // A plain CAST gives the last timestamp for these.
+        // A plain CAST would clamp these seconds to the timestamp range, but a cast from a variant must fail.
         if (type instanceof TimestampType
                 && number instanceof Long seconds
                 && (seconds > LARGEST_SECONDS || seconds < -LARGEST_SECONDS)) {

@@ -32,7 +32,7 @@ public final class Words {
                 : headNearEnd(data, position, length);
     }
 
-    /** The first eight bytes of a value as a signed number: where two values differ in it, it gives their order. */
+    /** Returns a value's first eight bytes as a signed sort key. If two keys differ, they order the values. */
     public static long prefix(Kind kind, byte[] data, int start, int end) {
         long word = bigEndian(data, start, end);
         return kind == Kind.WIDE_DECIMAL ? word : word ^ Long.MIN_VALUE;
@@ -46,7 +46,7 @@ public final class Words {
     /** Compares two values in one array, as unsigned bytes, given that their {@link #bigEndian} words are equal. */
     public static int compareAfterFirst(byte[] data, int left, int leftEnd, int right, int rightEnd) {
         int last = Math.min(leftEnd - left, rightEnd - right) - Long.BYTES;
-        // The last word overlaps the one before it, so no word is read in part.
+        // The last word overlaps the previous one, so that no partial word has to be read.
         for (int done = 0; done < last; ) {
             done = Math.min(done + Long.BYTES, last);
             long one = get(data, left + done);

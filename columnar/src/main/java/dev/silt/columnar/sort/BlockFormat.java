@@ -26,14 +26,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 
-/** Rows as one compressed block of a spill file or a shuffle. Only the release that wrote a block reads it. */
+/** Serializes rows as one block of a spill file or a shuffle. The format is not stable across releases. */
 public final class BlockFormat {
     private static final int LEVEL = -1;
 
-    /** In place of a column's number of rows: that number and one row follow, which stands for all. */
+    /** Written in place of a column's row count to mark a constant. The real count and a single row follow. */
     private static final int CONSTANT = Integer.MIN_VALUE;
 
-    // The forms of a column of bytes.
+    // Tags for the two layouts of a column of bytes: plain values, or dictionary ids.
     private static final int FLAT = 0;
     private static final int IDS = 1;
 
@@ -112,7 +112,7 @@ public final class BlockFormat {
         }
     }
 
-    /** Writes each value's distance from the smallest in as few bytes as hold all, which leaves the codec far less to do. */
+    /** Writes each value minus the smallest, in the fewest bytes that hold them all, so there is less to compress. */
     private static void writeLongs(List<Slice> slices, int size, ByteSink out) {
         long[] range = {Long.MAX_VALUE, Long.MIN_VALUE};
         for (Slice slice : slices) {
@@ -121,7 +121,7 @@ public final class BlockFormat {
         int width = Long.BYTES - Long.numberOfLeadingZeros(range[1] - range[0]) / Byte.SIZE;
         out.write(width);
         out.writeFixed(range[0], Long.BYTES);
-        // A word more, so that the last value can be read as a whole one.
+        // Reserve eight extra bytes, so that the last value can be written and read as a whole long.
         byte[] into = out.reserve(size * width + Long.BYTES);
         int at = out.size();
         for (Slice slice : slices) {
@@ -161,7 +161,10 @@ public final class BlockFormat {
         return values;
     }
 
-    /** Writes rows that share a small dictionary as ids and the entries that they use. False, with nothing written, for others. */
+    /**
+     * If the rows share a small dictionary, writes their ids and the entries that they use. Otherwise writes nothing
+     * and returns false.
+     */
     private static boolean writeIds(List<Slice> slices, int size, ByteSink out) {
         BytesVector dictionary = ((BytesVector) slices.get(0).vector()).dictionary();
         if (dictionary == null

@@ -5,16 +5,17 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stable radix sort of ranges of signed 64-bit digits, and of the row numbers beside them. Each thread needs its own.
+ * A stable radix sort of ranges of signed 64-bit digits, which moves the row numbers along with them. Each thread needs
+ * its own instance.
  *
- * <p>Each pass spreads a range over buckets by the top bits in which its digits differ, so skew and shared prefixes cost
- * little. Buckets of a few rows are left to one insertion sort at the end.
+ * <p>Each pass distributes a range over buckets by the highest bits in which its digits differ, so skew and shared
+ * prefixes cost little. Buckets of a few rows are left to one insertion sort at the end.
  */
 final class DigitSort {
     private static final int INSERTION_ROWS = 20;
     private static final int MAX_BUCKET_BITS = 12;
 
-    /** A range beyond the cache is written to fewer places at once. */
+    /** A range too large for the CPU cache is split into fewer buckets, so that writes go to fewer places at once. */
     private static final int SPLIT_BITS = 9;
 
     private static final int SPLIT_TASK_ROWS = 1 << 16;
@@ -25,7 +26,7 @@ final class DigitSort {
     private int[] spareOrder = new int[0];
     private int[] counts = new int[0];
 
-    /** The starts and ends of the ranges that need another pass. A loop over these compiles far smaller than recursion. */
+    /** A stack of the starts and ends of ranges that need another pass. The JIT compiles recursion to far more code. */
     private int[] pending = new int[16];
 
     private int pendingSize;

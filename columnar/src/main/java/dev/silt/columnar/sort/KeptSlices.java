@@ -9,17 +9,20 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The values of a column, left in the slices in which they arrived, and found by their number among all. */
+/** The values of a column, kept in the slices in which they arrived and addressed by their overall row number. */
 final class KeptSlices {
     private static final int BLOCK_SHIFT = 8;
 
-    /** The objects of a slice and its vector. */
+    /** The estimated heap size of a slice's and its vector's objects. */
     private static final int SLICE_BYTES = 128;
 
     private final List<Slice> slices = new ArrayList<>();
     private final List<Vector> vectors = new ArrayList<>();
 
-    /** For each slice, the number after its last row, and what turns a number into its vector's row. */
+    /**
+     * For each slice, {@code ends} has the row number after its last, and {@code shifts} what to add to a row number to
+     * get the row in its vector.
+     */
     private int[] ends = new int[0];
 
     private int[] shifts = new int[0];
@@ -40,7 +43,7 @@ final class KeptSlices {
         return bytes;
     }
 
-    /** What the slices would take as one vector. */
+    /** Returns the bytes that the slices would take as one vector, with constants expanded. */
     long fullBytes() {
         return fullBytes;
     }

@@ -14,10 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One key of a sort, as a series of signed 64-bit digits for each row. */
 sealed interface KeyColumn {
-    /** The bytes of a string that one digit holds. Its eighth byte tells how many there are, or that more follow. */
+    /** The bytes of a string in one digit. The digit's eighth byte gives their count, or says that more follow. */
     int DIGIT_BYTES = 7;
 
-    /** A column of longs, however it is held. */
+    /** Random access to a column of longs, whether it is an array or packed. */
     @FunctionalInterface
     interface Longs {
         /** Puts the values at {@code count} of {@code rows}, from {@code from} on, into {@code into} from {@code at}. */

@@ -5,8 +5,9 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Builds the first digit of every row from as many leading keys as fit in 63 bits. Each key is cut to the bits in which
- * its values differ. The keys are read in the order of the rows, which spares a cache miss for each row and key later.
+ * Builds the first digit of every row from as many leading sort keys as fit in 63 bits. Each key takes only the bits
+ * that its range of values needs. Keys are read here in row order, which avoids a cache miss for each row and key
+ * later.
  */
 final class PackedKeys {
     private static final int BLOCK_ROWS = 4096;
@@ -17,7 +18,10 @@ final class PackedKeys {
     private final long[] values;
     private final int rows;
 
-    /** One key's place in the digit. Its values are stored less {@code min}, and one more if null comes before them. */
+    /**
+     * One key's bits in the digit. A value is stored as its distance from the first in sort order, plus one if nulls
+     * come first.
+     */
     private record Field(KeyColumn column, SortKey key, long min, long max, int width) {}
 
     /** Finds how many of the keys fit. */

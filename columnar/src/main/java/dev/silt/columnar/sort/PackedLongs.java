@@ -3,8 +3,8 @@ package dev.silt.columnar.sort;
 import java.util.Arrays;
 
 /**
- * A growing list of longs, each stored as its difference from the first in 1, 2, 4, 8, 16, 32 or 64 bits. When a value needs
- * more bits than the others have, all are stored again.
+ * A growable list of longs, each stored as its difference from the first in 1, 2, 4, 8, 16, 32 or 64 bits. When a value
+ * needs more bits than the current width, all values are repacked.
  */
 final class PackedLongs {
     static final int SEGMENT_SHIFT = 15;
@@ -68,7 +68,7 @@ final class PackedLongs {
         }
     }
 
-    /** Gives a segment the values of these rows, which must be its own. {@code spare} has room for them twice. */
+    /** Reorders a segment to hold the values of {@code rows}, all its own. {@code spare} must be twice that long. */
     void rearrange(int segment, int[] rows, long[] spare) {
         unpack(segment << SEGMENT_SHIFT, rows.length, spare, rows.length);
         pick(spare, rows);
@@ -97,7 +97,8 @@ final class PackedLongs {
         long word = words[(at << shift) >>> WORD_SHIFT];
         for (int i = 0; i < count; i++) {
             int bit = (at + i) << shift;
-            // The word starts anew at its first value, with no branch, and is never read back from memory.
+            // Clear the word at its first value without a branch. It stays in a local, and is never reloaded from
+            // memory.
             word = (word & (-(long) (bit & 63) >> 63)) | ((values[from + i] - base) & mask) << bit;
             words[bit >>> WORD_SHIFT] = word;
         }

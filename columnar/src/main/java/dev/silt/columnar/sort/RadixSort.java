@@ -50,7 +50,7 @@ public final class RadixSort {
     static int[] order(int rows, List<KeyColumn> columns, List<SortKey> keys, Workers workers) {
         int[] order = new int[rows];
         Gather.sequence(0, rows, order);
-        // A stable sort keeps an order that is already there, such as that of time, so those last keys need no work.
+        // The sort is stable, so trailing keys by which the input is already ordered, such as a time, can be dropped.
         int needed = keys.size();
         while (needed > 0 && isInOrder(rows, columns.get(needed - 1), keys.get(needed - 1))) {
             needed--;
@@ -61,7 +61,7 @@ public final class RadixSort {
         return order;
     }
 
-    /** Whether numbers without nulls rise as they stand. It stops at the first block in which they do not. */
+    /** Returns whether a numeric key without nulls is already ascending. It stops at the first block that is not. */
     private static boolean isInOrder(int rows, KeyColumn column, SortKey key) {
         if (column instanceof KeyColumn.Strings || column.validity() != null || key.descending()) {
             return false;
@@ -110,7 +110,7 @@ public final class RadixSort {
     private int moveToFront(int from, int to, long[] validity, boolean valid) {
         int front = from;
         int back = from;
-        // The range's digits are not loaded yet, so their places can hold the other rows meanwhile.
+        // This range's digits are not loaded yet, so that part of the array serves as temporary space.
         for (int i = from; i < to; i++) {
             int row = order[i];
             int stays = Bits.get(validity, row) == valid ? 1 : 0;

@@ -7,10 +7,10 @@ import dev.silt.columnar.task.Workers;
 import java.util.List;
 
 /**
- * Prepares packed columns to be read in a new order, a part at a time.
+ * Rearranges packed columns so that reading them in a new order, one part of the output at a time, is cache-friendly.
  *
- * <p>Reading all over a large column fetches a cache line for each value. So each segment, which fits the cache, is first
- * rearranged to have the rows of one part side by side. A part then uses every byte that it fetches.
+ * <p>Random reads over a large column fetch a cache line for each value. So each segment, which fits in the cache, is
+ * first rearranged to make the rows of each part contiguous. A part then uses every byte that it fetches.
  */
 final class Regrouping {
     private final int[] order;
@@ -38,7 +38,7 @@ final class Regrouping {
         workers.forEach(segments, segment -> rearrange(segment, columns));
     }
 
-    /** One part, whose rows have these numbers. */
+    /** Returns the selection that reads one part, whose row numbers are {@code rows}. */
     Selection part(int part, int[] rows) {
         int[] indexes = new int[rows.length];
         locate(rows, starts[part].clone(), indexes);

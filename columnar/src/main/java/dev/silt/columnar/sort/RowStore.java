@@ -24,26 +24,33 @@ import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Rows that wait in memory to be put in another order. Numbers are packed into the bits that they need, and strings that
- * repeat share a dictionary. So rows take a fraction of the heap, and the batches in which they came die young.
+ * Holds rows in memory in compact form until they are read back in another order. Numbers are bit-packed, and repeated
+ * strings share a dictionary. So the rows take a fraction of the heap, and their batches can be garbage-collected
+ * early.
  */
 public final class RowStore {
-    /** Rows are stored, and gathered in parallel, from this size on. Each step has a cost for every column. */
+    /**
+     * Rows are packed once this many bytes have arrived, and gathered in parallel from this size on. Smaller steps are
+     * not worth their fixed cost for each column.
+     */
     private static final int LEAST_STEP_BYTES = 256 << 10;
 
-    /** Parts of this size die young once they are written. */
+    /** Output parts are kept this small so that they are collected while still in the young generation. */
     private static final long PART_BYTES_PER_THREAD = 8 << 20;
 
-    /** With fewer rows a column stays in the cache, in whatever order it is read. */
+    /** With fewer rows a column fits in the CPU cache, so {@link Regrouping} gains nothing. */
     private static final int LEAST_REGROUPED_ROWS = 1 << 18;
 
-    /** With more parts, a segment has too few rows of each to gain. */
+    /** With more parts, a segment has too few rows of each for {@link Regrouping} to help. */
     private static final int MOST_REGROUPED_PARTS = 1 << 11;
 
     /** An empty dictionary takes about 64 KiB, so with more columns than this they alone could fill much of the heap. */
     private static final long MOST_DICTIONARIES = Runtime.getRuntime().maxMemory() / 16 / (64 << 10);
 
-    /** Long values gain nothing from large parts, whose arrays a small heap's collector must treat specially. */
+    /**
+     * Above this average value size, parts are kept small: large ones gain nothing, and in a small heap their arrays
+     * are humongous objects to the garbage collector.
+     */
     private static final int LONG_VALUE_BYTES = 256;
 
     private static final int LONG_VALUES_PART_BYTES = 384 << 10;
@@ -68,7 +75,7 @@ public final class RowStore {
         this(schema, column -> true, workers);
     }
 
-    /** An empty store that looks for repeated strings only in the columns for which that is {@code worthwhile}. */
+    /** Creates a store that tries dictionaries only for the column indexes that {@code worthwhile} accepts. */
     RowStore(StructType schema, IntPredicate worthwhile, Workers workers) {
         this.schema = schema;
         this.workers = workers;
@@ -125,13 +132,15 @@ public final class RowStore {
         return column(path).gather(Selection.of(numbers));
     }
 
-    /** Passes on the rows with these numbers, in parts of up to about {@code partBytes}. */
+    /** Passes the rows with these numbers to {@code out}, in parts of up to about {@code partBytes}. */
     public void gather(int[] numbers, long partBytes, Consumer<Slice> out) {
         store();
         gather(numbers, partRows(partBytes), null, out);
     }
 
-    /** The same for an order that has every row once. It is faster, and leaves the store of no further use. */
+    /**
+     * Like {@code gather}, for an order that has every row once. It is faster, but the store is unusable afterwards.
+     */
     public void drain(int[] order, long partBytes, Consumer<Slice> out) {
         store();
         int partRows = partRows(partBytes);
@@ -171,7 +180,7 @@ public final class RowStore {
         return end;
     }
 
-    /** Passes on all rows in order, in parts of up to about {@code partBytes}. Rows with equal keys keep their order. */
+    /** Passes all rows to {@code out} in stable sorted order, in parts of up to about {@code partBytes}. */
     void sort(List<SortKey> keys, long partBytes, Consumer<Slice> out) {
         if (rows > 0) {
             store();

@@ -35,10 +35,10 @@ final class RunMerger {
     }
 
     /**
-     * Passes on the rows of all runs in order. Of equal rows, those of earlier runs come first.
+     * Passes the rows of all runs to {@code out} in order. Of equal rows, those of earlier runs come first.
      *
-     * @param stepRows the most rows of a block to take at once. A block that is mostly constants has many, and they
-     *     grow when they are mixed with the rows of other runs.
+     * @param stepRows the most rows of a block to take at once. A block of mostly constant columns has very many
+     *     rows, and its constants are expanded when they are mixed with the rows of other runs.
      */
     static void merge(
             StructType schema,
@@ -57,7 +57,7 @@ final class RunMerger {
             if (round.rows() == 0) {
                 return;
             }
-            // Strings that came back from disk without a dictionary have been found not to repeat.
+            // Strings that were spilled without a dictionary were already found not to repeat, so do not try one again.
             StructVector first = (StructVector) round.slices().get(0).vector();
             RowStore rows = new RowStore(
                     schema,

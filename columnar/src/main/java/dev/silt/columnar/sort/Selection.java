@@ -7,10 +7,11 @@ import dev.silt.columnar.vector.Bits;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Some rows of a {@link RowStore}, in the order in which they are wanted.
+ * Some rows of a {@link RowStore}, in output order.
  *
- * @param rows their numbers
- * @param runs where the packed columns have them after a {@link Regrouping}; otherwise they are at their numbers
+ * @param rows their row numbers
+ * @param runs their positions in the packed columns after a {@link Regrouping}, or null if the position of each is
+ *     still its row number
  */
 record Selection(int[] rows, @Nullable Runs runs) {
     /**

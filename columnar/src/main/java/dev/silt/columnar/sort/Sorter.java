@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
-/** A stable sort of any number of rows. What exceeds its memory goes to disk as sorted runs, which are then merged. */
+/** A stable external merge sort. Rows that exceed its memory are spilled as sorted runs, which are then merged. */
 public final class Sorter implements AutoCloseable {
     private static final int MOST_FAN_IN = 64;
     private static final long MIN_BLOCK_BYTES = 16 << 10;
@@ -19,7 +19,7 @@ public final class Sorter implements AutoCloseable {
 
     private static final long MAX_PART_BYTES = 256 << 20;
 
-    /** The row numbers and digits of the radix sort, and their spares. */
+    /** The radix sort's row number and digit for each row, and a temporary copy of both. */
     private static final int WORKING_BYTES_PER_ROW = 24;
 
     /** A merge may hold two rows of a run, and a copy of one. */
@@ -39,7 +39,7 @@ public final class Sorter implements AutoCloseable {
     private final Resources resources;
 
     private final List<Run> runs = new ArrayList<>();
-    /** The size that all rows have in a merge, where the constants of one run meet the values of another. */
+    /** The size of all spilled rows in a merge, where one run's constants are expanded beside another's values. */
     private final JoinedSize merged = new JoinedSize();
 
     private long mergedRows;
@@ -49,10 +49,10 @@ public final class Sorter implements AutoCloseable {
     private record Run(SpilledRows rows, int level) {}
 
     /**
-     * Prepares to sort.
+     * Creates an empty sorter.
      *
-     * @param keys columns that are not nested, spelled as in the schema
-     * @param memory the most bytes to hold, the parts handed out included
+     * @param keys columns of primitive types, spelled as in the schema
+     * @param memory the most bytes to hold, including the slices passed to the consumer
      */
     public Sorter(StructType schema, List<SortKey> keys, long memory, Resources resources) {
         this.schema = schema;
@@ -116,7 +116,7 @@ public final class Sorter implements AutoCloseable {
         }
     }
 
-    /** Passes on all rows in order, as slices of structs, and leaves the sorter empty. */
+    /** Passes all rows to {@code out} in order, as slices of structs, and leaves the sorter empty. */
     public void drain(Consumer<Slice> out) {
         if (runs.isEmpty()) {
             drainBuffer(out);

@@ -19,8 +19,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A large row in a spill file. Its long values go between their arrays and the file a piece at a time, since a block would
- * take several copies of them. The rest of the row is an ordinary block.
+ * A large row in a spill file. Its long values are written and read in pieces, straight from and to their arrays,
+ * because a {@link BlockFormat} block would make several copies of them. The rest of the row is an ordinary block.
  */
 final class SpilledLargeRow {
     private static final int LEAST_VALUE_BYTES = 64 << 10;

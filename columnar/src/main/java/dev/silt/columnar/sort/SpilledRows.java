@@ -53,7 +53,7 @@ public final class SpilledRows implements AutoCloseable {
         return List.copyOf(blocks);
     }
 
-    /** The size of the largest row that alone was more than a block, or 0. */
+    /** Returns the size of the largest row that exceeded the block size on its own, or 0 if none did. */
     long largestRowBytes() {
         return largestRowBytes;
     }

@@ -10,8 +10,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Numbered blocks of bytes. The first megabyte is kept as it is, and the rest is compressed. What exceeds the memory goes
- * to a spill file. Blocks are added by one thread, and can then be read by any.
+ * A store of numbered blocks of bytes. The first megabyte is kept uncompressed and the rest is compressed. Blocks that
+ * exceed the memory limit go to a spill file. One thread adds blocks, and afterwards any thread may read them.
  */
 public final class StoredBlocks implements AutoCloseable {
     private static final int UNCOMPRESSED_BYTES = 1 << 20;
@@ -23,7 +23,7 @@ public final class StoredBlocks implements AutoCloseable {
     private long heldBytes;
     private @Nullable SpillFile file;
 
-    /** Its bytes are either held, or at a position in the spill file. */
+    /** A block's bytes are in {@code held}, or if that is null, at {@code position} in the spill file. */
     private record Block(byte @Nullable [] held, long position, int length, boolean compressed) {}
 
     /** Holds at most {@code memory} bytes, and asks for the folder only once it needs a file. */

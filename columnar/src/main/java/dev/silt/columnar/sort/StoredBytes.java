@@ -15,11 +15,12 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stored column of strings, binary values or wide decimals. While values repeat they are kept as ids into one dictionary:
- * they then sort by rank and move as numbers, and the writer hashes each distinct value once. Otherwise they stay as they came.
+ * A {@link StoredColumn} of strings, binary values or wide decimals. While values repeat, they are kept as ids into one
+ * dictionary. They can then be sorted by rank and moved as numbers, and the Parquet writer hashes each distinct value
+ * only once. Once the dictionary is abandoned, values stay in the slices in which they arrived.
  */
 final class StoredBytes extends StoredColumn {
-    /** Values are taken in steps of at most so many rows and bytes, after each of which the dictionary is judged. */
+    /** Values are added in steps of at most this many rows and bytes. The dictionary's size is checked after each. */
     private static final int STEP_ROWS = 1 << 13;
 
     private static final int STEP_BYTES = 1 << 20;
@@ -27,10 +28,10 @@ final class StoredBytes extends StoredColumn {
     /** What an entry takes in a dictionary beside its bytes. */
     private static final int ENTRY_OVERHEAD = 32;
 
-    private static final long LEAST_JUDGED_BYTES = 512 << 10;
+    private static final long LEAST_CHECKED_BYTES = 512 << 10;
     private static final long MAX_DICTIONARY_BYTES = 32 << 20;
 
-    /** Values count as repeated, or as longer than their dictionary suggests, from this ratio of sizes on. */
+    /** The ratio of sizes above which values count as highly repeated, or as much longer than the average entry. */
     private static final int CLEAR_RATIO = 4;
 
     private final boolean triesDictionary;
@@ -41,7 +42,7 @@ final class StoredBytes extends StoredColumn {
     private int interned;
     private long internedBytes;
 
-    /** The first rows, if they had repeated often by the time that their dictionary was given up. */
+    /** The rows that were added before the dictionary was abandoned, if they were highly repeated. */
     private @Nullable BytesVector repeated;
 
     StoredBytes(DataType type, boolean triesDictionary) {
@@ -57,7 +58,7 @@ final class StoredBytes extends StoredColumn {
         if (dictionary != null
                 && ((BytesVector) slice.vector()).dictionary() == null
                 && slice.bytes() / slice.size() > HeapLimit.LARGE_ROW_BYTES) {
-            // The dictionary would be a second copy of them.
+            // Large values skip the dictionary, which would hold a second copy of them.
             if (entries != null) {
                 giveUpDictionary(entries);
             }
@@ -98,13 +99,16 @@ final class StoredBytes extends StoredColumn {
         return from;
     }
 
-    /** The share of a step's bytes that the dictionary had already is about the share that it has of all that will come. */
+    /**
+     * Predicts whether the dictionary will outgrow its limit. The fraction of a step's bytes that it already had is
+     * taken as the fraction that it has of all distinct values.
+     */
     private static boolean willOutgrow(BytesDictionary table, long before, Slice step) {
         long now = weight(table);
         if (now > MAX_DICTIONARY_BYTES) {
             return true;
         }
-        if (now < LEAST_JUDGED_BYTES || now - before < step.fullBytes() / 4) {
+        if (now < LEAST_CHECKED_BYTES || now - before < step.fullBytes() / 4) {
             return false;
         }
         BytesVector values = (BytesVector) step.vector();
@@ -144,7 +148,8 @@ final class StoredBytes extends StoredColumn {
             return slices.gather(selection.rows(), picked);
         }
         BytesVector rows = entries.select(selection.size(), selection.ids(ids), picked);
-        // Rows with ids are sized by their dictionary's average, which would hide a long value that is very common.
+        // A dictionary vector's size is estimated from its average entry, which is far too low if a long value is very
+        // common. Return flat values in that case.
         double averageBytes = (double) entries.bytes(0, entries.size()) / entries.size();
         return internedBytes > CLEAR_RATIO * averageBytes * interned
                 ? Concat.flat(type, List.of(Slice.of(rows)), rows.size(), picked)
@@ -168,7 +173,7 @@ final class StoredBytes extends StoredColumn {
         return slices.fullBytes() - savedBytes() + (repeated == null ? 0 : (long) size * Integer.BYTES);
     }
 
-    /** The bytes by which the first rows are smaller than they count for, since a repeated value is held once. */
+    /** Returns by how much {@code slices} overstates the size of {@link #repeated}, whose values are held only once. */
     private long savedBytes() {
         if (repeated == null) {
             return 0;
@@ -178,7 +183,7 @@ final class StoredBytes extends StoredColumn {
         return repeated.bytes(0, interned) - distinctBytes - (long) interned * Integer.BYTES;
     }
 
-    /** The slices as one vector. Repeated values keep their ids, since written out they could fill the heap. */
+    /** Concatenates the slices. Highly repeated values keep their ids, since expanding them could fill the heap. */
     private BytesVector joined() {
         if (repeated == null) {
             return Concat.flat(type, slices.slices(), size, validity());

@@ -54,12 +54,12 @@ abstract class StoredColumn {
             return;
         }
         if (constant != null) {
-            writeOut(constant);
+            expandConstant(constant);
         }
         store(slice);
     }
 
-    private void writeOut(Vector value) {
+    private void expandConstant(Vector value) {
         int rows = size;
         constant = null;
         size = 0;
@@ -98,7 +98,7 @@ abstract class StoredColumn {
                 : gatherValues(selection, validity == null ? null : selection.bits(validity));
     }
 
-    /** Gives one segment's places the values of these rows, which must be its own. Slices that are kept do not move. */
+    /** Reorders one segment to hold the values of {@code rows}, all its own. Values in kept slices do not move. */
     final void rearrange(int segment, int[] rows, long[] spare) {
         if (constant != null) {
             return;
@@ -230,7 +230,7 @@ abstract class StoredColumn {
         }
     }
 
-    /** Arrays and maps stay as they came. */
+    /** A column of arrays or maps, which stay in the slices in which they arrived. */
     static final class Lists extends StoredColumn {
         private final KeptSlices slices = new KeptSlices();
 
