@@ -1,6 +1,6 @@
 package dev.silt.columnar.io;
 
-/** Where a file goes that is written only to learn its size or its bounds. */
+/** An output file that discards its bytes, for trial writes that only measure a file's size or statistics. */
 public final class DiscardedFile implements OutputFile {
     @Override
     public String location() {

@@ -12,7 +12,7 @@ public interface InputFile extends AutoCloseable {
     /** Reads exactly {@code length} bytes, or throws {@link java.io.EOFException}. */
     void read(long position, byte[] into, int offset, int length) throws IOException;
 
-    /** Whether a further read costs next to nothing, so that fetching bytes ahead of need would not pay. */
+    /** Returns whether reads are cheap, so that prefetching would not help. */
     default boolean isLocal() {
         return false;
     }

@@ -9,7 +9,7 @@ import java.nio.file.Path;
 
 /** A file on local disk. */
 public final class LocalInputFile implements InputFile {
-    // A channel copies through a per-thread native buffer as large as the largest request, and keeps it.
+    // Transfers are split to this size, because a channel caches a native buffer as large as its thread's largest one.
     static final int TRANSFER_BYTES = 256 << 10;
 
     private final Path path;

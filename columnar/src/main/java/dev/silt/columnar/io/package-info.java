@@ -1,4 +1,7 @@
-/** Files as the formats see them, whatever stores them. */
+/**
+ * {@code InputFile} and {@code OutputFile}, through which formats read and write files in any store, and their
+ * implementations for local disk.
+ */
 @Internal
 @NullMarked
 package dev.silt.columnar.io;

@@ -4,14 +4,14 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Large byte arrays that are used again, by size class. A buffer that lives as long as a column chunk would otherwise
- * outlast several collections, and pile up in the old generation.
+ * A pool of large byte arrays, by size class. Without it, a buffer that lives as long as a column chunk would survive
+ * several garbage collections, and such buffers would pile up in the old generation.
  */
 public final class BytePool {
-    /** A smaller array dies young, and costs less to make than to keep. */
+    /** Smaller arrays are not pooled, since allocating one is cheaper than keeping it. */
     private static final int LEAST_BYTES = 64 << 10;
 
-    /** Some writers put a whole column chunk into one page. */
+    /** The largest pooled size. It is this high because some writers put a whole column chunk into one page. */
     private static final int MOST_BYTES = Runtime.getRuntime().maxMemory() < 1L << 30 ? 8 << 20 : 32 << 20;
 
     private static final long IDLE_BYTES_PER_CLASS =
@@ -34,7 +34,7 @@ public final class BytePool {
                 : CLASSES.get(classOf(length)).take(true);
     }
 
-    /** Takes back an array that its user will not touch again. */
+    /** Returns an array to the pool. The caller must not use it again. */
     public static void give(byte[] array) {
         if (array.length >= LEAST_BYTES && array.length <= MOST_BYTES && size(classOf(array.length)) == array.length) {
             CLASSES.get(classOf(array.length)).give(array);

@@ -3,8 +3,8 @@ package dev.silt.columnar.memory;
 import dev.silt.columnar.Limits;
 
 /**
- * What the size of the heap allows for one row. The memory budget cannot cover this, since a row cannot be spilled in
- * parts: it is held whole, a few times over, on its way from a reader to a writer.
+ * The limits that the heap's size puts on one row. The memory budget cannot cover this, because a row cannot be spilled
+ * in parts: a few whole copies of it are held on its way from a reader to a writer.
  */
 public final class HeapLimit {
     private static final long HEAP_BYTES = Runtime.getRuntime().maxMemory();
@@ -14,7 +14,7 @@ public final class HeapLimit {
     /** The most bytes that one row, and so one value, may take in this process. */
     public static final int ROW_BYTES = (int) Math.max(4 * MIB, Math.min(Limits.ROW_BYTES, HEAP_BYTES / ROWS_PER_HEAP));
 
-    /** What each element of an array or map counts for beside its value: its levels and its place in an encoder. */
+    /** The overhead counted for each element of an array or map: its levels and its share of an encoder's buffers. */
     public static final int ELEMENT_BYTES = 16;
 
     /** A batch above this size is worked on alone. Nothing is read ahead while it is held. */
@@ -36,13 +36,13 @@ public final class HeapLimit {
         }
     }
 
-    /** Says that something is too large for a row, and which heap it needs, in a sentence without its full stop. */
+    /** Builds the message, without a full stop, that says that something is too large and what heap it needs. */
     public static String problem(String subject, long bytes) {
         String size = subject + " " + mebibytes(bytes) + " MiB";
         if (bytes > Limits.ROW_BYTES) {
             return size + ", which is over the limit of 1 GiB";
         }
-        // Some collectors leave a ninth of -Xmx out of the heap that they report.
+        // Multiply by 9 rather than 8, because some collectors report a maximum heap that is a ninth less than -Xmx.
         long needed = (mebibytes(bytes + 1) * (ROWS_PER_HEAP + 1) / 64 + 1) * 64;
         return size + ", but this Java heap allows " + ROW_BYTES / MIB + " MiB. That size needs a heap of " + needed
                 + " MiB (-Xmx" + needed + "m)";

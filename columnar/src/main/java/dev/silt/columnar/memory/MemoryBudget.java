@@ -2,7 +2,10 @@ package dev.silt.columnar.memory;
 
 import java.util.concurrent.atomic.AtomicLong;
 
-/** The bytes that all operations sharing it may hold at once. An operation that is refused more must spill or flush. */
+/**
+ * A limit on the bytes that the operations sharing it hold at once. Reservations never fail or block: an operation that
+ * learns that the budget is exceeded must spill or flush.
+ */
 public final class MemoryBudget {
     private final long total;
     private final AtomicLong reserved = new AtomicLong();
@@ -42,7 +45,9 @@ public final class MemoryBudget {
             return bytes;
         }
 
-        /** Records that the holder now has this many bytes, and tells whether the budget still holds. */
+        /**
+         * Sets the holder's usage to {@code newBytes}, and returns whether all reservations still fit in the budget.
+         */
         public boolean resize(long newBytes) {
             long all = reserved.addAndGet(newBytes - bytes);
             bytes = newBytes;

@@ -6,16 +6,16 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 
-/** Keeps working buffers for their next user, on any thread, until the heap needs the room. */
+/** A thread-safe pool of working buffers, held by soft references so that the garbage collector can reclaim them. */
 public final class Recycler<T> {
-    /** After so many small jobs in a row the buffers are given up, or one large job would hold memory for good. */
+    /** The pool is emptied after this many small jobs in a row, so that buffers grown by one large job do not stay. */
     private static final int SMALL_JOBS_TO_SHRINK = 1000;
 
     private final AtomicInteger smallJobs = new AtomicInteger();
     private final Queue<SoftReference<T>> idle;
     private final Supplier<T> fresh;
 
-    /** Keeps two for each core. */
+    /** Creates a pool that keeps up to two idle buffers for each core. */
     public Recycler(Supplier<T> fresh) {
         this(fresh, 2 * Runtime.getRuntime().availableProcessors());
     }
@@ -25,6 +25,9 @@ public final class Recycler<T> {
         this.idle = new ArrayBlockingQueue<>(mostIdle);
     }
 
+    /**
+     * Returns an idle buffer or a new one. {@code forLargeJob} resets the count of small jobs that empties the pool.
+     */
     public T take(boolean forLargeJob) {
         if (forLargeJob) {
             smallJobs.set(0);
@@ -36,7 +39,7 @@ public final class Recycler<T> {
         return kept == null ? fresh.get() : kept;
     }
 
-    /** Takes back what its user will not touch again. */
+    /** Returns a buffer to the pool. The caller must not use it again. */
     public void give(T unused) {
         idle.offer(new SoftReference<>(unused));
     }

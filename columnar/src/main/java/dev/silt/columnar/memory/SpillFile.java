@@ -12,7 +12,7 @@ import java.nio.file.StandardOpenOption;
 
 /** A temporary file of blocks. The system removes it when it is closed, or if the process dies. */
 public final class SpillFile implements AutoCloseable {
-    /** A channel reads through a native buffer as large as the request, which its thread then keeps. */
+    /** Reads are split to this size, because a channel caches a native buffer as large as its thread's largest read. */
     private static final int READ_BYTES = 1 << 20;
 
     private final Path folder;
@@ -54,7 +54,7 @@ public final class SpillFile implements AutoCloseable {
         return bytes;
     }
 
-    /** The same, into an array from the index {@code at}. */
+    /** Reads bytes that were appended into an array, at offset {@code at}. */
     public void read(long position, byte[] into, int at, int length) {
         try {
             for (int done = 0; done < length; ) {

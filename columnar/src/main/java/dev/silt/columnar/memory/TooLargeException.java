@@ -2,7 +2,7 @@ package dev.silt.columnar.memory;
 
 import dev.silt.columnar.BadInputException;
 
-/** A value or row is more than {@link HeapLimit} allows. Whoever knows its place reports it with that. */
+/** A value or row exceeds what {@link HeapLimit} allows. A caller that knows the file and row adds them. */
 public final class TooLargeException extends BadInputException {
     private static final long serialVersionUID = 1L;
 

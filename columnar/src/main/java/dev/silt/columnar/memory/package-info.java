@@ -1,4 +1,7 @@
-/** The memory budget, and the files that take what does not fit in it. */
+/**
+ * Memory limits and spilling. {@code MemoryBudget} bounds what operations hold together, and {@code HeapLimit} bounds
+ * one row. {@code SpillFile} takes what does not fit, and {@code BytePool} and {@code Recycler} pool buffers.
+ */
 @Internal
 @NullMarked
 package dev.silt.columnar.memory;

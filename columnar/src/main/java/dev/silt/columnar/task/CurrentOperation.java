@@ -4,13 +4,16 @@ import java.util.concurrent.CancellationException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The operation for which a thread is working, for code such as an expression's, which is not told it. */
+/**
+ * Tracks which operation a thread is working for, so that code without access to its {@link Workers}, such as an
+ * expression, can check for cancellation.
+ */
 public final class CurrentOperation {
     private static final ThreadLocal<Workers> WORKERS = new ThreadLocal<>();
 
     private CurrentOperation() {}
 
-    /** Does some of an operation's work on this thread. */
+    /** Runs {@code work} on this thread as part of the operation that owns {@code workers}. */
     public static <T extends @Nullable Object> T run(Workers workers, Supplier<T> work) {
         Workers outer = WORKERS.get();
         WORKERS.set(workers);

@@ -5,10 +5,11 @@ import dev.silt.columnar.memory.MemoryBudget;
 import java.nio.file.Path;
 
 /**
- * What one operation may use. Closing it ends the operation's parallel work.
+ * The threads, memory and spill folder that one operation may use. Closing it ends the operation's parallel work.
  *
  * @param spillFolder where temporary files go
- * @param beforeLargeRow is called before a large row is read. Where several pieces of work share the heap, it waits for the others or throws.
+ * @param beforeLargeRow runs before a large row is read. If several tasks share the heap, it waits for the others
+ *     or throws.
  */
 public record Resources(Workers workers, MemoryBudget budget, Path spillFolder, Runnable beforeLargeRow)
         implements InputContext, AutoCloseable {
@@ -26,7 +27,7 @@ public record Resources(Workers workers, MemoryBudget budget, Path spillFolder, 
         return new Resources(workers, SHARED_BUDGET, Path.of(System.getProperty("java.io.tmpdir")));
     }
 
-    /** The resources behind a context. One that a user has made gets shared threads and a budget of its own. */
+    /** Returns the resources behind a context. A user's own context gets the shared threads and a separate budget. */
     public static Resources of(InputContext context) {
         if (context instanceof Resources resources) {
             return resources;

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one operation's tasks on at most {@code threads} threads, of which the caller is one.
  *
  * <p>A thread that waits for a task runs queued tasks meanwhile. So work finishes even if the executor is saturated or
- * is the one that runs the caller, and a task may wait for tasks that it submitted. It may wait for no others.
+ * is also running the caller. A task may wait for tasks that it submitted itself, but for no others.
  */
 public final class Workers implements AutoCloseable {
     private static final Executor SHARED = Executors.newCachedThreadPool(work -> {
@@ -38,7 +38,7 @@ public final class Workers implements AutoCloseable {
     private int runningTasks;
     private volatile boolean closed;
 
-    /** While a thread that waits for tasks is interrupted, those that run on other threads are cancelled too. */
+    /** The number of waiting threads that have been interrupted. While there are any, all tasks see cancellation. */
     private final AtomicInteger interruptedWaiters = new AtomicInteger();
 
     public Workers(Executor executor, int threads, BooleanSupplier cancelled) {
@@ -59,7 +59,7 @@ public final class Workers implements AutoCloseable {
         return threads;
     }
 
-    /** Whether a thread has nothing to do, so that splitting a task further would pay. */
+    /** Returns whether a thread is idle, so that splitting a task further would help. */
     public boolean hasIdleThread() {
         synchronized (lock) {
             return queue.size() + runningTasks < threads;
@@ -102,10 +102,11 @@ public final class Workers implements AutoCloseable {
         return task;
     }
 
-    /** Starts work that mostly waits for storage, on a thread that is not counted. The caller bounds how many run. */
+    /** Starts work that mostly waits for storage, on a thread outside the limit. The caller must bound how many run. */
     public <T extends @Nullable Object> Task<T> offload(Supplier<T> work) {
         Task<T> task = new Task<>(work);
-        // Counted first, or its end could make close() take another running task for finished.
+        // Count the task before it starts. Otherwise it could finish first and lower the count, and close() could
+        // return while another task is still running.
         synchronized (lock) {
             runningTasks++;
         }
@@ -177,7 +178,7 @@ public final class Workers implements AutoCloseable {
         return task;
     }
 
-    // Looking for a task that has left would take a pass over the whole queue.
+    // The flag avoids scanning the whole queue for a task that is no longer in it.
     private boolean unqueue(Task<?> task) {
         boolean removed = task.queued && queue.remove(task);
         task.queued = false;

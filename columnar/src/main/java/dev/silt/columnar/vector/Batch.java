@@ -6,12 +6,12 @@ import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Rows held as one vector per column. Immutable, like its vectors. */
+/** A group of rows, held as one {@link Vector} for each column. It is immutable, like its vectors. */
 public final class Batch {
-    /** The rows at which Silt's own sources end a batch. */
+    /** The number of rows at which Silt's own sources end a batch. */
     public static final int TARGET_ROWS = 1 << 16;
 
-    /** The bytes at which Silt's own sources end a batch. */
+    /** The size in bytes at which Silt's own sources end a batch. */
     public static final int TARGET_BYTES = 4 << 20;
 
     private final StructVector rows;
@@ -20,42 +20,64 @@ public final class Batch {
     /** Tells where a row came from, for error messages. */
     @FunctionalInterface
     public interface Origin {
-        /** A place such as {@code events.csv line 4812}. */
+        /** Returns the place of a row, counted from 0 in its batch, such as {@code events.csv line 4812}. */
         String describe(int row);
     }
 
+    /**
+     * Creates a batch of {@code size} rows with no origin.
+     *
+     * @throws IllegalArgumentException unless there is one vector for each field, of that type and size
+     */
     public Batch(StructType schema, int size, List<? extends Vector> columns) {
         this(new StructVector(schema, size, columns, null), null);
     }
 
+    /**
+     * Creates a batch whose columns are the fields of a struct vector.
+     *
+     * @throws IllegalArgumentException if a row of the struct is null
+     */
     public Batch(StructVector rows, @Nullable Origin origin) {
         rows.require(rows.validity() == null, "no null row to be a batch");
         this.rows = rows;
         this.origin = origin;
     }
 
-    /** A batch of one or more columns. */
+    /**
+     * Creates a batch of one or more columns, with the size of the first.
+     *
+     * @throws IllegalArgumentException unless there is one vector for each field, of that type and of equal size
+     */
     public static Batch of(StructType schema, Vector... columns) {
         return new Batch(schema, columns[0].size(), List.of(columns));
     }
 
+    /** Returns the names and types of the columns. */
     public StructType schema() {
         return rows.structType();
     }
 
+    /** Returns the number of rows. */
     public int size() {
         return rows.size();
     }
 
+    /** Returns the columns, in schema order. */
     public List<Vector> columns() {
         return rows.fields();
     }
 
+    /** Returns the column at this position in the schema, counted from 0. */
     public Vector column(int index) {
         return rows.field(index);
     }
 
-    /** The top-level column with exactly this name. */
+    /**
+     * Returns the top-level column with exactly this name.
+     *
+     * @throws IllegalArgumentException if there is none
+     */
     public Vector column(String name) {
         int index = schema().indexOf(name);
         if (index < 0) {
@@ -65,29 +87,40 @@ public final class Batch {
         return column(index);
     }
 
+    /** Returns the rows as a struct vector whose fields are the columns, without copying. */
     public StructVector asStruct() {
         return rows;
     }
 
-    /** One row by column name, with the Java values of {@link Vector#get}. */
+    /**
+     * Returns one row as a map from column name to the Java value that {@link Vector#get} gives.
+     *
+     * @throws IndexOutOfBoundsException if there is no such row
+     */
     public Map<String, @Nullable Object> row(int row) {
         return rows.value(Objects.checkIndex(row, size()));
     }
 
-    /** The heap bytes of the rows. */
+    /** Returns the estimated heap bytes of the rows. */
     public long bytes() {
         return rows.bytes(0, size());
     }
 
+    /** Returns what describes the rows' places in error messages, or null if there is none. */
     public @Nullable Origin origin() {
         return origin;
     }
 
+    /** Returns a batch of the same rows with another origin. */
     public Batch withOrigin(@Nullable Origin newOrigin) {
         return new Batch(rows, newOrigin);
     }
 
-    /** The columns of these names, which must have these types. */
+    /**
+     * Returns a batch of only these columns, matched by exact name, with the same origin.
+     *
+     * @throws IllegalArgumentException if a column is missing or has another type
+     */
     public Batch select(StructType columns) {
         return new Batch(
                 new StructVector(
@@ -98,7 +131,7 @@ public final class Batch {
                 origin);
     }
 
-    /** Where a row came from: its origin, or else its number in this batch. */
+    /** Returns where a row came from, by the origin. Without one it is the row's number in this batch, from 1. */
     public String describe(int row) {
         return origin == null ? "row " + (row + 1) : origin.describe(row);
     }

@@ -4,7 +4,7 @@ import dev.silt.columnar.Internal;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Bit sets in long arrays, lowest bit first. As a validity, a set bit is a value and a null array is all values. */
+/** Bit sets in long arrays, lowest bit first. In a validity, a set bit means not null, and a null array no nulls. */
 @Internal
 public final class Bits {
     private Bits() {}
@@ -61,7 +61,7 @@ public final class Bits {
         }
     }
 
-    /** The rows that are valid in both. Returns {@code left} itself where {@code right} takes none away. */
+    /** Returns the AND of two validities. That is {@code left} itself if {@code right} clears none of its bits. */
     public static long @Nullable [] and(long @Nullable [] left, long @Nullable [] right, int size) {
         if (left == null || right == null) {
             return left == null ? right : left;

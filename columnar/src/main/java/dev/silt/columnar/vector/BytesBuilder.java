@@ -8,12 +8,14 @@ public final class BytesBuilder extends VectorBuilder {
     private int[] offsets;
     private byte[] data;
 
-    /** Has room for {@code capacity} rows before it must grow. */
+    /** Creates a builder with room for {@code capacity} rows. It grows as needed. */
     public BytesBuilder(DataType type, int capacity) {
         this(type, capacity, (int) Math.min(8L * capacity, 1 << 20));
     }
 
-    /** Has room for {@code capacity} rows, of {@code dataCapacity} bytes in all, before it must grow. */
+    /**
+     * Creates a builder with room for {@code capacity} rows of {@code dataCapacity} bytes in total. It grows as needed.
+     */
     public BytesBuilder(DataType type, int capacity, int dataCapacity) {
         super(type);
         offsets = new int[capacity + 1];
@@ -26,7 +28,11 @@ public final class BytesBuilder extends VectorBuilder {
         endValue(length);
     }
 
-    /** Appends to a STRING column. Half of a surrogate pair is refused. */
+    /**
+     * Appends a value to a STRING column.
+     *
+     * @throws dev.silt.columnar.BadInputException if it has an unpaired surrogate, which UTF-8 cannot store
+     */
     public void append(String value) {
         appendValue(value);
     }
@@ -39,7 +45,7 @@ public final class BytesBuilder extends VectorBuilder {
         return data;
     }
 
-    /** Where the next value starts in the array that {@link #reserve} returns. */
+    /** Returns the offset at which the next value starts in the array that {@link #reserve} returns. */
     public int position() {
         return offsets[size];
     }

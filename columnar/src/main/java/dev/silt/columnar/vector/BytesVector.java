@@ -6,20 +6,23 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of strings (UTF-8), binary values or wide decimals (unscaled, 16 bytes, big-endian two's complement).
+ * A column of strings (UTF-8), binary values, variants or wide decimals (unscaled, 16 bytes, big-endian two's
+ * complement).
  *
- * <p>It is flat, with row {@code i} from {@code offsets[i]} until {@code offsets[i + 1]}, or it holds ids into a flat
- * dictionary without nulls. {@link #start} and {@link #end} serve both forms. A dictionary may hold unused and repeated
- * entries; vectors that share one object let its entries be hashed, ranked or tested once. The bytes of a null row are
- * arbitrary, but its offsets or id are in range.
+ * <p>It is either flat, with row {@code i} from {@code offsets[i]} until {@code offsets[i + 1]}, or dictionary-encoded,
+ * with an id for each row into a flat dictionary without nulls. {@link #start} and {@link #end} work for both forms. A
+ * dictionary may hold unused and repeated entries. When vectors share one dictionary object, Silt hashes, ranks or
+ * tests each entry only once. The bytes of a null row are arbitrary, but its offsets or id must be in range.
  */
 public final class BytesVector extends Vector {
     static final byte[] NO_DATA = {};
 
-    /** A longer value keeps its size for each row, so that code which copies it out cannot be surprised by much. */
+    /**
+     * A longer repeated value is not treated as a constant, so that its size counts for each row that might copy it.
+     */
     private static final int MOST_CONSTANT_BYTES = 256;
 
-    /** With an entry of this size, a dictionary's average could hide most of the bytes that its rows stand for. */
+    /** With an entry this long, the average entry is no safe estimate of a row's size, so the rows are measured. */
     private static final int LONG_ENTRY_BYTES = 2 << 10;
 
     private final int[] offsets;
@@ -30,7 +33,12 @@ public final class BytesVector extends Vector {
     /** Of a dictionary: one more than the length of its longest entry, or 0 until that is needed. Threads may race to set it. */
     private int longestEntry;
 
-    /** A flat vector. */
+    /**
+     * Creates a flat vector that shares the arrays.
+     *
+     * @throws IllegalArgumentException if the type is not held as bytes, or an array is too short for {@code size}
+     *     rows
+     */
     public BytesVector(DataType type, int size, int[] offsets, byte[] data, long @Nullable [] validity) {
         super(type, size, validity, false);
         require(kind().isBytes(), "a string, binary or wide decimal type");
@@ -57,38 +65,48 @@ public final class BytesVector extends Vector {
         this.dictionary = isAllNull() ? null : dictionary;
     }
 
-    /** A vector that has this one as its dictionary. If all of its rows are null, it is flat instead. */
+    /**
+     * Returns a dictionary-encoded vector that has this one as its dictionary. If all of its rows are null, it is flat
+     * instead. The ids are shared, and their range is not checked.
+     *
+     * @throws IllegalArgumentException if this vector is not flat, has nulls or is empty although there are rows,
+     *     or if an array is too short for {@code size} rows
+     */
     public BytesVector select(int size, int[] entryIds, long @Nullable [] validity) {
         return new BytesVector(this, size, entryIds, validity);
     }
 
-    /** The offsets of the rows if flat, and otherwise of the dictionary's entries. */
+    /** Returns the offsets into {@link #data} of the rows if flat, and otherwise of the dictionary's entries. */
     public int[] offsets() {
         return offsets;
     }
 
+    /** Returns the bytes of the values, which the caller must not change. */
     public byte[] data() {
         return data;
     }
 
-    /** Each row's entry in the dictionary, or null if flat. */
+    /** Returns each row's index in the dictionary, or null if the vector is flat. */
     public int @Nullable [] ids() {
         return ids;
     }
 
-    /** The dictionary, or null if flat. */
+    /** Returns the dictionary, or null if the vector is flat. */
     public @Nullable BytesVector dictionary() {
         return dictionary;
     }
 
+    /** Returns the offset in {@link #data} of a row's first byte. */
     public int start(int row) {
         return offsets[ids == null ? row : ids[row]];
     }
 
+    /** Returns the offset in {@link #data} just after a row's last byte. */
     public int end(int row) {
         return offsets[(ids == null ? row : ids[row]) + 1];
     }
 
+    /** Decodes a row as UTF-8. It does not check whether the row is null. */
     public String getString(int row) {
         return new String(data, start(row), end(row) - start(row), StandardCharsets.UTF_8);
     }

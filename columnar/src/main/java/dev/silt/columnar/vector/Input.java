@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Rows to be written, as batches. Implement it to give a format of your own to {@code write}, {@code merge} or an
- * appender. They fit its batches to the table, so it need not match the table's order of columns or widths of numbers.
+ * appender. They convert its batches to the table's schema, so its column order and numeric types need not match.
  *
  * <pre>{@code
  * StructType schema = new StructType().add("id", LongType.LONG);
@@ -21,14 +21,15 @@ import org.jspecify.annotations.Nullable;
 @FunctionalInterface
 public interface Input {
     /**
-     * Starts reading. A write calls this at most once, also if its commit loses a race, and closes the source. An
-     * exception from here or from the source fails the write, which then commits nothing. For a fault in the data, throw
-     * {@link BadRowException} or {@link BadInputException}.
+     * Starts reading. A write calls this at most once, even if its commit is retried after a conflict, and closes the
+     * source. An exception from here or from the source fails the write, which then commits nothing. For a fault in the
+     * data, throw {@link BadRowException} or {@link BadInputException}.
      *
-     * @param target the table's schema, or null if the input is to define it. Where the format leaves room, as text
-     *     does, a column that is also in the table should take its name and type from there.
+     * @param target the table's schema, or null if the input is to define it. If the format does not fix names and
+     *     types, as text does not, a column that is also in the table should take them from there.
      * @param context the threads and memory that the input may use
-     * @return the input's own columns. A write fills the table's other columns with null, and a merge leaves them alone.
+     * @return a source with the input's own columns. A write fills the table's other columns with their default or
+     *     null, and a merge leaves them alone.
      */
     BatchSource open(@Nullable StructType target, InputContext context);
 

@@ -64,6 +64,11 @@ public enum Kind {
             Map.entry(ArrayType.class, ARRAY),
             Map.entry(MapType.class, MAP));
 
+    /**
+     * Returns the kind of a Delta type.
+     *
+     * @throws UnsupportedFeatureException if Silt does not support the type
+     */
     public static Kind of(DataType type) {
         if (type instanceof DecimalType decimal) {
             return decimal.getPrecision() <= LONG_DIGITS ? DECIMAL : WIDE_DECIMAL;
@@ -75,20 +80,22 @@ public enum Kind {
         return kind;
     }
 
-    /** Whether values of this kind are held in a {@link BytesVector}. */
+    /** Returns whether values of this kind are held in a {@link BytesVector}. */
     public boolean isBytes() {
         return this == STRING || this == BINARY || this == WIDE_DECIMAL || this == VARIANT;
     }
 
+    /** Returns whether this is STRUCT, ARRAY or MAP. */
     public boolean isNested() {
         return this == STRUCT || this == ARRAY || this == MAP;
     }
 
-    /** Whether values of this kind are single and have an order, so that they have bounds and can partition a table. */
+    /** Returns whether this kind is neither nested nor VARIANT, so that its values have an order, a min and a max. */
     public boolean isOrderedScalar() {
         return !isNested() && this != VARIANT;
     }
 
+    /** Returns whether this is FLOAT or DOUBLE. */
     public boolean isFloating() {
         return this == FLOAT || this == DOUBLE;
     }

@@ -11,16 +11,19 @@ public final class ListBuilder extends VectorBuilder {
     private final VectorBuilder elements;
     private int[] offsets;
 
+    /** Creates a builder for an array or map type, with room for {@code capacity} rows. It grows as needed. */
     public ListBuilder(DataType type, int capacity) {
         super(type);
         elements = VectorBuilder.of(ListVector.elementType(type), capacity);
         offsets = new int[capacity + 1];
     }
 
+    /** Returns the builder of the elements. For a map it is a {@link StructBuilder} of the key and the value. */
     public VectorBuilder elements() {
         return elements;
     }
 
+    /** Ends a row, which has the elements that were appended since the previous row. */
     public void endList() {
         if (size + 1 == offsets.length) {
             offsets = Arrays.copyOf(offsets, grown(offsets.length, size + 2));

@@ -12,15 +12,21 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of arrays, or of maps, whose elements are structs of {@code key} and {@code value}.
+ * A column of arrays or of maps. A map's elements are structs of {@code key} and {@code value}.
  *
- * <p>Row {@code i} has the elements from {@code offsets[i]} until {@code offsets[i + 1]}. The first offset need not be 0,
- * and a null row may span elements, which then mean nothing.
+ * <p>Row {@code i} has the elements from {@code offsets[i]} until {@code offsets[i + 1]}. The first offset need not be
+ * 0, and a null row may span elements, which are then ignored.
  */
 public final class ListVector extends Vector {
     private final int[] offsets;
     private final Vector elements;
 
+    /**
+     * Creates a vector of an array or map type that shares the arrays.
+     *
+     * @throws IllegalArgumentException if the elements are not of the {@link #elementType}, an array is too short
+     *     for {@code size} rows, or the last offset is past the elements
+     */
     public ListVector(DataType type, int size, int[] offsets, Vector elements, long @Nullable [] validity) {
         super(type, size, validity, false);
         require(elements.type().equivalent(elementType(type)), "elements of its element type");
@@ -31,7 +37,7 @@ public final class ListVector extends Vector {
         this.elements = isAllNull() && elements.size() > 0 ? nulls(elements.type(), 0) : elements;
     }
 
-    /** The type of the elements vector of an array or map type. */
+    /** Returns the type of the elements vector of an array or map type. */
     public static DataType elementType(DataType type) {
         if (type instanceof MapType map) {
             return new StructType(List.of(
@@ -41,7 +47,7 @@ public final class ListVector extends Vector {
         return ((ArrayType) type).getElementType();
     }
 
-    /** The same rows with other elements, which may have another type. Those of a map are structs of a key and a value. */
+    /** Returns the same rows with other elements, which may have another type. A map's are structs of key and value. */
     public ListVector withElements(Vector others) {
         DataType type = type() instanceof MapType && others instanceof StructVector entries
                 ? new MapType(entries.field(0).type(), entries.field(1).type(), true)
@@ -49,10 +55,12 @@ public final class ListVector extends Vector {
         return new ListVector(type, size(), offsets, others, validity());
     }
 
+    /** Returns the index in {@link #elements} at which each row starts, followed by the end of the last row. */
     public int[] offsets() {
         return offsets;
     }
 
+    /** Returns the elements of all rows, one row after another. */
     public Vector elements() {
         return elements;
     }

@@ -7,6 +7,7 @@ import java.util.Arrays;
 public final class LongBuilder extends VectorBuilder {
     private long[] values;
 
+    /** Creates a builder with room for {@code capacity} rows. It grows as needed. */
     public LongBuilder(DataType type, int capacity) {
         super(type);
         values = new long[capacity];

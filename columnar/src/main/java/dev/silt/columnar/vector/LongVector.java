@@ -7,10 +7,10 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of any type that fits in 64 bits, so that each loop over fixed-width values exists once.
+ * A column of any type that fits in 64 bits, held in a {@code long[]}.
  *
- * <p>Booleans are 0 and 1, dates are days and timestamps microseconds since 1970, and decimals are unscaled. Doubles
- * are their raw bits, and so are floats after widening to double. The value in a null row is arbitrary.
+ * <p>Booleans are 0 and 1, dates are days and timestamps are microseconds since 1970, and decimals are unscaled.
+ * Doubles are their raw bits, and so are floats after widening to double. The value in a null row is arbitrary.
  */
 public final class LongVector extends Vector {
     /** Null if all rows have the value {@link #repeatedValue}. */
@@ -18,9 +18,17 @@ public final class LongVector extends Vector {
 
     private final long repeatedValue;
 
-    /** A repeated value as {@link #values()} last wrote it out. It is kept only while somebody uses it. */
+    /**
+     * The array that {@link #values()} last filled with the constant. It is weak, so it goes once no caller uses it.
+     */
     private volatile @Nullable WeakReference<long[]> expanded;
 
+    /**
+     * Creates a vector that shares the arrays.
+     *
+     * @throws IllegalArgumentException if the type does not fit in 64 bits, or an array is too short for
+     *     {@code size} rows
+     */
     public LongVector(DataType type, int size, long[] values, long @Nullable [] validity) {
         super(type, size, validity, false);
         require(!kind().isBytes() && !kind().isNested(), "a type that fits in 64 bits");
@@ -35,12 +43,16 @@ public final class LongVector extends Vector {
         this.repeatedValue = value;
     }
 
-    /** A column without nulls that shares {@code values}. */
+    /**
+     * Returns a column without nulls that shares {@code values}.
+     *
+     * @throws IllegalArgumentException if the type does not fit in 64 bits
+     */
     public static LongVector of(DataType type, long[] values) {
         return new LongVector(type, values.length, values, null);
     }
 
-    /** A DOUBLE column with a copy of {@code values}. */
+    /** Returns a DOUBLE column with a copy of {@code values}. A null {@code validity} means that no row is null. */
     public static LongVector ofDoubles(double[] values, long @Nullable [] validity) {
         long[] bits = new long[values.length];
         for (int i = 0; i < bits.length; i++) {
@@ -49,16 +61,17 @@ public final class LongVector extends Vector {
         return new LongVector(DoubleType.DOUBLE, bits.length, bits, validity);
     }
 
-    /** The value of each row. */
+    /** Returns the value of each row, in an array that the caller must not change. A constant may allocate it. */
     public long[] values() {
         return values == null ? expand() : values;
     }
 
+    /** Returns a row's value in its stored form. It does not check whether the row is null. */
     public long getLong(int row) {
         return values == null ? repeatedValue : values[row];
     }
 
-    /** The value of a FLOAT or DOUBLE row. */
+    /** Returns the value of a FLOAT or DOUBLE row. It does not check whether the row is null. */
     public double getDouble(int row) {
         return Double.longBitsToDouble(getLong(row));
     }

@@ -9,6 +9,7 @@ import java.util.Map;
 public final class StructBuilder extends VectorBuilder {
     private final VectorBuilder[] fields;
 
+    /** Creates a builder with room for {@code capacity} rows in each field. It grows as needed. */
     public StructBuilder(StructType type, int capacity) {
         super(type);
         fields = new VectorBuilder[type.length()];
@@ -17,10 +18,12 @@ public final class StructBuilder extends VectorBuilder {
         }
     }
 
+    /** Returns the builder of the field at this position, counted from 0. */
     public VectorBuilder field(int index) {
         return fields[index];
     }
 
+    /** Ends a row that is not null. Exactly one value or null must have been appended to every field. */
     public void endStruct() {
         size++;
     }

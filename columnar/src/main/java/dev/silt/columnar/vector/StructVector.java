@@ -12,6 +12,12 @@ public final class StructVector extends Vector {
     private final int innerVectors;
     private final boolean fieldsAreConstant;
 
+    /**
+     * Creates a vector of these fields. Each field becomes null in the rows where the struct is.
+     *
+     * @throws IllegalArgumentException unless there is one vector for each field, of that type and size, and a
+     *     validity bit for each row
+     */
     public StructVector(StructType type, int size, List<? extends Vector> fields, long @Nullable [] validity) {
         super(type, size, validity, false);
         require(fields.size() == type.length(), "a vector for each field");
@@ -34,14 +40,17 @@ public final class StructVector extends Vector {
         this.fields = List.of(masked);
     }
 
+    /** Returns {@link #type} as a struct type. */
     public StructType structType() {
         return (StructType) type();
     }
 
+    /** Returns the vectors of the fields, in schema order. */
     public List<Vector> fields() {
         return fields;
     }
 
+    /** Returns the vector of the field at this position, counted from 0. */
     public Vector field(int index) {
         return fields.get(index);
     }

@@ -59,7 +59,7 @@ public final class Types {
         return countColumns(type, kind -> true);
     }
 
-    /** The number of those whose kind is wanted. */
+    /** Returns the number of leaf columns, at any depth, whose kind {@code wanted} accepts. */
     public static int countColumns(DataType type, Predicate<Kind> wanted) {
         if (type instanceof StructType struct) {
             int count = 0;

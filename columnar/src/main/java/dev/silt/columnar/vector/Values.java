@@ -86,7 +86,7 @@ public final class Values {
                 : type instanceof VariantType ? VariantBytes.unwrap(value) : (byte[]) value;
     }
 
-    /** Whether UTF-8 can hold the text. {@link #toBytes} turns half of a surrogate pair into a question mark. */
+    /** Returns whether the text has no unpaired surrogate, which {@link #toBytes} would turn into a question mark. */
     public static boolean isWhole(String text) {
         return firstHalfPair(text) < 0;
     }

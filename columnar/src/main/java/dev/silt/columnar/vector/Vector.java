@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The values of one column in one batch.
  *
- * <p>A vector shares the arrays that it is given and hands out, so nobody may change them afterwards. They may be longer
- * than the vector. Bit {@code i % 64} of validity word {@code i / 64} is set if row {@code i} has a value; a null
- * validity means that all rows have one.
+ * <p>A vector shares the arrays that it is given and returns, so they must not be changed afterwards. They may be
+ * longer than the vector. Bit {@code i % 64} of validity word {@code i / 64} is set if row {@code i} is not null, and a
+ * null validity means that no row is null.
  *
- * <p>A vector in which every row is null, or which was made by repeating one value, is {@linkplain #isConstant constant}
- * and takes no heap for its rows. It is read like any other.
+ * <p>A vector in which every row is null, or which was made by repeating one value, is {@linkplain #isConstant
+ * constant} and takes no heap for its rows. It is read like any other.
  */
 public abstract sealed class Vector permits LongVector, BytesVector, StructVector, ListVector {
     /** About what a vector's objects take beside its values. It matters in wide batches of few rows. */
@@ -44,7 +44,13 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         constant = size > 0 && (nullCount == size || (repeats && nullCount == 0));
     }
 
-    /** A vector of the given Java values, of the classes that {@link #get} returns. */
+    /**
+     * Returns a vector of the given Java values, as {@link VectorBuilder#appendObject} takes them.
+     *
+     * @throws ClassCastException if a value is not of the class that {@link #get} returns for the type
+     * @throws ArithmeticException if the type cannot hold a decimal, date or timestamp
+     * @throws dev.silt.columnar.BadInputException if a string has an unpaired surrogate
+     */
     public static Vector of(DataType type, List<? extends @Nullable Object> values) {
         VectorBuilder builder = VectorBuilder.of(type, values.size());
         for (Object value : values) {
@@ -53,7 +59,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         return builder.build();
     }
 
-    /** A vector that holds one Java value, or null, in every row. */
+    /** Returns a vector with one Java value, or null, in every row. It takes values and throws as {@link #of} does. */
     public static Vector repeat(DataType type, @Nullable Object value, int size) {
         if (value == null) {
             return nulls(type, size);
@@ -80,7 +86,11 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
                 : new LongVector(type, size, Zeros.LONGS.atLeast(size), validity);
     }
 
-    /** A vector of {@code count} rows that all have the value of this one's first row, which must exist. */
+    /**
+     * Returns a vector of {@code count} rows that all have the value of this one's first row.
+     *
+     * @throws IndexOutOfBoundsException if this vector is empty
+     */
     public final Vector repeated(int count) {
         if (constant && count == size) {
             return this;
@@ -88,12 +98,15 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         return isNull(Objects.checkIndex(0, size)) ? nulls(type, count) : repeatedValue(count);
     }
 
-    /** Whether the rows are all null, or are known to have one value. Long strings and nested values never count. */
+    /**
+     * Returns whether the rows are all null, or are known to have one value. The values are not scanned, and a repeated
+     * long string or nested value never counts.
+     */
     public final boolean isConstant() {
         return constant;
     }
 
-    /** Whether both vectors are constant, with the same value. They must have one type. */
+    /** Returns whether both vectors are constant, with the same value. They must have the same type. */
     public final boolean isSameConstant(Vector other) {
         return constant
                 && other.constant
@@ -101,56 +114,64 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
                 && (isAllNull() || hasFirstValueOf(other));
     }
 
-    /** Whether there are rows, and all are null. */
+    /** Returns whether there is at least one row, and all rows are null. */
     public final boolean isAllNull() {
         return constant && nullCount > 0;
     }
 
+    /** Returns the Delta type of the values. */
     public final DataType type() {
         return type;
     }
 
+    /** Returns the kind of {@link #type}. */
     public final Kind kind() {
         return kind;
     }
 
+    /** Returns the number of rows. */
     public final int size() {
         return size;
     }
 
-    /** The validity bits, or null if no row is null. */
+    /** Returns the validity bits, or null if no row is null. */
     public final long @Nullable [] validity() {
         return validity;
     }
 
+    /** Returns whether a row, counted from 0, is null. */
     public final boolean isNull(int row) {
         return validity != null && !Bits.get(validity, row);
     }
 
+    /** Returns the number of null rows. */
     public final int nullCount() {
         return nullCount;
     }
 
     /**
-     * One row as a Java value: Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal, LocalDate, Instant
-     * (timestamp), LocalDateTime (timestamp_ntz), String, byte[], List, or Map (a map, or a struct by field name).
+     * Returns one row as null or a Java value: Boolean, Byte, Short, Integer, Long, Float, Double, BigDecimal,
+     * LocalDate, Instant (timestamp), LocalDateTime (timestamp_ntz), String, byte[],
+     * {@link dev.silt.columnar.variant.Variant}, List, or Map (a map, or a struct by field name).
+     *
+     * @throws IndexOutOfBoundsException if there is no such row
      */
     public final @Nullable Object get(int row) {
         return isNull(Objects.checkIndex(row, size)) ? null : value(row);
     }
 
     /**
-     * The heap bytes of the rows from {@code from} until {@code to}. A dictionary id counts as an average entry, and a
-     * constant as nothing.
+     * Estimates the heap bytes of the rows from {@code from} until {@code to}. A dictionary id usually counts as an
+     * average entry, and a constant as nothing.
      */
     public long bytes(int from, int to) {
         return constant ? 0 : fullBytes(from, to);
     }
 
-    /** What these rows would take if constants were written out for each of them. */
+    /** Like {@link #bytes}, but counts a constant as if it were stored for each row. */
     public abstract long fullBytes(int from, int to);
 
-    /** This vector with null also in the rows whose bit in {@code valid} is clear. */
+    /** Returns this vector with nulls also where the bit in {@code valid} is clear. A null array changes nothing. */
     public final Vector masked(long @Nullable [] valid) {
         if (valid == null || isAllNull() || (constant && Bits.count(valid, 0, size) == size)) {
             return this;
@@ -176,7 +197,7 @@ public abstract sealed class Vector permits LongVector, BytesVector, StructVecto
         return 0;
     }
 
-    /** The share of some rows in the objects of so many vectors. */
+    /** Returns these rows' share of the object overhead of {@code vectors} vectors. */
     final long objectBytes(int vectors, int from, int to) {
         return from == to ? 0 : (long) ((double) vectors * OBJECT_BYTES * (to - from) / size);
     }

@@ -5,7 +5,7 @@ import io.delta.kernel.types.StructType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a vector by appending rows. {@link #build} hands over the arrays, so a builder is used once. */
+/** Builds a vector by appending rows. {@link #build} hands over the arrays, so a builder can be used only once. */
 public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, StructBuilder, ListBuilder {
     final DataType type;
     int size;
@@ -15,7 +15,11 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
         this.type = type;
     }
 
-    /** A builder of the subclass that suits the type, with room for {@code capacity} rows before it must grow. */
+    /**
+     * Returns a builder of the subclass that suits the type, with room for {@code capacity} rows. It grows as needed.
+     *
+     * @throws dev.silt.columnar.UnsupportedFeatureException if Silt does not support the type
+     */
     public static VectorBuilder of(DataType type, int capacity) {
         Kind kind = Kind.of(type);
         if (kind.isNested()) {
@@ -26,20 +30,29 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
         return kind.isBytes() ? new BytesBuilder(type, capacity) : new LongBuilder(type, capacity);
     }
 
+    /** Returns the type of the vector that is being built. */
     public final DataType type() {
         return type;
     }
 
+    /** Returns the number of rows appended so far. */
     public final int size() {
         return size;
     }
 
+    /** Appends a null row. */
     public final void appendNull() {
         Bits.clear(validity(size + 1), size);
         appendFiller();
     }
 
-    /** Appends null or a Java value of the class that {@link Vector#get} returns for the type. */
+    /**
+     * Appends null, or a Java value of the class that {@link Vector#get} returns for the type.
+     *
+     * @throws ClassCastException if the value is of another class
+     * @throws ArithmeticException if the type cannot hold a decimal, date or timestamp
+     * @throws dev.silt.columnar.BadInputException if a string has an unpaired surrogate
+     */
     public final void appendObject(@Nullable Object value) {
         if (value == null) {
             appendNull();
@@ -48,9 +61,10 @@ public abstract sealed class VectorBuilder permits LongBuilder, BytesBuilder, St
         }
     }
 
-    /** The heap bytes of the rows so far. */
+    /** Returns the estimated heap bytes of the rows so far. */
     public abstract long bytes();
 
+    /** Returns the vector of the appended rows. The builder must not be used afterwards. */
     public abstract Vector build();
 
     abstract void appendFiller();
