@@ -99,7 +99,7 @@ abstract class ValueReader {
         return most;
     }
 
-    /** As {@link BytesDecoder#nextLength}. */
+    /** Returns the length of the next value, or 0 if the decoder cannot tell without decoding it. */
     long nextLength() {
         return 0;
     }
