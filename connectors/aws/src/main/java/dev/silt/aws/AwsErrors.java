@@ -9,24 +9,25 @@ import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.AbortedException;
 import software.amazon.awssdk.core.exception.SdkException;
 
-/** Puts the SDK's failures into words that name the cause and the remedy, and tells which of them may pass. */
+/** Translates the AWS SDK's exceptions into messages with a cause and a remedy, and decides which are retryable. */
 public final class AwsErrors {
     private static final int CONFLICT = 409;
 
     private AwsErrors() {}
 
     /**
-     * The reason for a failure, to follow "Could not ...: ". An interrupt is thrown instead.
+     * Returns the failure with a reason that can follow "Could not ...: ". If the request was interrupted, it throws a
+     * cancellation instead.
      *
-     * @param permission what IAM calls the request, such as {@code s3:PutObject}
+     * @param permission the IAM action of the request, such as {@code s3:PutObject}
      */
     public static ServiceFailure explain(SdkException failure, String permission) {
         if (failure instanceof AbortedException) {
             throw ServiceFailure.cancelled(failure);
         }
         ServiceFailure explained = failure instanceof AwsServiceException reply && reply.awsErrorDetails() != null
-                ? new ServiceFailure(kind(reply), refusal(reply, permission), failure)
-                : silence(failure);
+                ? new ServiceFailure(kind(reply), describeReply(reply, permission), failure)
+                : explainWithoutReply(failure);
         int attempts = Objects.requireNonNullElse(failure.numAttempts(), 0);
         return attempts > 1 ? explained.followedBy(", after " + attempts + " attempts") : explained;
     }
@@ -47,7 +48,8 @@ public final class AwsErrors {
         if (reply.isThrottlingException()) {
             return Kind.THROTTLED;
         }
-        // The SDK corrects its clock after a skew. S3 answers 409 to a put that meets another, whose outcome is open.
+        // A clock skew is retryable because the SDK then corrects its clock. So is a 409, which S3 returns to a
+        // conditional put while another one on the same key is in progress.
         if (reply.isClockSkewException() || reply.isRetryableException() || reply.statusCode() == CONFLICT) {
             return Kind.OUTAGE;
         }
@@ -56,12 +58,12 @@ public final class AwsErrors {
                 : Kind.of(reply.statusCode());
     }
 
-    private static String refusal(AwsServiceException reply, String permission) {
+    private static String describeReply(AwsServiceException reply, String permission) {
         AwsErrorDetails details = reply.awsErrorDetails();
         String code = code(reply);
         String said = (reply.statusCode() + " " + code).strip()
-                + (details.errorMessage() == null ? "" : ": " + withoutStop(details.errorMessage()));
-        // Replies about a signature can quote the request, and with it the session token.
+                + (details.errorMessage() == null ? "" : ": " + withoutPeriod(details.errorMessage()));
+        // The text of signature errors is left out, since it can quote the request with its session token.
         return switch (code) {
             case "InvalidAccessKeyId", "UnrecognizedClientException" -> "the access key is not known (" + code + ")";
             case "SignatureDoesNotMatch", "InvalidSignatureException" -> "the secret key is wrong (" + code + ")";
@@ -78,7 +80,7 @@ public final class AwsErrors {
         };
     }
 
-    private static ServiceFailure silence(SdkException failure) {
+    private static ServiceFailure explainWithoutReply(SdkException failure) {
         String message = String.valueOf(failure.rawMessage());
         if (message.startsWith("Unable to load credentials")) {
             return new ServiceFailure(
@@ -97,7 +99,7 @@ public final class AwsErrors {
         return ServiceFailure.unanswered(message, failure);
     }
 
-    private static String withoutStop(String sentence) {
+    private static String withoutPeriod(String sentence) {
         return sentence.replaceFirst("\\.$", "");
     }
 }

@@ -15,9 +15,9 @@ import software.amazon.awssdk.http.SdkHttpClient;
 import software.amazon.awssdk.http.apache.ApacheHttpClient;
 import software.amazon.awssdk.regions.Region;
 
-/** The storage options that concern AWS. What they leave open, the SDK settles by its own conventions. */
+/** The storage options for AWS. For anything that they do not set, the SDK's defaults apply. */
 public record AwsOptions(StoreOptions store) {
-    /** Keeps the options for AWS, and refuses a misspelt one. */
+    /** Selects the AWS options from the storage options, and rejects a misspelled one. */
     public static AwsOptions of(Map<String, String> options) {
         return new AwsOptions(StoreOptions.of(
                 options,
@@ -44,7 +44,10 @@ public record AwsOptions(StoreOptions store) {
                         : AwsSessionCredentials.create(id, secret, token));
     }
 
-    /** A client on Apache HttpClient 4. The SDK's other one needs a newer HttpClient 5 than Spring Boot 3.3 allows. */
+    /**
+     * Creates an HTTP client on Apache HttpClient 4. The SDK's client for version 5 needs a newer one than Spring Boot
+     * 3.3 has.
+     */
     public SdkHttpClient newHttpClient() {
         return ApacheHttpClient.builder()
                 .maxConnections(StoreOptions.MOST_CONNECTIONS)
@@ -68,7 +71,8 @@ public record AwsOptions(StoreOptions store) {
             client.region(Region.of(region));
         }
         setCredentials(client);
-        // Only the failing request should wait. The SDK's breaker would end the retries of every table on this client.
+        // The SDK's circuit breaker is off, since one table's failures would stop the retries of every table that
+        // shares the client.
         client.overrideConfiguration(settings -> settings.defaultProfileName(store.get("aws.profile"))
                 .retryStrategy(AwsRetryStrategy.standardRetryStrategy().toBuilder()
                         .maxAttempts(store.attempts())

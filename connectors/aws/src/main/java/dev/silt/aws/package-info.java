@@ -1,4 +1,7 @@
-/** What the clients of all AWS services share: options, set-up and the wording of failures. */
+/**
+ * What the S3 and Glue clients share: {@link dev.silt.aws.AwsOptions} sets them up, and {@link dev.silt.aws.AwsErrors}
+ * explains their failures.
+ */
 @Internal
 @NullMarked
 package dev.silt.aws;

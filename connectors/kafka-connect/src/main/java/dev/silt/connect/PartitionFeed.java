@@ -15,8 +15,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.connect.errors.ConnectException;
 
 /**
- * One partition on its way into tables. Each table has its own offset for it, skips the records below that, and takes the
- * next ones only from there. So it does not matter how many tasks believe that they own the partition.
+ * Sends one Kafka partition's records to their tables. Each table stores its own offset for the partition. Records
+ * below it are skipped, and a write is accepted only if it continues from it. So it does no harm if several tasks
+ * believe that they own the partition.
  */
 final class PartitionFeed {
     final String topicId;
@@ -27,7 +28,7 @@ final class PartitionFeed {
     private final Map<String, Long> reached = new HashMap<>();
 
     private final Deque<Sent> sent = new ArrayDeque<>();
-    /** No record below this is expected. */
+    /** The next offset expected from the consumer. A lower one means that the partition was truncated or recreated. */
     private long next;
 
     private record Sent(long firstOffset, CompletableFuture<Long> durable) {}
@@ -57,7 +58,7 @@ final class PartitionFeed {
         next = offset + 1;
     }
 
-    /** Sends those of a table's messages that it lacks. They are in order. */
+    /** Writes the messages at or after a table's offset. They must be in offset order. */
     void send(String table, List<Message> messages) {
         long from = reached(table);
         List<Message> run = new ArrayList<>();
@@ -78,7 +79,10 @@ final class PartitionFeed {
         write(table, run);
     }
 
-    /** The offset from which records must be read again because a table refused them, or -1. Throws if one has failed. */
+    /**
+     * Returns the offset from which records must be read again because a table refused a write, or -1. Throws if a
+     * write has failed.
+     */
     long refusedFrom() {
         sent.removeIf(call -> call.durable().isDone() && Outcomes.isStored(call.durable()));
         return sent.stream().anyMatch(call -> call.durable().isDone() && !Outcomes.isStored(call.durable()))

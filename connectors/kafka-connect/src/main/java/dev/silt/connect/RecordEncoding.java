@@ -23,7 +23,10 @@ import org.apache.kafka.connect.header.Header;
 import org.apache.kafka.connect.sink.SinkRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Reads what converters make of a message: a struct keeps its schema, and anything else is read as JSON. */
+/**
+ * Reads the keys and values that Connect's converters produce. A struct keeps its schema, and anything else is read as
+ * JSON.
+ */
 final class RecordEncoding implements EventEncoding {
     private static final int MOST_SCHEMAS = 1024;
     private static final byte[] IN_THE_RECORD = new byte[0];

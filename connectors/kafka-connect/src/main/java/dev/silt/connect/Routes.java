@@ -13,7 +13,7 @@ final class Routes {
     static final String TOPIC = "{topic}";
     static final String FIELD = "{field}";
 
-    /** What can stand in a location without leading out of its folder, or naming a hidden one. */
+    /** The names that may be put into a location. They cannot lead out of its folder or name a hidden one. */
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}][\\p{L}\\p{N}_.-]{0,248}");
 
     private final String location;
@@ -26,7 +26,7 @@ final class Routes {
         topicsMayChange = settings.hasTransforms();
     }
 
-    /** The table that takes all records of a topic, or null if only the records can tell. */
+    /** Returns the table that takes all records of a topic, or null if it depends on each record. */
     @Nullable
     String ofTopic(String topic) {
         boolean varies = location.contains(TOPIC)

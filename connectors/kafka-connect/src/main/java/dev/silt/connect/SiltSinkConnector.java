@@ -10,7 +10,10 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.sink.SinkConnector;
 
-/** Stores the records of topics in Delta tables, exactly once. Its tasks all have the same settings, and share nothing else. */
+/**
+ * A Kafka Connect sink that stores records in Delta tables, exactly once. All tasks get the same settings and do not
+ * coordinate, since each table stores its own offsets.
+ */
 public final class SiltSinkConnector extends SinkConnector {
     private Map<String, String> settings = Map.of();
 
@@ -24,7 +27,7 @@ public final class SiltSinkConnector extends SinkConnector {
         return SinkSettings.definition();
     }
 
-    /** Checks each setting, and that they go together. It asks neither a broker nor a store. */
+    /** Checks each setting, and that they are consistent with each other. It contacts no broker and no store. */
     @Override
     public Config validate(Map<String, String> given) {
         return SinkSettings.validate(given);

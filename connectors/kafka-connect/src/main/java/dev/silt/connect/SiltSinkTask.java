@@ -26,8 +26,8 @@ import org.apache.kafka.connect.sink.SinkTask;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands records to an appender for each table. The tables' own offsets decide what is stored; the consumer group's never
- * run ahead of them, and only say where to start when no table can.
+ * The sink's task, which hands records to an appender for each table. The offsets in the tables decide what is stored.
+ * The consumer group's offsets never run ahead of them, and are used as the starting point only if no table gives one.
  */
 // Connect calls start before any other method.
 @SuppressWarnings("NullAway.Init")
@@ -38,7 +38,7 @@ public final class SiltSinkTask extends SinkTask {
     private final Function<Map<String, Object>, TopicLookup> lookups;
     private final RecordEncoding encoding = new RecordEncoding();
     private final Map<TopicPartition, PartitionFeed> feeds = new HashMap<>();
-    /** Partitions whose consumer is yet to be moved, so that its position says nothing of what is stored. */
+    /** Partitions for which a seek is pending. Their current positions must not be committed to the group. */
     private final Set<TopicPartition> seeking = new HashSet<>();
 
     private Routes routes;
@@ -47,7 +47,7 @@ public final class SiltSinkTask extends SinkTask {
     private @Nullable ErrantRecordReporter reporter;
     private @Nullable RuntimeException failure;
 
-    /** For Connect. */
+    /** Creates a task. Kafka Connect calls this. */
     public SiltSinkTask() {
         this(TopicLookup::of);
     }
@@ -108,7 +108,9 @@ public final class SiltSinkTask extends SinkTask {
         }
     }
 
-    /** Commits what waits, and lets the group have the offsets of the partitions that are then stored whole. */
+    /**
+     * Commits the pending rows, and returns the offsets of the partitions whose delivered records are now all stored.
+     */
     @Override
     public Map<TopicPartition, OffsetAndMetadata> preCommit(Map<TopicPartition, OffsetAndMetadata> delivered) {
         Map<TopicPartition, OffsetAndMetadata> stored = new HashMap<>();
@@ -121,7 +123,8 @@ public final class SiltSinkTask extends SinkTask {
                 }
             });
         } catch (RuntimeException e) {
-            // Thrown from here it would only rewind the consumer. The next put fails the task.
+            // If preCommit throws, Connect only rewinds the consumer. The failure is kept so that the next put fails
+            // the task.
             failure = e;
         }
         return failure == null ? stored : Map.of();
@@ -154,7 +157,10 @@ public final class SiltSinkTask extends SinkTask {
         }
     }
 
-    /** Starts a partition afresh: at its table's offset if it has one, else at {@code otherwise} unless that is -1. */
+    /**
+     * Resets a partition's state and seeks to its table's offset. If there is none it seeks to {@code otherwise},
+     * unless that is -1.
+     */
     private void resume(TopicPartition partition, String topicId, long otherwise) {
         PartitionFeed feed = new PartitionFeed(partition, topicId, tables());
         feeds.put(partition, feed);

@@ -211,7 +211,7 @@ final class SinkSettings extends AbstractConfig {
         return new Config(new ArrayList<>(values.values()));
     }
 
-    /** A library's message, with settings in the place of its Java calls. */
+    /** Rewrites an error message from the library so that it names this sink's settings instead of Java calls. */
     static String withSettings(String message) {
         return message.replace("upsertOn(...)", UPSERT_ON)
                 .replace("sequenceBy(...)", SEQUENCE_BY)
@@ -305,7 +305,7 @@ final class SinkSettings extends AbstractConfig {
         return options;
     }
 
-    /** By setting, why it cannot go with the others. */
+    /** Finds the settings that are unknown or inconsistent with others, and returns a message for each. */
     private static Map<String, String> problems(Map<String, String> given, Map<String, ?> values) {
         Map<String, String> problems = new TreeMap<>();
         Set<String> known = definition().names();

@@ -32,7 +32,7 @@ final class SinkTables implements AutoCloseable {
         return writers.computeIfAbsent(location, this::open);
     }
 
-    /** Where a table wants a partition to go on, or 0 if it has none of it. */
+    /** Returns a table's stored offset for a partition, or 0 if it has none. */
     long offset(String location, Feed feed, String topicId) {
         MessageWriter writer = writer(location);
         settings.topicIds().prepare(Objects.requireNonNull(feed.topic()), topicId, writer);

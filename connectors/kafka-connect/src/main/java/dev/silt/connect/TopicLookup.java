@@ -10,9 +10,12 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.connect.errors.ConnectException;
 import org.apache.kafka.connect.errors.RetriableException;
 
-/** Tells the ids of topics, which Connect does not pass on. They keep a topic that was made anew apart from the old one. */
+/**
+ * Looks up topic ids, which Connect does not give to a task. Offsets are stored under the id, so that a recreated topic
+ * is not mistaken for the old one.
+ */
 interface TopicLookup extends AutoCloseable {
-    /** Throws {@link RetriableException} while the brokers are away. */
+    /** Returns each topic's id. Throws {@link RetriableException} while the brokers are unreachable. */
     Map<String, String> ids(Set<String> topics);
 
     @Override

@@ -1,4 +1,7 @@
-/** A sink for Kafka Connect. Its settings are its API. */
+/**
+ * A sink for Kafka Connect. Users only configure it: {@code SinkSettings} defines the settings, and
+ * {@link dev.silt.connect.SiltSinkTask} does the work.
+ */
 @NullMarked
 package dev.silt.connect;
 

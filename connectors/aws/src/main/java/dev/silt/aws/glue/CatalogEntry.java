@@ -21,7 +21,7 @@ import software.amazon.awssdk.services.glue.model.StorageDescriptor;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
 
-/** A Delta table as Glue describes it for Athena. */
+/** Builds and inspects the Glue table entry of a Delta table, in the form that Athena and Spark read. */
 final class CatalogEntry {
     private static final String PROVIDER = "spark.sql.sources.provider";
     private static final String SCHEMA = "spark.sql.sources.schema";
@@ -50,7 +50,7 @@ final class CatalogEntry {
                     new String(json, start, Math.min(SCHEMA_PART_LENGTH, json.length - start)));
         }
         parameters.put(SCHEMA + ".numParts", Integer.toString(parts));
-        // An old path stays as it is spelled, since Spark may reach S3 only as s3a://.
+        // An existing path is kept with its scheme, since Spark may be able to reach S3 only as s3a://.
         Map<String, String> serde = new HashMap<>(Map.of("serialization.format", "1", "path", location));
         serde.putAll(serdeParameters(old));
 
@@ -79,7 +79,7 @@ final class CatalogEntry {
                 .build();
     }
 
-    /** Whether an entry is for the Delta table at this location, so that replacing it takes nothing from anyone. */
+    /** Whether an entry describes the Delta table at this location, and so is safe to update. */
     static boolean describes(Table entry, String location) {
         return isDelta(entry) && locations(entry).equals(List.of(location));
     }
@@ -89,13 +89,13 @@ final class CatalogEntry {
                 || "delta".equalsIgnoreCase(entry.parameters().get("table_type"));
     }
 
-    /** The different places where an entry says that its table is. */
+    /** Returns the distinct locations that an entry gives for its table. */
     static List<String> locations(Table entry) {
         StorageDescriptor storage = entry.storageDescriptor();
         if (storage == null) {
             return List.of();
         }
-        // Spark keeps a table's location in the serde's path, and puts a placeholder in the usual place.
+        // Spark stores a table's location in the SerDe parameter "path", and a placeholder in the location field.
         return Stream.of(storage.location(), serdeParameters(entry).get("path"))
                 .filter(path -> path != null && !path.isEmpty())
                 .map(path -> path.replaceFirst("^s3[an]://", "s3://").replaceFirst("/$", ""))
@@ -111,7 +111,7 @@ final class CatalogEntry {
                 : storage.serdeInfo().parameters();
     }
 
-    static boolean isInStep(Table entry, TableInput wanted) {
+    static boolean isUpToDate(Table entry, TableInput wanted) {
         return entry.parameters().equals(wanted.parameters())
                 && wanted.storageDescriptor()
                         .location()

@@ -27,7 +27,10 @@ import software.amazon.awssdk.services.glue.model.DeltaTarget;
 import software.amazon.awssdk.services.glue.model.Table;
 import software.amazon.awssdk.services.glue.model.TableInput;
 
-/** The Glue catalog of the account and region that a context's storage options lead to. Safe for many threads. */
+/**
+ * Registers Delta tables in the AWS Glue catalog, so that Athena finds them. It is thread-safe. Close it to release its
+ * connections.
+ */
 public final class GlueCatalog implements AutoCloseable {
     private static final int ROUNDS = 5;
     static final String MISSING = "EntityNotFoundException";
@@ -43,6 +46,13 @@ public final class GlueCatalog implements AutoCloseable {
         glue = builder.httpClient(http).build();
     }
 
+    /**
+     * Opens the Glue catalog of the account and region in a context's storage options. What those do not set comes from
+     * the AWS SDK's defaults.
+     *
+     * @throws InvalidCallException if a storage option is misspelled or invalid
+     * @throws StorageException if the client cannot be set up, as when no region is set
+     */
     public static GlueCatalog open(SiltContext context) {
         try {
             return new GlueCatalog(AwsOptions.of(Internals.storageOptions(context)));
@@ -52,30 +62,36 @@ public final class GlueCatalog implements AutoCloseable {
     }
 
     /**
-     * Creates a table's entry, and its database if need be, or brings the entry's columns into step. An entry for
-     * anything else is refused.
+     * Creates a table's Glue entry, and its database if that is missing, or updates the entry to the table's latest
+     * schema. If someone else changes the entry meanwhile, it reads it and tries again, five times in all.
+     *
+     * @throws InvalidCallException if the table is not on S3, a name is not valid in Glue, or the name belongs to
+     *     another table
+     * @throws StorageException if Glue fails, or the entry keeps changing
      */
     public SyncResult sync(DeltaTable table, String database, String name) {
-        String parent = fold(database);
+        String parent = glueName(database);
         AtomicReference<TableState> read = new AtomicReference<>();
         Supplier<TableMetadata> latest = () ->
                 read.updateAndGet(earlier -> Internals.state(table.snapshot())).metadata();
-        Change change = put(parent, fold(name), onS3(table.location()), latest, true);
+        Change change = put(parent, glueName(name), onS3(table.location()), latest, true);
         TableState state = Objects.requireNonNull(read.get());
-        return new SyncResult(parent + "." + fold(name), change, state.version(), AthenaWarnings.of(state));
+        return new SyncResult(parent + "." + glueName(name), change, state.version(), AthenaWarnings.of(state));
     }
 
     /**
-     * Creates a crawler that keeps a native Delta entry for the table in a database. It is not started. A crawler of
-     * that name is updated if it has this table as its one Delta target, and otherwise refused.
+     * Creates a Glue crawler that maintains a native Delta entry for the table in a database, and does not start it. An
+     * existing crawler of that name is updated if this table is its only Delta target and it has no S3 target.
      *
      * @param role the IAM role in which the crawler runs
      * @param schedule such as {@code cron(0 * * * ? *)}, or null to run it on demand
+     * @throws InvalidCallException if the table is not on S3, or a crawler of that name exists for other data
+     * @throws StorageException if Glue fails
      */
     public Change createCrawler(
             DeltaTable table, String database, String name, String role, @Nullable String schedule) {
         String location = onS3(table.location()) + "/";
-        String parent = fold(database);
+        String parent = glueName(database);
         CrawlerTargets targets = CrawlerTargets.builder()
                 .deltaTargets(DeltaTarget.builder()
                         .deltaTables(location)
@@ -149,10 +165,11 @@ public final class GlueCatalog implements AutoCloseable {
                 .isPresent();
     }
 
-    /** Brings an entry into step with a table's metadata, and refuses an entry for anything else. */
+    /** Creates or updates an entry to match a table's metadata. It rejects an entry that describes another table. */
     Change put(String database, String name, String location, Supplier<TableMetadata> metadata, boolean mayCreate) {
         for (int round = 0; round < ROUNDS; round++) {
-            // The entry is read first, so that a writer with an older schema loses the update.
+            // The entry is read before the table's metadata. If another writer stores a newer schema in between, this
+            // update fails Glue's version check and cannot overwrite it.
             Optional<Table> old = entry(database, name);
             if (old.isEmpty() && !mayCreate) {
                 return Change.UNCHANGED;
@@ -183,7 +200,7 @@ public final class GlueCatalog implements AutoCloseable {
     }
 
     private Optional<Change> update(String database, Table old, TableInput entry) {
-        if (CatalogEntry.isInStep(old, entry)) {
+        if (CatalogEntry.isUpToDate(old, entry)) {
             return Optional.of(Change.UNCHANGED);
         }
         return call(
@@ -202,7 +219,7 @@ public final class GlueCatalog implements AutoCloseable {
         }
     }
 
-    /** The reply, or nothing if Glue answers with the expected error. */
+    /** Makes a request. Returns nothing if Glue answers with the expected error code, and throws for any other. */
     static <T> Optional<T> call(String action, @Nullable String expectedError, Supplier<T> request) {
         try {
             return Optional.ofNullable(request.get());
@@ -221,7 +238,7 @@ public final class GlueCatalog implements AutoCloseable {
         return location.replaceFirst("^s3[an]:", "s3:");
     }
 
-    static String fold(String name) {
+    static String glueName(String name) {
         if (!name.matches("[\\w-]{1,255}")) {
             throw new InvalidCallException(
                     "\"" + name + "\" cannot be a name in Glue. Use letters, digits and underscores.");

@@ -2,7 +2,7 @@ package dev.silt.aws.glue;
 
 import static dev.silt.aws.glue.GlueCatalog.MISSING;
 import static dev.silt.aws.glue.GlueCatalog.call;
-import static dev.silt.aws.glue.GlueCatalog.fold;
+import static dev.silt.aws.glue.GlueCatalog.glueName;
 
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.table.SiltContext;
@@ -19,7 +19,7 @@ import software.amazon.awssdk.services.glue.GlueClient;
 import software.amazon.awssdk.services.glue.model.Database;
 import software.amazon.awssdk.services.glue.model.Table;
 
-/** Glue as a catalog of names. Its databases are the schemas. */
+/** Implements Silt's {@link Catalog} on Glue, whose databases are the schemas. */
 final class GlueNames implements Catalog {
     private final GlueCatalog catalog;
     private final GlueClient glue;
@@ -47,12 +47,12 @@ final class GlueNames implements Catalog {
 
     @Override
     public boolean hasSchema(String schema) {
-        return catalog.database(fold(schema)).isPresent();
+        return catalog.database(glueName(schema)).isPresent();
     }
 
     @Override
     public boolean createSchema(String schema) {
-        return catalog.createDatabase(fold(schema));
+        return catalog.createDatabase(glueName(schema));
     }
 
     @Override
@@ -60,7 +60,7 @@ final class GlueNames implements Catalog {
         return call(
                         "GetTables",
                         MISSING,
-                        () -> glue.getTablesPaginator(get -> get.databaseName(fold(schema))).stream()
+                        () -> glue.getTablesPaginator(get -> get.databaseName(glueName(schema))).stream()
                                 .flatMap(page -> page.tableList().stream())
                                 .filter(CatalogEntry::isDelta)
                                 .map(Table::name)
@@ -70,7 +70,7 @@ final class GlueNames implements Catalog {
 
     @Override
     public @Nullable CatalogTable load(String schema, String table) {
-        Table entry = catalog.entry(fold(schema), fold(table)).orElse(null);
+        Table entry = catalog.entry(glueName(schema), glueName(table)).orElse(null);
         if (entry == null) {
             return null;
         }
@@ -82,14 +82,14 @@ final class GlueNames implements Catalog {
                     "Glue's entry for " + schema + "." + table + " must have one location, but has " + locations
                             + ". Correct its location or its SerDe parameter path.");
         }
-        return new Entry(fold(schema), fold(table), GlueCatalog.onS3(locations.get(0)));
+        return new Entry(glueName(schema), glueName(table), GlueCatalog.onS3(locations.get(0)));
     }
 
     @Override
     public CatalogTable create(String schema, String table, @Nullable String location) {
-        Database database = catalog.database(fold(schema)).orElseThrow(() -> noDatabase(schema));
+        Database database = catalog.database(glueName(schema)).orElseThrow(() -> noDatabase(schema));
         if (location != null) {
-            return new Entry(fold(schema), fold(table), GlueCatalog.onS3(location));
+            return new Entry(glueName(schema), glueName(table), GlueCatalog.onS3(location));
         }
         String parent = Objects.requireNonNullElse(database.locationUri(), "").replaceFirst("/+$", "");
         if (parent.isEmpty()) {
@@ -97,20 +97,20 @@ final class GlueNames implements Catalog {
                     "The Glue database " + schema + " has no location for new tables. Give it one in Glue,"
                             + " or create the table with SQL's LOCATION.");
         }
-        // The folder of the bare name may hold a dropped table's files.
+        // The folder gets a random suffix, since one with the plain name may still hold a dropped table's files.
         return new Entry(
-                fold(schema), fold(table), GlueCatalog.onS3(parent + "/" + fold(table) + "-" + UUID.randomUUID()));
+                glueName(schema), glueName(table), GlueCatalog.onS3(parent + "/" + glueName(table) + "-" + UUID.randomUUID()));
     }
 
     @Override
     public boolean drop(String schema, String table) {
-        // Loading refuses a view or a table of another format, which is not Silt's to drop.
+        // Load first, which throws for a view or a table of another format, so that only Delta tables are dropped.
         return load(schema, table) != null
                 && call(
                                 "DeleteTable",
                                 MISSING,
                                 () -> glue.deleteTable(delete ->
-                                        delete.databaseName(fold(schema)).name(fold(table))))
+                                        delete.databaseName(glueName(schema)).name(glueName(table))))
                         .isPresent();
     }
 
@@ -118,7 +118,7 @@ final class GlueNames implements Catalog {
         return new InvalidCallException("Glue has no database called " + name + ". Make it with CREATE SCHEMA.");
     }
 
-    /** A name with the location that it has or is to get. */
+    /** A table's name and location, whether or not it is registered yet. */
     private final class Entry implements CatalogTable {
         private final String database;
         private final String name;
@@ -142,7 +142,7 @@ final class GlueNames implements Catalog {
 
         @Override
         public void update(TableDescription before, TableDescription after) {
-            // A name that was dropped meanwhile stays free.
+            // If the name was dropped meanwhile, it is not created again.
             catalog.put(database, name, location, () -> metadata(after), false);
         }
 

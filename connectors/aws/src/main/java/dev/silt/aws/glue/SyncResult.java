@@ -10,7 +10,7 @@ import java.util.List;
  * @param warnings sentences about features that Athena is not known to read
  */
 public record SyncResult(String table, Change change, long version, List<String> warnings) {
-    /** What became of something in the catalog. */
+    /** What a call did to an entry or a crawler. */
     public enum Change {
         CREATED,
         UPDATED,

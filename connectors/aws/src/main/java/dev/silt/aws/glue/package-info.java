@@ -1,4 +1,7 @@
-/** Entries in the AWS Glue catalog, through which Athena finds a table. Needs {@code software.amazon.awssdk:glue}. */
+/**
+ * Entries in the AWS Glue catalog, through which Athena finds a table. Start at {@link dev.silt.aws.glue.GlueCatalog}.
+ * It needs {@code software.amazon.awssdk:glue} on the class path.
+ */
 @NullMarked
 package dev.silt.aws.glue;
 

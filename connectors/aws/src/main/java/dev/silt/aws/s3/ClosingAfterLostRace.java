@@ -6,7 +6,10 @@ import software.amazon.awssdk.http.HttpExecuteRequest;
 import software.amazon.awssdk.http.HttpExecuteResponse;
 import software.amazon.awssdk.http.SdkHttpClient;
 
-/** MinIO hangs up after a 412 without saying so. Left in the pool, such connections would use up later requests' retries. */
+/**
+ * An HTTP client that discards a connection after a 412 reply. MinIO closes the connection then without saying so, and
+ * dead connections in the pool would use up later requests' retries.
+ */
 record ClosingAfterLostRace(SdkHttpClient client) implements SdkHttpClient {
     @Override
     public ExecutableHttpRequest prepareRequest(HttpExecuteRequest request) {

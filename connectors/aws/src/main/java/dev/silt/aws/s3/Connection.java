@@ -21,7 +21,7 @@ final class Connection {
             List.of("STANDARD", "INTELLIGENT_TIERING", "STANDARD_IA", "ONEZONE_IA", "GLACIER_IR", "REDUCED_REDUNDANCY");
     private static final SharedClients<AwsOptions, Connection> SHARED = new SharedClients<>(Connection::new);
 
-    /** For data files. The log is small and often read, so it stays in the default class. */
+    /** The storage class of data files. The log is small and often read, so it stays in the default class. */
     final @Nullable String storageClass;
 
     final @Nullable String kmsKey;
@@ -49,7 +49,7 @@ final class Connection {
         if (amazon) {
             client = forAmazon;
         } else {
-            // Other stores may refuse the SDK's newer checksums, and seldom have a host name for each bucket.
+            // Other S3-compatible stores may reject the SDK's newer checksums, and usually need path-style addresses.
             client = builder(aws, new ClosingAfterLostRace(http), true)
                     .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                     .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
@@ -66,7 +66,8 @@ final class Connection {
         S3ClientBuilder builder =
                 S3Client.builder().httpClient(http).forcePathStyle(aws.store().flag("s3.pathStyle", pathStyle));
         aws.configure(builder, "s3.endpoint");
-        // ObjectStorage repeats requests itself, because it must know what became of each attempt at a commit.
+        // The SDK's retries are off. ObjectStorage retries, because it must know the outcome of each attempt at a
+        // commit.
         var settings = builder.overrideConfiguration().toBuilder().retryStrategy(AwsRetryStrategy.doNotRetry());
         if (aws.store().flag("s3.requesterPays", false)) {
             settings.putHeader("x-amz-request-payer", "requester");

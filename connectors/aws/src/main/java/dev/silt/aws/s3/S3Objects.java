@@ -36,7 +36,7 @@ import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
 import software.amazon.awssdk.services.s3.model.PutObjectRequest;
 import software.amazon.awssdk.services.s3.model.S3Error;
 
-/** S3's requests. The conditional put is {@code If-None-Match: *}. */
+/** Implements {@link ObjectClient} with S3's requests. Commits use a conditional put with {@code If-None-Match: *}. */
 record S3Objects(Connection connection, @Nullable RenewedCredentials<Aws> credentials) implements ObjectClient {
     static final int PRECONDITION_FAILED = 412;
     private static final int NOT_FOUND = 404;
@@ -45,7 +45,7 @@ record S3Objects(Connection connection, @Nullable RenewedCredentials<Aws> creden
 
     static Storage storage(String location, Map<String, String> options, @Nullable CredentialSource source) {
         BucketLocation root = ObjectStorage.parse(location, "[A-Za-z0-9][A-Za-z0-9._-]+", "s3://bucket/folder");
-        // The second ending is that of a directory bucket's access points.
+        // These suffixes mark S3 Express directory buckets and their access points.
         if (root.bucket().endsWith("--x-s3") || root.bucket().endsWith("--xa-s3")) {
             throw new UnsupportedFeatureException(
                     location + " is in a directory bucket, which cannot list a log in order."
@@ -127,7 +127,7 @@ record S3Objects(Connection connection, @Nullable RenewedCredentials<Aws> creden
                 throw new NoSuchFileException(file.toString());
             }
             if (!e.isRetryable() && AwsErrors.status(e.getCause()) > 0) {
-                // The reply to HEAD has no body, so it takes a GET to learn the cause.
+                // An error reply to HEAD has no body, so send a GET, which throws with the cause.
                 read(file, 0, new byte[1], 0, 1);
             }
             throw e;

@@ -1,4 +1,4 @@
-/** Storage for {@code s3://} locations. */
+/** Storage for {@code s3://} locations. Start at {@code S3Objects}, which makes the requests. */
 @Internal
 @NullMarked
 package dev.silt.aws.s3;

@@ -6,7 +6,10 @@ import java.util.HashMap;
 import java.util.Map;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 
-/** Takes storage options and catalogs from Flink's configuration, whose secrets Flink hides, and not from arguments, which it logs. */
+/**
+ * Reads storage options and catalogs from Flink's configuration. They are not program arguments, because Flink logs
+ * those, whereas it hides secrets in its configuration.
+ */
 final class FlinkSettings {
     private static final String PREFIX = "silt.storage.";
     private static final String CATALOG_PREFIX = "silt.catalog.";

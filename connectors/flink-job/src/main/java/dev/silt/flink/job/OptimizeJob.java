@@ -42,7 +42,7 @@ public final class OptimizeJob {
 
     private OptimizeJob() {}
 
-    /** It throws and never exits, since the process may be Flink's own. */
+    /** Runs the job. It throws on failure and never calls {@code System.exit}, since the process may be Flink's own. */
     public static void main(String[] arguments) throws Exception {
         OptimizeJob job = new OptimizeJob();
         CommandLine parser =
