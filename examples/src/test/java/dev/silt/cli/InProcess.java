@@ -8,8 +8,8 @@ import java.util.List;
 public final class InProcess {
     private InProcess() {}
 
-    /** Returns the exit status. Errors go to {@code out} too, as they do on a terminal. */
-    public static int run(List<String> arguments, InputStream in, OutputStream out) {
-        return Main.run(arguments, new Terminal(in, out, out, false, 0));
+    /** Returns the exit status. */
+    public static int run(List<String> arguments, InputStream in, OutputStream out, OutputStream err) {
+        return Main.run(arguments, new Terminal(in, out, err, false, 0));
     }
 }

@@ -32,6 +32,7 @@ public final class ExampleRunner {
               echo >&4
               read -r status <&3
               cat "$page/out"
+              cat "$page/err" >&2
               return "$status"
             }
             """;
@@ -102,8 +103,9 @@ public final class ExampleRunner {
         List<String> arguments =
                 List.of(Files.readString(page.resolve("arguments")).split("\0"));
         try (InputStream in = Files.newInputStream(page.resolve("in"));
-                OutputStream out = Files.newOutputStream(page.resolve("out"))) {
-            return InProcess.run(arguments, in, out);
+                OutputStream out = Files.newOutputStream(page.resolve("out"));
+                OutputStream err = Files.newOutputStream(page.resolve("err"))) {
+            return InProcess.run(arguments, in, out, err);
         }
     }
 }
