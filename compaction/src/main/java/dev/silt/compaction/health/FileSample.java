@@ -23,7 +23,7 @@ final class FileSample {
         seen = 0;
     }
 
-    /** Takes files as {@link FileSink#accept} does. */
+    /** Offers files to the sample, in the order in which a {@code FileSink} gets them. */
     void addAll(List<DataFile> files) {
         for (int i = files.size() - 1; i >= 0; i--) {
             if (++seen <= most) {
