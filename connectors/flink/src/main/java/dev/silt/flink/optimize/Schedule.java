@@ -6,9 +6,6 @@ import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.Division;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.log.TableLog;
-import dev.silt.table.model.DataFile;
-import dev.silt.table.model.Json;
-import dev.silt.table.scan.LogStatistics;
 import dev.silt.table.scan.TableScan;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -38,8 +35,7 @@ final class Schedule {
         Map<Integer, Job.Divided> divided = new HashMap<>();
         send(0, new Message.Start());
         for (int number = 0; number < rows.length; number++) {
-            Bin bin = new Bin(
-                    bins.get(number).files().stream().map(Schedule::withRowCountOnly).toList());
+            Bin bin = bins.get(number);
             rows[number] = scan.count(bin.files(), resources);
             int shares = (int) Math.round(bin.bytes() / bytesPerTask);
             Division division = plan.layout().divide(bin, rows[number], shares);
@@ -99,14 +95,5 @@ final class Schedule {
         }
         loads[least] += bytes;
         return least;
-    }
-
-    /**
-     * Drops a file's statistics except for its row count. The job graph holds every file, and statistics would be most
-     * of its size.
-     */
-    private static DataFile withRowCountOnly(DataFile file) {
-        long rows = new LogStatistics(file).rows();
-        return file.withStatistics(rows < 0 ? null : Json.write(Map.of("numRecords", rows)));
     }
 }
