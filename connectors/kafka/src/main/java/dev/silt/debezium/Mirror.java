@@ -1,5 +1,6 @@
 package dev.silt.debezium;
 
+import dev.silt.table.commit.ConflictException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -14,7 +15,7 @@ import dev.silt.table.Snapshot;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.log.TableState;
-import dev.silt.table.messages.Outcomes;
+
 import dev.silt.table.schema.GeneratedColumns;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
@@ -53,9 +54,14 @@ final class Mirror implements UpsertRevision {
             AlterBuilder note = table.alter()
                     .setProperty(TRUNCATED_AT, position)
                     .offsets(new OffsetRange(TRUNCATIONS, count, count + 1));
-            // This is refused if another writer has just recorded a truncation. That may be an earlier one, so the loop
-            // checks again.
-            Outcomes.isStored(Outcomes.of(note::run));
+            try {
+                note.run();
+            } catch (ConflictException e) {
+                // Another consumer has just added a column, or recorded a truncation that may be an earlier one.
+                if (e.kind() != ConflictException.Kind.METADATA && e.kind() != ConflictException.Kind.APPLICATION) {
+                    throw e;
+                }
+            }
         }
         Expression stored = Expressions.column(Position.COLUMN);
         DeleteBuilder delete = table.deleteWhere(stored.isNull().or(stored.lessThan(position)));

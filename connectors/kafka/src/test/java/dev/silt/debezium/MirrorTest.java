@@ -1,5 +1,9 @@
 package dev.silt.debezium;
 
+import java.util.concurrent.CompletableFuture;
+import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.StringType;
+import dev.silt.table.messages.MessageTable;
 import static dev.silt.debezium.Events.UNAVAILABLE;
 import static dev.silt.debezium.Events.postgres;
 import static dev.silt.debezium.Events.row;
@@ -109,6 +113,23 @@ class MirrorTest {
             other.commit().upsert("c", 25, 3, "late", "C").commit().upsert("c", 50, 1, "again", "E");
         }
         assertThat(events.truncate(30).truncate(5).rows()).containsExactly("1 again E", "4 newer D");
+    }
+
+    @Test
+    void aTruncationOutlastsOtherConsumersThatAddColumns() {
+        events.upsert("c", 1, 1, "a", "A").commit();
+        DeltaTable other = DeltaTable.open(folder.toString());
+        CompletableFuture<Void> adding = CompletableFuture.runAsync(() -> {
+            for (int i = 0; i < 40; i++) {
+                MessageTable.addColumns(other, new StructType().add("added" + i, StringType.STRING));
+            }
+        });
+        for (int position = 10; !adding.isDone(); position += 10) {
+            events.upsert("c", position, 2, "b", "B").commit().truncate(position + 5);
+        }
+        adding.join();
+        assertThat(other.snapshot().schema().fieldNames()).contains("added0", "added39");
+        assertThat(events.truncate(2).rows()).isEmpty();
     }
 
     @Test
