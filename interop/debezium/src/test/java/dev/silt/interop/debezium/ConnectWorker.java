@@ -1,5 +1,6 @@
 package dev.silt.interop.debezium;
 
+import java.nio.charset.StandardCharsets;
 import dev.silt.services.Postgres;
 import java.io.File;
 import java.io.IOException;
@@ -18,6 +19,7 @@ final class ConnectWorker {
     static final String TOPIC = "shop.public.items";
     static final String GROUP = "connect-sink";
     static final int TASKS = 3;
+    private static final String OFFSETS = "offsets";
 
     private ConnectWorker() {}
 
@@ -37,7 +39,7 @@ final class ConnectWorker {
                 value.converter=org.apache.kafka.connect.json.JsonConverter
                 consumer.session.timeout.ms=4000
                 consumer.heartbeat.interval.ms=300
-                """.formatted(brokers, plugins, folder.resolve("offsets")));
+                """.formatted(brokers, plugins, folder.resolve(OFFSETS)));
         Path source =
                 Files.writeString(folder.resolve("source.properties"), """
                 name=source
@@ -70,6 +72,13 @@ final class ConnectWorker {
                 withoutSilt,
                 "org.apache.kafka.connect.cli.ConnectStandalone",
                 List.of(worker.toString(), source.toString(), sink.toString()));
+    }
+
+    /** Whether the worker's file of offsets has a position that Debezium reached after its snapshot. */
+    static boolean hasSavedPosition(Path folder) throws IOException {
+        Path offsets = folder.resolve(OFFSETS);
+        return Files.exists(offsets)
+                && Files.readString(offsets, StandardCharsets.ISO_8859_1).contains("lsn_commit");
     }
 
     private static void unzipPlugin(Path plugins) throws IOException {

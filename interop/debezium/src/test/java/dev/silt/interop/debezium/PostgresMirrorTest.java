@@ -56,6 +56,8 @@ class PostgresMirrorTest {
 
             source.change(TRANSACTIONS);
             source.truncate();
+            // Killed before that, Debezium would take a new snapshot, and never send the deletes that came in between.
+            await("Debezium has saved its position", () -> ConnectWorker.hasSavedPosition(folder));
             for (int round = 0; round < ROUNDS; round++) {
                 for (int i = 0; i < tables.size(); i++) {
                     Path table = tables.get(i);
