@@ -116,7 +116,8 @@ final class DemoCommand extends Subcommand {
         Map<String, @Nullable Object> after = query(table, narration);
         narration.print("\n");
         narration.println("To see the files as tiles on a map, open the page that this writes:");
-        narration.println("  " + ShellLine.of("inspect", location, "--columns", AREA_COLUMNS, "--html", "readings.html"));
+        narration.println(
+                "  " + ShellLine.of("inspect", location, "--columns", AREA_COLUMNS, "--html", "readings.html"));
         return Json.object("before", before, "after", after);
     }
 

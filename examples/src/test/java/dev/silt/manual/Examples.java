@@ -61,7 +61,8 @@ final class Examples {
                 .filter(file -> file.endsWith(".java"))
                 .forEach(arguments::add);
         ByteArrayOutputStream messages = new ByteArrayOutputStream();
-        int status = ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
+        int status =
+                ToolProvider.getSystemJavaCompiler().run(null, messages, messages, arguments.toArray(String[]::new));
         assertThat(status).as(messages.toString(UTF_8)).isZero();
     }
 

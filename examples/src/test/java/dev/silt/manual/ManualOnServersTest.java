@@ -25,7 +25,8 @@ class ManualOnServersTest {
 
     @TestFactory
     List<DynamicTest> eachProgramPrintsWhatItsPageShows(@TempDir Path folder, @TempDir Path kafka) throws Exception {
-        String aws = literal(Minio.endpoint().options("glue.endpoint", Moto.endpoint().url()));
+        String aws = literal(
+                Minio.endpoint().options("glue.endpoint", Moto.endpoint().url()));
         try (Broker broker = new Broker(kafka)) {
             List<Page> pages = List.of(
                     opening("storage/object-stores").replace(REGION, aws),

@@ -26,9 +26,8 @@ record Page(String name, String text) {
     record Example(String page, String language, String code, String output) {
         /** In the output that a page shows, three dots stand for any text on one line, such as a time. */
         void assertPrinted(String printed) {
-            String pattern = Stream.of(output.split("\\.\\.\\.", -1))
-                    .map(Pattern::quote)
-                    .collect(joining(".*"));
+            String pattern =
+                    Stream.of(output.split("\\.\\.\\.", -1)).map(Pattern::quote).collect(joining(".*"));
             String trimmed = printed.replaceAll("(?m) +$", "");
             if (!trimmed.matches(pattern)) {
                 assertThat(trimmed).as(page).isEqualTo(output);

@@ -100,8 +100,8 @@ final class DefaultKeywords {
             } else if (keywords > 0) {
                 StructField column = columns.get(at);
                 Expression value = ColumnDefault.expression(column, now);
-                resolved.forEach(
-                        row -> row.set(at, ColumnDefault.isKeyword(row.get(at)) ? value : castToColumn(row.get(at), column)));
+                resolved.forEach(row ->
+                        row.set(at, ColumnDefault.isKeyword(row.get(at)) ? value : castToColumn(row.get(at), column)));
             }
         }
         return new Query.Relation(new Query.Rows(resolved), relation.alias(), names);

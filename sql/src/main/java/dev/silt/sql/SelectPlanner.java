@@ -113,7 +113,9 @@ final class SelectPlanner {
         outputs = outputs.stream()
                 .map(output -> new Query.Named(overGroups(grouping, output.value()), output.name()))
                 .toList();
-        order = order.stream().map(key -> key.by(overGroups(grouping, key.value()))).toList();
+        order = order.stream()
+                .map(key -> key.by(overGroups(grouping, key.value())))
+                .toList();
     }
 
     /**

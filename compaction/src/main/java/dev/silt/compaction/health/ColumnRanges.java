@@ -102,8 +102,10 @@ final class ColumnRanges {
         if (withRange.length == 0) {
             return from.length == 0 ? 0 : alwaysRead / (double) from.length;
         }
-        double[] starts =
-                Arrays.stream(withRange).mapToDouble(file -> from[file]).sorted().toArray();
+        double[] starts = Arrays.stream(withRange)
+                .mapToDouble(file -> from[file])
+                .sorted()
+                .toArray();
         double[] ends =
                 Arrays.stream(withRange).mapToDouble(file -> to[file]).sorted().toArray();
         double[] middles = Arrays.stream(withRange)

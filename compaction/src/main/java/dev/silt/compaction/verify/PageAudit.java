@@ -63,7 +63,8 @@ final class PageAudit {
                 broken = broken != null ? broken : brokenRule(rows);
             }
         } catch (BadInputException | DamagedTableException e) {
-            return FileAudit.Checked.unrepairable(Fault.Kind.DATA_FILE, path, relative(e, storage), FileAudit.GIVE_UP_ROWS);
+            return FileAudit.Checked.unrepairable(
+                    Fault.Kind.DATA_FILE, path, relative(e, storage), FileAudit.GIVE_UP_ROWS);
         }
         List<Fault> faults = new ArrayList<>();
         for (String problem : statistics.problems()) {

@@ -113,7 +113,8 @@ public final class JsonEvents implements EventEncoding {
         }
 
         private Datum payload(byte[] json) throws IOException {
-            try (JsonParser parser = JSON.createParser(json, schemaPrefix.length, json.length - 1 - schemaPrefix.length)) {
+            try (JsonParser parser =
+                    JSON.createParser(json, schemaPrefix.length, json.length - 1 - schemaPrefix.length)) {
                 parser.nextToken();
                 Object payload = value(parser);
                 requireEnd(parser);

@@ -91,7 +91,8 @@ final class KeyHistories {
         read(moving, true);
         folded.addAll(moving);
         apply(events.stream()
-                .filter(event -> folded.contains(event.key) && (event.kind != Kind.MOVE || moves.contains(event.logPosition)))
+                .filter(event ->
+                        folded.contains(event.key) && (event.kind != Kind.MOVE || moves.contains(event.logPosition)))
                 .toList());
         return merged(events.stream()
                 .filter(event -> !folded.contains(event.key) && event.kind != Kind.MOVE)
@@ -193,7 +194,8 @@ final class KeyHistories {
             String before = latest.getOrDefault(event.key, "");
             String position = event.isOfFirstTransaction() ? Position.resolve(event.position, before) : event.position;
             latest.put(event.key, position.compareTo(before) > 0 ? position : before);
-            KeyedEvent resolved = new KeyedEvent(event.batch, event.row, event.key, position, event.logPosition, event.kind);
+            KeyedEvent resolved =
+                    new KeyedEvent(event.batch, event.row, event.key, position, event.logPosition, event.kind);
             if (event.kind == Kind.MOVE) {
                 moves.put(event.logPosition, resolved);
             } else {

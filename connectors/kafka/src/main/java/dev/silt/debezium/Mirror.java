@@ -1,6 +1,5 @@
 package dev.silt.debezium;
 
-import dev.silt.table.commit.ConflictException;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -12,10 +11,10 @@ import dev.silt.table.DeleteBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
+import dev.silt.table.commit.ConflictException;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.log.TableState;
-
 import dev.silt.table.schema.GeneratedColumns;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;

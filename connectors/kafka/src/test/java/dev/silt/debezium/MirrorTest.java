@@ -1,9 +1,5 @@
 package dev.silt.debezium;
 
-import java.util.concurrent.CompletableFuture;
-import io.delta.kernel.types.StructType;
-import io.delta.kernel.types.StringType;
-import dev.silt.table.messages.MessageTable;
 import static dev.silt.debezium.Events.UNAVAILABLE;
 import static dev.silt.debezium.Events.postgres;
 import static dev.silt.debezium.Events.row;
@@ -11,9 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.table.DeltaTable;
+import dev.silt.table.messages.MessageTable;
+import io.delta.kernel.types.StringType;
+import io.delta.kernel.types.StructType;
 import java.nio.file.Path;
 import java.util.Base64;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;

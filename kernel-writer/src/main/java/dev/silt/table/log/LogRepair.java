@@ -69,7 +69,8 @@ final class LogRepair {
         TableState state = log.at(version);
         Features.checkCheckpointable(state.protocol(), storage.location());
         keepAside(LogFolder.checkpoint(version));
-        LastCheckpoint written = log.withKernel(kernel -> CheckpointWriter.replace(log, state, kernel, kernel.at(version)));
+        LastCheckpoint written =
+                log.withKernel(kernel -> CheckpointWriter.replace(log, state, kernel, kernel.at(version)));
         LastCheckpoint hint = LastCheckpoint.find(storage);
         if (replacesHint || (hint != null && hint.version() == version)) {
             keepAside(LogFolder.LAST_CHECKPOINT);

@@ -117,7 +117,8 @@ final class LogWalk {
             forgetState();
             String problem =
                     from == to ? "The commit is missing." : "The commits from here to version " + to + " are missing.";
-            findings.add(LogFinding.unrepairable(Fault.Kind.COMMIT, LogFolder.commit(from), problem, commitRemedy(from)));
+            findings.add(
+                    LogFinding.unrepairable(Fault.Kind.COMMIT, LogFolder.commit(from), problem, commitRemedy(from)));
         }
     }
 
@@ -250,8 +251,8 @@ final class LogWalk {
 
     private void reportCommit(FileInfo commit, String problem) {
         forgetState();
-        findings.add(
-                LogFinding.unrepairable(Fault.Kind.COMMIT, commit.path(), problem, commitRemedy(LogFolder.version(commit))));
+        findings.add(LogFinding.unrepairable(
+                Fault.Kind.COMMIT, commit.path(), problem, commitRemedy(LogFolder.version(commit))));
     }
 
     private void reportChecksum(FileInfo file, String problem) {

@@ -249,8 +249,8 @@ public final class TableWriter implements AutoCloseable {
         }
         // Small files take little memory, so as many may be in flight as the store takes concurrent requests.
         boolean small = writer.rows().storedBytes() + writer.rows().heldBytes() < budget / 4 / storage.requestsAtOnce();
-        awaitFinishing(
-                factory.affordableFiles(budget, small ? Math.max(MAX_FINISHING, storage.requestsAtOnce()) : MAX_FINISHING));
+        awaitFinishing(factory.affordableFiles(
+                budget, small ? Math.max(MAX_FINISHING, storage.requestsAtOnce()) : MAX_FINISHING));
     }
 
     private void awaitFinishing(int keep) {

@@ -117,7 +117,11 @@ public final class GroupedRows implements BatchSource {
                 boolean needsNewTable = busy.isEmpty() || (busy.size() < parallelism && !large);
                 GroupTable table = needsNewTable
                         ? newTable()
-                        : spillIfOver(complete(busy.removeFirst().join(), memory / parallelism, spill), memory / parallelism, spill, 1);
+                        : spillIfOver(
+                                complete(busy.removeFirst().join(), memory / parallelism, spill),
+                                memory / parallelism,
+                                spill,
+                                1);
                 reservation.resize(parallelism * table.bytes());
                 Batch rows = batch;
                 busy.addLast(resources.workers().submit(() -> {

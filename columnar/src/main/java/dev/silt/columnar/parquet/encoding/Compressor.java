@@ -159,13 +159,14 @@ public final class Compressor {
         int length = in.limit();
         int room = Math.toIntExact(Zstd.compressBound(length) + (long) breaks.length * LEAST_PART_BYTES);
         byte[] target = out.reserve(room);
-        int written = breaks.length == 0 || breaks[breaks.length - 1] < LEAST_PART_BYTES || length > MAX_SPLIT_PAGE_BYTES
-                ? context.compressByteArray(target, out.size(), room, in.array(), in.arrayOffset(), length)
-                : inParts(
-                        context,
-                        in,
-                        breaks,
-                        ByteBuffer.wrap(target, out.size(), room).slice());
+        int written =
+                breaks.length == 0 || breaks[breaks.length - 1] < LEAST_PART_BYTES || length > MAX_SPLIT_PAGE_BYTES
+                        ? context.compressByteArray(target, out.size(), room, in.array(), in.arrayOffset(), length)
+                        : inParts(
+                                context,
+                                in,
+                                breaks,
+                                ByteBuffer.wrap(target, out.size(), room).slice());
         IDLE_CONTEXTS.push(context);
         return written;
     }

@@ -210,8 +210,8 @@ final class ChunkPages {
 
     private Span fetch(int length) {
         if (!window.holds(position, length)) {
-            long count =
-                    Math.max(length, Math.min((long) length + windowBytes, prefetchEnd - position)) + USUAL_HEADER_BYTES;
+            long count = Math.max(length, Math.min((long) length + windowBytes, prefetchEnd - position))
+                    + USUAL_HEADER_BYTES;
             window = file.read(position, Math.min(count, end - position), window, this::windowBuffer);
         }
         return window.part(position, length);

@@ -74,9 +74,12 @@ public final class ReadAhead<T> implements AutoCloseable {
         long budget = resources.budget().total();
         reservation = resources.budget().reserve();
         remote = requestsAtOnce > 1;
-        maxActiveRowGroups = (int) Math.max(1, Math.min(Math.max(2L * threads - 1, requestsAtOnce / 4), budget / BUDGET_PER_ROW_GROUP));
-        filesAhead = (int) Math.max(maxActiveRowGroups, Math.min(requestsAtOnce, budget / 4 / ParquetFile.WHOLE_FILE_BYTES));
-        mostReadyBytes = Math.min((remote ? Math.max(threads, maxActiveRowGroups) : threads) * READY_BYTES_PER_THREAD, budget / 8);
+        maxActiveRowGroups = (int) Math.max(
+                1, Math.min(Math.max(2L * threads - 1, requestsAtOnce / 4), budget / BUDGET_PER_ROW_GROUP));
+        filesAhead =
+                (int) Math.max(maxActiveRowGroups, Math.min(requestsAtOnce, budget / 4 / ParquetFile.WHOLE_FILE_BYTES));
+        mostReadyBytes = Math.min(
+                (remote ? Math.max(threads, maxActiveRowGroups) : threads) * READY_BYTES_PER_THREAD, budget / 8);
     }
 
     /** The next result, or null at the end. */

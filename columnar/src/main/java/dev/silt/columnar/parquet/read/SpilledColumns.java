@@ -43,7 +43,9 @@ final class SpilledColumns implements AutoCloseable {
     StructVector next(int most) {
         int count = most;
         for (ColumnSubset subset : subsets) {
-            while (subset.ready.rows() < count && subset.ready.bytes() < subset.blockBytes && subset.spilled.hasNext()) {
+            while (subset.ready.rows() < count
+                    && subset.ready.bytes() < subset.blockBytes
+                    && subset.spilled.hasNext()) {
                 subset.ready.add(subset.spilled.next());
             }
             RowSpan next = subset.ready.takeToJoin(count, 2 * subset.blockBytes);

@@ -29,7 +29,9 @@ final class PageCompression {
     /** Chooses a compressor for the page in {@code scratch} alone. It is used for dictionary pages. */
     Compressor forLonePage(Scratch scratch) {
         int bytes = scratch.page.size();
-        return standard.repaysTrial(bytes, bytes) ? standard.fittedTo(scratch.page, bytes, scratch.compressed) : standard;
+        return standard.repaysTrial(bytes, bytes)
+                ? standard.fittedTo(scratch.page, bytes, scratch.compressed)
+                : standard;
     }
 
     /** Chooses a compressor for the data page in {@code scratch}, which about {@code pagesToCome} more will follow. */

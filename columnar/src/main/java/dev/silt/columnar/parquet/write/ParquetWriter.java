@@ -53,6 +53,7 @@ public final class ParquetWriter implements AutoCloseable {
 
     /** After this many overshoots in a row, each further one doubles the correction to the size estimate. */
     private static final int OVERSHOOTS_BEFORE_DOUBLING = 4;
+
     private static final RowSpan NO_ROWS = new RowSpan(List.of(), 0, 0);
     private static final int MAX_FINISHING_FILES = 8;
     /** About the heap that a file takes for each of its columns until it is finished. */
@@ -317,7 +318,8 @@ public final class ParquetWriter implements AutoCloseable {
         long size = fileBytes + stored;
         if (size > window.high() && rows.rows() > 0 && group.rows() > 1) {
             // Overcorrect after repeated overshoots, so that rows of very uneven size do not cause many retries.
-            long added = Math.max(1, stored - groupBytes) << Math.min(8, Math.max(0, ++overshoots - OVERSHOOTS_BEFORE_DOUBLING));
+            long added = Math.max(1, stored - groupBytes)
+                    << Math.min(8, Math.max(0, ++overshoots - OVERSHOOTS_BEFORE_DOUBLING));
             sizer.observe(rows.rows(), rows.bytes(), added, true);
             group.drop(stripe);
             groupMustEnd = true;

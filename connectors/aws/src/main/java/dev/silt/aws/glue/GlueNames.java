@@ -99,7 +99,9 @@ final class GlueNames implements Catalog {
         }
         // The folder gets a random suffix, since one with the plain name may still hold a dropped table's files.
         return new Entry(
-                glueName(schema), glueName(table), GlueCatalog.onS3(parent + "/" + glueName(table) + "-" + UUID.randomUUID()));
+                glueName(schema),
+                glueName(table),
+                GlueCatalog.onS3(parent + "/" + glueName(table) + "-" + UUID.randomUUID()));
     }
 
     @Override

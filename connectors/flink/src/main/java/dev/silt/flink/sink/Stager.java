@@ -51,7 +51,8 @@ final class Stager implements Step<FittedRows> {
     @Override
     public void flush() {
         writers.forEach((metadata, writer) -> {
-            TableMetadata withHighWaterMarks = IdentityColumns.raised(metadata, Objects.requireNonNull(furthestIds.get(metadata)));
+            TableMetadata withHighWaterMarks =
+                    IdentityColumns.raised(metadata, Objects.requireNonNull(furthestIds.get(metadata)));
             out.send(0, new Staged(withHighWaterMarks, writer.finish(), since).toBytes());
         });
         close();
