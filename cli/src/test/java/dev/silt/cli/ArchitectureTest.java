@@ -198,15 +198,17 @@ class ArchitectureTest {
                             && !file.endsWith("architecture.md")
                             && !file.endsWith("kernel-engine.md"))
                     .toList()) {
+                String text = Files.readString(page);
                 Pattern.compile("\\b([A-Z]\\w+)(?=\\.[a-z]\\w*\\()|\\bnew ([A-Z]\\w+)\\(")
-                        .matcher(Files.readString(page))
+                        .matcher(text)
                         .results()
-                        .forEach(call -> called.add(call.group(1) != null ? call.group(1) : call.group(2)));
+                        .map(call -> call.group(1) != null ? call.group(1) : call.group(2))
+                        // An example's own type may have the name of an internal one.
+                        .filter(type -> !text.contains("record " + type + "(") && !text.contains("class " + type + " "))
+                        .forEach(called::add);
             }
         }
         assertThat(called).contains("DeltaTable", "ParquetInput");
-        // The examples have a class of their own with this name.
-        called.remove("Order");
         called.retainAll(SILT.stream()
                 .filter(ArchitectureTest::isInternal)
                 .map(JavaClass::getSimpleName)
