@@ -50,6 +50,8 @@ import org.jspecify.annotations.Nullable;
 final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetHandler {
     static final String ROOT = "/silt-table";
 
+    private static final long HIGHEST_UNCHECKED_HINT = 100_000;
+
     private final LogFolder folder;
     private final Supplier<Resources> resources;
     private final UnusableCheckpoints unusable;
@@ -268,7 +270,7 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
             byte[] json = readAhead.read(path);
             if (path.equals(LogFolder.LAST_CHECKPOINT)) {
                 hint = LastCheckpoint.parse(json);
-                if (hint == null) {
+                if (hint == null || isFarAhead(hint)) {
                     // Report a damaged _last_checkpoint as missing. Kernel would otherwise wait and retry, taking it to
                     // be half written.
                     throw new NoSuchFileException(path);
@@ -288,6 +290,14 @@ final class LogEngine implements Engine, FileSystemClient, JsonHandler, ParquetH
         } catch (IOException | IllegalArgumentException e) {
             throw folder.unreadable(path, e);
         }
+    }
+
+    /**
+     * Whether a hint names a high version that the log lacks. Kernel would search back from there, with a listing for
+     * each thousand versions. A low version is not worth the request that checks it.
+     */
+    private boolean isFarAhead(LastCheckpoint last) {
+        return last.version() > HIGHEST_UNCHECKED_HINT && folder.status(LogFolder.commit(last.version())) == null;
     }
 
     private BatchSource openParquet(FileStatus file, StructType schema, Resources own) {

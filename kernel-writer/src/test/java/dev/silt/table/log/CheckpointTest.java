@@ -205,7 +205,8 @@ class CheckpointTest {
     void anEmptyOrStaleHintDoesNotStopATableFromOpening() throws IOException {
         TableLog log = createTable(folder);
         append(log, "a");
-        for (String hint : List.of("", "{\"vers", "{\"version\":9,\"size\":3}")) {
+        for (String hint : List.of(
+                "", "{\"vers", "{\"version\":9,\"size\":3}", "{\"version\":" + Long.MAX_VALUE + ",\"size\":3}")) {
             Files.writeString(folder.resolve("_delta_log/_last_checkpoint"), hint);
             assertThat(paths(open(folder).latest())).containsExactly("a");
         }
