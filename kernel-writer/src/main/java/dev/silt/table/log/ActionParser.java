@@ -58,8 +58,8 @@ final class ActionParser {
 
     static TableProtocol protocol(Fields fields) {
         return new TableProtocol(
-                (int) fields.number("minReaderVersion"),
-                (int) fields.number("minWriterVersion"),
+                fields.integer("minReaderVersion"),
+                fields.integer("minWriterVersion"),
                 fields.texts("readerFeatures"),
                 fields.texts("writerFeatures"));
     }
@@ -143,8 +143,8 @@ final class ActionParser {
         return new DeletionVector(
                 fields.text("storageType"),
                 fields.text("pathOrInlineDv"),
-                fields.has("offset") ? (int) fields.number("offset") : null,
-                (int) fields.number("sizeInBytes"),
+                fields.has("offset") ? fields.integer("offset") : null,
+                fields.integer("sizeInBytes"),
                 fields.number("cardinality"));
     }
 }

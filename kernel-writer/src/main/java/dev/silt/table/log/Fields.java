@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,7 +34,26 @@ record Fields(Map<?, ?> values) {
     }
 
     long number(String name) {
-        return required(name, Number.class).longValue();
+        Number number = required(name, Number.class);
+        // Json gives a BigDecimal for a number that is no long. Narrowing a huge one would wrap, or take minutes.
+        if (number instanceof BigDecimal decimal) {
+            double size = Math.abs(decimal.doubleValue());
+            requireInRange(size < 0x1p63, name);
+            return size < 0.5 ? 0 : decimal.longValue();
+        }
+        return number.longValue();
+    }
+
+    int integer(String name) {
+        long number = number(name);
+        requireInRange(number == (int) number, name);
+        return (int) number;
+    }
+
+    private static void requireInRange(boolean inRange, String name) {
+        if (!inRange) {
+            throw new IllegalArgumentException("the field \"" + name + "\" is out of range");
+        }
     }
 
     @Nullable

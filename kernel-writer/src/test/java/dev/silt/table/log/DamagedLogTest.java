@@ -100,6 +100,22 @@ class DamagedLogTest {
         assertThat(paths(open(folder).latest())).containsExactly("a", "b", "c");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "{'txn':{'appId':'job','version':18446744073709551617}}",
+                "{'txn':{'appId':'job','version':1e999999999}}",
+                "{'remove':{'path':'a','deletionVector':"
+                        + "{'storageType':'i','pathOrInlineDv':'','sizeInBytes':4294967297,'cardinality':1}}}"
+            })
+    void aNumberThatIsOutOfRangeIsRefusedAndNotWrapped(String action) throws IOException {
+        table(true);
+        writeCommit(folder, 4, action);
+        assertThatThrownBy(() -> open(folder).checkpoint())
+                .isInstanceOf(DamagedTableException.class)
+                .hasMessageContainingAll("4.json", "is out of range");
+    }
+
     @Test
     void aChecksumWhoseCommitIsGoneIsNamedWithTheWayOut() throws IOException {
         table(true);
