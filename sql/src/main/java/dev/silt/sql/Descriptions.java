@@ -30,6 +30,7 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +108,7 @@ final class Descriptions {
                         .map(field -> Arrays.asList(
                                 field.getName(),
                                 TypeNames.sql(field.getDataType()),
-                                field.getMetadata().getString("comment")))
+                                Objects.toString(field.getMetadata().get("comment"), null)))
                         .toList());
     }
 

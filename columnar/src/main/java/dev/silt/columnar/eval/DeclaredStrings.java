@@ -12,8 +12,8 @@ import io.delta.kernel.types.MapType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class DeclaredStrings {
     private static final String DECLARED_TYPE = "__CHAR_VARCHAR_TYPE_STRING";
     private static final String COLLATIONS = "__COLLATIONS";
-    private static final String CHAR = "char(";
+    private static final Pattern CHAR = Pattern.compile("(?i)char\\((\\d{1,9})\\)");
 
     private DeclaredStrings() {}
 
@@ -94,10 +94,11 @@ final class DeclaredStrings {
     }
 
     private static int charLength(StructField field) {
-        return field.getMetadata().get(DECLARED_TYPE) instanceof String declared
-                        && declared.toLowerCase(Locale.ROOT).startsWith(CHAR)
-                ? Integer.parseInt(declared.substring(CHAR.length(), declared.length() - 1))
-                : -1;
+        if (!(field.getMetadata().get(DECLARED_TYPE) instanceof String declared)) {
+            return -1;
+        }
+        var match = CHAR.matcher(declared);
+        return match.matches() ? Integer.parseInt(match.group(1)) : -1;
     }
 
     private static boolean hasCollation(StructField field) {

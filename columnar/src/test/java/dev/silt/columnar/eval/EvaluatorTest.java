@@ -23,6 +23,7 @@ import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.DecimalType;
 import io.delta.kernel.types.DoubleType;
+import io.delta.kernel.types.FieldMetadata;
 import io.delta.kernel.types.IntegerType;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.MapType;
@@ -162,6 +163,23 @@ class EvaluatorTest {
     }
 
     @Test
+    void aCharColumnIsComparedAsIfPaddedUnlessItsDeclaredTypeIsMalformed() {
+        assertThat(matchesOfDeclared("char(3)")).containsExactly(0);
+        for (String declared : List.of("varchar(3)", "char(", "char()", "char(x)", "char(99999999999)")) {
+            assertThat(matchesOfDeclared(declared)).as(declared).isEmpty();
+        }
+    }
+
+    private static int[] matchesOfDeclared(String declared) {
+        FieldMetadata metadata = FieldMetadata.builder()
+                .putString("__CHAR_VARCHAR_TYPE_STRING", declared)
+                .build();
+        StructType schema = new StructType().add("c", StringType.STRING, true, metadata);
+        return Evaluator.bindCondition(column("c").in(List.of("a", "long")), schema)
+                .matches(Rows.batch(schema, row("a  "), row("b  ")));
+    }
+
+    @Test
     void aBareNameFindsTheOneRelationThatHasIt() {
         StructType relations = new StructType().add("t", SCHEMA).add("s", new StructType().add("id", LongType.LONG));
 
@@ -169,6 +187,15 @@ class EvaluatorTest {
                         .columns())
                 .containsExactlyInAnyOrder(ColumnPath.of("s", "id"), ColumnPath.of("t", "d"), ColumnPath.of("t", "s"));
         assertThatThrownBy(() -> Evaluator.bindQualified(ID, relations)).hasMessageEndingWith("Write t.id or s.id.");
+    }
+
+    @Test
+    void aRegularExpressionThatWouldOverflowTheStackFailsItsRow() {
+        Batch text = Rows.batch(SCHEMA, row(1, 1.0, "ab".repeat(500_000)));
+        assertThatThrownBy(() -> Evaluator.bind(call("rlike", column("s"), "^(a|b)*$"), SCHEMA)
+                        .evaluate(text))
+                .isInstanceOf(EvaluationException.class)
+                .hasMessageEndingWith("the text is too long for this regular expression.");
     }
 
     @Test

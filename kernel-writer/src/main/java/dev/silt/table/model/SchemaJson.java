@@ -43,8 +43,8 @@ public final class SchemaJson {
         StructType schema = CACHE.get(json);
         if (schema == null) {
             try {
-                schema = (StructType) type(Json.read(json.getBytes(StandardCharsets.UTF_8)));
-            } catch (IOException | ClassCastException | IllegalArgumentException e) {
+                schema = as(StructType.class, type(Json.read(json.getBytes(StandardCharsets.UTF_8))), "type");
+            } catch (IOException | IllegalArgumentException e) {
                 throw new DamagedTableException("The table's schema is not a valid Delta schema: " + e.getMessage(), e);
             }
             if (CACHE.size() >= CACHED_SCHEMAS
@@ -105,23 +105,22 @@ public final class SchemaJson {
         if (json instanceof String name) {
             return primitive(name);
         }
-        String kind = (String) member(json, "type");
+        String kind = member(String.class, json, "type");
         return switch (kind) {
             case "struct" -> {
                 List<StructField> fields = new ArrayList<>();
-                for (Object field : (List<?>) member(json, "fields")) {
+                for (Object field : member(List.class, json, "fields")) {
                     fields.add(new StructField(
-                            (String) member(field, "name"),
-                            type(member(field, "type")),
-                            (Boolean) member(field, "nullable"),
+                            member(String.class, field, "name"),
+                            type(member(Object.class, field, "type")),
+                            member(Boolean.class, field, "nullable"),
                             metadata(((Map<?, ?>) field).get("metadata"))));
                 }
                 yield new StructType(fields);
             }
-            case "array" -> new ArrayType(type(member(json, "elementType")), (Boolean) member(json, "containsNull"));
+            case "array" -> new ArrayType(type(member(Object.class, json, "elementType")), member(Boolean.class, json, "containsNull"));
             case "map" ->
-                new MapType(type(member(json, "keyType")), type(member(json, "valueType")), (Boolean)
-                        member(json, "valueContainsNull"));
+                new MapType(type(member(Object.class, json, "keyType")), type(member(Object.class, json, "valueType")), member(Boolean.class, json, "valueContainsNull"));
             default -> throw unsupported(kind);
         };
     }
@@ -148,7 +147,8 @@ public final class SchemaJson {
     private static FieldMetadata metadata(@Nullable Object json) {
         FieldMetadata.Builder builder = FieldMetadata.builder();
         if (json != null) {
-            ((Map<?, ?>) json).forEach((key, value) -> put(builder, (String) key, value));
+            Map<?, ?> entries = as(Map.class, json, "metadata");
+            entries.forEach((key, value) -> put(builder, (String) key, value));
         }
         return builder.build();
     }
@@ -176,23 +176,27 @@ public final class SchemaJson {
             builder.putLongArray(key, list.stream().map(Long.class::cast).toArray(Long[]::new));
         } else if (list.get(0) instanceof Number) {
             builder.putDoubleArray(
-                    key, list.stream().map(n -> ((Number) n).doubleValue()).toArray(Double[]::new));
+                    key, list.stream().map(item -> as(Number.class, item, key).doubleValue()).toArray(Double[]::new));
         } else if (list.get(0) instanceof Boolean) {
-            builder.putBooleanArray(key, list.stream().map(Boolean.class::cast).toArray(Boolean[]::new));
+            builder.putBooleanArray(key, list.stream().map(item -> item == null ? null : as(Boolean.class, item, key)).toArray(Boolean[]::new));
         } else if (list.get(0) instanceof Map<?, ?>) {
             builder.putFieldMetadataArray(
                     key, list.stream().map(SchemaJson::metadata).toArray(FieldMetadata[]::new));
         } else {
-            builder.putStringArray(key, list.stream().map(String.class::cast).toArray(String[]::new));
+            builder.putStringArray(key, list.stream().map(item -> item == null ? null : as(String.class, item, key)).toArray(String[]::new));
         }
     }
 
-    private static Object member(@Nullable Object json, String name) {
-        Object value = json instanceof Map<?, ?> object ? object.get(name) : null;
-        if (value == null) {
-            throw new IllegalArgumentException("\"" + name + "\" is missing.");
+    private static <T> T member(Class<T> type, @Nullable Object json, String name) {
+        return as(type, json instanceof Map<?, ?> object ? object.get(name) : null, name);
+    }
+
+    private static <T> T as(Class<T> type, @Nullable Object value, String name) {
+        if (!type.isInstance(value)) {
+            throw new IllegalArgumentException(
+                    "\"" + name + "\" " + (value == null ? "is missing." : "has a value of the wrong type."));
         }
-        return value;
+        return type.cast(value);
     }
 
     private static UnsupportedFeatureException unsupported(String type) {

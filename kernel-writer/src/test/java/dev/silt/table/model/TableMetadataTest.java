@@ -3,6 +3,7 @@ package dev.silt.table.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.table.testing.LogFixture;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.ByteType;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TableMetadataTest {
@@ -39,6 +41,25 @@ class TableMetadataTest {
                 .add("s", new StructType().add("b", ByteType.BYTE));
         assertThat(SchemaJson.write(schema)).isEqualTo(schema.toJson());
         assertThat(SchemaJson.read(schema.toJson())).isEqualTo(schema);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            quoteCharacter = '`',
+            value = {
+                "'name':1,'type':'long','nullable':true | name",
+                "'name':'a','type':{'type':[]},'nullable':true | type",
+                "'name':'a','type':{'type':'struct','fields':{}},'nullable':true | fields",
+                "'name':'a','type':'long','nullable':'yes' | nullable",
+                "'name':'a','type':'long','nullable':true,'metadata':[] | metadata",
+                "'name':'a','type':'long','nullable':true,'metadata':{'sizes':[1.5,null]} | sizes"
+            })
+    void aSchemaWithAValueOfTheWrongTypeIsRefusedByItsKey(String field, String key) {
+        String json = ("{'type':'struct','fields':[{" + field + "}]}").replace('\'', '"');
+        assertThatThrownBy(() -> SchemaJson.read(json))
+                .isInstanceOf(DamagedTableException.class)
+                .hasMessageContaining("is not a valid Delta schema: \"" + key + "\"");
     }
 
     @Test
