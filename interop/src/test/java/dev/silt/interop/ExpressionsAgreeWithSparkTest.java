@@ -114,6 +114,21 @@ class ExpressionsAgreeWithSparkTest {
                     try_to_timestamp(x, 'yyyy-M'); from_utc_timestamp(ts, '+05:30'); coalesce(#t, #t); greatest(#t, #t)
                     timestampadd(MONTH, k, #t); dateadd(minute, k, #t)""");
 
+    /** Forms that random operands seldom reach, and calls that both engines must refuse. */
+    private static final String EDGE_CASES = """
+            3 = k; 3 <= k; 3 >= k; 'b' >= s; -128Y - y; 9223372036854775807L + k; -9223372036854775807L - k; l * 4294967296L; -(k - 2147483645)
+            INTERVAL 1 DAY + ts; '2024-01-31' + INTERVAL 1 HOUR; ts + INTERVAL 292000 YEARS; timestamp_seconds(l); timestamp_millis(d); date_add(dt, l)
+            array(date_part('qtr', dt), date_part('mons', ts), date_part('d', ntz), date_part('dow', dt), date_part('hr', ts), date_part('min', ntz))
+            trunc(dt, 'YY'); trunc(dt, 'hour'); date_trunc('none', ts); date_format(ts, NULL); to_date(x, NULL); date_format(ts, 'YYYY-ww')
+            to_date('2024-366', 'yyyy-DDD'); try_to_timestamp('2023-366', 'yyyy-DDD'); to_timestamp('07:05:09.12', 'HH:mm:ss.SSSSSS')
+            to_timestamp_ntz('2024 +01', 'yyyy X'); to_timestamp('12 AM', 'hh a'); date_format(ts, 'D Q E F k K G'); date_format(ts, 'XXX Z VV')
+            log(d); log(k, 8); round(h, -2); round(y, -2); round(d, NULL); round(p, NULL); d & 1; d div 2; sha2(s, 0); sha2(s, 1)
+            replace(s, '', 'a'); s LIKE 'a' ESCAPE 'ab'; regexp_extract(s, '(.)', 2); regexp_extract('b', '(a)', 2); regexp_extract('a', '(a)', -1)
+            regexp_replace(s, '.', '$1'); 'a1' RLIKE u; split('', ''); split(s, '', 2); locate('', s, 99); lpad(s, -1); concat_ws(NULL, s)
+            named_struct('a', k)['a']; array(named_struct('a', k), NULL).a; map('a', k).a; map(k, 1, 2, 2); map(s, 1); map(1); map_keys(s); size(s); k[0]
+            coalesce(named_struct('a', k), named_struct('b', k)); coalesce(map(1, y), map(2L, 1.5)); array_contains(s, 'a')
+            variant_get(parse_json('[1]'), if(b, '$[0]', 'x'), 'int'); nvl2(NULL, k, l); k IN (NULL); NULL + k""";
+
     private static Batch rows;
 
     @BeforeAll
@@ -155,6 +170,15 @@ class ExpressionsAgreeWithSparkTest {
                     compare(fill(form, round % 2, random), differences);
                 }
             }
+        }
+        assertThat(String.join("\n", differences)).isEmpty();
+    }
+
+    @Test
+    void edgeCasesAgree() {
+        List<String> differences = new ArrayList<>();
+        for (String sql : EDGE_CASES.split("; |\n", -1)) {
+            compare(sql, differences);
         }
         assertThat(String.join("\n", differences)).isEmpty();
     }

@@ -13,8 +13,10 @@ import io.delta.kernel.types.TimestampType;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -79,7 +81,11 @@ final class DatePatterns {
         }
         DateTimeFormatter formatter = formatter(pattern, true);
         boolean zoned = !(type instanceof TimestampNTZType);
-        Rowwise.Body body = values -> instant(formatter.parse((String) values[0]), zoned);
+        Rowwise.Body body = values -> {
+            TemporalAccessor parsed = formatter.parse((String) values[0]);
+            // Spark's to_timestamp_ntz ignores a zone in the text, though its from_json refuses one.
+            return zoned ? instant(parsed, true) : local(parsed).toInstant(ZoneOffset.UTC);
+        };
         List<Node> arguments = List.of(text);
         return Coercion.cast(
                 orNull
@@ -90,6 +96,14 @@ final class DatePatterns {
 
     /** Converts parsed fields to an instant. Those that the pattern leaves out default to 1970-01-01 00:00 UTC. */
     static Instant instant(TemporalAccessor parsed, boolean zoned) {
+        ZoneId zone = parsed.query(TemporalQueries.zone());
+        if (zone != null && !zoned) {
+            throw new DateTimeException("a TIMESTAMP_NTZ has no zone");
+        }
+        return local(parsed).atZone(zone == null ? UTC : zone).toInstant();
+    }
+
+    private static LocalDateTime local(TemporalAccessor parsed) {
         LocalDate date = parsed.query(TemporalQueries.localDate());
         if (date == null) {
             int year = field(parsed, ChronoField.YEAR, 1970);
@@ -109,11 +123,7 @@ final class DatePatterns {
                     field(parsed, ChronoField.SECOND_OF_MINUTE, 0),
                     field(parsed, ChronoField.NANO_OF_SECOND, 0));
         }
-        ZoneId zone = parsed.query(TemporalQueries.zone());
-        if (zone != null && !zoned) {
-            throw new DateTimeException("a TIMESTAMP_NTZ has no zone");
-        }
-        return date.atTime(time).atZone(zone == null ? UTC : zone).toInstant();
+        return date.atTime(time);
     }
 
     private static int field(TemporalAccessor parsed, ChronoField field, int otherwise) {
