@@ -35,11 +35,6 @@ public final class DeletedKeys {
         }
     }
 
-    /** Whether a commit between two versions has set the {@code txn} action to another value. */
-    public static boolean changedBetween(TableState earlier, TableState later) {
-        return !earlier.appVersion(APP_ID).equals(later.appVersion(APP_ID));
-    }
-
     /**
      * Whether a path, relative to the table, is a key file or manifest written at or before {@code cutoff}. No such
      * file holds or refers to a delete later than the time in its name, so no version needs it once that time is

@@ -27,6 +27,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -59,6 +60,19 @@ class FittedSourceTest {
             assertThat(fitted.schema()).isEqualTo(batch.schema());
             assertThat(Rows.of(fitted)).as("seed %d", seed).isEqualTo(Rows.of(batch));
         }
+    }
+
+    @Test
+    void aRepeatedKeyIsFoundInALargeMap() {
+        Map<Object, Integer> map = new LinkedHashMap<>();
+        for (byte i = 0; i < 40; i++) {
+            map.put(new byte[] {i}, 0);
+        }
+        assertThat((Map<?, ?>) fit("MAP<BINARY, INT>", map, "MAP<BINARY, BIGINT>"))
+                .hasSize(40);
+        map.put(new byte[] {7}, 0);
+        assertThatThrownBy(() -> fit("MAP<BINARY, INT>", map, "MAP<BINARY, BIGINT>"))
+                .hasMessageContainingAll("the map has the key", "twice");
     }
 
     @Test
