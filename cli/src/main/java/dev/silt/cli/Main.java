@@ -48,6 +48,9 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
+        // Naming the logging back end spares SLF4J a search of every jar.
+        System.getProperties().putIfAbsent("slf4j.provider", "org.slf4j.simple.SimpleServiceProvider");
+        System.getProperties().putIfAbsent("slf4j.internal.verbosity", "WARN");
         if (arguments.length > 1 && !List.of(arguments).contains("--help")) {
             Preload.start();
         }

@@ -1,5 +1,13 @@
 package dev.silt.cli;
 
+import org.apache.parquet.format.DataPageHeaderV2;
+import java.util.Set;
+import java.util.Map;
+import java.util.List;
+import dev.silt.table.model.TableProtocol;
+import dev.silt.table.model.FileKey;
+import dev.silt.table.model.Json;
+import org.slf4j.LoggerFactory;
 import com.github.luben.zstd.util.Native;
 import java.util.UUID;
 import org.apache.parquet.format.ColumnChunk;
@@ -30,10 +38,16 @@ final class Preload implements Runnable {
                 RowGroup.class,
                 ColumnChunk.class,
                 ColumnMetaData.class,
-                PageHeader.class
+                PageHeader.class,
+                DataPageHeaderV2.class
             }) {
                 Class.forName(structure.getName());
             }
+            LoggerFactory.getILoggerFactory();
+            Json.write(Map.of("", 0L));
+            // A record's equals and hashCode are generated when they are first called, which is slowest for the first.
+            Set.of(new FileKey("", null), new FileKey("", ""), new FileKey("", "-"));
+            TableProtocol.BASIC.equals(new TableProtocol(0, 0, List.of(), List.of()));
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
             // Ignored. If the command needs that library, it hits the same failure and reports it.
         }
