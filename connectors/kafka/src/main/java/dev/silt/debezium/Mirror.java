@@ -1,5 +1,9 @@
 package dev.silt.debezium;
 
+import java.util.Map;
+import dev.silt.table.model.TableMetadata;
+import dev.silt.table.model.Json;
+import dev.silt.table.commit.Commit;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.eval.Evaluator;
 import dev.silt.columnar.expression.Expression;
@@ -11,7 +15,6 @@ import dev.silt.table.DeleteBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.Snapshot;
-import dev.silt.table.commit.ConflictException;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.ingest.UpsertRevision;
 import dev.silt.table.log.TableState;
@@ -48,20 +51,8 @@ final class Mirror implements UpsertRevision {
      * first. It is idempotent.
      */
     void truncate(String position, @Nullable OffsetRange range) {
-        for (Snapshot now = table.snapshot(); isAfterTruncation(position, now); now = table.snapshot()) {
-            long count = now.applicationVersion(TRUNCATIONS).orElse(0);
-            AlterBuilder note = table.alter()
-                    .setProperty(TRUNCATED_AT, position)
-                    .offsets(new OffsetRange(TRUNCATIONS, count, count + 1));
-            try {
-                note.run();
-            } catch (ConflictException e) {
-                // Another consumer has just added a column, or recorded a truncation that may be an earlier one.
-                if (e.kind() != ConflictException.Kind.METADATA && e.kind() != ConflictException.Kind.APPLICATION) {
-                    throw e;
-                }
-            }
-        }
+        Internals.run(table.alter(), "truncation", table, (transaction, resources) ->
+                transaction.commit(transaction.log().latest(), snapshot -> record(position, snapshot)));
         Expression stored = Expressions.column(Position.COLUMN);
         DeleteBuilder delete = table.deleteWhere(stored.isNull().or(stored.lessThan(position)));
         (range == null ? delete : delete.offsets(range)).run();
@@ -91,8 +82,18 @@ final class Mirror implements UpsertRevision {
                         Expressions.not(Expressions.call("endswith", source.apply(Position.COLUMN), Position.NEW_ROW)));
     }
 
-    private static boolean isAfterTruncation(String position, Snapshot snapshot) {
-        return position.compareTo(snapshot.properties().getOrDefault(TRUNCATED_AT, "")) > 0;
+    /**
+     * Plans the commit that records a truncation, unless the table has it or a later one. It is planned again if another
+     * consumer commits first, for example to add a column.
+     */
+    private static @Nullable Commit record(String position, TableState snapshot) {
+        TableMetadata metadata = snapshot.metadata();
+        return position.compareTo(metadata.configuration().getOrDefault(TRUNCATED_AT, "")) <= 0
+                ? null
+                : Commit.on(snapshot, "SET TBLPROPERTIES")
+                        .parameter("properties", Json.write(Map.of(TRUNCATED_AT, position)))
+                        .metadata(metadata.withProperty(TRUNCATED_AT, position))
+                        .setApplication(TRUNCATIONS, snapshot.appVersion(TRUNCATIONS).orElse(0) + 1);
     }
 
     /**
