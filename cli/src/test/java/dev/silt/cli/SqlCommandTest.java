@@ -29,6 +29,11 @@ class SqlCommandTest {
     }
 
     @Test
+    void statementsMayStartWithAComment() {
+        assertThat(Silt.ok("sql", "-- the answer\nSELECT 42 a", "--format", "csv").lines()).containsExactly("a", "42");
+    }
+
+    @Test
     void keepsMetricsOutOfCsv() {
         Silt run = Silt.run(
                 "CREATE TABLE t LOCATION '" + folder + "' AS SELECT 1 a; SELECT * FROM t",
