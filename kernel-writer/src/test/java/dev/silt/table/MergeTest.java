@@ -1,5 +1,8 @@
 package dev.silt.table;
 
+import dev.silt.columnar.StorageException;
+import java.nio.file.Files;
+import java.io.IOException;
 import static dev.silt.columnar.testing.Rows.row;
 import static dev.silt.table.Tables.item;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -38,6 +41,26 @@ class MergeTest {
                 .containsExactly(3L, 2L, 1L, vectors ? 0L : 1L);
         assertThat(result.filesMarked()).isEqualTo(vectors ? 1 : 0);
         Tables.assertNoStrayFiles(table);
+    }
+
+    @Test
+    void aConditionWithAParameterNarrowsTheMatch() {
+        DeltaTable table = items(false, item(1, "a"), item(2, "a"));
+        table.merge(List.of(item(1, "a"), item(2, "a")))
+                .on("id")
+                .onCondition("t.id > ?", 1)
+                .whenMatched().delete().run();
+        assertThat(Tables.items(table.snapshot())).containsExactly(item(1, "a"));
+    }
+
+    @Test
+    void aMissingDataFileIsNamedWithWhatToDo() throws IOException {
+        DeltaTable table = items(false, item(1, "a"));
+        String path = table.snapshot().files().get(0).path();
+        Files.delete(Path.of(table.location()).resolve(path));
+        assertThatThrownBy(() -> upsert(table, List.of(item(1, "a"))).run())
+                .isInstanceOf(StorageException.class)
+                .hasMessageContainingAll(path, "A vacuum deletes", "Verify.of", "Nothing was committed.");
     }
 
     @Test

@@ -99,6 +99,13 @@ public final class Gather {
         }
     }
 
+    /** Returns the values at {@code rows}. */
+    public static int[] ints(int[] values, int[] rows) {
+        int[] picked = new int[rows.length];
+        ints(values, rows, 0, picked.length, picked, 0);
+        return picked;
+    }
+
     /** Puts {@code count} longs from {@code from}, which must fit in ints, into {@code into} from {@code at}. */
     public static void narrow(long[] values, int from, int count, int[] into, int at) {
         for (int i = 0; i < count; i++) {

@@ -77,6 +77,9 @@ public final class Grouper {
         if (last < 0 || column.validity() != null) {
             return false;
         }
+        if (column.isConstant()) {
+            return true;
+        }
         if (column instanceof LongVector longs) {
             return Arrays.equals(longs.values(), 0, last, longs.values(), 1, last + 1);
         }

@@ -126,7 +126,7 @@ final class FileChanges {
         return count == found.length ? found : Arrays.copyOf(found, count);
     }
 
-    private int narrow(long position) {
+    int narrow(long position) {
         if (position >>> Integer.SIZE != 0) {
             throw new UnsupportedFeatureException(
                     file.path() + " has more than 4,294,967,296 rows, which is more than Silt can change in one file.");

@@ -186,7 +186,7 @@ final class FileEdits implements AutoCloseable {
         }
         withMovedRows.add(file.key());
         int[] staying = RowNumbers.except(after.size(), moved);
-        Runnable rest = out.splice(rows, changed, RowNumbers.gather(after, staying), RowNumbers.pick(updated, staying));
+        Runnable rest = out.splice(rows, changed, RowNumbers.gather(after, staying), Gather.ints(updated, staying));
         return () -> {
             move(RowNumbers.gather(after, moved), file);
             rest.run();

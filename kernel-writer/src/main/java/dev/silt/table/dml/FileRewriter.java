@@ -1,5 +1,6 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.parquet.read.ReadMetrics;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.HeapLimit;
@@ -143,11 +144,7 @@ final class FileRewriter implements AutoCloseable {
     }
 
     static ParquetFile footer(DataFile file, Storage storage) {
-        try {
-            return ParquetFile.open(storage.open(file.storagePath(), file.size()));
-        } catch (IOException e) {
-            throw StorageException.of("read " + storage.location(file.storagePath()), e);
-        }
+        return TableScan.openFile(file, storage, new ReadMetrics());
     }
 
     private void finishAllBut(int count) {

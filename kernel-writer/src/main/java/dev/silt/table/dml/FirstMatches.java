@@ -1,5 +1,6 @@
 package dev.silt.table.dml;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Vector;
@@ -38,7 +39,7 @@ final class FirstMatches {
     /** Passes on a pair for each target row that has a match. */
     void ofTargetRows() {
         int[] rows = RowNumbers.where(target.size(), row -> firstSources[row] >= 0);
-        search(rows, RowNumbers.pick(firstSources, rows), source.index(), true);
+        search(rows, Gather.ints(firstSources, rows), source.index(), true);
     }
 
     /**

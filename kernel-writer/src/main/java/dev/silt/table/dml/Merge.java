@@ -208,7 +208,7 @@ final class Merge extends RowChange {
                 changes.deletingSourceRows.add(first + pairs.sourceRows()[pair]);
             }
             if (!withoutSource.isEmpty()) {
-                changes.withSource.add((int) position);
+                changes.withSource.add(changes.narrow(position));
             }
             boolean once = choices[pair] == Clauses.NONE
                     || (matched.deletes(choices[pair]) ? changes.delete(position) : changes.update(position, part));
@@ -261,7 +261,7 @@ final class Merge extends RowChange {
         Batch probing = eligible.length == target.size() ? target : RowNumbers.gather(target, eligible);
         join.match(probing, part, pairs -> {
             erasures.check(pairs, matched);
-            matched.make(pairs, (chosen, batch) -> place.accept(RowNumbers.pick(eligible, chosen.targetRows()), batch));
+            matched.make(pairs, (chosen, batch) -> place.accept(Gather.ints(eligible, chosen.targetRows()), batch));
         });
         int[] rest = RowNumbers.where(target.size(), row -> sources[row] < 0);
         if (rest.length > 0) {

@@ -40,9 +40,9 @@ record Pairs(Batch target, int[] targetRows, Batch source, int[] sourceRows) {
                 ? this
                 : new Pairs(
                         target,
-                        targetRows.length == 0 ? targetRows : RowNumbers.pick(targetRows, pairs),
+                        targetRows.length == 0 ? targetRows : Gather.ints(targetRows, pairs),
                         source,
-                        sourceRows.length == 0 ? sourceRows : RowNumbers.pick(sourceRows, pairs));
+                        sourceRows.length == 0 ? sourceRows : Gather.ints(sourceRows, pairs));
     }
 
     /**

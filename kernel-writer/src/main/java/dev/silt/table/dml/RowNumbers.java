@@ -44,17 +44,17 @@ final class RowNumbers {
     static int[] within(int[] rows, int from, int to) {
         return from == 0 && (rows.length == 0 || rows[rows.length - 1] < to)
                 ? rows
-                : Arrays.stream(rows)
-                        .filter(row -> row >= from && row < to)
+                : Arrays.stream(rows, countBelow(rows, from), countBelow(rows, to))
                         .map(row -> row - from)
                         .toArray();
     }
 
-    static int[] pick(int[] values, int[] indexes) {
-        int[] picked = new int[indexes.length];
-        Gather.ints(values, indexes, 0, picked.length, picked, 0);
-        return picked;
+    static int countBelow(int[] ascending, int limit) {
+        int found = Arrays.binarySearch(ascending, limit);
+        return found < 0 ? ~found : found;
     }
+
+    
 
     static Batch gather(Batch batch, int[] rows) {
         return Gather.rows(batch, rows, 0, rows.length);

@@ -67,25 +67,15 @@ final class Splice {
     }
 
     private static Slice piece(Slice rows, int[] removed, Vector replacements, int[] replaced) {
-        int[] removedHere = within(removed, rows);
+        int[] removedHere = RowNumbers.within(removed, rows.from(), rows.to());
         if (removedHere.length == 0) {
             return rows;
         }
-        Slice fresh = new Slice(replacements, countBelow(replaced, rows.from()), countBelow(replaced, rows.to()));
-        return Slice.of(whole(copy(rows), removedHere, copy(fresh), within(replaced, rows)));
+        Slice fresh = new Slice(replacements, RowNumbers.countBelow(replaced, rows.from()), RowNumbers.countBelow(replaced, rows.to()));
+        return Slice.of(whole(copy(rows), removedHere, copy(fresh), RowNumbers.within(replaced, rows.from(), rows.to())));
     }
 
-    /** Those of some ascending row numbers that lie in a slice, counted from its start. */
-    private static int[] within(int[] numbers, Slice rows) {
-        return Arrays.stream(numbers, countBelow(numbers, rows.from()), countBelow(numbers, rows.to()))
-                .map(row -> row - rows.from())
-                .toArray();
-    }
-
-    private static int countBelow(int[] ascending, int limit) {
-        int found = Arrays.binarySearch(ascending, limit);
-        return found < 0 ? ~found : found;
-    }
+    
 
     private static Vector copy(Slice rows) {
         return Concat.of(rows.vector().type(), List.of(rows));
@@ -99,7 +89,7 @@ final class Splice {
             int[] kept = RowNumbers.except(rows.size(), removed);
             return Gather.rows(rows, kept, 0, kept.length);
         }
-        int[] deleted = RowNumbers.pick(
+        int[] deleted = Gather.ints(
                 removed, RowNumbers.where(removed.length, i -> Arrays.binarySearch(replaced, removed[i]) < 0));
         return new Splice(RowNumbers.except(rows.size(), deleted), replaced).splice(rows, replacements);
     }
@@ -139,7 +129,7 @@ final class Splice {
 
     /** Appends the new values to the dictionary, which avoids copying and hashing the old rows' bytes. */
     private Vector extend(BytesVector old, BytesVector dictionary, Vector fresh) {
-        int[] ids = RowNumbers.pick(Objects.requireNonNull(old.ids()), kept);
+        int[] ids = Gather.ints(Objects.requireNonNull(old.ids()), kept);
         for (int i = 0; i < places.length; i++) {
             ids[places[i]] = dictionary.size() + i;
         }

@@ -44,7 +44,7 @@ final class MaskDeclaration {
             throw refusal(path, "it has the mask " + stored + ", which cannot be changed. Write to a new table");
         } else if (stored != null) {
             return field;
-        } else if (GeneratedColumns.isGenerated(field) || field.getMetadata().contains("delta.identity.start")) {
+        } else if (GeneratedColumns.isGenerated(field) || field.getMetadata().contains(Sql.IDENTITY_START)) {
             throw refusal(path, "the table generates it. A generated column is computed from masked values");
         } else if (kind == MaskKind.HASH && ColumnDefault.text(field) != null) {
             throw refusal(path, "it has a default, which would be stored unhashed. Drop the default");

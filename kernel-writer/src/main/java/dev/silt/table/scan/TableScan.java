@@ -1,5 +1,8 @@
 package dev.silt.table.scan;
 
+import java.nio.file.NoSuchFileException;
+import dev.silt.columnar.SiltException;
+import dev.silt.columnar.Errors;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.Gather;
@@ -260,14 +263,27 @@ public final class TableScan {
         partitionColumns.fields().forEach(column -> partition.add(columns.partitionValue(file, column)));
         ReadRequest request =
                 new ReadRequest(dataColumns, storedColumns, readFilter, path -> bounds.ofPartition(file, path), kept);
+        return new ReadAhead.Source<>(
+                openFile(file, storage, metrics), request, rows -> finish(file, rows, partition, deleted));
+    }
+
+    /** Reads a data file's footer. The caller closes the result. */
+    public static ParquetFile openFile(DataFile file, Storage storage, ReadMetrics metrics) {
         try {
-            return new ReadAhead.Source<>(
-                    ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics),
-                    request,
-                    rows -> finish(file, rows, partition, deleted));
+            return ParquetFile.open(storage.open(file.storagePath(), file.size()), metrics);
         } catch (IOException e) {
-            throw StorageException.of("read " + storage.location(file.storagePath()), e);
+            throw withRemedy(StorageException.of("read " + storage.location(file.storagePath()), e));
+        } catch (StorageException e) {
+            throw withRemedy(e);
         }
+    }
+
+    private static SiltException withRemedy(StorageException failure) {
+        return failure.getCause() instanceof NoSuchFileException
+                ? Errors.endWith(
+                        failure,
+                        "A vacuum deletes the files of old versions. If the latest version lacks a file, run Verify.of(table).")
+                : failure;
     }
 
     private @Nullable FileRows finish(
@@ -290,7 +306,7 @@ public final class TableScan {
             Batch live = keep(rows, offsets);
             int[] matches = rowFilter.matches(live);
             rows = keep(project(live), matches);
-            offsets = offsets == null ? matches : pick(offsets, matches);
+            offsets = offsets == null ? matches : Gather.ints(offsets, matches);
         }
         return rows.size() == 0 ? null : new FileRows(file, rows, read.position(), offsets);
     }
@@ -307,13 +323,7 @@ public final class TableScan {
         return rows == null || rows.length == batch.size() ? batch : Gather.rows(batch, rows, 0, rows.length);
     }
 
-    private static int[] pick(int[] values, int[] indexes) {
-        int[] picked = new int[indexes.length];
-        for (int i = 0; i < picked.length; i++) {
-            picked[i] = values[indexes[i]];
-        }
-        return picked;
-    }
+    
 
     private ColumnPath resolve(ColumnPath path) {
         return Evaluator.bind(Expressions.column(path), columns.schema())

@@ -1,5 +1,6 @@
 package dev.silt.columnar.parquet.read;
 
+import org.apache.parquet.format.FileMetaData;
 import dev.silt.columnar.Internal;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +14,11 @@ public final class FooterValues {
 
     /** The value of a key, which is empty if the key has none, or null if the footer lacks the key. */
     public static @Nullable String of(ParquetFile file, String key) {
-        for (KeyValue entry : Objects.requireNonNullElse(file.footer().getKey_value_metadata(), List.<KeyValue>of())) {
+        return of(file.footer(), key);
+    }
+
+    static @Nullable String of(FileMetaData footer, String key) {
+        for (KeyValue entry : Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
             if (entry.getKey().equals(key)) {
                 return Objects.requireNonNullElse(entry.getValue(), "");
             }

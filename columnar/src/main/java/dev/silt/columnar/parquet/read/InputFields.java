@@ -53,13 +53,13 @@ public final class InputFields {
     public InputFields(ParquetFile file) {
         this.file = file;
         try {
-            for (KeyValue entry :
-                    Objects.requireNonNullElse(file.footer().getKey_value_metadata(), List.<KeyValue>of())) {
-                if (entry.isSetValue() && entry.getKey().equals("ARROW:schema")) {
-                    durations = ArrowDurations.units(file.root(), entry.getValue());
-                } else if (entry.isSetValue() && entry.getKey().equals("pandas")) {
-                    index = PandasIndex.parse(entry.getValue());
-                }
+            String arrowSchema = FooterValues.of(file, "ARROW:schema");
+            if (arrowSchema != null && !arrowSchema.isEmpty()) {
+                durations = ArrowDurations.units(file.root(), arrowSchema);
+            }
+            String pandas = FooterValues.of(file, "pandas");
+            if (pandas != null && !pandas.isEmpty()) {
+                index = PandasIndex.parse(pandas);
             }
         } catch (DamagedDataException e) {
             throw ReadErrors.located(e, file.location(), null);

@@ -74,13 +74,6 @@ final class LegacyCalendar {
     }
 
     private static @Nullable String sparkProperty(FileMetaData footer, String name) {
-        if (footer.isSetKey_value_metadata()) {
-            for (KeyValue entry : footer.getKey_value_metadata()) {
-                if (entry.getKey().equals("org.apache.spark." + name)) {
-                    return Objects.requireNonNullElse(entry.getValue(), "");
-                }
-            }
-        }
-        return null;
+        return FooterValues.of(footer, "org.apache.spark." + name);
     }
 }
