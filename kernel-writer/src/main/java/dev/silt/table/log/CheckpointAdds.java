@@ -1,6 +1,5 @@
 package dev.silt.table.log;
 
-import dev.silt.columnar.compute.ByteSink;
 import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.LongVector;
@@ -8,7 +7,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.DataFile;
 import io.delta.kernel.types.StructType;
-import java.util.List;
+import java.util.BitSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -51,31 +50,31 @@ final class CheckpointAdds {
                         field("clusteringProvider"));
     }
 
-    int rows() {
-        return adds.size();
+    /** The rows that have an add with partition values and a size, the two fields that skipping it needs. */
+    BitSet described() {
+        BitSet rows = validRows(adds);
+        rows.and(validRows(size));
+        rows.and(validRows(partitionValues));
+        return rows;
     }
 
-    boolean has(int row) {
-        return !adds.isNull(row);
-    }
-
-    /** Whether an add has the two fields by which it can be skipped. */
-    boolean isDescribed(int row) {
-        return !size.isNull(row) && !partitionValues.isNull(row);
+    /** The rows of a vector that are not null. */
+    static BitSet validRows(Vector vector) {
+        long[] validity = vector.validity();
+        if (validity != null) {
+            return BitSet.valueOf(validity).get(0, vector.size());
+        }
+        BitSet all = new BitSet();
+        all.set(0, vector.size());
+        return all;
     }
 
     long size(int row) {
         return size.getLong(row);
     }
 
-    /** Writes bytes that are the same for two rows only if their partition values are. */
-    void spellPartition(int row, ByteSink out) {
-        List<Vector> keyAndValue = ((StructVector) partitionValues.elements()).fields();
-        int[] offsets = partitionValues.offsets();
-        for (int entry = offsets[row]; entry < offsets[row + 1]; entry++) {
-            spell((BytesVector) keyAndValue.get(0), entry, out);
-            spell((BytesVector) keyAndValue.get(1), entry, out);
-        }
+    ListVector partitionValues() {
+        return partitionValues;
     }
 
     Map<String, @Nullable String> partitionValues(int row) {
@@ -110,11 +109,5 @@ final class CheckpointAdds {
 
     private Vector field(String name) {
         return adds.field(adds.structType().indexOf(name));
-    }
-
-    private static void spell(BytesVector texts, int entry, ByteSink out) {
-        int length = texts.isNull(entry) ? -1 : texts.end(entry) - texts.start(entry);
-        out.writeVarint(length + 1L);
-        out.write(texts.data(), texts.start(entry), Math.max(0, length));
     }
 }

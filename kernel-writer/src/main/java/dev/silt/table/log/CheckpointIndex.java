@@ -43,14 +43,20 @@ final class CheckpointIndex {
 
     /** Records the checkpoint's next row. {@code action} is null for a row such as {@code checkpointMetadata}. */
     void add(@Nullable Action action) {
-        rows++;
         if (action instanceof DataFile file) {
-            files++;
-            bytes += file.size();
-            entries += entries <= MOST_ENTRIES && partitions.add(file.partitionValues()) ? 1 : 0;
+            addFile(file.partitionValues(), file.size());
         } else {
+            rows++;
             onlyFiles &= action instanceof RemovedFile;
         }
+    }
+
+    /** Records that the next row is an add. */
+    void addFile(Map<String, @Nullable String> partition, long size) {
+        rows++;
+        files++;
+        bytes += size;
+        entries += entries <= MOST_ENTRIES && partitions.add(partition) ? 1 : 0;
     }
 
     void endSection() {

@@ -1,63 +1,40 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.SiltException;
-import dev.silt.columnar.compute.ByteSink;
+import dev.silt.columnar.vector.Batch;
+import dev.silt.columnar.vector.StructVector;
+import dev.silt.columnar.vector.Vector;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The partitions in a checkpoint, and which of them one replay can skip: those that its reader has no use for, and that no
- * later commit has touched. All their adds are live, so they are counted without a look at their paths. The totals of a
- * version can then be checked against its checksum, however little of it was read.
+ * Partition pruning for one replay of a checkpoint. A partition is skipped if the reader's filter excludes it and no
+ * commit after the checkpoint changes it. All its adds are then live, so their number and size are counted without
+ * reading their paths. That lets a version's totals be checked against its checksum, however little of it was read.
  */
 final class CheckpointPartitions {
-    private static final int MOST_REMEMBERED = 1 << 13;
+    private static final int MOST_REMEMBERED = 1 << 15;
 
     private final @Nullable Predicate<Map<String, @Nullable String>> wanted;
     private final Consumer<Map<String, @Nullable String>> onSkip;
-    private final Map<Spelling, Partition> bySpelling = new HashMap<>();
     private final Map<Map<String, @Nullable String>, Boolean> verdicts = new HashMap<>();
     private final LongTable touched = new LongTable(0);
-    private final ByteSink scratch = new ByteSink();
+    private @Nullable PartitionIds ids;
+    private @Nullable Partition[] byId = new Partition[0];
     private boolean touchedAll;
     private long files;
     private long bytes;
 
     /** Some partition values, and whether the checkpoint's files that have them are skipped. */
     record Partition(Map<String, @Nullable String> values, boolean isSkipped) {}
-
-    /** The first bytes of an array, as a key. */
-    private static final class Spelling {
-        final byte[] bytes;
-        final int length;
-
-        Spelling(byte[] bytes, int length) {
-            this.bytes = bytes;
-            this.length = length;
-        }
-
-        @Override
-        public int hashCode() {
-            int hash = 0;
-            for (int i = 0; i < length; i++) {
-                hash = 31 * hash + bytes[i];
-            }
-            return hash;
-        }
-
-        @Override
-        public boolean equals(@Nullable Object other) {
-            return other instanceof Spelling that && Arrays.equals(bytes, 0, length, that.bytes, 0, that.length);
-        }
-    }
 
     /** Skips none. */
     CheckpointPartitions() {
@@ -74,7 +51,7 @@ final class CheckpointPartitions {
         return wanted != null && !touchedAll;
     }
 
-    /** Takes note of an action after the checkpoint. All of those must come before the checkpoint's first row. */
+    /** Records an action of a commit after the checkpoint. All of those must come before the checkpoint's first row. */
     void touch(Action action) {
         if (maySkip() && action instanceof DataFile file) {
             touched.add(LongTable.hash(file.partitionValues()));
@@ -87,7 +64,7 @@ final class CheckpointPartitions {
         }
     }
 
-    /** Whether the reader may have a use for the files of a partition. */
+    /** Whether the reader may need the files of a partition. */
     boolean isWanted(Map<String, @Nullable String> values) {
         if (wanted == null) {
             return true;
@@ -97,48 +74,73 @@ final class CheckpointPartitions {
             try {
                 verdict = wanted.test(values);
             } catch (SiltException e) {
-                // The reader meets the failure again if one of the files is live. Here the checkpoint would be blamed.
+                // Thrown from here, the failure would be taken for damage to the checkpoint. The reader meets it again
+                // if one of the partition's files is live.
                 verdict = true;
             }
-            remember(verdicts, values, verdict);
+            if (verdicts.size() == MOST_REMEMBERED) {
+                verdicts.clear();
+            }
+            verdicts.put(values, verdict);
         }
         return verdict;
     }
 
-    /** The partition of an add that {@link CheckpointAdds#isDescribed}. */
-    Partition of(CheckpointAdds adds, int row) {
-        scratch.resize(0);
-        adds.spellPartition(row, scratch);
-        Partition partition = bySpelling.get(new Spelling(scratch.array(), scratch.size()));
-        if (partition == null) {
-            Map<String, @Nullable String> values = adds.partitionValues(row);
-            partition = new Partition(values, skips(values));
-            remember(bySpelling, new Spelling(scratch.toByteArray(), scratch.size()), partition);
+    /** The partition of each row, or null where a row has no add or its add lacks the partition values or the size. */
+    @Nullable
+    Partition[] of(CheckpointAdds adds) {
+        if (ids == null || ids.limit() > MOST_REMEMBERED) {
+            ids = new PartitionIds();
+            byId = new Partition[0];
         }
+        int[] rowIds = ids.of(adds.partitionValues());
+        if (byId.length < ids.limit()) {
+            byId = Arrays.copyOf(byId, 2 * ids.limit());
+        }
+        @Nullable Partition[] partitions = new Partition[rowIds.length];
+        BitSet rows = adds.described();
+        for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+            Partition known = byId[rowIds[row]];
+            partitions[row] = known != null ? known : addPartition(rowIds[row], adds.partitionValues(row));
+        }
+        return partitions;
+    }
+
+    private Partition addPartition(int id, Map<String, @Nullable String> values) {
+        Partition partition = new Partition(values, skips(values));
+        byId[id] = partition;
         return partition;
     }
 
-    /** Counts all adds of a row group as skipped and returns true, unless one of them must be read. */
-    boolean skipAll(List<CheckpointAdds> rowGroup) {
-        long groupFiles = 0;
-        long groupBytes = 0;
-        for (CheckpointAdds adds : rowGroup) {
-            for (int row = 0; row < adds.rows(); row++) {
-                if (!adds.has(row)) {
-                    continue;
-                } else if (!adds.isDescribed(row) || !of(adds, row).isSkipped) {
-                    return false;
+    /** The rows of a batch that hold an action and are not skipped. It counts the adds that are. */
+    BitSet select(Batch batch) {
+        BitSet selected = new BitSet();
+        for (int i = 0; i < batch.schema().length(); i++) {
+            Vector actions = batch.column(i);
+            if (!actions.isAllNull()) {
+                BitSet rows = CheckpointAdds.validRows(actions);
+                if (batch.schema().at(i).getName().equals("add")) {
+                    CheckpointAdds adds = new CheckpointAdds((StructVector) actions);
+                    skip(adds, of(adds), rows);
                 }
-                groupFiles++;
-                groupBytes += adds.size(row);
+                selected.or(rows);
             }
         }
-        files += groupFiles;
-        bytes += groupBytes;
-        return true;
+        return selected;
     }
 
-    /** The same for a section of Silt's own checkpoint. */
+    private void skip(CheckpointAdds adds, @Nullable Partition[] partitions, BitSet rows) {
+        for (int row = 0; row < partitions.length; row++) {
+            Partition partition = partitions[row];
+            if (partition != null && partition.isSkipped) {
+                files++;
+                bytes += adds.size(row);
+                rows.clear(row);
+            }
+        }
+    }
+
+    /** If all partitions of an index's section are skipped, counts its adds and returns true. */
     boolean skipAll(CheckpointIndex.Section section) {
         for (Map<String, @Nullable String> values : section.partitions()) {
             if (!skips(values)) {
@@ -148,11 +150,6 @@ final class CheckpointPartitions {
         files += section.adds().files();
         bytes += section.adds().bytes();
         return true;
-    }
-
-    void countSkipped(long size) {
-        files++;
-        bytes += size;
     }
 
     /** The files that have been skipped. */
@@ -166,12 +163,5 @@ final class CheckpointPartitions {
             onSkip.accept(values);
         }
         return skips;
-    }
-
-    private static <K, V> void remember(Map<K, V> cache, K key, V value) {
-        if (cache.size() == MOST_REMEMBERED) {
-            cache.clear();
-        }
-        cache.put(key, value);
     }
 }

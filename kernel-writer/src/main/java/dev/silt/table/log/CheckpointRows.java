@@ -1,5 +1,6 @@
 package dev.silt.table.log;
 
+import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.parquet.read.FooterValues;
 import dev.silt.columnar.parquet.read.ParquetFile;
 import dev.silt.columnar.parquet.read.ParquetReader;
@@ -9,40 +10,56 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
-import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a checkpoint's file, without the row groups that hold only tombstones and the adds of skipped partitions.
+ * Reads a checkpoint's Parquet file, without the adds of the partitions that a replay skips.
  *
- * <p>Silt's own have a {@link CheckpointIndex} for that. Otherwise it first probes each row group, by reading the few small
- * columns that tell. Both serve any condition, which the footer's bounds on the texts of partition values would not.
+ * <p>Whole sections are skipped by the {@link CheckpointIndex}, if the file has one. Each remaining row group is probed:
+ * a few small columns are read first, and show which of its rows are needed. The other columns are read only if there are
+ * such rows. Both steps serve any filter, which the footer's bounds on the texts of partition values would not.
  */
 final class CheckpointRows implements BatchSource {
-    /** The most rows that are probed ahead. A larger row group is read without a probe. */
+    /** The most rows that are probed ahead. A larger row group is not probed, but filtered as it is read. */
     private static final long MOST_PROBED_ROWS = 1 << 18;
+
+    /** A row group of which at most this many rows are needed is read ahead, on another thread. */
+    private static final int MOST_ROWS_READ_AHEAD = 1 << 11;
+
+    private static final int ROW_GROUPS_AHEAD = 3;
 
     private final ParquetFile file;
     private final StructType schema;
     private final CheckpointPartitions partitions;
     private final Workers workers;
     private final boolean remote;
-    private final Deque<RowGroupReader> rowGroups;
-    private final Deque<RowGroupReader> unprobed = new ArrayDeque<>();
-    private final Deque<Probe> probes = new ArrayDeque<>();
-    private long probedRows;
-    private @Nullable RowGroupReader current;
 
-    /** Its task gives the adds of a row group, or null if that must be read whatever they are. */
-    private record Probe(long rows, Workers.Task<@Nullable List<CheckpointAdds>> task) {}
+    // The row groups go through these three queues, in the order of the file.
+    private final Deque<Waiting> waiting = new ArrayDeque<>();
+    private final Deque<Probe> probes = new ArrayDeque<>();
+    private final Deque<Read> reads = new ArrayDeque<>();
+
+    private long probedRows;
+
+    /** A row group, with a reader of its probed columns, or null if it is not probed. */
+    private record Waiting(RowGroupReader rowGroup, @Nullable RowGroupReader probed) {}
+
+    /** A row group, with the task that reads its probed columns, or null if it is not probed. */
+    private record Probe(RowGroupReader rowGroup, Workers.@Nullable Task<Deque<Batch>> task) {
+        /** A tiny row group counts for more than its rows, which bounds the requests that are open at once. */
+        long weight() {
+            return Math.max(rowGroup.rows(), MOST_PROBED_ROWS / 16);
+        }
+    }
 
     /** Reads these columns. Closing it closes the file. */
     CheckpointRows(
@@ -52,14 +69,16 @@ final class CheckpointRows implements BatchSource {
         this.partitions = partitions;
         this.workers = resources.workers();
         this.remote = remote;
-        rowGroups = new ArrayDeque<>(ParquetReader.rowGroups(file, ReadRequest.of(schema), resources));
-        List<CheckpointIndex.Section> sections = schema.indexOf("remove") >= 0 || rowGroups.size() < 2
-                ? List.of()
-                : CheckpointIndex.parse(FooterValues.of(file, CheckpointIndex.KEY));
-        if (!sections.isEmpty()) {
-            skipSections(sections);
-        } else if (partitions.maySkip() && rowGroups.size() > 1) {
-            unprobed.addAll(ParquetReader.rowGroups(file, ReadRequest.of(probedColumns(schema)), resources));
+        List<RowGroupReader> rowGroups = ParquetReader.rowGroups(file, ReadRequest.of(schema), resources);
+        BitSet kept = keptByIndex(rowGroups);
+        // For a few row groups, a probe's extra requests would cost more than it can save.
+        List<RowGroupReader> probed = partitions.maySkip() && kept.cardinality() > 2
+                ? ParquetReader.rowGroups(file, ReadRequest.of(probedColumns(schema)), resources)
+                : null;
+        for (int number = kept.nextSetBit(0); number >= 0; number = kept.nextSetBit(number + 1)) {
+            RowGroupReader rowGroup = rowGroups.get(number);
+            waiting.add(new Waiting(
+                    rowGroup, probed == null || rowGroup.rows() > MOST_PROBED_ROWS ? null : probed.get(number)));
         }
     }
 
@@ -70,27 +89,29 @@ final class CheckpointRows implements BatchSource {
 
     @Override
     public @Nullable Batch next() {
-        while (current != null || !rowGroups.isEmpty()) {
-            if (current == null) {
-                RowGroupReader next = rowGroups.remove();
-                current = skipsNext() ? null : next;
-                continue;
+        for (startReads(); !reads.isEmpty(); startReads()) {
+            Batch batch = reads.element().next();
+            if (batch != null) {
+                return batch;
             }
-            RowGroupReader.Rows rows = current.next();
-            if (rows == null) {
-                current = null;
-            } else if (hasAction(rows.batch())) {
-                return rows.batch();
-            }
+            reads.remove();
         }
         return null;
     }
 
     @Override
     public void close() {
-        probes.forEach(probe -> probe.task.discard());
+        probes.forEach(probe -> discard(probe.task));
+        reads.forEach(read -> discard(read.task));
         probes.clear();
+        reads.clear();
         file.close();
+    }
+
+    private static void discard(Workers.@Nullable Task<?> task) {
+        if (task != null) {
+            task.discard();
+        }
     }
 
     private static boolean hasAction(Batch rows) {
@@ -102,63 +123,123 @@ final class CheckpointRows implements BatchSource {
         return false;
     }
 
-    private void skipSections(List<CheckpointIndex.Section> sections) {
-        Deque<RowGroupReader> left = new ArrayDeque<>(rowGroups);
-        rowGroups.clear();
+    /** The numbers of the row groups that the file's index, if it has one, does not rule out. */
+    private BitSet keptByIndex(List<RowGroupReader> rowGroups) {
+        List<CheckpointIndex.Section> sections = schema.indexOf("remove") >= 0 || rowGroups.size() < 2
+                ? List.of()
+                : CheckpointIndex.parse(FooterValues.of(file, CheckpointIndex.KEY));
+        BitSet kept = new BitSet();
+        int next = 0;
         for (CheckpointIndex.Section section : sections) {
-            List<RowGroupReader> own = new ArrayList<>();
+            int end = next;
             long rows = 0;
-            while (rows < section.rows() && !left.isEmpty()) {
-                rows += left.element().rows();
-                own.add(left.remove());
+            while (rows < section.rows() && end < rowGroups.size()) {
+                rows += rowGroups.get(end++).rows();
             }
-            boolean fits = rows == section.rows();
-            if (!fits || !section.onlyFiles() || (schema.indexOf("add") >= 0 && !partitions.skipAll(section))) {
-                rowGroups.addAll(own);
-            }
-            if (!fits) {
-                // A tool has written the file anew, and kept its metadata.
+            if (rows != section.rows()) {
+                // A tool has rewritten the file with other row groups, and kept its metadata.
                 break;
             }
+            if (!section.onlyFiles() || (schema.indexOf("add") >= 0 && !partitions.skipAll(section))) {
+                kept.set(next, end);
+            }
+            next = end;
         }
-        rowGroups.addAll(left);
+        kept.set(next, rowGroups.size());
+        return kept;
     }
 
-    private boolean skipsNext() {
-        while (!unprobed.isEmpty() && probedRows < MOST_PROBED_ROWS) {
-            RowGroupReader rowGroup = unprobed.remove();
-            Supplier<@Nullable List<CheckpointAdds>> work = () -> probe(rowGroup);
-            // A tiny row group counts for more, which bounds the requests that are open at once.
-            long rows = Math.max(rowGroup.rows(), MOST_PROBED_ROWS / 16);
-            probes.add(new Probe(rows, remote ? workers.offload(work) : workers.submit(work)));
-            probedRows += rows;
-        }
-        Probe probe = probes.poll();
-        if (probe == null) {
-            return false;
-        }
-        probedRows -= probe.rows;
-        List<CheckpointAdds> adds = probe.task.join();
-        return adds != null && partitions.skipAll(adds);
-    }
-
-    private static @Nullable List<CheckpointAdds> probe(RowGroupReader rowGroup) {
-        if (rowGroup.rows() > MOST_PROBED_ROWS) {
-            return null;
-        }
-        List<CheckpointAdds> adds = new ArrayList<>();
-        for (RowGroupReader.Rows rows; (rows = rowGroup.next()) != null; ) {
-            for (int i = 0; i < rows.batch().schema().length(); i++) {
-                Vector actions = rows.batch().column(i);
-                if (actions.isAllNull()) {
-                    continue;
-                } else if (!rows.batch().schema().at(i).getName().equals("add")) {
-                    return null;
-                }
-                adds.add(new CheckpointAdds((StructVector) actions));
+    private void startReads() {
+        while (reads.size() < ROW_GROUPS_AHEAD && !(waiting.isEmpty() && probes.isEmpty())) {
+            startProbes();
+            Probe probe = probes.remove();
+            probedRows -= probe.weight();
+            BitSet needed = probe.task == null ? null : select(probe.task.join());
+            if (needed == null || !needed.isEmpty()) {
+                reads.add(new Read(probe.rowGroup, needed));
             }
         }
-        return adds;
+    }
+
+    private void startProbes() {
+        while (!waiting.isEmpty() && probedRows < MOST_PROBED_ROWS) {
+            Waiting next = waiting.remove();
+            RowGroupReader probed = next.probed;
+            Probe probe = new Probe(next.rowGroup, probed == null ? null : readAll(() -> batchOf(probed.next())));
+            probes.add(probe);
+            probedRows += probe.weight();
+        }
+    }
+
+    private static @Nullable Batch batchOf(RowGroupReader.@Nullable Rows rows) {
+        return rows == null ? null : rows.batch();
+    }
+
+    private Workers.Task<Deque<Batch>> readAll(Supplier<@Nullable Batch> source) {
+        Supplier<Deque<Batch>> work = () -> {
+            Deque<Batch> batches = new ArrayDeque<>();
+            for (Batch batch; (batch = source.get()) != null; ) {
+                batches.add(batch);
+            }
+            return batches;
+        };
+        return remote ? workers.offload(work) : workers.submit(work);
+    }
+
+    /** The rows of a probed row group that are needed. */
+    private BitSet select(Deque<Batch> batches) {
+        BitSet needed = new BitSet();
+        int first = 0;
+        for (Batch batch : batches) {
+            BitSet rows = partitions.select(batch);
+            for (int row = rows.nextSetBit(0); row >= 0; row = rows.nextSetBit(row + 1)) {
+                needed.set(first + row);
+            }
+            first += batch.size();
+        }
+        return needed;
+    }
+
+    /** Reads all columns of a row group, and keeps the rows that are needed. */
+    private final class Read {
+        private final RowGroupReader rowGroup;
+
+        /** Null if the row group was not probed. */
+        private final @Nullable BitSet needed;
+
+        private final Workers.@Nullable Task<Deque<Batch>> task;
+        private int done;
+
+        Read(RowGroupReader rowGroup, @Nullable BitSet needed) {
+            this.rowGroup = rowGroup;
+            this.needed = needed;
+            task = needed != null && needed.cardinality() <= MOST_ROWS_READ_AHEAD ? readAll(this::decode) : null;
+        }
+
+        @Nullable
+        Batch next() {
+            return task == null ? decode() : task.join().poll();
+        }
+
+        private @Nullable Batch decode() {
+            while (true) {
+                Batch batch = batchOf(rowGroup.next());
+                if (batch == null || (!partitions.maySkip() && hasAction(batch))) {
+                    return batch;
+                }
+                BitSet rows;
+                if (needed == null) {
+                    rows = partitions.select(batch);
+                } else {
+                    rows = needed.get(done, done + batch.size());
+                    done += batch.size();
+                }
+                if (!rows.isEmpty()) {
+                    int count = rows.cardinality();
+                    return count == batch.size() ? batch : Gather.rows(batch, rows.stream().toArray(), 0, count);
+                }
+            }
+        }
     }
 
     /** Two fields of an add, and one of each other kind of action, which shows whether there is one. */

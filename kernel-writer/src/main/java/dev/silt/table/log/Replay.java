@@ -1,6 +1,7 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.vector.StructVector;
+import dev.silt.table.log.CheckpointPartitions.Partition;
 import dev.silt.table.model.Action;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.RemovedFile;
@@ -31,6 +32,9 @@ final class Replay implements AutoCloseable {
 
     /** The adds of the current batch, if it is from a Parquet file and has any. */
     private @Nullable CheckpointAdds adds;
+
+    /** The partition of each row of {@link #adds}. */
+    private @Nullable Partition[] rowPartitions = new Partition[0];
 
     /** With {@code hasCheckpoint}, the batches end in those of a checkpoint. */
     Replay(KernelLog kernel, ActionsIterator batches, boolean hasCheckpoint, ReplayScope scope) {
@@ -67,7 +71,9 @@ final class Replay implements AutoCloseable {
                     return null;
                 }
                 current = kernel.call(batches::next);
-                adds = addsOf(current.getColumnarBatch());
+                CheckpointAdds found = addsOf(current.getColumnarBatch());
+                adds = found;
+                rowPartitions = found == null ? rowPartitions : kernel.call(() -> partitions.of(found));
                 done = 0;
                 continue;
             }
@@ -113,22 +119,16 @@ final class Replay implements AutoCloseable {
                 : null;
     }
 
-    /** The action in a row, or null if it is skipped or of a kind that was not asked for. */
+    /** The action in a row, or null if it is of a kind that was not asked for. */
     private @Nullable Action read(ActionWrapper source, int index) {
         ColumnarBatch batch = source.getColumnarBatch();
         // A batch of a commit has its newest line last; Silt's checkpoints have the newest row first.
         int row = source.isFromCheckpoint() ? index : batch.getSize() - 1 - index;
         try {
-            if (adds != null && adds.has(row) && adds.isDescribed(row)) {
-                CheckpointPartitions.Partition partition = partitions.of(adds, row);
-                if (partition.isSkipped()) {
-                    partitions.countSkipped(adds.size(row));
-                    return null;
-                }
-                DataFile file = adds.plainFile(row, partition.values());
-                if (file != null) {
-                    return file;
-                }
+            Partition partition = adds == null ? null : rowPartitions[row];
+            DataFile file = adds == null || partition == null ? null : adds.plainFile(row, partition.values());
+            if (file != null) {
+                return file;
             }
             for (int i = 0; i < batch.getSchema().length(); i++) {
                 Object body = ((KernelColumn) batch.getColumnVector(i)).values().apply(row);

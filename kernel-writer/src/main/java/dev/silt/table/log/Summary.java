@@ -49,6 +49,17 @@ record Summary(
             return change.countable ? new Totals(files - change.files, bytes - change.bytes) : null;
         }
 
+        // The generated equals and hashCode take about 10 ms to link, which every first read of a table would pay.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Totals that && files == that.files && bytes == that.bytes;
+        }
+
+        @Override
+        public int hashCode() {
+            return 31 * Long.hashCode(files) + Long.hashCode(bytes);
+        }
+
         @Override
         public String toString() {
             return files + (files == 1 ? " file of " : " files of ") + bytes + " bytes";
