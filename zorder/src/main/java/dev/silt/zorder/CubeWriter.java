@@ -145,12 +145,14 @@ final class CubeWriter {
         long[] cellRows = new long[curve.cells()];
         int bits = curve.bitsFor(
                 (double) rows / curve.cells() / (STRETCH_PAGES * spec.parquet().pageRows()));
-        try (Sorter sorter = new Sorter(
-                schema, List.of(SortKey.ascending(ColumnPath.of(PLACE))), (long) (budget * SORTER_SHARE), resources)) {
+        long memory = (long) (budget * SORTER_SHARE);
+        try (Sorter sorter = new Sorter(schema, List.of(SortKey.ascending(ColumnPath.of(PLACE))), memory, resources)) {
+            EarlySpills runs = new EarlySpills(sorter, memory, wanted == null ? rows : 0);
             ranked.forEach(part -> place(part, curve, bits, wanted, schema), placed -> {
                 Arrays.setAll(
                         cellRows, cell -> cellRows[cell] + placed.buckets().size(cell));
                 sorter.add(Slice.of(placed.rows()));
+                runs.added(placed.rows().size());
             });
             CountedRuns files = new CountedRuns(
                     Arrays.stream(cellRows).filter(count -> count > 0).toArray(),

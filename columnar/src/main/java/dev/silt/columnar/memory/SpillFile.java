@@ -9,15 +9,16 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** A temporary file of blocks. The system removes it when it is closed, or if the process dies. */
 public final class SpillFile implements AutoCloseable {
-    /** Reads are split to this size, because a channel caches a native buffer as large as its thread's largest read. */
-    private static final int READ_BYTES = 1 << 20;
+    /** Requests are split to this size, because a channel caches a native buffer as large as its thread's largest. */
+    private static final int STEP_BYTES = 1 << 20;
 
     private final Path folder;
     private final FileChannel channel;
-    private long size;
+    private final AtomicLong size = new AtomicLong();
 
     public SpillFile(Path folder) {
         this.folder = folder;
@@ -35,16 +36,21 @@ public final class SpillFile implements AutoCloseable {
 
     /** Appends bytes and returns their position. */
     public long append(byte[] bytes) {
-        ByteBuffer buffer = ByteBuffer.wrap(bytes);
+        return append(bytes, bytes.length);
+    }
+
+    /** Appends the first bytes of an array and returns their position. Any thread may call it. */
+    public long append(byte[] bytes, int length) {
+        long position = size.getAndAdd(length);
         try {
-            while (buffer.hasRemaining()) {
-                channel.write(buffer);
+            for (int done = 0; done < length; ) {
+                done += channel.write(
+                        ByteBuffer.wrap(bytes, done, Math.min(length - done, STEP_BYTES)), position + done);
             }
         } catch (IOException e) {
             throw failure("write", e);
         }
-        size += bytes.length;
-        return size - bytes.length;
+        return position;
     }
 
     /** Reads bytes that were appended. Any thread may call it. */
@@ -59,7 +65,7 @@ public final class SpillFile implements AutoCloseable {
         try {
             for (int done = 0; done < length; ) {
                 int count = channel.read(
-                        ByteBuffer.wrap(into, at + done, Math.min(length - done, READ_BYTES)), position + done);
+                        ByteBuffer.wrap(into, at + done, Math.min(length - done, STEP_BYTES)), position + done);
                 if (count < 0) {
                     throw new EOFException("a file there was cut short");
                 }

@@ -43,13 +43,19 @@ public final class BlockFormat {
     private BlockFormat() {}
 
     public static byte[] write(Slice rows) {
-        return write(RowSpan.of(List.of(rows)));
+        ByteSink out = new ByteSink();
+        write(RowSpan.of(List.of(rows)), out);
+        return compress(out);
     }
 
-    static byte[] write(RowSpan rows) {
-        ByteSink out = new ByteSink();
+    /** Appends the rows without compression, growing the sink at most once for most rows. */
+    static void write(RowSpan rows, ByteSink out) {
         out.reserve((int) (rows.bytes() + rows.bytes() / 16));
         write(rows.slices(), out);
+    }
+
+    /** Compresses written rows into a block for {@link #read(DataType, byte[])}. */
+    static byte[] compress(ByteSink out) {
         byte[] room = BytePool.take(Math.toIntExact(Zstd.compressBound(out.size())));
         byte[] block = Arrays.copyOf(
                 room, (int) Zstd.compressByteArray(room, 0, room.length, out.array(), 0, out.size(), LEVEL, true));
@@ -58,8 +64,12 @@ public final class BlockFormat {
     }
 
     public static Vector read(DataType type, byte[] block) {
-        byte[] bytes = Zstd.decompress(block, (int) Zstd.getFrameContentSize(block));
-        return read(type, ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN));
+        int length = (int) Zstd.getFrameContentSize(block);
+        byte[] bytes = BytePool.take(length);
+        Zstd.decompressByteArray(bytes, 0, length, block, 0, block.length);
+        Vector rows = read(type, ByteBuffer.wrap(bytes, 0, length).order(ByteOrder.LITTLE_ENDIAN));
+        BytePool.give(bytes);
+        return rows;
     }
 
     /** Appends the rows without compression. */

@@ -18,8 +18,8 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Merges sorted runs in rounds. Each round takes from every run the rows that no unread row can precede, and sorts
- * those in memory, so that merging works a column at a time like the sort itself.
+ * Merges sorted runs in rounds. Each round takes from every run the rows that no unread row can precede. Unless those
+ * are in order already it sorts them in memory, so that merging works a column at a time like the sort itself.
  */
 final class RunMerger {
     private final List<SortKey> keys;
@@ -53,10 +53,17 @@ final class RunMerger {
             workers.checkCancelled();
             List<Cursor> low = merger.cursors.stream().filter(Cursor::isLow).toList();
             workers.forEach(low.size(), i -> low.get(i).refill());
-            RowSpan round = merger.takeRound();
-            if (round.rows() == 0) {
+            List<Slice> taken = merger.takeRound();
+            if (taken.isEmpty()) {
                 return;
             }
+            if (merger.isInOrder(taken)) {
+                taken.forEach(slice -> passOn(slice, partBytes, out));
+                continue;
+            }
+            RowQueue joined = new RowQueue();
+            taken.forEach(joined::add);
+            RowSpan round = joined.take(Integer.MAX_VALUE, Long.MAX_VALUE);
             // Strings that were spilled without a dictionary were already found not to repeat, so do not try one again.
             StructVector first = (StructVector) round.slices().get(0).vector();
             RowStore rows = new RowStore(
@@ -70,7 +77,27 @@ final class RunMerger {
         }
     }
 
-    private RowSpan takeRound() {
+    /** Whether sorted slices need no merging, as is usual where keys repeat or the input was nearly in order. */
+    private boolean isInOrder(List<Slice> slices) {
+        for (int i = 1; i < slices.size(); i++) {
+            Slice before = slices.get(i - 1);
+            Slice after = slices.get(i);
+            if (new Row(before.vector(), before.to() - 1).compareTo(new Row(after.vector(), after.from())) > 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private static void passOn(Slice rows, long partBytes, Consumer<Slice> out) {
+        RowQueue left = new RowQueue();
+        left.add(rows);
+        while (left.rows() > 0) {
+            left.take(Integer.MAX_VALUE, partBytes).slices().forEach(out);
+        }
+    }
+
+    private List<Slice> takeRound() {
         Cursor limit = null;
         for (Cursor cursor : cursors) {
             if (cursor.hasMore() && (limit == null || cursor.lastRow().compareTo(limit.lastRow()) < 0)) {
@@ -78,13 +105,13 @@ final class RunMerger {
             }
         }
         Row bound = limit == null ? null : limit.lastRow();
-        RowQueue round = new RowQueue();
+        List<Slice> round = new ArrayList<>();
         boolean takeEqual = true;
         for (Cursor cursor : cursors) {
             cursor.takeUpTo(bound, takeEqual, round);
             takeEqual &= cursor != limit;
         }
-        return round.take(Integer.MAX_VALUE, Long.MAX_VALUE);
+        return round;
     }
 
     private final class Row implements Comparable<Row> {
@@ -141,7 +168,7 @@ final class RunMerger {
             return new Row(blocks.getLast().vector(), blocks.getLast().to() - 1);
         }
 
-        void takeUpTo(@Nullable Row bound, boolean takeEqual, RowQueue into) {
+        void takeUpTo(@Nullable Row bound, boolean takeEqual, List<Slice> into) {
             while (!blocks.isEmpty()) {
                 Slice block = blocks.removeFirst();
                 int end = bound == null ? block.to() : firstPast(block, bound, takeEqual);

@@ -17,6 +17,9 @@ public final class Sorter implements AutoCloseable {
     /** A block of wide rows must be large enough to outweigh the objects that each of its columns needs. */
     private static final long BLOCK_BYTES_PER_COLUMN = 512;
 
+    /** The blocks of a run that other threads may be writing while this one gathers the next rows. */
+    private static final int PENDING_BLOCKS = 4;
+
     private static final long MAX_PART_BYTES = 256 << 20;
 
     /** The radix sort's row number and digit for each row, and a temporary copy of both. */
@@ -177,7 +180,7 @@ public final class Sorter implements AutoCloseable {
     }
 
     private void addRun(int level, Consumer<Consumer<Slice>> producer) {
-        SpilledRows rows = new SpilledRows(schema, blockBytes, resources);
+        SpilledRows rows = new SpilledRows(schema, blockBytes, PENDING_BLOCKS, resources);
         runs.add(new Run(rows, level));
         producer.accept(rows::write);
         rows.flush();

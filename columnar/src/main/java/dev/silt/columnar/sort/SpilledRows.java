@@ -19,25 +19,37 @@ public final class SpilledRows implements AutoCloseable {
     private final long blockBytes;
     private final Workers workers;
     private final SpillFile file;
+    private final SpilledBlocks writer;
+    private final int mostPending;
+    private final Deque<Workers.Task<Supplier<Slice>>> pending = new ArrayDeque<>();
     private final RowQueue unwritten = new RowQueue();
     private final Deque<Supplier<Slice>> blocks = new ArrayDeque<>();
     private long largestRowBytes;
 
     public SpilledRows(StructType schema, long blockBytes, Resources resources) {
+        this(schema, blockBytes, 0, resources);
+    }
+
+    /** Other threads may still be writing up to {@code mostPending} blocks when {@link #write} returns. */
+    SpilledRows(StructType schema, long blockBytes, int mostPending, Resources resources) {
+        this.mostPending = mostPending;
         this.schema = schema;
         this.blockBytes = blockBytes;
         this.workers = resources.workers();
         this.file = new SpillFile(resources.spillFolder());
+        this.writer = new SpilledBlocks(schema, file);
     }
 
     public void write(Slice rows) {
         unwritten.add(rows);
         writeBlocks(blockBytes);
+        awaitAllBut(mostPending);
     }
 
     /** Writes the rows that do not fill a block. It must follow the last {@link #write}. */
     public void flush() {
         writeBlocks(0);
+        awaitAllBut(0);
     }
 
     public boolean hasNext() {
@@ -60,36 +72,30 @@ public final class SpilledRows implements AutoCloseable {
 
     @Override
     public void close() {
+        pending.forEach(Workers.Task::discard);
+        pending.clear();
         file.close();
     }
 
     private void writeBlocks(long keptBytes) {
-        Deque<Workers.Task<byte[]>> compressing = new ArrayDeque<>();
-        while (true) {
-            if (unwritten.rows() > 0 && unwritten.bytes() >= keptBytes && compressing.size() < 4 * workers.threads()) {
-                RowSpan rows = unwritten.takeToJoin(Integer.MAX_VALUE, blockBytes);
-                largestRowBytes =
-                        Math.max(largestRowBytes, rows.rows() == 1 && rows.bytes() > blockBytes ? rows.bytes() : 0);
-                if (rows.rows() == 1 && rows.bytes() > HeapLimit.LARGE_ROW_BYTES) {
-                    while (!compressing.isEmpty()) {
-                        append(compressing.removeFirst().join());
-                    }
-                    SpilledLargeRow row = new SpilledLargeRow(rows.slices().get(0), file);
-                    blocks.add(() -> Slice.of(row.read(schema)));
-                } else {
-                    compressing.add(workers.submit(() -> BlockFormat.write(rows)));
-                }
-            } else if (compressing.isEmpty()) {
-                return;
+        while (unwritten.rows() > 0 && unwritten.bytes() >= keptBytes) {
+            RowSpan rows = unwritten.takeToJoin(Integer.MAX_VALUE, blockBytes);
+            boolean isOversized = rows.rows() == 1 && rows.bytes() > blockBytes;
+            largestRowBytes = Math.max(largestRowBytes, isOversized ? rows.bytes() : 0);
+            if (rows.rows() == 1 && rows.bytes() > HeapLimit.LARGE_ROW_BYTES) {
+                awaitAllBut(0);
+                SpilledLargeRow row = new SpilledLargeRow(rows.slices().get(0), file);
+                blocks.add(() -> Slice.of(row.read(schema)));
             } else {
-                append(compressing.removeFirst().join());
+                pending.add(workers.submit(() -> writer.write(rows)));
+                awaitAllBut(isOversized ? workers.threads() - 1 : 4 * workers.threads());
             }
         }
     }
 
-    private void append(byte[] block) {
-        long position = file.append(block);
-        int length = block.length;
-        blocks.add(() -> Slice.of(BlockFormat.read(schema, file.read(position, length))));
+    private void awaitAllBut(int count) {
+        while (pending.size() > count) {
+            blocks.add(pending.removeFirst().join());
+        }
     }
 }

@@ -24,6 +24,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
@@ -51,6 +52,32 @@ class SorterTest {
         for (int seed = 0; seed < 12; seed++) {
             assertSortsRandomRows(seed, 5_000, seed % 2 == 0 ? 5_000 : 120_000);
         }
+    }
+
+    @Test
+    void spillsRowsThatDoNotCompressAndMergesKeysThatRepeatOrRise() {
+        Random random = new Random(1);
+        StructType schema = new StructType()
+                .add("few", LongType.LONG)
+                .add("rising", LongType.LONG)
+                .add("payload", StringType.STRING);
+        List<Batch> batches = new ArrayList<>();
+        for (int batch = 0; batch < 60; batch++) {
+            long first = 100L * batch;
+            boolean compresses = batch / 10 % 2 == 1;
+            Object[][] rows = new Object[100][];
+            Arrays.setAll(rows, row -> {
+                byte[] noise = new byte[compresses ? 2 : 600];
+                random.nextBytes(noise);
+                String payload = Base64.getEncoder().encodeToString(noise).repeat(compresses ? 200 : 1);
+                return Rows.row((long) random.nextInt(3), first + row, payload);
+            });
+            batches.add(Rows.batch(schema, rows));
+        }
+
+        assertSorts(batches, List.of(SortKey.ascending(ColumnPath.of("few"))), 1 << 20);
+        assertSorts(batches, List.of(SortKey.ascending(ColumnPath.of("rising"))), 1 << 20);
+        assertSorts(batches, List.of(new SortKey(ColumnPath.of("rising"), true, true)), 1 << 20);
     }
 
     @Test
