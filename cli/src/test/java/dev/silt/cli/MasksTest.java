@@ -1,5 +1,6 @@
 package dev.silt.cli;
 
+import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -58,6 +59,20 @@ class MasksTest {
         try (Stream<Map<String, Object>> rows = table.snapshot().scan().maps()) {
             return rows.map(row -> row.get(column)).toList();
         }
+    }
+
+    @Test
+    void theRowsOfALargeBatchKeepTheirPlacesAndTheirNulls() {
+        List<Person> people = IntStream.range(10_000, 15_000)
+                .mapToObj(id -> new Person(id, id % 7 == 0 ? null : "card " + id))
+                .toList();
+        DeltaTable table = table("t");
+        table.write(people).mask("email", "last4").run();
+
+        assertThat(values(table, "email"))
+                .isEqualTo(people.stream()
+                        .map(person -> person.email() == null ? null : "***" + person.email().substring(6))
+                        .toList());
     }
 
     @ParameterizedTest

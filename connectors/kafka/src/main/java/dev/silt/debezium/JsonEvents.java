@@ -66,11 +66,12 @@ public final class JsonEvents implements EventEncoding {
     @Override
     public boolean mayTruncate(Message message) {
         byte[] value = message.value();
-        return message.key() == null
-                && value != null
-                && TRUNCATION
-                        .matcher(new String(value, StandardCharsets.ISO_8859_1))
-                        .find();
+        if (message.key() != null || value == null) {
+            return false;
+        }
+        String text = new String(value, StandardCharsets.ISO_8859_1);
+        // The plain search is many times faster than the pattern, and rules out nearly every event.
+        return text.contains("\"t\"") && TRUNCATION.matcher(text).find();
     }
 
     /** Reads one JSON text, such as a header's. */

@@ -1,5 +1,10 @@
 package dev.silt.table.masks;
 
+import dev.silt.columnar.task.CurrentOperation;
+import dev.silt.columnar.compute.Concat;
+import dev.silt.columnar.compute.Slice;
+import java.util.function.Supplier;
+import java.util.List;
 import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.compute.Cast;
@@ -28,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the values of one field into masked ones. Null stays null, and empty text stays empty. */
 final class FieldMask {
     private static final String HIDDEN = "***";
+    private static final int PART_ROWS = 2048;
     private static final String VALUE = "value";
     private static final Pattern DOMAIN = Pattern.compile("@[\\p{L}\\p{N}.-]+");
 
@@ -39,11 +45,11 @@ final class FieldMask {
         return switch (kind) {
             case HASH -> {
                 MaskKey secret = key(path, field, key);
-                yield values -> text(values, secret.hasher());
+                yield values -> text(values, secret::hasher);
             }
-            case REDACT -> values -> text(values, value -> HIDDEN);
-            case LAST4 -> values -> text(values, FieldMask::last4);
-            case EMAIL -> values -> text(values, FieldMask::email);
+            case REDACT -> values -> text(values, () -> value -> HIDDEN);
+            case LAST4 -> values -> text(values, () -> FieldMask::last4);
+            case EMAIL -> values -> text(values, () -> FieldMask::email);
             case NULL -> values -> Vector.repeat(values.type(), null, values.size());
             case MONTH, YEAR ->
                 computed(Expressions.call("date_trunc", kind.word(), Expressions.column(VALUE)), field.getDataType());
@@ -76,7 +82,8 @@ final class FieldMask {
                 : evaluator.evaluate(Batch.of(schema, Cast.to(values, type))).masked(values.validity());
     }
 
-    private static Vector text(Vector values, UnaryOperator<String> mask) {
+    /** Masks parts of the rows in parallel. Each part gets its own function from {@code mask}. */
+    private static Vector text(Vector values, Supplier<UnaryOperator<String>> mask) {
         if (values instanceof ListVector list && list.kind() == Kind.ARRAY) {
             return list.withElements(text(list.elements(), mask));
         }
@@ -87,8 +94,16 @@ final class FieldMask {
             throw new BadInputException(MaskedErrors.NOT_TEXT + ".");
         }
         BytesVector text = (BytesVector) Cast.to(values, StringType.STRING);
-        BytesBuilder masked = new BytesBuilder(StringType.STRING, text.size());
-        for (int row = 0; row < text.size(); row++) {
+        List<Slice> parts = CurrentOperation.map((text.size() - 1) / PART_ROWS + 1, part -> {
+            int from = part * PART_ROWS;
+            return Slice.of(text(text, from, from + Math.min(PART_ROWS, text.size() - from), mask.get()));
+        });
+        return parts.size() == 1 ? parts.get(0).vector() : Concat.of(StringType.STRING, parts);
+    }
+
+    private static Vector text(BytesVector text, int from, int to, UnaryOperator<String> mask) {
+        BytesBuilder masked = new BytesBuilder(StringType.STRING, to - from);
+        for (int row = from; row < to; row++) {
             if (text.isNull(row)) {
                 masked.appendNull();
             } else {
