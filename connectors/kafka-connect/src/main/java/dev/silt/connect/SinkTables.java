@@ -43,20 +43,13 @@ final class SinkTables implements AutoCloseable {
         writers.values().forEach(MessageWriter::flush);
     }
 
-    /** Closes them all, and throws the first failure. */
+    
     @Override
     public void close() {
-        RuntimeException first = null;
-        for (MessageWriter writer : writers.values()) {
-            try {
-                writer.close();
-            } catch (RuntimeException e) {
-                first = first == null ? e : first;
-            }
-        }
-        writers.clear();
-        if (first != null) {
-            throw first;
+        try {
+            MessageWriter.closeAll(writers.values());
+        } finally {
+            writers.clear();
         }
     }
 

@@ -42,20 +42,6 @@ final class Writers implements AutoCloseable {
 
     @Override
     public void close() {
-        RuntimeException failure = null;
-        for (MessageWriter writer : open.values()) {
-            try {
-                writer.close();
-            } catch (RuntimeException e) {
-                if (failure == null) {
-                    failure = e;
-                } else {
-                    failure.addSuppressed(e);
-                }
-            }
-        }
-        if (failure != null) {
-            throw failure;
-        }
+        MessageWriter.closeAll(open.values());
     }
 }

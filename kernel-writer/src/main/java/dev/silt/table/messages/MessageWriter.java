@@ -184,6 +184,25 @@ public final class MessageWriter implements AutoCloseable {
         }
     }
 
+    /** Closes every writer, and then throws the first failure, with the later ones suppressed. */
+    public static void closeAll(Iterable<MessageWriter> writers) {
+        RuntimeException first = null;
+        for (MessageWriter writer : writers) {
+            try {
+                writer.close();
+            } catch (RuntimeException e) {
+                if (first == null) {
+                    first = e;
+                } else {
+                    first.addSuppressed(e);
+                }
+            }
+        }
+        if (first != null) {
+            throw first;
+        }
+    }
+
     /**
      * The offsets from this range on that are dead letters already, and must be skipped. An earlier run may have ended
      * between storing a dead letter and moving the offset past it. If that message were stored now, a replay would
