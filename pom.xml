@@ -409,6 +409,7 @@
         <module>interop</module>
         <module>bench</module>
         <module>bench/flink</module>
+        <module>bench/fuzz</module>
       </modules>
     </profile>
     <profile>

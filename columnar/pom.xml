@@ -76,6 +76,9 @@
               <skip>false</skip>
               <includes>
                 <include>dev/silt/columnar/testing/**</include>
+                <include>**/ParquetJavaWriter*</include>
+                <include>**/TestCodecs*</include>
+                <include>**/BytesFile*</include>
               </includes>
             </configuration>
           </execution>

@@ -3,20 +3,17 @@ package dev.silt.text;
 import static dev.silt.text.Texts.input;
 import static dev.silt.text.Texts.read;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.fail;
 
 import dev.silt.columnar.compute.DateTimeText;
 import dev.silt.columnar.compute.Days;
 import dev.silt.columnar.compute.IsoTimes;
-import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.Values;
 import io.delta.kernel.types.ArrayType;
 import io.delta.kernel.types.LongType;
 import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
-import java.io.ByteArrayInputStream;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.nio.charset.StandardCharsets;
@@ -26,7 +23,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -100,19 +96,7 @@ class FastPathTest {
                 text.append(row > 0 || random.nextBoolean() ? lineEnd : "");
             }
             List<String> header = round % 5 == 0 ? List.of("a", "b", "c", "") : List.of("a", "b", "c");
-            TextOptions options = new TextOptions(
-                    TextFormat.CSV,
-                    StandardCharsets.UTF_8,
-                    ',',
-                    null,
-                    null,
-                    null,
-                    header,
-                    false,
-                    round % 2 == 0,
-                    false,
-                    Set.of());
-            split += compare(damaged(text), options, null);
+            split += BothParsers.compareCsv(utf8(damaged(text)), header, round % 2 == 0) ? 1 : 0;
         }
         assertThat(split).isBetween(2_000, 5_500);
     }
@@ -123,16 +107,12 @@ class FastPathTest {
                 .add("a", StringType.STRING)
                 .add("s", new StructType().add("b", LongType.LONG))
                 .add("list", new ArrayType(LongType.LONG, true));
-        TextOptions options = new TextOptions(
-                TextFormat.JSON, StandardCharsets.UTF_8, null, null, null, null, null, false, false, false, Set.of());
         int split = 0;
         for (int round = 0; round < 8_000; round++) {
             boolean array = round % 4 == 0;
             String rows = joined(1 + random.nextInt(5), array ? ",\n" : "\n", () -> object(0));
-            split += compare(
-                    damaged(new StringBuilder(array ? "[" + rows + "]" : rows)),
-                    options,
-                    round % 3 == 0 ? table : null);
+            String text = damaged(new StringBuilder(array ? "[" + rows + "]" : rows));
+            split += BothParsers.compareJson(utf8(text), round % 3 == 0 ? table : null) ? 1 : 0;
         }
         assertThat(split).isBetween(2_500, 7_000);
     }
@@ -224,24 +204,6 @@ class FastPathTest {
         }
     }
 
-    /** 1 if the bytes were split without the library, which then has to give the same cells. */
-    private static int compare(String text, TextOptions options, StructType table) {
-        TextFile input = TextFile.of(new ByteArrayInputStream(text.getBytes(StandardCharsets.UTF_8)), "a");
-        Chunk chunk = new Chunk();
-        try (Resources resources = Resources.defaults();
-                SourceFile file = new SourceFile(input, options, resources);
-                Chunks chunks = new Chunks(List.of(file))) {
-            Cells fast = new Cells(chunk, table);
-            if (!chunks.next(chunk) || !chunk.parser().split(chunk, fast)) {
-                return 0;
-            }
-            Cells library = new Cells(chunk, table);
-            assertThatCode(() -> chunk.parser().parse(chunk, library)).as(text).doesNotThrowAnyException();
-            assertThat(describe(fast)).as(text).isEqualTo(describe(library));
-            return 1;
-        }
-    }
-
     private void compare(Kind kind, Spelling spelling, Supplier<String> texts, int flags) {
         Chunk chunk = new Chunk();
         Cells cells = new Cells(chunk, null).field("v");
@@ -271,17 +233,8 @@ class FastPathTest {
         assertThat(read).isGreaterThan(500);
     }
 
-    private static String describe(Cells cells) {
-        StringBuilder text = new StringBuilder(cells.name + cells.overflowed + "(");
-        for (int i = 0; i < cells.size; i++) {
-            int tag = cells.tag(i);
-            assertThat(cells.hasAny(1 << tag)).isTrue();
-            text.append(tag)
-                    .append(tag >= Cell.OBJECT ? Cell.start(cells.cells[i]) : cells.text(i))
-                    .append(';');
-        }
-        cells.fields().forEach(field -> text.append(describe(field)));
-        return text + (cells.hasElements() ? describe(cells.elements()) : "") + ")";
+    private static byte[] utf8(String text) {
+        return text.getBytes(StandardCharsets.UTF_8);
     }
 
     private String object(int depth) {

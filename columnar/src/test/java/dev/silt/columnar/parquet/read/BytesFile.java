@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** An input file in memory that counts its requests. */
-final class BytesFile implements InputFile {
+public final class BytesFile implements InputFile {
     private final byte[] bytes;
     final AtomicInteger requests = new AtomicInteger();
     final AtomicInteger largestRequest = new AtomicInteger();
     volatile boolean closed;
 
-    BytesFile(byte[] bytes) {
+    public BytesFile(byte[] bytes) {
         this.bytes = bytes;
     }
 

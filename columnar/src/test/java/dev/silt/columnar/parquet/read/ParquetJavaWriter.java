@@ -38,11 +38,11 @@ import org.apache.parquet.schema.MessageTypeParser;
 import org.apache.parquet.schema.PrimitiveType;
 
 /** Writes files with parquet-java, in any of the forms that a Delta type can take there. */
-final class ParquetJavaWriter {
+public final class ParquetJavaWriter {
     private ParquetJavaWriter() {}
 
     /** Writes one row for each filler, with a schema given as the text of its fields. */
-    static Path write(
+    public static Path write(
             Path path, String fields, Consumer<ExampleParquetWriter.Builder> settings, List<Consumer<Group>> rows)
             throws IOException {
         MessageType message = MessageTypeParser.parseMessageType("message m { " + fields + " }");
@@ -62,8 +62,14 @@ final class ParquetJavaWriter {
         return path;
     }
 
-    /** Writes batches with settings and stored forms picked at random. */
-    static Path writeRandomly(Path path, StructType schema, List<Batch> batches, Random random) throws IOException {
+    /** Writes batches with these settings, and stored forms picked at random. */
+    public static Path write(
+            Path path,
+            StructType schema,
+            List<Batch> batches,
+            Random random,
+            Consumer<ExampleParquetWriter.Builder> settings)
+            throws IOException {
         List<Consumer<Group>> rows = new ArrayList<>();
         for (Batch batch : batches) {
             for (int i = 0; i < batch.size(); i++) {
@@ -71,13 +77,20 @@ final class ParquetJavaWriter {
                 rows.add(group -> fill(group, batch.asStruct(), row));
             }
         }
+        return write(path, fields(schema, random), settings, rows);
+    }
+
+    /** Writes batches with settings and stored forms picked at random. */
+    static Path writeRandomly(Path path, StructType schema, List<Batch> batches, Random random) throws IOException {
         CompressionCodecName[] codecs = {
             CompressionCodecName.UNCOMPRESSED, CompressionCodecName.SNAPPY, CompressionCodecName.GZIP,
             CompressionCodecName.LZ4, CompressionCodecName.LZ4_RAW, CompressionCodecName.ZSTD
         };
         return write(
                 path,
-                fields(schema, random),
+                schema,
+                batches,
+                random,
                 builder -> builder.withWriterVersion(
                                 random.nextBoolean() ? WriterVersion.PARQUET_1_0 : WriterVersion.PARQUET_2_0)
                         .withCompressionCodec(codecs[random.nextInt(codecs.length)])
@@ -91,8 +104,7 @@ final class ParquetJavaWriter {
                         .withBloomFilterEnabled(random.nextBoolean())
                         .withMaxBloomFilterBytes(1024)
                         .withColumnIndexTruncateLength(1 + random.nextInt(64))
-                        .withStatisticsTruncateLength(1 + random.nextInt(64)),
-                rows);
+                        .withStatisticsTruncateLength(1 + random.nextInt(64)));
     }
 
     private static String fields(StructType struct, Random random) {
