@@ -118,9 +118,14 @@ public final class SchemaJson {
                 }
                 yield new StructType(fields);
             }
-            case "array" -> new ArrayType(type(member(Object.class, json, "elementType")), member(Boolean.class, json, "containsNull"));
+            case "array" ->
+                new ArrayType(
+                        type(member(Object.class, json, "elementType")), member(Boolean.class, json, "containsNull"));
             case "map" ->
-                new MapType(type(member(Object.class, json, "keyType")), type(member(Object.class, json, "valueType")), member(Boolean.class, json, "valueContainsNull"));
+                new MapType(
+                        type(member(Object.class, json, "keyType")),
+                        type(member(Object.class, json, "valueType")),
+                        member(Boolean.class, json, "valueContainsNull"));
             default -> throw unsupported(kind);
         };
     }
@@ -176,14 +181,25 @@ public final class SchemaJson {
             builder.putLongArray(key, list.stream().map(Long.class::cast).toArray(Long[]::new));
         } else if (list.get(0) instanceof Number) {
             builder.putDoubleArray(
-                    key, list.stream().map(item -> as(Number.class, item, key).doubleValue()).toArray(Double[]::new));
+                    key,
+                    list.stream()
+                            .map(item -> as(Number.class, item, key).doubleValue())
+                            .toArray(Double[]::new));
         } else if (list.get(0) instanceof Boolean) {
-            builder.putBooleanArray(key, list.stream().map(item -> item == null ? null : as(Boolean.class, item, key)).toArray(Boolean[]::new));
+            builder.putBooleanArray(
+                    key,
+                    list.stream()
+                            .map(item -> item == null ? null : as(Boolean.class, item, key))
+                            .toArray(Boolean[]::new));
         } else if (list.get(0) instanceof Map<?, ?>) {
             builder.putFieldMetadataArray(
                     key, list.stream().map(SchemaJson::metadata).toArray(FieldMetadata[]::new));
         } else {
-            builder.putStringArray(key, list.stream().map(item -> item == null ? null : as(String.class, item, key)).toArray(String[]::new));
+            builder.putStringArray(
+                    key,
+                    list.stream()
+                            .map(item -> item == null ? null : as(String.class, item, key))
+                            .toArray(String[]::new));
         }
     }
 
