@@ -154,9 +154,14 @@ class ScatteredCheckpointTest {
     private static List<DataFile> files(int from, int to, IntPredicate partitions) {
         return IntStream.range(from, to)
                 .filter(number -> partitions.test(number % PARTITIONS))
-                .mapToObj(number -> DataFile.of(
-                                "file-" + number, Map.of("name", "" + number % PARTITIONS), number, 1, "{\"numRecords\":1}")
-                        .withDataChange(false))
+                .mapToObj(ScatteredCheckpointTest::file)
                 .toList();
+    }
+
+    private static DataFile file(int number) {
+        DataFile file = DataFile.of("file-" + number, Map.of("name", "" + number % PARTITIONS), number, 1, null)
+                .withStatistics("{\"numRecords\":9}")
+                .withDataChange(false);
+        return number % 9001 == 7 ? file.withTags(Map.of("key", "value " + number)) : file;
     }
 }
