@@ -109,9 +109,17 @@ final class ParquetSamples {
                 .addGroup("typed_value")
                 .addGroup("a")
                 .append("typed_value", 7L);
+        Consumer<Group> encodedField = row -> row.addGroup("v")
+                .append("metadata", Binary.fromConstantByteArray(value.metadata()))
+                .addGroup("typed_value")
+                .addGroup("a")
+                .append("value", Binary.fromConstantByteArray(value.value()));
         ReadRequest request = ReadRequest.of(Sql.schema("v VARIANT"));
         ParquetJavaWriter.write(
-                path, SHREDDED_VARIANT, writer -> writer.withDictionaryEncoding(false), List.of(whole, shredded));
+                path,
+                SHREDDED_VARIANT,
+                writer -> writer.withDictionaryEncoding(false),
+                List.of(whole, shredded, encodedField));
         addParts("shredded VARIANT", request);
         ParquetJavaWriter.write(
                 path,

@@ -28,6 +28,9 @@ public final class VariantBytes {
     /** The header byte of DECIMAL4. The type ids of DECIMAL8 and DECIMAL16 follow it. */
     private static final int DECIMAL4 = 8 << 2;
 
+    private static final int BINARY = 15 << 2;
+    private static final int LONG_STRING = 16 << 2;
+
     private VariantBytes() {}
 
     /** The {@link dev.silt.columnar.variant.Variant} that has these bytes, which it does not copy. */
@@ -120,8 +123,36 @@ public final class VariantBytes {
             case BYTE, SHORT, INT, LONG -> appendWhole(part.getLong(), builder);
             case DECIMAL4, DECIMAL8, DECIMAL16 -> appendDecimal(part.getDecimal(), builder);
             case STRING -> builder.appendString(part.getString());
-            default -> builder.appendEncodedValue(part.getValueBuffer());
+            default -> appendEncoded(part.getValueBuffer(), builder);
         }
+    }
+
+    /**
+     * Appends an encoded value from a file. parquet-java allocates the size that a value claims before it checks it, so
+     * this throws {@link IllegalArgumentException} first if that is more than the buffer holds.
+     */
+    public static void appendEncoded(ByteBuffer value, VariantBuilder builder) {
+        if (claimedBytes(value) > value.remaining()) {
+            throw new IllegalArgumentException("a value is cut short");
+        }
+        builder.appendEncodedValue(value);
+    }
+
+    /** The size that an object, array, long string or binary value gives for its contents, and otherwise 0. */
+    private static long claimedBytes(ByteBuffer value) {
+        int header = value.get(value.position()) & 0xff;
+        if (header == BINARY || header == LONG_STRING) {
+            return unsigned(value, 1, Integer.BYTES);
+        }
+        boolean isObject = (header & 3) == 2;
+        if (!isObject && (header & 3) != 3) {
+            return 0;
+        }
+        // The header, the number of elements, an object's key ids, and the offsets. The last offset is the size.
+        int countWidth = (header >> (isObject ? 6 : 4) & 1) == 0 ? 1 : Integer.BYTES;
+        int idWidth = isObject ? (header >> 4 & 3) + 1 : 0;
+        int offsetWidth = (header >> 2 & 3) + 1;
+        return unsigned(value, 1 + countWidth + unsigned(value, 1, countWidth) * (idWidth + offsetWidth), offsetWidth);
     }
 
     /** Appends an integer in as few bytes as hold it. */
@@ -179,6 +210,18 @@ public final class VariantBytes {
             value |= (data[(int) at + i] & 0xffL) << (Byte.SIZE * i);
         }
         return value;
+    }
+
+    /** The little-endian number at an offset from the buffer's position. */
+    private static long unsigned(ByteBuffer value, long offset, int width) {
+        if (offset + width > value.remaining()) {
+            throw new IllegalArgumentException("a value is cut short");
+        }
+        long number = 0;
+        for (int i = 0; i < width; i++) {
+            number |= (value.get(value.position() + (int) offset + i) & 0xffL) << (Byte.SIZE * i);
+        }
+        return number;
     }
 
     private static BadInputException cutShort() {

@@ -90,7 +90,7 @@ final class ShreddedValue {
     void append(StructVector groups, int row, byte[] metadata, VariantBuilder builder) {
         ByteBuffer unshredded = unshredded(groups, row);
         if (unshredded != null) {
-            builder.appendEncodedValue(unshredded);
+            VariantBytes.appendEncoded(unshredded, builder);
             return;
         }
         Vector typed = groups.field(TYPED);
@@ -131,7 +131,7 @@ final class ShreddedValue {
             Variant.ObjectField field = rest.getFieldAtIndex(i);
             DamagedDataException.check(!fields.containsKey(field.key), "a variant has a field both shredded and not");
             object.appendKey(field.key);
-            object.appendEncodedValue(field.value.getValueBuffer());
+            VariantBytes.appendEncoded(field.value.getValueBuffer(), object);
         }
         builder.endObject();
     }

@@ -13,6 +13,7 @@ import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import io.delta.kernel.types.VariantType;
+import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Set;
@@ -81,6 +82,7 @@ final class VariantColumn {
                 variants.endValue(total);
             }
         } catch (BadInputException
+                | BufferUnderflowException
                 | IllegalArgumentException
                 | IllegalStateException
                 | IndexOutOfBoundsException

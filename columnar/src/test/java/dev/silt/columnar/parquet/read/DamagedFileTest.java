@@ -13,18 +13,24 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
 import dev.silt.columnar.testing.RandomData;
 import dev.silt.columnar.testing.Rows;
+import dev.silt.columnar.variant.Variant;
 import dev.silt.columnar.vector.Batch;
 import io.delta.kernel.types.StructType;
+import io.delta.kernel.types.VariantType;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Random;
+import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DamagedFileTest {
     private final Resources resources =
@@ -97,6 +103,41 @@ class DamagedFileTest {
         assertThatThrownBy(() -> drain(bytes))
                 .hasMessage("Could not read data.parquet, column \"name\": the file is damaged (a page fails its"
                         + " checksum).");
+    }
+
+    /** An integer that lacks bytes, and a string, an array and an object that each claim a gigabyte. */
+    @ParameterizedTest
+    @ValueSource(strings = {"1801", "4000000040", "0f0000000040", "0e0000000040"})
+    void aShreddedFieldThatIsCutShortIsRefusedWithoutAHugeAllocation(String damaged) throws IOException {
+        assertThat(shreddedField("0301000100").toJson()).isEqualTo("{\"a\":[null]}");
+        assertThat(shreddedField("020100000100").toJson()).isEqualTo("{\"a\":{\"a\":null}}");
+
+        ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        assertThatThrownBy(() -> shreddedField(damaged))
+                .hasMessageContainingAll("data.parquet", "a variant is not in Parquet's variant encoding");
+        assertThat(threads.getCurrentThreadAllocatedBytes() - before).isLessThan(64 << 20);
+    }
+
+    private Variant shreddedField(String hex) throws IOException {
+        Path file = ParquetJavaWriter.write(
+                folder.resolve("f"),
+                "required group v { required binary metadata; optional binary value;"
+                        + " optional group typed_value { required group a { optional binary value; } } }",
+                builder -> {},
+                List.of(row -> row.addGroup("v")
+                        .append("metadata", binary("0101000161"))
+                        .addGroup("typed_value")
+                        .addGroup("a")
+                        .append("value", binary(hex))));
+        StructType schema = new StructType().add("v", VariantType.VARIANT);
+        try (ParquetReader reader = ParquetReader.open(BytesFile.of(file), schema, resources)) {
+            return (Variant) reader.next().column(0).get(0);
+        }
+    }
+
+    private static Binary binary(String hex) {
+        return Binary.fromConstantByteArray(HexFormat.of().parseHex(hex));
     }
 
     private byte[] oneColumn() throws IOException {
