@@ -1,5 +1,6 @@
 package dev.silt.table.commit;
 
+import dev.silt.columnar.DamagedTableException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.table.log.CheckpointProtection;
@@ -181,8 +182,9 @@ final class EntryBuilder {
         for (DataFile file : commit.adds) {
             Set<String> given = file.partitionValues().keySet();
             if (!given.equals(partitionColumns) && !given.equals(asDeclared)) {
-                throw new IllegalArgumentException(file.path() + " has values for " + given
-                        + ", but the table is partitioned by " + asDeclared + ".");
+                // Silt's own files always match, so this one came from the log, as when it gets a deletion vector.
+                throw new DamagedTableException(file.path() + " has values for " + given + ", but " + location
+                        + " is partitioned by " + asDeclared + ".");
             }
         }
     }

@@ -117,6 +117,17 @@ class DamagedLogTest {
     }
 
     @Test
+    void aFileWhosePartitionValuesDoNotFitTheTableIsNotAddedAgain() throws IOException {
+        table(true);
+        writeCommit(folder, 4, "{'add':{'path':'d','partitionValues':{'day':'1'},'size':1,'modificationTime':1}}");
+        TableLog log = open(folder);
+        Commit again = Commit.on(log.latest(), "DELETE").add(log.latest().files());
+        assertThatThrownBy(() -> Transaction.commit(log, again))
+                .isInstanceOf(DamagedTableException.class)
+                .hasMessageContainingAll("d has values for [day]", "is partitioned by []");
+    }
+
+    @Test
     void aChecksumWhoseCommitIsGoneIsNamedWithTheWayOut() throws IOException {
         table(true);
         Files.delete(logFile(folder, 3, "json"));
