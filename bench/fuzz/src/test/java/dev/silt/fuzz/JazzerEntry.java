@@ -15,9 +15,10 @@ public final class JazzerEntry {
     public static void fuzzerInitialize(String[] arguments) throws IOException {
         samples = Target.named(arguments[0]).samples(Path.of("").toAbsolutePath());
         for (int i = 0; i < samples.size(); i++) {
-            Files.write(
-                    Path.of("corpus", "sample-" + i),
-                    Inputs.of(i, samples.get(i).bytes()));
+            byte[] input = Inputs.of(i, samples.get(i).bytes());
+            Files.write(Path.of("corpus", "sample-" + i), input);
+            // Classes are instrumented as they load, which would count against the time limit of an input.
+            Inputs.run(samples, input);
         }
     }
 
