@@ -51,7 +51,7 @@ public final class RowStore {
      * Above this average value size, parts are kept small: large ones gain nothing, and in a small heap their arrays
      * are humongous objects to the garbage collector.
      */
-    private static final int LONG_VALUE_BYTES = 256;
+    static final int LONG_VALUE_BYTES = 256;
 
     private static final int LONG_VALUES_PART_BYTES = 384 << 10;
 

@@ -4,8 +4,10 @@ import dev.silt.columnar.compute.JoinedSize;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Types;
+import dev.silt.columnar.vector.BytesVector;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -44,6 +46,9 @@ public final class Sorter implements AutoCloseable {
     private final List<Run> runs = new ArrayList<>();
     /** The size of all spilled rows in a merge, where one run's constants are expanded beside another's values. */
     private final JoinedSize merged = new JoinedSize();
+
+    /** The columns of long values that the first run held without a dictionary. Trying one again would only copy them. */
+    private final BitSet longDistinctColumns = new BitSet();
 
     private long mergedRows;
     private RowStore buffer;
@@ -108,6 +113,9 @@ public final class Sorter implements AutoCloseable {
         addRun(
                 0,
                 out -> drainBuffer(rows -> {
+                    if (mergedRows == 0) {
+                        noteLongDistinctColumns(rows);
+                    }
                     merged.add(rows);
                     mergedRows += rows.size();
                     out.accept(rows);
@@ -140,8 +148,19 @@ public final class Sorter implements AutoCloseable {
 
     private void drainBuffer(Consumer<Slice> out) {
         RowStore full = buffer;
-        buffer = new RowStore(schema, resources.workers());
+        buffer = new RowStore(schema, column -> !longDistinctColumns.get(column), resources.workers());
         full.sort(keys, partBytes, out);
+    }
+
+    private void noteLongDistinctColumns(Slice rows) {
+        for (int column = 0; column < schema.length(); column++) {
+            Slice values = rows.field(column);
+            if (values.vector() instanceof BytesVector bytes
+                    && bytes.dictionary() == null
+                    && values.bytes() > (long) RowStore.LONG_VALUE_BYTES * values.size()) {
+                longDistinctColumns.set(column);
+            }
+        }
     }
 
     private int lastOfOneLevel() {
