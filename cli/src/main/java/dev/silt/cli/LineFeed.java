@@ -7,10 +7,10 @@ import dev.silt.columnar.StorageException;
 import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.compaction.health.Figures;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.AppenderFutures;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
 import dev.silt.table.messages.MessageWriter;
-import dev.silt.table.messages.Outcomes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.ClosedByInterruptException;
@@ -81,7 +81,7 @@ final class LineFeed {
             throw StorageException.of("read standard input", e);
         }
         writer.close();
-        sent.forEach(Outcomes::version);
+        sent.forEach(AppenderFutures::version);
     }
 
     /** Sends the lines that {@code count} new bytes complete, and leaves room for at least one more byte. */
@@ -132,7 +132,7 @@ final class LineFeed {
             }
         }
         while (!sent.isEmpty() && sent.getFirst().isDone()) {
-            Outcomes.version(sent.removeFirst());
+            AppenderFutures.version(sent.removeFirst());
         }
     }
 

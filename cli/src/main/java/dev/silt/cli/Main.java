@@ -138,7 +138,8 @@ public final class Main {
         Subcommand command = command(name);
         CommandLine parser = parser(command);
         try {
-            if (parser.parseArgs(rest.stream().map(Main::notAnOption).toArray(String[]::new)).isUsageHelpRequested()) {
+            if (parser.parseArgs(rest.stream().map(Main::notAnOption).toArray(String[]::new))
+                    .isUsageHelpRequested()) {
                 terminal.print(usage(parser));
                 return 0;
             }
@@ -157,7 +158,8 @@ public final class Main {
 
     /** SQL that starts with a comment line would be taken for an option, so it gets a space before it. */
     private static String notAnOption(String argument) {
-        boolean isComment = argument.startsWith("--") && argument.contains("\n") && !argument.matches("(?s)--[a-z-]+=.*");
+        boolean isComment =
+                argument.startsWith("--") && argument.contains("\n") && !argument.matches("(?s)--[a-z-]+=.*");
         return isComment ? " " + argument : argument;
     }
 

@@ -1,21 +1,21 @@
 package dev.silt.cli;
 
-import org.apache.parquet.format.DataPageHeaderV2;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
-import dev.silt.table.model.TableProtocol;
+import com.github.luben.zstd.util.Native;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.model.Json;
-import org.slf4j.LoggerFactory;
-import com.github.luben.zstd.util.Native;
+import dev.silt.table.model.TableProtocol;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
+import org.slf4j.LoggerFactory;
 
 /** Loads ZSTD and Parquet's classes on a second thread while the main one parses options, which shortens start-up. */
 final class Preload implements Runnable {

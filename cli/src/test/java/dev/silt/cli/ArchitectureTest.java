@@ -270,8 +270,8 @@ class ArchitectureTest {
                                 .anyMatch(caught -> caught.isEquivalentTo(ConflictException.class)))
                         .map(code -> code.getOwner().getSimpleName())
                         .distinct())
-                // Outcomes only reports a range of offsets that the appender has refused.
-                .containsOnly("Transaction", "Outcomes");
+                // AppenderFutures only reports a range of offsets that the appender has refused.
+                .containsOnly("Transaction", "AppenderFutures");
     }
 
     @Test

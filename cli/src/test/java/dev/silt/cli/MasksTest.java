@@ -1,6 +1,5 @@
 package dev.silt.cli;
 
-import java.util.stream.IntStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -25,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
@@ -71,7 +71,9 @@ class MasksTest {
 
         assertThat(values(table, "email"))
                 .isEqualTo(people.stream()
-                        .map(person -> person.email() == null ? null : "***" + person.email().substring(6))
+                        .map(person -> person.email() == null
+                                ? null
+                                : "***" + person.email().substring(6))
                         .toList());
     }
 

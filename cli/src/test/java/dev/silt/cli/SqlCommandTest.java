@@ -30,7 +30,9 @@ class SqlCommandTest {
 
     @Test
     void statementsMayStartWithAComment() {
-        assertThat(Silt.ok("sql", "-- the answer\nSELECT 42 a", "--format", "csv").lines()).containsExactly("a", "42");
+        assertThat(Silt.ok("sql", "-- the answer\nSELECT 42 a", "--format", "csv")
+                        .lines())
+                .containsExactly("a", "42");
     }
 
     @Test

@@ -4,10 +4,10 @@ import dev.silt.columnar.Internal;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.BinPacking;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.PlanRounds;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.compaction.rewrite.SizeTiers;
 import dev.silt.table.commit.CommitHook;
 import dev.silt.table.commit.Control;
@@ -41,7 +41,7 @@ public final class AutoCompaction implements CommitHook {
         if (touched.isEmpty()) {
             return;
         }
-        Layout layout = new SizeTiers(new BinPacking(new Goal(WriteSpec.of(state.metadata()), false, null)));
+        Layout layout = new SizeTiers(new BinPacking(new RewriteSettings(WriteSpec.of(state.metadata()), false, null)));
         // Only the first round is run, so that the commit that triggered this does not wait for a whole backlog.
         try (Resources resources = log.resources().get();
                 PlanRounds rounds = new PlanRounds(state, layout, Expressions.TRUE, touched::contains, resources)) {

@@ -38,7 +38,7 @@ final class BinCommitter {
     private final Plan plan;
     private final long startedAt;
     private final Control control;
-    private final Tally totals = new Tally();
+    private final OptimizeTotals totals = new OptimizeTotals();
     private TableState base;
     private long version;
 
@@ -162,7 +162,7 @@ final class BinCommitter {
                 .parameter("predicate", Json.write(predicates));
         bins.forEach(done -> commit.remove(done.bin().files()));
         new TreeMap<>(plan.layout().parameters()).forEach(commit::parameter);
-        Tally own = new Tally();
+        OptimizeTotals own = new OptimizeTotals();
         own.commit(bins);
         return own.describe(commit);
     }

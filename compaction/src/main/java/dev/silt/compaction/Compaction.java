@@ -4,8 +4,8 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.BinPacking;
 import dev.silt.compaction.rewrite.ClusteringProvider;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.write.Clustering;
@@ -41,7 +41,7 @@ public final class Compaction extends OptimizeBuilder<Compaction> {
         return this;
     }
 
-    private Layout layout(TableState state, Goal goal) {
+    private Layout layout(TableState state, RewriteSettings goal) {
         List<ColumnPath> columns = Clustering.columns(state);
         if (!columns.isEmpty()) {
             return ClusteringProvider.find().layout(goal, columns, full);

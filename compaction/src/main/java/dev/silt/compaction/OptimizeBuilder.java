@@ -7,11 +7,11 @@ import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.BinPacking;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
 import dev.silt.compaction.rewrite.LayoutChoice;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.compaction.rewrite.PlanRounds;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.Internals;
 import dev.silt.table.OperationBuilder;
@@ -123,7 +123,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> extends Oper
                 PlanRounds rounds =
                         new PlanRounds(state, layout, Expressions.and(filters), partitions(state), planning)) {
             return dryRun
-                    ? new Tally().ofDryRun(rounds, state.version())
+                    ? new OptimizeTotals().ofDryRun(rounds, state.version())
                     : new PlanRunner(Internals.log(table), resources, rewriting, committing).run(rounds.next(), rounds);
         }
     }
@@ -158,7 +158,7 @@ public abstract class OptimizeBuilder<B extends OptimizeBuilder<B>> extends Oper
     private Layout layout(TableState state, @Nullable Duration timeLimit) {
         WriteSpec spec = WriteSpec.of(state.metadata());
         spec = targetFileSize == null ? spec : spec.withTargetFileSize(targetFileSize);
-        return layouts.layout(state, new Goal(spec, purge, timeLimit));
+        return layouts.layout(state, new RewriteSettings(spec, purge, timeLimit));
     }
 
     private @Nullable Predicate<Map<String, @Nullable String>> partitions(TableState state) {

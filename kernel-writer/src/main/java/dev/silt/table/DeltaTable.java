@@ -6,8 +6,8 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.UnsupportedFeatureException;
 import dev.silt.columnar.expression.Expression;
-import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordSchema;
+import dev.silt.columnar.rows.SingleUseIterable;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.Input;
 import dev.silt.table.commit.ConflictException;
@@ -275,7 +275,7 @@ public final class DeltaTable {
      * {@link WriteBuilder#run}.
      */
     public WriteBuilder write(Stream<?> rows) {
-        return write(new Once<>(rows.iterator()));
+        return write(new SingleUseIterable<>(rows.iterator()));
     }
 
     /** As {@link #write(Iterable)}, for the rows of one column batch. */
@@ -313,7 +313,7 @@ public final class DeltaTable {
 
     /** As {@link #merge(Iterable)}, for the rows of a stream. The caller closes it after {@link MergeBuilder#run}. */
     public MergeBuilder merge(Stream<?> rows) {
-        return merge(new Once<>(rows.iterator()));
+        return merge(new SingleUseIterable<>(rows.iterator()));
     }
 
     /** As {@link #merge(Iterable)}, for the rows of one column batch. */

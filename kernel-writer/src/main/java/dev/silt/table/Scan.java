@@ -3,8 +3,8 @@ package dev.silt.table;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.Expressions;
-import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordReader;
+import dev.silt.columnar.rows.SingleUseIterable;
 import dev.silt.columnar.task.CurrentOperation;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
@@ -252,7 +252,8 @@ public final class Scan {
 
     /** Converts rows to maps lazily, since a whole batch of maps takes many times the memory of its columns. */
     static Iterable<Map<String, @Nullable Object>> toMaps(Batch batch) {
-        return new Once<>(IntStream.range(0, batch.size()).mapToObj(batch::row).iterator());
+        return new SingleUseIterable<>(
+                IntStream.range(0, batch.size()).mapToObj(batch::row).iterator());
     }
 
     static <T> Stream<T> rows(BatchSource result, Function<Batch, Iterable<T>> convert) {

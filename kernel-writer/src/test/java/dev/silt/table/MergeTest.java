@@ -1,8 +1,5 @@
 package dev.silt.table;
 
-import dev.silt.columnar.StorageException;
-import java.nio.file.Files;
-import java.io.IOException;
 import static dev.silt.columnar.testing.Rows.row;
 import static dev.silt.table.Tables.item;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,11 +7,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.silt.columnar.BadRowException;
 import dev.silt.columnar.SiltException;
+import dev.silt.columnar.StorageException;
 import dev.silt.columnar.testing.Rows;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.table.Tables.Item;
 import dev.silt.table.sql.Sql;
+import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -49,7 +49,9 @@ class MergeTest {
         table.merge(List.of(item(1, "a"), item(2, "a")))
                 .on("id")
                 .onCondition("t.id > ?", 1)
-                .whenMatched().delete().run();
+                .whenMatched()
+                .delete()
+                .run();
         assertThat(Tables.items(table.snapshot())).containsExactly(item(1, "a"));
     }
 

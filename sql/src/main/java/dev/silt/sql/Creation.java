@@ -23,10 +23,10 @@ import java.util.List;
 /** Runs a CREATE TABLE. */
 final class Creation {
     private final Statement.CreateTable statement;
-    private final Catalog catalog;
+    private final SessionNames catalog;
     private final TableName name;
 
-    Creation(Statement.CreateTable statement, Catalog catalog) {
+    Creation(Statement.CreateTable statement, SessionNames catalog) {
         this.statement = statement;
         this.catalog = catalog;
         name = statement.table();

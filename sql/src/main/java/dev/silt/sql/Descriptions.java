@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 final class Descriptions {
     private Descriptions() {}
 
-    static SqlResult of(Statement.Describe statement, Catalog catalog) {
+    static SqlResult of(Statement.Describe statement, SessionNames catalog) {
         TableName name = statement.table();
         return switch (statement.aspect()) {
             case COLUMNS -> columns(schema(name, catalog));
@@ -63,7 +63,7 @@ final class Descriptions {
         };
     }
 
-    private static StructType schema(TableName name, Catalog catalog) {
+    private static StructType schema(TableName name, SessionNames catalog) {
         return catalog.view(name) == null
                         && (name.format() == null || name.format().equals(TableName.DELTA))
                 ? catalog.table(name).snapshot().schema()

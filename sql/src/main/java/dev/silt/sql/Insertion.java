@@ -40,7 +40,7 @@ final class Insertion {
     /** The static partition values, as in {@code PARTITION (region = 'eu')}. */
     private final Map<String, Expression> staticPartition = new LinkedHashMap<>();
 
-    Insertion(Statement.Insert statement, Catalog catalog) {
+    Insertion(Statement.Insert statement, SessionNames catalog) {
         this.statement = statement;
         table = catalog.table(statement.table());
         Snapshot snapshot = table.snapshot();

@@ -35,7 +35,7 @@ final class Planner {
     private static final int MAX_DEPTH = 100;
     private static final int MAX_RELATIONS = 100_000;
 
-    private final Catalog catalog;
+    private final SessionNames catalog;
     private final Map<String, Snapshot> latest = new HashMap<>();
     private final Map<TableName, Step> files = new HashMap<>();
     private final Set<Definition> used = Collections.newSetFromMap(new IdentityHashMap<>());
@@ -46,7 +46,7 @@ final class Planner {
     private record Definition(
             Query.Relation relation, @Nullable Definition earlier) {}
 
-    Planner(Catalog catalog) {
+    Planner(SessionNames catalog) {
         this.catalog = catalog;
     }
 

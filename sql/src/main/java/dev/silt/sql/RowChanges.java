@@ -27,7 +27,7 @@ import java.util.Objects;
 final class RowChanges {
     private RowChanges() {}
 
-    static SqlResult merge(Statement.Merge statement, Catalog catalog) {
+    static SqlResult merge(Statement.Merge statement, SessionNames catalog) {
         DeltaTable table = catalog.table(statement.table());
         StructType schema = table.snapshot().schema();
         Planner planner = new Planner(catalog);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * It is not thread-safe.
  */
 public final class SqlSession {
-    private final Catalog catalog;
+    private final SessionNames catalog;
 
     /** Makes a session on {@link SiltContext#defaults()}. */
     public SqlSession() {
@@ -27,7 +27,7 @@ public final class SqlSession {
 
     /** Makes a session that takes its threads, memory budget and catalogs from this context. */
     public SqlSession(SiltContext context) {
-        catalog = new Catalog(context);
+        catalog = new SessionNames(context);
     }
 
     /**

@@ -13,7 +13,7 @@ import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinReader;
-import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.compaction.rewrite.RowSource;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.TableScan;
@@ -42,7 +42,7 @@ record CubeDivision(
         long rows,
         long bytes,
         String cube)
-        implements Division {
+        implements DistributedRewrite {
     /** The number of ranks of each column. It is high because neighbouring cells overlap by one rank. */
     private static final int BOUNDS = 1 << 14;
 

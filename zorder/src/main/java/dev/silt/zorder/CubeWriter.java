@@ -6,10 +6,10 @@ import static dev.silt.compaction.rewrite.BinPacking.WRITER_SHARE;
 import dev.silt.columnar.compute.Buckets;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
-import dev.silt.columnar.io.DiscardedFile;
+import dev.silt.columnar.io.DiscardingOutputFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
-import dev.silt.columnar.parquet.write.CountedRuns;
 import dev.silt.columnar.parquet.write.ParquetWriter;
+import dev.silt.columnar.parquet.write.RunSplitter;
 import dev.silt.columnar.parquet.write.WrittenFile;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
@@ -121,7 +121,7 @@ final class CubeWriter {
                 ParquetWriter.UNLIMITED,
                 (long) (budget * WRITER_SHARE),
                 resources.workers(),
-                DiscardedFile::new)) {
+                DiscardingOutputFile::new)) {
             writeCells(ranked, curve, isTried, writer);
             List<WrittenFile> written = writer.finish();
             long triedRows = written.stream().mapToLong(WrittenFile::rows).sum();
@@ -154,7 +154,7 @@ final class CubeWriter {
                 sorter.add(Slice.of(placed.rows()));
                 runs.added(placed.rows().size());
             });
-            CountedRuns files = new CountedRuns(
+            RunSplitter files = new RunSplitter(
                     Arrays.stream(cellRows).filter(count -> count > 0).toArray(),
                     unused -> writer,
                     ParquetWriter::endFile);

@@ -3,8 +3,8 @@ package dev.silt.zorder;
 import dev.silt.columnar.Internal;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.ClusteringProvider;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import java.util.List;
 
 /**
@@ -14,7 +14,7 @@ import java.util.List;
 @Internal
 public final class LiquidClustering implements ClusteringProvider {
     @Override
-    public Layout layout(Goal goal, List<ColumnPath> columns, boolean full) {
-        return new ZOrderLayout(goal, columns, full, CubeMarks.LIQUID);
+    public Layout layout(RewriteSettings goal, List<ColumnPath> columns, boolean full) {
+        return new ZOrderLayout(goal, columns, full, CubeTags.LIQUID);
     }
 }

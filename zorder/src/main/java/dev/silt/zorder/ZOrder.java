@@ -4,8 +4,8 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.OptimizeBuilder;
 import dev.silt.compaction.OptimizeInternals;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
@@ -57,7 +57,7 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
         return this;
     }
 
-    private Layout layout(TableState state, Goal goal) {
+    private Layout layout(TableState state, RewriteSettings goal) {
         if (!Clustering.columns(state).isEmpty()) {
             throw new InvalidCallException("The table is clustered by " + Clustering.columns(state)
                     + ", so it takes no Z-order. Compact it with Compaction.of(table), or change its clustering.");
@@ -83,6 +83,6 @@ public final class ZOrder extends OptimizeBuilder<ZOrder> {
             throw new InvalidCallException(
                     "A Z-order takes 1 to " + MAX_COLUMNS + " columns, not " + columns.size() + ".");
         }
-        return new ZOrderLayout(goal, columns, full, CubeMarks.ZORDER);
+        return new ZOrderLayout(goal, columns, full, CubeTags.ZORDER);
     }
 }

@@ -4,9 +4,9 @@ import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinReader;
-import dev.silt.compaction.rewrite.Division;
-import dev.silt.compaction.rewrite.Goal;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.compaction.rewrite.Layout;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.compaction.rewrite.RowSource;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.Json;
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns spelled as in the schema
  */
-record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks marks) implements Layout {
+record ZOrderLayout(RewriteSettings goal, List<ColumnPath> columns, boolean full, CubeTags marks) implements Layout {
 
     /**
      * The most bytes in a cube. Larger cubes prune better, but a cube is rewritten as a unit, so more work is lost if
@@ -91,7 +91,7 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
     }
 
     @Override
-    public @Nullable Division divide(Bin bin, long rows, int tasks) {
+    public @Nullable DistributedRewrite divide(Bin bin, long rows, int tasks) {
         // Cells come in powers of two, so any other number of tasks needs several each to get equal shares.
         long wanted = Integer.bitCount(tasks) == 1 ? tasks : 8L * Integer.highestOneBit(tasks);
         int cells = (int) Long.highestOneBit(Math.min(wanted, bin.bytes() / goal.target() / FILES_PER_CELL));
@@ -109,7 +109,7 @@ record ZOrderLayout(Goal goal, List<ColumnPath> columns, boolean full, CubeMarks
     @Override
     public Map<String, String> parameters() {
         String names = Json.write(columns.stream().map(ColumnPath::toString).toList());
-        return marks == CubeMarks.ZORDER
+        return marks == CubeTags.ZORDER
                 ? Map.of("zOrderBy", names, "auto", "false")
                 : Map.of("zOrderBy", "[]", "clusterBy", names, "isFull", String.valueOf(full), "auto", "false");
     }

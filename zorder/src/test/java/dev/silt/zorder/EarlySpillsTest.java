@@ -30,7 +30,8 @@ class EarlySpillsTest {
                         new Sorter(SCHEMA, List.of(SortKey.ascending(ColumnPath.of("key"))), MEMORY, resources)) {
             EarlySpills runs = new EarlySpills(sorter, MEMORY, allRows);
             for (int batch = 0; batch < 8; batch++) {
-                LongVector keys = LongVector.of(LongType.LONG, random.longs(50_000).toArray());
+                LongVector keys =
+                        LongVector.of(LongType.LONG, random.longs(50_000).toArray());
                 sorter.add(Slice.of(Batch.of(SCHEMA, keys).asStruct()));
                 runs.added(keys.size());
             }

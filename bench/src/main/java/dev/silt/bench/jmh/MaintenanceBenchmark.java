@@ -3,8 +3,8 @@ package dev.silt.bench.jmh;
 import dev.silt.bench.shape.Shape;
 import dev.silt.compaction.rewrite.Bin;
 import dev.silt.compaction.rewrite.BinPacking;
-import dev.silt.compaction.rewrite.Goal;
 import dev.silt.compaction.rewrite.Plan;
+import dev.silt.compaction.rewrite.RewriteSettings;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.write.WriteSpec;
@@ -45,6 +45,6 @@ public class MaintenanceBenchmark extends InnerLoop {
     @Benchmark
     @OperationsPerInvocation(FILES)
     public List<Bin> planBinPacking() {
-        return Plan.bins(new BinPacking(new Goal(WriteSpec.of(metadata), false, null)), files);
+        return Plan.bins(new BinPacking(new RewriteSettings(WriteSpec.of(metadata), false, null)), files);
     }
 }

@@ -91,7 +91,7 @@ final class Apply extends Node {
             if (frame.size() == 1 && i > 1) {
                 requireRow("the arguments of one call take at least", computedBytes);
             }
-            live = shape == Shape.LENIENT ? live : Masks.and(live, inputs[i].validity());
+            live = shape == Shape.LENIENT ? live : RowBitmaps.and(live, inputs[i].validity());
         }
         for (int i = 0; i < inputs.length; i++) {
             inputs[i] = inputs[i].masked(live);

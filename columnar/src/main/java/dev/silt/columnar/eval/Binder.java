@@ -138,7 +138,7 @@ final class Binder {
         }
         List<Node> nodes = new ArrayList<>(arguments.size());
         boolean compares = name.equals("in") || COMPARISONS.contains(name);
-        for (Expression argument : compares ? DeclaredStrings.padded(arguments, this::bind) : arguments) {
+        for (Expression argument : compares ? CharAndCollation.padded(arguments, this::bind) : arguments) {
             if (name.equals("in")
                     && !nodes.isEmpty()
                     && argument instanceof Literal literal
@@ -147,7 +147,7 @@ final class Binder {
             } else {
                 Node node = bind(argument);
                 if (argument instanceof Column && node instanceof ColumnNode column && !NULL_TESTS.contains(name)) {
-                    DeclaredStrings.refuseCollation(column);
+                    CharAndCollation.refuseCollation(column);
                 }
                 nodes.add(node);
             }
@@ -172,7 +172,7 @@ final class Binder {
 
     private static Node function(String name, List<Node> nodes) {
         Arguments call = new Arguments(name, nodes);
-        LackingNames.refuseOverload(call);
+        UnsupportedNames.refuseOverload(call);
         Node node = Comparisons.bind(call);
         node = node != null ? node : Conditionals.bind(call);
         node = node != null ? node : Arithmetic.bind(call);
@@ -188,7 +188,7 @@ final class Binder {
         node = node != null ? node : VariantFunctions.bind(call);
 
         if (node == null) {
-            throw LackingNames.function(name);
+            throw UnsupportedNames.function(name);
         }
         return node;
     }

@@ -11,7 +11,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the values of a {@link BytesVector} for which {@code value operator limit} holds. The limit is one row. */
-record BytesComparison(Operator operator, BytesVector limit) implements Matcher {
+record BytesComparison(Operator operator, BytesVector limit) implements ValueMatcher {
     @Override
     public long[] matches(Vector values) {
         BytesVector bytes = (BytesVector) values;

@@ -51,22 +51,22 @@ final class Choice extends Node {
             long[] taken = branch.condition == null
                     ? remaining
                     : branch.condition.test(frame, remaining).yes();
-            if (Masks.isEmpty(taken)) {
+            if (RowBitmaps.isEmpty(taken)) {
                 continue;
             }
             Vector values = branch.value.evaluate(frame, taken);
-            taken = branch.condition == null ? Masks.and(taken, values.validity()) : taken;
+            taken = branch.condition == null ? RowBitmaps.and(taken, values.validity()) : taken;
             if (Arrays.equals(taken, active)) {
                 return values;
             }
-            int[] rows = Masks.rows(taken);
+            int[] rows = RowBitmaps.rows(taken);
             pieces.add(Slice.of(Gather.rows(values, rows, 0, rows.length)));
             bytes += pieces.get(pieces.size() - 1).fullBytes();
             Parts.requireRoom(bytes, count + rows.length - 1, frame.size());
             for (int row : rows) {
                 positions[row] = count++;
             }
-            remaining = Masks.andNot(remaining, taken);
+            remaining = RowBitmaps.andNot(remaining, taken);
         }
         return Gather.rows(Concat.of(type, pieces), positions, 0, positions.length);
     }

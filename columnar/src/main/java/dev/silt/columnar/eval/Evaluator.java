@@ -68,13 +68,16 @@ public final class Evaluator {
     /** The result as a nullable field, which keeps the CHAR length or the collation of a bare column. */
     public StructField asField(String name) {
         return new StructField(
-                name, root.type, true, column == null ? FieldMetadata.empty() : DeclaredStrings.metadata(column.field));
+                name,
+                root.type,
+                true,
+                column == null ? FieldMetadata.empty() : CharAndCollation.metadata(column.field));
     }
 
     /** Throws {@code UnsupportedFeatureException} if the result has a collation, by which Silt cannot order or group. */
     public void refuseCollation() {
         if (column != null) {
-            DeclaredStrings.refuseCollation(column);
+            CharAndCollation.refuseCollation(column);
         }
     }
 
@@ -149,7 +152,7 @@ public final class Evaluator {
         Parts<int[]> parts = parts(batch, (frame, from) -> {
             long[] all = frame.allRows();
             long[] yes = condition.test(frame, all).yes();
-            int[] rows = Masks.rows(matching ? Masks.and(yes, all) : Masks.andNot(all, yes));
+            int[] rows = RowBitmaps.rows(matching ? RowBitmaps.and(yes, all) : RowBitmaps.andNot(all, yes));
             return from == 0 ? rows : Arrays.stream(rows).map(row -> from + row).toArray();
         });
         return Parts.joined(parts);

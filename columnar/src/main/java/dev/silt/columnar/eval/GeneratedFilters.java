@@ -185,7 +185,7 @@ public final class GeneratedFilters {
         return all(parts);
     }
 
-    private Expression fromBound(ColumnNode source, Matcher matcher, boolean upper) {
+    private Expression fromBound(ColumnNode source, ValueMatcher matcher, boolean upper) {
         Vector end = inAnyZone(matcher.end(source.type, upper), upper);
         if (end == null) {
             return Expressions.TRUE;

@@ -23,12 +23,12 @@ final class Junction extends Condition {
     Truth test(Frame frame, long[] active) {
         long[] undecided = active;
         long[] unanimous = active;
-        for (int i = 0; i < arguments.size() && !Masks.isEmpty(undecided); i++) {
+        for (int i = 0; i < arguments.size() && !RowBitmaps.isEmpty(undecided); i++) {
             Truth truth = arguments.get(i).test(frame, undecided);
-            undecided = Masks.andNot(undecided, isOr ? truth.yes() : truth.no());
-            unanimous = Masks.and(unanimous, isOr ? truth.no() : truth.yes());
+            undecided = RowBitmaps.andNot(undecided, isOr ? truth.yes() : truth.no());
+            unanimous = RowBitmaps.and(unanimous, isOr ? truth.no() : truth.yes());
         }
-        long[] decided = Masks.andNot(active, undecided);
+        long[] decided = RowBitmaps.andNot(active, undecided);
         return isOr ? new Truth(decided, unanimous) : new Truth(unanimous, decided);
     }
 

@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A LIKE pattern, matched on UTF-8 bytes in time no worse than the pattern's length times the text's. */
-final class LikePattern implements Matcher {
+final class LikePattern implements ValueMatcher {
     private static final int ANY_RUN = 256;
     private static final int ANY_CHARACTER = 257;
     /** How many bytes of text are searched between checks for cancellation. */

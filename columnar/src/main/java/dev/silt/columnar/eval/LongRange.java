@@ -14,7 +14,7 @@ import java.math.RoundingMode;
 import org.jspecify.annotations.Nullable;
 
 /** Matches the values of a {@link LongVector} whose {@link #key} is from {@code low} to {@code high}, inclusive. */
-record LongRange(long low, long high) implements Matcher {
+record LongRange(long low, long high) implements ValueMatcher {
     static final LongRange TRUE = new LongRange(1, 1);
     private static final LongRange EMPTY = new LongRange(1, 0);
 

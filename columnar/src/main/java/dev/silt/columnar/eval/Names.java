@@ -29,7 +29,7 @@ final class Names {
         Node node = qualified && (top < 0 || names.size() == 1) ? inOneRelation(first) : null;
         if (node == null) {
             if (top < 0) {
-                LackingNames.refuseColumn(first);
+                UnsupportedNames.refuseColumn(first);
                 throw new InvalidCallException(
                         "There is no column \"" + first + "\". The columns are: " + listed(schema, qualified) + ".");
             }

@@ -66,7 +66,7 @@ abstract class Node {
     /** Evaluates a BOOLEAN node into bitmaps of the true and false rows among the {@code active} ones. */
     Truth test(Frame frame, long[] active) {
         LongVector vector = (LongVector) evaluate(frame, active);
-        return Truth.of(LongRange.TRUE.matches(vector), Masks.and(active, vector.validity()));
+        return Truth.of(LongRange.TRUE.matches(vector), RowBitmaps.and(active, vector.validity()));
     }
 
     /** Estimates the values that the node may take. {@link #range} calls it unless each column has a single value. */

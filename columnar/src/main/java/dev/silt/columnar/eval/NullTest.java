@@ -19,7 +19,7 @@ final class NullTest extends Condition {
     @Override
     Truth test(Frame frame, long[] active) {
         long[] validity = arguments.get(0).evaluate(frame, active).validity();
-        return new Truth(Masks.andNot(active, validity), Masks.and(active, validity));
+        return new Truth(RowBitmaps.andNot(active, validity), RowBitmaps.and(active, validity));
     }
 
     @Override

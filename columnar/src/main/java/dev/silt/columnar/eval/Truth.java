@@ -8,7 +8,7 @@ import io.delta.kernel.types.BooleanType;
 record Truth(long[] yes, long[] no) {
     /** True where a bit is set and false elsewhere, within the {@code known} rows. */
     static Truth of(long[] bits, long[] known) {
-        return new Truth(Masks.and(known, bits), Masks.andNot(known, bits));
+        return new Truth(RowBitmaps.and(known, bits), RowBitmaps.andNot(known, bits));
     }
 
     Truth negated() {
@@ -20,6 +20,6 @@ record Truth(long[] yes, long[] no) {
         for (int row = 0; row < size; row++) {
             values[row] = yes[row >>> 6] >>> row & 1;
         }
-        return new LongVector(BooleanType.BOOLEAN, size, values, Masks.or(yes, no));
+        return new LongVector(BooleanType.BOOLEAN, size, values, RowBitmaps.or(yes, no));
     }
 }

@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The list of an IN: hashed to test rows, and sorted to test bounds. */
-final class ValueSet implements Matcher {
+final class ValueSet implements ValueMatcher {
     private static final long SPREAD = 0x9e3779b97f4a7c15L;
     private static final int LAST_BYTE = Long.SIZE - Byte.SIZE;
 

@@ -6,25 +6,25 @@ import dev.silt.columnar.vector.LongVector;
 import dev.silt.columnar.vector.Vector;
 import java.util.List;
 
-/** Whether a value is in a {@link Matcher}: a comparison with a constant, IN or LIKE. */
+/** Whether a value is in a {@link ValueMatcher}: a comparison with a constant, IN or LIKE. */
 final class ValueTest extends Condition {
     private static final Vector NAN = LongVector.ofDoubles(new double[] {Double.NaN}, null);
 
-    final Matcher matcher;
+    final ValueMatcher matcher;
 
-    private ValueTest(Node value, Matcher matcher) {
+    private ValueTest(Node value, ValueMatcher matcher) {
         super(List.of(value));
         this.matcher = matcher;
     }
 
-    static Node of(Node value, Matcher matcher) {
+    static Node of(Node value, ValueMatcher matcher) {
         return new ValueTest(value, matcher).folded();
     }
 
     @Override
     Truth test(Frame frame, long[] active) {
         Vector values = arguments.get(0).evaluate(frame, active);
-        long[] known = Masks.and(active, values.validity());
+        long[] known = RowBitmaps.and(active, values.validity());
         // A null row's bytes may not be a valid decimal, so matchers of bytes must skip null rows.
         return Truth.of(
                 values instanceof BytesVector bytes ? matchBytes(bytes, known) : matcher.matches(values), known);

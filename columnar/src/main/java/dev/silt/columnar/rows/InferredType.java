@@ -78,7 +78,7 @@ final class InferredType {
             return;
         }
         if (depth > Limits.NESTING_DEPTH) {
-            throw Weight.tooDeep();
+            throw SizeEstimate.tooDeep();
         }
         RowFormat format = RowFormats.of(given.getClass());
         Object value = format == null ? given : format.plain(given, target);

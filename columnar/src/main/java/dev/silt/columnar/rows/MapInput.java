@@ -31,7 +31,7 @@ public final class MapInput {
      * Reads the maps lazily, with a given schema. A key that {@code schema} lacks is an error. It can be written once.
      */
     public static Input of(StructType schema, Iterator<?> maps) {
-        Iterable<?> once = new Once<>(new PulledRows(maps));
+        Iterable<?> once = new SingleUseIterable<>(new ReusedRowGuard(maps));
         return (target, context) -> new ObjectSource(schema, once.iterator(), -1, "", context);
     }
 
@@ -40,7 +40,7 @@ public final class MapInput {
      * only those columns and the {@code known} ones. It can be written once.
      */
     public static Input sampling(Iterator<?> maps, List<StructField> known) {
-        Iterable<?> once = new Once<>(new PulledRows(maps));
+        Iterable<?> once = new SingleUseIterable<>(new ReusedRowGuard(maps));
         return (target, context) -> {
             Iterator<?> rest = once.iterator();
             Deque<Object> sample = sample(rest, Resources.of(context).budget().available() / 2 / HEAP_PER_WEIGHT);
@@ -61,7 +61,7 @@ public final class MapInput {
         for (long bytes = 0; bytes <= mostBytes && maps.hasNext(); ) {
             try {
                 Object row = ObjectSource.row(maps.next());
-                bytes += Weight.of(row, 0);
+                bytes += SizeEstimate.of(row, 0);
                 sample.add(row);
             } catch (BadValueException e) {
                 throw e.at(index -> "row " + (sample.size() + 1));

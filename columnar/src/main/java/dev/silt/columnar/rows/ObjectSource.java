@@ -131,7 +131,7 @@ public final class ObjectSource implements BatchSource {
                     absentBytes = (long) Long.BYTES * Math.max(0, columns - (type == null ? 0 : type.fields.size()));
                 }
                 chunk[size] = type == null ? row(object) : object;
-                long rowBytes = type == null ? Weight.of(chunk[size], 0) : type.weigh(chunk[size], 0);
+                long rowBytes = type == null ? SizeEstimate.of(chunk[size], 0) : type.weigh(chunk[size], 0);
                 bytes += absentBytes + rowBytes;
                 // A row of up to twice the limit is refused later, when it is fitted to the table and the error can
                 // name its column.

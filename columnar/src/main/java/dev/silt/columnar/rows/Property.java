@@ -81,7 +81,7 @@ final class Property extends RowField {
     @Override
     protected long weigh(Object row, int depth) {
         Object value = accessor.get(row);
-        return value instanceof String text ? text.length() : Weight.of(value, depth);
+        return value instanceof String text ? text.length() : SizeEstimate.of(value, depth);
     }
 
     /** Returns the bytes that every value of a class takes in a batch, or {@link #UNBOUNDED} if that varies. */

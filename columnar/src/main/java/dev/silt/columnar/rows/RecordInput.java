@@ -31,6 +31,6 @@ public final class RecordInput implements Input {
         StructType schema = RowClass.of(type).schema(target);
         return records instanceof Collection<?> collection
                 ? new ObjectSource(schema, collection.iterator(), collection.size(), "", context)
-                : new ObjectSource(schema, new PulledRows(records.iterator()), -1, "", context);
+                : new ObjectSource(schema, new ReusedRowGuard(records.iterator()), -1, "", context);
     }
 }

@@ -43,6 +43,6 @@ public abstract class RowField {
 
     /** Estimates the bytes that this row's value of an unbounded field takes in a batch. */
     protected long weigh(Object row, int depth) {
-        return Weight.of(get(row), depth);
+        return SizeEstimate.of(get(row), depth);
     }
 }

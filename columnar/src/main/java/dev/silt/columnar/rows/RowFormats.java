@@ -45,7 +45,7 @@ public final class RowFormats {
         boolean plain = type.getClassLoader() == null
                 || type.getSuperclass() == Record.class
                 || type == Entries.class
-                || type == Once.class
+                || type == SingleUseIterable.class
                 || JavaTypes.isVariant(type)
                 || type.isArray()
                 || Enum.class.isAssignableFrom(type)

@@ -1,10 +1,10 @@
 package dev.silt.columnar.task;
 
-import java.util.stream.IntStream;
-import java.util.function.IntFunction;
 import java.util.List;
 import java.util.concurrent.CancellationException;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -291,7 +291,7 @@ class BeansTest {
                 })
                 .limit(3)
                 .iterator();
-        assertThatThrownBy(() -> batch(Plain.class, new Once<>(rows), null))
+        assertThatThrownBy(() -> batch(Plain.class, new SingleUseIterable<>(rows), null))
                 .hasMessageContaining("give a new object for each");
     }
 }

@@ -221,7 +221,7 @@ class RecordsTest {
         Text large = new Text("x".repeat(1 << 20));
         Stream<Text> endless = Stream.generate(() -> pulled.incrementAndGet() < 100 ? new Text("") : large);
         try (Resources resources = Resources.defaults().withBudget(1 << 20);
-                BatchSource source = RecordInput.of(Text.class, new Once<>(endless.iterator()))
+                BatchSource source = RecordInput.of(Text.class, new SingleUseIterable<>(endless.iterator()))
                         .open(null, resources)) {
             assertThat(source.next().bytes()).isLessThan(2L * Batch.TARGET_BYTES);
             assertThat(pulled.get()).isLessThan(110);

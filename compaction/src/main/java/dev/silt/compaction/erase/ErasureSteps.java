@@ -128,7 +128,7 @@ final class ErasureSteps {
                     .filesRemoved();
         }
         // The log is read before its clean-up, which may delete the erasure's own commit.
-        Traces traces = new Traces(table, control);
+        RemainingValues traces = new RemainingValues(table, control);
         int logFiles = log.checkpointAndCleanUp().filesDeleted();
         int dataFiles = store.allows(CommitStore.Maintenance.VACUUM)
                 ? Internals.within(control, Vacuum.of(table)).run().files().size()

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 final class ColumnRanges {
     private static final int MOST_TILES = 2000;
 
-    private final Leaf column;
+    private final OrderedColumn column;
     private final List<Bounds> bounds;
     private final double[] from;
     private final double[] to;
@@ -28,7 +28,7 @@ final class ColumnRanges {
 
     private final long allNull;
 
-    private ColumnRanges(Leaf column, List<Bounds> bounds) {
+    private ColumnRanges(OrderedColumn column, List<Bounds> bounds) {
         this.column = column;
         this.bounds = bounds;
         Scale scale = new Scale(bounds.stream()
@@ -44,10 +44,13 @@ final class ColumnRanges {
                 .count();
     }
 
-    static List<ColumnRanges> of(List<Leaf> columns, List<DataFile> files, ColumnBounds source) {
+    static List<ColumnRanges> of(List<OrderedColumn> columns, List<DataFile> files, ColumnBounds source) {
         List<List<Bounds>> byFile = new ArrayList<>();
         for (DataFile file : files) {
-            byFile.add(columns.stream().map(Leaf::path).map(source.of(file)).toList());
+            byFile.add(columns.stream()
+                    .map(OrderedColumn::path)
+                    .map(source.of(file))
+                    .toList());
         }
         return IntStream.range(0, columns.size())
                 .mapToObj(i -> new ColumnRanges(
@@ -57,7 +60,7 @@ final class ColumnRanges {
 
     /** The map of a sample of one partition's files, or null if none has a range on both columns. */
     static @Nullable RangeMap map(
-            FileCensus.PartitionTotals partition, TableState state, List<Leaf> axes, ColumnBounds source) {
+            FileCensus.PartitionTotals partition, TableState state, List<OrderedColumn> axes, ColumnBounds source) {
         FileSample sample = new FileSample(MOST_TILES);
         state.read(FileSink.of(
                 partition.values::equals,

@@ -60,8 +60,9 @@ public final class Inspection {
         TableState state = Internals.log(table).latest();
 
         ColumnBounds bounds = new ColumnBounds(state.metadata());
-        List<Leaf> leaves = Leaf.of(state.schema());
-        List<Leaf> named = chosen.stream().map(name -> Leaf.find(leaves, name)).toList();
+        List<OrderedColumn> leaves = OrderedColumn.of(state.schema());
+        List<OrderedColumn> named =
+                chosen.stream().map(name -> OrderedColumn.find(leaves, name)).toList();
         long targetFileSize = state.metadata().properties().targetFileSize();
         int affordable = Math.max(FEWEST_FILES_MEASURED, MOST_BOUNDS_MEASURED / Math.max(1, leaves.size()));
         FileCensus census = new FileCensus(
@@ -71,7 +72,7 @@ public final class Inspection {
         state.read(census);
         List<Column> columns = measure(leaves, census, bounds);
         List<FileCensus.PartitionTotals> partitions = census.partitionsBySize();
-        List<Leaf> axes = named.isEmpty() ? bestTwo(leaves, columns) : named;
+        List<OrderedColumn> axes = named.isEmpty() ? bestTwo(leaves, columns) : named;
         RangeMap map = null;
         if (axes.size() == 2 && !partitions.isEmpty()) {
             map = ColumnRanges.map(partitions.get(0), state, axes, bounds);
@@ -98,7 +99,7 @@ public final class Inspection {
     }
 
     /** Whether a Z-order would accept the columns. */
-    private static boolean canZOrder(List<Leaf> columns, ColumnBounds bounds) {
+    private static boolean canZOrder(List<OrderedColumn> columns, ColumnBounds bounds) {
         return columns.stream()
                         .filter(leaf -> !bounds.isPartition(leaf.path()))
                         .distinct()
@@ -106,11 +107,11 @@ public final class Inspection {
                 == 2;
     }
 
-    private static List<Column> measure(List<Leaf> leaves, FileCensus census, ColumnBounds bounds) {
+    private static List<Column> measure(List<OrderedColumn> leaves, FileCensus census, ColumnBounds bounds) {
         List<ColumnRanges> ranges = ColumnRanges.of(leaves, census.sample(), bounds);
         List<Column> columns = new ArrayList<>();
         for (int i = 0; i < leaves.size(); i++) {
-            Leaf leaf = leaves.get(i);
+            OrderedColumn leaf = leaves.get(i);
             columns.add(new Column(
                     leaf.name(),
                     TypeNames.sql(leaf.type()),
@@ -121,7 +122,7 @@ public final class Inspection {
         return columns;
     }
 
-    private static List<Leaf> bestTwo(List<Leaf> leaves, List<Column> columns) {
+    private static List<OrderedColumn> bestTwo(List<OrderedColumn> leaves, List<Column> columns) {
         return IntStream.range(0, leaves.size())
                 .filter(i -> !columns.get(i).partition()
                         && columns.get(i).shareWithBounds() > 0

@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The layout of plain compaction: it rewrites files to the target size, in the table's sort order if it has one. */
-public record BinPacking(Goal goal) implements Layout {
+public record BinPacking(RewriteSettings goal) implements Layout {
     /** The tags of Z-ordered files start with this. */
     public static final String ZORDER_TAGS = "silt.zorder.";
 

@@ -8,7 +8,7 @@ import java.util.ServiceLoader;
 /** Supplies the layout of clustered tables. Found through {@link ServiceLoader}. */
 public interface ClusteringProvider {
     /** With {@code full}, it rewrites the files that are clustered already too. */
-    Layout layout(Goal goal, List<ColumnPath> columns, boolean full);
+    Layout layout(RewriteSettings goal, List<ColumnPath> columns, boolean full);
 
     static ClusteringProvider find() {
         return ServiceLoader.load(ClusteringProvider.class, ClusteringProvider.class.getClassLoader())

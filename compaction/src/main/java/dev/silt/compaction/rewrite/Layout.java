@@ -36,7 +36,7 @@ public interface Layout extends Serializable {
      *
      * @param rows the bin's live rows
      */
-    default @Nullable Division divide(Bin bin, long rows, int tasks) {
+    default @Nullable DistributedRewrite divide(Bin bin, long rows, int tasks) {
         return null;
     }
 

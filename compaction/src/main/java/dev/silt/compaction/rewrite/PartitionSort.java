@@ -8,7 +8,7 @@ import dev.silt.columnar.vector.BytesVector;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructBuilder;
 import dev.silt.table.log.FileList;
-import dev.silt.table.log.LongTable;
+import dev.silt.table.log.LongHashTable;
 import dev.silt.table.model.DataFile;
 import io.delta.kernel.types.BinaryType;
 import io.delta.kernel.types.LongType;
@@ -69,7 +69,7 @@ final class PartitionSort {
     private static Slice rows(List<DataFile> files, long position) {
         StructBuilder rows = new StructBuilder(SCHEMA, 16);
         for (List<DataFile> partition : Plan.byPartition(files)) {
-            rows.field(0).appendObject(LongTable.hash(partition.get(0).partitionValues()));
+            rows.field(0).appendObject(LongHashTable.hash(partition.get(0).partitionValues()));
             rows.field(1).appendObject(position);
             rows.field(2).appendObject(FileList.encode(partition));
             rows.endStruct();

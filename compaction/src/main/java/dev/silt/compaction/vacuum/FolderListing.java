@@ -2,7 +2,7 @@ package dev.silt.compaction.vacuum;
 
 import dev.silt.columnar.sort.StoredBlocks;
 import dev.silt.columnar.task.Resources;
-import dev.silt.table.log.LongTable;
+import dev.silt.table.log.LongHashTable;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Storage;
 import java.io.IOException;
@@ -43,7 +43,7 @@ final class FolderListing implements AutoCloseable {
     }
 
     static long tagHash(FileInfo file) {
-        return LongTable.hash(0, file.tag());
+        return LongHashTable.hash(0, file.tag());
     }
 
     int count() {

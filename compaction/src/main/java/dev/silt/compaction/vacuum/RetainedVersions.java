@@ -48,7 +48,7 @@ final class RetainedVersions {
     }
 
     /** Keeps the live files and those of recent tombstones. Returns the partition columns of all tombstones. */
-    Set<String> protectLatest(TableState latest, Candidates candidates) {
+    Set<String> protectLatest(TableState latest, VacuumCandidates candidates) {
         Set<String> partitionColumns = new HashSet<>();
         Runnable reset = () -> {
             partitionColumns.clear();
@@ -78,7 +78,7 @@ final class RetainedVersions {
      * Returns how many files are kept only because the log does not reach back far enough to show that they are
      * unneeded.
      */
-    long protectEarlier(long latest, Candidates candidates) {
+    long protectEarlier(long latest, VacuumCandidates candidates) {
         long missing = protectCommits(latest, candidates);
         candidates.compare();
         recognizeInOlderCommits(candidates);
@@ -91,7 +91,7 @@ final class RetainedVersions {
      * Keeps the files of every commit after the cutoff, newest first. Returns the first version that is missing from
      * the log, or -1 if none was.
      */
-    private long protectCommits(long latest, Candidates candidates) {
+    private long protectCommits(long latest, VacuumCandidates candidates) {
         long firstWrittenInside = commits.entrySet().stream()
                 .filter(commit -> commit.getValue().modificationTime() > cutoff)
                 .mapToLong(Map.Entry::getKey)
@@ -127,7 +127,7 @@ final class RetainedVersions {
      * Looks in older commits for files with unusual names. Once a checkpoint has dropped such a file's tombstone, only
      * these commits show that it belongs to the table.
      */
-    private void recognizeInOlderCommits(Candidates candidates) {
+    private void recognizeInOlderCommits(VacuumCandidates candidates) {
         Iterator<Long> versions =
                 commits.headMap(oldestKept, false).descendingKeySet().iterator();
         ReadsAhead reads = new ReadsAhead();

@@ -87,12 +87,12 @@ final class VacuumOperation {
     private VacuumResult vacuum(boolean dryRun) throws IOException {
         checkAllowed(state);
         // The folder is listed before the log is read, so that any commit of a listed file up to then is seen.
-        try (Candidates candidates = new Candidates(storage, cutoff, resources)) {
+        try (VacuumCandidates candidates = new VacuumCandidates(storage, cutoff, resources)) {
             return vacuum(candidates, dryRun);
         }
     }
 
-    private VacuumResult vacuum(Candidates candidates, boolean dryRun) throws IOException {
+    private VacuumResult vacuum(VacuumCandidates candidates, boolean dryRun) throws IOException {
         workers.checkCancelled();
         RetainedVersions retained = new RetainedVersions(log, retention, cutoff, workers);
         state = checkAllowed(log.latest());
@@ -125,7 +125,7 @@ final class VacuumOperation {
                 state.version(), retention, dryRun, deleted, deletedBytes, inDoubt, candidates.others()));
     }
 
-    private void delete(Candidates candidates) throws IOException {
+    private void delete(VacuumCandidates candidates) throws IOException {
         long planned = candidates.remainingBytes();
         while (candidates.hasRemaining()) {
             workers.checkCancelled();
@@ -137,8 +137,8 @@ final class VacuumOperation {
         candidates.compare();
     }
 
-    private List<String> takeBatch(Candidates candidates) {
-        Candidates.DeleteBatch batch = candidates.take(FILES_PER_BATCH);
+    private List<String> takeBatch(VacuumCandidates candidates) {
+        VacuumCandidates.DeleteBatch batch = candidates.take(FILES_PER_BATCH);
         batch.paths().forEach(deleted::append);
         deletedBytes += batch.bytes();
         return batch.paths();
@@ -148,7 +148,7 @@ final class VacuumOperation {
      * Keeps the files of the commits that were made since the log was last read, such as those that a restore has
      * brought back.
      */
-    private void catchUp(Candidates candidates) {
+    private void catchUp(VacuumCandidates candidates) {
         TableState latest = checkAllowed(log.latest());
         // More commits may arrive while these are read. Repeat only while the backlog shrinks, so that a busy writer
         // cannot hold up the vacuum.

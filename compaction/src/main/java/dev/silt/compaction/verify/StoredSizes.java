@@ -2,7 +2,7 @@ package dev.silt.compaction.verify;
 
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.task.Workers;
-import dev.silt.table.log.LongTable;
+import dev.silt.table.log.LongHashTable;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
 import dev.silt.table.storage.Storage;
@@ -21,21 +21,21 @@ final class StoredSizes {
     private final Storage storage;
 
     /** A hash of the path and size of each listed file. */
-    private final LongTable listed = new LongTable(0);
+    private final LongHashTable listed = new LongHashTable(0);
 
     StoredSizes(Storage storage, long files, Workers workers) {
         this.storage = storage;
         if ((storage.listsFromName() || storage.requestsAtOnce() > 1) && files > MOST_TO_ASK_FOR_SINGLY) {
             Listings.everything(storage, file -> {
                 workers.checkCancelled();
-                listed.add(LongTable.hash(file.size(), file.path()));
+                listed.add(LongHashTable.hash(file.size(), file.path()));
             });
         }
     }
 
     /** A file's size, or {@link #MISSING}. It takes no request if the listing had the file at the expected size. */
     long of(String path, long expected) {
-        return listed.find(LongTable.hash(expected, path)) != LongTable.ABSENT ? expected : of(path);
+        return listed.find(LongHashTable.hash(expected, path)) != LongHashTable.ABSENT ? expected : of(path);
     }
 
     /** A file's size, or {@link #MISSING}. */

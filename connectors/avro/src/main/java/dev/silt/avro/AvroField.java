@@ -1,7 +1,7 @@
 package dev.silt.avro;
 
 import dev.silt.columnar.rows.RowField;
-import dev.silt.columnar.rows.Weight;
+import dev.silt.columnar.rows.SizeEstimate;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.BytesBuilder;
 import dev.silt.columnar.vector.BytesVector;
@@ -35,7 +35,7 @@ final class AvroField extends RowField {
 
     private final int position;
     private final Schema schema;
-    private final Meaning logicalType;
+    private final AvroLogicalType logicalType;
     private final UnaryOperator<Object> conversion;
 
     AvroField(Schema.Field field) {
@@ -44,7 +44,7 @@ final class AvroField extends RowField {
                 FIXED_SIZE.contains(AvroSchemas.withoutNull(field.schema()).getType()) ? Long.BYTES : UNBOUNDED);
         position = field.pos();
         schema = AvroSchemas.withoutNull(field.schema());
-        logicalType = Meaning.of(schema);
+        logicalType = AvroLogicalType.of(schema);
         conversion = AvroValues.conversion(schema);
     }
 
@@ -57,7 +57,7 @@ final class AvroField extends RowField {
     @Override
     protected long weigh(Object row, int depth) {
         Object value = raw(row);
-        return value instanceof Utf8 text ? text.getByteLength() : Weight.of(value, depth);
+        return value instanceof Utf8 text ? text.getByteLength() : SizeEstimate.of(value, depth);
     }
 
     @Override
@@ -69,7 +69,7 @@ final class AvroField extends RowField {
         boolean isTime = kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
         boolean same = isTime
                 ? logicalType.unit != null && type.equals(logicalType.type)
-                : kind == Kind.DATE && logicalType == Meaning.DATE;
+                : kind == Kind.DATE && logicalType == AvroLogicalType.DATE;
         return same ? times(type, rows, size) : null;
     }
 

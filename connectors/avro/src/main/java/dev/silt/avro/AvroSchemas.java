@@ -74,7 +74,7 @@ public final class AvroSchemas {
     static @Nullable DataType widerNumber(List<Schema> members) {
         Set<Schema.Type> types = EnumSet.noneOf(Schema.Type.class);
         for (Schema member : members) {
-            types.add(Meaning.of(member) == Meaning.NONE ? member.getType() : Schema.Type.UNION);
+            types.add(AvroLogicalType.of(member) == AvroLogicalType.NONE ? member.getType() : Schema.Type.UNION);
         }
         if (types.equals(EnumSet.of(Schema.Type.INT, Schema.Type.LONG))) {
             return LongType.LONG;
@@ -115,7 +115,7 @@ public final class AvroSchemas {
             throw new InvalidCallException("The Avro record " + enclosing.getLast() + " has over " + Limits.COLUMNS
                     + " columns or " + Limits.NESTING_DEPTH + " levels, which are the limits.");
         }
-        Meaning meaning = Meaning.of(schema);
+        AvroLogicalType meaning = AvroLogicalType.of(schema);
         return switch (schema.getType()) {
             case RECORD -> schema.getFields().isEmpty() ? leaf(BooleanType.BOOLEAN) : struct(schema);
             case ARRAY -> new ArrayType(type(schema.getElementType()), true);
@@ -125,7 +125,7 @@ public final class AvroSchemas {
                 leaf(
                         meaning.type != null
                                 ? meaning.type
-                                : meaning == Meaning.DECIMAL ? decimal(schema) : primitive(schema));
+                                : meaning == AvroLogicalType.DECIMAL ? decimal(schema) : primitive(schema));
         };
     }
 

@@ -59,8 +59,8 @@ final class AvroValues {
      */
     static UnaryOperator<Object> conversion(Schema nullable) {
         Schema schema = AvroSchemas.withoutNull(nullable);
-        Meaning meaning = Meaning.of(schema);
-        if (meaning != Meaning.NONE) {
+        AvroLogicalType meaning = AvroLogicalType.of(schema);
+        if (meaning != AvroLogicalType.NONE) {
             return logical(meaning, schema);
         }
         return switch (schema.getType()) {
@@ -74,7 +74,7 @@ final class AvroValues {
         };
     }
 
-    private static UnaryOperator<Object> logical(Meaning meaning, Schema schema) {
+    private static UnaryOperator<Object> logical(AvroLogicalType meaning, Schema schema) {
         ChronoUnit unit = meaning.unit;
         if (unit != null) {
             return value -> value instanceof Number count ? time(meaning, Duration.of(count.longValue(), unit)) : value;
@@ -95,7 +95,7 @@ final class AvroValues {
         };
     }
 
-    private static Object time(Meaning meaning, Duration count) {
+    private static Object time(AvroLogicalType meaning, Duration count) {
         if (meaning.type instanceof StringType) {
             return ForeignTypes.timeOfDay(count);
         }
@@ -103,7 +103,7 @@ final class AvroValues {
         return meaning.type instanceof TimestampType ? instant : LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
     }
 
-    private static UnaryOperator<Object> fromBytes(Meaning meaning, Function<byte[], Object> decode) {
+    private static UnaryOperator<Object> fromBytes(AvroLogicalType meaning, Function<byte[], Object> decode) {
         return value -> {
             Object plain = value instanceof GenericFixed fixed ? fixed.bytes() : RowFormats.plain(value, null);
             try {

@@ -1,9 +1,9 @@
 package dev.silt.connect;
 
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.AppenderFutures;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
-import dev.silt.table.messages.Outcomes;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -84,8 +84,8 @@ final class PartitionFeed {
      * write has failed.
      */
     long refusedFrom() {
-        sent.removeIf(call -> call.durable().isDone() && Outcomes.isStored(call.durable()));
-        return sent.stream().anyMatch(call -> call.durable().isDone() && !Outcomes.isStored(call.durable()))
+        sent.removeIf(call -> call.durable().isDone() && AppenderFutures.isStored(call.durable()));
+        return sent.stream().anyMatch(call -> call.durable().isDone() && !AppenderFutures.isStored(call.durable()))
                 ? sent.stream().mapToLong(Sent::firstOffset).min().orElseThrow()
                 : -1;
     }

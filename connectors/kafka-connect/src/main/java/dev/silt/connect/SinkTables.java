@@ -43,7 +43,6 @@ final class SinkTables implements AutoCloseable {
         writers.values().forEach(MessageWriter::flush);
     }
 
-    
     @Override
     public void close() {
         try {

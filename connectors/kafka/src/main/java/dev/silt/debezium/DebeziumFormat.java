@@ -5,7 +5,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.SqlText;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.rows.Names;
-import dev.silt.debezium.Position.Kind;
+import dev.silt.debezium.SourcePosition.Kind;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.Internals;
 import dev.silt.table.ingest.NewFields;
@@ -28,11 +28,11 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Turns Debezium's change events, in any encoding, into the upserts and deletes that keep a table equal to its source
- * table. Each row gets its event's {@link Position} as the upsert's sequence.
+ * table. Each row gets its event's {@link SourcePosition} as the upsert's sequence.
  */
 public final class DebeziumFormat implements MessageFormat {
     private static final String NEW_KEY_HEADER = "__debezium.newkey";
-    private static final StructField POSITION = new StructField(Position.COLUMN, StringType.STRING, true);
+    private static final StructField POSITION = new StructField(SourcePosition.COLUMN, StringType.STRING, true);
 
     private final EventEncoding encoding;
     private final StructRows structs =
@@ -74,7 +74,7 @@ public final class DebeziumFormat implements MessageFormat {
         if (to.table().exists()) {
             MessageTable.addColumns(to.table(), new StructType(List.of(POSITION)));
         }
-        Internals.revise(options.sequenceBy(Position.COLUMN), new Mirror(to.table()));
+        Internals.revise(options.sequenceBy(SourcePosition.COLUMN), new DebeziumUpsert(to.table()));
         return true;
     }
 
@@ -105,12 +105,12 @@ public final class DebeziumFormat implements MessageFormat {
     public void run(Feed feed, Message command, Destination to, @Nullable OffsetRange range) {
         String position;
         try {
-            position = Position.of(encoding.value(command).field("source"), Kind.UPDATE, command.offset());
+            position = SourcePosition.of(encoding.value(command).field("source"), Kind.UPDATE, command.offset());
         } catch (BadValueException e) {
             throw e.at(row -> "message");
         }
         MessageTable.addColumns(to.table(), new StructType(List.of(POSITION)));
-        new Mirror(to.table()).truncate(position, range);
+        new DebeziumUpsert(to.table()).truncate(position, range);
     }
 
     /** The fields of the key of the first message that changes a row, or none if no message does. */
@@ -250,7 +250,7 @@ public final class DebeziumFormat implements MessageFormat {
     }
 
     private static String position(Message message, Datum event, Kind kind) {
-        return Position.of(event.field("source"), kind, message.offset());
+        return SourcePosition.of(event.field("source"), kind, message.offset());
     }
 
     private static Datum row(Datum event, String name) {

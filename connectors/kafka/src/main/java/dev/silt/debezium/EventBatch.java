@@ -27,11 +27,11 @@ final class EventBatch {
 
     EventBatch(Batch rows, List<String> keyNames) {
         this.rows = rows;
-        positions = rows.column(Position.COLUMN);
+        positions = rows.column(SourcePosition.COLUMN);
         keys = keyNames.stream().map(rows::column).toList();
         for (StructField column : rows.schema().fields()) {
             String name = column.getName();
-            Expression placeholder = keyNames.contains(name) || name.equals(Position.COLUMN)
+            Expression placeholder = keyNames.contains(name) || name.equals(SourcePosition.COLUMN)
                     ? null
                     : Placeholders.in(Expressions.column(name), column.getDataType());
             if (placeholder != null) {
@@ -44,7 +44,7 @@ final class EventBatch {
         }
     }
 
-    /** Returns a row's {@link Position}, which is empty for a table row that no event has written. */
+    /** Returns a row's {@link SourcePosition}, which is empty for a table row that no event has written. */
     String position(int row) {
         return (String) Objects.requireNonNullElse(positions.get(row), "");
     }

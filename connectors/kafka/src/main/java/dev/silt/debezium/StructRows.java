@@ -114,8 +114,8 @@ public final class StructRows {
             row.put(
                     name,
                     column.isPresent()
-                            ? ColumnFit.untyped(value, column.get().getDataType())
-                            : ColumnFit.forNewColumn(value));
+                            ? ColumnConversions.untyped(value, column.get().getDataType())
+                            : ColumnConversions.forNewColumn(value));
         } catch (BadValueException e) {
             throw e.inField(name);
         }

@@ -62,7 +62,9 @@ final class TypedRows extends RowType {
                     index == Names.NONE ? conversion.type() : table.at(index).getDataType();
             boolean same = Types.equal(type, conversion.type());
             conversions.add(
-                    same ? conversion::apply : value -> ColumnFit.typed(conversion.apply(value), field.type(), type));
+                    same
+                            ? conversion::apply
+                            : value -> ColumnConversions.typed(conversion.apply(value), field.type(), type));
             all.add(new StructField(field.name(), conversion.type(), true));
         }
         all.addAll(added);

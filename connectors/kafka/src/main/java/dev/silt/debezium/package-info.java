@@ -1,6 +1,6 @@
 /**
  * Mirrors a database table from Debezium's change events, and converts Kafka Connect's types. Start at
- * {@link dev.silt.debezium.DebeziumFormat}, which turns events into rows, and {@code Position}, which orders them.
+ * {@link dev.silt.debezium.DebeziumFormat}, which turns events into rows, and {@code SourcePosition}, which orders them.
  */
 @Internal
 @NullMarked

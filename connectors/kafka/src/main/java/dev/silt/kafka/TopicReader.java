@@ -4,10 +4,10 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.SiltException;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.AppenderFutures;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
 import dev.silt.table.messages.MessageWriter;
-import dev.silt.table.messages.Outcomes;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -299,7 +299,7 @@ final class TopicReader implements ConsumerRebalanceListener {
         cursors.forEach((partition, cursor) -> {
             while (!cursor.sent.isEmpty() && cursor.sent.getFirst().durable().isDone()) {
                 Sent sent = cursor.sent.removeFirst();
-                if (Outcomes.isStored(sent.durable())) {
+                if (AppenderFutures.isStored(sent.durable())) {
                     stored.put(partition, new OffsetAndMetadata(sent.to()));
                 } else {
                     cursor.writer.flush();

@@ -99,7 +99,7 @@ final class Events implements AutoCloseable {
         commit();
         try (Stream<Map<String, Object>> rows = table.snapshot().scan().maps()) {
             return rows.map(row -> row.entrySet().stream()
-                            .filter(column -> !column.getKey().equals(Position.COLUMN))
+                            .filter(column -> !column.getKey().equals(SourcePosition.COLUMN))
                             .map(column -> column.getValue() instanceof byte[] bytes
                                     ? HexFormat.of().formatHex(bytes)
                                     : String.valueOf(column.getValue()))

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.services.RegistryStub;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.AppenderFutures;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
 import dev.silt.table.messages.MessageOptions;
 import dev.silt.table.messages.MessageWriter;
-import dev.silt.table.messages.Outcomes;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -48,7 +48,7 @@ final class Feeding {
             }
             var durable = writer.write(FEED, messages, new OffsetRange(FEED.source(), from, from + given.length));
             writer.flush();
-            assertThat(Outcomes.isStored(durable)).isTrue();
+            assertThat(AppenderFutures.isStored(durable)).isTrue();
         }
         return bad;
     }

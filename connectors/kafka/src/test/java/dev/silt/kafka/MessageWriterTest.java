@@ -8,11 +8,11 @@ import dev.silt.columnar.SiltException;
 import dev.silt.table.AppenderBuilder;
 import dev.silt.table.DeltaTable;
 import dev.silt.table.ingest.OffsetRange;
+import dev.silt.table.messages.AppenderFutures;
 import dev.silt.table.messages.Feed;
 import dev.silt.table.messages.Message;
 import dev.silt.table.messages.MessageOptions;
 import dev.silt.table.messages.MessageWriter;
-import dev.silt.table.messages.Outcomes;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -60,7 +60,7 @@ class MessageWriterTest {
         long from = messages.get(0).offset();
         var durable = writer.write(FEED, messages, new OffsetRange(FEED.source(), from, from + messages.size()));
         writer.flush();
-        return Outcomes.isStored(durable);
+        return AppenderFutures.isStored(durable);
     }
 
     @Test

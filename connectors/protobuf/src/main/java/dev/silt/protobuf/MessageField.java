@@ -8,7 +8,7 @@ import com.google.protobuf.DynamicMessage;
 import com.google.protobuf.MessageOrBuilder;
 import dev.silt.columnar.rows.Accessor;
 import dev.silt.columnar.rows.RowField;
-import dev.silt.columnar.rows.Weight;
+import dev.silt.columnar.rows.SizeEstimate;
 import dev.silt.columnar.vector.Bits;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.LongVector;
@@ -129,7 +129,7 @@ final class MessageField extends RowField {
         }
         return field.getJavaType() == FieldDescriptor.JavaType.ENUM
                 ? (long) Long.BYTES * message(row).getRepeatedFieldCount(field)
-                : Weight.of(value, depth);
+                : SizeEstimate.of(value, depth);
     }
 
     /** The fast path for timestamps. Returns null if a value is out of range, so that the general path checks it. */

@@ -58,7 +58,7 @@ final class Cells {
     /** A bit for each tag that may be among the cells. */
     int tags;
 
-    /** The {@link Seen} flags of all chunks so far. For a declared column, only {@link Seen#OBJECT} is recorded. */
+    /** The {@link ValueKinds} flags of all chunks so far. For a declared column, only {@link ValueKinds#OBJECT} is recorded. */
     int seen;
 
     /** The error for the first ambiguous value, such as 01/02/2024. It is thrown unless the column becomes a string. */
@@ -68,7 +68,7 @@ final class Cells {
     /** Whether the column is text whatever else it holds, so that objects and arrays in it are kept as JSON. */
     boolean isText;
 
-    /** Root only: whether the tree has found a column or value kind that has not been merged into the {@link Shape}. */
+    /** Root only: whether the tree has found a column or value kind that has not been merged into the {@link InferredColumn}. */
     boolean hasNewTypeInfo;
 
     /**
@@ -199,7 +199,7 @@ final class Cells {
         tags = 0;
         padding.clear();
         overflowed = false;
-        if (!isText && declared == null && Shape.isAlwaysText(seen)) {
+        if (!isText && declared == null && InferredColumn.isAlwaysText(seen)) {
             isText = true;
             fields.clear();
             fieldsByKey.clear();
@@ -223,7 +223,7 @@ final class Cells {
         return root;
     }
 
-    /** Records that the column has values with these {@link Seen} flags. */
+    /** Records that the column has values with these {@link ValueKinds} flags. */
     void see(int flags) {
         if ((flags & ~seen) != 0) {
             seen |= flags;
@@ -241,7 +241,7 @@ final class Cells {
     @Nullable
     Cells filledField(String fieldName) {
         Cells field = fieldsByName.get(fieldName);
-        field = field != null ? field : fieldsByKey.get(Shape.key(fieldName));
+        field = field != null ? field : fieldsByKey.get(InferredColumn.key(fieldName));
         return field == null || field.size == 0 ? null : field;
     }
 
@@ -496,11 +496,11 @@ final class Cells {
     }
 
     private Cells findField(String fieldName) {
-        String key = Shape.key(fieldName);
+        String key = InferredColumn.key(fieldName);
         Cells field = fieldsByKey.get(key);
         if (field == null) {
             if (declaredFields == null) {
-                declaredFields = declared instanceof StructType struct ? Shape.fieldsByKey(struct) : Map.of();
+                declaredFields = declared instanceof StructType struct ? InferredColumn.fieldsByKey(struct) : Map.of();
             }
             StructField known = declaredFields.get(key);
             field = known == null

@@ -61,9 +61,9 @@ final class Chunks implements AutoCloseable {
 
     private static void requireColumns(String file, CsvSyntax syntax, String otherFile, CsvSyntax other) {
         Set<String> keys = new HashSet<>();
-        other.names().forEach(name -> keys.add(Shape.key(name)));
+        other.names().forEach(name -> keys.add(InferredColumn.key(name)));
         for (String name : syntax.names()) {
-            if (!keys.contains(Shape.key(name))) {
+            if (!keys.contains(InferredColumn.key(name))) {
                 throw new BadInputException(otherFile + " has no column \"" + name + "\", which " + file
                         + " has. CSV files that are written together need the same columns.");
             }

@@ -5,7 +5,7 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parses the scalar values of one column in one chunk: common forms in bulk by a {@link Kernel}, the rest one by one.
+ * Parses the scalar values of one column in one chunk: common forms in bulk by a {@link BulkValueParser}, the rest one by one.
  */
 final class ColumnReader {
     private final Cells cells;
@@ -20,17 +20,17 @@ final class ColumnReader {
         long[] left = wanted.clone();
         boolean takesStrings = cells.declared != null || kind == Kind.DATE || kind == Kind.TIMESTAMP;
         if (takesStrings || !cells.hasAny(1 << Cell.STRING)) {
-            Kernel.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
+            BulkValueParser.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
             return left;
         }
         long[] strings = cells.withTags(1 << Cell.STRING);
         Arrays.setAll(left, word -> wanted[word] & ~strings[word]);
-        Kernel.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
+        BulkValueParser.of(kind, cells).readAll(cells.chunk.text, cells.cells, left, into);
         Arrays.setAll(left, word -> left[word] | (wanted[word] & strings[word]));
         return left;
     }
 
-    /** Parses one cell and returns its {@link Seen} flag. {@link #values} then holds its value. */
+    /** Parses one cell and returns its {@link ValueKinds} flag. {@link #values} then holds its value. */
     int read(int index) {
         long cell = cells.cells[index];
         byte[] text = cells.chunk.text;
@@ -38,7 +38,7 @@ final class ColumnReader {
             return values().readString(text, Cell.start(cell), Cell.end(cell));
         }
         int flag = values().read(text, Cell.start(cell), Cell.end(cell));
-        if ((flag & Seen.UNCLEAR) == 0 || !isCsvField()) {
+        if ((flag & ValueKinds.UNCLEAR) == 0 || !isCsvField()) {
             return flag;
         }
         Spelling proven = cells.chunk.file().lateSpellings.settle(cells, flag);

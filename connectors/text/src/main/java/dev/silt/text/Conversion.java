@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Converts cells to a vector of a given type.
  *
  * <p>If the table declares the column, a value that the type cannot hold is an error. If the type was inferred, such a
- * value sets {@link Cells#hasNewTypeInfo} instead: the column's {@link Shape} then gets another type, and the caller
+ * value sets {@link Cells#hasNewTypeInfo} instead: the column's {@link InferredColumn} then gets another type, and the caller
  * discards the vector.
  */
 final class Conversion {
@@ -126,24 +126,24 @@ final class Conversion {
     private void readUnusual(int first, long[] wanted, long[] values, long[] validity) {
         // Values with these flags are already in the vector's representation, and need no conversion.
         int ready = switch (kind) {
-            case BOOLEAN -> Seen.BOOLEAN;
-            case LONG -> Seen.WHOLE | Seen.LARGE_WHOLE;
-            case DOUBLE -> Seen.FRACTION | Seen.NOT_FINITE;
-            case DATE -> Seen.DATE;
-            case TIMESTAMP -> Seen.TIMESTAMP | (cells.declared == null ? 0 : Seen.FINE_TIMESTAMP);
+            case BOOLEAN -> ValueKinds.BOOLEAN;
+            case LONG -> ValueKinds.WHOLE | ValueKinds.LARGE_WHOLE;
+            case DOUBLE -> ValueKinds.FRACTION | ValueKinds.NOT_FINITE;
+            case DATE -> ValueKinds.DATE;
+            case TIMESTAMP -> ValueKinds.TIMESTAMP | (cells.declared == null ? 0 : ValueKinds.FINE_TIMESTAMP);
             default -> 0;
         };
-        int widened = kind == Kind.DOUBLE ? Seen.WHOLE : kind == Kind.TIMESTAMP ? Seen.DATE : 0;
+        int widened = kind == Kind.DOUBLE ? ValueKinds.WHOLE : kind == Kind.TIMESTAMP ? ValueKinds.DATE : 0;
         for (int index = first; index >= 0; index = ByteMasks.next(wanted, index + 1, cells.size)) {
             int flag = reader.read(index);
             if (cells.declared == null) {
-                if ((flag & (ready | widened | Seen.NULL_WORD)) == 0) {
+                if ((flag & (ready | widened | ValueKinds.NULL_WORD)) == 0) {
                     cells.root().hasNewTypeInfo = true;
                     continue;
                 }
                 cells.see(flag);
             }
-            if (flag == Seen.NULL_WORD) {
+            if (flag == ValueKinds.NULL_WORD) {
                 Bits.clear(validity, index);
                 values[index] = 0;
             } else {
@@ -170,7 +170,7 @@ final class Conversion {
     }
 
     private long truth(int index, int flag) {
-        return switch (Shape.key(cells.text(index))) {
+        return switch (InferredColumn.key(cells.text(index))) {
             case "1", "t", "y", "yes" -> 1;
             case "0", "f", "n", "no" -> 0;
             default -> throw notOfType(index, flag);
@@ -178,7 +178,7 @@ final class Conversion {
     }
 
     private long whole(int index, int flag, long max) {
-        long value = flag == Seen.WHOLE
+        long value = flag == ValueKinds.WHOLE
                 ? reader.values().value()
                 : number(index, flag).decimal().longValueExact();
         if (value > max || value < -max - 1) {
@@ -188,7 +188,7 @@ final class Conversion {
     }
 
     private long floating(int index, int flag) {
-        if (flag == Seen.NOT_FINITE) {
+        if (flag == ValueKinds.NOT_FINITE) {
             return reader.values().value();
         }
         NumberReader number = number(index, flag);
@@ -201,10 +201,10 @@ final class Conversion {
 
     private long time(int index, int flag) {
         long value = reader.values().value();
-        if (flag == Seen.DATE) {
+        if (flag == ValueKinds.DATE) {
             return Math.multiplyExact(value, Days.MICROS_PER_DAY);
         }
-        if (flag != Seen.TIMESTAMP && flag != Seen.FINE_TIMESTAMP) {
+        if (flag != ValueKinds.TIMESTAMP && flag != ValueKinds.FINE_TIMESTAMP) {
             throw notOfType(index, flag);
         }
         if (reader.values().hasOffset() || (kind == Kind.DATE && value % Days.MICROS_PER_DAY != 0)) {
@@ -237,7 +237,7 @@ final class Conversion {
     private byte @Nullable [] wideDecimal(int index) {
         int flag = reader.read(index);
         try {
-            return flag == Seen.NULL_WORD
+            return flag == ValueKinds.NULL_WORD
                     ? null
                     : Values.toBytes(type, number(index, flag).decimal());
         } catch (ArithmeticException e) {
@@ -246,7 +246,7 @@ final class Conversion {
     }
 
     private NumberReader number(int index, int flag) {
-        if ((flag & Seen.NUMBER) == 0) {
+        if ((flag & ValueKinds.NUMBER) == 0) {
             throw notOfType(index, flag);
         }
         return reader.values().number();
@@ -255,14 +255,14 @@ final class Conversion {
     private BadRowException notOfType(int index, int flag) {
         String text = cells.text(index);
         boolean time = kind == Kind.DATE || kind == Kind.TIMESTAMP || kind == Kind.TIMESTAMP_NTZ;
-        boolean unclear = flag == (time ? Seen.UNCLEAR_DATE : Seen.UNCLEAR_NUMBER);
-        String advice = time && (flag & Seen.NUMBER) != 0
+        boolean unclear = flag == (time ? ValueKinds.UNCLEAR_DATE : ValueKinds.UNCLEAR_NUMBER);
+        String advice = time && (flag & ValueKinds.NUMBER) != 0
                 ? ". A number does not say from when it counts, so format the column as dates before saving the file"
                 : "";
         return cells.error(
                 index,
                 unclear
-                        ? Seen.ambiguityMessage(flag, text)
+                        ? ValueKinds.ambiguityMessage(flag, text)
                         : Cells.quoted(text) + " is not " + TypeNames.withArticle(type) + advice);
     }
 

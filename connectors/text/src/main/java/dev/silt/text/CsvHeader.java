@@ -84,8 +84,8 @@ final class CsvHeader {
         for (int i = 0; i < fields.size(); i++) {
             List<String> values = column(below, i);
             if (isText(fields.get(i))
-                    && values.stream().anyMatch(value -> ValueReader.of(value, Spelling.PLAIN) != Seen.NULL_WORD)
-                    && Spellings.noText(values, Spelling.PLAIN)) {
+                    && values.stream().anyMatch(value -> ValueReader.of(value, Spelling.PLAIN) != ValueKinds.NULL_WORD)
+                    && DecimalMarkInference.noText(values, Spelling.PLAIN)) {
                 words.add(fields.get(i).strip());
             }
         }
@@ -104,7 +104,7 @@ final class CsvHeader {
     }
 
     private static boolean isText(String field) {
-        return ValueReader.of(field, Spelling.PLAIN) == Seen.TEXT;
+        return ValueReader.of(field, Spelling.PLAIN) == ValueKinds.TEXT;
     }
 
     private static boolean isTitle(CsvRecord row, CsvRecord next, int width) {

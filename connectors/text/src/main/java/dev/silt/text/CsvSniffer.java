@@ -129,7 +129,7 @@ final class CsvSniffer {
 
     private boolean namesTableColumns(CsvRecord row) {
         return row.getFieldCount() == usualWidth(rows)
-                && names(row).stream().allMatch(name -> options.tableKeys().contains(Shape.key(name)));
+                && names(row).stream().allMatch(name -> options.tableKeys().contains(InferredColumn.key(name)));
     }
 
     private CsvSyntax syntax(int start, List<String> header, long line, List<CsvRecord> body) {
@@ -145,10 +145,11 @@ final class CsvSniffer {
         int width = Math.max(header.size(), usualWidth(body));
         List<List<String>> cells =
                 IntStream.range(0, width).mapToObj(i -> column(body, i)).toList();
-        DecimalMark mark =
-                options.decimalMark() == null ? Spellings.decimalMark(cells, delimiter) : options.decimalMark();
+        DecimalMark mark = options.decimalMark() == null
+                ? DecimalMarkInference.decimalMark(cells, delimiter)
+                : options.decimalMark();
         boolean hasAmbiguousValues =
-                mark == null && cells.stream().anyMatch(values -> Spellings.dependOnMark(values, delimiter));
+                mark == null && cells.stream().anyMatch(values -> DecimalMarkInference.dependOnMark(values, delimiter));
         Set<String> keys = new HashSet<>();
         List<CsvSyntax.Column> columns = new ArrayList<>();
         for (int i = 0; i < width; i++) {
@@ -169,7 +170,7 @@ final class CsvSniffer {
                         null,
                         "the header holds NUL characters. If this is text, name its encoding, as in encoding(Charset.forName(\"UTF-16LE\"))");
             }
-            if (!name.isEmpty() && !keys.add(Shape.key(name))) {
+            if (!name.isEmpty() && !keys.add(InferredColumn.key(name))) {
                 throw new BadRowException(place, name, "the header has this name twice");
             }
             DateEvidence dates = new DateEvidence();

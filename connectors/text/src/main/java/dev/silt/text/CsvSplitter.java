@@ -155,15 +155,15 @@ final class CsvSplitter {
 
     private void finish(Cells column, int mark) {
         column.tags = 1 << Cell.BARE | ((mark & EMPTY) == 0 ? 0 : 1 << Cell.NULL);
-        for (int from = 0; from < column.size && (mark & QUOTED_OR_NULL) != 0; from += Kernel.BLOCK) {
-            unquote(column, from, Math.min(column.size, from + Kernel.BLOCK), syntax.escaped());
+        for (int from = 0; from < column.size && (mark & QUOTED_OR_NULL) != 0; from += BulkValueParser.BLOCK) {
+            unquote(column, from, Math.min(column.size, from + BulkValueParser.BLOCK), syntax.escaped());
         }
     }
 
     private void dropReturns(int column) {
         lengthBits[column] |= EMPTY | QUOTED_OR_NULL;
-        for (int from = 0; from < rows.size; from += Kernel.BLOCK) {
-            dropReturns(rows.chunk.text, from, Math.min(rows.size, from + Kernel.BLOCK), columns[column]);
+        for (int from = 0; from < rows.size; from += BulkValueParser.BLOCK) {
+            dropReturns(rows.chunk.text, from, Math.min(rows.size, from + BulkValueParser.BLOCK), columns[column]);
         }
     }
 

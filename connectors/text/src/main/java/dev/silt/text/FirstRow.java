@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Tells whether the first row of a CSV file is data, by comparing each of its fields with the column below. */
 final class FirstRow {
-    private static final int NUMBERS = Seen.NUMBER | Seen.UNCLEAR_NUMBER;
-    private static final int TIMES = Seen.DATE | Seen.TIMESTAMP | Seen.FINE_TIMESTAMP | Seen.UNCLEAR_DATE;
+    private static final int NUMBERS = ValueKinds.NUMBER | ValueKinds.UNCLEAR_NUMBER;
+    private static final int TIMES =
+            ValueKinds.DATE | ValueKinds.TIMESTAMP | ValueKinds.FINE_TIMESTAMP | ValueKinds.UNCLEAR_DATE;
 
     private FirstRow() {}
 
@@ -31,7 +32,7 @@ final class FirstRow {
             if (kind == 0 || kindBelow == 0) {
                 continue;
             }
-            if (kindBelow == Seen.TEXT) {
+            if (kindBelow == ValueKinds.TEXT) {
                 // A column's name seldom recurs among its values, unless the whole header is repeated.
                 boolean recurs = Collections.frequency(values, field) > 1
                         && below.stream().noneMatch(other -> other.getFields().equals(row.getFields()));
@@ -65,12 +66,12 @@ final class FirstRow {
         return text.matches("(1[789]|2[01])\\d\\d");
     }
 
-    /** The value kind that all the values share: {@link Seen#TEXT} if they differ, and 0 if all are null. */
+    /** The value kind that all the values share: {@link ValueKinds#TEXT} if they differ, and 0 if all are null. */
     private static int kind(List<String> values) {
         int all = 0;
-        for (int i = 0; i < values.size() && all != Seen.TEXT; i++) {
+        for (int i = 0; i < values.size() && all != ValueKinds.TEXT; i++) {
             int kind = kind(values.get(i));
-            all = kind == 0 || kind == all ? all : all == 0 ? kind : Seen.TEXT;
+            all = kind == 0 || kind == all ? all : all == 0 ? kind : ValueKinds.TEXT;
         }
         return all;
     }
@@ -80,6 +81,6 @@ final class FirstRow {
         if ((flag & (NUMBERS | TIMES)) != 0) {
             return (flag & NUMBERS) != 0 ? NUMBERS : TIMES;
         }
-        return flag == Seen.NULL_WORD || flag == Seen.NOT_FINITE ? 0 : flag;
+        return flag == ValueKinds.NULL_WORD || flag == ValueKinds.NOT_FINITE ? 0 : flag;
     }
 }

@@ -6,8 +6,8 @@ import io.delta.kernel.types.StringType;
 import io.delta.kernel.types.StructType;
 
 /**
- * Classifies a chunk's values for type inference, which is called surveying here. It records {@link Seen} flags in each
- * column's {@link Cells}, from which {@link Shape} derives the type.
+ * Classifies a chunk's values for type inference, which is called surveying here. It records {@link ValueKinds} flags in each
+ * column's {@link Cells}, from which {@link InferredColumn} derives the type.
  */
 final class Inference {
     private Inference() {}
@@ -31,14 +31,14 @@ final class Inference {
         if (cells.declared == null) {
             surveyValues(cells);
         } else if (cells.declared instanceof StructType && cells.seen == 0 && cells.hasAny(1 << Cell.OBJECT)) {
-            cells.see(Seen.OBJECT);
+            cells.see(ValueKinds.OBJECT);
         }
     }
 
     private static void surveyValues(Cells cells) {
-        cells.see(cells.overflowed ? Seen.TEXT : 0);
-        cells.see(cells.hasAny(1 << Cell.OBJECT) ? Seen.OBJECT : 0);
-        cells.see(cells.hasAny(1 << Cell.ARRAY) ? Seen.ARRAY : 0);
+        cells.see(cells.overflowed ? ValueKinds.TEXT : 0);
+        cells.see(cells.hasAny(1 << Cell.OBJECT) ? ValueKinds.OBJECT : 0);
+        cells.see(cells.hasAny(1 << Cell.ARRAY) ? ValueKinds.ARRAY : 0);
         if (cells.hasAny(Cells.TEXT_TAGS)) {
             surveyText(cells);
         }
@@ -49,8 +49,8 @@ final class Inference {
         ColumnReader reader = new ColumnReader(cells);
         Kind tried = Kind.STRING;
         int index = ByteMasks.next(left, 0, cells.size);
-        while (index >= 0 && !Shape.isAlwaysText(cells.seen)) {
-            Kind kind = Kind.of(Shape.scalarType(cells.seen));
+        while (index >= 0 && !InferredColumn.isAlwaysText(cells.seen)) {
+            Kind kind = Kind.of(InferredColumn.scalarType(cells.seen));
             if (kind != tried) {
                 tried = kind;
                 left = reader.readUsual(kind, left, new long[cells.size]);
@@ -64,16 +64,16 @@ final class Inference {
 
     private static void note(Cells cells, int index, ColumnReader reader) {
         int flag = reader.read(index);
-        boolean total = flag == Seen.TEXT && isTotal(cells, index);
-        if (cells.ambiguity == null && (total || (flag & Seen.UNCLEAR) != 0)) {
+        boolean total = flag == ValueKinds.TEXT && isTotal(cells, index);
+        if (cells.ambiguity == null && (total || (flag & ValueKinds.UNCLEAR) != 0)) {
             cells.ambiguity = cells.error(
                     index,
                     total
                             ? Cells.quoted(cells.text(index)) + " marks a row of totals, " + TotalRow.ADVICE
-                            : Seen.ambiguityMessage(flag, cells.text(index)));
+                            : ValueKinds.ambiguityMessage(flag, cells.text(index)));
             cells.root().hasNewTypeInfo = true;
         }
-        cells.see(total ? Seen.NULL_WORD : flag);
+        cells.see(total ? ValueKinds.NULL_WORD : flag);
     }
 
     /** Whether the cell is a label such as "Total" in the file's last row, in a column that has no other text. */
@@ -81,7 +81,7 @@ final class Inference {
         return index == cells.size - 1
                 && cells.chunk.endsFile
                 && TotalRow.isCheckedIn(cells.chunk.file())
-                && !(Shape.scalarType(cells.seen) instanceof StringType)
+                && !(InferredColumn.scalarType(cells.seen) instanceof StringType)
                 && TotalRow.isLabel(cells.text(index));
     }
 }

@@ -78,7 +78,7 @@ final class JsonCells {
 
     /** Adds a struct, array or map that is written as JSON inside a CSV field or a map's key. */
     static void addEmbedded(Cells cells, String text) {
-        if (ValueReader.of(text, Spelling.PLAIN) == Seen.NULL_WORD) {
+        if (ValueReader.of(text, Spelling.PLAIN) == ValueKinds.NULL_WORD) {
             cells.addEmpty(Cell.NULL);
             return;
         }
@@ -101,7 +101,7 @@ final class JsonCells {
     /** The field for a key, or null if the object cannot be a struct and must be kept as JSON text. */
     private static @Nullable Cells findField(Cells object, String key) {
         boolean free = !object.isRoot() && object.declared == null;
-        if (free && (key.isBlank() || object.overflowed || object.fields().size() > Shape.NESTED_FIELDS)) {
+        if (free && (key.isBlank() || object.overflowed || object.fields().size() > InferredColumn.NESTED_FIELDS)) {
             object.overflowed = true;
             return null;
         }

@@ -88,7 +88,7 @@ final class JsonKeys {
 
     private @Nullable Key add(byte[] text, long name) {
         byte[] decoded = object.chunk.text;
-        int most = object.isRoot() || object.declared != null ? Limits.COLUMNS : Shape.NESTED_FIELDS;
+        int most = object.isRoot() || object.declared != null ? Limits.COLUMNS : InferredColumn.NESTED_FIELDS;
         if (name == Cell.NULL
                 || !Utf8.isValid(decoded, Cell.start(name), Cell.end(name))
                 || Cell.text(name, decoded).isBlank()

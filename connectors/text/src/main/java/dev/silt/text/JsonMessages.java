@@ -54,7 +54,7 @@ public final class JsonMessages {
         }
         chunk.endAt(chunk.used);
         Cells rows = new Cells(chunk, table);
-        Shape shape = new Shape("");
+        InferredColumn shape = new InferredColumn("");
         StructVector values;
         // A new column that turns out to be text needs a second pass to keep its objects and arrays as JSON.
         do {
@@ -71,7 +71,7 @@ public final class JsonMessages {
      * Merges the fields that were found into {@code shape}, and infers types for the new ones that {@code takes}
      * accepts.
      */
-    private static void survey(Cells cells, Shape shape, Predicate<String> takes) {
+    private static void survey(Cells cells, InferredColumn shape, Predicate<String> takes) {
         for (Cells field : cells.fields()) {
             if (field.declared != null) {
                 survey(field, shape.field(field.name), takes);

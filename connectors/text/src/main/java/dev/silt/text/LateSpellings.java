@@ -19,13 +19,13 @@ final class LateSpellings {
         this.file = file;
     }
 
-    /** The column's spelling, refined by what the whole file shows. {@code flag} is one of {@link Seen#UNCLEAR}. */
+    /** The column's spelling, refined by what the whole file shows. {@code flag} is one of {@link ValueKinds#UNCLEAR}. */
     synchronized Spelling settle(Cells column, int flag) {
         Spelling known = column.spelling;
         if (!file.canBeReadAgain()) {
             return known;
         }
-        if (flag == Seen.UNCLEAR_DATE) {
+        if (flag == ValueKinds.UNCLEAR_DATE) {
             DateEvidence evidence = dates.computeIfAbsent(column.name, this::dates);
             return new Spelling(known.mark(), known.commaLikely(), evidence.order());
         }
@@ -55,7 +55,7 @@ final class LateSpellings {
         if (!proven.isEmpty()) {
             proven.addAll(assumed);
         }
-        return Optional.ofNullable(Spellings.agreedMark(proven, delimiter));
+        return Optional.ofNullable(DecimalMarkInference.agreedMark(proven, delimiter));
     }
 
     private void forEachValue(String column, Consumer<String> action) {

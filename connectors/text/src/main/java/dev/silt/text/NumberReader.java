@@ -34,7 +34,7 @@ final class NumberReader {
     private long value;
     private char[] chars = new char[0];
 
-    /** Gives one of the {@link Seen#NUMBER} flags, or {@link Seen#TEXT}. */
+    /** Gives one of the {@link ValueKinds#NUMBER} flags, or {@link ValueKinds#TEXT}. */
     int read(byte[] data, int from, int to, char mark) {
         negative = data[from] == '-';
         int first = negative || data[from] == '+' ? from + 1 : from;
@@ -54,7 +54,7 @@ final class NumberReader {
         digits = at - first - (markAt < 0 ? 0 : 1);
         scale = markAt < 0 ? 0 : at - markAt - 1;
         if (digits == 0 || (at < to && !readExponent(data, at, to)) || to - from > LONGEST_TEXT) {
-            return Seen.TEXT;
+            return ValueKinds.TEXT;
         }
         text = data;
         start = from;
@@ -68,19 +68,19 @@ final class NumberReader {
         }
         int wholeDigits = (markAt < 0 ? at : markAt) - first;
         if (wholeDigits > 1 && data[first] == '0') {
-            return Seen.NUMERAL;
+            return ValueKinds.NUMERAL;
         }
         if (markAt >= 0 || at < to) {
             double parsed = toDouble();
             value = Double.doubleToRawLongBits(parsed);
-            return holds(Math.abs(parsed)) ? Seen.FRACTION : Seen.NUMERAL;
+            return holds(Math.abs(parsed)) ? ValueKinds.FRACTION : ValueKinds.NUMERAL;
         }
         if ((data[from] == '+' && wholeDigits >= TELEPHONE_DIGITS)
                 || (digits > LONG_DIGITS && decimal().toBigInteger().bitLength() >= Long.SIZE)) {
-            return Seen.NUMERAL;
+            return ValueKinds.NUMERAL;
         }
         value = negative ? -sum : sum;
-        return sum >= 0 && sum <= EXACT_IN_DOUBLE ? Seen.WHOLE : Seen.LARGE_WHOLE;
+        return sum >= 0 && sum <= EXACT_IN_DOUBLE ? ValueKinds.WHOLE : ValueKinds.LARGE_WHOLE;
     }
 
     /** A whole number, or the bits of a fraction. */

@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * One pass over the input from its first row. It either returns batches of a fixed schema, or only infers types.
  *
  * <p>The caller's thread reads chunks into a few reused buffers, and the worker threads parse them. The columns and
- * value kinds that each chunk adds are merged into the input's {@link Shape} in order, and {@link #next} throws if they
+ * value kinds that each chunk adds are merged into the input's {@link InferredColumn} in order, and {@link #next} throws if they
  * change the schema.
  */
 final class Pass implements BatchSource {

@@ -48,7 +48,10 @@ final class SampleRows {
         int values = 0;
         for (String field : row.getFields()) {
             values += (ValueReader.of(field, Spelling.PLAIN)
-                                    & (Seen.TEXT | Seen.NULL_WORD | Seen.NOT_FINITE | Seen.BOOLEAN))
+                                    & (ValueKinds.TEXT
+                                            | ValueKinds.NULL_WORD
+                                            | ValueKinds.NOT_FINITE
+                                            | ValueKinds.BOOLEAN))
                             == 0
                     ? 1
                     : 0;

@@ -35,8 +35,8 @@ final class TextColumn {
     }
 
     private static void measureAll(long[] cells, int size, int[] offsets) {
-        for (int from = 0; from < size; from += Kernel.BLOCK) {
-            measure(cells, from, Math.min(size, from + Kernel.BLOCK), offsets);
+        for (int from = 0; from < size; from += BulkValueParser.BLOCK) {
+            measure(cells, from, Math.min(size, from + BulkValueParser.BLOCK), offsets);
         }
     }
 
@@ -75,7 +75,7 @@ final class TextColumn {
      * Only empty objects can be turned back into text, so anything else requests a second parse.
      */
     private static Vector withNested(Cells cells, DataType type) {
-        if (Shape.isAlwaysText(cells.seen) || !cells.fields().isEmpty() || cells.hasElements()) {
+        if (InferredColumn.isAlwaysText(cells.seen) || !cells.fields().isEmpty() || cells.hasElements()) {
             cells.root().needsReparse = true;
             cells.root().hasNewTypeInfo = true;
         }

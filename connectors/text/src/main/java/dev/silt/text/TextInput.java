@@ -208,7 +208,8 @@ public final class TextInput implements Input {
     }
 
     private TextReading reading(@Nullable InputFiles found, @Nullable StructType target, Resources resources) {
-        Set<String> keys = target == null ? Set.of() : Shape.fieldsByKey(target).keySet();
+        Set<String> keys =
+                target == null ? Set.of() : InferredColumn.fieldsByKey(target).keySet();
         TextOptions options = new TextOptions(
                 format,
                 encoding,

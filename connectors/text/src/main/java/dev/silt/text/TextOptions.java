@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The settings of a {@link TextInput}. A null setting is detected from the text.
  *
- * @param tableKeys the {@link Shape#key}s of the table's columns
+ * @param tableKeys the {@link InferredColumn#key}s of the table's columns
  */
 record TextOptions(
         @Nullable TextFormat format,

@@ -33,7 +33,7 @@ final class TextReading implements AutoCloseable {
     final @Nullable StructType target;
     final Resources resources;
     final DoubleConsumer surveyListener;
-    final Shape shape = new Shape("");
+    final InferredColumn shape = new InferredColumn("");
 
     TextReading(
             List<TextFile> inputs,
@@ -111,7 +111,8 @@ final class TextReading implements AutoCloseable {
         for (SourceFile file : files) {
             if (file.syntax() instanceof CsvSyntax csv) {
                 csv.names().forEach(shape::headerField);
-                if (target == null || !Shape.fieldsByKey(target).keySet().containsAll(shape.keys())) {
+                if (target == null
+                        || !InferredColumn.fieldsByKey(target).keySet().containsAll(shape.keys())) {
                     return true;
                 }
                 if (!csv.hasAmbiguousValues()) {

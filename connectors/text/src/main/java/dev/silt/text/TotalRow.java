@@ -57,7 +57,7 @@ final class TotalRow {
     }
 
     static boolean isLabel(String text) {
-        return Shape.key(text)
+        return InferredColumn.key(text)
                 .matches("(grand |sub-?)?(totals?|sum|summe|gesamt(summe|ergebnis)?|totale|totaal|somme|suma|soma|summa"
                         + "|total g[eé]n[eé]ral|razem|toplam|итого|всего|合計|合计|總計|总计|합계):?");
     }
@@ -168,8 +168,8 @@ final class TotalRow {
     /** Sums all rows without checking for nulls, since {@link Conversion} stores 0 for a null. */
     private static double sum(long[] values, int size, boolean floating) {
         double sum = 0;
-        for (int from = 0; from < size; from += Kernel.BLOCK) {
-            int to = Math.min(size, from + Kernel.BLOCK);
+        for (int from = 0; from < size; from += BulkValueParser.BLOCK) {
+            int to = Math.min(size, from + BulkValueParser.BLOCK);
             sum += floating ? sumOfDoubles(values, from, to) : sumOfWholes(values, from, to);
         }
         return sum;

@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Classifies one value as a {@link Seen} flag, and parses it. Plain numbers and ISO times allocate nothing. */
+/** Classifies one value as a {@link ValueKinds} flag, and parses it. Plain numbers and ISO times allocate nothing. */
 final class ValueReader {
     private static final int DATE_LENGTH = "2024-01-31".length();
     private static final int SECONDS_LENGTH = "2024-01-31T09:30:00".length();
@@ -40,13 +40,13 @@ final class ValueReader {
         this.pointIsUnclear = spelling.pointIsUnclear();
     }
 
-    /** The {@link Seen} flag of one value. */
+    /** The {@link ValueKinds} flag of one value. */
     static int of(String text, Spelling spelling) {
         byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
         return new ValueReader(spelling).read(bytes, 0, bytes.length);
     }
 
-    /** Gives a {@link Seen} flag. Spaces around the value do not count. */
+    /** Gives a {@link ValueKinds} flag. Spaces around the value do not count. */
     int read(byte[] data, int from, int to) {
         int start = from;
         int end = to;
@@ -57,7 +57,7 @@ final class ValueReader {
             end--;
         }
         if (start == end) {
-            return Seen.NULL_WORD;
+            return ValueKinds.NULL_WORD;
         }
         int flag;
         if (end - start >= DATE_LENGTH && data[start + 4] == '-' && data[start + 7] == '-') {
@@ -66,7 +66,7 @@ final class ValueReader {
             flag = number.read(data, start, end, mark);
             value = number.value();
         }
-        return flag == Seen.TEXT || (pointIsUnclear && flag == Seen.FRACTION)
+        return flag == ValueKinds.TEXT || (pointIsUnclear && flag == ValueKinds.FRACTION)
                 ? readOther(data, start, end, flag)
                 : flag;
     }
@@ -77,7 +77,7 @@ final class ValueReader {
      */
     int readString(byte[] data, int from, int to) {
         int flag = read(data, from, to);
-        return (flag & (Seen.NUMBER | Seen.BOOLEAN | Seen.UNCLEAR)) == 0 ? flag : Seen.TEXT;
+        return (flag & (ValueKinds.NUMBER | ValueKinds.BOOLEAN | ValueKinds.UNCLEAR)) == 0 ? flag : ValueKinds.TEXT;
     }
 
     /** The last value, as a vector of its own type would hold it. */
@@ -100,11 +100,11 @@ final class ValueReader {
         // A sign and more digits make a date of a far year longer, but never as long as a timestamp.
         if (end - start < "2024-01-31 9:30".length()) {
             value = DateTimeText.parseDate(data, start, end);
-            return value == DateTimeText.INVALID ? Seen.TEXT : Seen.DATE;
+            return value == DateTimeText.INVALID ? ValueKinds.TEXT : ValueKinds.DATE;
         }
         value = DateTimeText.parseTimestamp(data, start, end);
         if (value == DateTimeText.INVALID) {
-            return Seen.TEXT;
+            return ValueKinds.TEXT;
         }
         time = data;
         timeStart = start;
@@ -112,50 +112,50 @@ final class ValueReader {
         if (end - start > MICROS_LENGTH && data[start + SECONDS_LENGTH] == '.') {
             for (int at = start + SECONDS_LENGTH + 1; at < end && data[at] >= '0' && data[at] <= '9'; at++) {
                 if (at >= start + MICROS_LENGTH && data[at] != '0') {
-                    return Seen.FINE_TIMESTAMP;
+                    return ValueKinds.FINE_TIMESTAMP;
                 }
             }
         }
-        return Seen.TIMESTAMP;
+        return ValueKinds.TIMESTAMP;
     }
 
     private int readOther(byte[] data, int start, int end, int otherwise) {
         int flag = readWord(data, start, end);
-        if (flag != Seen.TEXT || end - start > LONGEST_SPELLING || !mayBeSpelled(data, start, end)) {
-            return flag == Seen.TEXT ? otherwise : flag;
+        if (flag != ValueKinds.TEXT || end - start > LONGEST_SPELLING || !mayBeSpelled(data, start, end)) {
+            return flag == ValueKinds.TEXT ? otherwise : flag;
         }
         if (data[start] == '+' || data[start] == '-') {
             flag = readIso(data, start, end);
         }
         String text = new String(data, start, end - start, StandardCharsets.UTF_8);
-        if (flag == Seen.TEXT) {
+        if (flag == ValueKinds.TEXT) {
             flag = readSpelledNumber(text);
         }
-        if (flag == Seen.TEXT && otherwise == Seen.FRACTION) {
+        if (flag == ValueKinds.TEXT && otherwise == ValueKinds.FRACTION) {
             value = number.value();
             return otherwise;
         }
-        return flag == Seen.TEXT && text.length() >= SHORTEST_DATE ? readSpelledTime(text) : flag;
+        return flag == ValueKinds.TEXT && text.length() >= SHORTEST_DATE ? readSpelledTime(text) : flag;
     }
 
     private int readWord(byte[] data, int start, int end) {
         long word = word(data, start, end);
         for (long nullWord : NULL_WORDS) {
             if (word == nullWord) {
-                return Seen.NULL_WORD;
+                return ValueKinds.NULL_WORD;
             }
         }
         if (word == TRUE || word == FALSE) {
             value = word == TRUE ? 1 : 0;
-            return Seen.BOOLEAN;
+            return ValueKinds.BOOLEAN;
         }
         long unsigned = data[start] == '-' || data[start] == '+' ? word(data, start + 1, end) : word;
         if (word == NAN || unsigned == INF || unsigned == INFINITY) {
             double infinity = data[start] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY;
             value = Double.doubleToRawLongBits(word == NAN ? Double.NaN : infinity);
-            return Seen.NOT_FINITE;
+            return ValueKinds.NOT_FINITE;
         }
-        return Seen.TEXT;
+        return ValueKinds.TEXT;
     }
 
     private int readSpelledNumber(String written) {
@@ -164,21 +164,21 @@ final class ValueReader {
         String comma = spelling.mark() == DecimalMark.POINT ? null : SpelledNumbers.plain(text, DecimalMark.COMMA);
         if (spelling.mark() == null && comma != null && !comma.equals(point)) {
             if (point == null && text.indexOf(',') < 0) {
-                return Seen.TEXT;
+                return ValueKinds.TEXT;
             }
             if (point != null || !spelling.commaLikely()) {
-                return Seen.UNCLEAR_NUMBER;
+                return ValueKinds.UNCLEAR_NUMBER;
             }
         }
         String plain = point == null ? comma : point;
         if (plain == null) {
-            return Seen.TEXT;
+            return ValueKinds.TEXT;
         }
         int flag = number.read(plain.getBytes(StandardCharsets.UTF_8), 0, plain.length(), '.');
         value = number.value();
         // 555 123 456 may be a telephone number, (3) a footnote and 10- a range.
         boolean code = text.indexOf(' ') >= 0 || written.endsWith(")") || written.endsWith("-");
-        return flag != Seen.FRACTION && flag != Seen.TEXT && code ? Seen.NUMERAL : flag;
+        return flag != ValueKinds.FRACTION && flag != ValueKinds.TEXT && code ? ValueKinds.NUMERAL : flag;
     }
 
     private int readSpelledTime(String text) {
@@ -187,15 +187,15 @@ final class ValueReader {
         }
         String dayFirst = SpelledTimes.iso(text, DateOrder.DMY);
         String monthFirst = SpelledTimes.iso(text, DateOrder.MDY);
-        if (readIso(dayFirst) == Seen.TEXT) {
+        if (readIso(dayFirst) == ValueKinds.TEXT) {
             return readIso(monthFirst);
         }
-        boolean either = !Objects.equals(dayFirst, monthFirst) && readIso(monthFirst) != Seen.TEXT;
-        return either || SpelledTimes.hasShortYear(text) ? Seen.UNCLEAR_DATE : readIso(dayFirst);
+        boolean either = !Objects.equals(dayFirst, monthFirst) && readIso(monthFirst) != ValueKinds.TEXT;
+        return either || SpelledTimes.hasShortYear(text) ? ValueKinds.UNCLEAR_DATE : readIso(dayFirst);
     }
 
     private int readIso(@Nullable String iso) {
-        return iso == null ? Seen.TEXT : readIso(iso.getBytes(StandardCharsets.UTF_8), 0, iso.length());
+        return iso == null ? ValueKinds.TEXT : readIso(iso.getBytes(StandardCharsets.UTF_8), 0, iso.length());
     }
 
     /** A quick filter: every such number or date has a digit, and one that starts with a letter also has a space. */

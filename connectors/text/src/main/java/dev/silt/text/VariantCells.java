@@ -53,7 +53,7 @@ final class VariantCells {
      */
     private static @Nullable Variant parse(Cells cells, int index) {
         String text = cells.text(index);
-        if (!text.strip().equals("null") && ValueReader.of(text, Spelling.PLAIN) == Seen.NULL_WORD) {
+        if (!text.strip().equals("null") && ValueReader.of(text, Spelling.PLAIN) == ValueKinds.NULL_WORD) {
             return null;
         }
         try {

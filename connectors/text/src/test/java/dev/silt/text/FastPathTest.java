@@ -144,14 +144,14 @@ class FastPathTest {
         };
         for (Spelling spelling :
                 List.of(Spelling.PLAIN, new Spelling(DecimalMark.COMMA, true, null), new Spelling(null, true, null))) {
-            compare(Kind.LONG, spelling, number, Seen.WHOLE);
-            compare(Kind.DOUBLE, spelling, number, Seen.WHOLE | Seen.FRACTION);
+            compare(Kind.LONG, spelling, number, ValueKinds.WHOLE);
+            compare(Kind.DOUBLE, spelling, number, ValueKinds.WHOLE | ValueKinds.FRACTION);
         }
         compare(
                 Kind.BOOLEAN,
                 Spelling.PLAIN,
                 () -> pick(List.of("true", "FALSE", "True", "falsy", "truer")),
-                Seen.BOOLEAN);
+                ValueKinds.BOOLEAN);
     }
 
     @Test
@@ -199,8 +199,8 @@ class FastPathTest {
         Supplier<String> time = () -> date.get() + " " + random.nextInt(26) + ":" + (10 + random.nextInt(55))
                 + pick(List.of("", ":07", ":7", ":60")) + pick(List.of("", "", " AM", " PM"));
         for (DateOrder order : DateOrder.values()) {
-            compare(Kind.DATE, new Spelling(null, false, order), date, Seen.DATE);
-            compare(Kind.TIMESTAMP, new Spelling(null, false, order), time, Seen.TIMESTAMP | Seen.DATE);
+            compare(Kind.DATE, new Spelling(null, false, order), date, ValueKinds.DATE);
+            compare(Kind.TIMESTAMP, new Spelling(null, false, order), time, ValueKinds.TIMESTAMP | ValueKinds.DATE);
         }
     }
 
@@ -215,8 +215,8 @@ class FastPathTest {
         long[] all = cells.withTags(Cells.TEXT_TAGS);
         int read = 0;
         for (int word = 0; word < all.length; word++) {
-            long taken =
-                    all[word] & ~Kernel.of(kind, cells).read(chunk.text, cells.cells, word * 64, all[word], values);
+            long taken = all[word]
+                    & ~BulkValueParser.of(kind, cells).read(chunk.text, cells.cells, word * 64, all[word], values);
             for (; taken != 0; taken &= taken - 1, read++) {
                 int i = word * 64 + Long.numberOfTrailingZeros(taken);
                 ValueReader reader = new ValueReader(spelling);
@@ -224,7 +224,8 @@ class FastPathTest {
                 long expected = kind == Kind.DOUBLE
                         ? Double.doubleToRawLongBits(
                                 Double.parseDouble(cells.text(i).replace(',', '.')))
-                        : reader.value() * (kind == Kind.TIMESTAMP && flag == Seen.DATE ? Days.MICROS_PER_DAY : 1);
+                        : reader.value()
+                                * (kind == Kind.TIMESTAMP && flag == ValueKinds.DATE ? Days.MICROS_PER_DAY : 1);
                 if ((flag & flags) == 0 || values[i] != expected) {
                     fail("%s was read as the %s %d, but has the flag %d", cells.text(i), kind, values[i], flag);
                 }

@@ -68,14 +68,14 @@ class FuzzTest {
             int flag = reader.read(text.getBytes(StandardCharsets.UTF_8), 0, text.length(), '.');
             double value = Math.abs(reader.toDouble());
             assertThat(value).as(text).isEqualTo(Math.abs(Double.parseDouble(text)));
-            if (flag == Seen.FRACTION) {
+            if (flag == ValueKinds.FRACTION) {
                 BigDecimal unit = number.stripTrailingZeros().ulp();
                 assertThat(new BigDecimal(value).subtract(number).abs())
                         .as(text)
                         .isLessThan(unit);
             }
             String printed = Double.toString(Double.longBitsToDouble(random.nextLong() >>> 2));
-            assertThat(ValueReader.of(printed, Spelling.PLAIN)).as(printed).isEqualTo(Seen.FRACTION);
+            assertThat(ValueReader.of(printed, Spelling.PLAIN)).as(printed).isEqualTo(ValueKinds.FRACTION);
         }
     }
 }

@@ -10,13 +10,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A table whose commits the file system decides. The catalog keeps a copy of its definition. */
 final class ExternalTable implements CatalogTable {
-    private final Endpoints endpoints;
+    private final TableEndpoints endpoints;
     private final String location;
 
     /** The catalog's id of the table, or null until it is registered. */
     private volatile @Nullable String id;
 
-    ExternalTable(Endpoints endpoints, String location, @Nullable String id) {
+    ExternalTable(TableEndpoints endpoints, String location, @Nullable String id) {
         this.endpoints = endpoints;
         this.location = location;
         this.id = id;

@@ -26,7 +26,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * commit that the catalog ratifies.
  */
 final class ManagedTable implements CatalogTable, CommitStore {
-    private final Endpoints endpoints;
+    private final TableEndpoints endpoints;
     private final UnityClient client;
     private final String id;
     private final String location;
@@ -39,7 +39,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
     private volatile boolean created;
     private volatile List<String> allowed = List.of();
 
-    private ManagedTable(Endpoints endpoints, String id, String location, Map<String, String> requiredProperties) {
+    private ManagedTable(TableEndpoints endpoints, String id, String location, Map<String, String> requiredProperties) {
         this.endpoints = endpoints;
         this.client = endpoints.client();
         this.id = id;
@@ -47,7 +47,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
         this.requiredProperties = requiredProperties;
     }
 
-    static ManagedTable existing(Endpoints endpoints, JsonObject loaded) {
+    static ManagedTable existing(TableEndpoints endpoints, JsonObject loaded) {
         JsonObject metadata = loaded.object("metadata");
         ManagedTable table =
                 new ManagedTable(endpoints, metadata.required("table-uuid"), metadata.required("location"), Map.of());
@@ -55,7 +55,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
         return table;
     }
 
-    static ManagedTable stage(Endpoints endpoints) {
+    static ManagedTable stage(TableEndpoints endpoints) {
         JsonObject staged = endpoints
                 .client()
                 .require(
@@ -79,7 +79,7 @@ final class ManagedTable implements CatalogTable, CommitStore {
     public CredentialSource credentials() {
         return folder -> VendedCredentials.ofTable(
                 endpoints,
-                created ? endpoints.tablePath() : Endpoints.API + "/staging-tables/" + UnityClient.encode(id),
+                created ? endpoints.tablePath() : TableEndpoints.API + "/staging-tables/" + UnityClient.encode(id),
                 folder);
     }
 

@@ -52,7 +52,7 @@ final class UnityCatalog implements Catalog {
 
     @Override
     public @Nullable CatalogTable load(String schema, String table) {
-        Endpoints endpoints = new Endpoints(client, name, schema, table);
+        TableEndpoints endpoints = new TableEndpoints(client, name, schema, table);
         JsonObject loaded = endpoints.load();
         if (loaded == null) {
             return null;
@@ -67,7 +67,7 @@ final class UnityCatalog implements Catalog {
 
     @Override
     public CatalogTable create(String schema, String table, @Nullable String location) {
-        Endpoints endpoints = new Endpoints(client, name, schema, table);
+        TableEndpoints endpoints = new TableEndpoints(client, name, schema, table);
         if (location == null) {
             return ManagedTable.stage(endpoints);
         }
@@ -77,7 +77,7 @@ final class UnityCatalog implements Catalog {
 
     @Override
     public boolean drop(String schema, String table) {
-        Endpoints endpoints = new Endpoints(client, name, schema, table);
+        TableEndpoints endpoints = new TableEndpoints(client, name, schema, table);
         // Load first, which throws for a view or a table of another format, so that only Delta tables are dropped.
         if (endpoints.load() == null) {
             return false;

@@ -15,7 +15,7 @@ final class VendedCredentials {
      * Gets write credentials for a table, or read credentials if the catalog refuses those. {@code path} is the API
      * path of the table or staging table.
      */
-    static StorageCredentials ofTable(Endpoints table, String path, String location) {
+    static StorageCredentials ofTable(TableEndpoints table, String path, String location) {
         String action = "get storage credentials for " + table;
         Reply reply = table.client().call(action, "GET", path + "/credentials?operation=READ_WRITE", null);
         if (reply.status() == 403) {
@@ -44,7 +44,7 @@ final class VendedCredentials {
     }
 
     /** For an external table that has no name yet. The open-source server has this only in its general API. */
-    static StorageCredentials ofNewTable(Endpoints table, String location) {
+    static StorageCredentials ofNewTable(TableEndpoints table, String location) {
         JsonObject reply = table.client()
                 .require(
                         "get storage credentials for " + location,

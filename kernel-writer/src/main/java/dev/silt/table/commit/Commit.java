@@ -112,7 +112,7 @@ public final class Commit {
 
     /**
      * Records when the oldest added file was written. Vacuum deletes unreferenced files after the table's retention, so
-     * once half of that has passed, {@link StagingCheck} confirms that the files still exist.
+     * once half of that has passed, {@link VacuumRaceCheck} confirms that the files still exist.
      */
     public Commit stagedSince(long millis) {
         stagedSince = Math.min(stagedSince, millis);

@@ -27,9 +27,9 @@ final class CommitAttempts {
     private final TableLog log;
     private final Commit commit;
     private final List<String> ownFiles;
-    private final Winners winners;
+    private final ConcurrentCommits winners;
     private final EntryBuilder entries;
-    private final StagingCheck staging;
+    private final VacuumRaceCheck staging;
     private @Nullable TableState latest;
     /** Whether {@link #latest} was ever loaded from the store, and not just taken from the cache. */
     private boolean reloaded;
@@ -55,9 +55,9 @@ final class CommitAttempts {
         this.log = transaction.log();
         this.commit = commit;
         this.ownFiles = ownFiles;
-        this.winners = new Winners(log, commit);
+        this.winners = new ConcurrentCommits(log, commit);
         this.entries = new EntryBuilder(commit, log.storage());
-        this.staging = new StagingCheck(log, commit);
+        this.staging = new VacuumRaceCheck(log, commit);
         this.latest = commit.base;
     }
 

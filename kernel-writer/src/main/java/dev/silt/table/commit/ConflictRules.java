@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * Whether a commit that was planned on {@code base} still holds on top of {@code latest}. Each rule is named for what
  * the other writer did, and is a row of the table in docs/reference/guarantees.md. None reads a data file.
  */
-record ConflictRules(Commit commit, TableState base, TableState latest, Winners winners, String location) {
+record ConflictRules(Commit commit, TableState base, TableState latest, ConcurrentCommits winners, String location) {
 
     /** Throws a {@link ConflictException} for the first rule that is broken. */
     void check() {

@@ -40,7 +40,7 @@ final class IdReservation {
     }
 
     /** Commits the reservation, records it in {@code watch}, and returns a block for each request. */
-    static List<Block> commit(TableLog log, Control control, List<Request> requests, MarkWatch watch) {
+    static List<Block> commit(TableLog log, Control control, List<Request> requests, HighWaterMarkWatcher watch) {
         IdReservation reservation = new IdReservation(log, requests);
         try (Transaction transaction = new Transaction(log, control, new TransactionOptions())) {
             CommitResult result =

@@ -33,7 +33,7 @@ public final class IdentityValues {
     private final Control control;
     private final List<Counter> counters = new ArrayList<>();
     private final @Nullable Constraints constraints;
-    private final MarkWatch watch;
+    private final HighWaterMarkWatcher watch;
     private boolean anyGiven;
 
     /** The ids of one column. */
@@ -67,7 +67,7 @@ public final class IdentityValues {
     public IdentityValues(TableLog log, Control control, TableMetadata written, @Nullable TableMetadata ofTable) {
         this.log = log;
         this.control = control;
-        watch = new MarkWatch(log);
+        watch = new HighWaterMarkWatcher(log);
         for (IdentityColumn column : IdentityColumns.of(written)) {
             boolean isNew = ofTable == null || IdentityColumns.find(column, IdentityColumns.of(ofTable)) == null;
             counters.add(new Counter(written.schema().indexOf(column.name()), column, isNew));

@@ -134,7 +134,7 @@ final class SentCommit {
             // The first request may still arrive, so a free version proves nothing. Send the commit again to settle it.
             long confirmedAt = log.clock().millis();
             if (base == null ? log.findLatest() == null : base.canBeFollowed(confirmedAt)) {
-                new StagingCheck(log, commit).runIfDue(base);
+                new VacuumRaceCheck(log, commit).runIfDue(base);
                 return propose(confirmedAt);
             }
         }

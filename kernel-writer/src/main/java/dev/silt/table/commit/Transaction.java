@@ -27,7 +27,7 @@ public final class Transaction implements AutoCloseable {
     private final TableLog log;
     private final Control control;
     private final TransactionOptions options;
-    private final StagedFiles staged;
+    private final UncommittedFiles staged;
     private final CommitReporter reporter;
     private final List<ReadSet> readSets = new ArrayList<>();
     private int plans;
@@ -41,7 +41,7 @@ public final class Transaction implements AutoCloseable {
         this.log = log;
         this.control = control;
         this.options = options;
-        this.staged = new StagedFiles(log);
+        this.staged = new UncommittedFiles(log);
         this.reporter = new CommitReporter(log);
     }
 
@@ -81,7 +81,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     /** Where the operation registers each file that it writes. */
-    public StagedFiles staged() {
+    public UncommittedFiles staged() {
         return staged;
     }
 

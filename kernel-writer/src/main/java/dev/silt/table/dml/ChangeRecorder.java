@@ -34,11 +34,11 @@ final class ChangeRecorder implements AutoCloseable {
     /**
      * Records all changes and returns the files. {@code matched} are the source rows of a merge that are not inserted.
      */
-    List<DataFile> record(List<FileChanges> files, RoaringBitmap matched, FileLanes lanes) {
-        lanes.forEach(
+    List<DataFile> record(List<FileChanges> files, RoaringBitmap matched, ParallelFiles parallel) {
+        parallel.forEach(
                 files.stream().filter(changes -> changes.rowsDeleted() > 0).toList(), this::recordDeleted);
         if (!change.isRandom()) {
-            UpdatedRows.forEach(change, files, scan, lanes, this::recordUpdated);
+            UpdatedRows.forEach(change, files, scan, parallel, this::recordUpdated);
             change.insert(matched, this::recordInserted);
         }
         return finish();
@@ -70,7 +70,7 @@ final class ChangeRecorder implements AutoCloseable {
     private void recordDeleted(FileChanges changes, Resources resources) {
         RoaringBitmap deleted = changes.changed.clone();
         changes.updated.values().forEach(deleted::andNot);
-        FileLanes.read(
+        ParallelFiles.read(
                 scan,
                 changes.file,
                 resources,

@@ -2,7 +2,7 @@ package dev.silt.table.dml;
 
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.parquet.read.ParquetFile;
-import dev.silt.table.commit.StagedFiles;
+import dev.silt.table.commit.UncommittedFiles;
 import dev.silt.table.deletes.DeletedRows;
 import dev.silt.table.deletes.DeletionVectorWriter;
 import dev.silt.table.model.DataFile;
@@ -16,7 +16,7 @@ final class DeletionVectors {
     private final Storage storage;
     private final DeletionVectorWriter vectors;
 
-    DeletionVectors(Storage storage, StagedFiles staged) {
+    DeletionVectors(Storage storage, UncommittedFiles staged) {
         this.storage = storage;
         this.vectors = new DeletionVectorWriter(storage, staged::add);
     }

@@ -7,7 +7,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import dev.silt.table.commit.StagedFiles;
+import dev.silt.table.commit.UncommittedFiles;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
 import dev.silt.table.scan.FileRows;
@@ -41,7 +41,7 @@ final class FileEdits implements AutoCloseable {
     private final TableWriter newRows;
     private final FileRewriter rewriter;
     private final DeletionVectors vectors;
-    private final Map<FileKey, Output> remainders = new ConcurrentHashMap<>();
+    private final Map<FileKey, EditOutput> remainders = new ConcurrentHashMap<>();
     private final Set<FileKey> withMovedRows = ConcurrentHashMap.newKeySet();
 
     private final @Nullable ChangeRecorder recorder;
@@ -51,7 +51,7 @@ final class FileEdits implements AutoCloseable {
             RowChange change,
             WriteSpec spec,
             Storage storage,
-            StagedFiles staged,
+            UncommittedFiles staged,
             TableWriter newRows,
             @Nullable ChangeRecorder recorder) {
         this.recorder = recorder;
@@ -64,30 +64,30 @@ final class FileEdits implements AutoCloseable {
     }
 
     /** Applies the changes, waits until the results are durable, and returns them in the order of {@code files}. */
-    List<Output> apply(List<FileChanges> files, FileLanes lanes) {
+    List<EditOutput> apply(List<FileChanges> files, ParallelFiles parallel) {
         boolean writesVectors = spec.metadata().properties().deletionVectors();
         boolean inPlace = !writesVectors && change.parts() == 1 && recorder == null;
         boolean updates = files.stream().anyMatch(changes -> !changes.updated.isEmpty());
         if (updates && !inPlace) {
-            moveUpdated(files, lanes);
+            moveUpdated(files, parallel);
         }
         List<FileChanges> inPart = new ArrayList<>();
         for (FileChanges changes : files) {
             if (changes.wholeFileRows >= 0) {
-                keep(Output.replacing(List.of(changes.file), List.of(), 0));
+                keep(EditOutput.replacing(List.of(changes.file), List.of(), 0));
             } else {
                 inPart.add(changes);
             }
         }
         if (writesVectors) {
-            lanes.forEach(
+            parallel.forEach(
                     inPart,
-                    (changes, resources) -> keep(Output.replacing(
+                    (changes, resources) -> keep(EditOutput.replacing(
                             List.of(changes.file), vectors.without(changes.file, changes.changed), 0)));
         } else {
             UnaryOperator<Batch> updater = updates && inPlace ? change.updater(0) : null;
             Function<FileRows, FileChanges> changesOf = FileChanges.byFile(inPart);
-            lanes.forEach(
+            parallel.forEach(
                     rewriter.groups(FileChanges.files(inPart)),
                     DataFile::totalSize,
                     (group, resources) -> rewriter.rewrite(
@@ -118,11 +118,11 @@ final class FileEdits implements AutoCloseable {
         rewriter.close();
     }
 
-    private void keep(Output remainder) {
+    private void keep(EditOutput remainder) {
         remainders.put(remainder.from().get(0), remainder);
     }
 
-    private void moveUpdated(List<FileChanges> files, FileLanes lanes) {
+    private void moveUpdated(List<FileChanges> files, ParallelFiles parallel) {
         List<ColumnPath> columns = new ArrayList<>(change.updateColumns());
         for (StructField field : spec.metadata().schema().fields()) {
             if (HiddenColumns.role(field) == HiddenColumns.Role.ROW_ID) {
@@ -135,7 +135,7 @@ final class FileEdits implements AutoCloseable {
         files.stream()
                 .filter(changes -> !changes.updated.isEmpty())
                 .forEach(changes -> withMovedRows.add(changes.file.key()));
-        UpdatedRows.forEach(change, files, scan, lanes, (file, before, after) -> {
+        UpdatedRows.forEach(change, files, scan, parallel, (file, before, after) -> {
             if (recorder != null) {
                 recorder.recordUpdated(file, before, after);
             }

@@ -1,11 +1,10 @@
 package dev.silt.table.dml;
 
-import dev.silt.columnar.parquet.read.ReadMetrics;
-import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Slice;
 import dev.silt.columnar.memory.HeapLimit;
 import dev.silt.columnar.memory.MemoryBudget;
 import dev.silt.columnar.parquet.read.ParquetFile;
+import dev.silt.columnar.parquet.read.ReadMetrics;
 import dev.silt.columnar.parquet.write.ParquetWriter;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.task.Workers;
@@ -13,7 +12,7 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructVector;
 import dev.silt.columnar.vector.Vector;
-import dev.silt.table.commit.StagedFiles;
+import dev.silt.table.commit.UncommittedFiles;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.scan.FileRows;
 import dev.silt.table.scan.LogStatistics;
@@ -23,7 +22,6 @@ import dev.silt.table.write.FileFactory;
 import dev.silt.table.write.PartitionWriter;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
-import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -51,8 +49,8 @@ final class FileRewriter implements AutoCloseable {
     private final WriteSpec spec;
     private final long joinedBytes;
     private final Storage storage;
-    private final StagedFiles staged;
-    private final Consumer<Output> done;
+    private final UncommittedFiles staged;
+    private final Consumer<EditOutput> done;
     private final TableScan scan;
     private final FileFactory sorted;
     private final FileFactory unsorted;
@@ -60,7 +58,7 @@ final class FileRewriter implements AutoCloseable {
     private final Deque<Copy> finishing = new ArrayDeque<>();
 
     /** {@code done} is called for each rewritten file once it is durable. */
-    FileRewriter(WriteSpec spec, Storage storage, StagedFiles staged, Consumer<Output> done) {
+    FileRewriter(WriteSpec spec, Storage storage, UncommittedFiles staged, Consumer<EditOutput> done) {
         this.joinedBytes = Math.min(MOST_JOINED_BYTES, spec.targetFileSize());
         this.spec = spec.withTargetFileSize(ParquetWriter.UNLIMITED);
         this.storage = storage;
@@ -105,7 +103,7 @@ final class FileRewriter implements AutoCloseable {
         Deque<Workers.Task<Runnable>> edits = new ArrayDeque<>();
         try (MemoryBudget.Reservation reservation = resources.budget().reserve()) {
             ParquetWriter out = copy.writer.rows();
-            FileLanes.read(scan, group, resources, rows -> {
+            ParallelFiles.read(scan, group, resources, rows -> {
                 edits.add(resources.workers().submit(() -> editor.apply(rows, copy)));
                 while (edits.size()
                         >= (rows.batch().bytes() > HeapLimit.LARGE_BATCH_BYTES
@@ -154,7 +152,7 @@ final class FileRewriter implements AutoCloseable {
                 List<DataFile> files = staged.add(writer.finish()).stream()
                         .map(file -> file.withTags(old.tags()).withClusteringProvider(old.clusteringProvider()))
                         .toList();
-                done.accept(Output.replacing(copy.files, files, copy.rowsCopied));
+                done.accept(EditOutput.replacing(copy.files, files, copy.rowsCopied));
             }
         }
     }

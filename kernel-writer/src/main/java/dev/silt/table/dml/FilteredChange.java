@@ -85,14 +85,14 @@ public final class FilteredChange extends RowChange {
     }
 
     @Override
-    List<FileChanges> find(List<DataFile> files, FileLanes lanes) {
+    List<FileChanges> find(List<DataFile> files, ParallelFiles parallel) {
         List<FileChanges> all = files.stream().map(FileChanges::new).toList();
-        lanes.forEach(all, (changes, resources) -> {
+        parallel.forEach(all, (changes, resources) -> {
             if (maker == null && (onPartitionsOnly || pruner.mustMatch(bounds.of(changes.file)))) {
                 changes.wholeFileRows = everything.count(List.of(changes.file), resources);
                 return;
             }
-            FileLanes.read(scan, changes.file, resources, changes::deleteAll);
+            ParallelFiles.read(scan, changes.file, resources, changes::deleteAll);
             if (maker != null && changes.changesRows()) {
                 changes.updated.put(0, changes.changed);
             }

@@ -46,7 +46,7 @@ final class Merge extends RowChange {
     private final Clauses matched;
     private final Clauses notMatched;
     private final Clauses withoutSource;
-    private final ErasureCheck erasures;
+    private final MissingKeyCheck erasures;
     private final MergeProbe probe;
     private final Evaluator targetFilter;
 
@@ -66,7 +66,7 @@ final class Merge extends RowChange {
         matched = new Clauses(When.MATCHED, spec, relations, metadata);
         notMatched = new Clauses(When.NOT_MATCHED, spec, relations, metadata);
         withoutSource = new Clauses(When.NOT_MATCHED_BY_SOURCE, spec, relations, metadata);
-        erasures = new ErasureCheck(spec.refusesErasure() ? source.missingKeys() : Set.of(), relations);
+        erasures = new MissingKeyCheck(spec.refusesErasure() ? source.missingKeys() : Set.of(), relations);
 
         targetFilter = Evaluator.bindCondition(join.targetFilter, metadata.schema());
         List<ColumnPath> columns = join.targetColumns();
@@ -89,16 +89,16 @@ final class Merge extends RowChange {
     }
 
     @Override
-    List<FileChanges> find(List<DataFile> files, FileLanes lanes) {
+    List<FileChanges> find(List<DataFile> files, ParallelFiles parallel) {
         List<FileChanges> all = files.stream().map(FileChanges::new).toList();
-        probe.run(all, lanes, this::match);
+        probe.run(all, parallel, this::match);
         Set<DataFile> unmatched = Collections.newSetFromMap(new IdentityHashMap<>());
         unmatched.addAll(candidatesWithoutSource(files));
         TableScan scan = new TableScan(metadata, storage, withoutSource.conditionColumns(), Expressions.TRUE);
-        lanes.forEach(
+        parallel.forEach(
                 all.stream().filter(changes -> unmatched.contains(changes.file)).toList(),
                 (changes, resources) ->
-                        FileLanes.read(scan, changes.file, resources, target -> noteUnmatched(target, changes)));
+                        ParallelFiles.read(scan, changes.file, resources, target -> noteUnmatched(target, changes)));
         return all;
     }
 

@@ -7,7 +7,7 @@ import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.table.dml.MergeSpec.Action;
 import dev.silt.table.dml.MergeSpec.Clause;
 import dev.silt.table.dml.MergeSpec.When;
-import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Assignment;
 import io.delta.kernel.types.DataType;
@@ -33,7 +33,7 @@ final class MergeColumns {
         for (Clause clause : spec.clauses()) {
             if (clause.action() == Action.SET_ALL) {
                 Set<String> markers = read(relations, spec.deleteWhen(), Relations.Scope.SOURCE);
-                schema = Evolution.merge(
+                schema = SchemaEvolution.merge(
                         schema,
                         new StructType(source.fields().stream()
                                 .filter(field -> !markers.contains(field.getName())
@@ -46,7 +46,7 @@ final class MergeColumns {
             for (Assignment assignment : clause.assignments()) {
                 // As in Spark, an assignment can add only a column that the source has.
                 StructType added = only(source, target(spec, assignment).names());
-                schema = added == null ? schema : Evolution.merge(schema, added);
+                schema = added == null ? schema : SchemaEvolution.merge(schema, added);
             }
         }
         return schema;

@@ -22,8 +22,8 @@ import dev.silt.table.masks.MaskedConditions;
 import dev.silt.table.masks.Masking;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.schema.ColumnDefault;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.Storage;
 import dev.silt.table.write.WriteSpec;
@@ -113,7 +113,8 @@ public final class MergeInput implements AutoCloseable {
 
     /** The table's metadata with the columns that the merge adds. */
     public TableMetadata evolve(TableMetadata table) {
-        return spec.masking().declare(null, Evolution.merge(table, MergeColumns.evolve(spec, table.schema(), schema)));
+        return spec.masking()
+                .declare(null, SchemaEvolution.merge(table, MergeColumns.evolve(spec, table.schema(), schema)));
     }
 
     /** The merge into a table whose metadata is {@linkplain #evolve evolved} already. */

@@ -79,17 +79,17 @@ final class MergeProbe {
                 .toList();
     }
 
-    void run(List<FileChanges> files, FileLanes lanes, Listener listener) {
+    void run(List<FileChanges> files, ParallelFiles parallel, Listener listener) {
         IdentityHashMap<DataFile, FileChanges> byFile = new IdentityHashMap<>();
         files.forEach(changes -> byFile.put(changes.file, changes));
         Reads reads = plan(FileChanges.files(files));
         for (int part = 0; part < source.parts(); part++) {
             if (!reads.byPart.get(part).isEmpty()) {
-                runPart(part, reads.byPart.get(part).stream().map(byFile::get).toList(), lanes, listener);
+                runPart(part, reads.byPart.get(part).stream().map(byFile::get).toList(), parallel, listener);
             }
         }
         if (!reads.scattered.isEmpty()) {
-            runScattered(reads.scattered.stream().map(byFile::get).toList(), lanes.resources(), listener);
+            runScattered(reads.scattered.stream().map(byFile::get).toList(), parallel.resources(), listener);
         }
     }
 
@@ -125,11 +125,11 @@ final class MergeProbe {
         return new Reads(byPart, scattered);
     }
 
-    private void runPart(int part, List<FileChanges> files, FileLanes lanes, Listener listener) {
+    private void runPart(int part, List<FileChanges> files, ParallelFiles parallel, Listener listener) {
         SourcePart rows = source.load(part);
-        lanes.forEach(
+        parallel.forEach(
                 files,
-                (changes, resources) -> FileLanes.read(forPart.get(part), changes.file, resources, target -> {
+                (changes, resources) -> ParallelFiles.read(forPart.get(part), changes.file, resources, target -> {
                     Places places = new Places(row -> changes, target::position);
                     listener.probe(target.batch(), rows, part, places);
                 }));
@@ -144,7 +144,7 @@ final class MergeProbe {
                 .add("position", LongType.LONG);
         List<Vector> ends = source.ends();
         try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
-            FileLanes.read(forAllParts, FileChanges.files(files), resources, target -> {
+            ParallelFiles.read(forAllParts, FileChanges.files(files), resources, target -> {
                 Batch rows = target.batch();
                 long[] positions = new long[rows.size()];
                 Arrays.setAll(positions, target::position);

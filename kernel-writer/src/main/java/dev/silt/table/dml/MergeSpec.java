@@ -60,7 +60,7 @@ public record MergeSpec(
         return deleteWhen == null && clauses.stream().allMatch(clause -> clause.when == When.NOT_MATCHED);
     }
 
-    /** Whether the merge needs an {@link ErasureCheck}. */
+    /** Whether the merge needs an {@link MissingKeyCheck}. */
     boolean refusesErasure() {
         return !missingKeysAreNull
                 && clauses.stream().anyMatch(clause -> clause.when == When.MATCHED && clause.action == Action.SET_ALL);

@@ -25,7 +25,7 @@ public abstract sealed class RowChange permits FilteredChange, Merge {
     abstract List<DataFile> candidates(List<DataFile> files);
 
     /** Scans candidate files, reading only the columns that it needs, and returns the changes to each. */
-    abstract List<FileChanges> find(List<DataFile> files, FileLanes lanes);
+    abstract List<FileChanges> find(List<DataFile> files, ParallelFiles parallel);
 
     /** The number of parts of a merge's source, of which only one is in memory at a time. Other changes have one. */
     int parts() {

@@ -3,11 +3,11 @@ package dev.silt.table.dml;
 import dev.silt.columnar.task.Resources;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.commit.IdentityValues;
-import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.commit.Transaction;
+import dev.silt.table.commit.UncommittedFiles;
+import dev.silt.table.log.ChangedFileLimit;
 import dev.silt.table.log.FileKeySet;
 import dev.silt.table.log.FileList;
-import dev.silt.table.log.HeldFiles;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.model.FileKey;
@@ -34,11 +34,11 @@ public final class RowEditor implements Replacement {
     private final RowChange change;
     private final TableMetadata metadata;
     private final Storage storage;
-    private final StagedFiles staged;
+    private final UncommittedFiles staged;
     private final Resources resources;
     private final IdentityValues ids;
-    private final FileLanes finding;
-    private final FileLanes writing;
+    private final ParallelFiles finding;
+    private final ParallelFiles writing;
 
     /**
      * The changes of the files that have a changed or matched row. Other scanned files are only noted in
@@ -47,9 +47,9 @@ public final class RowEditor implements Replacement {
     private final Map<FileKey, FileChanges> found = new HashMap<>();
 
     private final FileKeySet ruledOut = new FileKeySet();
-    private final HeldFiles held = new HeldFiles();
+    private final ChangedFileLimit held = new ChangedFileLimit();
     private final Set<FileKey> edited = new HashSet<>();
-    private final List<Output> outputs = new ArrayList<>();
+    private final List<EditOutput> outputs = new ArrayList<>();
     private @Nullable RoaringBitmap insertedFor;
     private long inserted;
     private boolean writesVectors;
@@ -62,8 +62,8 @@ public final class RowEditor implements Replacement {
         this.staged = transaction.staged();
         this.resources = resources;
         this.ids = new IdentityValues(transaction.log(), transaction.control(), metadata, metadata);
-        this.finding = new FileLanes(transaction, resources, "find rows");
-        this.writing = new FileLanes(transaction, resources, "change rows");
+        this.finding = new ParallelFiles(transaction, resources, "find rows");
+        this.writing = new ParallelFiles(transaction, resources, "change rows");
         this.writesVectors = metadata.properties().deletionVectors();
     }
 
@@ -160,9 +160,9 @@ public final class RowEditor implements Replacement {
         edited.retainAll(touched.stream().map(one -> one.file.key()).collect(Collectors.toSet()));
         for (int before = -1; before != outputs.size(); ) {
             before = outputs.size();
-            List<Output> earlier = List.copyOf(outputs);
+            List<EditOutput> earlier = List.copyOf(outputs);
             outputs.clear();
-            for (Output output : earlier) {
+            for (EditOutput output : earlier) {
                 if (edited.containsAll(output.from()) && (!output.hasInserts() || withheld.equals(insertedFor))) {
                     outputs.add(output);
                 } else {
@@ -195,8 +195,8 @@ public final class RowEditor implements Replacement {
                 insertedFor = withheld;
             }
             List<DataFile> changes = recorder == null ? List.of() : staged.add(recorder.finish());
-            outputs.add(
-                    new Output(staged.add(writer.finish()), edits.filesWithMovedRows(), 0, withheld != null, changes));
+            outputs.add(new EditOutput(
+                    staged.add(writer.finish()), edits.filesWithMovedRows(), 0, withheld != null, changes));
         }
     }
 
@@ -204,7 +204,7 @@ public final class RowEditor implements Replacement {
         List<DataFile> written = new ArrayList<>();
         List<DataFile> withNewVectors = new ArrayList<>();
         long copied = 0;
-        for (Output output : outputs) {
+        for (EditOutput output : outputs) {
             output.files().forEach(file -> (file.deletionVector() == null ? written : withNewVectors).add(file));
             copied += output.rowsCopied();
         }

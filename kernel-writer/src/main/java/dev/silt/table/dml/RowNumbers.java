@@ -54,8 +54,6 @@ final class RowNumbers {
         return found < 0 ? ~found : found;
     }
 
-    
-
     static Batch gather(Batch batch, int[] rows) {
         return Gather.rows(batch, rows, 0, rows.length);
     }

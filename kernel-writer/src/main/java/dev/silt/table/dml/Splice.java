@@ -71,11 +71,11 @@ final class Splice {
         if (removedHere.length == 0) {
             return rows;
         }
-        Slice fresh = new Slice(replacements, RowNumbers.countBelow(replaced, rows.from()), RowNumbers.countBelow(replaced, rows.to()));
-        return Slice.of(whole(copy(rows), removedHere, copy(fresh), RowNumbers.within(replaced, rows.from(), rows.to())));
+        Slice fresh = new Slice(
+                replacements, RowNumbers.countBelow(replaced, rows.from()), RowNumbers.countBelow(replaced, rows.to()));
+        return Slice.of(
+                whole(copy(rows), removedHere, copy(fresh), RowNumbers.within(replaced, rows.from(), rows.to())));
     }
-
-    
 
     private static Vector copy(Slice rows) {
         return Concat.of(rows.vector().type(), List.of(rows));

@@ -35,7 +35,8 @@ final class UpdatedRows {
      * Passes the old rows, as {@code scan} reads them, and their new values to {@code out}, possibly from several
      * threads.
      */
-    static void forEach(RowChange change, List<FileChanges> files, TableScan scan, FileLanes lanes, Receiver out) {
+    static void forEach(
+            RowChange change, List<FileChanges> files, TableScan scan, ParallelFiles parallel, Receiver out) {
         Map<Integer, List<FileChanges>> byPart = new TreeMap<>();
         List<FileChanges> scattered = new ArrayList<>();
         for (FileChanges changes : files) {
@@ -50,9 +51,9 @@ final class UpdatedRows {
         }
         byPart.forEach((part, ofPart) -> {
             UnaryOperator<Batch> updater = change.updater(part);
-            lanes.forEach(
+            parallel.forEach(
                     ofPart,
-                    (changes, resources) -> FileLanes.read(scan, changes.file, resources, rows -> {
+                    (changes, resources) -> ParallelFiles.read(scan, changes.file, resources, rows -> {
                         int[] updated = FileChanges.rowsAt(Objects.requireNonNull(changes.updated.get(part)), rows);
                         if (updated.length > 0) {
                             Batch before = RowNumbers.gather(rows.batch(), updated);
@@ -61,7 +62,7 @@ final class UpdatedRows {
                     }));
         });
         if (!scattered.isEmpty()) {
-            regroup(change, scattered, scan, lanes.resources(), out);
+            regroup(change, scattered, scan, parallel.resources(), out);
         }
     }
 
@@ -80,7 +81,7 @@ final class UpdatedRows {
         files.forEach(changes -> numbers.put(changes.file, numbers.size()));
         StructType schema = new StructType().add("row", scan.schema()).add("file", LongType.LONG);
         try (RowsByPart regrouped = new RowsByPart(schema, resources)) {
-            FileLanes.read(scan, FileChanges.files(files), resources, rows -> {
+            ParallelFiles.read(scan, FileChanges.files(files), resources, rows -> {
                 int file = Objects.requireNonNull(numbers.get(rows.file()));
                 Vector number =
                         Vector.repeat(LongType.LONG, (long) file, rows.batch().size());

@@ -47,7 +47,7 @@ public final class Appender implements AutoCloseable {
     private final Intake intake;
     private final Backlog backlog;
     private final BackgroundUpkeep upkeep;
-    private final CommitTurns turns;
+    private final BackgroundCommitter turns;
     private final AppenderGauges gauges;
     private final AtomicBoolean reportedClosed = new AtomicBoolean();
 
@@ -63,14 +63,14 @@ public final class Appender implements AutoCloseable {
             long bytes = Math.min(options.commitBytes(), budget.total() / 8 + 1);
             intake = new Intake(
                     log,
-                    new Fitting(state.metadata(), sink, options.mergeSchema()),
+                    new CachingFitter(state.metadata(), sink, options.mergeSchema()),
                     options.masking(),
                     budget.total() / 2);
             backlog = new Backlog(log.clock(), options.maxDelay(), bytes, budget, state.version(), this::startTurn);
         }
         upkeep = new BackgroundUpkeep(log);
         GroupCommitter committer = new GroupCommitter(log, state.metadata().id(), sink, options.mergeSchema(), upkeep);
-        turns = new CommitTurns(log, backlog, committer, options.retryFor());
+        turns = new BackgroundCommitter(log, backlog, committer, options.retryFor());
         gauges = new AppenderGauges(log.storage().location(), backlog);
         log.listeners().tell(listener -> listener.onAppenderOpened(gauges));
     }

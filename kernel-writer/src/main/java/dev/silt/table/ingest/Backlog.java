@@ -30,7 +30,7 @@ final class Backlog {
     private final long maxDelayMillis;
     private final long commitBytes;
     private final MemoryBudget.Reservation memory;
-    private final SharedRoom room;
+    private final SharedAppenderMemory room;
     private final Runnable turn;
     private final CompletableFuture<@Nullable Void> ended = new CompletableFuture<>();
 
@@ -62,7 +62,7 @@ final class Backlog {
         this.maxDelayMillis = maxDelay.toMillis();
         this.commitBytes = commitBytes;
         this.memory = budget.reserve();
-        this.room = SharedRoom.enter(budget);
+        this.room = SharedAppenderMemory.enter(budget);
         this.version = version;
         this.turn = turn;
     }

@@ -50,13 +50,13 @@ final class DeleteMarker {
 
     /** The input's columns without the marker columns, which only the delete condition reads. */
     StructType storedColumns(StructType input, StructType table) {
-        return Fitting.columns(input, column -> !isMarker(column, input, table));
+        return CachingFitter.columns(input, column -> !isMarker(column, input, table));
     }
 
     /** Fits batches to the table's columns and then the flag. It also takes batches that it has fitted before. */
     UnaryOperator<Batch> fitter(StructType input, TableMetadata table) {
         StructType stored = storedColumns(input, table.schema());
-        StructType markers = Fitting.columns(input, column -> !Fitting.has(stored, column));
+        StructType markers = CachingFitter.columns(input, column -> !CachingFitter.has(stored, column));
         TableMetadata lenient = withoutRules(table);
         FittedSource ofAll = new FittedSource(BatchSource.of(stored, List.of()), lenient);
         FittedSource ofUpserts = new FittedSource(BatchSource.of(lenient.schema(), List.of()), table);
@@ -83,11 +83,11 @@ final class DeleteMarker {
     }
 
     private Expression conditionFor(StructType input) {
-        return Fitting.has(input, FLAG) ? IS_DELETE : condition;
+        return CachingFitter.has(input, FLAG) ? IS_DELETE : condition;
     }
 
     private boolean isMarker(StructField column, StructType input, StructType table) {
-        return !Fitting.has(table, column)
+        return !CachingFitter.has(table, column)
                 && ExpressionTrees.columns(conditionFor(input)).stream()
                         .anyMatch(path -> path.names().get(0).equalsIgnoreCase(column.getName()));
     }

@@ -38,7 +38,7 @@ final class GroupCommitter {
     /** The first group's commit, if it was sent and no answer came. */
     private @Nullable Unsettled unsettled;
 
-    private record Unsettled(UnknownOutcomeException failure, Admission admission) {}
+    private record Unsettled(UnknownOutcomeException failure, OffsetCheck admission) {}
 
     GroupCommitter(TableLog log, String tableId, Sink sink, boolean mergeSchema, BackgroundUpkeep upkeep) {
         this.log = log;
@@ -146,8 +146,8 @@ final class GroupCommitter {
         return outcomes;
     }
 
-    private Admission admit(List<PendingRows> calls, TableState snapshot) {
-        return new Admission(calls, snapshot, log.storage().location());
+    private OffsetCheck admit(List<PendingRows> calls, TableState snapshot) {
+        return new OffsetCheck(calls, snapshot, log.storage().location());
     }
 
     /**
@@ -158,7 +158,7 @@ final class GroupCommitter {
         private final List<PendingRows> calls;
         private final Transaction transaction;
         private final Resources resources;
-        private @Nullable Admission admission;
+        private @Nullable OffsetCheck admission;
         private Sink.@Nullable Storing storing;
 
         Group(List<PendingRows> calls, Transaction transaction, Resources resources) {
@@ -170,7 +170,7 @@ final class GroupCommitter {
         @Override
         public Commit plan(TableState snapshot) {
             sink.checkTable(snapshot);
-            Admission earlier = admission;
+            OffsetCheck earlier = admission;
             admission = admit(calls, snapshot);
             if (storing == null
                     || earlier == null

@@ -10,8 +10,8 @@ import dev.silt.columnar.vector.Batch;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
 import dev.silt.table.operations.definition.TableDefinition;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.IdentityColumns;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.write.RowsRefusedException;
 import io.delta.kernel.types.StructType;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ record GroupRows(TableMetadata metadata, List<Batch> batches) {
             if (grows) {
                 new TableDefinition().validate(wanted, base, location);
             }
-            Fitting again = new Fitting(wanted, sink, false);
+            CachingFitter again = new CachingFitter(wanted, sink, false);
             List<Batch> fitted = new ArrayList<>();
             for (PendingRows call : calls) {
                 boolean fits = !grows && IdentityColumns.sameApartFromMarks(call.metadata(), wanted);
@@ -58,11 +58,11 @@ record GroupRows(TableMetadata metadata, List<Batch> batches) {
             for (Batch batch : call.withoutDropped(table)) {
                 if (batch.schema() != last) {
                     last = batch.schema();
-                    schema = Evolution.merge(schema, sink.storedColumns(last, table.schema()));
+                    schema = SchemaEvolution.merge(schema, sink.storedColumns(last, table.schema()));
                 }
             }
         }
-        return Evolution.merge(table, schema);
+        return SchemaEvolution.merge(table, schema);
     }
 
     /** Concatenates small batches, since the writer has a fixed cost for each batch. */

@@ -26,14 +26,14 @@ final class Intake {
     private final TableLog log;
     private final long mostBytes;
     private final Masking masking;
-    private volatile Fitting fitting;
+    private volatile CachingFitter fitting;
     private volatile Masks masks;
 
     /** What masks rows for one version of the table's metadata. */
     private record Masks(TableMetadata table, RowMasks rows) {}
 
     /** {@code mostBytes} limits the rows of one call. */
-    Intake(TableLog log, Fitting fitting, Masking masking, long mostBytes) {
+    Intake(TableLog log, CachingFitter fitting, Masking masking, long mostBytes) {
         this.log = log;
         this.fitting = fitting;
         this.masking = masking;
@@ -56,7 +56,7 @@ final class Intake {
     }
 
     private PendingRows readAndFit(Input rows, boolean repeatable, @Nullable OffsetRange range) {
-        Fitting known = fitting();
+        CachingFitter known = fitting();
         List<Batch> given = null;
         try {
             given = read(rows, known);
@@ -64,7 +64,7 @@ final class Intake {
         } catch (BadInputException misfit) {
             // Another writer may have added the column, or widened its type.
             reload();
-            Fitting latest = fitting();
+            CachingFitter latest = fitting();
             if (latest.table().equals(known.table())) {
                 throw misfit;
             } else if (repeatable) {
@@ -78,7 +78,7 @@ final class Intake {
 
     /** As {@link Appenders#check}. */
     List<Batch> check(Input rows) {
-        Fitting known = fitting();
+        CachingFitter known = fitting();
 
         List<Batch> given = read(rows, known);
         fit(given, known, null);
@@ -86,7 +86,7 @@ final class Intake {
         return given;
     }
 
-    private List<Batch> read(Input rows, Fitting known) {
+    private List<Batch> read(Input rows, CachingFitter known) {
         List<Batch> batches = new ArrayList<>();
         long count = 0;
         long bytes = 0;
@@ -114,7 +114,7 @@ final class Intake {
         return current.rows().apply(batches);
     }
 
-    private PendingRows fit(List<Batch> raw, Fitting known, @Nullable OffsetRange range) {
+    private PendingRows fit(List<Batch> raw, CachingFitter known, @Nullable OffsetRange range) {
         List<Batch> given = masked(raw, known.table());
         if (!known.mustGrowFor(given)) {
             return PendingRows.of(given, range, known, mostBytes);
@@ -124,16 +124,16 @@ final class Intake {
         TableState state = recent();
         given = masked(raw, state.metadata());
         synchronized (this) {
-            Fitting grown = fitting.following(state.metadata()).grownFor(given, state, log);
+            CachingFitter grown = fitting.following(state.metadata()).grownFor(given, state, log);
             PendingRows call = PendingRows.of(given, range, grown, mostBytes);
             fitting = grown;
             return call;
         }
     }
 
-    private Fitting fitting() {
+    private CachingFitter fitting() {
         TableMetadata metadata = recent().metadata();
-        Fitting current = fitting;
+        CachingFitter current = fitting;
         if (current.table().equals(metadata)) {
             return current;
         }

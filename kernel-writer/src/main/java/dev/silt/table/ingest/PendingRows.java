@@ -29,7 +29,7 @@ record PendingRows(
     private static final int BYTES_PER_VECTOR = 128;
 
     /** Fits and checks batches, each of which has an origin. */
-    static PendingRows of(List<Batch> given, @Nullable OffsetRange range, Fitting fitting, long mostBytes) {
+    static PendingRows of(List<Batch> given, @Nullable OffsetRange range, CachingFitter fitting, long mostBytes) {
         List<Batch> batches = new ArrayList<>(given.size());
         long rows = 0;
         long bytes = BYTES_PER_VECTOR;
@@ -64,10 +64,10 @@ record PendingRows(
                     "Column \"" + unmasked + "\" got a mask while the rows waited. Hand them over again.");
         }
         return batches.stream()
-                .map(batch -> batch.select(Fitting.columns(
+                .map(batch -> batch.select(CachingFitter.columns(
                         batch.schema(),
-                        column -> Fitting.has(current.schema(), column)
-                                || !Fitting.has(metadata.schema(), column)
+                        column -> CachingFitter.has(current.schema(), column)
+                                || !CachingFitter.has(metadata.schema(), column)
                                 || batch.column(column.getName()).nullCount() < batch.size())))
                 .toList();
     }

@@ -1,10 +1,10 @@
 package dev.silt.table.log;
 
 import dev.silt.columnar.compute.Slice;
-import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.sort.SortKey;
 import dev.silt.columnar.sort.Sorter;
 import dev.silt.columnar.task.Resources;
+import dev.silt.columnar.vector.ColumnPath;
 import dev.silt.columnar.vector.StructBuilder;
 import io.delta.kernel.types.DataType;
 import io.delta.kernel.types.LongType;
@@ -30,7 +30,7 @@ final class AddsByPartition implements AutoCloseable {
     private final Sorter sorter;
 
     /** By the hash of the partition values. Partitions with the same hash would only be mixed. */
-    private final LongTable ranks = new LongTable(1);
+    private final LongHashTable ranks = new LongHashTable(1);
 
     private StructBuilder batch;
 
@@ -72,12 +72,12 @@ final class AddsByPartition implements AutoCloseable {
     }
 
     private long rank(Map<String, @Nullable String> partition) {
-        long hash = LongTable.hash(partition);
+        long hash = LongHashTable.hash(partition);
         int slot = ranks.find(hash);
-        if (slot == LongTable.ABSENT && ranks.size() < MOST_RANKS) {
+        if (slot == LongHashTable.ABSENT && ranks.size() < MOST_RANKS) {
             slot = ranks.add(hash);
             ranks.set(slot, 0, ranks.size());
         }
-        return slot == LongTable.ABSENT ? MOST_RANKS + 1 : ranks.get(slot, 0);
+        return slot == LongHashTable.ABSENT ? MOST_RANKS + 1 : ranks.get(slot, 0);
     }
 }

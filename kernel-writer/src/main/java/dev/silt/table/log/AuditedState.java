@@ -25,14 +25,14 @@ final class AuditedState {
 
     private final Summary.Builder counted = new Summary.Builder();
     private final FileDigest digest = new FileDigest();
-    private final @Nullable LongTable live;
+    private final @Nullable LongHashTable live;
     private boolean idsMayHaveExpired;
 
     /**
      * With {@code acceptsCommits}, it stores each live file's key, size and hash, which applying a later remove needs.
      */
     AuditedState(boolean acceptsCommits) {
-        live = acceptsCommits ? new LongTable(2) : null;
+        live = acceptsCommits ? new LongHashTable(2) : null;
     }
 
     /** Applies an action of a commit. */
@@ -42,14 +42,14 @@ final class AuditedState {
             long hash = FileDigest.hash(file);
             digest.add(file.size(), hash);
             if (live != null) {
-                long key = LongTable.hash(file.key());
+                long key = LongHashTable.hash(file.key());
                 forget(live, key);
                 int slot = live.add(key);
                 live.set(slot, SIZE, file.size());
                 live.set(slot, HASH, hash);
             }
         } else if (action instanceof RemovedFile file && live != null) {
-            forget(live, LongTable.hash(file.key()));
+            forget(live, LongHashTable.hash(file.key()));
         } else if (action instanceof TableMetadata metadata) {
             idsMayHaveExpired |= metadata.properties().transactionRetention() != null;
         }
@@ -124,9 +124,9 @@ final class AuditedState {
         return idsMayHaveExpired || other.transactions().size() == counted.transactions.size();
     }
 
-    private void forget(LongTable files, long key) {
+    private void forget(LongHashTable files, long key) {
         int slot = files.find(key);
-        if (slot != LongTable.ABSENT) {
+        if (slot != LongHashTable.ABSENT) {
             digest.remove(files.get(slot, SIZE), files.get(slot, HASH));
             files.remove(slot);
         }

@@ -27,17 +27,17 @@ record CheckpointContent(
         }
         KernelLog kernel = kernel(log);
         AuditedState state = new AuditedState(acceptsCommits);
-        LongTable seen = new LongTable(0);
+        LongHashTable seen = new LongHashTable(0);
         String twice = null;
         try (Replay actions = kernel.replay(parts, commit)) {
             for (Action action; (action = actions.nextStored()) != null; ) {
                 workers.checkCancelled();
                 state.include(action);
                 FileKey key = kernel.checkpointIsStamped() ? null : Reconciler.keyOf(action);
-                if (key != null && seen.find(LongTable.hash(key)) != LongTable.ABSENT) {
+                if (key != null && seen.find(LongHashTable.hash(key)) != LongHashTable.ABSENT) {
                     twice = key.path();
                 } else if (key != null) {
-                    seen.add(LongTable.hash(key));
+                    seen.add(LongHashTable.hash(key));
                 }
             }
         } catch (SiltException e) {

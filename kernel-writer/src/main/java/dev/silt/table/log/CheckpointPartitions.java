@@ -26,7 +26,7 @@ final class CheckpointPartitions {
     private final @Nullable Predicate<Map<String, @Nullable String>> wanted;
     private final Consumer<Map<String, @Nullable String>> onSkip;
     private final Map<Map<String, @Nullable String>, Boolean> verdicts = new HashMap<>();
-    private final LongTable touched = new LongTable(0);
+    private final LongHashTable touched = new LongHashTable(0);
     private @Nullable PartitionIds ids;
     private @Nullable Partition[] byId = new Partition[0];
     private boolean touchedAll;
@@ -54,12 +54,12 @@ final class CheckpointPartitions {
     /** Records an action of a commit after the checkpoint. All of those must come before the checkpoint's first row. */
     void touch(Action action) {
         if (maySkip() && action instanceof DataFile file) {
-            touched.add(LongTable.hash(file.partitionValues()));
+            touched.add(LongHashTable.hash(file.partitionValues()));
         } else if (maySkip() && action instanceof RemovedFile file) {
             Map<String, @Nullable String> values = file.partitionValues();
             touchedAll = values == null || values.isEmpty();
             if (values != null) {
-                touched.add(LongTable.hash(values));
+                touched.add(LongHashTable.hash(values));
             }
         }
     }
@@ -158,7 +158,8 @@ final class CheckpointPartitions {
     }
 
     private boolean skips(Map<String, @Nullable String> values) {
-        boolean skips = maySkip() && touched.find(LongTable.hash(values)) == LongTable.ABSENT && !isWanted(values);
+        boolean skips =
+                maySkip() && touched.find(LongHashTable.hash(values)) == LongHashTable.ABSENT && !isWanted(values);
         if (skips) {
             onSkip.accept(values);
         }

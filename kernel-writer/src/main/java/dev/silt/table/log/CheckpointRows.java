@@ -51,7 +51,8 @@ final class CheckpointRows implements BatchSource {
     private long probedRows;
 
     /** A row group, with a reader of its probed columns, or null if it is not probed. */
-    private record Waiting(RowGroupReader rowGroup, @Nullable RowGroupReader probed) {}
+    private record Waiting(
+            RowGroupReader rowGroup, @Nullable RowGroupReader probed) {}
 
     /** A row group, with the task that reads its probed columns, or null if it is not probed. */
     private record Probe(RowGroupReader rowGroup, Workers.@Nullable Task<Deque<Batch>> task) {
@@ -236,7 +237,9 @@ final class CheckpointRows implements BatchSource {
                 }
                 if (!rows.isEmpty()) {
                     int count = rows.cardinality();
-                    return count == batch.size() ? batch : Gather.rows(batch, rows.stream().toArray(), 0, count);
+                    return count == batch.size()
+                            ? batch
+                            : Gather.rows(batch, rows.stream().toArray(), 0, count);
                 }
             }
         }

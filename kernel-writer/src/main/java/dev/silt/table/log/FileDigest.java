@@ -13,8 +13,8 @@ final class FileDigest {
 
     /** A hash of all that decides a file's rows: its path, deletion vector, size and partition values. */
     static long hash(DataFile file) {
-        long partition = LongTable.hash(file.partitionValues());
-        return LongTable.hash(LongTable.hash(file.key()) + file.size() + partition, null);
+        long partition = LongHashTable.hash(file.partitionValues());
+        return LongHashTable.hash(LongHashTable.hash(file.key()) + file.size() + partition, null);
     }
 
     void add(long size, long hash) {

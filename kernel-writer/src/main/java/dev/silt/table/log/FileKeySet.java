@@ -44,7 +44,7 @@ public final class FileKeySet {
 
     /** Returns whether the key's hash was there. */
     private static boolean findHash(Hashes[] tables, FileKey key, boolean adds) {
-        long first = LongTable.hash(key);
+        long first = LongHashTable.hash(key);
         long second = secondHash(secondHash(0, key.path()), Objects.requireNonNullElse(key.deletionVectorId(), ""));
         int table = (int) (second >>> -TABLE_BITS);
         // Zero marks a free slot.
@@ -60,7 +60,7 @@ public final class FileKeySet {
     }
 
     /**
-     * A second hash, with no constant in common with {@link LongTable#hash}, so that their collisions are independent.
+     * A second hash, with no constant in common with {@link LongHashTable#hash}, so that their collisions are independent.
      */
     private static long secondHash(long before, String text) {
         long hash = before + text.length();

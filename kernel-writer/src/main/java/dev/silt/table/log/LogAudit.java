@@ -185,7 +185,7 @@ public final class LogAudit {
             long commitBytes = commits.stream().mapToLong(FileInfo::size).sum();
             kernels = kernel.hiding(log.unusableCheckpoints())
                     .call(() -> Optional.ofNullable(
-                            KernelReading.differenceFrom(state, replayed.digest(), log, commitBytes, resources)))
+                            KernelCrossCheck.differenceFrom(state, replayed.digest(), log, commitBytes, resources)))
                     .orElse(null);
         } catch (DamagedTableException e) {
             kernels = "an error (" + Objects.requireNonNullElse(e.getCause(), e).getMessage() + ")";

@@ -24,7 +24,7 @@ final class Replay implements AutoCloseable {
     private final CheckpointPartitions partitions;
     private final boolean readsTombstones;
     private final Reconciler reconciler = new Reconciler();
-    private final LongTable addedByCheckpoint = new LongTable(0);
+    private final LongHashTable addedByCheckpoint = new LongHashTable(0);
     private boolean needsMetadata;
     private boolean needsProtocol;
     private @Nullable ActionWrapper current;
@@ -97,10 +97,10 @@ final class Replay implements AutoCloseable {
             return false;
         }
         if (action instanceof DataFile file) {
-            addedByCheckpoint.add(LongTable.hash(file.key()));
+            addedByCheckpoint.add(LongHashTable.hash(file.key()));
         }
         return action instanceof RemovedFile file
-                && addedByCheckpoint.find(LongTable.hash(file.key())) != LongTable.ABSENT;
+                && addedByCheckpoint.find(LongHashTable.hash(file.key())) != LongHashTable.ABSENT;
     }
 
     private void checkCheckpointWasWhole() {

@@ -39,7 +39,7 @@ public final class TableState {
     private final long version;
     private final Summary summary;
     private volatile Summary.@Nullable Totals totals;
-    private final FileTrail trail;
+    private final LiveFileCache trail;
     private final CommitFingerprints fingerprints;
     private volatile @Nullable CommitInfo info;
 
@@ -49,11 +49,11 @@ public final class TableState {
     private volatile boolean needsReplay;
 
     TableState(TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints) {
-        this(log, commit, summary, fingerprints, new FileTrail());
+        this(log, commit, summary, fingerprints, new LiveFileCache());
     }
 
     private TableState(
-            TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints, FileTrail trail) {
+            TableLog log, FileInfo commit, Summary summary, CommitFingerprints fingerprints, LiveFileCache trail) {
         CommitStores.requireCatalogIfManaged(log.storage(), summary.protocol(), "read");
         Features.checkReadable(
                 summary.protocol(), summary.metadata(), log.storage().location());
@@ -134,12 +134,12 @@ public final class TableState {
         }
     }
 
-    /** The live files that pass a test, oldest first and within the limit of {@link HeldFiles}. {@code partitions} is as for {@link #select}. */
+    /** The live files that pass a test, oldest first and within the limit of {@link ChangedFileLimit}. {@code partitions} is as for {@link #select}. */
     public List<DataFile> filesWhere(
             @Nullable Predicate<Map<String, @Nullable String>> partitions, Predicate<DataFile> test) {
         try (FileList picked =
                 select(partitions, some -> some.stream().filter(test).toList())) {
-            HeldFiles held = new HeldFiles();
+            ChangedFileLimit held = new ChangedFileLimit();
             List<DataFile> files = new ArrayList<>();
             for (DataFile file : picked) {
                 held.add(file);
@@ -370,10 +370,10 @@ public final class TableState {
         }
         Summary.Builder actions = summary.next();
         stored.forEach(actions::apply);
-        return after(actions, file, new FileTrail());
+        return after(actions, file, new LiveFileCache());
     }
 
-    private TableState after(Summary.Builder actions, FileInfo file, FileTrail nextTrail) {
+    private TableState after(Summary.Builder actions, FileInfo file, LiveFileCache nextTrail) {
         TableState next = new TableState(
                 log,
                 file,
@@ -390,7 +390,7 @@ public final class TableState {
         Iterator<Action> actions = entry.actions().iterator();
         Summary summary = Summary.of(
                 () -> actions.hasNext() ? actions.next() : null, log.storage().location());
-        FileTrail empty = new FileTrail();
+        LiveFileCache empty = new LiveFileCache();
         empty.cache(List.of());
         TableState state =
                 new TableState(log, file, summary, CommitFingerprints.NONE.plus(file, -1), empty.after(entry));

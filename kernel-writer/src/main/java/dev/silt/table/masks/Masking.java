@@ -8,8 +8,8 @@ import dev.silt.columnar.vector.Types;
 import dev.silt.table.commit.Commit;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.MaskedColumns;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.StructField;
@@ -112,8 +112,9 @@ public final class Masking {
         return (target, context) -> {
             BatchSource source = input.open(target, context);
             try {
-                StructType schema =
-                        asked.isEmpty() ? table.schema() : declare(Evolution.merge(table.schema(), source.schema()));
+                StructType schema = asked.isEmpty()
+                        ? table.schema()
+                        : declare(SchemaEvolution.merge(table.schema(), source.schema()));
                 return RowMasks.of(schema, key, path -> true).apply(source);
             } catch (RuntimeException | Error e) {
                 source.close();

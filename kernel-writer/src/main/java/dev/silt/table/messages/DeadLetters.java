@@ -82,7 +82,7 @@ final class DeadLetters implements AutoCloseable {
     }
 
     /** Stores those of the messages that the table lacks, and waits for the commit. They must be sorted by offset. */
-    void store(Feed feed, List<Decoded.Rejected> rejected) {
+    void store(Feed feed, List<DecodedMessages.Rejected> rejected) {
         while (true) {
             Snapshot snapshot = table.snapshot();
             List<Letter> letters = missing(snapshot, feed, rejected);
@@ -90,7 +90,7 @@ final class DeadLetters implements AutoCloseable {
                 return;
             }
             long count = snapshot.applicationVersion(feed.source()).orElse(0);
-            if (Outcomes.isStored(
+            if (AppenderFutures.isStored(
                     appender.append(letters, new OffsetRange(feed.source(), count, count + letters.size())))) {
                 return;
             }
@@ -145,7 +145,7 @@ final class DeadLetters implements AutoCloseable {
         appender.close();
     }
 
-    private List<Letter> missing(Snapshot snapshot, Feed feed, List<Decoded.Rejected> rejected) {
+    private List<Letter> missing(Snapshot snapshot, Feed feed, List<DecodedMessages.Rejected> rejected) {
         Set<Long> held = offsets(
                 snapshot,
                 feed.source(),

@@ -20,7 +20,7 @@ import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.TableMetadata;
-import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.write.WriteSpec;
 import io.delta.kernel.types.StructType;
 import java.util.List;
@@ -136,11 +136,11 @@ final class MessageAppender implements Destination, AutoCloseable {
     }
 
     /** Decodes and checks messages. If the table is missing and they have rows, they create it. */
-    Decoded decode(Feed feed, List<Message> messages) {
+    DecodedMessages decode(Feed feed, List<Message> messages) {
         if (appender == null && !tryOpen(feed, messages)) {
             // Ignore tombstones while the table is missing: there is no row to delete, and a key alone cannot define
             // the schema.
-            Decoded sample = new Decoded(
+            DecodedMessages sample = new DecodedMessages(
                     messages.stream().filter(message -> message.value() != null).toList(),
                     (part, found) -> sample(feed, part, found),
                     stopsAtFirstBad);
@@ -155,13 +155,13 @@ final class MessageAppender implements Destination, AutoCloseable {
         TableLog log = Internals.log(table());
         TableMetadata known =
                 Objects.requireNonNullElseGet(log.recent(), log::latest).metadata();
-        Decoded.Decoder decoder = (part, found) -> check(feed, part, found);
-        Decoded decoded = new Decoded(messages, decoder, stopsAtFirstBad);
+        DecodedMessages.Decoder decoder = (part, found) -> check(feed, part, found);
+        DecodedMessages decoded = new DecodedMessages(messages, decoder, stopsAtFirstBad);
         // If messages were rejected, reload the table and try again, since another writer may just have added their
         // column.
         return decoded.rejected().isEmpty() || log.latest().metadata().equals(known)
                 ? decoded
-                : new Decoded(messages, decoder, stopsAtFirstBad);
+                : new DecodedMessages(messages, decoder, stopsAtFirstBad);
     }
 
     /** Takes the rows of {@link #decode}, of which there are none while the appender cannot open. */
@@ -202,7 +202,7 @@ final class MessageAppender implements Destination, AutoCloseable {
         try {
             return Appenders.check(Objects.requireNonNull(appender), (schema, context) -> {
                 StructType target =
-                        found.length() == 0 ? schema : Evolution.merge(Objects.requireNonNull(schema), found);
+                        found.length() == 0 ? schema : SchemaEvolution.merge(Objects.requireNonNull(schema), found);
                 List<Batch> rows = batches.read(feed, messages, schema, target, context);
                 return BatchSource.of(
                         rows.isEmpty()
@@ -236,7 +236,7 @@ final class MessageAppender implements Destination, AutoCloseable {
     private void create(List<Batch> sample) {
         StructType found = new StructType();
         for (Batch batch : sample) {
-            found = Evolution.merge(found, batch.schema());
+            found = SchemaEvolution.merge(found, batch.schema());
         }
         StructType schema = new StructType(found.fields().stream()
                 .filter(field -> !field.getName().equals(MessageFormat.DELETED))

@@ -10,7 +10,7 @@ import dev.silt.table.commit.SourceOffsets;
 import dev.silt.table.ingest.OffsetRange;
 import dev.silt.table.log.CatalogStorage;
 import dev.silt.table.log.TableState;
-import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.StructType;
 import java.util.LinkedHashMap;
@@ -47,7 +47,7 @@ public final class MessageTable {
                 return found;
             }
             // If they are refused, another consumer has stored offsets, and every later range is checked against those.
-            Outcomes.isStored(move(List.copyOf(held.values())));
+            AppenderFutures.isStored(move(List.copyOf(held.values())));
             held.clear();
         }
         return Internals.log(table).latest();
@@ -68,7 +68,7 @@ public final class MessageTable {
         if (exists) {
             WriteBuilder write = table.write(List.of());
             ranges.forEach(write::offsets);
-            return Outcomes.of(() -> write.run().version());
+            return AppenderFutures.of(() -> write.run().version());
         }
         for (OffsetRange range : ranges) {
             held.merge(range.source(), range, (first, next) -> new OffsetRange(next.source(), first.from(), next.to()));
@@ -89,7 +89,7 @@ public final class MessageTable {
     public static void addColumns(DeltaTable table, StructType columns) {
         StructType present = table.snapshot().schema();
         if (columns.fieldNames().stream().anyMatch(name -> SchemaRules.indexOf(present, name) < 0)) {
-            StructType all = Evolution.merge(present, columns);
+            StructType all = SchemaEvolution.merge(present, columns);
             table.write((target, context) -> BatchSource.of(all, List.of()))
                     .mergeSchema()
                     .run();

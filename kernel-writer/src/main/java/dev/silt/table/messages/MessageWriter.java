@@ -91,7 +91,7 @@ public final class MessageWriter implements AutoCloseable {
      * source.
      */
     public boolean move(List<OffsetRange> ranges) {
-        return Outcomes.isStored(table.move(ranges));
+        return AppenderFutures.isStored(table.move(ranges));
     }
 
     /**
@@ -124,10 +124,11 @@ public final class MessageWriter implements AutoCloseable {
             }
             CompletableFuture<Long> before = store(feed, waiting, until(rest, offset));
             flush();
-            CompletableFuture<Long> ran =
-                    Outcomes.isStored(before) ? run(feed, message, until(from(rest, offset), offset + 1)) : before;
+            CompletableFuture<Long> ran = AppenderFutures.isStored(before)
+                    ? run(feed, message, until(from(rest, offset), offset + 1))
+                    : before;
             flush();
-            if (!Outcomes.isStored(ran)) {
+            if (!AppenderFutures.isStored(ran)) {
                 return ran;
             }
             waiting = new ArrayList<>();
@@ -228,16 +229,16 @@ public final class MessageWriter implements AutoCloseable {
     }
 
     private CompletableFuture<Long> store(Feed feed, List<Message> messages, @Nullable OffsetRange range) {
-        Decoded decoded = appender.decode(feed, messages);
+        DecodedMessages decoded = appender.decode(feed, messages);
         if (decoded.rejected().isEmpty() || setAside(feed, decoded.rejected())) {
             return appender.append(decoded.rows(), range);
         }
-        Decoded.Rejected bad = decoded.rejected().get(0);
+        DecodedMessages.Rejected bad = decoded.rejected().get(0);
         if (!decoded.rows().isEmpty()) {
             CompletableFuture<Long> before =
                     appender.append(decoded.rows(), until(range, bad.message().offset()));
             flush();
-            Outcomes.isStored(before);
+            AppenderFutures.isStored(before);
         }
         throw stoppedAt(feed, bad);
     }
@@ -245,12 +246,12 @@ public final class MessageWriter implements AutoCloseable {
     private CompletableFuture<Long> run(Feed feed, Message command, @Nullable OffsetRange range) {
         if (latest() != null) {
             try {
-                return Outcomes.of(() -> {
+                return AppenderFutures.of(() -> {
                     format.run(feed, command, appender, range);
                     return table().snapshot().version();
                 });
             } catch (BadInputException e) {
-                Decoded.Rejected bad = Decoded.Rejected.of(command, e);
+                DecodedMessages.Rejected bad = DecodedMessages.Rejected.of(command, e);
                 if (!setAside(feed, List.of(bad))) {
                     throw stoppedAt(feed, bad);
                 }
@@ -260,7 +261,7 @@ public final class MessageWriter implements AutoCloseable {
     }
 
     /** False if there is nowhere to put bad messages. */
-    private boolean setAside(Feed feed, List<Decoded.Rejected> rejected) {
+    private boolean setAside(Feed feed, List<DecodedMessages.Rejected> rejected) {
         TableState state = latest();
         if (deadLetters != null) {
             deadLetters.store(
@@ -272,7 +273,7 @@ public final class MessageWriter implements AutoCloseable {
                             : rejected);
         }
         if (onBad != null) {
-            for (Decoded.Rejected bad : rejected) {
+            for (DecodedMessages.Rejected bad : rejected) {
                 onBad.accept(bad.message(), error(feed, bad, state));
             }
         }
@@ -280,17 +281,18 @@ public final class MessageWriter implements AutoCloseable {
     }
 
     /** A bad message with nothing but its place and time, and a reason that quotes nothing. */
-    private Decoded.Rejected withoutValues(Feed feed, Decoded.Rejected bad, @Nullable TableState state) {
+    private DecodedMessages.Rejected withoutValues(
+            Feed feed, DecodedMessages.Rejected bad, @Nullable TableState state) {
         Message place =
                 new Message(bad.message().offset(), null, null, bad.message().timestamp(), List.of(), null);
-        return Decoded.Rejected.of(place, error(feed, bad, state));
+        return DecodedMessages.Rejected.of(place, error(feed, bad, state));
     }
 
-    private BadRowException error(Feed feed, Decoded.Rejected bad, @Nullable TableState state) {
+    private BadRowException error(Feed feed, DecodedMessages.Rejected bad, @Nullable TableState state) {
         return (BadRowException) MaskedErrors.hide(bad.error(feed), state, masks);
     }
 
-    private RuntimeException stoppedAt(Feed feed, Decoded.Rejected bad) {
+    private RuntimeException stoppedAt(Feed feed, DecodedMessages.Rejected bad) {
         return Errors.endWith(
                 error(feed, bad, latest()),
                 "Ingestion stopped before this message. "

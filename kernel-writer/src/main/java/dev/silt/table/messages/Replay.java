@@ -51,7 +51,7 @@ record Replay(DeadLetters letters, MessageWriter writer) {
             CompletableFuture<Long> durable = writer.write(next, messages, new OffsetRange(next.source(), from, to));
             writer.flush();
             // If it is refused, another replay is ahead of this one.
-            from = Outcomes.isStored(durable) ? to : writer.offset(next.source());
+            from = AppenderFutures.isStored(durable) ? to : writer.offset(next.source());
         }
         letters.deleteBefore(source, from);
     }

@@ -6,9 +6,9 @@ import dev.silt.columnar.InputContext;
 import dev.silt.columnar.rows.BadValueException;
 import dev.silt.columnar.rows.Entries;
 import dev.silt.columnar.rows.MapInput;
-import dev.silt.columnar.rows.Once;
 import dev.silt.columnar.rows.RecordInput;
 import dev.silt.columnar.rows.RowFormats;
+import dev.silt.columnar.rows.SingleUseIterable;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Input;
@@ -105,7 +105,7 @@ public final class JavaRows implements Input {
 
     // Checks each element, because a null batch would otherwise look like the end of the input.
     private static Iterable<Batch> batches(Iterator<?> elements) {
-        return new Once<>(new Iterator<>() {
+        return new SingleUseIterable<>(new Iterator<>() {
             @Override
             public boolean hasNext() {
                 return elements.hasNext();
@@ -123,7 +123,7 @@ public final class JavaRows implements Input {
     }
 
     private static Iterable<Object> rejoined(Object first, Iterator<?> rest) {
-        return new Once<>(new Iterator<>() {
+        return new SingleUseIterable<>(new Iterator<>() {
             private boolean started;
 
             @Override

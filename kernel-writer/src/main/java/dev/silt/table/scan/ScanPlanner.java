@@ -3,7 +3,7 @@ package dev.silt.table.scan;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.table.log.FileList;
 import dev.silt.table.log.FileSink;
-import dev.silt.table.log.LongTable;
+import dev.silt.table.log.LongHashTable;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
 import java.util.ArrayList;
@@ -22,8 +22,8 @@ final class ScanPlanner implements FileSink {
     private final FileList files;
     private final @Nullable ToLongFunction<DataFile> rowsByLog;
     private final Map<Map<String, @Nullable String>, Verdict> verdicts = new HashMap<>();
-    private LongTable allPartitions = new LongTable(0);
-    private LongTable keptPartitions = new LongTable(0);
+    private LongHashTable allPartitions = new LongHashTable(0);
+    private LongHashTable keptPartitions = new LongHashTable(0);
     private long countedRows;
     private long allFiles;
     private long allBytes;
@@ -78,8 +78,8 @@ final class ScanPlanner implements FileSink {
     public void reset() {
         files.close();
         verdicts.clear();
-        allPartitions = new LongTable(0);
-        keptPartitions = new LongTable(0);
+        allPartitions = new LongHashTable(0);
+        keptPartitions = new LongHashTable(0);
         countedRows = 0;
     }
 
@@ -103,7 +103,7 @@ final class ScanPlanner implements FileSink {
 
     @Override
     public void skipped(Map<String, @Nullable String> partition) {
-        allPartitions.add(LongTable.hash(partition));
+        allPartitions.add(LongHashTable.hash(partition));
     }
 
     @Override
@@ -115,7 +115,7 @@ final class ScanPlanner implements FileSink {
     private Verdict verdict(DataFile file) {
         Verdict verdict = verdicts.get(file.partitionValues());
         if (verdict == null) {
-            verdict = new Verdict(LongTable.hash(file.partitionValues()), pruner.partitionMightMatch(file));
+            verdict = new Verdict(LongHashTable.hash(file.partitionValues()), pruner.partitionMightMatch(file));
             allPartitions.add(verdict.partitionHash);
             if (verdicts.size() == MOST_VERDICTS) {
                 verdicts.clear();

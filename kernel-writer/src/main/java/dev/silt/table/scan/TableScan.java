@@ -1,8 +1,7 @@
 package dev.silt.table.scan;
 
-import java.nio.file.NoSuchFileException;
-import dev.silt.columnar.SiltException;
 import dev.silt.columnar.Errors;
+import dev.silt.columnar.SiltException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.Bounds;
 import dev.silt.columnar.compute.Gather;
@@ -34,6 +33,7 @@ import dev.silt.table.storage.Storage;
 import io.delta.kernel.types.StructField;
 import io.delta.kernel.types.StructType;
 import java.io.IOException;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -322,8 +322,6 @@ public final class TableScan {
     private static Batch keep(Batch batch, int @Nullable [] rows) {
         return rows == null || rows.length == batch.size() ? batch : Gather.rows(batch, rows, 0, rows.length);
     }
-
-    
 
     private ColumnPath resolve(ColumnPath path) {
         return Evaluator.bind(Expressions.column(path), columns.schema())

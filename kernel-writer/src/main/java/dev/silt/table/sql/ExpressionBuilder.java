@@ -323,7 +323,7 @@ final class ExpressionBuilder extends ExpressionGrammarBaseVisitor<Expression> {
         if (context.star != null && !name.equalsIgnoreCase("count")) {
             throw SqlErrors.lacking(context.star, "* as an argument of " + name, "List the columns.");
         }
-        LackingFunctions.refuse(name, context.getStart());
+        UnsupportedFunctions.refuse(name, context.getStart());
         List<Expression> arguments = context.star != null ? List.of(Expressions.literal(1)) : all(context.expression());
         Call call = new Call(name, context.DISTINCT() != null ? List.of(new Call(Sql.DISTINCT, arguments)) : arguments);
         if (context.where() != null) {

@@ -4,7 +4,7 @@ import dev.silt.columnar.InvalidCallException;
 import dev.silt.columnar.expression.Expression;
 import dev.silt.columnar.expression.ExpressionTrees;
 import dev.silt.columnar.memory.HeapLimit;
-import dev.silt.table.sql.LackingSyntax.Construct;
+import dev.silt.table.sql.UnsupportedSyntax.Construct;
 import java.util.List;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.BaseErrorListener;
@@ -40,7 +40,7 @@ public final class Parsers {
                     int column,
                     String message,
                     RecognitionException cause) {
-                LackingSyntax.refuse(lacking.get(), parser, (Token) symbol);
+                UnsupportedSyntax.refuse(lacking.get(), parser, (Token) symbol);
                 throw SqlErrors.unexpected((Token) symbol);
             }
         });

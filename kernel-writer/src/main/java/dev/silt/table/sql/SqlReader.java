@@ -43,7 +43,7 @@ final class SqlReader {
         Parsers.requireRoom("expression", count, TOKEN_BYTES);
         kept.add(token);
         CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(kept));
-        return Parsers.strict(new ExpressionGrammarParser(stream), LackingSyntax::inExpressionsAndColumns);
+        return Parsers.strict(new ExpressionGrammarParser(stream), UnsupportedSyntax::inExpressionsAndColumns);
     }
 
     /** Refuses parameters and {@code now()} from here on, as an expression that a table stores must. */

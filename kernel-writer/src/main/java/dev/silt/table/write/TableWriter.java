@@ -22,16 +22,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes batches into new data files of a table.
  *
- * <p>Each of the first partitions gets its own {@link Lane}, for as many as the memory budget allows. All later ones
- * share one lane that sorts by partition, so few files are ever open. If the table has a sort order and the first batch
- * interleaves its partitions, all rows take the shared lane, which avoids copying them to split them.
+ * <p>Each of the first partitions gets its own {@link PartitionBuffer}, for as many as the memory budget allows. All later ones
+ * share one buffer that sorts by partition, so few files are ever open. If the table has a sort order and the first batch
+ * interleaves its partitions, all rows take the shared buffer, which avoids copying them to split them.
  */
 public final class TableWriter implements AutoCloseable {
-    private static final int MAX_OWN_LANES = 64;
-    private static final long BYTES_PER_LANE = 12 << 20;
+    private static final int MAX_OWN_BUFFERS = 64;
+    private static final long BYTES_PER_BUFFER = 12 << 20;
 
-    /** A lane of a wide table needs more, or its row groups would have only a few rows. */
-    private static final long LANE_BYTES_PER_COLUMN = 32 << 10;
+    /** A buffer of a wide table needs more, or its row groups would have only a few rows. */
+    private static final long BUFFER_BYTES_PER_COLUMN = 32 << 10;
 
     /** Rows count as grouped by partition unless the partition changes needlessly more than once in this many rows. */
     private static final int ROWS_PER_EXTRA_RUN = 16;
@@ -57,11 +57,11 @@ public final class TableWriter implements AutoCloseable {
     private final MemoryBudget.Reservation reservation;
     private final long budget;
 
-    private final List<Lane> lanes = new ArrayList<>();
+    private final List<PartitionBuffer> buffers = new ArrayList<>();
     private final long[] lastUse;
     private final Deque<PartitionWriter> finishing = new ArrayDeque<>();
     private final List<DataFile> files = new ArrayList<>();
-    private int ownLanes;
+    private int ownBuffers;
     private long batches;
 
     public TableWriter(WriteSpec spec, Storage storage, Resources resources) {
@@ -72,10 +72,11 @@ public final class TableWriter implements AutoCloseable {
         this.partitioner = new Partitioner(spec);
         this.reservation = resources.budget().reserve();
         this.budget = resources.budget().total();
-        long laneBytes = Math.max(
-                BYTES_PER_LANE, LANE_BYTES_PER_COLUMN * factory.schema.leaves().size());
-        this.ownLanes = (int) Math.max(1, Math.min(MAX_OWN_LANES, budget / laneBytes));
-        this.lastUse = new long[ownLanes + 1];
+        long bufferBytes = Math.max(
+                BYTES_PER_BUFFER,
+                BUFFER_BYTES_PER_COLUMN * factory.schema.leaves().size());
+        this.ownBuffers = (int) Math.max(1, Math.min(MAX_OWN_BUFFERS, budget / bufferBytes));
+        this.lastUse = new long[ownBuffers + 1];
     }
 
     /** Writes all of a source, which it does not close. On failure no file is left. */
@@ -105,16 +106,16 @@ public final class TableWriter implements AutoCloseable {
         }
         batches++;
         int[] partitions = partitioner.partitions(batch, origin);
-        if (lanes.isEmpty() && !spec.order().isEmpty() && partitions != null && isMixed(partitions)) {
-            ownLanes = 0;
+        if (buffers.isEmpty() && !spec.order().isEmpty() && partitions != null && isMixed(partitions)) {
+            ownBuffers = 0;
         }
-        while (lanes.size() < Math.min(partitioner.count(), ownLanes + 1)) {
-            lanes.add(newLane(lanes.size()));
+        while (buffers.size() < Math.min(partitioner.count(), ownBuffers + 1)) {
+            buffers.add(newBuffer(buffers.size()));
         }
         StructVector data = partitioner.data(batch);
         int last = batch.size() - 1;
-        if (partitions == null || ownLanes == 0 || Arrays.equals(partitions, 0, last, partitions, 1, last + 1)) {
-            add(partitions == null ? 0 : Math.min(partitions[0], ownLanes), data, partitions);
+        if (partitions == null || ownBuffers == 0 || Arrays.equals(partitions, 0, last, partitions, 1, last + 1)) {
+            add(partitions == null ? 0 : Math.min(partitions[0], ownBuffers), data, partitions);
             keepToBudget();
             return;
         }
@@ -126,11 +127,11 @@ public final class TableWriter implements AutoCloseable {
 
     /** Stores the remaining rows, and hands the durable files to the caller. */
     public List<DataFile> finish() {
-        for (int i = 0; i < lanes.size(); i++) {
-            if (lanes.get(i).hasSpilled()) {
-                lanes.subList(i, lanes.size()).forEach(Lane::release);
+        for (int i = 0; i < buffers.size(); i++) {
+            if (buffers.get(i).hasSpilled()) {
+                buffers.subList(i, buffers.size()).forEach(PartitionBuffer::release);
             }
-            lanes.get(i).finish(this::end);
+            buffers.get(i).finish(this::end);
         }
         awaitFinishing(0);
         List<DataFile> written = List.copyOf(files);
@@ -142,7 +143,7 @@ public final class TableWriter implements AutoCloseable {
     @Override
     public void close() {
         try (reservation) {
-            lanes.forEach(Lane::close);
+            buffers.forEach(PartitionBuffer::close);
             finishing.forEach(PartitionWriter::close);
         } finally {
             if (!files.isEmpty()) {
@@ -161,12 +162,12 @@ public final class TableWriter implements AutoCloseable {
         return runs > partitioner.count() + partitions.length / ROWS_PER_EXTRA_RUN;
     }
 
-    private Lane newLane(int partition) {
-        boolean shared = partition == ownLanes;
+    private PartitionBuffer newBuffer(int partition) {
+        boolean shared = partition == ownBuffers;
         if (spec.order().isEmpty() && !shared) {
-            return new StreamingLane(open(partition, STREAMING_SHARE));
+            return new StreamingPartitionBuffer(open(partition, STREAMING_SHARE));
         }
-        return new SortingLane(
+        return new SortingPartitionBuffer(
                 partitioner.dataSchema(),
                 spec.order(),
                 partition,
@@ -180,16 +181,16 @@ public final class TableWriter implements AutoCloseable {
         return factory.open(partitioner.values(partition), (long) (budget * share), resources.workers());
     }
 
-    private void add(int lane, StructVector rows, int @Nullable [] partitions) {
-        lastUse[lane] = batches;
-        lanes.get(lane).add(rows, lane == ownLanes ? partitions : null);
+    private void add(int buffer, StructVector rows, int @Nullable [] partitions) {
+        lastUse[buffer] = batches;
+        buffers.get(buffer).add(rows, buffer == ownBuffers ? partitions : null);
     }
 
-    /** Sends rows to their lanes. */
+    /** Sends rows to their buffers. */
     private void split(StructVector data, int[] partitions, int from, int to) {
-        Buckets buckets = Buckets.of(partitions, from, to, ownLanes);
-        int[] used = IntStream.range(0, lanes.size())
-                .filter(lane -> buckets.size(lane) > 0)
+        Buckets buckets = Buckets.of(partitions, from, to, ownBuffers);
+        int[] used = IntStream.range(0, buffers.size())
+                .filter(buffer -> buckets.size(buffer) > 0)
                 .toArray();
         List<Vector> parts = resources
                 .workers()
@@ -197,40 +198,40 @@ public final class TableWriter implements AutoCloseable {
                         used.length,
                         i -> Gather.rows(data, buckets.rows(), buckets.start(used[i]), buckets.start(used[i] + 1)));
         for (int i = 0; i < used.length; i++) {
-            int lane = used[i];
+            int buffer = used[i];
             add(
-                    lane,
+                    buffer,
                     (StructVector) parts.get(i),
-                    lane < ownLanes
+                    buffer < ownBuffers
                             ? null
-                            : Arrays.stream(buckets.rows(), buckets.start(lane), to - from)
+                            : Arrays.stream(buckets.rows(), buckets.start(buffer), to - from)
                                     .map(row -> partitions[row])
                                     .toArray());
         }
     }
 
-    /** Releases lanes until the buffered rows fit the budget. It prefers large lanes, and those without recent rows. */
+    /** Releases buffers until their rows fit the budget. It prefers large ones, and those without recent rows. */
     private void keepToBudget() {
-        double share = spec.order().isEmpty() && lanes.size() <= ownLanes ? STREAMING_SHARE : SORTING_SHARE;
-        // Count each lane's output buffer, except in a sorted write, which opens its files only at the end.
-        long buffers = spec.order().isEmpty() ? (long) lanes.size() * storage.writeBufferBytes() : 0;
+        double share = spec.order().isEmpty() && buffers.size() <= ownBuffers ? STREAMING_SHARE : SORTING_SHARE;
+        // Count the upload buffer of each open file, except in a sorted write, which opens its files only at the end.
+        long uploadBytes = spec.order().isEmpty() ? (long) buffers.size() * storage.writeBufferBytes() : 0;
         while (true) {
             long held = 0;
             int victim = 0;
             long highest = 0;
-            for (int lane = 0; lane < lanes.size(); lane++) {
-                long bytes = lanes.get(lane).heldBytes();
-                long score = lastUse[lane] < batches - 1 ? 4 * bytes : bytes;
+            for (int buffer = 0; buffer < buffers.size(); buffer++) {
+                long bytes = buffers.get(buffer).heldBytes();
+                long score = lastUse[buffer] < batches - 1 ? 4 * bytes : bytes;
                 held += bytes;
                 if (score > highest) {
                     highest = score;
-                    victim = lane;
+                    victim = buffer;
                 }
             }
-            if (reservation.resize((long) (held / share) + buffers) || held <= budget * GUARANTEED_SHARE) {
+            if (reservation.resize((long) (held / share) + uploadBytes) || held <= budget * GUARANTEED_SHARE) {
                 return;
             }
-            lanes.get(victim).release();
+            buffers.get(victim).release();
         }
     }
 

@@ -59,7 +59,9 @@ class ScatteredCheckpointTest {
     static void createTable() {
         // The budget is so small that the adds spill while they are grouped.
         TableLog log = new TableLog(
-                Storage.at(original.toString()), Clock.systemUTC(), () -> Resources.defaults().withBudget(8 << 20));
+                Storage.at(original.toString()),
+                Clock.systemUTC(),
+                () -> Resources.defaults().withBudget(8 << 20));
         TableMetadata metadata = TableMetadata.create(LogFixture.SCHEMA, List.of("name"), Map.of(), 0);
         TableState state =
                 Transaction.commit(log, Commit.create(metadata, "CREATE TABLE")).state();

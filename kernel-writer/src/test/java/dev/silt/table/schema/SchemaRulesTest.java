@@ -71,11 +71,11 @@ class SchemaRulesTest {
         StructType input = Sql.schema(
                 "n INT NOT NULL, ID BIGINT, L ARRAY<STRUCT<b: INT, A: INT>>, m MAP<STRING, STRUCT<c: DATE>>");
 
-        StructType merged = Evolution.merge(table, input);
+        StructType merged = SchemaEvolution.merge(table, input);
 
         assertThat(merged)
                 .isEqualTo(Sql.schema("id INT NOT NULL COMMENT 'key', l ARRAY<STRUCT<a: INT, b: INT>> COMMENT 'list',"
                         + " m MAP<STRING, STRUCT<a: INT, c: DATE>>, n INT"));
-        assertThat(Evolution.merge(merged, input)).isSameAs(merged);
+        assertThat(SchemaEvolution.merge(merged, input)).isSameAs(merged);
     }
 }

@@ -106,7 +106,7 @@ public final class GroupedRows implements BatchSource {
         // Read a batch before choosing the memory limit. By then any grouping or sort in the input has reserved its
         // share.
         Batch batch = input.next();
-        memory = Shares.of(resources.budget());
+        memory = OperatorMemory.of(resources.budget());
         int parallelism = (int) Math.max(1, Math.min(resources.workers().threads(), memory / LEAST_TABLE_BYTES));
         SpilledGroups spill = newSpill();
         Deque<Workers.Task<Started>> busy = new ArrayDeque<>();

@@ -86,7 +86,7 @@ public final class SortedRows implements BatchSource {
 
     private void sort() {
         Batch batch = input.next();
-        try (Sorter sorter = new Sorter(schema(), keys, Shares.of(resources.budget()), resources)) {
+        try (Sorter sorter = new Sorter(schema(), keys, OperatorMemory.of(resources.budget()), resources)) {
             long held = 0;
             for (; batch != null; batch = input.next()) {
                 Vector rows = beforeBound(batch);

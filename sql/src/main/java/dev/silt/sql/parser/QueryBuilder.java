@@ -27,10 +27,10 @@ import dev.silt.sql.parser.StatementGrammarParser.ValuesContext;
 import dev.silt.sql.parser.StatementGrammarParser.WhereContext;
 import dev.silt.sql.parser.StatementGrammarParser.WithContext;
 import dev.silt.table.sql.EmbeddedSql;
-import dev.silt.table.sql.LackingSyntax;
 import dev.silt.table.sql.Literals;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.sql.SqlErrors;
+import dev.silt.table.sql.UnsupportedSyntax;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -90,7 +90,7 @@ final class QueryBuilder {
         } else if (context.WORD().getText().matches("(?i)table_changes(_by_path)?")) {
             query = changes(context);
         } else if (!context.WORD().getText().equalsIgnoreCase("range")) {
-            throw LackingStatements.tableFunction(context.getStart());
+            throw UnsupportedStatements.tableFunction(context.getStart());
         } else if (context.expression().size() <= 3) {
             query = new Query.Range(
                     context.expression().stream().map(expressions::expression).toList());
@@ -209,8 +209,8 @@ final class QueryBuilder {
             Token second = context.relation(1).getStart();
             ValuesContext first = context.relation(0).values();
             throw first != null && first.alias() == null
-                    ? SqlErrors.lacking(second, LackingStatements.BARE_VALUES, LackingStatements.ROWS)
-                    : SqlErrors.lacking(second, "joins", LackingSyntax.JOINS);
+                    ? SqlErrors.lacking(second, UnsupportedStatements.BARE_VALUES, UnsupportedStatements.ROWS)
+                    : SqlErrors.lacking(second, "joins", UnsupportedSyntax.JOINS);
         }
         return new Query.Select(
                 context.DISTINCT() != null,

@@ -94,7 +94,7 @@ public final class Script {
 
     private static Statement parse(List<Token> tokens, @Nullable Object[] parameters) {
         CommonTokenStream stream = new CommonTokenStream(new ListTokenSource(tokens));
-        StatementGrammarParser parser = Parsers.strict(new LeanParser(stream), LackingStatements::all);
+        StatementGrammarParser parser = Parsers.strict(new LeanParser(stream), UnsupportedStatements::all);
         EmbeddedSql expressions = EmbeddedSql.in(parser, parameters);
         return new StatementBuilder(expressions).visit(parser.wholeStatement().statement());
     }

@@ -14,8 +14,8 @@ import dev.silt.sql.operator.Accumulator;
 import dev.silt.sql.operator.Count;
 import dev.silt.sql.operator.DoubleSum;
 import dev.silt.sql.operator.ExactSum;
-import dev.silt.sql.operator.Extreme;
-import dev.silt.sql.operator.Pick;
+import dev.silt.sql.operator.MinMax;
+import dev.silt.sql.operator.MinMaxBy;
 import dev.silt.sql.operator.Variance;
 import dev.silt.table.sql.Sql;
 import io.delta.kernel.types.BooleanType;
@@ -178,8 +178,8 @@ public final class AggregateFunctions {
         DataType type = Steps.bindKey(value, input, "compare").type();
         Kind kind = Kind.of(type);
         return kind.isBytes() || kind.isNested()
-                ? of(() -> new Pick(type, largest), value)
-                : of(() -> new Extreme(type, largest), value);
+                ? of(() -> new MinMaxBy(type, largest), value)
+                : of(() -> new MinMax(type, largest), value);
     }
 
     private AggregateCall byPosition(boolean last) {
@@ -196,7 +196,7 @@ public final class AggregateFunctions {
     private AggregateCall pick(Expression key, boolean largest) {
         Steps.bindKey(key, input.add(Numbered.COLUMN, LongType.LONG), "compare");
         DataType type = typeOf(arguments.get(0));
-        return of(() -> new Pick(type, largest), key, arguments.get(0));
+        return of(() -> new MinMaxBy(type, largest), key, arguments.get(0));
     }
 
     private AggregateCall of(Supplier<Accumulator> accumulator, Expression... values) {

@@ -18,7 +18,7 @@ import dev.silt.table.operations.changefeed.ChangeChecks;
 import dev.silt.table.operations.changefeed.ChangeRange;
 import dev.silt.table.scan.ChangeReader;
 import dev.silt.table.schema.ColumnMapping;
-import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import io.delta.kernel.types.StructType;
 import java.util.List;
@@ -67,7 +67,7 @@ record SourceCommits(TableLog log, TableState before, List<LogEntry> commits, Ta
         ExpressionTrees.columns(filter).forEach(path -> names.add(path.names().get(0)));
         TableMetadata read = ChangeChecks.narrowed(before.metadata(), names::contains);
         StructType now = after.schema();
-        if (!Evolution.merge(now, read.schema()).equals(now)
+        if (!SchemaEvolution.merge(now, read.schema()).equals(now)
                 || !SchemaFit.isReadable(read, after.metadata())
                 || !read.schema().fields().stream()
                         .allMatch(column ->

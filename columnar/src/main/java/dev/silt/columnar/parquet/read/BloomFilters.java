@@ -46,7 +46,7 @@ final class BloomFilters {
             return null;
         }
         // Reading HEADER_BYTES cannot pass the end of the file, because the footer follows the filter.
-        Span start = file.read(offset, Math.max(length, HEADER_BYTES));
+        BufferedRange start = file.read(offset, Math.max(length, HEADER_BYTES));
         BloomFilterHeader header = new BloomFilterHeader();
         int headerBytes = Thrift.read(header, start, "a bloom filter");
         int size = header.getNumBytes();
@@ -56,7 +56,7 @@ final class BloomFilters {
         if (!known || size <= 0 || size > MOST_BYTES || size % BLOCK_BYTES != 0) {
             return null;
         }
-        Span bits = file.read(offset + headerBytes, size, start);
+        BufferedRange bits = file.read(offset + headerBytes, size, start);
         return new BlockSplitBloomFilter(Arrays.copyOfRange(bits.data(), bits.offset(), bits.offset() + size));
     }
 }

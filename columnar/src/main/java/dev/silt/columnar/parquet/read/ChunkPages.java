@@ -30,7 +30,7 @@ final class ChunkPages {
     private final long heldPageBytes;
     private final Path spillFolder;
     private final List<Page> ahead = new ArrayList<>();
-    private Span window;
+    private BufferedRange window;
     private long position;
     private long prefetchEnd;
     private byte[] windowBuffer = NONE;
@@ -50,7 +50,7 @@ final class ChunkPages {
     ChunkPages(
             ParquetFile file,
             ColumnMetaData chunk,
-            Span window,
+            BufferedRange window,
             int windowBytes,
             long heldPageBytes,
             Path spillFolder) {
@@ -110,7 +110,8 @@ final class ChunkPages {
 
             if (header.getType() != PageType.INDEX_PAGE) {
                 boolean streamed = Math.max(size, length) > heldPageBytes;
-                ahead.add(new Page(header, streamed ? new Span(position, NONE, 0, 0) : fetch(length), streamed));
+                ahead.add(
+                        new Page(header, streamed ? new BufferedRange(position, NONE, 0, 0) : fetch(length), streamed));
             }
             position += length;
         }
@@ -147,7 +148,7 @@ final class ChunkPages {
             file.detach(spillFile);
         }
         ahead.clear();
-        window = Span.EMPTY;
+        window = BufferedRange.EMPTY;
         position = end;
         passedWindows.forEach(BytePool::give);
         passedWindows.clear();
@@ -208,7 +209,7 @@ final class ChunkPages {
         return false;
     }
 
-    private Span fetch(int length) {
+    private BufferedRange fetch(int length) {
         if (!window.holds(position, length)) {
             long count = Math.max(length, Math.min((long) length + windowBytes, prefetchEnd - position))
                     + USUAL_HEADER_BYTES;

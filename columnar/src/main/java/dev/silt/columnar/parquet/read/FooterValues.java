@@ -1,9 +1,9 @@
 package dev.silt.columnar.parquet.read;
 
-import org.apache.parquet.format.FileMetaData;
 import dev.silt.columnar.Internal;
 import java.util.List;
 import java.util.Objects;
+import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.jspecify.annotations.Nullable;
 

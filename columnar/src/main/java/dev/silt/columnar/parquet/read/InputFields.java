@@ -22,13 +22,11 @@ import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
-import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
 import org.jspecify.annotations.Nullable;
 

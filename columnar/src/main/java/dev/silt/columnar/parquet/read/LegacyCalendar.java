@@ -7,7 +7,6 @@ import dev.silt.columnar.vector.Kind;
 import java.util.Objects;
 import java.util.Set;
 import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.Type;
 import org.jspecify.annotations.Nullable;
 

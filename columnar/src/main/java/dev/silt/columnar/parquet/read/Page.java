@@ -19,7 +19,7 @@ import org.apache.parquet.format.PageType;
  * @param isStreamed whether the page is too large to hold in memory, in which case {@code body} gives only its
  *     position in the file
  */
-record Page(PageHeader header, Span body, boolean isStreamed) {
+record Page(PageHeader header, BufferedRange body, boolean isStreamed) {
     Page {
         boolean described = switch (header.getType()) {
             case DATA_PAGE -> header.isSetData_page_header();
@@ -87,11 +87,11 @@ record Page(PageHeader header, Span body, boolean isStreamed) {
         int length = header.getCompressed_page_size();
         if (header.isSetCrc()) {
             // Verify in a separate pass first, so that no value of a damaged page is ever returned.
-            verify(new FileRange(file, body.position(), length).checksum());
+            verify(new FileRangeStream(file, body.position(), length).checksum());
         }
         int levels = plainLevelBytes();
         HeapLimit.require("the levels of a page take", levels);
-        FileRange stored = new FileRange(file, body.position(), length);
+        FileRangeStream stored = new FileRangeStream(file, body.position(), length);
         byte[] first = new byte[levels];
         PageBytes.streamed(new byte[0], stored, levels).read(first, 0, levels);
         InputStream values = Decompressor.stream(codecOfValues(codec), stored, length - levels);

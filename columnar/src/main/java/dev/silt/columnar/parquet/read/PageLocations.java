@@ -23,7 +23,7 @@ final class PageLocations {
         DamagedDataException.check(firstRows[0] == 0, "the page index does not start at the first row");
     }
 
-    static PageLocations parse(Span indexes, ColumnChunk chunk, long rows) {
+    static PageLocations parse(BufferedRange indexes, ColumnChunk chunk, long rows) {
         OffsetIndex index = new OffsetIndex();
         Thrift.read(
                 index, indexes.part(chunk.getOffset_index_offset(), chunk.getOffset_index_length()), "the page index");

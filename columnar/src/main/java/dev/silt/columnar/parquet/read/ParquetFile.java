@@ -45,7 +45,7 @@ public final class ParquetFile implements AutoCloseable {
     private final FileMetaData footer;
     private final long rowCount;
     private final FileField root;
-    private final Span tail;
+    private final BufferedRange tail;
     private final Set<AutoCloseable> attached = ConcurrentHashMap.newKeySet();
 
     private ParquetFile(InputFile input, ReadMetrics metrics) throws IOException {
@@ -56,7 +56,7 @@ public final class ParquetFile implements AutoCloseable {
         // One request usually fetches the whole footer. A small remote file is fetched whole.
         int tailLength = (int)
                 Math.min(length, input.isLocal() ? LOCAL_TAIL_BYTES : length <= WHOLE_FILE_BYTES ? length : TAIL_BYTES);
-        tail = fetch(length - tailLength, tailLength, Span.EMPTY, new byte[tailLength]);
+        tail = fetch(length - tailLength, tailLength, BufferedRange.EMPTY, new byte[tailLength]);
         int footerLength = footerLength();
         footer = Thrift.readFooter(read(length - TRAILER_BYTES - footerLength, footerLength));
         root = FileSchema.parse(footer.getSchema());
@@ -167,12 +167,12 @@ public final class ParquetFile implements AutoCloseable {
         return metrics;
     }
 
-    Span read(long position, long count) {
-        return read(position, count, Span.EMPTY);
+    BufferedRange read(long position, long count) {
+        return read(position, count, BufferedRange.EMPTY);
     }
 
     /** Reads a range, taking its first bytes from {@code known} if they are there. */
-    Span read(long position, long count, Span known) {
+    BufferedRange read(long position, long count, BufferedRange known) {
         return read(position, count, known, byte[]::new);
     }
 
@@ -180,7 +180,7 @@ public final class ParquetFile implements AutoCloseable {
      * Reads a range into an array from {@code buffers}, which must return one of at least the requested size. It may
      * return the array of {@code known}.
      */
-    Span read(long position, long count, Span known, IntFunction<byte[]> buffers) {
+    BufferedRange read(long position, long count, BufferedRange known, IntFunction<byte[]> buffers) {
         DamagedDataException.check(
                 contains(position, count) && count < Integer.MAX_VALUE - 8, "an offset is outside the file");
         return tail.holds(position, count)
@@ -192,7 +192,7 @@ public final class ParquetFile implements AutoCloseable {
         return position >= 0 && count >= 0 && count <= length - position;
     }
 
-    private Span fetch(long position, int count, Span known, byte[] data) {
+    private BufferedRange fetch(long position, int count, BufferedRange known, byte[] data) {
         int kept = 0;
         if (known.holds(position, 1)) {
             kept = (int) Math.min(count, known.end() - position);
@@ -206,7 +206,7 @@ public final class ParquetFile implements AutoCloseable {
             throw StorageException.of("read " + location(), e);
         }
         metrics.bytesRead.add(count - kept);
-        return new Span(position, data, 0, count);
+        return new BufferedRange(position, data, 0, count);
     }
 
     private int footerLength() {

@@ -88,14 +88,14 @@ final class RowGroupPruner {
     /** Prunes by the page index. Columns' pages end at different rows, so each range between page starts is tested. */
     private RowSelection selectPages() {
         Map<Integer, PageLocations> locations = readLocations();
-        Span indexes =
+        BufferedRange indexes =
                 readTogether(leaves.values(), ColumnChunk::getColumn_index_offset, ColumnChunk::getColumn_index_length);
         TreeMap<Long, Map<ColumnPath, Bounds>> pagesByFirstRow = new TreeMap<>();
         leaves.forEach((path, leaf) -> {
             PageLocations pages =
                     Objects.requireNonNull(locations.get(leaf.field().column()));
             ColumnIndex index = readIndex(indexes, chunk(leaf), pages.size());
-            StoredBounds stored = storedBounds(leaf);
+            StatisticsReader stored = storedBounds(leaf);
             for (int page = 0; page < pages.size(); page++) {
                 pagesByFirstRow
                         .computeIfAbsent(pages.firstRow(page), row -> new HashMap<>())
@@ -121,7 +121,8 @@ final class RowGroupPruner {
         List<Leaf> indexed = projection.leaves().stream()
                 .filter(leaf -> chunk(leaf).isSetOffset_index_offset())
                 .toList();
-        Span indexes = readTogether(indexed, ColumnChunk::getOffset_index_offset, ColumnChunk::getOffset_index_length);
+        BufferedRange indexes =
+                readTogether(indexed, ColumnChunk::getOffset_index_offset, ColumnChunk::getOffset_index_length);
         Map<Integer, PageLocations> locations = new HashMap<>();
         for (Leaf leaf : indexed) {
             locations.put(leaf.field().column(), PageLocations.parse(indexes, chunk(leaf), rows));
@@ -129,7 +130,7 @@ final class RowGroupPruner {
         return locations;
     }
 
-    private static ColumnIndex readIndex(Span indexes, ColumnChunk chunk, int pages) {
+    private static ColumnIndex readIndex(BufferedRange indexes, ColumnChunk chunk, int pages) {
         ColumnIndex index = new ColumnIndex();
         Thrift.read(
                 index, indexes.part(chunk.getColumn_index_offset(), chunk.getColumn_index_length()), "the page index");
@@ -142,7 +143,7 @@ final class RowGroupPruner {
     }
 
     /** Writers put the indexes of a row group side by side, so one request gets them. */
-    private Span readTogether(
+    private BufferedRange readTogether(
             Collection<Leaf> columns, ToLongFunction<ColumnChunk> offset, ToIntFunction<ColumnChunk> length) {
         long start = Long.MAX_VALUE;
         long end = 0;
@@ -156,8 +157,8 @@ final class RowGroupPruner {
         return file.read(start, end - start);
     }
 
-    private StoredBounds storedBounds(Leaf leaf) {
-        return new StoredBounds(file.footer(), leaf);
+    private StatisticsReader storedBounds(Leaf leaf) {
+        return new StatisticsReader(file.footer(), leaf);
     }
 
     private ColumnChunk chunk(Leaf leaf) {

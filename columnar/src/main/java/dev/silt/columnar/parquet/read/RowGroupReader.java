@@ -335,7 +335,7 @@ public final class RowGroupReader {
 
     private ChunkReader[] open() {
         List<Leaf> leaves = projection.leaves();
-        Map<Integer, Span> fetched = fetchSmallChunks(leaves);
+        Map<Integer, BufferedRange> fetched = fetchSmallChunks(leaves);
         ChunkReader[] columns = new ChunkReader[leaves.size()];
         int largeChunks = 0;
         for (Leaf leaf : leaves) {
@@ -346,7 +346,7 @@ public final class RowGroupReader {
                 Math.min(HeapLimit.ROW_BYTES / 2, resources.budget().total() / 8 / Math.max(1, largeChunks)));
         IntFunction<ChunkReader> fresh = i -> {
             Leaf leaf = leaves.get(i);
-            Span window = fetched.getOrDefault(leaf.field().column(), Span.EMPTY);
+            BufferedRange window = fetched.getOrDefault(leaf.field().column(), BufferedRange.EMPTY);
             ChunkPages pages =
                     new ChunkPages(file, chunk(leaf), window, windowBytes, heldPageBytes, resources.spillFolder());
             return new ChunkReader(leaf, chunk(leaf), groupRows, columnBytes, pages, file.metrics());
@@ -368,7 +368,7 @@ public final class RowGroupReader {
     }
 
     /** Fetches in full the chunks that fit in one window, coalescing nearby ones into one request. */
-    private Map<Integer, Span> fetchSmallChunks(List<Leaf> leaves) {
+    private Map<Integer, BufferedRange> fetchSmallChunks(List<Leaf> leaves) {
         int most = selection.locations().isEmpty() && !file.isLocal() ? windowBytes : LEAST_WINDOW_BYTES;
         List<Leaf> small = new ArrayList<>();
         for (Leaf leaf : leaves) {
@@ -384,9 +384,9 @@ public final class RowGroupReader {
         return fetchTogether(small, Math.min(GAP_BYTES, most));
     }
 
-    private Map<Integer, Span> fetchTogether(List<Leaf> small, int gapBytes) {
+    private Map<Integer, BufferedRange> fetchTogether(List<Leaf> small, int gapBytes) {
         small.sort(Comparator.comparingLong(this::start));
-        Map<Integer, Span> fetched = new HashMap<>();
+        Map<Integer, BufferedRange> fetched = new HashMap<>();
         for (int first = 0, last = 0; first < small.size(); first = last) {
             long start = start(small.get(first));
             long end = start;
@@ -397,7 +397,7 @@ public final class RowGroupReader {
                 end = Math.max(
                         end, start(small.get(last)) + chunk(small.get(last)).getTotal_compressed_size());
             }
-            Span span = file.read(start, end - start);
+            BufferedRange span = file.read(start, end - start);
             for (Leaf leaf : small.subList(first, last)) {
                 fetched.put(leaf.field().column(), span);
             }

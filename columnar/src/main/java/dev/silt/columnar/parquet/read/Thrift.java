@@ -35,7 +35,7 @@ final class Thrift {
      * Parses a footer. In a large one the row groups stay serialized and are parsed on each access, because the parsed
      * objects take about ten times as much memory.
      */
-    static FileMetaData readFooter(Span bytes) {
+    static FileMetaData readFooter(BufferedRange bytes) {
         FileMetaData footer = new FileMetaData();
         int[] places = bytes.length() > LARGE_FOOTER_BYTES ? findRowGroups(bytes) : new int[0];
         if (places.length <= 3) {
@@ -47,13 +47,16 @@ final class Thrift {
         rest.write(bytes.data(), bytes.offset(), places[0]);
         rest.write(EMPTY_LIST_OF_STRUCTS);
         rest.write(bytes.data(), bytes.offset() + end, bytes.length() - end);
-        read(footer, new Span(0, rest.array(), 0, rest.size()), "the footer");
+        read(footer, new BufferedRange(0, rest.array(), 0, rest.size()), "the footer");
         return footer.setRow_groups(new AbstractList<>() {
             @Override
             public RowGroup get(int index) {
                 int start = places[Objects.checkIndex(index, size()) + 1];
                 RowGroup group = new RowGroup();
-                read(group, new Span(0, bytes.data(), bytes.offset() + start, places[index + 2] - start), "the footer");
+                read(
+                        group,
+                        new BufferedRange(0, bytes.data(), bytes.offset() + start, places[index + 2] - start),
+                        "the footer");
                 return group;
             }
 
@@ -67,7 +70,7 @@ final class Thrift {
     /**
      * Returns offsets in the footer: the start of the list of row groups, the start of each, and the end of the last.
      */
-    private static int[] findRowGroups(Span footer) {
+    private static int[] findRowGroups(BufferedRange footer) {
         ByteArrayInputStream in = new ByteArrayInputStream(footer.data(), footer.offset(), footer.length());
         try {
             TCompactProtocol protocol = protocol(in);
@@ -96,7 +99,7 @@ final class Thrift {
     }
 
     /** Fills {@code structure}, and returns the number of bytes that it took. */
-    static int read(TBase<?, ?> structure, Span bytes, String what) {
+    static int read(TBase<?, ?> structure, BufferedRange bytes, String what) {
         ByteArrayInputStream in = new ByteArrayInputStream(bytes.data(), bytes.offset(), bytes.length());
         try {
             structure.read(protocol(in));

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.silt.columnar.compute.Concat;
 import dev.silt.columnar.compute.Gather;
 import dev.silt.columnar.compute.Slice;
-import dev.silt.columnar.io.DiscardedFile;
+import dev.silt.columnar.io.DiscardingOutputFile;
 import dev.silt.columnar.io.LocalOutputFile;
 import dev.silt.columnar.parquet.schema.WriteSchema;
 import dev.silt.columnar.parquet.write.ParquetOptions;
@@ -183,7 +183,7 @@ class ConstantColumnsTest {
                 1L << 40,
                 8 << 20,
                 resources.workers(),
-                DiscardedFile::new)) {
+                DiscardingOutputFile::new)) {
             writer.write(Slice.of(nulls.asStruct()));
             List<WrittenFile> files = writer.finish();
 

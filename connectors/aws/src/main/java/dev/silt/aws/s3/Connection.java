@@ -50,7 +50,7 @@ final class Connection {
             client = forAmazon;
         } else {
             // Other S3-compatible stores may reject the SDK's newer checksums, and usually need path-style addresses.
-            client = builder(aws, new ClosingAfterLostRace(http), true)
+            client = builder(aws, new CloseOn412Client(http), true)
                     .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
                     .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
                     .addPlugin(LegacyMd5Plugin.create())

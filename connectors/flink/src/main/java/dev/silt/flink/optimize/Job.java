@@ -1,7 +1,7 @@
 package dev.silt.flink.optimize;
 
 import dev.silt.columnar.expression.Expression;
-import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.compaction.rewrite.Layout;
 import java.io.Serializable;
 import java.util.Map;
@@ -24,7 +24,7 @@ record Job(
         Map<Integer, Divided> divided)
         implements Serializable {
     /** A bin that several tasks share, and the task that writes each of its cells. */
-    record Divided(Division division, int[] writers) implements Serializable {}
+    record Divided(DistributedRewrite division, int[] writers) implements Serializable {}
 
     Divided divided(int bin) {
         return Objects.requireNonNull(divided.get(bin));

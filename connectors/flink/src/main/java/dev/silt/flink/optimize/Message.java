@@ -2,7 +2,7 @@ package dev.silt.flink.optimize;
 
 import dev.silt.compaction.OptimizeResult;
 import dev.silt.compaction.rewrite.Bin;
-import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.table.model.DataFile;
 import java.io.IOException;
 import java.io.Serializable;
@@ -27,7 +27,7 @@ sealed interface Message extends Serializable {
     }
 
     /** A block of rows for the task that writes its cell. */
-    record Rows(int bin, Division.Block block) implements Message {}
+    record Rows(int bin, DistributedRewrite.Block block) implements Message {}
 
     /** Tells the commit step about old files of a bin that have been read, and new files that have been written. */
     record Done(int bin, List<DataFile> removed, List<DataFile> added) implements Message {}

@@ -2,7 +2,7 @@ package dev.silt.flink.optimize;
 
 import dev.silt.columnar.memory.SpillFile;
 import dev.silt.columnar.task.Resources;
-import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.table.model.DataFile;
 import dev.silt.table.storage.Storage;
 import java.util.ArrayList;
@@ -50,7 +50,7 @@ final class RewriteStep implements MessageStep {
                             whole.files().files(),
                             job.layout().rewrite(whole.files(), storage, resources)));
         } else if (message instanceof Message.Rows rows) {
-            Division.Block block = rows.block();
+            DistributedRewrite.Block block = rows.block();
             cells.computeIfAbsent(new Cell(rows.bin(), block.cell()), unused -> new ArrayList<>())
                     .add(new Spilled(spill.append(block.bytes()), block.bytes().length, block.rows()));
         } else {

@@ -3,7 +3,7 @@ package dev.silt.flink.optimize;
 import dev.silt.columnar.expression.Expressions;
 import dev.silt.columnar.task.Resources;
 import dev.silt.compaction.rewrite.Bin;
-import dev.silt.compaction.rewrite.Division;
+import dev.silt.compaction.rewrite.DistributedRewrite;
 import dev.silt.compaction.rewrite.Plan;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.scan.TableScan;
@@ -38,7 +38,7 @@ final class Schedule {
             Bin bin = bins.get(number);
             rows[number] = scan.count(bin.files(), resources);
             int shares = (int) Math.round(bin.bytes() / bytesPerTask);
-            Division division = plan.layout().divide(bin, rows[number], shares);
+            DistributedRewrite division = plan.layout().divide(bin, rows[number], shares);
             if (division == null) {
                 send(assign(written, bin.bytes()), new Message.Whole(number, bin));
             } else {
@@ -74,7 +74,7 @@ final class Schedule {
         return messages;
     }
 
-    private Job.Divided share(int number, Bin bin, Division division) {
+    private Job.Divided share(int number, Bin bin, DistributedRewrite division) {
         for (Bin part : bin.split(tasks())) {
             int reader = assign(read, part.bytes());
             send(reader, new Message.Part(number, reader, part, List.of()));

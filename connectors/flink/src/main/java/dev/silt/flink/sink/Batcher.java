@@ -1,7 +1,7 @@
 package dev.silt.flink.sink;
 
 import dev.silt.columnar.BadRowException;
-import dev.silt.columnar.rows.Weight;
+import dev.silt.columnar.rows.SizeEstimate;
 import dev.silt.columnar.task.Resources;
 import dev.silt.columnar.vector.Batch;
 import dev.silt.columnar.vector.BatchSource;
@@ -67,7 +67,7 @@ final class Batcher<T> implements Step<T> {
         try {
             Object row = elements.held(element);
             chunk.add(row);
-            chunkBytes += Weight.of(row);
+            chunkBytes += SizeEstimate.of(row);
         } catch (BadRowException e) {
             throw placed(e);
         }

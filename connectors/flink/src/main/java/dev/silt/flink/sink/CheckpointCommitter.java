@@ -13,8 +13,8 @@ import dev.silt.table.commit.Control;
 import dev.silt.table.commit.IdentityValues;
 import dev.silt.table.commit.MissingFiles;
 import dev.silt.table.commit.SchemaFit;
-import dev.silt.table.commit.StagedFiles;
 import dev.silt.table.commit.Transaction;
+import dev.silt.table.commit.UncommittedFiles;
 import dev.silt.table.log.TableLog;
 import dev.silt.table.log.TableState;
 import dev.silt.table.model.DataFile;
@@ -195,7 +195,7 @@ final class CheckpointCommitter implements AutoCloseable {
         }
     }
 
-    private Commit plan(Ledger.Pending pending, TableState base, StagedFiles refitted) {
+    private Commit plan(Ledger.Pending pending, TableState base, UncommittedFiles refitted) {
         if (isRestored(pending)) {
             List<String> missing =
                     MissingFiles.among(MissingFiles.pathsOf(Staged.files(pending.staged())), log.storage());

@@ -1,10 +1,10 @@
 package dev.silt.interop.debezium;
 
-import java.nio.charset.StandardCharsets;
 import dev.silt.services.Postgres;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;

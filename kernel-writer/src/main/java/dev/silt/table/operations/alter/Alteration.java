@@ -16,10 +16,10 @@ import dev.silt.table.operations.definition.TableDefinition;
 import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.schema.IdentityColumn;
 import dev.silt.table.schema.SchemaEdits;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.schema.TextLengths;
 import dev.silt.table.schema.TypeWidening;
@@ -233,7 +233,7 @@ public final class Alteration {
     }
 
     private void change(TableMetadata changed) {
-        metadata = Evolution.settle(metadata, changed);
+        metadata = SchemaEvolution.settle(metadata, changed);
     }
 
     private void requireMapping(String action) {

@@ -4,7 +4,7 @@ import dev.silt.columnar.BadInputException;
 import dev.silt.columnar.StorageException;
 import dev.silt.columnar.compute.TypeNames;
 import dev.silt.columnar.files.PartitionFolders;
-import dev.silt.columnar.io.DiscardedFile;
+import dev.silt.columnar.io.DiscardingOutputFile;
 import dev.silt.columnar.io.InputFile;
 import dev.silt.columnar.parquet.read.InputFields;
 import dev.silt.columnar.parquet.read.ParquetFile;
@@ -17,7 +17,7 @@ import dev.silt.columnar.vector.BatchSource;
 import dev.silt.columnar.vector.Kind;
 import dev.silt.columnar.vector.ListVector;
 import dev.silt.columnar.vector.Types;
-import dev.silt.table.schema.Evolution;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.storage.FileInfo;
 import dev.silt.table.storage.Listings;
@@ -68,11 +68,11 @@ final class ParquetFolder {
                     .filter(field -> SchemaRules.indexOf(partitionColumns, field.getName()) < 0)
                     .toList());
             if (distinct.putIfAbsent(new Types.Key(own), files.get(i)) == null) {
-                union = Evolution.merge(union, own);
+                union = SchemaEvolution.merge(union, own);
                 requireSameTypes(own, union, "", files.get(i));
             }
         }
-        return Evolution.merge(union, partitionColumns);
+        return SchemaEvolution.merge(union, partitionColumns);
     }
 
     /**
@@ -85,7 +85,7 @@ final class ParquetFolder {
                 .withPlainEncodings(true)
                 .withRows(1 << 16, 1 << 15);
         try (BatchSource rows = ParquetReader.open(open(file), columns, resources)) {
-            return ParquetWriter.writeAll(rows, new DiscardedFile(), cheapest, resources);
+            return ParquetWriter.writeAll(rows, new DiscardingOutputFile(), cheapest, resources);
         }
     }
 

@@ -16,10 +16,10 @@ import dev.silt.table.model.TableProtocol;
 import dev.silt.table.schema.ColumnDefault;
 import dev.silt.table.schema.ColumnMapping;
 import dev.silt.table.schema.Constraints;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.GeneratedColumns;
 import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.schema.NestedNotNull;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.schema.SchemaRules;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.Clustering;
@@ -184,7 +184,7 @@ public final class TableDefinition {
             }
             all.put(TableProperties.SORT_BY, String.join(", ", keys));
         }
-        return Evolution.settle(
+        return SchemaEvolution.settle(
                 before, (description == null ? table : table.withDescription(description)).withConfiguration(all));
     }
 

@@ -26,10 +26,10 @@ import dev.silt.table.model.VoidColumns;
 import dev.silt.table.operations.definition.NewTableFolder;
 import dev.silt.table.scan.TableScan;
 import dev.silt.table.schema.Constraints;
-import dev.silt.table.schema.Evolution;
 import dev.silt.table.schema.FittedSource;
 import dev.silt.table.schema.IdentityColumns;
 import dev.silt.table.schema.MaskedColumns;
+import dev.silt.table.schema.SchemaEvolution;
 import dev.silt.table.sql.Sql;
 import dev.silt.table.write.ChangeWriter;
 import dev.silt.table.write.TableWriter;
@@ -174,7 +174,7 @@ public final class WriteOperation implements Operation {
      */
     private TableMetadata write(BatchSource source, @Nullable TableMetadata declared, @Nullable TableState base) {
         TableMetadata metadata = declared == null
-                ? define(base, Evolution.fromInput(source.schema()))
+                ? define(base, SchemaEvolution.fromInput(source.schema()))
                 : merged(declared, source.schema());
         metadata = options.masking.declare(base == null ? null : base.metadata(), metadata);
         source = options.masking.rows(metadata).apply(source);
@@ -191,7 +191,7 @@ public final class WriteOperation implements Operation {
         options.definition.requirePartitioning(base.metadata(), location);
         TableMetadata metadata = schema == null ? base.metadata() : merged(base.metadata(), schema);
         if (schema != null) {
-            Evolution.requireColumns(metadata.schema(), schema);
+            SchemaEvolution.requireColumns(metadata.schema(), schema);
         }
         return metadata;
     }
@@ -204,7 +204,8 @@ public final class WriteOperation implements Operation {
 
     /** The metadata with the new columns, order and properties that were asked for. */
     private TableMetadata merged(TableMetadata metadata, StructType columns) {
-        return options.definition.amend(metadata, options.mergeSchema ? Evolution.merge(metadata, columns) : metadata);
+        return options.definition.amend(
+                metadata, options.mergeSchema ? SchemaEvolution.merge(metadata, columns) : metadata);
     }
 
     private void validate(TableMetadata metadata, @Nullable TableState base) {
