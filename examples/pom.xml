@@ -94,32 +94,5 @@
         </dependency>
       </dependencies>
     </profile>
-    <profile>
-      <id>checks</id>
-      <activation>
-        <property>
-          <name>!quick</name>
-        </property>
-      </activation>
-      <build>
-        <pluginManagement>
-          <plugins>
-            <plugin>
-              <groupId>com.diffplug.spotless</groupId>
-              <artifactId>spotless-maven-plugin</artifactId>
-              <configuration>
-                <java>
-                  <includes>
-                    <include>src/**/*.java</include>
-                    <!-- Its own pom is one that a user can copy, without Silt's checks. -->
-                    <include>service/src/**/*.java</include>
-                  </includes>
-                </java>
-              </configuration>
-            </plugin>
-          </plugins>
-        </pluginManagement>
-      </build>
-    </profile>
   </profiles>
 </project>

@@ -143,7 +143,7 @@
       </build>
     </profile>
     <profile>
-      <!-- Error Prone and NullAway, as in the other modules. -Dquick leaves them out. -->
+      <!-- Spotless, Error Prone and NullAway, as in the other modules. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>
         <property>
@@ -174,6 +174,25 @@
                 <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.silt</arg>
               </compilerArgs>
             </configuration>
+          </plugin>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <palantirJavaFormat>
+                  <version>2.103.0</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>

@@ -176,7 +176,7 @@
 
   <profiles>
     <profile>
-      <!-- Error Prone, as in the other modules. -Dquick leaves it out. -->
+      <!-- Spotless and Error Prone, as in the other modules. -Dquick leaves them out. -->
       <id>checks</id>
       <activation>
         <property>
@@ -202,6 +202,25 @@
                 <arg>-Xplugin:ErrorProne</arg>
               </compilerArgs>
             </configuration>
+          </plugin>
+          <plugin>
+            <groupId>com.diffplug.spotless</groupId>
+            <artifactId>spotless-maven-plugin</artifactId>
+            <version>3.11.0</version>
+            <configuration>
+              <java>
+                <palantirJavaFormat>
+                  <version>2.103.0</version>
+                </palantirJavaFormat>
+              </java>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>check</goal>
+                </goals>
+              </execution>
+            </executions>
           </plugin>
         </plugins>
       </build>
