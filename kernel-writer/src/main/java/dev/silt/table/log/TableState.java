@@ -88,7 +88,8 @@ public final class TableState {
     }
 
     /**
-     * The live files with their statistics; those that Silt committed are oldest first within each partition. The list takes heap for each file,
+     * The live files with their statistics; those that Silt committed are oldest first within each partition.
+     * The list takes heap for each file,
      * so operations use {@link #read} instead.
      */
     public List<DataFile> files() {
