@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.concurrent.atomic.AtomicLong;
+import org.slf4j.LoggerFactory;
 
 /** A temporary file of blocks. The system removes it when it is closed, or if the process dies. */
 public final class SpillFile implements AutoCloseable {
@@ -81,7 +82,8 @@ public final class SpillFile implements AutoCloseable {
         try {
             channel.close();
         } catch (IOException e) {
-            throw failure("close", e);
+            // Its rows are no longer needed, and a merge closes it after its commit, which nothing may then fail.
+            LoggerFactory.getLogger(SpillFile.class).warn("Could not close a spill file in {}.", folder, e);
         }
     }
 

@@ -63,8 +63,8 @@ public final class Transaction implements AutoCloseable {
     }
 
     /**
-     * The sentence that tells the user whether a failed operation has committed. It may have, if it failed afterwards,
-     * for example while closing a spill file.
+     * The sentence that tells the user whether a failed operation has committed. Work after a commit should never
+     * fail the operation, but if it does, the caller must not be told to repeat it.
      */
     public String consequence() {
         return committedVersion < 0
