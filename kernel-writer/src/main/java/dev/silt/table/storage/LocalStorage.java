@@ -80,9 +80,10 @@ final class LocalStorage implements Storage {
                 written = null;
             }
         } catch (IOException e) {
+            discard(temporary);
             throw new NotWrittenException(e);
         } finally {
-            discard(temporary);
+            deleteQuietly(temporary);
         }
         // Sync even if the path was taken: the file may be this writer's own, from an attempt whose sync failed.
         LocalFolders.sync(LocalFolders.parent(file));
@@ -226,13 +227,16 @@ final class LocalStorage implements Storage {
     }
 
     private void discard(Path temporary) {
+        deleteQuietly(temporary);
+        folders.removeEmptyAbove(temporary);
+    }
+
+    private static void deleteQuietly(Path temporary) {
         try {
             Files.deleteIfExists(temporary);
-        } catch (IOException e) {
+        } catch (IOException ignored) {
             // Every reader ignores the hidden file, and the outcome of the write matters more than it does.
-            return;
         }
-        folders.removeEmptyAbove(temporary);
     }
 
     private static Path temporary(Path file) {
