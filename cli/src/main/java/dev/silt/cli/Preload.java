@@ -1,12 +1,9 @@
 package dev.silt.cli;
 
 import com.github.luben.zstd.util.Native;
-import dev.silt.table.model.FileKey;
+import dev.silt.columnar.expression.Expressions;
 import dev.silt.table.model.Json;
-import dev.silt.table.model.TableProtocol;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.UUID;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -46,8 +43,7 @@ final class Preload implements Runnable {
             LoggerFactory.getILoggerFactory();
             Json.write(Map.of("", 0L));
             // A record's equals and hashCode are generated when they are first called, which is slowest for the first.
-            Set.of(new FileKey("", null), new FileKey("", ""), new FileKey("", "-"));
-            TableProtocol.BASIC.equals(new TableProtocol(0, 0, List.of(), List.of()));
+            Expressions.column("a").equals(Expressions.column("b"));
         } catch (ReflectiveOperationException | RuntimeException | Error e) {
             // Ignored. If the command needs that library, it hits the same failure and reports it.
         }

@@ -2,6 +2,7 @@ package dev.silt.table.model;
 
 import dev.silt.table.storage.FilePaths;
 import java.io.Serializable;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,5 +16,18 @@ public record FileKey(String path, @Nullable String deletionVectorId) implements
         // One local file can be spelled /a, file:/a and file:///a.
         path = path.startsWith("file:/") ? path.replaceFirst("^file:(//(?=/))?", "") : path;
         return new FileKey(path, deletionVector == null ? null : deletionVector.uniqueId());
+    }
+
+    // Written by hand, because a record's generated equals and hashCode would slow a process's first commit.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof FileKey that
+                && path.equals(that.path)
+                && Objects.equals(deletionVectorId, that.deletionVectorId);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * path.hashCode() + Objects.hashCode(deletionVectorId);
     }
 }

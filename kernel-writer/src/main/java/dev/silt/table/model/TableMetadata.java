@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -86,5 +87,23 @@ public record TableMetadata(
         Map<String, String> properties = new LinkedHashMap<>(configuration);
         properties.compute(key, (unused, old) -> value);
         return withConfiguration(properties);
+    }
+
+    // Written by hand, because a record's generated equals and hashCode would slow a process's first commit.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableMetadata that
+                && id.equals(that.id)
+                && Objects.equals(name, that.name)
+                && Objects.equals(description, that.description)
+                && schemaJson.equals(that.schemaJson)
+                && partitionColumns.equals(that.partitionColumns)
+                && configuration.equals(that.configuration)
+                && Objects.equals(createdTime, that.createdTime);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(id, schemaJson, configuration);
     }
 }

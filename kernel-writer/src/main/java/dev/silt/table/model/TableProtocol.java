@@ -2,6 +2,8 @@ package dev.silt.table.model;
 
 import dev.silt.columnar.Internal;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@code protocol} action: what readers and writers of a table must support. The feature lists apply only from reader
@@ -26,5 +28,20 @@ public record TableProtocol(
 
     public boolean listsWriterFeatures() {
         return minWriterVersion >= 7;
+    }
+
+    // Written by hand, because a record's generated equals and hashCode would slow a process's first commit.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof TableProtocol that
+                && minReaderVersion == that.minReaderVersion
+                && minWriterVersion == that.minWriterVersion
+                && readerFeatures.equals(that.readerFeatures)
+                && writerFeatures.equals(that.writerFeatures);
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(minReaderVersion, minWriterVersion, writerFeatures);
     }
 }
