@@ -30,8 +30,11 @@ public final class PartitionValues {
     public static final String NULL_FOLDER = PartitionFolders.NULL_VALUE;
     private static final String ESCAPED = "\"#%'*/:=?\\{[]^<>|\u007f";
     private static final int FOLDER_NAME_BYTES = 240;
-    private static final DateTimeFormatter MICROS =
-            DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+
+    /** A formatter is slow to load, so it is kept in a class that only timestamp partitions use. */
+    private static final class Micros {
+        static final DateTimeFormatter FORMAT = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss.SSSSSS", Locale.ROOT);
+    }
 
     private PartitionValues() {}
 
@@ -42,8 +45,8 @@ public final class PartitionValues {
         }
         String text = switch (Kind.of(type)) {
             case TIMESTAMP ->
-                MICROS.format(((Instant) value).atOffset(ZoneOffset.UTC)).replace(' ', 'T') + "Z";
-            case TIMESTAMP_NTZ -> MICROS.format((LocalDateTime) value);
+                Micros.FORMAT.format(((Instant) value).atOffset(ZoneOffset.UTC)).replace(' ', 'T') + "Z";
+            case TIMESTAMP_NTZ -> Micros.FORMAT.format((LocalDateTime) value);
             case BINARY -> utf8((byte[]) value);
             case STRUCT, ARRAY, MAP ->
                 throw new InvalidCallException("A table cannot be partitioned by a column of type " + type + ".");

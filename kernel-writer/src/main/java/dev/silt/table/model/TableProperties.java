@@ -20,8 +20,9 @@ public record TableProperties(Map<String, String> values) {
     public static final String TARGET_FILE_SIZE = "delta.targetFileSize";
     public static final String FIRST_IN_COMMIT_TIMESTAMP_VERSION = "delta.inCommitTimestampEnablementVersion";
 
-    private static final Pattern SIZE = Pattern.compile("(\\d{1,18}) *(?:([kmgt])(?:i?b)?|b)?");
-    private static final Pattern INTERVAL_PART = Pattern.compile("\\G *(\\d{1,12}(?:\\.\\d{1,9})?) +([a-z]+?)s?\\b");
+    // These are compiled only if a table sets such a property, since a process's first pattern is slow.
+    private static final String SIZE = "(\\d{1,18}) *(?:([kmgt])(?:i?b)?|b)?";
+    private static final String INTERVAL_PART = "\\G *(\\d{1,12}(?:\\.\\d{1,9})?) +([a-z]+?)s?\\b";
 
     /** The order of rows in files, as SQL text. */
     public @Nullable String sortBy() {
@@ -33,7 +34,7 @@ public record TableProperties(Map<String, String> values) {
         if (text == null) {
             return 256L << 20;
         }
-        Matcher size = SIZE.matcher(lowerCase(text));
+        Matcher size = Pattern.compile(SIZE).matcher(lowerCase(text));
         if (size.matches()) {
             int shift = size.group(2) == null ? 0 : 10 * (1 + "kmgt".indexOf(size.group(2)));
             long count = Long.parseLong(size.group(1));
@@ -219,7 +220,7 @@ public record TableProperties(Map<String, String> values) {
             return absent;
         }
         String parts = lowerCase(text).replaceFirst("^interval", "");
-        Matcher part = INTERVAL_PART.matcher(parts);
+        Matcher part = Pattern.compile(INTERVAL_PART).matcher(parts);
         double millis = 0;
         int end = -1;
         while (part.find()) {

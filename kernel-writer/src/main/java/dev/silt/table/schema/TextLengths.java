@@ -20,8 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextLengths {
     public static final String DECLARED_TYPE = Sql.DECLARED_TYPE;
 
-    private static final Pattern TEXT_TYPE =
-            Pattern.compile("(?i)(?<=^|[<,: ])(?:string|(?:var)?char\\((\\d{1,10})\\))(?=$|[>, ])");
+    private static final String TEXT_TYPE = "(?i)(?<=^|[<,: ])(?:string|(?:var)?char\\((\\d{1,10})\\))(?=$|[>, ])";
 
     private TextLengths() {}
 
@@ -30,9 +29,10 @@ public final class TextLengths {
         if (!(field.getMetadata().get(DECLARED_TYPE) instanceof String declared)) {
             return fitter;
         }
+        Pattern textType = Pattern.compile(TEXT_TYPE);
         return (vector, live) -> {
             Vector fitted = fitter.fit(vector, live);
-            check(fitted, live, TEXT_TYPE.matcher(declared));
+            check(fitted, live, textType.matcher(declared));
             return fitted;
         };
     }
